@@ -1,0 +1,26 @@
+// The trusted kernel: checks a certificate (docs/certificate.md) in exact arithmetic.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace hullproof_check {
+
+struct Verdict {
+  /// What was proved, a line each, worded from the fields that were checked.
+  std::vector<std::string> statements;
+  /// Why the certificate is rejected; empty if and only if all of it is verified.
+  std::optional<std::string> rejection;
+};
+
+/// Reads a plain or gzipped file as JSON, refusing repeated keys and deep nesting.
+/// Throws std::runtime_error.
+nlohmann::json read_document(const std::string& path);
+
+/// Neither function throws: whatever goes wrong is a rejection.
+Verdict check(const nlohmann::json& document);
+Verdict check_file(const std::string& path);
+
+}  // namespace hullproof_check

@@ -1,0 +1,152 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <cstdio>
+#include <map>
+#include <new>
+#include <utility>
+
+#include "command.hpp"
+#include "hullproof/certificate/certificate.hpp"
+#include "hullproof/run/budget.hpp"
+
+namespace hullproof::cli {
+namespace {
+
+auto& registered_commands() {
+  static std::map<std::string, std::pair<const char*, void (*)(Command&)>> commands;
+  return commands;
+}
+
+template <class Value, class Store>
+CLI::Option* add_valued(CLI::App& app, const std::string& usage, Store store,
+                        const std::string& help) {
+  const std::size_t blank = usage.find(' ');
+  return app.add_option_function<Value>(usage.substr(0, blank), store, help)
+      ->type_name(usage.substr(blank + 1));
+}
+
+template <class Number>
+void add_number(CLI::App& app, const std::string& usage, std::optional<Number>& value, Number least,
+                Number most, const std::string& help) {
+  const auto store = [=, &value](const std::string& text) {
+    const char* last = text.data() + text.size();
+    const auto [end, error] = std::from_chars(text.data(), last, value.emplace());
+    if (error != std::errc() || end != last || !(least <= *value && *value <= most)) {
+      throw CLI::ValidationError(
+          usage.substr(0, usage.find(' ')),
+          fmt::format("'{}' is not a number from {} to {}", text, least, most));
+    }
+  };
+  add_valued<std::string>(app, usage, store, help);
+}
+
+Exit parse_and_run(int argc, char** argv) {
+  CLI::App app("Exact, certified answers about separability and ReLU networks.", "hullproof");
+  app.set_version_flag("--version", "hullproof " HULLPROOF_VERSION);
+  app.require_subcommand(0, 1);
+  std::function<Exit()> chosen;
+  for (const auto& [name, entry] : registered_commands()) {
+    Command command(*app.add_subcommand(name, entry.first), chosen);
+    entry.second(command);
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? Exit::answered : Exit::bad_input;
+  }
+  if (chosen) return chosen();
+  fmt::print(stderr, "{}", app.help());
+  return Exit::bad_input;
+}
+
+Exit report(Exit status, const std::string& message) {
+  std::fprintf(stderr, "hullproof: %s\n", message.c_str());
+  return status;
+}
+
+Exit run_reporting_errors(int argc, char** argv) {
+  try {
+    const Exit status = parse_and_run(argc, argv);
+    if (std::fflush(stdout) == 0) return status;
+    return report(Exit::bad_input, "cannot write to standard output");
+  } catch (const Rejected& error) {
+    return report(Exit::failed, std::string("REJECTED: ") + error.what());
+  } catch (const OutOfTime& error) {
+    return report(Exit::undecided, std::string("undecided: ") + error.what());
+  } catch (const std::bad_alloc&) {
+    return report(Exit::bad_input, "the input needs more memory than there is");
+  } catch (const std::exception& error) {
+    return report(Exit::bad_input, error.what());
+  }
+}
+
+}  // namespace
+
+Registration::Registration(const char* name, const char* help, void (*declare)(Command&)) {
+  registered_commands()[name] = {help, declare};
+}
+
+void Command::argument(const std::string& name, std::string& value, const std::string& help) {
+  app_->add_option(name, value, help)->required()->type_name("");
+}
+
+void Command::arguments(const std::string& name, std::vector<std::string>& values,
+                        const std::string& help) {
+  app_->add_option(name, values, help)->required()->type_name("");
+}
+
+void Command::flag(const std::string& name, bool& value, const std::string& help) {
+  app_->add_flag(name, value, help);
+}
+
+void Command::option(const std::string& usage, std::optional<std::string>& value,
+                     const std::string& help) {
+  add_valued<std::string>(
+      *app_, usage, [&value](const std::string& text) { value = text; }, help);
+}
+
+void Command::option(const std::string& usage, std::vector<std::string>& values,
+                     const std::string& help) {
+  add_valued<std::vector<std::string>>(
+      *app_, usage, [&values](const std::vector<std::string>& items) { values = items; }, help)
+      ->delimiter(',')
+      ->allow_extra_args(false);
+}
+
+void Command::option(const std::string& usage, std::optional<std::uint64_t>& value,
+                     std::uint64_t least, std::uint64_t most, const std::string& help) {
+  add_number(*app_, usage, value, least, most, help);
+}
+
+void Command::seconds(const std::string& name, std::optional<double>& value,
+                      const std::string& help) {
+  add_number(*app_, name + " SECONDS", value, 0.0, 1e9, help);
+}
+
+void Command::choice(const std::string& name, std::optional<std::string>& value,
+                     const std::vector<std::string>& choices, const std::string& help) {
+  add_valued<std::string>(
+      *app_, name + " ", [&value](const std::string& text) { value = text; }, help)
+      ->transform(CLI::IsMember(choices, CLI::ignore_case));
+}
+
+void Command::exclusive(const std::string& first, const std::string& second) {
+  app_->get_option(first)->excludes(app_->get_option(second));
+}
+
+Command Command::subcommand(const std::string& name, const std::string& help) {
+  app_->require_subcommand(1);
+  return {*app_->add_subcommand(name, help), *chosen_};
+}
+
+void Command::action(std::function<Exit()> run) {
+  app_->callback([chosen = chosen_, run = std::move(run)] { *chosen = run; });
+}
+
+}  // namespace hullproof::cli
+
+int main(int argc, char** argv) {
+  return static_cast<int>(hullproof::cli::run_reporting_errors(argc, argv));
+}

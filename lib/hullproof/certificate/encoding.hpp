@@ -1,0 +1,28 @@
+// The value types of docs/certificate.md, as text and JSON.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <span>
+#include <string>
+
+#include "hullproof/model/network.hpp"
+#include "hullproof/model/points.hpp"
+
+namespace hullproof {
+
+using Json = nlohmann::json;
+
+std::string encode_list(std::span<const std::uint32_t> indices);
+std::string encode_row(const IntegerVector& numerators, const Integer& denominator = 1);
+std::string encode_row(const Vector& values);
+/// A unit's weights, as a sparse row where that is shorter.
+std::string encode_weights(const Unit& unit, std::size_t inputs);
+Json encode_rows(const Coordinates& coordinates);
+
+Json class_set(const std::vector<std::uint32_t>& classes);
+Json row_set(const Rows& rows);
+
+Json encode_points(const Points& points);
+Json encode_network(const Network& network);
+
+}  // namespace hullproof

@@ -1,0 +1,26 @@
+find_package(Catch2 2.13 REQUIRED)
+find_package(rapidcheck REQUIRED)
+# The system's Python is the one that has the packages of packages.txt.
+find_program(Python3_EXECUTABLE python3 HINTS /usr/bin)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+include(Catch)
+
+add_executable(hullproof-tests)
+hullproof_add_sources(hullproof-tests "client/.*")
+set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# The time goes into compiling the tests, not into running them.
+target_compile_options(hullproof-tests PRIVATE -O0)
+target_compile_definitions(hullproof-tests PRIVATE CATCH_CONFIG_FAST_COMPILE)
+target_include_directories(hullproof-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(hullproof-tests PRIVATE hullproof::hullproof Catch2::Catch2 rapidcheck)
+catch_discover_tests(hullproof-tests WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+                     PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
+
+# The programs as a user runs them: one CTest test a pytest file.
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/test_*.py)
+foreach(script ${scripts})
+  add_test(NAME ${script} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+           COMMAND Python3::Interpreter -m pytest -q -rs -p no:cacheprovider ${script})
+  set_tests_properties(${script} PROPERTIES
+                       ENVIRONMENT HULLPROOF_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+endforeach()

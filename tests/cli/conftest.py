@@ -1,0 +1,60 @@
+"""Runs the built programs as a user would."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BIN = Path(os.environ.get("HULLPROOF_BIN", ROOT / "build" / "bin"))
+
+
+class Programs:
+    def __init__(self, folder):
+        self.folder = folder
+
+    def run(self, *arguments, status=0, program="hullproof", **options):
+        """Run a program in the test's folder and require an exit status."""
+        result = subprocess.run(
+            [BIN / program, *map(str, arguments)],
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            check=False,
+            **options,
+        )
+        assert result.returncode == status, result.stdout + result.stderr
+        return result
+
+    def verify(self, certificate="certificate.json"):
+        """The statements that the stand-alone checker proves from a certificate."""
+        lines = self.run(certificate, program="hullproof-check").stdout.splitlines()
+        assert lines[-1] == "VERIFIED"
+        return "\n".join(lines[:-1])
+
+    def certified(self, *arguments, status=0):
+        """The --json answer of a command whose certificate.json the checker has verified."""
+        result = self.run(*arguments, "--json", "-o", "certificate.json", status=status)
+        self.verify()
+        return json.loads(result.stdout)
+
+    def write(self, name, text):
+        path = self.folder / name
+        path.write_text(text)
+        return path
+
+
+@pytest.fixture
+def hullproof(tmp_path):
+    return Programs(tmp_path)
+
+
+@pytest.fixture
+def real_data():
+    """The folder of real data sets and networks, which is not part of the project."""
+    folder = Path(os.environ.get("HULLPROOF_DATA", ROOT.parent / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip(f"no real data in {folder}")
+    return folder
