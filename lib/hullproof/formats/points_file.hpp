@@ -1,0 +1,47 @@
+// Reads points from any of the formats in docs/input-formats.md.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hullproof/exact/precision.hpp"
+#include "hullproof/model/points.hpp"
+
+namespace hullproof {
+
+/// Receives a remark on a file that was read all the same.
+using Warn = std::function<void(const std::string&)>;
+
+/// A column is a name from the header, or a number from 1.
+struct ReadOptions {
+  /// The column of labels; the last by default.
+  std::optional<std::string> label;
+  /// A file with one label a point, in place of a column.
+  std::optional<std::string> labels_file;
+  std::vector<std::string> ignore;
+  bool drop_incomplete = false;
+  /// Rounds every number as a float program would have.
+  std::optional<Precision> as;
+  /// Whether a table's first row names the columns; decided from its cells by default.
+  std::optional<bool> header;
+  /// "." or ","; decided from the cells by default.
+  std::optional<std::string> decimal;
+  Warn warn;
+};
+
+/// `path` may be "-", for standard input. Throws InputError.
+Points read_points(const std::string& path, const ReadOptions& options = {});
+
+/// Inputs for a network, which have labels only if the file has one column more than it takes.
+struct Inputs {
+  /// Without labels, every point has the same one.
+  Points points;
+  bool labelled;
+};
+
+Inputs read_inputs(const std::string& path, std::size_t dimensions,
+                   const ReadOptions& options = {});
+
+}  // namespace hullproof
