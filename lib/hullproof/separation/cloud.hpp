@@ -1,0 +1,39 @@
+#pragma once
+
+#include <vector>
+
+#include "hullproof/model/coordinates.hpp"
+#include "hullproof/separation/kernels.hpp"
+
+namespace hullproof {
+
+/// The points as the floating-point search sees them. Each column is centred exactly and scaled by
+/// a power of two into [−1, 1] before it is rounded, so offsets and units do no harm.
+/// It refers to the coordinates, which must outlive it.
+class Cloud {
+ public:
+  explicit Cloud(const Coordinates& coordinates);
+
+  const Coordinates& exact() const { return *exact_; }
+  std::size_t dimensions() const { return exponents_.size(); }
+  /// Column j of the cloud is (numerator − a constant) / 2^exponent(j).
+  long exponent(std::size_t column) const { return exponents_[column]; }
+
+  void load(std::size_t row, double* out) const;
+  /// out[k] = direction · point rows[k]; the direction has dimensions() entries.
+  void project(RowSpan rows, const double* direction, double* out) const;
+  /// sum += Σ factors[k] · point rows[k].
+  void accumulate(RowSpan rows, const double* factors, double* sum) const;
+
+ private:
+  const Coordinates* exact_;
+  std::vector<long> exponents_;
+  /// Wide 16-bit rows, such as images, are read in place, with these offsets and scales.
+  const std::int16_t* compact_ = nullptr;
+  std::vector<double> origin_;
+  std::vector<double> scales_;
+  /// Any other points are copied.
+  std::vector<double> rounded_;
+};
+
+}  // namespace hullproof

@@ -1,0 +1,95 @@
+#include "hullproof/separation/separation.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "hullproof/run/input_error.hpp"
+#include "hullproof/separation/active_set_search.hpp"
+#include "hullproof/separation/caratheodory.hpp"
+#include "hullproof/separation/decide.hpp"
+#include "hullproof/separation/exact_route.hpp"
+#include "hullproof/separation/exact_test.hpp"
+#include "hullproof/separation/newton_search.hpp"
+
+namespace hullproof {
+namespace {
+
+/// Whitens a sample of the points, mixed with the weighted support of an earlier attempt. Far
+/// from the support, where the sides do not meet, the shape of the data matters little.
+Frame frame_for(const Sides& sides, const Proposal& earlier, double sample_share) {
+  const std::size_t n = sides.dimensions();
+  if (n > 4096 || sides.size() < n) return {std::vector<double>(n), 1 / std::sqrt(n)};
+  Rows positions = earlier.support;
+  std::vector<double> weights = earlier.weights;
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  const std::size_t count = std::min(sides.size(), 8 * n + 256);
+  for (std::size_t k = 0; k < count; ++k) {
+    positions.push_back(k * sides.size() / count);
+    weights.push_back(total > 0 ? total * sample_share / count : 1);
+  }
+  return Frame::whitening(sides, positions, weights);
+}
+
+Proposal search_whitened(const Sides& sides, const Proposal& earlier, double sample_share,
+                         const Budget& budget) {
+  return ActiveSetSearch().run(sides, frame_for(sides, earlier, sample_share),
+                               ActiveSetSearch::Goal::wide_plane, earlier.support, budget);
+}
+
+std::optional<Separation> confirm(const Sides& sides, Proposal& proposal, const Budget& budget) {
+  if (proposal.kind == Proposal::Kind::plane) return confirm_plane(sides, proposal.plane);
+  if (proposal.kind == Proposal::Kind::stalled) return std::nullopt;
+  if (newton_pays(sides)) reduce_support(sides, proposal, budget);
+  return confirm_overlap(sides, proposal.support, budget);
+}
+
+}  // namespace
+
+Proposal propose(const Sides& sides, const Budget& budget) {
+  return newton_pays(sides) ? newton_search(sides, budget) : search_whitened(sides, {}, 1, budget);
+}
+
+Separation decide(const Sides& sides, Proposal proposal, const Budget& budget) {
+  for (const double sample_share : {1.0, 1e-4, 1e-10}) {
+    if (auto answer = confirm(sides, proposal, budget)) return std::move(*answer);
+    proposal = search_whitened(sides, proposal, sample_share, budget);
+  }
+  if (auto answer = confirm(sides, proposal, budget)) return std::move(*answer);
+  return exact_route(sides, proposal.support, Route::glpk_basis, budget);
+}
+
+Separation decide(const Sides& sides, const Budget& budget) {
+  budget.poll();
+  return decide(sides, propose(sides, budget), budget);
+}
+
+Separation separate(const Coordinates& coordinates, const Rows& first, const Rows& second,
+                    const Budget& budget, Route route) {
+  for (const Rows* rows : {&first, &second}) {
+    if (rows->empty()) throw InputError("a set to separate is empty");
+    if (std::ranges::max(*rows) >= coordinates.size()) throw InputError("a row is out of range");
+  }
+  const Cloud cloud(coordinates);
+  const Sides sides{cloud, first, second};
+  try {
+    return route == Route::floating_point ? decide(sides, budget)
+                                          : exact_route(sides, {}, route, budget);
+  } catch (const OutOfTime&) {
+    return Undecided{};
+  }
+}
+
+Vector point_of(const Coordinates& coordinates, const Combination& combination) {
+  Vector point;
+  for (std::size_t j = 0; j < coordinates.dimensions(); ++j) {
+    Integer sum = 0;
+    for (std::size_t k = 0; k < combination.rows.size(); ++k) {
+      sum += combination.weights.numerators[k] * coordinates.numerator(combination.rows[k], j);
+    }
+    point.push_back(fraction(sum, combination.weights.denominator * coordinates.denominator()));
+  }
+  return point;
+}
+
+}  // namespace hullproof
