@@ -15,6 +15,8 @@ const char* precision_name(Precision precision);
 Precision precision_named(std::string_view name);
 /// 24 or 53.
 int significant_bits(Precision precision);
+/// 127 or 1023: every finite float is below 2 to one more than this.
+int largest_exponent(Precision precision);
 
 /// The nearest float, ties to even; nothing where a float program would get infinity.
 std::optional<double> rounded(const Rational& value, Precision precision);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "hullproof/exact/precision.hpp"
+#include "hullproof/formats/input_file.hpp"
 #include "hullproof/model/points.hpp"
 
 namespace hullproof {
@@ -43,5 +44,8 @@ struct Inputs {
 
 Inputs read_inputs(const std::string& path, std::size_t dimensions,
                    const ReadOptions& options = {});
+/// From a file that is in memory. Without `dimensions`, it must have labels.
+Inputs read_inputs(InputFile& file, std::optional<std::size_t> dimensions,
+                   const ReadOptions& options);
 
 }  // namespace hullproof

@@ -1,0 +1,164 @@
+#include "hullproof/certificate/decoding.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <charconv>
+#include <cstring>
+#include <filesystem>
+#include <hullproof_check/check.hpp>
+
+#include "hullproof/certificate/encoding.hpp"
+#include "hullproof/formats/number_block.hpp"
+#include "hullproof/formats/text.hpp"
+#include "hullproof/run/input_error.hpp"
+
+namespace hullproof {
+namespace {
+
+const std::string& text_of(const Json& value) { return value.get_ref<const std::string&>(); }
+
+/// Removes the denominator from the end of a row, and returns it.
+std::string_view take_row_denominator(std::string_view& row) {
+  const std::size_t slash = row.rfind('/');
+  if (slash == std::string_view::npos) return "1";
+  const std::string_view denominator = row.substr(slash + 1);
+  row = row.substr(0, slash);
+  return denominator;
+}
+
+Integer decode_integer(std::string_view text) { return Integer(std::string(text), 10); }
+
+std::vector<Term> decode_terms(std::string_view text) {
+  const Integer denominator = decode_integer(take_row_denominator(text));
+  std::vector<Term> terms;
+  std::size_t index = 0;
+  for (std::string_view word = take_word(text); !word.empty(); word = take_word(text), ++index) {
+    if (const std::size_t colon = word.find(':'); colon != std::string_view::npos) {
+      std::from_chars(word.begin(), word.end(), index);
+      word.remove_prefix(colon + 1);
+    }
+    const Integer numerator = decode_integer(word);
+    if (numerator != 0) terms.push_back({index, fraction(numerator, denominator)});
+  }
+  return terms;
+}
+
+/// The numerators of rows that share a denominator go straight into machine integers.
+Coordinates decode_coordinates(const Json& rows, std::size_t dimensions) {
+  const auto denominator_of = [](const Json& row) {
+    std::string_view text = text_of(row);
+    return take_row_denominator(text);
+  };
+  const std::string_view shared = denominator_of(rows.at(0));
+  if (!std::ranges::all_of(rows, [&](const Json& row) { return denominator_of(row) == shared; })) {
+    std::vector<Vector> values;
+    for (const Json& row : rows) values.push_back(decode_row(text_of(row), dimensions));
+    return Coordinates(values);
+  }
+  const std::size_t step = 1 + 100'000 / dimensions;
+  const auto decode = [&](std::size_t k, NumberBlock& block) -> const NumberBlock& {
+    for (std::size_t row = k * step; row < std::min(rows.size(), (k + 1) * step); ++row) {
+      std::string_view text = text_of(rows[row]);
+      take_row_denominator(text);
+      for (std::string_view word = take_word(text); !word.empty(); word = take_word(text)) {
+        ShortNumber number;
+        if (!parse_short_decimal(word, '.', number)) {
+          block.long_numbers.emplace_back(block.entries.size(), decode_integer(word));
+        }
+        block.push(number);
+      }
+    }
+    return block;
+  };
+  const Coordinates numerators = assemble(dimensions, 10, (rows.size() + step - 1) / step, decode);
+  return {dimensions, numerators.cells(), decode_integer(shared)};
+}
+
+}  // namespace
+
+Certificate load_certificate(const std::string& path, std::vector<std::string>* statements) {
+  if (access(path.c_str(), R_OK) != 0) {
+    throw InputError(fmt::format("{}: {}", path, std::strerror(errno)));
+  }
+  if (std::filesystem::is_directory(path))
+    throw InputError(path + ": is a folder, not a certificate");
+  Json document;
+  try {
+    document = hullproof_check::read_document(path);
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception& error) {
+    throw Rejected(error.what());
+  }
+  Certificate certificate(std::move(document));
+  std::vector<std::string> proved = certificate.check();
+  if (statements != nullptr) *statements = std::move(proved);
+  return certificate;
+}
+
+bool has_points(const Certificate& certificate) {
+  return certificate.document().contains("points");
+}
+
+bool has_network(const Certificate& certificate) {
+  return certificate.document().contains("network");
+}
+
+Points decode_points(const Certificate& certificate) {
+  if (!has_points(certificate)) throw InputError("the certificate holds no points");
+  const Json& points = certificate.document().at("points");
+  return {decode_coordinates(points.at("rows"), points.at("dimensions")),
+          decode_list(text_of(points.at("labels"))),
+          points.at("classes").get<std::vector<std::string>>()};
+}
+
+Network decode_network(const Certificate& certificate) {
+  if (!has_network(certificate)) throw InputError("the certificate holds no network");
+  const Json& encoded = certificate.document().at("network");
+  Network network;
+  for (const Json& fields : encoded.at("layers")) {
+    Layer layer;
+    layer.inputs =
+        network.layers.empty() ? encoded.at("inputs").get<std::size_t>() : network.outputs();
+    layer.activation = decode_activation(text_of(fields.at("activation")));
+    if (fields.contains("slope")) layer.slope = decode_number(text_of(fields.at("slope")));
+    const Vector bias = decode_row(text_of(fields.at("bias")), fields.at("weights").size());
+    for (const Json& row : fields.at("weights")) {
+      layer.units.push_back({decode_terms(text_of(row)), bias[layer.units.size()]});
+    }
+    network.layers.push_back(std::move(layer));
+  }
+  return network;
+}
+
+Rational decode_number(std::string_view text) {
+  const Integer denominator = decode_integer(take_row_denominator(text));
+  return fraction(decode_integer(text), denominator);
+}
+
+Vector decode_row(std::string_view text, std::size_t length) {
+  Vector row(length);
+  for (Term& term : decode_terms(text)) row.at(term.input) = std::move(term.weight);
+  return row;
+}
+
+Rows decode_list(std::string_view text) {
+  Rows list;
+  for (std::string_view word = take_word(text); !word.empty(); word = take_word(text)) {
+    std::from_chars(word.begin(), word.end(), list.emplace_back());
+  }
+  return list;
+}
+
+Activation decode_activation(std::string_view name) {
+  if (name == "linear") return Activation::linear;
+  if (name == "relu") return Activation::relu;
+  if (name == "leaky") return Activation::leaky;
+  if (name == "bidirectional") return Activation::bidirectional;
+  throw InputError(shown(name) + " is no activation; use linear, relu, leaky or bidirectional");
+}
+
+}  // namespace hullproof

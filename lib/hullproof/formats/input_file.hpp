@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdlib>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace hullproof {
+
+constexpr std::size_t max_file_bytes = std::size_t{1} << 32;
+
+/// The contents of a file, unzipped if it is gzipped. The path "-" is standard input.
+class InputFile {
+ public:
+  /// Throws InputError, also for an empty file.
+  explicit InputFile(const std::string& path);
+  /// Contents that come from elsewhere.
+  InputFile(std::string name, std::string_view bytes);
+
+  /// For messages.
+  const std::string& name() const { return name_; }
+  std::string_view bytes() const { return {data_.get(), size_}; }
+  /// The contents without a byte-order mark, every line ending in LF or CRLF.
+  /// Throws InputError for a file that is not text.
+  std::string_view text();
+
+  /// Throw an InputError that names the file, and the line.
+  [[noreturn]] void fail(std::string_view message) const;
+  [[noreturn]] void fail(std::size_t line, std::string_view message) const;
+
+ private:
+  void reserve(std::size_t capacity);
+
+  std::string name_;
+  std::unique_ptr<char, void (*)(void*)> data_{nullptr, std::free};
+  std::size_t size_ = 0;
+};
+
+}  // namespace hullproof

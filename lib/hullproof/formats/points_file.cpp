@@ -1,0 +1,118 @@
+#include "hullproof/formats/points_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "hullproof/formats/arff.hpp"
+#include "hullproof/formats/idx.hpp"
+#include "hullproof/formats/libsvm.hpp"
+#include "hullproof/formats/npy.hpp"
+#include "hullproof/formats/plausibility.hpp"
+#include "hullproof/formats/table.hpp"
+#include "hullproof/formats/text.hpp"
+#include "hullproof/run/input_error.hpp"
+
+namespace hullproof {
+namespace {
+
+std::optional<Array> binary_array(const InputFile& file) {
+  if (is_npy(file.bytes())) return npy_array(file);
+  if (is_idx(file.bytes())) return idx_array(file);
+  return std::nullopt;
+}
+
+Records read_records(InputFile& file, const Request& request) {
+  try {
+    if (const std::optional<Array> array = binary_array(file))
+      return read_array(file, *array, request);
+    const std::string_view text = file.text();
+    if (is_arff(text)) return read_arff(file, text, request);
+    if (is_libsvm(text)) return read_libsvm(file, text, request);
+    return read_table(file, find_layout(file, text, request), request);
+  } catch (const InputError& error) {
+    if (std::string_view(error.what()).starts_with(file.name())) throw;
+    file.fail(error.what());
+  }
+}
+
+/// One label a line, after a header if there is one line too many and the first is unique.
+Labels text_labels(InputFile& file, std::size_t records) {
+  const Dialect dialect{'\t', true};
+  TableScanner scanner(file.text(), dialect, 1);
+  std::vector<std::string> texts;
+  for (TableRow row; scanner.next(row);) {
+    if (row.cells.size() != 1 || is_missing_label(row.cells[0])) {
+      file.fail(row.line, "one label a line is needed");
+    }
+    texts.push_back(unescaped(row.cells[0], dialect));
+  }
+  const bool header = texts.size() == records + 1 && std::ranges::count(texts, texts[0]) == 1;
+  Labels labels;
+  for (std::size_t k = header ? 1 : 0; k < texts.size(); ++k) labels.push(texts[k]);
+  return labels;
+}
+
+Labels labels_from(const std::string& path, const InputFile& data, const Records& records) {
+  InputFile file(path);
+  const std::size_t count = records.lines.size() + records.dropped.size();
+  const std::optional<Array> array = binary_array(file);
+  Labels labels = array ? array_labels(file, *array) : text_labels(file, count);
+  if (labels.indices.size() != count) {
+    file.fail(fmt::format("has {} labels, but {} has {} points", labels.indices.size(), data.name(),
+                          count));
+  }
+  constexpr std::uint32_t gone = -1;
+  for (const std::uint32_t record : records.dropped) labels.indices[record] = gone;
+  std::erase(labels.indices, gone);
+  return labels;
+}
+
+void require_text_labels(const InputFile& file, const Records& records) {
+  const Labels& labels = records.labels;
+  for (std::uint32_t k = 0; k < labels.names.size(); ++k) {
+    if (is_utf8(labels.names[k])) continue;
+    const auto first = std::ranges::find(labels.indices, k);
+    if (first == labels.indices.end()) continue;
+    file.fail(
+        records.lines[first - labels.indices.begin()],
+        fmt::format("the label {} is not UTF-8; save the file as UTF-8", shown(labels.names[k])));
+  }
+}
+
+}  // namespace
+
+Inputs read_inputs(InputFile& file, std::optional<std::size_t> dimensions,
+                   const ReadOptions& options) {
+  if (options.label && options.labels_file) throw InputError("give --label or --labels, not both");
+  const Request request{options, dimensions};
+  Records records = read_records(file, request);
+  if (options.labels_file) records.labels = labels_from(*options.labels_file, file, records);
+  require_text_labels(file, records);
+  review(file, records, request);
+  if (const std::size_t count = records.dropped.size(); count > 0) {
+    request.warn(file,
+                 fmt::format("{} incomplete row{} left out", count, count == 1 ? " is" : "s are"));
+  }
+  Labels& labels = records.labels;
+  const bool labelled = !labels.indices.empty();
+  if (!labelled) {
+    labels.names = {""};
+    labels.indices.resize(records.lines.size());
+  }
+  return {Points(std::move(records.coordinates), std::move(labels.indices), labels.names,
+                 std::move(records.lines)),
+          labelled};
+}
+
+Inputs read_inputs(const std::string& path, std::size_t dimensions, const ReadOptions& options) {
+  InputFile file(path);
+  return read_inputs(file, dimensions, options);
+}
+
+Points read_points(const std::string& path, const ReadOptions& options) {
+  InputFile file(path);
+  return read_inputs(file, std::nullopt, options).points;
+}
+
+}  // namespace hullproof

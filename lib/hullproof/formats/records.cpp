@@ -1,0 +1,102 @@
+#include "hullproof/formats/records.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "hullproof/formats/text.hpp"
+
+namespace hullproof {
+namespace {
+
+std::string folded_name(std::string_view name) {
+  std::string folded = lower_case(trimmed(name));
+  std::erase_if(folded, [](char c) { return c == ' ' || c == '_' || c == '-'; });
+  return folded;
+}
+
+/// A number counts columns. A name is matched as typed, and failing that without regard to case
+/// or to the marks between its words.
+std::size_t find_column(const InputFile& file, const Columns& columns, std::string_view wanted,
+                        const char* option) {
+  std::size_t number = 0;
+  const bool whole = std::from_chars(wanted.begin(), wanted.end(), number).ptr == wanted.end();
+  if (whole && 1 <= number && number <= columns.roles.size()) return number - 1;
+  const std::vector<std::string>& names = columns.names;
+  for (const bool exactly : {true, false}) {
+    const auto matches = [&](const std::string& name) {
+      return exactly ? name == wanted : folded_name(name) == folded_name(wanted);
+    };
+    const auto count = std::ranges::count_if(names, matches);
+    if (count == 1) return std::ranges::find_if(names, matches) - names.begin();
+    if (count > 1) {
+      file.fail(
+          fmt::format("{}: several columns are named {}; give a number", option, shown(wanted)));
+    }
+  }
+  std::string known = names.empty() ? ", as there is no header" : ", or one of";
+  for (std::size_t k = 0; k < std::min<std::size_t>(names.size(), 20); ++k) {
+    known += ' ' + shown(names[k]);
+  }
+  file.fail(fmt::format("{}: there is no column {}; give a number from 1 to {}{}", option,
+                        shown(wanted), columns.roles.size(), known));
+}
+
+}  // namespace
+
+std::string Columns::describe(std::size_t column) const {
+  if (column >= names.size() || names[column].empty()) return fmt::format("column {}", column + 1);
+  return fmt::format("column {} ({})", column + 1, shown(names[column]));
+}
+
+std::vector<std::size_t> Columns::with(Role role) const {
+  std::vector<std::size_t> found;
+  for (std::size_t column = 0; column < roles.size(); ++column) {
+    if (roles[column] == role) found.push_back(column);
+  }
+  return found;
+}
+
+void Columns::assign(const InputFile& file, const Request& request) {
+  const ReadOptions& options = request.options;
+  std::optional<std::size_t> label;
+  if (options.label) label = find_column(file, *this, *options.label, "--label");
+  for (const std::string& name : options.ignore) {
+    const std::size_t column = find_column(file, *this, name, "--ignore");
+    if (column == label) file.fail(describe(column) + " is given to both --label and --ignore");
+    roles[column] = Role::ignored;
+  }
+  const std::vector<std::size_t> left = with(Role::coordinate);
+  if (!label && !options.labels_file && !left.empty() && left.size() != request.inputs) {
+    label = left.back();
+  }
+  if (label) roles[*label] = Role::label;
+  const std::size_t dimensions = with(Role::coordinate).size();
+  if (request.inputs && dimensions != request.inputs) {
+    file.fail(fmt::format("has {} columns to read, where {} are needed, or one more with a label",
+                          dimensions + (label ? 1 : 0), *request.inputs));
+  }
+  if (dimensions == 0) {
+    file.fail(
+        "no column is left for coordinates; a row needs numbers and a label, separated by "
+        "commas, semicolons, tabs or blanks");
+  }
+}
+
+std::uint32_t Labels::index_of(std::string_view name) {
+  if (const auto found = known_.find(name); found != known_.end()) return found->second;
+  names.emplace_back(name);
+  return known_[names.back()] = names.size() - 1;
+}
+
+void Labels::push(std::string_view name) { indices.push_back(index_of(name)); }
+
+void Labels::append(const Labels& other) {
+  std::vector<std::uint32_t> renamed;
+  renamed.reserve(other.names.size());
+  for (const std::string& name : other.names) renamed.push_back(index_of(name));
+  for (const std::uint32_t index : other.indices) indices.push_back(renamed[index]);
+}
+
+}  // namespace hullproof

@@ -1,0 +1,62 @@
+// What the reader of each format is asked for, and what it gives.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hullproof/formats/input_file.hpp"
+#include "hullproof/formats/points_file.hpp"
+
+namespace hullproof {
+
+struct Request {
+  ReadOptions options;
+  /// The number of inputs of the network that the points are for.
+  std::optional<std::size_t> inputs;
+
+  void warn(const InputFile& file, const std::string& message) const {
+    if (options.warn) options.warn(file.name() + ": " + message);
+  }
+};
+
+/// `empty` is a column without a name that a spreadsheet or a last separator leaves.
+enum class Role : char { coordinate, label, ignored, empty };
+
+struct Columns {
+  /// Empty without a header.
+  std::vector<std::string> names;
+  std::vector<Role> roles;
+
+  /// "column 3", with its name if it has one.
+  std::string describe(std::size_t column) const;
+  std::vector<std::size_t> with(Role role) const;
+  /// Applies --ignore, and picks the label. Throws InputError.
+  void assign(const InputFile& file, const Request& request);
+};
+
+class Labels {
+ public:
+  void push(std::string_view name);
+  void append(const Labels& other);
+
+  std::vector<std::uint32_t> indices;
+  std::vector<std::string> names;
+
+ private:
+  std::uint32_t index_of(std::string_view name);
+  std::map<std::string, std::uint32_t, std::less<>> known_;
+};
+
+struct Records {
+  Coordinates coordinates;
+  Columns columns;
+  /// Empty if the file has no label column.
+  Labels labels;
+  std::vector<std::uint32_t> lines;
+  /// The positions, among all the file's records, of those that --drop-incomplete left out.
+  Rows dropped;
+};
+
+}  // namespace hullproof

@@ -1,0 +1,231 @@
+#include "hullproof/formats/table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+
+#include "hullproof/formats/number_block.hpp"
+#include "hullproof/formats/text.hpp"
+#include "hullproof/run/input_error.hpp"
+#include "hullproof/run/parallel.hpp"
+
+namespace hullproof {
+namespace {
+
+/// A run of whole rows, which one thread reads.
+struct TableChunk {
+  std::string_view text;
+  std::size_t first_line = 0;
+  std::size_t line_count = 0;
+  NumberBlock numbers;
+  Labels labels;
+  std::vector<std::uint32_t> lines;
+  Rows dropped;
+  std::exception_ptr error;
+};
+
+/// Cuts at line ends that have an even number of quotes before them, and so are in no cell.
+std::vector<TableChunk> table_chunks(const TableLayout& layout) {
+  constexpr std::size_t target = 1 << 20;
+  std::vector<TableChunk> chunks;
+  for (std::string_view rest = layout.body; !rest.empty();) {
+    std::size_t size = 0;
+    bool in_quotes = false;
+    do {
+      const std::size_t end = std::min(rest.find('\n', size == 0 ? target : size), rest.size() - 1);
+      const std::string_view part = rest.substr(size, end + 1 - size);
+      if (part.find('"') != std::string_view::npos) {
+        in_quotes = in_quotes != (std::ranges::count(part, '"') % 2 == 1);
+      }
+      size = end + 1;
+    } while (in_quotes && size < rest.size());
+    chunks.emplace_back().text = rest.substr(0, size);
+    rest.remove_prefix(size);
+  }
+  parallel_for(chunks.size(), [&](std::size_t k) {
+    const std::string_view text = chunks[k].text;
+    std::size_t count = 0;
+    for (auto at = text.find('\n'); at < text.size(); at = text.find('\n', at + 1)) ++count;
+    chunks[k].line_count = count;
+  });
+  std::size_t line = layout.first_line;
+  for (TableChunk& chunk : chunks) chunk.first_line = std::exchange(line, line + chunk.line_count);
+  return chunks;
+}
+
+class ChunkReader {
+ public:
+  ChunkReader(const InputFile& file, const TableLayout& layout, const ReadOptions& options,
+              TableChunk& chunk)
+      : file_(file),
+        layout_(layout),
+        roles_(layout.columns.roles),
+        options_(options),
+        chunk_(chunk) {}
+
+  void read() {
+    const std::size_t dimensions = std::ranges::count(roles_, Role::coordinate);
+    chunk_.numbers.entries.reserve(
+        std::min((chunk_.line_count + 1) * dimensions, chunk_.text.size() / 2 + 1));
+    TableScanner scanner(chunk_.text, layout_.dialect, chunk_.first_line);
+    while (scanner.next(row_)) {
+      if (is_comment()) continue;
+      if (row_.broken_quote)
+        fail("a quote is not closed, or text follows it; write \"\" for a quote in a cell");
+      if (row_.cells.size() != roles_.size()) fit_width();
+      const std::size_t before = chunk_.numbers.entries.size();
+      if (read_cells()) {
+        chunk_.lines.push_back(row_.line);
+      } else {
+        chunk_.numbers.truncate(before);
+        chunk_.dropped.push_back(chunk_.lines.size() + chunk_.dropped.size());
+      }
+    }
+  }
+
+ private:
+  /// A label or an id in the first column may start with #, as in "#12".
+  bool is_comment() const {
+    const TableCell& first = row_.cells[0];
+    if (!first.text.starts_with('#') || first.quote != 0) return false;
+    if (row_.cells.size() != roles_.size() || first.text == "#" || first.text[1] == ' ')
+      return true;
+    const bool spreadsheet_error = first.text[1] >= 'A' && first.text[1] <= 'Z';
+    return roles_[0] == Role::coordinate && !spreadsheet_error;
+  }
+
+  void fit_width() {
+    std::vector<TableCell>& cells = row_.cells;
+    const auto is_empty = [](const TableCell& cell) { return cell.text.empty(); };
+    const std::size_t found = cells.size();
+    const std::size_t filled_cells = found - std::ranges::count_if(cells, is_empty);
+    if (layout_.dialect.separator == '\t' && filled_cells == roles_.size()) {
+      std::erase_if(cells, is_empty);
+    }
+    while (cells.size() > roles_.size() && is_empty(cells.back())) cells.pop_back();
+    while (cells.size() < roles_.size() && roles_[cells.size()] == Role::empty)
+      cells.emplace_back();
+    if (cells.size() == roles_.size()) return;
+    fail(fmt::format("{} cell{} where the table has {} columns; {}", found, found == 1 ? "" : "s",
+                     roles_.size(),
+                     found < roles_.size() ? "complete the row, or start it with # to skip it"
+                                           : "put a cell that holds the separator in quotes"));
+  }
+
+  /// False for an incomplete row that is to be dropped.
+  bool read_cells() {
+    const TableCell* label = nullptr;
+    bool complete = true;
+    for (std::size_t column = 0; column < roles_.size(); ++column) {
+      const TableCell& cell = row_.cells[column];
+      if (roles_[column] == Role::coordinate) {
+        ShortNumber number;
+        if (!options_.as && parse_short_decimal(cell.text, layout_.style.decimal_mark, number)) {
+          chunk_.numbers.push(number);
+        } else if (!push_number(column)) {
+          if (!is_missing_number(cell.text)) fail_not_a_number(column);
+          complete = drop_for(column);
+        }
+      } else if (roles_[column] == Role::label) {
+        label = &cell;
+        if (is_missing_label(cell)) complete = drop_for(column);
+      } else if (roles_[column] == Role::empty && !cell.text.empty()) {
+        fail(column, fmt::format("{} is in a column that is empty above; --ignore {} leaves it out",
+                                 shown(cell.text), column + 1));
+      }
+    }
+    if (complete && label != nullptr) {
+      label->quote == 0 ? chunk_.labels.push(label->text)
+                        : chunk_.labels.push(unescaped(*label, layout_.dialect));
+    }
+    return complete;
+  }
+
+  bool push_number(std::size_t column) {
+    const std::string_view text = row_.cells[column].text;
+    try {
+      if (chunk_.numbers.push_text(text, layout_.style.decimal_mark, options_.as)) return true;
+      const std::optional<std::string> plain = plain_numeral(text, layout_.style);
+      return plain && chunk_.numbers.push_text(*plain, '.', options_.as);
+    } catch (const InputError& error) {
+      fail(column, error.what());
+    }
+  }
+
+  bool drop_for(std::size_t column) const {
+    if (options_.drop_incomplete) return false;
+    const std::string_view text = row_.cells[column].text;
+    fail(column, fmt::format("the {} is missing{}; --drop-incomplete leaves such rows out, and "
+                             "--ignore {} the column",
+                             roles_[column] == Role::label ? "label" : "value",
+                             text.empty() ? "" : " (" + shown(text) + ")", column + 1));
+  }
+
+  [[noreturn]] void fail_not_a_number(std::size_t column) const {
+    const std::string_view text = row_.cells[column].text;
+    const std::string word =
+        lower_case(text.substr(text.starts_with('-') || text.starts_with('+')));
+    if (word == "inf" || word == "infinity" || word == "\u221E") {
+      fail(column, shown(text) + " is not finite; correct the cell, or remove the row");
+    }
+    const char other = layout_.style.decimal_mark == '.' ? ',' : '.';
+    if (plain_numeral(text, {other, true})) {
+      fail(column, fmt::format("{} is not a number with the decimal mark '{}'; use one mark "
+                               "throughout, or give --decimal {}",
+                               shown(text), layout_.style.decimal_mark, other));
+    }
+    fail(column, fmt::format("{0} is not a number; --label {1} makes this column the label, and "
+                             "--ignore {1} leaves it out",
+                             shown(text), column + 1));
+  }
+
+  [[noreturn]] void fail(std::string_view message) const { file_.fail(row_.line, message); }
+  [[noreturn]] void fail(std::size_t column, std::string_view message) const {
+    throw InputError(fmt::format("{}, line {}, {}: {}", file_.name(), row_.line,
+                                 layout_.columns.describe(column), message));
+  }
+
+  const InputFile& file_;
+  const TableLayout& layout_;
+  const std::vector<Role>& roles_;
+  const ReadOptions& options_;
+  TableChunk& chunk_;
+  TableRow row_;
+};
+
+}  // namespace
+
+Records read_table(const InputFile& file, const TableLayout& layout, const Request& request) {
+  std::vector<TableChunk> chunks = table_chunks(layout);
+  // The error to report is the first in the file, whichever thread meets one first.
+  std::atomic<std::size_t> failed = chunks.size();
+  parallel_for(chunks.size(), [&](std::size_t k) {
+    try {
+      if (k < failed) ChunkReader(file, layout, request.options, chunks[k]).read();
+    } catch (const InputError&) {
+      chunks[k].error = std::current_exception();
+      failed = k;
+    }
+  });
+  Labels labels;
+  std::vector<std::uint32_t> lines;
+  Rows dropped;
+  for (const TableChunk& chunk : chunks) {
+    if (chunk.error) std::rethrow_exception(chunk.error);
+    const std::size_t before = lines.size() + dropped.size();
+    for (const std::uint32_t record : chunk.dropped) dropped.push_back(before + record);
+    labels.append(chunk.labels);
+    lines.insert(lines.end(), chunk.lines.begin(), chunk.lines.end());
+  }
+  if (lines.empty()) file.fail(dropped.empty() ? "has no rows of data" : "has no complete row");
+  const auto block = [&](std::size_t k, NumberBlock&) -> const NumberBlock& {
+    return chunks[k].numbers;
+  };
+  return {assemble(layout.columns.with(Role::coordinate).size(), text_radix(request.options.as),
+                   chunks.size(), block),
+          layout.columns, std::move(labels), std::move(lines), std::move(dropped)};
+}
+
+}  // namespace hullproof

@@ -1,0 +1,94 @@
+#include "hullproof/formats/table_sample.hpp"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "hullproof/exact/numeral.hpp"
+#include "hullproof/formats/text.hpp"
+
+namespace hullproof {
+namespace {
+
+struct SplitTrial {
+  TableSample sample;
+  std::size_t numbers = 0;
+  std::size_t regular_rows = 0;
+};
+
+SplitTrial try_split(std::string_view text, Dialect dialect, std::size_t first_line) {
+  constexpr std::size_t enough_rows = 300;
+  constexpr std::ptrdiff_t enough_bytes = 1 << 18;
+  SplitTrial trial;
+  trial.sample.dialect = dialect;
+  std::map<std::size_t, std::size_t> widths;
+  TableScanner scanner(text, dialect, first_line);
+  std::size_t seen = 0;
+  for (TableRow row; seen < enough_rows && scanner.next(row);) {
+    if (seen >= 5 && row.start - text.data() > enough_bytes) break;
+    trial.sample.rows.push_back(row);
+    if (row.cells[0].text == "#" || row.cells[0].text.starts_with("# ")) continue;
+    ++seen;
+    const std::size_t numbers = std::ranges::count_if(row.cells, holds_number);
+    trial.numbers += numbers;
+    if (numbers > 0) ++widths[row.cells.size()];
+  }
+  for (const auto& [width, count] : widths) {
+    if (count < trial.regular_rows) continue;
+    trial.regular_rows = count;
+    trial.sample.width = width;
+  }
+  return trial;
+}
+
+void find_numeric_columns(TableSample& sample) {
+  std::vector<std::size_t> numbers(sample.width);
+  std::vector<std::size_t> words(sample.width);
+  for (const TableRow& row : sample.rows) {
+    if (row.cells.size() != sample.width || std::ranges::none_of(row.cells, holds_number)) continue;
+    for (std::size_t column = 0; column < sample.width; ++column) {
+      const TableCell& cell = row.cells[column];
+      if (!is_missing_number(cell.text)) ++(holds_number(cell) ? numbers : words)[column];
+    }
+  }
+  for (std::size_t column = 0; column < sample.width; ++column) {
+    sample.numeric.push_back(numbers[column] > 0 && numbers[column] >= words[column]);
+  }
+}
+
+}  // namespace
+
+bool holds_number(const TableCell& cell) {
+  if (is_numeral(cell.text)) return true;
+  return cell.text.size() < 100 &&
+         (plain_numeral(cell.text, {'.', true}) || plain_numeral(cell.text, {',', true}));
+}
+
+bool is_commented(const TableRow& row) {
+  return row.cells[0].quote == 0 && row.cells[0].text.starts_with('#');
+}
+
+TableSample sample_table(std::string_view text) {
+  std::vector<Dialect> dialects = {{'\t'}, {'\t', true}, {';'}, {','}, {'|'}, {' ', true}};
+  std::size_t first_line = 1;
+  std::string_view rest = text;
+  // Spreadsheets name their separator in a first line such as "sep=;".
+  if (lower_case(text.substr(0, 4)) == "sep=" && take_line(rest).size() <= 5 && text.size() > 4) {
+    dialects = {{text[4], text[4] == ' '}};
+    text = rest;
+    ++first_line;
+  }
+  // The right separator sets the most numbers free; then it gives the most rows of one width.
+  SplitTrial best = try_split(text, dialects[0], first_line);
+  const auto merit = [](const SplitTrial& trial) {
+    return std::tuple(trial.numbers, trial.sample.width > 1, trial.regular_rows);
+  };
+  for (std::size_t k = 1; k < dialects.size(); ++k) {
+    SplitTrial trial = try_split(text, dialects[k], first_line);
+    if (merit(trial) > merit(best)) best = std::move(trial);
+  }
+  find_numeric_columns(best.sample);
+  return std::move(best.sample);
+}
+
+}  // namespace hullproof

@@ -1,0 +1,24 @@
+// The first rows of a table, split with the separator that suits them best.
+#pragma once
+
+#include "hullproof/formats/table_scanner.hpp"
+
+namespace hullproof {
+
+struct TableSample {
+  Dialect dialect;
+  std::vector<TableRow> rows;
+  /// The most common number of cells in the rows that hold a number.
+  std::size_t width = 0;
+  /// For each column, whether half of those rows or more have a number there, or none.
+  std::vector<bool> numeric;
+};
+
+TableSample sample_table(std::string_view text);
+
+/// Whether a cell is a number with either decimal mark.
+bool holds_number(const TableCell& cell);
+/// Whether the row starts with a #.
+bool is_commented(const TableRow& row);
+
+}  // namespace hullproof

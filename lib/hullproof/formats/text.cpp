@@ -1,0 +1,57 @@
+#include "hullproof/formats/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+namespace hullproof {
+
+std::string_view trimmed(std::string_view text) {
+  const auto is_blank = [](char c) { return c == ' ' || c == '\t' || c == '\r'; };
+  constexpr std::string_view no_break = "\u00A0";
+  while (!text.empty() && (is_blank(text.front()) || text.starts_with(no_break))) {
+    text.remove_prefix(is_blank(text.front()) ? 1 : no_break.size());
+  }
+  while (!text.empty() && (is_blank(text.back()) || text.ends_with(no_break))) {
+    text.remove_suffix(is_blank(text.back()) ? 1 : no_break.size());
+  }
+  return text;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
+    if ('A' <= c && c <= 'Z') c += 'a' - 'A';
+  }
+  return lower;
+}
+
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(line.size() + 1, text.size()));
+  return trimmed(line);
+}
+
+std::string_view take_word(std::string_view& text) {
+  const auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
+  const auto* first = std::ranges::find_if_not(text, is_blank);
+  const auto* last = std::find_if(first, text.end(), is_blank);
+  text = {last, text.end()};
+  return {first, last};
+}
+
+std::string shown(std::string_view text) {
+  constexpr std::size_t most = 40;
+  return fmt::format("{:?}{}", text.substr(0, most), text.size() > most ? "..." : "");
+}
+
+bool is_utf8(const std::string& text) {
+  try {
+    return !nlohmann::json(text).dump().empty();
+  } catch (const nlohmann::json::type_error&) {
+    return false;
+  }
+}
+
+}  // namespace hullproof
