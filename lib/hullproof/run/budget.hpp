@@ -38,6 +38,10 @@ struct Budget {
   void progress(const std::string& message) const {
     if (on_progress) on_progress(message);
   }
+  /// For a step that may use only this fraction of the time that is left.
+  Budget share(double fraction) const;
+  /// For a step that turns what a search has found into evidence: it stops a second later.
+  Budget with_grace() const;
 };
 
 }  // namespace hullproof

@@ -88,6 +88,23 @@ Extent extent(const Coordinates& coordinates, RowSpan rows, const IntegerVector&
   return {*lowest, *highest};
 }
 
+Band::Band(const Coordinates& coordinates, const IntegerVector& normal, Integer low, Integer high)
+    : coordinates_(coordinates), normal_(normal), low_(std::move(low)), high_(std::move(high)) {}
+
+std::int8_t Band::side_of(RowSpan rows) const {
+  bool above = true;
+  bool below = true;
+  // Most sets that straddle the band show it in their first few rows.
+  for (std::size_t count = 32; !rows.empty() && (above || below); count *= 4) {
+    count = std::min(count, rows.size());
+    const Extent range = extent(coordinates_, rows.first(count), normal_);
+    above = above && range.lowest >= high_;
+    below = below && range.highest <= low_;
+    rows = rows.subspan(count);
+  }
+  return above ? 1 : below ? -1 : 0;
+}
+
 Hyperplane hyperplane_within(const Coordinates& coordinates, IntegerVector normal,
                              const Integer& below, const Integer& above) {
   const Rational middle = fraction(above + below, 2 * coordinates.denominator());

@@ -1,0 +1,29 @@
+#include "hullproof/run/budget.hpp"
+
+#include <atomic>
+#include <memory>
+
+namespace hullproof {
+
+Budget Budget::share(double fraction) const {
+  Budget shorter = *this;
+  if (deadline) {
+    shorter.limit_to(fraction * std::chrono::duration<double>(*deadline - Clock::now()).count());
+  }
+  return shorter;
+}
+
+Budget Budget::with_grace() const {
+  Budget longer = *this;
+  longer.deadline.reset();
+  const auto end = std::make_shared<std::atomic<Clock::time_point>>(Clock::time_point::max());
+  longer.interrupted = [strict = *this, end] {
+    if (end->load() == Clock::time_point::max() && strict.exhausted()) {
+      end->store(Clock::now() + std::chrono::seconds(1));
+    }
+    return Clock::now() >= end->load();
+  };
+  return longer;
+}
+
+}  // namespace hullproof
