@@ -19,8 +19,9 @@ struct Verdict {
 /// Throws std::runtime_error.
 nlohmann::json read_document(const std::string& path);
 
-/// Neither function throws: whatever goes wrong is a rejection.
-Verdict check(const nlohmann::json& document);
-Verdict check_file(const std::string& path);
+/// Neither function throws: whatever goes wrong is a rejection. 0 threads means one a core;
+/// the verdict does not depend on their number.
+Verdict check(const nlohmann::json& document, unsigned threads = 0);
+Verdict check_file(const std::string& path, unsigned threads = 0);
 
 }  // namespace hullproof_check

@@ -1,0 +1,51 @@
+#include <gmp.h>
+
+#include <cstdlib>
+#include <hullproof_check/check.hpp>
+#include <iostream>
+
+namespace {
+
+constexpr const char* usage =
+    "Usage: hullproof-check CERT...\n"
+    "Checks hullproof certificates in exact arithmetic, and prints what they prove.\n"
+    "The last line is VERIFIED (exit 0) or begins with REJECTED (exit 1).\n";
+
+/// GMP cannot recover from a failed allocation, and by default it aborts.
+void* reallocate(void* block, std::size_t /*old_size*/, std::size_t size) {
+  if (void* moved = std::realloc(block, size)) return moved;
+  std::cout << "REJECTED: the certificate needs more memory than there is" << std::endl;
+  std::_Exit(1);
+}
+
+bool check_and_print(const std::string& path) {
+  const hullproof_check::Verdict verdict = hullproof_check::check_file(path);
+  for (const std::string& statement : verdict.statements) std::cout << statement << '\n';
+  std::cout << (verdict.rejection ? "REJECTED: " + *verdict.rejection : "VERIFIED") << std::endl;
+  return !verdict.rejection;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const std::vector<std::string> paths(argv + 1, argv + argc);
+  if (paths.empty() || paths[0].starts_with('-')) {
+    const bool asked = paths.size() == 1 && (paths[0] == "--help" || paths[0] == "-h");
+    (asked ? std::cout : std::cerr) << usage;
+    return asked ? 0 : 2;
+  }
+  mp_set_memory_functions([](std::size_t size) { return reallocate(nullptr, 0, size); }, reallocate,
+                          nullptr);
+  std::size_t rejected = 0;
+  for (const std::string& path : paths) {
+    if (paths.size() > 1) std::cout << "== " << path << '\n';
+    if (!check_and_print(path)) ++rejected;
+  }
+  if (paths.size() > 1) {
+    std::cout << "== all " << paths.size() << " certificates\n";
+    std::cout << (rejected == 0 ? "VERIFIED" : "REJECTED: " + std::to_string(rejected) + " of them")
+              << std::endl;
+  }
+  if (rejected > 0) return 1;
+  return std::cout ? 0 : 2;
+}

@@ -1,0 +1,97 @@
+// From a file to JSON. The library's own tree builder would keep the last of two equal keys, so
+// that two readers could see two certificates in one file.
+#include <zlib.h>
+
+#include <cerrno>
+#include <cstring>
+#include <hullproof_check/check.hpp>
+#include <memory>
+#include <nlohmann/json.hpp>
+
+#include "object.hpp"
+
+namespace hullproof_check {
+namespace {
+
+constexpr std::size_t max_bytes = std::size_t{1} << 32;
+constexpr std::size_t max_nesting = 16;
+
+std::string read_text(const std::string& path) {
+  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
+  if (!file) reject("cannot open ", quote(path), ": ", std::strerror(errno));
+  std::string text;
+  std::vector<char> chunk(1 << 20);
+  for (int size = 0; (size = gzread(file.get(), chunk.data(), chunk.size())) > 0;) {
+    // The JSON parser would take a zero byte for the end of the file.
+    require(std::memchr(chunk.data(), 0, size) == nullptr, "the file is not text");
+    text.append(chunk.data(), size);
+    require(text.size() <= max_bytes, "the certificate is larger than 4 GiB");
+    require(gzdirect(file.get()) != 0 || text.size() <= 0x1p26 + 256.0 * gzoffset(file.get()),
+            "the file unpacks to over 256 times its size; if you trust it, unpack it first");
+  }
+  int status = Z_OK;
+  gzerror(file.get(), &status);
+  if (status == Z_ERRNO) reject("cannot read ", quote(path), ": ", std::strerror(errno));
+  require(status == Z_OK, "the gzip data is damaged or cut short");
+  return text;
+}
+
+class TreeBuilder {
+ public:
+  explicit TreeBuilder(Json& root) : slot_(&root) {}
+
+  bool null() { return put(nullptr); }
+  bool boolean(bool value) { return put(value); }
+  bool number_integer(std::int64_t value) { return put(value); }
+  bool number_unsigned(std::uint64_t value) { return put(value); }
+  bool number_float(double value, const std::string& /*text*/) { return put(value); }
+  bool string(std::string& value) { return put(value); }
+  static bool binary(Json::binary_t& /*value*/) { return false; }
+  bool start_object(std::size_t /*size*/) { return open(Json::object()); }
+  bool start_array(std::size_t /*size*/) { return open(Json::array()); }
+  bool end_object() { return end_array(); }
+  bool end_array() {
+    open_.pop_back();
+    return true;
+  }
+  bool key(std::string& name) {
+    if (open_.back()->contains(name)) reject("the key ", quote(name), " is repeated");
+    require(open_.back()->size() < 16, "an object has too many keys");
+    slot_ = &(*open_.back())[name];
+    return true;
+  }
+  static bool parse_error(std::size_t byte, const std::string& /*token*/,
+                          const Json::exception& /*error*/) {
+    reject("the file is not JSON, or is cut short, at byte ", byte);
+  }
+
+ private:
+  bool put(Json value) {
+    if (!open_.empty() && open_.back()->is_array()) {
+      require(value.is_string() || value.is_object(), "an array holds a ", value.type_name());
+      slot_ = &open_.back()->emplace_back();
+    }
+    *slot_ = std::move(value);
+    return true;
+  }
+  bool open(Json empty) {
+    require(open_.size() < max_nesting, "the JSON is nested more than ", max_nesting, " deep");
+    put(std::move(empty));
+    open_.push_back(slot_);
+    return true;
+  }
+
+  Json* slot_;
+  std::vector<Json*> open_;
+};
+
+}  // namespace
+
+Json read_document(const std::string& path) {
+  Json document;
+  TreeBuilder builder(document);
+  require(Json::sax_parse(read_text(path), &builder), "the file is not JSON");
+  return document;
+}
+
+}  // namespace hullproof_check
