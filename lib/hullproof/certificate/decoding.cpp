@@ -13,6 +13,7 @@
 #include "hullproof/certificate/encoding.hpp"
 #include "hullproof/formats/number_block.hpp"
 #include "hullproof/formats/text.hpp"
+#include "hullproof/model/dense_layer.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
@@ -123,7 +124,7 @@ Network decode_network(const Certificate& certificate) {
     Layer layer;
     layer.inputs =
         network.layers.empty() ? encoded.at("inputs").get<std::size_t>() : network.outputs();
-    layer.activation = decode_activation(text_of(fields.at("activation")));
+    layer.activation = activation_named(text_of(fields.at("activation")));
     if (fields.contains("slope")) layer.slope = decode_number(text_of(fields.at("slope")));
     const Vector bias = decode_row(text_of(fields.at("bias")), fields.at("weights").size());
     for (const Json& row : fields.at("weights")) {
@@ -151,14 +152,6 @@ Rows decode_list(std::string_view text) {
     std::from_chars(word.begin(), word.end(), list.emplace_back());
   }
   return list;
-}
-
-Activation decode_activation(std::string_view name) {
-  if (name == "linear") return Activation::linear;
-  if (name == "relu") return Activation::relu;
-  if (name == "leaky") return Activation::leaky;
-  if (name == "bidirectional") return Activation::bidirectional;
-  throw InputError(shown(name) + " is no activation; use linear, relu, leaky or bidirectional");
 }
 
 }  // namespace hullproof

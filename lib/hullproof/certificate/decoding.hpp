@@ -25,7 +25,5 @@ Rational decode_number(std::string_view text);
 /// A dense or sparse row.
 Vector decode_row(std::string_view text, std::size_t length);
 Rows decode_list(std::string_view text);
-/// "linear", "relu", "leaky" or "bidirectional"; throws InputError for another name.
-Activation decode_activation(std::string_view name);
 
 }  // namespace hullproof

@@ -6,6 +6,7 @@
 #include <iterator>
 #include <utility>
 
+#include "hullproof/model/dense_layer.hpp"
 #include "hullproof/run/parallel.hpp"
 
 namespace hullproof {
@@ -34,20 +35,6 @@ std::string blank_separated(std::span<const Cell> values) {
     }
     return {buffer.data(), end - 1};
   }
-}
-
-const char* activation_name(Activation activation) {
-  switch (activation) {
-    case Activation::relu:
-      return "relu";
-    case Activation::leaky:
-      return "leaky";
-    case Activation::bidirectional:
-      return "bidirectional";
-    case Activation::linear:
-      break;
-  }
-  return "linear";
 }
 
 }  // namespace
@@ -110,7 +97,7 @@ Json encode_points(const Points& points) {
 Json encode_network(const Network& network) {
   Json result = {{"inputs", network.inputs()}};
   for (const Layer& layer : network.layers) {
-    Json encoded = {{"activation", activation_name(layer.activation)}};
+    Json encoded = {{"activation", name_of(layer.activation)}};
     if (layer.activation == Activation::leaky) encoded["slope"] = to_string(layer.slope);
     Vector bias;
     for (const Unit& unit : layer.units) {

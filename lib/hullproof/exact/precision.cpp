@@ -23,13 +23,17 @@ int significant_bits(Precision precision) { return precision == Precision::float
 int largest_exponent(Precision precision) { return precision == Precision::float32 ? 127 : 1023; }
 
 std::optional<double> rounded(const Rational& value, Precision precision) {
+  return rounded(value, {significant_bits(precision), largest_exponent(precision)});
+}
+
+std::optional<double> rounded(const Rational& value, FloatFormat format) {
   if (value == 0) return 0.0;
   const Rational magnitude = abs(value);
   long top = static_cast<long>(bit_length(value.get_num())) -
              static_cast<long>(bit_length(value.get_den()));
   if (magnitude < power_of_two(top)) --top;
-  const long most = largest_exponent(precision);
-  const long last_place = std::max(top, 1 - most) + 1 - significant_bits(precision);
+  const long most = format.largest_exponent;
+  const long last_place = std::max(top, 1 - most) + 1 - format.significant_bits;
   const Rational places = magnitude * power_of_two(-last_place);
   Integer nearest = nearest_integer(places);
   if (places.get_den() == 2 && mpz_odd_p(nearest.get_mpz_t())) --nearest;

@@ -18,8 +18,15 @@ int significant_bits(Precision precision);
 /// 127 or 1023: every finite float is below 2 to one more than this.
 int largest_exponent(Precision precision);
 
+/// Any binary format that a double can hold.
+struct FloatFormat {
+  int significant_bits;
+  int largest_exponent;
+};
+
 /// The nearest float, ties to even; nothing where a float program would get infinity.
 std::optional<double> rounded(const Rational& value, Precision precision);
+std::optional<double> rounded(const Rational& value, FloatFormat format);
 bool is_representable(const Rational& value, Precision precision);
 
 }  // namespace hullproof

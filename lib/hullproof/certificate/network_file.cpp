@@ -1,0 +1,79 @@
+#include "hullproof/certificate/network_file.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "hullproof/certificate/decoding.hpp"
+#include "hullproof/formats/exact_json.hpp"
+#include "hullproof/formats/network_json.hpp"
+#include "hullproof/formats/nnet.hpp"
+#include "hullproof/formats/onnx_reader.hpp"
+#include "hullproof/run/input_error.hpp"
+
+namespace hullproof {
+namespace {
+
+bool starts_as_json(std::string_view bytes) {
+  const std::size_t start = bytes.find_first_not_of("\xEF\xBB\xBF \t\r\n");
+  return start != std::string_view::npos && (bytes[start] == '{' || bytes[start] == '[');
+}
+
+StoredNetwork network_of_certificate(const Certificate& certificate) {
+  certificate.check();
+  StoredNetwork stored;
+  stored.network = decode_network(certificate);
+  for (const nlohmann::json& claim : certificate.document().at("claims")) {
+    if (claim.at("kind") != "classification") continue;
+    certificate.document().at("points").at("classes").get_to(stored.class_names);
+  }
+  return stored;
+}
+
+StoredNetwork read_any_network(InputFile& file, const std::filesystem::path& folder,
+                               Reading reading) {
+  if (is_nnet(file.bytes())) return read_nnet(file, reading);
+  if (!starts_as_json(file.bytes())) return read_onnx(file.bytes(), folder, reading);
+  nlohmann::json document = parse_exact_json(file.text());
+  StoredNetwork stored = document.contains("claims")
+                             ? network_of_certificate(Certificate(std::move(document)))
+                             : read_network_json(document);
+  if (reading == Reading::with_program) stored.program = plain_program(stored.network);
+  return stored;
+}
+
+}  // namespace
+
+StoredNetwork read_network(InputFile& file, const std::filesystem::path& folder, Reading reading) {
+  try {
+    return read_any_network(file, folder, reading);
+  } catch (const InputError& error) {
+    if (std::string_view(error.what()).starts_with(file.name() + ", line")) throw;
+    file.fail(error.what());
+  }
+}
+
+StoredNetwork read_network(const std::string& path, Reading reading) {
+  InputFile file(path);
+  return read_network(file, std::filesystem::absolute(path).parent_path(), reading);
+}
+
+Inputs read_inputs_for(const StoredNetwork& stored, const std::string& path,
+                       const ReadOptions& options) {
+  Inputs inputs = read_inputs(path, stored.network.inputs(), options);
+  if (!stored.input_box) return inputs;
+  const Points& points = inputs.points;
+  for (std::size_t row = 0; row < points.size(); ++row) {
+    if (stored.input_box->contains(points.coordinates().point(row))) continue;
+    if (options.warn) {
+      options.warn(
+          fmt::format("{}: points are clipped to the network's input ranges, first the "
+                      "one on line {}",
+                      path, points.line(row)));
+    }
+    return {points.moved_to(stored.input_box->clip(points.coordinates())), inputs.labelled};
+  }
+  return inputs;
+}
+
+}  // namespace hullproof

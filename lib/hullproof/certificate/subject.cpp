@@ -1,0 +1,116 @@
+#include "hullproof/certificate/subject.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "hullproof/certificate/decoding.hpp"
+#include "hullproof/formats/text.hpp"
+#include "hullproof/model/dense_layer.hpp"
+#include "hullproof/model/rewriting.hpp"
+
+namespace hullproof {
+namespace {
+
+using Difference = std::optional<std::string>;
+
+Difference differs(const std::string& what, const std::string& in_certificate,
+                   const std::string& in_file) {
+  if (in_certificate == in_file) return std::nullopt;
+  return fmt::format("{} is {:.80} in the certificate and {:.80} in the file", what, in_certificate,
+                     in_file);
+}
+
+Difference count_differs(const std::string& what, std::size_t in_certificate, std::size_t in_file) {
+  return differs("the number of " + what, std::to_string(in_certificate), std::to_string(in_file));
+}
+
+Difference row_differs(const std::string& what, const Vector& in_certificate,
+                       const Vector& in_file) {
+  const std::size_t j = std::ranges::mismatch(in_certificate, in_file).in1 - in_certificate.begin();
+  if (j == in_certificate.size()) return std::nullopt;
+  return differs(fmt::format("{} {}", what, j + 1), to_string(in_certificate[j]),
+                 to_string(in_file[j]));
+}
+
+Difference points_differ(const Points& certified, const Points& points, bool labelled) {
+  if (auto found = count_differs("points", certified.size(), points.size())) return found;
+  if (auto found = count_differs("dimensions", certified.dimensions(), points.dimensions())) {
+    return found;
+  }
+  const Coordinates& left = certified.coordinates();
+  const Coordinates& right = points.coordinates();
+  const bool same_cells =
+      left.denominator() == right.denominator() && left.cells() == right.cells();
+  for (std::size_t row = 0; row < points.size(); ++row) {
+    const std::string& name = certified.class_names()[certified.labels()[row]];
+    const std::string& own = points.class_names()[points.labels()[row]];
+    if (labelled && name != own) {
+      return fmt::format("on line {} the label is {} in the certificate and {} in the file",
+                         points.line(row), shown(name), shown(own));
+    }
+    if (same_cells) continue;
+    if (auto found = row_differs("coordinate", left.point(row), right.point(row))) {
+      return fmt::format("on line {} {}", points.line(row), *found);
+    }
+  }
+  return std::nullopt;
+}
+
+Difference layers_differ(const Layer& certified, const Layer& layer) {
+  if (auto found = count_differs("inputs", certified.inputs, layer.inputs)) return found;
+  if (auto found = count_differs("outputs", certified.outputs(), layer.outputs())) return found;
+  const bool rectifiers =
+      certified.activation != Activation::linear && layer.activation != Activation::linear;
+  if (auto found = rectifiers
+                       ? differs("the slope", to_string(certified.slope), to_string(layer.slope))
+                       : differs("the activation", name_of(certified.activation),
+                                 name_of(layer.activation))) {
+    return found;
+  }
+  for (std::size_t u = 0; u < layer.units.size(); ++u) {
+    const Unit& left = certified.units[u];
+    const Unit& right = layer.units[u];
+    if (left == right) continue;
+    const std::string unit = fmt::format("unit {}'s ", u + 1);
+    if (auto found = differs(unit + "bias", to_string(left.bias), to_string(right.bias)))
+      return found;
+    return row_differs(unit + "weight", dense_weights(left, layer.inputs),
+                       dense_weights(right, layer.inputs));
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Difference difference(const Certificate& certificate, const Points& points, bool labelled) {
+  if (!has_points(certificate)) return "the certificate holds no points";
+  const Points certified = decode_points(certificate);
+  const auto omitted =
+      certificate.document().at("points").value("omitted", std::vector<std::string>());
+  if (omitted.empty()) return points_differ(certified, points, labelled);
+  std::vector<std::string> kept = points.class_names();
+  for (const std::string& name : omitted) {
+    if (std::erase(kept, name) == 0) return "the file has no class " + shown(name) + " to omit";
+  }
+  if (kept.empty()) return "the certificate omits every class of the file";
+  return points_differ(certified, points.only(kept), labelled);
+}
+
+Difference difference(const Certificate& certificate, const Network& network) {
+  if (!has_network(certificate)) return "the certificate holds no network";
+  const Network certified = decode_network(certificate);
+  if (auto found = count_differs("layers", certified.layers.size(), network.layers.size())) {
+    return found;
+  }
+  for (std::size_t k = 0; k < network.layers.size(); ++k) {
+    if (certified.layers[k] == network.layers[k]) continue;
+    if (auto found = layers_differ(one_sided(certified.layers[k]), one_sided(network.layers[k]))) {
+      return fmt::format("in layer {} {}", k + 1, *found);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace hullproof

@@ -1,0 +1,19 @@
+// Is a valid certificate about the user's own points and network?
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "hullproof/certificate/certificate.hpp"
+
+namespace hullproof {
+
+/// The first difference between the certificate's points and these, or nothing if they have the
+/// same coordinates in the same order. With `labelled` the labels count too, and the points of the
+/// classes that the certificate names as `omitted` are passed over.
+std::optional<std::string> difference(const Certificate& certificate, const Points& points,
+                                      bool labelled = true);
+/// The same for a network. A bidirectional layer equals the `relu` layer with both signs.
+std::optional<std::string> difference(const Certificate& certificate, const Network& network);
+
+}  // namespace hullproof

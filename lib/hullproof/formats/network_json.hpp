@@ -1,0 +1,13 @@
+// Networks typed by hand (docs/networks.md).
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "hullproof/formats/stored_network.hpp"
+
+namespace hullproof {
+
+/// From what parse_exact_json gives. Throws InputError.
+StoredNetwork read_network_json(const nlohmann::json& document);
+
+}  // namespace hullproof

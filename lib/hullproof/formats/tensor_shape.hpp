@@ -1,0 +1,34 @@
+// The index arithmetic of tensors, whose last axis varies fastest.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace hullproof {
+
+using Shape = std::vector<std::size_t>;
+
+/// A tensor made of another's elements.
+struct Selection {
+  Shape shape;
+  /// For each element, its position in the other tensor.
+  std::vector<std::size_t> sources;
+};
+
+/// All of these throw InputError for shapes that do not fit, or are past the limit.
+std::size_t element_count(const Shape& shape);
+std::string shape_text(const Shape& shape);
+/// An axis that may count from the end.
+std::size_t axis_index(std::int64_t axis, std::size_t rank);
+
+/// By NumPy's rules.
+Shape broadcast_shape(const Shape& left, const Shape& right);
+Selection broadcast_to(const Shape& from, const Shape& to);
+Selection transposition(const Shape& from, const std::vector<std::int64_t>& order);
+/// Positions run through the parts one after another.
+Selection concatenation(const std::vector<Shape>& parts, std::int64_t axis);
+/// ONNX's Reshape: 0 keeps a length, and -1 takes what is left.
+Shape reshaped(const Shape& from, const std::vector<std::int64_t>& lengths);
+
+}  // namespace hullproof
