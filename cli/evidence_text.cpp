@@ -1,0 +1,114 @@
+#include "evidence_text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+namespace hullproof::cli {
+namespace {
+
+constexpr std::size_t longest_shown = 60;
+
+/// Weights are integers over their sum: lowest terms for each would cost more than the search.
+nlohmann::json combination_fields(const Points& points, const Combination& combination) {
+  nlohmann::json weights;
+  for (const Integer& weight : combination.weights.numerators) weights.push_back(weight.get_str());
+  return {{"lines", lines_of(points, combination.rows)},
+          {"weights", weights},
+          {"total", combination.weights.denominator.get_str()}};
+}
+
+/// The point itself where it is short, and else the lines that it combines.
+std::string point_text(const Points& points, const Combination& combination) {
+  if (points.dimensions() <= 8) {
+    std::vector<std::string> entries;
+    for (const Rational& entry : point_of(points.coordinates(), combination)) {
+      entries.push_back(to_string(entry));
+    }
+    std::string text = fmt::format("({})", fmt::join(entries, ", "));
+    if (text.size() <= longest_shown) return text;
+  }
+  return (combination.rows.size() == 1 ? "" : "a mix of ") + lines_text(points, combination.rows);
+}
+
+}  // namespace
+
+std::string counted(std::size_t count, const std::string& noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string lines_text(const Points& points, const Rows& rows) {
+  if (rows.size() > 8) return counted(rows.size(), "point");
+  std::vector<std::size_t> lines = lines_of(points, rows);
+  std::ranges::sort(lines);
+  return fmt::format("line{} {}", rows.size() == 1 ? "" : "s", fmt::join(lines, ", "));
+}
+
+nlohmann::json lines_of(const Points& points, const Rows& rows) {
+  nlohmann::json lines = nlohmann::json::array();
+  for (const std::uint32_t row : rows) lines.push_back(points.line(row));
+  return lines;
+}
+
+nlohmann::json vector_fields(const Vector& values) {
+  nlohmann::json entries = nlohmann::json::array();
+  for (const Rational& value : values) entries.push_back(to_string(value));
+  return entries;
+}
+
+std::string hyperplane_text(const Hyperplane& hyperplane) {
+  std::string text;
+  std::size_t bits = 0;
+  for (std::size_t j = 0; j < hyperplane.weights.size(); ++j) {
+    const Integer& weight = hyperplane.weights[j];
+    bits = std::max(bits, bit_length(weight));
+    if (weight == 0 || text.size() > longest_shown) continue;
+    text += text.empty() ? (weight < 0 ? "-" : "") : (weight < 0 ? " - " : " + ");
+    if (abs(weight) != 1) text += Integer(abs(weight)).get_str() + ' ';
+    text += fmt::format("x{}", j + 1);
+  }
+  text += " > " + Integer(-hyperplane.bias).get_str();
+  if (text.size() <= longest_shown) return text;
+  return fmt::format("a hyperplane with {}-bit weights", bits);
+}
+
+nlohmann::json hyperplane_fields(const Hyperplane& hyperplane) {
+  return {{"weights", vector_fields({hyperplane.weights.begin(), hyperplane.weights.end()})},
+          {"bias", hyperplane.bias.get_str()}};
+}
+
+std::string overlap_text(const Points& points, const Overlap& overlap) {
+  const std::string first = lines_text(points, overlap.first.rows);
+  const std::string second = lines_text(points, overlap.second.rows);
+  if (overlap.first.rows.size() + overlap.second.rows.size() == 2) {
+    return fmt::format("{} and {} hold the same point", first, second);
+  }
+  if (overlap.first.rows.size() == 1)
+    return fmt::format("{} lies in the hull of {}", first, second);
+  if (overlap.second.rows.size() == 1)
+    return fmt::format("{} lies in the hull of {}", second, first);
+  return fmt::format("the hull of {} meets that of {}", first, second);
+}
+
+nlohmann::json overlap_fields(const Points& points, const Overlap& overlap) {
+  return {{"first", combination_fields(points, overlap.first)},
+          {"second", combination_fields(points, overlap.second)}};
+}
+
+std::string margin_text(const Points& points, const Margin& margin) {
+  if (margin.lower != margin.upper) {
+    return fmt::format("squared distance between {} and {}", approximate(margin.lower),
+                       approximate(margin.upper));
+  }
+  return fmt::format("squared distance {}, from {} to {}", describe(margin.lower),
+                     point_text(points, margin.first), point_text(points, margin.second));
+}
+
+nlohmann::json margin_fields(const Points& points, const Margin& margin) {
+  return {
+      {"margin_squared", {{"lower", to_string(margin.lower)}, {"upper", to_string(margin.upper)}}},
+      {"nearest_points", overlap_fields(points, {margin.first, margin.second})}};
+}
+
+}  // namespace hullproof::cli
