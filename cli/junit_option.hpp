@@ -17,6 +17,12 @@ struct Expectation {
   std::string detail;
 };
 
+/// From an answer that may not be known.
+inline Expectation::Outcome outcome_of(std::optional<bool> holds) {
+  using enum Expectation::Outcome;
+  return !holds ? undecided : *holds ? met : failed;
+}
+
 /// --junit, for a command that passes or fails.
 struct JunitOption {
   std::optional<std::string> path;

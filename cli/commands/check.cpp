@@ -40,8 +40,7 @@ class CheckCommand {
            {"verified", !rejection},
            {"statements", statements},
            {"rejection", rejection ? nlohmann::json(*rejection) : nlohmann::json()}});
-      expectations.push_back(
-          {path, rejection ? Expectation::Outcome::failed : Expectation::Outcome::met, verdict});
+      expectations.push_back({path, outcome_of(!rejection), verdict});
     }
     const Exit status = junit_.conclude("check", expectations);
     if (paths_.size() > 1) answer.line(status == Exit::answered ? "VERIFIED" : "REJECTED");

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstring>
 
+#include "hullproof/exact/enclosure.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
@@ -65,12 +66,6 @@ std::optional<NumeralParts> numeral_parts(std::string_view text) {
   if (!exponent || (parts.whole.empty() && parts.decimals.empty())) return std::nullopt;
   parts.exponent = *exponent;
   return parts;
-}
-
-Integer power_of_ten(unsigned long exponent) {
-  Integer power;
-  mpz_ui_pow_ui(power.get_mpz_t(), 10, exponent);
-  return power;
 }
 
 /// Appends digits to `value`, which may wrap round; the caller counts them.
@@ -135,12 +130,11 @@ std::optional<Rational> parse_number(std::string_view text) {
     throw InputError(
         fmt::format("the exponent of {:.40} is past the limit of {}", text, max_decimal_exponent));
   }
-  Integer numerator(std::string(parts->whole).append(parts->decimals), 10);
-  Integer denominator(std::string(parts->denominator), 10);
+  const Integer numerator(std::string(parts->whole).append(parts->decimals), 10);
+  const Integer denominator(std::string(parts->denominator), 10);
   const long exponent = parts->exponent - static_cast<long>(parts->decimals.size());
-  (exponent >= 0 ? numerator : denominator) *= power_of_ten(std::abs(exponent));
-  if (parts->negative) numerator = -numerator;
-  return fraction(numerator, denominator);
+  return fraction(numerator, parts->negative ? -denominator : denominator) *
+         decimal_power(exponent);
 }
 
 Rational require_number(std::string_view text, std::string_view what) {
@@ -155,7 +149,7 @@ std::string decimal_or_fraction(const Rational& value) {
   const std::size_t fives = mpz_remove(rest.get_mpz_t(), rest.get_mpz_t(), Integer(5).get_mpz_t());
   const std::size_t places = std::max(twos, fives);
   if (rest != 1 || places == 0) return to_string(value);
-  const Integer digits = abs(value.get_num()) * power_of_ten(places) / value.get_den();
+  const Integer digits(abs(value) * decimal_power(places));
   std::string text = fmt::format("{:0>{}}", digits.get_str(), places + 1);
   text.insert(text.end() - places, '.');
   return value < 0 ? '-' + text : text;

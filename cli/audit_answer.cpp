@@ -1,0 +1,174 @@
+#include "audit_answer.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "hullproof/exact/enclosure.hpp"
+#include "hullproof/exact/numeral.hpp"
+#include "hullproof/model/dense_layer.hpp"
+#include "network_argument.hpp"
+
+namespace hullproof::cli {
+namespace {
+
+using nlohmann::json;
+
+Rational root_bound(Towards side, const Rational& square) { return root_towards(side, square, 10); }
+
+DistanceBounds singular_values(const DistanceBounds& eigenvalues) {
+  return {root_bound(Towards::below, eigenvalues.lower),
+          root_bound(Towards::above, eigenvalues.upper)};
+}
+
+/// A short fraction as it is, and any other bound as a decimal on its safe side.
+std::string bound_words(Towards side, const Rational& value) {
+  return to_string(value).size() <= 5 ? to_string(value) : bound_text(side, value);
+}
+
+std::string range_words(const DistanceBounds& bounds) {
+  if (bounds.lower == bounds.upper) return "exactly " + describe(bounds.lower);
+  return fmt::format("from {} to {}", bound_words(Towards::below, bounds.lower),
+                     bound_words(Towards::above, bounds.upper));
+}
+
+json range_fields(const std::optional<DistanceBounds>& bounds) {
+  if (!bounds) return nullptr;
+  return {{"lower", decimal_or_fraction(bounds->lower)},
+          {"upper", decimal_or_fraction(bounds->upper)}};
+}
+
+json pair_fields(const std::optional<InputPair>& pair) {
+  if (!pair) return nullptr;
+  return {{"first", exact_list(pair->first)}, {"second", exact_list(pair->second)}};
+}
+
+std::string pair_words(const InputPair& pair) {
+  const auto point = [](const Vector& values) {
+    return fmt::format("({})", fmt::join(exact_list(values).get<std::vector<std::string>>(), ", "));
+  };
+  const std::string words = point(pair.first) + " and " + point(pair.second);
+  return words.size() <= 64 ? words : "two inputs in the certificate";
+}
+
+void describe_layer(std::size_t number, const Layer& layer, const LayerAudit& audit,
+                    Answer& answer) {
+  const char* kind = audit.two_sided ? "bidirectional" : name_of(layer.activation);
+  answer.line(fmt::format("layer {}: {}, {} -> {}", number, kind, layer.inputs, layer.outputs()));
+  const char* verdict = audit.orthogonal()   ? "orthogonal"
+                        : audit.penalty == 0 ? "not bidirectional"
+                                             : "not orthogonal";
+  answer.line(fmt::format("  {}: |W W^T - I|^2 = {}", verdict, describe(audit.penalty)));
+  if (audit.projector_rank) {
+    answer.line(fmt::format("  W W^T is a projector of rank {}", *audit.projector_rank));
+  }
+  const std::optional<DistanceBounds> eigenvalues = audit.eigenvalues();
+  if (eigenvalues && audit.distance) {
+    answer.line(fmt::format("  singular values {}; |dz|^2/|dx|^2 {}",
+                            range_words(singular_values(*eigenvalues)),
+                            range_words(*audit.distance)));
+  }
+  const std::optional<bool> injective = audit.injective();
+  answer.line(audit.collision
+                  ? "  not injective: " + pair_words(*audit.collision) + " have one image"
+              : injective ? "  injective"
+                          : "  not known to be injective, and no collision was found");
+  answer.fields["layers"].push_back(
+      {{"activation", kind},
+       {"inputs", layer.inputs},
+       {"outputs", layer.outputs()},
+       {"orthogonal", audit.orthogonal()},
+       {"injective", injective ? json(*injective) : json()},
+       {"penalty", decimal_or_fraction(audit.penalty)},
+       {"projector_rank", audit.projector_rank ? json(*audit.projector_rank) : json()},
+       {"eigenvalues", range_fields(eigenvalues)},
+       {"singular_values", eigenvalues ? range_fields(singular_values(*eigenvalues)) : json()},
+       {"distance_squared", range_fields(audit.distance)},
+       {"collision", pair_fields(audit.collision)}});
+}
+
+}  // namespace
+
+std::string lipschitz_words(const Audit& audit) {
+  const std::optional<Rational> upper = audit.lipschitz_squared_upper();
+  const DistanceBounds bounds =
+      singular_values({audit.lipschitz_squared_lower(), upper.value_or(0)});
+  return upper ? range_words(bounds) : "at least " + bound_words(Towards::below, bounds.lower);
+}
+
+void describe_audit(const Network& network, const Audit& audit, Answer& answer) {
+  for (std::size_t k = 0; k < audit.layers.size(); ++k) {
+    describe_layer(k + 1, network.layers[k], audit.layers[k], answer);
+  }
+  const std::optional<DistanceBounds> hidden = audit.distance(audit.hidden_layers);
+  answer.fields["distance_squared"] = range_fields(hidden);
+  if (hidden && hidden->lower > 0 && audit.hidden_layers > 1) {
+    answer.line(
+        fmt::format("layers 1 to {}: |dz|^2/|dx|^2 {}", audit.hidden_layers, range_words(*hidden)));
+  }
+  const auto root = [](Towards side, const Rational& square) {
+    return json(decimal_or_fraction(root_bound(side, square)));
+  };
+  const std::optional<Rational> upper = audit.lipschitz_squared_upper();
+  const std::optional<DistanceBounds> whole = audit.distance(audit.layers.size());
+  answer.fields["lipschitz"] = {
+      {"lower", root(Towards::below, audit.lipschitz_squared_lower())},
+      {"upper", upper ? root(Towards::above, *upper) : json()},
+      {"product_of_norms", whole ? root(Towards::above, whole->upper) : json()},
+      {"pair", pair_fields(audit.steepest)}};
+  answer.line("Lipschitz constant, in real arithmetic: " + lipschitz_words(audit));
+}
+
+void describe_radii(const Points& points, const Vector& radii, Answer& answer) {
+  answer.fields["radii"] = exact_list(radii);
+  Vector sorted = radii;
+  std::ranges::sort(sorted);
+  const std::size_t least = std::ranges::min_element(radii) - radii.begin();
+  answer.line(
+      fmt::format("radius in which the class stays: least {} (line {}), median {}, largest {}",
+                  approximate(sorted[0]), points.line(least),
+                  approximate(sorted[(sorted.size() - 1) / 2]), approximate(sorted.back())));
+}
+
+void describe_accuracy(const StoredNetwork& stored, const Points& points,
+                       const Coordinates& outputs, Answer& answer) {
+  const auto expected = outputs_of_classes(points, stored.class_names, outputs.dimensions());
+  if (!expected || outputs.dimensions() < 2) return;
+  std::size_t correct = 0;
+  for (std::size_t row = 0; row < points.size(); ++row) {
+    const Vector values = outputs.point(row);
+    const Rational& own = values[(*expected)[points.labels()[row]]];
+    correct += std::ranges::count_if(values, [&](const Rational& v) { return v >= own; }) == 1;
+  }
+  answer.fields["correct"] = correct;
+  answer.line(fmt::format("the label's output is the largest at {} of the {} points", correct,
+                          points.size()));
+}
+
+void describe_depths(const Network& network, const Points& points, const DepthFindings& depths,
+                     Answer& answer) {
+  std::map<std::pair<std::size_t, std::size_t>, std::pair<std::size_t, const Finding*>> latest;
+  for (std::size_t depth = 0; depth < depths.size(); ++depth) {
+    for (const Finding& finding : depths[depth]) {
+      latest[{finding.question.first, finding.question.second.value_or(0)}] = {depth, &finding};
+    }
+  }
+  for (const auto& [classes, outcome] : latest) {
+    const auto& [depth, finding] = outcome;
+    const std::string& first = points.class_names()[classes.first];
+    const std::string& second = points.class_names()[classes.second];
+    const std::string place = depth == 0 ? "at the input" : fmt::format("after layer {}", depth);
+    answer.line(fmt::format("{} and {}: {}", first, second,
+                            finding->overlapping()
+                                ? fmt::format("overlapping through layer {}", network.layers.size())
+                                : fmt::format("{} {}", finding->verdict(), place)));
+    answer.fields["separability"].push_back(
+        {{"first", first},
+         {"second", second},
+         {"verdict", finding->verdict()},
+         {"layer", finding->separable() ? json(depth) : json()}});
+  }
+}
+
+}  // namespace hullproof::cli

@@ -1,0 +1,28 @@
+#include "network_argument.hpp"
+
+#include "hullproof/exact/numeral.hpp"
+#include "run_options.hpp"
+
+namespace hullproof::cli {
+
+void NetworkArgument::declare(Command& command) {
+  command.argument("NET", path, "A network: ONNX, .nnet, JSON or a certificate");
+}
+
+StoredNetwork NetworkArgument::read(Reading reading) const {
+  StoredNetwork stored = read_network(path, reading);
+  for (const std::string& notice : stored.notices) warn(path + ": " + notice);
+  return stored;
+}
+
+std::string output_name(const StoredNetwork& stored, std::size_t output) {
+  return stored.class_names.empty() ? std::to_string(output) : stored.class_names[output];
+}
+
+nlohmann::json exact_list(const Vector& values) {
+  nlohmann::json list = nlohmann::json::array();
+  for (const Rational& value : values) list.push_back(decimal_or_fraction(value));
+  return list;
+}
+
+}  // namespace hullproof::cli

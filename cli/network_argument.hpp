@@ -1,0 +1,25 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+
+#include "command.hpp"
+#include "hullproof/certificate/network_file.hpp"
+
+namespace hullproof::cli {
+
+/// The positional NET.
+struct NetworkArgument {
+  std::string path;
+
+  void declare(Command& command);
+  /// Notices go to standard error.
+  StoredNetwork read(Reading reading = Reading::function) const;
+};
+
+/// The class of an output, or else its index from 0.
+std::string output_name(const StoredNetwork& stored, std::size_t output);
+/// A list of exact numbers for --json.
+nlohmann::json exact_list(const Vector& values);
+
+}  // namespace hullproof::cli

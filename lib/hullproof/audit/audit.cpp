@@ -1,0 +1,97 @@
+#include "hullproof/audit/audit.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+
+#include "hullproof/audit/steep_pair.hpp"
+#include "hullproof/run/input_error.hpp"
+#include "hullproof/run/parallel.hpp"
+
+namespace hullproof {
+namespace {
+
+void require_auditable(const Network& network) {
+  std::size_t weights = 0;
+  for (const Layer& layer : network.layers) weights += layer.inputs * layer.outputs();
+  if (weights <= max_audited_weights) return;
+  throw InputError(fmt::format("with their zeros, the {} weights are past the audit's limit of {}",
+                               weights, max_audited_weights));
+}
+
+std::optional<LipschitzProof> tuned_bound(const Network& network, const Audit& audit,
+                                          const Budget& budget) {
+  const std::optional<DistanceBounds> product = audit.distance(audit.layers.size());
+  // One layer's norm is its best bound, and orthogonal layers lose little in the product.
+  if (!product || product->upper == 0 || network.layers.size() == 1 || audit.orthogonal())
+    return {};
+  try {
+    return bound_lipschitz(network, product->upper, budget);
+  } catch (const OutOfTime&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+std::optional<DistanceBounds> Audit::distance(std::size_t depth) const {
+  DistanceBounds product{1, 1};
+  for (const LayerAudit& layer : std::span(layers).first(depth)) {
+    if (!layer.distance) return std::nullopt;
+    product.lower *= layer.distance->lower;
+    product.upper *= layer.distance->upper;
+  }
+  return product;
+}
+
+std::optional<Rational> Audit::lipschitz_squared_upper() const {
+  if (tuned) return tuned->bound * tuned->bound;
+  const std::optional<DistanceBounds> product = distance(layers.size());
+  return product ? std::optional(product->upper) : std::nullopt;
+}
+
+std::optional<bool> Audit::is_lipschitz(const Rational& constant) const {
+  const std::optional<Rational> upper = lipschitz_squared_upper();
+  if (constant < 0 || lipschitz_squared_lower() > constant * constant) return false;
+  if (upper && *upper <= constant * constant) return true;
+  return std::nullopt;
+}
+
+bool Audit::orthogonal() const {
+  return std::ranges::all_of(std::span(layers).first(hidden_layers), &LayerAudit::orthogonal);
+}
+
+std::optional<bool> Audit::injective() const {
+  std::optional<bool> all = true;
+  for (const LayerAudit& layer : std::span(layers).first(hidden_layers)) {
+    if (layer.collision) return false;
+    if (!layer.injective()) all.reset();
+  }
+  return all;
+}
+
+Audit audit_network(const Network& network, const std::optional<Box>& box, const Budget& budget) {
+  require_auditable(network);
+  const std::size_t count = network.layers.size();
+  Audit audit;
+  const bool has_read_out = count > 1 && network.layers.back().activation == Activation::linear;
+  audit.hidden_layers = count - (has_read_out ? 1 : 0);
+  audit.layers.resize(count);
+  parallel_for(count, [&](std::size_t k) {
+    budget.progress(fmt::format("bounding layer {} of {}", k + 1, count));
+    audit.layers[k] = audit_layer(network.layers[k], budget);
+  });
+  budget.progress("bounding the Lipschitz constant");
+  const Budget half = budget.share(0.5);
+  parallel_for(2, [&](std::size_t side) {
+    if (side == 0) {
+      audit.steepest = steep_pair(network, box, half);
+    } else {
+      audit.tuned = tuned_bound(network, audit, budget);
+    }
+  });
+  return audit;
+}
+
+}  // namespace hullproof

@@ -1,0 +1,38 @@
+// What a network does to distances, for all real inputs. Nothing here is about float execution.
+#pragma once
+
+#include "hullproof/audit/layer_audit.hpp"
+#include "hullproof/audit/lipschitz.hpp"
+#include "hullproof/model/box.hpp"
+
+namespace hullproof {
+
+/// Layers are dense matrices here.
+constexpr std::size_t max_audited_weights = 50'000'000;
+
+struct Audit {
+  std::vector<LayerAudit> layers;
+  /// The layers before the read-out, which is a last linear layer that is not the only one.
+  std::size_t hidden_layers = 0;
+  /// Only where it beats the product of the layers' norms.
+  std::optional<LipschitzProof> tuned;
+  std::optional<InputPair> steepest;
+
+  /// Across the first `depth` layers. Nothing if the budget ended before they were bounded.
+  std::optional<DistanceBounds> distance(std::size_t depth) const;
+  /// The squares of the bounds on the Lipschitz constant in the Euclidean norm.
+  Rational lipschitz_squared_lower() const { return steepest ? steepest->ratio : 0; }
+  std::optional<Rational> lipschitz_squared_upper() const;
+
+  /// True with a proof, false with a counterexample, and nothing if that is not decided.
+  std::optional<bool> is_lipschitz(const Rational& constant) const;
+  /// Of every hidden layer.
+  bool orthogonal() const;
+  std::optional<bool> injective() const;
+};
+
+/// Keeps what is proved when the budget ends. The steepest pair lies within `box`.
+Audit audit_network(const Network& network, const std::optional<Box>& box = {},
+                    const Budget& budget = {});
+
+}  // namespace hullproof

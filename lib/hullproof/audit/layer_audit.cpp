@@ -1,0 +1,87 @@
+#include "hullproof/audit/layer_audit.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "hullproof/audit/collision.hpp"
+
+namespace hullproof {
+namespace {
+
+bool unit_precedes(const Unit& left, const Unit& right) {
+  if (left.bias != right.bias) return left.bias < right.bias;
+  return std::ranges::lexicographical_compare(
+      left.terms, right.terms, [](const Term& first, const Term& second) {
+        return std::tie(first.input, first.weight) < std::tie(second.input, second.weight);
+      });
+}
+
+/// The earlier unit of each pair, in order, which is how the checker picks them.
+std::optional<std::vector<Unit>> halves_of_opposite_pairs(const Layer& layer) {
+  if (layer.activation == Activation::bidirectional) return layer.units;
+  if (layer.activation != Activation::relu) return std::nullopt;
+  std::vector<Unit> halves;
+  std::map<Unit, std::size_t, decltype(&unit_precedes)> awaited(unit_precedes);
+  for (const Unit& unit : layer.units) {
+    if (const auto found = awaited.find(unit); found != awaited.end() && found->second > 0) {
+      --found->second;
+    } else {
+      ++awaited[scaled(unit, -1)];
+      halves.push_back(unit);
+    }
+  }
+  return 2 * halves.size() == layer.units.size() ? std::optional(halves) : std::nullopt;
+}
+
+/// The least and the largest square of the activation's difference quotient.
+DistanceBounds activation_factors(const Layer& layer, bool two_sided) {
+  if (two_sided) return {fraction(1, 2), 1};
+  if (layer.activation == Activation::linear) return {1, 1};
+  const Rational square = layer.slope * layer.slope;
+  return {layer.slope > 0 ? std::min<Rational>(1, square) : 0, std::max<Rational>(1, square)};
+}
+
+}  // namespace
+
+std::optional<bool> LayerAudit::injective() const {
+  if (collision) return false;
+  if (distance && distance->lower > 0) return true;
+  return std::nullopt;
+}
+
+std::optional<DistanceBounds> LayerAudit::eigenvalues() const {
+  if (spectrum) return DistanceBounds{spectrum->lower, spectrum->upper};
+  if (penalty == 0) return DistanceBounds{1, 1};
+  return std::nullopt;
+}
+
+LayerAudit audit_layer(const Layer& layer, const Budget& budget) {
+  const std::optional<std::vector<Unit>> halves = halves_of_opposite_pairs(layer);
+  const std::vector<Unit>& units = halves ? *halves : layer.units;
+  const Gram gram({units, layer.inputs});
+  LayerAudit audit;
+  audit.two_sided = halves.has_value();
+  audit.penalty = gram.penalty();
+  const DistanceBounds factors = activation_factors(layer, audit.two_sided);
+  try {
+    if (audit.penalty != 0) {
+      audit.projector_rank = gram.projector_rank();
+      audit.spectrum = bound_spectrum(gram, budget);
+    }
+    if (layer.activation == Activation::relu && !audit.two_sided) {
+      audit.collision = rectifier_collision(layer, budget);
+    }
+    if (audit.spectrum && audit.spectrum->lower == 0 && !audit.collision) {
+      audit.collision = kernel_collision(units, layer.inputs, budget);
+      if (!audit.collision) bound_away_from_zero(gram, *audit.spectrum, budget);
+    }
+  } catch (const OutOfTime&) {
+    // What the audit holds so far stands.
+  }
+  if (const std::optional<DistanceBounds> eigenvalues = audit.eigenvalues()) {
+    audit.distance = {factors.lower * eigenvalues->lower, factors.upper * eigenvalues->upper};
+  }
+  return audit;
+}
+
+}  // namespace hullproof

@@ -1,0 +1,38 @@
+// What one layer does to the distances between all its real inputs.
+#pragma once
+
+#include "hullproof/audit/input_pair.hpp"
+#include "hullproof/audit/spectrum.hpp"
+
+namespace hullproof {
+
+/// lower · ‖Δx‖² ≤ ‖Δz‖² ≤ upper · ‖Δx‖².
+struct DistanceBounds {
+  Rational lower;
+  Rational upper;
+};
+
+struct LayerAudit {
+  /// Bidirectional, or `relu` with units in opposite pairs. Q is then over one unit of each pair.
+  bool two_sided = false;
+  /// ‖Q − I‖²_F.
+  Rational penalty;
+  /// The rank of Q if it is a projector other than the identity.
+  std::optional<std::size_t> projector_rank;
+  /// Not needed where Q = I. It and `distance` are missing if the budget ran out.
+  std::optional<Spectrum> spectrum;
+  std::optional<DistanceBounds> distance;
+  std::optional<InputPair> collision;
+
+  /// Definition 9.
+  bool orthogonal() const { return two_sided && penalty == 0; }
+  /// With the rectifier. Nothing if neither a positive lower bound nor a collision was found.
+  std::optional<bool> injective() const;
+  /// Bounds on the eigenvalues of Q, whose roots are the singular values.
+  std::optional<DistanceBounds> eigenvalues() const;
+};
+
+/// Keeps what is proved when the budget ends.
+LayerAudit audit_layer(const Layer& layer, const Budget& budget = {});
+
+}  // namespace hullproof

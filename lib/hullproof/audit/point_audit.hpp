@@ -1,0 +1,27 @@
+// What a network does on given points.
+#pragma once
+
+#include "hullproof/model/network.hpp"
+#include "hullproof/separation/class_questions.hpp"
+
+namespace hullproof {
+
+/// The first of the largest outputs.
+std::size_t winner(const Vector& outputs);
+
+/// For each point, a distance below which its largest output stays the largest: g/(√2 L), rounded
+/// down, where g is its lead. There are two or more outputs.
+Vector certified_radii(const Coordinates& outputs, const Rational& lipschitz_squared);
+
+/// The output that stands for each class of the points: by name if the outputs have names, else by
+/// value if the labels are indices, else in order if the counts agree.
+std::optional<std::vector<std::size_t>> outputs_of_classes(
+    const Points& points, const std::vector<std::string>& output_names, std::size_t outputs);
+
+/// Entry d is about the images under d layers, for the pairs of classes that overlap at every
+/// earlier depth. A pair that the budget does not reach ends as undecided.
+using DepthFindings = std::vector<std::vector<Finding>>;
+DepthFindings separate_by_depth(const Network& network, const Points& points,
+                                const Budget& budget = {});
+
+}  // namespace hullproof

@@ -1,0 +1,25 @@
+// Proofs that a symmetric matrix M is positive semidefinite: L and D ≥ 0 such that M − LDLᵀ is
+// diagonally dominant. The functions read M's lower triangle, and throw OutOfTime.
+#pragma once
+
+#include <optional>
+
+#include "hullproof/audit/scaled_matrix.hpp"
+
+namespace hullproof {
+
+struct SemidefiniteWitness {
+  std::size_t columns = 0;
+  /// The rows of L over `denominator`, each without its last zeros.
+  std::vector<IntegerVector> factor;
+  Integer denominator = 1;
+  /// Empty for the identity.
+  Vector diagonal;
+};
+
+/// For a matrix with room to spare: a Cholesky factor in fixed point, with more bits as needed.
+std::optional<SemidefiniteWitness> definite_witness(const ScaledMatrix& m, const Budget& budget);
+/// For one that may be singular, if it is diagonally dominant or small: an exact LDLᵀ.
+std::optional<SemidefiniteWitness> tight_witness(const ScaledMatrix& m, const Budget& budget);
+
+}  // namespace hullproof

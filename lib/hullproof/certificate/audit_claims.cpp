@@ -1,0 +1,117 @@
+#include "hullproof/certificate/audit_claims.hpp"
+
+#include <fmt/format.h>
+
+#include <iterator>
+#include <set>
+
+#include "hullproof/certificate/encoding.hpp"
+#include "hullproof/certificate/hull_claims.hpp"
+
+namespace hullproof {
+namespace {
+
+Json encode_witness(const SemidefiniteWitness& witness) {
+  Json encoded = {{"columns", witness.columns}};
+  for (const IntegerVector& row : witness.factor) {
+    std::string text;
+    for (std::size_t j = 0; j < row.size(); ++j) {
+      if (row[j] != 0) fmt::format_to(std::back_inserter(text), "{}:{} ", j, row[j].get_str());
+    }
+    encoded["factor"].push_back(text.empty() ? text : text + '/' + witness.denominator.get_str());
+  }
+  if (!witness.diagonal.empty()) encoded["diagonal"] = encode_row(witness.diagonal);
+  return encoded;
+}
+
+Json spectrum_claim(std::size_t layer, const Spectrum& spectrum) {
+  Json claim = {{"kind", "spectrum"},
+                {"layer", layer},
+                {"lower", to_string(spectrum.lower)},
+                {"upper", to_string(spectrum.upper)}};
+  if (spectrum.lower_witness) claim["lower_witness"] = encode_witness(*spectrum.lower_witness);
+  claim["upper_witness"] = encode_witness(spectrum.upper_witness);
+  if (spectrum.upper_on_units) claim["upper_on"] = "units";
+  return claim;
+}
+
+Json distance_claim(std::size_t from, std::size_t to, const DistanceBounds& bounds) {
+  return {{"kind", "distance"},
+          {"from", from},
+          {"to", to},
+          {"lower", to_string(bounds.lower)},
+          {"upper", to_string(bounds.upper)}};
+}
+
+Json pair_claim(std::size_t from, std::size_t to, const InputPair& pair) {
+  return {{"kind", "ratio"},
+          {"from", from},
+          {"to", to},
+          {"first", encode_row(pair.first)},
+          {"second", encode_row(pair.second)},
+          {"ratio", to_string(pair.ratio)}};
+}
+
+Json lipschitz_claim(const LipschitzProof& proof) {
+  Json claim = {{"kind", "lipschitz"}, {"bound", to_string(proof.bound)}};
+  for (const LipschitzStep& step : proof.steps) {
+    Json encoded = {{"witness", encode_witness(step.witness)}};
+    if (!step.multipliers.empty()) encoded["multipliers"] = encode_row(step.multipliers);
+    const std::size_t size = &step == &proof.steps.back() ? 0 : step.metric.rows();
+    for (std::size_t i = 0; i < size; ++i) {
+      IntegerVector row(size);
+      for (std::size_t j = 0; j < size; ++j) row[j] = step.metric.numerators(i, j);
+      encoded["metric"].push_back(encode_row(row, step.metric.denominator));
+    }
+    claim["steps"].push_back(std::move(encoded));
+  }
+  return claim;
+}
+
+void add_layer_claims(Certificate& certificate, std::size_t index, const LayerAudit& layer) {
+  Json gram = {{"kind", "gram"}, {"layer", index}, {"penalty", to_string(layer.penalty)}};
+  if (layer.projector_rank) gram["projector_rank"] = *layer.projector_rank;
+  certificate.add(std::move(gram));
+  if (layer.spectrum) certificate.add(spectrum_claim(index, *layer.spectrum));
+  if (layer.distance) certificate.add(distance_claim(index, index + 1, *layer.distance));
+  if (layer.collision) certificate.add(pair_claim(index, index + 1, *layer.collision));
+}
+
+}  // namespace
+
+Certificate certify(const Network& network, const Audit& audit) {
+  Certificate certificate;
+  certificate.set_network(network);
+  const std::size_t count = audit.layers.size();
+  for (std::size_t k = 0; k < count; ++k) add_layer_claims(certificate, k, audit.layers[k]);
+  for (const std::size_t depth : std::set{audit.hidden_layers, count}) {
+    const std::optional<DistanceBounds> bounds = audit.distance(depth);
+    if (bounds && depth > 1) certificate.add(distance_claim(0, depth, *bounds));
+  }
+  if (audit.tuned) certificate.add(lipschitz_claim(*audit.tuned));
+  if (audit.steepest) certificate.add(pair_claim(0, count, *audit.steepest));
+  return certificate;
+}
+
+void add_radii(Certificate& certificate, const Vector& radii) {
+  certificate.add({{"kind", "radius"}, {"radii", encode_row(radii)}});
+}
+
+void add_depth_findings(Certificate& certificate, const Points& points,
+                        const DepthFindings& depths) {
+  for (std::size_t depth = 0; depth < depths.size(); ++depth) {
+    add_findings(certificate, points, depths[depth], depth);
+  }
+}
+
+Certificate certify_values(const Network& network, const Points& points,
+                           const Coordinates& outputs) {
+  Certificate certificate(points);
+  certificate.set_network(network);
+  Json claim = {{"kind", "values"}};
+  claim["outputs"] = encode_rows(outputs);
+  certificate.add(std::move(claim));
+  return certificate;
+}
+
+}  // namespace hullproof

@@ -1,0 +1,20 @@
+// Claims about other people's networks.
+#pragma once
+
+#include "hullproof/audit/audit.hpp"
+#include "hullproof/audit/point_audit.hpp"
+#include "hullproof/certificate/certificate.hpp"
+
+namespace hullproof {
+
+Certificate certify(const Network& network, const Audit& audit);
+/// These two need the points in the certificate of an audit.
+void add_radii(Certificate& certificate, const Vector& radii);
+void add_depth_findings(Certificate& certificate, const Points& points,
+                        const DepthFindings& depths);
+
+/// The network gives these outputs at the points.
+Certificate certify_values(const Network& network, const Points& points,
+                           const Coordinates& outputs);
+
+}  // namespace hullproof
