@@ -1,0 +1,376 @@
+"""Small valid certificates, worked out by hand, and a way to check many in one run."""
+
+import json
+
+
+def certificate(claims, points=None, layers=None, inputs=None):
+    document = {"format": "hullproof-certificate", "version": 1, "claims": claims}
+    if points:
+        labels, rows = points
+        names = sorted(set(labels))
+        document["points"] = {
+            "dimensions": len(rows[0].partition(" /")[0].split()),
+            "classes": names,
+            "labels": " ".join(str(names.index(label)) for label in labels),
+            "rows": rows,
+        }
+    if layers:
+        document["network"] = {
+            "inputs": inputs or document["points"]["dimensions"],
+            "layers": layers,
+        }
+    return document
+
+
+def layer(activation, weights, bias="", **more):
+    return {"activation": activation, "weights": weights, "bias": bias, **more}
+
+
+def claim(kind, **fields):
+    return {"kind": kind, **{key.rstrip("_"): value for key, value in fields.items()}}
+
+
+def mean(rows, weights="1"):
+    return {"rows": rows, "weights": weights}
+
+
+def planes(*pairs):
+    return [{"weights": weights, "bias": bias} for weights, bias in pairs]
+
+
+def dominant(n):
+    """The witness for a matrix that is diagonally dominant as it stands."""
+    return {"columns": 0, "factor": [""] * n}
+
+
+CLASSES = {"first": {"classes": "0"}, "second": {"classes": "1"}}
+TRIANGLE = ("aabb", ["0 0", "2 0", "2 4 /2", "3 3"])
+XOR = ("aabb", ["0 0", "2 2", "0 2", "2 0"])
+ABA = ("aba", ["-2", "0", "2"])
+ABC = ("abc", ["-2", "0", "2"])
+ABAB = ("abab", ["0", "2", "4", "6"])
+FOLD = layer("relu", ["1", "-1"], "-1 -1")
+READ_FOLD = layer("linear", ["2 2", "-2 -2"], "-1 1")
+ROTATION = layer("bidirectional", ["3 4 /5", "-4 3 /5"])
+ABA_PARTS = claim(
+    "decomposition",
+    parts=["0", "1", "2"],
+    hyperplanes=planes(("1", "1"), ("1", "-1")),
+    pairs="0 1",
+)
+ABAB_PARTS = claim(
+    "decomposition",
+    parts=["0", "2", "1", "3"],
+    hyperplanes=planes(("1", "-1"), ("1", "-3"), ("-1", "5")),
+    pairs="0 0 1 2",
+)
+ABAB_LAYERS = [
+    layer("relu", ["1", "-1", "1"], "-1 3 -5"),
+    layer("relu", ["0:-1", "1:-1 2:-1"], "1 1"),
+    layer("linear", ["2 2", "-2 -2"], "-1 1"),
+]
+BETWEEN = [
+    {"first_point": mean("0 2", "1 1 /2"), "second_point": mean("1")},
+    {"first_point": mean("2"), "second_point": mean("1 3", "1 1 /2")},
+]
+CROSSING = {"first_point": mean("0 1", "1 1 /2"), "second_point": mean("2 3", "2 2 /4")}
+CLASSIFIES = claim("classification")
+
+SAMPLES = {
+    "separation": certificate(
+        [claim("separation", **CLASSES, weights="0 -1", bias="3/2")], TRIANGLE
+    ),
+    "separation at depth": certificate(
+        [
+            claim(
+                "separation",
+                first={"rows": "2 0"},
+                second={"rows": "1"},
+                weights="1 1",
+                bias="-2/4",
+                depth=1,
+            )
+        ],
+        ABA,
+        [FOLD],
+    ),
+    "overlap": certificate([claim("overlap", **CLASSES, **CROSSING)], XOR),
+    "overlap at depth": certificate(
+        [
+            claim(
+                "overlap",
+                **CLASSES,
+                first_point=mean("0"),
+                second_point=mean("1"),
+                depth=1,
+            )
+        ],
+        ABA,
+        [layer("relu", ["1"])],
+    ),
+    "margin": certificate(
+        [
+            claim(
+                "margin",
+                **CLASSES,
+                first_point=mean("0 1", "1 1 /2"),
+                second_point=mean("2"),
+                weights="1:-3",
+                lower="4",
+                upper="8/2",
+            )
+        ],
+        TRIANGLE,
+    ),
+    "decomposition": certificate([ABAB_PARTS], ABAB),
+    "lower_bound": certificate(
+        [
+            claim(
+                "lower_bound",
+                classes="0",
+                parts=2,
+                together=[],
+                conflicts=BETWEEN[:1],
+                split="r0 r2 c0 n",
+            ),
+            claim(
+                "lower_bound",
+                classes="0 1",
+                parts=4,
+                together=[],
+                conflicts=BETWEEN,
+                split="r1 r3 c1 n",
+            ),
+        ],
+        ABAB,
+    ),
+    "lower_bound together": certificate(
+        [
+            claim(
+                "lower_bound",
+                classes="1",
+                parts=2,
+                together=["1 0"],
+                conflicts=[CROSSING],
+                split="r2 r3 c0 n",
+            )
+        ],
+        XOR,
+    ),
+    "lower_bound of three": certificate(
+        [
+            claim(
+                "lower_bound",
+                classes="0",
+                parts=3,
+                together=[],
+                conflicts=[
+                    {"first_point": mean(rows, weights), "second_point": mean(inner)}
+                    for rows, weights, inner in [
+                        ("0 2", "1 1 /2", "1"),
+                        ("0 4", "3 1 /4", "1"),
+                        ("2 4", "1 1 /2", "3"),
+                    ]
+                ],
+                split="r0 r2 c0 r4 c1 c2 n",
+            )
+        ],
+        ("ababa", ["0", "1", "2", "3", "4"]),
+    ),
+    "classification": certificate([CLASSIFIES], ABAB, ABAB_LAYERS),
+    "values": certificate(
+        [
+            claim("values", outputs=["-2 0 /3", "", "0:2"]),
+            claim("values", inputs=["-1 /2"], outputs=["-1 0 /6"]),
+        ],
+        ABA,
+        [layer("leaky", ["1", "0"], slope="1/3")],
+    ),
+    "ratio": certificate(
+        [
+            claim("ratio", first="1", second="-1", from_=0, to=2, ratio="1/4"),
+            claim("ratio", first="1 0", second="2 0", from_=1, to=2, ratio="1"),
+        ],
+        layers=[
+            layer("bidirectional", ["1"]),
+            layer("bidirectional", ["1 0", "0 1"], "-1 -1 /2"),
+        ],
+        inputs=1,
+    ),
+    "distortion": certificate(
+        [
+            claim(
+                "distortion",
+                points={"classes": "0 1"},
+                depth=1,
+                smallest={"rows": "0 1", "ratio": "1/2"},
+                largest={"rows": "3 1", "ratio": "1"},
+            )
+        ],
+        ("abab", ["-1", "1", "1", "3"]),
+        [layer("bidirectional", ["1"])],
+    ),
+    "ray": certificate(
+        [claim("ray", origin="2", direction="1", winner=0, growth="4")],
+        ABA,
+        [FOLD, READ_FOLD],
+    ),
+    "theorem 2": certificate(
+        [ABA_PARTS, CLASSIFIES, claim("theorem", number=2)], ABA, [FOLD, READ_FOLD]
+    ),
+    "theorem 3": certificate(
+        [
+            ABA_PARTS,
+            claim(
+                "decomposition",
+                parts=["0 2", "1"],
+                hyperplanes=planes(("2 2", "-1")),
+                pairs="0",
+                depth=1,
+            ),
+            claim("theorem", number=3),
+        ],
+        ABA,
+        [FOLD],
+    ),
+    "theorems 4 and 6": certificate(
+        [
+            ABAB_PARTS,
+            CLASSIFIES,
+            claim("theorem", number=4),
+            claim("theorem", number=6),
+        ],
+        ABAB,
+        ABAB_LAYERS,
+    ),
+    "theorem 5": certificate(
+        [{**ABA_PARTS, "pairs": "0 0 1"}, CLASSIFIES, claim("theorem", number=5)],
+        ABC,
+        [FOLD, layer("linear", ["0 2", "-2 -2", "2 0"], "-1 1 -1")],
+    ),
+    "theorem 11": certificate(
+        [claim("gram", layer=0, penalty="0"), CLASSIFIES, claim("theorem", number=11)],
+        ABA,
+        [layer("relu", ["1", "-1"]), READ_FOLD],
+    ),
+    "gram": certificate(
+        [
+            claim("gram", layer=0, penalty="0", projector_rank=2),
+            claim("gram", layer=1, penalty="3", projector_rank=1),
+        ],
+        layers=[ROTATION, layer("relu", ["0:3 3:4 /5"])],
+        inputs=2,
+    ),
+    "spectrum": certificate(
+        [
+            # Q = [[5, 2], [2, 1]] has the eigenvalues 3 ± √8.
+            claim(
+                "spectrum",
+                layer=0,
+                lower="1/6",
+                upper="6",
+                lower_witness={
+                    "columns": 1,
+                    "factor": ["29", "12"],
+                    "diagonal": "1 /174",
+                },
+                upper_witness={"columns": 2, "factor": ["1 0", "-2 1"]},
+            ),
+            claim(
+                "spectrum",
+                layer=1,
+                lower="0",
+                upper="4",
+                upper_witness=dominant(1),
+                upper_on="units",
+            ),
+            claim("distance", from_=0, to=1, lower="1/12", upper="6"),
+            claim("distance", from_=0, to=2, lower="0", upper="24"),
+        ],
+        layers=[layer("bidirectional", ["1 0", "2 1"]), layer("linear", ["1 1 1 1"])],
+        inputs=2,
+    ),
+    "distance": certificate(
+        [
+            *(claim("gram", layer=k, penalty="0") for k in range(3)),
+            claim("distance", from_=0, to=1, lower="1/9", upper="1"),
+            claim("distance", from_=0, to=2, lower="1/9", upper="4"),
+            claim("distance", from_=2, to=3, lower="0", upper="1"),
+        ],
+        layers=[
+            layer("leaky", ["1"], slope="1/3"),
+            layer("leaky", ["-1"], slope="2"),
+            layer("relu", ["1"]),
+        ],
+        inputs=1,
+    ),
+    "lipschitz": certificate(
+        [
+            claim(
+                "lipschitz",
+                bound="2",
+                steps=[
+                    {
+                        "metric": ["1 0", "0 1"],
+                        "multipliers": "2 2",
+                        "witness": dominant(3),
+                    },
+                    {"witness": dominant(2)},
+                ],
+            ),
+            claim("radius", radii="1 0 1 /2"),
+        ],
+        ABA,
+        [layer("bidirectional", ["1"]), layer("linear", ["1 0", "0 1"])],
+    ),
+    "lipschitz leaky": certificate(
+        [
+            claim(
+                "lipschitz",
+                bound="2",
+                steps=[
+                    {
+                        "multipliers": "4",
+                        "witness": {
+                            "columns": 1,
+                            "factor": ["2", "-1"],
+                            "diagonal": "3",
+                        },
+                    }
+                ],
+            )
+        ],
+        layers=[layer("leaky", ["2"], slope="1/2")],
+        inputs=1,
+    ),
+}
+
+REMOVED = object()
+
+
+def changed(document, path, value):
+    """A copy with one place set or removed. The path is a sequence of keys and indices."""
+    result = place = json.loads(json.dumps(document))
+    for step in path[:-1]:
+        place = place[step]
+    if value is REMOVED:
+        del place[path[-1]]
+    else:
+        place[path[-1]] = value
+    return result
+
+
+def verdicts(hullproof, documents):
+    """The checker's last line for each document."""
+    everything = [*documents, SAMPLES["separation"], {}]
+    names = [
+        hullproof.write(f"{k}.json", json.dumps(d)).name
+        for k, d in enumerate(everything)
+    ]
+    sections = hullproof.run(*names, program="hullproof-check", status=1).stdout.split(
+        "\n== "
+    )
+    *found, accepted, _, summary = (section.splitlines()[-1] for section in sections)
+    assert accepted == "VERIFIED" and summary.startswith("REJECTED")
+    assert len(found) == len(documents)
+    return found
