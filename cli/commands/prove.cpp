@@ -2,9 +2,12 @@
 
 #include <memory>
 
+#include "distance_text.hpp"
 #include "evidence_text.hpp"
 #include "export_option.hpp"
 #include "hullproof/certificate/decomposition_claims.hpp"
+#include "hullproof/constructions/one_layer.hpp"
+#include "hullproof/run/input_error.hpp"
 #include "search_options.hpp"
 #include "structure_text.hpp"
 
@@ -23,11 +26,12 @@ std::string conclusion(const Points& points, const Proof& proof) {
                        points.class_names()[*finding.question.second],
                        overlap_text(points, std::get<Overlap>(finding.separation)));
   }
-  if (!proof.theorem) return "separated: each class is already linearly separable from the rest";
   const std::vector<std::size_t> units = proof.network->hidden_units();
+  if (units.empty()) return "separated: each class is already linearly separable from the rest";
   const std::string layers = units.size() == 1
                                  ? "one layer of " + counted(units[0], "unit")
                                  : fmt::format("two layers of {} and {} units", units[0], units[1]);
+  if (!proof.theorem) return "separated: " + layers + ", two at each change of label along a line";
   return fmt::format("separated: Theorem {} holds with {}{}", *proof.theorem, layers,
                      proof.images ? ", after which one class is a single part" : "");
 }
@@ -37,14 +41,29 @@ struct Prove {
   RunOptions run;
   ExportOption onnx;
   std::optional<std::uint64_t> theorem;
+  std::optional<std::uint64_t> layers;
+  bool orthogonal = false;
 
   Exit operator()() const {
     const Budget budget = run.start();
     Answer answer;
     const Points points = search.read(answer);
-    const Proof proof =
-        prove(points, {theorem, static_cast<double>(search.effort.value_or(1))}, budget);
+    if (orthogonal && theorem == 3)
+      throw InputError("--orthogonal needs a read-out, and Theorem 3 has none");
+    const double effort = search.effort.value_or(1);
+    Proof proof = layers == 1 ? prove_with_one_layer(points, effort, budget)
+                              : prove(points, {theorem, effort}, budget);
     describe_structure(points, proof.structure, answer);
+    if (orthogonal && proof.network) {
+      try {
+        const OrthogonalCascade cascade = orthogonalize(*proof.network, points, budget);
+        return finish_orthogonal(points, cascade, proof.structure, onnx, run, answer);
+      } catch (const OutOfTime&) {
+        proof.verdict = Proof::Verdict::undecided;
+        proof.network.reset();
+        proof.theorem.reset();
+      }
+    }
     answer.fields["verdict"] = verdict_name(proof.verdict);
     answer.fields["theorem"] = proof.theorem ? nlohmann::json(*proof.theorem) : nullptr;
     answer.fields["hidden_units"] =
@@ -66,6 +85,10 @@ void declare_prove(Command& command) {
   self->search.declare(command);
   command.option("--theorem N", self->theorem, 2, 6,
                  "The theorem to prove (default: the simplest statement that applies)");
+  command.option("--layers N", self->layers, 1, 2, "Use at most N hidden layers (default: 2)");
+  command.exclusive("--theorem", "--layers");
+  command.flag("--orthogonal", self->orthogonal,
+               "Make the layers orthogonal and bidirectional (Theorem 11)");
   self->onnx.declare(command);
   self->run.declare(command);
   command.action([self] { return (*self)(); });

@@ -1,0 +1,167 @@
+// From a few points, two ways to another answer: down the gradient of the lead, and straight to the
+// nearest point that has one, which also works where the network is flat. Bisection shortens each.
+#include <algorithm>
+#include <numeric>
+
+#include "hullproof/constructions/ramp.hpp"
+#include "hullproof/constructions/weaknesses.hpp"
+#include "hullproof/model/pieces.hpp"
+#include "hullproof/model/rewriting.hpp"
+
+namespace hullproof {
+namespace {
+
+struct Ranking {
+  std::size_t first = 0;
+  std::size_t second = 0;
+  Rational lead;
+
+  explicit Ranking(const Vector& outputs) {
+    std::vector<std::size_t> order(outputs.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, [&](auto i, auto j) { return outputs[i] > outputs[j]; });
+    first = order[0];
+    second = order[1];
+    lead = outputs[first] - outputs[second];
+  }
+  bool overturns(const Ranking& other) const { return lead > 0 && first != other.first; }
+};
+
+Vector lead_gradient(const Network& network, Vector x, const Ranking& ranking) {
+  std::vector<Vector> slopes;
+  for (const Layer& layer : network.layers) {
+    Vector image;
+    slopes.emplace_back();
+    for (const Unit& unit : layer.units) {
+      const Rational level = weighted_sum(unit, x) + unit.bias;
+      image.emplace_back(level * slopes.back().emplace_back(activation_slope(layer, sgn(level))));
+    }
+    x = std::move(image);
+  }
+  Vector gradient(x.size());
+  gradient[ranking.first] = 1;
+  gradient[ranking.second] = -1;
+  for (std::size_t k = network.layers.size(); k-- > 0;) {
+    Vector earlier(network.layers[k].inputs);
+    for (std::size_t u = 0; u < gradient.size(); ++u) {
+      const Rational factor = gradient[u] * slopes[k][u];
+      if (factor == 0) continue;
+      for (const Term& term : network.layers[k].units[u].terms)
+        earlier[term.input] += factor * term.weight;
+    }
+    gradient = std::move(earlier);
+  }
+  return gradient;
+}
+
+/// With some ten bits a coordinate, the step after which the lead would be 0 on this affine piece.
+Vector step_to_the_tie(Vector gradient, const Rational& lead) {
+  const Rational length = dot(gradient, gradient);
+  if (length == 0) return {};
+  Rational largest = 0;
+  for (Rational& entry : gradient) {
+    entry *= -lead / length;
+    largest = std::max<Rational>(largest, abs(entry));
+  }
+  const Rational grid = power_of_two_within(largest) / 1024;
+  for (Rational& entry : gradient) entry = nearest_integer(entry / grid) * grid;
+  return gradient;
+}
+
+class PairSearch {
+ public:
+  PairSearch(const Network& network, const Budget& budget)
+      : network_(without_unread_units(network)), budget_(budget) {}
+
+  void run(const Coordinates& points) {
+    constexpr std::size_t most_points = 1000;
+    constexpr std::size_t most_starts = 16;
+    Rows rows;
+    for (std::size_t row = 0; row < points.size(); row += 1 + points.size() / most_points)
+      rows.push_back(row);
+    const Coordinates outputs = evaluate(network_, points.select(rows));
+    std::vector<Start> starts;
+    for (std::size_t k = 0; k < rows.size(); ++k) {
+      const Ranking ranking(outputs.point(k));
+      if (ranking.lead > 0) starts.push_back({rows[k], points.point(rows[k]), ranking});
+    }
+    std::ranges::stable_sort(starts, {}, [](const Start& start) { return start.ranking.lead; });
+    for (std::size_t k = 0; k < std::min(most_starts, starts.size()); ++k) {
+      follow_gradient(starts[k]);
+      head_for_nearest(starts[k], starts);
+    }
+  }
+
+  std::optional<AdversarialPair> best;
+
+ private:
+  struct Start {
+    std::uint32_t row;
+    Vector point;
+    Ranking ranking;
+  };
+
+  void follow_gradient(const Start& start) {
+    const Vector step =
+        step_to_the_tie(lead_gradient(network_, start.point, start.ranking), start.ranking.lead);
+    for (int reach = 2; !step.empty() && reach <= 64; reach *= 2) {
+      if (overturns(start, step, reach)) return bisect(start, step, reach);
+    }
+  }
+
+  void head_for_nearest(const Start& start, const std::vector<Start>& others) {
+    Vector step;
+    Rational least = 0;
+    for (const Start& other : others) {
+      if (!other.ranking.overturns(start.ranking)) continue;
+      const Rational distance = squared_distance(start.point, other.point);
+      if (least != 0 && distance >= least) continue;
+      least = distance;
+      step = other.point;
+    }
+    if (step.empty()) return;
+    for (std::size_t j = 0; j < step.size(); ++j) step[j] -= start.point[j];
+    if (overturns(start, step, 1)) bisect(start, step, 1);
+  }
+
+  void bisect(const Start& start, const Vector& step, Rational far) {
+    Rational near = 0;
+    for (int round = 0; round < 10; ++round) {
+      const Rational middle = (near + far) / 2;
+      (overturns(start, step, middle) ? far : near) = middle;
+    }
+  }
+
+  /// Whether the answer at point + reach · step is another one; the nearest such pair is kept.
+  bool overturns(const Start& start, const Vector& step, const Rational& reach) {
+    budget_.poll();
+    Vector moved = start.point;
+    for (std::size_t j = 0; j < moved.size(); ++j) moved[j] += reach * step[j];
+    const Ranking ranking(evaluate(network_, moved));
+    if (!ranking.overturns(start.ranking)) return false;
+    const Rational distance = squared_distance(start.point, moved);
+    if (!best || distance < best->distance_squared) {
+      best = {start.row, start.point, moved, start.ranking.first, ranking.first, distance};
+    }
+    return true;
+  }
+
+  Network network_;
+  const Budget& budget_;
+};
+
+}  // namespace
+
+std::optional<AdversarialPair> adversarial_pair(const Network& network, const Coordinates& points,
+                                                const Budget& budget) {
+  require_two_outputs(network);
+  PairSearch search(network, budget);
+  try {
+    search.run(points);
+  } catch (const OutOfTime&) {
+    if (!search.best) throw;
+  }
+  return search.best;
+}
+
+}  // namespace hullproof

@@ -1,0 +1,108 @@
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <random>
+
+#include "hullproof/distance/distances.hpp"
+#include "hullproof/exact/linear_system.hpp"
+
+namespace hullproof {
+namespace {
+
+/// As many rows as the checker can take in a second or two, of which two differ if any do.
+Rows affordable_rows(const Network& network, std::size_t depth, const Coordinates& points,
+                     std::uint64_t seed) {
+  const double pair_cost = 40 + points.dimensions() + network.layers[depth - 1].outputs();
+  const double most =
+      std::min({2000.0, std::sqrt(6e8 / pair_cost), 1e8 / (1 + weights_up_to(network, depth))});
+  Rows rows(points.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  const std::size_t count = std::max(16.0, most);
+  if (rows.size() <= count) return rows;
+  std::mt19937_64 random(seed);
+  std::ranges::shuffle(rows, random);
+  const IntegerVector first = points.numerators(rows[0]);
+  const auto other =
+      std::ranges::find_if(rows, [&](auto row) { return points.numerators(row) != first; });
+  if (other != rows.end()) std::swap(rows[1], *other);
+  rows.resize(count);
+  std::ranges::sort(rows);
+  return rows;
+}
+
+IntegerMatrix point_products(const Coordinates& points) {
+  IntegerMatrix numerators(points.size(), points.dimensions());
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    for (std::size_t j = 0; j < points.dimensions(); ++j) numerators(i, j) = points.numerator(i, j);
+  }
+  return row_products(numerators);
+}
+
+/// The numerators of ‖Δx‖² and ‖Δz‖² for a pair of positions.
+struct SquaredLengths {
+  std::size_t i = 0;
+  std::size_t j = 0;
+  Integer before = 0;
+  Integer after = 0;
+
+  bool shrinks_more_than(const SquaredLengths& other) const {
+    return after * other.before < other.after * before;
+  }
+};
+
+}  // namespace
+
+std::size_t weights_up_to(const Network& network, std::size_t depth) {
+  std::size_t count = 0;
+  for (std::size_t k = 0; k < depth; ++k) {
+    for (const Unit& unit : network.layers[k].units) count += unit.terms.size();
+  }
+  return count;
+}
+
+std::optional<Distortion> distortion(const Network& network, std::size_t depth,
+                                     const Coordinates& points, const Budget& budget) {
+  budget.poll();
+  const Rows rows = affordable_rows(network, depth, points, budget.seed);
+  const Coordinates inputs = points.select(rows);
+  const Coordinates images = evaluate(network, inputs, depth);
+  const IntegerMatrix x = point_products(inputs);
+  const IntegerMatrix z = point_products(images);
+  SquaredLengths pair;
+  SquaredLengths smallest;
+  SquaredLengths largest;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    budget.poll();
+    for (std::size_t j = i + 1; j < rows.size(); ++j) {
+      pair.i = i;
+      pair.j = j;
+      pair.before = x(i, i) + x(j, j) - 2 * x(i, j);
+      pair.after = z(i, i) + z(j, j) - 2 * z(i, j);
+      if (pair.before == 0) continue;
+      if (smallest.before == 0 || pair.shrinks_more_than(smallest)) smallest = pair;
+      if (largest.before == 0 || largest.shrinks_more_than(pair)) largest = pair;
+    }
+  }
+  if (smallest.before == 0) return std::nullopt;
+  const Rational scale = fraction(inputs.denominator(), images.denominator());
+  const auto ratio = [&](const SquaredLengths& found) -> PairRatio {
+    return {rows[found.i], rows[found.j], fraction(found.after, found.before) * scale * scale};
+  };
+  return Distortion{rows, ratio(smallest), ratio(largest)};
+}
+
+Distances measure_distances(const Network& network, std::size_t depth, const Points& points,
+                            bool with_margins, const Budget& budget) {
+  Distances distances{depth, {}, {}};
+  try {
+    budget.progress("measuring the distances between pairs of points");
+    distances.distortion = distortion(network, depth, points.coordinates(), budget);
+    budget.progress("measuring the margins");
+    if (with_margins) distances.margins = image_margins(network, depth, points, budget);
+  } catch (const OutOfTime&) {
+    // The measurements so far stand by themselves.
+  }
+  return distances;
+}
+
+}  // namespace hullproof

@@ -1,0 +1,27 @@
+// Lemma 12, and with it Theorem 11: any separating cascade can be made orthogonal and
+// bidirectional.
+#pragma once
+
+#include "hullproof/distance/distances.hpp"
+
+namespace hullproof {
+
+struct OrthogonalCascade {
+  /// Bidirectional layers with WWᵀ = I, then a read-out that classifies the points.
+  Network network;
+  /// The significant bits of its numbers: 24 for float32, 53 for float64, or more.
+  int bits = 0;
+  /// At the last hidden layer. What the budget did not reach is missing.
+  Distances distances;
+
+  std::size_t depth() const { return network.layers.size() - 1; }
+  /// All real inputs keep between this share of their squared distance and all of it.
+  Rational lower_bound() const { return power_of_two(-static_cast<long>(depth())); }
+};
+
+/// `classifier` has rectifier layers, or none, and a linear read-out whose unit k is positive on
+/// class k and negative on the other points; else this throws InputError. Throws OutOfTime.
+OrthogonalCascade orthogonalize(const Network& classifier, const Points& points,
+                                const Budget& budget = {});
+
+}  // namespace hullproof
