@@ -61,9 +61,9 @@ void FloatEchelon::solve_in_place(Eigen::VectorXd& right) const {
   factors_.triangularView<Eigen::Upper>().solveInPlace(right);
 }
 
-void FloatEchelon::solve_in_place(Eigen::MatrixXd& right) const {
-  factors_.triangularView<Eigen::UnitLower>().solveInPlace(right);
-  factors_.triangularView<Eigen::Upper>().solveInPlace(right);
+void FloatEchelon::solve_transposed_in_place(Eigen::MatrixXd& right) const {
+  factors_.transpose().triangularView<Eigen::Lower>().solveInPlace(right);
+  factors_.transpose().triangularView<Eigen::UnitUpper>().solveInPlace(right);
 }
 
 }  // namespace hullproof

@@ -20,7 +20,8 @@ class FloatEchelon {
 
   /// Right-hand sides are in the order of rows(), and solutions in the order of columns().
   void solve_in_place(Eigen::VectorXd& right) const;
-  void solve_in_place(Eigen::MatrixXd& right) const;
+  /// The same for the transpose, with the two orders exchanged.
+  void solve_transposed_in_place(Eigen::MatrixXd& right) const;
 
  private:
   Eigen::MatrixXd factors_;

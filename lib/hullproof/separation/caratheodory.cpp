@@ -1,10 +1,9 @@
-// Carathéodory's construction, as a simplex crossover. The heaviest independent points form a
+// Carathéodory's construction, as a simplex crossover. Some independent points form a
 // basis. Each other point in turn hands its weight over to the basis, and takes the place of a
 // basic point if that one's weight reaches zero first.
 #include "hullproof/separation/caratheodory.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "hullproof/exact/float_echelon.hpp"
 
@@ -86,30 +85,29 @@ class Crossover {
 
 void reduce_support(const Sides& sides, Proposal& overlap, const Budget& budget) {
   const std::size_t n = sides.dimensions();
-  std::vector<std::size_t> order(overlap.support.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(),
-                           [&](std::size_t k) { return overlap.weights[k]; });
-  Eigen::MatrixXd points = Eigen::MatrixXd::Ones(n + 2, order.size());
-  std::vector<double> weights;
-  for (std::size_t k = 0; k < order.size(); ++k) {
-    sides.load_signed(overlap.support[order[k]], &points(0, k));
-    weights.push_back(overlap.weights[order[k]]);
-  }
-  const FloatEchelon basis(points, 1e-9);
+  const std::size_t count = overlap.support.size();
+  Eigen::MatrixXd points = Eigen::MatrixXd::Ones(n + 2, count);
+  for (std::size_t k = 0; k < count; ++k) sides.load_signed(overlap.support[k], &points(0, k));
+  // Pivoting among the points keeps the basis well conditioned. Taking the first independent ones
+  // does not: on sparse data its inverse grows exponentially.
+  const FloatEchelon basis(points.transpose(), 1e-9);
+  std::vector<bool> is_basic(count);
+  for (const std::size_t k : basis.rows()) is_basic[k] = true;
   std::vector<std::size_t> others;
-  for (std::size_t k = 0; k < order.size(); ++k) {
-    if (!std::ranges::binary_search(basis.columns(), k)) others.push_back(k);
+  for (std::size_t k = 0; k < count; ++k) {
+    if (!is_basic[k]) others.push_back(k);
   }
   if (others.empty()) return;
-  Eigen::MatrixXd tableau = points(basis.rows(), others);
-  basis.solve_in_place(tableau);
-  Crossover(std::move(tableau), basis.columns(), others, weights).run(budget);
+  std::vector<double> weights = overlap.weights;
+  std::ranges::stable_sort(others, std::greater(), [&](std::size_t k) { return weights[k]; });
+  Eigen::MatrixXd tableau = points(basis.columns(), others);
+  basis.solve_transposed_in_place(tableau);
+  Crossover(std::move(tableau), basis.rows(), others, weights).run(budget);
 
   Proposal reduced{overlap.kind, overlap.plane, {}, {}};
-  for (std::size_t k = 0; k < order.size(); ++k) {
+  for (std::size_t k = 0; k < count; ++k) {
     if (weights[k] == 0) continue;
-    reduced.support.push_back(overlap.support[order[k]]);
+    reduced.support.push_back(overlap.support[k]);
     reduced.weights.push_back(std::abs(weights[k]));
   }
   overlap = std::move(reduced);

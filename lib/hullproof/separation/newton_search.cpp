@@ -116,6 +116,28 @@ double line_search(const VectorXd& shortfalls, const VectorXd& rates, double rid
   return step;
 }
 
+/// 1 − margin under the plane that fits the margin 1 best, by conjugate gradients. The factor alone
+/// misses directions weaker than its ridge, and sparse data such as pixels has some.
+VectorXd least_squares_shortfalls(const Subset& subset, const NormalMatrix& normal,
+                                  std::size_t count) {
+  VectorXd shortfalls = VectorXd::Ones(count);
+  VectorXd direction;
+  double last_gain = 0;
+  for (int step = 0; step < 20; ++step) {
+    const VectorXd pull = subset.sum(shortfalls);
+    const VectorXd newton = normal.solve(pull);
+    const double gain = newton.dot(pull);
+    if (!(gain > 1e-15)) break;
+    direction = step == 0 ? newton : newton + gain / last_gain * direction;
+    last_gain = gain;
+    const VectorXd rates = subset.margins(direction);
+    shortfalls -= rates.dot(shortfalls) / rates.squaredNorm() * rates;
+    // Points will be dropped anyway, so precision is not needed yet.
+    if (shortfalls.minCoeff() < -0.01) break;
+  }
+  return shortfalls;
+}
+
 class Newton {
  public:
   Newton(const Sides& sides, const Budget& budget)
@@ -130,15 +152,21 @@ class Newton {
     double probed_at = std::numeric_limits<double>::infinity();
     for (int round = 0; round < 200; ++round) {
       budget_.poll();
-      if (!normal_.factor(active_, ridge_)) break;
+      if (!normal_.factor(near_, ridge_)) break;
       const double before = loss_ + penalty();
       const double step = descend();
       sides_.margins(plane_.data(), margins_.data());
       if (sides_.gap(margins_) > 1e-3) return proposal(Proposal::Kind::plane);
       const double kept = (loss_ + penalty()) / before;
-      if (kept > 0.997 || (kept > 0.7 && step > 0.1)) {
+      if (kept > 0.9999 || (kept > 0.7 && step > 0.3)) {
         if (loss_ > 20 * penalty() && ridge_ < probed_at / 10) {
           if (std::optional<Proposal> overlap = probe()) return *overlap;
+          if (5 * active_.size() > 4 * capacity_) {
+            // More points make an overlap easier to find than a smaller ridge does.
+            capacity_ += capacity_ * 2 / 5;
+            admit_violators();
+            continue;
+          }
           probed_at = ridge_;
         }
         if (ridge_ <= least_ridge_) break;
@@ -150,9 +178,6 @@ class Newton {
   }
 
  private:
-  /// The loss covers only admitted points, with about twice as many active as there are
-  /// dimensions: enough for an overlap, and few enough to keep the matrix products small.
-  std::size_t capacity() const { return 2 * plane_.size() + 16; }
   double penalty() const { return ridge_ * plane_.squaredNorm(); }
 
   void admit_sample() {
@@ -176,8 +201,8 @@ class Newton {
   void admit_violators() {
     std::vector<double> outside = margins_;
     for (const std::uint32_t k : admitted_) outside[k] = 1;
-    if (active_.size() < capacity()) {
-      const Rows worst = smallest_below(outside, 1, capacity() - active_.size());
+    if (active_.size() < capacity_) {
+      const Rows worst = smallest_below(outside, 1, capacity_ - active_.size());
       admitted_.insert(admitted_.end(), worst.begin(), worst.end());
       std::ranges::sort(admitted_);
     }
@@ -190,7 +215,9 @@ class Newton {
     shortfalls_ = shortfalls;
     active_.clear();
     pulls_.clear();
+    near_.clear();
     for (std::size_t k = 0; k < admitted_.size(); ++k) {
+      if (shortfalls[k] > -0.02) near_.push_back(admitted_[k]);
       if (shortfalls[k] <= 0) continue;
       active_.push_back(admitted_[k]);
       pulls_.push_back(shortfalls[k]);
@@ -232,12 +259,8 @@ class Newton {
     for (Rows members = active_; !members.empty();) {
       budget_.poll();
       if (!normal.factor(members, least_ridge_ / 10)) break;
-      const Subset subset(sides_, members);
-      VectorXd shortfalls = VectorXd::Ones(members.size());
-      // The second pass removes most of what the ridge and rounding left in the first.
-      for (int pass = 0; pass < 2; ++pass) {
-        shortfalls -= subset.margins(normal.solve(subset.sum(shortfalls)));
-      }
+      const VectorXd shortfalls =
+          least_squares_shortfalls(Subset(sides_, members), normal, members.size());
       if (!(shortfalls.squaredNorm() > 0.5)) break;
       Proposal overlap{Proposal::Kind::overlap, {plane_.begin(), plane_.end()}, {}, {}};
       for (std::size_t k = 0; k < members.size(); ++k) {
@@ -263,12 +286,17 @@ class Newton {
   double ridge_ = 0;
   double least_ridge_ = 0;
   double loss_ = 0;
+  /// The loss covers only admitted points, with about this many active: enough for an overlap, and
+  /// few enough to keep the matrix products small.
+  std::size_t capacity_ = 5 * plane_.size() / 2 + 16;
   /// Sorted positions, and 1 − margin of each.
   Rows admitted_;
   VectorXd shortfalls_;
   /// The admitted points whose shortfall is positive, and those shortfalls.
   Rows active_;
   std::vector<double> pulls_;
+  /// These and the points that are almost active, which would otherwise cut every step short.
+  Rows near_;
 };
 
 }  // namespace
