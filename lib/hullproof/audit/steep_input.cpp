@@ -40,8 +40,7 @@ void measure(const std::vector<FloatLayer>& layers, const FloatBox& box, double 
              Climbers& climbers) {
   std::vector<Eigen::ArrayXXd> slopes;
   std::vector<Eigen::ArrayXXd> switches;
-  climbers.inputs = climbers.inputs.cwiseMax(box.least.replicate(1, climbers.inputs.cols()))
-                        .cwiseMin(box.most.replicate(1, climbers.inputs.cols()));
+  for (auto input : climbers.inputs.colwise()) input = input.cwiseMax(box.least).cwiseMin(box.most);
   Eigen::MatrixXd values = climbers.inputs;
   Eigen::MatrixXd tangents = climbers.directions;
   climbers.reaches.setConstant(values.cols(), HUGE_VAL);
@@ -98,9 +97,7 @@ class Mover {
     Climbers climbers;
     climbers.inputs = scaled_columns(inverse_ * noise, offset * magnitudes(count, -1, 2));
     climbers.directions = random_matrix(inverse_.rows(), count, random_);
-    if (box.most.allFinite()) {
-      climbers.inputs += (0.5 * (box.least + box.most)).replicate(1, count);
-    }
+    if (box.most.allFinite()) climbers.inputs.colwise() += 0.5 * (box.least + box.most);
     return climbers;
   }
 
@@ -150,7 +147,7 @@ SteepInput find_steep_input(const std::vector<FloatLayer>& layers, const FloatBo
     weights += layer.weights.size();
     units += layer.weights.rows() + layer.weights.cols();
   }
-  const int rounds = std::clamp(std::min(4e7 / (weights + 20 * units), 15 * units), 20.0, 1500.0);
+  const int rounds = std::clamp(std::min(3e7 / (weights + 20 * units), 15 * units), 20.0, 1500.0);
   Mover mover(layers[0], budget.seed);
   Climbers climbers = mover.scattered(box, population);
   measure(layers, box, 1, climbers);
