@@ -42,6 +42,7 @@ Vector balancing_factors(const Layer& layer, const Layer& next) {
   for (const Unit& unit : next.units) {
     const Rational length = weight_length(unit);
     for (const Term& term : unit.terms) {
+      // A read-out's units can be scaled at will, so only their directions count.
       const Rational weight =
           next.activation == Activation::linear ? term.weight / length : term.weight;
       outgoing[term.input] += weight * weight;
@@ -57,7 +58,7 @@ Vector balancing_factors(const Layer& layer, const Layer& next) {
   Vector factors;
   for (std::size_t u = 0; u < layer.units.size(); ++u) {
     // A unit with a tiny share would lose its bits to the rounding.
-    factors.push_back(lengths[u] == 0
+    factors.push_back(lengths[u] == 0 || largest == 0
                           ? Rational(1)
                           : std::max<Rational>(shares[u] / largest, {1, 64}) / lengths[u]);
   }

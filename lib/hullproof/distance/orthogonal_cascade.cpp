@@ -47,6 +47,15 @@ void require_cascade(const Network& network, const Points& points) {
   }
 }
 
+void require_separation(const Network& cascade, const Points& points, const Budget& budget) {
+  if (const std::optional<std::size_t> row = misclassified(cascade, points, budget)) {
+    throw InputError(fmt::format(
+        "the network does not separate the classes: at the point on line {}, the output of its "
+        "class must be positive and all others negative",
+        points.line(*row)));
+  }
+}
+
 /// For a read-out with no layer before it: x = x⁺ − x⁻.
 Network through_identity(Layer read_out) {
   const std::size_t n = read_out.inputs;
@@ -92,12 +101,6 @@ OrthogonalCascade orthogonalize(const Network& classifier, const Points& points,
                                 const Budget& budget) {
   require_cascade(classifier, points);
   const Network cascade = without_unread_units(classifier);
-  if (const std::optional<std::size_t> row = misclassified(cascade, points, budget)) {
-    throw InputError(fmt::format(
-        "the network does not separate the classes: at the point on line {}, the output of its "
-        "class must be positive and all others negative",
-        points.line(*row)));
-  }
   // Every sign is strict, so enough bits keep them all.
   for (int bits = 24;; bits = bits == 24 ? 53 : 2 * bits) {
     if (std::optional<Network> network = orthogonal_at(cascade, bits, points, budget)) {
@@ -105,6 +108,7 @@ OrthogonalCascade orthogonalize(const Network& classifier, const Points& points,
           measure_distances(*network, network->layers.size() - 1, points, true, budget);
       return {std::move(*network), bits, std::move(distances)};
     }
+    if (bits == 24) require_separation(cascade, points, budget);
   }
 }
 

@@ -1,0 +1,30 @@
+#include "hullproof/report/markup.hpp"
+
+#include <fmt/format.h>
+
+namespace hullproof {
+
+std::string escaped(std::string_view text) {
+  std::string result;
+  for (const char letter : text) {
+    if (std::string_view("&<>\"'").find(letter) != std::string_view::npos) {
+      result += fmt::format("&#{};", static_cast<int>(letter));
+    } else if (static_cast<unsigned char>(letter) < 0x20) {
+      // XML has no way to hold a control character, so its picture stands for it.
+      result += fmt::format("&#{};", 0x2400 + letter);
+    } else {
+      result += letter;
+    }
+  }
+  return result;
+}
+
+std::string shortened(std::string_view text, std::size_t letters) {
+  for (std::size_t k = 0; k < text.size(); ++k) {
+    const bool starts_letter = (text[k] & 0xC0) != 0x80;
+    if (starts_letter && letters-- == 0) return std::string(text.substr(0, k)) + "…";
+  }
+  return std::string(text);
+}
+
+}  // namespace hullproof

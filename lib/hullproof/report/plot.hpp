@@ -1,0 +1,74 @@
+// A figure in SVG. Positions stay exact until they become pixels, so that no offset or unit of the
+// data spoils a picture.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "hullproof/exact/number.hpp"
+
+namespace hullproof {
+
+struct Spot {
+  Rational x;
+  Rational y;
+};
+
+using Outline = std::vector<Spot>;
+
+struct Axis {
+  Rational low;
+  Rational high;
+  /// Plain text.
+  std::string label = {};
+  bool ticks = true;
+
+  Rational span() const { return high - low; }
+};
+
+struct Window {
+  Axis x;
+  Axis y;
+};
+
+/// Holds the spots with some room. `equal` asks for one scale on both axes, which is granted unless
+/// the picture would be a sliver.
+Window window_around(const std::vector<Spot>& spots, bool equal);
+
+/// Classes have a colour and a marker each, by their index.
+const char* class_colour(std::size_t label);
+
+class Plot {
+ public:
+  /// `side` is the width and height of the frame, in pixels.
+  Plot(Window window, double side);
+
+  const Window& window() const { return window_; }
+
+  /// `style` holds SVG attributes. Whatever lies outside the window is cut off.
+  void polygons(const std::vector<Outline>& outlines, const std::string& style);
+  void segments(const std::vector<Outline>& ends, const std::string& style);
+  /// The line ax + by + c = 0.
+  void line(const Rational& a, const Rational& b, const Rational& c, const std::string& style);
+  void markers(const std::vector<Spot>& spots, std::size_t label, double radius);
+  void ring(const Spot& spot);
+
+  /// Entries of the legend; names are plain text.
+  void name_class(std::size_t label, const std::string& name);
+  void name_line(const std::string& style, const std::string& name);
+
+  /// A document of its own, which also stands inside a page.
+  std::string svg(const std::string& title) const;
+
+ private:
+  std::pair<double, double> pixel(const Spot& spot) const;
+  void path(const std::vector<Outline>& outlines, const char* ending, const std::string& style);
+
+  Window window_;
+  double side_;
+  std::string body_;
+  /// A sample around (0, 0), and its name.
+  std::vector<std::pair<std::string, std::string>> legend_;
+};
+
+}  // namespace hullproof

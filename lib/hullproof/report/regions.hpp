@@ -1,0 +1,35 @@
+// The exact linear regions of a network on a plane, and where its answer changes.
+#pragma once
+
+#include <optional>
+
+#include "hullproof/model/network.hpp"
+#include "hullproof/report/plot.hpp"
+#include "hullproof/run/budget.hpp"
+
+namespace hullproof {
+
+/// The inputs origin + x · first + y · second.
+struct Plane {
+  Vector origin;
+  Vector first;
+  Vector second;
+};
+
+struct Regions {
+  /// Convex polygons that tile the window. In each, no unit that the outputs depend on changes
+  /// sign.
+  std::vector<Outline> cells;
+  /// For each output, polygons that tile the area where it is the first largest. A network with one
+  /// output counts as having a constant 0 before it.
+  std::vector<std::vector<Outline>> answers;
+  /// Segments on which the largest output ties with another.
+  std::vector<Outline> boundary;
+};
+
+/// Nothing if the window holds more than `most_cells` cells, or as much work. Throws OutOfTime.
+std::optional<Regions> linear_regions(const Network& network, const Plane& plane,
+                                      const Window& window, std::size_t most_cells,
+                                      const Budget& budget = {});
+
+}  // namespace hullproof

@@ -1,0 +1,38 @@
+// A certificate as one page that works offline (docs/report.md).
+#pragma once
+
+#include "hullproof/certificate/certificate.hpp"
+#include "hullproof/run/budget.hpp"
+
+namespace hullproof {
+
+struct Figure {
+  /// Fit for a file name: "hulls", "separator-0", "layer-0", "read-out-0", "distances" or
+  /// "regions".
+  std::string name;
+  /// Plain text.
+  std::string title;
+  std::string caption;
+  std::string svg;
+};
+
+struct ReportOptions {
+  /// Plain text, such as the certificate's file name.
+  std::string title = "Certificate";
+  /// Three rows of the certificate, from 0, through which to draw the linear regions; or none.
+  Rows slice = {};
+};
+
+struct Report {
+  std::string html;
+  std::vector<Figure> figures;
+};
+
+/// These check the certificate first. They throw Rejected, InputError for a bad slice, and
+/// OutOfTime.
+Report report(const Certificate& certificate, const ReportOptions& options = {},
+              const Budget& budget = {});
+Report report_of_file(const std::string& path, const ReportOptions& options = {},
+                      const Budget& budget = {});
+
+}  // namespace hullproof
