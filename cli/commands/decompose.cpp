@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <memory>
 
 #include "evidence_text.hpp"
@@ -28,21 +31,48 @@ void list_parts(const Points& points, const Decomposition& decomposition, Answer
 struct Decompose {
   SearchOptions search;
   RunOptions run;
+  bool sequential = false;
+  bool minimal = false;
+
+  FewestParts find(const Points& points, const Budget& budget) const {
+    const double effort = search.effort.value_or(1);
+    if (minimal) return decompose_minimally(points, effort, budget);
+    if (!sequential) return {decompose(points, effort, budget), {}, 0, true};
+    std::vector<std::uint32_t> order;
+    for (const std::string& name : search.classes) order.push_back(points.class_index(name));
+    return decompose_sequentially(points, order, effort, budget);
+  }
+
+  std::string conclusion(const FewestParts& found) const {
+    if (!found.structure.decomposition)
+      return "undecided: the search was stopped before it had a DCHD";
+    if (minimal) {
+      return fmt::format("{}: every DCHD has at least {} parts",
+                         found.finished ? "smallest" : "undecided", found.lower_bound);
+    }
+    return found.finished
+               ? "sequential: no class can do with fewer parts, given the classes before it"
+               : "undecided: the procedure was stopped, and this DCHD is not its result";
+  }
 
   Exit operator()() const {
     const Budget budget = run.start();
     Answer answer;
     const Points points = search.read(answer);
-    const Structure structure = decompose(points, search.effort.value_or(1), budget);
+    const FewestParts found = find(points, budget);
+    const Structure& structure = found.structure;
     if (points.classes() == 2) answer.fields["category"] = nullptr;
     describe_structure(points, structure, answer);
-    const bool undecided = !structure.decomposition && structure.shared.empty();
-    answer.fields["verdict"] = undecided                 ? "undecided"
-                               : structure.decomposition ? "decomposed"
-                                                         : "not-disjoint";
+    const bool disjoint = structure.shared.empty();
+    const bool undecided = disjoint && !(structure.decomposition && found.finished);
+    answer.fields["verdict"] = undecided ? "undecided" : disjoint ? "decomposed" : "not-disjoint";
+    if (minimal) {
+      answer.fields["lower_bound"] =
+          disjoint ? nlohmann::json(std::max(found.lower_bound, points.classes())) : nullptr;
+    }
     if (structure.decomposition) list_parts(points, *structure.decomposition, answer);
-    if (undecided) answer.line("undecided: the search was stopped before it had a DCHD");
-    run.finish(certify(points, structure), std::move(answer));
+    if (undecided || (disjoint && (minimal || sequential))) answer.line(conclusion(found));
+    run.finish(certify(points, found), std::move(answer));
     return undecided ? Exit::undecided : Exit::answered;
   }
 };
@@ -50,6 +80,10 @@ struct Decompose {
 void declare_decompose(Command& command) {
   const auto self = std::make_shared<Decompose>();
   self->search.declare(command);
+  command.flag("--sequential", self->sequential,
+               "Follow equations 3 and 4, in the order of --classes or else of the names");
+  command.flag("--minimal", self->minimal, "Find a smallest DCHD, and prove that it is one");
+  command.exclusive("--sequential", "--minimal");
   self->run.declare(command);
   command.action([self] { return (*self)(); });
 }

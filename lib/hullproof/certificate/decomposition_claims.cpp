@@ -10,6 +10,25 @@ namespace {
 
 Combination single_point(std::uint32_t row) { return {{row}, {{1}, 1}}; }
 
+Json lower_bound_claim(const LowerBound& bound) {
+  Json claim = {
+      {"kind", "lower_bound"}, {"classes", encode_list(bound.classes)}, {"parts", bound.parts}};
+  claim["together"] = claim["conflicts"] = Json::array();
+  for (const Rows& rows : bound.together) claim["together"].push_back(encode_list(rows));
+  for (const Overlap& conflict : bound.conflicts) {
+    claim["conflicts"].push_back(encode_combinations(conflict.first, conflict.second));
+  }
+  std::string split;
+  for (const auto [kind, index] : bound.split) {
+    if (!split.empty()) split += ' ';
+    split += kind == SplitToken::Kind::enough_parts
+                 ? "n"
+                 : (kind == SplitToken::Kind::row ? 'r' : 'c') + std::to_string(index);
+  }
+  claim["split"] = std::move(split);
+  return claim;
+}
+
 }  // namespace
 
 Json decomposition_claim(const Decomposition& decomposition, std::size_t depth) {
@@ -54,6 +73,17 @@ void add_structure(Certificate& certificate, const Points& points, const Structu
     if (convex != answer) certificate.add(std::move(convex));
   }
   certificate.add(std::move(answer));
+}
+
+void add_fewest_parts(Certificate& certificate, const Points& points, const FewestParts& fewest) {
+  add_structure(certificate, points, fewest.structure);
+  for (const LowerBound& bound : fewest.bounds) certificate.add(lower_bound_claim(bound));
+}
+
+Certificate certify(const Points& points, const FewestParts& fewest) {
+  Certificate certificate(points);
+  add_fewest_parts(certificate, points, fewest);
+  return certificate;
 }
 
 Certificate certify(const Points& points, const Structure& structure) {

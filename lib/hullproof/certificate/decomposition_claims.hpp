@@ -5,6 +5,7 @@
 
 #include "hullproof/cascade/proof.hpp"
 #include "hullproof/certificate/certificate.hpp"
+#include "hullproof/decomposition/fewest_parts.hpp"
 
 namespace hullproof {
 
@@ -13,7 +14,9 @@ nlohmann::json theorem_claim(int number);
 
 /// The structure's own DCHD comes last, so that a `theorem` claim is about that one.
 void add_structure(Certificate& certificate, const Points& points, const Structure& structure);
+void add_fewest_parts(Certificate& certificate, const Points& points, const FewestParts& fewest);
 
+Certificate certify(const Points& points, const FewestParts& fewest);
 Certificate certify(const Points& points, const Structure& structure);
 Certificate certify(const Points& points, const Proof& proof);
 
