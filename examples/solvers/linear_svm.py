@@ -16,20 +16,17 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 
-def answer(path: Path, standardise: bool) -> str:
+def answer(path: Path) -> str:
     table = np.loadtxt(path, delimiter=",", ndmin=2)
     points, labels = table[:, :-1], table[:, -1]
-    svm = SVC(kernel="linear", C=1e10, max_iter=1_000_000)
-    model = make_pipeline(StandardScaler(), svm) if standardise else svm
-    with warnings.catch_warnings():
-        warnings.simplefilter("error", ConvergenceWarning)
-        try:
-            model.fit(points, labels)
-        except (ConvergenceWarning, ValueError):
-            return "undecided"
-    return "separable" if (model.predict(points) == labels).all() else "overlapping"
+    svm = SVC(kernel="linear", C=1e6, max_iter=10_000_000)
+    model = make_pipeline(StandardScaler(), svm).fit(points, labels)
+    if (model.predict(points) == labels).all():
+        return "separable"
+    return "overlapping" if svm.fit_status_ == 0 else "undecided"
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore", ConvergenceWarning)
     for instance in sorted(Path(sys.argv[1]).glob("*.csv")):
-        print(instance.stem, answer(instance, "--standardise" in sys.argv))
+        print(instance.stem, answer(instance))

@@ -59,6 +59,7 @@ std::optional<std::vector<std::size_t>> outputs_of_classes(
 DepthFindings separate_by_depth(const Network& network, const Points& points,
                                 const Budget& budget) {
   DepthFindings depths;
+  if (points.classes() < 2) return depths;
   std::vector<Question> open = every_pair(points);
   Points images = points;
   for (std::size_t depth = 0; depth <= network.layers.size() && !open.empty(); ++depth) {

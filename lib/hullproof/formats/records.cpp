@@ -86,8 +86,13 @@ void Columns::assign(const InputFile& file, const Request& request) {
 
 std::uint32_t Labels::index_of(std::string_view name) {
   if (const auto found = known_.find(name); found != known_.end()) return found->second;
-  names.emplace_back(name);
-  return known_[names.back()] = names.size() - 1;
+  std::string plain(name);
+  for (std::size_t at = 0; (at = plain.find("\u00A0", at)) != std::string::npos;) {
+    plain.erase(at, 1)[at] = ' ';
+  }
+  const auto [entry, is_new] = known_.emplace(plain, names.size());
+  if (is_new) names.push_back(plain);
+  return known_[std::string(name)] = entry->second;
 }
 
 void Labels::push(std::string_view name) { indices.push_back(index_of(name)); }

@@ -38,6 +38,7 @@ struct Columns {
 
 class Labels {
  public:
+  /// A no-break space counts as a blank.
   void push(std::string_view name);
   void append(const Labels& other);
 

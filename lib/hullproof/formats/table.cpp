@@ -7,6 +7,7 @@
 #include <exception>
 
 #include "hullproof/formats/number_block.hpp"
+#include "hullproof/formats/table_sample.hpp"
 #include "hullproof/formats/text.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/parallel.hpp"
@@ -88,12 +89,10 @@ class ChunkReader {
  private:
   /// A label or an id in the first column may start with #, as in "#12".
   bool is_comment() const {
-    const TableCell& first = row_.cells[0];
-    if (!first.text.starts_with('#') || first.quote != 0) return false;
-    if (row_.cells.size() != roles_.size() || first.text == "#" || first.text[1] == ' ')
-      return true;
-    const bool spreadsheet_error = first.text[1] >= 'A' && first.text[1] <= 'Z';
-    return roles_[0] == Role::coordinate && !spreadsheet_error;
+    const std::string_view first = row_.cells[0].text;
+    if (!first.starts_with('#') || !is_commented(row_)) return false;
+    return row_.cells.size() != roles_.size() || first == "#" || first[1] == ' ' ||
+           roles_[0] == Role::coordinate;
   }
 
   void fit_width() {

@@ -13,8 +13,17 @@ namespace {
 struct SplitTrial {
   TableSample sample;
   std::size_t numbers = 0;
+  std::size_t data_rows = 0;
   std::size_t regular_rows = 0;
+  /// Whether a cell starts with two numbers and a blank between them.
+  bool has_unsplit_numbers = false;
 };
+
+bool holds_unsplit_numbers(const TableCell& cell) {
+  std::string_view rest = cell.text;
+  return cell.quote == 0 && !holds_number(cell) && holds_number({take_word(rest)}) &&
+         holds_number({take_word(rest)});
+}
 
 SplitTrial try_split(std::string_view text, Dialect dialect, std::size_t first_line) {
   constexpr std::size_t enough_rows = 300;
@@ -23,7 +32,7 @@ SplitTrial try_split(std::string_view text, Dialect dialect, std::size_t first_l
   trial.sample.dialect = dialect;
   std::map<std::size_t, std::size_t> widths;
   TableScanner scanner(text, dialect, first_line);
-  std::size_t seen = 0;
+  std::size_t& seen = trial.data_rows;
   for (TableRow row; seen < enough_rows && scanner.next(row);) {
     if (seen >= 5 && row.start - text.data() > enough_bytes) break;
     trial.sample.rows.push_back(row);
@@ -31,7 +40,9 @@ SplitTrial try_split(std::string_view text, Dialect dialect, std::size_t first_l
     ++seen;
     const std::size_t numbers = std::ranges::count_if(row.cells, holds_number);
     trial.numbers += numbers;
-    if (numbers > 0) ++widths[row.cells.size()];
+    if (numbers == 0) continue;
+    ++widths[row.cells.size()];
+    if (std::ranges::any_of(row.cells, holds_unsplit_numbers)) trial.has_unsplit_numbers = true;
   }
   for (const auto& [width, count] : widths) {
     if (count < trial.regular_rows) continue;
@@ -65,7 +76,12 @@ bool holds_number(const TableCell& cell) {
 }
 
 bool is_commented(const TableRow& row) {
-  return row.cells[0].quote == 0 && row.cells[0].text.starts_with('#');
+  const std::string_view text = row.cells[0].text;
+  const bool spreadsheet_error =
+      text == "#N/A" ||
+      ((text.ends_with('!') || text.ends_with('?')) &&
+       text.find_first_of("abcdefghijklmnopqrstuvwxyz ") == std::string_view::npos);
+  return row.cells[0].quote == 0 && text.starts_with('#') && !spreadsheet_error;
 }
 
 TableSample sample_table(std::string_view text) {
@@ -84,6 +100,9 @@ TableSample sample_table(std::string_view text) {
     return std::tuple(trial.numbers, trial.sample.width > 1, trial.regular_rows);
   };
   for (std::size_t k = 1; k < dialects.size(); ++k) {
+    // Blanks would also split a label such as "type 2", so another separator that works is kept.
+    const bool settled = best.sample.width > 1 && 2 * best.regular_rows >= best.data_rows;
+    if (dialects[k].separator == ' ' && settled && !best.has_unsplit_numbers) continue;
     SplitTrial trial = try_split(text, dialects[k], first_line);
     if (merit(trial) > merit(best)) best = std::move(trial);
   }

@@ -18,7 +18,7 @@ TableSample sample_table(std::string_view text);
 
 /// Whether a cell is a number with either decimal mark.
 bool holds_number(const TableCell& cell);
-/// Whether the row starts with a #.
+/// Whether the row starts with a #, other than a spreadsheet's error such as #DIV/0!.
 bool is_commented(const TableRow& row);
 
 }  // namespace hullproof

@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "hullproof/formats/number_block.hpp"
 #include "hullproof/model/rewriting.hpp"
 #include "hullproof/run/input_error.hpp"
 
@@ -87,6 +88,7 @@ Unit Tracer::product(const Unit& left, const Unit& right) const {
 }
 
 Tensor Tracer::input(const Shape& shape) {
+  require_size(1, element_count(shape));
   Tensor tensor = joined(shape, {});
   tensor.depth = 0;
   inputs_ = element_count(shape);

@@ -24,13 +24,12 @@ struct Family {
 };
 
 std::vector<Family> suite_families(Precision precision) {
-  const int bits = significant_bits(precision);
-  const int widest = bits - 8;
+  const int widest = significant_bits(precision) - 8;
   std::vector<Family> families = {{"plain-apart", 8, 64}, {"plain-crossing", 8, -64}};
-  for (const int power : {(bits - 1) * 3 / 4, bits / 2, bits / 4, 0}) {
-    const std::int64_t gap = std::int64_t{1} << std::min(power, widest - 4);
-    const std::string size =
-        power == 0 ? "1ulp" : fmt::format("2p{}ulp", std::min(power, widest - 4));
+  for (const int thirds : {3, 2, 1, 0}) {
+    const int power = (widest - 4) * thirds / 3;
+    const std::int64_t gap = std::int64_t{1} << power;
+    const std::string size = power == 0 ? "1ulp" : fmt::format("2p{}ulp", power);
     families.push_back({"gap-" + size, widest, gap, Disguise::none, true});
     families.push_back({"overlap-" + size, widest, -gap, Disguise::none, true});
   }
