@@ -1,7 +1,6 @@
 #include "network_argument.hpp"
 
 #include "hullproof/exact/numeral.hpp"
-#include "run_options.hpp"
 
 namespace hullproof::cli {
 
@@ -13,6 +12,13 @@ StoredNetwork NetworkArgument::read(Reading reading) const {
   StoredNetwork stored = read_network(path, reading);
   for (const std::string& notice : stored.notices) warn(path + ": " + notice);
   return stored;
+}
+
+void count_inputs(const Inputs& inputs, Answer& answer) {
+  if (inputs.labelled) return answer.count(inputs.points);
+  answer.fields.update({{"points", inputs.points.size()},
+                        {"dimensions", inputs.points.dimensions()},
+                        {"classes", 0}});
 }
 
 std::string output_name(const StoredNetwork& stored, std::size_t output) {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
 #include <string>
 
 #include "command.hpp"
 #include "hullproof/certificate/network_file.hpp"
+#include "run_options.hpp"
 
 namespace hullproof::cli {
 
@@ -17,6 +17,8 @@ struct NetworkArgument {
   StoredNetwork read(Reading reading = Reading::function) const;
 };
 
+/// Answer::count, with no classes where there are no labels.
+void count_inputs(const Inputs& inputs, Answer& answer);
 /// The class of an output, or else its index from 0.
 std::string output_name(const StoredNetwork& stored, std::size_t output);
 /// A list of exact numbers for --json.

@@ -56,7 +56,7 @@ struct AuditCommand {
   static bool audit_points(const StoredNetwork& stored, const Audit& audit, const Inputs& inputs,
                            const Budget& budget, Certificate& certificate, Answer& answer) {
     const Points& points = inputs.points;
-    answer.count(points);
+    count_inputs(inputs, answer);
     certificate.set_points(points);
     const Coordinates outputs = evaluate(stored.network, points.coordinates());
     if (inputs.labelled) describe_accuracy(stored, points, outputs, answer);

@@ -85,12 +85,13 @@ struct CompareCommand {
     if (!precision) throw InputError("give the run's --precision: float32 or float64");
     const Budget budget = run.start();
     const StoredNetwork stored = net.read(Reading::with_program);
-    const Points points = read_inputs_for(stored, data.path, data.read_options()).points;
+    const Inputs inputs = read_inputs_for(stored, data.path, data.read_options());
+    const Points& points = inputs.points;
     const Comparison comparison = compare_outputs(
         stored.program.value(), points.coordinates(),
         read_outputs(stored.network, points).coordinates(), precision_named(*precision), budget);
     Answer answer;
-    answer.count(points);
+    count_inputs(inputs, answer);
     const std::string worst =
         comparison.worst ? report_worst(*comparison.worst, points, answer) : "";
     if (comparison.worst) answer.line(worst);

@@ -29,10 +29,11 @@ struct EvalCommand {
   Exit operator()() const {
     run.start();
     const StoredNetwork stored = net.read();
-    const auto [points, labelled] = read_inputs_for(stored, data.path, data.read_options());
+    const Inputs inputs = read_inputs_for(stored, data.path, data.read_options());
+    const Points& points = inputs.points;
     const Coordinates outputs = evaluate(stored.network, points.coordinates());
     Answer answer;
-    answer.count(points);
+    count_inputs(inputs, answer);
     for (std::size_t row = 0; row < points.size(); ++row) {
       const Vector values = outputs.point(row);
       if (run.json) {
@@ -42,7 +43,7 @@ struct EvalCommand {
       }
     }
     if (!stored.class_names.empty()) answer.fields["output_classes"] = stored.class_names;
-    if (labelled) describe_accuracy(stored, points, outputs, answer);
+    if (inputs.labelled) describe_accuracy(stored, points, outputs, answer);
     run.finish(certify_values(stored.network, points, outputs), std::move(answer));
     return Exit::answered;
   }

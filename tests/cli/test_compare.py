@@ -8,6 +8,18 @@ import pytest
 from networks import layer, model, node, save, typed_network
 
 
+STEPS = {
+    "MatMul": np.matmul,
+    "Sub": np.subtract,
+    "Mul": np.multiply,
+    "Div": np.divide,
+    "Relu": lambda values, _: np.maximum(values, 0),
+    "LeakyRelu": lambda values, _: np.where(
+        values > 0, values, values * np.float32(0.01)
+    ),
+}
+
+
 class Run:
     """A deep random network in float32, and inputs for it."""
 
@@ -114,6 +126,37 @@ def test_the_bound_is_nearly_reached(hullproof):
         0,
     )
     assert 200 <= float(answer["worst"]["bound"]) * 2**24 < 210
+
+
+def test_cancelling_terms_cannot_all_lose_against_the_whole_sum(hullproof):
+    inputs = [[1] + [2.0**-24] * 200 + [-1]]
+    network = typed_network(hullproof, layer([[1] * 202], "linear"))
+    answer = compare(hullproof, network, inputs, [[0.0]], 0)
+    assert 200 <= float(answer["worst"]["bound"]) * 2**24 < 220
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_random_steps_pass_as_written(hullproof, seed):
+    """Short sums and units near zero, where errors come closest to their bound."""
+    rng = np.random.default_rng(seed)
+    inputs = rng.normal(size=(300, 2))
+    values, nodes, constants, name = inputs.astype("f4"), [], {}, "x"
+    for k in range(12):
+        kind = rng.choice(["MatMul", *STEPS])
+        shape = (2, 2) if kind == "MatMul" else 2
+        c = constants[f"c{k}"] = (
+            rng.normal(size=shape) * 10 ** rng.uniform(-2, 2)
+        ).astype("f4")
+        if kind == "Sub":
+            c[:] = values[0]
+        values = STEPS[kind](values, c)
+        nodes.append(
+            node(kind, name if "Relu" in kind else f"{name} c{k}", name := f"v{k}")
+        )
+    network = save(
+        hullproof, model([*nodes, node("Identity", name, "y")], constants, [1, 2])
+    )
+    assert compare(hullproof, network, inputs, values, 0)["verdict"] == "passed"
 
 
 def test_steps_that_cancel_keep_their_errors(hullproof):

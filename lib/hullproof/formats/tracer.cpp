@@ -62,6 +62,7 @@ Tensor Tracer::joined(const Shape& shape, const std::vector<const Tensor*>& oper
     if (tensor->depth) result.depth = tensor->depth;
     result.roundings = std::max(result.roundings, tensor->roundings);
     result.gain = std::max(result.gain, tensor->gain);
+    result.sums = std::max(result.sums, tensor->sums);
   }
   return result;
 }
@@ -143,6 +144,7 @@ void Tracer::record_step(Tensor& result, const Tensor& left, const Tensor& right
   // One rounding stores a constant, and one the result.
   if (left.depth && right.depth) {
     result.roundings += 1;
+    result.sums += 2;  // Each side may be a sum of its own.
   } else {
     result.roundings =
         std::min(left.roundings + right.roundings + 2 + additions, std::size_t{1} << 60);
@@ -250,6 +252,7 @@ Tensor Tracer::matrix_product(const Tensor& left, const Tensor& right) {
   // A sum over the layer's own inputs is counted for each input, since a zero adds exactly.
   record_step(result, left, right, is_plain_input(left.depth ? left : right) ? 0 : inner);
   result.gain *= inner;
+  ++result.sums;
   return result;
 }
 
@@ -271,6 +274,7 @@ Tensor Tracer::rectify(const Tensor& tensor, const Rational& slope) {
   LayerArithmetic& arithmetic = program_.layers[*tensor.depth];
   arithmetic.roundings = std::max(arithmetic.roundings, tensor.roundings);
   arithmetic.gain = std::max(arithmetic.gain, tensor.gain);
+  arithmetic.sums = std::max(arithmetic.sums, tensor.sums);
   result.depth = *tensor.depth + 1;
   for (const Unit& element : tensor.elements) {
     push(result, {{{layer.units.size(), 1}}});
@@ -286,7 +290,7 @@ FloatProgram Tracer::finish(const Tensor& output) {
   program_.layers.resize(*output.depth);
   layers.push_back({0, {}, Activation::linear});
   for (const Unit& element : output.elements) layers.back().units.push_back(operand(element));
-  program_.layers.push_back({{}, output.roundings, output.gain});
+  program_.layers.push_back({{}, output.roundings, output.gain, output.sums});
   for (std::size_t k = 0; k < layers.size(); ++k) layers[k].inputs = width_at(k);
   return std::move(program_);
 }

@@ -19,6 +19,7 @@ struct Tensor {
   /// As in LayerArithmetic, for the steps since that layer. Only a trace of sizes keeps them.
   std::size_t roundings = 0;
   Rational gain = 1;
+  std::size_t sums = 0;
 };
 
 Tensor constant_tensor(Shape shape, Vector values);

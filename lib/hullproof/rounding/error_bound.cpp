@@ -1,5 +1,6 @@
 // A sum whose products each meet at most k roundings is off by at most γₖ Σ|w||x|, where
-// γₖ = ku/(1 − ku), plus a term for underflow. That is a unit's local error.
+// γₖ = ku/(1 − ku), plus a term for underflow. That is a unit's local error. In a single sum, no
+// partial sum exceeds the larger of the positive and the negative part, which saves nearly half.
 //
 // Pushing local errors through |W| loses a factor at every layer, and soon hides a float16 run. So
 // where a unit's sign is certain, its error is followed through the exact signed weights, from each
@@ -68,6 +69,7 @@ struct ErrorBound::Stage {
   Integer underflows;
   /// The activation's slope below zero: 1 if it is linear.
   Rational slope;
+  bool single_sum;
   bool follow_signs;
 };
 
@@ -112,6 +114,7 @@ class ErrorBound::Pass {
     const Integer one = Integer(1) << point_;
     const Integer underflow =
         (stage.underflows * std::max(one, std::ranges::max(reach)) >> (top_ - 1)) + 1;
+    const Integer denominator = denominator_ * stage.weights.denominator;
     const std::size_t units = stage.weights.rows.size();
     IntegerVector values(units);
     IntegerVector errors(units);
@@ -123,27 +126,34 @@ class ErrorBound::Pass {
         add_product(values[u], weight, values_[j]);
         add_magnitude_product(errors[u], weight, errors_[j]);
       }
-      traces[u].error = local_error(stage, u, reach, underflow);
-      errors[u] = divided_up(errors[u], stage.weights.denominator) + traces[u].error;
+      errors[u] = divided_up(errors[u], stage.weights.denominator);
+      const Integer level = divided_up(abs(values[u]) << point_, denominator) + errors[u];
+      traces[u].error = local_error(stage, u, reach, level, underflow);
+      errors[u] += traces[u].error;
     }
     values_ = std::move(values);
     errors_ = std::move(errors);
-    denominator_ *= stage.weights.denominator;
+    denominator_ = denominator;
   }
 
+  /// `reach` bounds the magnitudes of a run's inputs, and `level` that of their exact sum.
   Integer local_error(const Stage& stage, std::size_t unit, const IntegerVector& reach,
-                      const Integer& underflow) {
+                      const Integer& level, const Integer& underflow) {
     Integer size = stage.sizes.biases[unit] << point_;
-    std::size_t roundings = stage.roundings;
+    std::size_t additions = 0;
     for (const auto& [j, weight] : stage.sizes.rows[unit]) {
       if (sgn(reach[j]) == 0) continue;  // Adding zero is exact.
       add_product(size, weight, reach[j]);
-      ++roundings;
+      ++additions;
     }
     if (size == 0) return 0;
     size = divided_up(size, stage.sizes.denominator);
+    const Integer partial = stage.single_sum ? std::min(size, divided_up(size + level, 2)) : size;
+    const std::size_t roundings = stage.roundings + additions;
     const Integer room = (Integer(1) << digits_) - roundings;
-    Integer error = divided_up(size * roundings, std::max<Integer>(room, 1)) + underflow;
+    Integer error =
+        divided_up(size * stage.roundings + partial * additions, std::max<Integer>(room, 1)) +
+        underflow;
     if (room <= roundings || bit_length(size + error) > point_ + top_) overflows_ = true;
     return error;
   }
@@ -227,7 +237,7 @@ ErrorBound::ErrorBound(const FloatProgram& program, Precision precision) : preci
     Rational underflows = 6 * arithmetic.gain * (roundings + layer.inputs);
     if (slope != 0) underflows *= 1 + 1 / abs(slope);
     stages_.push_back({IntegerUnits(layer.units), IntegerUnits(arithmetic.sizes), roundings,
-                       Integer(underflows) + 1, slope,
+                       Integer(underflows) + 1, slope, arithmetic.sums <= 1,
                        products * program.network.outputs() <= max_backward_products});
   }
 }

@@ -27,7 +27,7 @@ FloatProgram plain_program(const Network& network) {
   FloatProgram program{one_sided(network), {}};
   for (const Layer& layer : program.network.layers) {
     // One rounding stores the weight, and one the product.
-    LayerArithmetic arithmetic{{}, 2, step_gain(layer.units)};
+    LayerArithmetic arithmetic{{}, 2, step_gain(layer.units), 1};
     for (const Unit& unit : layer.units) arithmetic.sizes.push_back(magnitudes(unit));
     program.layers.push_back(std::move(arithmetic));
   }

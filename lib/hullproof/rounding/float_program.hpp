@@ -14,6 +14,8 @@ struct LayerArithmetic {
   std::size_t roundings = 0;
   /// No run of consecutive steps multiplies the largest of 1 and its inputs by more than this.
   Rational gain = 1;
+  /// The steps that add values which depend on the input: 1 for a single matrix product.
+  std::size_t sums = 0;
 };
 
 struct FloatProgram {
