@@ -7,10 +7,9 @@
 namespace hullproof_check {
 namespace {
 
-/// name(0), name(1), …, with commas; at most twelve of them.
+/// name(0), name(1), …, with commas; at most `most` of them.
 template <class Name>
-std::string listed(std::size_t count, const Name& name) {
-  constexpr std::size_t most = 12;
+std::string listed(std::size_t count, std::size_t most, const Name& name) {
   std::string text;
   for (std::size_t k = 0; k < std::min(count, most); ++k) text += words(k > 0 ? ", " : "", name(k));
   return count > most ? words(text, " and ", count - most, " more") : text;
@@ -27,7 +26,7 @@ std::uint32_t Points::class_of(const Indices& rows) const {
 
 std::string Points::name_classes(const Indices& classes) const {
   return (classes.size() == 1 ? "class " : "classes ") +
-         listed(classes.size(), [&](std::size_t k) { return names[classes[k]]; });
+         listed(classes.size(), 12, [&](std::size_t k) { return names[classes[k]]; });
 }
 
 Points read_points(const Json& value) {
@@ -102,11 +101,11 @@ void require_same_point(const Matrix& a, std::size_t i, const Matrix& b, std::si
 
 std::string name_rows(const Indices& rows) {
   return (rows.size() == 1 ? "row " : "rows ") +
-         listed(rows.size(), [&](std::size_t k) { return rows[k]; });
+         listed(rows.size(), 12, [&](std::size_t k) { return rows[k]; });
 }
 
 std::string name_point(const Matrix& matrix, std::size_t row) {
-  return "(" + listed(matrix.columns(), [&](std::size_t k) { return show(matrix.at(row, k)); }) +
+  return "(" + listed(matrix.columns(), 6, [&](std::size_t k) { return show(matrix.at(row, k)); }) +
          ")";
 }
 

@@ -20,8 +20,14 @@ Rational fraction(const Integer& numerator, const Integer& denominator) {
 }
 
 std::string show(const Rational& value) {
-  return is_short(value) ? value.get_str()
-                         : words("about ", std::setprecision(6), mpf_class(value, 64));
+  std::string about = words("about ", std::setprecision(6), mpf_class(value, 64));
+  if (!is_short(value)) return about;
+  if (value.get_den() < 1000) return value.get_str();
+  // With 12 digits, rounding gives the decimal itself if a power of ten makes it such an integer.
+  Rational digits = abs(value);
+  while (digits.get_den() != 1 && digits < 1e12) digits *= 10;
+  if (digits >= 1e12) return value.get_str() + " (" + about + ")";
+  return words(std::setprecision(12), mpf_class(value, 128));
 }
 
 std::string quote(std::string_view text) {

@@ -16,7 +16,7 @@ using Rational = mpq_class;
 /// In lowest terms, which GMP needs for comparisons and does not ensure.
 Rational fraction(const Integer& numerator, const Integer& denominator);
 
-/// Exact where that is short; else six digits after the word "about".
+/// A short fraction or decimal as it is, and a long one by six digits after the word "about".
 std::string show(const Rational& value);
 /// Text from the file, quoted and escaped so that it cannot pass for the checker's own words.
 std::string quote(std::string_view text);

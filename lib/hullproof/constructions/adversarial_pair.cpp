@@ -1,10 +1,12 @@
-// From a few points, two ways to another answer: down the gradient of the lead, and straight to the
-// nearest point that has one, which also works where the network is flat. Bisection shortens each.
+// Two ways to another answer: down the gradient of the smallest leads, and between the nearest two
+// points that differ, which also works where the network is flat. Bisection shortens each.
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 
 #include "hullproof/constructions/ramp.hpp"
 #include "hullproof/constructions/weaknesses.hpp"
+#include "hullproof/distance/distances.hpp"
 #include "hullproof/model/pieces.hpp"
 #include "hullproof/model/rewriting.hpp"
 
@@ -27,6 +29,7 @@ struct Ranking {
   bool overturns(const Ranking& other) const { return lead > 0 && first != other.first; }
 };
 
+/// A unit that is exactly 0 counts as active, which shows the steeper side of its kink.
 Vector lead_gradient(const Network& network, Vector x, const Ranking& ranking) {
   std::vector<Vector> slopes;
   for (const Layer& layer : network.layers) {
@@ -34,7 +37,8 @@ Vector lead_gradient(const Network& network, Vector x, const Ranking& ranking) {
     slopes.emplace_back();
     for (const Unit& unit : layer.units) {
       const Rational level = weighted_sum(unit, x) + unit.bias;
-      image.emplace_back(level * slopes.back().emplace_back(activation_slope(layer, sgn(level))));
+      image.emplace_back(level *
+                         slopes.back().emplace_back(activation_slope(layer, level < 0 ? -1 : 1)));
     }
     x = std::move(image);
   }
@@ -85,11 +89,11 @@ class PairSearch {
       const Ranking ranking(outputs.point(k));
       if (ranking.lead > 0) starts.push_back({rows[k], points.point(rows[k]), ranking});
     }
+    if (starts.empty()) return;
     std::ranges::stable_sort(starts, {}, [](const Start& start) { return start.ranking.lead; });
-    for (std::size_t k = 0; k < std::min(most_starts, starts.size()); ++k) {
+    for (std::size_t k = 0; k < std::min(most_starts, starts.size()); ++k)
       follow_gradient(starts[k]);
-      head_for_nearest(starts[k], starts);
-    }
+    join_nearest(points, starts);
   }
 
   std::optional<AdversarialPair> best;
@@ -109,19 +113,25 @@ class PairSearch {
     }
   }
 
-  void head_for_nearest(const Start& start, const std::vector<Start>& others) {
-    Vector step;
-    Rational least = 0;
-    for (const Start& other : others) {
-      if (!other.ranking.overturns(start.ranking)) continue;
-      const Rational distance = squared_distance(start.point, other.point);
-      if (least != 0 && distance >= least) continue;
-      least = distance;
-      step = other.point;
+  void join_nearest(const Coordinates& points, const std::vector<Start>& starts) {
+    Rows rows;
+    for (const Start& start : starts) rows.push_back(start.row);
+    const IntegerMatrix products = point_products(points.select(rows));
+    std::optional<std::tuple<Integer, std::size_t, std::size_t>> nearest;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      for (std::size_t j = 0; j < i; ++j) {
+        if (!starts[i].ranking.overturns(starts[j].ranking)) continue;
+        const std::tuple pair(Integer(products(i, i) + products(j, j) - 2 * products(i, j)), i, j);
+        if (!nearest || pair < *nearest) nearest = pair;
+      }
     }
-    if (step.empty()) return;
-    for (std::size_t j = 0; j < step.size(); ++j) step[j] -= start.point[j];
-    if (overturns(start, step, 1)) bisect(start, step, 1);
+    if (!nearest) return;
+    const auto [distance, i, j] = *nearest;
+    for (const auto& [from, to] : {std::pair(i, j), {j, i}}) {
+      Vector step = starts[to].point;
+      for (std::size_t k = 0; k < step.size(); ++k) step[k] -= starts[from].point[k];
+      if (overturns(starts[from], step, 1)) bisect(starts[from], step, 1);
+    }
   }
 
   void bisect(const Start& start, const Vector& step, Rational far) {

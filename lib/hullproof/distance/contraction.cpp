@@ -87,7 +87,8 @@ double spectral_norm(const Layer& layer, const Vector& factors) {
     x = std::move(image);
     length = std::sqrt(std::inner_product(x.begin(), x.end(), x.begin(), 0.0));
   }
-  return std::max(1.0, std::sqrt(length));
+  // Few bits, so that the network does not depend on how a processor rounds.
+  return std::max(1.0, std::round(256 * std::sqrt(length)) / 256);
 }
 
 /// The largest factor up to `factor` after which the weights need no rounding, if there is one.

@@ -1,6 +1,7 @@
 // What the first layers of a network do to the distances within labelled points.
 #pragma once
 
+#include "hullproof/exact/linear_system.hpp"
 #include "hullproof/model/network.hpp"
 #include "hullproof/separation/class_questions.hpp"
 
@@ -41,6 +42,8 @@ struct Distances {
 Distances measure_distances(const Network& network, std::size_t depth, const Points& points,
                             bool with_margins, const Budget& budget = {});
 
+/// The dot products of the points' numerators, from which their distances follow.
+IntegerMatrix point_products(const Coordinates& points);
 /// The weights of the first layers that are not zero: the cost of one image.
 std::size_t weights_up_to(const Network& network, std::size_t depth);
 

@@ -4,7 +4,6 @@
 #include <random>
 
 #include "hullproof/distance/distances.hpp"
-#include "hullproof/exact/linear_system.hpp"
 
 namespace hullproof {
 namespace {
@@ -30,14 +29,6 @@ Rows affordable_rows(const Network& network, std::size_t depth, const Coordinate
   return rows;
 }
 
-IntegerMatrix point_products(const Coordinates& points) {
-  IntegerMatrix numerators(points.size(), points.dimensions());
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    for (std::size_t j = 0; j < points.dimensions(); ++j) numerators(i, j) = points.numerator(i, j);
-  }
-  return row_products(numerators);
-}
-
 /// The numerators of ‖Δx‖² and ‖Δz‖² for a pair of positions.
 struct SquaredLengths {
   std::size_t i = 0;
@@ -51,6 +42,14 @@ struct SquaredLengths {
 };
 
 }  // namespace
+
+IntegerMatrix point_products(const Coordinates& points) {
+  IntegerMatrix numerators(points.size(), points.dimensions());
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    for (std::size_t j = 0; j < points.dimensions(); ++j) numerators(i, j) = points.numerator(i, j);
+  }
+  return row_products(numerators);
+}
 
 std::size_t weights_up_to(const Network& network, std::size_t depth) {
   std::size_t count = 0;

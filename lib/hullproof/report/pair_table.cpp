@@ -24,15 +24,17 @@ struct PairEntry {
     if (!bounds) return "";
     const auto& [lower, upper] = *bounds;
     const auto root = [](Towards side, const Rational& square) {
-      return approximate(root_towards(side, std::max<Rational>(square, 0), 3));
+      return approximate(
+          decimal_towards(side, root_towards(side, std::max<Rational>(square, 0), 3), 3));
     };
     return root(Towards::below, lower) +
            (lower == upper ? "" : " to " + root(Towards::above, upper));
   }
   std::string exact_square() const {
     if (!bounds) return "";
-    return describe(bounds->first) +
-           (bounds->first == bounds->second ? "" : " to " + describe(bounds->second));
+    const auto& [lower, upper] = *bounds;
+    if (lower != upper) return approximate(lower) + " to " + approximate(upper);
+    return to_string(lower).size() <= 20 ? describe(lower) : "about " + approximate(lower);
   }
   const char* verdict() const { return separable ? "separable" : "overlapping"; }
 };

@@ -31,7 +31,7 @@ std::string statements_html(const Contents& contents, std::span<const std::strin
     html += "<p class=\"given\">" + escaped(given) + "</p>\n";
   }
   for (std::size_t k = 0; k < claims.size(); ++k) {
-    if (claims[k].at("kind") == "theorem")
+    if (claims[k].at("kind") == "theorem" || claims[k].at("kind") == "lipschitz")
       html += "<p class=\"headline\">" + escaped(proved[k]) + "</p>\n";
   }
   const std::size_t open = proved.size() <= most_open ? proved.size() : most_open - 2;
