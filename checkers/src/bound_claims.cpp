@@ -153,7 +153,7 @@ std::optional<Interval> distance_factors(const Facts& facts, std::size_t from, s
     }
     product.lower *= slopes.lower * facts.eigenvalues.at(k).lower;
     product.upper *= slopes.upper * facts.eigenvalues.at(k).upper;
-    spend(dot_steps(16, bits_of(product.lower), bits_of(product.lower)) +
+    spend(512 + dot_steps(16, bits_of(product.lower), bits_of(product.lower)) +
           dot_steps(16, bits_of(product.upper), bits_of(product.upper)));
   }
   return product;

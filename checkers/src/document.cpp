@@ -16,29 +16,32 @@ namespace {
 constexpr std::size_t max_bytes = std::size_t{1} << 32;
 constexpr std::size_t max_nesting = 16;
 
-std::string read_text(const std::string& path) {
+/// The file's text, and the number of bytes that it was stored in.
+std::pair<std::string, std::size_t> read_text(const std::string& path) {
   const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
   if (!file) reject("cannot open ", quote(path), ": ", std::strerror(errno));
   std::string text;
+  std::size_t stored = 0;
   std::vector<char> chunk(1 << 20);
   for (int size = 0; (size = gzread(file.get(), chunk.data(), chunk.size())) > 0;) {
     // The JSON parser would take a zero byte for the end of the file.
     require(std::memchr(chunk.data(), 0, size) == nullptr, "the file is not text");
     text.append(chunk.data(), size);
     require(text.size() <= max_bytes, "the certificate is larger than 4 GiB");
-    require(gzdirect(file.get()) != 0 || text.size() <= 0x1p26 + 256.0 * gzoffset(file.get()),
+    stored = gzdirect(file.get()) != 0 ? text.size() : std::max<z_off_t>(0, gzoffset(file.get()));
+    require(text.size() <= (1 << 28) + 256 * stored,
             "the file unpacks to over 256 times its size; if you trust it, unpack it first");
   }
   int status = Z_OK;
   gzerror(file.get(), &status);
   if (status == Z_ERRNO) reject("cannot read ", quote(path), ": ", std::strerror(errno));
   require(status == Z_OK, "the gzip data is damaged or cut short");
-  return text;
+  return {std::move(text), stored};
 }
 
 class TreeBuilder {
  public:
-  explicit TreeBuilder(Json& root) : slot_(&root) {}
+  TreeBuilder(Json& root, std::size_t most_values) : slot_(&root), values_left_(most_values) {}
 
   bool null() { return put(nullptr); }
   bool boolean(bool value) { return put(value); }
@@ -67,6 +70,8 @@ class TreeBuilder {
 
  private:
   bool put(Json value) {
+    require(values_left_-- > 0,
+            "the file unpacks to too many values; if you trust it, unpack it first");
     if (!open_.empty() && open_.back()->is_array()) {
       require(value.is_string() || value.is_object(), "an array holds a ", value.type_name());
       slot_ = &open_.back()->emplace_back();
@@ -82,6 +87,7 @@ class TreeBuilder {
   }
 
   Json* slot_;
+  std::size_t values_left_;
   std::vector<Json*> open_;
 };
 
@@ -89,8 +95,9 @@ class TreeBuilder {
 
 Json read_document(const std::string& path) {
   Json document;
-  TreeBuilder builder(document);
-  require(Json::sax_parse(read_text(path), &builder), "the file is not JSON");
+  const auto [text, stored] = read_text(path);
+  TreeBuilder builder(document, (1 << 22) + 4 * stored);
+  require(Json::sax_parse(text, &builder), "the file is not JSON");
   return document;
 }
 

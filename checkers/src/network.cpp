@@ -45,7 +45,7 @@ void choose_units(std::vector<Stage>& stages) {
         read[entry.first % read.size()] = true;  // a bidirectional unit has two outputs
       }
     }
-    spend(read.size());
+    spend(2048 + read.size());
     for (std::uint32_t unit = 0; unit < read.size(); ++unit) {
       if (read[unit]) stages[k - 1].units.push_back(unit);
     }

@@ -350,6 +350,8 @@ def test_gzip_is_read_but_a_bomb_is_not(hullproof):
     (hullproof.folder / "good.gz").write_bytes(gzip.compress(GOOD.encode()))
     assert "disjoint" in hullproof.verify("good.gz")
     assert "unpacks to" in rejection(hullproof, gzip.compress(b" " * 2**20) * 2000)
+    values = gzip.compress(b"[") + gzip.compress(b'"",' * 2**20) * 50
+    assert "too many values" in rejection(hullproof, values)
 
 
 def test_a_missing_file_or_no_file_is_no_success(hullproof):
