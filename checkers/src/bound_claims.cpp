@@ -40,6 +40,24 @@ void require_semidefinite(const Object& owner, const char* key, std::size_t n,
   });
 }
 
+/// By elimination. A semidefinite matrix with a zero on its diagonal has a zero row there.
+std::size_t semidefinite_rank(const Matrix& matrix) {
+  const std::size_t n = matrix.rows();
+  spend(dot_steps(8.0 * n * n * n, n * matrix.bits(), n * matrix.bits()));
+  std::vector<Rational> rest(n * n);
+  for (std::size_t k = 0; k < n * n; ++k) rest[k] = matrix.numerator(k / n, k % n);
+  std::size_t rank = 0;
+  for (std::size_t k = 0; k < n; ++k) {
+    if (rest[k * n + k] == 0) continue;
+    ++rank;
+    for (std::size_t i = k + 1; i < n; ++i) {
+      const Rational factor = rest[i * n + k] / rest[k * n + k];
+      for (std::size_t j = k + 1; j < n; ++j) rest[i * n + j] -= factor * rest[k * n + j];
+    }
+  }
+  return rank;
+}
+
 Entries negated(Entries entries) {
   for (auto& entry : entries) entry.second = -entry.second;
   return entries;
@@ -160,7 +178,7 @@ std::optional<Interval> distance_factors(const Facts& facts, std::size_t from, s
 }
 
 std::string check_gram(Facts& facts, const Json& value) {
-  const Object claim(value, {"kind", "layer", "penalty", "projector_rank"});
+  const Object claim(value, {"kind", "layer", "penalty", "projector_rank", "rank"});
   const std::size_t layer = claim.count("layer", 0, facts.layers().size() - 1);
   const Matrix a = gram_factor(facts, layer);
   // AᵀA and AAᵀ have the same eigenvalues apart from zeros, so the smaller one tells all.
@@ -188,6 +206,11 @@ std::string check_gram(Facts& facts, const Json& value) {
              [&] { require_same_point(square, i, gram, i); });
     }
     statement += words(", and W W^T is a projector of rank ", rank);
+  }
+  if (claim.has("rank")) {
+    const std::size_t rank = claim.count("rank", 0, a.columns());
+    require_that(semidefinite_rank(gram), Is::equal_to, rank, "the rank of Q");
+    statement += words(", and W has rank ", rank);
   }
   return statement + ".";
 }

@@ -55,6 +55,10 @@ std::optional<DistanceBounds> LayerAudit::eigenvalues() const {
   return std::nullopt;
 }
 
+std::vector<Unit> gram_units(const Layer& layer) {
+  return halves_of_opposite_pairs(layer).value_or(layer.units);
+}
+
 LayerAudit audit_layer(const Layer& layer, const Budget& budget) {
   const std::optional<std::vector<Unit>> halves = halves_of_opposite_pairs(layer);
   const std::vector<Unit>& units = halves ? *halves : layer.units;

@@ -32,6 +32,9 @@ struct LayerAudit {
   std::optional<DistanceBounds> eigenvalues() const;
 };
 
+/// The units over which Q is taken.
+std::vector<Unit> gram_units(const Layer& layer);
+
 /// Keeps what is proved when the budget ends.
 LayerAudit audit_layer(const Layer& layer, const Budget& budget = {});
 

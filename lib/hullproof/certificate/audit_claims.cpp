@@ -104,13 +104,17 @@ void add_depth_findings(Certificate& certificate, const Points& points,
   }
 }
 
+Json values_claim(const Coordinates& outputs) {
+  Json claim = {{"kind", "values"}};
+  claim["outputs"] = encode_rows(outputs);
+  return claim;
+}
+
 Certificate certify_values(const Network& network, const Points& points,
                            const Coordinates& outputs) {
   Certificate certificate(points);
   certificate.set_network(network);
-  Json claim = {{"kind", "values"}};
-  claim["outputs"] = encode_rows(outputs);
-  certificate.add(std::move(claim));
+  certificate.add(values_claim(outputs));
   return certificate;
 }
 

@@ -14,6 +14,7 @@ void add_depth_findings(Certificate& certificate, const Points& points,
                         const DepthFindings& depths);
 
 /// The network gives these outputs at the points.
+nlohmann::json values_claim(const Coordinates& outputs);
 Certificate certify_values(const Network& network, const Points& points,
                            const Coordinates& outputs);
 

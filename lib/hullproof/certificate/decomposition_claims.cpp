@@ -8,8 +8,6 @@
 namespace hullproof {
 namespace {
 
-Combination single_point(std::uint32_t row) { return {{row}, {{1}, 1}}; }
-
 Json lower_bound_claim(const LowerBound& bound) {
   Json claim = {
       {"kind", "lower_bound"}, {"classes", encode_list(bound.classes)}, {"parts", bound.parts}};

@@ -20,6 +20,8 @@ struct Combination {
   ScaledVector weights;
 };
 
+inline Combination single_point(std::uint32_t row) { return {{row}, {{1}, 1}}; }
+
 /// One point as a combination of each set, on at most n + 2 rows in all.
 struct Overlap {
   Combination first;

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "hullproof/hunt/hunt.hpp"
+
+namespace hullproof::cli {
+
+/// Reads the JSON of docs/hunting.md. Throws InputError.
+Conjecture read_conjecture(const std::string& path);
+
+}  // namespace hullproof::cli

@@ -1,0 +1,60 @@
+// The instances among which the hunter looks.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "hullproof/model/network.hpp"
+#include "hullproof/model/points.hpp"
+
+namespace hullproof {
+
+struct CountRange {
+  std::size_t least = 1;
+  std::size_t most = 1;
+};
+
+/// The numbers from, from + step, … up to `to`, nearest to 0 first. Throws InputError.
+Vector grid_values(const Rational& from, const Rational& to, const Rational& step);
+
+struct LayerFamily {
+  CountRange units;
+  Activation activation = Activation::relu;
+  Vector weights;
+  Vector biases;
+};
+
+/// Numbers are positions in the family's grids, so smaller ones are simpler.
+struct Instance {
+  using Digits = std::vector<std::uint32_t>;
+
+  std::vector<Digits> points;
+  Digits labels;
+  /// The weights of each unit, then its bias.
+  std::vector<Digits> units;
+};
+
+/// Sets of distinct grid points in which every class occurs, each perhaps with a layer.
+struct Family {
+  CountRange dimensions;
+  CountRange points;
+  CountRange classes;
+  Vector grid;
+  std::optional<LayerFamily> layer;
+
+  /// Throws InputError for a family that is empty or past the limits of docs/hunting.md.
+  void validate() const;
+  bool contains(const Instance& instance) const;
+  Integer size() const;
+
+  /// Visits every instance, the smaller shapes first, until `visit` returns false.
+  void enumerate(const std::function<bool(const Instance&)>& visit) const;
+  /// A shape at random, then an instance of that shape. It depends on the two numbers alone.
+  Instance sample(std::uint64_t seed, std::uint64_t index) const;
+
+  /// The classes are called a, b, c and so on.
+  Points points_of(const Instance& instance) const;
+  Layer layer_of(const Instance& instance) const;
+};
+
+}  // namespace hullproof
