@@ -56,8 +56,7 @@ Certificate certify(const Specimen& it) {
     if (*fewest) add_fewest_parts(certificate, it.points, **fewest);
   }
   // A conjecture about the sizes alone still gets a certificate that holds its instance.
-  if (!certificate.has_claims() && it.points.classes() > 1)
-    add_class_distances(certificate, it.points);
+  if (!certificate.has_claims()) add_class_distances(certificate, it.points);
   return certificate;
 }
 

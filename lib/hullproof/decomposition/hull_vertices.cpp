@@ -45,7 +45,18 @@ Rows hull_vertices(const Coordinates& coordinates, const Rows& rows) {
   Rows vertices = extreme_rows<HullKernel::Point_3>(
       rows,
       [&](std::size_t row) { return HullKernel::Point_3(at(row, 0), at(row, 1), at(row, 2)); },
-      [](const auto& points, auto out) { CGAL::extreme_points_3(points, out); });
+      [](const auto& points, auto out) {
+        // For points on a line, CGAL 5.5 takes the first of its input to be an end.
+        const auto [least, most] = std::ranges::minmax_element(points, std::less());
+        const auto on_line = [&a = *least, &b = *most](const auto& point) {
+          return CGAL::collinear(a, b, point);
+        };
+        if (!std::ranges::all_of(points, on_line)) {
+          CGAL::extreme_points_3(points, out);
+        } else if (*out = *least; least != most) {
+          *out = *most;
+        }
+      });
   std::ranges::sort(vertices);
   return vertices;
 }

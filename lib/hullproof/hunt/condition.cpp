@@ -72,7 +72,7 @@ std::size_t quantity_named(const std::string& name) {
                                fmt::join(known, ", ")));
 }
 
-/// The parser multiplies everything out, which these limits keep quick.
+/// The parser multiplies everything out, and ends the process on a division by 0.
 void require_small(const std::string& text) {
   long product = 1;
   for (std::size_t at = 0; (at = text.find('^', at)) != std::string::npos && product <= 8;) {
@@ -81,6 +81,10 @@ void require_small(const std::string& text) {
   }
   if (product > 8)
     throw InputError("exponents must be positive whole numbers whose product is at most 8");
+  for (std::size_t at = 0; (at = text.find('/', at)) != std::string::npos;) {
+    if (std::strtol(&text[++at], nullptr, 10) == 0)
+      throw InputError("a divisor must be a number other than 0");
+  }
   if (text.size() > 200) throw InputError("a condition has at most 200 characters");
 }
 

@@ -11,7 +11,7 @@
 namespace hullproof {
 namespace {
 
-using Digits = Instance::Digits;
+using Digits = GridInstance::Digits;
 
 struct Shape {
   std::size_t points;
@@ -88,10 +88,10 @@ bool advance_units(std::vector<Digits>& units, const LayerFamily& layer) {
   });
 }
 
-Instance first_instance(const Shape& shape, std::size_t base) {
-  Instance instance{std::vector(shape.points, Digits(shape.dimensions)),
-                    Digits(shape.points, shape.classes - 1),
-                    std::vector(shape.units, Digits(shape.dimensions + 1))};
+GridInstance first_instance(const Shape& shape, std::size_t base) {
+  GridInstance instance{std::vector(shape.points, Digits(shape.dimensions)),
+                        Digits(shape.points, shape.classes - 1),
+                        std::vector(shape.units, Digits(shape.dimensions + 1))};
   restart_after(instance.points, 0, base);
   advance_labels(instance.labels, shape.classes);
   return instance;
@@ -134,6 +134,8 @@ void Family::validate() const {
   require_range(points, 64, "points");
   require_range(classes, 8, "classes");
   if (layer) require_range(layer->units, 16, "units");
+  if (!layer && classes.least < 2)
+    throw InputError("a family without a layer needs two or more classes");
   if (shapes_of(*this).empty() || (layer && (layer->weights.empty() || layer->biases.empty()))) {
     throw InputError(
         "the family is empty: each class needs a point, and the points must be distinct points of "
@@ -141,7 +143,7 @@ void Family::validate() const {
   }
 }
 
-bool Family::contains(const Instance& instance) const {
+bool Family::contains(const GridInstance& instance) const {
   const std::size_t count = instance.points.size();
   if (!within(points, count) ||
       std::set(instance.points.begin(), instance.points.end()).size() < count)
@@ -165,9 +167,9 @@ Integer Family::size() const {
   return total;
 }
 
-void Family::enumerate(const std::function<bool(const Instance&)>& visit) const {
+void Family::enumerate(const std::function<bool(const GridInstance&)>& visit) const {
   for (const Shape& shape : shapes_of(*this)) {
-    Instance instance = first_instance(shape, grid.size());
+    GridInstance instance = first_instance(shape, grid.size());
     do {
       if (!visit(instance)) return;
     } while ((layer && advance_units(instance.units, *layer)) ||
@@ -176,7 +178,7 @@ void Family::enumerate(const std::function<bool(const Instance&)>& visit) const 
   }
 }
 
-Instance Family::sample(std::uint64_t seed, std::uint64_t index) const {
+GridInstance Family::sample(std::uint64_t seed, std::uint64_t index) const {
   std::mt19937_64 random(seed * 0x9e3779b97f4a7c15 + index);
   const auto digits = [&](std::size_t count, std::size_t base) {
     Digits drawn(count);
@@ -187,7 +189,8 @@ Instance Family::sample(std::uint64_t seed, std::uint64_t index) const {
   const Shape& shape = shapes[random() % shapes.size()];
   std::set<Digits> distinct;
   while (distinct.size() < shape.points) distinct.insert(digits(shape.dimensions, grid.size()));
-  Instance instance{{distinct.begin(), distinct.end()}, digits(shape.points, shape.classes), {}};
+  GridInstance instance{
+      {distinct.begin(), distinct.end()}, digits(shape.points, shape.classes), {}};
   for (std::size_t k = 0; k < shape.classes; ++k) instance.labels[k] = k;
   std::ranges::shuffle(instance.labels, random);
   for (std::size_t u = 0; u < shape.units; ++u) {
@@ -197,7 +200,7 @@ Instance Family::sample(std::uint64_t seed, std::uint64_t index) const {
   return instance;
 }
 
-Points Family::points_of(const Instance& instance) const {
+Points Family::points_of(const GridInstance& instance) const {
   std::vector<Vector> rows;
   std::vector<std::string> labels;
   for (std::size_t k = 0; k < instance.points.size(); ++k) {
@@ -207,7 +210,7 @@ Points Family::points_of(const Instance& instance) const {
   return {rows, labels};
 }
 
-Layer Family::layer_of(const Instance& instance) const {
+Layer Family::layer_of(const GridInstance& instance) const {
   Layer result{instance.points[0].size(), {}, layer.value().activation};
   for (const Digits& unit : instance.units) {
     result.units.push_back(

@@ -25,7 +25,7 @@ struct LayerFamily {
 };
 
 /// Numbers are positions in the family's grids, so smaller ones are simpler.
-struct Instance {
+struct GridInstance {
   using Digits = std::vector<std::uint32_t>;
 
   std::vector<Digits> points;
@@ -44,17 +44,17 @@ struct Family {
 
   /// Throws InputError for a family that is empty or past the limits of docs/hunting.md.
   void validate() const;
-  bool contains(const Instance& instance) const;
+  bool contains(const GridInstance& instance) const;
   Integer size() const;
 
   /// Visits every instance, the smaller shapes first, until `visit` returns false.
-  void enumerate(const std::function<bool(const Instance&)>& visit) const;
+  void enumerate(const std::function<bool(const GridInstance&)>& visit) const;
   /// A shape at random, then an instance of that shape. It depends on the two numbers alone.
-  Instance sample(std::uint64_t seed, std::uint64_t index) const;
+  GridInstance sample(std::uint64_t seed, std::uint64_t index) const;
 
   /// The classes are called a, b, c and so on.
-  Points points_of(const Instance& instance) const;
-  Layer layer_of(const Instance& instance) const;
+  Points points_of(const GridInstance& instance) const;
+  Layer layer_of(const GridInstance& instance) const;
 };
 
 }  // namespace hullproof

@@ -36,14 +36,14 @@ class Hunter {
   }
 
   /// False once a counterexample is found.
-  bool offer(const Instance& instance) {
+  bool offer(const GridInstance& instance) {
     batch_.push_back(instance);
     return batch_.size() < 128 || flush();
   }
 
   /// The first failure in the order of offering wins, whatever the number of threads.
   bool flush() {
-    const std::vector<Instance> batch = std::exchange(batch_, {});
+    const std::vector<GridInstance> batch = std::exchange(batch_, {});
     std::vector<Trial> trials(batch.size());
     parallel_for(batch.size(), [&](std::size_t k) {
       Specimen specimen = specimen_of(batch[k]);
@@ -54,9 +54,10 @@ class Hunter {
       result_.relevant += trials[k] == Trial::irrelevant ? 0 : 1;
       result_.open += trials[k] == Trial::open ? 1 : 0;
       if (trials[k] != Trial::fails) continue;
-      Instance smallest = batch[k];
+      GridInstance smallest = batch[k];
       keep_if_failing(smallest);
-      shrink(conjecture_.family, smallest, [&](const Instance& it) { return keep_if_failing(it); });
+      shrink(conjecture_.family, smallest,
+             [&](const GridInstance& it) { return keep_if_failing(it); });
       return false;
     }
     budget_.progress(fmt::format("{} instances tried", result_.tried));
@@ -64,7 +65,7 @@ class Hunter {
   }
 
  private:
-  Specimen specimen_of(const Instance& instance) const {
+  Specimen specimen_of(const GridInstance& instance) const {
     Specimen specimen{conjecture_.family.points_of(instance), std::nullopt};
     if (conjecture_.family.layer) specimen.network = {{conjecture_.family.layer_of(instance)}};
     return specimen;
@@ -79,7 +80,7 @@ class Hunter {
     return !claim ? Trial::open : *claim ? Trial::holds : Trial::fails;
   }
 
-  bool keep_if_failing(const Instance& instance) {
+  bool keep_if_failing(const GridInstance& instance) {
     Specimen specimen = specimen_of(instance);
     if (examine(specimen) != Trial::fails) return false;
     if (specimen.network && !specimen.audit) specimen.audit = audit_network(*specimen.network);
@@ -91,7 +92,7 @@ class Hunter {
   const Budget& budget_;
   Budget quiet_;
   Hunt& result_;
-  std::vector<Instance> batch_;
+  std::vector<GridInstance> batch_;
 };
 
 }  // namespace
@@ -113,7 +114,8 @@ Hunt hunt(const Conjecture& conjecture, const HuntOptions& options, const Budget
   result.exhaustive = options.exhaustive || result.family_size <= options.samples;
   Hunter hunter(conjecture, budget, result);
   try {
-    if (result.exhaustive) family.enumerate([&](const Instance& it) { return hunter.offer(it); });
+    if (result.exhaustive)
+      family.enumerate([&](const GridInstance& it) { return hunter.offer(it); });
     for (std::uint64_t k = 0; !result.exhaustive && k < options.samples; ++k) {
       if (!hunter.offer(family.sample(budget.seed, k))) break;
     }

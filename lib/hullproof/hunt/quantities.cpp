@@ -135,8 +135,11 @@ Value input_margin_squared(Specimen& it, const Budget& budget) {
   if (!margin) return std::nullopt;
   const Vector normal(margin->normal.begin(), margin->normal.end());
   it.network->layers.push_back({normal.size(), {dense_unit(normal)}, Activation::linear});
+  const Rational product = audit(it, budget).lipschitz_squared_upper().value();
+  // The audit does not tune its bound behind an orthogonal layer, and here that is what counts.
+  if (!it.audit->tuned) it.audit->tuned = bound_lipschitz(*it.network, product, budget);
   const Rational squared_gap = margin->lower * dot(normal, normal);
-  return Enclosure{squared_gap / audit(it, budget).lipschitz_squared_upper().value(),
+  return Enclosure{squared_gap / it.audit->lipschitz_squared_upper().value(),
                    class_distance_squared(it, budget)->lower};
 }
 
