@@ -27,11 +27,12 @@ struct EvalCommand {
   }
 
   Exit operator()() const {
-    run.start();
+    const Budget budget = run.start();
     const StoredNetwork stored = net.read();
     const Inputs inputs = read_inputs_for(stored, data.path, data.read_options());
     const Points& points = inputs.points;
     const Coordinates outputs = evaluate(stored.network, points.coordinates());
+    budget.poll();
     Answer answer;
     count_inputs(inputs, answer);
     for (std::size_t row = 0; row < points.size(); ++row) {

@@ -39,6 +39,9 @@ def test_singular_values_are_enclosed_tightly(hullproof, shape, scale):
         float(v) / scale for v in bounds(answer["singular_values"])
     ] == pytest.approx([least, singular[0]], rel=1e-7)
     assert answer["injective"] == (shape[0] >= shape[1])
+    # The checker proves the squares; their roots must be rounded outwards.
+    roots, squares = bounds(answer["singular_values"]), bounds(answer["eigenvalues"])
+    assert roots[0] ** 2 <= squares[0] <= squares[1] <= roots[1] ** 2
 
 
 def test_rank_is_decided_beyond_doubles(hullproof):

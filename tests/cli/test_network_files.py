@@ -196,6 +196,15 @@ def test_typed_fields_hold_exact_values(hullproof, kind):
     assert exact_outputs(hullproof, save(hullproof, proto), [[1]]) == [[value]]
 
 
+def test_a_narrowing_cast_gets_a_notice(hullproof):
+    hullproof.write("p.csv", "0.1\n")
+    for dtype, rounds in [("f4", False), ("f8", True)]:
+        proto = model([node("Cast", "x", "y", to=TensorProto.FLOAT)], {}, [1], dtype)
+        result = hullproof.run("eval", save(hullproof, proto), "p.csv")
+        assert "line 1: 0.1\n" in result.stdout
+        assert ("read as the identity" in result.stderr) == rounds
+
+
 def test_a_fixed_batch_is_no_part_of_the_input(hullproof):
     batched = model([node("MatMul", "x w", "y")], {"w": [[1], [2]]}, [4, 2])
     assert exact_outputs(hullproof, save(hullproof, batched), [[1, 1]]) == [[3]]
@@ -364,7 +373,8 @@ def test_bad_nnet(hullproof, old, new, message):
 
 
 def test_typed_json_is_exact(hullproof):
-    text = """{"layers": [ // a comment
+    text = """// a comment
+    {"layers": [
       {"weights": [[0.1, "2/3"]], "bias": [-1e-1], "activation": "Bidirectional"},
       {"weights": [[1, -100000000000000000001]], "activation": "leaky", "slope": 0.3}]}"""
     outputs = exact_outputs(

@@ -79,7 +79,7 @@ def test_the_seed_decides_the_suite(hullproof):
     [
         ("apart separable\nmeet overlapping\n", 0, ""),
         (
-            "# mine\r\nsuite/apart.csv,Separable,-10,0,1\r\n\r\nmeet.csv;OVERLAPPING\r\n",
+            "# mine\r\nName,Verdict\r\nsuite/apart.csv,Separable,-10,0,1\r\n\r\nmeet.csv;OVERLAPPING\r\n",
             0,
             "",
         ),

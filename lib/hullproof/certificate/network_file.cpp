@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "hullproof/certificate/decoding.hpp"
@@ -9,14 +10,23 @@
 #include "hullproof/formats/network_json.hpp"
 #include "hullproof/formats/nnet.hpp"
 #include "hullproof/formats/onnx_reader.hpp"
+#include "hullproof/formats/text.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
 namespace {
 
-bool starts_as_json(std::string_view bytes) {
-  const std::size_t start = bytes.find_first_not_of("\xEF\xBB\xBF \t\r\n");
-  return start != std::string_view::npos && (bytes[start] == '{' || bytes[start] == '[');
+/// The first character after blanks and // comments, which both text formats allow.
+char first_symbol(std::string_view bytes) {
+  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
+  while (!bytes.empty()) {
+    const std::size_t end = std::min(bytes.find_first_of("\r\n"), bytes.size() - 1);
+    std::string_view first = bytes.substr(0, end + 1);
+    bytes.remove_prefix(end + 1);
+    const std::string_view line = take_line(first);
+    if (!line.empty() && !line.starts_with("//")) return line[0];
+  }
+  return 0;
 }
 
 StoredNetwork network_of_certificate(const Certificate& certificate) {
@@ -32,8 +42,9 @@ StoredNetwork network_of_certificate(const Certificate& certificate) {
 
 StoredNetwork read_any_network(InputFile& file, const std::filesystem::path& folder,
                                Reading reading) {
-  if (is_nnet(file.bytes())) return read_nnet(file, reading);
-  if (!starts_as_json(file.bytes())) return read_onnx(file.bytes(), folder, reading);
+  const char first = first_symbol(file.bytes());
+  if ('0' <= first && first <= '9') return read_nnet(file, reading);
+  if (first != '{' && first != '[') return read_onnx(file.bytes(), folder, reading);
   nlohmann::json document = parse_exact_json(file.text());
   StoredNetwork stored = document.contains("claims")
                              ? network_of_certificate(Certificate(std::move(document)))

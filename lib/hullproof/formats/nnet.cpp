@@ -96,12 +96,6 @@ std::pair<Tensor, Tensor> split_last(Vector values) {
 
 }  // namespace
 
-bool is_nnet(std::string_view bytes) {
-  const std::size_t start = bytes.find_first_not_of("\xEF\xBB\xBF \t\r\n");
-  if (start == std::string_view::npos) return false;
-  return bytes.substr(start).starts_with("//") || ('0' <= bytes[start] && bytes[start] <= '9');
-}
-
 StoredNetwork read_nnet(InputFile& file, Reading reading) {
   NnetLines lines(file);
   const Shape widths = nnet_widths(lines);

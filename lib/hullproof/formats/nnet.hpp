@@ -6,7 +6,6 @@
 
 namespace hullproof {
 
-bool is_nnet(std::string_view bytes);
 /// The normalisation is folded into the first and last layers.
 StoredNetwork read_nnet(InputFile& file, Reading reading);
 

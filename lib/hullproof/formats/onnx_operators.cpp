@@ -86,14 +86,14 @@ class Operation {
     Tensor result = identity();
     if (!result.depth) {
       for (Unit& element : result.elements) element.bias = cast_constant(element.bias, type);
-    } else if (!is_float_type(type)) {
-      throw InputError("it rounds a value of the network to an integer");
-    } else if (type != onnx::TensorProto::DOUBLE) {
-      if (type != onnx::TensorProto::FLOAT) {
-        context_.notices.insert(describe_node(node_) + " is read as the identity");
-      }
-      ++result.roundings;
+      return result;
     }
+    const int bits = float_type_bits(type);
+    if (bits == 0) throw InputError("it rounds a value of the network to an integer");
+    if (bits < context_.input_bits) {
+      context_.notices.insert(describe_node(node_) + " rounds, and is read as the identity");
+    }
+    ++result.roundings;
     return result;
   }
 

@@ -15,6 +15,8 @@ namespace hullproof {
 struct OperatorContext {
   Tracer& tracer;
   std::int64_t opset;
+  /// The significant bits of the model's input.
+  int input_bits;
   /// Where external data lies.
   std::filesystem::path folder;
   std::set<std::string>& notices;

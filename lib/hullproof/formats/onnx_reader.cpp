@@ -82,7 +82,7 @@ std::pair<Shape, bool> declared_shape(const onnx::ValueInfoProto& input) {
     throw InputError(fmt::format("the input {} needs a length for every axis but the batch",
                                  shown(input.name())));
   }
-  if (!is_float_type(tensor.elem_type())) {
+  if (float_type_bits(tensor.elem_type()) == 0) {
     throw InputError(fmt::format("the input {} holds integers, not floats", shown(input.name())));
   }
   return {shape, unknown == 1};
@@ -126,7 +126,9 @@ StoredNetwork read_onnx(std::string_view bytes, const std::filesystem::path& fol
   std::set<std::string> notices;
   const auto trace = [&](const Shape& shape, bool as_batch) {
     const auto steps = [&](Tracer& tracer) {
-      const OperatorContext context{tracer, opset, folder, notices};
+      const OperatorContext context{tracer, opset,
+                                    float_type_bits(plan.input->type().tensor_type().elem_type()),
+                                    folder, notices};
       Tensor output = GraphRun(plan, context).output(shape);
       if (as_batch && (tracer.has_widened() || output.shape.empty() || output.shape[0] != 1)) {
         throw InputError("the first axis is no batch");

@@ -131,7 +131,9 @@ Rational finite_value(double value) {
   return value;
 }
 
-bool is_float_type(std::int64_t type) { return element_type(type).format.has_value(); }
+int float_type_bits(std::int64_t type) {
+  return element_type(type).format.value_or(FloatFormat{}).significant_bits;
+}
 
 Rational cast_constant(const Rational& value, std::int64_t type) {
   const ElementType element = element_type(type);

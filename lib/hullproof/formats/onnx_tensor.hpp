@@ -14,8 +14,8 @@ namespace hullproof {
 /// Throws InputError.
 Tensor decode_tensor(const onnx::TensorProto& tensor, const std::filesystem::path& folder);
 
-/// Whether an ONNX element type is float16, bfloat16, float32 or float64.
-bool is_float_type(std::int64_t type);
+/// The significant bits of an ONNX float type, and 0 for an integer type.
+int float_type_bits(std::int64_t type);
 /// ONNX's Cast of one constant. Throws InputError for a type that is not read, or an overflow.
 Rational cast_constant(const Rational& value, std::int64_t type);
 /// Throws InputError for NaN and infinity.

@@ -159,7 +159,7 @@ class ErrorBound::Pass {
   }
 
   Sign sign_of(std::size_t unit) const {
-    if (abs(values_[unit]) << point_ < errors_[unit] * denominator_) return Sign::uncertain;
+    if ((abs(values_[unit]) << point_) < errors_[unit] * denominator_) return Sign::uncertain;
     return values_[unit] > 0 ? Sign::positive : Sign::negative;
   }
 

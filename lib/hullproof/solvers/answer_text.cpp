@@ -20,6 +20,11 @@ std::string with_blanks(std::string_view text) {
   return plain;
 }
 
+bool is_heading(std::string_view after_name) {
+  const std::string word = lower_case(take_word(after_name));
+  return word == "answer" || word == "verdict" || word == "result";
+}
+
 }  // namespace
 
 SolverAnswer parse_answer(std::string_view text, Precision precision) {
@@ -53,7 +58,7 @@ std::map<std::string, SolverAnswer> read_answers(InputFile& file, Precision prec
     const std::string plain = with_blanks(take_line(text));
     std::string_view rest = plain;
     std::string_view name = take_word(rest);
-    if (name.empty() || name.starts_with('#')) continue;
+    if (name.empty() || name.starts_with('#') || (answers.empty() && is_heading(rest))) continue;
     name.remove_prefix(name.rfind('/') + 1);
     if (name.ends_with(".csv")) name.remove_suffix(4);
     try {
