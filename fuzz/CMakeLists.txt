@@ -1,0 +1,20 @@
+# libFuzzer harnesses, with the parsers under sanitizers. ./run builds and starts one.
+cmake_minimum_required(VERSION 3.25)
+project(hullproof-fuzz LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS
+                    -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+add_link_options(-fsanitize=fuzzer,address,undefined)
+add_subdirectory(.. hullproof EXCLUDE_FROM_ALL)
+
+# The searches would take many minutes to compile this way, and no parser calls them.
+get_target_property(sources hullproof SOURCES)
+list(FILTER sources INCLUDE REGEX "/(run|model|rounding|formats)/|\
+/(number|numeral|enclosure|precision|certificate|encoding|decoding|network_file|answer_text)\\.cpp")
+set_target_properties(hullproof PROPERTIES SOURCES "${sources}")
+
+foreach(harness answers certificate network points)
+  add_executable(fuzz-${harness} ${harness}.cpp)
+  target_link_libraries(fuzz-${harness} PRIVATE hullproof::hullproof)
+endforeach()

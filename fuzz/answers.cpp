@@ -1,0 +1,15 @@
+// Any bytes are a solver's answers or an InputError.
+#include <cstdint>
+
+#include "hullproof/run/input_error.hpp"
+#include "hullproof/solvers/answer_text.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace hullproof;
+  InputFile file("input", {reinterpret_cast<const char*>(data), size});
+  try {
+    read_answers(file, size % 2 == 0 ? Precision::float32 : Precision::float64);
+  } catch (const InputError&) {
+  }
+  return 0;
+}
