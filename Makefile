@@ -1,11 +1,12 @@
 # Short names for the CMake commands. Each target first installs the Debian packages that it lacks.
 JOBS ?= $(shell nproc)
+HULLPROOF_PEERS ?= $(CURDIR)/build-peers
 
-.PHONY: programs demo test
+.PHONY: programs demo test package bench
 
 programs:
 	packages/install build
-	cmake --preset release -DHULLPROOF_TESTS=OFF
+	cmake --preset release -DHULLPROOF_TESTS=OFF -DHULLPROOF_PYTHON=OFF
 	cmake --build --preset release -j $(JOBS)
 
 demo: programs
@@ -13,7 +14,18 @@ demo: programs
 	build/bin/hullproof-check build/two-spirals.json
 
 test:
-	packages/install build test
-	cmake --preset release -DHULLPROOF_TESTS=ON
+	packages/install build python test
+	cmake --preset release -DHULLPROOF_TESTS=ON -DHULLPROOF_PYTHON=ON
 	cmake --build --preset release -j $(JOBS)
 	ctest --preset release -j $(JOBS)
+
+package: programs
+	packages/install package
+	cd build && cpack
+
+bench: programs
+	packages/install bench
+	test -x $(HULLPROOF_PEERS)/bin/soplex || packages/install-peers $(HULLPROOF_PEERS) soplex highs
+	cmake --preset release -DHULLPROOF_BENCH=ON
+	cmake --build --preset release -j $(JOBS)
+	HULLPROOF_PEERS=$(HULLPROOF_PEERS) /usr/bin/python3 bench/run.py $(ARGS)

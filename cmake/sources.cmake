@@ -2,7 +2,6 @@
 # translation unit, so the heavy headers are parsed once a folder by the compiler and by clang-tidy.
 function(hullproof_add_sources target)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-  list(FILTER sources EXCLUDE REGEX "^(${ARGV1})$")
   foreach(source ${sources})
     cmake_path(GET source PARENT_PATH folder)
     string(MAKE_C_IDENTIFIER "in_${folder}" group)

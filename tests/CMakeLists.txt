@@ -1,12 +1,10 @@
 find_package(Catch2 2.13 REQUIRED)
 find_package(rapidcheck REQUIRED)
-# The system's Python is the one that has the packages of packages.txt.
-find_program(Python3_EXECUTABLE python3 HINTS /usr/bin)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 include(Catch)
 
 add_executable(hullproof-tests)
-hullproof_add_sources(hullproof-tests "client/.*")
+hullproof_add_sources(hullproof-tests)
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The time goes into compiling the tests, not into running them.
 target_compile_options(hullproof-tests PRIVATE -O0)
@@ -24,3 +22,9 @@ foreach(script ${scripts})
   set_tests_properties(${script} PROPERTIES
                        ENVIRONMENT HULLPROOF_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 endforeach()
+
+if(HULLPROOF_PYTHON)
+  add_test(NAME python WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+           COMMAND Python3::Interpreter -m pytest -q -p no:cacheprovider python)
+  set_tests_properties(python PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+endif()

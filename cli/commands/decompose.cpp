@@ -37,7 +37,7 @@ struct Decompose {
   FewestParts find(const Points& points, const Budget& budget) const {
     const double effort = search.effort.value_or(1);
     if (minimal) return decompose_minimally(points, effort, budget);
-    if (!sequential) return {decompose(points, effort, budget), {}, 0, true};
+    if (!sequential) return {decompose(points, effort, budget)};
     std::vector<std::uint32_t> order;
     for (const std::string& name : search.classes) order.push_back(points.class_index(name));
     return decompose_sequentially(points, order, effort, budget);
@@ -48,9 +48,9 @@ struct Decompose {
       return "undecided: the search was stopped before it had a DCHD";
     if (minimal) {
       return fmt::format("{}: every DCHD has at least {} parts",
-                         found.finished ? "smallest" : "undecided", found.lower_bound);
+                         !found.stopped ? "smallest" : "undecided", found.lower_bound);
     }
-    return found.finished
+    return !found.stopped
                ? "sequential: no class can do with fewer parts, given the classes before it"
                : "undecided: the procedure was stopped, and this DCHD is not its result";
   }
@@ -64,8 +64,8 @@ struct Decompose {
     if (points.classes() == 2) answer.fields["category"] = nullptr;
     describe_structure(points, structure, answer);
     const bool disjoint = structure.shared.empty();
-    const bool undecided = disjoint && !(structure.decomposition && found.finished);
-    answer.fields["verdict"] = undecided ? "undecided" : disjoint ? "decomposed" : "not-disjoint";
+    const bool undecided = found.undecided();
+    answer.fields["verdict"] = found.verdict();
     if (minimal) {
       answer.fields["lower_bound"] =
           disjoint ? nlohmann::json(std::max(found.lower_bound, points.classes())) : nullptr;

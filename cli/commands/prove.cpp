@@ -7,7 +7,6 @@
 #include "export_option.hpp"
 #include "hullproof/certificate/decomposition_claims.hpp"
 #include "hullproof/constructions/one_layer.hpp"
-#include "hullproof/run/input_error.hpp"
 #include "search_options.hpp"
 #include "structure_text.hpp"
 
@@ -48,21 +47,12 @@ struct Prove {
     const Budget budget = run.start();
     Answer answer;
     const Points points = search.read(answer);
-    if (orthogonal && theorem == 3)
-      throw InputError("--orthogonal needs a read-out, and Theorem 3 has none");
     const double effort = search.effort.value_or(1);
     Proof proof = layers == 1 ? prove_with_one_layer(points, effort, budget)
                               : prove(points, {theorem, effort}, budget);
     describe_structure(points, proof.structure, answer);
-    if (orthogonal && proof.network) {
-      try {
-        const OrthogonalCascade cascade = orthogonalize(*proof.network, points, budget);
-        return finish_orthogonal(points, cascade, proof.structure, onnx, run, answer);
-      } catch (const OutOfTime&) {
-        proof.verdict = Proof::Verdict::undecided;
-        proof.network.reset();
-        proof.theorem.reset();
-      }
+    if (const auto cascade = orthogonal ? orthogonalize(proof, points, budget) : std::nullopt) {
+      return finish_orthogonal(points, *cascade, proof.structure, onnx, run, answer);
     }
     answer.fields["verdict"] = verdict_name(proof.verdict);
     answer.fields["theorem"] = proof.theorem ? nlohmann::json(*proof.theorem) : nullptr;

@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <memory>
-#include <set>
 
 #include "data_options.hpp"
 #include "evidence_text.hpp"
 #include "hullproof/certificate/hull_claims.hpp"
-#include "hullproof/run/input_error.hpp"
 #include "junit_option.hpp"
 #include "run_options.hpp"
 
@@ -22,19 +20,6 @@ struct Separate {
   bool one_vs_rest = false;
   bool margin = false;
   std::optional<std::string> expect;
-
-  std::vector<Question> questions(const Points& points) const {
-    if (classes.empty()) return one_vs_rest ? each_against_the_rest(points) : every_pair(points);
-    std::vector<Question> asked;
-    for (std::size_t i = 0; i < classes.size(); ++i) {
-      const std::uint32_t first = points.class_index(classes[i]);
-      if (one_vs_rest) asked.push_back({first, std::nullopt});
-      for (std::size_t j = i + 1; j < classes.size() && !one_vs_rest; ++j) {
-        asked.push_back({first, points.class_index(classes[j])});
-      }
-    }
-    return asked;
-  }
 
   Expectation report(const Points& points, const Finding& finding, Answer& answer) const {
     const auto& [first, second] = finding.question;
@@ -69,19 +54,13 @@ struct Separate {
   }
 
   Exit operator()() const {
-    if (std::set(classes.begin(), classes.end()).size() < classes.size()) {
-      throw InputError("--classes names a class twice");
-    }
-    if (classes.size() == 1 && !one_vs_rest) {
-      throw InputError("--classes needs two classes, as in --classes A,B, or else --one-vs-rest");
-    }
     const Budget budget = run.start();
     Points points = data.read();
     Answer answer;
     answer.count(points);
     if (!classes.empty() && !one_vs_rest) points = points.only(classes);
     const std::vector<Finding> findings =
-        separate_classes(points, questions(points), margin, budget);
+        separate_classes(points, questions_about(points, classes, one_vs_rest), margin, budget);
     std::vector<Expectation> expectations;
     for (const Finding& finding : findings) expectations.push_back(report(points, finding, answer));
     const auto failures =

@@ -46,7 +46,7 @@ TEST_CASE("the smallest DCHD agrees with brute force") {
     try_all_partitions(points, parts, 0, expected);
     const FewestParts minimal = decompose_minimally(points, pick(0, 1));
     certify(points, minimal).check();
-    RC_ASSERT(minimal.finished);
+    RC_ASSERT_FALSE(minimal.undecided());
     RC_ASSERT(minimal.lower_bound == expected);
     RC_ASSERT(minimal.structure.decomposition->parts.size() == expected);
 

@@ -106,9 +106,8 @@ FewestParts improve(const Points& points, double effort, const Budget& budget,
   try {
     BoundSearch search(points, budget, result);
     step(search);
-    result.finished = true;
   } catch (const OutOfTime&) {
-    // The result holds what is proved.
+    result.stopped = true;
   }
   return result;
 }

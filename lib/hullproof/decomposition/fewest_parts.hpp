@@ -10,10 +10,18 @@ struct FewestParts {
   /// With the best DCHD that is known, even if the search did not finish.
   Structure structure;
   /// In an order in which each may rest on those before.
-  std::vector<LowerBound> bounds;
+  std::vector<LowerBound> bounds = {};
   /// No DCHD has fewer parts; 0 where nothing is proved about all classes together.
   std::size_t lower_bound = 0;
-  bool finished = false;
+  /// The budget ended before the bounds met the DCHD.
+  bool stopped = false;
+
+  bool undecided() const {
+    return structure.shared.empty() && (stopped || !structure.decomposition);
+  }
+  const char* verdict() const {
+    return undecided() ? "undecided" : structure.decomposition ? "decomposed" : "not-disjoint";
+  }
 };
 
 /// A smallest DCHD.

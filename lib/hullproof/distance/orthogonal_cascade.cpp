@@ -112,4 +112,18 @@ OrthogonalCascade orthogonalize(const Network& classifier, const Points& points,
   }
 }
 
+std::optional<OrthogonalCascade> orthogonalize(Proof& proof, const Points& points,
+                                               const Budget& budget) {
+  if (proof.theorem == 3) throw InputError("--orthogonal needs a read-out, and Theorem 3 has none");
+  if (!proof.network) return std::nullopt;
+  try {
+    return orthogonalize(*proof.network, points, budget);
+  } catch (const OutOfTime&) {
+    proof.verdict = Proof::Verdict::undecided;
+    proof.network.reset();
+    proof.theorem.reset();
+    return std::nullopt;
+  }
+}
+
 }  // namespace hullproof

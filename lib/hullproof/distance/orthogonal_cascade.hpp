@@ -2,6 +2,7 @@
 // bidirectional.
 #pragma once
 
+#include "hullproof/cascade/proof.hpp"
 #include "hullproof/distance/distances.hpp"
 
 namespace hullproof {
@@ -23,5 +24,9 @@ struct OrthogonalCascade {
 /// class k and negative on the other points; else this throws InputError. Throws OutOfTime.
 OrthogonalCascade orthogonalize(const Network& classifier, const Points& points,
                                 const Budget& budget = {});
+
+/// For a proof's network; nothing if it has none. If the budget ends, the proof becomes undecided.
+std::optional<OrthogonalCascade> orthogonalize(Proof& proof, const Points& points,
+                                               const Budget& budget = {});
 
 }  // namespace hullproof

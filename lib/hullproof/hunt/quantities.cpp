@@ -64,7 +64,7 @@ Value category(Specimen& it, const Budget& budget) {
 }
 
 Value part_count(const FewestParts& found) {
-  require_complete(found.finished);
+  require_complete(!found.undecided());
   return exactly(found.structure.decomposition->parts.size());
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <atomic>
 
 #include "hullproof/run/input_error.hpp"
@@ -33,6 +34,25 @@ std::vector<Question> each_against_the_rest(const Points& points) {
   std::vector<Question> questions;
   for (std::uint32_t label = 0; label < points.classes(); ++label) {
     questions.push_back({label, std::nullopt});
+  }
+  return questions;
+}
+
+std::vector<Question> questions_about(const Points& points, const std::vector<std::string>& names,
+                                      bool one_vs_rest) {
+  if (names.empty()) return one_vs_rest ? each_against_the_rest(points) : every_pair(points);
+  if (names.size() == 1 && !one_vs_rest) {
+    throw InputError("a pair needs two classes, as in --classes A,B; or else ask --one-vs-rest");
+  }
+  points.require_two_classes();
+  std::vector<Question> questions;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (std::ranges::count(names, names[i]) > 1) throw InputError("--classes names a class twice");
+    const std::uint32_t first = points.class_index(names[i]);
+    if (one_vs_rest) questions.push_back({first, std::nullopt});
+    for (std::size_t j = i + 1; j < names.size() && !one_vs_rest; ++j) {
+      questions.push_back({first, points.class_index(names[j])});
+    }
   }
   return questions;
 }

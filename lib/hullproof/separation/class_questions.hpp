@@ -16,6 +16,10 @@ struct Question {
 
 std::vector<Question> every_pair(const Points& points);
 std::vector<Question> each_against_the_rest(const Points& points);
+/// Every pair of the named classes in their order, or each of them against the rest. No names mean
+/// all classes. Throws InputError.
+std::vector<Question> questions_about(const Points& points, const std::vector<std::string>& names,
+                                      bool one_vs_rest);
 
 struct Finding {
   Question question;

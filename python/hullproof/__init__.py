@@ -1,0 +1,68 @@
+"""Exact, certified answers about separability and ReLU networks (docs/python.md)."""
+
+from hullproof import _core
+from hullproof._certified import Bounds, Certified, check
+from hullproof._core import InputError, Rejected
+from hullproof._networks import (
+    Audit,
+    Comparison,
+    Deviation,
+    InputPair,
+    Layer,
+    LayerAudit,
+    Network,
+    audit,
+    compare,
+)
+from hullproof._points import (
+    Decomposition,
+    Finding,
+    Hyperplane,
+    Part,
+    Proof,
+    Separation,
+    decompose,
+    prove,
+    separate,
+)
+from hullproof.testing import (
+    assert_injective,
+    assert_lipschitz,
+    assert_orthogonal,
+    assert_outputs,
+    assert_overlapping,
+    assert_separable,
+)
+
+__version__ = _core.version
+__all__ = [
+    "Audit",
+    "Bounds",
+    "Certified",
+    "Comparison",
+    "Decomposition",
+    "Deviation",
+    "Finding",
+    "Hyperplane",
+    "InputError",
+    "InputPair",
+    "Layer",
+    "LayerAudit",
+    "Network",
+    "Part",
+    "Proof",
+    "Rejected",
+    "Separation",
+    "assert_injective",
+    "assert_lipschitz",
+    "assert_orthogonal",
+    "assert_outputs",
+    "assert_overlapping",
+    "assert_separable",
+    "audit",
+    "check",
+    "compare",
+    "decompose",
+    "prove",
+    "separate",
+]

@@ -1,0 +1,118 @@
+"""Assertions for pytest. Each passes only with a proof, and a failure shows the counterexample."""
+
+from collections.abc import Hashable, Iterable
+from fractions import Fraction
+from typing import Any
+
+from hullproof import _exact
+from hullproof._exact import ArrayLike
+from hullproof._networks import Audit, Comparison, InputPair, NetworkLike, Precision, audit, compare
+from hullproof._points import Finding, Separation, separate
+
+__tracebackhide__ = True
+
+
+def _shown(value: Fraction) -> str:
+    if max(abs(value.numerator), value.denominator) < 10**12:
+        return str(value)
+    return f"~{float(value)!r}" if abs(value) < 10**300 else "~inf"
+
+
+def _vector(values: Iterable[Fraction]) -> str:
+    return "[" + ", ".join(map(_shown, values)) + "]"
+
+
+def _inputs(pair: InputPair) -> str:
+    return f"the inputs {_vector(pair.first)} and {_vector(pair.second)}"
+
+
+def _evidence(finding: Finding) -> str:
+    if finding.common_point:
+        first, second = (
+            " + ".join(f"{_shown(weight)} * row {row}" for row, weight in side.items())
+            for side in finding.common_point
+        )
+        return f"overlap: {first} == {second}"
+    return f"are separated by {finding.hyperplane}" if finding.hyperplane else "are undecided"
+
+
+def _require(verdict: str, separation: Separation) -> Separation:
+    for finding in separation.results:
+        if finding.verdict != verdict:
+            second = "the rest" if finding.second is None else repr(finding.second)
+            raise AssertionError(f"{finding.first!r} and {second} {_evidence(finding)}")
+    return separation
+
+
+def assert_separable(points: ArrayLike, labels: Iterable[Hashable], **options: Any) -> Separation:
+    """Every pair of classes is linearly separable. The options are those of `separate`."""
+    return _require("separable", separate(points, labels, **options))
+
+
+def assert_overlapping(points: ArrayLike, labels: Iterable[Hashable], **options: Any) -> Separation:
+    """No pair of classes is linearly separable. The options are those of `separate`."""
+    return _require("overlapping", separate(points, labels, **options))
+
+
+def assert_lipschitz(
+    network: NetworkLike, constant: Fraction | float | str, **options: Any
+) -> Audit:
+    """In real arithmetic, no Euclidean distance grows by more than this factor."""
+    limit = _exact.number(constant)
+    if limit < 0:
+        raise ValueError("a Lipschitz constant cannot be negative")
+    found = audit(network, **options)
+    if found.steepest and found.steepest.ratio > limit**2:
+        raise AssertionError(
+            f"not {constant}-Lipschitz: the squared distance of {_inputs(found.steepest)} "
+            f"grows by the factor {_shown(found.steepest.ratio)}"
+        )
+    if not found.lipschitz_squared or found.lipschitz_squared.upper > limit**2:
+        known = f"lies in {_vector(found.lipschitz)}" if found.lipschitz else "has no bound yet"
+        raise AssertionError(f"undecided: the Lipschitz constant {known}")
+    return found
+
+
+def assert_orthogonal(network: NetworkLike, **options: Any) -> Audit:
+    """Every hidden layer is exactly orthogonal and bidirectional."""
+    found = audit(network, **options)
+    for index, layer in enumerate(found.layers[: found.hidden_layers]):
+        if not layer.orthogonal:
+            fault = (
+                f"has |WW^T - I|^2 = {_shown(layer.penalty)}"
+                if layer.penalty
+                else "is not bidirectional"
+            )
+            raise AssertionError(f"layer {index} {fault}")
+    return found
+
+
+def assert_injective(network: NetworkLike, **options: Any) -> Audit:
+    """No hidden layer maps two inputs to one image."""
+    found = audit(network, **options)
+    for index, layer in enumerate(found.layers[: found.hidden_layers]):
+        if layer.collision:
+            raise AssertionError(f"layer {index} maps {_inputs(layer.collision)} to one image")
+        if not layer.injective:
+            raise AssertionError(f"undecided: layer {index} has no positive lower bound")
+    return found
+
+
+def assert_outputs(
+    network: NetworkLike,
+    inputs: ArrayLike,
+    outputs: ArrayLike,
+    precision: Precision,
+    **options: Any,
+) -> Comparison:
+    """The outputs are within the rounding bound of a run in this precision."""
+    found = compare(network, inputs, outputs, precision, **options)
+    if found.outside and found.worst:
+        row, output, given, exact, bound = found.worst
+        raise AssertionError(
+            f"output {output} of row {row} is {_shown(given)}, not {_shown(exact)}; "
+            f"{precision} explains an error of {_shown(bound)} at most"
+        )
+    if not found.passed:
+        raise AssertionError(f"undecided: {precision} may overflow, or the time ran out")
+    return found

@@ -1,0 +1,143 @@
+"""The Python package, as it is imported from the build folder or from an installation."""
+
+import os
+import signal
+import threading
+import time
+from decimal import Decimal
+from fractions import Fraction
+
+import hullproof
+import numpy as np
+import pytest
+from sklearn.datasets import load_digits
+
+XOR = [[0, 0], [1, 1], [0, 1], [1, 0]], ["even", "even", "odd", "odd"]
+ABSOLUTE = [[[3], [-3]], [[1, 1]]]
+
+
+def test_digits_are_proved_and_checked(tmp_path):
+    points, labels = load_digits(return_X_y=True)
+    proof = hullproof.prove(points, labels)
+    proof.save(tmp_path / "digits.json.gz")
+    assert (proof.verdict, proof.theorem, proof.classes) == ("separated", 5, tuple(range(10)))
+    assert (
+        hullproof.check(tmp_path / "digits.json.gz") == hullproof.check(proof) == proof.statements
+    )
+    assert [row.index(max(row)) for row in proof.network(points[:50])] == list(labels[:50])
+
+
+def test_a_changed_certificate_is_rejected(tmp_path):
+    path = tmp_path / "xor.json"
+    hullproof.prove(*XOR).save(path)
+    path.write_text(path.read_text().replace('"1 1"', '"0 1"', 1))
+    with pytest.raises(hullproof.Rejected):
+        hullproof.check(path)
+
+
+@pytest.mark.parametrize(
+    ("points", "gap"),
+    [
+        (np.array([[2**62], [2**62 + 1]]), 1),
+        (np.array([[2**64 - 2], [2**64 - 1]], dtype=np.uint64), 1),
+        (np.array([[0], [0.1]], dtype=np.float32), Fraction(13421773, 2**27)),
+        (np.array([[0], [0.1]], dtype=">f2"), Fraction(819, 2**13)),
+        (
+            np.array([[1], [1 + np.finfo(np.longdouble).eps]]),
+            Fraction(2) ** -np.finfo(np.longdouble).nmant,
+        ),
+        (np.array([[[False]], [[True]]]), 1),
+        ([np.array([0.0]), np.array([0.1])], Fraction(0.1)),
+        ([[np.int8(0)], [np.float32(0.5)]], Fraction(1, 2)),
+        ([["0.1"], [Decimal("0.3")]], Fraction(1, 5)),
+        ([(Fraction(1, 3),), (10**5000,)], 10**5000 - Fraction(1, 3)),
+    ],
+    ids=lambda value: type(value).__name__,
+)
+def test_numbers_arrive_exactly(points, gap):
+    (finding,) = hullproof.separate(points, [0, 1], margin=True).results
+    assert finding.margin_squared == (gap**2, gap**2)
+
+
+def test_findings_carry_their_evidence():
+    found = hullproof.separate([[0], [1], [4]], np.array([10, 2, 7]), one_vs_rest=True)
+    middle, right, _ = found.results
+    assert found.separable is False
+    assert (middle.first, middle.second) == (2, None)
+    assert middle.common_point == ({1: 1}, {0: Fraction(3, 4), 2: Fraction(1, 4)})
+    (weight,), bias = right.hyperplane
+    assert weight + bias < 0 < 4 * weight + bias
+    assert hullproof.separate([[0], [1], [4]], "abc", classes="ca").results[0].first == "c"
+
+
+def test_decompositions_and_orthogonal_cascades(tmp_path):
+    smallest = hullproof.decompose(*XOR, minimal=True)
+    assert (len(smallest.parts), smallest.lower_bound, smallest.category) == (
+        3,
+        3,
+        "convexly-separable",
+    )
+    assert hullproof.prove([[1], [1]], "ab").shared_points == [(0, 1)]
+    proof = hullproof.prove([[0], [1], [2], [3]], "abab", orthogonal=True)
+    assert (proof.theorem, proof.distance_squared) == (11, (Fraction(1, 4), 1))
+    proof.network.export(tmp_path / "net.onnx", "float32")
+    for network in tmp_path / "net.onnx", proof.network.layers:
+        assert hullproof.assert_orthogonal(network).distance_squared == (Fraction(1, 4), 1)
+
+
+@pytest.mark.parametrize(
+    ("points", "labels", "message"),
+    [
+        (np.array([[0], [np.nan]]), "ab", "(?i)nan"),
+        ([[0], [float("inf")]], "ab", "not a finite number"),
+        ([[0], [1, 2]], "ab", "row 1 has 2 numbers"),
+        ([0, 1], "ab", "one row for each point"),
+        ([], [], "one row for each point"),
+        ([[0], [1]], "abc", "2 points but 3 labels"),
+        ([[0], [1]], "aa", "two classes are needed"),
+        ([[0], [1]], [1, "1"], "the same text"),
+        ([[0], [1]], [[0], [1]], "cannot be a label"),
+    ],
+)
+def test_bad_points(points, labels, message):
+    with pytest.raises(hullproof.InputError, match=message):
+        hullproof.prove(points, labels)
+
+
+def test_assertions_show_their_counterexamples():
+    hullproof.assert_overlapping(*XOR)
+    with pytest.raises(AssertionError, match=r"1/2 \* row 0 \+ 1/2 \* row 1 == 1/2 \* row 2"):
+        hullproof.assert_separable(*XOR)
+    hullproof.assert_lipschitz(ABSOLUTE, "3.001")
+    with pytest.raises(AssertionError, match="the inputs .* grows by the factor 9"):
+        hullproof.assert_lipschitz(ABSOLUTE, 2.999)
+    hullproof.assert_injective(ABSOLUTE)
+    with pytest.raises(AssertionError, match="to one image"):
+        hullproof.assert_injective([[[1]], [[1]]])
+    with pytest.raises(AssertionError, match="= 64"):
+        hullproof.assert_orthogonal(ABSOLUTE)
+
+
+def test_a_float32_run_passes_and_a_dropped_bias_fails():
+    random = np.random.default_rng(0)
+    first, bias, second, inputs = (
+        random.normal(size=shape).astype(np.float32) for shape in [(8, 4), 8, (3, 8), (20, 4)]
+    )
+    network = [(first, bias), second]
+    hullproof.assert_outputs(
+        network, inputs, np.maximum(inputs @ first.T + bias, 0) @ second.T, "float32"
+    )
+    with pytest.raises(AssertionError, match="float32 explains"):
+        hullproof.assert_outputs(
+            network, inputs, np.maximum(inputs @ first.T, 0) @ second.T, "float32"
+        )
+
+
+def test_a_long_call_lets_threads_run_and_answers_ctrl_c():
+    points = np.random.default_rng(0).integers(10**4, size=(200, 2))
+    threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+    deadline = time.monotonic() + 60
+    with pytest.raises(KeyboardInterrupt):
+        hullproof.decompose(points, [0, 1] * 100, minimal=True, time_limit=60)
+    assert time.monotonic() < deadline
+    assert hullproof.prove(*XOR, time_limit=0).verdict == "undecided"
