@@ -1,4 +1,4 @@
-"""Each folder of cases/ gives the output that its README shows."""
+"""Each folder of cases/ gives the output that its README shows, where ... is any text."""
 
 import os
 import re
@@ -27,5 +27,5 @@ def test_case(case, tmp_path):
             text=True,
             check=False,
         )
-        assert result.stdout == expected, result.stderr
+        assert re.fullmatch(".*".join(map(re.escape, expected.split("..."))), result.stdout), result
         assert "VERIFIED" in expected
