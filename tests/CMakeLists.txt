@@ -28,3 +28,10 @@ if(HULLPROOF_PYTHON)
            COMMAND Python3::Interpreter -m pytest -q -p no:cacheprovider python)
   set_tests_properties(python PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
 endif()
+
+# Compiled but not linked, so that the compiler and clang-tidy see the fuzzing harnesses too.
+file(GLOB harnesses CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/fuzz/*.cpp)
+add_library(hullproof-harnesses OBJECT ${harnesses})
+set_target_properties(hullproof-harnesses PROPERTIES UNITY_BUILD OFF)
+target_compile_options(hullproof-harnesses PRIVATE -O0)
+target_link_libraries(hullproof-harnesses PRIVATE hullproof::hullproof)
