@@ -49,8 +49,7 @@ bool holds(const Rational& left, Is relation, const Rational& right) {
 
 std::string failure(const Rational& left, Is relation, const Rational& right) {
   constexpr std::array signs = {" < ", " <= ", " = ", " >= ", " > "};
-  const std::string text =
-      show(left) + signs[static_cast<int>(relation)] + show(right) + " is false";
+  std::string text = show(left) + signs[static_cast<int>(relation)] + show(right) + " is false";
   if (is_short(left) && is_short(right)) return text;
   return text + "; the difference is " + show(left - right);
 }

@@ -113,6 +113,7 @@ std::vector<SeparatedPair> pairs_of_parts(const Contents& contents, const nlohma
     return part.size() == all ? own : fmt::format("{} ({} of {})", own, part.size(), all);
   };
   std::vector<SeparatedPair> result;
+  result.reserve(pairs.size());
   for (const auto& [i, j, plane] : pairs) {
     result.push_back(
         {name(parts[i]) + " against " + name(parts[j]),
