@@ -145,8 +145,9 @@ struct Construct {
                           {"growth", to_string(found->growth)}});
     answer.line(fmt::format("constructed: no unit changes sign on {} + t {}, t >= 0",
                             coordinates_text(found->origin), coordinates_text(found->direction)));
-    answer.line(fmt::format("there {} leads all others by more than t times {}",
-                            output_name(stored, found->winner), describe(found->growth)));
+    answer.line(
+        fmt::format("there {} leads all others, and its lead grows with t at a rate of at least {}",
+                    output_name(stored, found->winner), describe(found->growth)));
     return conclude(certify(stored.network, *found), &stored.network);
   }
 

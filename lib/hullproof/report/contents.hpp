@@ -2,6 +2,7 @@
 #pragma once
 
 #include <nlohmann/json.hpp>
+#include <numeric>
 #include <optional>
 
 #include "hullproof/report/plot.hpp"
@@ -31,6 +32,13 @@ struct Contents {
   std::vector<std::string> names;
   Rows labels;
 };
+
+/// 0, 1, …, one for each of the rows.
+inline Rows positions_in(const Rows& rows) {
+  Rows positions(rows.size());
+  std::iota(positions.begin(), positions.end(), 0);
+  return positions;
+}
 
 constexpr double large_figure = 520;
 constexpr double small_figure = 290;

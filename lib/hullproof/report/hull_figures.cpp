@@ -35,22 +35,23 @@ struct HullDrawing {
 
   HullDrawing(const Contents& contents, const View& view, const std::vector<Rows>& groups,
               std::size_t most) {
-    const Coordinates sheet = evaluate(view.map, contents.points.value().coordinates());
+    const Coordinates& coordinates = contents.points.value().coordinates();
     std::set<std::uint32_t> shown;
     Rows members;
     for (const Rows& group : groups) {
-      const Rows corners = hull_vertices(sheet, group);
+      const Coordinates sheet = view.sheet(coordinates, group);
+      const Rows corners = hull_vertices(sheet, positions_in(group));
       const auto foreign = [&](auto row) {
         return contents.labels[row] != contents.labels[group[0]];
       };
       if (std::ranges::none_of(group, foreign))
         hulls.emplace_back(contents.labels[group[0]], spots_of(sheet, corners));
-      shown.insert(corners.begin(), corners.end());
+      for (const std::uint32_t corner : corners) shown.insert(group[corner]);
       members.insert(members.end(), group.begin(), group.end());
     }
     for (const std::uint32_t row : contents.sample(members, most)) shown.insert(row);
     rows.assign(shown.begin(), shown.end());
-    spots = spots_of(sheet, rows);
+    spots = spots_of(view.sheet(coordinates, rows), positions_in(rows));
   }
 
   void draw(const Contents& contents, Plot& plot, double opacity) const {

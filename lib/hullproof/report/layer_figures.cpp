@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <random>
 
 #include "hullproof/certificate/decoding.hpp"
@@ -66,8 +65,7 @@ std::vector<Figure> layer_figures(const Contents& contents) {
   const Network& network = contents.network.value();
   const std::size_t depth = std::min<std::size_t>(network.layers.size(), 9);
   const Rows rows = rows_through(contents, depth, 1000);
-  Rows positions(rows.size());
-  std::iota(positions.begin(), positions.end(), 0);
+  const Rows positions = positions_in(rows);
   const bool classifies = !contents.claims("classification").empty();
   Coordinates images = contents.points.value().coordinates().select(rows);
   std::vector<Figure> figures;
@@ -76,7 +74,7 @@ std::vector<Figure> layer_figures(const Contents& contents) {
     if (classifies && k > 0 && k + 1 == network.layers.size()) break;
     const auto add = [&](const View& view, const std::string& name, std::string caption,
                          bool along) {
-      const std::vector<Spot> spots = spots_of(evaluate(view.map, images), positions);
+      const std::vector<Spot> spots = spots_of(view.sheet(images, positions), positions);
       Plot plot(view.window(spots), small_figure);
       contents.scatter(plot, rows, spots);
       if (along) plot.line(1, 0, 0, separator_style);

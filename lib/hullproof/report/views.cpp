@@ -8,6 +8,7 @@
 
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/model/pieces.hpp"
+#include "hullproof/separation/projection.hpp"
 
 namespace hullproof {
 namespace {
@@ -105,6 +106,18 @@ Spot View::spot(const Vector& point) const {
     return weighted_sum(unit, point) + unit.bias;
   };
   return {value(map.units[0]), value(map.units[1])};
+}
+
+Coordinates View::sheet(const Coordinates& points, const Rows& rows) const {
+  std::vector<Vector> spots(rows.size());
+  for (const Unit& unit : map.units) {
+    const ScaledVector weights = over_common_denominator(dense_weights(unit, map.inputs));
+    const Integer denominator = weights.denominator * points.denominator();
+    const IntegerVector levels = project(points, rows, weights.numerators);
+    for (std::size_t k = 0; k < rows.size(); ++k)
+      spots[k].emplace_back(fraction(levels[k], denominator) + unit.bias);
+  }
+  return Coordinates(spots);
 }
 
 Window View::window(const std::vector<Spot>& spots) const {

@@ -18,6 +18,8 @@ struct View {
   std::string note;
 
   Spot spot(const Vector& point) const;
+  /// The spots of these rows, in their order.
+  Coordinates sheet(const Coordinates& points, const Rows& rows) const;
   /// The window of these spots, with labels, and with ticks where the numbers mean something.
   Window window(const std::vector<Spot>& spots) const;
 
