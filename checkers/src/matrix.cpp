@@ -46,9 +46,11 @@ Cell as_cell(const Integer& value) {
   if constexpr (is_big<Cell>) {
     return value;
   } else {
-    const Int128 magnitude =
-        (Int128{mpz_getlimbn(value.get_mpz_t(), 1)} << 64) | mpz_getlimbn(value.get_mpz_t(), 0);
-    return static_cast<Cell>(value < 0 ? -magnitude : magnitude);
+    Int128 sum = 0;
+    for (std::size_t limb = mpz_size(value.get_mpz_t()); limb-- > 0;) {
+      sum = sum << 64 | mpz_getlimbn(value.get_mpz_t(), limb);
+    }
+    return static_cast<Cell>(sgn(value) * sum);
   }
 }
 

@@ -16,7 +16,9 @@ namespace {
 
 /// As many rows as take a second or so through that many layers.
 Rows rows_through(const Contents& contents, std::size_t depth, std::size_t most) {
-  const std::size_t cost = 1 + weights_up_to(contents.network.value(), depth);
+  const Network& network = contents.network.value();
+  std::size_t cost = weights_up_to(network, depth);
+  for (std::size_t k = 0; k < depth; ++k) cost += 100 * network.layers[k].outputs();
   return contents.sample(contents.all_rows, std::clamp<std::size_t>(100'000'000 / cost, 150, most));
 }
 
