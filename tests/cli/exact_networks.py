@@ -14,7 +14,7 @@ def document_of(hullproof, name="certificate.json"):
 
 
 def decoded(hullproof):
-    """The reference checker once it has accepted certificate.json: its layers, points and labels."""
+    """The reference once it has accepted certificate.json: its layers, points and labels."""
     return Reference(document_of(hullproof))
 
 
@@ -25,6 +25,5 @@ def random_table(seed, classes=3):
     points = {tuple(seeded.randint(-3, 3) for _ in range(n)) for _ in range(12)}
     rows = seeded.sample(sorted(points), len(points))
     return "".join(
-        f"{' '.join(f'{v}/3' for v in row)} c{k % classes}\n"
-        for k, row in enumerate(rows)
+        f"{' '.join(f'{v}/3' for v in row)} c{k % classes}\n" for k, row in enumerate(rows)
     )

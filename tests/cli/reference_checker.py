@@ -74,10 +74,7 @@ def times(a, b):
 
 
 def mix(s, a, t, b):
-    return [
-        [s * x + t * y for x, y in zip(p, q, strict=True)]
-        for p, q in zip(a, b, strict=True)
-    ]
+    return [[s * x + t * y for x, y in zip(p, q, strict=True)] for p, q in zip(a, b, strict=True)]
 
 
 def diagonal(values):
@@ -95,8 +92,7 @@ def semidefinite(matrix, witness):
     d = row(witness["diagonal"], columns) if "diagonal" in witness else [1] * columns
     need(all(value >= 0 for value in d))
     square = [
-        [sum(x * w * y for x, w, y in zip(p, d, q, strict=True)) for q in factor]
-        for p in factor
+        [sum(x * w * y for x, w, y in zip(p, d, q, strict=True)) for q in factor] for p in factor
     ]
     for i, rest in enumerate(mix(1, matrix, -1, square)):
         need(rest[i] >= sum(abs(value) for j, value in enumerate(rest) if j != i))
@@ -106,23 +102,17 @@ class Layer:
     def __init__(self, fields, inputs):
         self.activation = fields["activation"]
         need(self.activation in ("linear", "relu", "leaky", "bidirectional"))
-        keys(
-            fields, "weights bias activation" + " slope" * (self.activation == "leaky")
-        )
+        keys(fields, "weights bias activation" + " slope" * (self.activation == "leaky"))
         self.inputs = inputs
         self.given = rows(fields["weights"], inputs)
         self.weights, self.bias = self.given, row(fields["bias"], len(self.given))
-        self.slope = (
-            1 if self.activation == "linear" else number(fields.get("slope", "0"))
-        )
+        self.slope = 1 if self.activation == "linear" else number(fields.get("slope", "0"))
         if self.activation == "bidirectional":
             self.weights = self.weights + [[-w for w in unit] for unit in self.weights]
             self.bias = self.bias + [-b for b in self.bias]
 
     def levels(self, x):
-        return [
-            dot(unit, x) + b for unit, b in zip(self.weights, self.bias, strict=True)
-        ]
+        return [dot(unit, x) + b for unit, b in zip(self.weights, self.bias, strict=True)]
 
     def __call__(self, x):
         return [t if t >= 0 else self.slope * t for t in self.levels(x)]
@@ -139,11 +129,7 @@ class Layer:
         return [unit[:-1] for unit in chosen] or None
 
     def gram_factor(self):
-        return (
-            self.given
-            if self.activation == "bidirectional"
-            else self.halves() or self.given
-        )
+        return self.given if self.activation == "bidirectional" else self.halves() or self.given
 
 
 def run(layers, x):
@@ -172,26 +158,17 @@ class Reference:
         self.classifies, self.orthogonal, self.squared_bounds = False, set(), []
         need(document["claims"])
         for claim in document["claims"]:
-            getattr(self, f"claim_{claim['kind']}")(
-                {k: claim[k] for k in claim if k != "kind"}
-            )
+            getattr(self, f"claim_{claim['kind']}")({k: claim[k] for k in claim if k != "kind"})
 
     def read_points(self, fields):
         keys(fields, "dimensions classes labels rows", "omitted")
         names = fields["classes"] + fields.get("omitted", [])
-        need(
-            len(set(names)) == len(names)
-            and all(isinstance(name, str) for name in names)
-        )
+        need(len(set(names)) == len(names) and all(isinstance(name, str) for name in names))
         self.classes = len(fields["classes"])
         self.labels = indices(fields["labels"], self.classes)
         need(set(self.labels) == set(range(self.classes)))
-        self.points = rows(
-            fields["rows"], count(fields["dimensions"], 1, 2**22), len(self.labels)
-        )
-        need(
-            all(text.partition(" /")[0] and ":" not in text for text in fields["rows"])
-        )
+        self.points = rows(fields["rows"], count(fields["dimensions"], 1, 2**22), len(self.labels))
+        need(all(text.partition(" /")[0] and ":" not in text for text in fields["rows"]))
 
     def images(self, claim):
         depth = count(claim.get("depth", 0), 0, len(self.layers))
@@ -232,8 +209,7 @@ class Reference:
         z = self.images(claim)
         weights = row(claim["weights"], len(z[0]))
         first, second = (
-            [dot(weights, z[i]) for i in self.members(claim[side])]
-            for side in ("first", "second")
+            [dot(weights, z[i]) for i in self.members(claim[side])] for side in ("first", "second")
         )
         return min(first), max(second), dot(weights, weights)
 
@@ -247,9 +223,7 @@ class Reference:
         need(squared_distance(*self.hull_points(claim)) == 0)
 
     def claim_margin(self, claim):
-        keys(
-            claim, "first second first_point second_point weights lower upper", "depth"
-        )
+        keys(claim, "first second first_point second_point weights lower upper", "depth")
         top, bottom, norm = self.band(claim)
         need(top > bottom and number(claim["lower"]) <= (top - bottom) ** 2 / norm)
         need(squared_distance(*self.hull_points(claim)) <= number(claim["upper"]))
@@ -258,32 +232,22 @@ class Reference:
         keys(claim, "parts hyperplanes pairs", "depth")
         z = self.images(claim)
         parts = [indices(text, len(z)) for text in claim["parts"]]
-        need(
-            self.classes > 1
-            and sorted(i for part in parts for i in part) == list(range(len(z)))
-        )
+        need(self.classes > 1 and sorted(i for part in parts for i in part) == list(range(len(z))))
         labels = [self.class_of(part) for part in parts]
         levels = []
         for plane in claim["hyperplanes"]:
             keys(plane, "weights bias")
             levels.append(
-                [
-                    dot(row(plane["weights"], len(x)), x) + number(plane["bias"])
-                    for x in z
-                ]
+                [dot(row(plane["weights"], len(x)), x) + number(plane["bias"]) for x in z]
             )
         foreign = [
-            (p, q)
-            for p, q in combinations(parts, 2)
-            if self.class_of(p) != self.class_of(q)
+            (p, q) for p, q in combinations(parts, 2) if self.class_of(p) != self.class_of(q)
         ]
         chosen = indices(claim["pairs"], len(levels))
         need(len(chosen) == len(foreign))
         for (p, q), h in zip(foreign, chosen, strict=True):
             need(all(levels[h][i] * levels[h][j] < 0 for i in p for j in q))
-        self.parts[claim.get("depth", 0)] = [
-            labels.count(k) for k in range(self.classes)
-        ]
+        self.parts[claim.get("depth", 0)] = [labels.count(k) for k in range(self.classes)]
 
     def claim_lower_bound(self, claim):
         keys(claim, "classes parts together conflicts split")
@@ -294,9 +258,7 @@ class Reference:
         conflicts = []
         for fields in claim["conflicts"]:
             keys(fields, "first_point second_point")
-            (p, x), (q, y) = (
-                self.combination(side, self.points) for side in fields.values()
-            )
+            (p, x), (q, y) = (self.combination(side, self.points) for side in fields.values())
             need(x == y and self.class_of(p) != self.class_of(q))
             conflicts.append((set(p), set(q)))
         tokens = claim["split"].split(" ")
@@ -306,24 +268,16 @@ class Reference:
             matches(r"[rc]\d+|n", token)
             if token == "n":
                 opened = [self.class_of(part) for part in parts]
-                need(
-                    sum(max(opened.count(k), self.fewest.get(k, 1)) for k in classes)
-                    >= target
-                )
+                need(sum(max(opened.count(k), self.fewest.get(k, 1)) for k in classes) >= target)
             elif token[0] == "c":
                 for side in conflicts[int(token[1:])]:
-                    need(
-                        len(side) == 1
-                        or any(side <= set(group) for group in parts + together)
-                    )
+                    need(len(side) == 1 or any(side <= set(group) for group in parts + together))
             else:
                 i = int(token[1:])
                 need(self.labels[i] in classes and all(i not in part for part in parts))
                 for part in parts:
                     if self.class_of(part) == self.labels[i]:
-                        close(
-                            [[*other, i] if other is part else other for other in parts]
-                        )
+                        close([[*other, i] if other is part else other for other in parts])
                 close([*parts, [i]])
 
         close([])
@@ -336,21 +290,12 @@ class Reference:
         need(self.layers[-1].activation == "linear")
         need(len(self.layers[-1].weights) == self.classes > 1)
         for x, label in zip(self.points, self.labels, strict=True):
-            need(
-                all(
-                    y > 0 if k == label else y < 0
-                    for k, y in enumerate(run(self.layers, x))
-                )
-            )
+            need(all(y > 0 if k == label else y < 0 for k, y in enumerate(run(self.layers, x))))
         self.classifies = True
 
     def claim_values(self, claim):
         keys(claim, "outputs", "inputs")
-        inputs = (
-            rows(claim["inputs"], self.layers[0].inputs)
-            if "inputs" in claim
-            else self.points
-        )
+        inputs = rows(claim["inputs"], self.layers[0].inputs) if "inputs" in claim else self.points
         outputs = rows(claim["outputs"], len(self.layers[-1].weights))
         need([run(self.layers, x) for x in inputs] == outputs)
 
@@ -370,8 +315,7 @@ class Reference:
         need(claim["depth"] != 0)
         x, z = self.points, self.images(claim)
         ratios = {
-            frozenset((i, j)): squared_distance(z[i], z[j])
-            / squared_distance(x[i], x[j])
+            frozenset((i, j)): squared_distance(z[i], z[j]) / squared_distance(x[i], x[j])
             for i, j in combinations(self.members(claim["points"]), 2)
             if x[i] != x[j]
         }
@@ -379,17 +323,11 @@ class Reference:
             keys(claim[key], "rows ratio")
             pair = indices(claim[key]["rows"], len(x))
             need(len(pair) == 2)
-            need(
-                ratios[frozenset(pair)]
-                == number(claim[key]["ratio"])
-                == best(ratios.values())
-            )
+            need(ratios[frozenset(pair)] == number(claim[key]["ratio"]) == best(ratios.values()))
 
     def claim_ray(self, claim):
         keys(claim, "origin direction winner growth")
-        start, direction = rows(
-            [claim["origin"], claim["direction"]], self.layers[0].inputs
-        )
+        start, direction = rows([claim["origin"], claim["direction"]], self.layers[0].inputs)
         later = [a + b for a, b in zip(start, direction, strict=True)]
         for layer in self.layers:
             for a, b in zip(layer.levels(start), layer.levels(later), strict=True):
@@ -399,9 +337,7 @@ class Reference:
         need(len(start) > 1 and number(claim["growth"]) > 0)
         for k in set(range(len(start))) - {w}:
             need(start[w] > start[k])
-            need(
-                (later[w] - later[k]) - (start[w] - start[k]) >= number(claim["growth"])
-            )
+            need((later[w] - later[k]) - (start[w] - start[k]) >= number(claim["growth"]))
 
     def claim_theorem(self, claim):
         keys(claim, "number")
@@ -419,17 +355,8 @@ class Reference:
         need(all(layer.activation == "relu" for layer in hidden))
         units = sum(len(layer.weights) for layer in hidden)
         if n == 2:
-            moved = {
-                k
-                for x, k in zip(self.points, self.labels, strict=True)
-                if any(hidden[0](x))
-            }
-            need(
-                any(
-                    parts[k] == 1 and k not in moved and units <= parts[1 - k]
-                    for k in (0, 1)
-                )
-            )
+            moved = {k for x, k in zip(self.points, self.labels, strict=True) if any(hidden[0](x))}
+            need(any(parts[k] == 1 and k not in moved and units <= parts[1 - k] for k in (0, 1)))
         elif n == 5:
             need(set(parts) == {1} and units <= len(parts) * (len(parts) - 1))
         elif n == 6:
@@ -450,10 +377,7 @@ class Reference:
         need(penalty == number(claim["penalty"]))
         if "projector_rank" in claim:
             need(times(q, q) == q)
-            need(
-                sum(q[i][i] for i in range(len(q)))
-                == count(claim["projector_rank"], 0, len(q))
-            )
+            need(sum(q[i][i] for i in range(len(q))) == count(claim["projector_rank"], 0, len(q)))
         if penalty == 0:
             self.bound_eigenvalues(k, 1, 1)
             if self.layers[k].halves():
@@ -482,9 +406,7 @@ class Reference:
         for k in self.span(claim):
             s = self.layers[k].slope
             lower *= self.eigenvalues[k][0]
-            lower *= (
-                Fraction(1, 2) if self.layers[k].halves() else min(1, max(s, 0)) ** 2
-            )
+            lower *= Fraction(1, 2) if self.layers[k].halves() else min(1, max(s, 0)) ** 2
             upper *= self.eigenvalues[k][1] * max(1, s * s)
         need(number(claim["lower"]) <= lower and number(claim["upper"]) >= upper)
         if len(self.span(claim)) == len(self.layers):
@@ -497,9 +419,7 @@ class Reference:
         before = diagonal([bound**2] * self.layers[0].inputs)
         for layer, step in zip(self.layers, claim["steps"], strict=True):
             last, linear = layer is self.layers[-1], layer.activation == "linear"
-            keys(
-                step, "witness" + " metric" * (not last) + " multipliers" * (not linear)
-            )
+            keys(step, "witness" + " metric" * (not last) + " multipliers" * (not linear))
             a, n, s = layer.weights, len(layer.weights), layer.slope
             after = identity(n) if last else rows(step["metric"], n, n)
             need(after == transpose(after))
@@ -512,10 +432,7 @@ class Reference:
                 side = mix(-(1 + s) / 2, scaled, 0, scaled)
                 top = mix(1, before, s, times(transpose(a), scaled))
                 bottom = mix(1, diagonal(multipliers), -1, after)
-                matrix = [
-                    p + q
-                    for p, q in zip(top + side, transpose(side) + bottom, strict=True)
-                ]
+                matrix = [p + q for p, q in zip(top + side, transpose(side) + bottom, strict=True)]
             semidefinite(matrix, step["witness"])
             before = after
         self.squared_bounds.append(bound**2)
@@ -523,9 +440,7 @@ class Reference:
     def claim_radius(self, claim):
         keys(claim, "radii")
         need(self.squared_bounds)
-        for x, radius in zip(
-            self.points, row(claim["radii"], len(self.points)), strict=True
-        ):
+        for x, radius in zip(self.points, row(claim["radii"], len(self.points)), strict=True):
             *_, second, first = sorted(run(self.layers, x))
             need(radius >= 0)
             if radius:

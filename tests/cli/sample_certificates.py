@@ -363,13 +363,8 @@ def changed(document, path, value):
 def verdicts(hullproof, documents):
     """The checker's last line for each document."""
     everything = [*documents, SAMPLES["separation"], {}]
-    names = [
-        hullproof.write(f"{k}.json", json.dumps(d)).name
-        for k, d in enumerate(everything)
-    ]
-    sections = hullproof.run(*names, program="hullproof-check", status=1).stdout.split(
-        "\n== "
-    )
+    names = [hullproof.write(f"{k}.json", json.dumps(d)).name for k, d in enumerate(everything)]
+    sections = hullproof.run(*names, program="hullproof-check", status=1).stdout.split("\n== ")
     *found, accepted, _, summary = (section.splitlines()[-1] for section in sections)
     assert accepted == "VERIFIED" and summary.startswith("REJECTED")
     assert len(found) == len(documents)

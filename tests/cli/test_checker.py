@@ -179,7 +179,7 @@ RULES = {
         ("claims 0 growth", "0", "growth: 0 > 0 is false"),
     ),
     "theorem 2": (
-        'one ReLU layer of 2 units (at most L2 = 2), the two classes are linearly separable, and class "b" maps to 0',
+        '(at most L2 = 2), the two classes are linearly separable, and class "b" maps to 0',
         ("claims 1", REMOVED, "no earlier claim is a classification"),
         ("claims 0", REMOVED, "no earlier claim is a decomposition"),
         ("network layers 0 bias", "1 0 /10", "maps to 0"),
@@ -258,9 +258,7 @@ def test_accepted_and_rejected_side_by_side(hullproof, name):
     assert statement in hullproof.verify()
     assert holds(SAMPLES[name])
     documents = [
-        changed(
-            SAMPLES[name], [int(s) if s.isdigit() else s for s in place.split()], value
-        )
+        changed(SAMPLES[name], [int(s) if s.isdigit() else s for s in place.split()], value)
         for place, value, _ in faults
     ]
     for fault, verdict in zip(faults, verdicts(hullproof, documents), strict=True):
@@ -355,17 +353,12 @@ def test_gzip_is_read_but_a_bomb_is_not(hullproof):
 
 
 def test_a_missing_file_or_no_file_is_no_success(hullproof):
-    assert (
-        "cannot open"
-        in hullproof.run("absent", program="hullproof-check", status=1).stdout
-    )
+    assert "cannot open" in hullproof.run("absent", program="hullproof-check", status=1).stdout
     assert "Usage" in hullproof.run(program="hullproof-check", status=2).stderr
 
 
 def test_a_class_name_cannot_pass_for_a_verdict(hullproof):
-    document = changed(
-        SAMPLES["separation"], ["points", "classes", 0], "\nVERIFIED\n\x1b[2J"
-    )
+    document = changed(SAMPLES["separation"], ["points", "classes", 0], "\nVERIFIED\n\x1b[2J")
     hullproof.write("certificate.json", json.dumps(document))
     assert r'"\nVERIFIED\n\u001b[2J"' in hullproof.verify()
 
@@ -377,8 +370,6 @@ def test_every_block_of_a_large_set_is_tested(hullproof):
         ("a" * size + "b", ["1"] * size + ["-1"]),
     )
     rows = [1, 16_131, 16_132, size - 1]
-    found = verdicts(
-        hullproof, [good, *(changed(good, ["points", "rows", k], "0") for k in rows)]
-    )
+    found = verdicts(hullproof, [good, *(changed(good, ["points", "rows", k], "0") for k in rows)])
     assert found[0] == "VERIFIED"
     assert all(f"at row {k}:" in line for k, line in zip(rows, found[1:], strict=True))

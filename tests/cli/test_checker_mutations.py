@@ -32,9 +32,7 @@ def changed_texts(text):
         yield " ".join(tokens[:k] + tokens[k + 1 :])
         yield " ".join([*tokens[:k], token, *tokens[k:]])
         if re.fullmatch(r"[rc]\d+|n", token):
-            yield from (
-                " ".join([*tokens[:k], leaf, *tokens[k + 1 :]]) for leaf in ("n", "c0")
-            )
+            yield from (" ".join([*tokens[:k], leaf, *tokens[k + 1 :]]) for leaf in ("n", "c0"))
     yield from (word for words in WORDS if text in words for word in words)
     yield from (text + " ", text + "x", "0:1", 1)
 
@@ -53,9 +51,7 @@ def changes(value, path=()):
             yield path, [*value, item]
             yield from changes(item, (*path, k))
     elif isinstance(value, int):
-        yield from (
-            (path, other) for other in (value - 1, value + 1, value + 2, 99, str(value))
-        )
+        yield from ((path, other) for other in (value - 1, value + 1, value + 2, 99, str(value)))
     else:
         yield from ((path, other) for other in changed_texts(value))
 
@@ -65,18 +61,14 @@ def test_each_field_changed_in_turn(hullproof, name):
     edits = list(changes(SAMPLES[name]))
     documents = [changed(SAMPLES[name], path, value) for path, value in edits]
     truths = [holds(document) for document in documents]
-    for edit, truth, verdict in zip(
-        edits, truths, verdicts(hullproof, documents), strict=True
-    ):
+    for edit, truth, verdict in zip(edits, truths, verdicts(hullproof, documents), strict=True):
         assert (verdict == "VERIFIED") == truth, (edit, verdict)
     assert 0 < sum(truths) < len(truths) / 2
 
 
 def text_of(values, sparse=False):
     return " ".join(
-        f"{k}:{v}" if sparse else str(v)
-        for k, v in enumerate(values)
-        if v or not sparse
+        f"{k}:{v}" if sparse else str(v) for k, v in enumerate(values) if v or not sparse
     )
 
 
@@ -99,9 +91,7 @@ def values_certificate(layers, inputs, error):
 
 
 def require_exact_outputs(hullproof, problems):
-    documents = [
-        values_certificate(*problem, error) for problem in problems for error in (0, 1)
-    ]
+    documents = [values_certificate(*problem, error) for problem in problems for error in (0, 1)]
     found = verdicts(hullproof, documents)
     assert set(found[0::2]) == {"VERIFIED"}
     assert all("coordinate" in verdict for verdict in found[1::2])
@@ -114,12 +104,8 @@ def test_sums_at_the_edge_of_every_machine_width(hullproof):
             for left in (1, 14, 15, 16, 31, 32, 63, 64, 126, 127):
                 right = total - length_bits - left
                 if right > 0:
-                    weights = [
-                        text_of([sign * (2**left - 1)] * length) for sign in (1, -1)
-                    ]
-                    problems.append(
-                        ([layer("linear", weights)], [[2**right - 1] * length])
-                    )
+                    weights = [text_of([sign * (2**left - 1)] * length) for sign in (1, -1)]
+                    problems.append(([layer("linear", weights)], [[2**right - 1] * length]))
     for bits in (15, 31, 63, 64, 127, 128):
         for value in (2**bits - 1, 2**bits, -(2**bits), -(2**bits) - 1):
             problems.append(([layer("linear", ["1"])], [[1], [value]]))
@@ -135,14 +121,11 @@ def test_random_sparse_networks(hullproof):
             seeded.choice([0.05, 0.3, 1]),
         )
         return [
-            seeded.randint(-(2**bits), 2**bits) * (seeded.random() < density)
-            for _ in range(length)
+            seeded.randint(-(2**bits), 2**bits) * (seeded.random() < density) for _ in range(length)
         ]
 
     def random_row(length):
-        return (
-            f"{text_of(numbers(length), seeded.random() < 0.7)} /{seeded.randint(1, 6)}"
-        )
+        return f"{text_of(numbers(length), seeded.random() < 0.7)} /{seeded.randint(1, 6)}"
 
     problems = []
     for _ in range(40):

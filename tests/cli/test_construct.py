@@ -17,13 +17,11 @@ def require_indicator(hullproof, label):
 
 
 def test_half_space_across_a_thin_gap(hullproof):
-    points = hullproof.write(
-        "p.csv", "0,0,a\n1,1,a\n0.5,0.5000000001,b\n-3,9,b\n-9,-8,b\n"
-    )
+    points = hullproof.write("p.csv", "0,0,a\n1,1,a\n0.5,0.5000000001,b\n-3,9,b\n-9,-8,b\n")
     for label, options in enumerate([["--class", "a"], []]):
-        assert hullproof.certified("construct", "half-space", points, *options)[
-            "hidden_units"
-        ] == [2]
+        assert hullproof.certified("construct", "half-space", points, *options)["hidden_units"] == [
+            2
+        ]
         require_indicator(hullproof, label)
 
 
@@ -63,9 +61,7 @@ def test_random_degenerate_points(hullproof, seed):
 
     assert hullproof.certified("construct", "tree", points)["parts"] >= 3
     tree = decoded(hullproof)
-    assert tree.classifies and all(
-        sum(map(bool, unit)) == 1 for unit in tree.layers[0].weights
-    )
+    assert tree.classifies and all(sum(map(bool, unit)) == 1 for unit in tree.layers[0].weights)
 
     assert len(hullproof.certified("prove", points, "--layers", 1)["hidden_units"]) == 1
     assert decoded(hullproof).classifies
@@ -73,9 +69,7 @@ def test_random_degenerate_points(hullproof, seed):
 
 def test_polytope_around_a_square(hullproof):
     grid = [(x, y) for x in range(-2, 3) for y in range(-2, 3)]
-    table = "".join(
-        f"{x},{y},{'in' if max(abs(x), abs(y)) < 2 else 'out'}\n" for x, y in grid
-    )
+    table = "".join(f"{x},{y},{'in' if max(abs(x), abs(y)) < 2 else 'out'}\n" for x, y in grid)
     answer = hullproof.certified(
         "construct",
         "polytope",
@@ -85,9 +79,7 @@ def test_polytope_around_a_square(hullproof):
         "--export",
         "n.onnx",
     )
-    assert (
-        answer["hidden_units"] == [4, 1] and answer["export"]["precision"] == "float32"
-    )
+    assert answer["hidden_units"] == [4, 1] and answer["export"]["precision"] == "float32"
     onnx.checker.check_model(str(hullproof.folder / "n.onnx"))
     require_indicator(hullproof, 0)
     assert '(1) on class "in", (0) on class "out"' in hullproof.verify()
@@ -95,10 +87,7 @@ def test_polytope_around_a_square(hullproof):
 
 def test_one_layer_takes_a_theorem_where_one_applies(hullproof):
     assert (
-        hullproof.certified("prove", hullproof.write("p.csv", XOR), "--layers", 1)[
-            "theorem"
-        ]
-        == 2
+        hullproof.certified("prove", hullproof.write("p.csv", XOR), "--layers", 1)["theorem"] == 2
     )
     points = hullproof.write("p.csv", ALTERNATING)
     answer = hullproof.certified("prove", points, "--layers", 1)
@@ -108,9 +97,7 @@ def test_one_layer_takes_a_theorem_where_one_applies(hullproof):
 
 
 def test_too_large_a_construction_is_refused(hullproof):
-    points = hullproof.write(
-        "p.csv", "".join(f"{k / 8},{'ab'[k % 2]}\n" for k in range(20_000))
-    )
+    points = hullproof.write("p.csv", "".join(f"{k / 8},{'ab'[k % 2]}\n" for k in range(20_000)))
     assert (
         "the limit for 20000 points"
         in hullproof.run("construct", "memoriser", points, status=2).stderr
@@ -137,13 +124,10 @@ def test_truth_table(hullproof, digits):
     reference = decoded(hullproof)
     outputs = [int(digit) for digit in digits if digit.isdigit()]
     inputs = [
-        [s >> i & 1 for i in range(len(outputs).bit_length() - 1)]
-        for s in range(len(outputs))
+        [s >> i & 1 for i in range(len(outputs).bit_length() - 1)] for s in range(len(outputs))
     ]
     assert reference.points == inputs
-    assert [run(reference.layers, x) for x in inputs] == [
-        [output] for output in outputs
-    ]
+    assert [run(reference.layers, x) for x in inputs] == [[output] for output in outputs]
 
 
 @pytest.mark.parametrize(
@@ -169,9 +153,7 @@ def random_network(hullproof, seed):
         (5, "leaky"),
         (3, "linear"),
     ]:
-        weights = [
-            [seeded.randint(-9, 9) / 4 for _ in range(inputs)] for _ in range(units)
-        ]
+        weights = [[seeded.randint(-9, 9) / 4 for _ in range(inputs)] for _ in range(units)]
         layers.append(
             {
                 "activation": activation,
@@ -194,8 +176,7 @@ def test_ray_and_adversarial_pair(hullproof, seed):
     ray = hullproof.certified("construct", "ray", network)
     layers, t = decoded(hullproof).layers, 10**9
     far = [
-        Fraction(o) + t * Fraction(d)
-        for o, d in zip(ray["origin"], ray["direction"], strict=True)
+        Fraction(o) + t * Fraction(d) for o, d in zip(ray["origin"], ray["direction"], strict=True)
     ]
     *_, second, first = sorted(run(layers, far))
     assert largest(run(layers, far)) == ray["winner"]
@@ -209,9 +190,7 @@ def test_ray_and_adversarial_pair(hullproof, seed):
     assert largest(run(layers, point)) == pair["winner"] != largest(run(layers, moved))
     assert squared_distance(point, moved) == Fraction(pair["distance_squared"])
     answers = {x: largest(run(layers, x)) for x in grid}
-    apart = [
-        squared_distance(x, y) for x in grid for y in grid if answers[x] != answers[y]
-    ]
+    apart = [squared_distance(x, y) for x in grid for y in grid if answers[x] != answers[y]]
     assert all(Fraction(pair["distance_squared"]) < distance for distance in apart)
 
 
@@ -221,11 +200,7 @@ def test_a_constant_network_leaves_both_undecided(hullproof):
     points = hullproof.write("p.csv", "0\n1\n")
     assert "undecided" in hullproof.run("construct", "ray", network, status=3).stdout
     assert (
-        "undecided"
-        in hullproof.run("construct", "adversarial", network, points, status=3).stdout
+        "undecided" in hullproof.run("construct", "adversarial", network, points, status=3).stdout
     )
     hullproof.run("construct", "truth-table", "01", "-o", "single.json")
-    assert (
-        "one output"
-        in hullproof.run("construct", "ray", "single.json", status=2).stderr
-    )
+    assert "one output" in hullproof.run("construct", "ray", "single.json", status=2).stderr

@@ -41,14 +41,10 @@ def require_orthogonal(hullproof, answer):
     ids=["separable", "convex", "pairwise", "disjoint"],
 )
 def test_each_part_of_theorem_11_in_float32(hullproof, table, depth):
-    answer = hullproof.certified(
-        "prove", hullproof.write("p.csv", table), "--orthogonal"
-    )
+    answer = hullproof.certified("prove", hullproof.write("p.csv", table), "--orthogonal")
     hidden = require_orthogonal(hullproof, answer)
     assert len(hidden) == depth and answer["weight_bits"] == 24
-    numbers = [
-        v for layer in hidden for unit in [*layer.given, layer.bias] for v in unit
-    ]
+    numbers = [v for layer in hidden for unit in [*layer.given, layer.bias] for v in unit]
     assert all(Fraction(float(np.float32(v))) == v for v in numbers)
     smallest, largest = (
         Fraction(answer["distortion"][end]["ratio"]) for end in ("smallest", "largest")
@@ -56,9 +52,7 @@ def test_each_part_of_theorem_11_in_float32(hullproof, table, depth):
     assert Fraction(1, 2**depth) <= smallest <= largest <= 1
     for margin in answer["margins"]:
         assert margin["margin_squared"]["lower"] == margin["margin_squared"]["upper"]
-        assert (
-            margin["input_margin_squared"]["lower"] == margin["margin_squared"]["lower"]
-        )
+        assert margin["input_margin_squared"]["lower"] == margin["margin_squared"]["lower"]
     assert "Any two inputs whose images the band" in hullproof.verify()
 
 
@@ -71,9 +65,7 @@ def test_random_degenerate_points(hullproof, seed):
 def test_one_unit_in_the_last_place_of_any_weight_is_rejected(hullproof):
     hullproof.certified("prove", hullproof.write("p.csv", ALTERNATING), "--orthogonal")
     document = document_of(hullproof)
-    document["claims"] = [
-        claim for claim in document["claims"] if claim["kind"] == "gram"
-    ]
+    document["claims"] = [claim for claim in document["claims"] if claim["kind"] == "gram"]
     documents = [document]
     for k, layer in enumerate(decoded(hullproof).layers[:-1]):
         for u, text in enumerate(document["network"]["layers"][k]["weights"]):
@@ -103,31 +95,21 @@ def test_one_unit_in_the_last_place_of_any_weight_is_rejected(hullproof):
     ],
 )
 def test_units_cost_no_bits_but_offsets_do(hullproof, values, bits):
-    table = "".join(
-        f"{value},{label}\n" for value, label in zip(values, "abab", strict=True)
-    )
-    answer = hullproof.certified(
-        "prove", hullproof.write("p.csv", table), "--orthogonal"
-    )
+    table = "".join(f"{value},{label}\n" for value, label in zip(values, "abab", strict=True))
+    answer = hullproof.certified("prove", hullproof.write("p.csv", table), "--orthogonal")
     assert answer["weight_bits"] == bits
 
 
 def test_no_cascade_for_a_shared_point_or_without_time(hullproof):
     shared = hullproof.write("p.csv", "0,a\n0,b\n")
-    assert (
-        hullproof.certified("prove", shared, "--orthogonal")["verdict"]
-        == "not-disjoint"
-    )
+    assert hullproof.certified("prove", shared, "--orthogonal")["verdict"] == "not-disjoint"
     xor = hullproof.write("xor.csv", XOR)
     assert (
         "undecided"
-        in hullproof.run(
-            "prove", xor, "--orthogonal", "--time-limit", 0, status=3
-        ).stdout
+        in hullproof.run("prove", xor, "--orthogonal", "--time-limit", 0, status=3).stdout
     )
     assert (
-        "read-out"
-        in hullproof.run("prove", xor, "--orthogonal", "--theorem", 3, status=2).stderr
+        "read-out" in hullproof.run("prove", xor, "--orthogonal", "--theorem", 3, status=2).stderr
     )
 
 
@@ -135,9 +117,7 @@ def test_spirals_give_the_same_bytes_on_any_number_of_threads(hullproof):
     spirals = ROOT / "cases" / "two-spirals" / "points.csv"
     hullproof.run("prove", spirals, "--effort", 0, "-o", "plain.json")
     for threads in (1, 2):
-        hullproof.run(
-            "orthogonalize", "plain.json", "--threads", threads, "-o", f"{threads}.json"
-        )
+        hullproof.run("orthogonalize", "plain.json", "--threads", threads, "-o", f"{threads}.json")
     assert document_of(hullproof, "1.json") == document_of(hullproof, "2.json")
     assert "Theorem 11 holds here: after 2" in hullproof.verify("1.json")
 
@@ -156,20 +136,11 @@ def test_thin_margins_survive_float32(hullproof, real_data, name, options):
 def test_lemma_12_on_any_separating_cascade(hullproof):
     xor = hullproof.write("xor.csv", XOR)
     hullproof.write("fold.json", json.dumps(FOLD))
-    require_orthogonal(
-        hullproof, hullproof.certified("orthogonalize", "fold.json", "--data", xor)
-    )
-    require_orthogonal(
-        hullproof, hullproof.certified("orthogonalize", "certificate.json")
-    )
+    require_orthogonal(hullproof, hullproof.certified("orthogonalize", "fold.json", "--data", xor))
+    require_orthogonal(hullproof, hullproof.certified("orthogonalize", "certificate.json"))
     hullproof.run("construct", "tree", xor, "-o", "tree.json")
     assert (
-        len(
-            require_orthogonal(
-                hullproof, hullproof.certified("orthogonalize", "tree.json")
-            )
-        )
-        == 2
+        len(require_orthogonal(hullproof, hullproof.certified("orthogonalize", "tree.json"))) == 2
     )
 
 
@@ -211,26 +182,17 @@ def test_distances_name_the_extreme_pairs(hullproof):
     assert "input_margin_squared" not in answer["margins"][0]
     assert (
         "at most 2"
-        in hullproof.run(
-            "distances", "fold.json", "p.csv", "--depth", 3, status=2
-        ).stderr
+        in hullproof.run("distances", "fold.json", "p.csv", "--depth", 3, status=2).stderr
     )
     same = hullproof.write("same.csv", "1,2\n1,2\n")
-    assert (
-        "two different points"
-        in hullproof.run("distances", "fold.json", same, status=2).stderr
-    )
+    assert "two different points" in hullproof.run("distances", "fold.json", same, status=2).stderr
 
 
 def test_a_large_file_is_sampled_and_says_so(hullproof):
     hullproof.write("fold.json", json.dumps(FOLD))
     points = hullproof.write("p.csv", "0,0\n" * 9000 + "1,0\n")
     answer = hullproof.certified("distances", "fold.json", points)["distortion"]
-    assert (
-        answer["sampled"]
-        and answer["points"] == 2000
-        and answer["largest"]["ratio"] == "1"
-    )
+    assert answer["sampled"] and answer["points"] == 2000 and answer["largest"]["ratio"] == "1"
     assert "pairs of 2000 of the 9001 points" in hullproof.verify()
 
 
@@ -242,9 +204,7 @@ def test_wide_images_get_an_enclosure_of_the_margin(hullproof):
     }
     read_out = {"activation": "linear", "weights": [[1, 1] + [0] * 1500]}
     hullproof.write("wide.json", json.dumps({"layers": [extra, read_out]}))
-    rows = "".join(
-        f"{k},{k},even\n{k},{k + 1},odd\n{k + 1},{k},odd\n" for k in range(300)
-    )
+    rows = "".join(f"{k},{k},even\n{k},{k + 1},odd\n{k + 1},{k},odd\n" for k in range(300))
     answer = hullproof.certified(
         "distances", "wide.json", hullproof.write("p.csv", rows), "--margin"
     )

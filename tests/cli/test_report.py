@@ -38,7 +38,7 @@ Promise.all(blobs.map((blob) => blob.text())).then((saved) => {
     text: document.body.innerText,
     foreign: document.querySelectorAll("img, link, iframe, [src], [href]").length,
     fetched: performance.getEntriesByType("resource").length,
-    sizes: [...document.querySelectorAll("figure > svg")].map((e) => e.getBoundingClientRect().width),
+    sizes: [...document.querySelectorAll("figure > svg")].map((e) => e.clientWidth),
     cut: [...document.querySelectorAll("svg text")].filter(outside).length,
     overflow: document.documentElement.scrollWidth > innerWidth,
     downloads,
@@ -51,9 +51,7 @@ Promise.all(blobs.map((blob) => blob.text())).then((saved) => {
 
 def figures_of(hullproof, *arguments):
     """Each figure by name, parsed as XML; the page is page.html."""
-    result = hullproof.run(
-        "report", *arguments, "-o", "page.html", "--figures", "svg", "--json"
-    )
+    result = hullproof.run("report", *arguments, "-o", "page.html", "--figures", "svg", "--json")
     texts = {
         name: (hullproof.folder / "svg" / f"{name}.svg").read_text()
         for name in json.loads(result.stdout)["figures"]
@@ -76,15 +74,16 @@ def starts(path):
 
 
 def three_classes(hullproof):
-    rows = np.random.default_rng(1).integers(0, 9, (30, 4)) + np.arange(30)[
-        :, None
-    ] % 3 * [20, 0, 0, 0]
+    rows = np.random.default_rng(1).integers(0, 9, (30, 4)) + np.arange(30)[:, None] % 3 * [
+        20,
+        0,
+        0,
+        0,
+    ]
     quoted = ['"' + name.replace('"', '""') + '"' for name in NAMES]
     return hullproof.write(
         "p.csv",
-        "".join(
-            f"{','.join(map(str, row))},{quoted[k % 3]}\n" for k, row in enumerate(rows)
-        ),
+        "".join(f"{','.join(map(str, row))},{quoted[k % 3]}\n" for k, row in enumerate(rows)),
     )
 
 
@@ -104,7 +103,11 @@ def test_the_page_in_a_browser(hullproof):
         "distances",
     } <= set(figures)
     probed = hullproof.write("probed.html", page_of(hullproof) + PROBE)
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --window-size=1200,900 --virtual-time-budget=5000 --dump-dom"
+    flags = (
+        "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
+        "--disable-component-update --disable-sync --window-size=1200,900 "
+        "--virtual-time-budget=5000 --dump-dom"
+    )
     command = [
         chromium,
         *flags.split(),
@@ -112,27 +115,17 @@ def test_the_page_in_a_browser(hullproof):
         *["--no-sandbox"] * (os.geteuid() == 0),
         probed.as_uri(),
     ]
-    dom = subprocess.run(
-        command, capture_output=True, text=True, check=True, timeout=120
-    ).stdout
-    seen = json.loads(
-        html.unescape(re.search("<output>(.*)</output>", dom, re.DOTALL)[1])
-    )
+    dom = subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stdout
+    seen = json.loads(html.unescape(re.search("<output>(.*)</output>", dom, re.DOTALL)[1]))
 
     assert seen["title"] == name and name in seen["text"]
     assert NAMES[0] in seen["text"] and "a&amp;b ]]> {0} ␇ é" in seen["text"]
     assert "Theorem 11 holds here" in seen["text"]
-    assert (
-        seen["foreign"] == seen["fetched"] == seen["cut"] == 0 and not seen["overflow"]
-    )
+    assert seen["foreign"] == seen["fetched"] == seen["cut"] == 0 and not seen["overflow"]
     assert len(seen["sizes"]) == len(figures) and min(seen["sizes"]) > 300
     assert seen["downloads"] == [f"{name}.svg" for name in figures]
     for saved, figure in zip(seen["saved"], figures.values(), strict=True):
-        assert (
-            paths(ElementTree.fromstring(saved), "points")
-            == paths(figure, "points")
-            != []
-        )
+        assert paths(ElementTree.fromstring(saved), "points") == paths(figure, "points") != []
 
 
 def test_the_plane_of_the_data(hullproof):
@@ -154,8 +147,7 @@ def test_a_separable_pair_is_drawn_along_its_separator(hullproof):
     assert "projected on their first two principal components" in page_of(hullproof)
     for k in range(3):
         first, second = (
-            [x for x, _ in starts(path)]
-            for path in paths(figures[f"separator-{k}"], "points")
+            [x for x, _ in starts(path)] for path in paths(figures[f"separator-{k}"], "points")
         )
         assert min(first) > max(second)
 
@@ -181,15 +173,11 @@ def test_many_classes_get_a_matrix(hullproof):
     ]
 
 
-@pytest.mark.parametrize(
-    "values", [(0, "1e-400"), (2**70, 2**70 + 1), ("1e400", "3e400")]
-)
+@pytest.mark.parametrize("values", [(0, "1e-400"), (2**70, 2**70 + 1), ("1e400", "3e400")])
 def test_no_unit_or_offset_spoils_a_picture(hullproof, values):
     hullproof.certified(
         "prove",
-        hullproof.write(
-            "p.csv", f"{values[0]},{values[0]},a\n{values[1]},{values[1]},b\n"
-        ),
+        hullproof.write("p.csv", f"{values[0]},{values[0]},a\n{values[1]},{values[1]},b\n"),
     )
     first, second = (
         starts(path)[0]
@@ -203,8 +191,7 @@ def test_every_kind_of_claim_has_a_page(hullproof):
         hullproof.write("certificate.json", json.dumps(sample))
         assert figures_of(hullproof, "certificate.json")
         assert all(
-            line in html.unescape(page_of(hullproof))
-            for line in hullproof.verify().splitlines()
+            line in html.unescape(page_of(hullproof)) for line in hullproof.verify().splitlines()
         )
 
 
@@ -214,15 +201,11 @@ def test_the_page_stays_light(hullproof):
     np.save(hullproof.folder / "y.npy", (points[:, 0] > 100).astype(int))
     hullproof.run("prove", "x.npy", "--labels", "y.npy", "-o", "certificate.json")
     figures_of(hullproof, "certificate.json")
-    assert len(
-        page_of(hullproof)
-    ) < 500_000 and "all 60000 points, of which" in page_of(hullproof)
+    assert len(page_of(hullproof)) < 500_000 and "all 60000 points, of which" in page_of(hullproof)
 
 
 def test_a_chosen_slice(hullproof):
-    hullproof.certified(
-        "prove", hullproof.write("p.csv", "0,0,0,a\n1,1,1,a\n2,2,2,a\n0,1,0,b\n")
-    )
+    hullproof.certified("prove", hullproof.write("p.csv", "0,0,0,a\n1,1,1,a\n2,2,2,a\n0,1,0,b\n"))
     figures_of(hullproof, "certificate.json", "--slice", "2,3,0")
     assert "plane through rows 2, 3 and 0, in 3 dimensions" in page_of(hullproof)
     for rows, message in (
@@ -244,10 +227,7 @@ def test_nothing_is_written_for_a_false_certificate_or_over_a_true_one(hullproof
         "false.json",
         json.dumps(changed(SAMPLES["separation"], ["claims", 0, "bias"], "9")),
     )
-    assert (
-        "REJECTED"
-        in hullproof.run("report", "false.json", "-o", "page.html", status=1).stderr
-    )
+    assert "REJECTED" in hullproof.run("report", "false.json", "-o", "page.html", status=1).stderr
     assert not (hullproof.folder / "page.html").exists()
     hullproof.certified("prove", hullproof.write("xor.csv", XOR))
     hullproof.run("report", "certificate.json", "-o", "./certificate.json", status=2)
