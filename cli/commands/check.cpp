@@ -34,7 +34,7 @@ class CheckCommand {
       if (paths_.size() == 1) {
         for (const std::string& statement : statements) answer.line(statement);
       }
-      answer.line(paths_.size() == 1 ? verdict : path + ": " + verdict);
+      answer.line(paths_.size() == 1 ? verdict : fmt::format("{}: {}", path, verdict));
       answer.fields["certificates"].push_back(
           {{"file", path},
            {"verified", !rejection},

@@ -15,9 +15,7 @@ def answer(path: str) -> str:
     count = rows.shape[1]
     highs = highspy.Highs()
     highs.setOptionValue("output_flag", False)
-    highs.addVars(
-        count, np.full(count, -highspy.kHighsInf), np.full(count, highspy.kHighsInf)
-    )
+    highs.addVars(count, np.full(count, -highspy.kHighsInf), np.full(count, highspy.kHighsInf))
     for row in rows:
         if (
             highs.addRow(1, highspy.kHighsInf, count, np.arange(count), row)
@@ -28,9 +26,7 @@ def answer(path: str) -> str:
     status = highs.getModelStatus()
     if status == highspy.HighsModelStatus.kOptimal:
         return "separable " + " ".join(map(repr, highs.getSolution().col_value))
-    return (
-        "overlapping" if status == highspy.HighsModelStatus.kInfeasible else "undecided"
-    )
+    return "overlapping" if status == highspy.HighsModelStatus.kInfeasible else "undecided"
 
 
 if __name__ == "__main__":

@@ -20,7 +20,8 @@ session = onnxruntime.InferenceSession(sys.argv[1])
 shape = [length if isinstance(length, int) else 1 for length in entry.shape]
 kind = {"tensor(float16)": "f2", "tensor(float)": "f4", "tensor(double)": "f8"}[entry.type]
 rows = numpy.load(sys.argv[2]).astype(kind)
-numpy.save(sys.argv[2], [session.run(None, {entry.name: row.reshape(shape)})[0].ravel() for row in rows])
+outputs = [session.run(None, {entry.name: row.reshape(shape)})[0].ravel() for row in rows]
+numpy.save(sys.argv[2], outputs)
 """
 
 
@@ -60,9 +61,7 @@ def model(nodes, constants, shape, dtype="f4", opset=15, outputs="y"):
             for name, value in constants.items()
         ],
     )
-    return helper.make_model(
-        graph, opset_imports=[helper.make_opsetid("", opset)], ir_version=8
-    )
+    return helper.make_model(graph, opset_imports=[helper.make_opsetid("", opset)], ir_version=8)
 
 
 def save(hullproof, proto, name="net.onnx"):
@@ -78,9 +77,7 @@ def layer(weights, activation="relu", **more):
 
 
 def typed_network(hullproof, *layers, **more):
-    return hullproof.write(
-        "net.json", json.dumps({"layers": layers} | more, default=str)
-    )
+    return hullproof.write("net.json", json.dumps({"layers": layers} | more, default=str))
 
 
 def exact_outputs(hullproof, network, inputs):

@@ -10,9 +10,9 @@ from networks import TRICKY, bounds, layer, typed_network
 
 
 def audited_layer(hullproof, *arguments, **options):
-    return hullproof.certified(
-        "audit", typed_network(hullproof, layer(*arguments, **options))
-    )["layers"][0]
+    return hullproof.certified("audit", typed_network(hullproof, layer(*arguments, **options)))[
+        "layers"
+    ][0]
 
 
 def test_tricky_answers(hullproof):
@@ -35,9 +35,9 @@ def test_singular_values_are_enclosed_tightly(hullproof, shape, scale):
     answer = audited_layer(hullproof, weights * scale, "linear")
     singular = np.linalg.svd(weights, compute_uv=False)
     least = singular[-1] if shape[0] >= shape[1] else 0
-    assert [
-        float(v) / scale for v in bounds(answer["singular_values"])
-    ] == pytest.approx([least, singular[0]], rel=1e-7)
+    assert [float(v) / scale for v in bounds(answer["singular_values"])] == pytest.approx(
+        [least, singular[0]], rel=1e-7
+    )
     assert answer["injective"] == (shape[0] >= shape[1])
     # The checker proves the squares; their roots must be rounded outwards.
     roots, squares = bounds(answer["singular_values"]), bounds(answer["eigenvalues"])
@@ -45,13 +45,11 @@ def test_singular_values_are_enclosed_tightly(hullproof, shape, scale):
 
 
 def test_rank_is_decided_beyond_doubles(hullproof):
-    nearly = audited_layer(
-        hullproof, [[1, 1], [1, "1." + "0" * 39 + "1"]], "bidirectional"
-    )
+    nearly = audited_layer(hullproof, [[1, 1], [1, "1." + "0" * 39 + "1"]], "bidirectional")
     assert nearly["injective"] is True
-    weights = np.random.default_rng(0).integers(
-        -9, 10, (30, 19)
-    ) @ np.random.default_rng(1).integers(-9, 10, (19, 20))
+    weights = np.random.default_rng(0).integers(-9, 10, (30, 19)) @ np.random.default_rng(
+        1
+    ).integers(-9, 10, (19, 20))
     assert audited_layer(hullproof, weights, "bidirectional")["injective"] is False
 
 
@@ -103,9 +101,7 @@ def test_random_networks_are_bounded_closely(hullproof, seed):
             )
         )
         width = units * (2 if kind is kinds[2] else 1)
-    answer = hullproof.certified("audit", typed_network(hullproof, *layers))[
-        "lipschitz"
-    ]
+    answer = hullproof.certified("audit", typed_network(hullproof, *layers))["lipschitz"]
     lower, upper = bounds(answer)
     assert 0 < lower <= upper <= Fraction(answer["product_of_norms"])
     if all(each["activation"] != "bidirectional" for each in layers):
@@ -121,13 +117,9 @@ def test_one_hidden_layer_reaches_its_constant(hullproof):
 
 
 def test_a_constant_network(hullproof):
-    network = typed_network(
-        hullproof, layer([[1]]), layer([[0], [0]], "linear", bias=[1, 2])
-    )
+    network = typed_network(hullproof, layer([[1]]), layer([[0], [0]], "linear", bias=[1, 2]))
     assert bounds(
-        hullproof.certified("audit", network, hullproof.write("p.csv", "1\n"))[
-            "lipschitz"
-        ]
+        hullproof.certified("audit", network, hullproof.write("p.csv", "1\n"))["lipschitz"]
     ) == (0, 0)
 
 
@@ -135,9 +127,7 @@ def test_expectations_set_the_exit_status(hullproof):
     # The constant is 1, as the two hinges never rise together, but no multipliers prove that.
     loose = hullproof.write(
         "loose.json",
-        json.dumps(
-            {"layers": [layer([[1], [-1]], bias=[-1, -1]), layer([[1, -1]], "linear")]}
-        ),
+        json.dumps({"layers": [layer([[1], [-1]], bias=[-1, -1]), layer([[1, -1]], "linear")]}),
     )
     for network, options, status in [
         (TRICKY / "two-relus.onnx", ["--max-lipschitz", "5"], 0),
@@ -153,9 +143,7 @@ def test_expectations_set_the_exit_status(hullproof):
         (TRICKY / "collapsed.onnx", ["--expect", "injective"], 1),
         (loose, ["--expect", "orthogonal"], 1),
     ]:
-        hullproof.certified(
-            "audit", network, *options, "--junit", "report.xml", status=status
-        )
+        hullproof.certified("audit", network, *options, "--junit", "report.xml", status=status)
         report = ElementTree.parse(hullproof.folder / "report.xml")
         assert len(report.findall(".//failure")) == (status == 1)
         assert len(report.findall(".//error")) == (status == 3)
@@ -191,9 +179,7 @@ def test_radii_and_the_separating_layer(hullproof):
         {"first": "in", "second": "out", "verdict": "separable", "layer": 1}
     ]
     hullproof.run("check", "certificate.json", "--data", points, "--network", network)
-    answer = hullproof.certified(
-        "audit", network, hullproof.write("q.csv", "1,in\n1,out\n")
-    )
+    answer = hullproof.certified("audit", network, hullproof.write("q.csv", "1,in\n1,out\n"))
     assert answer["separability"][0]["verdict"] == "overlapping"
 
 
@@ -207,9 +193,7 @@ def test_the_certificate_does_not_depend_on_threads(hullproof):
             "-o",
             f"{threads}.json",
         )
-    assert (hullproof.folder / "1.json").read_bytes() == (
-        hullproof.folder / "2.json"
-    ).read_bytes()
+    assert (hullproof.folder / "1.json").read_bytes() == (hullproof.folder / "2.json").read_bytes()
 
 
 def test_real_networks(hullproof, real_data):

@@ -38,9 +38,7 @@ POINTS = "0,0,a\n1,0.5,a\n3,3,b\n9,9,c\n"
     ],
 )
 def test_the_points_must_be_the_files(hullproof, text, reason):
-    hullproof.certified(
-        "separate", hullproof.write("p.csv", POINTS), "--classes", "a,b"
-    )
+    hullproof.certified("separate", hullproof.write("p.csv", POINTS), "--classes", "a,b")
     result = hullproof.run(
         "check",
         "certificate.json",
@@ -49,9 +47,7 @@ def test_the_points_must_be_the_files(hullproof, text, reason):
         status=1 if reason else 0,
     )
     last = result.stdout.splitlines()[-1]
-    assert (
-        last.startswith("REJECTED") and reason in last if reason else last == "VERIFIED"
-    )
+    assert last.startswith("REJECTED") and reason in last if reason else last == "VERIFIED"
 
 
 @pytest.mark.parametrize(
@@ -98,9 +94,10 @@ def test_a_certificate_without_the_part_is_not_about_the_file(hullproof):
 
 def test_inputs_without_labels(hullproof):
     inputs = hullproof.write("x.csv", "1,2\n3,4\n")
-    assert hullproof.certified("eval", TRICKY / "two-relus.onnx", inputs)[
-        "outputs"
-    ] == [["11"], ["25"]]
+    assert hullproof.certified("eval", TRICKY / "two-relus.onnx", inputs)["outputs"] == [
+        ["11"],
+        ["25"],
+    ]
     hullproof.run("check", "certificate.json", "--data", inputs)
     hullproof.run(
         "check",
@@ -118,9 +115,10 @@ def test_many_certificates_and_their_report(hullproof):
     result = hullproof.run(
         "check", odd.name, "good.json.gz", "--junit", "report.xml", "--json", status=1
     )
-    assert [
-        entry["verified"] for entry in json.loads(result.stdout)["certificates"]
-    ] == [False, True]
+    assert [entry["verified"] for entry in json.loads(result.stdout)["certificates"]] == [
+        False,
+        True,
+    ]
     cases = ElementTree.parse(hullproof.folder / "report.xml").findall(".//testcase")
     assert [(case.get("name"), len(case)) for case in cases] == [
         ('<b> & "?".json', 1),

@@ -7,16 +7,13 @@ import numpy as np
 import pytest
 from networks import layer, model, node, save, typed_network
 
-
 STEPS = {
     "MatMul": np.matmul,
     "Sub": np.subtract,
     "Mul": np.multiply,
     "Div": np.divide,
     "Relu": lambda values, _: np.maximum(values, 0),
-    "LeakyRelu": lambda values, _: np.where(
-        values > 0, values, values * np.float32(0.01)
-    ),
+    "LeakyRelu": lambda values, _: np.where(values > 0, values, values * np.float32(0.01)),
 }
 
 
@@ -27,13 +24,12 @@ class Run:
         rng = np.random.default_rng(5)
         self.hullproof = hullproof
         self.weights = [
-            (rng.normal(size=s) * (2 / s[0]) ** 0.5).astype("f4")
-            for s in pairwise(widths)
+            (rng.normal(size=s) * (2 / s[0]) ** 0.5).astype("f4") for s in pairwise(widths)
         ]
         self.biases = [rng.normal(0, 0.1, width).astype("f4") for width in widths[1:]]
         self.inputs = rng.normal(size=(30, widths[0]))
         nodes, constants, value = [], {}, "x"
-        for k, (weights, bias) in enumerate(zip(self.weights, self.biases)):
+        for k, (weights, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
             nodes += [
                 node("Gemm", f"{value} w{k} b{k}", f"t{k}"),
                 node("Relu", f"t{k}", f"r{k}"),
@@ -45,17 +41,13 @@ class Run:
 
     def outputs(self, dtype="f4", add=lambda terms: terms.sum(axis=1)):
         values = self.inputs.astype(dtype)
-        for k, (weights, bias) in enumerate(zip(self.weights, self.biases)):
+        for k, (weights, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
             values = np.maximum(values, 0) if k > 0 else values
-            values = add(values[:, :, None] * weights.astype(dtype)) + bias.astype(
-                dtype
-            )
+            values = add(values[:, :, None] * weights.astype(dtype)) + bias.astype(dtype)
         return values
 
     def compare(self, outputs, status, precision="float32"):
-        return compare(
-            self.hullproof, "net.onnx", self.inputs, outputs, status, precision
-        )
+        return compare(self.hullproof, "net.onnx", self.inputs, outputs, status, precision)
 
 
 def compare(hullproof, network, inputs, outputs, status, precision="float32"):
@@ -74,9 +66,7 @@ def compare(hullproof, network, inputs, outputs, status, precision="float32"):
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
-@pytest.mark.parametrize(
-    "order", [np.asarray, np.sort, lambda terms, **_: terms[:, ::-1]]
-)
+@pytest.mark.parametrize("order", [np.asarray, np.sort, lambda terms, **_: terms[:, ::-1]])
 def test_any_order_passes(hullproof, dtype, order):
     run = Run(hullproof)
     arrange = order if order is np.asarray else lambda terms: order(terms, axis=1)
@@ -144,18 +134,12 @@ def test_random_steps_pass_as_written(hullproof, seed):
     for k in range(12):
         kind = rng.choice(["MatMul", *STEPS])
         shape = (2, 2) if kind == "MatMul" else 2
-        c = constants[f"c{k}"] = (
-            rng.normal(size=shape) * 10 ** rng.uniform(-2, 2)
-        ).astype("f4")
+        c = constants[f"c{k}"] = (rng.normal(size=shape) * 10 ** rng.uniform(-2, 2)).astype("f4")
         if kind == "Sub":
             c[:] = values[0]
         values = STEPS[kind](values, c)
-        nodes.append(
-            node(kind, name if "Relu" in kind else f"{name} c{k}", name := f"v{k}")
-        )
-    network = save(
-        hullproof, model([*nodes, node("Identity", name, "y")], constants, [1, 2])
-    )
+        nodes.append(node(kind, name if "Relu" in kind else f"{name} c{k}", name := f"v{k}"))
+    network = save(hullproof, model([*nodes, node("Identity", name, "y")], constants, [1, 2]))
     assert compare(hullproof, network, inputs, values, 0)["verdict"] == "passed"
 
 
@@ -164,14 +148,12 @@ def test_steps_that_cancel_keep_their_errors(hullproof):
     nodes = [node("Add", "x big", "t"), node("Sub", "t big", "y")]
     network = save(hullproof, model(nodes, {"big": 1e4}, [1, 1]))
     inputs = np.array([[0.1], [0.7]], "f4")
-    assert compare(
-        hullproof, network, inputs, inputs + np.float32(1e4) - np.float32(1e4), 0
-    )
+    assert compare(hullproof, network, inputs, inputs + np.float32(1e4) - np.float32(1e4), 0)
     assert compare(hullproof, network, inputs, inputs + 0.1, 1)
 
 
 def test_a_unit_that_rounding_wakes(hullproof):
-    # Exactly, the unit is at 0; in floats 0.3 − 0.1 − 0.2 is above it, and the read-out magnifies that.
+    # Exactly, the unit is at 0; in floats 0.3 − 0.1 − 0.2 is above it, and that is magnified.
     network = typed_network(hullproof, layer([[1, -1, -1]]), layer([[1e6]], "linear"))
     level = np.float32(0.3) - np.float32(0.1) - np.float32(0.2)
     assert level > 0
@@ -196,7 +178,4 @@ def test_outputs_must_fit(hullproof):
             "compare", network, "x.csv", "y.csv", "--precision", "float32", status=2
         )
         assert "where 2 rows of 1 are needed" in result.stderr
-    assert (
-        "--precision"
-        in hullproof.run("compare", network, "x.csv", "x.csv", status=2).stderr
-    )
+    assert "--precision" in hullproof.run("compare", network, "x.csv", "x.csv", status=2).stderr

@@ -37,8 +37,7 @@ def assert_exactly_orthogonal(weights):
     fractions = [[Fraction(value) for value in column] for column in weights.T.tolist()]
     scale = max(value.denominator for column in fractions for value in column)
     columns = [
-        {k: int(value * scale) for k, value in enumerate(column) if value}
-        for column in fractions
+        {k: int(value * scale) for k, value in enumerate(column) if value} for column in fractions
     ]
     for i, first in enumerate(columns):
         for j, second in enumerate(columns[: i + 1]):
@@ -48,14 +47,10 @@ def assert_exactly_orthogonal(weights):
             )
 
 
-@pytest.mark.parametrize(
-    "name", ["two spirals", "iris.data", "ionosphere.data", "banknote.csv"]
-)
+@pytest.mark.parametrize("name", ["two spirals", "iris.data", "ionosphere.data", "banknote.csv"])
 def test_orthogonal_cascades(hullproof, request, name):
     path = (
-        SPIRALS
-        if name == "two spirals"
-        else request.getfixturevalue("real_data") / "points" / name
+        SPIRALS if name == "two spirals" else request.getfixturevalue("real_data") / "points" / name
     )
     answer = export(hullproof, path, "--orthogonal")
     assert answer["export"]["unsafe_points"] == 0
@@ -113,14 +108,12 @@ def test_weights_that_no_float_holds_are_not_exported(hullproof):
     assert "classifies" in hullproof.verify()
 
 
-@pytest.mark.parametrize(
-    "arguments", [["sonar.csv"], ["wdbc.data", "--label", 2, "--ignore", 1]]
-)
+@pytest.mark.parametrize("arguments", [["sonar.csv"], ["wdbc.data", "--label", 2, "--ignore", 1]])
 def test_thin_margins(hullproof, real_data, arguments):
     assert (
-        export(hullproof, real_data / "points" / arguments[0], *arguments[1:])[
-            "export"
-        ]["unsafe_points"]
+        export(hullproof, real_data / "points" / arguments[0], *arguments[1:])["export"][
+            "unsafe_points"
+        ]
         == 0
     )
     assert_onnxruntime_classifies(hullproof)

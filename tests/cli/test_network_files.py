@@ -57,9 +57,7 @@ GRAPHS = {
         {"w": dyadic(4, 3), "v": dyadic(4, 2)},
         [3],
     ),
-    "matmul on a stack": model(
-        [node("MatMul", "x w", "y")], {"w": dyadic(2, 3, 2)}, [1, 2, 2, 3]
-    ),
+    "matmul on a stack": model([node("MatMul", "x w", "y")], {"w": dyadic(2, 3, 2)}, [1, 2, 2, 3]),
     "arithmetic with broadcasting": model(
         [
             node("Sub", "m x", "a"),
@@ -148,12 +146,7 @@ GRAPHS = {
 
 def input_count(proto):
     return int(
-        np.prod(
-            [
-                axis.dim_value or 1
-                for axis in proto.graph.input[0].type.tensor_type.shape.dim
-            ]
-        )
+        np.prod([axis.dim_value or 1 for axis in proto.graph.input[0].type.tensor_type.shape.dim])
     )
 
 
@@ -190,9 +183,7 @@ def test_typed_fields_hold_exact_values(hullproof, kind):
         "DOUBLE": ("double_data", 0.1, Fraction(0.1)),
     }[kind]
     proto = model([node("Mul", "x w", "y")], {}, [1])
-    proto.graph.initializer.add(
-        name="w", data_type=getattr(TensorProto, kind), **{field: [stored]}
-    )
+    proto.graph.initializer.add(name="w", data_type=getattr(TensorProto, kind), **{field: [stored]})
     assert exact_outputs(hullproof, save(hullproof, proto), [[1]]) == [[value]]
 
 
@@ -219,17 +210,13 @@ def test_a_classifier_from_scikit_learn_ends_before_its_softmax(hullproof):
         node("ArgMax", "p", "index", axis=1),
         node("ArrayFeatureExtractor", "classes index", "picked", domain="ai.onnx.ml"),
         node("Identity", "picked", "label"),
-        node(
-            "ZipMap", "p", "y", domain="ai.onnx.ml", classlabels_strings=["cat", "dog"]
-        ),
+        node("ZipMap", "p", "y", domain="ai.onnx.ml", classlabels_strings=["cat", "dog"]),
     ]
     proto = model(nodes, {"w": [[1, 2]]}, ["n", 1], outputs="label y")
     proto.graph.initializer.append(
         helper.make_tensor("classes", TensorProto.STRING, [2], [b"cat", b"dog"])
     )
-    result = hullproof.run(
-        "eval", save(hullproof, proto), hullproof.write("p.csv", "3\n")
-    )
+    result = hullproof.run("eval", save(hullproof, proto), hullproof.write("p.csv", "3\n"))
     assert "line 1: 3, 6 -> dog" in result.stdout
     assert '"Softmax" is left off' in result.stderr
 
@@ -254,13 +241,9 @@ def test_external_data(hullproof):
         assert "outside the model's folder" in refusal(
             hullproof, external(hullproof, location=location)
         )
-    assert "cannot be read" in refusal(
-        hullproof, external(hullproof, location="absent")
-    )
+    assert "cannot be read" in refusal(hullproof, external(hullproof, location="absent"))
     for fields in ({"offset": 8}, {"offset": 2**64 - 1}, {"length": 2**40}):
-        assert "does not hold the 16 bytes" in refusal(
-            hullproof, external(hullproof, **fields)
-        )
+        assert "does not hold the 16 bytes" in refusal(hullproof, external(hullproof, **fields))
 
 
 BAD_GRAPHS = {
@@ -286,8 +269,7 @@ BAD_GRAPHS = {
         {"a": np.ones((9000, 1, 1), "f4"), "b": np.ones((9000, 1), "f4")},
     ),
     "past the limit of 65536 bits": (
-        [node("Mul", f"w{k} w{k}", f"w{k + 1}") for k in range(60)]
-        + [node("Mul", "x w60", "y")],
+        [node("Mul", f"w{k} w{k}", f"w{k + 1}") for k in range(60)] + [node("Mul", "x w60", "y")],
         {"w0": 3},
     ),
 }
@@ -307,9 +289,7 @@ def test_a_tensor_that_claims_too_much(hullproof):
         proto = dense()
         proto.graph.initializer[0].dims[0] = length
         assert message in refusal(hullproof, proto)
-    assert "past the limit" in refusal(
-        hullproof, model([node("Relu", "x", "y")], {}, [1, 2**40])
-    )
+    assert "past the limit" in refusal(hullproof, model([node("Relu", "x", "y")], {}, [1, 2**40]))
     assert "past the limit" in refusal(
         hullproof, model([node("Relu", "x", "y")], {}, [1, 15_000_000])
     )
@@ -320,9 +300,7 @@ def test_running_out_of_memory_is_a_message(hullproof):
         pytest.skip("a sanitizer cannot run under a memory cap")
     columns, rows = np.ones((4400, 1), "f4"), np.ones((1, 4400), "f4")
     nodes = [node("Add", "a b", "w"), node("MatMul", "x w", "y")]
-    assert "more memory" in refusal(
-        hullproof, model(nodes, {"a": columns, "b": rows}, [1, 4400])
-    )
+    assert "more memory" in refusal(hullproof, model(nodes, {"a": columns, "b": rows}, [1, 4400]))
 
 
 def test_every_truncation_is_refused(hullproof):
@@ -377,9 +355,7 @@ def test_typed_json_is_exact(hullproof):
     {"layers": [
       {"weights": [[0.1, "2/3"]], "bias": [-1e-1], "activation": "Bidirectional"},
       {"weights": [[1, -100000000000000000001]], "activation": "leaky", "slope": 0.3}]}"""
-    outputs = exact_outputs(
-        hullproof, hullproof.write("net.json", text), [[1, 1], [0, 0]]
-    )
+    outputs = exact_outputs(hullproof, hullproof.write("net.json", text), [[1, 1], [0, 0]])
     assert outputs == [[Fraction(2, 3)], [Fraction(-3 * (10**20 + 1), 100)]]
 
 
@@ -425,7 +401,5 @@ def test_real_networks_agree_with_onnxruntime(hullproof, real_data):
         proto.graph.input.insert(0, entry)
         inputs = RNG.uniform(-0.5, 0.5, (5, input_count(proto)))
         np.save(hullproof.folder / "x.npy", inputs)
-        np.save(
-            hullproof.folder / "y.npy", onnxruntime_outputs(hullproof, path, inputs)
-        )
+        np.save(hullproof.folder / "y.npy", onnxruntime_outputs(hullproof, path, inputs))
         hullproof.run("compare", path, "x.npy", "y.npy", "--precision", "float32")

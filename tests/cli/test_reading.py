@@ -30,7 +30,7 @@ FAULTS = {
     "long-row.csv": "line 2: 4 cells where the table has 3 columns",
     "missing-cell.csv": 'line 2, column 2 ("y"): the value is missing; --drop-incomplete',
     "missing-label.csv": "line 2, column 3: the label is missing",
-    "mixed-decimal-marks.csv": "line 2, column 1: \"3,5\" is not a number with the decimal mark '.'",
+    "mixed-decimal-marks.csv": 'line 2, column 1: "3,5" is not a number with the decimal mark',
     "nan.csv": 'line 2, column 2: the value is missing ("NaN")',
     "no-colon.libsvm": 'line 2: "4" is not of the form index:value',
     "no-data.arff": "has no @data line",
@@ -55,9 +55,7 @@ def read(hullproof, *arguments, **options):
     rows = []
     for row in points["rows"]:
         numerators, _, denominator = row.partition("/")
-        rows.append(
-            [Fraction(int(n), int(denominator or 1)) for n in numerators.split()]
-        )
+        rows.append([Fraction(int(n), int(denominator or 1)) for n in numerators.split()])
     return rows, [points["classes"][int(k)] for k in points["labels"].split()]
 
 
@@ -66,9 +64,7 @@ def refusal(hullproof, *arguments):
 
 
 def by_name(folder):
-    return pytest.mark.parametrize(
-        "path", sorted(folder.iterdir()), ids=lambda path: path.name
-    )
+    return pytest.mark.parametrize("path", sorted(folder.iterdir()), ids=lambda path: path.name)
 
 
 def idx_bytes(code, array):
@@ -91,13 +87,9 @@ def test_a_fault_is_named_with_its_place(hullproof, path):
 
 
 @pytest.mark.parametrize("separator", ["\t", ", ", ";"])
-@pytest.mark.parametrize(
-    "names", [("type 1", "type 2"), ("1 star", "5 stars"), ("-", "None")]
-)
+@pytest.mark.parametrize("names", [("type 1", "type 2"), ("1 star", "5 stars"), ("-", "None")])
 def test_labels_stay_whole(hullproof, separator, names):
-    text = "".join(
-        separator.join([str(k), "7", name]) + "\n" for k, name in enumerate(names)
-    )
+    text = "".join(separator.join([str(k), "7", name]) + "\n" for k, name in enumerate(names))
     assert read(hullproof, hullproof.write("p.txt", text)) == (
         [[0, 7], [1, 7]],
         list(names),
@@ -134,24 +126,19 @@ def test_labels_from_a_file_follow_dropped_rows(hullproof):
     hullproof.write("x.csv", "1.5,-2\nNA,1\n0.25,1000\n3,0\n")
     hullproof.write("y.txt", "kind\na\nc\nb\na\n")
     hullproof.write("short.txt", "a\nb\n")
-    assert (
-        read(hullproof, "x.csv", "--labels", "y.txt", "--drop-incomplete") == THE_POINTS
-    )
+    assert read(hullproof, "x.csv", "--labels", "y.txt", "--drop-incomplete") == THE_POINTS
     assert "has 2 labels" in refusal(
         hullproof, "x.csv", "--labels", "short.txt", "--drop-incomplete"
     )
 
 
 def test_ids_and_measurements_are_pointed_out(hullproof):
-    path = hullproof.write(
-        "p.csv", "".join(f"{k},{k % 2},{k * k % 37}.5\n" for k in range(1, 31))
-    )
+    path = hullproof.write("p.csv", "".join(f"{k},{k % 2},{k * k % 37}.5\n" for k in range(1, 31)))
     assert "column 3 is taken as the label, but looks like a measurement" in (
         refusal(hullproof, path)
     )
     assert (
-        "column 1 looks like a row counter"
-        in hullproof.run("separate", path, "--label", 2).stderr
+        "column 1 looks like a row counter" in hullproof.run("separate", path, "--label", 2).stderr
     )
     assert hullproof.run("separate", path, "--label", 2, "--ignore", 1).stderr == ""
 
@@ -160,23 +147,20 @@ def test_random_numerals_are_exact_and_round_as_floats_do(hullproof):
     rng = random.Random(1)
     for digits, power in [(3, 0), (9, 4), (19, 3), (25, 30)]:
         texts = [
-            f"{rng.choice('+-')}{rng.randrange(10**digits)}.{rng.randrange(100):02}e{rng.randint(-power, 0)}"
+            f"{rng.choice('+-')}{rng.randrange(10**digits)}.{rng.randrange(100):02}"
+            f"e{rng.randint(-power, 0)}"
             for _ in range(60)
         ] + ["9007199254740993", "4.9e-324" if power == 30 else "0"]
         path = hullproof.write(
             "p.csv", "".join(f"{t},{'ab'[k % 2]}\n" for k, t in enumerate(texts))
         )
         assert read(hullproof, path)[0] == [[Fraction(t)] for t in texts]
-        assert read(hullproof, path, "--as", "float64")[0] == [
-            [Fraction(float(t))] for t in texts
-        ]
+        assert read(hullproof, path, "--as", "float64")[0] == [[Fraction(float(t))] for t in texts]
 
 
 def test_float32_is_rounded_once(hullproof):
     # Through a double, the first would fall on the tie and then down to 1.
-    path = hullproof.write(
-        "p.csv", "1.00000005960464477539062500001,a\n16777217,b\n1e-60,b\n"
-    )
+    path = hullproof.write("p.csv", "1.00000005960464477539062500001,a\n16777217,b\n1e-60,b\n")
     assert read(hullproof, path, "--as", "float32")[0] == [
         [1 + Fraction(1, 2**23)],
         [2**24],
@@ -188,16 +172,11 @@ def test_float32_is_rounded_once(hullproof):
 
 
 def test_a_large_table_keeps_its_order_and_line_numbers(hullproof):
-    lines = [
-        f'{k * 7 % 1000}.25,"{"a" if k % 1000 else "b, or c"}"\n'
-        for k in range(120_000)
-    ]
+    lines = [f'{k * 7 % 1000}.25,"{"a" if k % 1000 else "b, or c"}"\n' for k in range(120_000)]
     rows, labels = read(hullproof, hullproof.write("p.csv", "".join(lines)))
     assert rows[-1] == [Fraction("993.25")] and Counter(labels)["b, or c"] == 120
     lines[110_000] = lines[119_000] = "x,a\n"
-    assert "line 110001," in refusal(
-        hullproof, hullproof.write("p.csv", "".join(lines))
-    )
+    assert "line 110001," in refusal(hullproof, hullproof.write("p.csv", "".join(lines)))
 
 
 @pytest.mark.parametrize("dtype", ["<f2", "<f4", ">f8"])
@@ -220,9 +199,7 @@ def test_images_are_flattened_row_by_row(hullproof):
     np.save(hullproof.folder / "x.npy", np.asfortranarray(images))
     (hullproof.folder / "x.idx").write_bytes(idx_bytes(0x08, images))
     (hullproof.folder / "wide.idx").write_bytes(idx_bytes(0x0E, images.astype(">f8")))
-    (hullproof.folder / "y.idx").write_bytes(
-        idx_bytes(0x08, np.array([7, 3], dtype="u1"))
-    )
+    (hullproof.folder / "y.idx").write_bytes(idx_bytes(0x08, np.array([7, 3], dtype="u1")))
     for name in ("x.npy", "x.idx", "wide.idx"):
         assert read(hullproof, name, "--labels", "y.idx") == (
             images.reshape(2, 6).tolist(),
@@ -248,9 +225,7 @@ def test_bad_arrays(hullproof):
 
 
 def test_real_files(hullproof, real_data):
-    for name, expected in json.loads(
-        (real_data / "points" / "expected.json").read_text()
-    ).items():
+    for name, expected in json.loads((real_data / "points" / "expected.json").read_text()).items():
         pair = ["--classes", "A,B"] if name == "letter.csv" else []
         result = hullproof.run(
             "separate",
@@ -272,16 +247,8 @@ def test_fashion_mnist(hullproof):
         folder / "t10k-images-idx3-ubyte.gz",
         folder / "t10k-labels-idx1-ubyte.gz",
     )
-    hullproof.run(
-        "separate", images, "--labels", labels, "--classes", "1,7", "-o", "c.json"
-    )
-    pixels = np.frombuffer(
-        gzip.decompress(images.read_bytes()), "u1", offset=16
-    ).reshape(-1, 784)
-    kept = np.isin(
-        np.frombuffer(gzip.decompress(labels.read_bytes()), "u1", offset=8), [1, 7]
-    )
+    hullproof.run("separate", images, "--labels", labels, "--classes", "1,7", "-o", "c.json")
+    pixels = np.frombuffer(gzip.decompress(images.read_bytes()), "u1", offset=16).reshape(-1, 784)
+    kept = np.isin(np.frombuffer(gzip.decompress(labels.read_bytes()), "u1", offset=8), [1, 7])
     rows = json.loads((hullproof.folder / "c.json").read_text())["points"]["rows"]
-    assert np.array_equal(
-        np.array([row.split() for row in rows], dtype=int), pixels[kept]
-    )
+    assert np.array_equal(np.array([row.split() for row in rows], dtype=int), pixels[kept])

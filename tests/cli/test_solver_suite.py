@@ -13,9 +13,7 @@ from networks import peer_python
 
 
 def judged(hullproof, *arguments, status):
-    return json.loads(
-        hullproof.run("judge", "suite", *arguments, "--json", status=status).stdout
-    )
+    return json.loads(hullproof.run("judge", "suite", *arguments, "--json", status=status).stdout)
 
 
 @pytest.fixture
@@ -29,35 +27,24 @@ def small(hullproof):
 @pytest.mark.parametrize("precision", ["float32", "float64"])
 def test_instances_are_floats_with_the_verdict_of_their_family(hullproof, precision):
     answer = json.loads(
-        hullproof.run(
-            "suite", "suite", "--precision", precision, "--count", 5, "--json"
-        ).stdout
+        hullproof.run("suite", "suite", "--precision", precision, "--count", 5, "--json").stdout
     )
     assert len(answer["instances"]) > 90
     for instance in answer["instances"]:
         name = instance["name"]
-        assert (instance["verdict"] == "separable") == (
-            name.startswith("gap") or "apart" in name
-        )
+        assert (instance["verdict"] == "separable") == (name.startswith("gap") or "apart" in name)
         for text in (
-            (hullproof.folder / "suite" / f"{name}.csv")
-            .read_text()
-            .replace(",", " ")
-            .split()
+            (hullproof.folder / "suite" / f"{name}.csv").read_text().replace(",", " ").split()
         ):
             assert Fraction(text) == float(np.dtype(precision).type(text))
     hullproof.run("check", *(hullproof.folder / "suite").glob("*.json"))
     hullproof.run("check", "suite/touching-2.json", "--data", "suite/touching-2.csv")
-    assert judged(hullproof, "suite/answers.txt", status=0)["right"] == len(
-        answer["instances"]
-    )
+    assert judged(hullproof, "suite/answers.txt", status=0)["right"] == len(answer["instances"])
 
 
 def test_the_smallest_gap_is_one_unit_in_the_last_place(hullproof):
     hullproof.run("suite", "suite", "--precision", "float32", "--count", 1)
-    table = np.loadtxt(
-        hullproof.folder / "suite" / "gap-1ulp-1.csv", delimiter=",", dtype="f4"
-    )
+    table = np.loadtxt(hullproof.folder / "suite" / "gap-1ulp-1.csv", delimiter=",", dtype="f4")
     below = table[:, -1] < 0
     table[below, -2] = np.nextafter(table[below, -2], np.float32(9))
     np.save(hullproof.folder / "raised.npy", table)
@@ -67,9 +54,7 @@ def test_the_smallest_gap_is_one_unit_in_the_last_place(hullproof):
 def test_the_seed_decides_the_suite(hullproof):
     for folder, seed in [("a", 1), ("b", 1), ("c", 2)]:
         hullproof.run("suite", folder, "--seed", seed, "--count", 1)
-    a, b, c = (
-        (hullproof.folder / folder / "touching-1.csv").read_text() for folder in "abc"
-    )
+    a, b, c = ((hullproof.folder / folder / "touching-1.csv").read_text() for folder in "abc")
     assert a == b != c
     assert "not empty" in hullproof.run("suite", "a", status=2).stderr
 
@@ -79,7 +64,8 @@ def test_the_seed_decides_the_suite(hullproof):
     [
         ("apart separable\nmeet overlapping\n", 0, ""),
         (
-            "# mine\r\nName,Verdict\r\nsuite/apart.csv,Separable,-10,0,1\r\n\r\nmeet.csv;OVERLAPPING\r\n",
+            "# mine\r\nName,Verdict\r\nsuite/apart.csv,Separable,-10,0,1\r\n"
+            "\r\nmeet.csv;OVERLAPPING\r\n",
             0,
             "",
         ),
@@ -98,9 +84,7 @@ def test_the_seed_decides_the_suite(hullproof):
     ],
 )
 def test_listed_answers(small, text, status, reason):
-    answer = judged(
-        small, small.write("answers.txt", text), "--junit", "report.xml", status=status
-    )
+    answer = judged(small, small.write("answers.txt", text), "--junit", "report.xml", status=status)
     assert reason in " ".join(instance["reason"] for instance in answer["instances"])
     report = ElementTree.parse(small.folder / "report.xml")
     assert (len(report.findall(".//testcase")), len(report.findall(".//failure"))) == (
@@ -117,15 +101,10 @@ def test_bad_answers(small):
     ]:
         assert (
             message
-            in small.run(
-                "judge", "suite", small.write("answers.txt", text), status=2
-            ).stderr
+            in small.run("judge", "suite", small.write("answers.txt", text), status=2).stderr
         )
     assert "--solver" in small.run("judge", "suite", status=2).stderr
-    assert (
-        "cannot be run"
-        in small.run("judge", "suite", "--solver", "./absent", status=2).stderr
-    )
+    assert "cannot be run" in small.run("judge", "suite", "--solver", "./absent", status=2).stderr
 
 
 def test_a_failure_is_shrunk(small):
@@ -165,19 +144,17 @@ def test_broken_solvers(small):
 
 
 def test_a_file_name_is_not_shell_code(small):
-    (small.folder / "suite" / "meet.csv").rename(
-        small.folder / "suite" / "a; touch $(echo x).csv"
+    (small.folder / "suite" / "meet.csv").rename(small.folder / "suite" / "a; touch $(echo x).csv")
+    solver = (
+        f"{shlex.quote(str(BIN / 'hullproof'))} separate {{}} | grep -oE 'separable|overlapping'"
     )
-    solver = f"{shlex.quote(str(BIN / 'hullproof'))} separate {{}} | grep -oE 'separable|overlapping'"
     assert judged(small, "--solver", solver, status=0)["right"] == 2
     assert not list(small.folder.glob("x*"))
 
 
 def test_the_examples_run(small):
     examples = ROOT / "examples" / "solvers"
-    answers = small.run(
-        examples / "linear_svm.py", "suite", program=sys.executable
-    ).stdout
+    answers = small.run(examples / "linear_svm.py", "suite", program=sys.executable).stdout
     assert judged(small, small.write("answers.txt", answers), status=0)["right"] == 2
     solver = shlex.join([str(peer_python()), str(examples / "highs_lp.py")])
     assert judged(small, "--solver", solver, status=0)["right"] == 2

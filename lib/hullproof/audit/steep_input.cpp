@@ -138,7 +138,7 @@ void replace_worse_half(Climbers& climbers) {
 
 }  // namespace
 
-SteepInput find_steep_input(const std::vector<FloatLayer>& layers, const FloatBox& box,
+SteepInput find_steep_input(const std::vector<FloatLayer>& layers, const FloatBox& box, bool climb,
                             const Budget& budget) {
   constexpr Eigen::Index population = 64;
   double weights = 0;
@@ -152,13 +152,13 @@ SteepInput find_steep_input(const std::vector<FloatLayer>& layers, const FloatBo
   Climbers climbers = mover.scattered(box, population);
   measure(layers, box, 1, climbers);
   SteepInput best{climbers.inputs.col(0), climbers.directions.col(0)};
-  for (int round = 0; round < rounds && !budget.exhausted(); ++round) {
+  for (int round = 0; climb && round < rounds && !budget.exhausted(); ++round) {
     const double left = 1 - static_cast<double>(round) / rounds;
     const bool scattering = left > 0.9;
     Climbers next = scattering ? mover.scattered(box, population) : mover.moved(climbers);
     measure(layers, box, std::pow(0.01, mover.uniform()), next);
     for (Eigen::Index k = 0; k < population; ++k) {
-      const double tolerated = scattering ? 0 : 0.1 * left * left * mover.uniform();
+      const double tolerated = scattering ? 0 : 0.5 * left * left * mover.uniform();
       if (next.gains[k] >= (1 - tolerated) * climbers.gains[k]) climbers.copy(k, next, k);
       if (next.gains[k] > best.gain)
         best = {next.inputs.col(k), next.directions.col(k), next.gains[k]};

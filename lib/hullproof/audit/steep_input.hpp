@@ -21,8 +21,8 @@ struct SteepInput {
   double reach = 0;
 };
 
-/// Gives the best so far when the budget ends.
-SteepInput find_steep_input(const std::vector<FloatLayer>& layers, const FloatBox& box,
+/// Gives the best so far when the budget ends. Without `climb`, any input will do.
+SteepInput find_steep_input(const std::vector<FloatLayer>& layers, const FloatBox& box, bool climb,
                             const Budget& budget);
 /// The steepest direction at one input, by power iteration from `direction`.
 SteepInput steepest_direction(const std::vector<FloatLayer>& layers, const FloatBox& box,

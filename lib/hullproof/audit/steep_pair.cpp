@@ -66,7 +66,10 @@ std::optional<InputPair> steep_pair(const Network& network, const std::optional<
                                     const Budget& budget) {
   const std::vector<FloatLayer> layers = float_layers(network);
   const FloatBox limits = search_box(box, network.inputs());
-  const SteepInput found = find_steep_input(layers, limits, budget);
+  // One linear or bidirectional layer stretches in the same way wherever no unit is at zero.
+  const Activation first = network.layers[0].activation;
+  const bool varies = layers.size() > 1 || first == Activation::relu || first == Activation::leaky;
+  const SteepInput found = find_steep_input(layers, limits, varies, budget);
   if (found.gain == 0) return std::nullopt;
   Rational aim = found.gain * (1 - 1e-10);
   for (const FloatLayer& layer : layers) aim *= power_of_two(layer.exponent);
