@@ -7,6 +7,34 @@
 #include "hullproof/formats/output_file.hpp"
 
 namespace hullproof {
+namespace {
+
+/// The members of an object apart from one, each followed by a comma.
+std::string members_without(const Json& object, std::string_view left_out) {
+  std::string text = "{\n";
+  for (const auto& [key, value] : object.items()) {
+    if (key != left_out) text += Json(key).dump() + ": " + value.dump(0) + ",\n";
+  }
+  return text;
+}
+
+/// The rows of encode_points need no escapes, and looking for some takes longer than the search.
+std::string text_with_plain_rows(const Json& document) {
+  const Json& points = document.at("points");
+  std::string text = members_without(document, "points") +
+                     "\"points\": " + members_without(points, "rows") + "\"rows\": [";
+  std::size_t length = text.size() + 16;
+  for (const Json& row : points.at("rows")) length += row.get_ref<const std::string&>().size() + 4;
+  text.reserve(length);
+  for (const Json& row : points.at("rows")) {
+    text.append("\n\"").append(row.get_ref<const std::string&>()).append("\",");
+  }
+  text.pop_back();
+  text += "\n]\n}\n}\n";
+  return text;
+}
+
+}  // namespace
 
 Certificate::Certificate()
     : Certificate(
@@ -19,6 +47,7 @@ Certificate::~Certificate() = default;
 
 void Certificate::set_points(const Points& points) {
   (*document_)["points"] = encode_points(points);
+  has_plain_rows_ = true;
 }
 
 void Certificate::set_network(const Network& network) {
@@ -36,7 +65,7 @@ std::vector<std::string> Certificate::check() const {
 }
 
 void Certificate::save(const std::string& path) const {
-  write_file(path, document_->dump(0) + '\n');
+  write_file(path, has_plain_rows_ ? text_with_plain_rows(*document_) : document_->dump(0) + '\n');
 }
 
 }  // namespace hullproof

@@ -41,6 +41,7 @@ class Certificate {
 
  private:
   std::unique_ptr<nlohmann::json> document_;
+  bool has_plain_rows_ = false;
 };
 
 }  // namespace hullproof

@@ -37,6 +37,25 @@ Proposal search_whitened(const Sides& sides, const Proposal& earlier, double sam
                                ActiveSetSearch::Goal::wide_plane, earlier.support, budget);
 }
 
+/// A sample costs little. It either overlaps, or gives a support that few passes over all the
+/// points will complete.
+Proposal search_from_sample(const Sides& sides, const Budget& budget) {
+  constexpr std::size_t stride = 16;
+  if (sides.size() < 2000 * (sides.dimensions() + 2)) return search_whitened(sides, {}, 1, budget);
+  Rows positions;
+  Rows first;
+  Rows second;
+  for (std::size_t k = 0; k < sides.size(); ++k) {
+    if ((sides.is_first(k) ? k : k - sides.first.size()) % stride != 0) continue;
+    positions.push_back(k);
+    (sides.is_first(k) ? first : second).push_back(sides.row(k));
+  }
+  Proposal proposal = search_from_sample({sides.cloud, first, second}, budget);
+  for (std::uint32_t& position : proposal.support) position = positions[position];
+  return proposal.kind == Proposal::Kind::overlap ? proposal
+                                                  : search_whitened(sides, proposal, 1, budget);
+}
+
 std::optional<Separation> confirm(const Sides& sides, Proposal& proposal, const Budget& budget) {
   if (proposal.kind == Proposal::Kind::plane) return confirm_plane(sides, proposal.plane);
   if (proposal.kind == Proposal::Kind::stalled) return std::nullopt;
@@ -47,7 +66,7 @@ std::optional<Separation> confirm(const Sides& sides, Proposal& proposal, const 
 }  // namespace
 
 Proposal propose(const Sides& sides, const Budget& budget) {
-  return newton_pays(sides) ? newton_search(sides, budget) : search_whitened(sides, {}, 1, budget);
+  return newton_pays(sides) ? newton_search(sides, budget) : search_from_sample(sides, budget);
 }
 
 Separation decide(const Sides& sides, Proposal proposal, const Budget& budget) {
