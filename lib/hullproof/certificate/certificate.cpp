@@ -5,6 +5,7 @@
 
 #include "hullproof/certificate/encoding.hpp"
 #include "hullproof/formats/output_file.hpp"
+#include "hullproof/run/parallel.hpp"
 
 namespace hullproof {
 namespace {
@@ -59,7 +60,7 @@ void Certificate::add(Json claim) { (*document_)["claims"].push_back(std::move(c
 bool Certificate::has_claims() const { return !document_->at("claims").empty(); }
 
 std::vector<std::string> Certificate::check() const {
-  hullproof_check::Verdict verdict = hullproof_check::check(*document_);
+  hullproof_check::Verdict verdict = hullproof_check::check(*document_, thread_limit());
   if (verdict.rejection) throw Rejected(*verdict.rejection);
   return std::move(verdict.statements);
 }

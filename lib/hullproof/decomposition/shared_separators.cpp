@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <tuple>
 
 #include "hullproof/decomposition/clusters.hpp"
 #include "hullproof/decomposition/hull_vertices.hpp"
@@ -22,7 +21,6 @@ struct PartPair {
   float distance;
   std::uint16_t first;
   std::uint16_t second;
-  auto operator<=>(const PartPair&) const = default;
 };
 
 std::vector<PartPair> nearest_first(const Cloud& cloud, const Draft& draft) {
@@ -36,7 +34,7 @@ std::vector<PartPair> nearest_first(const Cloud& cloud, const Draft& draft) {
                        static_cast<std::uint16_t>(i), static_cast<std::uint16_t>(j)});
     }
   }
-  std::ranges::sort(pairs);
+  std::ranges::stable_sort(pairs, {}, &PartPair::distance);
   return pairs;
 }
 

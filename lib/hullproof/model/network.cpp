@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "hullproof/run/input_error.hpp"
@@ -19,6 +21,71 @@ ScaledVector integer_weights(const Layer& layer) {
   }
   return over_common_denominator(values);
 }
+
+/// The numerators of a layer's units at a point, in machine integers where they cannot overflow.
+class WeightedSums {
+ public:
+  WeightedSums(const Layer& layer, const Coordinates& inputs)
+      : layer_(layer), inputs_(inputs), weights_(integer_weights(layer)) {
+    std::size_t k = 0;
+    for (const Unit& unit : layer.units) {
+      for (const Term& term : unit.terms) {
+        weight_bits_ = std::max(weight_bits_, bit_length(weights_.numerators[k]));
+        words_.push_back(weights_.numerators[k++].get_si());
+        columns_.push_back(term.input);
+      }
+      ++k;
+    }
+  }
+
+  const Integer& denominator() const { return weights_.denominator; }
+
+  void write(std::size_t row, std::span<Integer> values) const {
+    const std::size_t n = layer_.inputs;
+    const auto* narrow = std::get_if<std::vector<std::int16_t>>(&inputs_.cells());
+    const auto* wide = std::get_if<std::vector<std::int64_t>>(&inputs_.cells());
+    if (narrow != nullptr && weight_bits_ < 64) {
+      write_words(&(*narrow)[row * n], values);
+    } else if (wide != nullptr && weight_bits_ + std::bit_width(n) < 64) {
+      write_words(&(*wide)[row * n], values);
+    } else {
+      write_integers(inputs_.numerators(row), values);
+    }
+    auto bias = weights_.numerators.begin();
+    for (std::size_t u = 0; u < layer_.units.size(); ++u, ++bias) {
+      bias += layer_.units[u].terms.size();
+      mpz_addmul(values[u].get_mpz_t(), bias->get_mpz_t(), inputs_.denominator().get_mpz_t());
+    }
+  }
+
+ private:
+  template <class Cell>
+  void write_words(const Cell* point, std::span<Integer> values) const {
+    for (std::size_t u = 0, k = 0; u < layer_.units.size(); ++u) {
+      Int128 sum = 0;
+      for (const std::size_t end = k + layer_.units[u].terms.size(); k < end; ++k)
+        sum += Int128{words_[k]} * point[columns_[k]];
+      values[u] = to_integer(sum);
+    }
+  }
+
+  void write_integers(const IntegerVector& point, std::span<Integer> values) const {
+    auto weight = weights_.numerators.begin();
+    for (std::size_t u = 0; u < layer_.units.size(); ++u, ++weight) {
+      for (const Term& term : layer_.units[u].terms) {
+        mpz_addmul(values[u].get_mpz_t(), (weight++)->get_mpz_t(), point[term.input].get_mpz_t());
+      }
+    }
+  }
+
+  const Layer& layer_;
+  const Coordinates& inputs_;
+  ScaledVector weights_;
+  std::size_t weight_bits_ = 0;
+  /// The weights without the biases, which mean something only if they have under 64 bits.
+  std::vector<std::int64_t> words_;
+  std::vector<std::uint32_t> columns_;
+};
 
 /// Applies the activation in place. A leaky layer's outputs gain the slope's denominator.
 void activate(const Layer& layer, std::span<Integer> values) {
@@ -69,25 +136,17 @@ Coordinates evaluate(const Layer& layer, const Coordinates& inputs) {
     throw InputError(fmt::format("the network takes {} inputs, but the points have {} coordinates",
                                  layer.inputs, inputs.dimensions()));
   }
-  const ScaledVector weights = integer_weights(layer);
+  const WeightedSums sums(layer, inputs);
   const std::size_t width = layer.outputs();
   IntegerVector outputs(inputs.size() * width);
   parallel_blocks(inputs.size(), 64, [&](std::size_t begin, std::size_t end) {
     for (std::size_t row = begin; row < end; ++row) {
-      const IntegerVector x = inputs.numerators(row);
       const std::span<Integer> values(&outputs[row * width], width);
-      auto weight = weights.numerators.begin();
-      for (std::size_t u = 0; u < layer.units.size(); ++u) {
-        mpz_ptr sum = values[u].get_mpz_t();
-        for (const Term& term : layer.units[u].terms) {
-          mpz_addmul(sum, (weight++)->get_mpz_t(), x[term.input].get_mpz_t());
-        }
-        mpz_addmul(sum, (weight++)->get_mpz_t(), inputs.denominator().get_mpz_t());
-      }
+      sums.write(row, values);
       activate(layer, values);
     }
   });
-  Integer denominator = inputs.denominator() * weights.denominator;
+  Integer denominator = inputs.denominator() * sums.denominator();
   if (layer.activation == Activation::leaky) denominator *= layer.slope.get_den();
   return {width, narrowest_cells(std::move(outputs)), denominator};
 }

@@ -26,6 +26,10 @@ void parallel_blocks(std::size_t count, std::size_t block,
   });
 }
 
+std::size_t thread_limit() {
+  return tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+}
+
 void limit_threads(std::size_t threads) {
   static std::optional<tbb::global_control> control;
   control.emplace(tbb::global_control::max_allowed_parallelism, threads);

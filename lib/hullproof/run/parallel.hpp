@@ -15,5 +15,6 @@ void parallel_blocks(std::size_t count, std::size_t block,
 
 /// Caps the number of threads for the rest of the process.
 void limit_threads(std::size_t threads);
+std::size_t thread_limit();
 
 }  // namespace hullproof
