@@ -13,13 +13,6 @@
 #include <span>
 
 namespace hullproof {
-namespace {
-
-/// Roundings beside a layer's own: of its input, of a leaky slope and its product, and of an
-/// output that is printed in its shortest form.
-constexpr std::size_t outer_roundings = 4;
-/// Past this many products, following the signed weights from every output is too slow.
-constexpr std::size_t max_backward_products = 4'000'000;
 
 struct IntegerUnits {
   struct Entry {
@@ -43,6 +36,14 @@ struct IntegerUnits {
     }
   }
 };
+
+namespace {
+
+/// Roundings beside a layer's own: of its input, of a leaky slope and its product, and of an
+/// output that is printed in its shortest form.
+constexpr std::size_t outer_roundings = 4;
+/// Past this many products, following the signed weights from every output is too slow.
+constexpr std::size_t max_backward_products = 4'000'000;
 
 Integer divided_up(const Integer& numerator, const Integer& denominator) {
   Integer quotient;
