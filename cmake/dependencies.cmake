@@ -6,7 +6,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(Protobuf REQUIRED)
 
-foreach(name gmp gmpxx mpfr flint glpk csv onnx_proto blis)
+foreach(name gmp gmpxx mpfr flint glpk onnx_proto blis)
   if(NOT TARGET hullproof::${name})
     find_library(HULLPROOF_${name}_LIBRARY ${name} REQUIRED)
     add_library(hullproof::${name} UNKNOWN IMPORTED GLOBAL)

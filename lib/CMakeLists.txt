@@ -12,5 +12,5 @@ target_include_directories(hullproof PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SO
 target_link_libraries(hullproof
   PUBLIC hullproof::checker hullproof::gmpxx hullproof::gmp nlohmann_json::nlohmann_json fmt::fmt
   PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> hullproof::flint hullproof::mpfr hullproof::glpk
-          hullproof::csv hullproof::onnx_proto hullproof::blis protobuf::libprotobuf
+          hullproof::onnx_proto hullproof::blis protobuf::libprotobuf
           TBB::tbb ZLIB::ZLIB)

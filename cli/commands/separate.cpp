@@ -62,6 +62,7 @@ struct Separate {
     const std::vector<Finding> findings =
         separate_classes(points, questions_about(points, classes, one_vs_rest), margin, budget);
     std::vector<Expectation> expectations;
+    expectations.reserve(findings.size());
     for (const Finding& finding : findings) expectations.push_back(report(points, finding, answer));
     const auto failures =
         std::ranges::count(expectations, Expectation::Outcome::failed, &Expectation::outcome);
