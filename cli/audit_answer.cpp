@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "evidence_text.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/exact/numeral.hpp"
 #include "hullproof/model/dense_layer.hpp"

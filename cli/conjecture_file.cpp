@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "hullproof/exact/numeral.hpp"
@@ -15,20 +14,6 @@ namespace hullproof::cli {
 namespace {
 
 using nlohmann::json;
-
-/// The first `required` keys must be there.
-void require_keys(const json& object, const char* what, const std::vector<std::string>& keys,
-                  std::size_t required) {
-  if (!object.is_object()) throw InputError(fmt::format("{} must be an object in braces", what));
-  for (const auto& item : object.items()) {
-    if (std::ranges::count(keys, item.key()) > 0) continue;
-    throw InputError(fmt::format("{} has no key \"{}\"; its keys are {}", what, item.key(),
-                                 fmt::join(keys, ", ")));
-  }
-  for (std::size_t k = 0; k < required; ++k) {
-    if (!object.contains(keys[k])) throw InputError(fmt::format("{} needs \"{}\"", what, keys[k]));
-  }
-}
 
 std::string text_at(const json& value, const char* key) {
   if (!value.is_string())

@@ -49,4 +49,12 @@ Points DataOptions::read() const {
   return points;
 }
 
+Points of_classes(Points points, const std::vector<std::string>& names) {
+  if (names.empty()) return points;
+  Points kept = points.only(names);
+  if (kept.classes() < 2)
+    throw InputError("name two different classes or more, as in --classes A,B");
+  return kept;
+}
+
 }  // namespace hullproof::cli

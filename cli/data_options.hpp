@@ -27,4 +27,7 @@ struct DataOptions {
   std::optional<std::string> header_;
 };
 
+/// The points of the classes that --classes names; all, if it names none.
+Points of_classes(Points points, const std::vector<std::string>& names);
+
 }  // namespace hullproof::cli

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "hullproof/exact/numeral.hpp"
+
 namespace hullproof::cli {
 namespace {
 
@@ -51,9 +53,9 @@ nlohmann::json lines_of(const Points& points, const Rows& rows) {
   return lines;
 }
 
-nlohmann::json vector_fields(const Vector& values) {
+nlohmann::json exact_list(const Vector& values) {
   nlohmann::json entries = nlohmann::json::array();
-  for (const Rational& value : values) entries.push_back(to_string(value));
+  for (const Rational& value : values) entries.push_back(decimal_or_fraction(value));
   return entries;
 }
 
@@ -74,7 +76,7 @@ std::string hyperplane_text(const Hyperplane& hyperplane) {
 }
 
 nlohmann::json hyperplane_fields(const Hyperplane& hyperplane) {
-  return {{"weights", vector_fields({hyperplane.weights.begin(), hyperplane.weights.end()})},
+  return {{"weights", exact_list({hyperplane.weights.begin(), hyperplane.weights.end()})},
           {"bias", hyperplane.bias.get_str()}};
 }
 

@@ -14,7 +14,8 @@ std::string counted(std::size_t count, const std::string& noun);
 /// "line 3" or "lines 3, 8, 9", and only their number if they are many.
 std::string lines_text(const Points& points, const Rows& rows);
 nlohmann::json lines_of(const Points& points, const Rows& rows);
-nlohmann::json vector_fields(const Vector& values);
+/// Decimals where they are exact, and else fractions.
+nlohmann::json exact_list(const Vector& values);
 
 /// The inequality itself where it is short, and else its size.
 std::string hyperplane_text(const Hyperplane& hyperplane);

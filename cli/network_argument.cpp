@@ -1,7 +1,5 @@
 #include "network_argument.hpp"
 
-#include "hullproof/exact/numeral.hpp"
-
 namespace hullproof::cli {
 
 void NetworkArgument::declare(Command& command) {
@@ -23,12 +21,6 @@ void count_inputs(const Inputs& inputs, Answer& answer) {
 
 std::string output_name(const StoredNetwork& stored, std::size_t output) {
   return stored.class_names.empty() ? std::to_string(output) : stored.class_names[output];
-}
-
-nlohmann::json exact_list(const Vector& values) {
-  nlohmann::json list = nlohmann::json::array();
-  for (const Rational& value : values) list.push_back(decimal_or_fraction(value));
-  return list;
 }
 
 }  // namespace hullproof::cli

@@ -21,7 +21,5 @@ struct NetworkArgument {
 void count_inputs(const Inputs& inputs, Answer& answer);
 /// The class of an output, or else its index from 0.
 std::string output_name(const StoredNetwork& stored, std::size_t output);
-/// A list of exact numbers for --json.
-nlohmann::json exact_list(const Vector& values);
 
 }  // namespace hullproof::cli

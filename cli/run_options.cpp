@@ -8,6 +8,7 @@
 #include <limits>
 #include <mutex>
 
+#include "evidence_text.hpp"
 #include "hullproof/run/parallel.hpp"
 
 namespace hullproof::cli {
@@ -43,8 +44,8 @@ void Answer::count(const Points& points) {
   fields["points"] = points.size();
   fields["dimensions"] = points.dimensions();
   fields["classes"] = points.classes();
-  line(fmt::format("{} points, {} dimension{}, {} class{}", points.size(), points.dimensions(),
-                   points.dimensions() == 1 ? "" : "s", points.classes(),
+  line(fmt::format("{}, {}, {} class{}", counted(points.size(), "point"),
+                   counted(points.dimensions(), "dimension"), points.classes(),
                    points.classes() == 1 ? "" : "es"));
 }
 

@@ -22,8 +22,7 @@ struct SearchOptions {
   Points read(Answer& answer) const {
     Points points = data.read();
     answer.count(points);
-    if (!classes.empty()) points = points.only(classes);
-    return points;
+    return of_classes(std::move(points), classes);
   }
 };
 

@@ -139,8 +139,8 @@ struct Construct {
     const std::optional<Ray> found = confident_ray(stored.network, budget);
     if (!found) return nothing_found("direction in which one output gains on all others");
     answer.fields.update({{"verdict", "constructed"},
-                          {"origin", vector_fields(found->origin)},
-                          {"direction", vector_fields(found->direction)},
+                          {"origin", exact_list(found->origin)},
+                          {"direction", exact_list(found->direction)},
                           {"winner", found->winner},
                           {"growth", to_string(found->growth)}});
     answer.line(fmt::format("constructed: no unit changes sign on {} + t {}, t >= 0",
@@ -160,8 +160,8 @@ struct Construct {
     if (!pair) return nothing_found("input with another answer than that of a point");
     answer.fields.update({{"verdict", "constructed"},
                           {"line", points.line(pair->row)},
-                          {"point", vector_fields(pair->point)},
-                          {"moved", vector_fields(pair->moved)},
+                          {"point", exact_list(pair->point)},
+                          {"moved", exact_list(pair->moved)},
                           {"winner", pair->answer},
                           {"moved_winner", pair->moved_answer},
                           {"distance_squared", to_string(pair->distance_squared)}});

@@ -4,6 +4,7 @@
 
 #include "audit_answer.hpp"
 #include "data_options.hpp"
+#include "evidence_text.hpp"
 #include "hullproof/certificate/audit_claims.hpp"
 #include "hullproof/exact/numeral.hpp"
 #include "network_argument.hpp"

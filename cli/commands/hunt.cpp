@@ -13,7 +13,7 @@ namespace {
 
 std::string comma_separated(const Vector& values, const char* separator) {
   return fmt::format("{}",
-                     fmt::join(vector_fields(values).get<std::vector<std::string>>(), separator));
+                     fmt::join(exact_list(values).get<std::vector<std::string>>(), separator));
 }
 
 std::string instance_table(const Points& points) {
@@ -32,7 +32,7 @@ void describe_instance(const Specimen& specimen, Answer& answer) {
     for (const std::uint32_t row : points.rows_of(label)) {
       line += " (" + comma_separated(points.coordinates().point(row), ", ") + ")";
       answer.fields["instance"][points.class_names()[label]].push_back(
-          vector_fields(points.coordinates().point(row)));
+          exact_list(points.coordinates().point(row)));
     }
     answer.line(line);
   }
@@ -42,7 +42,7 @@ void describe_instance(const Specimen& specimen, Answer& answer) {
     answer.line(fmt::format("  unit: weights ({}), bias {}", comma_separated(weights, ", "),
                             to_string(unit.bias)));
     answer.fields["layer"].push_back(
-        {{"weights", vector_fields(weights)}, {"bias", to_string(unit.bias)}});
+        {{"weights", exact_list(weights)}, {"bias", to_string(unit.bias)}});
   }
   for (const auto& [index, value] : specimen.values) {
     const char* name = quantities()[index].name;

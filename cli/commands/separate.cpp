@@ -58,7 +58,7 @@ struct Separate {
     Points points = data.read();
     Answer answer;
     answer.count(points);
-    if (!classes.empty() && !one_vs_rest) points = points.only(classes);
+    if (!one_vs_rest) points = of_classes(std::move(points), classes);
     const std::vector<Finding> findings =
         separate_classes(points, questions_about(points, classes, one_vs_rest), margin, budget);
     std::vector<Expectation> expectations;

@@ -366,7 +366,7 @@ def test_typed_json_is_exact(hullproof):
         ([layer([[1, 2], [3]])], "layer 1: row 2 has 1 weights"),
         ([layer([[1]]), layer([[1, 2]])], "layer 2: a row has 2 weights"),
         ([layer([[1]], bias=[1, 2])], "but 2 biases"),
-        ([layer([[1]], biases=[1])], 'the key "biases" is not one of'),
+        ([layer([[1]], biases=[1])], 'no key "biases"'),
         ([layer([["x"]])], '"x" is not a number'),
         ([layer([[1]], "tanh")], 'the activation "tanh"'),
         ([layer([[1]], "leaky")], 'a leaky layer has a "slope"'),

@@ -57,9 +57,9 @@ def test_a_failed_expectation_keeps_its_certificate(hullproof):
     ("arguments", "message"),
     [
         ("separate --classes a,z", "there is no class 'z'"),
-        ("separate --classes a", "needs two classes"),
-        ("separate --classes a,a", "names a class twice"),
-        ("decompose --classes a", "two classes are needed"),
+        ("separate --classes a", "two different classes"),
+        ("separate --classes a,b,a", "names a class twice"),
+        ("decompose --classes a", "two different classes"),
         ("decompose --minimal --sequential", "excludes"),
         ("prove --theorem 4", "is about two classes"),
         ("prove --theorem 7", "from 2 to 6"),

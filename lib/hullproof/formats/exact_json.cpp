@@ -1,5 +1,8 @@
 #include "hullproof/formats/exact_json.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "hullproof/formats/text.hpp"
@@ -66,6 +69,19 @@ nlohmann::json parse_exact_json(std::string_view text) {
   ExactBuilder builder(root);
   nlohmann::json::sax_parse(text, &builder, nlohmann::json::input_format_t::json, true, true);
   return root;
+}
+
+void require_keys(const nlohmann::json& object, std::string_view what,
+                  const std::vector<std::string_view>& keys, std::size_t required) {
+  if (!object.is_object()) throw InputError(fmt::format("{} must be an object in braces", what));
+  for (const auto& item : object.items()) {
+    if (std::ranges::count(keys, item.key()) > 0) continue;
+    throw InputError(fmt::format("{} has no key {}; its keys are {}", what, shown(item.key()),
+                                 fmt::join(keys, ", ")));
+  }
+  for (std::size_t k = 0; k < required; ++k) {
+    if (!object.contains(keys[k])) throw InputError(fmt::format("{} needs \"{}\"", what, keys[k]));
+  }
 }
 
 }  // namespace hullproof

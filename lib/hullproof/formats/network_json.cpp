@@ -6,23 +6,13 @@
 #include <nlohmann/json.hpp>
 
 #include "hullproof/exact/numeral.hpp"
+#include "hullproof/formats/exact_json.hpp"
 #include "hullproof/formats/text.hpp"
 #include "hullproof/model/dense_layer.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
 namespace {
-
-void require_keys(const nlohmann::json& object, const std::vector<std::string_view>& keys) {
-  if (!object.is_object() || !object.contains(keys[0])) {
-    throw InputError(fmt::format("an object with the key \"{}\" is needed", keys[0]));
-  }
-  for (const auto& item : object.items()) {
-    if (std::ranges::count(keys, item.key()) > 0) continue;
-    throw InputError(
-        fmt::format("the key {} is not one of {}", shown(item.key()), fmt::join(keys, ", ")));
-  }
-}
 
 const nlohmann::json& typed_list(const nlohmann::json& value, std::string_view what) {
   if (value.is_array() && !value.empty()) return value;
@@ -43,7 +33,7 @@ Vector typed_row(const nlohmann::json& value, std::string_view what) {
 }
 
 Layer typed_layer(const nlohmann::json& fields) {
-  require_keys(fields, {"weights", "bias", "activation", "slope"});
+  require_keys(fields, "a layer", {"weights", "bias", "activation", "slope"}, 1);
   std::vector<Vector> rows;
   for (const nlohmann::json& row : typed_list(fields["weights"], "weights")) {
     rows.push_back(typed_row(row, fmt::format("row {} of weights", rows.size() + 1)));
@@ -62,7 +52,7 @@ Layer typed_layer(const nlohmann::json& fields) {
 }  // namespace
 
 StoredNetwork read_network_json(const nlohmann::json& document) {
-  require_keys(document, {"layers", "classes"});
+  require_keys(document, "a network", {"layers", "classes"}, 1);
   StoredNetwork stored;
   for (const nlohmann::json& fields : typed_list(document["layers"], "layers")) {
     try {

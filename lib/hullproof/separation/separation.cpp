@@ -11,6 +11,7 @@
 #include "hullproof/separation/exact_route.hpp"
 #include "hullproof/separation/exact_test.hpp"
 #include "hullproof/separation/newton_search.hpp"
+#include "hullproof/separation/straightening.hpp"
 
 namespace hullproof {
 namespace {
@@ -63,6 +64,45 @@ std::optional<Separation> confirm(const Sides& sides, Proposal& proposal, const 
   return confirm_overlap(sides, proposal.support, budget);
 }
 
+Separation settle(const Sides& sides, Proposal proposal, int straightenings, const Budget& budget);
+
+/// An invertible linear map changes neither the verdict nor the weights of a common point.
+Separation settle_mapped(const Sides& sides, const Layer& map, int straightenings,
+                         const Budget& budget) {
+  Rows rows(sides.size());
+  for (std::size_t k = 0; k < rows.size(); ++k) rows[k] = sides.row(k);
+  const Coordinates images = evaluate(map, sides.cloud.exact().select(rows));
+  const Cloud cloud(images);
+  std::iota(rows.begin(), rows.end(), 0);
+  const Sides mapped{cloud, RowSpan(rows).first(sides.first.size()),
+                     RowSpan(rows).last(sides.second.size())};
+  Separation answer = settle(mapped, propose(mapped, budget), straightenings, budget);
+  if (auto* overlap = std::get_if<Overlap>(&answer)) {
+    for (Combination* side : {&overlap->first, &overlap->second}) {
+      for (std::uint32_t& row : side->rows) row = sides.row(row);
+    }
+    return answer;
+  }
+  IntegerVector normal(map.inputs);
+  for (std::size_t j = 0; j < map.units.size(); ++j) {
+    for (const Term& term : map.units[j].terms)
+      normal[term.input] += std::get<Hyperplane>(answer).weights[j] * term.weight.get_num();
+  }
+  return confirm_normal(sides.cloud.exact(), sides.first, sides.second, normal).value();
+}
+
+Separation settle(const Sides& sides, Proposal proposal, int straightenings, const Budget& budget) {
+  if (auto answer = confirm(sides, proposal, budget)) return std::move(*answer);
+  if (const std::optional<Layer> map = straightenings > 0 ? straightening(sides) : std::nullopt) {
+    return settle_mapped(sides, *map, straightenings - 1, budget);
+  }
+  for (const double sample_share : {1.0, 1e-4, 1e-10}) {
+    proposal = search_whitened(sides, proposal, sample_share, budget);
+    if (auto answer = confirm(sides, proposal, budget)) return std::move(*answer);
+  }
+  return exact_route(sides, proposal.support, Route::glpk_basis, budget);
+}
+
 }  // namespace
 
 Proposal propose(const Sides& sides, const Budget& budget) {
@@ -70,12 +110,7 @@ Proposal propose(const Sides& sides, const Budget& budget) {
 }
 
 Separation decide(const Sides& sides, Proposal proposal, const Budget& budget) {
-  for (const double sample_share : {1.0, 1e-4, 1e-10}) {
-    if (auto answer = confirm(sides, proposal, budget)) return std::move(*answer);
-    proposal = search_whitened(sides, proposal, sample_share, budget);
-  }
-  if (auto answer = confirm(sides, proposal, budget)) return std::move(*answer);
-  return exact_route(sides, proposal.support, Route::glpk_basis, budget);
+  return settle(sides, std::move(proposal), 3, budget);
 }
 
 Separation decide(const Sides& sides, const Budget& budget) {
