@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -52,19 +53,9 @@ def instances() -> Iterator[tuple[str, Instance]]:
         yield f"Gaussian {2 * n} × {n}, threshold", partial(gaussian, 2 * n, n, False)
     yield "Gaussian 2000000 × 10, planted", partial(gaussian, 2_000_000, 10, True)
     yield "Gaussian 2000000 × 10, random", partial(gaussian, 2_000_000, 10, False)
-    for part, pair in (
-        ("t10k", "1,8"),
-        ("t10k", "0,6"),
-        ("train", "1,8"),
-        ("train", "0,6"),
-        ("train", "7,9"),
-    ):
+    for part, pair in product(["t10k", "train"], ["1,8", "0,6"]):
         yield f"Fashion {part} {pair}", partial(_given, [*fashion(part), "--classes", pair])
     yield (
         "Fashion t10k 8, rest",
         partial(_given, [*fashion("t10k"), "--classes", "8", "--one-vs-rest"]),
-    )
-    yield (
-        "Fashion train 8, rest",
-        partial(_given, [*fashion("train"), "--classes", "8", "--one-vs-rest"]),
     )

@@ -73,6 +73,8 @@ def race(arguments: list[str], folder: Path, most_seconds: float, jobs: int) -> 
         )
 
     entries = [(turn, peer) for turn in range(3) for peer in PEERS if turn < len(peer.variants)]
+    # CGAL is quick or hopeless, and where it is quick the others need less of a limit.
+    entries.sort(key=lambda entry: (entry[0], entry[1].name != "CGAL", entry[1].exact))
     with ThreadPoolExecutor(jobs) as pool:
         list(pool.map(enter, entries))
     return result

@@ -6,6 +6,7 @@ import resource
 import signal
 import subprocess
 
+import numpy as np
 import pytest
 from conftest import BIN
 
@@ -45,6 +46,19 @@ def test_which_questions_are_asked(hullproof):
         "weights": ["1", "1"],
         "total": "2",
     }
+
+
+@pytest.mark.parametrize(
+    ("count", "flat", "verdict"),
+    [(400, 400, "overlapping"), (70, 70, "separable"), (600, 250, "overlapping")],
+)
+def test_points_that_rounding_alone_lifts_off_a_hyperplane(hullproof, count, flat, verdict):
+    source = np.random.default_rng(0)
+    points, normal = source.normal(size=(count, 80)), source.normal(size=80)
+    levels = points @ normal
+    points[:flat] -= np.outer(levels[:flat] / (normal @ normal), normal)
+    np.save(hullproof.folder / "points.npy", np.column_stack([points, levels > 0]))
+    assert hullproof.certified("separate", "points.npy")["results"][0]["verdict"] == verdict
 
 
 def test_a_failed_expectation_keeps_its_certificate(hullproof):

@@ -66,11 +66,14 @@ double scaled_difference(Int128 cell, Int128 centre, long, double scale) {
 
 }  // namespace
 
-Cloud::Cloud(const Coordinates& coordinates) : exact_(&coordinates) {
+Cloud::Cloud(const Coordinates& coordinates, RowSpan focus) : exact_(&coordinates) {
   const std::size_t n = coordinates.dimensions();
   const auto build = [&]<class Cell>(const std::vector<Cell>& cells) {
-    const std::vector<Cell> centres = column_centres(cells, n);
-    exponents_ = column_exponents(cells, centres);
+    std::vector<Cell> near;
+    for (const std::size_t row : focus)
+      near.insert(near.end(), &cells[row * n], &cells[row * n] + n);
+    const std::vector<Cell> centres = column_centres(focus.empty() ? cells : near, n);
+    exponents_ = column_exponents(focus.empty() ? cells : near, centres);
     for (const long exponent : exponents_) scales_.push_back(std::scalbln(1.0, -exponent));
     if constexpr (std::is_same_v<Cell, std::int16_t>) {
       if (n >= 64) {

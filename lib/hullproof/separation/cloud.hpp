@@ -12,7 +12,8 @@ namespace hullproof {
 /// It refers to the coordinates, which must outlive it.
 class Cloud {
  public:
-  explicit Cloud(const Coordinates& coordinates);
+  /// With a `focus`, the centres and scales are those of these rows, and others may lie far out.
+  explicit Cloud(const Coordinates& coordinates, RowSpan focus = {});
 
   const Coordinates& exact() const { return *exact_; }
   std::size_t dimensions() const { return exponents_.size(); }

@@ -30,9 +30,9 @@ bool add_lowest(const Coordinates& coordinates, RowSpan rows, const IntegerVecto
 
 Separation exact_route(const Sides& sides, const Rows& start, Route route, const Budget& budget) {
   const Coordinates& coordinates = sides.cloud.exact();
-  Rows first;
-  Rows second;
-  for (const std::uint32_t k : start) (sides.is_first(k) ? first : second).push_back(sides.row(k));
+  SomeSides chosen(sides, start);
+  Rows& first = chosen.first;
+  Rows& second = chosen.second;
   if (first.empty()) first.push_back(sides.first.front());
   if (second.empty()) second.push_back(sides.second.front());
   while (true) {

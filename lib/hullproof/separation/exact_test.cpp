@@ -160,11 +160,8 @@ std::optional<Overlap> confirm_overlap(const Coordinates& coordinates, RowSpan f
 
 std::optional<Overlap> confirm_overlap(const Sides& sides, Rows support, const Budget& budget) {
   std::ranges::sort(support);
-  Rows first;
-  Rows second;
-  for (const std::uint32_t k : support)
-    (sides.is_first(k) ? first : second).push_back(sides.row(k));
-  return confirm_overlap(sides.cloud.exact(), first, second, budget);
+  const SomeSides some(sides, support);
+  return confirm_overlap(sides.cloud.exact(), some.first, some.second, budget);
 }
 
 }  // namespace hullproof

@@ -31,16 +31,22 @@ bool load_distance_program(GlpkProblem& problem, const IntegerMatrix& equations)
 }
 
 /// Runs in slices, to poll the budget between them, and gives up on a run that seems to cycle.
-bool optimise(GlpkProblem& problem, int (*simplex)(glp_prob*, const glp_smcp*), int slice,
-              int& status, const Budget& budget) {
+/// Only the exact method's slices are timed, since its path does not depend on where they end.
+bool optimise(GlpkProblem& problem, bool exact, int& status, const Budget& budget) {
   glp_smcp options;
   glp_init_smcp(&options);
-  options.it_lim = slice;
-  const int most = 1000 + 50 * glp_get_num_cols(problem.handle());
-  status = GLP_EITLIM;
-  for (int done = 0; status == GLP_EITLIM && done < most; done += slice) {
+  options.it_lim = 200;
+  if (exact) options.tm_lim = 1000;
+  const int most =
+      glp_get_it_cnt(problem.handle()) + 1000 + 50 * glp_get_num_cols(problem.handle());
+  for (status = GLP_EITLIM; status == GLP_EITLIM || status == GLP_ETMLIM;) {
+    const int done = glp_get_it_cnt(problem.handle());
+    if (done >= most) break;
     budget.poll();
-    if (!problem.guarded([&] { status = simplex(problem.handle(), &options); })) return false;
+    if (!problem.guarded(
+            [&] { status = (exact ? glp_exact : glp_simplex)(problem.handle(), &options); }))
+      return false;
+    if (status == GLP_ETMLIM && glp_get_it_cnt(problem.handle()) == done) options.tm_lim *= 2;
   }
   return true;
 }
@@ -97,11 +103,9 @@ std::optional<ExactAnswer> solve_from_glpk_basis(const Coordinates& coordinates,
   GlpkProblem problem;
   if (!load_distance_program(problem, equations)) return std::nullopt;
   glp_scale_prob(problem.handle(), GLP_SF_EQ | GLP_SF_2N);
-  const int exact_slice = std::max<int>(2, 2000 / equations.rows());
-  for (const auto& [simplex, slice] :
-       {std::pair(&glp_simplex, 200), std::pair(&glp_exact, exact_slice)}) {
+  for (const bool exact : {false, true}) {
     int status = 0;
-    if (!optimise(problem, simplex, slice, status, budget)) break;
+    if (!optimise(problem, exact, status, budget)) break;
     if (status != 0) {
       glp_std_basis(problem.handle());
     } else if (auto answer = evidence_of_basis(problem.handle(), equations, coordinates, first,

@@ -63,34 +63,30 @@ class NormalMatrix {
   Rows members_;
 };
 
-/// Some of the points, as sides of their own. `positions` is sorted.
+/// The products that Newton's method takes with some of the points. `positions` is sorted.
 class Subset {
  public:
-  Subset(const Sides& all, const Rows& positions) : cloud_(all.cloud) {
-    for (const std::uint32_t k : positions)
-      (all.is_first(k) ? first_ : second_).push_back(all.row(k));
-  }
+  Subset(const Sides& all, const Rows& positions) : some_(all, positions) {}
 
   VectorXd margins(const VectorXd& plane) const {
-    VectorXd result(first_.size() + second_.size());
-    Sides{cloud_, first_, second_}.margins(plane.data(), result.data());
+    VectorXd result(some_.sides().size());
+    some_.sides().margins(plane.data(), result.data());
     return result;
   }
 
   /// Σ weight · signed point.
   VectorXd sum(VectorXd weights) const {
-    weights.tail(second_.size()) *= -1;
-    VectorXd result = VectorXd::Zero(cloud_.dimensions() + 1);
-    cloud_.accumulate(first_, weights.data(), result.data());
-    cloud_.accumulate(second_, weights.data() + first_.size(), result.data());
-    result[cloud_.dimensions()] = weights.sum();
+    const auto [cloud, first, second] = some_.sides();
+    weights.tail(second.size()) *= -1;
+    VectorXd result = VectorXd::Zero(cloud.dimensions() + 1);
+    cloud.accumulate(first, weights.data(), result.data());
+    cloud.accumulate(second, weights.data() + first.size(), result.data());
+    result[cloud.dimensions()] = weights.sum();
     return result;
   }
 
  private:
-  const Cloud& cloud_;
-  Rows first_;
-  Rows second_;
+  SomeSides some_;
 };
 
 /// The step that minimises the loss along a line: Newton's method on its piecewise linear slope.

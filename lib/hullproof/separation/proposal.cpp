@@ -27,6 +27,10 @@ double Sides::gap(std::span<const double> margins) const {
          std::ranges::min(margins.subspan(first.size()));
 }
 
+SomeSides::SomeSides(const Sides& all, RowSpan positions) : cloud_(all.cloud) {
+  for (const std::uint32_t k : positions) (all.is_first(k) ? first : second).push_back(all.row(k));
+}
+
 double noise_level(std::span<const double> plane) {
   double length = 0;
   for (const double entry : plane) length += std::abs(entry);

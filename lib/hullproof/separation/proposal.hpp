@@ -30,6 +30,20 @@ struct Sides {
   double gap(std::span<const double> margins) const;
 };
 
+/// Some of the points, as sides of their own.
+class SomeSides {
+ public:
+  /// They keep the order of `positions` within each side.
+  SomeSides(const Sides& all, RowSpan positions);
+  Sides sides() const { return {cloud_, first, second}; }
+
+  Rows first;
+  Rows second;
+
+ private:
+  const Cloud& cloud_;
+};
+
 /// The gap below which rounding errors could account for a plane's success.
 double noise_level(std::span<const double> plane);
 

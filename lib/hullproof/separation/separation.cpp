@@ -44,14 +44,10 @@ Proposal search_from_sample(const Sides& sides, const Budget& budget) {
   constexpr std::size_t stride = 16;
   if (sides.size() < 2000 * (sides.dimensions() + 2)) return search_whitened(sides, {}, 1, budget);
   Rows positions;
-  Rows first;
-  Rows second;
   for (std::size_t k = 0; k < sides.size(); ++k) {
-    if ((sides.is_first(k) ? k : k - sides.first.size()) % stride != 0) continue;
-    positions.push_back(k);
-    (sides.is_first(k) ? first : second).push_back(sides.row(k));
+    if ((sides.is_first(k) ? k : k - sides.first.size()) % stride == 0) positions.push_back(k);
   }
-  Proposal proposal = search_from_sample({sides.cloud, first, second}, budget);
+  Proposal proposal = search_from_sample(SomeSides(sides, positions).sides(), budget);
   for (std::uint32_t& position : proposal.support) position = positions[position];
   return proposal.kind == Proposal::Kind::overlap ? proposal
                                                   : search_whitened(sides, proposal, 1, budget);
@@ -66,17 +62,20 @@ std::optional<Separation> confirm(const Sides& sides, Proposal& proposal, const 
 
 Separation settle(const Sides& sides, Proposal proposal, int straightenings, const Budget& budget);
 
-/// An invertible linear map changes neither the verdict nor the weights of a common point.
-Separation settle_mapped(const Sides& sides, const Layer& map, int straightenings,
-                         const Budget& budget) {
+/// An invertible linear map changes neither the verdict nor the weights of a common point. If
+/// `focus` has a support, the search looks closely at that.
+Separation settle_mapped(const Sides& sides, const Layer& map, const Proposal& focus,
+                         int straightenings, const Budget& budget) {
   Rows rows(sides.size());
   for (std::size_t k = 0; k < rows.size(); ++k) rows[k] = sides.row(k);
   const Coordinates images = evaluate(map, sides.cloud.exact().select(rows));
-  const Cloud cloud(images);
+  const Cloud cloud(images, focus.support);
   std::iota(rows.begin(), rows.end(), 0);
   const Sides mapped{cloud, RowSpan(rows).first(sides.first.size()),
                      RowSpan(rows).last(sides.second.size())};
-  Separation answer = settle(mapped, propose(mapped, budget), straightenings, budget);
+  Proposal proposal =
+      focus.support.empty() ? propose(mapped, budget) : search_whitened(mapped, focus, 0, budget);
+  Separation answer = settle(mapped, std::move(proposal), straightenings, budget);
   if (auto* overlap = std::get_if<Overlap>(&answer)) {
     for (Combination* side : {&overlap->first, &overlap->second}) {
       for (std::uint32_t& row : side->rows) row = sides.row(row);
@@ -94,11 +93,18 @@ Separation settle_mapped(const Sides& sides, const Layer& map, int straightening
 Separation settle(const Sides& sides, Proposal proposal, int straightenings, const Budget& budget) {
   if (auto answer = confirm(sides, proposal, budget)) return std::move(*answer);
   if (const std::optional<Layer> map = straightenings > 0 ? straightening(sides) : std::nullopt) {
-    return settle_mapped(sides, *map, straightenings - 1, budget);
+    return settle_mapped(sides, *map, {}, straightenings - 1, budget);
   }
   for (const double sample_share : {1.0, 1e-4, 1e-10}) {
     proposal = search_whitened(sides, proposal, sample_share, budget);
     if (auto answer = confirm(sides, proposal, budget)) return std::move(*answer);
+  }
+  // Hulls that almost touch along a face: only the points near it lie in a thin slab.
+  const SomeSides support(sides, proposal.support);
+  if (straightenings > 0 && !support.first.empty() && !support.second.empty()) {
+    if (const std::optional<Layer> map = straightening(support.sides())) {
+      return settle_mapped(sides, *map, proposal, straightenings - 1, budget);
+    }
   }
   return exact_route(sides, proposal.support, Route::glpk_basis, budget);
 }
