@@ -28,6 +28,7 @@ set(CPACK_PACKAGE_DESCRIPTION "Decides separability, builds rectifier networks a
 exact arithmetic, and writes certificates that an independent checker verifies.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libblis4-serial)
 set(CPACK_DEBIAN_PACKAGE_SECTION math)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 include(CPack)
