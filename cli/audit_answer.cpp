@@ -46,9 +46,7 @@ json pair_fields(const std::optional<InputPair>& pair) {
 }
 
 std::string pair_words(const InputPair& pair) {
-  const auto point = [](const Vector& values) {
-    return fmt::format("({})", fmt::join(exact_list(values).get<std::vector<std::string>>(), ", "));
-  };
+  const auto point = [](const Vector& values) { return "(" + exact_text(values) + ")"; };
   const std::string words = point(pair.first) + " and " + point(pair.second);
   return words.size() <= 64 ? words : "two inputs in the certificate";
 }

@@ -59,6 +59,11 @@ nlohmann::json exact_list(const Vector& values) {
   return entries;
 }
 
+std::string exact_text(const Vector& values, const char* separator) {
+  return fmt::format("{}",
+                     fmt::join(exact_list(values).get<std::vector<std::string>>(), separator));
+}
+
 std::string hyperplane_text(const Hyperplane& hyperplane) {
   std::string text;
   std::size_t bits = 0;

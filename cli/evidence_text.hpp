@@ -16,6 +16,8 @@ std::string lines_text(const Points& points, const Rows& rows);
 nlohmann::json lines_of(const Points& points, const Rows& rows);
 /// Decimals where they are exact, and else fractions.
 nlohmann::json exact_list(const Vector& values);
+/// The same numbers as text.
+std::string exact_text(const Vector& values, const char* separator = ", ");
 
 /// The inequality itself where it is short, and else its size.
 std::string hyperplane_text(const Hyperplane& hyperplane);

@@ -11,15 +11,10 @@
 namespace hullproof::cli {
 namespace {
 
-std::string comma_separated(const Vector& values, const char* separator) {
-  return fmt::format("{}",
-                     fmt::join(exact_list(values).get<std::vector<std::string>>(), separator));
-}
-
 std::string instance_table(const Points& points) {
   std::string table;
   for (std::size_t row = 0; row < points.size(); ++row) {
-    table += comma_separated(points.coordinates().point(row), ",") + ',' +
+    table += exact_text(points.coordinates().point(row), ",") + ',' +
              points.class_names()[points.labels()[row]] + '\n';
   }
   return table;
@@ -30,7 +25,7 @@ void describe_instance(const Specimen& specimen, Answer& answer) {
   for (std::size_t label = 0; label < points.classes(); ++label) {
     std::string line = "  " + points.class_names()[label] + ":";
     for (const std::uint32_t row : points.rows_of(label)) {
-      line += " (" + comma_separated(points.coordinates().point(row), ", ") + ")";
+      line += " (" + exact_text(points.coordinates().point(row)) + ")";
       answer.fields["instance"][points.class_names()[label]].push_back(
           exact_list(points.coordinates().point(row)));
     }
@@ -39,8 +34,8 @@ void describe_instance(const Specimen& specimen, Answer& answer) {
   for (const Unit& unit :
        specimen.network ? specimen.network->layers[0].units : std::vector<Unit>()) {
     const Vector weights = dense_weights(unit, points.dimensions());
-    answer.line(fmt::format("  unit: weights ({}), bias {}", comma_separated(weights, ", "),
-                            to_string(unit.bias)));
+    answer.line(
+        fmt::format("  unit: weights ({}), bias {}", exact_text(weights), to_string(unit.bias)));
     answer.fields["layer"].push_back(
         {{"weights", exact_list(weights)}, {"bias", to_string(unit.bias)}});
   }
