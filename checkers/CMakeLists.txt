@@ -16,7 +16,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_library(HULLPROOF_gmp_LIBRARY gmp REQUIRED)
 find_library(HULLPROOF_gmpxx_LIBRARY gmpxx REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(hullproof-checker STATIC ${sources})
 add_library(hullproof::checker ALIAS hullproof-checker)
 set_target_properties(hullproof-checker PROPERTIES EXPORT_NAME checker UNITY_BUILD_BATCH_SIZE 0)
@@ -26,6 +26,7 @@ target_compile_options(hullproof-checker PRIVATE -ftree-vectorize)
 target_include_directories(hullproof-checker PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_include_directories(hullproof-checker PRIVATE src)
 target_link_libraries(hullproof-checker
   PUBLIC nlohmann_json::nlohmann_json
   PRIVATE ${HULLPROOF_gmpxx_LIBRARY} ${HULLPROOF_gmp_LIBRARY} ZLIB::ZLIB Threads::Threads)

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <hullproof_check/check.hpp>
 #include <iostream>
+#include <nlohmann/json.hpp>
 
 namespace {
 
@@ -16,6 +17,13 @@ void* reallocate(void* block, std::size_t /*old_size*/, std::size_t size) {
   if (void* moved = std::realloc(block, size)) return moved;
   std::cout << "REJECTED: the certificate needs more memory than there is" << std::endl;
   std::_Exit(1);
+}
+
+/// A file's name cannot start a line of its own or steer the terminal.
+std::string printable(const std::string& path) {
+  const std::string json =
+      nlohmann::json(path).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
+  return json.substr(1, json.size() - 2);
 }
 
 bool check_and_print(const std::string& path) {
@@ -38,7 +46,7 @@ int main(int argc, char** argv) {
                           nullptr);
   std::size_t rejected = 0;
   for (const std::string& path : paths) {
-    if (paths.size() > 1) std::cout << "== " << path << '\n';
+    if (paths.size() > 1) std::cout << "== " << printable(path) << '\n';
     if (!check_and_print(path)) ++rejected;
   }
   if (paths.size() > 1) {

@@ -2,8 +2,9 @@
 #include <new>
 #include <nlohmann/json.hpp>
 
-#include "claims.hpp"
-#include "resources.hpp"
+#include "core/reading.hpp"
+#include "core/resources.hpp"
+#include "rules/rules.hpp"
 
 namespace hullproof_check {
 namespace {
@@ -28,7 +29,7 @@ std::string describe_points(const Points& points) {
       "Given: ", counted(points.size(), "point"), " in ",
       counted(points.coordinates.columns(), "dimension"), ", of ",
       points.name_classes(first_indices(points.names.size())),
-      points.omitted.empty() ? "" : words(" (other classes left out: ", points.omitted.size(), ")"),
+      points.omitted.empty() ? "" : words(" (other classes left out: ", points.name_omitted(), ")"),
       ".");
 }
 
@@ -38,29 +39,46 @@ std::string describe_network(const std::vector<Layer>& layers) {
   return text + ".";
 }
 
+std::string describe_graph(const Graph& graph) {
+  std::size_t rectified = 0;
+  for (const Node& node : graph) rectified += node.rectifies ? node.width : 0;
+  return words("Given: a network from ", counted(graph[0].width, "input"), " to ",
+               counted(graph.back().width, "output"), ", as a graph of ",
+               counted(graph.size() - 1, "node"), " with ", counted(rectified, "rectified unit"),
+               ".");
+}
+
 std::string check_claim(Facts& facts, const Json& claim, std::size_t index) {
-  static const std::map<std::string, std::string (*)(Facts&, const Json&)> kinds = {
-      {"separation", check_separation},
-      {"overlap", check_overlap},
-      {"margin", check_margin},
-      {"decomposition", check_decomposition},
-      {"lower_bound", check_lower_bound},
-      {"classification", check_classification},
-      {"values", check_values},
-      {"ratio", check_ratio},
-      {"distortion", check_distortion},
-      {"ray", check_ray},
-      {"radius", check_radius},
-      {"theorem", check_theorem},
-      {"gram", check_gram},
-      {"spectrum", check_spectrum},
-      {"distance", check_distance},
-      {"lipschitz", check_lipschitz}};
+  struct Rule {
+    std::string (*check)(Facts&, const Json&);
+    std::size_t since_version;
+  };
+  static const std::map<std::string, Rule> kinds = {
+      {"separation", {check_separation, 1}},
+      {"overlap", {check_overlap, 1}},
+      {"margin", {check_margin, 1}},
+      {"decomposition", {check_decomposition, 1}},
+      {"lower_bound", {check_lower_bound, 1}},
+      {"classification", {check_classification, 1}},
+      {"values", {check_values, 1}},
+      {"ratio", {check_ratio, 1}},
+      {"distortion", {check_distortion, 1}},
+      {"ray", {check_ray, 1}},
+      {"radius", {check_radius, 1}},
+      {"theorem", {check_theorem, 1}},
+      {"gram", {check_gram, 1}},
+      {"spectrum", {check_spectrum, 1}},
+      {"distance", {check_distance, 1}},
+      {"lipschitz", {check_lipschitz, 1}},
+      {"norm", {check_norm, 2}},
+      {"stretch", {check_stretch, 2}},
+  };
   require(claim.contains("kind") && claim["kind"].is_string(), "claim ", index, " has no kind");
   const auto& kind = claim["kind"].get_ref<const std::string&>();
   if (!kinds.contains(kind)) reject("claim ", index, " has the unknown kind ", quote(kind));
-  return within(words("claim ", index, " (", kind, ")"),
-                [&] { return kinds.at(kind)(facts, claim); });
+  const Rule& rule = kinds.at(kind);
+  require(rule.since_version <= facts.version, "claim ", index, " is of a later version");
+  return within(words("claim ", index, " (", kind, ")"), [&] { return rule.check(facts, claim); });
 }
 
 std::vector<std::string> proved_statements(const Json& document, unsigned threads) {
@@ -68,24 +86,38 @@ std::vector<std::string> proved_statements(const Json& document, unsigned thread
   require(document.contains("format") && document["format"] == "hullproof-certificate",
           "this is not a hullproof certificate");
   require(document.contains("version") && document["version"].is_number_integer() &&
-              document["version"] == 1,
-          "the certificate is not of version 1, the only one that this checker knows");
-  const Object fields(document, {"format", "version", "points", "network", "claims"});
+              (document["version"] == 1 || document["version"] == 2),
+          "the certificate is not of version 1 or 2, which are those that this checker knows");
+  Facts facts;
+  facts.version = document["version"];
+  const Object fields = facts.version == 1
+                            ? Object(document, {"format", "version", "points", "network", "claims"})
+                            : Object(document, {"format", "version", "points", "network", "graph",
+                                                "reading", "claims"});
   const Json& claims = fields.at("claims");
   require(claims.is_array() && !claims.empty(), "there are no claims");
 
-  Facts facts;
   std::vector<std::string> statements;
   if (fields.has("points")) {
-    facts.given_points = within("points", [&] { return read_points(fields.at("points")); });
+    facts.given_points =
+        within("points", [&] { return read_points(fields.at("points"), facts.version > 1); });
     statements.push_back(describe_points(facts.points()));
   }
+  require(!fields.has("network") || !fields.has("graph"), "there is both a network and a graph");
   if (fields.has("network")) {
-    facts.given_layers = within("network", [&] { return read_network(fields.at("network")); });
+    facts.given_layers =
+        within("network", [&] { return read_layers(fields.at("network"), facts.given_graph); });
     statements.push_back(describe_network(facts.given_layers));
-    require(
-        !facts.given_points || facts.layers()[0].inputs() == facts.points().coordinates.columns(),
-        "the network's inputs are not the points' dimensions");
+  }
+  if (fields.has("graph")) {
+    facts.given_graph = within("graph", [&] { return read_graph(fields.at("graph")); });
+    statements.push_back(describe_graph(facts.given_graph));
+  }
+  require(!facts.given_points || facts.given_graph.empty() ||
+              facts.graph()[0].width == facts.points().coordinates.columns(),
+          "the network's inputs are not the points' dimensions");
+  if (fields.has("reading")) {
+    statements.push_back(within("reading", [&] { return describe_reading(fields.at("reading")); }));
   }
   for (std::size_t k = 0; k < claims.size(); ++k) {
     statements.push_back(check_claim(facts, claims[k], k));

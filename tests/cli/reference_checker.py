@@ -1,101 +1,28 @@
 """A second checker, from docs/certificate.md alone: slow, plain, and in Fractions."""
 
-import re
 from fractions import Fraction
 from itertools import combinations
 
-
-class Wrong(Exception):
-    pass
-
-
-def need(condition):
-    if not condition:
-        raise Wrong
-
-
-def keys(value, required, optional=""):
-    need(isinstance(value, dict))
-    need(set(required.split()) <= set(value) <= set(f"{required} {optional}".split()))
-
-
-def matches(pattern, text):
-    need(isinstance(text, str) and re.fullmatch(pattern, text))
-
-
-def count(value, least, most):
-    need(type(value) is int and least <= value <= most)
-    return value
-
-
-def number(text):
-    matches(r"-?\d+(/0*[1-9]\d*)?", text)
-    return Fraction(text)
-
-
-def indices(text, size):
-    matches(r"(\d+( \d+)*)?", text)
-    return [count(int(token), 0, size - 1) for token in text.split()]
-
-
-def row(text, length):
-    matches(r"(-?\d+( -?\d+)*|\d+:-?\d+( \d+:-?\d+)*|)( /0*[1-9]\d*)?", text)
-    cells, _, denominator = text.partition(" /")
-    if ":" in cells or not cells:
-        pairs = [tuple(map(int, token.split(":"))) for token in cells.split()]
-        places = [count(place, 0, length - 1) for place, _ in pairs]
-        need(places == sorted(set(places)))
-        values = [dict(pairs).get(j, 0) for j in range(length)]
-    else:
-        values = [int(token) for token in cells.split()]
-    need(len(values) == length)
-    return [Fraction(value, int(denominator or 1)) for value in values]
-
-
-def rows(texts, length, height=None):
-    need(isinstance(texts, list) and texts and height in (None, len(texts)))
-    return [row(text, length) for text in texts]
-
-
-def dot(a, b):
-    return sum(x * y for x, y in zip(a, b, strict=True))
-
-
-def squared_distance(a, b):
-    return sum((x - y) ** 2 for x, y in zip(a, b, strict=True))
-
-
-def transpose(a):
-    return [list(column) for column in zip(*a, strict=True)]
-
-
-def times(a, b):
-    return [[dot(left, right) for right in transpose(b)] for left in a]
-
-
-def mix(s, a, t, b):
-    return [[s * x + t * y for x, y in zip(p, q, strict=True)] for p, q in zip(a, b, strict=True)]
-
-
-def diagonal(values):
-    return [[v * (i == j) for j in range(len(values))] for i, v in enumerate(values)]
-
-
-def identity(n):
-    return diagonal([1] * n)
-
-
-def semidefinite(matrix, witness):
-    keys(witness, "columns factor", "diagonal")
-    columns = count(witness["columns"], 0, 2**22)
-    factor = rows(witness["factor"], columns, len(matrix))
-    d = row(witness["diagonal"], columns) if "diagonal" in witness else [1] * columns
-    need(all(value >= 0 for value in d))
-    square = [
-        [sum(x * w * y for x, w, y in zip(p, d, q, strict=True)) for q in factor] for p in factor
-    ]
-    for i, rest in enumerate(mix(1, matrix, -1, square)):
-        need(rest[i] >= sum(abs(value) for j, value in enumerate(rest) if j != i))
+from reference_graph import GraphClaims, Node, read_graph, read_reading, run_graph
+from reference_values import (
+    Wrong,
+    count,
+    diagonal,
+    dot,
+    identity,
+    indices,
+    keys,
+    matches,
+    mix,
+    need,
+    number,
+    row,
+    rows,
+    semidefinite,
+    squared_distance,
+    times,
+    transpose,
+)
 
 
 class Layer:
@@ -138,14 +65,34 @@ def run(layers, x):
     return x
 
 
-class Reference:
+def graph_of(layers):
+    nodes = [Node(layers[0].inputs)]
+    for layer in layers:
+        t, n = len(nodes), len(layer.given)
+        nodes.append(Node(n, [(t - 1, layer.given)], layer.bias[:n], 4))
+        if layer.activation == "bidirectional":
+            signs = identity(n) + diagonal([-1] * n)
+            nodes.append(Node(2 * n, [(t, signs)], [0] * (2 * n), 0))
+        if layer.activation != "linear":
+            nodes.append(Node(nodes[-1].width, rectifies=len(nodes) - 1))
+        if layer.activation == "leaky":
+            operands = [(t, diagonal([layer.slope] * n)), (t + 1, diagonal([1 - layer.slope] * n))]
+            nodes.append(Node(n, operands, [0] * n, 4))
+    return nodes
+
+
+class Reference(GraphClaims):
     def __init__(self, document):
-        keys(document, "format version claims", "points network")
+        self.version = count(document["version"], 1, 2)
+        keys(
+            document,
+            "format version claims",
+            "points network" + " graph reading" * (self.version > 1),
+        )
         need(document["format"] == "hullproof-certificate")
-        count(document["version"], 1, 1)
         if "points" in document:
             self.read_points(document["points"])
-        self.layers = []
+        self.layers, self.nodes = [], []
         if "network" in document:
             keys(document["network"], "inputs layers")
             width = count(document["network"]["inputs"], 1, 2**22)
@@ -154,10 +101,20 @@ class Reference:
                 self.layers.append(Layer(fields, width))
                 width = len(self.layers[-1].weights)
             need(self.layers)
+            self.nodes = graph_of(self.layers)
+        if "graph" in document:
+            need(not self.layers)
+            self.nodes = read_graph(document["graph"])
+            need("points" not in document or self.nodes[0].width == len(self.points[0]))
+        if "reading" in document:
+            read_reading(document["reading"])
+        self.deepest = len(self.layers) or max(len(self.nodes) - 1, 0)
+        self.norms, self.stretches = {}, {0: 1}
         self.parts, self.fewest, self.eigenvalues = {}, {}, {}
         self.classifies, self.orthogonal, self.squared_bounds = False, set(), []
         need(document["claims"])
         for claim in document["claims"]:
+            need(self.version > 1 or f"claim_{claim['kind']}" in vars(Reference))
             getattr(self, f"claim_{claim['kind']}")({k: claim[k] for k in claim if k != "kind"})
 
     def read_points(self, fields):
@@ -168,11 +125,19 @@ class Reference:
         self.labels = indices(fields["labels"], self.classes)
         need(set(self.labels) == set(range(self.classes)))
         self.points = rows(fields["rows"], count(fields["dimensions"], 1, 2**22), len(self.labels))
-        need(all(text.partition(" /")[0] and ":" not in text for text in fields["rows"]))
+        dense = all(text.partition(" /")[0] and ":" not in text for text in fields["rows"])
+        need(dense or self.version > 1)
+
+    def image(self, x, depth):
+        return (
+            run_graph(self.nodes, x)[depth]
+            if depth and not self.layers
+            else run(self.layers[:depth], x)
+        )
 
     def images(self, claim):
-        depth = count(claim.get("depth", 0), 0, len(self.layers))
-        return [run(self.layers[:depth], x) for x in self.points]
+        depth = count(claim.get("depth", 0), 0, self.deepest)
+        return [self.image(x, depth) for x in self.points]
 
     def distinct(self, text, size):
         chosen = indices(text, size)
@@ -295,9 +260,9 @@ class Reference:
 
     def claim_values(self, claim):
         keys(claim, "outputs", "inputs")
-        inputs = rows(claim["inputs"], self.layers[0].inputs) if "inputs" in claim else self.points
-        outputs = rows(claim["outputs"], len(self.layers[-1].weights))
-        need([run(self.layers, x) for x in inputs] == outputs)
+        inputs = rows(claim["inputs"], self.nodes[0].width) if "inputs" in claim else self.points
+        outputs = rows(claim["outputs"], self.nodes[-1].width)
+        need([self.image(x, self.deepest) for x in inputs] == outputs)
 
     def span(self, claim):
         start = count(claim["from"], 0, len(self.layers) - 1)
@@ -305,9 +270,15 @@ class Reference:
 
     def claim_ratio(self, claim):
         keys(claim, "first second from to ratio")
-        layers = [self.layers[k] for k in self.span(claim)]
-        x, y = rows([claim["first"], claim["second"]], layers[0].inputs)
-        after = squared_distance(run(layers, x), run(layers, y))
+        if self.layers:
+            layers = [self.layers[k] for k in self.span(claim)]
+            x, y = rows([claim["first"], claim["second"]], layers[0].inputs)
+            after = squared_distance(run(layers, x), run(layers, y))
+        else:
+            count(claim["from"], 0, 0)
+            node = count(claim["to"], 1, self.deepest)
+            x, y = rows([claim["first"], claim["second"]], self.nodes[0].width)
+            after = squared_distance(self.image(x, node), self.image(y, node))
         need(x != y and after == number(claim["ratio"]) * squared_distance(x, y))
 
     def claim_distortion(self, claim):
@@ -441,7 +412,7 @@ class Reference:
         keys(claim, "radii")
         need(self.squared_bounds)
         for x, radius in zip(self.points, row(claim["radii"], len(self.points)), strict=True):
-            *_, second, first = sorted(run(self.layers, x))
+            *_, second, first = sorted(self.image(x, self.deepest))
             need(radius >= 0)
             if radius:
                 need(first > second)

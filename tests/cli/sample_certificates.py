@@ -22,6 +22,29 @@ def certificate(claims, points=None, layers=None, inputs=None):
     return document
 
 
+def graph_certificate(claims, inputs, nodes, points=None, **more):
+    graph = {"inputs": inputs, "nodes": nodes}
+    return certificate(claims, points) | {"version": 2, "graph": graph, **more}
+
+
+def affine(width, *operands, bias="", **more):
+    """Each operand is a node, its weights, and perhaps a convolution."""
+    named = [
+        dict(zip(("node", "weights", "convolution"), given, strict=False)) for given in operands
+    ]
+    return {"width": width, "operands": named, "bias": bias, **more}
+
+
+def convolution(horizontal, vertical="1 1 1 1 1 0", channels=1, groups=1, direction="forward"):
+    return {
+        "channels": channels,
+        "groups": groups,
+        "direction": direction,
+        "vertical": vertical,
+        "horizontal": horizontal,
+    }
+
+
 def layer(activation, weights, bias="", **more):
     return {"activation": activation, "weights": weights, "bias": bias, **more}
 
@@ -342,6 +365,105 @@ SAMPLES = {
         ],
         layers=[layer("leaky", ["2"], slope="1/2")],
         inputs=1,
+    ),
+}
+
+# max(a, b) = a + max(0, b - a).
+MAXIMUM = [affine(1, (0, ["-1 1"])), {"rectifies": 1}, affine(1, (0, ["0:1"]), (2, ["1"]))]
+
+SAMPLES |= {
+    "graph values": graph_certificate(
+        [claim("values", inputs=["1 2 3 4 5 6"], outputs=["1 12 -28 -33"])],
+        6,
+        [
+            affine(4, (0, ["1 2", "3 -4"], convolution("3 2 2 2 1 1", channels=2, groups=2))),
+            {"rectifies": 1},
+            affine(
+                4, (1, ["", "", "2:1", "3:1"]), (2, ["0:1", "1:3 /2", "", ""]), bias="-1 0 -12 -24"
+            ),
+        ],
+        reading={"before": "Softmax", "divided_by": "255", "as": "float32", "clipped": "points"},
+    ),
+    "transposed convolution": graph_certificate(
+        [claim("values", inputs=["1 2"], outputs=["5 13 10"])],
+        2,
+        [
+            affine(
+                3, (0, ["3 5 7"], convolution("1 1 1 1 1 0", "2 3 3 2 1 1", direction="transposed"))
+            )
+        ],
+    ),
+    "hulls at a node": graph_certificate(
+        [
+            claim(
+                "overlap",
+                **CLASSES,
+                first_point=mean("0"),
+                second_point=mean("2 3", "1 1 /2"),
+                depth=1,
+            ),
+            claim(
+                "separation",
+                first={"rows": "1 2"},
+                second={"rows": "0"},
+                weights="1",
+                bias="-1",
+                depth=3,
+            ),
+            claim("ratio", first="0 0", second="2 2", from_=0, to=3, ratio="1/2"),
+            claim(
+                "distortion",
+                points={"rows": "0 1 2"},
+                depth=3,
+                smallest={"rows": "1 2", "ratio": "0"},
+                largest={"rows": "0 2", "ratio": "1"},
+            ),
+        ],
+        2,
+        MAXIMUM,
+        ("aabb", ["0 0", "2 2", "1:2", "0:2"]),
+    ),
+    "norm": graph_certificate(
+        [
+            claim("norm", node=1, operand=0, bound="3", squarings=1),
+            claim("norm", node=1, operand=1, bound="2"),
+            claim("norm", node=2, operand=0, bound="5", witness=dominant(1)),
+            claim("stretch", node=1, bound="5"),
+            claim("stretch", node=2, bound="25"),
+        ],
+        3,
+        [
+            affine(
+                3, (0, ["1 1 1"], convolution("3 3 3 1 1 1")), (0, ["0:1 1:1", "0:1 1:-1", "2:2"])
+            ),
+            affine(1, (1, ["3 4 0"])),
+        ],
+    ),
+    "rounded kernel": graph_certificate(
+        [claim("norm", node=1, operand=0, bound="125", squarings=2)],
+        4,
+        [
+            affine(
+                3,
+                (
+                    0,
+                    ["70001 -50002 30003 4 /1000"],
+                    convolution("2 3 2 1 1 0", channels=2, direction="transposed"),
+                ),
+            )
+        ],
+    ),
+    "stretch through a maximum": graph_certificate(
+        [
+            claim(
+                "stretch",
+                node=3,
+                bound="1",
+                through={"rectifier": 2, "multipliers": "2", "factor": "1"},
+            )
+        ],
+        2,
+        MAXIMUM,
     ),
 }
 

@@ -20,6 +20,51 @@ from sample_certificates import (
 
 # A sample, words of its statement, and changes to it: the place, the value, words of the rejection.
 RULES = {
+    "graph values": (
+        "the network is the one before its last Softmax",
+        ("version", 1, 'unknown key "graph"'),
+        ("claims 0 outputs 0", "1 12 -28 -32", "coordinate 3: -33 = -32 is false"),
+        ("graph nodes 0 operands 0 convolution groups", 3, "groups do not divide"),
+        ("graph nodes 0 operands 0 convolution horizontal", "3 2 2 0 1 1", "five positive"),
+        ("graph nodes 0 operands 0 convolution horizontal", "4 2 2 2 1 1", "reads 8 values, not 6"),
+        ("graph nodes 0 operands 0 convolution horizontal", "3 3 2 2 1 1", "gives 6 values, not 4"),
+        ("graph nodes 1 rectifies", 2, "rectifies is not an integer from 0 to 1"),
+        ("graph nodes 2 operands 0 node", 3, "node is not an integer from 0 to 2"),
+        ("graph nodes", [], "no nodes"),
+        ("network", {}, "both a network and a graph"),
+        ("reading before", "x\nVERIFIED", "unknown value"),
+        ("claims 0", claim("gram", layer=0, penalty="0"), "about layers, not a graph"),
+    ),
+    "transposed convolution": (
+        "maps (1, 2) to (5, 13, 10)",
+        ("graph nodes 0 operands 0 convolution direction", "forward", "coordinate 0"),
+    ),
+    "hulls at a node": (
+        "After nodes 1 to 3, the hulls of rows 1, 2 and of row 0 are disjoint",
+        ("claims 1 depth", 2, "at row 1: -1 > 0 is false"),
+        ("claims 1 depth", 4, "depth is not an integer from 0 to 3"),
+        ("claims 2 from", 1, "starts from the input"),
+    ),
+    "norm": (
+        "convolution from node 0 to node 1 has a norm of at most 3",
+        ("claims 0 bound", "299/100", "the power of the Gram kernel"),
+        ("claims 0 bound", "-3", "-3 >= 0 is false"),
+        ("claims 1 bound", "199/100", "the largest row sum"),
+        ("claims 1 squarings", 0, "no convolution"),
+        ("claims 2 bound", "499/100", "row 0 of M - L D L^T"),
+        ("claims 1", REMOVED, "no earlier claim bounds the norm of operand 1"),
+        ("claims 3", REMOVED, "no earlier claim bounds the stretch of node 1"),
+        ("claims 4 bound", "24", "25 <= 24 is false"),
+    ),
+    "rounded kernel": ("at most 125", ("claims 0 bound", "122", "the power of the Gram kernel")),
+    "stretch through a maximum": (
+        "|dz|/|dx| is at most 1",
+        ("claims 0 bound", "99/100", "factor times"),
+        ("claims 0 through factor", "99/100", "its diagonal entry less the rest"),
+        ("claims 0 through multipliers", "-2", "-2 >= 0 is false"),
+        ("claims 0 through rectifier", 1, "no rectifier"),
+        ("claims 0 through", REMOVED, "no earlier claim bounds the norm"),
+    ),
     "separation": (
         'hulls of class "a" and of class "b" are disjoint',
         (
@@ -41,7 +86,7 @@ RULES = {
         ("claims 0 note", "proved", 'unknown key "note"'),
         ("claims 0 kind", "trust", "unknown kind"),
         ("claims", [], "no claims"),
-        ("version", 2, "version"),
+        ("version", 3, "version"),
         ("points", REMOVED, "no points"),
         ("points rows 3", "3 1", "at row 3: 1/2 < 0 is false"),
         ("points rows 3", "0:3 1:3", "row 3 is sparse"),

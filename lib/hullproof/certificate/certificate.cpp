@@ -1,6 +1,7 @@
 #include "hullproof/certificate/certificate.hpp"
 
 #include <hullproof_check/check.hpp>
+#include <set>
 #include <utility>
 
 #include "hullproof/certificate/encoding.hpp"
@@ -52,10 +53,37 @@ void Certificate::set_points(const Points& points) {
 }
 
 void Certificate::set_network(const Network& network) {
+  document_->erase("graph");
   (*document_)["network"] = encode_network(network);
 }
 
-void Certificate::add(Json claim) { (*document_)["claims"].push_back(std::move(claim)); }
+void Certificate::set_graph(const Graph& graph) {
+  document_->erase("network");
+  (*document_)["graph"] = encode_graph(graph);
+  (*document_)["version"] = 2U;
+}
+
+void Certificate::set_reading(const ReadingRecord& reading) {
+  Json record = Json::object();
+  if (reading.clipped) record["clipped"] = *reading.clipped ? "points" : "nothing";
+  if (reading.before) record["before"] = *reading.before;
+  if (reading.rounded_batch_normalization) record["rounded"] = "BatchNormalization";
+  if (record.empty() && document_->at("version") == 1) return;
+  if (reading.as) record["as"] = *reading.as;
+  if (reading.divided_by) record["divided_by"] = to_string(*reading.divided_by);
+  if (record.empty()) return;
+  (*document_)["reading"] = std::move(record);
+  (*document_)["version"] = 2U;
+}
+
+void Certificate::add(Json claim) {
+  static const std::set<Json> of_version_1 = {
+      "separation", "overlap",  "margin",     "decomposition", "lower_bound", "classification",
+      "values",     "ratio",    "distortion", "ray",           "radius",      "theorem",
+      "gram",       "spectrum", "distance",   "lipschitz"};
+  if (claim.contains("kind") && !of_version_1.contains(claim["kind"])) (*document_)["version"] = 2U;
+  (*document_)["claims"].push_back(std::move(claim));
+}
 
 bool Certificate::has_claims() const { return !document_->at("claims").empty(); }
 

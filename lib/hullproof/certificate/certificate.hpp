@@ -2,11 +2,12 @@
 
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "hullproof/model/network.hpp"
+#include "hullproof/model/graph.hpp"
 #include "hullproof/model/points.hpp"
 
 namespace hullproof {
@@ -15,6 +16,18 @@ namespace hullproof {
 class Rejected : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+};
+
+/// What lay between the user's files and a certificate's points and network.
+struct ReadingRecord {
+  /// "float32" or "float64", if the points were rounded.
+  std::optional<std::string> as = {};
+  std::optional<Rational> divided_by = {};
+  /// Set if the network's file clips its inputs: whether that has moved a point.
+  std::optional<bool> clipped = {};
+  /// "Softmax", "LogSoftmax" or "Sigmoid", if it was left off.
+  std::optional<std::string> before = {};
+  bool rounded_batch_normalization = false;
 };
 
 /// A certificate under construction, or one read from a file (docs/certificate.md).
@@ -29,6 +42,12 @@ class Certificate {
 
   void set_points(const Points& points);
   void set_network(const Network& network);
+  /// In place of a network. It needs format version 2.
+  void set_graph(const Graph& graph);
+  /// Call it last. `as` and `divided_by` alone are not worth version 2, and are left out of a
+  /// certificate that version 1 can hold: its points are exact as they stand.
+  void set_reading(const ReadingRecord& reading);
+  /// A kind of claim that version 1 lacks raises the version.
   void add(nlohmann::json claim);
 
   bool has_claims() const;

@@ -54,7 +54,11 @@ Coordinates decode_coordinates(const Json& rows, std::size_t dimensions) {
     return take_row_denominator(text);
   };
   const std::string_view shared = denominator_of(rows.at(0));
-  if (!std::ranges::all_of(rows, [&](const Json& row) { return denominator_of(row) == shared; })) {
+  if (!std::ranges::all_of(rows, [&](const Json& row) {
+        const std::string& text = text_of(row);
+        return denominator_of(row) == shared && !text.empty() && text[0] != ' ' &&
+               text.find(':') == std::string::npos;
+      })) {
     std::vector<Vector> values;
     for (const Json& row : rows) values.push_back(decode_row(text_of(row), dimensions));
     return Coordinates(values);
@@ -76,6 +80,30 @@ Coordinates decode_coordinates(const Json& rows, std::size_t dimensions) {
   };
   const Coordinates numerators = assemble(dimensions, 10, (rows.size() + step - 1) / step, decode);
   return {dimensions, numerators.cells(), decode_integer(shared)};
+}
+
+LinearMap decode_map(const Json& operand, std::size_t columns) {
+  const Json& rows = operand.at("weights");
+  if (!operand.contains("convolution")) {
+    std::vector<Unit> units;
+    for (const Json& row : rows) units.push_back({decode_terms(text_of(row))});
+    return {units, columns};
+  }
+  const Json& fields = operand.at("convolution");
+  const auto axis = [&](const char* key) -> ConvolutionAxis {
+    const Rows n = decode_list(text_of(fields.at(key)));
+    return {n.at(0), n.at(1), n.at(2), n.at(3), n.at(4), n.at(5)};
+  };
+  const Convolution shape = {fields.at("channels"),
+                             rows.size(),
+                             fields.at("groups"),
+                             {axis("vertical"), axis("horizontal")},
+                             fields.at("direction") == "transposed"};
+  Vector kernel;
+  for (const Json& row : rows) {
+    std::ranges::move(decode_row(text_of(row), shape.filter_size()), std::back_inserter(kernel));
+  }
+  return {shape, kernel};
 }
 
 }  // namespace
@@ -108,6 +136,8 @@ bool has_network(const Certificate& certificate) {
   return certificate.document().contains("network");
 }
 
+bool has_graph(const Certificate& certificate) { return certificate.document().contains("graph"); }
+
 Points decode_points(const Certificate& certificate) {
   if (!has_points(certificate)) throw InputError("the certificate holds no points");
   const Json& points = certificate.document().at("points");
@@ -117,6 +147,7 @@ Points decode_points(const Certificate& certificate) {
 }
 
 Network decode_network(const Certificate& certificate) {
+  if (has_graph(certificate)) throw InputError("the certificate's network is no chain of layers");
   if (!has_network(certificate)) throw InputError("the certificate holds no network");
   const Json& encoded = certificate.document().at("network");
   Network network;
@@ -133,6 +164,29 @@ Network decode_network(const Certificate& certificate) {
     network.layers.push_back(std::move(layer));
   }
   return network;
+}
+
+Graph decode_graph(const Certificate& certificate) {
+  if (!has_graph(certificate)) return graph_of(decode_network(certificate));
+  const Json& encoded = certificate.document().at("graph");
+  Graph graph(encoded.at("inputs").get<std::size_t>());
+  for (const Json& node : encoded.at("nodes")) {
+    const std::string name = fmt::format("node {}", graph.size());
+    if (node.contains("rectifies")) {
+      graph.add_rectifier(node.at("rectifies"), name);
+      continue;
+    }
+    std::vector<Operand> operands;
+    for (const Json& operand : node.at("operands")) {
+      const std::size_t source = operand.at("node");
+      operands.push_back({source, decode_map(operand, graph[source].width)});
+    }
+    std::optional<std::size_t> roundings;
+    if (node.contains("roundings")) roundings = node.at("roundings").get<std::size_t>();
+    graph.add_affine(std::move(operands), decode_row(text_of(node.at("bias")), node.at("width")),
+                     roundings, name);
+  }
+  return graph;
 }
 
 Rational decode_number(std::string_view text) {

@@ -3,6 +3,7 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <iterator>
 #include <utility>
 
@@ -21,7 +22,15 @@ std::string blank_separated(std::span<const Cell> values) {
   if (values.empty()) return "";
   if constexpr (std::is_same_v<Cell, Integer>) {
     std::string text;
-    for (const Integer& value : values) text += value.get_str() + ' ';
+    for (const Integer& value : values) {
+      if (value.fits_slong_p()) {
+        const fmt::format_int digits(value.get_si());
+        text.append(digits.data(), digits.size());
+      } else {
+        text += value.get_str();
+      }
+      text += ' ';
+    }
     text.pop_back();
     return text;
   } else {
@@ -35,6 +44,41 @@ std::string blank_separated(std::span<const Cell> values) {
     }
     return {buffer.data(), end - 1};
   }
+}
+
+Json encode_operand(const Operand& operand) {
+  const LinearMap& map = operand.map;
+  const std::optional<Convolution>& shape = map.convolution();
+  const std::size_t length = shape ? shape->filter_size() : map.columns();
+  Json::array_t rows(shape ? shape->output_channels : map.rows());
+  const std::string suffix = denominator_suffix(map.weights().denominator);
+  parallel_blocks(rows.size(), 1 + 10'000 / (1 + map.longest_row()), [&](auto begin, auto end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      std::string text;
+      if (shape || map.is_dense()) {
+        text = blank_separated(std::span(map.weights().numerators).subspan(i * length, length));
+      } else {
+        map.for_row(i, [&](std::size_t j, std::size_t place) {
+          fmt::format_to(std::back_inserter(text), "{}{}:{}", text.empty() ? "" : " ", j,
+                         map.weights().numerators[place].get_str());
+        });
+      }
+      rows[i] = text + suffix;
+    }
+  });
+  Json encoded = {{"node", operand.node}};
+  encoded["weights"] = std::move(rows);
+  if (!shape) return encoded;
+  const auto axis = [](const ConvolutionAxis& a) {
+    return fmt::format("{} {} {} {} {} {}", a.input, a.output, a.kernel, a.stride, a.dilation,
+                       a.pad);
+  };
+  encoded["convolution"] = {{"channels", shape->input_channels},
+                            {"groups", shape->groups},
+                            {"direction", shape->transposed ? "transposed" : "forward"},
+                            {"vertical", axis(shape->axes[0])},
+                            {"horizontal", axis(shape->axes[1])}};
+  return encoded;
 }
 
 }  // namespace
@@ -106,6 +150,25 @@ Json encode_network(const Network& network) {
     }
     encoded["bias"] = encode_row(bias);
     result["layers"].push_back(std::move(encoded));
+  }
+  return result;
+}
+
+Json encode_graph(const Graph& graph) {
+  Json result = {{"inputs", graph.inputs()}};
+  for (const Node& node : std::span(graph.nodes()).subspan(1)) {
+    Json& encoded = result["nodes"].emplace_back();
+    if (node.kind == Node::Kind::rectifier) {
+      encoded["rectifies"] = node.source;
+      continue;
+    }
+    const bool has_bias = std::ranges::any_of(node.bias, [](const Rational& b) { return b != 0; });
+    encoded = {{"width", node.width},
+               {"bias", has_bias ? encode_row(node.bias) : ""},
+               {"operands", Json::array()}};
+    if (node.roundings) encoded["roundings"] = *node.roundings;
+    for (const Operand& operand : node.operands)
+      encoded["operands"].push_back(encode_operand(operand));
   }
   return result;
 }

@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "hullproof/model/network.hpp"
+#include "hullproof/model/graph.hpp"
 #include "hullproof/model/points.hpp"
 
 namespace hullproof {
@@ -24,5 +24,6 @@ Json row_set(const Rows& rows);
 
 Json encode_points(const Points& points);
 Json encode_network(const Network& network);
+Json encode_graph(const Graph& graph);
 
 }  // namespace hullproof

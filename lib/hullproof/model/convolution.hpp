@@ -8,7 +8,7 @@
 
 namespace hullproof {
 
-struct Axis {
+struct ConvolutionAxis {
   std::size_t input = 1;
   std::size_t output = 1;
   std::size_t kernel = 1;
@@ -18,7 +18,7 @@ struct Axis {
   /// The other end follows from `output`.
   std::size_t pad = 0;
 
-  bool operator==(const Axis&) const = default;
+  bool operator==(const ConvolutionAxis&) const = default;
 };
 
 /// On each axis, tap p joins output y to input y · stride + p · dilation − pad. If `transposed`, it
@@ -27,7 +27,7 @@ struct Convolution {
   std::size_t input_channels = 1;
   std::size_t output_channels = 1;
   std::size_t groups = 1;
-  std::array<Axis, 2> axes = {};
+  std::array<ConvolutionAxis, 2> axes = {};
   bool transposed = false;
 
   std::size_t input_area() const { return axes[0].input * axes[1].input; }
@@ -37,7 +37,7 @@ struct Convolution {
   std::size_t filter_size() const { return input_channels / groups * taps(); }
 
   /// The input that a tap of an output reads on one axis, or −1.
-  std::int64_t source(const Axis& axis, std::size_t output, std::size_t tap) const {
+  std::int64_t source(const ConvolutionAxis& axis, std::size_t output, std::size_t tap) const {
     const std::int64_t shift = static_cast<std::int64_t>(tap * axis.dilation - axis.pad);
     const std::int64_t stride = axis.stride;
     std::int64_t place = output;

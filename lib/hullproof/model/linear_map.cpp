@@ -45,7 +45,7 @@ LinearMap::LinearMap(const Convolution& convolution, const Vector& kernel) {
       convolution.output_channels % convolution.groups != 0) {
     throw InputError("the groups do not divide the channels");
   }
-  for (const Axis& axis : convolution.axes) {
+  for (const ConvolutionAxis& axis : convolution.axes) {
     if (std::min({axis.input, axis.output, axis.kernel, axis.stride, axis.dilation}) == 0) {
       throw InputError("a length, stride or dilation of the convolution is 0");
     }

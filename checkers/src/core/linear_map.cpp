@@ -1,0 +1,80 @@
+#include "linear_map.hpp"
+
+#include <algorithm>
+
+#include "resources.hpp"
+
+namespace hullproof_check {
+namespace {
+
+Axis read_axis(const Object& shape, const char* key) {
+  const Indices n = shape.list(key, max_width + 1);
+  require(n.size() == 6 && *std::min_element(n.begin(), n.end() - 1) > 0, key,
+          " is not five positive lengths and a pad");
+  return {n[0], n[1], n[2], n[3], n[4], n[5]};
+}
+
+}  // namespace
+
+LinearMap::LinearMap(const Object& fields, std::size_t columns) {
+  if (!fields.has("convolution")) {
+    weights_ = fields.rows("weights", columns);
+    return;
+  }
+  const Object given =
+      fields.object("convolution", {"channels", "groups", "direction", "vertical", "horizontal"});
+  const std::string_view direction = given.text("direction");
+  if (direction != "forward" && direction != "transposed") {
+    reject("unknown direction ", quote(direction));
+  }
+  const Convolution shape = {given.count("channels", 1, max_width),
+                             fields.texts("weights").size(),
+                             given.count("groups", 1, max_width),
+                             direction == "transposed",
+                             {read_axis(given, "vertical"), read_axis(given, "horizontal")}};
+  require(shape.input_channels % shape.groups == 0 && shape.output_channels % shape.groups == 0,
+          "the groups do not divide the channels");
+  require(std::max({shape.input_area(), shape.output_area(), shape.taps()}) <= max_width &&
+              shape.reads() * shape.taps() <= max_width,
+          "the convolution is too large");
+  require(shape.input_channels * shape.input_area() == columns, "the convolution reads ",
+          shape.input_channels * shape.input_area(), " values, not ", columns);
+  shape_ = shape;
+  weights_ = fields.rows("weights", shape.reads() * shape.taps());
+  require_room(1.0 * weights_.rows() * weights_.columns(), weights_.bits());
+  spend(32.0 * weights_.rows() * weights_.columns());
+  kernel_.resize(weights_.rows() * weights_.columns());
+  for (std::size_t i = 0; i < weights_.rows(); ++i) {
+    for (auto& [j, value] : weights_.entries(i)) kernel_[i * weights_.columns() + j].swap(value);
+  }
+}
+
+Entries LinearMap::entries(std::size_t row) const {
+  if (!shape_) return weights_.entries(row);
+  spend(dot_steps(64.0 * stored(row), weights_.bits(), 1));
+  Entries result;
+  for_row(row, [&](std::size_t column, std::size_t place) {
+    if (kernel_[place] != 0) result.emplace_back(column, kernel_[place]);
+  });
+  std::sort(result.begin(), result.end());
+  return result;
+}
+
+Matrix LinearMap::matrix() const {
+  if (!shape_) return weights_;
+  require_room(8.0 * rows() * stored(0), weights_.bits());
+  std::vector<Entries> all;
+  for (std::size_t i = 0; i < rows(); ++i) all.push_back(entries(i));
+  return {all, columns(), weights_.denominator()};
+}
+
+void LinearMap::kernel_product(Integer& result, std::size_t row,
+                               const std::vector<Integer>& values) const {
+  result = 0;
+  for_row(row, [&](std::size_t column, std::size_t place) {
+    if (sgn(values[column]) == 0) return;
+    mpz_addmul(result.get_mpz_t(), kernel_[place].get_mpz_t(), values[column].get_mpz_t());
+  });
+}
+
+}  // namespace hullproof_check

@@ -1,0 +1,71 @@
+// A bound on the largest singular value of an operand's map A.
+#include <algorithm>
+
+#include "core/kernel_gram.hpp"
+#include "core/resources.hpp"
+#include "core/semidefinite.hpp"
+#include "rules.hpp"
+
+namespace hullproof_check {
+namespace {
+
+/// ‖G‖ ≤ ‖G̃‖ + ‖G − G̃‖ for the shortened G̃, and ‖G̃‖² = ‖G̃²‖ since it is symmetric.
+void require_kernel_below(const LinearMap& map, std::size_t squarings, Rational limit) {
+  KernelGram gram(map);
+  for (std::size_t k = 0; k < squarings; ++k) {
+    limit -= gram.shorten();
+    require_that(limit, Is::at_least, 0, "the bound, less the rounding");
+    limit = times(limit, limit);
+    gram.square();
+  }
+  require_that(gram.norm_bound(), Is::at_most, limit, "the power of the Gram kernel, and of bound");
+}
+
+/// Of the magnitudes. By Schur's test this bounds ‖A‖².
+Rational row_sum_times_column_sum(const LinearMap& map) {
+  std::vector<Integer> rows(map.rows());
+  std::vector<Integer> columns(map.columns());
+  for (std::size_t i = 0; i < map.rows(); ++i) {
+    for (const auto& [j, weight] : map.entries(i)) {
+      rows[i] += abs(weight);
+      columns[j] += abs(weight);
+    }
+  }
+  const Integer& denominator = map.weights().denominator();
+  return fraction(std::ranges::max(metered(rows)) * std::ranges::max(metered(columns)),
+                  denominator * denominator);
+}
+
+}  // namespace
+
+std::string check_norm(Facts& facts, const Json& value) {
+  const Object claim(value, {"kind", "node", "operand", "bound", "witness", "squarings"});
+  const std::size_t node = claim.count("node", 0, facts.graph().size() - 1);
+  const std::vector<Operand>& operands = facts.graph()[node].operands;
+  require(!operands.empty(), "node ", node, " has no operands");
+  const std::size_t operand = claim.count("operand", 0, operands.size() - 1);
+  const LinearMap& map = *operands[operand].map;
+  const Rational bound = claim.number("bound");
+  require_that(bound, Is::at_least, 0, "bound");
+  require(!claim.has("witness") || !claim.has("squarings"), "there is a witness and squarings");
+  if (claim.has("witness")) {
+    const Matrix a = map.matrix();
+    const Matrix gram = a.rows() < a.columns() ? row_products(a, a) : column_products(a);
+    const Rational square = bound * bound;
+    require_semidefinite(claim, "witness", gram.rows(), [&](auto i, auto j) -> Rational {
+      return (i == j ? square : 0) - gram.at(i, j);
+    });
+  } else if (claim.has("squarings")) {
+    require_kernel_below(map, claim.count("squarings", 0, 6), bound * bound);
+  } else {
+    require_that(row_sum_times_column_sum(map), Is::at_most, bound * bound,
+                 "the largest row sum times the largest column sum, and bound^2");
+  }
+  Rational& known = facts.norms.try_emplace({node, operand}, bound).first->second;
+  known = std::min(known, bound);
+  return words("The ", map.convolution() ? "convolution" : "matrix", " from node ",
+               operands[operand].node, " to node ", node, " has a norm of at most ",
+               show(bound, Round::up), ".");
+}
+
+}  // namespace hullproof_check
