@@ -6,10 +6,11 @@
 #include <map>
 
 #include "evidence_text.hpp"
-#include "hullproof/exact/enclosure.hpp"
 #include "hullproof/exact/numeral.hpp"
+#include "hullproof/exact/wording.hpp"
+#include "hullproof/formats/names.hpp"
 #include "hullproof/model/dense_layer.hpp"
-#include "network_argument.hpp"
+#include "network_text.hpp"
 
 namespace hullproof::cli {
 namespace {
@@ -23,15 +24,8 @@ DistanceBounds singular_values(const DistanceBounds& eigenvalues) {
           root_bound(Towards::above, eigenvalues.upper)};
 }
 
-/// A short fraction as it is, and any other bound as a decimal on its safe side.
-std::string bound_words(Towards side, const Rational& value) {
-  return to_string(value).size() <= 5 ? to_string(value) : bound_text(side, value);
-}
-
-std::string range_words(const DistanceBounds& bounds) {
-  if (bounds.lower == bounds.upper) return "exactly " + describe(bounds.lower);
-  return fmt::format("from {} to {}", bound_words(Towards::below, bounds.lower),
-                     bound_words(Towards::above, bounds.upper));
+std::string range_text(const DistanceBounds& bounds) {
+  return range_words(bounds.lower, bounds.upper);
 }
 
 json range_fields(const std::optional<DistanceBounds>& bounds) {
@@ -65,8 +59,8 @@ void describe_layer(std::size_t number, const Layer& layer, const LayerAudit& au
   const std::optional<DistanceBounds> eigenvalues = audit.eigenvalues();
   if (eigenvalues && audit.distance) {
     answer.line(fmt::format("  singular values {}; |dz|^2/|dx|^2 {}",
-                            range_words(singular_values(*eigenvalues)),
-                            range_words(*audit.distance)));
+                            range_text(singular_values(*eigenvalues)),
+                            range_text(*audit.distance)));
   }
   const std::optional<bool> injective = audit.injective();
   answer.line(audit.collision
@@ -87,14 +81,44 @@ void describe_layer(std::size_t number, const Layer& layer, const LayerAudit& au
        {"collision", pair_fields(audit.collision)}});
 }
 
-}  // namespace
-
-std::string lipschitz_words(const Audit& audit) {
-  const std::optional<Rational> upper = audit.lipschitz_squared_upper();
-  const DistanceBounds bounds =
-      singular_values({audit.lipschitz_squared_lower(), upper.value_or(0)});
-  return upper ? range_words(bounds) : "at least " + bound_words(Towards::below, bounds.lower);
+void describe_radii(const Points& points, const Vector& radii, Answer& answer) {
+  answer.fields["radii"] = exact_list(radii);
+  Vector sorted = radii;
+  std::ranges::sort(sorted);
+  const std::size_t least = std::ranges::min_element(radii) - radii.begin();
+  answer.line(
+      fmt::format("radius in which the class stays: least {} (line {}), median {}, largest {}",
+                  approximate(sorted[0]), points.line(least),
+                  approximate(sorted[(sorted.size() - 1) / 2]), approximate(sorted.back())));
 }
+
+void describe_depths(const Network& network, const Points& points, const DepthFindings& depths,
+                     Answer& answer) {
+  std::map<std::pair<std::size_t, std::size_t>, std::pair<std::size_t, const Finding*>> latest;
+  for (std::size_t depth = 0; depth < depths.size(); ++depth) {
+    for (const Finding& finding : depths[depth]) {
+      latest[{finding.question.first, finding.question.second.value_or(0)}] = {depth, &finding};
+    }
+  }
+  const std::vector<std::string> names = printable(points.class_names());
+  for (const auto& [classes, outcome] : latest) {
+    const auto& [depth, finding] = outcome;
+    const std::string& first = points.class_names()[classes.first];
+    const std::string& second = points.class_names()[classes.second];
+    const std::string place = depth == 0 ? "at the input" : fmt::format("after layer {}", depth);
+    answer.line(fmt::format("{} and {}: {}", names[classes.first], names[classes.second],
+                            finding->overlapping()
+                                ? fmt::format("overlapping through layer {}", network.layers.size())
+                                : fmt::format("{} {}", finding->verdict(), place)));
+    answer.fields["separability"].push_back(
+        {{"first", first},
+         {"second", second},
+         {"verdict", finding->verdict()},
+         {"layer", finding->separable() ? json(depth) : json()}});
+  }
+}
+
+}  // namespace
 
 void describe_audit(const Network& network, const Audit& audit, Answer& answer) {
   for (std::size_t k = 0; k < audit.layers.size(); ++k) {
@@ -104,7 +128,7 @@ void describe_audit(const Network& network, const Audit& audit, Answer& answer) 
   answer.fields["distance_squared"] = range_fields(hidden);
   if (hidden && hidden->lower > 0 && audit.hidden_layers > 1) {
     answer.line(
-        fmt::format("layers 1 to {}: |dz|^2/|dx|^2 {}", audit.hidden_layers, range_words(*hidden)));
+        fmt::format("layers 1 to {}: |dz|^2/|dx|^2 {}", audit.hidden_layers, range_text(*hidden)));
   }
   const auto root = [](Towards side, const Rational& square) {
     return json(decimal_or_fraction(root_bound(side, square)));
@@ -119,55 +143,14 @@ void describe_audit(const Network& network, const Audit& audit, Answer& answer) 
   answer.line("Lipschitz constant, in real arithmetic: " + lipschitz_words(audit));
 }
 
-void describe_radii(const Points& points, const Vector& radii, Answer& answer) {
-  answer.fields["radii"] = exact_list(radii);
-  Vector sorted = radii;
-  std::ranges::sort(sorted);
-  const std::size_t least = std::ranges::min_element(radii) - radii.begin();
-  answer.line(
-      fmt::format("radius in which the class stays: least {} (line {}), median {}, largest {}",
-                  approximate(sorted[0]), points.line(least),
-                  approximate(sorted[(sorted.size() - 1) / 2]), approximate(sorted.back())));
-}
-
-void describe_accuracy(const StoredNetwork& stored, const Points& points,
-                       const Coordinates& outputs, Answer& answer) {
-  const auto expected = outputs_of_classes(points, stored.class_names, outputs.dimensions());
-  if (!expected || outputs.dimensions() < 2) return;
-  std::size_t correct = 0;
-  for (std::size_t row = 0; row < points.size(); ++row) {
-    const Vector values = outputs.point(row);
-    const Rational& own = values[(*expected)[points.labels()[row]]];
-    correct += std::ranges::count_if(values, [&](const Rational& v) { return v >= own; }) == 1;
-  }
-  answer.fields["correct"] = correct;
-  answer.line(fmt::format("the label's output is the largest at {} of the {} points", correct,
-                          points.size()));
-}
-
-void describe_depths(const Network& network, const Points& points, const DepthFindings& depths,
-                     Answer& answer) {
-  std::map<std::pair<std::size_t, std::size_t>, std::pair<std::size_t, const Finding*>> latest;
-  for (std::size_t depth = 0; depth < depths.size(); ++depth) {
-    for (const Finding& finding : depths[depth]) {
-      latest[{finding.question.first, finding.question.second.value_or(0)}] = {depth, &finding};
-    }
-  }
-  for (const auto& [classes, outcome] : latest) {
-    const auto& [depth, finding] = outcome;
-    const std::string& first = points.class_names()[classes.first];
-    const std::string& second = points.class_names()[classes.second];
-    const std::string place = depth == 0 ? "at the input" : fmt::format("after layer {}", depth);
-    answer.line(fmt::format("{} and {}: {}", first, second,
-                            finding->overlapping()
-                                ? fmt::format("overlapping through layer {}", network.layers.size())
-                                : fmt::format("{} {}", finding->verdict(), place)));
-    answer.fields["separability"].push_back(
-        {{"first", first},
-         {"second", second},
-         {"verdict", finding->verdict()},
-         {"layer", finding->separable() ? json(depth) : json()}});
-  }
+void describe_point_audit(const Network& network, const PointAudit& found, Answer& answer) {
+  const Points& points = found.inputs.points;
+  answer.count(Counts(found.inputs));
+  describe_accuracy(found.correct, points.size(), answer);
+  if (found.radii) describe_radii(points, *found.radii, answer);
+  if (network.outputs() < 2)
+    answer.line("a network with one output has no classes, so there are no radii");
+  describe_depths(network, points, found.depths, answer);
 }
 
 }  // namespace hullproof::cli

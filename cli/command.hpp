@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -37,6 +38,13 @@ class Command {
               const std::vector<std::string>& choices, const std::string& help);
   void exclusive(const std::string& first, const std::string& second);
 
+  /// These say that an argument or option that is declared already names files that are read, a
+  /// file that is written, or a folder that is written into. See files.hpp.
+  void reads(const std::string& name);
+  void writes(const std::string& name);
+  void writes_into(const std::string& name);
+
+  std::string name() const;
   Command subcommand(const std::string& name, const std::string& help);
   /// What runs if this command is chosen. It must own the values that the options fill.
   void action(std::function<Exit()> run);
@@ -45,6 +53,14 @@ class Command {
   CLI::App* app_;
   std::function<Exit()>* chosen_;
 };
+
+/// For a type that holds a command's values, with `declare(Command&)` and `Exit operator()()`.
+template <class Values>
+void declare(Command& command) {
+  const auto values = std::make_shared<Values>();
+  values->declare(command);
+  command.action([values] { return (*values)(); });
+}
 
 /// A constant of this type in a file of commands/ adds that command to the program.
 struct Registration {

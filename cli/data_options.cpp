@@ -1,60 +1,68 @@
 #include "data_options.hpp"
 
-#include <fmt/format.h>
-
-#include "hullproof/formats/text.hpp"
+#include "hullproof/exact/numeral.hpp"
 #include "hullproof/run/input_error.hpp"
-#include "run_options.hpp"
 
 namespace hullproof::cli {
 
 void DataOptions::declare(Command& command) {
-  command.argument("DATA", path, "Points: a table, LIBSVM, ARFF, .npy or IDX; - is standard input");
-  declare_options(command);
+  command.argument("DATA", path_,
+                   "Points: a table, LIBSVM, ARFF, .npy or IDX; - is standard input");
+  command.reads("DATA");
+  declare_reading(command);
 }
 
-void DataOptions::declare_options(Command& command) {
+void DataOptions::declare_optional(Command& command, const std::string& usage,
+                                   const std::string& help) {
+  command.option(usage, optional_path_, help);
+  command.reads("--data");
+  declare_reading(command);
+}
+
+void DataOptions::declare_reading(Command& command) {
   command.option("--label COLUMN", options_.label,
                  "The column of labels: a name, or a number from 1 (default: the last)");
   command.option("--labels FILE", options_.labels_file,
                  "Take the labels from a file: IDX, .npy or one a line");
+  command.reads("--labels");
   command.exclusive("--label", "--labels");
   command.option("--ignore COLUMNS", options_.ignore, "Leave these columns out");
   command.flag("--drop-incomplete", options_.drop_incomplete,
                "Leave out rows with a missing value");
+  command.option("--divide N", divide_, "Divide every coordinate by N, exactly: 255 for pixels");
   command.choice("--as", as_, {"float32", "float64"},
                  "Round every number as a float program would");
   command.choice("--header", header_, {"yes", "no"},
                  "Whether the first row names the columns (default: decided from the cells)");
   command.choice("--decimal", options_.decimal, {".", ","},
                  "The decimal mark (default: decided from the cells)");
+  command.option("--first-index 0|1", options_.first_index, 0, 1,
+                 "Where LIBSVM's indices start (default: decided from the file)");
 }
 
-ReadOptions DataOptions::read_options() const {
+DataSource DataOptions::source() const {
   ReadOptions options = options_;
   if (as_) options.as = precision_named(*as_);
   if (header_) options.header = *header_ == "yes";
-  options.warn = warn;
-  return options;
-}
-
-Points DataOptions::read() const {
-  Points points = read_points(path, read_options());
-  if (points.classes() < 2) {
-    throw InputError(
-        fmt::format("{}: every point has the label {}, and two classes are needed; --label COLUMN "
-                    "chooses another column",
-                    path, shown(points.class_names()[0])));
+  if (divide_ && options.divide.emplace(require_number(*divide_, "--divide")) <= 0) {
+    throw InputError("--divide: the divisor must be positive");
   }
-  return points;
+  return {optional_path_.value_or(path_), options};
 }
 
-Points of_classes(Points points, const std::vector<std::string>& names) {
-  if (names.empty()) return points;
-  Points kept = points.only(names);
-  if (kept.classes() < 2)
-    throw InputError("name two different classes or more, as in --classes A,B");
-  return kept;
+std::optional<DataSource> DataOptions::optional_source() const {
+  return optional_path_ ? std::optional(source()) : std::nullopt;
+}
+
+void declare_network(Command& command, std::string& path) {
+  command.argument("NET", path, "A network: ONNX, .nnet, JSON or a certificate");
+  command.reads("NET");
+}
+
+void PartOptions::declare(Command& command) {
+  command.option("--classes A,B", classes, "Keep these classes only");
+  command.option("--effort N", effort, 0, 1000,
+                 "Look N times as long for fewer parts (default: 1; 0 takes the first DCHD)");
 }
 
 }  // namespace hullproof::cli

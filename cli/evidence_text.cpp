@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "hullproof/exact/numeral.hpp"
+#include "hullproof/exact/wording.hpp"
 
 namespace hullproof::cli {
 namespace {
@@ -35,10 +36,6 @@ std::string point_text(const Points& points, const Combination& combination) {
 }
 
 }  // namespace
-
-std::string counted(std::size_t count, const std::string& noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 std::string lines_text(const Points& points, const Rows& rows) {
   if (rows.size() > 8) return counted(rows.size(), "point");
@@ -105,17 +102,40 @@ nlohmann::json overlap_fields(const Points& points, const Overlap& overlap) {
 
 std::string margin_text(const Points& points, const Margin& margin) {
   if (margin.lower != margin.upper) {
-    return fmt::format("squared distance between {} and {}", approximate(margin.lower),
-                       approximate(margin.upper));
+    return fmt::format("squared distance between {} and {}",
+                       bound_words(Towards::below, margin.lower),
+                       bound_words(Towards::above, margin.upper));
   }
   return fmt::format("squared distance {}, from {} to {}", describe(margin.lower),
                      point_text(points, margin.first), point_text(points, margin.second));
 }
 
-nlohmann::json margin_fields(const Points& points, const Margin& margin) {
-  return {
-      {"margin_squared", {{"lower", to_string(margin.lower)}, {"upper", to_string(margin.upper)}}},
-      {"nearest_points", overlap_fields(points, {margin.first, margin.second})}};
+std::string finding_text(const Points& points, const Finding& finding) {
+  const std::string verdict = finding.verdict();
+  if (const auto* hyperplane = std::get_if<Hyperplane>(&finding.separation)) {
+    return verdict + " by " + hyperplane_text(*hyperplane);
+  }
+  const auto* overlap = std::get_if<Overlap>(&finding.separation);
+  return overlap != nullptr ? verdict + "; " + overlap_text(points, *overlap) : verdict;
+}
+
+nlohmann::json finding_fields(const Points& points, const Finding& finding) {
+  const auto& [first, second] = finding.question;
+  const std::vector<std::string>& names = points.class_names();
+  nlohmann::json fields = {{"first", names[first]},
+                           {"second", second ? nlohmann::json(names[*second]) : nullptr},
+                           {"verdict", finding.verdict()}};
+  if (const auto* hyperplane = std::get_if<Hyperplane>(&finding.separation)) {
+    fields["hyperplane"] = hyperplane_fields(*hyperplane);
+  } else if (const auto* overlap = std::get_if<Overlap>(&finding.separation)) {
+    fields["common_point"] = overlap_fields(points, *overlap);
+  }
+  if (const std::optional<Margin>& margin = finding.margin) {
+    fields["margin_squared"] = {{"lower", to_string(margin->lower)},
+                                {"upper", to_string(margin->upper)}};
+    fields["nearest_points"] = overlap_fields(points, {margin->first, margin->second});
+  }
+  return fields;
 }
 
 }  // namespace hullproof::cli

@@ -4,13 +4,10 @@
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 
-#include "hullproof/model/points.hpp"
-#include "hullproof/separation/margin.hpp"
+#include "hullproof/separation/class_questions.hpp"
 
 namespace hullproof::cli {
 
-/// "1 part" or "2 parts", for a noun whose plural ends in s.
-std::string counted(std::size_t count, const std::string& noun);
 /// "line 3" or "lines 3, 8, 9", and only their number if they are many.
 std::string lines_text(const Points& points, const Rows& rows);
 nlohmann::json lines_of(const Points& points, const Rows& rows);
@@ -27,6 +24,10 @@ std::string overlap_text(const Points& points, const Overlap& overlap);
 nlohmann::json overlap_fields(const Points& points, const Overlap& overlap);
 
 std::string margin_text(const Points& points, const Margin& margin);
-nlohmann::json margin_fields(const Points& points, const Margin& margin);
+
+/// The verdict and its evidence, without the classes' names or the margin.
+std::string finding_text(const Points& points, const Finding& finding);
+/// An entry of `results`. Only the labels and lines of `points` are used.
+nlohmann::json finding_fields(const Points& points, const Finding& finding);
 
 }  // namespace hullproof::cli

@@ -2,56 +2,64 @@
 
 #include <fmt/format.h>
 
-#include "hullproof/formats/onnx_writer.hpp"
-#include "hullproof/formats/output_file.hpp"
-#include "hullproof/rounding/float_safety.hpp"
+#include "files.hpp"
+#include "hullproof/formats/names.hpp"
 
 namespace hullproof::cli {
 namespace {
 
-void report_float_safety(const Rows& unsafe, const Points& points, const char* precision,
-                         Answer& answer) {
-  answer.fields["export"]["unsafe_points"] = unsafe.size();
+std::string safety_words(const Rows& unsafe, const Points& points, const char* precision) {
   if (unsafe.empty()) {
-    return answer.line(fmt::format(
+    return fmt::format(
         "a {} run classifies every point too: each winning gap exceeds the rounding bound",
-        precision));
+        precision);
   }
-  answer.line(
-      fmt::format("a {} run may misclassify {} of the points, first the one on line {}: the "
-                  "winning gap does not exceed the rounding bound",
-                  precision, unsafe.size(), points.line(unsafe[0])));
+  return fmt::format(
+      "a {} run may misclassify {} of the points, first the one on line {}: the "
+      "winning gap does not exceed the rounding bound",
+      precision, unsafe.size(), points.line(unsafe[0]));
 }
 
 }  // namespace
 
 void ExportOption::declare(Command& command) {
-  command.option("--export NET.onnx", path, "Write the network, with its exact weights, as ONNX");
-  command.choice("--export-precision", precision, {"float32", "float64"},
+  command.option("--export NET.onnx", path_, "Write the network, with its exact weights, as ONNX");
+  command.writes("--export");
+  command.choice("--export-precision", precision_, {"float32", "float64"},
                  "Default: float32 if it holds the weights and keeps the points' classes");
 }
 
-Exit ExportOption::write(const Network& network, const Points* points, Answer& answer) const {
-  if (!path) return Exit::answered;
-  const std::optional<PrecisionChoice> choice =
-      precision ? choose_precision(network, points, {precision_named(*precision)})
-                : choose_precision(network, points);
-  if (!choice) {
+std::optional<ExportOptions> ExportOption::options() const {
+  if (!path_) return std::nullopt;
+  return precision_ ? ExportOptions{precision_named(*precision_)} : ExportOptions{};
+}
+
+Exit ExportOption::finish(const Run& run, const Certified& result, bool has_network,
+                          const std::optional<Exported>& onnx, const Points* points,
+                          Answer answer) const {
+  if (path_ && onnx) {
+    run.start_writing();
+    write_output(*path_, onnx->bytes);
+    const char* name = precision_name(onnx->precision);
+    answer.fields["export"] = {{"file", *path_}, {"precision", name}};
+    answer.uncertified("export",
+                       fmt::format("{} holds the exact weights as {}", printable(*path_), name));
+    if (onnx->unsafe && points != nullptr) {
+      answer.fields["export"]["unsafe_points"] = onnx->unsafe->size();
+      answer.uncertified("export", safety_words(*onnx->unsafe, *points, name));
+    }
+  } else if (path_ && has_network) {
     answer.fields["export"] = nullptr;
     warn(
         fmt::format("{} is not written: not every weight is a {}, and a rounded network would "
                     "not be the certified one",
-                    *path, precision.value_or("float64")));
+                    *path_, precision_.value_or("float64")));
+    run.finish(result, std::move(answer));
     return Exit::bad_input;
+  } else if (path_) {
+    warn("there is no network, so " + *path_ + " is not written");
   }
-  const bool classifies = choice->unsafe && points != nullptr;
-  write_file(*path, onnx_bytes(network, choice->precision,
-                               classifies ? points->class_names() : std::vector<std::string>()));
-  const char* name = precision_name(choice->precision);
-  answer.fields["export"] = {{"file", *path}, {"precision", name}};
-  answer.line(fmt::format("{} holds the exact weights as {}", *path, name));
-  if (classifies) report_float_safety(*choice->unsafe, *points, name, answer);
-  return Exit::answered;
+  return run.finish(result, std::move(answer));
 }
 
 }  // namespace hullproof::cli

@@ -3,21 +3,25 @@
 #include <optional>
 #include <string>
 
-#include "command.hpp"
-#include "run_options.hpp"
+#include "hullproof/jobs/export.hpp"
+#include "run.hpp"
 
 namespace hullproof::cli {
 
 /// --export, for a command that builds a network.
-struct ExportOption {
-  std::optional<std::string> path;
-  std::optional<std::string> precision;
-
+class ExportOption {
+ public:
   void declare(Command& command);
-  /// Does nothing without --export. With `points`, the file names their classes and the answer says
-  /// whether a float run must classify them. If no precision holds the weights, nothing is written
-  /// and the result is Exit::bad_input, for the command to return once its certificate is saved.
-  Exit write(const Network& network, const Points* points, Answer& answer) const;
+  std::optional<ExportOptions> options() const;
+
+  /// Run::finish, with the export. `points` are the job's, if it has any. If there is a network
+  /// that no precision holds, the certificate is still saved, and the result is Exit::bad_input.
+  Exit finish(const Run& run, const Certified& result, bool has_network,
+              const std::optional<Exported>& onnx, const Points* points, Answer answer) const;
+
+ private:
+  std::optional<std::string> path_;
+  std::optional<std::string> precision_;
 };
 
 }  // namespace hullproof::cli

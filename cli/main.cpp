@@ -5,9 +5,14 @@
 #include <cstdio>
 #include <map>
 #include <new>
+#include <set>
+#include <system_error>
+#include <tuple>
 #include <utility>
 
+#include "answer.hpp"
 #include "command.hpp"
+#include "files.hpp"
 #include "hullproof/certificate/certificate.hpp"
 #include "hullproof/run/budget.hpp"
 
@@ -17,6 +22,24 @@ namespace {
 auto& registered_commands() {
   static std::map<std::string, std::pair<const char*, void (*)(Command&)>> commands;
   return commands;
+}
+
+/// In the order in which they are taken up: an output may lie in a folder that is yet to be made.
+enum class Use { input, output_folder, output };
+/// What the arguments have named, with the option.
+std::set<std::tuple<Use, std::string, std::string>> named_paths;
+
+void record_paths(CLI::App& app, const std::string& name, Use use) {
+  app.get_option(name)->each(
+      [=](const std::string& path) { named_paths.emplace(use, name, path); });
+}
+
+void add_named_paths() {
+  for (const auto& [use, option, path] : named_paths) {
+    if (use == Use::input) add_input(path);
+    if (use == Use::output_folder) add_output_folder(option, path);
+    if (use == Use::output) add_output(option, path);
+  }
 }
 
 template <class Value, class Store>
@@ -56,13 +79,14 @@ Exit parse_and_run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? Exit::answered : Exit::bad_input;
   }
+  add_named_paths();
   if (chosen) return chosen();
   fmt::print(stderr, "{}", app.help());
   return Exit::bad_input;
 }
 
 Exit report(Exit status, const std::string& message) {
-  std::fprintf(stderr, "hullproof: %s\n", message.c_str());
+  remark(message);
   return status;
 }
 
@@ -73,10 +97,13 @@ Exit run_reporting_errors(int argc, char** argv) {
     return report(Exit::bad_input, "cannot write to standard output");
   } catch (const Rejected& error) {
     return report(Exit::failed, std::string("REJECTED: ") + error.what());
-  } catch (const OutOfTime& error) {
-    return report(Exit::undecided, std::string("undecided: ") + error.what());
+  } catch (const OutOfTime&) {
+    return Exit::undecided;  // Run has said so.
   } catch (const std::bad_alloc&) {
     return report(Exit::bad_input, "the input needs more memory than there is");
+  } catch (const std::system_error& error) {
+    const bool no_thread = error.code() == std::errc::resource_unavailable_try_again;
+    return report(Exit::bad_input, no_thread ? "there is no memory for a thread" : error.what());
   } catch (const std::exception& error) {
     return report(Exit::bad_input, error.what());
   }
@@ -135,6 +162,14 @@ void Command::choice(const std::string& name, std::optional<std::string>& value,
 void Command::exclusive(const std::string& first, const std::string& second) {
   app_->get_option(first)->excludes(app_->get_option(second));
 }
+
+void Command::reads(const std::string& name) { record_paths(*app_, name, Use::input); }
+void Command::writes(const std::string& name) { record_paths(*app_, name, Use::output); }
+void Command::writes_into(const std::string& name) {
+  record_paths(*app_, name, Use::output_folder);
+}
+
+std::string Command::name() const { return app_->get_name(); }
 
 Command Command::subcommand(const std::string& name, const std::string& help) {
   app_->require_subcommand(1);

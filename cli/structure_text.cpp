@@ -3,13 +3,16 @@
 #include <fmt/format.h>
 
 #include "evidence_text.hpp"
+#include "hullproof/exact/wording.hpp"
+#include "hullproof/formats/names.hpp"
 
 namespace hullproof::cli {
 namespace {
 
 void describe_shared(const Points& points, const std::vector<SharedPoint>& shared, Answer& answer) {
   constexpr std::size_t most_shown = 10;
-  const auto name = [&](std::uint32_t row) { return points.class_names()[points.labels()[row]]; };
+  const std::vector<std::string> names = printable(points.class_names());
+  const auto name = [&](std::uint32_t row) { return names[points.labels()[row]]; };
   answer.line(
       fmt::format("not-disjoint: {} with more than one label, so no DCHD exists and no network "
                   "separates the classes",
@@ -26,9 +29,10 @@ void describe_shared(const Points& points, const std::vector<SharedPoint>& share
 
 void describe_parts(const Points& points, const Decomposition& decomposition, Answer& answer) {
   const std::vector<std::size_t> counts = decomposition.parts_by_class();
+  const std::vector<std::string> names = printable(points.class_names());
   std::vector<std::string> entries;
   for (std::size_t label = 0; label < counts.size(); ++label) {
-    entries.push_back(fmt::format("{} of {}", counts[label], points.class_names()[label]));
+    entries.push_back(fmt::format("{} of {}", counts[label], names[label]));
     answer.fields["parts_by_class"][points.class_names()[label]] = counts[label];
   }
   answer.fields["parts"] = decomposition.parts.size();
@@ -38,7 +42,7 @@ void describe_parts(const Points& points, const Decomposition& decomposition, An
 }  // namespace
 
 void describe_structure(const Points& points, const Structure& structure, Answer& answer) {
-  const std::vector<std::string>& names = points.class_names();
+  const std::vector<std::string> names = printable(points.class_names());
   answer.fields["parts"] = nullptr;
   if (!structure.shared.empty()) describe_shared(points, structure.shared, answer);
   if (structure.category) {

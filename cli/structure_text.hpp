@@ -1,8 +1,8 @@
 // DCHDs and their evidence, for people and for --json.
 #pragma once
 
+#include "answer.hpp"
 #include "hullproof/decomposition/structure.hpp"
-#include "run_options.hpp"
 
 namespace hullproof::cli {
 

@@ -5,6 +5,7 @@ find_package(TBB REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(Protobuf REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc i18n)
 
 foreach(name gmp gmpxx mpfr flint glpk onnx_proto blis)
   if(NOT TARGET hullproof::${name})

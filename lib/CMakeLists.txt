@@ -13,4 +13,4 @@ target_link_libraries(hullproof
   PUBLIC hullproof::checker hullproof::gmpxx hullproof::gmp nlohmann_json::nlohmann_json fmt::fmt
   PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> hullproof::flint hullproof::mpfr hullproof::glpk
           hullproof::onnx_proto hullproof::blis protobuf::libprotobuf
-          TBB::tbb ZLIB::ZLIB)
+          ICU::i18n ICU::uc TBB::tbb ZLIB::ZLIB)

@@ -1,46 +1,53 @@
+#include "hullproof/jobs/decompose.hpp"
+
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <memory>
-
+#include "data_options.hpp"
 #include "evidence_text.hpp"
-#include "hullproof/certificate/decomposition_claims.hpp"
-#include "hullproof/decomposition/hull_vertices.hpp"
-#include "search_options.hpp"
+#include "hullproof/formats/names.hpp"
+#include "run.hpp"
 #include "structure_text.hpp"
 
 namespace hullproof::cli {
 namespace {
 
-void list_parts(const Points& points, const Decomposition& decomposition, Answer& answer) {
+void list_parts(const DecomposeResult& result, const std::vector<Part>& parts, Answer& answer) {
   constexpr std::size_t most_shown = 40;
-  for (const Part& part : decomposition.parts) {
-    const std::string& name = points.class_names()[part.label];
-    nlohmann::json fields = {{"class", name}, {"lines", lines_of(points, part.rows)}};
-    std::string line = "  " + name + ": " + lines_text(points, part.rows);
-    if (has_hull_vertices(points.dimensions())) {
-      const Rows vertices = hull_vertices(points.coordinates(), part.rows);
+  const Points& points = result.points;
+  const std::vector<std::string> names = printable(points.class_names());
+  for (std::size_t k = 0; k < parts.size(); ++k) {
+    const auto& [label, rows] = parts[k];
+    nlohmann::json fields = {{"class", points.class_names()[label]},
+                             {"lines", lines_of(points, rows)}};
+    std::string line = "  " + names[label] + ": " + lines_text(points, rows);
+    if (!result.vertices.empty()) {
+      const Rows& vertices = result.vertices[k];
       fields["vertices"] = lines_of(points, vertices);
-      if (vertices.size() < part.rows.size()) line += "; vertices: " + lines_text(points, vertices);
+      answer.uncertified("vertices");
+      if (vertices.size() < rows.size()) {
+        line += "; vertices: " + lines_text(points, vertices) + " (not certified)";
+      }
     }
     answer.fields["decomposition"].push_back(std::move(fields));
-    if (decomposition.parts.size() <= most_shown) answer.line(line);
+    if (parts.size() <= most_shown) answer.line(line);
   }
 }
 
-struct Decompose {
-  SearchOptions search;
-  RunOptions run;
+struct DecomposeCommand {
+  DataOptions data;
+  PartOptions parts;
   bool sequential = false;
   bool minimal = false;
+  Run run;
 
-  FewestParts find(const Points& points, const Budget& budget) const {
-    const double effort = search.effort.value_or(1);
-    if (minimal) return decompose_minimally(points, effort, budget);
-    if (!sequential) return {decompose(points, effort, budget)};
-    std::vector<std::uint32_t> order;
-    for (const std::string& name : search.classes) order.push_back(points.class_index(name));
-    return decompose_sequentially(points, order, effort, budget);
+  void declare(Command& command) {
+    data.declare(command);
+    parts.declare(command);
+    command.flag("--sequential", sequential,
+                 "Follow equations 3 and 4, in the order of --classes or else of the names");
+    command.flag("--minimal", minimal, "Find a smallest DCHD, and prove that it is one");
+    command.exclusive("--sequential", "--minimal");
+    run.declare(command);
   }
 
   std::string conclusion(const FewestParts& found) const {
@@ -55,42 +62,30 @@ struct Decompose {
                : "undecided: the procedure was stopped, and this DCHD is not its result";
   }
 
-  Exit operator()() const {
-    const Budget budget = run.start();
-    Answer answer;
-    const Points points = search.read(answer);
-    const FewestParts found = find(points, budget);
+  Exit operator()() {
+    using Aim = DecomposeJob::Aim;
+    const Aim aim = minimal ? Aim::minimal : sequential ? Aim::sequential : Aim::few_parts;
+    const DecomposeResult result = run(DecomposeJob{data.source(), parts.classes, aim,
+                                                    static_cast<double>(parts.effort.value_or(1))});
+    const FewestParts& found = result.found;
     const Structure& structure = found.structure;
-    if (points.classes() == 2) answer.fields["category"] = nullptr;
-    describe_structure(points, structure, answer);
+    Answer answer;
+    answer.count(result.counts);
+    if (result.points.classes() == 2) answer.fields["category"] = nullptr;
+    describe_structure(result.points, structure, answer);
     const bool disjoint = structure.shared.empty();
-    const bool undecided = found.undecided();
     answer.fields["verdict"] = found.verdict();
-    if (minimal) {
-      answer.fields["lower_bound"] =
-          disjoint ? nlohmann::json(std::max(found.lower_bound, points.classes())) : nullptr;
-    }
-    if (structure.decomposition) list_parts(points, *structure.decomposition, answer);
-    if (undecided || (disjoint && (minimal || sequential))) answer.line(conclusion(found));
-    run.finish(certify(points, found), std::move(answer));
-    return undecided ? Exit::undecided : Exit::answered;
+    if (minimal)
+      answer.fields["lower_bound"] = disjoint ? nlohmann::json(result.lower_bound) : nullptr;
+    if (structure.decomposition) list_parts(result, structure.decomposition->parts, answer);
+    if (found.undecided() || (disjoint && aim != Aim::few_parts)) answer.line(conclusion(found));
+    return run.finish(result, std::move(answer));
   }
 };
 
-void declare_decompose(Command& command) {
-  const auto self = std::make_shared<Decompose>();
-  self->search.declare(command);
-  command.flag("--sequential", self->sequential,
-               "Follow equations 3 and 4, in the order of --classes or else of the names");
-  command.flag("--minimal", self->minimal, "Find a smallest DCHD, and prove that it is one");
-  command.exclusive("--sequential", "--minimal");
-  self->run.declare(command);
-  command.action([self] { return (*self)(); });
-}
-
 const Registration decompose_command("decompose",
                                      "Split the classes into parts whose convex hulls are disjoint",
-                                     declare_decompose);
+                                     declare<DecomposeCommand>);
 
 }  // namespace
 }  // namespace hullproof::cli

@@ -1,24 +1,15 @@
+#include "hullproof/jobs/hunt.hpp"
+
 #include <fmt/format.h>
 
-#include <memory>
-
-#include "conjecture_file.hpp"
 #include "evidence_text.hpp"
-#include "hullproof/certificate/specimen_claims.hpp"
-#include "hullproof/formats/output_file.hpp"
-#include "run_options.hpp"
+#include "files.hpp"
+#include "hullproof/exact/wording.hpp"
+#include "hullproof/formats/table_writer.hpp"
+#include "run.hpp"
 
 namespace hullproof::cli {
 namespace {
-
-std::string instance_table(const Points& points) {
-  std::string table;
-  for (std::size_t row = 0; row < points.size(); ++row) {
-    table += exact_text(points.coordinates().point(row), ",") + ',' +
-             points.class_names()[points.labels()[row]] + '\n';
-  }
-  return table;
-}
 
 void describe_instance(const Specimen& specimen, Answer& answer) {
   const Points& points = specimen.points;
@@ -45,8 +36,9 @@ void describe_instance(const Specimen& specimen, Answer& answer) {
                                          {"upper", to_string(value->upper)}};
     answer.line(value->lower == value->upper
                     ? fmt::format("{} = {}", name, describe(value->lower))
-                    : fmt::format("{} is between {} and {}", name, approximate(value->lower),
-                                  approximate(value->upper)));
+                    : fmt::format("{} is between {} and {}", name,
+                                  bound_words(Towards::below, value->lower),
+                                  bound_words(Towards::above, value->upper)));
   }
 }
 
@@ -65,16 +57,28 @@ void describe_coverage(const Hunt& found, std::uint64_t seed, Answer& answer) {
 
 struct HuntCommand {
   std::string path;
-  RunOptions run;
   std::optional<std::uint64_t> samples;
   bool exhaustive = false;
   std::optional<std::string> instance;
+  Run run;
 
-  Exit operator()() const {
-    const Budget budget = run.start();
-    const Conjecture conjecture = read_conjecture(path);
-    const Hunt found =
-        hunt(conjecture, {samples.value_or(HuntOptions().samples), exhaustive}, budget);
+  void declare(Command& command) {
+    command.argument("CONJECTURE", path, "A JSON file with a family, hypotheses and a claim");
+    command.reads("CONJECTURE");
+    command.option(
+        "--samples N", samples, 1, 1'000'000'000'000,
+        "Enumerate a family of up to N instances, and else try N at random (default: 1000000)");
+    command.flag("--exhaustive", exhaustive, "Enumerate the family, however long that takes");
+    command.exclusive("--samples", "--exhaustive");
+    command.option("--instance FILE", instance, "Write the counterexample's points as CSV");
+    command.writes("--instance");
+    run.declare(command);
+  }
+
+  Exit operator()() {
+    const HuntResult result =
+        run(HuntJob{path, {samples.value_or(HuntOptions().samples), exhaustive}});
+    const Hunt& found = result.found;
     Answer answer;
     answer.fields = {{"verdict", found.counterexample ? "counterexample" : "none-found"},
                      {"family_size", found.family_size.get_str()},
@@ -82,35 +86,20 @@ struct HuntCommand {
                      {"tried", found.tried},
                      {"relevant", found.relevant},
                      {"open", found.open}};
-    if (!found.counterexample) {
-      describe_coverage(found, budget.seed, answer);
-      run.finish(Certificate(), std::move(answer));
-      return Exit::undecided;
+    if (const std::optional<Specimen>& specimen = found.counterexample) {
+      answer.line("counterexample to " + result.conjecture.claim.text());
+      answer.count(Counts(specimen->points));
+      describe_instance(*specimen, answer);
+      if (instance) write_output(*instance, csv_text(specimen->points));
+    } else {
+      describe_coverage(found, run.seed(), answer);
     }
-    answer.line("counterexample to " + conjecture.claim.text());
-    answer.count(found.counterexample->points);
-    describe_instance(*found.counterexample, answer);
-    if (instance) write_file(*instance, instance_table(found.counterexample->points));
-    run.finish(certify(*found.counterexample), std::move(answer));
-    return Exit::answered;
+    return run.finish(result, std::move(answer));
   }
 };
 
-void declare_hunt(Command& command) {
-  const auto self = std::make_shared<HuntCommand>();
-  command.argument("CONJECTURE", self->path, "A JSON file with a family, hypotheses and a claim");
-  command.option(
-      "--samples N", self->samples, 1, 1'000'000'000'000,
-      "Enumerate a family of up to N instances, and else try N at random (default: 1000000)");
-  command.flag("--exhaustive", self->exhaustive, "Enumerate the family, however long that takes");
-  command.exclusive("--samples", "--exhaustive");
-  command.option("--instance FILE", self->instance, "Write the counterexample's points as CSV");
-  self->run.declare(command);
-  command.action([self] { return (*self)(); });
-}
-
 const Registration hunt_command("hunt", "Look for a small counterexample to a conjecture",
-                                declare_hunt);
+                                declare<HuntCommand>);
 
 }  // namespace
 }  // namespace hullproof::cli

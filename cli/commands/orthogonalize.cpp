@@ -1,63 +1,41 @@
-#include <memory>
+#include "hullproof/jobs/orthogonalize.hpp"
 
 #include "data_options.hpp"
 #include "distance_text.hpp"
-#include "hullproof/certificate/decoding.hpp"
-#include "hullproof/certificate/network_file.hpp"
+#include "export_option.hpp"
 
 namespace hullproof::cli {
 namespace {
 
-struct Orthogonalize {
+struct OrthogonalizeCommand {
   std::string path;
-  std::optional<std::string> data_path;
   DataOptions data;
   ExportOption onnx;
-  RunOptions run;
+  Run run;
 
-  std::pair<Network, Points> read() const {
-    if (!data_path) {
-      const Certificate certificate = load_certificate(path);
-      return {decode_network(certificate), decode_points(certificate)};
-    }
-    StoredNetwork stored = read_network(path);
-    Points points = read_inputs_for(stored, *data_path, data.read_options()).points;
-    for (const std::string& notice : stored.notices) warn(notice);
-    // A network that names its outputs may have them in any order.
-    std::vector<Unit>& outputs = stored.network.layers.back().units;
-    if (stored.class_names.size() == outputs.size() && outputs.size() == points.classes()) {
-      const std::vector<Unit> given = outputs;
-      for (std::size_t k = 0; k < given.size(); ++k)
-        outputs[points.class_index(stored.class_names[k])] = given[k];
-    }
-    return {std::move(stored.network), std::move(points)};
+  void declare(Command& command) {
+    command.argument(
+        "CERT", path,
+        "A certificate with points and a network that classifies them; with --data, any network");
+    command.reads("CERT");
+    data.declare_optional(command, "--data FILE", "The points that the network classifies");
+    onnx.declare(command);
+    run.declare(command);
   }
 
-  Exit operator()() const {
-    const Budget budget = run.start();
-    const auto [network, points] = read();
+  Exit operator()() {
+    const OrthogonalizeResult result =
+        run(OrthogonalizeJob{path, data.optional_source(), onnx.options()});
     Answer answer;
-    answer.count(points);
-    return finish_orthogonal(points, orthogonalize(network, points, budget), {}, onnx, run,
-                             std::move(answer));
+    answer.count(Counts(result.points));
+    describe_cascade(result.points, result.cascade, answer);
+    return onnx.finish(run, result, true, result.onnx, &result.points, std::move(answer));
   }
 };
 
-void declare_orthogonalize(Command& command) {
-  const auto self = std::make_shared<Orthogonalize>();
-  command.argument(
-      "CERT", self->path,
-      "A certificate with points and a network that classifies them; with --data, any network");
-  command.option("--data FILE", self->data_path, "The points that the network classifies");
-  self->data.declare_options(command);
-  self->onnx.declare(command);
-  self->run.declare(command);
-  command.action([self] { return (*self)(); });
-}
-
 const Registration orthogonalize_command(
     "orthogonalize", "Make a separating cascade orthogonal and bidirectional (Lemma 12)",
-    declare_orthogonalize);
+    declare<OrthogonalizeCommand>);
 
 }  // namespace
 }  // namespace hullproof::cli

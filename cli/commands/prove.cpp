@@ -1,13 +1,13 @@
+#include "hullproof/jobs/prove.hpp"
+
 #include <fmt/format.h>
 
-#include <memory>
-
+#include "data_options.hpp"
 #include "distance_text.hpp"
 #include "evidence_text.hpp"
 #include "export_option.hpp"
-#include "hullproof/certificate/decomposition_claims.hpp"
-#include "hullproof/constructions/one_layer.hpp"
-#include "search_options.hpp"
+#include "hullproof/exact/wording.hpp"
+#include "hullproof/formats/names.hpp"
 #include "structure_text.hpp"
 
 namespace hullproof::cli {
@@ -20,9 +20,9 @@ std::string conclusion(const Points& points, const Proof& proof) {
   if (proof.verdict == Proof::Verdict::hypothesis_fails) {
     if (proof.theorem == 2) return "hypothesis-fails: Theorem 2 needs convexly separable classes";
     const Finding& finding = *proof.structure.first_overlap();
+    const std::vector<std::string> names = printable(points.class_names());
     return fmt::format("hypothesis-fails: Theorem 5 needs separable pairs, and {} overlaps {}; {}",
-                       points.class_names()[finding.question.first],
-                       points.class_names()[*finding.question.second],
+                       names[finding.question.first], names[*finding.question.second],
                        overlap_text(points, std::get<Overlap>(finding.separation)));
   }
   const std::vector<std::size_t> units = proof.network->hidden_units();
@@ -35,58 +35,56 @@ std::string conclusion(const Points& points, const Proof& proof) {
                      proof.images ? ", after which one class is a single part" : "");
 }
 
-struct Prove {
-  SearchOptions search;
-  RunOptions run;
-  ExportOption onnx;
+void describe_proof(const Points& points, const Proof& proof, Answer& answer) {
+  answer.fields["verdict"] = verdict_name(proof.verdict);
+  answer.fields["theorem"] = proof.theorem ? nlohmann::json(*proof.theorem) : nullptr;
+  answer.fields["hidden_units"] =
+      proof.network ? nlohmann::json(proof.network->hidden_units()) : nullptr;
+  if (proof.verdict != Proof::Verdict::not_disjoint) answer.line(conclusion(points, proof));
+}
+
+struct ProveCommand {
+  DataOptions data;
+  PartOptions parts;
   std::optional<std::uint64_t> theorem;
   std::optional<std::uint64_t> layers;
   bool orthogonal = false;
+  ExportOption onnx;
+  Run run;
 
-  Exit operator()() const {
-    const Budget budget = run.start();
+  void declare(Command& command) {
+    data.declare(command);
+    parts.declare(command);
+    command.option("--theorem N", theorem, 2, 6,
+                   "The theorem to prove (default: the simplest statement that applies)");
+    command.option("--layers N", layers, 1, 2, "Use at most N hidden layers (default: 2)");
+    command.exclusive("--theorem", "--layers");
+    command.flag("--orthogonal", orthogonal,
+                 "Make the layers orthogonal and bidirectional (Theorem 11)");
+    onnx.declare(command);
+    run.declare(command);
+  }
+
+  Exit operator()() {
+    const ProofOptions options{theorem, static_cast<double>(parts.effort.value_or(1))};
+    const ProveResult result = run(
+        ProveJob{data.source(), parts.classes, options, layers == 1, orthogonal, onnx.options()});
     Answer answer;
-    const Points points = search.read(answer);
-    const double effort = search.effort.value_or(1);
-    Proof proof = layers == 1 ? prove_with_one_layer(points, effort, budget)
-                              : prove(points, {theorem, effort}, budget);
-    describe_structure(points, proof.structure, answer);
-    if (const auto cascade = orthogonal ? orthogonalize(proof, points, budget) : std::nullopt) {
-      return finish_orthogonal(points, *cascade, proof.structure, onnx, run, answer);
+    answer.count(result.counts);
+    describe_structure(result.points, result.proof.structure, answer);
+    if (result.cascade) {
+      describe_cascade(result.points, *result.cascade, answer);
+    } else {
+      describe_proof(result.points, result.proof, answer);
     }
-    answer.fields["verdict"] = verdict_name(proof.verdict);
-    answer.fields["theorem"] = proof.theorem ? nlohmann::json(*proof.theorem) : nullptr;
-    answer.fields["hidden_units"] =
-        proof.network ? nlohmann::json(proof.network->hidden_units()) : nullptr;
-    if (proof.verdict != Proof::Verdict::not_disjoint) answer.line(conclusion(points, proof));
-    Exit status = proof.verdict == Proof::Verdict::undecided ? Exit::undecided : Exit::answered;
-    if (proof.network) {
-      status = onnx.write(*proof.network, proof.images ? nullptr : &points, answer);
-    } else if (onnx.path) {
-      warn("there is no network, so " + *onnx.path + " is not written");
-    }
-    run.finish(certify(points, proof), std::move(answer));
-    return status;
+    return onnx.finish(run, result, result.proof.network.has_value(), result.onnx, &result.points,
+                       std::move(answer));
   }
 };
 
-void declare_prove(Command& command) {
-  const auto self = std::make_shared<Prove>();
-  self->search.declare(command);
-  command.option("--theorem N", self->theorem, 2, 6,
-                 "The theorem to prove (default: the simplest statement that applies)");
-  command.option("--layers N", self->layers, 1, 2, "Use at most N hidden layers (default: 2)");
-  command.exclusive("--theorem", "--layers");
-  command.flag("--orthogonal", self->orthogonal,
-               "Make the layers orthogonal and bidirectional (Theorem 11)");
-  self->onnx.declare(command);
-  self->run.declare(command);
-  command.action([self] { return (*self)(); });
-}
-
 const Registration prove_command("prove",
                                  "Build rectifier layers that make the classes linearly separable",
-                                 declare_prove);
+                                 declare<ProveCommand>);
 
 }  // namespace
 }  // namespace hullproof::cli

@@ -1,16 +1,17 @@
-#include "hullproof/audit/comparison.hpp"
-#include "hullproof/certificate/audit_claims.hpp"
 #include "hullproof/certificate/network_file.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/formats/onnx_writer.hpp"
 #include "hullproof/formats/output_file.hpp"
+#include "hullproof/jobs/audit.hpp"
+#include "hullproof/jobs/compare.hpp"
+#include "hullproof/jobs/eval.hpp"
 #include "hullproof/model/dense_layer.hpp"
-#include "hullproof/run/input_error.hpp"
 #include "running.hpp"
 
 namespace hullproof::python {
 namespace {
 
+using HeldNetwork = std::shared_ptr<StoredNetwork>;
 using PlainLayer = std::tuple<Coordinates, Vector, std::string, Rational>;
 
 std::vector<Vector> rows_of(const Coordinates& matrix) {
@@ -43,13 +44,8 @@ py::list layers_of(const StoredNetwork& stored) {
   return layers;
 }
 
-Coordinates received(const StoredNetwork& stored, const Coordinates& inputs) {
-  const bool fits = inputs.dimensions() == stored.network.inputs();
-  return stored.input_box && fits ? stored.input_box->clip(inputs) : inputs;
-}
-
-std::vector<Vector> outputs_of(const StoredNetwork& stored, const Coordinates& inputs) {
-  return rows_of(evaluate(stored.network, received(stored, inputs)));
+std::vector<Vector> outputs_of(const HeldNetwork& stored, const PlainData& inputs) {
+  return rows_of(run(EvalJob{stored, source_of(inputs), false}).outputs);
 }
 
 void export_onnx(const StoredNetwork& stored, const std::string& path,
@@ -65,12 +61,21 @@ py::object plain(const std::optional<DistanceBounds>& bounds) {
   return bounds ? py::object(py::make_tuple(bounds->lower, bounds->upper)) : py::none();
 }
 
-py::dict audit_stored(const StoredNetwork& stored, const Limits& limits) {
-  Audit audit;
-  py::dict fields = run_certified(limits, [&](const Budget& budget) {
-    audit = audit_network(stored.network, stored.input_box, budget);
-    return certify(stored.network, audit);
-  });
+py::dict audit_stored(const HeldNetwork& stored, const std::optional<PlainData>& data,
+                      const Limits& limits) {
+  AuditResult result =
+      run(AuditJob{stored, data ? std::optional(source_of(*data)) : std::nullopt}, limits);
+  py::dict fields = certified_fields(result);
+  const Audit& audit = result.audit;
+  if (const std::optional<PointAudit>& found = result.on_points) {
+    py::list depths;
+    for (const std::vector<Finding>& findings : found->depths) {
+      depths.append(python::plain(found->inputs.points, findings));
+    }
+    fields["separability"] = depths;
+    fields["radii"] = found->radii;
+    fields["correct"] = found->correct;
+  }
   py::list layers;
   for (const LayerAudit& layer : audit.layers) {
     layers.append(py::make_tuple(layer.orthogonal(), layer.injective(), layer.penalty,
@@ -89,17 +94,13 @@ py::dict audit_stored(const StoredNetwork& stored, const Limits& limits) {
   return fields;
 }
 
-py::dict compare_stored(const StoredNetwork& stored, const Coordinates& inputs,
+py::dict compare_stored(const HeldNetwork& stored, const PlainData& inputs,
                         const Coordinates& outputs, const std::string& precision,
                         const Limits& limits) {
-  Comparison comparison;
-  py::dict fields = run_certified(limits, [&](const Budget& budget) {
-    const Points points(received(stored, inputs), std::vector<std::uint32_t>(inputs.size()),
-                        {"input"});
-    comparison = compare_outputs(stored.program ? *stored.program : plain_program(stored.network),
-                                 points.coordinates(), outputs, precision_named(precision), budget);
-    return certify_values(stored.network, points, evaluate(stored.network, points.coordinates()));
-  });
+  CompareResult result =
+      run(CompareJob{stored, source_of(inputs), outputs, precision_named(precision)}, limits);
+  py::dict fields = certified_fields(result);
+  const Comparison& comparison = result.comparison;
   const auto deviation = [](const Deviation& it) {
     return py::make_tuple(it.row, it.output, it.given, it.exact, it.bound);
   };
@@ -118,7 +119,7 @@ py::dict compare_stored(const StoredNetwork& stored, const Coordinates& inputs,
 
 void bind_networks(py::module_& module) {
   const py::call_guard<py::gil_scoped_release> unlocked;
-  py::class_<StoredNetwork>(module, "Network")
+  py::class_<StoredNetwork, HeldNetwork>(module, "Network")
       .def(py::init(&network_of))
       .def_static(
           "read", [](const std::string& path) { return read_network(path, Reading::with_program); },
@@ -127,7 +128,7 @@ void bind_networks(py::module_& module) {
       .def("hidden_units",
            [](const StoredNetwork& stored) { return stored.network.hidden_units(); })
       .def("layers", layers_of)
-      .def("evaluate", outputs_of, unlocked)
+      .def("evaluate", outputs_of)
       .def("export", export_onnx, unlocked);
   module.def("audit", audit_stored);
   module.def("compare", compare_stored);

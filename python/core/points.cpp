@@ -1,10 +1,7 @@
-#include "hullproof/certificate/decomposition_claims.hpp"
-#include "hullproof/certificate/distance_claims.hpp"
-#include "hullproof/certificate/hull_claims.hpp"
-#include "hullproof/constructions/one_layer.hpp"
 #include "hullproof/formats/npy.hpp"
-#include "hullproof/formats/stored_network.hpp"
-#include "hullproof/run/input_error.hpp"
+#include "hullproof/jobs/decompose.hpp"
+#include "hullproof/jobs/prove.hpp"
+#include "hullproof/jobs/separate.hpp"
 #include "running.hpp"
 
 namespace hullproof::python {
@@ -16,24 +13,34 @@ Coordinates coordinates_of_npy(std::string_view bytes) {
   return read_array(file, array, {{}, array.shape.at(1)}).coordinates;
 }
 
-/// Rows, the numerators of their weights, and the denominator.
-py::tuple plain(const Combination& combination) {
-  return py::make_tuple(combination.rows, combination.weights.numerators,
-                        combination.weights.denominator);
+/// A job may keep some classes only, and its points then remember their places.
+Rows callers_rows(const Points& points, Rows rows) {
+  for (std::uint32_t& row : rows) row = points.line(row) - 1;
+  return rows;
 }
 
-py::dict plain(const Finding& finding) {
-  py::dict fields(py::arg("first") = finding.question.first,
-                  py::arg("second") = finding.question.second,
+/// For each side its rows, the numerators of their weights, and the denominator.
+py::tuple plain(const Points& points, const Combination& first, const Combination& second) {
+  const auto side = [&](const Combination& combination) {
+    return py::make_tuple(callers_rows(points, combination.rows), combination.weights.numerators,
+                          combination.weights.denominator);
+  };
+  return py::make_tuple(side(first), side(second));
+}
+
+py::dict plain(const Points& points, const Finding& finding) {
+  const std::vector<std::string>& names = points.class_names();
+  py::dict fields(py::arg("first") = names[finding.question.first],
                   py::arg("verdict") = finding.verdict());
+  if (finding.question.second) fields["second"] = names[*finding.question.second];
   if (const auto* hyperplane = std::get_if<Hyperplane>(&finding.separation)) {
     fields["hyperplane"] = py::make_tuple(hyperplane->weights, hyperplane->bias);
   } else if (const auto* overlap = std::get_if<Overlap>(&finding.separation)) {
-    fields["common_point"] = py::make_tuple(plain(overlap->first), plain(overlap->second));
+    fields["common_point"] = plain(points, overlap->first, overlap->second);
   }
   if (const std::optional<Margin>& margin = finding.margin) {
     fields["margin_squared"] = py::make_tuple(margin->lower, margin->upper);
-    fields["nearest_points"] = py::make_tuple(plain(margin->first), plain(margin->second));
+    fields["nearest_points"] = plain(points, margin->first, margin->second);
   }
   return fields;
 }
@@ -51,64 +58,54 @@ void add_plain(const Structure& structure, py::dict& fields) {
   fields["category"] = structure.category ? category_name(*structure.category) : nullptr;
 }
 
-py::dict separate_points(const Points& points, const std::vector<std::string>& classes,
+py::dict separate_points(const PlainData& data, const std::vector<std::string>& classes,
                          bool one_vs_rest, bool margin, const Limits& limits) {
-  std::vector<Finding> findings;
-  py::dict fields = run_certified(limits, [&](const Budget& budget) {
-    findings =
-        separate_classes(points, questions_about(points, classes, one_vs_rest), margin, budget);
-    return certify(points, findings);
-  });
-  py::list results;
-  for (const Finding& finding : findings) results.append(plain(finding));
-  fields["results"] = results;
+  SeparateResult result = run(SeparateJob{source_of(data), classes, one_vs_rest, margin}, limits);
+  py::dict fields = certified_fields(result);
+  fields["results"] = python::plain(result.points, result.findings);
   return fields;
 }
 
-py::dict decompose_points(const Points& points, bool sequential, bool minimal, double effort,
+py::dict decompose_points(const PlainData& data, bool sequential, bool minimal, double effort,
                           const Limits& limits) {
-  FewestParts found;
-  py::dict fields = run_certified(limits, [&](const Budget& budget) {
-    found = minimal      ? decompose_minimally(points, effort, budget)
-            : sequential ? decompose_sequentially(points, {}, effort, budget)
-                         : FewestParts{decompose(points, effort, budget)};
-    return certify(points, found);
-  });
-  add_plain(found.structure, fields);
-  fields["verdict"] = found.verdict();
-  fields["lower_bound"] = std::max(found.lower_bound, points.classes());
+  using Aim = DecomposeJob::Aim;
+  const Aim aim = minimal ? Aim::minimal : sequential ? Aim::sequential : Aim::few_parts;
+  DecomposeResult result = run(DecomposeJob{source_of(data), {}, aim, effort}, limits);
+  py::dict fields = certified_fields(result);
+  add_plain(result.found.structure, fields);
+  fields["verdict"] = result.found.verdict();
+  fields["lower_bound"] = result.lower_bound;
   return fields;
 }
 
-py::dict prove_points(const Points& points, std::optional<int> theorem, bool one_layer,
+py::dict prove_points(const PlainData& data, std::optional<int> theorem, bool one_layer,
                       bool orthogonal, double effort, const Limits& limits) {
-  Proof proof;
-  std::optional<OrthogonalCascade> cascade;
-  py::dict fields = run_certified(limits, [&](const Budget& budget) {
-    proof = one_layer ? prove_with_one_layer(points, effort, budget)
-                      : prove(points, {theorem, effort}, budget);
-    if (orthogonal) cascade = orthogonalize(proof, points, budget);
-    return cascade ? certify(points, *cascade, proof.structure) : certify(points, proof);
-  });
+  ProveResult result =
+      run(ProveJob{source_of(data), {}, {theorem, effort}, one_layer, orthogonal}, limits);
+  py::dict fields = certified_fields(result);
+  Proof& proof = result.proof;
   add_plain(proof.structure, fields);
   fields["verdict"] = verdict_name(proof.verdict);
-  fields["theorem"] = cascade ? 11 : proof.theorem;
-  if (cascade) {
-    fields["distance_squared"] = py::make_tuple(cascade->lower_bound(), Rational(1));
-    proof.network = std::move(cascade->network);
+  fields["theorem"] = result.cascade ? 11 : proof.theorem;
+  if (result.cascade) {
+    fields["distance_squared"] = py::make_tuple(result.cascade->lower_bound(), Rational(1));
   }
   if (proof.network) {
-    fields["network"] =
-        StoredNetwork{std::move(*proof.network),
-                      proof.images ? std::vector<std::string>() : points.class_names(),
-                      {},
-                      {},
-                      {}};
+    const auto stored = std::make_shared<StoredNetwork>();
+    stored->network = std::move(result.cascade ? result.cascade->network : *proof.network);
+    if (!proof.images) stored->class_names = result.points.class_names();
+    fields["network"] = stored;
   }
   return fields;
 }
 
 }  // namespace
+
+py::list plain(const Points& points, const std::vector<Finding>& findings) {
+  py::list results;
+  for (const Finding& finding : findings) results.append(plain(points, finding));
+  return results;
+}
 
 void bind_points(py::module_& module) {
   py::class_<Coordinates>(module, "Coordinates")
@@ -116,6 +113,7 @@ void bind_points(py::module_& module) {
       .def_static("from_npy", coordinates_of_npy);
   py::class_<Points>(module, "Points")
       .def(py::init<Coordinates, std::vector<std::uint32_t>, const std::vector<std::string>&>())
+      .def(py::init([](const Coordinates& rows) { return Points(rows, Rows(rows.size()), {""}); }))
       .def("class_names", &Points::class_names);
   module.def("separate", separate_points);
   module.def("decompose", decompose_points);

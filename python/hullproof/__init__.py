@@ -1,8 +1,10 @@
 """Exact, certified answers about separability and ReLU networks (docs/python.md)."""
 
 from hullproof import _core
-from hullproof._certified import Bounds, Certified, check
+from hullproof._certified import Bounds, Certified
+from hullproof._check import check
 from hullproof._core import InputError, Rejected
+from hullproof._findings import Finding, Hyperplane
 from hullproof._networks import (
     Audit,
     Comparison,
@@ -16,8 +18,6 @@ from hullproof._networks import (
 )
 from hullproof._points import (
     Decomposition,
-    Finding,
-    Hyperplane,
     Part,
     Proof,
     Separation,

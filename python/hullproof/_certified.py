@@ -22,16 +22,11 @@ class Certified:
     _certificate: _core.Certificate = field(repr=False, compare=False)
     #: What the checker proved, in its own words. Empty if a time limit left nothing proved.
     statements: list[str] = field(repr=False)
+    #: What lies between the inputs and those statements, such as clipping or a dropped Softmax.
+    notices: list[str] = field(default_factory=list, repr=False, kw_only=True)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the certificate, gzipped if the name ends in .gz."""
         if not self.statements:
             raise _core.InputError("nothing was proved, so there is no certificate")
         self._certificate.save(os.fspath(path))
-
-
-def check(certificate: Certified | str | os.PathLike[str]) -> list[str]:
-    """The statements that a result or a certificate file proves. Raises Rejected."""
-    if isinstance(certificate, Certified):
-        return certificate._certificate.check()
-    return _core.check_file(os.fspath(certificate))

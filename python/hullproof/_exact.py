@@ -13,6 +13,10 @@ from hullproof._core import InputError
 #: A NumPy array, a tensor, a data frame, or nested lists of ints, floats, Fractions, Decimals or
 #: strings.
 ArrayLike = Any
+#: What every coordinate is divided by, exactly: 255 for pixels.
+Divisor = Fraction | float | str | None
+#: Points or the path of their file, whether they have labels, and their divisor.
+Data = tuple[str | _core.Points, bool, Fraction | None]
 
 
 def number(value: Any) -> Fraction:
@@ -51,18 +55,27 @@ def coordinates(rows: ArrayLike) -> _core.Coordinates:
     return _core.Coordinates([[number(value) for value in row] for row in table])
 
 
+def data(origin: str | _core.Points, labelled: bool, divide: Divisor) -> Data:
+    return origin, labelled, None if divide is None else number(divide)
+
+
+def inputs(rows: ArrayLike, divide: Divisor) -> Data:
+    return data(_core.Points(coordinates(rows)), False, divide)
+
+
 class Labelled:
     """Points for the library, whose classes are named by text, and the way back to the labels."""
 
-    def __init__(self, points: ArrayLike, labels: Iterable[Hashable]) -> None:
+    def __init__(self, points: ArrayLike, labels: Iterable[Hashable], divide: Divisor) -> None:
         self._indices: dict[Hashable, int] = {}
         indices = [self._index(label) for label in plain(labels)]
-        by_name = {str(label): label for label in self._indices}
-        if len(by_name) < len(self._indices):
+        self.by_name = {str(label): label for label in self._indices}
+        if len(self.by_name) < len(self._indices):
             raise InputError("two different labels have the same text")
-        self._names = list(by_name)
-        self.points = _core.Points(coordinates(points), indices, self._names)
-        self.classes = tuple(by_name[name] for name in self.points.class_names())
+        self._names = list(self.by_name)
+        named = _core.Points(coordinates(points), indices, self._names)
+        self.data = data(named, True, divide)
+        self.classes = tuple(self.by_name[name] for name in named.class_names())
 
     def _index(self, label: Hashable) -> int:
         if not isinstance(label, Hashable) or label != label:

@@ -2,14 +2,15 @@
 
 import os
 import warnings
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
 from hullproof import _core, _exact
 from hullproof._certified import Bounds, Certified, bounds
-from hullproof._exact import ArrayLike
+from hullproof._exact import ArrayLike, Divisor
+from hullproof._findings import Finding, findings
 
 Precision = Literal["float32", "float64"]
 
@@ -74,9 +75,9 @@ class Network:
     def layers(self) -> list[Layer]:
         return [Layer(*layer) for layer in self._core.layers()]
 
-    def __call__(self, inputs: ArrayLike) -> list[list[Fraction]]:
+    def __call__(self, inputs: ArrayLike, *, divide: Divisor = None) -> list[list[Fraction]]:
         """The exact outputs, a row for each row of inputs."""
-        return self._core.evaluate(_exact.coordinates(inputs))
+        return self._core.evaluate(_exact.inputs(inputs, divide))
 
     def __repr__(self) -> str:
         return f"<Network with hidden units {self.hidden_units}>"
@@ -122,6 +123,16 @@ class Audit(Certified):
     steepest: InputPair | None
     #: Across the hidden layers.
     distance_squared: Bounds | None
+    #: With points: for each, a distance within which its largest output stays the largest.
+    radii: list[Fraction] | None = None
+    #: With labels: entry d is about the images under d layers, for the pairs that overlap before.
+    separability: list[list[Finding]] = field(default_factory=list)
+    #: With labels: the points at which the label's output is the largest. Not certified.
+    correct: int | None = None
+
+    def __bool__(self) -> bool:
+        """Whether the Lipschitz constant is bounded; the assertions test a given bound."""
+        return self.lipschitz is not None
 
 
 class Deviation(NamedTuple):
@@ -142,14 +153,29 @@ class Comparison(Certified):
     outside: list[Deviation]
     changed_rows: list[int]
 
+    def __bool__(self) -> bool:
+        return self.passed is True
+
 
 def _pair(fields: tuple[Any, ...] | None) -> InputPair | None:
     return InputPair(*fields) if fields else None
 
 
-def audit(network: NetworkLike, *, time_limit: float | None = None, seed: int = 0) -> Audit:
-    """Bound what each layer, and the whole network, does to distances."""
-    found = _core.audit(Network(network)._core, _exact.limits(time_limit, seed))
+def audit(
+    network: NetworkLike,
+    points: ArrayLike = None,
+    labels: Iterable[Hashable] | None = None,
+    *,
+    divide: Divisor = None,
+    time_limit: float | None = None,
+    seed: int = 0,
+) -> Audit:
+    """Bound what each layer, and the whole network, does to distances, and to any given points."""
+    if points is None and labels is not None:
+        raise _core.InputError("labels need their points")
+    named = None if labels is None else _exact.Labelled(points, labels, divide)
+    data = named.data if named else None if points is None else _exact.inputs(points, divide)
+    found = _core.audit(Network(network)._core, data, _exact.limits(time_limit, seed))
     layers = [
         LayerAudit(orthogonal, injective, penalty, bounds(eigenvalues), _pair(collision))
         for orthogonal, injective, penalty, eigenvalues, collision in found["layers"]
@@ -163,6 +189,10 @@ def audit(network: NetworkLike, *, time_limit: float | None = None, seed: int = 
         bounds(found.get("lipschitz_squared")),
         _pair(found["steepest"]),
         bounds(found["distance_squared"]),
+        found.get("radii"),
+        [findings(depth, named) for depth in found["separability"]] if named else [],
+        found.get("correct"),
+        notices=found["notices"],
     )
 
 
@@ -172,12 +202,13 @@ def compare(
     outputs: ArrayLike,
     precision: Precision,
     *,
+    divide: Divisor = None,
     time_limit: float | None = None,
 ) -> Comparison:
     """Could a correct run in this precision, in any order of summation, give these outputs?"""
     found = _core.compare(
         Network(network)._core,
-        _exact.coordinates(inputs),
+        _exact.inputs(inputs, divide),
         _exact.coordinates(outputs),
         precision,
         _exact.limits(time_limit, 0),
@@ -189,4 +220,5 @@ def compare(
         Deviation(*found["worst"]) if "worst" in found else None,
         [Deviation(*fields) for fields in found["outside"]],
         found["changed_rows"],
+        notices=found["notices"],
     )

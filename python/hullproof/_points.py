@@ -2,36 +2,13 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 from hullproof import _core, _exact
 from hullproof._certified import Bounds, Certified, bounds
-from hullproof._exact import ArrayLike
+from hullproof._exact import ArrayLike, Divisor
+from hullproof._findings import Finding, findings
 from hullproof._networks import Network
-
-#: Convex weights by row: a point of a hull.
-Combination = dict[int, Fraction]
-
-
-class Hyperplane(NamedTuple):
-    """weights · x + bias is positive on the first set and negative on the second."""
-
-    weights: list[int]
-    bias: int
-
-
-@dataclass(frozen=True)
-class Finding:
-    first: Hashable
-    #: None for all the other classes.
-    second: Hashable | None
-    #: "separable", "overlapping" or "undecided".
-    verdict: str
-    hyperplane: Hyperplane | None
-    common_point: tuple[Combination, ...] | None
-    margin_squared: Bounds | None
-    nearest_points: tuple[Combination, ...] | None
 
 
 @dataclass(frozen=True)
@@ -43,6 +20,9 @@ class Separation(Certified):
         """Whether every verdict is "separable"; None if that is undecided."""
         verdicts = {finding.verdict for finding in self.results}
         return False if "overlapping" in verdicts else None if "undecided" in verdicts else True
+
+    def __bool__(self) -> bool:
+        return self.separable is True
 
 
 class Part(NamedTuple):
@@ -62,6 +42,9 @@ class Decomposition(Certified):
     #: Pairs of rows with one point and different labels.
     shared_points: list[tuple[int, int]]
 
+    def __bool__(self) -> bool:
+        return self.verdict == "decomposed"
+
 
 @dataclass(frozen=True)
 class Proof(Certified):
@@ -80,16 +63,8 @@ class Proof(Certified):
     def hidden_units(self) -> list[int] | None:
         return self.network.hidden_units if self.network else None
 
-
-def _combinations(
-    sides: Iterable[tuple[list[int], list[int], int]] | None,
-) -> tuple[Combination, ...] | None:
-    if sides is None:
-        return None
-    return tuple(
-        {row: Fraction(weight, total) for row, weight in zip(rows, weights, strict=True)}
-        for rows, weights, total in sides
-    )
+    def __bool__(self) -> bool:
+        return self.verdict == "separated"
 
 
 def _parts(found: dict[str, Any], data: _exact.Labelled) -> list[Part]:
@@ -103,25 +78,15 @@ def separate(
     classes: Iterable[Hashable] = (),
     one_vs_rest: bool = False,
     margin: bool = False,
+    divide: Divisor = None,
     time_limit: float | None = None,
 ) -> Separation:
     """Decide for each pair of classes, or each class against the rest, whether the hulls meet."""
-    data = _exact.Labelled(points, labels)
+    data = _exact.Labelled(points, labels, divide)
     names = [data.name(label) for label in classes]
-    found = _core.separate(data.points, names, one_vs_rest, margin, _exact.limits(time_limit, 0))
-    results = [
-        Finding(
-            data.classes[fields["first"]],
-            None if fields["second"] is None else data.classes[fields["second"]],
-            fields["verdict"],
-            Hyperplane(*fields["hyperplane"]) if "hyperplane" in fields else None,
-            _combinations(fields.get("common_point")),
-            bounds(fields.get("margin_squared")),
-            _combinations(fields.get("nearest_points")),
-        )
-        for fields in found["results"]
-    ]
-    return Separation(found["certificate"], found["statements"], results)
+    found = _core.separate(data.data, names, one_vs_rest, margin, _exact.limits(time_limit, 0))
+    results = findings(found["results"], data)
+    return Separation(found["certificate"], found["statements"], results, notices=found["notices"])
 
 
 def decompose(
@@ -131,16 +96,15 @@ def decompose(
     sequential: bool = False,
     minimal: bool = False,
     effort: float = 1,
+    divide: Divisor = None,
     time_limit: float | None = None,
     seed: int = 0,
 ) -> Decomposition:
     """Split the classes into parts whose convex hulls are disjoint."""
     if sequential and minimal:
         raise _core.InputError("sequential and minimal exclude each other")
-    data = _exact.Labelled(points, labels)
-    found = _core.decompose(
-        data.points, sequential, minimal, effort, _exact.limits(time_limit, seed)
-    )
+    data = _exact.Labelled(points, labels, divide)
+    found = _core.decompose(data.data, sequential, minimal, effort, _exact.limits(time_limit, seed))
     return Decomposition(
         found["certificate"],
         found["statements"],
@@ -149,6 +113,7 @@ def decompose(
         found["category"],
         found["lower_bound"],
         found["shared_points"],
+        notices=found["notices"],
     )
 
 
@@ -160,15 +125,16 @@ def prove(
     orthogonal: bool = False,
     layers: int = 2,
     effort: float = 1,
+    divide: Divisor = None,
     time_limit: float | None = None,
     seed: int = 0,
 ) -> Proof:
     """Build at most `layers` rectifier layers that make the classes linearly separable."""
     if layers != 2 and (layers != 1 or theorem is not None):
         raise _core.InputError("layers is 2, or else 1 with no theorem")
-    data = _exact.Labelled(points, labels)
+    data = _exact.Labelled(points, labels, divide)
     found = _core.prove(
-        data.points, theorem, layers == 1, orthogonal, effort, _exact.limits(time_limit, seed)
+        data.data, theorem, layers == 1, orthogonal, effort, _exact.limits(time_limit, seed)
     )
     return Proof(
         found["certificate"],
@@ -180,4 +146,5 @@ def prove(
         data.classes,
         bounds(found.get("distance_squared")),
         found["shared_points"],
+        notices=found["notices"],
     )

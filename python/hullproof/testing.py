@@ -1,13 +1,16 @@
 """Assertions for pytest. Each passes only with a proof, and a failure shows the counterexample."""
 
+import decimal
+import unicodedata
 from collections.abc import Hashable, Iterable
 from fractions import Fraction
 from typing import Any
 
 from hullproof import _exact
 from hullproof._exact import ArrayLike
+from hullproof._findings import Finding
 from hullproof._networks import Audit, Comparison, InputPair, NetworkLike, Precision, audit, compare
-from hullproof._points import Finding, Separation, separate
+from hullproof._points import Separation, separate
 
 __tracebackhide__ = True
 
@@ -16,6 +19,16 @@ def _shown(value: Fraction) -> str:
     if max(abs(value.numerator), value.denominator) < 10**12:
         return str(value)
     return f"~{float(value)!r}" if abs(value) < 10**300 else "~inf"
+
+
+def _bound(value: Fraction, rounding: str) -> str:
+    """Twelve digits, rounded so that the bound is still one."""
+    return str(decimal.Context(12, rounding).divide(value.numerator, value.denominator))
+
+
+def _label(label: Hashable) -> str:
+    """An accent that is typed apart is escaped, or two labels would print alike."""
+    return repr(label) if unicodedata.is_normalized("NFC", repr(label)) else ascii(label)
 
 
 def _vector(values: Iterable[Fraction]) -> str:
@@ -39,8 +52,8 @@ def _evidence(finding: Finding) -> str:
 def _require(verdict: str, separation: Separation) -> Separation:
     for finding in separation.results:
         if finding.verdict != verdict:
-            second = "the rest" if finding.second is None else repr(finding.second)
-            raise AssertionError(f"{finding.first!r} and {second} {_evidence(finding)}")
+            second = "the rest" if finding.second is None else _label(finding.second)
+            raise AssertionError(f"{_label(finding.first)} and {second} {_evidence(finding)}")
     return separation
 
 
@@ -68,7 +81,10 @@ def assert_lipschitz(
             f"grows by the factor {_shown(found.steepest.ratio)}"
         )
     if not found.lipschitz_squared or found.lipschitz_squared.upper > limit**2:
-        known = f"lies in {_vector(found.lipschitz)}" if found.lipschitz else "has no bound yet"
+        known = "has no bound yet"
+        if found.lipschitz:
+            lower = _bound(found.lipschitz.lower, decimal.ROUND_FLOOR)
+            known = f"lies in [{lower}, {_bound(found.lipschitz.upper, decimal.ROUND_CEILING)}]"
         raise AssertionError(f"undecided: the Lipschitz constant {known}")
     return found
 
@@ -111,7 +127,7 @@ def assert_outputs(
         row, output, given, exact, bound = found.worst
         raise AssertionError(
             f"output {output} of row {row} is {_shown(given)}, not {_shown(exact)}; "
-            f"{precision} explains an error of {_shown(bound)} at most"
+            f"{precision} explains an error of {_bound(bound, decimal.ROUND_CEILING)} at most"
         )
     if not found.passed:
         raise AssertionError(f"undecided: {precision} may overflow, or the time ran out")

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from conftest import ROOT
 from exact_networks import ALTERNATING, XOR, decoded, document_of, random_table
+from networks import TRICKY
 from reference_checker import identity, row, times, transpose
 from sample_certificates import changed, verdicts
 
@@ -137,7 +138,10 @@ def test_lemma_12_on_any_separating_cascade(hullproof):
     xor = hullproof.write("xor.csv", XOR)
     hullproof.write("fold.json", json.dumps(FOLD))
     require_orthogonal(hullproof, hullproof.certified("orthogonalize", "fold.json", "--data", xor))
-    require_orthogonal(hullproof, hullproof.certified("orthogonalize", "certificate.json"))
+    (hullproof.folder / "certificate.json").rename(hullproof.folder / "first.json")
+    require_orthogonal(hullproof, hullproof.certified("orthogonalize", "first.json"))
+    for alone in "fold.json", TRICKY / "hadamard.onnx":
+        assert "--data FILE" in hullproof.run("orthogonalize", alone, status=2).stderr
     hullproof.run("construct", "tree", xor, "-o", "tree.json")
     assert (
         len(require_orthogonal(hullproof, hullproof.certified("orthogonalize", "tree.json"))) == 2

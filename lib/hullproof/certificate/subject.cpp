@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "hullproof/audit/point_audit.hpp"
 #include "hullproof/certificate/decoding.hpp"
+#include "hullproof/formats/names.hpp"
 #include "hullproof/formats/text.hpp"
 #include "hullproof/model/dense_layer.hpp"
 #include "hullproof/model/rewriting.hpp"
@@ -46,9 +48,9 @@ Difference points_differ(const Points& certified, const Points& points, bool lab
   for (std::size_t row = 0; row < points.size(); ++row) {
     const std::string& name = certified.class_names()[certified.labels()[row]];
     const std::string& own = points.class_names()[points.labels()[row]];
-    if (labelled && name != own) {
+    if (labelled && name != own && composed(name) != composed(own)) {
       return fmt::format("on line {} the label is {} in the certificate and {} in the file",
-                         points.line(row), shown(name), shown(own));
+                         points.line(row), in_quotes(name), in_quotes(own));
     }
     if (same_cells) continue;
     if (auto found = row_differs("coordinate", left.point(row), right.point(row))) {
@@ -109,6 +111,24 @@ Difference difference(const Certificate& certificate, const Network& network) {
     if (auto found = layers_differ(one_sided(certified.layers[k]), one_sided(network.layers[k]))) {
       return fmt::format("in layer {} {}", k + 1, *found);
     }
+  }
+  return std::nullopt;
+}
+
+Difference class_order_difference(const Certificate& certificate,
+                                  const std::vector<std::string>& output_names) {
+  const auto classifies = [](const auto& claim) { return claim.at("kind") == "classification"; };
+  if (std::ranges::none_of(certificate.document().at("claims"), classifies)) return std::nullopt;
+  const std::vector<std::string> names = certificate.document().at("points").at("classes");
+  const Points classes(std::vector(names.size(), Vector(1)), names);
+  const auto outputs = outputs_of_classes(classes, output_names, names.size());
+  if (!outputs) return "the file names its outputs after other classes";
+  for (std::size_t k = 0; k < names.size(); ++k) {
+    const std::size_t own = (*outputs)[classes.labels()[k]];
+    if (own == k) continue;
+    return fmt::format(
+        "the classes are in another order: {} is output {} in the certificate and {} in the file",
+        in_quotes(names[k]), k, own);
   }
   return std::nullopt;
 }

@@ -15,5 +15,9 @@ std::optional<std::string> difference(const Certificate& certificate, const Poin
                                       bool labelled = true);
 /// The same for a network. A bidirectional layer equals the `relu` layer with both signs.
 std::optional<std::string> difference(const Certificate& certificate, const Network& network);
+/// For a certificate that takes output k for its class k: the first class that a network with these
+/// names for its outputs, or with none, gives to another output (see outputs_of_classes).
+std::optional<std::string> class_order_difference(const Certificate& certificate,
+                                                  const std::vector<std::string>& output_names);
 
 }  // namespace hullproof

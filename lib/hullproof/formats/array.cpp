@@ -193,7 +193,8 @@ Records read_array(const InputFile& file, Array array, const Request& request) {
   require_size(array.shape[0], array.data.size() / array.element_size / array.shape[0]);
   const ArrayMatrix matrix(array);
   const ReadOptions& options = request.options;
-  if (array.shape.size() != 2 && !options.labels_file && !options.label && !request.inputs) {
+  if (array.shape.size() != 2 && !options.labels_file && !options.label && !options.unlabelled &&
+      !request.inputs) {
     file.fail("holds no labels; give their file with --labels FILE");
   }
   Columns columns{{}, std::vector(matrix.columns(), Role::coordinate)};

@@ -12,6 +12,7 @@
 #include <filesystem>
 #include <memory>
 #include <new>
+#include <optional>
 #include <random>
 #include <vector>
 
@@ -52,60 +53,136 @@ std::string gzipped(std::string_view bytes) {
   return whole;
 }
 
-/// Returns 0 or an errno.
-int write_and_close(int descriptor, std::string_view bytes) {
-  int error = 0;
-  while (!bytes.empty() && error == 0) {
+/// This and the functions below return 0 or an errno.
+int write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
     const ssize_t written = write(descriptor, bytes.data(), bytes.size());
     if (written >= 0) bytes.remove_prefix(written);
-    if (written < 0 && errno != EINTR) error = errno;
+    if (written < 0 && errno != EINTR) return errno;
   }
-  if (close(descriptor) != 0 && error == 0) error = errno;
-  return error;
+  return 0;
 }
 
-/// The file that a write to `path` would reach, whether or not it exists yet.
-fs::path behind_links(fs::path path) {
+struct Descriptor {
+  explicit Descriptor(int opened) : number(opened) {}
+  Descriptor(const Descriptor&) = delete;
+  ~Descriptor() {
+    if (number >= 0) close(number);
+  }
+
+  int number;
+};
+
+/// Where a path leads.
+struct Destination {
+  fs::path path;
+  std::optional<struct stat> existing = {};
+  /// A descriptor of this process. Its file must keep what it holds, and what is printed later.
+  int stream = -1;
+
+  bool is_replaced() const { return stream < 0 && (!existing || S_ISREG(existing->st_mode)); }
+};
+
+Destination destination_of(const std::string& path) {
   std::error_code ignored;
-  for (int hops = 0; hops < 40 && fs::is_symlink(path, ignored); ++hops) {
-    path = path.parent_path() / fs::read_symlink(path, ignored);
+  Destination found{fs::absolute(path, ignored)};
+  if (struct stat status{}; stat(path.c_str(), &status) == 0) found.existing = status;
+  for (int hops = 0; hops < 40 && fs::is_symlink(found.path, ignored); ++hops) {
+    if (fs::equivalent(found.path.parent_path(), "/proc/self/fd", ignored)) {
+      found.stream = std::stoi(found.path.filename());
+      return found;
+    }
+    found.path = found.path.parent_path() / fs::read_symlink(found.path, ignored);
   }
-  return path;
+  for (const int stream : {STDERR_FILENO, STDOUT_FILENO}) {
+    if (struct stat status{}; found.existing && fstat(stream, &status) == 0 &&
+                              status.st_dev == found.existing->st_dev &&
+                              status.st_ino == found.existing->st_ino) {
+      found.stream = stream;
+    }
+  }
+  return found;
 }
 
-int replace_file(const fs::path& target, std::string_view bytes) {
-  struct stat older {};
-  const bool exists = stat(target.c_str(), &older) == 0;
-  if (exists ? access(target.c_str(), W_OK) != 0 : errno != ENOENT) return errno;
-  const fs::path draft =
-      target.parent_path() / fmt::format(".hullproof-{}-{:08x}", getpid(), std::random_device()());
-  const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  if (descriptor < 0) return errno;
-  if (exists) fchmod(descriptor, older.st_mode & 0777);
-  int error = write_and_close(descriptor, bytes);
-  if (error == 0 && rename(draft.c_str(), target.c_str()) != 0) error = errno;
-  if (error != 0) unlink(draft.c_str());
-  return error;
+int obstacle_to(const Destination& target) {
+  if (target.stream >= 0)
+    return (fcntl(target.stream, F_GETFL) & O_ACCMODE) == O_RDONLY ? EBADF : 0;
+  if (target.existing && S_ISDIR(target.existing->st_mode)) return EISDIR;
+  if (access(target.path.c_str(), W_OK) != 0 && errno != ENOENT) return errno;
+  if (target.path.filename().empty()) return ENOENT;
+  return target.is_replaced() && access(target.path.parent_path().c_str(), W_OK) != 0 ? errno : 0;
 }
+
+/// A file's next contents. Where the file system allows, they have no name until they are whole, so
+/// that no signal can leave a part behind.
+class Draft {
+ public:
+  explicit Draft(const fs::path& folder)
+      : name_(folder / fmt::format(".hullproof-{}-{:08x}", getpid(), std::random_device()())),
+        file_(open(folder.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666)),
+        named_(file_.number < 0) {
+    if (named_) file_.number = open(name_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (file_.number < 0) error_ = errno;
+  }
+  Draft(const Draft&) = delete;
+  ~Draft() {
+    if (file_.number >= 0) unlink(name_.c_str());
+  }
+
+  int error() const { return error_; }
+
+  int replace(const Destination& target, std::string_view bytes) const {
+    if (error_ != 0) return error_;
+    if (target.existing) fchmod(file_.number, target.existing->st_mode & 0777);
+    if (const int error = write_all(file_.number, bytes); error != 0) return error;
+    // Without this, a crash could leave the new name on an empty file.
+    if (fsync(file_.number) != 0 && errno != EINVAL) return errno;
+    const std::string own = fmt::format("/proc/self/fd/{}", file_.number);
+    if (!named_ && linkat(AT_FDCWD, own.c_str(), AT_FDCWD, name_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+      return errno;
+    }
+    return rename(name_.c_str(), target.path.c_str()) == 0 ? 0 : errno;
+  }
+
+ private:
+  fs::path name_;
+  Descriptor file_;
+  bool named_;
+  int error_ = 0;
+};
 
 int write_bytes(const std::string& path, std::string_view bytes) {
-  struct stat target {};
-  struct stat output {};
-  if (stat(path.c_str(), &target) != 0) return replace_file(behind_links(path), bytes);
-  // Standard output may be a regular file, which must keep receiving what is printed later.
-  const bool is_output = fstat(STDOUT_FILENO, &output) == 0 && output.st_dev == target.st_dev &&
-                         output.st_ino == target.st_ino;
-  if (S_ISREG(target.st_mode) && !is_output) return replace_file(behind_links(path), bytes);
-  const int descriptor = is_output ? dup(STDOUT_FILENO) : open(path.c_str(), O_WRONLY | O_CLOEXEC);
-  return descriptor < 0 ? errno : write_and_close(descriptor, bytes);
+  const Destination target = destination_of(path);
+  if (const int error = obstacle_to(target); error != 0) return error;
+  if (target.stream >= 0) return write_all(target.stream, bytes);
+  if (target.is_replaced()) return Draft(target.path.parent_path()).replace(target, bytes);
+  const Descriptor device(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+  return device.number < 0 ? errno : write_all(device.number, bytes);
+}
+
+void require_written(const std::string& path, int error) {
+  if (error != 0) throw InputError(fmt::format("cannot write {}: {}", path, std::strerror(error)));
 }
 
 }  // namespace
 
 void write_file(const std::string& path, std::string_view bytes) {
-  const int error =
-      path.ends_with(".gz") ? write_bytes(path, gzipped(bytes)) : write_bytes(path, bytes);
-  if (error != 0) throw InputError(fmt::format("cannot write {}: {}", path, std::strerror(error)));
+  require_written(
+      path, path.ends_with(".gz") ? write_bytes(path, gzipped(bytes)) : write_bytes(path, bytes));
+}
+
+void require_writable(const std::string& path) {
+  const Destination target = destination_of(path);
+  require_written(path, obstacle_to(target));
+  // Permissions do not tell all: the superuser has them even in /proc.
+  if (target.is_replaced()) require_written(path, Draft(target.path.parent_path()).error());
+}
+
+std::string written_path(const std::string& path) {
+  std::error_code error;
+  const fs::path reached = destination_of(path).path;
+  const fs::path plain = fs::weakly_canonical(reached, error);
+  return error ? reached : plain;
 }
 
 }  // namespace hullproof

@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "hullproof/formats/arff.hpp"
+#include "hullproof/formats/division.hpp"
 #include "hullproof/formats/idx.hpp"
 #include "hullproof/formats/libsvm.hpp"
+#include "hullproof/formats/names.hpp"
 #include "hullproof/formats/npy.hpp"
 #include "hullproof/formats/plausibility.hpp"
 #include "hullproof/formats/table.hpp"
@@ -80,28 +82,64 @@ void require_text_labels(const InputFile& file, const Records& records) {
   }
 }
 
+void note_changes(const InputFile& file, const Records& records, const Request& request) {
+  if (const std::size_t count = records.dropped.size(); count > 0) {
+    const std::string notice =
+        fmt::format("{} incomplete row{} left out", count, count == 1 ? " is" : "s are");
+    request.warn(file, notice);
+    request.note(notice);
+  }
+  std::vector<std::string> ignored;
+  for (const std::size_t column : records.columns.with(Role::ignored)) {
+    ignored.push_back(records.columns.describe(column));
+  }
+  if (!ignored.empty()) {
+    request.note(fmt::format("{} {} left out", fmt::join(ignored, ", "),
+                             ignored.size() == 1 ? "is" : "are"));
+  }
+  if (request.options.unlabelled) request.note("no column is a label");
+  if (const std::optional<Precision> as = request.options.as) {
+    request.note(fmt::format("every number is rounded to {}", precision_name(*as)));
+  }
+}
+
 }  // namespace
+
+bool may_lack_labels(InputFile& file, const ReadOptions& options) {
+  if (options.label || options.labels_file) return false;
+  if (binary_array(file)) return true;
+  const std::string_view text = file.text();
+  if (is_libsvm(text)) return false;
+  Request request{options, std::nullopt};
+  request.options.unlabelled = true;
+  request.options.warn = request.options.note = nullptr;
+  const Columns columns = is_arff(text) ? read_records(file, request).columns
+                                        : find_layout(file, text, request).columns;
+  return columns.names.empty() ||
+         !is_label_name(columns.names[columns.with(Role::coordinate).back()]);
+}
 
 Inputs read_inputs(InputFile& file, std::optional<std::size_t> dimensions,
                    const ReadOptions& options) {
   if (options.label && options.labels_file) throw InputError("give --label or --labels, not both");
+  if (options.unlabelled && (options.label || options.labels_file)) {
+    throw InputError("--no-labels excludes --label and --labels");
+  }
   const Request request{options, dimensions};
   Records records = read_records(file, request);
   if (options.labels_file) records.labels = labels_from(*options.labels_file, file, records);
   require_text_labels(file, records);
+  records.labels.merge(composed);
   review(file, records, request);
-  if (const std::size_t count = records.dropped.size(); count > 0) {
-    request.warn(file,
-                 fmt::format("{} incomplete row{} left out", count, count == 1 ? " is" : "s are"));
-  }
+  note_changes(file, records, request);
   Labels& labels = records.labels;
   const bool labelled = !labels.indices.empty();
   if (!labelled) {
     labels.names = {""};
     labels.indices.resize(records.lines.size());
   }
-  return {Points(std::move(records.coordinates), std::move(labels.indices), labels.names,
-                 std::move(records.lines)),
+  return {Points(divided(std::move(records.coordinates), options), std::move(labels.indices),
+                 labels.names, std::move(records.lines)),
           labelled};
 }
 

@@ -30,6 +30,14 @@ struct ReadOptions {
   /// "." or ","; decided from the cells by default.
   std::optional<std::string> decimal;
   Warn warn;
+  /// A positive number by which every coordinate is divided, exactly: 255 for pixels.
+  std::optional<Rational> divide = {};
+  /// LIBSVM's first index, 0 or 1; decided from the file by default.
+  std::optional<std::size_t> first_index = {};
+  /// Every column is a coordinate.
+  bool unlabelled = false;
+  /// Receives each way in which the points differ from what the file says, such as rounding.
+  Warn note = {};
 };
 
 /// `path` may be "-", for standard input. Throws InputError.
@@ -44,8 +52,12 @@ struct Inputs {
 
 Inputs read_inputs(const std::string& path, std::size_t dimensions,
                    const ReadOptions& options = {});
-/// From a file that is in memory. Without `dimensions`, it must have labels.
+/// From a file that is in memory. Without `dimensions` it must have labels, unless it is read as
+/// `unlabelled`.
 Inputs read_inputs(InputFile& file, std::optional<std::size_t> dimensions,
                    const ReadOptions& options);
+
+/// False if the options or the file say that there are labels, as a header such as "class" does.
+bool may_lack_labels(InputFile& file, const ReadOptions& options);
 
 }  // namespace hullproof

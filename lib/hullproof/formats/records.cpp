@@ -3,15 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 
+#include "hullproof/exact/numeral.hpp"
+#include "hullproof/formats/names.hpp"
 #include "hullproof/formats/text.hpp"
 
 namespace hullproof {
 namespace {
 
 std::string folded_name(std::string_view name) {
-  std::string folded = lower_case(trimmed(name));
+  std::string folded = case_folded(trimmed(name));
   std::erase_if(folded, [](char c) { return c == ' ' || c == '_' || c == '-'; });
   return folded;
 }
@@ -68,7 +71,8 @@ void Columns::assign(const InputFile& file, const Request& request) {
     roles[column] = Role::ignored;
   }
   const std::vector<std::size_t> left = with(Role::coordinate);
-  if (!label && !options.labels_file && !left.empty() && left.size() != request.inputs) {
+  if (!label && !options.labels_file && !options.unlabelled && !left.empty() &&
+      left.size() != request.inputs) {
     label = left.back();
   }
   if (label) roles[*label] = Role::label;
@@ -82,6 +86,11 @@ void Columns::assign(const InputFile& file, const Request& request) {
         "no column is left for coordinates; a row needs numbers and a label, separated by "
         "commas, semicolons, tabs or blanks");
   }
+}
+
+bool is_label_name(std::string_view name) {
+  constexpr std::array words = {"class", "label", "labels", "target", "category", "species"};
+  return std::ranges::count(words, lower_case(name)) > 0;
 }
 
 std::uint32_t Labels::index_of(std::string_view name) {
@@ -102,6 +111,28 @@ void Labels::append(const Labels& other) {
   renamed.reserve(other.names.size());
   for (const std::string& name : other.names) renamed.push_back(index_of(name));
   for (const std::uint32_t index : other.indices) indices.push_back(renamed[index]);
+}
+
+void Labels::merge(const std::function<std::string(const std::string&)>& key) {
+  std::map<std::string, std::uint32_t> classes;
+  std::vector<std::string> kept;
+  std::vector<std::uint32_t> renamed;
+  for (const std::string& name : names) {
+    const auto [entry, is_new] = classes.emplace(key(name), kept.size());
+    std::string& best = is_new ? kept.emplace_back(name) : kept[entry->second];
+    if (name.size() != best.size() ? name.size() < best.size() : name < best) best = name;
+    renamed.push_back(entry->second);
+  }
+  for (std::uint32_t& index : indices) index = renamed[index];
+  for (auto& [name, index] : known_) index = renamed[index];
+  names = std::move(kept);
+}
+
+void Labels::merge_numbers() {
+  merge([](const std::string& name) {
+    const std::optional<Rational> number = parse_number(name);
+    return number ? to_string(*number) : name;
+  });
 }
 
 }  // namespace hullproof

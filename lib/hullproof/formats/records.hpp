@@ -19,6 +19,9 @@ struct Request {
   void warn(const InputFile& file, const std::string& message) const {
     if (options.warn) options.warn(file.name() + ": " + message);
   }
+  void note(const std::string& message) const {
+    if (options.note) options.note(message);
+  }
 };
 
 /// `empty` is a column without a name that a spreadsheet or a last separator leaves.
@@ -36,11 +39,18 @@ struct Columns {
   void assign(const InputFile& file, const Request& request);
 };
 
+/// Whether a column's name is one that tables give to their labels, such as "class".
+bool is_label_name(std::string_view name);
+
 class Labels {
  public:
   /// A no-break space counts as a blank.
   void push(std::string_view name);
   void append(const Labels& other);
+  /// Makes one class of the names that have one key, under the shortest of them.
+  void merge(const std::function<std::string(const std::string&)>& key);
+  /// The same for the spellings of one number, such as +1, 1 and 1.0.
+  void merge_numbers();
 
   std::vector<std::uint32_t> indices;
   std::vector<std::string> names;

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <span>
 
 #include "hullproof/formats/table.hpp"
@@ -98,11 +97,8 @@ bool is_numeric_header(SampleRows rows) {
       return column < row.cells.size() && row.cells[column].text == first.cells[column].text;
     });
   };
-  constexpr std::array words = {"class", "label", "labels", "target", "category", "species"};
   for (const std::size_t column : {std::size_t{0}, first.cells.size() - 1}) {
-    if (std::ranges::count(words, lower_case(first.cells[column].text)) > 0 && is_alone(column)) {
-      return true;
-    }
+    if (is_label_name(first.cells[column].text) && is_alone(column)) return true;
   }
   if (!counts_columns(first) || rows.size() < 2) return false;
   if (first.cells[0].text.empty() && rows[1].cells[0].text == "0") return true;

@@ -1,9 +1,9 @@
 #include "hullproof/formats/text.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <nlohmann/json.hpp>
+
+#include "hullproof/formats/names.hpp"
 
 namespace hullproof {
 
@@ -43,7 +43,9 @@ std::string_view take_word(std::string_view& text) {
 
 std::string shown(std::string_view text) {
   constexpr std::size_t most = 40;
-  return fmt::format("{:?}{}", text.substr(0, most), text.size() > most ? "..." : "");
+  std::size_t end = std::min(most, text.size());
+  while (end < std::min(most + 3, text.size()) && (text[end] & 0xC0) == 0x80) ++end;
+  return in_quotes(text.substr(0, end)) + (end < text.size() ? "..." : "");
 }
 
 bool is_utf8(const std::string& text) {

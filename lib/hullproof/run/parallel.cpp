@@ -31,8 +31,9 @@ std::size_t thread_limit() {
 }
 
 void limit_threads(std::size_t threads) {
-  static std::optional<tbb::global_control> control;
-  control.emplace(tbb::global_control::max_allowed_parallelism, threads);
+  // Never destroyed: lifting the limit at exit would start threads, and abort where that fails.
+  static auto* const control = new std::optional<tbb::global_control>;
+  control->emplace(tbb::global_control::max_allowed_parallelism, threads);
 }
 
 }  // namespace hullproof

@@ -6,7 +6,7 @@
 #include "hullproof/exact/precision.hpp"
 #include "hullproof/solvers/judgement.hpp"
 
-namespace hullproof::cli {
+namespace hullproof {
 
 /// A user's solver: a shell command that is given the path of a CSV file, and prints its answer as
 /// its last line.
@@ -31,4 +31,4 @@ class SolverProcess {
   std::filesystem::path scratch_;
 };
 
-}  // namespace hullproof::cli
+}  // namespace hullproof

@@ -1,4 +1,4 @@
-#include "solver_process.hpp"
+#include "hullproof/solvers/solver_process.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -11,13 +11,14 @@
 #include <fstream>
 #include <thread>
 
+#include "hullproof/formats/names.hpp"
 #include "hullproof/formats/output_file.hpp"
 #include "hullproof/formats/table_writer.hpp"
 #include "hullproof/formats/text.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/solvers/answer_text.hpp"
 
-namespace hullproof::cli {
+namespace hullproof {
 namespace {
 
 std::string last_line_of(const std::filesystem::path& path) {
@@ -29,16 +30,51 @@ std::string last_line_of(const std::filesystem::path& path) {
   return last;
 }
 
+/// The command with a variable for the instance's path in place of each {}, in quotes or not. So no
+/// file name is read as shell code.
+std::string script_of(std::string command) {
+  if (command.find("{}") == std::string::npos) command += " {}";
+  std::string script = "hullproof_instance=$1; ";
+  // The quotes and brackets that are open, the innermost last.
+  std::string open = "(";
+  for (std::size_t at = 0; at < command.size(); ++at) {
+    const char c = command[at];
+    const char inside = open.back();
+    if (command.compare(at, 2, "{}") == 0) {
+      script += inside == '"'    ? "${hullproof_instance}"
+                : inside == '\'' ? R"('"$hullproof_instance"')"
+                                 : R"("$hullproof_instance")";
+      ++at;
+      continue;
+    }
+    script += c;
+    if (c == (inside == '(' ? ')' : inside)) {
+      if (open.size() > 1) open.pop_back();
+    } else if (inside != '\'' && c == '\\' && at + 1 < command.size()) {
+      script += command[++at];
+    } else if (inside == '(' ? c == '(' || c == '"' || c == '\''
+                             : inside == '"' && c == '(' && command[at - 1] == '$') {
+      open += c;
+    }
+  }
+  return script;
+}
+
+/// Leaves the child unreaped, so that its number still names its process group.
+bool has_ended(pid_t child) {
+  siginfo_t found{};
+  if (waitid(P_PID, child, &found, WEXITED | WNOHANG | WNOWAIT) == 0) return found.si_pid != 0;
+  throw InputError("the solver's exit status is lost, since this process ignores SIGCHLD");
+}
+
 }  // namespace
 
-// The path reaches the shell as an argument, so no file name is read as shell code.
 SolverProcess::SolverProcess(const std::string& command, double seconds, Precision precision,
                              Budget budget)
-    : script_(command), seconds_(seconds), precision_(precision), budget_(std::move(budget)) {
-  if (script_.find("{}") == std::string::npos) script_ += " {}";
-  for (std::size_t at = 0; (at = script_.find("{}", at)) != std::string::npos;) {
-    script_.replace(at, 2, "\"$1\"");
-  }
+    : script_(script_of(command)),
+      seconds_(seconds),
+      precision_(precision),
+      budget_(std::move(budget)) {
   std::string folder = std::filesystem::temp_directory_path() / "hullproof-XXXXXX";
   if (mkdtemp(folder.data()) == nullptr) {
     throw InputError(fmt::format("cannot create {}: {}", folder, std::strerror(errno)));
@@ -52,7 +88,9 @@ SolverProcess::~SolverProcess() {
 }
 
 std::optional<int> SolverProcess::run(const std::string& path) const {
-  constexpr int writing = O_WRONLY | O_CREAT | O_TRUNC;
+  // New files, which nothing that an earlier call has left running can write to.
+  for (const char* name : {"out", "err"}) std::filesystem::remove(scratch_ / name);
+  constexpr int writing = O_WRONLY | O_CREAT | O_EXCL;
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
@@ -60,10 +98,13 @@ std::optional<int> SolverProcess::run(const std::string& path) const {
                                    0600);
   posix_spawn_file_actions_addopen(&files, STDERR_FILENO, (scratch_ / "err").c_str(), writing,
                                    0600);
-  // In a process group of its own, so that a time limit also ends what the shell has started.
+  // In a process group of its own, so that all that the shell has started can be ended with it.
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+  sigset_t all;
+  sigfillset(&all);
+  posix_spawnattr_setsigdefault(&attributes, &all);
   const char* arguments[] = {"sh", "-c", script_.c_str(), "solver", path.c_str(), nullptr};
   pid_t child = 0;
   const int error =
@@ -74,17 +115,16 @@ std::optional<int> SolverProcess::run(const std::string& path) const {
 
   Budget allowed;
   allowed.limit_to(seconds_);
-  int status = 0;
-  while (waitpid(child, &status, WNOHANG) == 0) {
-    if (allowed.exhausted() || budget_.exhausted()) {
-      kill(-child, SIGKILL);
-      waitpid(child, &status, 0);
-      budget_.poll();
-      return std::nullopt;
-    }
+  bool ended = false;
+  for (; !ended && !allowed.exhausted() && !budget_.exhausted(); ended = has_ended(child)) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
-  return status;
+  kill(-child, SIGKILL);
+  int status = 0;
+  waitpid(child, &status, 0);
+  if (ended) return status;
+  budget_.poll();
+  return std::nullopt;
 }
 
 SolverAnswer SolverProcess::solve(const std::string& path) const {
@@ -95,8 +135,7 @@ SolverAnswer SolverProcess::solve(const std::string& path) const {
   if (!status) return broken(fmt::format("did not finish in {} s", seconds_));
   if (WIFSIGNALED(*status)) return broken(fmt::format("died of signal {}", WTERMSIG(*status)));
   if (const int code = WEXITSTATUS(*status); code != 0) {
-    const std::string complaint =
-        fmt::format("{:?}", last_line_of(scratch_ / "err").substr(0, 200));
+    const std::string complaint = in_quotes(last_line_of(scratch_ / "err").substr(0, 200));
     if (code == 126 || code == 127) throw InputError("--solver cannot be run: " + complaint);
     return broken(fmt::format("exited with {}: {}", code, complaint));
   }
@@ -113,4 +152,4 @@ SolverAnswer SolverProcess::solve(const Points& points) const {
   return solve(path);
 }
 
-}  // namespace hullproof::cli
+}  // namespace hullproof

@@ -1,4 +1,4 @@
-#include "conjecture_file.hpp"
+#include "hullproof/hunt/conjecture_file.hpp"
 
 #include <fmt/format.h>
 
@@ -10,7 +10,7 @@
 #include "hullproof/model/dense_layer.hpp"
 #include "hullproof/run/input_error.hpp"
 
-namespace hullproof::cli {
+namespace hullproof {
 namespace {
 
 using nlohmann::json;
@@ -79,4 +79,4 @@ Conjecture read_conjecture(const std::string& path) {
   }
 }
 
-}  // namespace hullproof::cli
+}  // namespace hullproof

@@ -4,9 +4,9 @@
 
 #include "hullproof/hunt/hunt.hpp"
 
-namespace hullproof::cli {
+namespace hullproof {
 
 /// Reads the JSON of docs/hunting.md. Throws InputError.
 Conjecture read_conjecture(const std::string& path);
 
-}  // namespace hullproof::cli
+}  // namespace hullproof

@@ -1,0 +1,76 @@
+#include "answer.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdio>
+#include <mutex>
+
+#include "hullproof/exact/wording.hpp"
+#include "hullproof/formats/names.hpp"
+
+namespace hullproof::cli {
+namespace {
+
+std::atomic<bool> progress_shown = false;
+
+}  // namespace
+
+void Answer::line(const std::string& words) { text += inert(words) + '\n'; }
+
+void Answer::uncertified(const std::string& key) {
+  nlohmann::json& keys = fields["uncertified"];
+  if (std::ranges::count(keys, nlohmann::json(key)) == 0) keys.push_back(key);
+}
+
+void Answer::uncertified(const std::string& key, const std::string& words) {
+  uncertified(key);
+  line(words + " (not certified)");
+}
+
+void Answer::verdict(Outcome outcome, const std::string& words) {
+  if (outcome == Outcome::met) return line("PASSED: " + words);
+  closing += (outcome == Outcome::failed ? "FAILED: " : "UNDECIDED: ") + inert(words) + '\n';
+}
+
+void Answer::verdicts(std::vector<Expectation> expectations) {
+  std::ranges::stable_sort(expectations, {}, &Expectation::outcome);
+  for (const auto& [name, outcome, detail] : expectations) {
+    verdict(outcome, outcome == Outcome::met ? name : fmt::format("{}; {}", name, detail));
+  }
+}
+
+void Answer::count(const Counts& counts) {
+  fields.update(
+      {{"points", counts.points}, {"dimensions", counts.dimensions}, {"classes", counts.classes}});
+  if (counts.classes == 0) return;
+  line(fmt::format("{}, {}, {} class{}", counted(counts.points, "point"),
+                   counted(counts.dimensions, "dimension"), counts.classes,
+                   counts.classes == 1 ? "" : "es"));
+}
+
+// Standard error may be a terminal that has hung up, which must not cost the answer.
+void remark(const std::string& message) {
+  clear_progress();
+  std::fprintf(stderr, "hullproof: %s\n", inert(message).c_str());
+}
+
+void warn(const std::string& message) { remark("warning: " + message); }
+
+void show_progress(const std::string& message) {
+  using namespace std::chrono_literals;
+  static std::mutex mutex;
+  static auto next = Budget::Clock::now() + 300ms;
+  const std::lock_guard lock(mutex);
+  if (Budget::Clock::now() < next) return;
+  next = Budget::Clock::now() + 100ms;
+  progress_shown = true;
+  std::fprintf(stderr, "\r\033[K%s", inert(message).c_str());
+}
+
+void clear_progress() {
+  if (progress_shown.exchange(false)) std::fputs("\r\033[K", stderr);
+}
+
+}  // namespace hullproof::cli

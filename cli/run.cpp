@@ -1,0 +1,122 @@
+#include "run.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <limits>
+
+#include "files.hpp"
+#include "hullproof/formats/names.hpp"
+#include "hullproof/run/input_error.hpp"
+#include "hullproof/run/parallel.hpp"
+#include "junit.hpp"
+#include "watch.hpp"
+
+namespace hullproof::cli {
+
+void Run::declare(Command& command) {
+  command.option("-o,--output FILE", output_,
+                 "Write the certificate; gzipped if FILE ends in .gz; - is standard output");
+  command.writes("-o");
+  declare_json(command);
+  declare_time_limit(command, "Stop then, and keep what is proved");
+  declare_threads(command);
+  declare_seed(command, "Seed of the search (default: 0)");
+}
+
+void Run::declare_json(Command& command) {
+  command.flag("--json", json_, "Print the answer as JSON");
+}
+
+void Run::declare_time_limit(Command& command, const std::string& help) {
+  command.seconds("--time-limit", time_limit_, help);
+}
+
+void Run::declare_threads(Command& command) {
+  command.option("--threads N", threads_, 1, 4096, "Use at most N threads (default: all cores)");
+}
+
+void Run::declare_seed(Command& command, const std::string& help) {
+  command.option("--seed N", seed_, 0, std::numeric_limits<std::uint64_t>::max(), help);
+}
+
+void Run::declare_junit(Command& command) {
+  name_ = command.name();
+  command.option("--junit FILE", junit_, "Write what passed and failed as JUnit XML");
+  command.writes("--junit");
+}
+
+Control Run::start() {
+  if (json_ && standard_output_is_taken()) {
+    throw InputError("--json and the output - cannot share standard output");
+  }
+  Control control{{}, warn};
+  Budget& budget = control.budget;
+  if (time_limit_) budget.limit_to(*time_limit_);
+  if (threads_) limit_threads(*threads_);
+  budget.seed = seed();
+  if (isatty(STDERR_FILENO) != 0) budget.on_progress = show_progress;
+  // A file size limit then fails the write, as a full disk does.
+  std::signal(SIGXFSZ, SIG_IGN);
+  // A parent may have left it ignored, and the exit status of a judged solver would be lost.
+  std::signal(SIGCHLD, SIG_DFL);
+  watch_ = std::make_shared<Watch>(budget, [this] { give_up(); });
+  control.on_stage = [this, budget](Stage stage) {
+    watch_->enter(stage);
+    if (stage == Stage::checking) budget.progress("checking the certificate");
+  };
+  return control;
+}
+
+void Run::give_up() const {
+  const std::string reason = OutOfTime().what();
+  remark("undecided: " + reason);
+  try {
+    if (junit_) write_output(*junit_, junit_xml(name_, {{name_, Outcome::undecided, reason}}));
+    if (json_) print({{{"verdict", "undecided"}}, "", ""});
+  } catch (const std::exception& error) {
+    remark(error.what());
+  }
+}
+
+void Run::start_writing() const { watch_->enter(Stage::checking); }
+
+Exit Run::finish(const Certified& result, Answer answer) const {
+  start_writing();
+  answer.fields["notices"] = result.notices;
+  const Outcome outcome = result.outcome();
+  if (result.certificate.has_claims()) {
+    if (output_) result.certificate.save(prepared(*output_));
+    for (const std::string& notice : result.notices) answer.line("note: " + notice);
+    answer.line(!output_          ? "VERIFIED; -o FILE keeps the certificate"
+                : *output_ == "-" ? "VERIFIED; the certificate is on standard output"
+                                  : "VERIFIED; the certificate is in " + printable(*output_));
+    if (outcome != Outcome::met && answer.closing.empty()) {
+      answer.verdict(outcome, outcome == Outcome::failed
+                                  ? "an expectation is not met"
+                                  : "it was stopped before the answer was whole");
+    }
+  } else if (output_) {
+    warn("nothing was proved, so " + *output_ + " is not written");
+  }
+  // A report that cannot be written must not cost the answer.
+  print(answer);
+  if (junit_) write_output(*junit_, junit_xml(name_, result.expectations));
+  return outcome == Outcome::failed ? Exit::failed
+         : outcome == Outcome::met  ? Exit::answered
+                                    : Exit::undecided;
+}
+
+void Run::print(const Answer& answer) const {
+  clear_progress();
+  std::FILE* stream = standard_output_is_taken() ? stderr : stdout;
+  // JSON in ASCII sends no control character of Unicode's to a terminal.
+  fmt::print(stream, "{}",
+             json_
+                 ? answer.fields.dump(2, ' ', true, nlohmann::json::error_handler_t::replace) + '\n'
+                 : answer.text + answer.closing);
+  if (std::fflush(stream) != 0) throw InputError("cannot write to standard output");
+}
+
+}  // namespace hullproof::cli

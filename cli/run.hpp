@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "answer.hpp"
+#include "command.hpp"
+
+namespace hullproof::cli {
+
+/// One run of a command: the options that commands share, the job's control, and the way in which
+/// every answer is written and ends.
+class Run {
+ public:
+  /// -o for the certificate, --json, --time-limit, --threads and --seed.
+  void declare(Command& command);
+  /// Some of those alone, and --junit.
+  void declare_json(Command& command);
+  void declare_time_limit(Command& command, const std::string& help);
+  void declare_threads(Command& command);
+  void declare_seed(Command& command, const std::string& help);
+  void declare_junit(Command& command);
+
+  /// Starts the clock, and runs the job.
+  template <class Job>
+  auto operator()(const Job& job) {
+    try {
+      return run_job(job, start());
+    } catch (const OutOfTime&) {
+      start_writing();
+      give_up();
+      throw;
+    }
+  }
+
+  /// The answer is whole: from here on, a stop lets the writing finish.
+  void start_writing() const;
+  /// Writes the certificate and the JUnit report, and prints the answer. The notices and VERIFIED
+  /// follow its text, and then its closing lines; an outcome that is not met gets one if it has
+  /// none.
+  Exit finish(const Certified& result, Answer answer) const;
+  /// Prints the answer as it is.
+  void print(const Answer& answer) const;
+
+  bool json() const { return json_; }
+  std::uint64_t seed() const { return seed_.value_or(0); }
+
+ private:
+  Control start();
+  /// For a job that was stopped with nothing to give.
+  void give_up() const;
+
+  std::string name_;
+  std::optional<std::string> output_;
+  std::optional<std::string> junit_;
+  bool json_ = false;
+  std::optional<double> time_limit_;
+  std::optional<std::uint64_t> threads_;
+  std::optional<std::uint64_t> seed_;
+  std::shared_ptr<class Watch> watch_;
+};
+
+}  // namespace hullproof::cli

@@ -1,0 +1,57 @@
+#include "watch.hpp"
+
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+
+#include "answer.hpp"
+#include "command.hpp"
+
+namespace hullproof::cli {
+namespace {
+
+std::atomic<bool> stop_requested = false;
+
+/// A second Ctrl-C or SIGTERM ends the process. A closed terminal may well send two hang-ups.
+void request_stop(int signal) {
+  stop_requested = true;
+  if (signal != SIGHUP) std::signal(signal, SIG_DFL);
+}
+
+}  // namespace
+
+Watch::Watch(Budget& budget, std::function<void()> give_up) : give_up_(std::move(give_up)) {
+  std::signal(SIGINT, request_stop);
+  std::signal(SIGTERM, request_stop);
+  // nohup asks for hang-ups to be ignored.
+  if (std::signal(SIGHUP, request_stop) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
+  budget.interrupted = [] { return stop_requested.load(); };
+  budget_ = budget;
+  thread_ = std::jthread([this](const std::stop_token& stop) { follow(stop); });
+}
+
+void Watch::enter(Stage stage) {
+  const std::lock_guard lock(mutex_);
+  stage_ = stage;
+}
+
+void Watch::follow(const std::stop_token& stop) {
+  using namespace std::chrono_literals;
+  // Time for a small job to reach its own answer, such as a list of undecided pairs.
+  constexpr auto grace = 600ms;
+  std::optional<Budget::Clock::time_point> ended;
+  std::unique_lock lock(mutex_);
+  while (!wake_.wait_for(lock, stop, 50ms, [&] { return stop.stop_requested(); })) {
+    if (!ended && budget_.exhausted()) ended = Budget::Clock::now();
+    if (!ended || Budget::Clock::now() < *ended + grace) continue;
+    if (stage_ != Stage::all_or_nothing) {
+      return remark("stopped; checking and writing what is proved. Ctrl-C twice ends that too");
+    }
+    give_up_();
+    std::fflush(nullptr);
+    std::_Exit(static_cast<int>(Exit::undecided));
+  }
+}
+
+}  // namespace hullproof::cli

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#include "hullproof/jobs/job.hpp"
+
+namespace hullproof::cli {
+
+/// Turns Ctrl-C, SIGTERM and SIGHUP into the end of the budget, and watches a job whose budget has
+/// ended. A job that will give nothing is not waited for: a reader or the checker may not stop
+/// soon.
+class Watch {
+ public:
+  /// `give_up` says that there is no answer; the process then ends as undecided.
+  Watch(Budget& budget, std::function<void()> give_up);
+
+  void enter(Stage stage);
+
+ private:
+  void follow(const std::stop_token& stop);
+
+  Budget budget_;
+  std::function<void()> give_up_;
+  std::mutex mutex_;
+  std::condition_variable_any wake_;
+  Stage stage_ = Stage::all_or_nothing;
+  std::jthread thread_;
+};
+
+}  // namespace hullproof::cli

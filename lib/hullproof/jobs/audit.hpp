@@ -1,0 +1,39 @@
+// What a network does to distances, and with points, what it does to their classes.
+#pragma once
+
+#include "hullproof/audit/audit.hpp"
+#include "hullproof/audit/point_audit.hpp"
+#include "hullproof/jobs/job.hpp"
+
+namespace hullproof {
+
+struct AuditJob {
+  NetworkSource network;
+  std::optional<DataSource> data = {};
+  /// Each of these is an expectation. The last two are about every layer before the read-out.
+  std::optional<Rational> max_lipschitz = {};
+  bool expect_orthogonal = false;
+  bool expect_injective = false;
+};
+
+struct PointAudit {
+  Inputs inputs;
+  /// As from count_correct. Not certified.
+  std::optional<std::size_t> correct = {};
+  /// As from certified_radii. None for a single output, or without a Lipschitz bound.
+  std::optional<Vector> radii = {};
+  DepthFindings depths = {};
+};
+
+struct AuditResult : Certified {
+  SharedNetwork network;
+  Audit audit;
+  std::optional<PointAudit> on_points;
+};
+
+AuditResult run_job(const AuditJob& job, const Control& control = {});
+
+/// "from 91 to 88260", "exactly 5" or "at least 2".
+std::string lipschitz_words(const Audit& audit);
+
+}  // namespace hullproof

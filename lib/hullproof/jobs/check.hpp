@@ -1,0 +1,38 @@
+// Are certificates true, and are they about the user's own files?
+#pragma once
+
+#include "hullproof/jobs/job.hpp"
+
+namespace hullproof {
+
+struct CheckJob {
+  /// Paths; "-" is standard input.
+  std::vector<std::string> certificates;
+  std::optional<DataSource> data = {};
+  std::optional<NetworkSource> network = {};
+};
+
+/// That a certificate's points or network are those of a file.
+struct Tie {
+  /// It names all that lies between the two.
+  std::string statement;
+  /// Whether nothing does.
+  bool plain = true;
+};
+
+struct Examined {
+  std::string path;
+  /// The checker's words. These and the ties are empty after a rejection.
+  std::vector<std::string> statements = {};
+  std::vector<Tie> ties = {};
+  std::optional<std::string> rejection = {};
+};
+
+/// It has an expectation for each certificate, and no certificate of its own.
+struct CheckResult : Certified {
+  std::vector<Examined> examined;
+};
+
+CheckResult run_job(const CheckJob& job, const Control& control = {});
+
+}  // namespace hullproof

@@ -1,0 +1,97 @@
+#include "hullproof/jobs/construct.hpp"
+
+#include <array>
+
+#include "hullproof/certificate/construction_claims.hpp"
+#include "hullproof/certificate/decomposition_claims.hpp"
+#include "hullproof/constructions/decision_tree.hpp"
+#include "hullproof/jobs/steps.hpp"
+
+namespace hullproof {
+namespace {
+
+/// `network` is null if the certificate says why there is none.
+Constructed constructed(Steps& steps, Certificate certificate, const Network* network,
+                        const std::optional<ExportOptions>& onnx,
+                        const Points* classified = nullptr) {
+  return {steps.certified(std::move(certificate)),
+          network != nullptr ? exported(*network, classified, onnx) : std::nullopt};
+}
+
+Constructed nothing_found(Steps& steps, const std::string& what) {
+  return {steps.certified({}, {{"construct", Outcome::undecided, "the search met no " + what}}),
+          {}};
+}
+
+std::optional<std::vector<std::size_t>> cascade_units(const Points& points, std::uint32_t label,
+                                                      const Budget& budget) {
+  const Points two = against_the_rest(points, label);
+  const Proof proof = prove(two, {}, budget);
+  if (!proof.network) return std::nullopt;
+  certify(two, proof).check();
+  return proof.network->hidden_units();
+}
+
+const StoredNetwork& unclipped(const SharedNetwork& stored, const Steps& steps) {
+  if (stored->input_box)
+    steps.warn("the answer is about the network without the clipping of its inputs");
+  return *stored;
+}
+
+}  // namespace
+
+IndicatorResult run_job(const IndicatorJob& job, const Control& control) {
+  Steps steps(control);
+  Points points = steps.points(job.data);
+  const std::uint32_t label = job.inside
+                                  ? points.class_index(classes_named(points, {*job.inside})[0])
+                                  : points.classes() - 1;
+  constexpr std::array builders = {half_space, polytope, memoriser};
+  Indicator indicator = builders.at(static_cast<int>(job.shape))(points, label, control.budget);
+  const auto* network = std::get_if<Network>(&indicator);
+  Constructed common = constructed(steps, certify(points, label, indicator), network, job.onnx);
+  std::optional<std::vector<std::size_t>> units;
+  if (network != nullptr && job.shape == IndicatorJob::Shape::memoriser) {
+    units = cascade_units(points, label, steps.search(seconds_to_finish_parts(points, true)));
+  }
+  return {std::move(common), std::move(points), label, std::move(indicator), std::move(units)};
+}
+
+TruthTableResult run_job(const TruthTableJob& job, const Control& control) {
+  Steps steps(control);
+  Circuit circuit = truth_table(job.digits);
+  return {constructed(steps, certify(circuit), &circuit.network, job.onnx), std::move(circuit)};
+}
+
+TreeResult run_job(const TreeJob& job, const Control& control) {
+  Steps steps(control);
+  Points points = steps.points(job.data);
+  Proof proof = prove_with_tree(points, control.budget);
+  return {constructed(steps, certify(points, proof), proof.network ? &*proof.network : nullptr,
+                      job.onnx, &points),
+          std::move(points), std::move(proof)};
+}
+
+RayResult run_job(const RayJob& job, const Control& control) {
+  Steps steps(control);
+  const SharedNetwork stored = steps.network(job.network);
+  const Network& network = unclipped(stored, steps).network;
+  std::optional<Ray> ray = confident_ray(network, steps.search());
+  return {ray ? constructed(steps, certify(network, *ray), &network, job.onnx)
+              : nothing_found(steps, "direction in which one output gains on all others"),
+          stored, std::move(ray)};
+}
+
+AdversarialResult run_job(const AdversarialJob& job, const Control& control) {
+  Steps steps(control);
+  const SharedNetwork stored = steps.network(job.network);
+  const Network& network = unclipped(stored, steps).network;
+  Points points = steps.inputs(job.data, *stored).points;
+  std::optional<AdversarialPair> pair =
+      adversarial_pair(network, points.coordinates(), steps.search(seconds_to_finish(points, 0)));
+  return {pair ? constructed(steps, certify(network, points, *pair), &network, job.onnx)
+               : nothing_found(steps, "input with another answer than that of a point"),
+          stored, std::move(points), std::move(pair)};
+}
+
+}  // namespace hullproof

@@ -1,0 +1,25 @@
+// How much a network's first layers shrink and stretch the distances between given points.
+#pragma once
+
+#include "hullproof/distance/distances.hpp"
+#include "hullproof/jobs/job.hpp"
+
+namespace hullproof {
+
+struct DistancesJob {
+  NetworkSource network;
+  DataSource data;
+  /// The layers to apply; by default all but a linear read-out.
+  std::optional<std::size_t> depth = {};
+  /// Also the margins between the classes' images.
+  bool margin = false;
+};
+
+struct DistancesResult : Certified {
+  Inputs inputs;
+  Distances distances;
+};
+
+DistancesResult run_job(const DistancesJob& job, const Control& control = {});
+
+}  // namespace hullproof

@@ -1,0 +1,36 @@
+#include "hullproof/jobs/eval.hpp"
+
+#include <algorithm>
+
+#include "hullproof/certificate/audit_claims.hpp"
+#include "hullproof/jobs/steps.hpp"
+
+namespace hullproof {
+
+std::optional<std::size_t> count_correct(const StoredNetwork& stored, const Inputs& inputs,
+                                         const Coordinates& outputs) {
+  if (!inputs.labelled || outputs.dimensions() < 2) return std::nullopt;
+  const Points& points = inputs.points;
+  const auto expected = outputs_of_classes(points, stored.class_names, outputs.dimensions());
+  if (!expected) return std::nullopt;
+  std::size_t correct = 0;
+  for (std::size_t row = 0; row < points.size(); ++row) {
+    const IntegerVector values = outputs.numerators(row);
+    const Integer& own = values[(*expected)[points.labels()[row]]];
+    correct += std::ranges::count_if(values, [&](const Integer& v) { return v >= own; }) == 1;
+  }
+  return correct;
+}
+
+EvalResult run_job(const EvalJob& job, const Control& control) {
+  Steps steps(control);
+  const SharedNetwork stored = steps.network(job.network);
+  Inputs inputs = steps.inputs(job.data, *stored);
+  Coordinates outputs = evaluate(stored->network, inputs.points.coordinates());
+  const std::optional<std::size_t> correct = count_correct(*stored, inputs, outputs);
+  return {steps.certified(job.certify ? certify_values(stored->network, inputs.points, outputs)
+                                      : Certificate()),
+          stored, std::move(inputs), std::move(outputs), correct};
+}
+
+}  // namespace hullproof

@@ -1,0 +1,21 @@
+#include "hullproof/jobs/hunt.hpp"
+
+#include "hullproof/certificate/specimen_claims.hpp"
+#include "hullproof/hunt/conjecture_file.hpp"
+#include "hullproof/jobs/steps.hpp"
+
+namespace hullproof {
+
+HuntResult run_job(const HuntJob& job, const Control& control) {
+  Steps steps(control);
+  const auto* path = std::get_if<std::string>(&job.conjecture);
+  Conjecture conjecture =
+      path != nullptr ? read_conjecture(*path) : std::get<Conjecture>(job.conjecture);
+  Hunt found = hunt(conjecture, job.options, steps.search());
+  return {found.counterexample
+              ? steps.certified(certify(*found.counterexample))
+              : steps.certified({}, {{"hunt", Outcome::undecided, "no counterexample was found"}}),
+          std::move(conjecture), std::move(found)};
+}
+
+}  // namespace hullproof

@@ -1,0 +1,56 @@
+#include "hullproof/jobs/orthogonalize.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "hullproof/certificate/decoding.hpp"
+#include "hullproof/certificate/distance_claims.hpp"
+#include "hullproof/jobs/steps.hpp"
+#include "hullproof/run/input_error.hpp"
+
+namespace hullproof {
+namespace {
+
+/// A network that names its outputs may have them in any order.
+Network in_order_of_classes(Network network, const std::vector<std::string>& output_names,
+                            const Points& points) {
+  std::vector<Unit>& outputs = network.layers.back().units;
+  if (output_names.size() != outputs.size() || outputs.size() != points.classes()) return network;
+  const std::vector<Unit> given = outputs;
+  const std::vector<std::string> names = classes_named(points, output_names);
+  for (std::size_t k = 0; k < given.size(); ++k) outputs[points.class_index(names[k])] = given[k];
+  return network;
+}
+
+std::pair<Network, Points> classifier_of(const OrthogonalizeJob& job, Steps& steps) {
+  if (job.data) {
+    const SharedNetwork stored = steps.network(job.network);
+    Points points = steps.inputs(*job.data, *stored).points;
+    return {in_order_of_classes(stored->network, stored->class_names, points), std::move(points)};
+  }
+  const auto* path = std::get_if<std::string>(&job.network);
+  const std::string needs_points = "a network alone has no points; give them with --data FILE";
+  if (path == nullptr) throw InputError(needs_points);
+  if (InputFile(*path).bytes().find("hullproof-certificate") == std::string_view::npos) {
+    throw InputError(*path + ": is no certificate, and " + needs_points);
+  }
+  const Certificate certificate = load_certificate(*path);
+  if (!has_points(certificate)) throw InputError(*path + ": " + needs_points);
+  Points points = decode_points(certificate);
+  return {in_order_of_classes(decode_network(certificate),
+                              certificate.document().at("points").at("classes"), points),
+          std::move(points)};
+}
+
+}  // namespace
+
+OrthogonalizeResult run_job(const OrthogonalizeJob& job, const Control& control) {
+  Steps steps(control);
+  auto [network, points] = classifier_of(job, steps);
+  OrthogonalCascade cascade =
+      orthogonalize(network, points, steps.search(seconds_to_finish(points, 4 * network.inputs())));
+  Certified certified = steps.certified(certify(points, cascade));
+  std::optional<Exported> onnx = exported(cascade.network, &points, job.onnx);
+  return {std::move(certified), std::move(points), std::move(cascade), std::move(onnx)};
+}
+
+}  // namespace hullproof

@@ -1,0 +1,24 @@
+// Lemma 12: a separating cascade, made orthogonal and bidirectional.
+#pragma once
+
+#include "hullproof/distance/orthogonal_cascade.hpp"
+#include "hullproof/jobs/export.hpp"
+
+namespace hullproof {
+
+struct OrthogonalizeJob {
+  /// Without `data`, the path of a certificate that holds points and a network.
+  NetworkSource network;
+  std::optional<DataSource> data = {};
+  std::optional<ExportOptions> onnx = {};
+};
+
+struct OrthogonalizeResult : Certified {
+  Points points;
+  OrthogonalCascade cascade;
+  std::optional<Exported> onnx;
+};
+
+OrthogonalizeResult run_job(const OrthogonalizeJob& job, const Control& control = {});
+
+}  // namespace hullproof

@@ -1,0 +1,21 @@
+// A checked certificate as one page.
+#pragma once
+
+#include "hullproof/jobs/job.hpp"
+#include "hullproof/report/report.hpp"
+
+namespace hullproof {
+
+struct ReportJob {
+  /// A path; "-" is standard input.
+  std::string certificate;
+  /// By default the file's name.
+  std::optional<std::string> title = {};
+  /// As in ReportOptions.
+  Rows slice = {};
+};
+
+/// Throws Rejected for a false certificate.
+Report run_job(const ReportJob& job, const Control& control = {});
+
+}  // namespace hullproof

@@ -1,0 +1,30 @@
+// Which classes are linearly separable?
+#pragma once
+
+#include "hullproof/jobs/job.hpp"
+#include "hullproof/separation/class_questions.hpp"
+
+namespace hullproof {
+
+struct SeparateJob {
+  DataSource data;
+  /// The classes to ask about; none means all.
+  std::vector<std::string> classes = {};
+  /// Each class against all the others, in place of each pair.
+  bool one_vs_rest = false;
+  bool margin = false;
+  /// Whether every verdict is expected to be "separable", or else "overlapping".
+  std::optional<bool> expect_separable = {};
+};
+
+/// It has an expectation for each finding.
+struct SeparateResult : Certified {
+  Counts counts;
+  /// The points of the classes that were asked about, to which the findings refer.
+  Points points;
+  std::vector<Finding> findings;
+};
+
+SeparateResult run_job(const SeparateJob& job, const Control& control = {});
+
+}  // namespace hullproof

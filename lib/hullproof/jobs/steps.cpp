@@ -1,0 +1,181 @@
+#include "hullproof/jobs/steps.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <new>
+
+#include "hullproof/certificate/network_file.hpp"
+#include "hullproof/formats/division.hpp"
+#include "hullproof/formats/names.hpp"
+#include "hullproof/run/input_error.hpp"
+
+namespace hullproof {
+namespace {
+
+Inputs in_memory(const DataSource& source, ReadOptions options) {
+  const Inputs& given = std::get<Inputs>(source.origin);
+  if (!options.divide) return given;
+  options.as.reset();
+  return {given.points.moved_to(divided(given.points.coordinates(), options)), given.labelled};
+}
+
+}  // namespace
+
+Steps::Steps(const Control& control) : control_(control) { enter(Stage::all_or_nothing); }
+
+void Steps::enter(Stage stage) {
+  stage_ = stage;
+  if (control_.on_stage) control_.on_stage(stage);
+}
+
+void Steps::warn(const std::string& message) const {
+  if (control_.warn) control_.warn(message);
+}
+
+ReadOptions Steps::reading(const DataSource& source) {
+  ReadOptions options = source.reading;
+  if (!options.warn) options.warn = control_.warn;
+  options.note = [this](const std::string& notice) { notices.push_back(notice); };
+  return options;
+}
+
+SharedNetwork Steps::network(const NetworkSource& source, Reading reading) {
+  const auto* path = std::get_if<std::string>(&source);
+  SharedNetwork stored = path != nullptr
+                             ? std::make_shared<StoredNetwork>(read_network(*path, reading))
+                             : std::get<SharedNetwork>(source);
+  for (const std::string& notice : stored->notices) {
+    if (path != nullptr) warn(*path + ": " + notice);
+    notices.push_back(notice);
+  }
+  if (stored->input_box) {
+    notices.emplace_back(
+        "the network is taken without the clipping of its inputs, and with its normalisation "
+        "folded into the weights");
+  }
+  return stored;
+}
+
+Points Steps::points(const DataSource& source) {
+  const auto* path = std::get_if<std::string>(&source.origin);
+  Points points = path != nullptr ? read_points(*path, reading(source))
+                                  : in_memory(source, reading(source)).points;
+  if (points.classes() >= 2) return points;
+  throw InputError(fmt::format("{}: every point has the label {}, and two classes are needed{}",
+                               source.name(), in_quotes(points.class_names()[0]),
+                               path != nullptr ? "; --label COLUMN chooses another column" : ""));
+}
+
+Inputs Steps::inputs(const DataSource& source, const StoredNetwork& stored) {
+  const std::size_t width = stored.network.inputs();
+  const auto* path = std::get_if<std::string>(&source.origin);
+  Inputs inputs = path != nullptr ? read_inputs(*path, width, reading(source))
+                                  : in_memory(source, reading(source));
+  const Points& points = inputs.points;
+  if (points.dimensions() != width) {
+    throw InputError(fmt::format("the network takes {} inputs, but the points have {} coordinates",
+                                 width, points.dimensions()));
+  }
+  for (std::size_t row = 0; stored.input_box && row < points.size(); ++row) {
+    if (stored.input_box->contains(points.coordinates().point(row))) continue;
+    notices.push_back(fmt::format(
+        "the points are clipped to the network's input ranges, first the one on line {}",
+        points.line(row)));
+    warn(source.name() + ": " + notices.back());
+    return {points.moved_to(stored.input_box->clip(points.coordinates())), inputs.labelled};
+  }
+  return inputs;
+}
+
+Points Steps::only(Points points, const std::vector<std::string>& names) {
+  if (names.empty()) return points;
+  Points kept = points.only(names);
+  if (kept.classes() < 2) {
+    throw InputError("name two different classes or more, as in --classes A,B");
+  }
+  if (!kept.omitted().empty()) notices.push_back(omission_notice(kept.omitted()));
+  return kept;
+}
+
+Budget Steps::search(double seconds_to_finish) {
+  enter(Stage::searching);
+  const Budget& whole = control_.budget;
+  if (!whole.deadline) return whole;
+  const double left = std::chrono::duration<double>(*whole.deadline - Budget::Clock::now()).count();
+  return left > 0 ? whole.share(std::max(0.5, 1 - seconds_to_finish / left)) : whole;
+}
+
+Certified Steps::certified(Certificate certificate, std::vector<Expectation> expectations) {
+  Certified result{std::move(certificate), {}, std::move(notices), std::move(expectations)};
+  if (!result.certificate.has_claims()) return result;
+  if (stage_ == Stage::all_or_nothing) {
+    control_.budget.poll();
+    control_.budget.progress("checking the certificate");
+  } else {
+    enter(Stage::checking);
+  }
+  try {
+    result.statements = result.certificate.check();
+  } catch (const Rejected& error) {
+    // The checker rejects what it has no memory for, but that is no fault of this certificate.
+    if (std::string_view(error.what()).ends_with("more memory than there is"))
+      throw std::bad_alloc();
+    throw;
+  }
+  return result;
+}
+
+double seconds_to_finish(const Points& points, double hyperplanes) {
+  // Twice what a number's text and a product take on one core of 2.6 GHz.
+  return static_cast<double>(points.size() * points.dimensions()) * (5e-8 + 1e-9 * hyperplanes);
+}
+
+double seconds_to_finish_parts(const Points& points, bool with_cascade) {
+  // Real data splits into a few parts a class. A point meets the hyperplanes of its own part, and
+  // in a cascade those of every pair of parts.
+  const double parts = 3.0 * points.classes();
+  return seconds_to_finish(points, with_cascade ? parts * parts / 2 : parts);
+}
+
+std::string omission_notice(const std::vector<std::string>& classes) {
+  const bool one = classes.size() == 1;
+  std::vector<std::string> names(classes.size());
+  std::ranges::transform(classes, names.begin(), in_quotes);
+  return fmt::format("the class{} {} {} left out", one ? "" : "es", fmt::join(names, ", "),
+                     one ? "is" : "are");
+}
+
+std::vector<std::string> classes_named(const Points& points, std::vector<std::string> names) {
+  const std::vector<std::string>& known = points.class_names();
+  for (std::string& name : names) {
+    if (std::ranges::count(known, name) > 0) continue;
+    const auto same = std::ranges::find(known, composed(name), composed);
+    if (same == known.end()) {
+      std::vector<std::string> listed = printable(known);
+      const bool many = listed.size() > 30;
+      if (many) listed.resize(30);
+      throw InputError(fmt::format("there is no class '{}'; the classes are {}{}", inert(name),
+                                   fmt::join(listed, ", "), many ? ", ..." : ""));
+    }
+    name = *same;
+  }
+  return names;
+}
+
+Expectation completion(const std::string& job, bool complete) {
+  return {job, complete ? Outcome::met : Outcome::undecided,
+          complete ? "" : "it was stopped before the answer was whole"};
+}
+
+bool has_exact_margin(const Finding& finding) {
+  return !finding.separable() || (finding.margin && finding.margin->lower == finding.margin->upper);
+}
+
+bool all_decided(const std::vector<Finding>& findings) {
+  return std::ranges::all_of(findings, [](const Finding& finding) {
+    return finding.separable() || finding.overlapping();
+  });
+}
+
+}  // namespace hullproof

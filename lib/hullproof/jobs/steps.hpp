@@ -1,0 +1,58 @@
+#pragma once
+
+#include "hullproof/jobs/job.hpp"
+#include "hullproof/separation/class_questions.hpp"
+
+namespace hullproof {
+
+/// The steps that jobs have in common, in their order. It gathers the notices on the way.
+/// A job starts as Stage::all_or_nothing, and stays so unless it calls `search`.
+class Steps {
+ public:
+  explicit Steps(const Control& control);
+
+  SharedNetwork network(const NetworkSource& source, Reading reading = Reading::function);
+  /// Labelled points of two or more classes.
+  Points points(const DataSource& source);
+  /// Points as the network receives them: clipped, if it has an input box.
+  Inputs inputs(const DataSource& source, const StoredNetwork& stored);
+  /// The points of the named classes; all, if none is named.
+  Points only(Points points, const std::vector<std::string>& names);
+  /// The source's options, with its remarks and notices coming here.
+  ReadOptions reading(const DataSource& source);
+
+  /// The budget of a search that keeps what it has proved. It ends early by the seconds that are
+  /// planned for checking and writing, but has at least half of the time that is left.
+  Budget search(double seconds_to_finish = 0);
+  /// Has the checker verify the certificate, if it has claims. Throws Rejected.
+  Certified certified(Certificate certificate, std::vector<Expectation> expectations = {});
+
+  void warn(const std::string& message) const;
+  std::vector<std::string> notices;
+
+ private:
+  void enter(Stage stage);
+
+  const Control& control_;
+  Stage stage_ = Stage::all_or_nothing;
+};
+
+/// An estimate of the time to encode, check and write a certificate in which each of the points
+/// meets this many hyperplanes.
+double seconds_to_finish(const Points& points, double hyperplanes);
+
+/// The same for a DCHD whose size is not known yet, and perhaps for the cascade on it.
+double seconds_to_finish_parts(const Points& points, bool with_cascade);
+
+/// Says that these classes are left out.
+std::string omission_notice(const std::vector<std::string>& classes);
+/// The classes' own spellings of names that a user typed. Throws InputError for an unknown one.
+std::vector<std::string> classes_named(const Points& points, std::vector<std::string> names);
+
+/// For a job that is asked for nothing but a whole answer.
+Expectation completion(const std::string& job, bool complete);
+bool all_decided(const std::vector<Finding>& findings);
+/// False for separable classes whose margin is missing, or only enclosed.
+bool has_exact_margin(const Finding& finding);
+
+}  // namespace hullproof

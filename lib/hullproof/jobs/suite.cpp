@@ -1,0 +1,27 @@
+#include "hullproof/jobs/suite.hpp"
+
+#include "hullproof/certificate/hull_claims.hpp"
+#include "hullproof/jobs/steps.hpp"
+#include "hullproof/solvers/answer_text.hpp"
+#include "hullproof/solvers/suite.hpp"
+
+namespace hullproof {
+
+SolvedInstance solved_instance(std::string name, Points points, const Budget& budget) {
+  Finding truth = true_finding(points, budget);
+  Certificate certificate = certify(points, {truth});
+  certificate.check();
+  return {std::move(name), std::move(points), std::move(truth), std::move(certificate)};
+}
+
+SuiteResult run_job(const SuiteJob& job, const Control& control) {
+  const Steps steps(control);
+  SuiteResult result;
+  for (auto& [name, points] : solver_suite(job.precision, job.count, control.budget.seed)) {
+    result.instances.push_back(solved_instance(name, std::move(points), control.budget));
+    result.answers += name + ' ' + answer_text(result.instances.back().truth) + '\n';
+  }
+  return result;
+}
+
+}  // namespace hullproof

@@ -1,0 +1,35 @@
+// Hard instances of separability for a solver, with certified answers.
+#pragma once
+
+#include "hullproof/jobs/job.hpp"
+#include "hullproof/separation/class_questions.hpp"
+
+namespace hullproof {
+
+/// The budget's seed picks the instances.
+struct SuiteJob {
+  Precision precision = Precision::float64;
+  /// Instances of each family.
+  std::size_t count = 3;
+};
+
+/// Two classes, and the answer that the checker has accepted.
+struct SolvedInstance {
+  std::string name;
+  Points points;
+  Finding truth;
+  Certificate certificate;
+};
+
+/// Throws OutOfTime.
+SolvedInstance solved_instance(std::string name, Points points, const Budget& budget = {});
+
+struct SuiteResult {
+  std::vector<SolvedInstance> instances;
+  /// The right answers, as the text of a file that the judge reads.
+  std::string answers;
+};
+
+SuiteResult run_job(const SuiteJob& job, const Control& control = {});
+
+}  // namespace hullproof

@@ -1,0 +1,61 @@
+"""Whether two hulls meet, with the evidence. Rows count from 0."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from hullproof._certified import Bounds, bounds
+from hullproof._exact import Labelled
+
+#: Convex weights by row: a point of a hull.
+Combination = dict[int, Fraction]
+
+
+class Hyperplane(NamedTuple):
+    """weights · x + bias is positive on the first set and negative on the second."""
+
+    weights: list[int]
+    bias: int
+
+
+@dataclass(frozen=True)
+class Finding:
+    first: Hashable
+    #: None for all the other classes.
+    second: Hashable | None
+    #: "separable", "overlapping" or "undecided".
+    verdict: str
+    hyperplane: Hyperplane | None
+    common_point: tuple[Combination, ...] | None
+    margin_squared: Bounds | None
+    nearest_points: tuple[Combination, ...] | None
+
+    def __bool__(self) -> bool:
+        return self.verdict == "separable"
+
+
+def _combinations(
+    sides: Iterable[tuple[list[int], list[int], int]] | None,
+) -> tuple[Combination, ...] | None:
+    if sides is None:
+        return None
+    return tuple(
+        {row: Fraction(weight, total) for row, weight in zip(rows, weights, strict=True)}
+        for rows, weights, total in sides
+    )
+
+
+def findings(results: Iterable[dict[str, Any]], data: Labelled) -> list[Finding]:
+    return [
+        Finding(
+            data.by_name[fields["first"]],
+            data.by_name[fields["second"]] if "second" in fields else None,
+            fields["verdict"],
+            Hyperplane(*fields["hyperplane"]) if "hyperplane" in fields else None,
+            _combinations(fields.get("common_point")),
+            bounds(fields.get("margin_squared")),
+            _combinations(fields.get("nearest_points")),
+        )
+        for fields in results
+    ]
