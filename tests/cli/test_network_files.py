@@ -257,11 +257,10 @@ BAD_GRAPHS = {
     "divides by zero": ([node("Div", "x w", "y")], {"w": [1, 0]}),
     "divisor is not a constant": ([node("Div", "w x", "y")], {"w": 1}),
     "neither factor is a constant": ([node("Mul", "x x", "y")], {}),
-    "residual connection": ([node("Relu", "x", "r"), node("Add", "r x", "y")], {}),
     '"w" is no input': ([node("Add", "x w", "y")], {}),
     "two nodes give": ([node("Relu", "x", "y"), node("Neg", "x", "y")], {}),
     "to an integer": ([node("Cast", "x", "y", to=TensorProto.INT32)], {}),
-    "is irrational": ([node("BatchNormalization", "x w w w w", "y")], {"w": [1, 1]}),
+    "variance is not positive": ([node("BatchNormalization", "x w w w w", "y")], {"w": [1, -1]}),
     "training mode": ([node("Dropout", "x r t", "y")], {"r": 0.5, "t": np.array(True)}),
     "does not depend on the input": ([node("Identity", "w", "y")], {"w": [1]}),
     "past the limit of 20000000 numbers": (

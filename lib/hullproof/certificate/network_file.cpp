@@ -40,28 +40,57 @@ StoredNetwork network_of_certificate(const Certificate& certificate) {
   return stored;
 }
 
-StoredNetwork read_any_network(InputFile& file, const std::filesystem::path& folder,
-                               Reading reading) {
+StoredGraph read_any_graph(InputFile& file, const std::filesystem::path& folder) {
   const char first = first_symbol(file.bytes());
-  if ('0' <= first && first <= '9') return read_nnet(file, reading);
-  if (first != '{' && first != '[') return read_onnx(file.bytes(), folder, reading);
+  if ('0' <= first && first <= '9') return read_nnet(file);
+  if (first != '{' && first != '[') return read_onnx_graph(file.bytes(), folder);
   nlohmann::json document = parse_exact_json(file.text());
-  StoredNetwork stored = document.contains("claims")
-                             ? network_of_certificate(Certificate(std::move(document)))
-                             : read_network_json(document);
-  if (reading == Reading::with_program) stored.program = plain_program(stored.network);
-  return stored;
+  return stored_graph(document.contains("claims")
+                          ? network_of_certificate(Certificate(std::move(document)))
+                          : read_network_json(document));
 }
 
-}  // namespace
-
-StoredNetwork read_network(InputFile& file, const std::filesystem::path& folder, Reading reading) {
+template <class Read>
+auto naming_the_file(const InputFile& file, const Read& read) {
   try {
-    return read_any_network(file, folder, reading);
+    return read();
   } catch (const InputError& error) {
     if (std::string_view(error.what()).starts_with(file.name() + ", line")) throw;
     file.fail(error.what());
   }
+}
+
+Inputs read_clipped(const std::string& path, std::size_t dimensions, const std::optional<Box>& box,
+                    const ReadOptions& options) {
+  Inputs inputs = read_inputs(path, dimensions, options);
+  if (!box) return inputs;
+  const Points& points = inputs.points;
+  for (std::size_t row = 0; row < points.size(); ++row) {
+    if (box->contains(points.coordinates().point(row))) continue;
+    if (options.warn) {
+      options.warn(
+          fmt::format("{}: points are clipped to the network's input ranges, first the "
+                      "one on line {}",
+                      path, points.line(row)));
+    }
+    return {points.moved_to(box->clip(points.coordinates())), inputs.labelled};
+  }
+  return inputs;
+}
+
+}  // namespace
+
+StoredGraph read_graph(InputFile& file, const std::filesystem::path& folder) {
+  return naming_the_file(file, [&] { return read_any_graph(file, folder); });
+}
+
+StoredGraph read_graph(const std::string& path) {
+  InputFile file(path);
+  return read_graph(file, std::filesystem::absolute(path).parent_path());
+}
+
+StoredNetwork read_network(InputFile& file, const std::filesystem::path& folder, Reading reading) {
+  return naming_the_file(file, [&] { return stored_chain(read_any_graph(file, folder), reading); });
 }
 
 StoredNetwork read_network(const std::string& path, Reading reading) {
@@ -69,22 +98,14 @@ StoredNetwork read_network(const std::string& path, Reading reading) {
   return read_network(file, std::filesystem::absolute(path).parent_path(), reading);
 }
 
+Inputs read_inputs_for(const StoredGraph& stored, const std::string& path,
+                       const ReadOptions& options) {
+  return read_clipped(path, stored.graph.inputs(), stored.input_box, options);
+}
+
 Inputs read_inputs_for(const StoredNetwork& stored, const std::string& path,
                        const ReadOptions& options) {
-  Inputs inputs = read_inputs(path, stored.network.inputs(), options);
-  if (!stored.input_box) return inputs;
-  const Points& points = inputs.points;
-  for (std::size_t row = 0; row < points.size(); ++row) {
-    if (stored.input_box->contains(points.coordinates().point(row))) continue;
-    if (options.warn) {
-      options.warn(
-          fmt::format("{}: points are clipped to the network's input ranges, first the "
-                      "one on line {}",
-                      path, points.line(row)));
-    }
-    return {points.moved_to(stored.input_box->clip(points.coordinates())), inputs.labelled};
-  }
-  return inputs;
+  return read_clipped(path, stored.network.inputs(), stored.input_box, options);
 }
 
 }  // namespace hullproof

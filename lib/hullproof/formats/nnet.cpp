@@ -7,11 +7,12 @@
 
 #include "hullproof/exact/numeral.hpp"
 #include "hullproof/formats/text.hpp"
-#include "hullproof/formats/tracer.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
 namespace {
+
+using Counts = std::vector<std::size_t>;
 
 class NnetLines {
  public:
@@ -44,8 +45,8 @@ class NnetLines {
     fail(fmt::format("{} numbers, where {} are needed for {}", values.size(), count, what));
   }
 
-  Shape counts(std::size_t count, std::string_view what) {
-    Shape values;
+  Counts counts(std::size_t count, std::string_view what) {
+    Counts values;
     for (const Rational& value : numbers(count, what)) {
       if (value.get_den() != 1 || value < 1 || value > max_weights) {
         fail(fmt::format("{} must be whole numbers from 1 to {}", what, max_weights));
@@ -55,13 +56,12 @@ class NnetLines {
     return values;
   }
 
-  Tensor matrix(const Shape& shape, std::string_view what) {
+  Vector matrix(std::size_t rows, std::size_t columns, std::string_view what) {
     Vector values;
-    for (std::size_t row = 0; row < shape[0]; ++row) {
-      std::ranges::move(numbers(shape.size() == 2 ? shape[1] : 1, what),
-                        std::back_inserter(values));
+    for (std::size_t row = 0; row < rows; ++row) {
+      std::ranges::move(numbers(columns, what), std::back_inserter(values));
     }
-    return constant_tensor(shape, std::move(values));
+    return values;
   }
 
   [[noreturn]] void fail(std::string_view message) const { file_.fail(line_, message); }
@@ -72,10 +72,10 @@ class NnetLines {
   std::size_t line_ = 0;
 };
 
-Shape nnet_widths(NnetLines& lines) {
-  const Shape header = lines.counts(4, "the counts of layers, inputs, outputs and units");
+Counts nnet_widths(NnetLines& lines) {
+  const Counts header = lines.counts(4, "the counts of layers, inputs, outputs and units");
   if (header[0] > max_layers) lines.fail(fmt::format("more than {} layers", max_layers));
-  Shape widths = lines.counts(header[0] + 1, "the layer sizes");
+  Counts widths = lines.counts(header[0] + 1, "the layer sizes");
   if (widths.front() != header[1] || widths.back() != header[2]) {
     lines.fail("the first and last sizes are not the counts of inputs and outputs above");
   }
@@ -87,47 +87,48 @@ Shape nnet_widths(NnetLines& lines) {
   return widths;
 }
 
-/// The entries for the inputs, and the last one, which is for all outputs.
-std::pair<Tensor, Tensor> split_last(Vector values) {
-  Tensor last = constant_tensor({}, {values.back()});
-  values.pop_back();
-  return {constant_tensor({values.size()}, values), std::move(last)};
-}
-
 }  // namespace
 
-StoredNetwork read_nnet(InputFile& file, Reading reading) {
+StoredGraph read_nnet(InputFile& file) {
   NnetLines lines(file);
-  const Shape widths = nnet_widths(lines);
+  const Counts widths = nnet_widths(lines);
   const std::size_t inputs = widths[0];
   lines.next();  // A flag that the format no longer uses.
   Box box;
   box.least = lines.numbers(inputs, "the least inputs");
   box.most = lines.numbers(inputs, "the largest inputs");
   if (!box.contains(box.least)) lines.fail("a largest input is below the least one");
-  const std::pair<Tensor, Tensor> means = split_last(lines.numbers(inputs + 1, "the means"));
-  const Vector spans = lines.numbers(inputs + 1, "the ranges");
-  if (std::ranges::count(spans, 0) > 0) lines.fail("a range is zero");
-  const std::pair<Tensor, Tensor> ranges = split_last(spans);
-  std::vector<std::pair<Tensor, Tensor>> layers;
+  // The last mean and the last range are for all outputs.
+  const Vector means = lines.numbers(inputs + 1, "the means");
+  const Vector ranges = lines.numbers(inputs + 1, "the ranges");
+  if (std::ranges::count(ranges, 0) > 0) lines.fail("a range is zero");
+
+  Graph program(inputs);
+  const auto append = [&](LinearMap map, Vector bias, const std::string& name) {
+    program.add_affine({{program.last(), std::move(map)}}, std::move(bias), plain_roundings, name);
+  };
+  Vector shifts;
+  std::vector<Unit> divisions;
+  for (std::size_t j = 0; j < inputs; ++j) {
+    shifts.emplace_back(-means[j]);
+    divisions.push_back({{{j, 1 / ranges[j]}}});
+  }
+  append(LinearMap::scaled_identity(inputs, 1), shifts, "the means");
+  append({divisions, inputs}, Vector(inputs), "the ranges");
+  std::vector<NonlinearStep> steps;
   for (std::size_t k = 1; k < widths.size(); ++k) {
-    Tensor weights =
-        lines.matrix({widths[k], widths[k - 1]}, fmt::format("a row of weights of layer {}", k));
-    layers.emplace_back(std::move(weights),
-                        lines.matrix({widths[k]}, fmt::format("a bias of layer {}", k)));
+    const std::string name = fmt::format("layer {}", k);
+    const Vector weights = lines.matrix(widths[k], widths[k - 1], "a row of weights of " + name);
+    append({widths[k], widths[k - 1], weights}, lines.matrix(widths[k], 1, "a bias of " + name),
+           name);
+    if (k + 1 == widths.size()) break;
+    const std::size_t source = program.last();
+    steps.push_back({name, source, program.add_rectifier(source, name), 0});
   }
   if (!lines.next().empty()) lines.fail("there is more after the last bias");
-
-  const auto steps = [&](Tracer& tracer) {
-    Tensor value = tracer.add(tracer.input({inputs}), tracer.negate(means.first));
-    value = tracer.divide(value, ranges.first);
-    for (std::size_t k = 0; k < layers.size(); ++k) {
-      if (k > 0) value = tracer.rectify(value, 0);
-      value = tracer.add(tracer.matrix_product(layers[k].first, value), layers[k].second);
-    }
-    return tracer.add(tracer.multiply(value, ranges.second), means.second);
-  };
-  StoredNetwork stored = trace_network(steps, reading);
+  append(LinearMap::scaled_identity(widths.back(), ranges.back()),
+         Vector(widths.back(), means.back()), "the outputs");
+  StoredGraph stored = stored_graph(program, program.last(), steps);
   stored.input_box = std::move(box);
   return stored;
 }

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "hullproof/formats/input_file.hpp"
-#include "hullproof/formats/stored_network.hpp"
+#include "hullproof/formats/stored_graph.hpp"
 
 namespace hullproof {
 
 /// The normalisation is folded into the first and last layers.
-StoredNetwork read_nnet(InputFile& file, Reading reading);
+StoredGraph read_nnet(InputFile& file);
 
 }  // namespace hullproof

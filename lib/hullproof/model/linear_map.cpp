@@ -9,38 +9,56 @@
 namespace hullproof {
 
 LinearMap::LinearMap(const std::vector<Unit>& rows, std::size_t columns) {
-  Data data{rows.size(), columns};
-  std::size_t terms = 0;
-  for (const Unit& unit : rows) terms += unit.terms.size();
-  // With half of its entries stored, a matrix is applied faster without their columns.
-  const bool dense = 2 * terms > rows.size() * columns;
-  Vector weights(dense ? rows.size() * columns : 0);
-  if (!dense) {
-    weights.reserve(terms);
-    data.starts.push_back(0);
+  Integer denominator = 1;
+  for (const Unit& unit : rows) {
+    for (const auto& [input, weight] : unit.terms) {
+      if (input >= columns) throw InputError("a unit reads an input that does not exist");
+      if (mpz_divisible_p(denominator.get_mpz_t(), weight.get_den_mpz_t()) != 0) continue;
+      denominator = lcm(denominator, weight.get_den());
+    }
   }
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    for (const Term& term : rows[i].terms) {
-      if (term.input >= columns) throw InputError("a unit reads an input that does not exist");
-      if (dense) {
-        weights[i * columns + term.input] = term.weight;
-      } else {
-        weights.push_back(term.weight);
-        data.where.push_back(term.input);
+  SparseRows scaled;
+  for (const Unit& unit : rows) {
+    for (const auto& [input, weight] : unit.terms) {
+      scaled.add(input, denominator / weight.get_den() * weight.get_num());
+    }
+    scaled.end_row();
+  }
+  *this = LinearMap(std::move(scaled), columns, std::move(denominator));
+}
+
+LinearMap::LinearMap(SparseRows rows, std::size_t columns, Integer denominator) {
+  Data data{rows.starts.size() - 1, columns};
+  // With half of its entries stored, a matrix is applied faster without their columns.
+  if (2 * rows.where.size() > data.rows * columns) {
+    IntegerVector all(data.rows * columns);
+    for (std::size_t i = 0; i < data.rows; ++i) {
+      for (std::size_t k = rows.starts[i]; k < rows.starts[i + 1]; ++k) {
+        all[i * columns + rows.where[k]].swap(rows.numerators[k]);
       }
     }
-    if (!dense) data.starts.push_back(weights.size());
-    data.longest_row = std::max(data.longest_row, dense ? columns : rows[i].terms.size());
+    rows.numerators = std::move(all);
+    data.longest_row = columns;
+  } else {
+    for (std::size_t i = 0; i < data.rows; ++i) {
+      data.longest_row = std::max(data.longest_row, rows.starts[i + 1] - rows.starts[i]);
+    }
+    data.starts = std::move(rows.starts);
+    data.where = std::move(rows.where);
   }
-  adopt(std::move(data), weights);
+  adopt(std::move(data), {std::move(rows.numerators), std::move(denominator)});
 }
 
 LinearMap::LinearMap(std::size_t rows, std::size_t columns, const Vector& weights) {
   if (weights.size() != rows * columns) throw InputError("the weights do not fill their matrix");
-  adopt({.rows = rows, .columns = columns, .longest_row = columns}, weights);
+  adopt({.rows = rows, .columns = columns, .longest_row = columns},
+        over_common_denominator(weights));
 }
 
-LinearMap::LinearMap(const Convolution& convolution, const Vector& kernel) {
+LinearMap::LinearMap(const Convolution& convolution, const Vector& kernel)
+    : LinearMap(of_kernel(convolution, over_common_denominator(kernel))) {}
+
+LinearMap LinearMap::of_kernel(const Convolution& convolution, ScaledVector kernel) {
   if (convolution.groups == 0 || convolution.input_channels % convolution.groups != 0 ||
       convolution.output_channels % convolution.groups != 0) {
     throw InputError("the groups do not divide the channels");
@@ -50,14 +68,16 @@ LinearMap::LinearMap(const Convolution& convolution, const Vector& kernel) {
       throw InputError("a length, stride or dilation of the convolution is 0");
     }
   }
-  if (kernel.size() != convolution.output_channels * convolution.filter_size()) {
+  if (kernel.numerators.size() != convolution.output_channels * convolution.filter_size()) {
     throw InputError("the kernel does not fit the convolution's channels");
   }
-  adopt({.rows = convolution.output_channels * convolution.output_area(),
-         .columns = convolution.input_channels * convolution.input_area(),
-         .convolution = convolution,
-         .longest_row = convolution.filter_size()},
-        kernel);
+  LinearMap map;
+  map.adopt({.rows = convolution.output_channels * convolution.output_area(),
+             .columns = convolution.input_channels * convolution.input_area(),
+             .convolution = convolution,
+             .longest_row = convolution.filter_size()},
+            std::move(kernel));
+  return map;
 }
 
 LinearMap LinearMap::scaled_identity(std::size_t size, const Rational& factor) {
@@ -66,8 +86,30 @@ LinearMap LinearMap::scaled_identity(std::size_t size, const Rational& factor) {
   return {rows, size};
 }
 
-void LinearMap::adopt(Data data, const Vector& weights) {
-  data.weights = over_common_denominator(weights);
+LinearMap LinearMap::with_weights(ScaledVector weights) const {
+  LinearMap map;
+  map.adopt({.rows = rows(),
+             .columns = columns(),
+             .convolution = convolution(),
+             .starts = data_->starts,
+             .where = data_->where,
+             .longest_row = longest_row()},
+            std::move(weights));
+  return map;
+}
+
+void LinearMap::adopt(Data data, ScaledVector weights) {
+  // In lowest terms, so that equal matrices hold equal integers.
+  Integer divisor = weights.denominator;
+  for (const Integer& value : weights.numerators) {
+    if (divisor == 1) break;
+    if (mpz_divisible_p(value.get_mpz_t(), divisor.get_mpz_t()) == 0) divisor = gcd(divisor, value);
+  }
+  if (divisor != 1) {
+    for (Integer& value : weights.numerators) value /= divisor;
+    weights.denominator /= divisor;
+  }
+  data.weights = std::move(weights);
   const IntegerVector& numerators = data.weights.numerators;
   for (const Integer& value : numerators) data.bits = std::max(data.bits, bit_length(value));
   if (data.bits < 64) {
@@ -87,8 +129,17 @@ std::size_t LinearMap::products() const {
 
 Unit LinearMap::unit(std::size_t row) const {
   Unit result;
+  if (is_dense()) result.terms.reserve(columns());
+  const Integer& denominator = weights().denominator;
+  const bool binary = mpz_popcount(denominator.get_mpz_t()) == 1;
   for_row(row, [&](std::size_t column, std::size_t place) {
-    if (weights().numerators[place] != 0) result.terms.push_back({column, weight(place)});
+    if (weights().numerators[place] == 0) return;
+    Term& term = result.terms.emplace_back();
+    term.input = column;
+    term.weight = weights().numerators[place];
+    // Weights that were floats need no greatest common divisor.
+    if (binary) term.weight >>= bit_length(denominator) - 1;
+    if (!binary) term.weight /= denominator;
   });
   if (convolution()) std::ranges::sort(result.terms, {}, &Term::input);
   return result;

@@ -9,6 +9,20 @@
 
 namespace hullproof {
 
+/// The numerators of a matrix, gathered row after row. Within a row the columns must increase.
+struct SparseRows {
+  std::vector<std::size_t> starts = {0};
+  std::vector<std::uint32_t> where = {};
+  IntegerVector numerators = {};
+
+  void add(std::size_t column, Integer numerator) {
+    if (numerator == 0) return;
+    where.push_back(column);
+    numerators.push_back(std::move(numerator));
+  }
+  void end_row() { starts.push_back(where.size()); }
+};
+
 /// A matrix of exact numbers, held as integers over one denominator: dense, sparse, or a
 /// convolution that keeps its kernel. It never changes, and copies share their weights.
 class LinearMap {
@@ -19,7 +33,11 @@ class LinearMap {
   LinearMap(std::size_t rows, std::size_t columns, const Vector& weights);
   /// `kernel` holds a filter for each output channel, also if the convolution is transposed.
   LinearMap(const Convolution& convolution, const Vector& kernel);
+  LinearMap(SparseRows rows, std::size_t columns, Integer denominator);
+  static LinearMap of_kernel(const Convolution& convolution, ScaledVector kernel);
   static LinearMap scaled_identity(std::size_t size, const Rational& factor);
+  /// The same places with other weights.
+  LinearMap with_weights(ScaledVector weights) const;
 
   std::size_t rows() const { return data_->rows; }
   std::size_t columns() const { return data_->columns; }
@@ -81,7 +99,8 @@ class LinearMap {
     std::size_t longest_row = 0;
   };
 
-  void adopt(Data data, const Vector& weights);
+  LinearMap() = default;
+  void adopt(Data data, ScaledVector weights);
 
   std::shared_ptr<const Data> data_;
 };

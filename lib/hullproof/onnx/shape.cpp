@@ -1,4 +1,4 @@
-#include "hullproof/formats/tensor_shape.hpp"
+#include "hullproof/onnx/shape.hpp"
 
 #include <fmt/format.h>
 
@@ -7,13 +7,8 @@
 #include "hullproof/formats/stored_network.hpp"
 #include "hullproof/run/input_error.hpp"
 
-namespace hullproof {
+namespace hullproof::tracing {
 namespace {
-
-[[noreturn]] void fail_misfit(const Shape& left, const Shape& right) {
-  throw InputError(
-      fmt::format("the shapes {} and {} do not fit", shape_text(left), shape_text(right)));
-}
 
 Shape strides_of(const Shape& shape) {
   Shape strides(shape.size(), 1);
@@ -36,19 +31,23 @@ Selection strided(const Shape& shape, const Shape& strides) {
 
 }  // namespace
 
+void fail_misfit(const Shape& left, const Shape& right) {
+  throw InputError(
+      fmt::format("the shapes {} and {} do not fit", shape_text(left), shape_text(right)));
+}
+
 std::size_t element_count(const Shape& shape) {
   constexpr std::size_t max_rank = 32;
   if (shape.size() > max_rank) throw InputError(fmt::format("more than {} axes", max_rank));
   std::size_t count = 1;
   for (const std::size_t length : shape) {
-    if (length == 0) throw InputError(fmt::format("the shape {} is empty", shape_text(shape)));
     if (length > max_weights / count) {
       throw InputError(fmt::format("the shape {} is past the limit of {} numbers",
                                    shape_text(shape), max_weights));
     }
-    count *= length;
+    count *= std::max<std::size_t>(length, 1);
   }
-  return count;
+  return std::ranges::count(shape, 0) > 0 ? 0 : count;
 }
 
 std::string shape_text(const Shape& shape) { return fmt::format("[{}]", fmt::join(shape, ", ")); }
@@ -67,7 +66,7 @@ Shape broadcast_shape(const Shape& left, const Shape& right) {
   for (std::size_t k = 0; k < right.size(); ++k) {
     std::size_t& length = shape[left.size() - right.size() + k];
     if (length != right[k] && length != 1 && right[k] != 1) fail_misfit(left, right);
-    length = std::max(length, right[k]);
+    if (length == 1) length = right[k];
   }
   return shape;
 }
@@ -83,7 +82,7 @@ Selection broadcast_to(const Shape& from, const Shape& to) {
   return strided(to, strides);
 }
 
-Selection transposition(const Shape& from, const std::vector<std::int64_t>& order) {
+Selection transposition(const Shape& from, const Integers& order) {
   const Shape own = strides_of(from);
   Shape shape;
   Shape strides;
@@ -122,7 +121,22 @@ Selection concatenation(const std::vector<Shape>& parts, std::int64_t axis) {
   return selection;
 }
 
-Shape reshaped(const Shape& from, const std::vector<std::int64_t>& lengths) {
+Selection along_axis(const Shape& from, std::size_t axis, const Integers& indices) {
+  Selection selection{from, {}};
+  selection.shape[axis] = indices.size();
+  const std::size_t count = element_count(selection.shape);
+  const std::size_t fill = element_count(from);
+  const std::size_t inner = strides_of(from)[axis];
+  for (std::size_t k = 0; k < count; ++k) {
+    const std::int64_t index = indices[k / inner % indices.size()];
+    const std::size_t outer = k / inner / indices.size();
+    selection.sources.push_back(index < 0 ? fill
+                                          : (outer * from[axis] + index) * inner + k % inner);
+  }
+  return selection;
+}
+
+Shape reshaped(const Shape& from, const Integers& lengths) {
   Shape shape;
   for (const std::int64_t length : lengths) {
     const bool keeps = length == 0 && shape.size() < from.size();
@@ -130,11 +144,12 @@ Shape reshaped(const Shape& from, const std::vector<std::int64_t>& lengths) {
   }
   const std::size_t count = element_count(from);
   if (std::ranges::count(lengths, -1) == 1) {
-    const std::size_t rest = std::max<std::size_t>(1, count / element_count(shape));
+    const std::size_t rest =
+        std::max<std::size_t>(1, count / std::max<std::size_t>(1, element_count(shape)));
     shape[std::ranges::find(lengths, -1) - lengths.begin()] = rest;
   }
   if (element_count(shape) != count) fail_misfit(from, shape);
   return shape;
 }
 
-}  // namespace hullproof
+}  // namespace hullproof::tracing

@@ -5,9 +5,10 @@
 #include <string>
 #include <vector>
 
-namespace hullproof {
+namespace hullproof::tracing {
 
 using Shape = std::vector<std::size_t>;
+using Integers = std::vector<std::int64_t>;
 
 /// A tensor made of another's elements.
 struct Selection {
@@ -25,10 +26,13 @@ std::size_t axis_index(std::int64_t axis, std::size_t rank);
 /// By NumPy's rules.
 Shape broadcast_shape(const Shape& left, const Shape& right);
 Selection broadcast_to(const Shape& from, const Shape& to);
-Selection transposition(const Shape& from, const std::vector<std::int64_t>& order);
+Selection transposition(const Shape& from, const Integers& order);
 /// Positions run through the parts one after another.
 Selection concatenation(const std::vector<Shape>& parts, std::int64_t axis);
+/// Keeps the listed indices of one axis. An index of −1 gives the position after the last element.
+Selection along_axis(const Shape& from, std::size_t axis, const Integers& indices);
 /// ONNX's Reshape: 0 keeps a length, and -1 takes what is left.
-Shape reshaped(const Shape& from, const std::vector<std::int64_t>& lengths);
+Shape reshaped(const Shape& from, const Integers& lengths);
+[[noreturn]] void fail_misfit(const Shape& left, const Shape& right);
 
-}  // namespace hullproof
+}  // namespace hullproof::tracing

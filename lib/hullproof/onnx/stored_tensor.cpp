@@ -1,4 +1,4 @@
-#include "hullproof/formats/onnx_tensor.hpp"
+#include "hullproof/onnx/stored_tensor.hpp"
 
 #include <fmt/format.h>
 #include <onnx/onnx_pb.h>
@@ -15,51 +15,17 @@
 #include "hullproof/formats/text.hpp"
 #include "hullproof/run/input_error.hpp"
 
-namespace hullproof {
+namespace hullproof::tracing {
 namespace {
 
 using onnx::TensorProto;
 
-struct ElementType {
-  std::size_t bytes;
-  bool is_signed = true;
-  /// Empty for an integer type.
-  std::optional<FloatFormat> format = std::nullopt;
-};
-
-ElementType element_type(std::int64_t type) {
-  static const std::map<std::int64_t, ElementType> types = {
-      {TensorProto::FLOAT16, {2, true, FloatFormat{11, 15}}},
-      {TensorProto::BFLOAT16, {2, true, FloatFormat{8, 127}}},
-      {TensorProto::FLOAT, {4, true, FloatFormat{24, 127}}},
-      {TensorProto::DOUBLE, {8, true, FloatFormat{53, 1023}}},
-      {TensorProto::BOOL, {1, false}},
-      {TensorProto::UINT8, {1, false}},
-      {TensorProto::INT8, {1}},
-      {TensorProto::INT16, {2}},
-      {TensorProto::INT32, {4}},
-      {TensorProto::INT64, {8}}};
-  const auto found = types.find(type);
-  if (found != types.end()) return found->second;
-  throw InputError(fmt::format("elements of ONNX type {} are not read", type));
-}
-
 /// `bits` holds the element in its low bytes.
-Rational element_value(int type, const ElementType& element, std::uint64_t bits) {
+double float_value(int type, std::uint64_t bits) {
   const auto low = static_cast<std::uint32_t>(bits);
-  switch (type) {
-    case TensorProto::FLOAT16:
-      return finite_value(half_value(low));
-    case TensorProto::BFLOAT16:
-      return finite_value(std::bit_cast<float>(low << 16));
-    case TensorProto::FLOAT:
-      return finite_value(std::bit_cast<float>(low));
-    case TensorProto::DOUBLE:
-      return finite_value(std::bit_cast<double>(bits));
-    default:
-      const std::size_t unused = element.is_signed ? 64 - 8 * element.bytes : 0;
-      return static_cast<std::int64_t>(bits << unused) >> unused;
-  }
+  if (type == TensorProto::FLOAT16) return half_value(low);
+  if (type == TensorProto::DOUBLE) return std::bit_cast<double>(bits);
+  return std::bit_cast<float>(type == TensorProto::BFLOAT16 ? low << 16 : low);
 }
 
 std::size_t external_count(const std::string& text) {
@@ -113,6 +79,8 @@ std::vector<std::uint64_t> element_bits(const TensorProto& tensor, std::size_t c
     for (const double value : tensor.double_data()) {
       bits.push_back(std::bit_cast<std::uint64_t>(value));
     }
+  } else if (tensor.uint64_data_size() > 0) {
+    bits.assign(tensor.uint64_data().begin(), tensor.uint64_data().end());
   } else if (tensor.data_type() == TensorProto::INT64) {
     bits.assign(tensor.int64_data().begin(), tensor.int64_data().end());
   } else {
@@ -126,40 +94,28 @@ std::vector<std::uint64_t> element_bits(const TensorProto& tensor, std::size_t c
 
 }  // namespace
 
-Rational finite_value(double value) {
-  if (!std::isfinite(value)) throw InputError(fmt::format("it holds {}, not a number", value));
-  return value;
-}
-
-int float_type_bits(std::int64_t type) {
-  return element_type(type).format.value_or(FloatFormat{}).significant_bits;
-}
-
-Rational cast_constant(const Rational& value, std::int64_t type) {
-  const ElementType element = element_type(type);
-  if (element.format) return finite_value(rounded(value, *element.format).value_or(HUGE_VAL));
-  if (type == TensorProto::BOOL) return value == 0 ? 0 : 1;
-  const Integer whole(value);
-  if (bit_length(whole) >= 8 * element.bytes || (whole < 0 && !element.is_signed)) {
-    throw InputError(describe(value) + " overflows the integer type");
-  }
-  return whole;
-}
-
 Tensor decode_tensor(const TensorProto& tensor, const std::filesystem::path& folder) {
   try {
     const Shape shape(tensor.dims().begin(), tensor.dims().end());
-    const ElementType element = element_type(tensor.data_type());
+    const int type = tensor.data_type();
+    const ElementType element = element_type(type);
     const std::vector<std::uint64_t> bits = element_bits(tensor, element_count(shape), folder);
-    Tensor result{shape, std::vector<Unit>(bits.size()), std::nullopt};
-    for (std::size_t k = 0; k < bits.size(); ++k) {
-      if (bits[k] != 0)
-        result.elements[k].bias = element_value(tensor.data_type(), element, bits[k]);
+    if (element.format) {
+      std::vector<double> values(bits.size());
+      for (std::size_t k = 0; k < bits.size(); ++k) values[k] = float_value(type, bits[k]);
+      return float_tensor(shape, type, values);
     }
-    return result;
+    Constant constant;
+    for (const std::uint64_t word : bits) {
+      const std::size_t unused = 64 - 8 * element.bytes;
+      constant.values.numerators.push_back(
+          element.is_signed ? Integer(static_cast<std::int64_t>(word << unused) >> unused)
+                            : Integer(word << unused >> unused));
+    }
+    return {shape, type, std::make_shared<const Constant>(std::move(constant))};
   } catch (const InputError& error) {
     throw InputError(fmt::format("tensor {}: {}", shown(tensor.name()), error.what()));
   }
 }
 
-}  // namespace hullproof
+}  // namespace hullproof::tracing

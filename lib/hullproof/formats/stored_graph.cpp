@@ -1,0 +1,103 @@
+#include "hullproof/formats/stored_graph.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "hullproof/model/rewriting.hpp"
+#include "hullproof/rounding/fusion.hpp"
+#include "hullproof/run/input_error.hpp"
+
+namespace hullproof {
+namespace {
+
+/// Whether a last linear layer only hands on its inputs.
+bool passes_through(const Layer& layer) {
+  for (std::size_t j = 0; j < layer.units.size(); ++j) {
+    if (layer.units[j] != Unit{{{j, 1}}}) return false;
+  }
+  return layer.units.size() == layer.inputs;
+}
+
+Network plainest(Network network) {
+  std::vector<Layer>& layers = network.layers;
+  if (layers.size() > 1 && passes_through(layers.back())) layers.pop_back();
+  for (Layer& layer : layers) layer = bidirectional_if_halved(std::move(layer));
+  return network;
+}
+
+/// Whether the graph is already that of its chain, so that it need not be made again.
+bool is_graph_of(const Graph& graph, const Network& chain) {
+  std::size_t node = 1;
+  for (const Layer& layer : chain.layers) {
+    if (node == graph.size() || graph[node++].kind != Node::Kind::affine) return false;
+    if (layer.activation == Activation::linear) continue;
+    if (layer.activation != Activation::relu || node == graph.size()) return false;
+    if (graph[node++].kind != Node::Kind::rectifier) return false;
+  }
+  return node == graph.size();
+}
+
+}  // namespace
+
+StoredGraph stored_graph(const Graph& program, std::size_t output,
+                         std::vector<NonlinearStep> steps) {
+  const SteppedGraph read = without_unread_nodes({program, std::move(steps)}, output);
+  const bool layered = is_layered(read);
+  SteppedGraph plain = folded(read, layered ? Merging::always : Merging::if_cheaper);
+  std::optional<Network> chain = layered ? chain_of(plain) : std::nullopt;
+  StoredGraph stored{.graph = std::move(plain.graph),
+                     .program = with_fusion(read.graph),
+                     .input_shape = {program.inputs()},
+                     .steps = read.steps};
+  for (const NonlinearStep& step : plain.steps) stored.layers.push_back({step.name, step.output});
+  if (!chain) return stored;
+  stored.chain = plainest(std::move(*chain));
+  if (is_graph_of(stored.graph, *stored.chain)) return stored;
+  // A layer may have several steps, as on both signs of a value. The first gives the name.
+  const std::vector<std::size_t> depths = depths_of(read);
+  std::vector<std::size_t> ends;
+  stored.graph = graph_of(*stored.chain, &ends);
+  stored.layers.clear();
+  for (const NonlinearStep& step : read.steps) {
+    const std::size_t layer = depths[step.source];
+    if (layer == stored.layers.size()) stored.layers.push_back({step.name, ends[layer]});
+  }
+  return stored;
+}
+
+StoredGraph stored_graph(StoredNetwork stored) {
+  std::vector<std::size_t> ends;
+  const Graph graph = graph_of(stored.network, &ends);
+  std::vector<NamedLayer> layers;
+  for (std::size_t k = 0; k < ends.size(); ++k) {
+    if (stored.network.layers[k].activation == Activation::linear) continue;
+    layers.push_back({graph[ends[k]].name, ends[k]});
+  }
+  return {graph,
+          graph,
+          std::move(stored.network),
+          std::move(layers),
+          std::move(stored.class_names),
+          std::move(stored.input_box),
+          std::move(stored.notices),
+          {graph.inputs()}};
+}
+
+StoredNetwork stored_chain(StoredGraph stored, Reading reading) {
+  if (!stored.chain) {
+    throw InputError(
+        "this needs a chain of dense layers, and the network has a convolution, a pool, a residual "
+        "connection or activations other than one Relu or LeakyRelu a layer");
+  }
+  StoredNetwork chain{std::move(*stored.chain), std::move(stored.class_names),
+                      std::move(stored.input_box), std::move(stored.notices), std::nullopt};
+  if (reading == Reading::function) return chain;
+  chain.program = stored.steps.empty() && stored.program == stored.graph
+                      ? plain_program(chain.network)
+                      : layered_program({stored.program, stored.steps});
+  return chain;
+}
+
+}  // namespace hullproof

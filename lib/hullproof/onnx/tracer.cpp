@@ -1,0 +1,378 @@
+#include "hullproof/onnx/tracer.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "hullproof/formats/stored_network.hpp"
+#include "hullproof/run/input_error.hpp"
+
+namespace hullproof::tracing {
+namespace {
+
+/// A small file can describe steps that are huge: in the machine words that they hold, in the
+/// products of one run, or in the work on constants.
+constexpr std::size_t max_traced_words = 10 * max_weights;
+constexpr std::size_t max_run_products = 10'000'000'000;
+/// A value of a node costs about as much memory as this many words of weights.
+constexpr std::size_t words_a_value = 8;
+
+/// Row i takes `factor` times element sources[i] − start, if the tensor has it.
+LinearMap picks(const std::vector<std::size_t>& sources, std::size_t start, std::size_t size,
+                int factor) {
+  SparseRows rows;
+  for (const std::size_t source : sources) {
+    if (source - start < size) rows.add(source - start, factor);
+    rows.end_row();
+  }
+  return {std::move(rows), size, 1};
+}
+
+LinearMap spread(const Tensor& tensor, const Shape& shape, int factor = 1) {
+  return picks(broadcast_to(tensor.shape, shape).sources, 0, tensor.size(), factor);
+}
+
+/// Spreads the tensor over the shape, times a constant.
+LinearMap scaling(const Tensor& tensor, const Tensor& factors, const Shape& shape) {
+  const Selection places = broadcast_to(factors.shape, shape);
+  const Selection sources = broadcast_to(tensor.shape, shape);
+  SparseRows rows;
+  for (std::size_t k = 0; k < places.sources.size(); ++k) {
+    rows.add(sources.sources[k], factors.constant->values.numerators[places.sources[k]]);
+    rows.end_row();
+  }
+  return {std::move(rows), tensor.size(), factors.constant->values.denominator};
+}
+
+void require_constant_factor(const Tensor& left, const Tensor& right) {
+  if (!left.constant && !right.constant) throw InputError("neither factor is a constant");
+}
+
+/// A sum in any order, of terms that each meet `roundings` more.
+Number sum_of_terms(const std::vector<Number>& terms, std::size_t roundings) {
+  if (terms.size() == 1 && roundings == 0) return terms[0];
+  Number sum;
+  double size = 0;
+  for (const auto& [value, error] : terms) {
+    sum.value += value;
+    sum.error += error;
+    size += std::abs(value.get_d()) + error * widest_roundoff;
+  }
+  // Twice, for terms that underflow.
+  const auto count = static_cast<double>(2 * (terms.size() + roundings));
+  const double room = 1 - count * widest_roundoff;
+  return rounded_once(sum.value, room > 0.5 ? sum.error + count * size / room : HUGE_VAL);
+}
+
+Number chosen(Extreme side, const Number& left, const Number& right) {
+  const bool first = (left.value > right.value) == (side == Extreme::largest);
+  return {first ? left.value : right.value, std::max(left.error, right.error)};
+}
+
+}  // namespace
+
+void Tracer::start_step(std::string name) {
+  name_ = std::move(name);
+  in_step_ = false;
+}
+
+void Tracer::spend(std::size_t words) {
+  if ((words_ += words) > max_traced_words)
+    throw InputError("the steps are past the limit on their size");
+}
+
+void Tracer::count(const Tensor& tensor) {
+  if (!tensor.constant) return;
+  for (const Integer& value : tensor.constant->values.numerators)
+    spend(1 + mpz_size(value.get_mpz_t()));
+}
+
+Tensor Tracer::append(Shape shape, int type, std::vector<Operand> operands, Vector bias,
+                      std::size_t roundings) {
+  std::size_t depth = 0;
+  for (const auto& [node, map] : operands) {
+    depth = std::max(depth, depths_[node]);
+    if ((products_ += map.products()) <= max_run_products) continue;
+    throw InputError(fmt::format("a run is past the limit of {} products", max_run_products));
+  }
+  depths_.push_back(depth);
+  const auto bounded = roundings < unbounded_roundings ? std::optional(roundings) : std::nullopt;
+  return {std::move(shape), type, nullptr,
+          program_.add_affine(std::move(operands), std::move(bias), bounded, name_)};
+}
+
+Tensor Tracer::affine(Shape shape, const std::vector<Part>& parts, std::size_t roundings) {
+  const std::size_t width = element_count(shape);
+  spend(width * words_a_value);
+  std::vector<Operand> operands;
+  int type = parts[0].tensor.type;
+  for (const auto& [tensor, map] : parts) {
+    spend(tensor.constant ? map.products() * words_a_value : map.weights().numerators.size());
+    if (tensor.constant) continue;
+    operands.push_back({tensor.node, map});
+    type = tensor.type;
+  }
+  std::vector<Number> sums(operands.empty() ? width : 0);
+  Vector bias(operands.empty() ? 0 : width);
+  std::vector<Number> terms;
+  for (std::size_t i = 0; i < width && operands.size() < parts.size(); ++i) {
+    terms.clear();
+    for (const Part& part : parts) {
+      if (!part.tensor.constant) continue;
+      part.map.for_row(i, [&](std::size_t j, std::size_t k) {
+        const Rational weight = part.map.weight(k);
+        const Number factor = part.tensor.at(j);
+        if (weight != 0)
+          terms.push_back({weight * factor.value, std::abs(weight.get_d()) * factor.error});
+      });
+    }
+    if (operands.empty()) sums[i] = sum_of_terms(terms, roundings);
+    for (std::size_t k = 0; k < terms.size() && !operands.empty(); ++k) bias[i] += terms[k].value;
+  }
+  if (operands.empty()) return constant_tensor(std::move(shape), type, sums);
+  for (const Part& part : parts) roundings += part.tensor.constant ? part.tensor.roundings() : 0;
+  return append(std::move(shape), type, std::move(operands), std::move(bias), roundings);
+}
+
+Tensor Tracer::select(const std::vector<const Tensor*>& parts, const Selection& selection) {
+  const auto is_constant = [](const Tensor* part) { return part->constant != nullptr; };
+  if (std::ranges::all_of(parts, is_constant)) return selected(parts, selection);
+  const std::vector<std::size_t>& sources = selection.sources;
+  if (sources.empty()) return constant_tensor(selection.shape, parts[0]->type, {});
+  bool same = sources.size() == parts[0]->size();
+  for (std::size_t k = 0; same && k < sources.size(); ++k) same = sources[k] == k;
+  if (same) return parts[0]->with_shape(selection.shape);
+  std::vector<Part> moves;
+  std::size_t start = 0;
+  for (const Tensor* part : parts) {
+    spend(sources.size());
+    moves.push_back({*part, picks(sources, start, part->size(), 1)});
+    start += part->size();
+  }
+  return affine(selection.shape, moves, 0);
+}
+
+Tensor Tracer::round(const Tensor& tensor) {
+  return affine(tensor.shape, {{tensor, spread(tensor, tensor.shape)}}, 1);
+}
+
+Tensor Tracer::negate(const Tensor& tensor) {
+  if (tensor.constant) return negated(tensor);
+  return affine(tensor.shape, {{tensor, spread(tensor, tensor.shape, -1)}}, 0);
+}
+
+Tensor Tracer::add(const Tensor& left, const Tensor& right) {
+  if (left.constant && right.constant) {
+    return combined(left, right, left.type,
+                    [&](std::size_t i, std::size_t j) { return left.at(i) + right.at(j); });
+  }
+  if (left.constant) return add(right, left);
+  const Shape shape = broadcast_shape(left.shape, right.shape);
+  if (right.constant && left.node == open_product_ && left.node > 0 &&
+      element_count(shape) == left.size()) {
+    const Node& node = program_[left.node];
+    Vector bias;
+    bias.reserve(node.width);
+    for (const std::size_t k : broadcast_to(right.shape, shape).sources)
+      bias.push_back(right.at(k).value);
+    spend(node.width * words_a_value);
+    return append(shape, left.type, node.operands, std::move(bias),
+                  node.roundings.value_or(unbounded_roundings) + right.roundings());
+  }
+  return affine(shape, {{left, spread(left, shape)}, {right, spread(right, shape)}},
+                plain_roundings);
+}
+
+Tensor Tracer::product(const LinearMap& map, std::size_t roundings, const Tensor& tensor,
+                       Shape shape) {
+  Tensor result = affine(std::move(shape), {{tensor, map}}, plain_roundings + roundings);
+  if (!result.constant) open_product_ = result.node;
+  return result;
+}
+
+Tensor Tracer::multiply(const Tensor& left, const Tensor& right) {
+  require_constant_factor(left, right);
+  if (left.constant && right.constant) {
+    return combined(left, right, left.type,
+                    [&](std::size_t i, std::size_t j) { return left.at(i) * right.at(j); });
+  }
+  if (left.constant) return multiply(right, left);
+  const Shape shape = broadcast_shape(left.shape, right.shape);
+  return product(scaling(left, right, shape), right.roundings(), left, shape);
+}
+
+Tensor Tracer::divide(const Tensor& left, const Tensor& right) {
+  if (!right.constant) throw InputError("the divisor is not a constant");
+  if (!left.constant) {
+    return multiply(
+        left, mapped(right, left.type, [&](std::size_t k) { return Number{1} / right.at(k); }));
+  }
+  return combined(left, right, left.type,
+                  [&, whole = !left.is_float()](std::size_t i, std::size_t j) {
+                    const Number quotient = left.at(i) / right.at(j);
+                    return whole ? Number{Integer(quotient.value)} : quotient;
+                  });
+}
+
+Tensor Tracer::matrix_product(const Tensor& left, const Tensor& right) {
+  require_constant_factor(left, right);
+  Shape lefts = left.shape;
+  Shape rights = right.shape;
+  if (lefts.size() == 1) lefts.insert(lefts.begin(), 1);
+  if (rights.size() == 1) rights.push_back(1);
+  if (lefts.empty() || rights.empty() || lefts.back() != rights[rights.size() - 2]) {
+    fail_misfit(left.shape, right.shape);
+  }
+  const std::size_t rows = lefts[lefts.size() - 2];
+  const std::size_t inner = lefts.back();
+  const std::size_t columns = rights.back();
+  lefts.resize(lefts.size() - 2);
+  rights.resize(rights.size() - 2);
+  const Shape stack = broadcast_shape(lefts, rights);
+  Shape shape = stack;
+  if (left.shape.size() > 1) shape.push_back(rows);
+  if (right.shape.size() > 1) shape.push_back(columns);
+  const std::size_t width = element_count(shape);
+  if (width * inner > max_traced_words / 2)
+    throw InputError("the product is past the limit on a network's size");
+
+  // Of two constants, one that was computed keeps its errors element by element.
+  const bool weights_first = !right.constant || (left.constant && !right.constant->errors.empty());
+  const Tensor& weights = weights_first ? left : right;
+  const Tensor& values = weights_first ? right : left;
+  const Selection left_matrices = broadcast_to(lefts, stack);
+  const Selection right_matrices = broadcast_to(rights, stack);
+  const ScaledVector& stored = weights.constant->values;
+  SparseRows matrix;
+  matrix.numerators.reserve(std::min(width * inner, stored.numerators.size()));
+  for (std::size_t k = 0; k < width; ++k) {
+    const std::size_t layer = k / (rows * columns);
+    const std::size_t row = (left_matrices.sources[layer] * rows + k / columns % rows) * inner;
+    const std::size_t column = right_matrices.sources[layer] * inner * columns + k % columns;
+    for (std::size_t j = 0; j < inner; ++j) {
+      const std::size_t first = row + j;
+      const std::size_t second = column + j * columns;
+      matrix.add(weights_first ? second : first, stored.numerators[weights_first ? first : second]);
+    }
+    matrix.end_row();
+  }
+  return product({std::move(matrix), values.size(), stored.denominator}, weights.roundings(),
+                 values, shape);
+}
+
+Tensor Tracer::positive_part(const Tensor& tensor) {
+  spend(tensor.size());
+  depths_.push_back(depths_[tensor.node] + 1);
+  if (depths_.back() > max_layers) throw InputError(fmt::format("more than {} layers", max_layers));
+  return {tensor.shape, tensor.type, nullptr, program_.add_rectifier(tensor.node, name_)};
+}
+
+void Tracer::end_step(std::size_t first, const Tensor& source,
+                      const std::optional<Rational>& slope) {
+  if (std::exchange(in_step_, true)) {
+    steps_.back().output = program_.last();
+    steps_.back().slope.reset();
+  } else {
+    steps_.push_back({name_, source.node, program_.last(), slope, first});
+  }
+}
+
+Tensor Tracer::rectify(const Tensor& tensor, const Tensor& slopes) {
+  broadcast_to(slopes.shape, tensor.shape);
+  if (tensor.constant) {
+    const Tensor zero = scalar_tensor(0, tensor.type);
+    return add(extreme(Extreme::largest, tensor, zero),
+               multiply(extreme(Extreme::least, tensor, zero), slopes));
+  }
+  const IntegerVector& numerators = slopes.constant->values.numerators;
+  std::optional<Rational> slope;
+  if (std::ranges::count(numerators, numerators[0]) == std::ssize(numerators))
+    slope = slopes.at(0).value;
+  const std::size_t first = program_.size();
+  Tensor result = positive_part(tensor);
+  const std::size_t roundings = slopes.roundings();
+  if (slope != 0 || roundings > 0) {
+    const Tensor rest =
+        mapped(slopes, tensor.type, [&](std::size_t k) { return Number{1 - slopes.at(k).value}; });
+    result = affine(tensor.shape,
+                    {{tensor, scaling(tensor, slopes, tensor.shape)},
+                     {result, scaling(result, rest, tensor.shape)}},
+                    slope == -1 ? roundings : plain_roundings + roundings);
+  }
+  end_step(first, tensor, slope);
+  return result;
+}
+
+// With s = ±1, the extreme of a and b is a + s · max(0, s · (b − a)), which no run rounds.
+Tensor Tracer::extreme(Extreme side, const Tensor& left, const Tensor& right) {
+  if (left.constant && right.constant) {
+    return combined(left, right, left.type, [&](std::size_t i, std::size_t j) {
+      return chosen(side, left.at(i), right.at(j));
+    });
+  }
+  if (right.constant) return extreme(side, right, left);
+  const Shape shape = broadcast_shape(left.shape, right.shape);
+  const int sign = static_cast<int>(side);
+  if (left.constant && left.size() == 1 && left.at(0).value == 0 && left.roundings() == 0 &&
+      sign > 0) {
+    return rectify(right.with_shape(shape), left);
+  }
+  const std::size_t first = program_.size();
+  const Tensor excess = positive_part(
+      affine(shape, {{left, spread(left, shape, -sign)}, {right, spread(right, shape, sign)}}, 0));
+  Tensor result =
+      affine(shape, {{left, spread(left, shape)}, {excess, spread(excess, shape, sign)}}, 0);
+  end_step(first, right, std::nullopt);
+  return result;
+}
+
+// Each round halves every window.
+Tensor Tracer::extremes(Extreme side, const Tensor& tensor, Windows windows, const Shape& shape) {
+  const auto length = [](const std::vector<std::size_t>& window) { return window.size(); };
+  if (windows.empty() || std::ranges::min(windows, {}, length).empty())
+    throw InputError("a window holds no value");
+  if (tensor.constant) {
+    return mapped({shape}, tensor.type, [&](std::size_t k) {
+      Number best = tensor.at(windows[k][0]);
+      for (const std::size_t place : windows[k]) best = chosen(side, best, tensor.at(place));
+      return best;
+    });
+  }
+  const int sign = static_cast<int>(side);
+  const std::size_t first = program_.size();
+  Tensor values = tensor;
+  while (std::ranges::max(windows, {}, length).size() > 1) {
+    SparseRows differences;
+    std::vector<std::size_t> bases;
+    std::vector<std::size_t> excesses;
+    for (std::vector<std::size_t>& window : windows) {
+      for (std::size_t k = 0; k < window.size(); k += 2) {
+        const bool paired = k + 1 < window.size();
+        excesses.push_back(paired ? differences.starts.size() - 1 : SIZE_MAX);
+        bases.push_back(window[k]);
+        if (paired) {
+          differences.add(window[k], -sign);
+          differences.add(window[k + 1], sign);
+          differences.end_row();
+        }
+        window[k / 2] = bases.size() - 1;
+      }
+      window.resize((window.size() + 1) / 2);
+    }
+    const std::size_t pairs = differences.starts.size() - 1;
+    const Tensor excess =
+        positive_part(affine({pairs}, {{values, {std::move(differences), values.size(), 1}}}, 0));
+    values = affine(
+        {bases.size()},
+        {{values, picks(bases, 0, values.size(), 1)}, {excess, picks(excesses, 0, pairs, sign)}},
+        0);
+  }
+  if (program_.size() > first) end_step(first, tensor, std::nullopt);
+  Selection results{shape, {}};
+  for (const std::vector<std::size_t>& window : windows) results.sources.push_back(window[0]);
+  return select({&values}, results);
+}
+
+}  // namespace hullproof::tracing

@@ -1,0 +1,74 @@
+// Turns the steps of a file into nodes of a graph, one or a few a step. A step on constants alone
+// is computed at once. Every function throws InputError for what is not piecewise linear.
+#pragma once
+
+#include "hullproof/model/folding.hpp"
+#include "hullproof/onnx/tensor.hpp"
+
+namespace hullproof::tracing {
+
+/// For each result of a pool or a reduction, the positions that it reads.
+using Windows = std::vector<std::vector<std::size_t>>;
+enum class Extreme { largest = 1, least = -1 };
+
+class Tracer {
+ public:
+  explicit Tracer(std::size_t inputs) : program_(inputs) {}
+
+  /// Names the nodes from here on. Those up to the next call are at most one NonlinearStep.
+  void start_step(std::string name);
+  /// Counts a constant towards the limit on a model's size.
+  void count(const Tensor& tensor);
+
+  /// Positions run through the parts one after another.
+  Tensor select(const std::vector<const Tensor*>& parts, const Selection& selection);
+  /// A step that rounds, and is the identity in real arithmetic.
+  Tensor round(const Tensor& tensor);
+  Tensor negate(const Tensor& tensor);
+  /// These three broadcast.
+  Tensor add(const Tensor& left, const Tensor& right);
+  Tensor multiply(const Tensor& left, const Tensor& right);
+  Tensor divide(const Tensor& left, const Tensor& right);
+  /// NumPy's matmul.
+  Tensor matrix_product(const Tensor& left, const Tensor& right);
+  /// `roundings` are those of the map's weights.
+  Tensor product(const LinearMap& map, std::size_t roundings, const Tensor& tensor, Shape shape);
+
+  /// t for t ≥ 0 and slope · t below; `slopes` is a constant that broadcasts to the tensor.
+  Tensor rectify(const Tensor& tensor, const Tensor& slopes);
+  Tensor extreme(Extreme side, const Tensor& left, const Tensor& right);
+  Tensor extremes(Extreme side, const Tensor& tensor, Windows windows, const Shape& shape);
+
+  const Graph& program() const { return program_; }
+  const std::vector<NonlinearStep>& steps() const { return steps_; }
+  /// At least 1.
+  std::size_t products() const { return products_; }
+
+ private:
+  struct Part {
+    Tensor tensor;
+    LinearMap map;
+  };
+
+  /// The sum of the parts' products. Constant parts make the bias, and add their own roundings.
+  Tensor affine(Shape shape, const std::vector<Part>& parts, std::size_t roundings);
+  Tensor append(Shape shape, int type, std::vector<Operand> operands, Vector bias,
+                std::size_t roundings);
+  Tensor positive_part(const Tensor& tensor);
+  /// Records the nodes from `first` on as a step, or as more of the present one.
+  void end_step(std::size_t first, const Tensor& source, const std::optional<Rational>& slope);
+  void spend(std::size_t words);
+
+  Graph program_;
+  std::vector<NonlinearStep> steps_;
+  std::string name_;
+  bool in_step_ = false;
+  /// The latest node that is a product without a bias.
+  std::size_t open_product_ = 0;
+  /// The rectifiers behind each node.
+  std::vector<std::size_t> depths_ = {0};
+  std::size_t words_ = 0;
+  std::size_t products_ = 1;
+};
+
+}  // namespace hullproof::tracing
