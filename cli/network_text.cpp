@@ -6,9 +6,9 @@
 
 namespace hullproof::cli {
 
-std::vector<std::string> output_names(const StoredNetwork& stored, const std::string& prefix) {
+std::vector<std::string> output_names(const StoredGraph& stored, const std::string& prefix) {
   std::vector<std::string> names = printable(stored.class_names);
-  while (names.size() < stored.network.outputs()) {
+  while (names.size() < stored.graph.outputs()) {
     names.push_back(prefix + std::to_string(names.size()));
   }
   return names;

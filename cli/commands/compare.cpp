@@ -23,8 +23,8 @@ void describe_worst(const Deviation& worst, const Points& points, Answer& answer
   answer.uncertified("worst", deviation_words(worst, points));
 }
 
-void describe_changes(const Comparison& comparison, const StoredNetwork& stored,
-                      const Points& points, Answer& answer) {
+void describe_changes(const Comparison& comparison, const StoredGraph& stored, const Points& points,
+                      Answer& answer) {
   const std::vector<std::string> printed = output_names(stored);
   const std::vector<std::string>& names = stored.class_names.empty() ? printed : stored.class_names;
   answer.fields["changed_classes"] = nlohmann::json::array();

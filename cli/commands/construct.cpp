@@ -115,7 +115,7 @@ struct Construct {
     answer.line(fmt::format(
         "there {} leads all others, and its lead grows with t at a rate of at least {}",
         output_names(*result.network, "output ")[winner], bound_words(Towards::below, growth)));
-    return conclude(result, &result.network->network);
+    return conclude(result, &result.network->network());
   }
 
   Exit adversarial() {
@@ -136,7 +136,7 @@ struct Construct {
                             coordinates_text(pair.point), names[pair.answer]));
     answer.line(fmt::format("{} gives {}, at the squared distance {}", coordinates_text(pair.moved),
                             names[pair.moved_answer], describe(pair.distance_squared)));
-    return conclude(result, &result.network->network);
+    return conclude(result, &result.network->network());
   }
 };
 

@@ -7,7 +7,7 @@ namespace hullproof::python {
 namespace {
 
 std::vector<std::string> check_file(const std::string& path, const std::optional<PlainData>& data,
-                                    const std::shared_ptr<StoredNetwork>& network) {
+                                    const std::shared_ptr<StoredGraph>& network) {
   CheckJob job{{path}};
   if (data) job.data = source_of(*data);
   if (network) job.network = network;

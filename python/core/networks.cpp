@@ -11,7 +11,7 @@
 namespace hullproof::python {
 namespace {
 
-using HeldNetwork = std::shared_ptr<StoredNetwork>;
+using HeldNetwork = std::shared_ptr<StoredGraph>;
 using PlainLayer = std::tuple<Coordinates, Vector, std::string, Rational>;
 
 std::vector<Vector> rows_of(const Coordinates& matrix) {
@@ -20,19 +20,26 @@ std::vector<Vector> rows_of(const Coordinates& matrix) {
   return rows;
 }
 
-StoredNetwork network_of(const std::vector<PlainLayer>& layers) {
+StoredGraph network_of(const std::vector<PlainLayer>& layers) {
   StoredNetwork stored;
   for (auto [weights, bias, activation, slope] : layers) {
     if (bias.empty()) bias.resize(weights.size());
     append_layer(stored.network,
                  dense_layer(rows_of(weights), bias, activation_named(activation), slope));
   }
-  return stored;
+  return stored_graph(std::move(stored));
 }
 
-py::list layers_of(const StoredNetwork& stored) {
+std::vector<std::size_t> hidden_units(const StoredGraph& stored) {
+  std::vector<std::size_t> widths;
+  widths.reserve(stored.layers.size());
+  for (const NamedLayer& layer : stored.layers) widths.push_back(stored.graph[layer.node].width);
+  return widths;
+}
+
+py::list layers_of(const StoredGraph& stored) {
   py::list layers;
-  for (const Layer& layer : stored.network.layers) {
+  for (const Layer& layer : stored.network().layers) {
     py::list weights;
     py::list bias;
     for (const Unit& unit : layer.units) {
@@ -48,9 +55,8 @@ std::vector<Vector> outputs_of(const HeldNetwork& stored, const PlainData& input
   return rows_of(run(EvalJob{stored, source_of(inputs), false}).outputs);
 }
 
-void export_onnx(const StoredNetwork& stored, const std::string& path,
-                 const std::string& precision) {
-  write_file(path, onnx_bytes(stored.network, precision_named(precision), stored.class_names));
+void export_onnx(const StoredGraph& stored, const std::string& path, const std::string& precision) {
+  write_file(path, onnx_bytes(stored.network(), precision_named(precision), stored.class_names));
 }
 
 py::object plain(const std::optional<InputPair>& pair) {
@@ -119,14 +125,12 @@ py::dict compare_stored(const HeldNetwork& stored, const PlainData& inputs,
 
 void bind_networks(py::module_& module) {
   const py::call_guard<py::gil_scoped_release> unlocked;
-  py::class_<StoredNetwork, HeldNetwork>(module, "Network")
+  py::class_<StoredGraph, HeldNetwork>(module, "Network")
       .def(py::init(&network_of))
       .def_static(
-          "read", [](const std::string& path) { return read_network(path, Reading::with_program); },
-          unlocked)
-      .def_readonly("notices", &StoredNetwork::notices)
-      .def("hidden_units",
-           [](const StoredNetwork& stored) { return stored.network.hidden_units(); })
+          "read", [](const std::string& path) { return read_graph(path); }, unlocked)
+      .def_readonly("notices", &StoredGraph::notices)
+      .def("hidden_units", hidden_units)
       .def("layers", layers_of)
       .def("evaluate", outputs_of)
       .def("export", export_onnx, unlocked);

@@ -91,10 +91,10 @@ py::dict prove_points(const PlainData& data, std::optional<int> theorem, bool on
     fields["distance_squared"] = py::make_tuple(result.cascade->lower_bound(), Rational(1));
   }
   if (proof.network) {
-    const auto stored = std::make_shared<StoredNetwork>();
-    stored->network = std::move(result.cascade ? result.cascade->network : *proof.network);
-    if (!proof.images) stored->class_names = result.points.class_names();
-    fields["network"] = stored;
+    StoredNetwork stored;
+    stored.network = std::move(result.cascade ? result.cascade->network : *proof.network);
+    if (!proof.images) stored.class_names = result.points.class_names();
+    fields["network"] = std::make_shared<StoredGraph>(stored_graph(std::move(stored)));
   }
   return fields;
 }

@@ -69,10 +69,12 @@ class Network:
 
     @property
     def hidden_units(self) -> list[int]:
+        """The width after each activation or pool."""
         return self._core.hidden_units()
 
     @property
     def layers(self) -> list[Layer]:
+        """Raises InputError unless the network is a chain of dense layers."""
         return [Layer(*layer) for layer in self._core.layers()]
 
     def __call__(self, inputs: ArrayLike, *, divide: Divisor = None) -> list[list[Fraction]]:

@@ -29,15 +29,16 @@ char first_symbol(std::string_view bytes) {
   return 0;
 }
 
-StoredNetwork network_of_certificate(const Certificate& certificate) {
+StoredGraph graph_of_certificate(const Certificate& certificate) {
   certificate.check();
+  if (has_graph(certificate)) return stored_graph(decode_graph(certificate));
   StoredNetwork stored;
   stored.network = decode_network(certificate);
   for (const nlohmann::json& claim : certificate.document().at("claims")) {
     if (claim.at("kind") != "classification") continue;
     certificate.document().at("points").at("classes").get_to(stored.class_names);
   }
-  return stored;
+  return stored_graph(std::move(stored));
 }
 
 StoredGraph read_any_graph(InputFile& file, const std::filesystem::path& folder) {
@@ -45,9 +46,8 @@ StoredGraph read_any_graph(InputFile& file, const std::filesystem::path& folder)
   if ('0' <= first && first <= '9') return read_nnet(file);
   if (first != '{' && first != '[') return read_onnx_graph(file.bytes(), folder);
   nlohmann::json document = parse_exact_json(file.text());
-  return stored_graph(document.contains("claims")
-                          ? network_of_certificate(Certificate(std::move(document)))
-                          : read_network_json(document));
+  if (document.contains("claims")) return graph_of_certificate(Certificate(std::move(document)));
+  return stored_graph(read_network_json(document));
 }
 
 template <class Read>

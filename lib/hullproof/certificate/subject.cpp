@@ -84,6 +84,65 @@ Difference layers_differ(const Layer& certified, const Layer& layer) {
   return std::nullopt;
 }
 
+Difference nodes_differ(const Node& certified, const Node& node) {
+  const auto kind = [](const Node& one) -> std::string {
+    if (one.kind == Node::Kind::rectifier) return fmt::format("a rectifier of node {}", one.source);
+    std::vector<std::string> sources;
+    for (const auto& [source, map] : one.operands) {
+      sources.push_back(fmt::format(
+          "{} of node {}", map.convolution() ? "a convolution" : "a matrix product", source));
+    }
+    return sources.empty() ? "a constant" : fmt::to_string(fmt::join(sources, " plus "));
+  };
+  if (auto found = count_differs("values", certified.width, node.width)) return found;
+  if (auto found = differs("the operation", kind(certified), kind(node))) return found;
+  if (auto found = row_differs("bias", certified.bias, node.bias)) return found;
+  for (std::size_t k = 0; k < std::min(node.operands.size(), certified.operands.size()); ++k) {
+    const LinearMap& left = certified.operands[k].map;
+    const LinearMap& right = node.operands[k].map;
+    if (left.convolution() != right.convolution()) return "the convolution has another shape";
+    for (std::size_t u = 0; u < node.width; ++u) {
+      if (left.unit(u) == right.unit(u)) continue;
+      return row_differs(fmt::format("unit {}'s weight", u + 1),
+                         dense_weights(left.unit(u), left.columns()),
+                         dense_weights(right.unit(u), right.columns()));
+    }
+  }
+  return "the weights differ";
+}
+
+Difference graphs_differ(const Graph& certified, const Graph& graph) {
+  if (auto found = count_differs("inputs", certified.inputs(), graph.inputs())) return found;
+  if (auto found = count_differs("nodes", certified.last(), graph.last())) return found;
+  for (std::size_t v = 1; v < graph.size(); ++v) {
+    if (certified[v] == graph[v]) continue;
+    return fmt::format("in node {} {}", v, nodes_differ(certified[v], graph[v]).value_or(""));
+  }
+  return std::nullopt;
+}
+
+/// The nodes that round, without those that only move values or change their signs.
+std::vector<const Node*> rounding_nodes(const Graph& graph) {
+  std::vector<const Node*> nodes;
+  for (const Node& node : graph.nodes()) {
+    if (node.kind == Node::Kind::affine && node.roundings != 0U) nodes.push_back(&node);
+  }
+  return nodes;
+}
+
+/// For two graphs of one function: whether the certificate's float runs include the file's.
+Difference runs_differ(const Graph& certified, const Graph& program) {
+  const std::vector<const Node*> left = rounding_nodes(certified);
+  const std::vector<const Node*> right = rounding_nodes(program);
+  const auto covers = [&](const Node* own, const Node* other) {
+    const auto same = [](const Operand& a, const Operand& b) { return a.map == b.map; };
+    return other->roundings && own->roundings >= other->roundings && own->bias == other->bias &&
+           std::ranges::equal(own->operands, other->operands, same);
+  };
+  if (std::ranges::equal(left, right, covers)) return std::nullopt;
+  return "the network is the same function, but a float run of the file rounds at other steps";
+}
+
 }  // namespace
 
 Difference difference(const Certificate& certificate, const Points& points, bool labelled) {
@@ -113,6 +172,24 @@ Difference difference(const Certificate& certificate, const Network& network) {
     }
   }
   return std::nullopt;
+}
+
+Difference difference(const Certificate& certificate, const StoredGraph& stored) {
+  const bool as_chain = !has_graph(certificate);
+  if (as_chain && has_network(certificate) && !stored.chain) {
+    return "the certificate's network is a chain of dense layers, and the file's is not";
+  }
+  if (as_chain && !has_network(certificate)) return "the certificate holds no network";
+  if (auto found = as_chain ? difference(certificate, stored.network()) : std::nullopt)
+    return found;
+  const auto about_floats = [](const auto& claim) { return claim.contains("precision"); };
+  const bool floats = std::ranges::any_of(certificate.document().at("claims"), about_floats);
+  if (as_chain && !floats) return std::nullopt;
+  const Graph certified = decode_graph(certificate);
+  if (!as_chain && certified != stored.graph && certified != stored.program) {
+    return graphs_differ(certified, floats ? stored.program : stored.graph);
+  }
+  return floats ? runs_differ(certified, stored.program) : std::nullopt;
 }
 
 Difference class_order_difference(const Certificate& certificate,

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "hullproof/certificate/certificate.hpp"
+#include "hullproof/formats/stored_graph.hpp"
 
 namespace hullproof {
 
@@ -15,6 +16,9 @@ std::optional<std::string> difference(const Certificate& certificate, const Poin
                                       bool labelled = true);
 /// The same for a network. A bidirectional layer equals the `relu` layer with both signs.
 std::optional<std::string> difference(const Certificate& certificate, const Network& network);
+/// The same for a file's network, as a chain, as its folded graph or step by step. A claim about
+/// float runs needs the file's own steps, each with at least the file's roundings.
+std::optional<std::string> difference(const Certificate& certificate, const StoredGraph& stored);
 /// For a certificate that takes output k for its class k: the first class that a network with these
 /// names for its outputs, or with none, gives to another output (see outputs_of_classes).
 std::optional<std::string> class_order_difference(const Certificate& certificate,

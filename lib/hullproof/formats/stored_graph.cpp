@@ -48,7 +48,7 @@ StoredGraph stored_graph(const Graph& program, std::size_t output,
   SteppedGraph plain = folded(read, layered ? Merging::always : Merging::if_cheaper);
   std::optional<Network> chain = layered ? chain_of(plain) : std::nullopt;
   StoredGraph stored{.graph = std::move(plain.graph),
-                     .program = with_fusion(read.graph),
+                     .program = with_fusion(read),
                      .input_shape = {program.inputs()},
                      .steps = read.steps};
   for (const NonlinearStep& step : plain.steps) stored.layers.push_back({step.name, step.output});
@@ -85,13 +85,25 @@ StoredGraph stored_graph(StoredNetwork stored) {
           {graph.inputs()}};
 }
 
-StoredNetwork stored_chain(StoredGraph stored, Reading reading) {
-  if (!stored.chain) {
-    throw InputError(
-        "this needs a chain of dense layers, and the network has a convolution, a pool, a residual "
-        "connection or activations other than one Relu or LeakyRelu a layer");
+StoredGraph stored_graph(const Graph& graph) {
+  StoredGraph stored{.graph = graph, .program = graph, .input_shape = {graph.inputs()}};
+  for (std::size_t v = 1; v < graph.size(); ++v) {
+    if (graph[v].kind != Node::Kind::rectifier) continue;
+    stored.layers.push_back({fmt::format("node {}", v), v});
   }
-  StoredNetwork chain{std::move(*stored.chain), std::move(stored.class_names),
+  return stored;
+}
+
+const Network& StoredGraph::network() const {
+  if (chain) return *chain;
+  throw InputError(
+      "this needs a chain of dense layers, and the network has a convolution, a pool, a residual "
+      "connection or activations other than one Relu or LeakyRelu a layer");
+}
+
+StoredNetwork stored_chain(StoredGraph stored, Reading reading) {
+  stored.network();
+  StoredNetwork chain{std::move(stored.chain).value(), std::move(stored.class_names),
                       std::move(stored.input_box), std::move(stored.notices), std::nullopt};
   if (reading == Reading::function) return chain;
   chain.program = stored.steps.empty() && stored.program == stored.graph

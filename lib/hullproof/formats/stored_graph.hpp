@@ -40,12 +40,17 @@ struct StoredGraph {
   std::optional<Precision> rounded_factors = {};
   /// The activations of `program`, in order.
   std::vector<NonlinearStep> steps = {};
+
+  /// Throws InputError unless the network is a chain.
+  const Network& network() const;
 };
 
 /// From the steps of a file, each with its own roundings alone.
 StoredGraph stored_graph(const Graph& program, std::size_t output,
                          std::vector<NonlinearStep> steps);
 StoredGraph stored_graph(StoredNetwork stored);
+/// A graph that is given whole, and so is its own program. Each rectifier is a layer.
+StoredGraph stored_graph(const Graph& graph);
 /// Throws InputError unless the network is a chain.
 StoredNetwork stored_chain(StoredGraph stored, Reading reading = Reading::function);
 

@@ -45,16 +45,16 @@ std::vector<Expectation> expectations_of(const AuditJob& job, const Audit& audit
   return all;
 }
 
-void audit_points(const StoredNetwork& stored, const Audit& audit, const Budget& budget,
+void audit_points(const StoredGraph& stored, const Audit& audit, const Budget& budget,
                   PointAudit& found, Certificate& certificate) {
   const Points& points = found.inputs.points;
   certificate.set_points(points);
-  const Coordinates outputs = evaluate(stored.network, points.coordinates());
+  const Coordinates outputs = evaluate(stored.graph, points.coordinates());
   found.correct = count_correct(stored, found.inputs, outputs);
   if (const auto squared = audit.lipschitz_squared_upper(); squared && outputs.dimensions() > 1) {
     add_radii(certificate, found.radii.emplace(certified_radii(outputs, *squared)));
   }
-  found.depths = separate_by_depth(stored.network, points, budget);
+  found.depths = separate_by_depth(stored.network(), points, budget);
   add_depth_findings(certificate, points, found.depths);
 }
 
@@ -72,8 +72,8 @@ AuditResult run_job(const AuditJob& job, const Control& control) {
     throw InputError("--max-lipschitz: the constant cannot be negative");
   }
   Steps steps(control);
-  const SharedNetwork stored = steps.network(job.network);
-  const Network& network = stored->network;
+  const SharedNetwork stored = steps.chain(job.network);
+  const Network& network = stored->network();
   std::optional<PointAudit> on_points;
   double seconds = 0;
   if (job.data) {

@@ -36,7 +36,7 @@ bool has_only_inputs(const Certificate& certificate) {
   const auto parts_points = [](const nlohmann::json& claim) {
     return std::set<std::string>{"separation", "overlap", "margin"}.contains(claim.at("kind"));
   };
-  return is_unlabelled(certificate) && has_network(certificate) &&
+  return is_unlabelled(certificate) && (has_network(certificate) || has_graph(certificate)) &&
          std::ranges::none_of(certificate.document().at("claims"), parts_points);
 }
 
@@ -89,7 +89,7 @@ class Subjects {
   Tie network_tie(const Certificate& certificate) const {
     const auto* path = std::get_if<std::string>(&job_.network.value());
     const std::string name = path != nullptr ? printable(*path) : "the given network";
-    require_same(name, difference(certificate, network_->network));
+    require_same(name, difference(certificate, *network_));
     require_same(name, class_order_difference(certificate, network_->class_names));
     return tie_to(name, "network", network_notices_);
   }

@@ -54,8 +54,8 @@ std::string deviation_words(const Deviation& deviation, const Points& points) {
 
 CompareResult run_job(const CompareJob& job, const Control& control) {
   Steps steps(control);
-  const SharedNetwork stored = steps.network(job.network, Reading::with_program);
-  const Network& network = stored->network;
+  const SharedNetwork stored = steps.chain(job.network);
+  const Network& network = stored->network();
   Inputs inputs = steps.inputs(job.data, *stored);
   const Points& points = inputs.points;
   const Coordinates given = given_outputs(job, points.size(), network.outputs(), control);
@@ -66,7 +66,7 @@ CompareResult run_job(const CompareJob& job, const Control& control) {
   const Budget budget =
       steps.search(std::chrono::duration<double>(Budget::Clock::now() - start).count());
   Comparison comparison =
-      compare_outputs(stored->program ? *stored->program : plain_program(network),
+      compare_outputs(stored_chain(*stored, Reading::with_program).program.value(),
                       points.coordinates(), given, job.precision, budget);
   return {
       steps.certified(std::move(certificate), {within_bound(comparison, points, job.precision)}),

@@ -32,7 +32,7 @@ std::optional<std::vector<std::size_t>> cascade_units(const Points& points, std:
   return proof.network->hidden_units();
 }
 
-const StoredNetwork& unclipped(const SharedNetwork& stored, const Steps& steps) {
+const StoredGraph& unclipped(const SharedNetwork& stored, const Steps& steps) {
   if (stored->input_box)
     steps.warn("the answer is about the network without the clipping of its inputs");
   return *stored;
@@ -74,8 +74,8 @@ TreeResult run_job(const TreeJob& job, const Control& control) {
 
 RayResult run_job(const RayJob& job, const Control& control) {
   Steps steps(control);
-  const SharedNetwork stored = steps.network(job.network);
-  const Network& network = unclipped(stored, steps).network;
+  const SharedNetwork stored = steps.chain(job.network);
+  const Network& network = unclipped(stored, steps).network();
   std::optional<Ray> ray = confident_ray(network, steps.search());
   return {ray ? constructed(steps, certify(network, *ray), &network, job.onnx)
               : nothing_found(steps, "direction in which one output gains on all others"),
@@ -84,8 +84,8 @@ RayResult run_job(const RayJob& job, const Control& control) {
 
 AdversarialResult run_job(const AdversarialJob& job, const Control& control) {
   Steps steps(control);
-  const SharedNetwork stored = steps.network(job.network);
-  const Network& network = unclipped(stored, steps).network;
+  const SharedNetwork stored = steps.chain(job.network);
+  const Network& network = unclipped(stored, steps).network();
   Points points = steps.inputs(job.data, *stored).points;
   std::optional<AdversarialPair> pair =
       adversarial_pair(network, points.coordinates(), steps.search(seconds_to_finish(points, 0)));

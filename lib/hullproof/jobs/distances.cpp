@@ -23,8 +23,8 @@ std::size_t layers_to_apply(const Network& network, std::optional<std::size_t> d
 
 DistancesResult run_job(const DistancesJob& job, const Control& control) {
   Steps steps(control);
-  const SharedNetwork stored = steps.network(job.network);
-  const Network& network = stored->network;
+  const SharedNetwork stored = steps.chain(job.network);
+  const Network& network = stored->network();
   Inputs inputs = steps.inputs(job.data, *stored);
   const Points& points = inputs.points;
   if (job.margin && !inputs.labelled) throw InputError("--margin needs points with labels");

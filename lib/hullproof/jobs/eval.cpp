@@ -1,13 +1,14 @@
 #include "hullproof/jobs/eval.hpp"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "hullproof/certificate/audit_claims.hpp"
 #include "hullproof/jobs/steps.hpp"
 
 namespace hullproof {
 
-std::optional<std::size_t> count_correct(const StoredNetwork& stored, const Inputs& inputs,
+std::optional<std::size_t> count_correct(const StoredGraph& stored, const Inputs& inputs,
                                          const Coordinates& outputs) {
   if (!inputs.labelled || outputs.dimensions() < 2) return std::nullopt;
   const Points& points = inputs.points;
@@ -26,11 +27,12 @@ EvalResult run_job(const EvalJob& job, const Control& control) {
   Steps steps(control);
   const SharedNetwork stored = steps.network(job.network);
   Inputs inputs = steps.inputs(job.data, *stored);
-  Coordinates outputs = evaluate(stored->network, inputs.points.coordinates());
+  Coordinates outputs = evaluate(stored->graph, inputs.points.coordinates());
   const std::optional<std::size_t> correct = count_correct(*stored, inputs, outputs);
-  return {steps.certified(job.certify ? certify_values(stored->network, inputs.points, outputs)
-                                      : Certificate()),
-          stored, std::move(inputs), std::move(outputs), correct};
+  Certificate certificate = job.certify ? certificate_about(*stored, inputs.points) : Certificate();
+  if (job.certify) certificate.add(values_claim(outputs));
+  return {steps.certified(std::move(certificate)), stored, std::move(inputs), std::move(outputs),
+          correct};
 }
 
 }  // namespace hullproof

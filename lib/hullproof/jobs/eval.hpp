@@ -24,7 +24,7 @@ EvalResult run_job(const EvalJob& job, const Control& control = {});
 
 /// The points at which the label's output is the one largest; nothing unless there are labels that
 /// can be matched with the outputs.
-std::optional<std::size_t> count_correct(const StoredNetwork& stored, const Inputs& inputs,
+std::optional<std::size_t> count_correct(const StoredGraph& stored, const Inputs& inputs,
                                          const Coordinates& outputs);
 
 }  // namespace hullproof

@@ -11,7 +11,7 @@
 
 #include "hullproof/certificate/certificate.hpp"
 #include "hullproof/formats/points_file.hpp"
-#include "hullproof/formats/stored_network.hpp"
+#include "hullproof/formats/stored_graph.hpp"
 #include "hullproof/run/budget.hpp"
 
 namespace hullproof {
@@ -25,7 +25,7 @@ struct DataSource {
   std::string name() const;
 };
 
-using SharedNetwork = std::shared_ptr<const StoredNetwork>;
+using SharedNetwork = std::shared_ptr<const StoredGraph>;
 /// The path of a network's file, or the network itself.
 using NetworkSource = std::variant<std::string, SharedNetwork>;
 

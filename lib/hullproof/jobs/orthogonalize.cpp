@@ -23,9 +23,9 @@ Network in_order_of_classes(Network network, const std::vector<std::string>& out
 
 std::pair<Network, Points> classifier_of(const OrthogonalizeJob& job, Steps& steps) {
   if (job.data) {
-    const SharedNetwork stored = steps.network(job.network);
+    const SharedNetwork stored = steps.chain(job.network);
     Points points = steps.inputs(*job.data, *stored).points;
-    return {in_order_of_classes(stored->network, stored->class_names, points), std::move(points)};
+    return {in_order_of_classes(stored->network(), stored->class_names, points), std::move(points)};
   }
   const auto* path = std::get_if<std::string>(&job.network);
   const std::string needs_points = "a network alone has no points; give them with --data FILE";

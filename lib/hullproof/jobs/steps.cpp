@@ -40,11 +40,10 @@ ReadOptions Steps::reading(const DataSource& source) {
   return options;
 }
 
-SharedNetwork Steps::network(const NetworkSource& source, Reading reading) {
+SharedNetwork Steps::network(const NetworkSource& source) {
   const auto* path = std::get_if<std::string>(&source);
-  SharedNetwork stored = path != nullptr
-                             ? std::make_shared<StoredNetwork>(read_network(*path, reading))
-                             : std::get<SharedNetwork>(source);
+  SharedNetwork stored = path != nullptr ? std::make_shared<StoredGraph>(read_graph(*path))
+                                         : std::get<SharedNetwork>(source);
   for (const std::string& notice : stored->notices) {
     if (path != nullptr) warn(*path + ": " + notice);
     notices.push_back(notice);
@@ -53,6 +52,17 @@ SharedNetwork Steps::network(const NetworkSource& source, Reading reading) {
     notices.emplace_back(
         "the network is taken without the clipping of its inputs, and with its normalisation "
         "folded into the weights");
+  }
+  return stored;
+}
+
+SharedNetwork Steps::chain(const NetworkSource& source) {
+  SharedNetwork stored = network(source);
+  const auto* path = std::get_if<std::string>(&source);
+  try {
+    stored->network();
+  } catch (const InputError& error) {
+    throw InputError((path != nullptr ? printable(*path) + ": " : "") + error.what());
   }
   return stored;
 }
@@ -67,8 +77,8 @@ Points Steps::points(const DataSource& source) {
                                path != nullptr ? "; --label COLUMN chooses another column" : ""));
 }
 
-Inputs Steps::inputs(const DataSource& source, const StoredNetwork& stored) {
-  const std::size_t width = stored.network.inputs();
+Inputs Steps::inputs(const DataSource& source, const StoredGraph& stored) {
+  const std::size_t width = stored.graph.inputs();
   const auto* path = std::get_if<std::string>(&source.origin);
   Inputs inputs = path != nullptr ? read_inputs(*path, width, reading(source))
                                   : in_memory(source, reading(source));
@@ -124,6 +134,12 @@ Certified Steps::certified(Certificate certificate, std::vector<Expectation> exp
     throw;
   }
   return result;
+}
+
+Certificate certificate_about(const StoredGraph& stored, const Points& points) {
+  Certificate certificate(points);
+  stored.chain ? certificate.set_network(*stored.chain) : certificate.set_graph(stored.graph);
+  return certificate;
 }
 
 double seconds_to_finish(const Points& points, double hyperplanes) {

@@ -11,11 +11,13 @@ class Steps {
  public:
   explicit Steps(const Control& control);
 
-  SharedNetwork network(const NetworkSource& source, Reading reading = Reading::function);
+  SharedNetwork network(const NetworkSource& source);
+  /// The same for a job that needs a chain of dense layers.
+  SharedNetwork chain(const NetworkSource& source);
   /// Labelled points of two or more classes.
   Points points(const DataSource& source);
   /// Points as the network receives them: clipped, if it has an input box.
-  Inputs inputs(const DataSource& source, const StoredNetwork& stored);
+  Inputs inputs(const DataSource& source, const StoredGraph& stored);
   /// The points of the named classes; all, if none is named.
   Points only(Points points, const std::vector<std::string>& names);
   /// The source's options, with its remarks and notices coming here.
@@ -36,6 +38,9 @@ class Steps {
   const Control& control_;
   Stage stage_ = Stage::all_or_nothing;
 };
+
+/// A certificate about the points and the network's real function: its chain, if it is one.
+Certificate certificate_about(const StoredGraph& stored, const Points& points);
 
 /// An estimate of the time to encode, check and write a certificate in which each of the points
 /// meets this many hyperplanes.

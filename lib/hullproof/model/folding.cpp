@@ -43,14 +43,6 @@ SteppedGraph gathered(std::vector<Node> nodes, const std::vector<NonlinearStep>&
   return result;
 }
 
-std::vector<bool> nodes_of_steps(const SteppedGraph& stepped) {
-  std::vector<bool> inside(stepped.graph.size());
-  for (const NonlinearStep& step : stepped.steps) {
-    std::fill(inside.begin() + step.first, inside.begin() + step.output + 1, true);
-  }
-  return inside;
-}
-
 void add_operand(std::vector<Operand>& operands, Operand operand) {
   for (Operand& other : operands) {
     if (other.node != operand.node || other.map.convolution() || operand.map.convolution())
@@ -76,6 +68,14 @@ bool merge_into(Node& node, const LinearMap& map, const Node& inner, std::size_t
 }
 
 }  // namespace
+
+std::vector<bool> nodes_of_steps(const SteppedGraph& stepped) {
+  std::vector<bool> inside(stepped.graph.size());
+  for (const NonlinearStep& step : stepped.steps) {
+    std::fill(inside.begin() + step.first, inside.begin() + step.output + 1, true);
+  }
+  return inside;
+}
 
 SteppedGraph without_unread_nodes(const SteppedGraph& stepped, std::size_t output) {
   return gathered(stepped.graph.nodes(), stepped.steps, output);

@@ -22,6 +22,8 @@ struct SteppedGraph {
   std::vector<NonlinearStep> steps;
 };
 
+/// For each node, whether it is part of a step.
+std::vector<bool> nodes_of_steps(const SteppedGraph& stepped);
 /// The nodes on which `output` depends.
 SteppedGraph without_unread_nodes(const SteppedGraph& stepped, std::size_t output);
 

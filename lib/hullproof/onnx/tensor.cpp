@@ -103,8 +103,10 @@ std::size_t Tensor::roundings() const {
   for (std::size_t k = 0; k < constant->errors.size(); ++k) {
     if (constant->errors[k] == 0) continue;
     // The errors were summed in doubles, and this factor is far more than that can have lost.
-    const double ratio = constant->errors[k] / magnitude(at(k).value) * (1 + 0x1p-20);
-    if (!(ratio < unbounded_roundings)) return unbounded_roundings;
+    const double size = magnitude(at(k).value);
+    const double ratio =
+        constant->errors[k] == size ? 1 : constant->errors[k] / size * (1 + 0x1p-20);
+    if (std::isinf(size) || !(ratio < unbounded_roundings)) return unbounded_roundings;
     most = std::max(most, ratio);
   }
   return static_cast<std::size_t>(std::ceil(most));

@@ -46,6 +46,11 @@ LinearMap scaling(const Tensor& tensor, const Tensor& factors, const Shape& shap
   return {std::move(rows), tensor.size(), factors.constant->values.denominator};
 }
 
+/// The roundings of a product whose constants have their own. A plain product has one for those.
+std::size_t with_weights(std::size_t roundings) {
+  return plain_roundings + std::max<std::size_t>(roundings, 1) - 1;
+}
+
 void require_constant_factor(const Tensor& left, const Tensor& right) {
   if (!left.constant && !right.constant) throw InputError("neither factor is a constant");
 }
@@ -178,8 +183,9 @@ Tensor Tracer::add(const Tensor& left, const Tensor& right) {
     for (const std::size_t k : broadcast_to(right.shape, shape).sources)
       bias.push_back(right.at(k).value);
     spend(node.width * words_a_value);
-    return append(shape, left.type, node.operands, std::move(bias),
-                  node.roundings.value_or(unbounded_roundings) + right.roundings());
+    return append(
+        shape, left.type, node.operands, std::move(bias),
+        std::max(node.roundings.value_or(unbounded_roundings), with_weights(right.roundings())));
   }
   return affine(shape, {{left, spread(left, shape)}, {right, spread(right, shape)}},
                 plain_roundings);
@@ -187,7 +193,7 @@ Tensor Tracer::add(const Tensor& left, const Tensor& right) {
 
 Tensor Tracer::product(const LinearMap& map, std::size_t roundings, const Tensor& tensor,
                        Shape shape) {
-  Tensor result = affine(std::move(shape), {{tensor, map}}, plain_roundings + roundings);
+  Tensor result = affine(std::move(shape), {{tensor, map}}, with_weights(roundings));
   if (!result.constant) open_product_ = result.node;
   return result;
 }
@@ -299,7 +305,7 @@ Tensor Tracer::rectify(const Tensor& tensor, const Tensor& slopes) {
     result = affine(tensor.shape,
                     {{tensor, scaling(tensor, slopes, tensor.shape)},
                      {result, scaling(result, rest, tensor.shape)}},
-                    slope == -1 ? roundings : plain_roundings + roundings);
+                    slope == -1 ? roundings : with_weights(roundings));
   }
   end_step(first, tensor, slope);
   return result;

@@ -26,14 +26,19 @@ bool adds_values(const Node& node) {
 
 }  // namespace
 
-Graph with_fusion(const Graph& program) {
+Graph with_fusion(const SteppedGraph& stepped) {
+  const Graph& program = stepped.graph;
+  const std::vector<bool> activates = nodes_of_steps(stepped);
   // Within a run of affine nodes: the steps that round before and after each node, and the
   // additions of the sum that an elementwise node may be made a part of.
   std::vector<std::size_t> before(program.size());
   std::vector<std::size_t> after(program.size());
   std::vector<std::size_t> additions(program.size());
-  const auto rounds = [&](std::size_t v) { return program[v].roundings.value_or(0) > 0; };
+  const auto rounds = [&](std::size_t v) {
+    return !activates[v] && program[v].roundings.value_or(0) > 0;
+  };
   for (std::size_t v = 1; v < program.size(); ++v) {
+    if (activates[v]) continue;
     for (const auto& [u, map] : program[v].operands) {
       before[v] = std::max(before[v], before[u] + (rounds(u) ? 1 : 0));
       if (!is_elementwise(program[v])) continue;
@@ -41,6 +46,7 @@ Graph with_fusion(const Graph& program) {
     }
   }
   for (std::size_t v = program.last(); v > 0; --v) {
+    if (activates[v]) continue;
     for (const auto& [u, map] : program[v].operands) {
       after[u] = std::max(after[u], after[v] + (rounds(v) ? 1 : 0));
     }
@@ -64,8 +70,7 @@ FloatProgram layered_program(const SteppedGraph& program) {
   if (!graph.describes_floats()) throw InputError("the rounding of a computed weight has no bound");
   const std::vector<std::size_t> depths = depths_of(program);
   std::vector<LayerArithmetic> layers(depths.back() + 1);
-  std::vector<bool> activates(graph.size());
-  for (const NonlinearStep& step : program.steps) activates[step.output] = true;
+  const std::vector<bool> activates = nodes_of_steps(program);
   SteppedGraph sizes{Graph(graph.inputs()), program.steps};
   for (std::size_t v = 1; v < graph.size(); ++v) {
     Node node = graph[v];

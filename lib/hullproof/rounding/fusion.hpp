@@ -8,7 +8,7 @@ namespace hullproof {
 
 /// The program with spare roundings, which cover a run that moves a scaling into the weights of a
 /// product before or after it, or that starts a product's sum with values that later steps add.
-Graph with_fusion(const Graph& program);
+Graph with_fusion(const SteppedGraph& stepped);
 
 /// The steps of a chain, layer by layer. Throws InputError if their rounding has no bound.
 FloatProgram layered_program(const SteppedGraph& program);
