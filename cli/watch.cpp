@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <csignal>
-#include <cstdio>
 #include <cstdlib>
 
 #include "answer.hpp"
@@ -49,7 +48,6 @@ void Watch::follow(const std::stop_token& stop) {
       return remark("stopped; checking and writing what is proved. Ctrl-C twice ends that too");
     }
     give_up_();
-    std::fflush(nullptr);
     std::_Exit(static_cast<int>(Exit::undecided));
   }
 }

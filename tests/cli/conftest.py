@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+FAULTS = ROOT / "tests" / "inputs" / "faults"
 BIN = Path(os.environ.get("HULLPROOF_BIN", ROOT / "build" / "bin"))
 
 

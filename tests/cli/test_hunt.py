@@ -122,3 +122,10 @@ def test_bad_conjectures(hullproof, claim, family, message):
             "hunt", conjecture(hullproof, claim, family), "--exhaustive", status=2
         ).stderr
     )
+
+
+@pytest.mark.parametrize("claim", ["2^1^3 == 2", "2^2^1^5 == 4", "2^2^3 == 256", "(2^1)^3 == 8"])
+def test_a_tower_of_powers_is_read_from_its_top(hullproof, claim):
+    family = {"dimensions": 1, "points": 2, "grid": [0, 1]}
+    hullproof.write("c.json", json.dumps({"family": family, "claim": claim}))
+    assert "no counterexample" in hullproof.run("hunt", "c.json", status=3).stdout

@@ -11,13 +11,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import BIN, ROOT
+from conftest import BIN, FAULTS, ROOT
 from limits import capped
 
 INPUTS = ROOT / "tests" / "inputs"
 ROWS = [[Fraction(3, 2), -2], [Fraction(1, 4), 1000], [3, 0]]
 THE_POINTS = (ROWS, ["a", "b", "a"])
-FAULTS = {
+MESSAGES = {
     "ambiguous-comma.csv": 'line 1: the comma in "1,500" may be a decimal mark (--decimal ,)',
     "blank.csv": "is empty",
     "empty.csv": "is empty",
@@ -32,6 +32,13 @@ FAULTS = {
     "missing-label.csv": "line 2, column 3: the label is missing",
     "mixed-decimal-marks.csv": 'line 2, column 1: "3,5" is not a number with the decimal mark',
     "nan.csv": 'line 2, column 2: the value is missing ("NaN")',
+    "multi-label.libsvm": 'line 1: "3,5" lists labels, as a multi-label file does',
+    "appended.csv.gz": "trailing bytes follow the gzip stream",
+    "date.arff": 'column 1 ("day") is of the type date',
+    "long-row.arff": "line 6: 3 values where there are 2 attributes",
+    "missing-value.arff": 'line 6, column 1 ("x"): the value is missing',
+    "open-quote.arff": "line 5: a quote is not closed",
+    "packed.csv.xz": "only gzip is read",
     "no-colon.libsvm": 'line 2: "4" is not of the form index:value',
     "no-data.arff": "has no @data line",
     "one-class.csv": "two classes are needed",
@@ -83,7 +90,7 @@ def test_every_form_gives_the_same_points(hullproof, path):
 @by_name(INPUTS / "bad-points")
 def test_a_fault_is_named_with_its_place(hullproof, path):
     message = refusal(hullproof, path)
-    assert path.name in message and FAULTS[path.name] in message
+    assert path.name in message and MESSAGES[path.name] in message
 
 
 @pytest.mark.parametrize("separator", ["\t", ", ", ";"])
@@ -101,6 +108,82 @@ def test_a_no_break_space_makes_no_new_class(hullproof):
     assert read(hullproof, path)[1] == ["red fox", "red fox", "wolf"]
 
 
+@pytest.mark.parametrize(
+    ("name", "rows", "labels"),
+    [
+        ("plus.libsvm", [[1, 0, 0, 2], [0, 1, 0, 1], [2, 0, 0, 0]], ["1", "1", "-1"]),
+        ("zero-based.libsvm", [[0, 3, 0], [0, 0, 3]], ["0", "1"]),
+        ("comment_brace.arff", [[0, 1], [3, 1]], ["p", "q"]),
+        ("tabs.arff", [[1, 2], [3, 4]], ["p", "q"]),
+        ("weights_dense.arff", [[1, 2], [3, 4]], ["p", "q"]),
+        ("sparse_comment.arff", [[1, 0], [0, 4]], ["q", "p"]),
+        ("na_class.arff", [[1, 2], [3, 4], [5, 5]], ["NA", "EU", "EU"]),
+        ("two-spellings.csv", [[1], [2], [3]], ["caf\u00e9", "caf\u00e9", "tea"]),
+        ("bool.csv", [[1, 1.5], [0, 2], [1, 3]], ["p", "q", "q"]),
+    ],
+)
+def test_what_the_formats_allow(hullproof, name, rows, labels):
+    assert read(hullproof, FAULTS / name) == (rows, labels)
+
+
+def test_where_libsvm_indices_start(hullproof):
+    def evaluated(*arguments):
+        result = hullproof.run("eval", FAULTS / "three-inputs.json", *arguments, "--json")
+        return json.loads(result.stdout)["correct"], "--first-index" in result.stderr
+
+    assert evaluated(FAULTS / "zero-based.libsvm") == (2, False)
+    unsaid = hullproof.write("p.libsvm", "0 1:3\n1 2:3\n")
+    assert evaluated(unsaid) == (0, True)
+    assert evaluated(unsaid, "--first-index", 0) == (2, False)
+    assert evaluated(hullproof.write("q.libsvm", "0 2:3\n1 3:3\n")) == (2, False)
+    assert "index 0" in refusal(hullproof, INPUTS / "points/from-zero.libsvm", "--first-index", 1)
+
+
+def test_numbers_as_labels_keep_a_spelling_of_the_file(hullproof):
+    assert read(hullproof, hullproof.write("p", "+1 1:1\n-1.0 1:2\n-1 1:3\n"))[1] == [
+        "+1",
+        "-1",
+        "-1",
+    ]
+    arff = "@relation r\n@attribute x real\n@attribute y real\n@data\n1,0.0\n{0 2}\n3,1\n"
+    assert read(hullproof, hullproof.write("q", arff))[1] == ["0", "0", "1"]
+
+
+def test_truth_values_beside_words(hullproof):
+    assert read(hullproof, hullproof.write("p.csv", "true,False\nfalse,True\n")) == (
+        [[1], [0]],
+        ["False", "True"],
+    )
+    assert read(hullproof, hullproof.write("q.csv", "true,y\n3,a\n4,b\n"))[0] == [[3], [4]]
+
+
+def test_spellings_of_a_class(hullproof):
+    for pair in ("\u00c9", "\u00e9"), ("a", "\u0430"), ("ab", "a\u200bb"):
+        path = hullproof.write("p.csv", "1,{}\n2,{}\n".format(*pair))
+        assert "are two classes" in hullproof.run("separate", path).stderr
+    path = hullproof.write("p.csv", "1,e\u0301\n2,x\n3,y\n")
+    assert read(hullproof, path, "--classes", "\u00e9,x")[1] == ["e\u0301", "x"]
+
+
+@pytest.mark.parametrize("divisor", ["255", "0.3", "1/7"])
+def test_division_is_exact(hullproof, divisor):
+    rows, labels = read(hullproof, INPUTS / "points" / "plain.csv", "--divide", divisor)
+    assert (rows, labels) == ([[x / Fraction(divisor) for x in row] for row in ROWS], list("aba"))
+
+
+@pytest.mark.parametrize("dtype", ["u1", "f8"])
+def test_division_rounds_as_a_float_program_does(hullproof, dtype):
+    values = (np.arange(256) * (1 if dtype == "u1" else 1.1)).astype(dtype).reshape(2, -1)
+    np.save(hullproof.folder / "x.npy", values)
+    options = ["--labels", hullproof.write("y", "a\nb\n"), "--divide", 255, "--as", "float32"]
+    assert read(hullproof, "x.npy", *options)[0] == (values.astype("f4") / np.float32(255)).tolist()
+
+
+@pytest.mark.parametrize("divisor", ["0", "-1", "many"])
+def test_a_divisor_is_a_positive_number(hullproof, divisor):
+    assert "--divide" in refusal(hullproof, INPUTS / "points" / "plain.csv", f"--divide={divisor}")
+
+
 def test_gzip_and_standard_input(hullproof):
     plain = (INPUTS / "points" / "plain.csv").read_bytes()
     (hullproof.folder / "whole").write_bytes(gzip.compress(plain))
@@ -108,6 +191,11 @@ def test_gzip_and_standard_input(hullproof):
     assert read(hullproof, "whole") == THE_POINTS
     assert read(hullproof, "-", input=plain.decode()) == THE_POINTS
     assert "truncated" in refusal(hullproof, "cut")
+    members = gzip.compress(plain[:9]) + gzip.compress(b"") + gzip.compress(plain[9:])
+    (hullproof.folder / "members").write_bytes(members + bytes(512))
+    assert read(hullproof, "members") == THE_POINTS
+    (hullproof.folder / "members").write_bytes(members + bytes(512) + b"x")
+    assert "513 trailing bytes" in refusal(hullproof, "members")
     assert "No such file" in refusal(hullproof, "absent")
 
 

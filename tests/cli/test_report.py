@@ -233,3 +233,10 @@ def test_nothing_is_written_for_a_false_certificate_or_over_a_true_one(hullproof
     hullproof.run("report", "certificate.json", "-o", "./certificate.json", status=2)
     hullproof.run("report", "certificate.json", status=2)
     assert "Theorem 2" in hullproof.verify()
+
+
+def test_names_that_start_alike_are_told_apart(hullproof):
+    hullproof.certified("separate", hullproof.write("p.csv", f"0,{'x' * 70}a\n1,{'x' * 70}b\n"))
+    hullproof.run("report", "certificate.json", "--figures", "figures")
+    legend = (hullproof.folder / "figures" / "hulls.svg").read_text()
+    assert "0: xxx" in legend and "1: xxx" in legend

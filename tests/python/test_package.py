@@ -6,12 +6,14 @@ import threading
 import time
 from decimal import Decimal
 from fractions import Fraction
+from pathlib import Path
 
 import hullproof
 import numpy as np
 import pytest
 from sklearn.datasets import load_digits
 
+FAULTS = Path(__file__).parents[1] / "inputs" / "faults"
 XOR = [[0, 0], [1, 1], [0, 1], [1, 0]], ["even", "even", "odd", "odd"]
 ABSOLUTE = [[[3], [-3]], [[1, 1]]]
 
@@ -141,3 +143,46 @@ def test_a_long_call_lets_threads_run_and_answers_ctrl_c():
         hullproof.decompose(points, [0, 1] * 100, minimal=True, time_limit=60)
     assert time.monotonic() < deadline
     assert hullproof.prove(*XOR, time_limit=0).verdict == "undecided"
+
+
+def test_a_result_is_true_only_if_its_verdict_is():
+    assert hullproof.separate([[0], [1]], "ab") and hullproof.prove(*XOR)
+    assert hullproof.decompose(*XOR) and hullproof.audit(ABSOLUTE)
+    overlapping = hullproof.separate(*XOR)
+    assert not overlapping and not overlapping.results[0]
+    assert not hullproof.separate([[0], [1]], "ab", time_limit=0)
+    assert not hullproof.prove([[1], [1]], "ab") and not hullproof.decompose([[1], [1]], "ab")
+    assert hullproof.compare(ABSOLUTE, [[1]], [[3]], "float32")
+    assert not hullproof.compare(ABSOLUTE, [[1]], [[4]], "float32")
+
+
+def test_classes_narrow_the_certificate_and_keep_the_rows():
+    found = hullproof.separate([[9], [0], [2], [1]], "caab", classes="ab")
+    assert found.results[0].common_point == ({1: Fraction(1, 2), 2: Fraction(1, 2)}, {3: 1})
+    assert "3 points" in found.statements[0] and found.notices == ['the class "c" is left out']
+
+
+def test_division_is_exact():
+    pixels = np.array([[0], [1]], dtype=np.uint8)
+    (finding,) = hullproof.separate(pixels, "ab", margin=True, divide=255).results
+    assert finding.margin_squared.lower == Fraction(1, 255**2)
+    assert hullproof.Network(ABSOLUTE)(pixels, divide=255) == [[0], [Fraction(1, 85)]]
+    with pytest.raises(hullproof.InputError, match="positive"):
+        hullproof.prove(pixels, "ab", divide=0)
+
+
+def test_an_audit_with_points():
+    network = [[[1], [-1]], ([[1, 1], [0, 0]], [0, 1])]
+    found = hullproof.audit(network, [[-2], [0], [2]], [0, 1, 0])
+    assert [bool(depth[0]) for depth in found.separability] == [False, True]
+    assert found.correct == 3 and all(0 < radius <= 1 for radius in found.radii)
+
+
+def test_clipping_is_said_and_a_certificate_is_tied_to_its_files():
+    with pytest.warns(UserWarning, match="clipped"):
+        found = hullproof.audit(FAULTS / "clip.nnet", [[2], [8]], "ab")
+    assert any("clipped" in notice for notice in found.notices)
+    said = hullproof.check(FAULTS / "omit.json", data=FAULTS / "omit.csv")[-1]
+    assert 'the class "c" is left out' in said
+    with pytest.raises(hullproof.Rejected, match="another order"):
+        hullproof.check(FAULTS / "swap.json", network=FAULTS / "swap-net.json")

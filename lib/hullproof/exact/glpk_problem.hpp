@@ -7,8 +7,8 @@
 
 namespace hullproof {
 
-/// Owns one GLPK problem, and with it the calling thread's GLPK environment: a thread has at most
-/// one at a time. GLPK only ever proposes here; nothing it returns is taken as a verdict.
+/// Owns one GLPK problem, and with it the calling thread's GLPK environment: the thread must have
+/// no other. GLPK only ever proposes here; nothing it returns is taken as a verdict.
 class GlpkProblem {
  public:
   struct Entry {

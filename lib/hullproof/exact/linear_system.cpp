@@ -3,6 +3,7 @@
 #include <flint/fmpz.h>
 #include <flint/fmpz_mat.h>
 
+#include "hullproof/exact/flint_thread.hpp"
 #include "hullproof/exact/lifting.hpp"
 
 namespace hullproof {
@@ -10,7 +11,10 @@ namespace {
 
 class FlintMatrix {
  public:
-  FlintMatrix(std::size_t rows, std::size_t columns) { fmpz_mat_init(matrix_, rows, columns); }
+  FlintMatrix(std::size_t rows, std::size_t columns) {
+    free_flint_cache_with_thread();
+    fmpz_mat_init(matrix_, rows, columns);
+  }
   explicit FlintMatrix(const IntegerMatrix& source) : FlintMatrix(source.rows(), source.columns()) {
     for (std::size_t i = 0; i < source.rows(); ++i) {
       for (std::size_t j = 0; j < source.columns(); ++j) set(i, j, source(i, j));

@@ -1,130 +1,224 @@
+// The rows are written out as a plain table, line for line, for the reader of tables.
 #include "hullproof/formats/arff.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
+#include <set>
 
+#include "hullproof/formats/arff_tokens.hpp"
+#include "hullproof/formats/names.hpp"
 #include "hullproof/formats/number_block.hpp"
 #include "hullproof/formats/table.hpp"
 #include "hullproof/formats/text.hpp"
+#include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
 namespace {
 
-/// Removes one value from a list: up to a comma outside quotes.
-std::string_view take_arff_item(std::string_view& list) {
-  char quote = 0;
-  std::size_t end = 0;
-  for (; end < list.size() && (quote != 0 || list[end] != ','); ++end) {
-    if (list[end] == '\\' && end + 1 < list.size()) {
-      ++end;
-    } else if (list[end] == quote) {
-      quote = 0;
-    } else if (quote == 0 && (list[end] == '\'' || list[end] == '"')) {
-      quote = list[end];
-    }
-  }
-  const std::string_view item = trimmed(list.substr(0, end));
-  list.remove_prefix(std::min(end + 1, list.size()));
-  return item;
-}
+using ArffTokens = std::span<const ArffToken>;
 
 struct ArffAttribute {
   std::string name;
-  /// What a sparse row leaves out: 0, or the first value of a nominal attribute.
+  /// "numeric", "nominal", "string", "date" or "relational".
+  std::string type;
+  /// A nominal attribute's values.
+  std::set<std::string> values = {};
+  /// What a sparse row leaves out: 0, or the first of those values.
   std::string_view zero = "0";
 };
 
-ArffAttribute arff_attribute(std::string_view declaration) {
-  const bool quoted = declaration.starts_with('\'') || declaration.starts_with('"');
-  const std::size_t end =
-      std::min(quoted ? declaration.find(declaration[0], 1) : declaration.find_first_of(" \t{"),
-               declaration.size());
-  ArffAttribute attribute{std::string(declaration.substr(0, end).substr(quoted ? 1 : 0))};
-  if (const std::size_t brace = declaration.find('{', end); brace != std::string_view::npos) {
-    std::string_view values = declaration.substr(0, declaration.rfind('}'))
-                                  .substr(std::min(brace + 1, declaration.rfind('}')));
-    attribute.zero = take_arff_item(values);
+ArffAttribute arff_attribute(ArffTokens words) {
+  if (words.size() < 3) throw InputError("an attribute needs a name and a type");
+  ArffAttribute attribute{words[1].value(), lower_case(words[2].text)};
+  std::string& type = attribute.type;
+  if (type == "{") {
+    if (words.back().text != "}") throw InputError("a list of values must end with } on its line");
+    type = "nominal";
+    const ArffTokens list = words.subspan(3, words.size() - 4);
+    const std::vector<ArffToken> cells = between_commas(list);
+    for (const ArffToken& value : list) attribute.values.insert(composed(value.value()));
+    for (const ArffToken& value : cells) attribute.values.insert(composed(value.value()));
+    attribute.zero = list.empty() || cells.size() > 1 ? cells[0].text : list[0].text;
+  } else if (type == "real" || type == "integer") {
+    type = "numeric";
+  } else if (type == "string") {
+    // Weka gives an omitted string the value that it happened to read first.
+    attribute.zero = "?";
+  } else if (type != "numeric" && type != "date" && type != "relational") {
+    throw InputError(shown(words[2].text) +
+                     " is no type; a name with blanks needs quotes, and the types are numeric, "
+                     "integer, real, string, date, relational and {a,b}");
   }
   return attribute;
 }
 
-/// The rows of the form {index value, ...} written out in full, line for line.
-std::string dense_arff_rows(const InputFile& file, std::string_view body, std::size_t line,
-                            const std::vector<ArffAttribute>& attributes) {
-  require_size(std::ranges::count(body, '{'), attributes.size());
-  std::string dense;
-  for (; !body.empty(); ++line, dense += '\n') {
-    const std::string_view row = take_line(body);
-    if (!row.starts_with('{')) {
-      dense += row;
-      continue;
-    }
-    if (!row.ends_with('}')) file.fail(line, "a sparse row must end with }");
-    std::vector<std::string_view> cells;
-    for (std::string_view list = trimmed(row.substr(1, row.size() - 2)); !list.empty();) {
-      std::string_view item = take_arff_item(list);
-      const std::string_view word = take_word(item);
-      std::size_t index = attributes.size();
-      if (std::from_chars(word.begin(), word.end(), index).ptr != word.end() ||
-          index < cells.size() || index >= attributes.size()) {
-        file.fail(line,
-                  fmt::format("{} is not a rising index below {}", shown(word), attributes.size()));
-      }
-      while (cells.size() < index) cells.push_back(attributes[cells.size()].zero);
-      cells.push_back(item);
-    }
-    while (cells.size() < attributes.size()) cells.push_back(attributes[cells.size()].zero);
-    dense += fmt::format("{}", fmt::join(cells, ","));
-    if (dense.size() > max_file_bytes)
-      file.fail("written out in full, the rows are past the limit on a file's size");
-  }
-  return dense;
-}
+class ArffReader {
+ public:
+  ArffReader(const InputFile& file, std::string_view text, const Request& request)
+      : file_(file), text_(text), request_(request) {}
 
-std::string_view first_arff_line(std::string_view text) {
-  while (!text.empty()) {
-    const std::string_view line = take_line(text);
-    if (!line.empty() && !line.starts_with('%')) return line;
+  Records read() {
+    TableLayout layout;
+    layout.dialect.arff = true;
+    bool has_data = false;
+    at_line([&] { has_data = read_header(); });
+    if (!has_data) file_.fail("has no @data line");
+    for (const ArffAttribute& attribute : attributes_)
+      layout.columns.names.push_back(attribute.name);
+    layout.columns.roles.resize(attributes_.size(), Role::coordinate);
+    layout.columns.assign(file_, request_);
+    require_plain_types(layout.columns);
+    require_size(std::ranges::count(text_, '{'), attributes_.size());
+    layout.first_line = line_ + 1;
+    std::string table;
+    at_line([&] {
+      while (next_line()) append_row(table);
+    });
+    layout.body = table;
+    Records records = read_table(file_, layout, request_);
+    if (weighted_) request_.note("the weights of the instances are passed over");
+    for (const std::size_t column : layout.columns.with(Role::label)) {
+      review_labels(attributes_[column], records.labels);
+    }
+    return records;
   }
-  return {};
-}
+
+ private:
+  void at_line(const std::function<void()>& step) const {
+    try {
+      step();
+    } catch (const InputError& error) {
+      file_.fail(line_, error.what());
+    }
+  }
+
+  bool next_line() {
+    if (text_.empty()) return false;
+    ++line_;
+    const std::string_view line = take_line(text_);
+    // Nothing depends on the relation's name, so its quotes need not match.
+    split_arff_line(lower_case(line.substr(0, 9)) == "@relation" ? "" : line, words_);
+    return true;
+  }
+
+  /// False if no @data ends it.
+  bool read_header() {
+    // A relational attribute declares attributes of its own, up to its @end.
+    for (std::size_t depth = 0; next_line();) {
+      const std::string keyword = words_.empty() ? "" : lower_case(words_[0].text);
+      if (keyword == "@data" && words_.size() > 1) throw InputError("the rows start below @data");
+      if (keyword == "@data") return true;
+      if (keyword == "@attribute") {
+        ArffAttribute attribute = arff_attribute(words_);
+        const bool opens = attribute.type == "relational";
+        if (depth == 0) attributes_.push_back(std::move(attribute));
+        if (opens) ++depth;
+      } else if (keyword == "@end" && depth > 0) {
+        --depth;
+      } else if (!keyword.empty()) {
+        throw InputError(shown(keyword) + " stands where @attribute or @data is expected");
+      }
+    }
+    return false;
+  }
+
+  void require_plain_types(const Columns& columns) const {
+    for (const std::size_t column : columns.with(Role::coordinate)) {
+      const std::string& type = attributes_[column].type;
+      if (type != "date" && type != "relational") continue;
+      file_.fail(fmt::format("{} is of the type {}, which is no number; --ignore {} leaves it out",
+                             columns.describe(column), type, column + 1));
+    }
+  }
+
+  void append_row(std::string& table) {
+    const std::size_t width = attributes_.size();
+    ArffTokens row = words_;
+    if (row.size() > 3 && row.back().text == "}" && row[row.size() - 3].text == "{") {
+      weighted_ = true;
+      row = row.first(row.size() - 3);
+    }
+    std::vector<ArffToken> cells;
+    if (!row.empty() && row[0].text == "{") {
+      row = cells = sparse_cells(row);
+    } else if (!row.empty()) {
+      // Commas decide where they give the right count: "1,,red fox" has a missing value.
+      cells = between_commas(row);
+      if (cells.size() == width || (row.size() != width && cells.size() > 1)) row = cells;
+    }
+    if (!row.empty() && row.size() != width) {
+      throw InputError(fmt::format("{} values where there are {} attributes", row.size(), width));
+    }
+    for (const ArffToken& cell : row) table.append(cell.text.empty() ? "?" : cell.text) += ',';
+    if (!row.empty()) table.pop_back();
+    table += '\n';
+    if (table.size() > max_file_bytes) {
+      throw InputError("written out in full, the rows are past the limit on a file's size");
+    }
+  }
+
+  /// From {index value, ...}.
+  std::vector<ArffToken> sparse_cells(ArffTokens row) const {
+    if (row.back().text != "}") throw InputError("a sparse row must end with }");
+    row = row.subspan(1, row.size() - 2);
+    std::vector<ArffToken> cells;
+    const auto fill_to = [&](std::size_t size) {
+      while (cells.size() < size) cells.push_back({attributes_[cells.size()].zero});
+    };
+    const bool has_commas = std::ranges::any_of(row, &ArffToken::commas_before);
+    while (!row.empty()) {
+      const std::string_view word = row[0].text;
+      std::size_t index = attributes_.size();
+      if (std::from_chars(word.begin(), word.end(), index).ptr != word.end() ||
+          index < cells.size() || index >= attributes_.size()) {
+        throw InputError(
+            fmt::format("{} is not a rising index below {}", shown(word), attributes_.size()));
+      }
+      if (row.size() < 2) throw InputError(fmt::format("index {} has no value", index));
+      std::size_t end = 2;
+      while (has_commas && end < row.size() && row[end].commas_before == 0) ++end;
+      fill_to(index);
+      cells.push_back({{row[1].text.begin(), row[end - 1].text.end()}});
+      row = row.subspan(end);
+    }
+    fill_to(attributes_.size());
+    return cells;
+  }
+
+  void review_labels(const ArffAttribute& attribute, Labels& labels) const {
+    if (attribute.type == "numeric") labels.merge_numbers();
+    for (const std::string& name : labels.names) {
+      if (attribute.type != "nominal" || attribute.values.contains(composed(name))) continue;
+      return request_.warn(file_, fmt::format("the class {} is not among the declared values of {}",
+                                              shown(name), shown(attribute.name)));
+    }
+  }
+
+  const InputFile& file_;
+  std::string_view text_;
+  const Request& request_;
+  std::size_t line_ = 0;
+  std::vector<ArffToken> words_;
+  std::vector<ArffAttribute> attributes_;
+  bool weighted_ = false;
+};
 
 }  // namespace
 
 bool is_arff(std::string_view text) {
-  std::string_view line = first_arff_line(text);
-  const std::string keyword = lower_case(take_word(line).substr(0, 20));
-  return keyword == "@relation" || keyword == "@attribute";
+  while (!text.empty()) {
+    std::string_view line = take_line(text);
+    if (line.empty() || line.starts_with('%')) continue;
+    const std::string keyword = lower_case(take_word(line).substr(0, 20));
+    return keyword == "@relation" || keyword == "@attribute";
+  }
+  return false;
 }
 
 Records read_arff(const InputFile& file, std::string_view text, const Request& request) {
-  TableLayout layout;
-  layout.dialect.arff = true;
-  std::vector<ArffAttribute> attributes;
-  for (std::string keyword; keyword != "@data"; ++layout.first_line) {
-    if (text.empty()) file.fail("has no @data line");
-    std::string_view line = take_line(text);
-    keyword = lower_case(take_word(line));
-    if (keyword == "@attribute") {
-      attributes.push_back(arff_attribute(trimmed(line)));
-      layout.columns.names.push_back(attributes.back().name);
-    } else if (!keyword.empty() && keyword[0] != '%' && keyword != "@relation" &&
-               keyword != "@data") {
-      file.fail(layout.first_line,
-                shown(keyword) + " stands where @attribute or @data is expected");
-    }
-  }
-  layout.columns.roles.resize(attributes.size(), Role::coordinate);
-  layout.columns.assign(file, request);
-  const std::string_view first = first_arff_line(text);
-  const bool sparse = first.starts_with('{') || text.find("\n{") != std::string_view::npos;
-  const std::string dense =
-      sparse ? dense_arff_rows(file, text, layout.first_line, attributes) : "";
-  if (!sparse && first.find(',') == std::string_view::npos) layout.dialect = {' ', true, true};
-  layout.body = sparse ? std::string_view(dense) : text;
-  return read_table(file, layout, request);
+  return ArffReader(file, text, request).read();
 }
 
 }  // namespace hullproof

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdlib>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -30,6 +31,10 @@ class InputFile {
 
  private:
   void reserve(std::size_t capacity);
+  void require_within_limit(std::size_t size) const;
+  /// The contents become what `read` gives, a few megabytes at a time, until it gives nothing.
+  void fill(const std::function<std::size_t(char*)>& read);
+  void unzip();
 
   std::string name_;
   std::unique_ptr<char, void (*)(void*)> data_{nullptr, std::free};

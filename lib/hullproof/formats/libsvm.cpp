@@ -25,6 +25,23 @@ std::optional<SparseValue> sparse_value(std::string_view word) {
   return SparseValue{index, {end + 1, word.end()}};
 }
 
+/// SVMlight's query, slack and cost of a row, none of which is a coordinate.
+bool is_svmlight_field(std::string_view word) {
+  return word.starts_with("qid:") || word.starts_with("sid:") || word.starts_with("cost:");
+}
+
+/// From the comment that scikit-learn writes above the rows.
+std::optional<std::size_t> declared_first_index(std::string_view text) {
+  while (!text.empty()) {
+    const std::string_view line = take_line(text);
+    if (!line.empty() && !line.starts_with('#')) break;
+    const std::string words = lower_case(line);
+    if (words.find("indices are zero-based") != std::string::npos) return 0;
+    if (words.find("indices are one-based") != std::string::npos) return 1;
+  }
+  return std::nullopt;
+}
+
 std::string_view take_uncommented_line(std::string_view& text) {
   const std::string_view line = take_line(text);
   return trimmed(line.substr(0, line.find('#')));
@@ -38,9 +55,17 @@ struct SparseRow {
 
 SparseRow sparse_row(const InputFile& file, std::string_view text, std::uint32_t line) {
   SparseRow row{line, take_word(text), {}};
-  if (sparse_value(row.label)) file.fail(line, "the row does not start with a label");
+  if (row.label.find(':') != std::string_view::npos) {
+    file.fail(
+        line,
+        "the row does not start with a plain label; multi-label files and weights are not read");
+  }
+  if (row.label.find(',') != std::string_view::npos) {
+    file.fail(line, shown(row.label) +
+                        " lists labels, as a multi-label file does; each point needs one class");
+  }
   for (std::string_view word = take_word(text); !word.empty(); word = take_word(text)) {
-    if (word.starts_with("qid:")) continue;
+    if (is_svmlight_field(word)) continue;
     const std::optional<SparseValue> value = sparse_value(word);
     if (!value) file.fail(line, shown(word) + " is not of the form index:value");
     if (value->index > max_dimensions) {
@@ -90,7 +115,7 @@ bool is_libsvm(std::string_view text) {
     // In a table, a time of day such as 12:30 is followed by cells of another form.
     const std::string_view third = take_word(line);
     const std::optional<SparseValue> value = sparse_value(second);
-    return second.starts_with("qid:") ||
+    return is_svmlight_field(second) ||
            (value && value->text.find_first_of(":,;") == std::string_view::npos &&
             (third.empty() || third.find(':') != std::string_view::npos));
   }
@@ -101,19 +126,34 @@ Records read_libsvm(const InputFile& file, std::string_view text, const Request&
   if (request.options.label)
     file.fail("a LIBSVM row starts with its label, so --label does not apply");
   std::vector<SparseRow> rows;
-  std::size_t base = 1;
+  const std::optional<std::size_t> declared =
+      request.options.first_index ? request.options.first_index : declared_first_index(text);
+  std::size_t base = declared.value_or(1);
   std::size_t last_index = 0;
   for (std::uint32_t line = 1; !text.empty(); ++line) {
     const std::string_view content = take_uncommented_line(text);
     if (content.empty()) continue;
     const SparseRow& row = rows.emplace_back(sparse_row(file, content, line));
     if (row.values.empty()) continue;
+    if (declared > row.values.front().index) {
+      file.fail(line, "there is an index 0, where indices start at 1; --first-index 0 reads it");
+    }
     base = std::min(base, row.values.front().index);
     last_index = std::max(last_index, row.values.back().index);
   }
   // The last coordinates may be zero in every row.
   std::size_t width = last_index + 1 - base;
-  if (request.inputs) width = std::max(width, *request.inputs + request.options.ignore.size());
+  if (const std::size_t needed = request.inputs.value_or(0) + request.options.ignore.size();
+      request.inputs && needed > width) {
+    width = needed;
+    if (base == 1 && !declared) {
+      request.warn(file,
+                   fmt::format("neither index 0 nor index {} occurs, so they may start at 0 or "
+                               "at 1; 1 is taken, and --first-index says which",
+                               width));
+      request.note("the indices are taken to start at 1");
+    }
+  }
   require_size(rows.size(), width);
   Columns columns{{}, std::vector(width, Role::coordinate)};
   Request unlabelled = request;
@@ -128,7 +168,12 @@ Records read_libsvm(const InputFile& file, std::string_view text, const Request&
   std::vector<std::uint32_t> lines;
   Rows dropped;
   for (const SparseRow& row : rows) {
-    if (request.options.drop_incomplete && std::ranges::any_of(row.values, is_missing)) {
+    const bool unlabelled_row = !request.options.labels_file && is_missing_label({row.label});
+    if (unlabelled_row && !request.options.drop_incomplete) {
+      file.fail(row.line, "the label is missing; --drop-incomplete leaves such rows out");
+    }
+    if (request.options.drop_incomplete &&
+        (unlabelled_row || std::ranges::any_of(row.values, is_missing))) {
       dropped.push_back(lines.size() + dropped.size());
       continue;
     }
@@ -137,6 +182,7 @@ Records read_libsvm(const InputFile& file, std::string_view text, const Request&
     lines.push_back(row.line);
   }
   if (lines.empty()) file.fail("has no complete row");
+  labels.merge_numbers();
   const auto whole = [&](std::size_t, NumberBlock&) -> const NumberBlock& { return block; };
   return {assemble(columns.with(Role::coordinate).size(), text_radix(request.options.as), 1, whole),
           columns, std::move(labels), std::move(lines), std::move(dropped)};

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "hullproof/exact/numeral.hpp"
+#include "hullproof/formats/names.hpp"
 #include "hullproof/formats/table_scanner.hpp"
 #include "hullproof/formats/text.hpp"
 
@@ -42,16 +43,21 @@ void review_label_column(const InputFile& file, const Records& records, const Re
 }
 
 void review_spellings(const InputFile& file, const Labels& labels, const Request& request) {
-  std::map<std::string, std::string_view> spellings;
-  for (const std::string& name : labels.names) {
-    std::string key = lower_case(name);
+  const std::vector<std::string>& names = labels.names;
+  const std::vector<std::size_t> alike = look_alikes(names);
+  std::map<std::string, std::size_t> spellings;
+  for (std::size_t k = 0; k < names.size(); ++k) {
+    const std::string& name = names[k];
+    std::string key = case_folded(name);
     if (const std::optional<ShortNumber> number = label_number(name)) {
       key = fmt::format("{} {} {}", number->negative, number->magnitude, number->exponent);
     }
-    const auto [other, is_new] = spellings.emplace(key, name);
-    if (is_new) continue;
-    return request.warn(file, fmt::format("labels are text, so {} and {} are two classes",
-                                          shown(other->second), shown(name)));
+    const std::size_t other = std::min(spellings.emplace(key, k).first->second, alike[k]);
+    if (other == k) continue;
+    std::vector<std::string> pair = printable(std::vector{names[other], name});
+    for (std::string& text : pair) text = text.starts_with('"') ? text : in_quotes(text);
+    return request.warn(
+        file, fmt::format("labels are text, so {} and {} are two classes", pair[0], pair[1]));
   }
 }
 
@@ -102,12 +108,23 @@ void review_ids(const InputFile& file, const Records& records, const Request& re
   }
 }
 
+void review_coordinates(const InputFile& file, const Records& records, const Request& request) {
+  const std::size_t last = records.columns.with(Role::coordinate).back();
+  const std::vector<std::string>& names = records.columns.names;
+  if (!records.labels.indices.empty() || names.empty() || !is_label_name(names[last])) return;
+  const std::string notice =
+      records.columns.describe(last) + " is read as a coordinate, not as the label";
+  request.warn(file, notice);
+  request.note(notice);
+}
+
 }  // namespace
 
 void review(const InputFile& file, const Records& records, const Request& request) {
   review_label_column(file, records, request);
   review_spellings(file, records.labels, request);
   review_ids(file, records, request);
+  review_coordinates(file, records, request);
 }
 
 }  // namespace hullproof

@@ -6,7 +6,7 @@
 namespace hullproof {
 
 /// Refuses a label column that looks like a measurement, unless the user chose it. Warns of
-/// labels that differ only in spelling, and of coordinates that look like ids.
+/// labels that differ only in spelling, and of coordinates that look like ids or a label.
 void review(const InputFile& file, const Records& records, const Request& request);
 
 }  // namespace hullproof

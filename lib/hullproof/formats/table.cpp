@@ -90,7 +90,7 @@ class ChunkReader {
   /// A label or an id in the first column may start with #, as in "#12".
   bool is_comment() const {
     const std::string_view first = row_.cells[0].text;
-    if (!first.starts_with('#') || !is_commented(row_)) return false;
+    if (layout_.dialect.arff || !first.starts_with('#') || !is_commented(row_)) return false;
     return row_.cells.size() != roles_.size() || first == "#" || first[1] == ' ' ||
            roles_[0] == Role::coordinate;
   }
@@ -129,7 +129,10 @@ class ChunkReader {
         }
       } else if (roles_[column] == Role::label) {
         label = &cell;
-        if (is_missing_label(cell)) complete = drop_for(column);
+        // ARFF declares its classes, and has one mark for a missing value.
+        if (layout_.dialect.arff ? cell.quote == 0 && cell.text == "?" : is_missing_label(cell)) {
+          complete = drop_for(column);
+        }
       } else if (roles_[column] == Role::empty && !cell.text.empty()) {
         fail(column, fmt::format("{} is in a column that is empty above; --ignore {} leaves it out",
                                  shown(cell.text), column + 1));

@@ -24,7 +24,7 @@ bool is_wording(const TableSample& sample, const TableRow& row) {
   const std::size_t shift = row.cells.size() + 1 == sample.width ? 1 : 0;
   for (std::size_t k = 0; k < row.cells.size() && k + shift < sample.width; ++k) {
     if (!sample.numeric[k + shift]) continue;
-    if (holds_number(row.cells[k])) return false;
+    if (sample.holds_value(row.cells[k], k + shift)) return false;
     const std::string word = lower_case(row.cells[k].text);
     words = words || !(is_missing_number(word) || word == "inf" || word == "-inf");
   }
@@ -38,7 +38,7 @@ bool is_whole_record(const TableSample& sample, const TableRow& row) {
   for (std::size_t column = 0; column < sample.width; ++column) {
     if (!sample.numeric[column]) continue;
     ++columns;
-    numbers += holds_number(row.cells[column]) ? 1 : 0;
+    numbers += sample.holds_value(row.cells[column], column) ? 1 : 0;
   }
   return numbers == columns && !row.cells[0].text.starts_with("# ");
 }

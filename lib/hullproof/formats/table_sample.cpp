@@ -55,10 +55,13 @@ SplitTrial try_split(std::string_view text, Dialect dialect, std::size_t first_l
 void find_numeric_columns(TableSample& sample) {
   std::vector<std::size_t> numbers(sample.width);
   std::vector<std::size_t> words(sample.width);
+  sample.boolean.resize(sample.width);
   for (const TableRow& row : sample.rows) {
     if (row.cells.size() != sample.width || std::ranges::none_of(row.cells, holds_number)) continue;
     for (std::size_t column = 0; column < sample.width; ++column) {
       const TableCell& cell = row.cells[column];
+      if (numbers[column] + words[column] > 0 && truth_value(cell.text))
+        sample.boolean[column] = true;
       if (!is_missing_number(cell.text)) ++(holds_number(cell) ? numbers : words)[column];
     }
   }
@@ -73,6 +76,10 @@ bool holds_number(const TableCell& cell) {
   if (is_numeral(cell.text)) return true;
   return cell.text.size() < 100 &&
          (plain_numeral(cell.text, {'.', true}) || plain_numeral(cell.text, {',', true}));
+}
+
+bool TableSample::holds_value(const TableCell& cell, std::size_t column) const {
+  return holds_number(cell) && (boolean[column] || !truth_value(cell.text));
 }
 
 bool is_commented(const TableRow& row) {

@@ -12,6 +12,11 @@ struct TableSample {
   std::size_t width = 0;
   /// For each column, whether half of those rows or more have a number there, or none.
   std::vector<bool> numeric;
+  /// For each column, whether TRUE or FALSE stands there below the first of those rows.
+  std::vector<bool> boolean;
+
+  /// holds_number, except for a word such as "true" that heads a column of other things.
+  bool holds_value(const TableCell& cell, std::size_t column) const;
 };
 
 TableSample sample_table(std::string_view text);

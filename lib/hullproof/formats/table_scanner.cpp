@@ -107,8 +107,9 @@ std::string unescaped(const TableCell& cell, const Dialect& dialect) {
   std::string text;
   const char escape = dialect.arff ? '\\' : cell.quote;
   for (std::size_t at = 0; at < cell.text.size(); ++at) {
-    if (cell.text[at] == escape && at + 1 < cell.text.size()) ++at;
-    text += cell.text[at];
+    const bool escaped = cell.text[at] == escape && at + 1 < cell.text.size();
+    const char c = cell.text[escaped ? ++at : at];
+    text += !escaped ? c : c == 'n' ? '\n' : c == 't' ? '\t' : c == 'r' ? '\r' : c;
   }
   return text;
 }
@@ -128,7 +129,13 @@ bool is_missing_label(const TableCell& cell) {
   return std::ranges::find(marks, cell.text) != marks.end();
 }
 
+std::optional<bool> truth_value(std::string_view text) {
+  const std::string word = text.size() <= 5 ? lower_case(text) : "";
+  return word == "true" || word == "false" ? std::optional(word == "true") : std::nullopt;
+}
+
 std::optional<std::string> plain_numeral(std::string_view text, NumberStyle style) {
+  if (const std::optional<bool> truth = truth_value(text)) return *truth ? "1" : "0";
   std::string plain;
   constexpr std::string_view minus = "\u2212";
   if (text.starts_with(minus) || text.starts_with('-')) {

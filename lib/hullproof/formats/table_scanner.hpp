@@ -61,6 +61,9 @@ std::string unescaped(const TableCell& cell, const Dialect& dialect);
 bool is_missing_number(std::string_view text);
 bool is_missing_label(const TableCell& cell);
 
+/// TRUE or FALSE, in any case. As coordinates they are 1 and 0.
+std::optional<bool> truth_value(std::string_view text);
+
 struct NumberStyle {
   char decimal_mark = '.';
   /// Whether the other of . and , may group thousands.

@@ -5,9 +5,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <set>
 
+#include "hullproof/exact/flint_thread.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
@@ -16,6 +18,7 @@ namespace {
 class FlintPolynomial {
  public:
   explicit FlintPolynomial(std::size_t variables) {
+    free_flint_cache_with_thread();
     fmpq_mpoly_ctx_init(context_, std::max<slong>(1, variables), ORD_LEX);
     fmpq_mpoly_init(polynomial_, context_);
     fmpq_init(coefficient_);
@@ -72,6 +75,22 @@ std::size_t quantity_named(const std::string& name) {
                                fmt::join(known, ", ")));
 }
 
+/// The parser would read a^b^c as (a^b)^c, so each such tower is worked out from its top.
+std::string without_towers(std::string text) {
+  constexpr const char* digits = "0123456789";
+  for (std::size_t at = text.size();
+       at > 0 && (at = text.rfind('^', at - 1)) != std::string::npos;) {
+    const std::size_t second = at + 1 + std::strspn(&text[at + 1], digits);
+    const std::size_t next = second + std::strspn(&text[second], " \t");
+    const std::size_t length = text[next] == '^' ? std::strspn(&text[next + 1], digits) : 0;
+    if (second == at + 1 || length == 0) continue;
+    const double power = std::pow(std::strtol(&text[at + 1], nullptr, 10),
+                                  std::strtol(&text[next + 1], nullptr, 10));
+    text.replace(at + 1, next + length - at, fmt::to_string(std::min(power, 9.0)));
+  }
+  return text;
+}
+
 /// The parser multiplies everything out, and ends the process on a division by 0.
 void require_small(const std::string& text) {
   long product = 1;
@@ -94,6 +113,7 @@ Condition::Condition(std::string text) : text_(std::move(text)) {
   try {
     std::string plain = text_;
     for (char& character : plain) character = std::tolower(static_cast<unsigned char>(character));
+    plain = without_towers(plain);
     require_small(plain);
     const std::vector<std::string> names = names_in(plain);
     for (const std::string& name : names) used_.push_back(quantity_named(name));

@@ -7,15 +7,37 @@
 #include <numeric>
 
 #include "hullproof/certificate/decoding.hpp"
+#include "hullproof/formats/names.hpp"
+#include "hullproof/report/markup.hpp"
 
 namespace hullproof {
+namespace {
+
+/// Names that would look alike on the page, where blanks collapse and a figure shows only a name's
+/// start, get their class's number in front.
+std::vector<std::string> names_to_show(std::vector<std::string> names) {
+  const auto start = [](const std::string& name) {
+    std::string shown = escaped(shortened(composed(name), 20));
+    std::erase(shown, ' ');
+    return shown;
+  };
+  std::map<std::string, std::size_t> starts;
+  for (const std::string& name : names) ++starts[start(name)];
+  const std::vector<std::size_t> alike = look_alikes(names);
+  for (std::size_t k = 0; k < names.size(); ++k) {
+    if (alike[k] != k || starts[start(names[k])] > 1) names[k] = fmt::format("{}: {}", k, names[k]);
+  }
+  return names;
+}
+
+}  // namespace
 
 Contents::Contents(const Certificate& certificate) : document(certificate.document()) {
   if (has_network(certificate)) network = decode_network(certificate);
   if (!has_points(certificate)) return;
   all_rows.resize(points.emplace(decode_points(certificate)).size());
   std::iota(all_rows.begin(), all_rows.end(), 0);
-  document.at("points").at("classes").get_to(names);
+  names = names_to_show(document.at("points").at("classes"));
   labels = decode_list(text_at(document.at("points"), "labels"));
 }
 

@@ -28,7 +28,7 @@ struct Contents {
   std::optional<Points> points;
   std::optional<Network> network;
   Rows all_rows;
-  /// In the certificate's order, by which its claims count classes; that of `points` may differ.
+  /// Fit to show, and in the certificate's order, by which its claims count classes.
   std::vector<std::string> names;
   Rows labels;
 };

@@ -126,7 +126,7 @@ std::optional<Figure> distance_figure(const Contents& contents) {
                               const char* style) {
     const Rational slope = root_towards(side, square, 4);
     plot.line(slope, -1, 0, style);
-    plot.name_line(style, fmt::format("{} bound: slope {}", name, approximate(slope)));
+    plot.name_line(style, fmt::format("{} bound: slope {}", name, bound_text(side, slope)));
   };
   draw_bound("upper", bounds->upper, Towards::above, R"(stroke="#d55e00" stroke-width="1.3")");
   if (bounds->lower && *bounds->lower > 0)

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "hullproof/formats/names.hpp"
+
 namespace hullproof {
 
 std::string escaped(std::string_view text) {
@@ -10,13 +12,14 @@ std::string escaped(std::string_view text) {
     if (std::string_view("&<>\"'").find(letter) != std::string_view::npos) {
       result += fmt::format("&#{};", static_cast<int>(letter));
     } else if (static_cast<unsigned char>(letter) < 0x20) {
-      // XML has no way to hold a control character, so its picture stands for it.
-      result += fmt::format("&#{};", 0x2400 + letter);
+      // XML has no way to hold a control character, so its picture, from U+2400 on, stands for it.
+      result += "\xE2\x90";
+      result += static_cast<char>(0x80 + letter);
     } else {
       result += letter;
     }
   }
-  return result;
+  return inert(result);
 }
 
 std::string shortened(std::string_view text, std::size_t letters) {

@@ -7,7 +7,7 @@
 
 #include "hullproof/certificate/decoding.hpp"
 #include "hullproof/certificate/hull_claims.hpp"
-#include "hullproof/exact/enclosure.hpp"
+#include "hullproof/exact/wording.hpp"
 #include "hullproof/report/contents.hpp"
 #include "hullproof/report/markup.hpp"
 
@@ -33,7 +33,8 @@ struct PairEntry {
   std::string exact_square() const {
     if (!bounds) return "";
     const auto& [lower, upper] = *bounds;
-    if (lower != upper) return approximate(lower) + " to " + approximate(upper);
+    if (lower != upper)
+      return bound_words(Towards::below, lower) + " to " + bound_words(Towards::above, upper);
     return to_string(lower).size() <= 20 ? describe(lower) : "about " + approximate(lower);
   }
   const char* verdict() const { return separable ? "separable" : "overlapping"; }

@@ -1,6 +1,7 @@
 // The linear program: minimise the 1-norm of the difference between a point of each hull.
 // At 0 the basic weights are a common point. Above 0 the dual solution is a separating normal.
 #include <algorithm>
+#include <future>
 
 #include "hullproof/exact/glpk_problem.hpp"
 #include "hullproof/separation/exact_route.hpp"
@@ -95,10 +96,8 @@ std::optional<ExactAnswer> evidence_of_basis(glp_prob* problem, const IntegerMat
   return confirm_overlap(coordinates, basic_first, basic(second), budget);
 }
 
-}  // namespace
-
-std::optional<ExactAnswer> solve_from_glpk_basis(const Coordinates& coordinates, const Rows& first,
-                                                 const Rows& second, const Budget& budget) {
+std::optional<ExactAnswer> solve_on_this_thread(const Coordinates& coordinates, const Rows& first,
+                                                const Rows& second, const Budget& budget) {
   const IntegerMatrix equations = overlap_equations(coordinates, first, second);
   GlpkProblem problem;
   if (!load_distance_program(problem, equations)) return std::nullopt;
@@ -114,6 +113,16 @@ std::optional<ExactAnswer> solve_from_glpk_basis(const Coordinates& coordinates,
     }
   }
   return std::nullopt;
+}
+
+}  // namespace
+
+// GLPK keeps its hooks and all problems in one environment a thread, which can only be freed whole.
+// On a new thread, that touches no problem of the program that calls this library.
+std::optional<ExactAnswer> solve_from_glpk_basis(const Coordinates& coordinates, const Rows& first,
+                                                 const Rows& second, const Budget& budget) {
+  const auto solve = [&] { return solve_on_this_thread(coordinates, first, second, budget); };
+  return std::async(std::launch::async, solve).get();
 }
 
 }  // namespace hullproof
