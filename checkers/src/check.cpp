@@ -72,6 +72,10 @@ std::string check_claim(Facts& facts, const Json& claim, std::size_t index) {
       {"lipschitz", {check_lipschitz, 1}},
       {"norm", {check_norm, 2}},
       {"stretch", {check_stretch, 2}},
+      {"region", {check_region, 2}},
+      {"counterexample", {check_counterexample, 2}},
+      {"robust", {check_robust, 2}},
+      {"broken", {check_broken, 2}},
   };
   require(claim.contains("kind") && claim["kind"].is_string(), "claim ", index, " has no kind");
   const auto& kind = claim["kind"].get_ref<const std::string&>();

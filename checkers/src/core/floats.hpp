@@ -33,4 +33,18 @@ inline Floats read_floats(const Object& claim, const Graph& graph) {
   return name == "float32" ? Floats{"float32", 24, 127} : Floats{"float64", 53, 1023};
 }
 
+inline std::optional<Floats> read_optional_floats(const Object& claim, const Graph& graph) {
+  return claim.has("precision") ? std::optional(read_floats(claim, graph)) : std::nullopt;
+}
+
+/// "in real arithmetic", and the runs that a claim covers too.
+inline std::string name_arithmetic(const std::optional<Floats>& floats) {
+  return "In real arithmetic" + (floats ? " and in every " + floats->name + " run" : "");
+}
+
+/// "In real arithmetic", or the one run of float_run.hpp.
+inline std::string name_run(const std::optional<Floats>& floats) {
+  return floats ? "In a " + floats->name + " run that adds in order" : "In real arithmetic";
+}
+
 }  // namespace hullproof_check

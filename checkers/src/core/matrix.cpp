@@ -141,6 +141,9 @@ Matrix::Matrix(const std::vector<Entries>& rows, std::size_t columns, Integer de
   std::visit(fill, cells_);
 }
 
+Matrix::Matrix(std::vector<std::int32_t> row)
+    : columns_(row.size()), starts_{0, row.size()}, cells_(std::move(row)), bits_(32) {}
+
 Integer Matrix::numerator(std::size_t row, std::size_t column) const {
   std::size_t place = starts_[row] + column;
   if (stored(row) < columns_) {
@@ -248,6 +251,27 @@ Matrix scaled_identity(std::size_t n, const Rational& factor) {
   std::vector<Entries> rows(n);
   for (std::size_t k = 0; k < n && factor != 0; ++k) rows[k].emplace_back(k, factor.get_num());
   return {rows, n, factor.get_den()};
+}
+
+Matrix row_of(const std::vector<Rational>& values) {
+  Integer denominator = 1;
+  for (const Rational& value : values) {
+    spend(dot_steps(16, bits_of(denominator), bits_of(value)));
+    denominator = lcm(denominator, value.get_den());
+  }
+  require_room(values.size(), bits_of(denominator));
+  Entries entries;
+  for (std::size_t j = 0; j < values.size(); ++j) {
+    if (values[j] != 0) entries.emplace_back(j, Integer(values[j] * denominator));
+  }
+  return {{entries}, values.size(), denominator};
+}
+
+std::vector<Rational> values_of(const Matrix& matrix, std::size_t row) {
+  require_room(matrix.columns(), bits_of(matrix.denominator()) + matrix.bits());
+  std::vector<Rational> values;
+  for (std::size_t j = 0; j < matrix.columns(); ++j) values.push_back(matrix.at(row, j));
+  return values;
 }
 
 Entries negated(Entries entries) {

@@ -24,6 +24,8 @@ class Matrix {
  public:
   Matrix() = default;
   Matrix(const std::vector<Entries>& rows, std::size_t columns, Integer denominator);
+  /// One dense row of integers.
+  explicit Matrix(std::vector<std::int32_t> row);
   /// From rows as docs/certificate.md writes them.
   static Matrix parse(const std::vector<std::string_view>& rows, std::size_t columns,
                       bool may_be_sparse = true);
@@ -78,6 +80,9 @@ Matrix nonnegative_diagonal(const Matrix& row);
 /// AᵀA.
 Matrix column_products(const Matrix& a);
 Matrix scaled_identity(std::size_t n, const Rational& factor);
+/// One row.
+Matrix row_of(const std::vector<Rational>& values);
+std::vector<Rational> values_of(const Matrix& matrix, std::size_t row);
 Entries negated(Entries entries);
 Rational squared_norm(const Matrix& a, std::size_t i);
 Rational squared_distance(const Matrix& a, std::size_t i, const Matrix& b, std::size_t j);

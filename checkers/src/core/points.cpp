@@ -6,17 +6,6 @@
 #include "resources.hpp"
 
 namespace hullproof_check {
-namespace {
-
-/// name(0), name(1), …, with commas; at most `most` of them.
-template <class Name>
-std::string listed(std::size_t count, std::size_t most, const Name& name) {
-  std::string text;
-  for (std::size_t k = 0; k < std::min(count, most); ++k) text += words(k > 0 ? ", " : "", name(k));
-  return count > most ? words(text, " and ", count - most, " more") : text;
-}
-
-}  // namespace
 
 std::uint32_t Points::class_of(const Indices& rows) const {
   for (const std::uint32_t row : rows) {

@@ -3,6 +3,7 @@
 
 #include <gmpxx.h>
 
+#include <algorithm>
 #include <sstream>
 #include <stdexcept>
 #include <string>
@@ -39,6 +40,14 @@ std::string words(const Parts&... parts) {
   std::ostringstream text;
   (text << ... << parts);
   return text.str();
+}
+
+/// name(0), name(1), …, with commas; at most `most` of them.
+template <class Name>
+std::string listed(std::size_t count, std::size_t most, const Name& name) {
+  std::string text;
+  for (std::size_t k = 0; k < std::min(count, most); ++k) text += words(k > 0 ? ", " : "", name(k));
+  return count > most ? words(text, " and ", count - most, " more") : text;
 }
 
 template <class... Parts>

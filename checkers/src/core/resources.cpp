@@ -32,6 +32,8 @@ void spend(double steps) {
           "it asks for more arithmetic than the limit for a certificate of its size");
 }
 
+void grant(double steps) { resources->steps_left += steps; }
+
 double dot_steps(double length, std::size_t left_bits, std::size_t right_bits) {
   if (left_bits + right_bits < 112) return 32 + length;
   // GMP multiplies long numbers in far less than quadratic time.

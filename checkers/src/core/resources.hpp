@@ -30,6 +30,8 @@ class Resources {
 
 /// Announces work. A step is a product of machine integers.
 void spend(double steps);
+/// Raises the limit on work, for text that asks for more of it than numbers do.
+void grant(double steps);
 /// The items of a loop, once its work is announced.
 template <class Items>
 const Items& metered(const Items& items) {

@@ -1,0 +1,14 @@
+// One run of a graph in floats, which the model of floats.hpp allows.
+#pragma once
+
+#include "floats.hpp"
+
+namespace hullproof_check {
+
+/// The outputs of the run that rounds each input, weight, product and partial sum to the nearest
+/// float, ties to even. It adds the products in the order of the operands and their columns, and
+/// the bias last. A node with no roundings is exact. Rejects a run that overflows.
+std::vector<Rational> run_in_floats(const Graph& graph, std::vector<Rational> input,
+                                    const Floats& floats);
+
+}  // namespace hullproof_check

@@ -1,0 +1,85 @@
+#include "grid.hpp"
+
+#include <algorithm>
+
+#include "resources.hpp"
+
+namespace hullproof_check {
+namespace {
+
+/// numerator · 2^exponent / denominator, rounded down.
+Integer floor_of(const Integer& numerator, const Integer& denominator, int exponent) {
+  Integer result = exponent >= 0 ? Integer(numerator << exponent) : Integer(numerator >> -exponent);
+  mpz_fdiv_q(result.get_mpz_t(), result.get_mpz_t(), denominator.get_mpz_t());
+  return result;
+}
+
+GridOperand round_weights(const Operand& operand) {
+  const LinearMap& map = *operand.map;
+  const Matrix& stored = map.weights();
+  const Integer& denominator = stored.denominator();
+  spend(dot_steps(64.0 * map.places(), stored.bits(), bits_of(denominator)));
+  GridOperand result{operand.node, &map};
+  Integer largest = 0;
+  for (std::size_t i = 0; i < stored.rows(); ++i) {
+    const Entries row = stored.entries(i);
+    result.terms = std::max(result.terms, row.size());
+    for (const auto& entry : row) {
+      if (mpz_cmpabs(entry.second.get_mpz_t(), largest.get_mpz_t()) > 0)
+        largest = abs(entry.second);
+    }
+  }
+  // The least exponent that leaves the largest weight below 2^30.
+  result.exponent = static_cast<int>(bits_of(largest) - bits_of(denominator)) - 30;
+  result.exponent += floor_of(largest, denominator, -result.exponent) >= 1 << 30 ? 1 : 0;
+  require_on_grid(std::abs(result.exponent) < 1 << 12);
+  const int up = std::max(-result.exponent, 0);
+  const Integer divisor = denominator << std::max(result.exponent, 0);
+  Integer weight;
+  Integer rest;
+  for (std::size_t place = 0; place < map.places(); ++place) {
+    weight = map.numerator(place) << up;
+    mpz_fdiv_qr(weight.get_mpz_t(), rest.get_mpz_t(), weight.get_mpz_t(), divisor.get_mpz_t());
+    result.rounded = result.rounded || rest != 0;
+    rest <<= 1;
+    result.weights.push_back(static_cast<std::int32_t>(weight.get_si()) +
+                             (rest >= divisor ? 1 : 0));
+  }
+  if (map.convolution() || !stored.is_dense()) return result;
+  result.columns.resize(map.places());
+  for (std::size_t place = 0; place < map.places(); ++place) {
+    result.columns[place % map.columns() * map.rows() + place / map.columns()] =
+        result.weights[place];
+  }
+  return result;
+}
+
+}  // namespace
+
+Int128 scaled_down(const Rational& value, int exponent) {
+  spend(dot_steps(8, bits_of(value) + std::abs(exponent), bits_of(value)));
+  const Integer whole = floor_of(value.get_num(), value.get_den(), exponent);
+  require_on_grid(bits_of(whole) <= 100);
+  const Integer high = whole >> 50;
+  return Int128{high.get_si()} * (Int128{1} << 50) + Integer(whole - (high << 50)).get_si();
+}
+
+GridNode::GridNode(const Node& node, int bits) {
+  for (const Operand& operand : node.operands) operands.push_back(round_weights(operand));
+  for (std::size_t i = 0; i < node.bias.columns(); ++i) {
+    const Int128 value = scaled_down(node.bias.at(0, i), bits);
+    require_on_grid(-grid_limit < value && value < grid_limit);
+    bias.push_back(static_cast<std::int64_t>(value));
+  }
+}
+
+void Grid::adopt(const Graph& graph, std::size_t first) {
+  nodes.resize(graph.size());
+  for_blocks(graph.size() - first, 1, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t v = first + begin; v < first + end; ++v) {
+      nodes[v] = std::make_shared<const GridNode>(graph[v], bits);
+    }
+  });
+}
+
+}  // namespace hullproof_check

@@ -1,0 +1,58 @@
+// A graph in machine integers, for the rule for regions. Bounds and constants are multiples of
+// 2^−bits, and whatever a rounding may change is charged against the bound.
+#pragma once
+
+#include <memory>
+
+#include "floats.hpp"
+
+namespace hullproof_check {
+
+/// Bounds and biases stay below this, in steps of the grid.
+constexpr std::int64_t grid_limit = std::int64_t{1} << 61;
+
+inline void require_on_grid(bool fits) { require(fits, "a number is too large for the grid"); }
+
+/// value · 2^exponent, rounded down. Sums of such results cannot overflow.
+inline Int128 scaled_down(Int128 value, int exponent) {
+  if (exponent < 0) value >>= std::min(-exponent, 127);
+  exponent = std::max(exponent, 0);
+  const Int128 most = exponent < 100 ? Int128{1} << (100 - exponent) : 1;
+  require_on_grid(-most < value && value < most);
+  return value == 0 ? 0 : value * (Int128{1} << exponent);
+}
+inline Int128 scaled_up(Int128 value, int exponent) { return -scaled_down(-value, exponent); }
+/// value · 2^exponent, rounded down, which must be below 2^100.
+Int128 scaled_down(const Rational& value, int exponent);
+
+struct GridOperand {
+  std::size_t node;
+  const LinearMap* map;
+  /// The weights by place, as the nearest multiples of 2^exponent. None passes 2^30.
+  std::vector<std::int32_t> weights = {};
+  /// The same column after column, if the matrix is dense.
+  std::vector<std::int32_t> columns = {};
+  int exponent = 0;
+  /// Whether that has changed any.
+  bool rounded = false;
+  /// The most weights of a row that are not 0.
+  std::size_t terms = 0;
+};
+
+struct GridNode {
+  GridNode(const Node& node, int bits);
+
+  std::vector<GridOperand> operands;
+  /// Rounded down.
+  std::vector<std::int64_t> bias;
+};
+
+struct Grid {
+  int bits;
+  std::vector<std::shared_ptr<const GridNode>> nodes = {};
+
+  /// Makes the nodes from `first` on afresh. They refer to the graph's maps.
+  void adopt(const Graph& graph, std::size_t first);
+};
+
+}  // namespace hullproof_check

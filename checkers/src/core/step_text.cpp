@@ -1,0 +1,93 @@
+#include "step_text.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace hullproof_check {
+namespace {
+
+/// Takes the next part, which is not empty, and the mark between it and a further one.
+std::string_view take_until(char mark, std::string_view& text) {
+  const std::string_view part = text.substr(0, text.find(mark));
+  require(!part.empty() && part.size() + 1 != text.size(), "a part of the token is missing");
+  text.remove_prefix(std::min(part.size() + 1, text.size()));
+  return part;
+}
+
+void require_choice_at(std::size_t node, const Problem& problem) {
+  require(problem.graph[node].rectifies || (node == 0 && problem.region.shape), "node ", node,
+          " leaves no choice");
+}
+
+void take_slopes(std::string_view& text, const std::vector<Place>& listed, Step& step) {
+  constexpr std::string_view digits =
+      "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz()!";
+  static_assert(digits.size() == slope_steps + 1);
+  if (!text.starts_with('~')) return;
+  const std::string_view slopes = take_until(';', text).substr(1);
+  require(slopes.size() <= listed.size(), "there are more slopes than listed values");
+  step.slopes.reserve(slopes.size());
+  for (std::size_t k = 0; k < slopes.size(); ++k) {
+    const std::size_t slope = digits.find(slopes[k]);
+    require(slope != std::string_view::npos, "a slope is no digit");
+    step.slopes.emplace_back(listed[k], slope);
+  }
+}
+
+}  // namespace
+
+Place parse_place(std::string_view text, const Graph& graph, std::size_t nodes) {
+  const std::uint32_t node = parse_index(take_until(':', text), nodes);
+  return {node, parse_index(text, graph[node].width)};
+}
+
+void parse_places(std::string_view text, const Problem& problem, std::vector<Place>& places) {
+  const std::uint32_t node = parse_index(take_until(':', text), problem.graph.size());
+  require_choice_at(node, problem);
+  do {
+    places.push_back({node, parse_index(take_until(',', text), problem.graph[node].width)});
+  } while (!text.empty());
+}
+
+Step parse_bound_step(std::string_view text, int sign, const Problem& problem, std::size_t nodes,
+                      const std::vector<Place>& listed) {
+  const Place place = parse_place(take_until(';', text), problem.graph, nodes);
+  Step step{place.node, place.unit, {sign}};
+  take_slopes(text, listed, step);
+  require(text.empty(), "the token goes on after its slopes");
+  return step;
+}
+
+std::pair<std::size_t, Step> parse_case_step(std::string_view text, const Problem& problem,
+                                             const std::vector<Place>& listed) {
+  const Cases& cases = problem.cases;
+  const std::size_t k = parse_index(take_until(';', text), cases.size());
+  Step step{problem.graph.size() - 1, cases.starts[k]};
+  if (text.starts_with('*')) {
+    std::string_view weights = take_until(';', text).substr(1);
+    do {
+      step.weights.push_back(parse_integer(take_until(',', weights)));
+      require(step.weights.back() >= 0, "a weight is negative");
+    } while (!weights.empty());
+  } else {
+    step.weights = {1 << 30};
+  }
+  require(step.weights.size() == cases.starts[k + 1] - cases.starts[k],
+          "there is not one weight an inequality");
+  take_slopes(text, listed, step);
+  std::set<std::pair<std::size_t, std::size_t>> seen;
+  while (!text.empty()) {
+    const std::string_view part = take_until(';', text);
+    const std::size_t colon = part.rfind(':');
+    if ((part[0] != '+' && part[0] != '=') || colon == std::string_view::npos) {
+      reject(quote(part), " is no change");
+    }
+    const Place place = parse_place(part.substr(1, colon - 1), problem.graph, problem.graph.size());
+    require_choice_at(place.node, problem);
+    require(seen.emplace(place.node, place.unit).second, "a value is changed twice");
+    step.changes.push_back({place, parse_integer(part.substr(colon + 1)), part[0] == '='});
+  }
+  return {k, std::move(step)};
+}
+
+}  // namespace hullproof_check

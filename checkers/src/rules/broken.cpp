@@ -1,0 +1,79 @@
+// Inputs near some points or hulls at which the output of their class is not the largest alone.
+#include <algorithm>
+#include <set>
+
+#include "core/float_run.hpp"
+#include "core/region.hpp"
+#include "rules.hpp"
+
+namespace hullproof_check {
+namespace {
+
+void require_near(const Matrix& x, const Matrix& centre, const Rational& radius,
+                  const Neighbourhoods& how) {
+  require_that(radius, Is::at_least, 0, "radius");
+  if (how.euclidean) {
+    require_that(squared_distance(x, 0, centre, 0), Is::at_most, radius * radius,
+                 "the squared distance");
+  }
+  for (std::size_t j = 0; j < x.columns(); ++j) {
+    const Rational own = x.at(0, j);
+    require_that(abs(own - centre.at(0, j)), Is::at_most, radius, "the distance in coordinate ", j);
+    if (!how.range) continue;
+    require_that(own, Is::at_least, how.range->lower, "coordinate ", j);
+    require_that(own, Is::at_most, how.range->upper, "coordinate ", j);
+  }
+}
+
+}  // namespace
+
+std::string check_broken(Facts& facts, const Json& value) {
+  const Object claim(value, {"kind", "norm", "range", "outputs", "precision", "inputs"});
+  const Points& points = facts.points();
+  const Neighbourhoods how(claim, points, facts.network().outputs());
+  const std::optional<Floats> floats = read_optional_floats(claim, facts.graph());
+  const std::vector<Object> entries = claim.objects("inputs", {"near", "radius", "input"});
+  require(!entries.empty(), "there are no inputs");
+
+  std::vector<Rational> radii;
+  std::vector<std::string_view> texts;
+  Indices labels;
+  std::set<std::uint32_t> covered;
+  for (const Object& entry : entries) {
+    within(words("input ", radii.size()), [&] {
+      const Combination near = read_combination(
+          points, entry.at("near"), [&](const Indices& rows) { return facts.images(0, rows); });
+      for (const std::uint32_t row : near.rows)
+        require(covered.insert(row).second, "row ", row, " is named twice");
+      labels.push_back(points.class_of(near.rows));
+      radii.push_back(entry.number("radius"));
+      require_near(entry.row("input", points.coordinates.columns()), near.point, radii.back(), how);
+      texts.push_back(entry.text("input"));
+    });
+  }
+  const Matrix inputs = Matrix::parse(texts, points.coordinates.columns());
+  const Matrix exact = floats ? Matrix() : evaluate(facts.network(), inputs);
+  for (std::size_t k = 0; k < entries.size(); ++k) {
+    std::vector<Rational> y =
+        floats ? run_in_floats(facts.graph(), values_of(inputs, k), *floats) : values_of(exact, k);
+    const Rational own = y[how.outputs[labels[k]]];
+    y.erase(y.begin() + how.outputs[labels[k]]);
+    require_that(std::ranges::max(y), Is::at_least, own, "input ", k,
+                 ": the best other output, and that of its class");
+  }
+
+  const auto [least, most] = std::ranges::minmax(radii);
+  const std::string subject = covered.size() == entries.size()
+                                  ? words(entries.size(), " of the ", points.size(), " points")
+                                  : counted(entries.size(), "hull") + " of points of one class";
+  return words(
+      name_run(floats), ", for ", subject,
+      ", another output is at least as large as that of their class",
+      most == 0
+          ? (covered.size() == entries.size() ? ", at the point itself" : ", within the hull")
+          : words(" at an input within ", least == most ? "" : "a radius of their own, at most ",
+                  show(most, Round::up), " ", how.name()),
+      ".", how.name_outputs(points));
+}
+
+}  // namespace hullproof_check

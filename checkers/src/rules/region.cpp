@@ -1,0 +1,21 @@
+// No input of a box meets any of some cases.
+#include "core/split_tree.hpp"
+#include "rules.hpp"
+
+namespace hullproof_check {
+
+std::string check_region(Facts& facts, const Json& value) {
+  const Object claim(value, {"kind", "box", "cases", "precision", "grid", "proof"});
+  const Region region = read_box(claim, facts.graph()[0].width);
+  const Cases cases = within("cases", [&] { return read_cases(claim, facts.graph()); });
+  const std::optional<Floats> floats = read_optional_floats(claim, facts.graph());
+  Graph graph = facts.graph();
+  graph.push_back(cases.node);
+  const std::optional<Grid> grid = read_grid(claim, graph);
+  replay_proof({graph, cases, region, floats}, grid ? &*grid : nullptr, claim.texts("proof"));
+  return words(name_arithmetic(floats), ", no input x with ", name_box(region),
+               " has outputs y with ", cases.size() > 1 ? "any of: " : "",
+               listed(cases.size(), 10, [&](std::size_t k) { return cases.name(k); }), ".");
+}
+
+}  // namespace hullproof_check
