@@ -94,17 +94,21 @@ std::string encode_row(const Vector& values) {
   return encode_row(row.numerators, row.denominator);
 }
 
-std::string encode_weights(const Unit& unit, std::size_t inputs) {
-  if (3 * unit.terms.size() > 2 * inputs) return encode_row(dense_weights(unit, inputs));
+std::string encode_terms(const std::vector<Term>& terms) {
   Vector weights;
-  for (const Term& term : unit.terms) weights.push_back(term.weight);
+  for (const Term& term : terms) weights.push_back(term.weight);
   const ScaledVector row = over_common_denominator(weights);
   std::string text;
   for (std::size_t k = 0; k < weights.size(); ++k) {
-    fmt::format_to(std::back_inserter(text), "{}{}:{}", k == 0 ? "" : " ", unit.terms[k].input,
+    fmt::format_to(std::back_inserter(text), "{}{}:{}", k == 0 ? "" : " ", terms[k].input,
                    row.numerators[k].get_str());
   }
   return text + denominator_suffix(row.denominator);
+}
+
+std::string encode_weights(const Unit& unit, std::size_t inputs) {
+  return 3 * unit.terms.size() > 2 * inputs ? encode_row(dense_weights(unit, inputs))
+                                            : encode_terms(unit.terms);
 }
 
 Json encode_rows(const Coordinates& coordinates) {

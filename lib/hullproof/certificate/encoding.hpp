@@ -15,6 +15,8 @@ using Json = nlohmann::json;
 std::string encode_list(std::span<const std::uint32_t> indices);
 std::string encode_row(const IntegerVector& numerators, const Integer& denominator = 1);
 std::string encode_row(const Vector& values);
+/// A sparse row.
+std::string encode_terms(const std::vector<Term>& terms);
 /// A unit's weights, as a sparse row where that is shorter.
 std::string encode_weights(const Unit& unit, std::size_t inputs);
 Json encode_rows(const Coordinates& coordinates);

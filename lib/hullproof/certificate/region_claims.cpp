@@ -1,0 +1,125 @@
+#include "hullproof/certificate/region_claims.hpp"
+
+#include <algorithm>
+
+#include "hullproof/certificate/decoding.hpp"
+#include "hullproof/certificate/encoding.hpp"
+
+namespace hullproof {
+namespace {
+
+Json query_claim(const char* kind, const Query& query, std::optional<Precision> precision) {
+  Json cases;
+  Rows sizes;
+  Rows strict;
+  Vector bias;
+  bool reads_inputs = false;
+  for (const Case& one : query.cases) {
+    sizes.push_back(one.size());
+    for (const Inequality& inequality : one) {
+      if (inequality.strict) strict.push_back(bias.size());
+      bias.push_back(inequality.bias);
+      cases["outputs"].push_back(encode_terms(inequality.outputs));
+      cases["inputs"].push_back(encode_terms(inequality.inputs));
+      reads_inputs = reads_inputs || !inequality.inputs.empty();
+    }
+  }
+  cases["sizes"] = encode_list(sizes);
+  cases["bias"] = encode_row(bias);
+  if (!reads_inputs) cases.erase("inputs");
+  if (!strict.empty()) cases["strict"] = encode_list(strict);
+  Json claim = {{"kind", kind},
+                {"box", Json::array({encode_row(query.box.least), encode_row(query.box.most)})},
+                {"cases", std::move(cases)}};
+  if (precision) claim["precision"] = precision_name(*precision);
+  return claim;
+}
+
+Json neighbourhood_claim(const char* kind, const Neighbourhoods& how,
+                         std::optional<Precision> precision) {
+  Json claim = {{"kind", kind},
+                {"norm", how.norm == Norm::max ? "inf" : "2"},
+                {"outputs", encode_list(Rows(how.outputs.begin(), how.outputs.end()))}};
+  if (how.range) claim["range"] = encode_row(Vector{how.range->least, how.range->most});
+  if (precision) claim["precision"] = precision_name(*precision);
+  return claim;
+}
+
+}  // namespace
+
+Json region_claim(const Query& query, const RegionProof& proof,
+                  std::optional<Precision> precision) {
+  Json claim = query_claim("region", query, precision);
+  if (proof.grid) claim["grid"] = *proof.grid;
+  claim["proof"] = proof.pieces;
+  return claim;
+}
+
+Json counterexample_claim(const Query& query, const Witness& witness,
+                          std::optional<Precision> precision) {
+  Json claim = query_claim("counterexample", query, witness.in_floats ? precision : std::nullopt);
+  claim["case"] = witness.met_case;
+  claim["input"] = encode_row(witness.input);
+  return claim;
+}
+
+Query decode_query(const Json& claim, std::size_t inputs, std::size_t outputs) {
+  const auto row = [](const Json& text, std::size_t length) {
+    return decode_row(text.get_ref<const std::string&>(), length);
+  };
+  Query query{{row(claim.at("box").at(0), inputs), row(claim.at("box").at(1), inputs)}, {}};
+  const Json& cases = claim.at("cases");
+  const Vector bias = row(cases.at("bias"), cases.at("outputs").size());
+  const Rows strict = decode_list(cases.value("strict", ""));
+  std::size_t i = 0;
+  for (const std::size_t size : decode_list(cases.value("sizes", ""))) {
+    for (Inequality& own : query.cases.emplace_back(size)) {
+      own.outputs = dense_unit(row(cases.at("outputs").at(i), outputs)).terms;
+      if (cases.contains("inputs"))
+        own.inputs = dense_unit(row(cases.at("inputs").at(i), inputs)).terms;
+      own.bias = bias[i];
+      own.strict = std::ranges::count(strict, i++) > 0;
+    }
+  }
+  return query;
+}
+
+void add_robust_claims(Certificate& certificate, const Neighbourhoods& how,
+                       const std::vector<Around<RegionProof>>& proofs) {
+  std::vector<const Around<RegionProof>*> sorted;
+  for (const Around<RegionProof>& one : proofs) sorted.push_back(&one);
+  const auto grid_of = [](const Around<RegionProof>* one) {
+    return one->evidence.grid.value_or(-100);
+  };
+  std::ranges::stable_sort(sorted, {}, grid_of);
+  for (auto next = sorted.begin(); next != sorted.end();) {
+    const int grid = grid_of(*next);
+    Json claim = neighbourhood_claim("robust", how, how.precision);
+    if (grid >= 0) claim["grid"] = grid;
+    for (; next != sorted.end() && grid_of(*next) <= grid + 8; ++next) {
+      claim["regions"].push_back({{"rows", encode_list((*next)->rows)},
+                                  {"radius", to_string((*next)->radius)},
+                                  {"proof", (*next)->evidence.pieces}});
+    }
+    certificate.add(std::move(claim));
+  }
+}
+
+void add_broken_claims(Certificate& certificate, const Neighbourhoods& how,
+                       const std::vector<Around<Witness>>& witnesses) {
+  // Points that are wrong as they stand get a statement of their own.
+  for (const auto& [in_floats, moved] :
+       {std::pair(false, false), {false, true}, {true, false}, {true, true}}) {
+    Json claim = neighbourhood_claim("broken", how, in_floats ? how.precision : std::nullopt);
+    for (const auto& [rows, radius, witness] : witnesses) {
+      if (witness.in_floats != in_floats || (radius > 0) != moved) continue;
+      const Json near = {{"rows", encode_list(rows)},
+                         {"weights", encode_row(witness.hull_weights)}};
+      claim["inputs"].push_back(
+          {{"near", near}, {"radius", to_string(radius)}, {"input", encode_row(witness.input)}});
+    }
+    if (claim.contains("inputs")) certificate.add(std::move(claim));
+  }
+}
+
+}  // namespace hullproof

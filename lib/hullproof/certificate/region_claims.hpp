@@ -1,0 +1,40 @@
+// Claims about all inputs of a region, and the inputs that refute them.
+#pragma once
+
+#include "hullproof/certificate/certificate.hpp"
+#include "hullproof/regions/search.hpp"
+
+namespace hullproof {
+
+/// With a precision, the certificate's graph must describe float runs.
+nlohmann::json region_claim(const Query& query, const RegionProof& proof,
+                            std::optional<Precision> precision);
+nlohmann::json counterexample_claim(const Query& query, const Witness& witness,
+                                    std::optional<Precision> precision);
+/// The query of either kind of claim.
+Query decode_query(const nlohmann::json& claim, std::size_t inputs, std::size_t outputs);
+
+/// What the regions around some points have in common.
+struct Neighbourhoods {
+  Norm norm = Norm::max;
+  std::optional<ValueRange> range = {};
+  /// The output that stands for each class of the points.
+  std::vector<std::size_t> outputs = {};
+  std::optional<Precision> precision = {};
+};
+
+/// What was found within a radius of the hull of some rows of one class.
+template <class Evidence>
+struct Around {
+  Rows rows;
+  Rational radius;
+  Evidence evidence;
+};
+
+/// These add as few claims as hold them all. No row may be in two entries.
+void add_robust_claims(Certificate& certificate, const Neighbourhoods& how,
+                       const std::vector<Around<RegionProof>>& proofs);
+void add_broken_claims(Certificate& certificate, const Neighbourhoods& how,
+                       const std::vector<Around<Witness>>& witnesses);
+
+}  // namespace hullproof

@@ -1,0 +1,48 @@
+#include "hullproof/model/property.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "hullproof/model/pieces.hpp"
+
+namespace hullproof {
+
+bool Inequality::holds_at(const Vector& input, const Vector& output) const {
+  const Rational value = weighted_sum({outputs}, output) + weighted_sum({inputs}, input) + bias;
+  return strict ? value < 0 : value <= 0;
+}
+
+Region region_around(Coordinates points, const Rational& radius, Norm norm,
+                     const std::optional<ValueRange>& range) {
+  const std::size_t n = points.dimensions();
+  Box box{Vector(n), Vector(n)};
+  const auto enclose = [&](const auto& cells) {
+    for (std::size_t j = 0; j < n; ++j) {
+      std::size_t least = j;
+      std::size_t most = j;
+      for (std::size_t k = j + n; k < cells.size(); k += n) {
+        if (cells[k] < cells[least]) least = k;
+        if (cells[k] > cells[most]) most = k;
+      }
+      box.least[j] = fraction(cell_integer(cells[least]), points.denominator()) - radius;
+      box.most[j] = fraction(cell_integer(cells[most]), points.denominator()) + radius;
+      if (range && box.least[j] < range->least) box.least[j] = range->least;
+      if (range && box.most[j] > range->most) box.most[j] = range->most;
+    }
+  };
+  std::visit(enclose, points.cells());
+  return {std::move(box), std::move(points), radius, norm};
+}
+
+std::vector<Case> rivals_of(std::size_t winner, std::size_t outputs) {
+  std::vector<Case> cases;
+  for (std::size_t k = 0; k < outputs; ++k) {
+    if (k == winner) continue;
+    Inequality rival{{{winner, 1}, {k, -1}}};
+    std::ranges::sort(rival.outputs, {}, &Term::input);
+    cases.push_back({std::move(rival)});
+  }
+  return cases;
+}
+
+}  // namespace hullproof

@@ -1,0 +1,63 @@
+// Questions about all inputs of a region. As in VNN-LIB, a property lists what must not happen.
+#pragma once
+
+#include <optional>
+
+#include "hullproof/model/box.hpp"
+#include "hullproof/model/network.hpp"
+
+namespace hullproof {
+
+/// outputs · y + inputs · x + bias ≤ 0, or < 0 if it is strict.
+struct Inequality {
+  std::vector<Term> outputs = {};
+  std::vector<Term> inputs = {};
+  Rational bias = 0;
+  bool strict = false;
+
+  bool holds_at(const Vector& input, const Vector& output) const;
+  bool operator==(const Inequality&) const = default;
+};
+
+/// Inequalities that hold at once; at least one.
+using Case = std::vector<Inequality>;
+
+/// Does an input of the box, which is not empty, meet one of the cases?
+struct Query {
+  Box box;
+  std::vector<Case> cases;
+};
+
+/// It holds if the answer to every query is no.
+struct Property {
+  std::vector<Query> queries;
+  /// Such as a disjunct whose region is empty, and which has no query.
+  std::vector<std::string> notices = {};
+};
+
+enum class Norm { max, euclidean };
+
+/// The inputs of a box that lie within `radius` of the hull of some points, if there are any.
+struct Region {
+  Box box;
+  std::optional<Coordinates> hull = {};
+  Rational radius = 0;
+  Norm norm = Norm::max;
+
+  /// Whether the box alone does not describe it.
+  bool has_shape() const { return hull && (hull->size() > 1 || norm == Norm::euclidean); }
+};
+
+/// The least and the greatest value of every coordinate.
+struct ValueRange {
+  Rational least;
+  Rational most;
+};
+
+/// The points must lie within the range.
+Region region_around(Coordinates points, const Rational& radius, Norm norm,
+                     const std::optional<ValueRange>& range);
+/// For each other output, the case that it is at least as large as `winner`.
+std::vector<Case> rivals_of(std::size_t winner, std::size_t outputs);
+
+}  // namespace hullproof

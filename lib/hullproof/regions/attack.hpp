@@ -1,0 +1,53 @@
+// Looks for an input that meets a case, by projected gradient descent on a pack of points.
+#pragma once
+
+#include <array>
+#include <random>
+
+#include "hullproof/regions/witness.hpp"
+#include "hullproof/run/budget.hpp"
+
+namespace hullproof {
+
+class Attack {
+ public:
+  struct Start {
+    std::vector<float> input;
+    std::size_t target;
+  };
+  static constexpr std::size_t lanes = Pack<float>::lanes;
+
+  Attack(const FloatProblem& problem, std::uint64_t seed);
+
+  /// From these starts, and in the other lanes from random points, aimed at `targets` in turn. The
+  /// first step is `stride` times the region's width, and the steps shrink. With 0 steps the starts
+  /// are only tested.
+  std::optional<Witness> run(std::span<const Start> starts, std::span<const std::size_t> targets,
+                             std::size_t steps, float stride, const Budget& budget);
+  /// By lane: the least value that the largest left side of its case has had in the last run.
+  const Pack<float>& losses() const { return best_loss_; }
+
+  std::size_t work = 0;
+
+ private:
+  Pack<float> forward();
+  void backward();
+  void move(float stride);
+  void move_in_hull(float stride);
+  void place_randomly(std::size_t lane);
+  std::optional<Witness> test_best();
+
+  const FloatProblem& problem_;
+  std::mt19937_64 random_;
+  std::size_t next_target_ = 0;
+  std::array<std::size_t, lanes> targets_ = {};
+  std::vector<Packs<float>> values_, gradients_;
+  std::vector<std::uint8_t> all_;
+  /// A lane's point lies within the radius of `centre_`, the mean of the hull with these weights.
+  std::vector<Pack<float>> weights_, centre_, momentum_, best_input_, best_weights_;
+  Pack<float> best_loss_;
+  /// A loss must be at most this to be worth an exact test. It falls when such tests fail.
+  float threshold_ = 0;
+};
+
+}  // namespace hullproof

@@ -1,0 +1,102 @@
+#include "hullproof/regions/bounds.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace hullproof {
+
+Bounds::Bounds(const FloatProblem& problem)
+    : lower(problem.offset(problem.size())),
+      upper(lower),
+      live(lower.size()),
+      reach(problem.size()),
+      charged(problem.size()),
+      problem_(&problem) {
+  std::ranges::copy(problem.least, lower.begin());
+  std::ranges::copy(problem.most, upper.begin());
+  for (std::size_t j = 0; j < problem.inputs(); ++j)
+    largest = std::max({largest, -lower[j], upper[j]});
+  if (problem.precision) errors_ = std::make_shared<std::vector<double>>(lower.size());
+  changed(0);
+}
+
+double Bounds::slack(std::size_t node) const {
+  double sum = problem_->grid_step;
+  for (const FloatOperand& operand : (*problem_)[node].operands)
+    sum += operand.rounding * reach[operand.node];
+  return sum;
+}
+
+void Bounds::bound(std::size_t v) {
+  const FloatProblem& problem = *problem_;
+  const FloatNode& node = problem[v];
+  if (node.is_rectifier()) return;
+  double gamma = 0;
+  if (std::size_t k = problem.graph[v].roundings.value_or(0); problem.precision && k > 0) {
+    for (const FloatOperand& operand : node.operands) k += operand.terms;
+    gamma = k / (std::ldexp(1, significant_bits(*problem.precision)) - k);
+  }
+  charged[v] = slack(v);
+  for (std::size_t i = 0; i < node.width; ++i) {
+    double middle = node.bias[i];
+    double spread = charged[v] * problem.caution;
+    double size = std::abs(middle) + spread;
+    for (const FloatOperand& operand : node.operands) {
+      const double* l = &lower[problem.offset(operand.node)];
+      const double* u = &upper[problem.offset(operand.node)];
+      operand.map.for_row(i, [&](std::size_t j, std::size_t place) {
+        const double w = operand.weights[place] / 2;
+        middle += w * (u[j] + l[j]);
+        spread += std::abs(w) * (u[j] - l[j]);
+        size += std::abs(w) * (std::abs(u[j] + l[j]) + u[j] - l[j]);
+      });
+    }
+    const std::size_t k = problem.offset(v) + i;
+    if (errors_) spread += (*errors_)[k] = gamma * size;
+    lower[k] = middle - spread;
+    upper[k] = middle + spread;
+    largest = std::isnan(size) ? INFINITY : std::max(largest, size * (1 + gamma));
+  }
+  changed(v);
+}
+
+void Bounds::changed(std::size_t v) {
+  const FloatProblem& problem = *problem_;
+  const std::size_t first = problem.offset(v);
+  const std::size_t width = problem[v].width;
+  double sum = 0;
+  for (std::size_t k = first; k < first + width; ++k) {
+    const double most = std::max(-lower[k], upper[k]);
+    live[k] = most > 0 ? 1 : 0;
+    sum += most;
+  }
+  reach[v] = sum;
+  for (std::size_t z = v + 1; z < problem.top(); ++z) {
+    if (!problem[z].is_rectifier() || problem[z].source != v) continue;
+    for (std::size_t i = 0, k = problem.offset(z); i < width; ++i, ++k) {
+      lower[k] = std::max(lower[first + i], 0.0);
+      upper[k] = std::max(upper[first + i], 0.0);
+    }
+    changed(z);
+  }
+}
+
+void Bounds::split(Place place, double cut, bool upper_side) {
+  const std::size_t k = problem_->offset(place.node) + place.unit;
+  for (double* end : {&lower[k], &upper[k]})
+    *end = upper_side ? std::max(*end, cut) : std::min(*end, cut);
+  changed(place.node);
+}
+
+std::size_t Bounds::unstable_units() const {
+  std::size_t count = 0;
+  for (std::size_t z = 1; z < problem_->top(); ++z) {
+    const FloatNode& node = (*problem_)[z];
+    for (std::size_t i = 0; node.is_rectifier() && i < node.width; ++i) {
+      count += is_unstable(problem_->offset(node.source) + i) ? 1 : 0;
+    }
+  }
+  return count;
+}
+
+}  // namespace hullproof

@@ -1,0 +1,54 @@
+// Bounds on every value in a part of the region. They follow the checker's own, step by step and
+// with its charges for rounding, so that a proof found with them is accepted.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "hullproof/regions/float_problem.hpp"
+
+namespace hullproof {
+
+class Bounds {
+ public:
+  /// Only the input has bounds at first.
+  explicit Bounds(const FloatProblem& problem);
+
+  /// For a node whose operands have bounds: interval arithmetic.
+  void bound(std::size_t node);
+  /// From a lower bound of value k, or of minus that value.
+  void tighten(std::size_t k, bool from_below, double least) {
+    if (std::isnan(least)) return;
+    (from_below ? lower : upper)[k] = std::clamp(from_below ? least : -least, lower[k], upper[k]);
+  }
+  /// Call it after changing `lower` or `upper` of a node.
+  void changed(std::size_t node);
+  /// Keeps one side of `cut`.
+  void split(Place place, double cut, bool upper_side);
+
+  bool is_unstable(std::size_t k) const { return lower[k] < 0 && upper[k] > 0; }
+  /// The units of rectifiers whose source may have either sign.
+  std::size_t unstable_units() const;
+  /// How far the checker's rounding of an affine node may move each of its values.
+  double slack(std::size_t node) const;
+  /// How far a float run may, as a list of all values; null in real arithmetic.
+  const double* errors() const { return errors_ ? errors_->data() : nullptr; }
+
+  /// Lists of all values.
+  std::vector<double> lower, upper;
+  /// Whether a value can be other than 0.
+  std::vector<std::uint8_t> live;
+  /// By node: the sum of its values' largest magnitudes.
+  std::vector<double> reach;
+  /// By node: the largest charge for rounding that one of its bounds has taken. The checker's
+  /// bounds differ from these by far less.
+  std::vector<double> charged;
+  /// The largest magnitude that interval arithmetic has met, which the grid must hold.
+  double largest = 0;
+
+ private:
+  const FloatProblem* problem_;
+  std::shared_ptr<std::vector<double>> errors_;
+};
+
+}  // namespace hullproof

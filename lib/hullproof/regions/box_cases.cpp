@@ -1,0 +1,155 @@
+#include "hullproof/regions/box_cases.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace hullproof {
+
+void BoxCases::bound_inequalities(const Bounds& bounds, std::span<const std::size_t> cases) {
+  constexpr std::size_t lanes = Pack<double>::lanes;
+  lines_.resize(problem_[problem_.top()].width);
+  std::vector<std::size_t> rows;
+  for (const std::size_t k : cases) {
+    for (std::size_t i = problem_.first(k); i < problem_.first(k + 1); ++i) rows.push_back(i);
+  }
+  for (std::size_t first = 0; first < rows.size(); first += lanes) {
+    const std::size_t count = std::min(lanes, rows.size() - first);
+    Packs<double>& forms = sweep.start(problem_.top());
+    for (std::size_t l = 0; l < count; ++l) {
+      Pack<double> own;
+      own.set(l, 1);
+      forms.add(rows[first + l], own);
+    }
+    const Pack<double> least = sweep.pull_back(bounds);
+    for (std::size_t l = 0; l < count; ++l) {
+      Line& line = lines_[rows[first + l]];
+      line.bound = least[l];
+      line.charge = sweep.charge[l];
+      line.weights.resize(problem_.inputs());
+      for (std::size_t j = 0; j < problem_.inputs(); ++j)
+        line.weights[j] = sweep.coefficients[0].at(j)[l];
+    }
+  }
+}
+
+/// The best single inequality or, by a linear program on their lines, the best mix of them.
+BoxCases::Open BoxCases::best_weights(const Bounds& bounds, std::size_t of_case) {
+  const std::size_t n = problem_.inputs();
+  const std::span<const Line> lines(&lines_[problem_.first(of_case)],
+                                    problem_.cases[of_case].size());
+  const auto best = std::ranges::max_element(lines, {}, &Line::bound);
+  Open open{of_case, std::vector<double>(lines.size()), best->bound, best->charge,
+            std::vector<float>(n)};
+  open.weights[best - lines.begin()] = 1;
+  for (std::size_t j = 0; j < n; ++j)
+    open.input[j] = static_cast<float>(best->weights[j] < 0 ? bounds.upper[j] : bounds.lower[j]);
+  if (lines.size() == 1 || !(best->bound < 0) || problem_.region.has_shape()) return open;
+
+  // In units of the best bound, and with the box as the unit cube.
+  const double scale = -1 / best->bound;
+  simplex_.clear();
+  simplex_.add_variable(-2, 1e6);
+  for (std::size_t j = 0; j < n; ++j) simplex_.add_variable(0, 1);
+  std::vector<double> row(1 + n, -1);
+  for (const Line& line : lines) {
+    double at_corner = line.bound * scale;
+    for (std::size_t j = 0; j < n; ++j) {
+      row[1 + j] = line.weights[j] * (bounds.upper[j] - bounds.lower[j]) * scale;
+      at_corner -= std::min(row[1 + j], 0.0);
+    }
+    simplex_.add_row(row, {}, -at_corner);
+  }
+  if (simplex_.solve({}) == Simplex<double>::Status::stalled) return open;
+  std::vector<double> mix;
+  for (std::size_t i = 0; i < lines.size(); ++i)
+    mix.push_back(std::max(-simplex_.multiplier(1 + n + i), 0.0));
+  if (std::ranges::count_if(mix, [](double weight) { return weight > 0; }) < 2) return open;
+  for (std::size_t j = 0; j < n; ++j) {
+    open.input[j] =
+        static_cast<float>(std::lerp(bounds.lower[j], bounds.upper[j], simplex_.value(1 + j)));
+  }
+  round_case_weights(mix);
+  std::swap(mix, open.weights);
+  const double bound = pull_back(bounds, {&open, 1})[0];
+  if (bound > open.bound) {
+    open.bound = bound;
+    open.charge = sweep.charge[0];
+  } else {
+    open.weights = std::move(mix);
+  }
+  return open;
+}
+
+Pack<double> BoxCases::pull_back(const Bounds& bounds, std::span<const Open> forms) {
+  Packs<double>& top = sweep.start(problem_.top());
+  for (std::size_t l = 0; l < std::min(forms.size(), Pack<double>::lanes); ++l) {
+    for (std::size_t i = 0; i < forms[l].weights.size(); ++i) {
+      Pack<double> own;
+      own.set(l, forms[l].weights[i]);
+      top.add(problem_.first(forms[l].index) + i, own);
+    }
+  }
+  return sweep.pull_back(bounds);
+}
+
+std::vector<BoxCases::Open> BoxCases::close(const Bounds& bounds,
+                                            std::span<const std::size_t> cases,
+                                            std::string& steps) {
+  bound_inequalities(bounds, cases);
+  std::vector<Open> open;
+  for (const std::size_t k : cases) {
+    Open own = best_weights(bounds, k);
+    if (closes(problem_, own.bound, own.charge)) {
+      steps += fmt::format(" c{}{}", k, weights_text(own.weights));
+    } else {
+      if (std::isnan(own.bound)) own.bound = -INFINITY;
+      open.push_back(std::move(own));
+    }
+  }
+  std::ranges::stable_sort(open, {}, &Open::bound);
+  return open;
+}
+
+double BoxCases::narrow(Bounds& bounds, const Open& open, std::string& steps) {
+  // The share of the volume that a form leaves, and with `apply` the narrower box.
+  const auto shrink = [&](double bound, const auto& weight, bool apply) {
+    double volume = 1;
+    for (std::size_t j = 0; j < problem_.inputs() && bound < 0; ++j) {
+      const double width = -bound / std::abs(weight(j));
+      if (!(width < bounds.upper[j] - bounds.lower[j])) continue;
+      volume *= width / (bounds.upper[j] - bounds.lower[j]);
+      if (apply)
+        bounds.tighten(j, weight(j) < 0,
+                       weight(j) < 0 ? bounds.upper[j] - width : -bounds.lower[j] - width);
+      if (apply)
+        bounds.charged[0] = std::max(bounds.charged[0], sweep.charge[0] / std::abs(weight(j)));
+    }
+    return volume;
+  };
+  // A step costs the checker a pass, so it must cut off a tenth of the box.
+  const double worthwhile = KNOB("NARROW", 0.9);
+  std::vector<Open> forms;
+  for (std::size_t i = 0; i < open.weights.size(); ++i) {
+    const Line& line = lines_[problem_.first(open.index) + i];
+    if (shrink(
+            line.bound, [&](std::size_t j) { return line.weights[j]; }, false) > worthwhile)
+      continue;
+    forms.push_back({open.index, std::vector<double>(open.weights.size()), 0, 0, {}});
+    forms.back().weights[i] = 1;
+  }
+  if (std::ranges::max(open.weights) < 1) forms.insert(forms.begin(), open);
+  double left = 1;
+  for (const Open& form : forms) {
+    const double bound = pull_back(bounds, {&form, 1})[0];
+    const auto weight = [&](std::size_t j) { return sweep.coefficients[0].at(j)[0]; };
+    // So near 0, the checker's box would differ too much from ours.
+    if (bound > -64 * sweep.charge[0] || shrink(bound, weight, false) > worthwhile) continue;
+    left *= shrink(bound, weight, true);
+    bounds.changed(0);
+    steps += fmt::format(" n{}{}", open.index, weights_text(form.weights));
+  }
+  return left;
+}
+
+}  // namespace hullproof

@@ -1,0 +1,134 @@
+#include "hullproof/regions/float_problem.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "hullproof/run/parallel.hpp"
+
+namespace hullproof {
+namespace {
+
+std::vector<double> doubles_of(const Vector& values) {
+  std::vector<double> result;
+  result.reserve(values.size());
+  for (const Rational& value : values) result.push_back(value.get_d());
+  return result;
+}
+
+std::vector<double> float_weights(const LinearMap& map) {
+  long of_denominator = 0;
+  const double denominator = mpz_get_d_2exp(&of_denominator, map.weights().denominator.get_mpz_t());
+  std::vector<double> weights;
+  weights.reserve(map.weights().numerators.size());
+  for (const Integer& numerator : map.weights().numerators) {
+    long exponent = 0;
+    const double leading = mpz_get_d_2exp(&exponent, numerator.get_mpz_t());
+    weights.push_back(
+        std::ldexp(leading / denominator, static_cast<int>(exponent - of_denominator)));
+  }
+  return weights;
+}
+
+Node node_of_cases(const Graph& graph, const std::vector<Case>& cases) {
+  std::vector<Unit> of_outputs;
+  std::vector<Unit> of_inputs;
+  Node node{Node::Kind::affine};
+  for (const Case& one : cases) {
+    for (const Inequality& inequality : one) {
+      of_outputs.push_back({inequality.outputs});
+      of_inputs.push_back({inequality.inputs});
+      node.bias.push_back(inequality.bias);
+    }
+  }
+  node.width = node.bias.size();
+  node.operands.push_back({graph.last(), {of_outputs, graph.outputs()}});
+  if (std::ranges::any_of(of_inputs, [](const Unit& unit) { return !unit.terms.empty(); })) {
+    node.operands.push_back({0, {of_inputs, graph.inputs()}});
+  }
+  return node;
+}
+
+}  // namespace
+
+FloatOperand::FloatOperand(const Operand& operand)
+    : node(operand.node),
+      map(operand.map),
+      weights(float_weights(map)),
+      forward(map, weights, false),
+      backward(map, weights, true) {
+  double largest = 0;
+  for (const double weight : weights) largest = std::max(largest, std::abs(weight));
+  int exponent = 0;
+  std::frexp(largest, &exponent);
+  const double step = std::ldexp(1, exponent - 30);
+  const auto off_step = [&](double weight) { return weight / step != std::trunc(weight / step); };
+  if (std::ranges::any_of(weights, off_step)) rounding = step / 2;
+  const std::optional<Convolution>& shape = map.convolution();
+  for (std::size_t i = 0; i < (shape ? shape->output_channels : map.rows()); ++i) {
+    std::size_t count = 0;
+    if (shape) {
+      for (std::size_t k = 0; k < map.longest_row(); ++k)
+        count += weights[i * map.longest_row() + k] != 0 ? 1 : 0;
+    } else {
+      map.for_row(i,
+                  [&](std::size_t /*column*/, std::size_t k) { count += weights[k] != 0 ? 1 : 0; });
+    }
+    terms = std::max(terms, count);
+  }
+}
+
+FloatNode::FloatNode(const Node& node)
+    : kind(node.kind), width(node.width), source(node.source), bias(doubles_of(node.bias)) {
+  for (const Operand& operand : node.operands) operands.emplace_back(operand);
+}
+
+FloatNodes float_nodes(const Graph& graph) {
+  FloatNodes nodes(graph.size());
+  parallel_for(nodes.size(),
+               [&](std::size_t v) { nodes[v] = std::make_shared<const FloatNode>(graph[v]); });
+  return nodes;
+}
+
+FloatProblem::FloatProblem(const Graph& network, FloatNodes nodes, const Region& given_region,
+                           const std::vector<Case>& given_cases, std::optional<Precision> of_runs,
+                           double given_caution)
+    : graph(network),
+      region(given_region),
+      cases(given_cases),
+      precision(of_runs),
+      caution(given_caution),
+      least(doubles_of(region.box.least)),
+      most(doubles_of(region.box.most)),
+      radius(region.radius.get_d()),
+      nodes_(std::move(nodes)),
+      offsets_{0},
+      starts_{0} {
+  nodes_.push_back(std::make_shared<const FloatNode>(node_of_cases(graph, cases)));
+  for (const Case& one : cases) starts_.push_back(starts_.back() + one.size());
+  rounded_shares_.resize(size());
+  for (const auto& node : nodes_) {
+    offsets_.push_back(offsets_.back() + node->width);
+    for (const FloatOperand& operand : node->operands) ++rounded_shares_[operand.node];
+    if (node->is_rectifier() && node->source > 0 && !nodes_[node->source]->is_rectifier()) {
+      rectified_.push_back(node->source);
+    }
+  }
+  if (!region.hull) return;
+  const double denominator = region.hull->denominator().get_d();
+  const auto convert = [&](const auto& cells) {
+    for (const auto& cell : cells) {
+      if constexpr (std::is_same_v<decltype(cell), const Integer&>) {
+        hull.push_back(fraction(cell, region.hull->denominator()).get_d());
+      } else {
+        hull.push_back(static_cast<double>(cell) / denominator);
+      }
+    }
+  };
+  std::visit(convert, region.hull->cells());
+}
+
+std::size_t FloatProblem::longest_case() const {
+  return std::ranges::max(cases, {}, &Case::size).size();
+}
+
+}  // namespace hullproof

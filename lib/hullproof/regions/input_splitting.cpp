@@ -1,0 +1,204 @@
+#include "hullproof/regions/input_splitting.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "hullproof/run/parallel.hpp"
+
+namespace hullproof {
+
+struct InputSplitting::Part {
+  Bounds bounds;
+  std::vector<std::size_t> open;
+  ProofNode* proof;
+  std::size_t depth = 0;
+  /// The worst bound of the part that it came from.
+  double bound = 0;
+  /// How often that bound has been within rounding of 0.
+  std::size_t ties = 0;
+};
+
+class InputSplitting::Worker {
+ public:
+  Worker(const FloatProblem& problem, std::uint64_t seed)
+      : problem_(problem),
+        cases_(problem),
+        attack_(problem, seed),
+        slot_(problem.offset(problem.size())) {
+    for (std::uint32_t j = 0; j < problem.inputs(); ++j) {
+      if (problem.least[j] < problem.most[j]) free_.push_back(j);
+    }
+  }
+
+  /// Depth first, for so many boxes.
+  void run(std::size_t boxes, const Budget& budget) {
+    lead_loss_ = INFINITY;
+    proved = 0;
+    for (; boxes > 0 && !stack.empty() && !stop; --boxes) {
+      if (boxes % 8 == 0) budget.poll();
+      visit(budget);
+      if (!stop && points_.size() == Attack::lanes) test_points(budget);
+    }
+    if (!stop && !points_.empty()) test_points(budget);
+  }
+
+  std::size_t work() const { return cases_.sweep.work + attack_.work; }
+
+  std::vector<Part> stack;
+  Stop stop;
+  std::optional<Attack::Start> lead;
+  double proved = 0;
+
+ private:
+  void test_points(const Budget& budget) {
+    if (auto found = attack_.run(points_, {&points_[0].target, 1}, 0, 0, budget)) stop = *found;
+    for (std::size_t l = 0; l < points_.size(); ++l) {
+      if (!(attack_.losses()[l] < lead_loss_)) continue;
+      lead_loss_ = attack_.losses()[l];
+      lead = points_[l];
+    }
+    points_.clear();
+  }
+
+  void finish() {
+    proved += std::ldexp(1, -static_cast<int>(stack.back().depth));
+    stack.pop_back();
+  }
+
+  void visit(const Budget& budget) {
+    Part& part = stack.back();
+    Bounds& bounds = part.bounds;
+    std::string& steps = part.proof->steps;
+    steps += " t";
+    slopes_.clear();
+    const OnTightened keep_slopes = [this](std::size_t value, const Packs<double>& a,
+                                           std::size_t lane) {
+      slot_[value] = slopes_.size();
+      for (const std::uint32_t j : free_)
+        slopes_.push_back(
+            a.on[j] != 0 ? std::abs(a.values[j][lane]) + std::abs(a.values[j][lane + 1]) : 0);
+    };
+    for (const std::size_t v : problem_.rectified())
+      tighten(problem_, bounds, v, cases_.sweep, keep_slopes);
+    std::vector<BoxCases::Open> open = cases_.close(bounds, part.open, steps);
+    if (open.empty()) return finish();
+    part.open.clear();
+    for (const BoxCases::Open& one : open) part.open.push_back(one.index);
+    part.bound = open[0].bound;
+    points_.push_back({open[0].input, open[0].index});
+
+    // Halving does not help where the bound is as near 0 as rounding allows, or has no gap left.
+    const bool is_tie = open[0].bound > -4 * problem_.caution * open[0].charge && ++part.ties > 2;
+    const bool is_deep = part.depth >= 6 * free_.size();
+    if (is_tie || part.depth >= 40 * free_.size() || (is_deep && bounds.unstable_units() <= 2)) {
+      stop = settle(problem_, widened(problem_, bounds), part.open, *part.proof, budget);
+      return finish();
+    }
+    if (open.size() == 1 && problem_.caution == 1 &&
+        cases_.narrow(bounds, open[0], steps) < KNOB("AGAIN", 0.5))
+      return;
+    const Place place = {0, best_input(bounds, open)};
+    steps += fmt::format(" h0:{}", place.unit);
+    const double middle = (bounds.lower[place.unit] + bounds.upper[place.unit]) / 2;
+    ++part.depth;
+    Part other = part;
+    ProofNode& parent = *part.proof;
+    part.proof = parent.add_branch();
+    other.proof = parent.add_branch();
+    bounds.split(place, middle, false);
+    other.bounds.split(place, middle, true);
+    // The half that holds the minimiser comes first.
+    if (open[0].input[place.unit] < middle) std::swap(part, other);
+    stack.push_back(std::move(other));
+  }
+
+  /// The gap that each unstable unit leaves in the open forms, shared among the inputs by how much
+  /// of the unit's range each one causes.
+  std::uint32_t best_input(const Bounds& bounds, std::span<const BoxCases::Open> open) {
+    cases_.pull_back(bounds, open);
+    const auto weight = [&](std::size_t node, std::size_t unit) {
+      const Pack<double> c = cases_.sweep.coefficients[node].at(unit);
+      double sum = 0;
+      for (std::size_t l = 0; l < std::min(open.size(), Pack<double>::lanes); ++l)
+        sum += c[l] < 0 ? -c[l] : KNOB("POS", 1) * c[l];
+      return sum;
+    };
+    std::vector<double> widths;
+    std::vector<double> scores;
+    for (const std::uint32_t j : free_) {
+      widths.push_back(bounds.upper[j] - bounds.lower[j]);
+      scores.push_back(widths.back() * (KNOB("FINAL", 0.0) * weight(0, j) + 1e-300));
+    }
+    for (std::size_t z = 1; z < problem_.top(); ++z) {
+      const std::size_t source = problem_[z].source;
+      for (std::size_t i = 0; problem_[z].is_rectifier() && i < problem_[z].width; ++i) {
+        const std::size_t k = problem_.offset(source) + i;
+        if (!bounds.is_unstable(k)) continue;
+        const double gap =
+            weight(z, i) * -bounds.lower[k] * bounds.upper[k] / (bounds.upper[k] - bounds.lower[k]);
+        if (source == 0) {
+          scores[std::ranges::lower_bound(free_, i) - free_.begin()] += gap;
+          continue;
+        }
+        const double* slopes = &slopes_[slot_[k]];
+        double range = 1e-300;
+        for (std::size_t f = 0; f < free_.size(); ++f) range += slopes[f] * widths[f];
+        const double factor =
+            KNOB("PROTO", 0) > 0 ? 1 : gap * std::pow(KNOB("DECAY", 1), z / 2.0) / range;
+        for (std::size_t f = 0; f < free_.size(); ++f) scores[f] += factor * slopes[f] * widths[f];
+      }
+    }
+    return free_[std::ranges::max_element(scores) - scores.begin()];
+  }
+
+  const FloatProblem& problem_;
+  BoxCases cases_;
+  Attack attack_;
+  std::vector<std::uint32_t> free_;
+  /// For each tightened value, from slot_[value] on: how steeply its bounds depend on each input.
+  std::vector<double> slopes_;
+  std::vector<std::size_t> slot_;
+  std::vector<Attack::Start> points_;
+  float lead_loss_ = 0;
+};
+
+InputSplitting::InputSplitting(const FloatProblem& problem, const Bounds& root,
+                               std::vector<std::size_t> open, std::uint64_t seed)
+    : problem_(problem), seed_(seed) {
+  parts_.push_back({root, std::move(open), proof.get()});
+}
+
+InputSplitting::~InputSplitting() = default;
+
+Stop InputSplitting::advance(const Budget& budget) {
+  // A round's tasks do not depend on the number of threads, so neither does the proof.
+  const std::size_t tasks = std::min<std::size_t>(parts_.size(), 16);
+  const std::size_t boxes = std::min<std::size_t>(8 * ++rounds_, 128);
+  while (workers_.size() < tasks)
+    workers_.push_back(std::make_unique<Worker>(problem_, seed_ + workers_.size()));
+  // The worst parts are the likeliest to hold a witness. The deepest keep the list within 100 MB.
+  const bool has_room = parts_.size() * problem_.offset(problem_.size()) < 6'000'000;
+  for (std::size_t k = 0; k < tasks; ++k) {
+    const auto next = has_room ? std::ranges::min_element(parts_, {}, &Part::bound)
+                               : std::ranges::max_element(parts_, {}, &Part::depth);
+    std::iter_swap(next, parts_.end() - 1);
+    workers_[k]->stack.push_back(std::move(parts_.back()));
+    parts_.pop_back();
+  }
+  parallel_for(tasks, [&](std::size_t k) { workers_[k]->run(boxes, budget); });
+  work = 0;
+  leads.clear();
+  for (const auto& worker : workers_) {
+    if (worker->stop) return worker->stop;
+    work += worker->work();
+    proved_ += std::exchange(worker->proved, 0);
+    if (auto lead = std::exchange(worker->lead, {})) leads.push_back(std::move(*lead));
+    std::ranges::move(worker->stack, std::back_inserter(parts_));
+    worker->stack.clear();
+  }
+  return std::nullopt;
+}
+
+}  // namespace hullproof

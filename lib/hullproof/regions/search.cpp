@@ -1,0 +1,165 @@
+// The two ways to split take turns, with the attack between them. Turns are measured in products,
+// not in time, so the outcome does not depend on the machine's load.
+#include "hullproof/regions/search.hpp"
+
+#include <fmt/format.h>
+
+#include <numeric>
+#include <utility>
+
+#include "hullproof/regions/input_splitting.hpp"
+#include "hullproof/regions/unit_splitting.hpp"
+#include "hullproof/run/input_error.hpp"
+
+namespace hullproof {
+namespace {
+
+std::size_t count_leaves(const ProofNode& node) {
+  std::size_t count = 0;
+  for (const auto& branch : node.branches) count += count_leaves(*branch);
+  return std::max<std::size_t>(count, 1);
+}
+
+class Decision {
+ public:
+  Decision(FloatProblem& problem, const Budget& budget)
+      : problem_(problem), budget_(budget), open_(problem.cases.size()) {
+    std::iota(open_.begin(), open_.end(), 0);
+  }
+
+  RegionOutcome run(bool in_fractions, bool splits) try {
+    std::optional<Bounds> root;
+    if (!in_fractions) root = bound_root();
+    if (root && open_.empty()) return proved();
+    Attack attack(problem_, budget_.seed);
+    if (auto found = attack.run(leads_, open_, 30, 0.25F, budget_)) return *found;
+    if (!splits) return Unsettled{};
+    const Stop stop = root ? split(*root, attack) : settle_in_fractions();
+    if (!stop) return proved();
+    return std::visit([](const auto& reason) { return RegionOutcome(reason); }, *stop);
+  } catch (const OutOfTime&) {
+    return Unsettled{};
+  }
+
+ private:
+  RegionProof proved() const { return {grid_, proof_pieces(proof_), count_leaves(proof_)}; }
+
+  /// Sets the grid that holds numbers up to `largest` with 3 of its 61 bits to spare.
+  void choose_grid(double largest) {
+    int exponent = 0;
+    std::frexp(std::max(largest, 0x1p-200), &exponent);
+    grid_ = 58 - exponent;
+    problem_.grid_step = std::ldexp(1, 8 - *grid_);
+  }
+
+  /// Nothing if the numbers are too large for a grid.
+  std::optional<Bounds> bound_root() {
+    double largest = Bounds(problem_).largest;
+    for (std::size_t v = 1; v < problem_.size(); ++v) {
+      for (const double bias : problem_[v].bias) largest = std::max(largest, std::abs(bias));
+    }
+    const auto fits = [&] { return largest < 0x1p50; };
+    if (!fits()) return std::nullopt;
+    choose_grid(largest);
+    Bounds root = first_bounds(problem_, proof_, budget_);
+    root.bound(problem_.top());
+    largest = std::max(largest, root.largest);
+    if (!fits()) return std::nullopt;
+    choose_grid(largest);
+    const std::vector<BoxCases::Open> open = BoxCases(problem_).close(root, open_, proof_.steps);
+    open_.clear();
+    for (const BoxCases::Open& one : open) {
+      open_.push_back(one.index);
+      if (leads_.size() < Attack::lanes / 2 && !problem_.region.has_shape())
+        leads_.push_back({one.input, one.index});
+    }
+    return root;
+  }
+
+  Stop settle_in_fractions() {
+    grid_.reset();
+    proof_.steps = fmt::format(" i{}", problem_.top() - 1);
+    const std::optional<SafeBounds> bounds = exact_intervals(problem_);
+    if (!bounds) return Unsettled{true};
+    return settle(problem_, *bounds, open_, proof_, budget_);
+  }
+
+  /// The share of the work that goes to splitting the input. Halving every side of a box takes 2^n
+  /// boxes, which pays up to about ten inputs.
+  double share_of_inputs() const {
+    std::size_t free = 0;
+    for (std::size_t j = 0; j < problem_.inputs(); ++j)
+      free += problem_.least[j] < problem_.most[j] ? 1 : 0;
+    if (KNOB("SHARE", -1) >= 0) return KNOB("SHARE", -1);
+    if (problem_.region.has_shape() || free == 0 || free > 24) return 0;
+    return free <= 6 ? 0.95 : free <= 12 ? 0.6 : 0.1;
+  }
+
+  Stop split(const Bounds& root, Attack& attack) {
+    const double share = share_of_inputs();
+    InputSplitting by_input(problem_, root, open_, budget_.seed);
+    UnitSplitting by_unit(problem_, root, open_);
+    for (std::size_t attacks = 0; !by_input.is_done() && !by_unit.is_done();) {
+      const bool of_input =
+          share > 0 && by_input.work * (1 - share) <= (by_unit.work + head_start) * share;
+      if (Stop stop = of_input ? by_input.advance(budget_) : by_unit.advance(budget_)) return stop;
+      if (by_input.is_done() || by_unit.is_done()) break;
+      budget_.progress(fmt::format("about {:.1f}% of the region is proved",
+                                   100 * std::max(by_input.progress(), by_unit.progress())));
+      // The attack gets half of the work at first, and a twentieth in a long search.
+      const auto is_due = [&] {
+        return attack.work * (1 + std::min<std::size_t>(attacks / 4, 19)) <
+               by_input.work + by_unit.work;
+      };
+      for (; is_due(); ++attacks) {
+        const std::vector<Attack::Start> leads =
+            std::exchange(of_input ? by_input.leads : by_unit.leads, {});
+        const float stride = leads.empty() || attacks % 2 == 0 ? 0.25F : 0.02F;
+        if (auto found = attack.run(leads, open_, 40, stride, budget_)) return *found;
+        budget_.poll();
+      }
+    }
+    if (KNOB("TRACE", 0) > 0)
+      fmt::print(stderr, "  work input {:.3g} unit {:.3g} attack {:.3g} by {}\n",
+                 1.0 * by_input.work, 1.0 * by_unit.work, 1.0 * attack.work,
+                 by_input.is_done() ? "input" : "unit");
+    proof_.branches.push_back(std::move(by_input.is_done() ? by_input.proof : by_unit.proof));
+    return std::nullopt;
+  }
+
+  /// In products of packs, about a millisecond. Most proofs for few inputs end within twenty times
+  /// that.
+  static constexpr double head_start = 3e6;
+
+  FloatProblem& problem_;
+  const Budget& budget_;
+  std::vector<std::size_t> open_;
+  std::vector<Attack::Start> leads_;
+  ProofNode proof_;
+  std::optional<int> grid_;
+};
+
+}  // namespace
+
+RegionSearch::RegionSearch(Graph graph, std::optional<Precision> precision)
+    : graph_(std::move(graph)), precision_(precision), nodes_(float_nodes(graph_)) {
+  if (precision && !graph_.describes_floats()) {
+    throw InputError("the network does not say how a float run computes it");
+  }
+}
+
+RegionOutcome RegionSearch::decide(const Region& region, const std::vector<Case>& cases,
+                                   const Budget& budget, Caution caution) const {
+  FloatProblem problem(graph_, nodes_, region, cases, precision_,
+                       caution == Caution::usual ? 1 : 32);
+  return Decision(problem, budget).run(caution == Caution::exact, true);
+}
+
+RegionOutcome RegionSearch::decide_quickly(const Region& region, const std::vector<Case>& cases,
+                                           const Budget& budget, Caution caution) const {
+  FloatProblem problem(graph_, nodes_, region, cases, precision_,
+                       caution == Caution::usual ? 1 : 32);
+  return Decision(problem, budget).run(caution == Caution::exact, false);
+}
+
+}  // namespace hullproof

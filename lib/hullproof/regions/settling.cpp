@@ -1,0 +1,192 @@
+#include "hullproof/regions/settling.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <random>
+#include <utility>
+
+namespace hullproof {
+namespace {
+
+/// Cutting planes close in on a ball without end where it touches a case at an irrational point.
+constexpr std::size_t max_cuts = 400;
+
+std::vector<double> proposed(const Vector& values) {
+  std::vector<double> result;
+  for (const Rational& value : values) result.push_back(value.get_d());
+  return result;
+}
+
+struct Settler {
+  const FloatProblem& problem;
+  SafeBounds bounds;
+  std::size_t of_case;
+  const Budget& budget;
+  std::vector<Vector> cuts = {};
+
+  Stop settle(ProofNode& node) {
+    for (const std::size_t inherited = cuts.size();;) {
+      budget.poll();
+      LeafProgram<double> quick(problem, bounds, of_case, cuts);
+      const auto result = quick.solve(budget);
+      if (result == LeafProgram<double>::Result::closed) return close(node, quick.leaf());
+      if (result == LeafProgram<double>::Result::open) {
+        if (auto found = witness_near(problem, quick.input(), quick.hull_weights())) return *found;
+        const std::optional<Place> unit = quick.worst_unit();
+        const std::vector<double> offset = quick.offset();
+        // A few cuts serve all the branches below; more only where no split is left.
+        if ((!unit || cuts.size() < inherited + 4) && cut({offset.begin(), offset.end()}, 1 + 1e-7))
+          continue;
+        if (unit) return split(node, *unit);
+        if (problem.precision) return give_up(quick.input(), quick.hull_weights());
+      }
+      LeafProgram<Rational> exact(problem, bounds, of_case, cuts);
+      if (exact.solve(budget) == LeafProgram<Rational>::Result::closed)
+        return close(node, exact.leaf());
+      if (const std::optional<Place> unit = exact.worst_unit()) return split(node, *unit);
+      const std::vector<double> input = proposed(exact.input());
+      const std::vector<double> weights = proposed(exact.hull_weights());
+      if (auto found = witness_near(problem, input, weights)) return *found;
+      if (cut(exact.offset(), 1)) continue;
+      if (leaves_ball(exact.offset(), 1)) return Unsettled{};
+      if (auto found = witness_at(problem, exact.input(), exact.hull_weights())) return *found;
+      return give_up(input, weights);
+    }
+  }
+
+  static Stop close(ProofNode& node, const std::string& leaf) {
+    node.steps += leaf;
+    return std::nullopt;
+  }
+
+  bool leaves_ball(const Vector& offset, double factor) const {
+    const Region& region = problem.region;
+    return region.has_shape() && region.norm == Norm::euclidean &&
+           dot(offset, offset) > factor * region.radius * region.radius;
+  }
+
+  bool cut(Vector offset, double factor) {
+    if (cuts.size() >= max_cuts || !leaves_ball(offset, factor)) return false;
+    for (Rational& entry : offset) entry = entry.get_d();
+    cuts.push_back(std::move(offset));
+    return true;
+  }
+
+  Stop split(ProofNode& node, Place place) {
+    node.steps += fmt::format(" s{}:{}", place.node, place.unit);
+    const std::size_t k = problem.offset(place.node) + place.unit;
+    const std::size_t inherited = cuts.size();
+    for (Vector* ends : {&bounds.upper, &bounds.lower}) {
+      const Rational kept = std::exchange((*ends)[k], 0);
+      if (Stop stop = settle(*node.add_branch())) return stop;
+      (*ends)[k] = kept;
+      cuts.resize(inherited);
+    }
+    return std::nullopt;
+  }
+
+  /// Some rounding errors would meet the case here. Whether a run has them shows only by trying.
+  Stop give_up(const std::vector<double>& input, const std::vector<double>& weights) const {
+    std::mt19937_64 random(budget.seed);
+    std::size_t products = 1;
+    for (const Node& node : problem.graph.nodes()) {
+      for (const Operand& operand : node.operands) products += operand.map.products();
+    }
+    // About a second of exact runs, at ever smaller distances from the program's point.
+    for (std::size_t tries = 0;
+         tries < std::min<std::size_t>(2000, 1 + 500'000 / products) && !budget.exhausted();
+         ++tries) {
+      std::vector<double> near = input;
+      for (std::size_t j = 0; j < near.size(); ++j) {
+        const double anywhere = std::lerp(problem.least[j], problem.most[j],
+                                          static_cast<double>(random() >> 11) * 0x1p-53);
+        near[j] = std::lerp(near[j], anywhere, std::ldexp(1, -static_cast<int>(tries % 20)));
+      }
+      if (auto found = witness_near(problem, near, weights)) return *found;
+    }
+    return Unsettled{true};
+  }
+};
+
+}  // namespace
+
+SafeBounds widened(const FloatProblem& problem, const Bounds& bounds) {
+  SafeBounds safe;
+  double room = 0;
+  for (std::size_t v = 0; v < problem.top(); ++v) {
+    const std::size_t first = problem.offset(v);
+    if (!problem[v].is_rectifier())
+      room = 4 * problem.caution * bounds.charged[v] + 1e-12 * bounds.reach[v] +
+             16 * problem.grid_step;
+    for (std::size_t k = first; k < problem.offset(v + 1); ++k) {
+      // An end of 0 comes from a split, or from a rectifier, and is exact.
+      safe.lower.emplace_back(v > 0 && bounds.lower[k] == 0 ? 0 : bounds.lower[k] - room);
+      safe.upper.emplace_back(v > 0 && bounds.upper[k] == 0 ? 0 : bounds.upper[k] + room);
+      if (bounds.errors() != nullptr)
+        safe.errors.emplace_back(
+            bounds.errors()[k] > 0 ? bounds.errors()[k] * (1 + 1e-5) + 16 * problem.grid_step : 0);
+      if (v > 0) continue;
+      safe.lower[k] =
+          std::clamp(safe.lower[k], problem.region.box.least[k], problem.region.box.most[k]);
+      safe.upper[k] =
+          std::clamp(safe.upper[k], problem.region.box.least[k], problem.region.box.most[k]);
+    }
+  }
+  return safe;
+}
+
+std::optional<SafeBounds> exact_intervals(const FloatProblem& problem) {
+  SafeBounds safe{problem.region.box.least, problem.region.box.most,
+                  Vector(problem.precision ? problem.offset(problem.top()) : 0)};
+  for (std::size_t v = 1; v < problem.top(); ++v) {
+    const Node& node = problem.graph[v];
+    for (std::size_t i = 0; i < node.width; ++i) {
+      if (node.kind == Node::Kind::rectifier) {
+        for (Vector* ends : {&safe.lower, &safe.upper})
+          ends->push_back(std::max<Rational>((*ends)[problem.offset(node.source) + i], 0));
+        continue;
+      }
+      Rational lower = node.bias[i];
+      Rational upper = lower;
+      Rational size = abs(lower);
+      Rational operands = 1;
+      std::size_t k = node.roundings.value_or(0);
+      const bool errs = problem.precision && k > 0;
+      for (const Operand& operand : node.operands) {
+        for (const auto& [j, weight] : operand.map.unit(i).terms) {
+          const Rational& l = safe.lower[problem.offset(operand.node) + j];
+          const Rational& u = safe.upper[problem.offset(operand.node) + j];
+          lower += weight * (weight > 0 ? l : u);
+          upper += weight * (weight > 0 ? u : l);
+          const Rational reach = std::max<Rational>(-l, u);
+          size += abs(weight) * reach;
+          operands += abs(weight) + reach;
+          ++k;
+        }
+      }
+      Rational error = 0;
+      if (errs) {
+        const int top = largest_exponent(*problem.precision);
+        if (size >= power_of_two(top)) return std::nullopt;
+        error = size * k / (power_of_two(significant_bits(*problem.precision)) - k) +
+                8 * k * operands * power_of_two(1 - top);
+        safe.errors[safe.lower.size()] = error;
+      }
+      safe.lower.emplace_back(lower - error);
+      safe.upper.emplace_back(upper + error);
+    }
+  }
+  return safe;
+}
+
+Stop settle(const FloatProblem& problem, const SafeBounds& bounds,
+            std::span<const std::size_t> open, ProofNode& node, const Budget& budget) {
+  for (const std::size_t k : open) {
+    if (Stop stop = Settler{problem, bounds, k, budget}.settle(*node.add_case(k, k == open.back())))
+      return stop;
+  }
+  return std::nullopt;
+}
+
+}  // namespace hullproof

@@ -1,0 +1,81 @@
+// Raises a pack of lower bounds by gradient ascent on their slopes and multipliers, with Adam
+// (α,β-CROWN: Xu and others, Wang and others, 2021).
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "hullproof/regions/sweep.hpp"
+#include "hullproof/run/budget.hpp"
+
+namespace hullproof {
+
+class Tuner {
+ public:
+  static constexpr std::size_t lanes = Pack<float>::lanes;
+
+  Tuner(const FloatProblem& problem, const Listing& listing);
+
+  /// A lane's form is the sum of weights[r] times the value first[lane] + r of `node`.
+  struct Forms {
+    std::size_t node = 0;
+    std::array<std::size_t, lanes> first = {};
+    /// 0 in a lane that is not used. With more than one, the weights are tuned too.
+    std::array<std::size_t, lanes> count = {};
+    std::vector<Pack<float>> weights;
+  };
+
+  /// Gives the first `count` listed values their default slopes, and no splits.
+  void reset(const Bounds& bounds, std::size_t count, bool with_splits);
+  /// Leaves the best choices that each lane has seen, and returns their bounds. It ends early when
+  /// all of those are above `goal`.
+  Pack<float> ascend(const Bounds& bounds, std::size_t steps, float rate, float goal,
+                     const Budget& budget);
+  /// The bounds of the present choices; `sweep` has their coefficients.
+  Pack<float> pull_back(const Bounds& bounds);
+
+  /// What the checker will find for some lanes, once their choices are rounded as a proof writes
+  /// them.
+  struct Rounded {
+    double bound;
+    double charge;
+    std::vector<std::uint8_t> slopes;
+    std::vector<double> weights;
+  };
+  std::vector<Rounded> round(const Bounds& bounds, std::span<const std::size_t> chosen);
+
+  std::size_t work() const { return sweep.work + exact_.work; }
+
+  Forms forms;
+  Choices<float> choices;
+  /// The listed values that some lane has split, and by listed value the scale of its multiplier.
+  std::vector<std::size_t> split;
+  std::vector<Pack<float>> scale;
+  /// By listed value: a running mean of its source at the minimisers, which is about where the
+  /// relaxation has its optimum.
+  std::vector<Pack<float>> level;
+  Sweep<float> sweep;
+
+ private:
+  struct Moments {
+    Pack<float> mean, square;
+  };
+
+  void keep_best(const Pack<float>& bound, const Pack<float>& best);
+  void step(const Bounds& bounds, float rate, std::size_t count);
+  void step_weights(float rate);
+
+  const FloatProblem& problem_;
+  const Listing& listing_;
+  Sweep<double> exact_;
+  Choices<double> exact_choices_;
+  std::vector<Pack<float>> best_slopes_, best_multipliers_, best_weights_;
+  std::vector<Moments> of_slopes_, of_multipliers_, of_weights_;
+};
+
+/// Tightens each unstable unit with slopes of its own, node by node, and lists the values that are
+/// still unstable then. Appends the tokens, and returns the work. Throws OutOfTime.
+std::size_t tighten_with_tuning(const FloatProblem& problem, Bounds& bounds, Listing& listing,
+                                std::string& steps, const Budget& budget);
+
+}  // namespace hullproof

@@ -1,0 +1,45 @@
+// Branch and bound on the signs of units, with tuned slopes and a multiplier for each split. It is
+// the method for many inputs: a subproblem costs some passes of one form, whatever their number.
+#pragma once
+
+#include "hullproof/regions/attack.hpp"
+#include "hullproof/regions/settling.hpp"
+#include "hullproof/regions/tuner.hpp"
+
+namespace hullproof {
+
+class UnitSplitting {
+ public:
+  UnitSplitting(const FloatProblem& problem, const Bounds& root, std::vector<std::size_t> open);
+  ~UnitSplitting();
+
+  /// Works on some subproblems. Throws OutOfTime.
+  Stop advance(const Budget& budget);
+  bool is_done() const { return started_ && parts_.empty(); }
+  /// The share of the tree that is proved, if every branch counted half of its parent.
+  double progress() const { return proved_; }
+
+  std::unique_ptr<ProofNode> proof;
+  /// Minimisers of the last round's bounds.
+  std::vector<Attack::Start> leads;
+  std::size_t work = 0;
+
+ private:
+  struct Part;
+  class Worker;
+
+  void start(bool tunes_bounds, const Budget& budget);
+
+  const FloatProblem& problem_;
+  Bounds bounds_;
+  std::vector<std::size_t> open_;
+  Listing listing_;
+  std::vector<Part> parts_;
+  std::vector<std::unique_ptr<Worker>> workers_;
+  bool started_ = false;
+  bool tuned_ = false;
+  std::size_t rounds_ = 0;
+  double proved_ = 0;
+};
+
+}  // namespace hullproof

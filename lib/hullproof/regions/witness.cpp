@@ -1,0 +1,119 @@
+#include "hullproof/regions/witness.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace hullproof {
+namespace {
+
+/// The float32 of the interval that is nearest to x; if it has none, any nearest number.
+Rational float_within(double x, const Rational& least, const Rational& most) {
+  Rational exact = std::clamp<Rational>(x, least, most);
+  float nearest = static_cast<float>(exact.get_d());
+  if (std::isfinite(nearest) && nearest < least) nearest = std::nextafter(nearest, INFINITY);
+  if (std::isfinite(nearest) && nearest > most) nearest = std::nextafter(nearest, -INFINITY);
+  return std::isfinite(nearest) && least <= nearest && nearest <= most ? nearest : exact;
+}
+
+/// Multiples of 2^−30 with sum 1.
+Vector convex_weights(std::span<const double> proposed) {
+  if (proposed.empty()) return {1};
+  double sum = 0;
+  for (const double weight : proposed) sum += weight > 0 ? weight : 0;
+  Vector weights;
+  for (const double weight : proposed) {
+    weights.emplace_back(
+        weight > 0 && std::isfinite(sum) ? std::floor(weight / sum * 0x1p30) * 0x1p-30 : 0);
+  }
+  const Rational missing = 1 - std::accumulate(weights.begin(), weights.end(), Rational(0));
+  *std::ranges::max_element(weights) += missing;
+  return weights;
+}
+
+/// The run of docs/certificate.md that adds in order. Nothing if it overflows.
+std::optional<Vector> run_in_order(const Graph& graph, const Vector& input, Precision precision) {
+  bool overflows = false;
+  const auto nearest = [&](const Rational& x) -> Rational {
+    const std::optional<double> value = rounded(x, precision);
+    overflows = overflows || !value;
+    return value.value_or(0);
+  };
+  std::vector<Vector> values(1);
+  for (const Rational& x : input) values[0].push_back(nearest(x));
+  for (const Node& node : std::span(graph.nodes()).subspan(1)) {
+    const auto step = [&](const Rational& x) { return node.roundings == 0U ? x : nearest(x); };
+    Vector sums(node.width);
+    for (std::size_t i = 0; i < node.width; ++i) {
+      for (const Operand& operand : node.operands) {
+        for (const Term& term : operand.map.unit(i).terms) {
+          const Rational& x = values[operand.node][term.input];
+          if (x != 0) sums[i] = step(sums[i] + step(step(term.weight) * x));
+        }
+      }
+      sums[i] = node.kind == Node::Kind::rectifier ? std::max<Rational>(values[node.source][i], 0)
+                                                   : step(sums[i] + step(node.bias[i]));
+    }
+    values.push_back(std::move(sums));
+  }
+  return overflows ? std::nullopt : std::optional(std::move(values.back()));
+}
+
+}  // namespace
+
+std::optional<Witness> witness_at(const FloatProblem& problem, Vector input, Vector hull_weights) {
+  for (const bool in_floats : {false, true}) {
+    if (in_floats && !problem.precision) break;
+    const std::optional<Vector> output =
+        !in_floats ? evaluate(problem.graph, input)
+                   : run_in_order(problem.graph, input, *problem.precision);
+    for (std::size_t k = 0; output && k < problem.cases.size(); ++k) {
+      const auto holds = [&](const Inequality& inequality) {
+        return inequality.holds_at(input, *output);
+      };
+      if (!std::ranges::all_of(problem.cases[k], holds)) continue;
+      return Witness{std::move(input), *output, k, std::move(hull_weights), in_floats};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Witness> witness_near(const FloatProblem& problem, std::span<const double> input,
+                                    std::span<const double> hull_weights) {
+  const Region& region = problem.region;
+  if (!std::ranges::all_of(input, [](double x) { return std::isfinite(x); })) return std::nullopt;
+  Vector x(input.size());
+  if (!region.has_shape()) {
+    for (std::size_t j = 0; j < x.size(); ++j)
+      x[j] = float_within(input[j], region.box.least[j], region.box.most[j]);
+    return witness_at(problem, std::move(x), Vector(region.hull ? 1 : 0, 1));
+  }
+  const Coordinates& points = region.hull.value();
+  const Vector weights = convex_weights(hull_weights);
+  Vector centre(x.size());
+  for (std::size_t row = 0; row < weights.size(); ++row) {
+    if (weights[row] == 0) continue;
+    const Vector point = points.point(row);
+    for (std::size_t j = 0; j < x.size(); ++j) centre[j] += weights[row] * point[j];
+  }
+  double squares = 0;
+  for (std::size_t j = 0; j < x.size(); ++j) squares += std::pow(input[j] - centre[j].get_d(), 2);
+  const bool euclidean = region.norm == Norm::euclidean;
+  // Rounding to float32 may leave the ball, so each further try starts further inside.
+  for (const double inside : {1.0, 1 - 1e-6, 1 - 1e-4, 1 - 1e-2, 0.5}) {
+    const double scale =
+        euclidean && squares > 0 ? inside * std::min(1.0, problem.radius / std::sqrt(squares)) : 1;
+    for (std::size_t j = 0; j < x.size(); ++j) {
+      const double middle = centre[j].get_d();
+      x[j] = float_within(middle + scale * (input[j] - middle),
+                          std::max<Rational>(region.box.least[j], centre[j] - region.radius),
+                          std::min<Rational>(region.box.most[j], centre[j] + region.radius));
+    }
+    if (!euclidean || squared_distance(x, centre) <= region.radius * region.radius) {
+      return witness_at(problem, std::move(x), weights);
+    }
+  }
+  return witness_at(problem, std::move(centre), weights);
+}
+
+}  // namespace hullproof

@@ -1,0 +1,17 @@
+// Turns an input that floats propose into one that is exactly in the region and meets a case.
+#pragma once
+
+#include "hullproof/regions/float_problem.hpp"
+#include "hullproof/regions/search.hpp"
+
+namespace hullproof {
+
+/// The input as it is. It must lie in the region. With a precision, a float run is tried too.
+std::optional<Witness> witness_at(const FloatProblem& problem, Vector input, Vector hull_weights);
+
+/// A nearby point of the region, in float32 wherever the region has room for one. `hull_weights`
+/// has one for each point of the region's hull, or none if that has under two.
+std::optional<Witness> witness_near(const FloatProblem& problem, std::span<const double> input,
+                                    std::span<const double> hull_weights = {});
+
+}  // namespace hullproof
