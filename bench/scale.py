@@ -3,11 +3,19 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from instances import REAL_DATA, fashion, gaussian
 from measure import BIN, Command, Run, figure, run
 
 HEADER = ["Job", "Wall s", "CPU s", "MB", "`hullproof-check` s", "Result"]
+
+
+def _structure(answer: dict[str, Any]) -> str:
+    if "layers" not in answer:
+        return f"{answer['parts']} parts, {answer['hidden_units']} units"
+    verdicts = ([result["verdict"] for result in layer["results"]] for layer in answer["layers"])
+    return ", ".join(str(layer.count("overlapping")) for layer in verdicts) + " overlapping"
 
 
 def _row(name: str, arguments: Command, folder: Path) -> tuple[list[str], Run]:
@@ -23,7 +31,7 @@ def _row(name: str, arguments: Command, folder: Path) -> tuple[list[str], Run]:
     return [
         name,
         *figures,
-        result or f"{answer['parts']} parts, {answer['hidden_units']} units",
+        result or _structure(answer),
     ], ours
 
 
@@ -36,6 +44,8 @@ def rows(folder: Path, pattern: str) -> Iterator[list[str]]:
     }
     if REAL_DATA.is_dir():
         jobs["letter.csv, `prove`"] = ["prove", str(REAL_DATA / "points" / "letter.csv")]
+        network = str(REAL_DATA / "exports" / "fashion-mlp.onnx")
+        jobs["Fashion t10k, `probe`"] = ["probe", network, *fashion("t10k"), "--divide", "255"]
     for name, arguments in jobs.items():
         if pattern in name:
             yield _row(name, arguments, folder)[0]

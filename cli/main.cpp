@@ -14,6 +14,7 @@
 #include "command.hpp"
 #include "files.hpp"
 #include "hullproof/certificate/certificate.hpp"
+#include "hullproof/formats/side_files.hpp"
 #include "hullproof/run/budget.hpp"
 
 namespace hullproof::cli {
@@ -35,6 +36,7 @@ void record_paths(CLI::App& app, const std::string& name, Use use) {
 }
 
 void add_named_paths() {
+  on_side_file = add_input;
   for (const auto& [use, option, path] : named_paths) {
     if (use == Use::input) add_input(path);
     if (use == Use::output_folder) add_output_folder(option, path);

@@ -27,7 +27,7 @@ struct DistancesCommand {
     const DistancesResult result = run(DistancesJob{network, data.source(), depth, margin});
     Answer answer;
     answer.count(Counts(result.inputs.points));
-    answer.fields["depth"] = result.distances.depth;
+    answer.fields["depth"] = result.layers;
     describe_distances(result.inputs.points, result.distances, false, answer);
     return run.finish(result, std::move(answer));
   }

@@ -11,6 +11,7 @@
 #include "hullproof/jobs/hunt.hpp"
 #include "hullproof/jobs/judge.hpp"
 #include "hullproof/jobs/orthogonalize.hpp"
+#include "hullproof/jobs/probe.hpp"
 #include "hullproof/jobs/prove.hpp"
 #include "hullproof/jobs/report.hpp"
 #include "hullproof/jobs/separate.hpp"

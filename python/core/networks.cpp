@@ -5,6 +5,7 @@
 #include "hullproof/jobs/audit.hpp"
 #include "hullproof/jobs/compare.hpp"
 #include "hullproof/jobs/eval.hpp"
+#include "hullproof/jobs/probe.hpp"
 #include "hullproof/model/dense_layer.hpp"
 #include "running.hpp"
 
@@ -121,6 +122,22 @@ py::dict compare_stored(const HeldNetwork& stored, const PlainData& inputs,
   return fields;
 }
 
+py::dict probe_stored(const HeldNetwork& stored, const PlainData& data, bool margin,
+                      const Limits& limits) {
+  ProbeResult result = run(ProbeJob{stored, source_of(data), margin}, limits);
+  py::dict fields = certified_fields(result);
+  py::list layers;
+  for (const ProbedLayer& layer : result.layers) {
+    std::optional<DistanceBounds> ratios;
+    if (layer.distortion)
+      ratios = {layer.distortion->smallest.ratio, layer.distortion->largest.ratio};
+    layers.append(
+        py::make_tuple(layer.name, python::plain(result.points, layer.findings), plain(ratios)));
+  }
+  fields["layers"] = layers;
+  return fields;
+}
+
 }  // namespace
 
 void bind_networks(py::module_& module) {
@@ -134,6 +151,7 @@ void bind_networks(py::module_& module) {
       .def("layers", layers_of)
       .def("evaluate", outputs_of)
       .def("export", export_onnx, unlocked);
+  module.def("probe", probe_stored);
   module.def("audit", audit_stored);
   module.def("compare", compare_stored);
 }

@@ -25,6 +25,7 @@ from hullproof._points import (
     prove,
     separate,
 )
+from hullproof._probe import Probe, ProbedLayer, probe
 from hullproof.testing import (
     assert_injective,
     assert_lipschitz,
@@ -50,6 +51,8 @@ __all__ = [
     "LayerAudit",
     "Network",
     "Part",
+    "Probe",
+    "ProbedLayer",
     "Proof",
     "Rejected",
     "Separation",
@@ -63,6 +66,7 @@ __all__ = [
     "check",
     "compare",
     "decompose",
+    "probe",
     "prove",
     "separate",
 ]

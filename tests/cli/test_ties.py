@@ -43,13 +43,15 @@ def test_clipping_is_said(hullproof):
     assert "the points are clipped" in tie(lines) and "without the clipping" in lines[-3]
     assert not any("the same" in line for line in lines[-3:])
     check(hullproof, "clip.json", "--data", "clip.csv", status=1)
-    made = hullproof.run("audit", FAULTS / "clip.nnet", FAULTS / "clip.csv").stdout
-    assert "note: the points are clipped" in made
+    made = hullproof.run("audit", FAULTS / "clip.nnet", FAULTS / "clip.csv", "-o", "made").stdout
+    assert "note: the points are clipped" in made and "are clipped" in hullproof.verify("made")
 
 
 def test_a_dropped_softmax_is_said(hullproof):
     said = tie(check(hullproof, "softmax.json", "--network", "softmax.onnx"))
     assert "Softmax" in said and "the same network" not in said
+    hullproof.certified("eval", FAULTS / "softmax.onnx", hullproof.write("x.csv", "5,7\n"))
+    assert "the one before its last Softmax" in hullproof.verify()
 
 
 @pytest.mark.parametrize("copies", [1, 2])

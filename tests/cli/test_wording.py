@@ -33,6 +33,7 @@ def write_points(hullproof, names, xs=(0, 1)):
         "construct adversarial net.json p.csv",
         "audit net.json p.csv",
         "eval net.json p.csv",
+        "probe net.json p.csv --margin",
         "distances net.json p.csv --margin",
     ],
 )

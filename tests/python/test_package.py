@@ -186,3 +186,11 @@ def test_clipping_is_said_and_a_certificate_is_tied_to_its_files():
     assert 'the class "c" is left out' in said
     with pytest.raises(hullproof.Rejected, match="another order"):
         hullproof.check(FAULTS / "swap.json", network=FAULTS / "swap-net.json")
+
+
+def test_a_probe_goes_on_past_the_first_separable_layer():
+    network = [[[1], [-1]], ([[1, 1]], [-3]), [[1]]]
+    found = hullproof.probe(network, [[-4], [0], [4]], "aba", divide=2, margin=True)
+    assert [bool(layer) for layer in found.layers] == [False, True, False] and not found
+    assert found.layers[1].distortion == (Fraction(1, 2), 1)
+    assert found.layers[1].results[0].margin_squared == (2, 2)

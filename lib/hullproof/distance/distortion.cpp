@@ -3,31 +3,10 @@
 #include <numeric>
 #include <random>
 
-#include "hullproof/distance/distances.hpp"
+#include "hullproof/distance/graph_distances.hpp"
 
 namespace hullproof {
 namespace {
-
-/// As many rows as the checker can take in a second or two, of which two differ if any do.
-Rows affordable_rows(const Network& network, std::size_t depth, const Coordinates& points,
-                     std::uint64_t seed) {
-  const double pair_cost = 40 + points.dimensions() + network.layers[depth - 1].outputs();
-  const double most =
-      std::min({2000.0, std::sqrt(6e8 / pair_cost), 1e8 / (1 + weights_up_to(network, depth))});
-  Rows rows(points.size());
-  std::iota(rows.begin(), rows.end(), 0);
-  const std::size_t count = std::max(16.0, most);
-  if (rows.size() <= count) return rows;
-  std::mt19937_64 random(seed);
-  std::ranges::shuffle(rows, random);
-  const IntegerVector first = points.numerators(rows[0]);
-  const auto other =
-      std::ranges::find_if(rows, [&](auto row) { return points.numerators(row) != first; });
-  if (other != rows.end()) std::swap(rows[1], *other);
-  rows.resize(count);
-  std::ranges::sort(rows);
-  return rows;
-}
 
 /// The numerators of ‖Δx‖² and ‖Δz‖² for a pair of positions.
 struct SquaredLengths {
@@ -42,6 +21,28 @@ struct SquaredLengths {
 };
 
 }  // namespace
+
+Rows affordable_rows(const Coordinates& points, std::size_t width, std::size_t products,
+                     std::uint64_t seed) {
+  // In products of machine integers: comparing two ratios costs about 40, and the checker does some
+  // 3 · 10⁸ a second on the pairs, or 10⁸ on the wider numbers of an evaluation. 2,000 rows are two
+  // million comparisons, and with fewer than 16 the extremes would say nothing.
+  const double pair_cost = 40 + points.dimensions() + width;
+  const double most = std::min({2000.0, std::sqrt(6e8 / pair_cost), 1e8 / (1 + products)});
+  const std::size_t count = std::max(16.0, most);
+  Rows rows(points.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  if (rows.size() <= count) return rows;
+  std::mt19937_64 random(seed);
+  std::ranges::shuffle(rows, random);
+  const IntegerVector first = points.numerators(rows[0]);
+  const auto other =
+      std::ranges::find_if(rows, [&](auto row) { return points.numerators(row) != first; });
+  if (other != rows.end()) std::swap(rows[1], *other);
+  rows.resize(count);
+  std::ranges::sort(rows);
+  return rows;
+}
 
 IntegerMatrix point_products(const Coordinates& points) {
   IntegerMatrix numerators(points.size(), points.dimensions());
@@ -62,9 +63,15 @@ std::size_t weights_up_to(const Network& network, std::size_t depth) {
 std::optional<Distortion> distortion(const Network& network, std::size_t depth,
                                      const Coordinates& points, const Budget& budget) {
   budget.poll();
-  const Rows rows = affordable_rows(network, depth, points, budget.seed);
+  const Rows rows = affordable_rows(points, network.layers[depth - 1].outputs(),
+                                    weights_up_to(network, depth), budget.seed);
   const Coordinates inputs = points.select(rows);
-  const Coordinates images = evaluate(network, inputs, depth);
+  return distortion_among(rows, inputs, evaluate(network, inputs, depth), budget);
+}
+
+std::optional<Distortion> distortion_among(const Rows& rows, const Coordinates& inputs,
+                                           const Coordinates& images, const Budget& budget) {
+  budget.poll();
   const IntegerMatrix x = point_products(inputs);
   const IntegerMatrix z = point_products(images);
   SquaredLengths pair;

@@ -2,17 +2,11 @@
 #include <numeric>
 #include <set>
 
-#include "hullproof/distance/distances.hpp"
+#include "hullproof/distance/graph_distances.hpp"
 #include "hullproof/model/rewriting.hpp"
 
 namespace hullproof {
 namespace {
-
-std::vector<Finding> margins_among(const Points& images, const Budget& budget) {
-  return separate_classes(
-      images, images.classes() == 2 ? every_pair(images) : each_against_the_rest(images), true,
-      budget);
-}
 
 /// The outputs of layer depth − 1 that the next layer reads; none if there is no such layer.
 std::vector<std::size_t> coordinates_read(const Network& network, std::size_t depth) {
@@ -42,6 +36,12 @@ Vector image_of(const Network& network, std::size_t depth, const Coordinates& po
 }
 
 }  // namespace
+
+std::vector<Finding> margins_among(const Points& images, const Budget& budget) {
+  return separate_classes(
+      images, images.classes() == 2 ? every_pair(images) : each_against_the_rest(images), true,
+      budget);
+}
 
 std::vector<Finding> image_margins(const Network& network, std::size_t depth, const Points& points,
                                    const Budget& budget) {

@@ -3,46 +3,61 @@
 #include <fmt/format.h>
 
 #include "hullproof/certificate/distance_claims.hpp"
+#include "hullproof/distance/graph_distances.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
 namespace {
 
-std::size_t layers_to_apply(const Network& network, std::optional<std::size_t> depth) {
-  const std::size_t layers = network.layers.size();
-  if (depth && (*depth == 0 || *depth > layers)) {
+std::size_t layers_to_apply(const StoredGraph& stored, std::optional<std::size_t> asked) {
+  const std::vector<NamedLayer>& named = stored.layers;
+  const std::size_t layers =
+      stored.chain
+          ? stored.chain->layers.size()
+          : named.size() + (named.empty() || named.back().node != stored.graph.last() ? 1 : 0);
+  if (asked && (*asked == 0 || *asked > layers)) {
     throw InputError(
         fmt::format("--depth is at most {}, the number of layers, and at least 1", layers));
   }
-  const bool has_read_out = layers > 1 && network.layers.back().activation == Activation::linear;
-  return depth.value_or(has_read_out ? layers - 1 : layers);
+  const bool ends_linear = stored.chain
+                               ? stored.chain->layers.back().activation == Activation::linear
+                               : layers > named.size();
+  return asked.value_or(layers > 1 && ends_linear ? layers - 1 : layers);
+}
+
+/// As in the certificate: the count of a chain's layers, or the node at which a graph's end.
+std::size_t depth_after(const StoredGraph& stored, std::size_t layers) {
+  if (stored.chain) return layers;
+  return layers > stored.layers.size() ? stored.graph.last() : stored.layers[layers - 1].node;
 }
 
 }  // namespace
 
 DistancesResult run_job(const DistancesJob& job, const Control& control) {
   Steps steps(control);
-  const SharedNetwork stored = steps.chain(job.network);
-  const Network& network = stored->network();
+  const SharedNetwork stored = steps.network(job.network);
   Inputs inputs = steps.inputs(job.data, *stored);
   const Points& points = inputs.points;
   if (job.margin && !inputs.labelled) throw InputError("--margin needs points with labels");
   if (job.margin) points.require_two_classes();
-  const std::size_t depth = layers_to_apply(network, job.depth);
-  const Budget budget = steps.search(seconds_to_finish(
-      points, job.margin ? 5.0 * weights_up_to(network, depth) / points.dimensions() : 0));
-  Distances distances = measure_distances(network, depth, points, job.margin, budget);
+  const std::size_t layers = layers_to_apply(*stored, job.depth);
+  const std::size_t depth = depth_after(*stored, layers);
+  const std::size_t products =
+      stored->chain ? weights_up_to(*stored->chain, depth) : products_up_to(stored->graph, depth);
+  const Budget budget = steps.search(seconds_to_evaluate(points, job.margin ? products : 0));
+  Distances distances = stored->chain
+                            ? measure_distances(*stored->chain, depth, points, job.margin, budget)
+                            : measure_distances(stored->graph, depth, points, job.margin, budget);
   if (!distances.distortion) {
     budget.poll();
     throw InputError(job.data.name() + ": distances need two different points");
   }
-  Certificate certificate(points);
-  certificate.set_network(network);
+  Certificate certificate = certificate_about(*stored, points);
   add_distances(certificate, points, distances);
   const bool complete = job.margin != distances.margins.empty() && all_decided(distances.margins);
   return {steps.certified(std::move(certificate), {completion("distances", complete)}),
-          std::move(inputs), std::move(distances)};
+          std::move(inputs), layers, std::move(distances)};
 }
 
 }  // namespace hullproof

@@ -9,7 +9,8 @@ namespace hullproof {
 struct DistancesJob {
   NetworkSource network;
   DataSource data;
-  /// The layers to apply; by default all but a linear read-out.
+  /// The layers to apply; by default all but a linear read-out. In a network that is no chain, a
+  /// layer ends at each activation and each pool.
   std::optional<std::size_t> depth = {};
   /// Also the margins between the classes' images.
   bool margin = false;
@@ -17,6 +18,9 @@ struct DistancesJob {
 
 struct DistancesResult : Certified {
   Inputs inputs;
+  /// The layers that were applied. In a network that is no chain, the `depth` below is their last
+  /// node.
+  std::size_t layers;
   Distances distances;
 };
 

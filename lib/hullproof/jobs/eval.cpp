@@ -27,7 +27,8 @@ EvalResult run_job(const EvalJob& job, const Control& control) {
   Steps steps(control);
   const SharedNetwork stored = steps.network(job.network);
   Inputs inputs = steps.inputs(job.data, *stored);
-  Coordinates outputs = evaluate(stored->graph, inputs.points.coordinates());
+  Coordinates outputs =
+      evaluate(stored->graph, inputs.points.coordinates(), stored->graph.last(), control.budget);
   const std::optional<std::size_t> correct = count_correct(*stored, inputs, outputs);
   Certificate certificate = job.certify ? certificate_about(*stored, inputs.points) : Certificate();
   if (job.certify) certificate.add(values_claim(outputs));

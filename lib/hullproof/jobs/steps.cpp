@@ -20,6 +20,12 @@ Inputs in_memory(const DataSource& source, ReadOptions options) {
   return {given.points.moved_to(divided(given.points.coordinates(), options)), given.labelled};
 }
 
+std::optional<std::string> left_off(LastActivation last) {
+  using enum LastActivation;
+  if (last == none) return std::nullopt;
+  return last == softmax ? "Softmax" : last == log_softmax ? "LogSoftmax" : "Sigmoid";
+}
+
 }  // namespace
 
 Steps::Steps(const Control& control) : control_(control) { enter(Stage::all_or_nothing); }
@@ -36,6 +42,8 @@ void Steps::warn(const std::string& message) const {
 ReadOptions Steps::reading(const DataSource& source) {
   ReadOptions options = source.reading;
   if (!options.warn) options.warn = control_.warn;
+  if (options.as) record_.as = precision_name(*options.as);
+  record_.divided_by = options.divide;
   options.note = [this](const std::string& notice) { notices.push_back(notice); };
   return options;
 }
@@ -48,7 +56,10 @@ SharedNetwork Steps::network(const NetworkSource& source) {
     if (path != nullptr) warn(*path + ": " + notice);
     notices.push_back(notice);
   }
+  record_.before = left_off(stored->last_activation);
+  record_.rounded_batch_normalization = stored->rounded_factors.has_value();
   if (stored->input_box) {
+    record_.clipped = false;
     notices.emplace_back(
         "the network is taken without the clipping of its inputs, and with its normalisation "
         "folded into the weights");
@@ -93,6 +104,7 @@ Inputs Steps::inputs(const DataSource& source, const StoredGraph& stored) {
         "the points are clipped to the network's input ranges, first the one on line {}",
         points.line(row)));
     warn(source.name() + ": " + notices.back());
+    record_.clipped = true;
     return {points.moved_to(stored.input_box->clip(points.coordinates())), inputs.labelled};
   }
   return inputs;
@@ -117,6 +129,7 @@ Budget Steps::search(double seconds_to_finish) {
 }
 
 Certified Steps::certified(Certificate certificate, std::vector<Expectation> expectations) {
+  certificate.set_reading(record_);
   Certified result{std::move(certificate), {}, std::move(notices), std::move(expectations)};
   if (!result.certificate.has_claims()) return result;
   if (stage_ == Stage::all_or_nothing) {
@@ -143,8 +156,15 @@ Certificate certificate_about(const StoredGraph& stored, const Points& points) {
 }
 
 double seconds_to_finish(const Points& points, double hyperplanes) {
-  // Twice what a number's text and a product take on one core of 2.6 GHz.
-  return static_cast<double>(points.size() * points.dimensions()) * (5e-8 + 1e-9 * hyperplanes);
+  // Measured on two cores of 2.6 GHz: a number's text, a hyperplane's value at a point, and each
+  // product within that.
+  const double n = points.dimensions();
+  return points.size() * (5e-8 * n + hyperplanes * (8e-8 + 2.5e-10 * n));
+}
+
+double seconds_to_evaluate(const Points& points, std::size_t products) {
+  // Numbers grow past a machine word within a few layers.
+  return seconds_to_finish(points, 0) + 2e-9 * points.size() * products;
 }
 
 double seconds_to_finish_parts(const Points& points, bool with_cascade) {

@@ -26,7 +26,8 @@ class Steps {
   /// The budget of a search that keeps what it has proved. It ends early by the seconds that are
   /// planned for checking and writing, but has at least half of the time that is left.
   Budget search(double seconds_to_finish = 0);
-  /// Has the checker verify the certificate, if it has claims. Throws Rejected.
+  /// Records how the files were read, and has the checker verify the certificate, if it has claims.
+  /// Throws Rejected.
   Certified certified(Certificate certificate, std::vector<Expectation> expectations = {});
 
   void warn(const std::string& message) const;
@@ -37,6 +38,7 @@ class Steps {
 
   const Control& control_;
   Stage stage_ = Stage::all_or_nothing;
+  ReadingRecord record_;
 };
 
 /// A certificate about the points and the network's real function: its chain, if it is one.
@@ -46,6 +48,8 @@ Certificate certificate_about(const StoredGraph& stored, const Points& points);
 /// meets this many hyperplanes.
 double seconds_to_finish(const Points& points, double hyperplanes);
 
+/// The same for one in which each point takes this many products of a network.
+double seconds_to_evaluate(const Points& points, std::size_t products);
 /// The same for a DCHD whose size is not known yet, and perhaps for the cascade on it.
 double seconds_to_finish_parts(const Points& points, bool with_cascade);
 

@@ -102,7 +102,8 @@ std::vector<Coordinates> evaluate_nodes(const Graph& graph, const Coordinates& i
   return pass_block(graph, inputs, stages);
 }
 
-Coordinates evaluate(const Graph& graph, const Coordinates& inputs, std::size_t node) {
+Coordinates evaluate(const Graph& graph, const Coordinates& inputs, std::size_t node,
+                     const Budget& budget) {
   require_fitting_inputs(graph, inputs);
   if (node == 0) return inputs;
   Stages stages(node + 1);
@@ -112,6 +113,7 @@ Coordinates evaluate(const Graph& graph, const Coordinates& inputs, std::size_t 
   const std::size_t width = graph[node].width;
   IntegerVector images(inputs.size() * width);
   parallel_blocks(inputs.size(), 1 + 16'384 / values, [&](std::size_t begin, std::size_t end) {
+    budget.poll();
     Rows rows(end - begin);
     std::iota(rows.begin(), rows.end(), begin);
     const std::vector<Coordinates> block = pass_block(graph, inputs.select(rows), stages);

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "hullproof/model/linear_map.hpp"
+#include "hullproof/run/budget.hpp"
 
 namespace hullproof {
 
@@ -77,8 +78,10 @@ constexpr std::size_t plain_roundings = 4;
 /// The exact values of every node up to `last`, for a few inputs.
 std::vector<Coordinates> evaluate_nodes(const Graph& graph, const Coordinates& inputs,
                                         std::size_t last);
-/// Exact values of one node, or of the output. All throw InputError if the inputs do not fit.
-Coordinates evaluate(const Graph& graph, const Coordinates& inputs, std::size_t node);
+/// Exact values of one node, or of the output. All throw InputError if the inputs do not fit, and
+/// the first throws OutOfTime.
+Coordinates evaluate(const Graph& graph, const Coordinates& inputs, std::size_t node,
+                     const Budget& budget = {});
 Coordinates evaluate(const Graph& graph, const Coordinates& inputs);
 Vector evaluate(const Graph& graph, const Vector& input);
 

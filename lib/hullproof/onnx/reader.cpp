@@ -189,7 +189,7 @@ LastActivation leave_off(const Ending& ending, GraphRun& run) {
   if (ending.paired) throw InputError(name + " has several outputs, each with its complement");
   context.notices.insert(ending.left_off->op_type() == "LinearClassifier"
                              ? name + " is read without its post_transform: the outputs are scores"
-                             : name + " is left off: the outputs are its inputs");
+                             : name + " is left off: the network ends before it");
   return ending.activation;
 }
 

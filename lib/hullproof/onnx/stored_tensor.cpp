@@ -12,6 +12,7 @@
 
 #include "hullproof/exact/precision.hpp"
 #include "hullproof/formats/array.hpp"
+#include "hullproof/formats/side_files.hpp"
 #include "hullproof/formats/text.hpp"
 #include "hullproof/run/input_error.hpp"
 
@@ -49,6 +50,7 @@ std::string external_bytes(const TensorProto& tensor, const std::filesystem::pat
   if (root.empty() || inside.empty() || *inside.begin() == "..") {
     throw InputError(place + " is outside the model's folder");
   }
+  if (on_side_file) on_side_file(path);
   const std::uintmax_t stored = files::file_size(path, error);
   if (error) throw InputError(place + " cannot be read: " + error.message());
   const std::size_t offset = external_count(fields["offset"]);

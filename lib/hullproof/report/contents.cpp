@@ -34,6 +34,7 @@ std::vector<std::string> names_to_show(std::vector<std::string> names) {
 
 Contents::Contents(const Certificate& certificate) : document(certificate.document()) {
   if (has_network(certificate)) network = decode_network(certificate);
+  if (has_graph(certificate)) graph = decode_graph(certificate);
   if (!has_points(certificate)) return;
   all_rows.resize(points.emplace(decode_points(certificate)).size());
   std::iota(all_rows.begin(), all_rows.end(), 0);

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <optional>
 
+#include "hullproof/model/graph.hpp"
 #include "hullproof/report/plot.hpp"
 #include "hullproof/report/report.hpp"
 
@@ -27,6 +28,8 @@ struct Contents {
   const nlohmann::json& document;
   std::optional<Points> points;
   std::optional<Network> network;
+  /// In place of `network`. A depth is then a node.
+  std::optional<Graph> graph;
   Rows all_rows;
   /// Fit to show, and in the certificate's order, by which its claims count classes.
   std::vector<std::string> names;
@@ -51,6 +54,8 @@ std::string pair_table(const Contents& contents, const Budget& budget);
 /// These need the points.
 Figure hull_figure(const Contents& contents);
 std::vector<Figure> separator_figures(const Contents& contents);
+/// None unless pairs of classes are decided at two depths or more.
+std::vector<Figure> depth_figures(const Contents& contents);
 /// These need the points and the network.
 std::vector<Figure> layer_figures(const Contents& contents);
 std::optional<Figure> distance_figure(const Contents& contents);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "hullproof/certificate/decoding.hpp"
 #include "hullproof/certificate/hull_claims.hpp"
@@ -103,6 +104,46 @@ std::string class_heading(const Contents& contents, const Rows& classes) {
                      escaped(shortened(contents.names[classes[0]], 60)));
 }
 
+std::string depth_name(const Contents& contents, std::size_t depth) {
+  return depth == 0       ? "input"
+         : contents.graph ? fmt::format("node {}", depth)
+                          : fmt::format("after layer {}", depth - 1);
+}
+
+std::string pair_cell(const PairEntries::node_type& found) {
+  if (!found) return "<td></td>";
+  const PairEntry& entry = found.mapped();
+  return fmt::format(R"(<td class="{}" title="{}">{}{}</td>)", entry.verdict(),
+                     entry.bounds ? "squared: " + entry.exact_square() : "",
+                     entry.bounds      ? entry.margin()
+                     : entry.separable ? "apart"
+                                       : "overlap",
+                     entry.added ? "*" : "");
+}
+
+/// If pairs of single classes are decided at several depths, takes them out of `entries`.
+std::string pairs_by_depth(const Contents& contents, PairEntries& entries) {
+  std::set<std::size_t> depths;
+  std::set<std::pair<Rows, Rows>> pairs;
+  for (const auto& [key, entry] : entries) {
+    const auto& [depth, first, second] = key;
+    if (second.size() > 1) continue;
+    if (!entry.added) depths.insert(depth);
+    pairs.emplace(first, second);
+  }
+  if (depths.size() < 2) return "";
+  depths.insert(0);
+  std::string html = "<div class=\"scroll\"><table><tr><th>Class</th><th>Against</th>";
+  for (const std::size_t depth : depths) html += "<th>" + depth_name(contents, depth) + "</th>";
+  for (const auto& [first, second] : pairs) {
+    html += fmt::format("</tr>\n<tr><td>{}</td><td>{}</td>", class_heading(contents, first),
+                        class_heading(contents, second));
+    for (const std::size_t depth : depths)
+      html += pair_cell(entries.extract({depth, first, second}));
+  }
+  return html + "</tr></table></div>\n";
+}
+
 /// Takes the pairs of single classes out of `entries`.
 std::string pair_matrix(const Contents& contents, PairEntries& entries) {
   const std::uint32_t classes = contents.names.size();
@@ -111,20 +152,7 @@ std::string pair_matrix(const Contents& contents, PairEntries& entries) {
     html += "<th>" + class_heading(contents, {i}) + "</th>";
   for (std::uint32_t j = 1; j < classes; ++j) {
     html += "</tr>\n<tr><th>" + class_heading(contents, {j}) + "</th>";
-    for (std::uint32_t i = 0; i < j; ++i) {
-      const auto found = entries.extract(pair_key(0, {i}, {j}));
-      if (!found) {
-        html += "<td></td>";
-        continue;
-      }
-      const PairEntry& entry = found.mapped();
-      html += fmt::format(R"(<td class="{}" title="{}">{}{}</td>)", entry.verdict(),
-                          entry.bounds ? "squared: " + entry.exact_square() : "",
-                          entry.bounds      ? entry.margin()
-                          : entry.separable ? "apart"
-                                            : "overlap",
-                          entry.added ? "*" : "");
-    }
+    for (std::uint32_t i = 0; i < j; ++i) html += pair_cell(entries.extract(pair_key(0, {i}, {j})));
   }
   return html + "</tr></table></div>\n";
 }
@@ -140,8 +168,8 @@ std::string pair_list(const Contents& contents, const PairEntries& entries) {
         "<tr><td>{0}</td><td>{1}</td><td>{2}</td><td "
         "class=\"{3}\">{3}{4}</td><td>{5}</td><td>{6}</td></tr>\n",
         class_heading(contents, first), class_heading(contents, second),
-        depth == 0 ? "input" : fmt::format("after layer {}", depth - 1), entry.verdict(),
-        entry.added ? "*" : "", entry.margin(), entry.exact_square());
+        depth_name(contents, depth), entry.verdict(), entry.added ? "*" : "", entry.margin(),
+        entry.exact_square());
   }
   return html + "</table></div>\n";
 }
@@ -160,6 +188,7 @@ std::string pair_table(const Contents& contents, const Budget& budget) {
   std::string html =
       "<p>The margin is the distance between two hulls: the width of the widest empty band between "
       "them.</p>\n";
+  html += pairs_by_depth(contents, entries);
   if (std::ranges::count_if(entries, single) > 6 && contents.names.size() <= 100)
     html += pair_matrix(contents, entries);
   html += pair_list(contents, entries);

@@ -41,11 +41,15 @@ struct Tick {
 
 /// At multiples of 1, 2 or 5 times a power of ten; fewer where the numbers are long.
 std::vector<Tick> ticks_of(const Axis& axis, int most) {
-  if (!axis.ticks) return {};
+  std::vector<Tick> ticks;
+  const auto add = [&](const Rational& value, const std::string& text) {
+    ticks.push_back({Rational((value - axis.low) / axis.span()).get_d(), text});
+  };
+  for (const auto& [value, name] : axis.names) add(value, escaped(name));
+  if (!axis.ticks || !ticks.empty()) return ticks;
   Rational step = 1;
   while (step * most > axis.span()) step /= 10;
   for (int turn = 0; step * most < axis.span(); ++turn) step *= turn % 3 == 1 ? Rational(5, 2) : 2;
-  std::vector<Tick> ticks;
   for (Rational value = nearest_integer(axis.low / step) * step; value <= axis.high;
        value += step) {
     if (value < axis.low) continue;
@@ -53,7 +57,7 @@ std::vector<Tick> ticks_of(const Axis& axis, int most) {
     const std::string rough = approximate(value);
     if (text.size() > 22 || (text.size() > 7 && parse_number(rough) == value)) text = rough;
     if (text.size() > 8 && most > 3) return ticks_of(axis, 3);
-    ticks.push_back({Rational((value - axis.low) / axis.span()).get_d(), text});
+    add(value, text);
   }
   return ticks;
 }

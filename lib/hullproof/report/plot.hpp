@@ -22,6 +22,8 @@ struct Axis {
   /// Plain text.
   std::string label = {};
   bool ticks = true;
+  /// Values with plain text, in place of ticks at round numbers.
+  std::vector<std::pair<Rational, std::string>> names = {};
 
   Rational span() const { return high - low; }
 };

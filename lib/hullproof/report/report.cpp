@@ -58,6 +58,26 @@ std::string layer_table(const Network& network) {
   return html + "</table></div>\n";
 }
 
+std::string node_table(const Graph& graph) {
+  std::string html =
+      "<div class=\"scroll\"><table><tr><th>Node</th><th>Values</th><th>Is</th></tr>\n";
+  for (std::size_t v = 0; v < graph.size(); ++v) {
+    const Node& node = graph[v];
+    std::vector<std::string> terms;
+    for (const auto& [source, map] : node.operands) {
+      terms.push_back(
+          fmt::format("a {} of node {}", map.convolution() ? "convolution" : "linear map", source));
+    }
+    terms.push_back(v == 0 ? "the input"
+                    : node.kind == Node::Kind::affine
+                        ? "a bias"
+                        : fmt::format("the rectifier of node {}", node.source));
+    html += fmt::format("<tr><td>{}</td><td>{}</td><td>{}</td></tr>\n", v, node.width,
+                        fmt::join(terms, " + "));
+  }
+  return html + "</table></div>\n";
+}
+
 void add_figures(Report& page, const std::vector<Figure>& figures) {
   if (figures.empty()) return;
   page.html += "<div class=\"figures\">\n";
@@ -72,6 +92,10 @@ void add_figures(Report& page, const std::vector<Figure>& figures) {
 }
 
 void add_point_sections(Report& page, const Contents& contents, const Budget& budget) {
+  if (const std::vector<Figure> figures = depth_figures(contents); !figures.empty()) {
+    page.html += "<h2>Layer by layer</h2>\n";
+    add_figures(page, figures);
+  }
   if (const std::string table = pair_table(contents, budget); !table.empty())
     page.html += "<h2>Pairs of classes</h2>\n" + table;
   page.html += "<h2>Hulls and separators</h2>\n";
@@ -107,7 +131,8 @@ Report page_of(const Certificate& certificate, const std::vector<std::string>& s
                const ReportOptions& options, const Budget& budget) {
   const Contents contents(certificate);
   if (!options.slice.empty() && !contents.network)
-    throw InputError("a slice needs a network, and the certificate holds none");
+    throw InputError(
+        "a slice needs a network that is a chain of layers, and the certificate holds none");
   Report page{page_head, {}};
   page.html +=
       fmt::format("<title>{0}</title>\n<span class=\"verified\">VERIFIED</span>\n<h1>{0}</h1>\n",
@@ -115,6 +140,7 @@ Report page_of(const Certificate& certificate, const std::vector<std::string>& s
   page.html += statements_html(contents, statements);
   if (contents.points) add_point_sections(page, contents, budget);
   if (contents.network) add_network_sections(page, contents, options.slice, budget);
+  if (contents.graph) page.html += "<h2>The network</h2>\n" + node_table(*contents.graph);
   page.html +=
       "<footer><p>The statements are the checker's own words, and are about exact real arithmetic, "
       "not about a floating-point run. Rows and layers count from 0; |dx| is the distance between "

@@ -1,0 +1,73 @@
+#include "hullproof/jobs/probe.hpp"
+
+#include <algorithm>
+
+#include "hullproof/certificate/distance_claims.hpp"
+#include "hullproof/distance/graph_distances.hpp"
+#include "hullproof/jobs/steps.hpp"
+#include "hullproof/run/input_error.hpp"
+
+namespace hullproof {
+namespace {
+
+/// A pool is written with rectifiers too, but has fewer values than it reads.
+bool is_pool(const StoredGraph& stored, std::size_t layer) {
+  if (stored.chain || stored.steps.size() != stored.layers.size()) return false;
+  const NonlinearStep& step = stored.steps[layer];
+  return !step.slope && stored.program[step.output].width < stored.program[step.source].width;
+}
+
+/// The input and each rectifier, without their findings.
+std::vector<ProbedLayer> layers_to_probe(const StoredGraph& stored) {
+  std::vector<ProbedLayer> layers = {{{0}, "input", stored.graph.inputs(), 0}};
+  std::vector<std::size_t> ends;
+  if (stored.chain) graph_of(*stored.chain, &ends);
+  for (std::size_t k = 0; k < stored.layers.size(); ++k) {
+    if (is_pool(stored, k)) continue;
+    const NamedLayer& layer = stored.layers[k];
+    const std::size_t depth =
+        stored.chain ? std::ranges::find(ends, layer.node) - ends.begin() + 1 : layer.node;
+    layers.push_back({{layer.node}, layer.name, stored.graph[layer.node].width, depth});
+  }
+  return layers;
+}
+
+}  // namespace
+
+ProbeResult run_job(const ProbeJob& job, const Control& control) {
+  Steps steps(control);
+  const SharedNetwork stored = steps.network(job.network);
+  Inputs inputs = steps.inputs(job.data, *stored);
+  if (!inputs.labelled) {
+    throw InputError(job.data.name() +
+                     ": has no labels; add a column of them, or give --labels FILE");
+  }
+  const Counts counts(inputs);
+  const std::vector<std::string> classes = classes_named(inputs.points, job.classes);
+  Points points = steps.only(std::move(inputs.points), classes);
+
+  std::vector<ProbedLayer> layers = layers_to_probe(*stored);
+  std::vector<std::size_t> nodes;
+  double seconds = 0;
+  for (const ProbedLayer& layer : layers) {
+    nodes.push_back(layer.node);
+    seconds += seconds_to_evaluate(points, products_up_to(stored->graph, layer.node));
+  }
+  const Budget budget = steps.search(seconds);
+  std::vector<ProbedNode> found = probe(stored->graph, nodes, points, job.margin, budget);
+
+  Certificate certificate = certificate_about(*stored, points);
+  bool complete = true;
+  for (std::size_t k = 0; k < layers.size(); ++k) {
+    const ProbedNode& own = static_cast<ProbedNode&>(layers[k]) = std::move(found[k]);
+    add_distances(certificate, points, {layers[k].depth, own.distortion, own.findings});
+    // Points that are all the same have no distortion, so only a stop leaves one missing.
+    const bool measured = k == 0 || own.distortion || !budget.exhausted();
+    complete = complete && measured && all_decided(own.findings) &&
+               (!job.margin || std::ranges::all_of(own.findings, has_exact_margin));
+  }
+  return {steps.certified(std::move(certificate), {completion("probe", complete)}), counts,
+          std::move(points), std::move(layers)};
+}
+
+}  // namespace hullproof

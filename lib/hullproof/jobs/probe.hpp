@@ -1,0 +1,35 @@
+// Which pairs of classes are linearly separable at a network's input and after each rectifier?
+#pragma once
+
+#include "hullproof/distance/probe.hpp"
+#include "hullproof/jobs/job.hpp"
+
+namespace hullproof {
+
+struct ProbeJob {
+  NetworkSource network;
+  DataSource data;
+  bool margin = false;
+  /// The classes to keep; none means all.
+  std::vector<std::string> classes = {};
+};
+
+struct ProbedLayer : ProbedNode {
+  /// "input", or as the file names the rectifier.
+  std::string name;
+  std::size_t width;
+  /// As in the certificate's claims: a count of layers for a chain, and else the node.
+  std::size_t depth;
+};
+
+struct ProbeResult : Certified {
+  Counts counts;
+  /// The points of the classes that were kept.
+  Points points;
+  /// The input comes first.
+  std::vector<ProbedLayer> layers;
+};
+
+ProbeResult run_job(const ProbeJob& job, const Control& control = {});
+
+}  // namespace hullproof
