@@ -11,6 +11,7 @@
 namespace hullproof {
 namespace {
 
+/// A case split of this length is about 100 MB of certificate.
 constexpr std::size_t most_split_tokens = 20'000'000;
 constexpr std::uint32_t unset = std::numeric_limits<std::uint32_t>::max();
 
@@ -34,6 +35,8 @@ class Backtracking {
       return std::nullopt;
     }
     learn();
+    // Restarts put the troublesome rows first. With a tripling limit, the abandoned runs together
+    // cost less than half of the last one's limit.
     for (std::size_t limit = 1000;; limit *= 3) {
       nodes_left_ = limit;
       claim_.split.clear();
@@ -171,6 +174,7 @@ class Backtracking {
       const std::size_t ways =
           open_[variable.label] - variable.barred + (may_open(variable.label) ? 1 : 0);
       if (ways == 0) return k;
+      // A forced row comes before any choice.
       const double score = (ways == 1 ? 1e-9 : ways * ways) / variable.trouble;
       if (score < least) {
         least = score;
@@ -218,6 +222,7 @@ class Backtracking {
   /// on in used_[depth]. False if it meets a solution or the limit on nodes.
   bool refute(std::size_t depth) {
     if (nodes_left_-- == 0) return false;
+    // A node costs about as much as reading the clock.
     if (nodes_left_ % 256 == 0) budget_.poll();
     if (claim_.split.size() > most_split_tokens) throw OutOfTime();
     const std::uint32_t variable = most_constrained();

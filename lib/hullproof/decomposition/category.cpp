@@ -15,6 +15,7 @@ ConvexSeparation separate_convexly(const Points& points, const RepeatedPoints& r
   ConvexSeparation result;
   std::optional<Decomposition>& best = result.decomposition;
   for (const std::uint32_t whole : {0, 1}) {
+    // Two classes that overlap cannot do with fewer.
     if (best && best->parts.size() <= 3) break;
     try {
       auto found = decomposition_around(points, repeats, whole, effort, budget);

@@ -24,6 +24,7 @@ std::vector<double> principal_direction(const Cloud& cloud, const Rows& rows,
   std::vector<double> direction(centre.size());
   cloud.load(rows[std::ranges::max_element(values) - values.begin()], direction.data());
   for (std::size_t j = 0; j < centre.size(); ++j) direction[j] -= centre[j];
+  // Power iteration. The direction only starts the bisection, so a rough one serves.
   for (int step = 0; step < 4; ++step) {
     cloud.project(rows, direction.data(), values.data());
     const double mean = std::accumulate(values.begin(), values.end(), 0.0) / values.size();
@@ -63,6 +64,7 @@ std::pair<Rows, Rows> bisect(const Cloud& cloud, const Rows& rows) {
   std::vector<double> pivot = centroid(cloud, rows);
   std::vector<double> direction = principal_direction(cloud, rows, pivot);
   std::vector<double> values(rows.size());
+  // Any split is valid, and the first few steps make most of the gain.
   for (int step = 0; step < 6; ++step) {
     cloud.project(rows, direction.data(), values.data());
     const double level = std::inner_product(pivot.begin(), pivot.end(), direction.begin(), 0.0);

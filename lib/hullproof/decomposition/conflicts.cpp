@@ -52,6 +52,7 @@ std::optional<Overlap> ConflictFinder::overlap(const Rows& first, const Rows& se
   if (separable_.contains(key)) return std::nullopt;
   Separation answer = decide({cloud_, first, second}, budget_);
   if (auto* found = std::get_if<Overlap>(&answer)) return std::move(*found);
+  // The memory of past answers is kept to about 40 MB.
   if (separable_.size() * (first.size() + second.size()) > 10'000'000) separable_.clear();
   separable_.insert(std::move(key));
   return std::nullopt;
@@ -88,6 +89,7 @@ ConflictSource ConflictFinder::source_for(const LowerBound& claim) {
       for (const Rows& rows : claim.together) record(parts[i].rows, rows);
       for (const Part& others : classes_) {
         if (loose[others.label])
+          // A few conflicts a part are enough to cut this candidate off, and each costs an LP.
           find_inner_points(parts[i].rows, others.rows, conflicts_.size() + 4);
       }
     }

@@ -8,6 +8,7 @@
 namespace hullproof {
 
 void require_few_parts(std::size_t count) {
+  // Eight million pairs of parts, each with a plane in the search and an entry in the certificate.
   constexpr std::size_t most_parts = 4000;
   if (count <= most_parts) return;
   throw InputError(

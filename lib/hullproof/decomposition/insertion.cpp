@@ -24,6 +24,8 @@ Host InsertionPlanner::survey(std::size_t part, const Rows& rows) {
     const double margin = draft_.parts[part].label < draft_.parts[other].label
                               ? lowest + plane->back()
                               : -highest - plane->back();
+    // A plane's own points have the margin 1. Newcomers must keep 1% of it, so that it stays
+    // trusted.
     if (!(margin > 0.01)) crossed.emplace_back(margin, other);
   }
   charge(draft_.parts.size() * (20 + 0.3 * rows.size() * (cloud_.dimensions() + 8)));
@@ -55,6 +57,7 @@ FloatPlane InsertionPlanner::replane(const Sides& sides, const FloatPlane& old, 
   } else {
     std::vector<double> centre(cloud_.dimensions());
     cloud_.load(near, centre.data());
+    // The planes of a part meet near the newcomer, so the frame is centred there and magnified.
     failure = search_.run(sides, {std::move(centre), 8}, ActiveSetSearch::Goal::any_plane,
                           std::move(start), budget_);
   }
@@ -80,6 +83,7 @@ std::optional<std::size_t> InsertionPlanner::cheapest(const Sides& sides, const 
 
 Insertion InsertionPlanner::plan(const Host& host, const Rows& rows,
                                  const std::vector<double>& prices, double limit) {
+  // Each ejected point needs a home in turn, so a larger push seldom ends with fewer homeless.
   constexpr std::size_t most_ejected = 6;
   Insertion insertion{host.part, {}, {}, 0, false};
   Rows own = draft_.parts[host.part].rows;

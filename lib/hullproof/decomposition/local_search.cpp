@@ -36,6 +36,8 @@ class EjectionSearch {
       for (const std::uint32_t row : part.rows) labels_[row] = part.label;
       cells += static_cast<double>(part.rows.size()) * cloud.dimensions();
     }
+    // In seconds of counted work: about one for small data, one more for 40,000 numbers, and two
+    // minutes at most.
     allowance_ = effort * std::min(1.2 + 2.5e-5 * cells, 120.0);
   }
 
@@ -44,6 +46,8 @@ class EjectionSearch {
     for (std::size_t patience = 0; !spent();) {
       std::vector<std::size_t> order = list_parts();
       const std::size_t before = order.size();
+      // Classes that overlap need one part more than there are classes. Patience grows with the
+      // number of parts, since each push can then travel further.
       if (before <= open_.size() + 1 ||
           static_cast<double>(patience) > 64 * effort_ * std::sqrt(before))
         return;
@@ -55,6 +59,7 @@ class EjectionSearch {
         budget_.progress(fmt::format("dissolving: {} parts", count));
         if (attempt(part, patience)) count = list_parts().size();
       }
+      // Little is under 5% of the parts.
       if (20 * (before - count) < before) patience = 2 * patience + 2;
     }
   }
@@ -133,6 +138,7 @@ class EjectionSearch {
 
   /// The nearest parts of the rows' class, least obstructed first.
   std::vector<Host> hosts_for(const Rows& rows) {
+    // A survey tests the rows against every foreign part, and a distant host is seldom free.
     constexpr std::size_t surveyed = 8;
     const std::vector<double> middle = centroid(cloud_, rows);
     std::vector<std::pair<double, std::size_t>> nearest;
@@ -163,6 +169,7 @@ class EjectionSearch {
   }
 
   Insertion cheapest_push(const std::vector<Host>& hosts, const Rows& rows) {
+    // Planning a push searches for new planes, so fewer hosts are tried than are surveyed.
     constexpr std::size_t tried = 4;
     Insertion best;
     for (std::size_t k = 0; k < std::min(tried, hosts.size()); ++k) {

@@ -37,6 +37,7 @@ class Refinement {
     }
     while (!waiting_.empty()) {
       // Against a whole class, going deep first soon finds a point inside it, if there is one.
+      // Eight pairs at a time still keep the threads busy.
       const std::size_t count =
           whole_ ? std::min<std::size_t>(8, waiting_.size()) : waiting_.size();
       std::vector<OpenPair> open(waiting_.end() - count, waiting_.end());

@@ -118,6 +118,7 @@ std::optional<Decomposition> share_separators(const Cloud& cloud, Draft draft,
     result.between.emplace_back(j);
     // A large part is tested against many hyperplanes, and its vertices speak for all its points.
     Rows& rows = draft.parts[j].rows;
+    // With fewer points or parts, the hull costs more than the tests that it saves.
     if (rows.size() > 64 && draft.parts.size() > 8 && has_hull_vertices(cloud.dimensions())) {
       rows = hull_vertices(cloud.exact(), rows);
     }

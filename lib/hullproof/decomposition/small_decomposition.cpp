@@ -18,6 +18,7 @@ std::variant<Decomposition, Overlap> refine_and_dissolve(const Points& points,
   Draft refined(repeats.distinct_classes());
   if (std::optional<Overlap> inside = refine(cloud, refined, whole, budget)) return *inside;
   Draft dissolved = refined;
+  // The rest of the time is for the exact hyperplanes, without which the parts prove nothing.
   dissolve_parts(cloud, dissolved, effort, budget.share(0.6));
   const Budget finishing = budget.with_grace();
   std::optional<Decomposition> result = share_separators(cloud, std::move(dissolved), finishing);

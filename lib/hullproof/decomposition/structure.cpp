@@ -38,6 +38,7 @@ void StructureSearch::decompose() {
   if (structure_.first_overlap() == nullptr) {
     best = confirm_parts(points_, whole_classes(points_), budget_.with_grace());
   } else if (!best || best->parts.size() > 3) {
+    // Three parts are the fewest for two classes that overlap.
     Decomposition found = small_decomposition(points_, repeats_, effort_, budget_);
     if (!best || found.parts.size() < best->parts.size()) best = std::move(found);
   }

@@ -43,6 +43,7 @@ std::optional<Triple> three_squares(const Integer& value) {
     const Integer rest = value - p * p;
     const bool doubled = rest % 2 == 0;
     const Integer odd = doubled ? rest / 2 : rest;
+    // With 24 rounds GMP runs the Baillie–PSW test alone, which no known composite passes.
     if (odd % 4 != 1 || mpz_probab_prime_p(odd.get_mpz_t(), 24) == 0) continue;
     const auto [x, y] = two_squares(odd);
     return doubled ? Triple{p, x + y, x - y} : Triple{p, x, y};

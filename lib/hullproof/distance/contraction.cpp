@@ -77,6 +77,8 @@ double spectral_norm(const Layer& layer, const Vector& factors) {
   std::vector<double> x(layer.inputs);
   for (double& entry : x) entry = 1.0 * random() / std::minstd_rand::max() - 0.5;
   double length = 1;
+  // Power iteration. An estimate that is too low only makes the completion fail, and a smaller norm
+  // is then tried.
   for (int round = 0; round < 100 && length > 0; ++round) {
     std::vector<double> image(x.size());
     for (const auto& unit : units) {

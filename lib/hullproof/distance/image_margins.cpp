@@ -50,6 +50,7 @@ std::vector<Finding> image_margins(const Network& network, std::size_t depth, co
   const std::size_t width = network.layers[depth - 1].outputs();
   const std::vector<std::size_t> read = coordinates_read(network, depth);
   // The exact margin has digits in proportion to its support, for each coordinate.
+  // Two million such numbers keep it to seconds.
   const bool affordable = width * std::min(width, points.size()) * points.classes() <= 2'000'000 &&
                           width * points.size() <= 2'000'000;
   if (affordable || read.empty() || read.size() == width) {

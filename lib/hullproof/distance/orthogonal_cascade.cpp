@@ -16,6 +16,7 @@ namespace {
 /// The first point at which an output has the wrong sign.
 std::optional<std::size_t> misclassified(const Network& network, const Points& points,
                                          const Budget& budget) {
+  // Few enough points to stop soon at a wrong one, and enough to share among threads.
   constexpr std::size_t block = 512;
   for (std::size_t begin = 0; begin < points.size(); begin += block) {
     budget.poll();
@@ -87,6 +88,8 @@ std::optional<Network> completed(Network network, int bits, const Budget& budget
 /// Nothing if the rounding to these bits loses a point.
 std::optional<Network> orthogonal_at(const Network& cascade, int bits, const Points& points,
                                      const Budget& budget) {
+  // A norm near 1 keeps the margins wide. The completion needs it below 1 after rounding, so the
+  // later ones leave more room.
   for (const double norm : {0.97, 0.85, 0.5}) {
     const Network contraction = rounded_contraction(cascade, bits, norm);
     if (misclassified(contraction, points, budget)) break;
@@ -102,6 +105,7 @@ OrthogonalCascade orthogonalize(const Network& classifier, const Points& points,
   require_cascade(classifier, points);
   const Network cascade = without_unread_units(classifier);
   // Every sign is strict, so enough bits keep them all.
+  // Those of float32 and float64 come first, so that the network can be exported.
   for (int bits = 24;; bits = bits == 24 ? 53 : 2 * bits) {
     if (std::optional<Network> network = orthogonal_at(cascade, bits, points, budget)) {
       Distances distances =

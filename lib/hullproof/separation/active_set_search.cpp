@@ -8,12 +8,15 @@
 namespace hullproof {
 namespace {
 
+/// Columns have about unit length, so this is a residual of some hundred units in the last place.
 constexpr double zero_squared_residual = 1e-27;
 
 }  // namespace
 
 std::size_t ActiveSetSearch::pool_size(const Sides& sides) {
   const std::size_t n = sides.dimensions();
+  // Twice a support of n + 3 points leaves a choice; with many points, a larger pool saves passes
+  // over them all. The caps keep the pricing of the pool cheap beside such a pass.
   return std::max(std::min<std::size_t>(2 * n + 6, 256),
                   std::min<std::size_t>(sides.size() / 64, 2048));
 }
@@ -43,10 +46,13 @@ void ActiveSetSearch::load_pool(const Sides& sides, const Frame& frame, Goal goa
 /// Adds pooled points until each is within `slack` of the best margin.
 void ActiveSetSearch::descend(double slack, const Budget& budget) {
   const std::size_t length = fit_.residual().size();
+  // A short fit may turn its support over a few times. In a long one each step is dear, so the pool
+  // is renewed sooner, and the budget is polled.
   const std::size_t most = length > 128 ? 96 : 4 * length;
   for (std::size_t added = 0; added < most;) {
     const double squared = fit_.squared_residual();
     if (squared < zero_squared_residual) break;
+    // By now the updates' rounding errors are a visible share of the residual.
     if (squared < 1e-12) fit_.clean_residual();
     if (length > 128) budget.poll();
     leading_dots(columns_.data(), pool_.size(), fit_.residual(), gains_.data());
@@ -64,6 +70,7 @@ void ActiveSetSearch::descend(double slack, const Budget& budget) {
 Proposal ActiveSetSearch::run(const Sides& sides, const Frame& frame, Goal goal, Rows start,
                               const Budget& budget) {
   const std::size_t n = sides.dimensions();
+  // Any plane will do once all margins are half the best; the widest must name its exact support.
   const double slack = goal == Goal::widest_plane ? 1e-9 : 0.5;
   fit_.reset(n + 2);
   margins_.resize(sides.size());

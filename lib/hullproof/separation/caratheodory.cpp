@@ -21,6 +21,7 @@ class Crossover {
 
   /// Pivots touch only a panel of the tableau; the rest follows in one matrix product.
   void run(const Budget& budget) {
+    // Wide enough for a fast product, and narrow enough that the pivots within it stay cheap.
     constexpr Eigen::Index panel = 32;
     for (Eigen::Index end = tableau_.cols(); end > 0; end -= panel) {
       budget.poll();
@@ -48,6 +49,7 @@ class Crossover {
   /// Returns the row of the basic point that column j replaces, or −1.
   Eigen::Index hand_over(Eigen::Index j) {
     const auto column = tableau_.col(j);
+    // A smaller pivot would cost more than half of a double's digits.
     const double least_pivot = 1e-8 * column.lpNorm<Eigen::Infinity>();
     double step = weights_[others_[j]];
     Eigen::Index leaving = -1;
@@ -90,6 +92,7 @@ void reduce_support(const Sides& sides, Proposal& overlap, const Budget& budget)
   for (std::size_t k = 0; k < count; ++k) sides.load_signed(overlap.support[k], &points(0, k));
   // Pivoting among the points keeps the basis well conditioned. Taking the first independent ones
   // does not: on sparse data its inverse grows exponentially.
+  // The tolerance is just below the least pivot of the exchanges that follow.
   const FloatEchelon basis(points.transpose(), 1e-9);
   std::vector<bool> is_basic(count);
   for (const std::size_t k : basis.rows()) is_basic[k] = true;

@@ -12,6 +12,7 @@
 namespace hullproof {
 
 std::vector<Question> every_pair(const Points& points) {
+  // Two million pairs, and a claim for each. More classes are nearly always a wrong label column.
   constexpr std::size_t most_classes = 2000;
   points.require_two_classes();
   if (points.classes() > most_classes) {

@@ -9,6 +9,7 @@
 namespace hullproof {
 namespace {
 
+/// A few hundred microseconds of work, beside which starting a task costs nothing.
 constexpr std::size_t cells_a_task = 1 << 19;
 
 /// The median of a sample of each column: exact, and 0 for a column that is mostly 0.
@@ -16,6 +17,7 @@ template <class Cell>
 std::vector<Cell> column_centres(const std::vector<Cell>& cells, std::size_t n) {
   const std::size_t count = cells.size() / n;
   std::vector<Cell> centres;
+  // Odd, so that the median is a cell. A centre only has to remove an offset, so few rows do.
   std::vector<Cell> sample(std::min<std::size_t>(count, 63));
   for (std::size_t j = 0; j < n; ++j) {
     for (std::size_t k = 0; k < sample.size(); ++k) {
@@ -76,6 +78,8 @@ Cloud::Cloud(const Coordinates& coordinates, RowSpan focus) : exact_(&coordinate
     exponents_ = column_exponents(focus.empty() ? cells : near, centres);
     for (const long exponent : exponents_) scales_.push_back(std::scalbln(1.0, -exponent));
     if constexpr (std::is_same_v<Cell, std::int16_t>) {
+      // Long rows of pixels are read in place: a quarter of the memory traffic of doubles outweighs
+      // the conversion.
       if (n >= 64) {
         compact_ = cells.data();
         origin_.assign(centres.begin(), centres.end());

@@ -14,6 +14,7 @@ class RoundedNormal {
  public:
   RoundedNormal(const Cloud& cloud, const std::vector<double>& plane)
       : cloud_(cloud), normal_(plane.begin(), plane.end() - 1) {
+    // Dropping all weights below this moves a margin by a sixteenth of its own noise at most.
     const double noise = noise_level(normal_) / normal_.size() / 16;
     for (std::size_t j = 0; j < normal_.size(); ++j) {
       if (!(std::abs(normal_[j]) > noise)) {
@@ -74,6 +75,7 @@ std::optional<Hyperplane> confirm_plane(const Sides& sides, const std::vector<do
   if (normal.full_bits() == 0 || !std::isfinite(gap)) return std::nullopt;
 
   // The points nearest to the plane tell how few bits will do.
+  // That is a support, and some more that rounding could bring nearer.
   const std::size_t count = sides.dimensions() + 64;
   const Rows first = nearest_rows(sides.first, std::span(margins).first(sides.first.size()), count);
   const Rows second =
@@ -81,6 +83,7 @@ std::optional<Hyperplane> confirm_plane(const Sides& sides, const std::vector<do
   const Sides near{sides.cloud, first, second};
   margins.resize(near.size());
   long bits = 0;
+  // Bit by bit for short weights, and then in steps of 3%, which nobody sees in the result.
   for (; bits < normal.full_bits(); bits += 1 + bits / 32) {
     near.margins(normal.plane(bits).data(), margins.data());
     if (near.gap(margins) >= gap / 2) break;
@@ -98,6 +101,7 @@ std::optional<Hyperplane> confirm_normal(const Coordinates& coordinates, RowSpan
   if (!whole) return std::nullopt;
   long length = 0;
   for (const Integer& weight : normal) length = std::max<long>(length, bit_length(weight));
+  // Each trial is an exact pass over all points, so the steps are of 25%.
   for (long bits = 1; bits < length; bits += 1 + bits / 4) {
     IntegerVector shorter;
     for (const Integer& weight : normal) {

@@ -28,6 +28,8 @@ Frame Frame::whitening(const Sides& sides, const Rows& positions,
   frame.factor_.resize(n * n);
   Eigen::Map<Eigen::MatrixXd> covariance(frame.factor_.data(), n, n);
   covariance.selfadjointView<Eigen::Lower>().rankUpdate(points);
+  // Well above the rounding of the sums, so that dependent columns still factor; the second term is
+  // for points that are all the same.
   covariance.diagonal().array() += 1e-12 * covariance.trace() + 1e-30;
   if (Eigen::LLT<Eigen::Ref<Eigen::MatrixXd>>(covariance).info() != Eigen::Success) {
     frame.factor_.clear();

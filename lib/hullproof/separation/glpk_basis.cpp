@@ -19,6 +19,7 @@ bool load_distance_program(GlpkProblem& problem, const IntegerMatrix& equations)
   for (std::size_t k = 0; k < equations.columns(); ++k) {
     std::vector<GlpkProblem::Entry> entries;
     for (int j = 0; j < n + 2; ++j) {
+      // GLPK's scaling multiplies two entries, which must stay below 2^1024.
       if (bit_length(equations(j, k)) > 400) return false;
       if (equations(j, k) != 0) entries.push_back({j + 1, equations(j, k).get_d()});
     }
@@ -36,8 +37,10 @@ bool load_distance_program(GlpkProblem& problem, const IntegerMatrix& equations)
 bool optimise(GlpkProblem& problem, bool exact, int& status, const Budget& budget) {
   glp_smcp options;
   glp_init_smcp(&options);
+  // A slice is 200 pivots, or a second.
   options.it_lim = 200;
   if (exact) options.tm_lim = 1000;
+  // The simplex method usually needs a few pivots a column; fifty mean that it cycles.
   const int most =
       glp_get_it_cnt(problem.handle()) + 1000 + 50 * glp_get_num_cols(problem.handle());
   for (status = GLP_EITLIM; status == GLP_EITLIM || status == GLP_ETMLIM;) {

@@ -24,6 +24,8 @@ Proposal float_support(const Sides& sides, const Budget& budget) {
   }
   ActiveSetSearch search;
   Proposal proposal;
+  // Each round centres the frame on the last support, and so gains digits. What four leave open,
+  // the exact steps settle.
   for (int round = 0; round < 4; ++round) {
     std::vector<double> centre(n);
     double total = 0;

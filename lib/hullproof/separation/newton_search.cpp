@@ -44,6 +44,7 @@ class NormalMatrix {
 
  private:
   void update(const Rows& from, const Rows& without, double sign) {
+    // Enough columns for the matrix product to run at full speed.
     constexpr std::size_t block = 256;
     Rows changed;
     std::ranges::set_difference(from, without, std::back_inserter(changed));
@@ -95,6 +96,7 @@ double line_search(const VectorXd& shortfalls, const VectorXd& rates, double rid
   double step = 1;
   double low = 0;
   double high = std::numeric_limits<double>::infinity();
+  // Bisection alone would reach the six digits below in 20 rounds. The next step corrects the rest.
   for (int round = 0; round < 30; ++round) {
     double slope = ridge_slope + step * ridge_curvature;
     double curvature = ridge_curvature;
@@ -119,10 +121,12 @@ VectorXd least_squares_shortfalls(const Subset& subset, const NormalMatrix& norm
   VectorXd shortfalls = VectorXd::Ones(count);
   VectorXd direction;
   double last_gain = 0;
+  // Each step takes up one weak direction. If more remain, the exact test refuses the proposal.
   for (int step = 0; step < 20; ++step) {
     const VectorXd pull = subset.sum(shortfalls);
     const VectorXd newton = normal.solve(pull);
     const double gain = newton.dot(pull);
+    // The shortfalls are of size 1, so a smaller gain is rounding.
     if (!(gain > 1e-15)) break;
     direction = step == 0 ? newton : newton + gain / last_gain * direction;
     last_gain = gain;
@@ -146,17 +150,26 @@ class Newton {
   Proposal run() {
     admit_sample();
     double probed_at = std::numeric_limits<double>::infinity();
+    // The ridge reaches its floor in 13 cuts, of a few rounds each; past this, the search is
+    // cycling.
     for (int round = 0; round < 200; ++round) {
       budget_.poll();
       if (!normal_.factor(near_, ridge_)) break;
       const double before = loss_ + penalty();
       const double step = descend();
       sides_.margins(plane_.data(), margins_.data());
+      // Margins aim at 1. A thousandth of that is far above rounding, and leaves room to shorten
+      // the weights.
       if (sides_.gap(margins_) > 1e-3) return proposal(Proposal::Kind::plane);
       const double kept = (loss_ + penalty()) / before;
+      // This ridge has given what it can: no progress, or little from a step that was not cut
+      // short.
       if (kept > 0.9999 || (kept > 0.7 && step > 0.3)) {
+        // A loss that the ridge no longer explains suggests an overlap. A probe costs several
+        // factorisations, so it waits for the ridge to fall tenfold.
         if (loss_ > 20 * penalty() && ridge_ < probed_at / 10) {
           if (std::optional<Proposal> overlap = probe()) return *overlap;
+          // The capacity grows by 40% whenever it is 80% used, so it is seldom changed.
           if (5 * active_.size() > 4 * capacity_) {
             // More points make an overlap easier to find than a smaller ridge does.
             capacity_ += capacity_ * 2 / 5;
@@ -166,6 +179,7 @@ class Newton {
           probed_at = ridge_;
         }
         if (ridge_ <= least_ridge_) break;
+        // Small enough a cut that the last plane is a good start for the next ridge.
         ridge_ /= 5;
       }
       admit_violators();
@@ -189,6 +203,8 @@ class Newton {
       sides_.load_signed(k, point.data());
       squares += point.squaredNorm();
     }
+    // The ridge starts at a tenth of a point's squared length. Its floor keeps the normal matrix,
+    // whose condition is the square of the points', within the digits of a double.
     ridge_ = 0.1 * squares / admitted_.size();
     least_ridge_ = 1e-9 * ridge_;
     find_active(VectorXd::Ones(admitted_.size()));
@@ -213,6 +229,7 @@ class Newton {
     pulls_.clear();
     near_.clear();
     for (std::size_t k = 0; k < admitted_.size(); ++k) {
+      // Within 2% of the margin counts as almost active.
       if (shortfalls[k] > -0.02) near_.push_back(admitted_[k]);
       if (shortfalls[k] <= 0) continue;
       active_.push_back(admitted_[k]);
@@ -228,6 +245,7 @@ class Newton {
     VectorXd last_pull = direction;
     double last_gain = 1;
     double first_step = 0;
+    // These cost products with vectors, far less than a new factor, but the factor soon goes stale.
     for (int k = 0; k < 3; ++k) {
       const VectorXd pull =
           Subset(sides_, active_).sum(VectorXd::Map(pulls_.data(), pulls_.size())) -
@@ -250,6 +268,8 @@ class Newton {
   /// Fits the active points with almost no ridge, and drops those with no shortfall, until none
   /// is negative or nothing is left.
   std::optional<Proposal> probe() const {
+    // Against shortfalls of size 1, this is what the ridge leaves on a point that is fitted
+    // exactly.
     constexpr double negligible = 1e-6;
     NormalMatrix normal = normal_;
     for (Rows members = active_; !members.empty();) {
@@ -257,6 +277,7 @@ class Newton {
       if (!normal.factor(members, least_ridge_ / 10)) break;
       const VectorXd shortfalls =
           least_squares_shortfalls(Subset(sides_, members), normal, members.size());
+      // An exact fit s has |s|² = Σ s, which is above 1 unless s = 0.
       if (!(shortfalls.squaredNorm() > 0.5)) break;
       Proposal overlap{Proposal::Kind::overlap, {plane_.begin(), plane_.end()}, {}, {}};
       for (std::size_t k = 0; k < members.size(); ++k) {
@@ -299,6 +320,8 @@ class Newton {
 
 bool newton_pays(const Sides& sides) {
   const std::size_t n = sides.dimensions();
+  // Below 64 dimensions the active-set steps are cheap. Above 4,096 the n × n matrices pass 128 MB
+  // each, and with fewer points than dimensions most of their work is wasted.
   return n >= 64 && n <= 4096 && sides.size() >= n;
 }
 

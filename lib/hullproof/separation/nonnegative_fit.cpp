@@ -50,6 +50,7 @@ bool NonnegativeFit::add(std::uint32_t id, const double* column) {
     for (std::size_t i = 0; i < k; ++i) r(k)[i] += scratch_[i];
     after = product(q(k), fresh);
   }
+  // What is left of the column is a few units in the last place, so it depends on the others.
   if (after <= 1e-29 * before) return false;
   r(k)[k] = std::sqrt(after);
   const double scale = 1 / r(k)[k];
@@ -69,6 +70,7 @@ void NonnegativeFit::solve_unconstrained() {
   for (std::size_t k = ids_.size(); k-- > 0;) {
     const double* column = r(k);
     const double value = scratch_[k] /= column[k];
+    // The vector kernel pays only for long columns.
     if (k > 32) {
       subtract_leading(column, 1, &value, {scratch_.data(), k});
     } else {

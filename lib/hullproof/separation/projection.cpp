@@ -111,6 +111,8 @@ Hyperplane hyperplane_within(const Coordinates& coordinates, IntegerVector norma
   const Rational reach = fraction(above - below, 4 * coordinates.denominator());
   // Rounding to a multiple of 2^step moves by half of that at most, so the loop ends in a few
   // turns.
+  // The lengths give the logarithm of `reach` to within 1, and a start above that finds the
+  // roundest threshold.
   long step = static_cast<long>(bit_length(reach.get_num())) - bit_length(reach.get_den()) + 4;
   Rational threshold = 0;
   for (; abs(threshold - middle) > reach; --step) {

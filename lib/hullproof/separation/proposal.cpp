@@ -34,11 +34,13 @@ SomeSides::SomeSides(const Sides& all, RowSpan positions) : cloud_(all.cloud) {
 double noise_level(std::span<const double> plane) {
   double length = 0;
   for (const double entry : plane) length += std::abs(entry);
+  // The cloud's entries are at most 1, so this is some fifty units in the last place of a margin.
   return 1e-14 * length;
 }
 
 Rows smallest_below(std::span<const double> margins, double limit, std::size_t count) {
   std::vector<std::pair<double, std::uint32_t>> found;
+  // Selecting only when four times too many are held keeps the time linear.
   found.reserve(std::min(margins.size(), 4 * count + 1));
   const auto keep_smallest = [&] {
     std::nth_element(found.begin(), found.begin() + count, found.end());

@@ -20,10 +20,12 @@ namespace {
 /// from the support, where the sides do not meet, the shape of the data matters little.
 Frame frame_for(const Sides& sides, const Proposal& earlier, double sample_share) {
   const std::size_t n = sides.dimensions();
+  // Whitening needs an n × n covariance: too large, or singular.
   if (n > 4096 || sides.size() < n) return {std::vector<double>(n), 1 / std::sqrt(n)};
   Rows positions = earlier.support;
   std::vector<double> weights = earlier.weights;
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  // Eight points a dimension give a covariance that is right to a small factor, which is enough.
   const std::size_t count = std::min(sides.size(), 8 * n + 256);
   for (std::size_t k = 0; k < count; ++k) {
     positions.push_back(k * sides.size() / count);
@@ -41,6 +43,8 @@ Proposal search_whitened(const Sides& sides, const Proposal& earlier, double sam
 /// A sample costs little. It either overlaps, or gives a support that few passes over all the
 /// points will complete.
 Proposal search_from_sample(const Sides& sides, const Budget& budget) {
+  // The samples cost a fifteenth of the whole together, and the last has over a hundred points a
+  // dimension.
   constexpr std::size_t stride = 16;
   if (sides.size() < 2000 * (sides.dimensions() + 2)) return search_whitened(sides, {}, 1, budget);
   Rows positions;
@@ -95,6 +99,7 @@ Separation settle(const Sides& sides, Proposal proposal, int straightenings, con
   if (const std::optional<Layer> map = straightenings > 0 ? straightening(sides) : std::nullopt) {
     return settle_mapped(sides, *map, {}, straightenings - 1, budget);
   }
+  // The frame moves from the whole cloud towards the last support, and magnifies a thin gap there.
   for (const double sample_share : {1.0, 1e-4, 1e-10}) {
     proposal = search_whitened(sides, proposal, sample_share, budget);
     if (auto answer = confirm(sides, proposal, budget)) return std::move(*answer);
@@ -116,6 +121,7 @@ Proposal propose(const Sides& sides, const Budget& budget) {
 }
 
 Separation decide(const Sides& sides, Proposal proposal, const Budget& budget) {
+  // Each straightening gains up to 50 bits; data that needs more goes to the exact route.
   return settle(sides, std::move(proposal), 3, budget);
 }
 
