@@ -7,8 +7,13 @@ foreach(target hullproof-checker hullproof)
   install(TARGETS ${target} EXPORT ${target}-targets)
   install(EXPORT ${target}-targets NAMESPACE hullproof:: DESTINATION ${config_folder})
 endforeach()
-install(DIRECTORY lib/hullproof checkers/include/hullproof_check TYPE INCLUDE
-        FILES_MATCHING PATTERN *.hpp)
+install(DIRECTORY checkers/include/hullproof_check TYPE INCLUDE)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cmake/public-headers.txt)
+file(STRINGS cmake/public-headers.txt public_headers)
+foreach(header ${public_headers})
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES lib/hullproof/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/hullproof/${folder})
+endforeach()
 write_basic_package_version_file(hullproof-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/hullproof-config.cmake cmake/dependencies.cmake
               ${PROJECT_BINARY_DIR}/hullproof-config-version.cmake

@@ -13,5 +13,8 @@ endif()
 add_executable(prove-xor prove_xor.cpp)
 target_link_libraries(prove-xor PRIVATE hullproof::hullproof)
 
+add_executable(separate-file separate_file.cpp)
+target_link_libraries(separate-file PRIVATE hullproof::hullproof)
+
 add_executable(verify verify.cpp)
 target_link_libraries(verify PRIVATE hullproof::checker)
