@@ -22,6 +22,7 @@ LAYERS = [
     "distance",
     "constructions",
     "audit",
+    "regions",
     "solvers",
     "hunt",
     "certificate",
