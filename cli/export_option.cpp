@@ -46,7 +46,7 @@ Exit ExportOption::finish(const Run& run, const Certified& result, bool has_netw
                        fmt::format("{} holds the exact weights as {}", printable(*path_), name));
     if (onnx->unsafe && points != nullptr) {
       answer.fields["export"]["unsafe_points"] = onnx->unsafe->size();
-      answer.uncertified("export", safety_words(*onnx->unsafe, *points, name));
+      answer.line(safety_words(*onnx->unsafe, *points, name));
     }
   } else if (path_ && has_network) {
     answer.fields["export"] = nullptr;

@@ -1,29 +1,41 @@
-// Any bytes are a network or an error, and a network's float program computes the same function.
+// Any bytes are a network or an error. A network's steps, folded graph and chain are one function,
+// and the checker accepts the rounding bounds that are proposed for it.
 #include <cstdint>
 #include <cstdlib>
 
-#include "hullproof/certificate/certificate.hpp"
+#include "hullproof/certificate/float_claims.hpp"
 #include "hullproof/certificate/network_file.hpp"
-#include "hullproof/rounding/error_bound.hpp"
 #include "hullproof/run/input_error.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace hullproof;
   InputFile file("input", {reinterpret_cast<const char*>(data), size});
-  StoredNetwork stored;
+  std::optional<StoredGraph> stored;
   try {
     // No folder has this name, so external data is never opened.
-    stored = read_network(file, "", Reading::with_program);
+    stored = read_graph(file, "");
   } catch (const InputError&) {
     return 0;
   } catch (const Rejected&) {
     return 0;
   }
   Vector input;
-  for (std::size_t j = 0; j < stored.network.inputs(); ++j)
-    input.emplace_back(data[j % size] - 100);
-  const ErrorBound bound(stored.program.value(), Precision::float32);
-  const Vector traced = bound.at(Coordinates(std::vector<Vector>{input}), 0).exact;
-  if (traced != evaluate(stored.network, input)) std::abort();
+  for (std::size_t j = 0; j < stored->graph.inputs(); ++j) input.emplace_back(data[j % size] - 100);
+  const Vector outputs = evaluate(stored->graph, input);
+  if (outputs != evaluate(stored->program, input)) std::abort();
+  if (stored->chain && stored->graph != graph_of(*stored->chain)) std::abort();
+  if (!stored->program.describes_floats()) return 0;
+  const Points points({input}, {"only"});
+  Certificate certificate(points);
+  certificate.set_graph(stored->program);
+  add_rounding(certificate,
+               bounded_outputs(stored->program, points.coordinates(), Precision::float32),
+               Precision::float32);
+  try {
+    if (certificate.has_claims()) certificate.check();
+  } catch (const Rejected& error) {
+    if (std::string_view(error.what()).find("(rounding): row") != std::string_view::npos)
+      std::abort();
+  }
   return 0;
 }

@@ -8,9 +8,11 @@ hullproof_add_sources(hullproof-tests)
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The time goes into compiling the tests, not into running them.
 target_compile_options(hullproof-tests PRIVATE -O0)
-target_compile_definitions(hullproof-tests PRIVATE CATCH_CONFIG_FAST_COMPILE)
+target_compile_definitions(hullproof-tests PRIVATE CATCH_CONFIG_FAST_COMPILE ONNX_ML=1
+                           ONNX_NAMESPACE=onnx)
 target_include_directories(hullproof-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(hullproof-tests PRIVATE hullproof::hullproof Catch2::Catch2 rapidcheck)
+target_link_libraries(hullproof-tests PRIVATE hullproof::hullproof Catch2::Catch2 rapidcheck
+                      hullproof::onnx_proto protobuf::libprotobuf)
 catch_discover_tests(hullproof-tests WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
                      PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 

@@ -76,6 +76,8 @@ std::string check_claim(Facts& facts, const Json& claim, std::size_t index) {
       {"counterexample", {check_counterexample, 2}},
       {"robust", {check_robust, 2}},
       {"broken", {check_broken, 2}},
+      {"rounding", {check_rounding, 2}},
+      {"float_classification", {check_float_classification, 2}},
   };
   require(claim.contains("kind") && claim["kind"].is_string(), "claim ", index, " has no kind");
   const auto& kind = claim["kind"].get_ref<const std::string&>();

@@ -12,15 +12,18 @@
 namespace hullproof::cli {
 namespace {
 
-void describe_worst(const Deviation& worst, const Points& points, Answer& answer) {
+void describe_worst(const Deviation& worst, const Points& points, bool certified, Answer& answer) {
   answer.fields["worst"] = {
       {"row", worst.row + 1},
       {"line", points.line(worst.row)},
       {"output", worst.output},
-      {"given", decimal_or_fraction(worst.given)},
+      {"given", stands_for_non_finite(worst.given)
+                    ? nlohmann::json()
+                    : nlohmann::json(decimal_or_fraction(worst.given))},
       {"exact", decimal_or_fraction(worst.exact)},
       {"bound", decimal_or_fraction(decimal_towards(Towards::above, worst.bound, 10))}};
-  answer.uncertified("worst", deviation_words(worst, points));
+  const std::string words = deviation_words(worst, points);
+  certified ? answer.line(words) : answer.uncertified("worst", words);
 }
 
 void describe_changes(const Comparison& comparison, const StoredGraph& stored, const Points& points,
@@ -39,11 +42,21 @@ void describe_changes(const Comparison& comparison, const StoredGraph& stored, c
   }
 }
 
+void describe_tolerance(const Rational& tolerance, LastActivation last, Answer& answer) {
+  answer.fields["tolerance"] = decimal_or_fraction(tolerance);
+  answer.line(
+      fmt::format("the outputs are taken as results of the last {}, which is assumed to add an "
+                  "error of at most {}{}",
+                  name_of(last), bound_text(Towards::above, tolerance),
+                  last == LastActivation::log_softmax ? " times the sizes involved" : ""));
+}
+
 struct CompareCommand {
   std::string network;
   DataOptions data;
   std::string outputs;
   std::optional<std::string> precision;
+  std::optional<std::string> kind;
   Run run;
 
   void declare(Command& command) {
@@ -53,6 +66,9 @@ struct CompareCommand {
     command.reads("OUTPUTS");
     command.choice("--precision", precision, {"float32", "float64"},
                    "The precision of that program (required)");
+    command.choice(
+        "--outputs", kind, {"scores", "probabilities"},
+        "Whether they come before or after a last Softmax or Sigmoid; by default, the nearer");
     run.declare_junit(command);
     run.declare(command);
   }
@@ -60,19 +76,25 @@ struct CompareCommand {
   Exit operator()() {
     if (!precision) throw InputError("give the run's --precision: float32 or float64");
     CompareResult result =
-        run(CompareJob{network, data.source(), outputs, precision_named(*precision)});
+        run(CompareJob{network, data.source(), outputs, precision_named(*precision),
+                       kind ? std::optional(*kind == "probabilities") : std::nullopt});
     const Comparison& comparison = result.comparison;
     const Points& points = result.inputs.points;
     Answer answer;
     answer.count(Counts(result.inputs));
-    if (comparison.worst) describe_worst(*comparison.worst, points, answer);
+    const bool certified = !result.tolerance;
+    answer.fields["outputs_are"] = certified ? "scores" : "probabilities";
+    if (result.tolerance)
+      describe_tolerance(*result.tolerance, result.network->last_activation, answer);
+    if (comparison.worst) describe_worst(*comparison.worst, points, certified, answer);
     describe_changes(comparison, *result.network, points, answer);
     const std::optional<bool> passed = comparison.passed();
     answer.fields["verdict"] = !passed ? "undecided" : *passed ? "passed" : "failed";
     answer.fields["rows_outside"] = comparison.outside.size();
-    answer.uncertified("verdict");
+    if (!certified) answer.uncertified("verdict");
     auto& [name, outcome, detail] = result.expectations.at(0);
-    answer.verdict(outcome, outcome == Outcome::met ? name + " (not certified)" : detail);
+    answer.verdict(outcome,
+                   outcome == Outcome::met ? name + (certified ? "" : " (not certified)") : detail);
     name = fmt::format("{} is a {} run of {}", outputs, *precision, network);
     return run.finish(result, std::move(answer));
   }

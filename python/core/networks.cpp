@@ -103,9 +103,10 @@ py::dict audit_stored(const HeldNetwork& stored, const std::optional<PlainData>&
 
 py::dict compare_stored(const HeldNetwork& stored, const PlainData& inputs,
                         const Coordinates& outputs, const std::string& precision,
-                        const Limits& limits) {
+                        std::optional<bool> probabilities, const Limits& limits) {
   CompareResult result =
-      run(CompareJob{stored, source_of(inputs), outputs, precision_named(precision)}, limits);
+      run(CompareJob{stored, source_of(inputs), outputs, precision_named(precision), probabilities},
+          limits);
   py::dict fields = certified_fields(result);
   const Comparison& comparison = result.comparison;
   const auto deviation = [](const Deviation& it) {
@@ -116,6 +117,7 @@ py::dict compare_stored(const HeldNetwork& stored, const PlainData& inputs,
   for (const Deviation& it : comparison.outside) outside.append(deviation(it));
   for (const ChangedClass& it : comparison.changed) changed.append(it.row);
   fields["passed"] = comparison.passed();
+  fields["tolerance"] = result.tolerance;
   fields["outside"] = outside;
   fields["changed_rows"] = changed;
   if (comparison.worst) fields["worst"] = deviation(*comparison.worst);

@@ -59,6 +59,12 @@ def prove(
 ) -> dict[str, Any]: ...
 def audit(network: Network, data: _Data | None, limits: _Limits, /) -> dict[str, Any]: ...
 def compare(
-    network: Network, inputs: _Data, outputs: Coordinates, precision: str, limits: _Limits, /
+    network: Network,
+    inputs: _Data,
+    outputs: Coordinates,
+    precision: str,
+    probabilities: bool | None,
+    limits: _Limits,
+    /,
 ) -> dict[str, Any]: ...
 def probe(network: Network, data: _Data, margin: bool, limits: _Limits, /) -> dict[str, Any]: ...

@@ -1,6 +1,7 @@
 """Arrays, lists and labels as the library takes them, with nothing rounded."""
 
 import io
+import math
 import sys
 from collections.abc import Hashable, Iterable
 from fractions import Fraction
@@ -53,6 +54,14 @@ def coordinates(rows: ArrayLike) -> _core.Coordinates:
         if len(row) != len(table[0]):
             raise InputError(f"row {index} has {len(row)} numbers, and row 0 has {len(table[0])}")
     return _core.Coordinates([[number(value) for value in row] for row in table])
+
+
+def with_stand_ins(values: ArrayLike) -> ArrayLike:
+    """Infinity and NaN become the largest double, which is past every bound on a float run."""
+    values = plain(values)
+    if isinstance(values, list | tuple):
+        return [with_stand_ins(value) for value in values]
+    return sys.float_info.max if isinstance(values, float) and not math.isfinite(values) else values
 
 
 def data(origin: str | _core.Points, labelled: bool, divide: Divisor) -> Data:

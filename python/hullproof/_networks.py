@@ -154,6 +154,8 @@ class Comparison(Certified):
     #: The worst output of each row that is outside its bound.
     outside: list[Deviation]
     changed_rows: list[int]
+    #: Only for probabilities: the error that is assumed of the last Softmax or Sigmoid itself.
+    tolerance: Fraction | None = None
 
     def __bool__(self) -> bool:
         return self.passed is True
@@ -204,15 +206,21 @@ def compare(
     outputs: ArrayLike,
     precision: Precision,
     *,
+    probabilities: bool | None = None,
     divide: Divisor = None,
     time_limit: float | None = None,
 ) -> Comparison:
-    """Could a correct run in this precision, in any order of summation, give these outputs?"""
+    """Could a correct run in this precision, in any order of summation, give these outputs?
+
+    `probabilities` says whether they come after the model's last Softmax or Sigmoid. By default
+    they are taken for whichever they are nearer to.
+    """
     found = _core.compare(
         Network(network)._core,
         _exact.inputs(inputs, divide),
-        _exact.coordinates(outputs),
+        _exact.coordinates(_exact.with_stand_ins(outputs)),
         precision,
+        probabilities,
         _exact.limits(time_limit, 0),
     )
     return Comparison(
@@ -222,5 +230,6 @@ def compare(
         Deviation(*found["worst"]) if "worst" in found else None,
         [Deviation(*fields) for fields in found["outside"]],
         found["changed_rows"],
+        found["tolerance"],
         notices=found["notices"],
     )

@@ -13,6 +13,7 @@ from conftest import ROOT
 from onnx import helper, numpy_helper
 
 TRICKY = ROOT / "tests" / "inputs" / "tricky"
+FAULTS = ROOT / "tests" / "inputs" / "faults"
 ONNXRUNTIME = """
 import sys, numpy, onnxruntime
 session = onnxruntime.InferenceSession(sys.argv[1])

@@ -3,6 +3,7 @@
 from fractions import Fraction
 from itertools import combinations
 
+from reference_floats import FloatClaims
 from reference_graph import GraphClaims, Node, read_graph, read_reading, run_graph
 from reference_values import (
     Wrong,
@@ -81,7 +82,7 @@ def graph_of(layers):
     return nodes
 
 
-class Reference(GraphClaims):
+class Reference(FloatClaims, GraphClaims):
     def __init__(self, document):
         self.version = count(document["version"], 1, 2)
         keys(

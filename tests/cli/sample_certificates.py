@@ -467,6 +467,46 @@ SAMPLES |= {
     ),
 }
 
+# At x = 1, with u = 2^-24: node 1 errs by 9u, and node 4 adds 7u + 2 * 4u of its own. Following
+# node 4 back cancels the two copies of 9u. Printing adds u. At x = -1 only the bias is left.
+COPIES = [
+    affine(1, (0, ["3"]), roundings=1),
+    affine(2, (1, ["1", "1"]), roundings=0),
+    {"rectifies": 2},
+    affine(1, (3, ["1 -1"]), bias="1", roundings=1),
+]
+
+SAMPLES |= {
+    "rounding": graph_certificate(
+        [
+            claim(
+                "rounding",
+                precision="float32",
+                rows="0 1",
+                runs=[
+                    {
+                        "errors": "33 /33554432",
+                        "tightened": [{"node": 4, "from": 0, "units": "0"}],
+                        "given": "16777232 /16777216",
+                    },
+                    {"errors": "5 /33554432", "tightened": [], "given": "16777219 /16777216"},
+                ],
+                outside="1",
+            )
+        ],
+        1,
+        COPIES,
+        ("ab", ["1", "-1"]),
+    ),
+    # Each output errs by about 5/8 near the boundary, and by 17/16 on the whole range.
+    "float classification": certificate(
+        [claim("float_classification", precision="float32", except_="3")],
+        ("aabb", ["1048575", "0", "2097152", "2097153 /2"]),
+        [layer("linear", ["-1", "1"], "1048576 -1048576")],
+    )
+    | {"version": 2},
+}
+
 REMOVED = object()
 
 

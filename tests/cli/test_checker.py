@@ -20,6 +20,37 @@ from sample_certificates import (
 
 # A sample, words of its statement, and changes to it: the place, the value, words of the rejection.
 RULES = {
+    "rounding": (
+        "every float32 run stays within the listed bounds of the exact outputs. No such run gives "
+        "the given outputs at row 1.",
+        ("claims 0 runs 0 errors", "16 /16777216", "row 0: the error of output 0"),
+        ("claims 0 runs 1 errors", "2 /16777216", "row 1: the error of output 0"),
+        ("claims 0 runs 0 tightened", [], "row 0: the error of output 0"),
+        ("claims 0 runs 0 tightened 0 from", 2, "row 0: the error of output 0"),
+        ("claims 0 runs 0 tightened 0 from", 4, "from is not an integer from 0 to 3"),
+        ("claims 0 runs 0 tightened 0 units", "1", "not an index below 1"),
+        ("claims 0 runs 0 given", "16777233 /16777216", "outside their bounds at rows 0, 1"),
+        ("claims 0 runs 1 given", REMOVED, "given"),
+        ("claims 0 runs 1", REMOVED, "1 runs for 2 rows"),
+        ("claims 0 outside", "", "outside their bounds at row 1"),
+        ("claims 0 outside", REMOVED, "given"),
+        ("claims 0 rows", "", "is empty"),
+        ("claims 0 precision", "float16", "unknown precision"),
+        ("graph nodes 1 roundings", REMOVED, "node 2 has no roundings"),
+        ("graph nodes 1 roundings", 1, "row 0: the error of output 0"),
+        ("points rows 0", str(2**126), "row 0: a run may overflow"),
+    ),
+    "float classification": (
+        "In every float32 run, the output of its class is the one largest at each of the 4 points "
+        "but row 3.",
+        ("claims 0 except", REMOVED, "at row 3, rounding may close the lead of output 1"),
+        ("claims 0 except", "0 1 2 3", "no point is left"),
+        ("points rows 0", "2097151 /2", "at row 0, rounding may close"),
+        ("points rows 2", str(2**127), "at row 2, rounding may close"),
+        ("points labels", "0 1 1 1", "at row 1, rounding may close"),
+        ("network layers 0 activation", "bidirectional", "one output for each"),
+        ("version", 1, "later version"),
+    ),
     "graph values": (
         "the network is the one before its last Softmax",
         ("version", 1, 'unknown key "graph"'),

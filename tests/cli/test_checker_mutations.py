@@ -17,6 +17,7 @@ from sample_certificates import (
 )
 
 WORDS = [
+    ["float32", "float64"],
     ["relu", "linear", "leaky", "bidirectional"],
     ["separation", "overlap", "margin"],
 ]

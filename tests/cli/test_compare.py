@@ -1,11 +1,12 @@
 """Correct float runs pass in any order of summation, and faulty ones fail."""
 
 import json
+import shutil
 from itertools import pairwise
 
 import numpy as np
 import pytest
-from networks import layer, model, node, save, typed_network
+from networks import FAULTS, layer, model, node, onnxruntime_outputs, save, typed_network
 
 STEPS = {
     "MatMul": np.matmul,
@@ -50,7 +51,7 @@ class Run:
         return compare(self.hullproof, "net.onnx", self.inputs, outputs, status, precision)
 
 
-def compare(hullproof, network, inputs, outputs, status, precision="float32"):
+def compare(hullproof, network, inputs, outputs, status, precision="float32", options=()):
     np.save(hullproof.folder / "x.npy", np.array(inputs, dtype=float))
     np.save(hullproof.folder / "y.npy", outputs)
     arguments = [
@@ -61,6 +62,7 @@ def compare(hullproof, network, inputs, outputs, status, precision="float32"):
         "--precision",
         precision,
         "--json",
+        *options,
     ]
     return json.loads(hullproof.run(*arguments, status=status).stdout)
 
@@ -179,3 +181,96 @@ def test_outputs_must_fit(hullproof):
         )
         assert "where 2 rows of 1 are needed" in result.stderr
     assert "--precision" in hullproof.run("compare", network, "x.csv", "x.csv", status=2).stderr
+
+
+def test_the_verdict_is_in_the_certificate(hullproof):
+    run = Run(hullproof)
+    outputs = run.outputs()
+    keep = ["-o", "certificate.json"]
+    compare(hullproof, "net.onnx", run.inputs, outputs, 0, options=keep)
+    assert "The given outputs are within those bounds" in hullproof.verify()
+    outputs[[3, 8]] += 0.01
+    compare(hullproof, "net.onnx", run.inputs, outputs, 1, options=keep)
+    assert "No such run gives the given outputs at rows 3, 8." in hullproof.verify()
+    hullproof.run("check", "certificate.json", "--network", "net.onnx", "--data", "x.npy")
+
+
+def test_a_deep_network_keeps_a_tight_bound(hullproof):
+    run = Run(hullproof, widths=(20, *[40] * 30, 5))
+    run.inputs = run.inputs[:6]
+    assert run.compare(run.outputs(), 0)["verdict"] == "passed"
+    assert run.compare(run.outputs("f2"), 1)["rows_outside"] > 2
+
+
+def test_a_fused_normalisation_passes(hullproof):
+    # The mean nearly cancels the product, and a fused run adds every term to it.
+    rng = np.random.default_rng(2)
+    w, x = rng.uniform(0, 1e-3, (300, 1)).astype("f4"), rng.uniform(0, 1, (20, 300)).astype("f4")
+    constants = {"w": w, "s": [3], "b": [3e3 / 0.7**0.5], "m": [1e3], "v": [0.7]}
+    nodes = [node("MatMul", "x w", "t"), node("BatchNormalization", "t s b m v", "y", epsilon=0.0)]
+    network = save(hullproof, model(nodes, constants, [1, 300]))
+    factor = np.float32(3) / np.sqrt(np.float32(0.7))
+    terms = np.hstack([np.full((20, 1), -1e3, "f4") * factor, x * (w.T * factor)])
+    outputs = np.cumsum(terms, axis=1)[:, -1:] + np.float32(constants["b"][0])
+    assert compare(hullproof, network, x, outputs, 0)["verdict"] == "passed"
+    refused = hullproof.run(
+        "compare", network, "x.npy", "y.npy", "--precision", "float64", status=2
+    )
+    assert "rounded to float32" in refused.stderr
+
+
+ENDINGS = {
+    "Softmax": (4, [node("Softmax", "t", "y")]),
+    "LogSoftmax": (4, [node("LogSoftmax", "t", "y")]),
+    "Sigmoid": (4, [node("Sigmoid", "t", "y")]),
+    "one Sigmoid": (1, [node("Sigmoid", "t", "y")]),
+    "two classes": (
+        1,
+        [node("Sigmoid", "t", "p"), node("Sub", "one p", "q"), node("Concat", "q p", "y", axis=1)],
+    ),
+    "one against the rest": (
+        4,
+        [node("Sigmoid", "t", "p"), node("Normalizer", "p", "y", domain="ai.onnx.ml", norm="L1")],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", ENDINGS)
+def test_probabilities_pass_as_a_runtime_gives_them(hullproof, name):
+    width, ending = ENDINGS[name]
+    rng = np.random.default_rng(4)
+    weights = rng.normal(size=(3, width)).astype("f4")
+    inputs = (rng.normal(size=(300, 3)) * 10 ** rng.uniform(-2, 1.5, (300, 1))).astype("f4")
+    if "rest" in name:  # Where every Sigmoid is 0 in floats, their shares are not defined.
+        inputs = inputs[(inputs @ weights).max(axis=1) > -10]
+    proto = model([node("MatMul", "x w", "t"), *ending], {"w": weights, "one": 1}, ["n", 3])
+    proto.opset_import.add(domain="ai.onnx.ml", version=1)
+    network = save(hullproof, proto)
+    outputs = onnxruntime_outputs(hullproof, network, inputs)
+    answer = compare(hullproof, network, inputs, outputs, 0)
+    assert answer["outputs_are"] == "probabilities" and 0 < float(answer["tolerance"]) < 2e-6
+    assert compare(hullproof, network, inputs, outputs.astype("f2"), 1)["rows_outside"] > 200
+    assert compare(hullproof, network, inputs, inputs @ weights, 0)["outputs_are"] == "scores"
+    compare(hullproof, network, inputs, outputs, 1, options=["--outputs", "scores"])
+
+
+@pytest.mark.parametrize(
+    ("network", "data", "status"),
+    [
+        ("mid_overflow", "mid_overflow", 3),
+        ("sizes_gather", "sizes_gather", 0),
+        ("sizes_sub", "sizes_sub", 0),
+        ("inf_output", "inf_output", 3),
+        ("inf_output", "nan_output", 1),
+    ],
+)
+def test_runs_at_the_edges(hullproof, network, data, status):
+    for name in (f"{network}.onnx", f"{data}.npy", f"{data}.out.npy"):
+        shutil.copy(FAULTS / name, hullproof.folder)
+    outputs = np.load(FAULTS / f"{data}.out.npy")
+    np.savetxt(hullproof.folder / "out.csv", outputs, delimiter=",")
+    for given in (f"{data}.out.npy", "out.csv"):
+        arguments = [f"{network}.onnx", f"{data}.npy", given, "--precision", "float32"]
+        result = hullproof.run("compare", *arguments, "--junit", "junit.xml", status=status)
+        assert ("infinite or NaN" in result.stdout) == (status == 1)
+        assert "<failure" in (hullproof.folder / "junit.xml").read_text() or status != 1

@@ -117,3 +117,11 @@ def test_thin_margins(hullproof, real_data, arguments):
         == 0
     )
     assert_onnxruntime_classifies(hullproof)
+
+
+def test_float_runs_are_certified_only_with_an_export(hullproof):
+    path = hullproof.write("xor.csv", XOR)
+    export(hullproof, path)
+    assert "In every float32 run, the output of its class is the one largest" in hullproof.verify()
+    hullproof.certified("prove", path)
+    assert json.loads((hullproof.folder / "certificate.json").read_text())["version"] == 1

@@ -9,6 +9,7 @@ import pytest
 from conftest import BIN
 from limits import capped
 from networks import (
+    FAULTS,
     TRICKY,
     exact_outputs,
     layer,
@@ -203,6 +204,106 @@ def test_a_fixed_batch_is_no_part_of_the_input(hullproof):
     assert exact_outputs(hullproof, save(hullproof, whole_input), [[1, 1]]) == [[2, 3]]
 
 
+@pytest.mark.parametrize(
+    ("name", "outputs"),
+    [
+        ("int_div", [3, 6, 9, 12]),
+        ("false_batch", [1, 30, 2, 40]),
+        ("squeeze_empty_axes", [11, 22, 13, 24]),
+    ],
+)
+def test_models_that_are_easily_misread(hullproof, name, outputs):
+    inputs = np.load(FAULTS / f"{name}.npy").reshape(1, -1)
+    assert exact_outputs(hullproof, FAULTS / f"{name}.onnx", inputs) == [outputs]
+
+
+def test_models_that_compute_something_else_are_refused(hullproof):
+    assert "over all outputs" in refusal(hullproof, str(FAULTS / "softmax_groups.onnx"))
+    assert "training mode" in refusal(hullproof, str(FAULTS / "dropout6_training.onnx"))
+
+
+@pytest.mark.parametrize("name", ["shape_start_end", "slice", "gather"])
+def test_index_arithmetic_leaves_a_chain(hullproof, name):
+    assert len(hullproof.certified("audit", FAULTS / f"{name}.onnx")["layers"]) == 1
+
+
+def test_a_constant_is_rounded_before_it_is_cut_to_an_integer(hullproof):
+    # Exactly, the float nearest to 0.7 times 10 is below 7. In floats it is 7.
+    nodes = [node("Mul", "a b", "p"), node("Floor", "p", "w"), node("Add", "x w", "y")]
+    assert exact_outputs(
+        hullproof, save(hullproof, model(nodes, {"a": 0.7, "b": 10}, [1])), [[0]]
+    ) == [[7]]
+
+
+def test_an_infinite_bound_does_not_clip(hullproof):
+    proto = model([node("Clip", "x low high", "y")], {"low": -np.inf, "high": 2}, [2])
+    assert exact_outputs(hullproof, save(hullproof, proto), [[-1e30, 3]]) == [[-1e30, 2]]
+
+
+@pytest.mark.parametrize("transform", ["NONE", "SOFTMAX", "LOGISTIC"])
+def test_linear_models_from_scikit_learn(hullproof, transform):
+    ml = {"domain": "ai.onnx.ml"}
+    linear = {"coefficients": [1.0, 0, 0, 2], "intercepts": [0.5, 0], "post_transform": transform}
+    nodes = [
+        node("Scaler", "x", "s", offset=[1.0, 2], scale=[0.5, 4], **ml),
+        node(
+            "LinearClassifier", "s", "label y", classlabels_strings=["cat", "dog"], **linear, **ml
+        ),
+    ]
+    proto = model(nodes, {}, ["n", 2], outputs="label y")
+    result = hullproof.run("eval", save(hullproof, proto), hullproof.write("p.csv", "3,3\n"))
+    assert "line 1: 1.5, 8 -> dog" in result.stdout
+    assert ("without its post_transform" in result.stderr) == (transform != "NONE")
+    proto = model([node("LinearRegressor", "x", "y", targets=2, **linear, **ml)], {}, ["n", 2])
+    if transform == "NONE":
+        assert exact_outputs(hullproof, save(hullproof, proto), [[3, 3]]) == [[3.5, 6]]
+    else:
+        assert "post_transform" in refusal(hullproof, proto)
+
+
+def test_one_sigmoid_gives_two_classes(hullproof):
+    nodes = [node("MatMul", "x w", "t"), node("Sigmoid", "t", "y")]
+    network = save(hullproof, model(nodes, {"w": [[2]]}, ["n", 1]))
+    answer = hullproof.certified("eval", network, hullproof.write("p.csv", "3,1\n-1,0\n"))
+    assert (answer["outputs"], answer["correct"]) == ([["0", "6"], ["0", "-2"]], 2)
+
+
+def test_a_graph_is_tied_to_its_file(hullproof):
+    def residual(weight, pads=(1, 1)):
+        nodes = [
+            node("Conv", "x w", "t", pads=pads),
+            node("Relu", "t", "r"),
+            node("Add", "r x", "y"),
+        ]
+        return save(hullproof, model(nodes, {"w": [[[1, weight, 3]]]}, [1, 1, 3]))
+
+    answer = hullproof.certified("eval", residual(2), hullproof.write("p.csv", "1,-2,3\n"))
+    assert answer["outputs"] == [["1", "4", "7"]]
+    tie = ["check", "certificate.json", "--data", "p.csv", "--network"]
+    assert "holds the same network" in hullproof.run(*tie, residual(2)).stdout
+    hullproof.run(*tie, "certificate.json")
+    assert (
+        "in node 1 unit 1's weight 1 is 2 in the certificate and 5"
+        in hullproof.run(*tie, residual(5), status=1).stdout
+    )
+    assert "another shape" in hullproof.run(*tie, residual(2, (2, 0)), status=1).stdout
+
+
+def test_a_claim_about_floats_is_tied_to_the_steps(hullproof):
+    plain = save(hullproof, model([node("MatMul", "x w", "y")], {"w": [[2]]}, [1, 1]), "plain.onnx")
+    nodes = [node("Add", "x c", "s"), node("Sub", "s c", "t"), node("MatMul", "t w", "y")]
+    lossy = save(hullproof, model(nodes, {"w": [[2]], "c": 1e6}, [1, 1]))
+    points, outputs = hullproof.write("x.csv", "1\n"), hullproof.write("y.csv", "2\n")
+    hullproof.certified("eval", plain, points)
+    hullproof.run("check", "certificate.json", "--network", lossy)
+    hullproof.certified("compare", plain, points, outputs, "--precision", "float32")
+    hullproof.run("check", "certificate.json", "--network", plain)
+    assert (
+        "rounds at other steps"
+        in hullproof.run("check", "certificate.json", "--network", lossy, status=1).stdout
+    )
+
+
 def test_a_classifier_from_scikit_learn_ends_before_its_softmax(hullproof):
     nodes = [
         node("MatMul", "x w", "t"),
@@ -250,6 +351,37 @@ BAD_GRAPHS = {
     'node "y" of type "Tanh" is not read': ([node("Tanh", "x", "y")], {}),
     'of type "Relu" is not read': ([node("Relu", "x", "y", domain="com.example")], {}),
     '"Softmax" is not read': ([node("Softmax", "x", "t"), node("Relu", "t", "y")], {}),
+    'type "Sigmoid" is not read before': ([node("Sigmoid", "x", "t"), node("Neg", "t", "y")], {}),
+    'node "y" of type "Conv": the shapes [1, 2] and [1, 3, 1] do not fit': (
+        [node("Conv", "x w", "y")],
+        {"w": dyadic(1, 3, 1)},
+    ),
+    "window is larger": (
+        [node("Reshape", "x s", "t"), node("MaxPool", "t", "y", kernel_shape=[3])],
+        {"s": whole(1, 1, 2)},
+    ),
+    "strides must be 1 numbers from 1": (
+        [node("Reshape", "x s", "t"), node("MaxPool", "t", "y", kernel_shape=[1], strides=[0])],
+        {"s": whole(1, 1, 2)},
+    ),
+    "[1, 1, 20000002] is past the limit": (
+        [node("Reshape", "x s", "t"), node("Conv", "t w", "y", pads=[10**7, 10**7])],
+        {"s": whole(1, 1, 2), "w": [[[1]]]},
+    ),
+    "no index 2 among 2": ([node("Gather", "x i", "y", axis=1)], {"i": whole(2)}),
+    "a step is 0": ([node("Slice", "x i i i i", "y")], {"i": whole(0)}),
+    "do not make up the length 2": ([node("Split", "x s", "y z", axis=1)], {"s": whole(1, 2)}),
+    "past the limit of 20000000": ([node("Pad", "x p", "y")], {"p": whole(0, 0, 0, 2**62)}),
+    "is infinite": ([node("Add", "x w", "y")], {"w": np.inf}),
+    "depends on how a computed constant is rounded": (
+        [
+            node("Div", "a b", "q"),
+            node("Mul", "q b", "p"),
+            node("Floor", "p", "w"),
+            node("Add", "x w", "y"),
+        ],
+        {"a": 1, "b": 41},
+    ),
     "part of a cycle": ([node("Add", "x y", "t"), node("Relu", "t", "y")], {}),
     "[1, 2] and [3, 1] do not fit": ([node("MatMul", "x w", "y")], {"w": dyadic(3, 1)}),
     "[2, 1] and [1, 1] do not fit": ([node("Gemm", "x w w", "y")], {"w": dyadic(2, 1)}),

@@ -28,6 +28,8 @@ std::string check_region(Facts& facts, const Json& value);
 std::string check_counterexample(Facts& facts, const Json& value);
 std::string check_robust(Facts& facts, const Json& value);
 std::string check_broken(Facts& facts, const Json& value);
+std::string check_rounding(Facts& facts, const Json& value);
+std::string check_float_classification(Facts& facts, const Json& value);
 
 /// Bounds on |Δz|²/|Δx|² across layers from … to − 1, if each has bounds on its eigenvalues.
 std::optional<Interval> distance_factors(const Facts& facts, std::size_t from, std::size_t to);

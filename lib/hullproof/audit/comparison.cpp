@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "hullproof/audit/point_audit.hpp"
-#include "hullproof/rounding/error_bound.hpp"
+#include "hullproof/exact/enclosure.hpp"
+#include "hullproof/formats/points_file.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/parallel.hpp"
 
@@ -15,12 +18,33 @@ struct RowComparison {
   std::optional<ChangedClass> changed;
 };
 
-RowComparison compare_row(std::size_t row, const BoundedOutputs& outputs, const Vector& given) {
+/// The activation's results at the exact outputs, as short numbers.
+Vector results_of(LastActivation activation, const Vector& scores) {
+  if (activation == LastActivation::none) return scores;
+  Vector results;
+  // The tolerance only keeps a sum of tiny Sigmoids above 0.
+  for (const Enclosed& result :
+       activated(activation, scores, Vector(scores.size()), power_of_two(-200))) {
+    results.emplace_back(sgn(result.most) * decimal_towards(Towards::above, abs(result.most), 32));
+  }
+  return results;
+}
+
+RowComparison compare_row(std::size_t row, const BoundedOutputs& outputs, const Vector& given,
+                          LastActivation activation, const Rational& tolerance) {
   RowComparison result;
+  if (outputs.exact.empty()) return result;
   const ChangedClass classes{row, winner(outputs.exact), winner(given)};
-  if (outputs.exact[classes.given] != outputs.exact[classes.exact]) result.changed = classes;
-  for (std::size_t k = 0; outputs.error && k < given.size(); ++k) {
-    const Deviation deviation{row, k, given[k], outputs.exact[k], (*outputs.error)[k]};
+  const bool finite = std::ranges::none_of(given, stands_for_non_finite);
+  if (finite && outputs.exact[classes.given] != outputs.exact[classes.exact])
+    result.changed = classes;
+  if (!outputs.error) return result;
+  const Vector exact = results_of(activation, outputs.exact);
+  const std::vector<Enclosed> ranges =
+      activated(activation, outputs.exact, *outputs.error, tolerance);
+  for (std::size_t k = 0; k < given.size(); ++k) {
+    const Rational& end = given[k] < exact[k] ? ranges[k].least : ranges[k].most;
+    const Deviation deviation{row, k, given[k], exact[k], abs(end - exact[k])};
     if (!result.worst || deviation.is_worse_than(*result.worst)) result.worst = deviation;
   }
   return result;
@@ -39,20 +63,24 @@ std::optional<bool> Comparison::passed() const {
   return unbounded.empty() ? std::optional(true) : std::nullopt;
 }
 
-Comparison compare_outputs(const FloatProgram& program, const Coordinates& inputs,
-                           const Coordinates& given, Precision precision, const Budget& budget) {
-  const Network& network = program.network;
-  if (inputs.dimensions() != network.inputs() || given.dimensions() != network.outputs() ||
-      given.size() != inputs.size()) {
-    throw InputError(fmt::format(
-        "there are {} rows of {} inputs and {} rows of {} outputs, for a network from {} to {}",
-        inputs.size(), inputs.dimensions(), given.size(), given.dimensions(), network.inputs(),
-        network.outputs()));
-  }
+std::vector<BoundedOutputs> bounded_outputs(const Graph& program, const Coordinates& inputs,
+                                            Precision precision, const Budget& budget) {
   const ErrorBound bound(program, precision);
-  std::vector<RowComparison> rows(inputs.size());
+  // Many rows share the work that a checker allows a certificate of their size.
+  const double products =
+      std::min(ErrorBound::ample_products, 0x1p33 / inputs.size() + 0x1p14 * inputs.dimensions());
+  std::vector<BoundedOutputs> bounds(inputs.size());
+  parallel_for(bounds.size(), [&](std::size_t row) {
+    if (!budget.exhausted()) bounds[row] = bound.at(inputs, row, products);
+  });
+  return bounds;
+}
+
+Comparison compared(const std::vector<BoundedOutputs>& bounds, const Coordinates& given,
+                    LastActivation activation, const Rational& tolerance) {
+  std::vector<RowComparison> rows(bounds.size());
   parallel_for(rows.size(), [&](std::size_t row) {
-    if (!budget.exhausted()) rows[row] = compare_row(row, bound.at(inputs, row), given.point(row));
+    rows[row] = compare_row(row, bounds[row], given.point(row), activation, tolerance);
   });
   Comparison comparison;
   for (std::size_t row = 0; row < rows.size(); ++row) {
@@ -66,6 +94,34 @@ Comparison compare_outputs(const FloatProgram& program, const Coordinates& input
     if (!comparison.worst || worst->is_worse_than(*comparison.worst)) comparison.worst = worst;
   }
   return comparison;
+}
+
+bool are_activated(const std::vector<BoundedOutputs>& bounds, const Coordinates& given,
+                   LastActivation activation) {
+  constexpr std::size_t enough_rows = 100;
+  int votes = 0;
+  for (std::size_t row = 0; row < std::min(bounds.size(), enough_rows); ++row) {
+    const Vector& scores = bounds[row].exact;
+    if (scores.empty()) continue;
+    const auto distance = [&](const Vector& values) {
+      return squared_distance(given.point(row), {values.end() - given.dimensions(), values.end()});
+    };
+    votes += distance(results_of(activation, scores)) < distance(scores) ? 1 : -1;
+  }
+  return votes > 0;
+}
+
+Comparison compare_outputs(const FloatProgram& program, const Coordinates& inputs,
+                           const Coordinates& given, Precision precision, const Budget& budget) {
+  const Network& network = program.network;
+  if (inputs.dimensions() != network.inputs() || given.dimensions() != network.outputs() ||
+      given.size() != inputs.size()) {
+    throw InputError(fmt::format(
+        "there are {} rows of {} inputs and {} rows of {} outputs, for a network from {} to {}",
+        inputs.size(), inputs.dimensions(), given.size(), given.dimensions(), network.inputs(),
+        network.outputs()));
+  }
+  return compared(bounded_outputs(graph_of(program), inputs, precision, budget), given);
 }
 
 }  // namespace hullproof

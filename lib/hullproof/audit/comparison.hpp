@@ -4,7 +4,8 @@
 #include <optional>
 
 #include "hullproof/exact/precision.hpp"
-#include "hullproof/rounding/float_program.hpp"
+#include "hullproof/rounding/error_bound.hpp"
+#include "hullproof/rounding/probabilities.hpp"
 #include "hullproof/run/budget.hpp"
 
 namespace hullproof {
@@ -42,7 +43,22 @@ struct Comparison {
   std::optional<bool> passed() const;
 };
 
-/// Throws InputError if the sizes do not fit.
+/// The exact outputs and their bounds at each input. Rows that the budget does not reach are empty.
+std::vector<BoundedOutputs> bounded_outputs(const Graph& program, const Coordinates& inputs,
+                                            Precision precision, const Budget& budget = {});
+
+/// With an activation, `given` are its results, each of which may be off by `tolerance` besides.
+/// A Deviation is then in those terms, and its `exact` is good to 30 digits.
+Comparison compared(const std::vector<BoundedOutputs>& bounds, const Coordinates& given,
+                    LastActivation activation = LastActivation::none,
+                    const Rational& tolerance = 0);
+
+/// Whether more rows are nearer to the activation's results than to the exact outputs. If `given`
+/// has fewer columns, they are the last ones.
+bool are_activated(const std::vector<BoundedOutputs>& bounds, const Coordinates& given,
+                   LastActivation activation);
+
+/// Both steps, for a chain. Throws InputError if the sizes do not fit.
 Comparison compare_outputs(const FloatProgram& program, const Coordinates& inputs,
                            const Coordinates& given, Precision precision,
                            const Budget& budget = {});

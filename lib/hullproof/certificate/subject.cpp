@@ -194,7 +194,9 @@ Difference difference(const Certificate& certificate, const StoredGraph& stored)
 
 Difference class_order_difference(const Certificate& certificate,
                                   const std::vector<std::string>& output_names) {
-  const auto classifies = [](const auto& claim) { return claim.at("kind") == "classification"; };
+  const auto classifies = [](const auto& claim) {
+    return claim.at("kind") == "classification" || claim.at("kind") == "float_classification";
+  };
   if (std::ranges::none_of(certificate.document().at("claims"), classifies)) return std::nullopt;
   const std::vector<std::string> names = certificate.document().at("points").at("classes");
   const Points classes(std::vector(names.size(), Vector(1)), names);

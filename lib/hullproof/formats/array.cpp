@@ -110,7 +110,7 @@ Rows finite_rows(const InputFile& file, const ArrayMatrix& matrix, const Columns
       const double value = matrix.real(row, column);
       const bool fits =
           std::isfinite(options.as == Precision::float32 ? static_cast<float>(value) : value);
-      if (fits || columns.roles[column] == Role::ignored) continue;
+      if (fits || options.non_finite || columns.roles[column] == Role::ignored) continue;
       complete = false;
       if (std::isnan(value) && options.drop_incomplete) continue;
       file.fail(fmt::format("row {}, column {}: {} {}", row + 1, column + 1, value,
@@ -127,6 +127,7 @@ ShortNumber array_number(const ArrayMatrix& matrix, bool floating, std::size_t r
                          std::size_t column, std::optional<Precision> as) {
   if (floating) {
     const double value = matrix.real(row, column);
+    if (!std::isfinite(value)) return short_binary(non_finite_stand_in);
     return short_binary(as == Precision::float32 ? static_cast<float>(value) : value);
   }
   const ShortNumber whole = matrix.integer(row, column);

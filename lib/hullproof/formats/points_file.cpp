@@ -24,11 +24,25 @@ std::optional<Array> binary_array(const InputFile& file) {
   return std::nullopt;
 }
 
+std::string with_stand_ins(std::string_view text) {
+  const std::string stand_in = to_string(non_finite_stand_in);
+  std::string result;
+  while (!text.empty()) {
+    const std::string_view word =
+        text.substr(0, std::max<std::size_t>(text.find_first_of(" \t\r\n,;|\"+-"), 1));
+    const std::string lower = lower_case(word);
+    result += lower == "inf" || lower == "infinity" || lower == "nan" ? stand_in : word;
+    text.remove_prefix(word.size());
+  }
+  return result;
+}
+
 Records read_records(InputFile& file, const Request& request) {
   try {
     if (const std::optional<Array> array = binary_array(file))
       return read_array(file, *array, request);
-    const std::string_view text = file.text();
+    const std::string finite = request.options.non_finite ? with_stand_ins(file.text()) : "";
+    const std::string_view text = request.options.non_finite ? finite : file.text();
     if (is_arff(text)) return read_arff(file, text, request);
     if (is_libsvm(text)) return read_libsvm(file, text, request);
     return read_table(file, find_layout(file, text, request), request);

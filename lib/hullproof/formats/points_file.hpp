@@ -38,7 +38,15 @@ struct ReadOptions {
   bool unlabelled = false;
   /// Receives each way in which the points differ from what the file says, such as rounding.
   Warn note = {};
+  /// Infinity and NaN in a table or an array are read as `non_finite_stand_in`, and not refused.
+  bool non_finite = false;
 };
+
+/// The largest double, which is past every bound on a float run.
+constexpr double non_finite_stand_in = 0x1.fffffffffffffp1023;
+inline bool stands_for_non_finite(const Rational& value) {
+  return abs(value) >= non_finite_stand_in;
+}
 
 /// `path` may be "-", for standard input. Throws InputError.
 Points read_points(const std::string& path, const ReadOptions& options = {});

@@ -43,7 +43,11 @@ bool is_graph_of(const Graph& graph, const Network& chain) {
 
 StoredGraph stored_graph(const Graph& program, std::size_t output,
                          std::vector<NonlinearStep> steps) {
-  const SteppedGraph read = without_unread_nodes({program, std::move(steps)}, output);
+  SteppedGraph read = without_unread_nodes({program, std::move(steps)}, output);
+  if (output == 0) {  // A certificate's graph has a node besides the input.
+    read.graph.add_affine({{0, LinearMap::scaled_identity(program.inputs(), 1)}},
+                          Vector(program.inputs()), 0);
+  }
   const bool layered = is_layered(read);
   SteppedGraph plain = folded(read, layered ? Merging::always : Merging::if_cheaper);
   std::optional<Network> chain = layered ? chain_of(plain) : std::nullopt;

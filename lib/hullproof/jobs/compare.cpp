@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <nlohmann/json.hpp>
+
 #include "hullproof/certificate/audit_claims.hpp"
+#include "hullproof/certificate/float_claims.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/run/input_error.hpp"
@@ -10,20 +13,54 @@
 namespace hullproof {
 namespace {
 
-Coordinates given_outputs(const CompareJob& job, std::size_t rows, std::size_t width,
-                          const Control& control) {
-  const auto* path = std::get_if<std::string>(&job.outputs);
-  if (path == nullptr) return std::get<Coordinates>(job.outputs);
+/// Without a `width`, every column is an output.
+Inputs read_outputs(const std::string& path, std::optional<std::size_t> width,
+                    const CompareJob& job, const Control& control) {
   ReadOptions options;
   options.warn = control.warn;
   options.decimal = job.data.reading.decimal;
-  const Inputs given = read_inputs(*path, width, options);
-  if (given.labelled || given.points.size() != rows) {
-    throw InputError(fmt::format("{}: has {} rows of {} columns, where {} rows of {} are needed",
-                                 *path, given.points.size(), width + (given.labelled ? 1 : 0), rows,
-                                 width));
+  options.unlabelled = !width;
+  options.non_finite = true;
+  InputFile file(path);
+  return read_inputs(file, width, options);
+}
+
+/// A model with one Sigmoid may give one column, or one for each of its two classes.
+Coordinates given_outputs(const CompareJob& job, const StoredGraph& stored, std::size_t rows,
+                          const Control& control) {
+  const std::size_t width = stored.graph.outputs();
+  const bool binary = stored.last_activation == LastActivation::binary_sigmoid;
+  const auto* path = std::get_if<std::string>(&job.outputs);
+  std::optional<Inputs> read;
+  if (path != nullptr)
+    read = read_outputs(*path, binary ? std::nullopt : std::optional(width), job, control);
+  const Coordinates& given = read ? read->points.coordinates() : std::get<Coordinates>(job.outputs);
+  const std::size_t columns = given.dimensions() + (read && read->labelled ? 1 : 0);
+  if (given.size() == rows && (columns == width || (binary && columns == 1))) return given;
+  throw InputError(fmt::format("{}: has {} rows of {} columns, where {} rows of {}{} are needed",
+                               path != nullptr ? *path : "the table of outputs", given.size(),
+                               columns, rows, binary ? "1 or " : "", width));
+}
+
+/// The column of the first of two classes, before that of the second.
+Coordinates with_first_class(const Coordinates& second, bool probabilities) {
+  IntegerVector cells;
+  for (std::size_t row = 0; row < second.size(); ++row) {
+    const Integer value = second.numerator(row, 0);
+    cells.push_back(probabilities ? Integer(second.denominator() - value) : 0);
+    cells.push_back(value);
   }
-  return given.points.coordinates();
+  return {2, narrowest_cells(std::move(cells)), second.denominator()};
+}
+
+Coordinates exact_outputs(const std::vector<BoundedOutputs>& bounds, const Graph& graph,
+                          const Coordinates& inputs) {
+  std::vector<Vector> rows;
+  for (const BoundedOutputs& row : bounds) {
+    if (row.exact.empty()) return evaluate(graph, inputs);
+    rows.push_back(row.exact);
+  }
+  return Coordinates(rows);
 }
 
 Expectation within_bound(const Comparison& comparison, const Points& points, Precision precision) {
@@ -46,31 +83,47 @@ Expectation within_bound(const Comparison& comparison, const Points& points, Pre
 
 std::string deviation_words(const Deviation& deviation, const Points& points) {
   return fmt::format(
-      "worst: row {} (line {}), output {}, whose exact value {} is missed by {}; "
-      "rounding explains up to {}",
+      "worst: row {} (line {}), output {}, whose exact value {} is {}; rounding explains up to {}",
       deviation.row + 1, points.line(deviation.row), deviation.output, approximate(deviation.exact),
-      approximate(deviation.error()), bound_text(Towards::above, deviation.bound));
+      stands_for_non_finite(deviation.given) ? "given as infinite or NaN"
+                                             : "missed by " + approximate(deviation.error()),
+      bound_text(Towards::above, deviation.bound));
 }
 
 CompareResult run_job(const CompareJob& job, const Control& control) {
   Steps steps(control);
-  const SharedNetwork stored = steps.chain(job.network);
-  const Network& network = stored->network();
+  const SharedNetwork stored = steps.network(job.network);
+  const LastActivation last = stored->last_activation;
+  if (job.probabilities.value_or(false) && last == LastActivation::none) {
+    throw InputError("the network ends in no Softmax or Sigmoid, so it gives no probabilities");
+  }
+  if (stored->rounded_factors < job.precision && stored->rounded_factors) {
+    throw InputError(
+        "the network's irrational factors were rounded to float32, which is more than a float64 "
+        "run may err by; export the model in float64");
+  }
   Inputs inputs = steps.inputs(job.data, *stored);
   const Points& points = inputs.points;
-  const Coordinates given = given_outputs(job, points.size(), network.outputs(), control);
-  const auto start = Budget::Clock::now();
-  Certificate certificate =
-      certify_values(network, points, evaluate(network, points.coordinates()));
-  // The checker evaluates the network once more.
-  const Budget budget =
-      steps.search(std::chrono::duration<double>(Budget::Clock::now() - start).count());
+  Coordinates given = given_outputs(job, *stored, points.size(), control);
+  // The checker repeats the work on the bounds, so half of the time is kept for it.
+  const std::vector<BoundedOutputs> bounds =
+      bounded_outputs(stored->program, points.coordinates(), job.precision, steps.search(HUGE_VAL));
+  const bool probabilities =
+      job.probabilities ? *job.probabilities
+                        : last != LastActivation::none && are_activated(bounds, given, last);
+  if (given.dimensions() < stored->graph.outputs()) given = with_first_class(given, probabilities);
+  std::optional<Rational> tolerance;
+  if (probabilities) tolerance = activation_tolerance(given.dimensions(), job.precision);
   Comparison comparison =
-      compare_outputs(stored_chain(*stored, Reading::with_program).program.value(),
-                      points.coordinates(), given, job.precision, budget);
+      tolerance ? compared(bounds, given, last, *tolerance) : compared(bounds, given);
+
+  Certificate certificate(points);
+  set_program(certificate, *stored);
+  certificate.add(values_claim(exact_outputs(bounds, stored->graph, points.coordinates())));
+  add_rounding(certificate, bounds, job.precision, probabilities ? nullptr : &given);
   return {
       steps.certified(std::move(certificate), {within_bound(comparison, points, job.precision)}),
-      stored, std::move(inputs), std::move(comparison)};
+      stored, std::move(inputs), std::move(comparison), tolerance};
 }
 
 }  // namespace hullproof

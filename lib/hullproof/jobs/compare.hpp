@@ -12,14 +12,19 @@ struct CompareJob {
   /// A row for each point: the path of a file, or the numbers.
   std::variant<std::string, Coordinates> outputs;
   Precision precision;
+  /// Whether those come after the file's last Softmax or Sigmoid. By default they are taken for
+  /// whichever they are nearer to.
+  std::optional<bool> probabilities = {};
 };
 
-/// The certificate holds the exact outputs. The rounding bound is about floats, which no claim is,
-/// so the comparison and the one expectation are not certified.
+/// The certificate holds the exact outputs, their rounding bounds, and the one expectation's
+/// verdict, unless that is about probabilities.
 struct CompareResult : Certified {
   SharedNetwork network;
   Inputs inputs;
   Comparison comparison;
+  /// Only for probabilities: the error that is assumed of the last activation itself.
+  std::optional<Rational> tolerance;
 };
 
 CompareResult run_job(const CompareJob& job, const Control& control = {});

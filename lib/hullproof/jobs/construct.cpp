@@ -14,8 +14,9 @@ namespace {
 Constructed constructed(Steps& steps, Certificate certificate, const Network* network,
                         const std::optional<ExportOptions>& onnx,
                         const Points* classified = nullptr) {
-  return {steps.certified(std::move(certificate)),
-          network != nullptr ? exported(*network, classified, onnx) : std::nullopt};
+  std::optional<Exported> file =
+      network != nullptr ? exported(*network, classified, onnx, certificate) : std::nullopt;
+  return {steps.certified(std::move(certificate)), std::move(file)};
 }
 
 Constructed nothing_found(Steps& steps, const std::string& what) {

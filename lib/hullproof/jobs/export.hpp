@@ -13,13 +13,15 @@ struct ExportOptions {
 struct Exported {
   Precision precision;
   std::string bytes;
-  /// For a classifier, the points that a float run may misclassify. Not certified.
+  /// For a classifier, the points that a float run may misclassify.
   std::optional<Rows> unsafe;
 };
 
 /// Nothing without options, or if the precision does not hold every weight. `classified` is null,
-/// or the points that the network classifies.
+/// or the points that the network classifies. The certificate, which is about both, gains the claim
+/// that every float run classifies the points that are not unsafe.
 std::optional<Exported> exported(const Network& network, const Points* classified,
-                                 const std::optional<ExportOptions>& options);
+                                 const std::optional<ExportOptions>& options,
+                                 Certificate& certificate);
 
 }  // namespace hullproof

@@ -48,8 +48,9 @@ OrthogonalizeResult run_job(const OrthogonalizeJob& job, const Control& control)
   auto [network, points] = classifier_of(job, steps);
   OrthogonalCascade cascade =
       orthogonalize(network, points, steps.search(seconds_to_finish(points, 4 * network.inputs())));
-  Certified certified = steps.certified(certify(points, cascade));
-  std::optional<Exported> onnx = exported(cascade.network, &points, job.onnx);
+  Certificate certificate = certify(points, cascade);
+  std::optional<Exported> onnx = exported(cascade.network, &points, job.onnx, certificate);
+  Certified certified = steps.certified(std::move(certificate));
   return {std::move(certified), std::move(points), std::move(cascade), std::move(onnx)};
 }
 

@@ -21,14 +21,15 @@ ProveResult run_job(const ProveJob& job, const Control& control) {
                               : prove(points, job.options, budget);
   std::optional<OrthogonalCascade> cascade;
   if (job.orthogonal) cascade = orthogonalize(proof, points, budget);
-  Certified certified =
-      steps.certified(cascade ? certify(points, *cascade, proof.structure) : certify(points, proof),
-                      {completion("prove", proof.verdict != Proof::Verdict::undecided)});
+  Certificate certificate =
+      cascade ? certify(points, *cascade, proof.structure) : certify(points, proof);
   std::optional<Exported> onnx;
   if (proof.network) {
     onnx = exported(cascade ? cascade->network : *proof.network, proof.images ? nullptr : &points,
-                    job.onnx);
+                    job.onnx, certificate);
   }
+  Certified certified = steps.certified(
+      std::move(certificate), {completion("prove", proof.verdict != Proof::Verdict::undecided)});
   return {std::move(certified), counts,         std::move(points), std::move(proof),
           std::move(cascade),   std::move(onnx)};
 }

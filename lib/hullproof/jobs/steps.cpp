@@ -155,6 +155,17 @@ Certificate certificate_about(const StoredGraph& stored, const Points& points) {
   return certificate;
 }
 
+void set_program(Certificate& certificate, const StoredGraph& stored) {
+  const auto as_in_a_chain = [](const Node& node, const Node& plain) {
+    return node == plain && node.roundings == plain.roundings;
+  };
+  if (stored.chain &&
+      std::ranges::equal(stored.program.nodes(), graph_of(*stored.chain).nodes(), as_in_a_chain)) {
+    return certificate.set_network(*stored.chain);
+  }
+  certificate.set_graph(stored.program);
+}
+
 double seconds_to_finish(const Points& points, double hyperplanes) {
   // Measured on two cores of 2.6 GHz: a number's text, a hyperplane's value at a point, and each
   // product within that.

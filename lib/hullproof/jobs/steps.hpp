@@ -44,6 +44,9 @@ class Steps {
 /// A certificate about the points and the network's real function: its chain, if it is one.
 Certificate certificate_about(const StoredGraph& stored, const Points& points);
 
+/// Gives the certificate the file's own steps, as a claim about float runs needs them.
+void set_program(Certificate& certificate, const StoredGraph& stored);
+
 /// An estimate of the time to encode, check and write a certificate in which each of the points
 /// meets this many hyperplanes.
 double seconds_to_finish(const Points& points, double hyperplanes);

@@ -1,7 +1,7 @@
 // What a bound on rounding errors must know of a network beyond its real function.
 #pragma once
 
-#include "hullproof/model/network.hpp"
+#include "hullproof/model/graph.hpp"
 
 namespace hullproof {
 
@@ -26,6 +26,9 @@ struct FloatProgram {
 
 /// The program that computes each layer as one product with a bias.
 FloatProgram plain_program(const Network& network);
+
+/// A graph of the same function, whose float runs include those of the program.
+Graph graph_of(const FloatProgram& program);
 
 /// The unit with the magnitudes of its weights and bias.
 Unit magnitudes(Unit unit);

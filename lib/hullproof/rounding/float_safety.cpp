@@ -29,17 +29,6 @@ Coordinates largest_magnitudes(const Coordinates& coordinates) {
   return {n, std::visit(scan, coordinates.cells()), coordinates.denominator()};
 }
 
-/// One bound for all the points: that of the network without signs, at the largest inputs.
-std::optional<Vector> common_error(const Network& network, const Coordinates& inputs,
-                                   Precision precision) {
-  Network envelope = one_sided(network);
-  for (Layer& layer : envelope.layers) {
-    const Rational stretch = std::max<Rational>(1, abs(layer.slope));
-    for (Unit& unit : layer.units) unit = scaled(magnitudes(std::move(unit)), stretch);
-  }
-  return ErrorBound(plain_program(envelope), precision).at(largest_magnitudes(inputs), 0).error;
-}
-
 bool leads_safely(const Vector& outputs, const std::optional<Vector>& error, std::size_t label) {
   if (!error) return false;
   const Rational least = outputs[label] - (*error)[label];
@@ -66,10 +55,10 @@ bool is_representable(const Network& network, Precision precision) {
 
 Rows unsafe_points(const Network& network, const Points& points, Precision precision) {
   const Coordinates& inputs = points.coordinates();
-  const std::optional<Vector> common = common_error(network, inputs, precision);
-  // An unread unit matters only if it overflows, as infinity times zero is NaN.
-  const Network needed = common ? without_unread_units(network) : network;
-  const ErrorBound bound(plain_program(needed), precision);
+  const Graph graph = graph_of(network);
+  const ErrorBound bound(graph, precision);
+  const std::optional<Vector> common = bound.within(largest_magnitudes(inputs));
+  const Graph needed = graph_of(without_unread_units(network));
   std::vector<char> safe(points.size());
   parallel_blocks(points.size(), 1024, [&](std::size_t begin, std::size_t end) {
     Rows block;
@@ -79,7 +68,7 @@ Rows unsafe_points(const Network& network, const Points& points, Precision preci
       const Vector exact = outputs.point(row - begin);
       const std::size_t label = points.labels()[row];
       safe[row] = leads_safely(exact, common, label) ||
-                  leads_safely(exact, bound.at(inputs, row).error, label);
+                  leads_safely(exact, bound.at_outputs_only(inputs, row).error, label);
     }
   });
   Rows unsafe;
