@@ -54,7 +54,8 @@ std::vector<Finding> image_margins(const Network& network, std::size_t depth, co
   const bool affordable = width * std::min(width, points.size()) * points.classes() <= 2'000'000 &&
                           width * points.size() <= 2'000'000;
   if (affordable || read.empty() || read.size() == width) {
-    return margins_among(points.moved_to(evaluate(network, inputs, depth)), budget);
+    const Graph graph = graph_of(std::span(network.layers).first(depth));
+    return margins_among(points.moved_to(evaluate(graph, inputs, graph.last(), budget)), budget);
   }
 
   std::vector<Finding> findings =

@@ -73,8 +73,13 @@ class ArffReader {
     require_size(std::ranges::count(text_, '{'), attributes_.size());
     layout.first_line = line_ + 1;
     std::string table;
+    table.reserve(text_.size() + 1);
     at_line([&] {
-      while (next_line()) append_row(table);
+      while (!text_.empty()) {
+        if (!copy_plain_row(table) && next_line()) append_row(table);
+        if (table.size() <= max_file_bytes) continue;
+        throw InputError("written out in full, the rows are past the limit on a file's size");
+      }
     });
     layout.body = table;
     Records records = read_table(file_, layout, request_);
@@ -133,6 +138,20 @@ class ArffReader {
     }
   }
 
+  /// Most rows are a table's already, and need not be split.
+  bool copy_plain_row(std::string& table) {
+    std::string_view rest = text_;
+    const std::string_view line = take_line(rest);
+    for (const char mark : {'{', '}', '%', '\'', '"'}) {
+      if (line.find(mark) != std::string_view::npos) return false;
+    }
+    if (std::ranges::count(line, ',') + std::size_t{1} != attributes_.size()) return false;
+    table.append(line) += '\n';
+    text_ = rest;
+    ++line_;
+    return true;
+  }
+
   void append_row(std::string& table) {
     const std::size_t width = attributes_.size();
     ArffTokens row = words_;
@@ -151,12 +170,9 @@ class ArffReader {
     if (!row.empty() && row.size() != width) {
       throw InputError(fmt::format("{} values where there are {} attributes", row.size(), width));
     }
-    for (const ArffToken& cell : row) table.append(cell.text.empty() ? "?" : cell.text) += ',';
+    for (const ArffToken& cell : row) table.append(cell.text) += ',';
     if (!row.empty()) table.pop_back();
     table += '\n';
-    if (table.size() > max_file_bytes) {
-      throw InputError("written out in full, the rows are past the limit on a file's size");
-    }
   }
 
   /// From {index value, ...}.

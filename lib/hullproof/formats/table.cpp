@@ -130,7 +130,8 @@ class ChunkReader {
       } else if (roles_[column] == Role::label) {
         label = &cell;
         // ARFF declares its classes, and has one mark for a missing value.
-        if (layout_.dialect.arff ? cell.quote == 0 && cell.text == "?" : is_missing_label(cell)) {
+        if (layout_.dialect.arff ? cell.quote == 0 && (cell.text.empty() || cell.text == "?")
+                                 : is_missing_label(cell)) {
           complete = drop_for(column);
         }
       } else if (roles_[column] == Role::empty && !cell.text.empty()) {

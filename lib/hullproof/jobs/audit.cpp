@@ -49,10 +49,16 @@ void audit_points(const StoredGraph& stored, const Audit& audit, const Budget& b
                   PointAudit& found, Certificate& certificate) {
   const Points& points = found.inputs.points;
   certificate.set_points(points);
-  const Coordinates outputs = evaluate(stored.graph, points.coordinates());
-  found.correct = count_correct(stored, found.inputs, outputs);
-  if (const auto squared = audit.lipschitz_squared_upper(); squared && outputs.dimensions() > 1) {
-    add_radii(certificate, found.radii.emplace(certified_radii(outputs, *squared)));
+  try {
+    const Graph& graph = stored.graph;
+    const Coordinates outputs =
+        evaluate(graph, points.coordinates(), graph.last(), budget.with_grace());
+    found.correct = count_correct(stored, found.inputs, outputs);
+    if (const auto squared = audit.lipschitz_squared_upper(); squared && outputs.dimensions() > 1) {
+      add_radii(certificate, found.radii.emplace(certified_radii(outputs, *squared)));
+    }
+  } catch (const OutOfTime&) {
+    found.stopped = true;
   }
   found.depths = separate_by_depth(stored.network(), points, budget);
   add_depth_findings(certificate, points, found.depths);
@@ -77,7 +83,8 @@ AuditResult run_job(const AuditJob& job, const Control& control) {
   std::optional<PointAudit> on_points;
   double seconds = 0;
   if (job.data) {
-    const Points& points = on_points.emplace(steps.inputs(*job.data, *stored)).inputs.points;
+    const Points& points =
+        on_points.emplace(PointAudit{steps.inputs(*job.data, *stored)}).inputs.points;
     // Two evaluations in wide integers, and the checker's.
     seconds = seconds_to_finish(
         points, 10.0 * weights_up_to(network, network.layers.size()) / points.dimensions());
@@ -91,7 +98,8 @@ AuditResult run_job(const AuditJob& job, const Control& control) {
   if (expectations.empty()) {
     expectations.push_back(completion(
         "audit", audit.lipschitz_squared_upper() &&
-                     (!on_points || std::ranges::all_of(on_points->depths, all_decided))));
+                     (!on_points || (!on_points->stopped &&
+                                     std::ranges::all_of(on_points->depths, all_decided)))));
   }
   return {steps.certified(std::move(certificate), std::move(expectations)), stored,
           std::move(audit), std::move(on_points)};

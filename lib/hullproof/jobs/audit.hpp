@@ -23,6 +23,8 @@ struct PointAudit {
   /// As from certified_radii. None for a single output, or without a Lipschitz bound.
   std::optional<Vector> radii = {};
   DepthFindings depths = {};
+  /// The budget ended before the outputs were known, so `correct` and `radii` are missing.
+  bool stopped = false;
 };
 
 struct AuditResult : Certified {

@@ -23,10 +23,7 @@ FewestParts find_parts(const DecomposeJob& job, const Points& points,
 
 DecomposeResult run_job(const DecomposeJob& job, const Control& control) {
   Steps steps(control);
-  Points points = steps.points(job.data);
-  const Counts counts(points);
-  const std::vector<std::string> classes = classes_named(points, job.classes);
-  points = steps.only(std::move(points), classes);
+  auto [counts, points, classes] = steps.choose(steps.points(job.data), job.classes);
   FewestParts found =
       find_parts(job, points, classes, steps.search(seconds_to_finish_parts(points, false)));
   std::vector<Rows> vertices;

@@ -1,5 +1,6 @@
 #include "hullproof/jobs/orthogonalize.hpp"
 
+#include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "hullproof/certificate/decoding.hpp"
@@ -21,6 +22,20 @@ Network in_order_of_classes(Network network, const std::vector<std::string>& out
   return network;
 }
 
+constexpr const char* needs_points = "a network alone has no points; give them with --data FILE";
+
+Certificate certificate_with_points(const std::string& path) {
+  try {
+    Certificate certificate = load_certificate(path);
+    if (has_points(certificate)) return certificate;
+  } catch (const Rejected&) {
+    // A pipe cannot be read again to see what it was.
+    if (!std::filesystem::is_regular_file(path)) throw;
+    if (InputFile(path).bytes().find("\"claims\"") != std::string_view::npos) throw;
+  }
+  throw InputError(path + ": " + needs_points);
+}
+
 std::pair<Network, Points> classifier_of(const OrthogonalizeJob& job, Steps& steps) {
   if (job.data) {
     const SharedNetwork stored = steps.chain(job.network);
@@ -28,13 +43,8 @@ std::pair<Network, Points> classifier_of(const OrthogonalizeJob& job, Steps& ste
     return {in_order_of_classes(stored->network(), stored->class_names, points), std::move(points)};
   }
   const auto* path = std::get_if<std::string>(&job.network);
-  const std::string needs_points = "a network alone has no points; give them with --data FILE";
   if (path == nullptr) throw InputError(needs_points);
-  if (InputFile(*path).bytes().find("hullproof-certificate") == std::string_view::npos) {
-    throw InputError(*path + ": is no certificate, and " + needs_points);
-  }
-  const Certificate certificate = load_certificate(*path);
-  if (!has_points(certificate)) throw InputError(*path + ": " + needs_points);
+  const Certificate certificate = certificate_with_points(*path);
   Points points = decode_points(certificate);
   return {in_order_of_classes(decode_network(certificate),
                               certificate.document().at("points").at("classes"), points),
@@ -47,7 +57,7 @@ OrthogonalizeResult run_job(const OrthogonalizeJob& job, const Control& control)
   Steps steps(control);
   auto [network, points] = classifier_of(job, steps);
   OrthogonalCascade cascade =
-      orthogonalize(network, points, steps.search(seconds_to_finish(points, 4 * network.inputs())));
+      orthogonalize(network, points, steps.search(seconds_to_finish_orthogonal(points)));
   Certificate certificate = certify(points, cascade);
   std::optional<Exported> onnx = exported(cascade.network, &points, job.onnx, certificate);
   Certified certified = steps.certified(std::move(certificate));

@@ -42,9 +42,7 @@ ProbeResult run_job(const ProbeJob& job, const Control& control) {
     throw InputError(job.data.name() +
                      ": has no labels; add a column of them, or give --labels FILE");
   }
-  const Counts counts(inputs);
-  const std::vector<std::string> classes = classes_named(inputs.points, job.classes);
-  Points points = steps.only(std::move(inputs.points), classes);
+  auto [counts, points, classes] = steps.choose(std::move(inputs.points), job.classes);
 
   std::vector<ProbedLayer> layers = layers_to_probe(*stored);
   std::vector<std::size_t> nodes;

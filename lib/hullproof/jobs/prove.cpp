@@ -12,11 +12,9 @@ ProveResult run_job(const ProveJob& job, const Control& control) {
   if (job.one_layer && job.options.theorem)
     throw InputError("one layer excludes a choice of theorem");
   Steps steps(control);
-  Points points = steps.points(job.data);
-  const Counts counts(points);
-  const std::vector<std::string> classes = classes_named(points, job.classes);
-  points = steps.only(std::move(points), classes);
-  const Budget budget = steps.search(seconds_to_finish_parts(points, true));
+  auto [counts, points, classes] = steps.choose(steps.points(job.data), job.classes);
+  const Budget budget = steps.search(seconds_to_finish_parts(points, true) +
+                                     (job.orthogonal ? seconds_to_finish_orthogonal(points) : 0));
   Proof proof = job.one_layer ? prove_with_one_layer(points, job.options.effort, budget)
                               : prove(points, job.options, budget);
   std::optional<OrthogonalCascade> cascade;

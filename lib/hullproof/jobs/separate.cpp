@@ -17,10 +17,8 @@ Outcome outcome_of(const SeparateJob& job, const Finding& finding) {
 
 SeparateResult run_job(const SeparateJob& job, const Control& control) {
   Steps steps(control);
-  Points points = steps.points(job.data);
-  const Counts counts(points);
-  const std::vector<std::string> classes = classes_named(points, job.classes);
-  if (!job.one_vs_rest) points = steps.only(std::move(points), classes);
+  auto [counts, points, classes] =
+      steps.choose(steps.points(job.data), job.classes, job.one_vs_rest);
   const std::vector<Question> questions = questions_about(points, classes, job.one_vs_rest);
   const Budget budget = steps.search(seconds_to_finish(points, points.classes()));
   std::vector<Finding> findings = separate_classes(points, questions, job.margin, budget);

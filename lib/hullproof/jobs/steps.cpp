@@ -110,14 +110,16 @@ Inputs Steps::inputs(const DataSource& source, const StoredGraph& stored) {
   return inputs;
 }
 
-Points Steps::only(Points points, const std::vector<std::string>& names) {
-  if (names.empty()) return points;
-  Points kept = points.only(names);
-  if (kept.classes() < 2) {
-    throw InputError("name two different classes or more, as in --classes A,B");
+ChosenClasses Steps::choose(Points points, const std::vector<std::string>& names, bool keep_all) {
+  const Counts counts(points);
+  std::vector<std::string> own = classes_named(points, names);
+  if (!names.empty() && !keep_all) {
+    points = points.only(own);
+    if (points.classes() < 2)
+      throw InputError("name two different classes or more, as in --classes A,B");
+    if (!points.omitted().empty()) notices.push_back(omission_notice(points.omitted()));
   }
-  if (!kept.omitted().empty()) notices.push_back(omission_notice(kept.omitted()));
-  return kept;
+  return {counts, std::move(points), std::move(own)};
 }
 
 Budget Steps::search(double seconds_to_finish) {
@@ -183,6 +185,12 @@ double seconds_to_finish_parts(const Points& points, bool with_cascade) {
   // in a cascade those of every pair of parts.
   const double parts = 3.0 * points.classes();
   return seconds_to_finish(points, with_cascade ? parts * parts / 2 : parts);
+}
+
+double seconds_to_finish_orthogonal(const Points& points) {
+  // A completed layer has about three units an input, whose Gram matrix the checker forms.
+  const double n = points.dimensions();
+  return seconds_to_finish(points, 3 * n) + 3e-9 * n * n * n;
 }
 
 std::string omission_notice(const std::vector<std::string>& classes) {

@@ -5,6 +5,14 @@
 
 namespace hullproof {
 
+struct ChosenClasses {
+  /// Of all the points, before the choice.
+  Counts counts;
+  Points points;
+  /// As from classes_named.
+  std::vector<std::string> names;
+};
+
 /// The steps that jobs have in common, in their order. It gathers the notices on the way.
 /// A job starts as Stage::all_or_nothing, and stays so unless it calls `search`.
 class Steps {
@@ -18,8 +26,8 @@ class Steps {
   Points points(const DataSource& source);
   /// Points as the network receives them: clipped, if it has an input box.
   Inputs inputs(const DataSource& source, const StoredGraph& stored);
-  /// The points of the named classes; all, if none is named.
-  Points only(Points points, const std::vector<std::string>& names);
+  /// Keeps the points of the named classes; all, if none is named, or with `keep_all`.
+  ChosenClasses choose(Points points, const std::vector<std::string>& names, bool keep_all = false);
   /// The source's options, with its remarks and notices coming here.
   ReadOptions reading(const DataSource& source);
 
@@ -55,6 +63,8 @@ double seconds_to_finish(const Points& points, double hyperplanes);
 double seconds_to_evaluate(const Points& points, std::size_t products);
 /// The same for a DCHD whose size is not known yet, and perhaps for the cascade on it.
 double seconds_to_finish_parts(const Points& points, bool with_cascade);
+/// The same for an orthogonal cascade.
+double seconds_to_finish_orthogonal(const Points& points);
 
 /// Says that these classes are left out.
 std::string omission_notice(const std::vector<std::string>& classes);
