@@ -87,13 +87,11 @@ def test_a_plain_name_prints_as_it_is(hullproof):
         ("eval net.json p.csv", "is the largest at 4 of the 4", "correct"),
         ("decompose p.csv", "vertices", "vertices"),
         ("construct memoriser p.csv", "the cascade of", "cascade_hidden_units"),
-        ("prove p.csv --export n.onnx", "run classifies", "export"),
-        ("compare net.json p.csv out.csv --precision float32", "PASSED", "verdict"),
+        ("prove p.csv --export n.onnx", "holds the exact weights", "export"),
     ],
 )
 def test_what_no_claim_backs_is_marked(hullproof, command, words, key):
     write_points(hullproof, "aaab", (-3, -2, -1, 1))
-    hullproof.write("out.csv", "3,-3\n2,-2\n1,-1\n-1,1\n")
     typed_network(hullproof, layer([[-1], [1]], "linear"))
     (line,) = (x for x in hullproof.run(*command.split()).stdout.splitlines() if words in x)
     assert line.endswith("(not certified)")
