@@ -153,9 +153,9 @@ Rational ExactBounds::least(const Pulled& form) const {
   return sum;
 }
 
-void ExactBounds::tighten(std::size_t node) {
+void ExactBounds::tighten(std::size_t node, bool all) {
   for (std::size_t i = 0; i < bounds[node].size(); ++i) {
-    if (bounds[node][i].lower >= 0 || bounds[node][i].upper <= 0) continue;
+    if ((bounds[node][i].lower >= 0 && !all) || bounds[node][i].upper <= 0) continue;
     for (const int sign : {1, -1}) tighten({node, i, {sign}});
   }
 }

@@ -15,8 +15,9 @@ class ExactBounds {
   std::size_t bounded() const { return bounds.size(); }
   /// Gives the next node its bounds, by interval arithmetic.
   void bound_next();
-  /// By the rule with its default choices, for the values of a node that may have either sign.
-  void tighten(std::size_t node);
+  /// By the rule with its default choices, for the values of a node that may have either sign, or
+  /// with `all` for those that may be positive.
+  void tighten(std::size_t node, bool all);
   /// The step's form is one value, or minus one value: its bound moves.
   void tighten(const Step& step);
   /// The sign of the rule's lower bound of the form.

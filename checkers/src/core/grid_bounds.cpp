@@ -125,10 +125,10 @@ void GridBounds::move_end(std::size_t node, std::size_t unit, bool lower, Int128
       static_cast<std::int64_t>(std::clamp<Int128>(lower ? least : -least, t.lower, t.upper));
 }
 
-void GridBounds::tighten(std::size_t node) {
+void GridBounds::tighten(std::size_t node, bool all) {
   Indices units;
   for (std::uint32_t i = 0; i < ends_[node].size(); ++i) {
-    if (ends_[node][i].lower < 0 && ends_[node][i].upper > 0) units.push_back(i);
+    if ((all || ends_[node][i].lower < 0) && ends_[node][i].upper > 0) units.push_back(i);
   }
   spend(64.0 + ends_[node].size());
   if (units.empty()) return;

@@ -25,7 +25,7 @@ class GridBounds {
 
   std::size_t bounded() const { return ends_.size(); }
   void bound_next();
-  void tighten(std::size_t node);
+  void tighten(std::size_t node, bool all);
   void tighten(const Step& step);
   int sign_of_least(const Step& step) const;
   /// By the rule in fractions, on these bounds and the region's own box.

@@ -27,6 +27,7 @@ HULLPROOF_CHECK_WIDE std::array<Int128, L> norms_of(const Share<L>& share) {
   Lanes<L> high = {};
   Lanes<L> low = {};
   for (const std::uint32_t i : share.units) {
+#pragma GCC unroll 1
     for (std::size_t l = 0; l < L; ++l) {
       const std::uint64_t magnitude = std::abs(share.values[i][l]);
       high[l] += magnitude >> 32;
@@ -56,12 +57,12 @@ HULLPROOF_CHECK_WIDE void rescale(Share<L>& share, const std::array<int, L>& exp
     after[l] = offset >> right[l];
   }
   for (const std::uint32_t i : share.units) {
-    Lanes<L> lanes = share.values[i];
+    Lanes<L>& lanes = share.values[i];
+#pragma GCC unroll 1
     for (std::size_t l = 0; l < L; ++l) {
       lanes[l] =
           (((static_cast<std::uint64_t>(lanes[l]) << left[l]) + before[l]) >> right[l]) - after[l];
     }
-    share.values[i] = lanes;
   }
   share.exponents = exponents;
 }

@@ -55,7 +55,8 @@ class Piece {
         }
         return;
       case 't':
-        return tighten(rest, bounds);
+      case 'u':
+        return tighten(rest, letter == 'u', bounds);
       case 'a':
       case 'b': {
         const Step step = parse_bound_step(rest, letter == 'a' ? 1 : -1, problem_, bounds.bounded(),
@@ -65,7 +66,7 @@ class Piece {
       }
       case 'l': {
         auto listed = std::make_shared<std::vector<Place>>(metered(*branch.listed));
-        parse_places(rest, problem_, *listed);
+        rest.empty() ? listed->clear() : parse_places(rest, problem_, *listed);
         branch.listed = std::move(listed);
         return;
       }
@@ -95,15 +96,15 @@ class Piece {
     require(!graph_[node].rectifies, "a rectifier has no bounds of its own");
   }
 
-  void tighten(std::string_view rest, Bounds& bounds) const {
+  void tighten(std::string_view rest, bool all, Bounds& bounds) const {
     if (!rest.empty()) {
       const std::size_t node = parse_index(rest, bounds.bounded());
       require_own_bounds(node);
-      return bounds.tighten(node);
+      return bounds.tighten(node, all);
     }
     for (std::size_t v = 1; v < bounds.bounded(); ++v) {
       const std::size_t source = graph_[v].rectifies.value_or(0);
-      if (source > 0 && !graph_[source].rectifies) bounds.tighten(source);
+      if (source > 0 && !graph_[source].rectifies) bounds.tighten(source, all);
     }
   }
 

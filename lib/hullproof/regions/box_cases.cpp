@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace hullproof {
 
@@ -33,8 +34,7 @@ void BoxCases::bound_inequalities(const Bounds& bounds, std::span<const std::siz
   }
 }
 
-/// The best single inequality or, by a linear program on their lines, the best mix of them.
-BoxCases::Open BoxCases::best_weights(const Bounds& bounds, std::size_t of_case) {
+BoxCases::Open BoxCases::best_inequality(const Bounds& bounds, std::size_t of_case) const {
   const std::size_t n = problem_.inputs();
   const std::span<const Line> lines(&lines_[problem_.first(of_case)],
                                     problem_.cases[of_case].size());
@@ -44,10 +44,23 @@ BoxCases::Open BoxCases::best_weights(const Bounds& bounds, std::size_t of_case)
   open.weights[best - lines.begin()] = 1;
   for (std::size_t j = 0; j < n; ++j)
     open.input[j] = static_cast<float>(best->weights[j] < 0 ? bounds.upper[j] : bounds.lower[j]);
-  if (lines.size() == 1 || !(best->bound < 0) || problem_.region.has_shape()) return open;
+  return open;
+}
+
+void BoxCases::keep_better(const Bounds& bounds, Open& open, Open other) {
+  other.bound = pull_back(bounds, {&other, 1})[0];
+  other.charge = sweep.charge[0];
+  if (other.bound > open.bound) open = std::move(other);
+}
+
+/// The best mix of the inequalities' lines, by a linear program.
+void BoxCases::mix_lines(const Bounds& bounds, Open& open) {
+  const std::size_t n = problem_.inputs();
+  const std::span<const Line> lines(&lines_[problem_.first(open.index)], open.weights.size());
+  if (lines.size() == 1 || !(open.bound < 0) || problem_.region.has_shape()) return;
 
   // In units of the best bound, and with the box as the unit cube.
-  const double scale = -1 / best->bound;
+  const double scale = -1 / open.bound;
   simplex_.clear();
   simplex_.add_variable(-2, 1e6);
   for (std::size_t j = 0; j < n; ++j) simplex_.add_variable(0, 1);
@@ -60,25 +73,30 @@ BoxCases::Open BoxCases::best_weights(const Bounds& bounds, std::size_t of_case)
     }
     simplex_.add_row(row, {}, -at_corner);
   }
-  if (simplex_.solve({}) == Simplex<double>::Status::stalled) return open;
+  if (simplex_.solve({}) == Simplex<double>::Status::stalled) return;
   std::vector<double> mix;
   for (std::size_t i = 0; i < lines.size(); ++i)
     mix.push_back(std::max(-simplex_.multiplier(1 + n + i), 0.0));
-  if (std::ranges::count_if(mix, [](double weight) { return weight > 0; }) < 2) return open;
+  if (std::ranges::count_if(mix, [](double weight) { return weight > 0; }) < 2) return;
   for (std::size_t j = 0; j < n; ++j) {
     open.input[j] =
         static_cast<float>(std::lerp(bounds.lower[j], bounds.upper[j], simplex_.value(1 + j)));
   }
   round_case_weights(mix);
-  std::swap(mix, open.weights);
-  const double bound = pull_back(bounds, {&open, 1})[0];
-  if (bound > open.bound) {
-    open.bound = bound;
-    open.charge = sweep.charge[0];
-  } else {
-    open.weights = std::move(mix);
+  keep_better(bounds, open, {open.index, mix, 0, 0, open.input});
+}
+
+void BoxCases::set_up_program(const Bounds& bounds, std::size_t unstable,
+                              std::shared_ptr<const Listing>& listing, std::string& steps) {
+  // Every step spends a digit on each listed unit, so a list that is mostly stable is made anew.
+  if (!listing || listing->places.size() > 2 * unstable + 8) {
+    auto fresh = std::make_shared<Listing>(problem_);
+    steps += " l";
+    for (std::size_t v = 1; v < problem_.top(); ++v) steps += fresh->add(problem_, bounds, v);
+    listing = std::move(fresh);
   }
-  return open;
+  listing_ = listing;
+  program_.set_up(bounds, *listing);
 }
 
 Pack<double> BoxCases::pull_back(const Bounds& bounds, std::span<const Open> forms) {
@@ -90,18 +108,40 @@ Pack<double> BoxCases::pull_back(const Bounds& bounds, std::span<const Open> for
       top.add(problem_.first(forms[l].index) + i, own);
     }
   }
-  return sweep.pull_back(bounds);
+  const auto tuned =
+      std::ranges::find_if(forms, [](const Open& form) { return !form.slopes.empty(); });
+  if (tuned == forms.end()) return sweep.pull_back(bounds);
+  // A lane without slopes of its own borrows some, which is good enough to choose a split.
+  choices_.reset(tuned->slopes.size(), false);
+  for (std::size_t k = 0; k < choices_.size(); ++k) {
+    choices_.slope[k] = static_cast<double>(tuned->slopes[k]) / slope_steps;
+    for (std::size_t l = 1; l < std::min(forms.size(), Pack<double>::lanes); ++l) {
+      if (!forms[l].slopes.empty())
+        choices_.slope[k].set(l, static_cast<double>(forms[l].slopes[k]) / slope_steps);
+    }
+  }
+  return sweep.pull_back(bounds, listing_.get(), &choices_);
 }
 
 std::vector<BoxCases::Open> BoxCases::close(const Bounds& bounds,
-                                            std::span<const std::size_t> cases,
-                                            std::string& steps) {
+                                            std::span<const std::size_t> cases, std::string& steps,
+                                            std::shared_ptr<const Listing>* listing) {
   bound_inequalities(bounds, cases);
   std::vector<Open> open;
+  // The program's cost grows with the cube of the unstable units, and passes that of a box here.
+  const std::size_t most_unstable = KNOB("LP", 24);
+  const std::size_t unstable = listing == nullptr ? most_unstable + 1 : bounds.unstable_units();
+  bool is_set_up = false;
   for (const std::size_t k : cases) {
-    Open own = best_weights(bounds, k);
+    Open own = best_inequality(bounds, k);
+    if (own.bound < 0 && unstable > 0 && unstable <= most_unstable) {
+      if (!std::exchange(is_set_up, true)) set_up_program(bounds, unstable, *listing, steps);
+      if (program_.solve(bounds, k, -own.bound))
+        keep_better(bounds, own, {k, program_.weights, 0, 0, program_.input, program_.slopes});
+    }
+    if (own.slopes.empty()) mix_lines(bounds, own);
     if (closes(problem_, own.bound, own.charge)) {
-      steps += fmt::format(" c{}{}", k, weights_text(own.weights));
+      steps += fmt::format(" c{}{}{}", k, weights_text(own.weights), slopes_text(own.slopes));
     } else {
       if (std::isnan(own.bound)) own.bound = -INFINITY;
       open.push_back(std::move(own));
@@ -138,7 +178,7 @@ double BoxCases::narrow(Bounds& bounds, const Open& open, std::string& steps) {
     forms.push_back({open.index, std::vector<double>(open.weights.size()), 0, 0, {}});
     forms.back().weights[i] = 1;
   }
-  if (std::ranges::max(open.weights) < 1) forms.insert(forms.begin(), open);
+  if (std::ranges::max(open.weights) < 1 || !open.slopes.empty()) forms.insert(forms.begin(), open);
   double left = 1;
   for (const Open& form : forms) {
     const double bound = pull_back(bounds, {&form, 1})[0];
@@ -147,7 +187,8 @@ double BoxCases::narrow(Bounds& bounds, const Open& open, std::string& steps) {
     if (bound > -64 * sweep.charge[0] || shrink(bound, weight, false) > worthwhile) continue;
     left *= shrink(bound, weight, true);
     bounds.changed(0);
-    steps += fmt::format(" n{}{}", open.index, weights_text(form.weights));
+    steps +=
+        fmt::format(" n{}{}{}", open.index, weights_text(form.weights), slopes_text(form.slopes));
   }
   return left;
 }

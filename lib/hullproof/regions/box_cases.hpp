@@ -1,14 +1,15 @@
 // Closes cases on one part of the region with the default slopes, and narrows its box.
 #pragma once
 
-#include "hullproof/regions/simplex.hpp"
 #include "hullproof/regions/tightening.hpp"
+#include "hullproof/regions/triangle_program.hpp"
 
 namespace hullproof {
 
 class BoxCases {
  public:
-  explicit BoxCases(const FloatProblem& problem) : sweep(problem), problem_(problem) {}
+  explicit BoxCases(const FloatProblem& problem)
+      : sweep(problem), problem_(problem), program_(problem) {}
 
   /// A case that is still open.
   struct Open {
@@ -19,16 +20,21 @@ class BoxCases {
     double charge;
     /// Where that form's bound is attained.
     std::vector<float> input;
+    /// By listed value, or none for the default ones.
+    std::vector<std::uint8_t> slopes = {};
   };
 
   /// Appends a leaf for each case that closes, and returns the others, the worst first.
+  /// With a listing, which it keeps up to date, it tunes the slopes where few units are unstable.
   std::vector<Open> close(const Bounds& bounds, std::span<const std::size_t> cases,
-                          std::string& steps);
+                          std::string& steps, std::shared_ptr<const Listing>* listing = nullptr);
   /// After `close` has left one case open: shrinks the box by its forms while that pays. Returns
   /// the share of the box's volume that is left.
   double narrow(Bounds& bounds, const Open& open, std::string& steps);
   /// Leaves the coefficients of these forms in the lanes of `sweep`.
   Pack<double> pull_back(const Bounds& bounds, std::span<const Open> forms);
+
+  std::size_t work() const { return sweep.work + program_.work; }
 
   Sweep<double> sweep;
 
@@ -41,12 +47,19 @@ class BoxCases {
   };
 
   void bound_inequalities(const Bounds& bounds, std::span<const std::size_t> cases);
-  Open best_weights(const Bounds& bounds, std::size_t of_case);
+  Open best_inequality(const Bounds& bounds, std::size_t of_case) const;
+  void mix_lines(const Bounds& bounds, Open& open);
+  void keep_better(const Bounds& bounds, Open& open, Open other);
+  void set_up_program(const Bounds& bounds, std::size_t unstable,
+                      std::shared_ptr<const Listing>& listing, std::string& steps);
 
   const FloatProblem& problem_;
   /// By inequality.
   std::vector<Line> lines_;
   Simplex<double> simplex_;
+  TriangleProgram program_;
+  std::shared_ptr<const Listing> listing_;
+  Choices<double> choices_;
 };
 
 }  // namespace hullproof

@@ -18,6 +18,10 @@ struct InputSplitting::Part {
   double bound = 0;
   /// How often that bound has been within rounding of 0.
   std::size_t ties = 0;
+  std::shared_ptr<const Listing> listing = {};
+  /// Whether the rounding charge has come to matter, and the depth at which it was last cut.
+  bool is_stale = false;
+  std::size_t refreshed = 0;
 };
 
 class InputSplitting::Worker {
@@ -44,7 +48,7 @@ class InputSplitting::Worker {
     if (!stop && !points_.empty()) test_points(budget);
   }
 
-  std::size_t work() const { return cases_.sweep.work + attack_.work; }
+  std::size_t work() const { return cases_.work() + attack_.work; }
 
   std::vector<Part> stack;
   Stop stop;
@@ -71,7 +75,10 @@ class InputSplitting::Worker {
     Part& part = stack.back();
     Bounds& bounds = part.bounds;
     std::string& steps = part.proof->steps;
-    steps += " t";
+    // Stable units keep the wide bounds of larger boxes, and the charge grows with those.
+    const bool all = part.is_stale && part.depth >= part.refreshed + 6;
+    if (all) part.refreshed = part.depth;
+    steps += all ? " u" : " t";
     slopes_.clear();
     const OnTightened keep_slopes = [this](std::size_t value, const Packs<double>& a,
                                            std::size_t lane) {
@@ -81,12 +88,24 @@ class InputSplitting::Worker {
             a.on[j] != 0 ? std::abs(a.values[j][lane]) + std::abs(a.values[j][lane + 1]) : 0);
     };
     for (const std::size_t v : problem_.rectified())
-      tighten(problem_, bounds, v, cases_.sweep, keep_slopes);
-    std::vector<BoxCases::Open> open = cases_.close(bounds, part.open, steps);
+      tighten(problem_, bounds, v, all, cases_.sweep, keep_slopes);
+    std::vector<BoxCases::Open> open = cases_.close(bounds, part.open, steps, &part.listing);
     if (open.empty()) return finish();
     part.open.clear();
     for (const BoxCases::Open& one : open) part.open.push_back(one.index);
     part.bound = open[0].bound;
+    part.is_stale = open[0].bound > -KNOB("STALE", 100) * open[0].charge;
+    if (KNOB("STAT", 0) > 0) {
+      static size_t n, u, d;
+      ++n;
+      u += bounds.unstable_units();
+      d += part.depth;
+      if (n % 10000 == 0) {
+        fmt::print("n {} unstable {} depth {} bound {:.2g} ch {:.2g}\n", n, u / 1e4, d / 1e4,
+                   open[0].bound, open[0].charge);
+        u = d = 0;
+      }
+    }
     points_.push_back({open[0].input, open[0].index});
 
     // Halving does not help where the bound is as near 0 as rounding allows, or has no gap left.
@@ -97,7 +116,7 @@ class InputSplitting::Worker {
       return finish();
     }
     if (open.size() == 1 && problem_.caution == 1 &&
-        cases_.narrow(bounds, open[0], steps) < KNOB("AGAIN", 0.5))
+        cases_.narrow(bounds, open[0], steps) < KNOB("AGAIN", 0.7))
       return;
     const Place place = {0, best_input(bounds, open)};
     steps += fmt::format(" h0:{}", place.unit);
@@ -146,7 +165,7 @@ class InputSplitting::Worker {
         double range = 1e-300;
         for (std::size_t f = 0; f < free_.size(); ++f) range += slopes[f] * widths[f];
         const double factor =
-            KNOB("PROTO", 0) > 0 ? 1 : gap * std::pow(KNOB("DECAY", 1), z / 2.0) / range;
+            KNOB("PROTO", 0) > 0 ? 1 : gap * std::pow(KNOB("DECAY", 0.8), z / 2.0) / range;
         for (std::size_t f = 0; f < free_.size(); ++f) scores[f] += factor * slopes[f] * widths[f];
       }
     }

@@ -21,6 +21,12 @@
   }())
 namespace hullproof {
 
+/// For the body of a template's member, on whose definition GCC ignores that mark.
+template <class Body>
+HULLPROOF_ON_PACKS auto on_packs(const Body& body) {
+  return body();
+}
+
 template <class T>
 struct alignas(64) Pack {
   static constexpr std::size_t lanes = 64 / sizeof(T);
@@ -35,12 +41,8 @@ struct alignas(64) Pack {
   Pack(const Half& first, const Half& second) : low(first), high(second) {}
   Pack(T value) : low(value - Half{}), high(low) {}
 
-  T operator[](std::size_t lane) const {
-    return lane < lanes / 2 ? low[lane] : high[lane - lanes / 2];
-  }
-  void set(std::size_t lane, T value) {
-    (lane < lanes / 2 ? low : high)[lane % (lanes / 2)] = value;
-  }
+  T operator[](std::size_t lane) const { return reinterpret_cast<const T*>(this)[lane]; }
+  void set(std::size_t lane, T value) { reinterpret_cast<T*>(this)[lane] = value; }
 
   friend Pack operator+(const Pack& a, const Pack& b) { return {a.low + b.low, a.high + b.high}; }
   friend Pack operator-(const Pack& a, const Pack& b) { return {a.low - b.low, a.high - b.high}; }

@@ -65,71 +65,72 @@ void PackedMap::lay_out_convolution(const Convolution& shape, const std::vector<
 }
 
 template <class T>
-HULLPROOF_ON_PACKS std::size_t PackedMap::add_product(const Packs<T>& from,
-                                                      const std::uint8_t* wanted,
-                                                      Packs<T>& to) const {
-  const T* weights = nullptr;
-  if constexpr (std::is_same_v<T, float>) {
-    weights = floats_.data();
-  } else {
-    weights = doubles_.data();
-  }
-  thread_local std::vector<Source> source_room;
-  thread_local std::vector<std::uint32_t> target_room;
-  std::size_t products = 0;
-  const Pack<T>* values = from.values.data();
-  const std::uint8_t* on = from.on.data();
-  for (const Block& block : blocks_) {
-    if (target_room.size() < block.targets + 4) target_room.resize(block.targets + 4);
-    if (source_room.size() <= block.sources.size()) source_room.resize(block.sources.size() + 1);
-    std::uint32_t* const targets = target_room.data();
-    Source* const sources = source_room.data();
-    std::size_t target_count = 0;
-    for (std::uint32_t k = 0; k < block.targets; ++k) {
-      targets[target_count] = k;
-      target_count += wanted[block.first_target + k * block.target_step];
+std::size_t PackedMap::add_product(const Packs<T>& from, const std::uint8_t* wanted,
+                                   Packs<T>& to) const {
+  return on_packs([&] {
+    const T* weights = nullptr;
+    if constexpr (std::is_same_v<T, float>) {
+      weights = floats_.data();
+    } else {
+      weights = doubles_.data();
     }
-    if (target_count == 0) continue;
-    std::size_t count = 0;
-    for (const Source& source : block.sources) {
-      sources[count] = source;
-      count += on[source.index];
-    }
-    if (count == 0) continue;
-    products += count * target_count;
-    const auto place = [&](std::size_t t) {
-      return block.first_target + targets[t] * block.target_step;
-    };
-    if (target_count == 1) {
-      Pack<T> sum;
-      for (std::size_t s = 0; s < count; ++s)
-        sum += values[sources[s].index] * weights[sources[s].weights + targets[0]];
-      to.add(place(0), sum);
-      continue;
-    }
-    // Four targets at a time fill the registers, and each source is loaded once for them all.
-    std::fill_n(targets + target_count, 3, targets[0]);
-    for (std::size_t t = 0; t < target_count; t += 4) {
-      const T* w0 = weights + targets[t];
-      const T* w1 = weights + targets[t + 1];
-      const T* w2 = weights + targets[t + 2];
-      const T* w3 = weights + targets[t + 3];
-      Pack<T> s0, s1, s2, s3;
-      for (std::size_t s = 0; s < count; ++s) {
-        const Pack<T> value = values[sources[s].index];
-        const std::size_t k = sources[s].weights;
-        s0 += value * w0[k];
-        s1 += value * w1[k];
-        s2 += value * w2[k];
-        s3 += value * w3[k];
+    thread_local std::vector<Source> source_room;
+    thread_local std::vector<std::uint32_t> target_room;
+    std::size_t products = 0;
+    const Pack<T>* values = from.values.data();
+    const std::uint8_t* on = from.on.data();
+    for (const Block& block : blocks_) {
+      if (target_room.size() < block.targets + 4) target_room.resize(block.targets + 4);
+      if (source_room.size() <= block.sources.size()) source_room.resize(block.sources.size() + 1);
+      std::uint32_t* const targets = target_room.data();
+      Source* const sources = source_room.data();
+      std::size_t target_count = 0;
+      for (std::uint32_t k = 0; k < block.targets; ++k) {
+        targets[target_count] = k;
+        target_count += wanted[block.first_target + k * block.target_step];
       }
-      to.add(place(t), s0);
-      if (t + 1 < target_count) to.add(place(t + 1), s1);
-      if (t + 2 < target_count) to.add(place(t + 2), s2);
-      if (t + 3 < target_count) to.add(place(t + 3), s3);
+      if (target_count == 0) continue;
+      std::size_t count = 0;
+      for (const Source& source : block.sources) {
+        sources[count] = source;
+        count += on[source.index];
+      }
+      if (count == 0) continue;
+      products += count * target_count;
+      const auto place = [&](std::size_t t) {
+        return block.first_target + targets[t] * block.target_step;
+      };
+      if (target_count == 1) {
+        Pack<T> sum;
+        for (std::size_t s = 0; s < count; ++s)
+          sum += values[sources[s].index] * weights[sources[s].weights + targets[0]];
+        to.add(place(0), sum);
+        continue;
+      }
+      // Four targets at a time fill the registers, and each source is loaded once for them all.
+      std::fill_n(targets + target_count, 3, targets[0]);
+      for (std::size_t t = 0; t < target_count; t += 4) {
+        const T* w0 = weights + targets[t];
+        const T* w1 = weights + targets[t + 1];
+        const T* w2 = weights + targets[t + 2];
+        const T* w3 = weights + targets[t + 3];
+        Pack<T> s0, s1, s2, s3;
+        for (std::size_t s = 0; s < count; ++s) {
+          const Pack<T> value = values[sources[s].index];
+          const std::size_t k = sources[s].weights;
+          s0 += value * w0[k];
+          s1 += value * w1[k];
+          s2 += value * w2[k];
+          s3 += value * w3[k];
+        }
+        to.add(place(t), s0);
+        if (t + 1 < target_count) to.add(place(t + 1), s1);
+        if (t + 2 < target_count) to.add(place(t + 2), s2);
+        if (t + 3 < target_count) to.add(place(t + 3), s3);
+      }
     }
-  }
-  return products;
+    return products;
+  });
 }
 
 template std::size_t PackedMap::add_product(const Packs<float>&, const std::uint8_t*,

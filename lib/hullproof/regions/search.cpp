@@ -104,6 +104,10 @@ class Decision {
           share > 0 && by_input.work * (1 - share) <= (by_unit.work + head_start) * share;
       if (Stop stop = of_input ? by_input.advance(budget_) : by_unit.advance(budget_)) return stop;
       if (by_input.is_done() || by_unit.is_done()) break;
+      if (KNOB("WORK", 0) > 0 && by_input.work + by_unit.work > KNOB("WORK", 0)) {
+        fmt::print("P {:.4f} {:.4f} ", by_input.progress(), by_unit.progress());
+        return Unsettled{};
+      }
       budget_.progress(fmt::format("about {:.1f}% of the region is proved",
                                    100 * std::max(by_input.progress(), by_unit.progress())));
       // The attack gets half of the work at first, and a twentieth in a long search.

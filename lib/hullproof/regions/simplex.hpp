@@ -129,7 +129,13 @@ class Simplex {
     const auto substitute = [&](T* other) {
       const T factor = other[j];
       other[j] = 0;
-      for (std::size_t k = 0; factor != 0 && k < n; ++k) other[k] += factor * row[k];
+      if (factor == 0) return;
+      if constexpr (exact) {
+        for (std::size_t k = 0; k < n; ++k) other[k] += factor * row[k];
+      } else {
+#pragma omp simd
+        for (std::size_t k = 0; k < n; ++k) other[k] += factor * row[k];
+      }
     };
     for (std::size_t i = 0; i < basic_.size(); ++i) {
       if (i == r) continue;

@@ -49,33 +49,6 @@ Packs<T>& Sweep<T>::start(std::size_t node) {
 }
 
 template <class T>
-HULLPROOF_ON_PACKS Pack<T> Sweep<T>::pull_back(const Bounds& bounds, const Listing* listing,
-                                               const Choices<T>* choices) {
-  listing_ = listing;
-  choices_ = choices;
-  constant_ = charge = 0;
-  for (std::size_t v = top_ + 1; v-- > 0;) {
-    const Packs<T>& c = coefficients[v];
-    work += 8 * c.on.size();
-    Pack<T> norm;
-    if constexpr (std::is_same_v<T, double>) {
-      for (std::size_t i = 0; i < c.on.size(); ++i) norm += magnitude(c.at(i));
-      const double shares = v < top_ ? problem_.rounded_shares(v) : 0;
-      charge +=
-          binade(norm * shares) * (0x1p-30 * shares * bounds.reach[v]) + 4 * problem_.grid_step;
-    }
-    if (v == 0) {
-      pull_input(bounds);
-    } else if (problem_[v].is_rectifier()) {
-      pull_rectifier(bounds, v);
-    } else {
-      pull_affine(bounds, v, norm);
-    }
-  }
-  return constant_ - charge * static_cast<T>(problem_.caution);
-}
-
-template <class T>
 void Sweep<T>::pull_affine(const Bounds& bounds, std::size_t v, const Pack<T>& norm) {
   const FloatNode& node = problem_[v];
   const Packs<T>& c = coefficients[v];
@@ -190,39 +163,71 @@ void Sweep<T>::pull_input(const Bounds& bounds) {
 }
 
 template <class T>
-HULLPROOF_ON_PACKS void Sweep<T>::push_forward(const Bounds& bounds) {
-  while (values.size() <= top_) values.emplace_back(problem_[values.size()].width);
-  values[0].on = coefficients[0].on;
-  for (std::size_t j = 0; j < problem_.inputs(); ++j) {
-    const bool shaped = problem_.region.has_shape();
-    const Pack<T> c = shaped ? input_gain[j] : coefficients[0].at(j);
-    Pack<T> x = if_less(c, 0, static_cast<T>(bounds.upper[j]), static_cast<T>(bounds.lower[j]));
-    if (shaped) {
-      input_gain[j] = c * (intercepts_[0][j] - x);
-      x += slopes_[0][j] * (intercepts_[0][j] - x);
-    }
-    values[0].values[j] = x;
-  }
-  for (std::size_t v = 1; v <= top_; ++v) {
-    const FloatNode& node = problem_[v];
-    Packs<T>& z = values[v];
-    z.on = coefficients[v].on;
-    work += 8 * node.width;
-    if (node.is_rectifier()) {
-      const Packs<T>& t = values[node.source];
-      for (std::size_t i = 0, k = problem_.offset(node.source); i < node.width; ++i, ++k) {
-        if (z.on[i] == 0) continue;
-        z.values[i] = bounds.lower[k] >= 0 ? t.at(i) : t.at(i) * slopes_[v][i] + intercepts_[v][i];
+Pack<T> Sweep<T>::pull_back(const Bounds& bounds, const Listing* listing,
+                            const Choices<T>* choices) {
+  return on_packs([&] {
+    listing_ = listing;
+    choices_ = choices;
+    constant_ = charge = 0;
+    for (std::size_t v = top_ + 1; v-- > 0;) {
+      const Packs<T>& c = coefficients[v];
+      work += 8 * c.on.size();
+      Pack<T> norm;
+      if constexpr (std::is_same_v<T, double>) {
+        for (std::size_t i = 0; i < c.on.size(); ++i) norm += magnitude(c.at(i));
+        const double shares = v < top_ ? problem_.rounded_shares(v) : 0;
+        charge +=
+            binade(norm * shares) * (0x1p-30 * shares * bounds.reach[v]) + 4 * problem_.grid_step;
       }
-      continue;
+      if (v == 0) {
+        pull_input(bounds);
+      } else if (problem_[v].is_rectifier()) {
+        pull_rectifier(bounds, v);
+      } else {
+        pull_affine(bounds, v, norm);
+      }
     }
-    for (std::size_t i = 0; i < node.width; ++i) {
-      if (z.on[i] != 0) z.values[i] = static_cast<T>(node.bias[i]);
+    return constant_ - charge * static_cast<T>(problem_.caution);
+  });
+}
+
+template <class T>
+void Sweep<T>::push_forward(const Bounds& bounds) {
+  on_packs([&] {
+    while (values.size() <= top_) values.emplace_back(problem_[values.size()].width);
+    values[0].on = coefficients[0].on;
+    for (std::size_t j = 0; j < problem_.inputs(); ++j) {
+      const bool shaped = problem_.region.has_shape();
+      const Pack<T> c = shaped ? input_gain[j] : coefficients[0].at(j);
+      Pack<T> x = if_less(c, 0, static_cast<T>(bounds.upper[j]), static_cast<T>(bounds.lower[j]));
+      if (shaped) {
+        input_gain[j] = c * (intercepts_[0][j] - x);
+        x += slopes_[0][j] * (intercepts_[0][j] - x);
+      }
+      values[0].values[j] = x;
     }
-    for (const FloatOperand& operand : node.operands) {
-      work += operand.forward.add_product(values[operand.node], coefficients[v].on.data(), z);
+    for (std::size_t v = 1; v <= top_; ++v) {
+      const FloatNode& node = problem_[v];
+      Packs<T>& z = values[v];
+      z.on = coefficients[v].on;
+      work += 8 * node.width;
+      if (node.is_rectifier()) {
+        const Packs<T>& t = values[node.source];
+        for (std::size_t i = 0, k = problem_.offset(node.source); i < node.width; ++i, ++k) {
+          if (z.on[i] == 0) continue;
+          z.values[i] =
+              bounds.lower[k] >= 0 ? t.at(i) : t.at(i) * slopes_[v][i] + intercepts_[v][i];
+        }
+        continue;
+      }
+      for (std::size_t i = 0; i < node.width; ++i) {
+        if (z.on[i] != 0) z.values[i] = static_cast<T>(node.bias[i]);
+      }
+      for (const FloatOperand& operand : node.operands) {
+        work += operand.forward.add_product(values[operand.node], coefficients[v].on.data(), z);
+      }
     }
-  }
+  });
 }
 
 template class Sweep<float>;

@@ -39,19 +39,20 @@ double tighten_units(const FloatProblem& problem, Bounds& bounds, std::size_t no
 }  // namespace
 
 std::vector<std::uint32_t> unstable_values(const FloatProblem& problem, const Bounds& bounds,
-                                           std::size_t node) {
+                                           std::size_t node, bool all) {
   std::vector<std::uint32_t> units;
   units.reserve(problem[node].width);
   for (std::uint32_t i = 0; i < problem[node].width; ++i) {
-    if (bounds.is_unstable(problem.offset(node) + i)) units.push_back(i);
+    const std::size_t k = problem.offset(node) + i;
+    if (bounds.upper[k] > 0 && (all || bounds.lower[k] < 0)) units.push_back(i);
   }
   return units;
 }
 
-void tighten(const FloatProblem& problem, Bounds& bounds, std::size_t node, Sweep<double>& sweep,
-             const OnTightened& on_tightened) {
-  const double charge = tighten_units(problem, bounds, node, unstable_values(problem, bounds, node),
-                                      sweep, on_tightened);
+void tighten(const FloatProblem& problem, Bounds& bounds, std::size_t node, bool all,
+             Sweep<double>& sweep, const OnTightened& on_tightened) {
+  const double charge = tighten_units(
+      problem, bounds, node, unstable_values(problem, bounds, node, all), sweep, on_tightened);
   bounds.charged[node] = std::max(bounds.charged[node], charge);
   bounds.changed(node);
 }

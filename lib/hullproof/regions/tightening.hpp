@@ -13,9 +13,9 @@ namespace hullproof {
 using OnTightened =
     std::function<void(std::size_t value, const Packs<double>& at_input, std::size_t lane)>;
 
-/// The token `t`, for one node.
-void tighten(const FloatProblem& problem, Bounds& bounds, std::size_t node, Sweep<double>& sweep,
-             const OnTightened& on_tightened = {});
+/// For one node: the token `t`, or with `all` the token `u`.
+void tighten(const FloatProblem& problem, Bounds& bounds, std::size_t node, bool all,
+             Sweep<double>& sweep, const OnTightened& on_tightened = {});
 /// The same on several threads, for a wide node. Throws OutOfTime.
 void tighten_in_parallel(const FloatProblem& problem, Bounds& bounds, std::size_t node,
                          const Budget& budget);
@@ -28,8 +28,8 @@ inline bool closes(const FloatProblem& problem, double bound, double charge) {
   return bound > KNOB("MARGIN", 1) * problem.caution * charge;
 }
 
-/// The values of a node that may have either sign.
+/// The values of a node that may have either sign, or with `all` that may be positive.
 std::vector<std::uint32_t> unstable_values(const FloatProblem& problem, const Bounds& bounds,
-                                           std::size_t node);
+                                           std::size_t node, bool all = false);
 
 }  // namespace hullproof
