@@ -73,6 +73,7 @@ void Run::give_up() const {
   const std::string reason = OutOfTime().what();
   remark("undecided: " + reason);
   try {
+    if (on_giving_up) on_giving_up();
     if (junit_) write_output(*junit_, junit_xml(name_, {{name_, Outcome::undecided, reason}}));
     if (json_) print({{{"verdict", "undecided"}}, "", ""});
   } catch (const std::exception& error) {

@@ -43,6 +43,9 @@ class Run {
   /// Prints the answer as it is.
   void print(const Answer& answer) const;
 
+  /// Called if the job is stopped with nothing to give.
+  std::function<void()> on_giving_up;
+
   bool json() const { return json_; }
   std::uint64_t seed() const { return seed_.value_or(0); }
 

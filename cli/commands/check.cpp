@@ -12,6 +12,7 @@ struct CheckCommand {
   DataOptions data;
   bool unlabelled = false;
   std::optional<std::string> network;
+  std::optional<std::string> property;
   Run run;
 
   void declare(Command& command) {
@@ -19,6 +20,8 @@ struct CheckCommand {
     command.reads("CERT");
     command.option("--network FILE", network, "Also prove that the network is that of FILE");
     command.reads("--network");
+    command.option("--property FILE", property, "Also prove that it settles this VNN-LIB property");
+    command.reads("--property");
     data.declare_optional(command, "--data FILE", "Also prove that the points are those of FILE");
     command.flag("--no-labels", unlabelled, "Every column of that file is a coordinate");
     run.declare_json(command);
@@ -46,7 +49,7 @@ struct CheckCommand {
   }
 
   Exit operator()() {
-    CheckJob job{paths, data.optional_source(), network};
+    CheckJob job{paths, data.optional_source(), network, property};
     if (job.data) job.data->reading.unlabelled = unlabelled;
     const CheckResult result = run(job);
     Answer answer;

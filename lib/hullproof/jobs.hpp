@@ -14,6 +14,8 @@
 #include "hullproof/jobs/probe.hpp"
 #include "hullproof/jobs/prove.hpp"
 #include "hullproof/jobs/report.hpp"
+#include "hullproof/jobs/robust.hpp"
 #include "hullproof/jobs/separate.hpp"
 #include "hullproof/jobs/suite.hpp"
+#include "hullproof/jobs/verify.hpp"
 #include "hullproof/run/input_error.hpp"

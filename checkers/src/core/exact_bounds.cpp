@@ -166,6 +166,10 @@ void ExactBounds::tighten(const Step& step) {
   (step.weights[0] > 0 ? lower : upper) = Rational(std::clamp(end, lower, upper));
 }
 
+bool ExactBounds::crosses(const Step& step) const {
+  return least(pull_back(step)) > -least_product(-step.weights[0], bounds[step.node][step.first]);
+}
+
 int ExactBounds::sign_of_least(const Step& step) const { return sgn(least(pull_back(step))); }
 
 void ExactBounds::narrow(const Step& step) {
@@ -179,9 +183,9 @@ void ExactBounds::narrow(const Step& step) {
   }
 }
 
-void ExactBounds::split(Place place, bool in_the_middle, bool upper_side) {
+void ExactBounds::split(Place place, const std::optional<Rational>& at, bool upper_side) {
   auto& [lower, upper] = bounds[place.node][place.unit];
-  const Rational cut = in_the_middle ? times(lower + upper, fraction(1, 2)) : 0;
+  const Rational cut = at ? *at : times(lower + upper, fraction(1, 2));
   for (Rational* end : {&lower, &upper})
     *end = upper_side ? std::max(*end, cut) : std::min(*end, cut);
 }

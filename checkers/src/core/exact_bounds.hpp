@@ -20,13 +20,15 @@ class ExactBounds {
   void tighten(std::size_t node, bool all);
   /// The step's form is one value, or minus one value: its bound moves.
   void tighten(const Step& step);
+  /// Whether such a bound lies beyond the other one, so that the branch is empty.
+  bool crosses(const Step& step) const;
   /// The sign of the rule's lower bound of the form.
   int sign_of_least(const Step& step) const;
   int exact_sign_of_least(const Step& step) const { return sign_of_least(step); }
   /// Keeps of the input's box what allows the form to be at most 0.
   void narrow(const Step& step);
-  /// Keeps the lower or the upper side of 0, or of the middle of the value's bounds.
-  void split(Place place, bool in_the_middle, bool upper_side);
+  /// Keeps the lower or the upper side of a number, or else of the middle of the value's bounds.
+  void split(Place place, const std::optional<Rational>& at, bool upper_side);
   double bytes() const;
 
   /// By node and value. A rectifier has none of its own, and a node without `errors` is exact.

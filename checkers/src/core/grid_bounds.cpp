@@ -142,6 +142,11 @@ void GridBounds::tighten(const Step& step) {
   summarise(step.node);
 }
 
+bool GridBounds::crosses(const Step& step) const {
+  const auto [lower, upper] = ends_[step.node][step.first];
+  return pull_back(*this, step).least > (step.weights[0] > 0 ? upper : -lower);
+}
+
 int GridBounds::sign_of_least(const Step& step) const {
   const Int128 least = pull_back(*this, step).least;
   return least > 0 ? 1 : least == 0 ? 0 : -1;
@@ -178,9 +183,10 @@ void GridBounds::narrow(const Step& step) {
   summarise(0);
 }
 
-void GridBounds::split(Place place, bool in_the_middle, bool upper_side) {
+void GridBounds::split(Place place, const std::optional<Rational>& at, bool upper_side) {
   auto& [lower, upper] = ends_[place.node][place.unit];
-  const std::int64_t cut = in_the_middle ? (lower + upper) >> 1 : 0;
+  const Int128 wanted = at ? scaled_down(*at, grid_->bits) : (lower + upper) >> 1;
+  const std::int64_t cut = fitted(wanted, wanted).lower;
   for (std::int64_t* end : {&lower, &upper})
     *end = upper_side ? std::max(*end, cut) : std::min(*end, cut);
   summarise(place.node);

@@ -27,11 +27,12 @@ class GridBounds {
   void bound_next();
   void tighten(std::size_t node, bool all);
   void tighten(const Step& step);
+  bool crosses(const Step& step) const;
   int sign_of_least(const Step& step) const;
   /// By the rule in fractions, on these bounds and the region's own box.
   int exact_sign_of_least(const Step& step) const;
   void narrow(const Step& step);
-  void split(Place place, bool in_the_middle, bool upper_side);
+  void split(Place place, const std::optional<Rational>& at, bool upper_side);
   double bytes() const;
 
   const Problem& problem() const { return *problem_; }

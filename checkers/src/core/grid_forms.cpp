@@ -319,7 +319,7 @@ PulledForm pull_back(const GridBounds& bounds, const Step& step) {
   for (const Integer& weight : step.weights) sum += abs(weight);
   require_on_grid(sum <= 1 << 30);
   for (std::size_t k = 0; k < step.weights.size(); ++k) {
-    form.values[step.first + k][0] = step.weights[k].get_si();
+    form.values[step.first + k][0] = of_cases ? step.weights[k].get_si() : sgn(step.weights[k]);
     form.units.push_back(step.first + k);
   }
   pass.run(step);

@@ -6,8 +6,7 @@
 namespace hullproof_check {
 
 struct PulledForm {
-  /// A lower bound of the form, in steps of the grid. A step's integers count in units of 2^−30,
-  /// unless its form is a single value of the network.
+  /// A lower bound of the form, in steps of the grid. A step's integers count in units of 2^−30.
   Int128 least;
   /// The coefficients that were bounded on the input's box, as multiples of 2^exponent.
   std::vector<std::int64_t> weights;

@@ -24,6 +24,14 @@ std::uint32_t parse_index(std::string_view text, std::size_t size) {
   return index;
 }
 
+Rational parse_number(std::string_view text) {
+  const std::size_t slash = text.find('/');
+  const Integer denominator =
+      slash == std::string_view::npos ? 1 : parse_integer(text.substr(slash + 1));
+  require(denominator > 0, "the denominator is not positive");
+  return fraction(parse_integer(text.substr(0, slash)), denominator);
+}
+
 std::string_view take_token(std::string_view& text) {
   const std::string_view token(text.begin(), std::find(text.begin(), text.end(), ' '));
   require(!token.empty() && token.size() + 1 != text.size(), "a token is missing");
@@ -81,14 +89,7 @@ std::size_t Object::count(const char* key, std::size_t least, std::size_t most) 
 }
 
 Rational Object::number(const char* key) const {
-  const std::string_view whole = text(key);
-  const std::size_t slash = whole.find('/');
-  return within(key, [&] {
-    const Integer denominator =
-        slash == std::string_view::npos ? 1 : parse_integer(whole.substr(slash + 1));
-    require(denominator > 0, "the denominator is not positive");
-    return fraction(parse_integer(whole.substr(0, slash)), denominator);
-  });
+  return within(key, [whole = text(key)] { return parse_number(whole); });
 }
 
 Indices Object::list(const char* key, std::size_t size) const {

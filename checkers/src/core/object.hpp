@@ -48,6 +48,8 @@ class Object {
 
 /// An index below `size`, in decimal digits.
 std::uint32_t parse_index(std::string_view text, std::size_t size);
+/// An integer, or an integer over a positive one.
+Rational parse_number(std::string_view text);
 /// Takes the next token, and the one blank between it and a further one, off `text`.
 std::string_view take_token(std::string_view& text);
 

@@ -58,11 +58,15 @@ class Piece {
       case 'u':
         return tighten(rest, letter == 'u', bounds);
       case 'a':
-      case 'b': {
-        const Step step = parse_bound_step(rest, letter == 'a' ? 1 : -1, problem_, bounds.bounded(),
-                                           *branch.listed);
+      case 'b':
+      case 'A':
+      case 'B': {
+        const Step step = parse_bound_step(rest, letter == 'a' || letter == 'A' ? 1 : -1, problem_,
+                                           bounds.bounded(), *branch.listed);
         require_own_bounds(step.node);
-        return bounds.tighten(step);
+        if (letter == 'a' || letter == 'b') return bounds.tighten(step);
+        require(bounds.crosses(step), "the bounds do not cross");
+        return branch.open.clear();
       }
       case 'l': {
         auto listed = std::make_shared<std::vector<Place>>(metered(*branch.listed));
@@ -71,8 +75,13 @@ class Piece {
         return;
       }
       case 's':
+        return split(parse_place(rest, graph_, bounds.bounded()), 0);
       case 'h':
-        return split(parse_place(rest, graph_, bounds.bounded()), letter == 'h');
+        return split(parse_place(rest, graph_, bounds.bounded()), std::nullopt);
+      case 'v': {
+        const auto [place, cut] = parse_cut(rest, graph_, bounds.bounded());
+        return split(place, cut);
+      }
       case 'f': {
         const std::uint32_t k = parse_index(rest, problem_.cases.size());
         require(std::erase(branch.open, k) == 1, "the case is not open");
@@ -116,10 +125,10 @@ class Piece {
   }
 
   /// The lower side comes first.
-  void split(Place place, bool in_the_middle) {
+  void split(Place place, const std::optional<Rational>& at) {
     require_own_bounds(place.node);
-    copy_branch().bounds.split(place, in_the_middle, false);
-    pending_[pending_.size() - 2].bounds.split(place, in_the_middle, true);
+    copy_branch().bounds.split(place, at, false);
+    pending_[pending_.size() - 2].bounds.split(place, at, true);
   }
 
   /// Where the case holds, the form is at most 0, and below 0 if a strict inequality has weight.

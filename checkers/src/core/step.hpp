@@ -21,6 +21,8 @@ struct Place {
   std::uint32_t unit;
 };
 
+/// The weight of a form that names none.
+constexpr int unit_weight = 1 << 30;
 /// A slope is a multiple of 1 / slope_steps from 0 to 1.
 constexpr int slope_steps = 64;
 

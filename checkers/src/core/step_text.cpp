@@ -34,11 +34,32 @@ void take_slopes(std::string_view& text, const std::vector<Place>& listed, Step&
   }
 }
 
+void take_changes(std::string_view text, const Problem& problem, Step& step) {
+  std::set<std::pair<std::size_t, std::size_t>> seen;
+  while (!text.empty()) {
+    const std::string_view part = take_until(';', text);
+    const std::size_t colon = part.rfind(':');
+    if ((part[0] != '+' && part[0] != '=') || colon == std::string_view::npos) {
+      reject(quote(part), " is no change");
+    }
+    const Place place = parse_place(part.substr(1, colon - 1), problem.graph, problem.graph.size());
+    require_choice_at(place.node, problem);
+    require(place.node <= step.node, "the change lies after the form");
+    require(seen.emplace(place.node, place.unit).second, "a value is changed twice");
+    step.changes.push_back({place, parse_integer(part.substr(colon + 1)), part[0] == '='});
+  }
+}
+
 }  // namespace
 
 Place parse_place(std::string_view text, const Graph& graph, std::size_t nodes) {
   const std::uint32_t node = parse_index(take_until(':', text), nodes);
   return {node, parse_index(text, graph[node].width)};
+}
+
+std::pair<Place, Rational> parse_cut(std::string_view text, const Graph& graph, std::size_t nodes) {
+  const std::size_t colon = text.rfind(':');
+  return {parse_place(text.substr(0, colon), graph, nodes), parse_number(text.substr(colon + 1))};
 }
 
 void parse_places(std::string_view text, const Problem& problem, std::vector<Place>& places) {
@@ -52,9 +73,9 @@ void parse_places(std::string_view text, const Problem& problem, std::vector<Pla
 Step parse_bound_step(std::string_view text, int sign, const Problem& problem, std::size_t nodes,
                       const std::vector<Place>& listed) {
   const Place place = parse_place(take_until(';', text), problem.graph, nodes);
-  Step step{place.node, place.unit, {sign}};
+  Step step{place.node, place.unit, {sign * unit_weight}};
   take_slopes(text, listed, step);
-  require(text.empty(), "the token goes on after its slopes");
+  take_changes(text, problem, step);
   return step;
 }
 
@@ -70,23 +91,12 @@ std::pair<std::size_t, Step> parse_case_step(std::string_view text, const Proble
       require(step.weights.back() >= 0, "a weight is negative");
     } while (!weights.empty());
   } else {
-    step.weights = {1 << 30};
+    step.weights = {unit_weight};
   }
   require(step.weights.size() == cases.starts[k + 1] - cases.starts[k],
           "there is not one weight an inequality");
   take_slopes(text, listed, step);
-  std::set<std::pair<std::size_t, std::size_t>> seen;
-  while (!text.empty()) {
-    const std::string_view part = take_until(';', text);
-    const std::size_t colon = part.rfind(':');
-    if ((part[0] != '+' && part[0] != '=') || colon == std::string_view::npos) {
-      reject(quote(part), " is no change");
-    }
-    const Place place = parse_place(part.substr(1, colon - 1), problem.graph, problem.graph.size());
-    require_choice_at(place.node, problem);
-    require(seen.emplace(place.node, place.unit).second, "a value is changed twice");
-    step.changes.push_back({place, parse_integer(part.substr(colon + 1)), part[0] == '='});
-  }
+  take_changes(text, problem, step);
   return {k, std::move(step)};
 }
 

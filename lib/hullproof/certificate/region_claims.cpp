@@ -1,5 +1,7 @@
 #include "hullproof/certificate/region_claims.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "hullproof/certificate/decoding.hpp"
@@ -82,6 +84,32 @@ Query decode_query(const Json& claim, std::size_t inputs, std::size_t outputs) {
     }
   }
   return query;
+}
+
+PropertyVerdict verdict_on(const Certificate& certificate, const Property& property,
+                           const Graph& graph) {
+  std::vector<Query> proved;
+  for (const Json& claim : certificate.document().at("claims")) {
+    const bool refutes = claim.at("kind") == "counterexample";
+    if (!refutes && claim.at("kind") != "region") continue;
+    Query query = decode_query(claim, graph.inputs(), graph.outputs());
+    if (!refutes) {
+      proved.push_back(std::move(query));
+    } else if (std::ranges::count(property.queries, query) > 0) {
+      return {false};
+    }
+  }
+  if (proved.empty())
+    return {false, "the certificate has no proof, and no counterexample to this property"};
+  for (std::size_t k = 0; k < property.queries.size(); ++k) {
+    // Claims mostly stand in the property's order.
+    if ((k < proved.size() && proved[k] == property.queries[k]) ||
+        std::ranges::count(proved, property.queries[k]) > 0)
+      continue;
+    return {false, fmt::format("no claim has the box and the cases of its region {} of {}", k + 1,
+                               property.queries.size())};
+  }
+  return {true};
 }
 
 void add_robust_claims(Certificate& certificate, const Neighbourhoods& how,

@@ -14,6 +14,15 @@ nlohmann::json counterexample_claim(const Query& query, const Witness& witness,
 /// The query of either kind of claim.
 Query decode_query(const nlohmann::json& claim, std::size_t inputs, std::size_t outputs);
 
+struct PropertyVerdict {
+  bool holds = false;
+  /// Why the certificate does not settle the property, if it does not.
+  std::optional<std::string> difference = {};
+};
+/// What a valid certificate with that graph says of a property.
+PropertyVerdict verdict_on(const Certificate& certificate, const Property& property,
+                           const Graph& graph);
+
 /// What the regions around some points have in common.
 struct Neighbourhoods {
   Norm norm = Norm::max;

@@ -194,20 +194,24 @@ Difference difference(const Certificate& certificate, const StoredGraph& stored)
 
 Difference class_order_difference(const Certificate& certificate,
                                   const std::vector<std::string>& output_names) {
-  const auto classifies = [](const auto& claim) {
-    return claim.at("kind") == "classification" || claim.at("kind") == "float_classification";
-  };
-  if (std::ranges::none_of(certificate.document().at("claims"), classifies)) return std::nullopt;
-  const std::vector<std::string> names = certificate.document().at("points").at("classes");
-  const Points classes(std::vector(names.size(), Vector(1)), names);
-  const auto outputs = outputs_of_classes(classes, output_names, names.size());
-  if (!outputs) return "the file names its outputs after other classes";
-  for (std::size_t k = 0; k < names.size(); ++k) {
-    const std::size_t own = (*outputs)[classes.labels()[k]];
-    if (own == k) continue;
-    return fmt::format(
-        "the classes are in another order: {} is output {} in the certificate and {} in the file",
-        in_quotes(names[k]), k, own);
+  for (const auto& claim : certificate.document().at("claims")) {
+    const bool in_order =
+        claim.at("kind") == "classification" || claim.at("kind") == "float_classification";
+    if (!in_order && claim.at("kind") != "robust" && claim.at("kind") != "broken") continue;
+    const std::vector<std::string> names = certificate.document().at("points").at("classes");
+    const Points classes(std::vector(names.size(), Vector(1)), names);
+    const auto outputs = outputs_of_classes(
+        classes, output_names, in_order ? names.size() : decode_graph(certificate).outputs());
+    if (!outputs) return "the file names its outputs after other classes";
+    const Rows certified = in_order ? Rows() : decode_list(claim.value("outputs", ""));
+    for (std::size_t k = 0; k < names.size(); ++k) {
+      const std::size_t claimed = in_order ? k : certified[k];
+      const std::size_t own = (*outputs)[classes.labels()[k]];
+      if (own == claimed) continue;
+      return fmt::format(
+          "the classes are in another order: {} is output {} in the certificate and {} in the file",
+          in_quotes(names[k]), claimed, own);
+    }
   }
   return std::nullopt;
 }

@@ -19,7 +19,7 @@ std::optional<std::string> difference(const Certificate& certificate, const Netw
 /// The same for a file's network, as a chain, as its folded graph or step by step. A claim about
 /// float runs needs the file's own steps, each with at least the file's roundings.
 std::optional<std::string> difference(const Certificate& certificate, const StoredGraph& stored);
-/// For a certificate that takes output k for its class k: the first class that a network with these
+/// For a certificate that gives each class an output: the first class that a network with these
 /// names for its outputs, or with none, gives to another output (see outputs_of_classes).
 std::optional<std::string> class_order_difference(const Certificate& certificate,
                                                   const std::vector<std::string>& output_names);

@@ -35,6 +35,8 @@ struct StoredGraph {
   std::vector<std::size_t> input_shape = {};
   /// What the file applies to the outputs of the graphs.
   LastActivation last_activation = LastActivation::none;
+  /// After a binary_sigmoid: whether the file gives the second probability alone.
+  bool gives_one_probability = false;
   /// The precision to which irrational factors, as of a BatchNormalization, were rounded. The
   /// roundings of `program` cover that difference only for runs that are no wider.
   std::optional<Precision> rounded_factors = {};

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "hullproof/certificate/decoding.hpp"
+#include "hullproof/certificate/region_claims.hpp"
 #include "hullproof/certificate/subject.hpp"
 #include "hullproof/formats/names.hpp"
 #include "hullproof/jobs/steps.hpp"
@@ -48,6 +49,7 @@ class Subjects {
       network_ = steps.network(*job.network);
       network_notices_ = std::exchange(steps.notices, {});
     }
+    if (job.property && network_) property_ = property_of(*job.property, *network_);
     if (!job.data) return;
     const auto* path = std::get_if<std::string>(&job.data->origin);
     if (network_) {
@@ -63,6 +65,7 @@ class Subjects {
     std::vector<Tie> found;
     if (network_) found.push_back(network_tie(certificate));
     if (job_.data) found.push_back(points_tie(certificate));
+    if (job_.property) found.push_back(property_tie(certificate));
     return found;
   }
 
@@ -92,6 +95,27 @@ class Subjects {
     require_same(name, difference(certificate, *network_));
     require_same(name, class_order_difference(certificate, network_->class_names));
     return tie_to(name, "network", network_notices_);
+  }
+
+  Tie property_tie(const Certificate& certificate) const {
+    const auto* path = std::get_if<std::string>(&job_.property.value());
+    const std::string name = path != nullptr ? printable(*path) : "the given property";
+    if (!has_network(certificate) && !has_graph(certificate))
+      require_same(name, "the certificate holds no network");
+    StoredGraph own{decode_graph(certificate), Graph(1)};
+    if (!property_ &&
+        certificate.document().value("reading", nlohmann::json::object()).contains("before")) {
+      throw InputError(
+          "the certificate leaves off its network's last step, so --property needs --network too");
+    }
+    const Property property = property_ ? *property_ : property_of(*job_.property, own);
+    const auto [holds, difference] = verdict_on(certificate, property, own.graph);
+    require_same(name, difference);
+    std::string statement =
+        fmt::format("So the property of {} {}.", name, holds ? "holds" : "is violated");
+    if (!property.notices.empty())
+      statement += fmt::format(" As read here: {}.", fmt::join(property.notices, "; "));
+    return {statement, false};
   }
 
   Tie points_tie(const Certificate& certificate) {
@@ -125,6 +149,7 @@ class Subjects {
   Steps& steps_;
   SharedNetwork network_;
   std::vector<std::string> network_notices_;
+  std::optional<Property> property_;
   std::optional<InputFile> file_;
   std::optional<ReadPoints> as_asked_;
   std::optional<ReadPoints> all_columns_;

@@ -1,7 +1,7 @@
 // Are certificates true, and are they about the user's own files?
 #pragma once
 
-#include "hullproof/jobs/job.hpp"
+#include "hullproof/jobs/property_source.hpp"
 
 namespace hullproof {
 
@@ -10,9 +10,10 @@ struct CheckJob {
   std::vector<std::string> certificates;
   std::optional<DataSource> data = {};
   std::optional<NetworkSource> network = {};
+  std::optional<PropertySource> property = {};
 };
 
-/// That a certificate's points or network are those of a file.
+/// That a certificate's points, network or property are those of a file.
 struct Tie {
   /// It names all that lies between the two.
   std::string statement;

@@ -26,6 +26,10 @@ using Case = std::vector<Inequality>;
 struct Query {
   Box box;
   std::vector<Case> cases;
+
+  bool operator==(const Query& other) const {
+    return box.least == other.box.least && box.most == other.box.most && cases == other.cases;
+  }
 };
 
 /// It holds if the answer to every query is no.

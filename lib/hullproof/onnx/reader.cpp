@@ -220,6 +220,8 @@ StoredGraph read_model(const onnx::ModelProto& model, const std::filesystem::pat
       stored_graph(context.tracer.program(), run->output.node, context.tracer.steps());
   stored.input_shape = shape;
   stored.last_activation = last;
+  stored.gives_one_probability = last == LastActivation::binary_sigmoid && !plan.ending.paired &&
+                                 plan.ending.left_off->op_type() == "Sigmoid";
   stored.rounded_factors = context.rounded_factors;
   stored.notices.assign(context.notices.begin(), context.notices.end());
   stored.class_names = plan.ending.class_names;

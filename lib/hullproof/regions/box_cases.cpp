@@ -112,7 +112,7 @@ Pack<double> BoxCases::pull_back(const Bounds& bounds, std::span<const Open> for
       std::ranges::find_if(forms, [](const Open& form) { return !form.slopes.empty(); });
   if (tuned == forms.end()) return sweep.pull_back(bounds);
   // A lane without slopes of its own borrows some, which is good enough to choose a split.
-  choices_.reset(tuned->slopes.size(), false);
+  choices_.reset(tuned->slopes.size());
   for (std::size_t k = 0; k < choices_.size(); ++k) {
     choices_.slope[k] = static_cast<double>(tuned->slopes[k]) / slope_steps;
     for (std::size_t l = 1; l < std::min(forms.size(), Pack<double>::lanes); ++l) {

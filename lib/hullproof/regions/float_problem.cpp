@@ -127,8 +127,8 @@ FloatProblem::FloatProblem(const Graph& network, FloatNodes nodes, const Region&
   std::visit(convert, region.hull->cells());
 }
 
-std::size_t FloatProblem::longest_case() const {
-  return std::ranges::max(cases, {}, &Case::size).size();
+std::size_t FloatProblem::case_of(std::size_t value) const {
+  return std::ranges::upper_bound(starts_, value) - starts_.begin() - 1;
 }
 
 }  // namespace hullproof

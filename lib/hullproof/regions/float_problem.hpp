@@ -67,7 +67,7 @@ class FloatProblem {
   std::size_t rounded_shares(std::size_t v) const { return rounded_shares_[v]; }
   /// Case k is the values first(k) … first(k + 1) − 1 of the top node.
   std::size_t first(std::size_t k) const { return starts_[k]; }
-  std::size_t longest_case() const;
+  std::size_t case_of(std::size_t value) const;
 
   const Graph& graph;
   const Region& region;

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <type_traits>
 
 // GCC compiles such a function twice, with all that it calls, and the loader picks the copy that
@@ -39,7 +40,13 @@ struct alignas(64) Pack {
 
   Pack() = default;
   Pack(const Half& first, const Half& second) : low(first), high(second) {}
-  Pack(T value) : low(value - Half{}), high(low) {}
+  Pack(T value) {
+    // In a cloned function, GCC makes a broadcast of this spelling and of no shorter one.
+    T same[lanes / 2];
+    for (T& lane : same) lane = value;
+    std::memcpy(&low, same, sizeof low);
+    high = low;
+  }
 
   T operator[](std::size_t lane) const { return reinterpret_cast<const T*>(this)[lane]; }
   void set(std::size_t lane, T value) { reinterpret_cast<T*>(this)[lane] = value; }

@@ -39,6 +39,8 @@ void PackedMap::lay_out_convolution(const Convolution& shape, const std::vector<
   const std::uint32_t sources = transposed ? writes : reads;
   const std::uint32_t target_area = transposed ? shape.input_area() : shape.output_area();
   const std::uint32_t source_area = transposed ? shape.output_area() : shape.input_area();
+  repeats_ = sources;
+  step_ = {source_area, static_cast<std::uint32_t>(taps * targets)};
   // By source channel, tap and target channel.
   doubles_.resize(kernel.size());
   for (std::size_t place = 0; place < kernel.size(); ++place) {
@@ -55,10 +57,8 @@ void PackedMap::lay_out_convolution(const Convolution& shape, const std::vector<
     for (std::uint32_t out = 0; out < shape.output_area(); ++out) {
       shape.for_taps(out, [&](std::uint32_t in, std::size_t tap) {
         Block& block = blocks_[g * target_area + (transposed ? in : out)];
-        for (std::uint32_t s = g * sources; s < (g + 1) * sources; ++s) {
-          block.sources.push_back({s * source_area + (transposed ? out : in),
-                                   static_cast<std::uint32_t>((s * taps + tap) * targets)});
-        }
+        block.sources.push_back({g * sources * source_area + (transposed ? out : in),
+                                 static_cast<std::uint32_t>((g * sources * taps + tap) * targets)});
       });
     }
   }
@@ -75,13 +75,19 @@ std::size_t PackedMap::add_product(const Packs<T>& from, const std::uint8_t* wan
       weights = doubles_.data();
     }
     thread_local std::vector<Source> source_room;
+    thread_local std::vector<Pack<T>> value_room;
+    const Source step = step_;
+    const std::uint32_t repeats = repeats_;
     thread_local std::vector<std::uint32_t> target_room;
     std::size_t products = 0;
     const Pack<T>* values = from.values.data();
     const std::uint8_t* on = from.on.data();
     for (const Block& block : blocks_) {
       if (target_room.size() < block.targets + 4) target_room.resize(block.targets + 4);
-      if (source_room.size() <= block.sources.size()) source_room.resize(block.sources.size() + 1);
+      if (const std::size_t most = block.sources.size() * repeats_; source_room.size() <= most) {
+        source_room.resize(most + 1);
+        value_room.resize(most);
+      }
       std::uint32_t* const targets = target_room.data();
       Source* const sources = source_room.data();
       std::size_t target_count = 0;
@@ -91,9 +97,12 @@ std::size_t PackedMap::add_product(const Packs<T>& from, const std::uint8_t* wan
       }
       if (target_count == 0) continue;
       std::size_t count = 0;
-      for (const Source& source : block.sources) {
-        sources[count] = source;
-        count += on[source.index];
+      for (std::uint32_t r = 0; r < repeats; ++r) {
+        for (const Source& source : block.sources) {
+          const std::uint32_t index = source.index + r * step.index;
+          sources[count] = {index, source.weights + r * step.weights};
+          count += on[index];
+        }
       }
       if (count == 0) continue;
       products += count * target_count;
@@ -107,6 +116,10 @@ std::size_t PackedMap::add_product(const Packs<T>& from, const std::uint8_t* wan
         to.add(place(0), sum);
         continue;
       }
+      // The channels of one position lie a power of two apart, and would evict each other from the
+      // cache.
+      Pack<T>* const gathered = value_room.data();
+      for (std::size_t s = 0; s < count; ++s) gathered[s] = values[sources[s].index];
       // Four targets at a time fill the registers, and each source is loaded once for them all.
       std::fill_n(targets + target_count, 3, targets[0]);
       for (std::size_t t = 0; t < target_count; t += 4) {
@@ -116,7 +129,7 @@ std::size_t PackedMap::add_product(const Packs<T>& from, const std::uint8_t* wan
         const T* w3 = weights + targets[t + 3];
         Pack<T> s0, s1, s2, s3;
         for (std::size_t s = 0; s < count; ++s) {
-          const Pack<T> value = values[sources[s].index];
+          const Pack<T> value = gathered[s];
           const std::size_t k = sources[s].weights;
           s0 += value * w0[k];
           s1 += value * w1[k];

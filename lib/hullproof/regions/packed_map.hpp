@@ -51,6 +51,9 @@ class PackedMap {
                            bool transposed);
 
   std::vector<Block> blocks_;
+  /// A block's source stands for this many, at these steps: the channels of a convolution.
+  std::uint32_t repeats_ = 1;
+  Source step_ = {0, 0};
   std::vector<double> doubles_;
   std::vector<float> floats_;
 };

@@ -74,24 +74,26 @@ void Sweep<T>::pull_rectifier(const Bounds& bounds, std::size_t v) {
   Packs<T>& d = coefficients[node.source];
   const double* lower = &bounds.lower[problem_.offset(node.source)];
   const double* upper = &bounds.upper[problem_.offset(node.source)];
-  const bool has_splits = listing_ != nullptr && !choices_->side.empty();
+
   const bool keeps_lines = listing_ != nullptr;
   if (keeps_lines && slopes_[v].empty()) slopes_[v] = intercepts_[v] = c.values;
   Pack<T> sum;
   for (std::size_t i = 0; i < node.width; ++i) {
-    if ((c.on[i] == 0 && !has_splits) || upper[i] <= 0) continue;
+    if (upper[i] <= 0) continue;
     if (lower[i] >= 0) {
       if (c.on[i] != 0) d.add(i, c.values[i]);
       continue;
     }
+    const std::int32_t k = choice_at(problem_.offset(v) + i);
+    const bool is_split = k >= 0 && choices_->is_split[k] != 0;
+    if (c.on[i] == 0 && !is_split) continue;
     const Pack<T> own = c.at(i);
     const double chord = upper[i] / (upper[i] - lower[i]);
-    const std::int32_t k = choice_at(problem_.offset(v) + i);
     const Pack<T> below = k >= 0 ? choices_->slope[k] : static_cast<T>(default_slope(chord));
     Pack<T> slope = if_less(own, 0, static_cast<T>(chord), below);
     Pack<T> intercept = if_less(own, 0, static_cast<T>(-chord * lower[i]), 0);
     Pack<T> added;
-    if (has_splits && k >= 0) {
+    if (is_split) {
       const Pack<T>& side = choices_->side[k];
       slope = if_less(side, 0, 0, if_less(0, side, 1, slope));
       intercept = if_less(0, side * side, 0, intercept);

@@ -23,13 +23,17 @@ struct Listing {
 template <class T>
 struct Choices {
   std::vector<Pack<T>> slope, side, multiplier;
+  /// Whether any lane may have a side.
+  std::vector<std::uint8_t> is_split;
 
   /// Only so many of the listed values have choices; the others take the default.
   std::size_t size() const { return slope.size(); }
-  void reset(std::size_t count, bool with_splits) {
-    slope.assign(count, {});
-    side.assign(with_splits ? count : 0, {});
-    multiplier = side;
+  void reset(std::size_t count) {
+    for (std::size_t k = 0; k < is_split.size(); ++k) {
+      if (is_split[k] != 0) side[k] = multiplier[k] = 0;
+    }
+    is_split.assign(count, 0);
+    for (auto* all : {&slope, &side, &multiplier}) all->resize(count);
   }
 };
 

@@ -1,12 +1,8 @@
 #include "hullproof/regions/tuner.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <atomic>
 
-#include "hullproof/regions/tightening.hpp"
-#include "hullproof/run/parallel.hpp"
+#include "hullproof/regions/proof_tree.hpp"
 
 namespace hullproof {
 namespace {
@@ -21,56 +17,14 @@ Pack<float> adam(Moments& moments, const Pack<float>& gradient) {
   return moments.mean * rough_inverse_root(moments.square + 1e-30F);
 }
 
-/// The channels of one position read the same values, so a pack of them stays sparse.
-std::vector<std::uint32_t> neighbours_together(const FloatNode& node,
-                                               std::vector<std::uint32_t> units) {
-  for (const FloatOperand& operand : node.operands) {
-    const std::optional<Convolution>& shape = operand.map.convolution();
-    if (shape)
-      std::ranges::stable_sort(units, {},
-                               [&](std::uint32_t i) { return i % shape->output_area(); });
-  }
-  return units;
-}
-
-/// Both bounds of each unit. Returns the largest charge.
-double tune_units(const FloatProblem& problem, Bounds& bounds, std::size_t node,
-                  std::span<const std::uint32_t> units, std::size_t listed, Tuner& tuner,
-                  std::string& tokens, const Budget& budget) {
-  tuner.reset(bounds, listed, false);
-  tuner.forms = {node, {}, {}, {Pack<float>()}};
-  std::vector<std::size_t> used;
-  for (std::size_t l = 0; l < 2 * units.size(); ++l) {
-    tuner.forms.first[l] = units[l / 2];
-    tuner.forms.count[l] = 1;
-    tuner.forms.weights[0].set(l, l % 2 == 0 ? 1 : -1);
-    used.push_back(l);
-  }
-  tuner.ascend(bounds, KNOB("MIDSTEPS", 10), KNOB("MIDRATE", 0.5), INFINITY, budget);
-  const std::vector<Tuner::Rounded> found = tuner.round(bounds, used);
-  double charge = 0;
-  for (const std::size_t l : used) {
-    const std::size_t k = problem.offset(node) + units[l / 2];
-    const double gain = found[l].bound - (l % 2 == 0 ? bounds.lower[k] : -bounds.upper[k]);
-    // A token is long, so it must gain a five-hundredth of the range.
-    if (!bounds.is_unstable(k) || !(gain > (bounds.upper[k] - bounds.lower[k]) / 500)) continue;
-    bounds.tighten(k, l % 2 == 0, found[l].bound);
-    tokens += fmt::format(" {}{}:{}{}", l % 2 == 0 ? 'a' : 'b', node, units[l / 2],
-                          slopes_text(found[l].slopes));
-    charge = std::max(charge, found[l].charge);
-  }
-  return charge;
-}
-
 }  // namespace
 
 Tuner::Tuner(const FloatProblem& problem, const Listing& listing)
     : sweep(problem), problem_(problem), listing_(listing), exact_(problem) {}
 
-void Tuner::reset(const Bounds& bounds, std::size_t count, bool with_splits) {
-  choices.reset(count, with_splits);
-  scale.resize(with_splits ? count : 0);
-  level.resize(count);
+void Tuner::reset(const Bounds& bounds, std::size_t count) {
+  choices.reset(count);
+  scale.resize(count);
   split.clear();
   for (std::size_t k = 0; k < count; ++k) {
     const auto [node, unit] = listing_.places[k];
@@ -104,9 +58,7 @@ HULLPROOF_ON_PACKS void Tuner::keep_best(const Pack<float>& bound, const Pack<fl
   for (std::size_t r = 0; r < forms.weights.size(); ++r) keep(forms.weights[r], best_weights_[r]);
 }
 
-HULLPROOF_ON_PACKS void Tuner::step(const Bounds& bounds, float rate, std::size_t count) {
-  const float forget =
-      std::max(1.0F / static_cast<float>(count), static_cast<float>(KNOB("FORGET", 0.15)));
+HULLPROOF_ON_PACKS void Tuner::step(const Bounds& bounds, float rate) {
   for (std::size_t k = 0; k < choices.size(); ++k) {
     const auto [node, unit] = listing_.places[k];
     const std::size_t source = problem_[node].source;
@@ -115,9 +67,7 @@ HULLPROOF_ON_PACKS void Tuner::step(const Bounds& bounds, float rate, std::size_
     if (node == 0) {
       gradient = sweep.input_gain[unit];
     } else if (bounds.is_unstable(problem_.offset(source) + unit)) {
-      const Pack<float> t = sweep.values[source].values[unit];
-      level[k] += (t - level[k]) * forget;
-      gradient = larger(sweep.coefficients[node].at(unit), 0) * t;
+      gradient = larger(sweep.coefficients[node].at(unit), 0) * sweep.values[source].values[unit];
     }
     choices.slope[k] = clamped(choices.slope[k] + adam(of_slopes_[k], gradient) * rate, 0, 1);
   }
@@ -178,7 +128,7 @@ Pack<float> Tuner::ascend(const Bounds& bounds, std::size_t steps, float rate, f
     const float now =
         rate * std::sqrt(1 - std::pow(square_memory, n)) / (1 - std::pow(mean_memory(), n)) *
         std::pow(static_cast<float>(KNOB("FALL", 0.1)), (n - 1) / static_cast<float>(steps));
-    step(bounds, now, count);
+    step(bounds, now);
     if (forms.weights.size() > 1) step_weights(now);
   }
   choices.slope.swap(best_slopes_);
@@ -194,7 +144,8 @@ std::vector<Tuner::Rounded> Tuner::round(const Bounds& bounds,
   std::vector<Rounded> all(chosen.size());
   for (std::size_t first = 0; first < chosen.size(); first += together) {
     const std::size_t count = std::min(together, chosen.size() - first);
-    exact_choices_.reset(choices.size(), !split.empty());
+    exact_choices_.reset(choices.size());
+    exact_choices_.is_split = choices.is_split;
     Packs<double>& top = exact_.start(forms.node);
     for (std::size_t e = 0; e < count; ++e) {
       const std::size_t l = chosen[first + e];
@@ -223,34 +174,6 @@ std::vector<Tuner::Rounded> Tuner::round(const Bounds& bounds,
     }
   }
   return all;
-}
-
-std::size_t tighten_with_tuning(const FloatProblem& problem, Bounds& bounds, Listing& listing,
-                                std::string& steps, const Budget& budget) {
-  std::atomic<std::size_t> work = 0;
-  steps += listing.add(problem, bounds, 0);
-  for (std::size_t v = 1; v < problem.top(); ++v) {
-    steps += listing.add(problem, bounds, v);
-    if (listing.places.empty() || std::ranges::count(problem.rectified(), v) == 0) continue;
-    constexpr std::size_t together = Tuner::lanes / 2;
-    const std::vector<std::uint32_t> units =
-        neighbours_together(problem[v], unstable_values(problem, bounds, v));
-    std::vector<std::string> tokens(1 + units.size() / together);
-    std::vector<double> charges(tokens.size(), bounds.charged[v]);
-    parallel_blocks(units.size(), 4 * together, [&](std::size_t begin, std::size_t end) {
-      Tuner tuner(problem, listing);
-      for (std::size_t first = begin; first < end; first += together) {
-        const std::span<const std::uint32_t> some(&units[first], std::min(together, end - first));
-        charges[first / together] = tune_units(problem, bounds, v, some, listing.places.size(),
-                                               tuner, tokens[first / together], budget);
-      }
-      work += tuner.work();
-    });
-    for (const std::string& some : tokens) steps += some;
-    bounds.charged[v] = std::max(bounds.charged[v], std::ranges::max(charges));
-    bounds.changed(v);
-  }
-  return work;
 }
 
 }  // namespace hullproof

@@ -26,7 +26,7 @@ class Tuner {
   };
 
   /// Gives the first `count` listed values their default slopes, and no splits.
-  void reset(const Bounds& bounds, std::size_t count, bool with_splits);
+  void reset(const Bounds& bounds, std::size_t count);
   /// Leaves the best choices that each lane has seen, and returns their bounds. It ends early when
   /// all of those are above `goal`.
   Pack<float> ascend(const Bounds& bounds, std::size_t steps, float rate, float goal,
@@ -51,9 +51,6 @@ class Tuner {
   /// The listed values that some lane has split, and by listed value the scale of its multiplier.
   std::vector<std::size_t> split;
   std::vector<Pack<float>> scale;
-  /// By listed value: a running mean of its source at the minimisers, which is about where the
-  /// relaxation has its optimum.
-  std::vector<Pack<float>> level;
   Sweep<float> sweep;
 
  private:
@@ -62,7 +59,7 @@ class Tuner {
   };
 
   void keep_best(const Pack<float>& bound, const Pack<float>& best);
-  void step(const Bounds& bounds, float rate, std::size_t count);
+  void step(const Bounds& bounds, float rate);
   void step_weights(float rate);
 
   const FloatProblem& problem_;
@@ -72,10 +69,5 @@ class Tuner {
   std::vector<Pack<float>> best_slopes_, best_multipliers_, best_weights_;
   std::vector<Moments> of_slopes_, of_multipliers_, of_weights_;
 };
-
-/// Tightens each unstable unit with slopes of its own, node by node, and lists the values that are
-/// still unstable then. Appends the tokens, and returns the work. Throws OutOfTime.
-std::size_t tighten_with_tuning(const FloatProblem& problem, Bounds& bounds, Listing& listing,
-                                std::string& steps, const Budget& budget);
 
 }  // namespace hullproof

@@ -1,0 +1,142 @@
+"""`verify` on the competition's benchmarks, beside nnenum, and `robust` on Fashion-MNIST."""
+
+import argparse
+import csv
+import gzip
+import json
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from instances import REAL_DATA, fashion
+from measure import BIN, Run, figure, run, table
+
+HEADER = ["Benchmark", "Limit s", "Instances", "Settled", "Wall s", "CPU s", "MB", "Certificate MB"]
+PEER_HEADER = ["nnenum settled", "nnenum CPU s", "nnenum ÷ ours"]
+#: Seconds for an instance.
+LIMITS = {
+    "acasxu": 116,
+    "control": 30,
+    "collins": 30,
+    "linearize": 30,
+    "safenlp": 20,
+    "mnist": 30,
+    "oval": 30,
+    "resnet": 30,
+}
+SETTLED = {"sat", "unsat"}
+
+
+@dataclass
+class Attempt:
+    verdict: str
+    cost: Run
+    certificate_megabytes: float = 0
+
+
+@dataclass
+class Nnenum:
+    """A checkout of it, and a Python that has its dependencies."""
+
+    source: Path
+    python: Path
+
+
+def _verdict(result: Path) -> str:
+    words = result.read_text().split() if result.exists() else []
+    result.unlink(missing_ok=True)
+    return {"holds": "unsat", "violated": "sat"}.get(words[0], words[0]) if words else "none"
+
+
+def _ours(files: list[Path], limit: float, folder: Path) -> Attempt:
+    result, certificate = folder / "result.txt", folder / "certificate.json"
+    certificate.unlink(missing_ok=True)
+    options = ["--time-limit", str(limit), "--result", str(result), "-o", str(certificate)]
+    cost = run([BIN / "hullproof", "verify", *files, *options], limit + 1, repeat=False)
+    verdict = _verdict(result)
+    size = certificate.stat().st_size / 1e6 if certificate.exists() else 0
+    return Attempt(verdict if cost.wall <= limit else "timeout", cost, size)
+
+
+def _peer(peer: Nnenum, files: list[Path], limit: float, folder: Path) -> Attempt:
+    """In one process, so that its CPU time is all counted and none goes to sharing work."""
+    plain = [folder / file.name.removesuffix(".gz") for file in files]
+    for packed, unpacked in zip(files, plain, strict=True):
+        unpacked.write_bytes(gzip.decompress(packed.read_bytes()))
+    result = folder / "result.txt"
+    settings = [f"PYTHONPATH={peer.source / 'src'}", "OPENBLAS_NUM_THREADS=1", "OMP_NUM_THREADS=1"]
+    command = ["env", *settings, str(peer.python), "-m", "nnenum.nnenum", *map(str, plain)]
+    cost = run([*command, str(limit), str(result), "1"], limit + 10, repeat=False)
+    return Attempt(_verdict(result), cost)
+
+
+def _row(name: str, pattern: str, peer: Nnenum | None, folder: Path) -> list[str] | None:
+    source, limit = REAL_DATA / "properties" / name, LIMITS[name]
+    ours, theirs = [], []
+    for entry in csv.DictReader((source / "expected.csv").read_text().splitlines()):
+        label = f"{name} {entry['network']} {entry['property']}"
+        if pattern not in label:
+            continue
+        files = [source / entry["network"], source / entry["property"]]
+        ours.append(own := _ours(files, limit, folder))
+        line = f"{label} {entry['verdict']}: {own.verdict} {own.cost.wall:.2f} s"
+        if {own.verdict, entry["verdict"]} == SETTLED:
+            line += ", WHICH CONTRADICTS THE PUBLISHED VERDICT"
+        if peer:
+            theirs.append(other := _peer(peer, files, limit, folder))
+            line += f"; nnenum {other.verdict} {other.cost.cpu:.2f} s"
+        print(line, file=sys.stderr)
+    if not ours:
+        return None
+    settled = [each for each in ours if each.verdict in SETTLED]
+    cpu = sum(each.cost.cpu for each in ours)
+    row = [name, str(limit), str(len(ours)), str(len(settled))]
+    row += map(figure, [sum(each.cost.wall for each in ours), cpu])
+    row.append(figure(max(each.cost.megabytes for each in ours)))
+    row.append(figure(max(each.certificate_megabytes for each in ours)))
+    if peer:
+        their_cpu = sum(each.cost.cpu for each in theirs)
+        count = sum(each.verdict in SETTLED for each in theirs)
+        row += [str(count), figure(their_cpu), figure(their_cpu / cpu)]
+    return row
+
+
+def _robust(folder: Path) -> list[str]:
+    certificate, limit = folder / "certificate.json", 300
+    arguments = [REAL_DATA / "exports" / "fashion-mlp.onnx", *fashion("t10k"), "--divide", "255"]
+    options = ["--eps", "2/255", "--range", "0,1", "--time-limit", str(limit), "--json"]
+    command = [BIN / "hullproof", "robust", *arguments, *options, "-o", certificate]
+    cost = run(command, 2 * limit, repeat=False)
+    answer, _ = json.JSONDecoder().raw_decode(cost.output[cost.output.index("{") :])
+    counts = {key: answer[key] for key in ("robust", "broken", "misclassified", "undecided")}
+    print(counts, file=sys.stderr)
+    figures = [cost.wall, cost.cpu, cost.megabytes, certificate.stat().st_size / 1e6]
+    settled = answer["points"] - answer["undecided"]
+    name = "Fashion-MNIST, `robust` at 2/255"
+    return [name, f"{limit} for all", str(answer["points"]), str(settled), *map(figure, figures)]
+
+
+def _rows(pattern: str, peer: Nnenum | None, folder: Path) -> Iterator[list[str]]:
+    for name in LIMITS:
+        if row := _row(name, pattern, peer, folder):
+            yield row
+    if pattern in "robust Fashion":
+        yield _robust(folder) + (["–"] * len(PEER_HEADER) if peer else [])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pattern", nargs="?", default="", help="only names that contain this")
+    parser.add_argument("--nnenum", type=Path, help="a checkout of nnenum, to run as the peer")
+    parser.add_argument("--python", type=Path, default=sys.executable, help="nnenum's Python")
+    options = parser.parse_args()
+    peer = Nnenum(options.nnenum, options.python) if options.nnenum else None
+    with tempfile.TemporaryDirectory() as folder:
+        rows = list(_rows(options.pattern, peer, Path(folder)))
+    print(table(HEADER + (PEER_HEADER if peer else []), rows))
+
+
+if __name__ == "__main__":
+    main()

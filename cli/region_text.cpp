@@ -1,0 +1,58 @@
+#include "region_text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "evidence_text.hpp"
+#include "hullproof/exact/numeral.hpp"
+#include "hullproof/run/input_error.hpp"
+
+namespace hullproof::cli {
+
+void PrecisionOption::declare(Command& command) {
+  command.choice("--precision", name_, {"float32", "float64"},
+                 "Also cover every run in this precision (default: real arithmetic alone)");
+}
+
+std::optional<Precision> PrecisionOption::value() const {
+  return name_ ? std::optional(precision_named(*name_)) : std::nullopt;
+}
+
+std::string PrecisionOption::words() const {
+  return name_ ? fmt::format("in real arithmetic and in every {} run", *name_)
+               : "in real arithmetic";
+}
+
+ValueRange range_named(const std::string& text) {
+  const std::size_t comma = text.find(',');
+  if (comma == std::string::npos) throw InputError("--range: give LOW,HIGH, such as 0,1");
+  return {require_number(text.substr(0, comma), "--range"),
+          require_number(text.substr(comma + 1), "--range")};
+}
+
+std::string values_text(const Vector& values) {
+  constexpr std::size_t most = 10;
+  std::vector<std::string> words;
+  for (std::size_t k = 0; k < std::min(values.size(), most); ++k) {
+    const std::string exact = decimal_or_fraction(values[k]);
+    words.push_back(exact.size() <= 16 ? exact : "~" + approximate(values[k]));
+  }
+  if (values.size() > most) words.push_back(fmt::format("and {} more", values.size() - most));
+  return fmt::to_string(fmt::join(words, ", "));
+}
+
+bool is_float32(const Vector& values) {
+  return std::ranges::all_of(
+      values, [](const Rational& x) { return is_representable(x, Precision::float32); });
+}
+
+nlohmann::json witness_fields(const Witness& witness) {
+  return {{"input", exact_list(witness.input)},
+          {"output", exact_list(witness.output)},
+          {"float32", is_float32(witness.input)},
+          {"float_run", witness.in_floats}};
+}
+
+}  // namespace hullproof::cli

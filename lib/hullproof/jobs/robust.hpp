@@ -1,0 +1,50 @@
+// Does a network keep each point's class at every input near it? See docs/regions.md.
+#pragma once
+
+#include "hullproof/jobs/job.hpp"
+#include "hullproof/model/property.hpp"
+#include "hullproof/regions/outcome.hpp"
+
+namespace hullproof {
+
+struct RobustJob {
+  NetworkSource network;
+  DataSource data;
+  Rational eps = 0;
+  Norm norm = Norm::max;
+  std::optional<ValueRange> range = {};
+  /// Also encloses the distance to the nearest input of another class, to within a hundredth.
+  bool radius = false;
+  /// Asks about the hull of each class, and not about each point.
+  bool hulls = false;
+  std::optional<Precision> precision = {};
+  bool expect_robust = false;
+};
+
+/// A tie with another output counts against the point's class.
+enum class Robustness { robust, broken, misclassified, undecided };
+const char* name_of(Robustness verdict);
+
+struct RobustFinding {
+  /// One point, or a whole class.
+  Rows rows;
+  Robustness verdict = Robustness::undecided;
+  /// The class is kept at every input within this distance.
+  std::optional<Rational> safe_within = {};
+  /// The nearest input known at which it is not, and a bound on its distance. Its `hull_weights`
+  /// are those of `rows`.
+  std::optional<Witness> counterexample = {};
+  std::optional<Rational> broken_within = {};
+};
+
+struct RobustResult : Certified {
+  SharedNetwork network;
+  Points points;
+  std::vector<RobustFinding> findings;
+
+  std::size_t count(Robustness verdict) const;
+};
+
+RobustResult run_job(const RobustJob& job, const Control& control = {});
+
+}  // namespace hullproof

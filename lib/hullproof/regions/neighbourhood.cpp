@@ -1,0 +1,125 @@
+#include "hullproof/regions/neighbourhood.hpp"
+
+#include <algorithm>
+
+#include "hullproof/exact/enclosure.hpp"
+
+namespace hullproof {
+
+Budget within_seconds(const Budget& budget, double seconds) {
+  Budget own = budget;
+  own.on_progress = {};
+  own.limit_to(seconds);
+  own.deadline = std::min(own.deadline, budget.deadline ? budget.deadline : own.deadline);
+  return own;
+}
+
+Region Neighbourhood::region(const Rational& radius) const {
+  return region_around(setting_->points.select(rows_), radius, setting_->norm, setting_->range);
+}
+
+void Neighbourhood::test_point(std::size_t k, const Vector& output) {
+  for (std::size_t rival = 0; rival < output.size() && !has_wrong_point_; ++rival) {
+    if (rival == winner_ || output[rival] < output[winner_]) continue;
+    has_wrong_point_ = true;
+    Vector weights(rows_.size());
+    weights[k] = 1;
+    broken = {0,
+              {setting_->points.point(rows_[k]), output, rival - (rival > winner_ ? 1 : 0),
+               std::move(weights)}};
+  }
+}
+
+bool Neighbourhood::is_known(const Rational& radius) const {
+  return (safe && safe->first >= radius) || (broken && broken->first <= radius) ||
+         std::ranges::count(within_rounding_, radius) > 0;
+}
+
+/// Rounded up to four digits.
+Rational Neighbourhood::distance_to(const Witness& witness) const {
+  Vector step = witness.input;
+  for (std::size_t k = 0; k < rows_.size(); ++k) {
+    if (witness.hull_weights[k] == 0) continue;
+    const Vector point = setting_->points.point(rows_[k]);
+    for (std::size_t j = 0; j < step.size(); ++j) step[j] -= witness.hull_weights[k] * point[j];
+  }
+  Rational square = 0;
+  for (const Rational& x : step) {
+    square = setting_->norm == Norm::euclidean ? square + x * x : std::max<Rational>(square, x * x);
+  }
+  return decimal_towards(Towards::above, root_towards(Towards::above, square, 4), 4);
+}
+
+bool Neighbourhood::ask(const Rational& radius, const Budget& budget, bool quickly) {
+  if (is_known(radius)) return true;
+  if (budget.exhausted()) return false;
+  const RegionSearch& search = setting_->search;
+  const std::vector<Case> cases = rivals_of(winner_, search.graph().outputs());
+  RegionOutcome outcome = quickly ? search.decide_quickly(region(radius), cases, budget, caution_)
+                                  : search.decide(region(radius), cases, budget, caution_);
+  if (auto* proof = std::get_if<RegionProof>(&outcome)) {
+    safe = {radius, std::move(*proof)};
+  } else if (auto* witness = std::get_if<Witness>(&outcome)) {
+    const Rational distance = std::min(radius, distance_to(*witness));
+    broken = {distance, std::move(*witness)};
+  } else if (std::get<Unsettled>(outcome).within_rounding) {
+    within_rounding_.push_back(radius);
+  }
+  return is_known(radius);
+}
+
+/// The middle of the lowest or the highest gap that the unsettled radii leave. While one end is
+/// missing, the other moves by factors of 4.
+std::optional<Rational> Neighbourhood::next_radius(const std::vector<Rational>& unsettled) const {
+  std::vector<Rational> ends = {safe ? safe->first : 0};
+  for (const Rational& radius : unsettled) {
+    if (radius > ends[0] && (!broken || radius < broken->first)) ends.push_back(radius);
+  }
+  if (broken) ends.push_back(broken->first);
+  std::ranges::sort(ends);
+  const Box own = region(0).box;
+  Rational size = setting_->range ? setting_->range->most - setting_->range->least : Rational(0);
+  for (std::size_t j = 0; !setting_->range && j < own.least.size(); ++j) {
+    size = std::max<Rational>({size, -own.least[j], own.most[j]});
+  }
+  if (size == 0) size = 1;
+  // A range is covered at its diameter. Without one, a million times the point's size must do.
+  const Rational farthest =
+      size * (!setting_->range              ? Rational(1'000'000)
+              : setting_->norm == Norm::max ? Rational(1)
+                                            : root_towards(Towards::above, own.least.size(), 2));
+  if (!broken && ends.back() < farthest) {
+    return std::min<Rational>(farthest, ends.back() > 0
+                                            ? 4 * ends.back()
+                                            : decimal_towards(Towards::below, size / 100, 1));
+  }
+  if (ends.size() < 2) return std::nullopt;
+  // Around unsettled radii, finer steps would mostly meet more of them.
+  const Rational ratio = fraction(ends.size() == 2 ? 101 : 103, 100);
+  for (const std::size_t k : {std::size_t{0}, ends.size() - 2}) {
+    if (ends[k + 1] <= ratio * ends[k] || ends[k + 1] * decimal_power(12) < size) continue;
+    return decimal_towards(
+        Towards::below, ends[k] == 0 ? Rational(ends[k + 1] / 4) : (ends[k] + ends[k + 1]) / 2, 4);
+  }
+  return std::nullopt;
+}
+
+bool Neighbourhood::enclose(double seconds, const Budget& budget) {
+  std::vector<Rational> unsettled = within_rounding_;
+  std::vector<Rational> slow;
+  while (const std::optional<Rational> radius = next_radius(unsettled)) {
+    if (budget.exhausted()) return false;
+    if (!ask(*radius, within_seconds(budget, seconds))) slow.push_back(*radius);
+    unsettled.push_back(*radius);
+  }
+  return std::ranges::all_of(slow, [&](const Rational& radius) { return is_known(radius); });
+}
+
+bool Neighbourhood::distrust_proof() {
+  safe.reset();
+  if (caution_ == Caution::exact) return false;
+  caution_ = caution_ == Caution::usual ? Caution::ample : Caution::exact;
+  return true;
+}
+
+}  // namespace hullproof

@@ -1,0 +1,56 @@
+// How far from a point, or from a hull, does one output stay the largest?
+#pragma once
+
+#include "hullproof/regions/search.hpp"
+
+namespace hullproof {
+
+/// For one question among many: it reports no progress, and ends after so many seconds at most.
+Budget within_seconds(const Budget& budget, double seconds);
+
+/// What is known about that distance. Each question narrows it.
+class Neighbourhood {
+ public:
+  struct Setting {
+    const RegionSearch& search;
+    const Coordinates& points;
+    Norm norm;
+    std::optional<ValueRange> range;
+  };
+
+  /// The setting must outlive it.
+  Neighbourhood(const Setting& setting, Rows rows, std::size_t winner)
+      : setting_(&setting), rows_(std::move(rows)), winner_(winner) {}
+
+  /// From the exact outputs at rows()[k]: a point that is wrong is a witness at distance 0.
+  void test_point(std::size_t k, const Vector& output);
+  /// Whether the radius is settled after it, if only as being within rounding.
+  bool ask(const Rational& radius, const Budget& budget, bool quickly = false);
+  /// Bisects until the two radii are within a hundredth, with so many seconds for each question.
+  /// False if more seconds might narrow them further.
+  bool enclose(double seconds, const Budget& budget);
+  /// After the checker has rejected the proof. False if no caution is left.
+  bool distrust_proof();
+
+  const Rows& rows() const { return rows_; }
+  Region region(const Rational& radius) const;
+  bool has_wrong_point() const { return has_wrong_point_; }
+
+  std::optional<std::pair<Rational, RegionProof>> safe;
+  std::optional<std::pair<Rational, Witness>> broken;
+
+ private:
+  bool is_known(const Rational& radius) const;
+  Rational distance_to(const Witness& witness) const;
+  std::optional<Rational> next_radius(const std::vector<Rational>& unsettled) const;
+
+  const Setting* setting_;
+  Rows rows_;
+  std::size_t winner_;
+  Caution caution_ = Caution::usual;
+  bool has_wrong_point_ = false;
+  /// The radii that no more time will settle.
+  std::vector<Rational> within_rounding_;
+};
+
+}  // namespace hullproof

@@ -1,0 +1,38 @@
+// What a search on a region finds.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "hullproof/exact/number.hpp"
+
+namespace hullproof {
+
+/// No input meets a case (docs/certificate.md).
+struct RegionProof {
+  /// The binary places of the checker's grid, which may be up to 8 fewer; nothing for fractions.
+  std::optional<int> grid;
+  std::vector<std::string> pieces;
+  std::size_t branches = 1;
+};
+
+struct Witness {
+  Vector input;
+  Vector output;
+  std::size_t met_case = 0;
+  /// Of the region's points, if it has any: the input lies within the radius of this mean.
+  Vector hull_weights = {};
+  /// Whether `output` is that of the float run that adds in order, and not the real one.
+  bool in_floats = false;
+};
+
+struct Unsettled {
+  /// True if the property holds wherever it was decided, but somewhere by less than the rounding
+  /// errors that a float run may have, and no run was found that breaks it. False if time ran out.
+  bool within_rounding = false;
+};
+
+using RegionOutcome = std::variant<RegionProof, Witness, Unsettled>;
+
+}  // namespace hullproof

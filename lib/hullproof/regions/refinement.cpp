@@ -1,0 +1,165 @@
+#include "hullproof/regions/refinement.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <numeric>
+
+#include "hullproof/regions/subproblems.hpp"
+#include "hullproof/regions/tightening.hpp"
+#include "hullproof/run/parallel.hpp"
+
+namespace hullproof {
+namespace {
+
+/// The channels of one position read the same values, so a pack of them stays sparse.
+std::vector<std::uint32_t> neighbours_together(const FloatNode& node,
+                                               std::vector<std::uint32_t> units) {
+  for (const FloatOperand& operand : node.operands) {
+    const std::optional<Convolution>& shape = operand.map.convolution();
+    if (shape)
+      std::ranges::stable_sort(units, {},
+                               [&](std::uint32_t i) { return i % shape->output_area(); });
+  }
+  return units;
+}
+
+/// A lower bound of one value, or of minus that value: the least over the leaves of a tree.
+struct Lemma {
+  struct Leaf {
+    Subproblem part;
+    double bound;
+    double charge;
+    Candidate next;
+  };
+
+  Place place;
+  bool from_below;
+  std::unique_ptr<ProofNode> tree = std::make_unique<ProofNode>();
+  std::vector<Leaf> leaves = {};
+
+  auto worst() { return std::ranges::min_element(leaves, {}, &Leaf::bound); }
+};
+
+/// Best first, for the two lemmas of each of some units.
+struct Refiner {
+  const FloatProblem& problem;
+  const Bounds& bounds;
+  SubproblemPack& pack;
+  std::span<Lemma> lemmas;
+  const Budget& budget;
+  std::vector<Subproblem> parts = {};
+  std::vector<Lemma*> owners = {};
+
+  void run(std::size_t splits) {
+    for (Lemma& lemma : lemmas) {
+      parts.push_back({lemma.place.unit, {lemma.from_below ? 1.0F : -1.0F}, lemma.tree.get()});
+      owners.push_back(&lemma);
+    }
+    bound_parts(KNOB("MIDSTEPS", 12), 0.5F, splits > 0);
+    for (std::size_t round = 0; round < splits; ++round) {
+      // A unit that has become stable needs no more, from either side.
+      std::vector<bool> stable(lemmas.size() / 2);
+      for (std::size_t k = 0; k < lemmas.size(); ++k)
+        stable[k / 2] = stable[k / 2] || lemmas[k].worst()->bound > 0;
+      for (std::size_t k = 0; k < lemmas.size(); ++k) {
+        const auto worst = lemmas[k].worst();
+        if (stable[k / 2] || worst->next.score == 0) continue;
+        pack.split(worst->part, worst->next, parts);
+        owners.resize(parts.size(), &lemmas[k]);
+        lemmas[k].leaves.erase(worst);
+        if (parts.size() == Tuner::lanes) bound_children();
+      }
+      if (!parts.empty()) bound_children();
+    }
+  }
+
+  void bound_children() { bound_parts(KNOB("SUBSTEPS", 6), KNOB("SUBRATE", 0.2), true); }
+
+  void bound_parts(std::size_t steps, float rate, bool may_split) {
+    pack.load(owners[0]->place.node, parts);
+    pack.tuner.ascend(bounds, steps, rate, INFINITY, budget);
+    std::vector<std::size_t> lanes(parts.size());
+    std::iota(lanes.begin(), lanes.end(), 0);
+    const std::vector<Tuner::Rounded> found = pack.tuner.round(bounds, lanes);
+    const std::vector<Candidate> next =
+        may_split ? pack.choose(lanes, 1) : std::vector<Candidate>(lanes.size());
+    for (const std::size_t l : lanes) {
+      const auto [node, unit] = owners[l]->place;
+      parts[l].proof->steps =
+          fmt::format(" {}{}:{}{}{}", owners[l]->from_below ? 'A' : 'B', node, unit,
+                      slopes_text(found[l].slopes), pack.changes_text(parts[l], l));
+      if (may_split) pack.store(parts[l], l);
+      const double bound = std::isnan(found[l].bound) ? -INFINITY : found[l].bound;
+      owners[l]->leaves.push_back({std::move(parts[l]), bound, found[l].charge, next[l]});
+    }
+    parts.clear();
+    owners.clear();
+  }
+};
+
+/// A tree of several leaves refutes the far side of a cut; a single leaf moves the bound itself.
+void adopt(const FloatProblem& problem, Bounds& bounds, Lemma& lemma, ProofNode*& proof) {
+  const auto [node, unit] = lemma.place;
+  const std::size_t k = problem.offset(node) + unit;
+  const double charge = std::ranges::max_element(lemma.leaves, {}, &Lemma::Leaf::charge)->charge;
+  const double range = bounds.upper[k] - bounds.lower[k];
+  double bound = lemma.worst()->bound;
+  if (lemma.leaves.size() > 1) {
+    const double step = std::ldexp(1, std::ilogb(range) - 16);
+    bound = std::floor((bound - 2 * problem.caution * charge) / step) * step;
+  }
+  // A leaf is long, so it must gain a five-hundredth of the range.
+  const double gain = bound - (lemma.from_below ? bounds.lower[k] : -bounds.upper[k]);
+  if (!bounds.is_unstable(k) || !(gain > range / 500)) return;
+  bounds.charged[node] = std::max(bounds.charged[node], charge);
+  if (lemma.leaves.size() == 1) {
+    bounds.tighten(k, lemma.from_below, bound);
+    lemma.tree->steps[1] = lemma.from_below ? 'a' : 'b';
+    proof->steps += lemma.tree->steps;
+    return;
+  }
+  bounds.split(lemma.place, lemma.from_below ? bound : -bound, lemma.from_below);
+  proof->steps +=
+      fmt::format(" v{}:{}:{}", node, unit, to_string(Rational(lemma.from_below ? bound : -bound)));
+  ProofNode* const rest = proof->add_branch();
+  proof->branches.insert(lemma.from_below ? proof->branches.begin() : proof->branches.end(),
+                         std::move(lemma.tree));
+  proof = rest;
+}
+
+}  // namespace
+
+std::size_t refine_bounds(const FloatProblem& problem, Bounds& bounds, Listing& listing,
+                          std::size_t splits, ProofNode*& proof, const Budget& budget) {
+  std::atomic<std::size_t> work = 0;
+  listing = Listing(problem);
+  proof->steps += " l";
+  for (std::size_t v = 0; v < problem.top(); ++v) {
+    proof->steps += listing.add(problem, bounds, v);
+    if (listing.places.empty() || std::ranges::count(problem.rectified(), v) == 0) continue;
+    std::vector<Lemma> lemmas;
+    for (const std::uint32_t unit :
+         neighbours_together(problem[v], unstable_values(problem, bounds, v))) {
+      for (const bool from_below : {true, false})
+        lemmas.push_back({{static_cast<std::uint32_t>(v), unit}, from_below});
+    }
+    parallel_blocks(lemmas.size(), Tuner::lanes * (splits > 0 ? 1 : 4),
+                    [&](std::size_t begin, std::size_t end) {
+                      SubproblemPack pack(problem, bounds, listing);
+                      for (std::size_t first = begin; first < end; first += Tuner::lanes) {
+                        Refiner{problem, bounds, pack,
+                                std::span(&lemmas[first], std::min(Tuner::lanes, end - first)),
+                                budget}
+                            .run(splits);
+                      }
+                      work += pack.tuner.work();
+                    });
+    for (Lemma& lemma : lemmas) adopt(problem, bounds, lemma, proof);
+    bounds.changed(v);
+  }
+  return work;
+}
+
+}  // namespace hullproof

@@ -1,0 +1,17 @@
+// Tightens the bounds of unstable units beyond the default choices. In a deep network their slack
+// compounds from layer to layer, and no split of the last layers can make up for it.
+#pragma once
+
+#include "hullproof/regions/proof_tree.hpp"
+#include "hullproof/regions/sweep.hpp"
+#include "hullproof/run/budget.hpp"
+
+namespace hullproof {
+
+/// Node by node, each bound gets slopes of its own and a proof of up to so many splits. It lists
+/// anew the values that stay unstable. `proof` moves to the end of the tokens. Returns the work,
+/// and throws OutOfTime.
+std::size_t refine_bounds(const FloatProblem& problem, Bounds& bounds, Listing& listing,
+                          std::size_t splits, ProofNode*& proof, const Budget& budget);
+
+}  // namespace hullproof

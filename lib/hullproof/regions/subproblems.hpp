@@ -1,0 +1,66 @@
+// Subproblems that have fixed the signs of some units, and a pack of them at work.
+#pragma once
+
+#include "hullproof/regions/proof_tree.hpp"
+#include "hullproof/regions/tuner.hpp"
+
+namespace hullproof {
+
+struct Subproblem {
+  struct Split {
+    /// In the listing.
+    std::uint32_t index;
+    float side;
+    float multiplier;
+    float scale;
+  };
+
+  /// The form is the sum of weights[r] times the value first + r of the pack's node.
+  std::size_t first;
+  std::vector<float> weights;
+  ProofNode* proof;
+  std::vector<Split> splits = {};
+  /// Where the ascent starts: the parent's best, in 255ths. Null at a root.
+  std::shared_ptr<const std::vector<std::uint8_t>> slopes = {};
+  float bound = 0;
+};
+
+/// A unit to split on.
+struct Candidate {
+  /// By how much its line lowers the bound, at most. 0 if there is no unit.
+  float score = 0;
+  std::uint32_t index = 0;
+  float coefficient = 0;
+  float slope = 0;
+};
+
+class SubproblemPack {
+ public:
+  SubproblemPack(const FloatProblem& problem, const Bounds& bounds, const Listing& listing)
+      : tuner(problem, listing), problem_(problem), bounds_(bounds), listing_(listing) {}
+
+  /// A subproblem a lane, with forms at that node.
+  void load(std::size_t node, std::span<const Subproblem> parts);
+  /// After an ascent: the lane's multipliers, as the changes of a token.
+  std::string changes_text(const Subproblem& part, std::size_t lane) const;
+  /// After an ascent: by lane, the best of `tries` units with the highest scores.
+  std::vector<Candidate> choose(std::span<const std::size_t> lanes, std::size_t tries);
+  /// Keeps the lane's choices, for the subproblem's children to start from.
+  void store(Subproblem& part, std::size_t lane) const;
+  /// Writes the split into the proof, and appends the two children.
+  void split(const Subproblem& part, const Candidate& choice,
+             std::vector<Subproblem>& children) const;
+  Place source_of(std::size_t listed) const;
+
+  Tuner tuner;
+
+ private:
+  std::vector<std::vector<Candidate>> candidates(std::span<const std::size_t> lanes,
+                                                 std::size_t count) const;
+
+  const FloatProblem& problem_;
+  const Bounds& bounds_;
+  const Listing& listing_;
+};
+
+}  // namespace hullproof
