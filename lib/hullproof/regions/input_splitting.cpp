@@ -136,7 +136,7 @@ class InputSplitting::Worker {
   /// The gap that each unstable unit leaves in the open forms, shared among the inputs by how much
   /// of the unit's range each one causes.
   std::uint32_t best_input(const Bounds& bounds, std::span<const BoxCases::Open> open) {
-    cases_.pull_back(bounds, open);
+    [[maybe_unused]] const Pack<double> least = cases_.pull_back(bounds, open);
     const auto weight = [&](std::size_t node, std::size_t unit) {
       const Pack<double> c = cases_.sweep.coefficients[node].at(unit);
       double sum = 0;

@@ -28,8 +28,9 @@ HULLPROOF_ON_PACKS auto on_packs(const Body& body) {
   return body();
 }
 
+/// GCC 12 does not align a result that is thrown away, so none may be.
 template <class T>
-struct alignas(64) Pack {
+struct alignas(64) [[nodiscard]] Pack {
   static constexpr std::size_t lanes = 64 / sizeof(T);
   using Bits = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
   using Half [[gnu::vector_size(32)]] = T;

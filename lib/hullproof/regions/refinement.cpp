@@ -79,7 +79,8 @@ struct Refiner {
 
   void bound_parts(std::size_t steps, float rate, bool may_split) {
     pack.load(owners[0]->place.node, parts);
-    pack.tuner.ascend(bounds, steps, rate, INFINITY, budget);
+    [[maybe_unused]] const Pack<float> least =
+        pack.tuner.ascend(bounds, steps, rate, INFINITY, budget);
     std::vector<std::size_t> lanes(parts.size());
     std::iota(lanes.begin(), lanes.end(), 0);
     const std::vector<Tuner::Rounded> found = pack.tuner.round(bounds, lanes);

@@ -76,7 +76,7 @@ std::vector<std::vector<Candidate>> SubproblemPack::candidates(std::span<const s
 
 std::vector<Candidate> SubproblemPack::choose(std::span<const std::size_t> lanes,
                                               std::size_t tries) {
-  tuner.pull_back(bounds_);
+  [[maybe_unused]] const Pack<float> least = tuner.pull_back(bounds_);
   const std::vector<std::vector<Candidate>> all = candidates(lanes, tries);
   std::vector<Candidate> chosen(Tuner::lanes);
   for (const std::size_t l : lanes) chosen[l] = all[l][0];
