@@ -505,6 +505,13 @@ SAMPLES |= {
         [layer("linear", ["-1", "1"], "1048576 -1048576")],
     )
     | {"version": 2},
+    # No output reads the second unit, and only the last point's own bound settles it.
+    "float classification with an unread unit": certificate(
+        [claim("float_classification", precision="float32")],
+        ("abb", ["0", "1073741824", "2"]),
+        [layer("bidirectional", ["1", "3"], "-1 5"), layer("linear", ["2:1", "0:1"])],
+    )
+    | {"version": 2},
 }
 
 REMOVED = object()

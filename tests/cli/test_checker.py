@@ -40,6 +40,11 @@ RULES = {
         ("graph nodes 1 roundings", 1, "row 0: the error of output 0"),
         ("points rows 0", str(2**126), "row 0: a run may overflow"),
     ),
+    "float classification with an unread unit": (
+        "at each of the 3 points.",
+        ("network layers 0 weights 1", str(2**100), "at row 1, rounding may close"),
+        ("points rows 2", "4194305 /4194304", "at row 2, rounding may close"),
+    ),
     "float classification": (
         "In every float32 run, the output of its class is the one largest at each of the 4 points "
         "but row 3.",

@@ -1,6 +1,7 @@
 // In every float run, the output of a point's class is the one largest.
 #include <algorithm>
 
+#include "core/pruning.hpp"
 #include "core/resources.hpp"
 #include "core/run_errors.hpp"
 #include "rules.hpp"
@@ -45,9 +46,11 @@ std::string check_float_classification(Facts& facts, const Json& value) {
   const Indices except =
       claim.has("except") ? claim.distinct_list("except", points.size()) : Indices();
   require(except.size() < points.size(), "no point is left");
-  const RunErrors model(graph, floats);
   // One bound for all points settles most of them.
-  const Errors common = model.within(largest_magnitudes(points.coordinates));
+  const Errors common = RunErrors(graph, floats).within(largest_magnitudes(points.coordinates));
+  // An unread unit matters only if it overflows, as infinity times zero is NaN.
+  const Graph needed = common ? without_unread_units(graph) : graph;
+  const RunErrors model(needed, floats);
   const Matrix outputs = evaluate(facts.network(), points.coordinates);
   const std::vector<Tightening> each_output = {{graph.size() - 1, 0, first_indices(classes)}};
   for_blocks(points.size(), 64, [&](std::size_t begin, std::size_t end) {
@@ -56,7 +59,7 @@ std::string check_float_classification(Facts& facts, const Json& value) {
       require(
           std::ranges::binary_search(except, row) || leads_safely(outputs, row, label, common) ||
               leads_safely(outputs, row, label,
-                           model.at(evaluate_nodes(graph, points.coordinates, row), each_output)),
+                           model.at(evaluate_nodes(needed, points.coordinates, row), each_output)),
           "at row ", row, ", rounding may close the lead of output ", label);
     }
   });

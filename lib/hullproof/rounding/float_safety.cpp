@@ -55,10 +55,11 @@ bool is_representable(const Network& network, Precision precision) {
 
 Rows unsafe_points(const Network& network, const Points& points, Precision precision) {
   const Coordinates& inputs = points.coordinates();
-  const Graph graph = graph_of(network);
-  const ErrorBound bound(graph, precision);
-  const std::optional<Vector> common = bound.within(largest_magnitudes(inputs));
-  const Graph needed = graph_of(without_unread_units(network));
+  const std::optional<Vector> common =
+      ErrorBound(graph_of(network), precision).within(largest_magnitudes(inputs));
+  // An unread unit matters only if it overflows, as infinity times zero is NaN.
+  const Graph needed = graph_of(common ? without_unread_units(network) : network);
+  const ErrorBound bound(needed, precision);
   std::vector<char> safe(points.size());
   parallel_blocks(points.size(), 1024, [&](std::size_t begin, std::size_t end) {
     Rows block;
