@@ -368,6 +368,10 @@ BAD_GRAPHS = {
         [node("Reshape", "x s", "t"), node("Conv", "t w", "y", pads=[10**7, 10**7])],
         {"s": whole(1, 1, 2), "w": [[[1]]]},
     ),
+    "4194304 values in one step": (
+        [node("Reshape", "x s", "t"), node("Conv", "t w", "y", pads=[10**7, 0])],
+        {"s": whole(1, 1, 2), "w": [[[1]]]},
+    ),
     "no index 2 among 2": ([node("Gather", "x i", "y", axis=1)], {"i": whole(2)}),
     "a step is 0": ([node("Slice", "x i i i i", "y")], {"i": whole(0)}),
     "do not make up the length 2": ([node("Split", "x s", "y z", axis=1)], {"s": whole(1, 2)}),

@@ -16,8 +16,11 @@ namespace {
 /// products of one run, or in the work on constants.
 constexpr std::size_t max_traced_words = 10 * max_weights;
 constexpr std::size_t max_run_products = 10'000'000'000;
-/// A value of a node costs about as much memory as this many words of weights.
-constexpr std::size_t words_a_value = 8;
+/// A product of two constants takes about as long as storing this many words.
+constexpr std::size_t words_a_product = 8;
+/// The most values in one node, which is the checker's limit, and in all nodes.
+constexpr std::size_t max_node_values = std::size_t{1} << 22;
+constexpr std::size_t max_values = 16'000'000;
 
 /// Row i takes `factor` times element sources[i] − start, if the tensor has it.
 LinearMap picks(const std::vector<std::size_t>& sources, std::size_t start, std::size_t size,
@@ -88,6 +91,13 @@ void Tracer::spend(std::size_t words) {
     throw InputError("the steps are past the limit on their size");
 }
 
+void Tracer::count_values(std::size_t width) {
+  if (width <= max_node_values && (values_ += width) <= max_values) return;
+  throw InputError(
+      fmt::format("the network is past the limit of {} values in one step, or {} in all",
+                  max_node_values, max_values));
+}
+
 void Tracer::count(const Tensor& tensor) {
   if (!tensor.constant) return;
   for (const Integer& value : tensor.constant->values.numerators)
@@ -110,11 +120,12 @@ Tensor Tracer::append(Shape shape, int type, std::vector<Operand> operands, Vect
 
 Tensor Tracer::affine(Shape shape, const std::vector<Part>& parts, std::size_t roundings) {
   const std::size_t width = element_count(shape);
-  spend(width * words_a_value);
+  const auto varies = [](const Part& part) { return !part.tensor.constant; };
+  if (std::ranges::any_of(parts, varies)) count_values(width);
   std::vector<Operand> operands;
   int type = parts[0].tensor.type;
   for (const auto& [tensor, map] : parts) {
-    spend(tensor.constant ? map.products() * words_a_value : map.weights().numerators.size());
+    spend(tensor.constant ? map.products() * words_a_product : map.weights().numerators.size());
     if (tensor.constant) continue;
     operands.push_back({tensor.node, map});
     type = tensor.type;
@@ -178,11 +189,11 @@ Tensor Tracer::add(const Tensor& left, const Tensor& right) {
   if (right.constant && left.node == open_product_ && left.node > 0 &&
       element_count(shape) == left.size()) {
     const Node& node = program_[left.node];
+    count_values(node.width);
     Vector bias;
     bias.reserve(node.width);
     for (const std::size_t k : broadcast_to(right.shape, shape).sources)
       bias.push_back(right.at(k).value);
-    spend(node.width * words_a_value);
     return append(
         shape, left.type, node.operands, std::move(bias),
         std::max(node.roundings.value_or(unbounded_roundings), with_weights(right.roundings())));
@@ -269,7 +280,7 @@ Tensor Tracer::matrix_product(const Tensor& left, const Tensor& right) {
 }
 
 Tensor Tracer::positive_part(const Tensor& tensor) {
-  spend(tensor.size());
+  count_values(tensor.size());
   depths_.push_back(depths_[tensor.node] + 1);
   if (depths_.back() > max_layers) throw InputError(fmt::format("more than {} layers", max_layers));
   return {tensor.shape, tensor.type, nullptr, program_.add_rectifier(tensor.node, name_)};

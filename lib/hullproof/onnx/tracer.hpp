@@ -58,6 +58,7 @@ class Tracer {
   /// Records the nodes from `first` on as a step, or as more of the present one.
   void end_step(std::size_t first, const Tensor& source, const std::optional<Rational>& slope);
   void spend(std::size_t words);
+  void count_values(std::size_t width);
 
   Graph program_;
   std::vector<NonlinearStep> steps_;
@@ -68,6 +69,7 @@ class Tracer {
   /// The rectifiers behind each node.
   std::vector<std::size_t> depths_ = {0};
   std::size_t words_ = 0;
+  std::size_t values_ = 0;
   std::size_t products_ = 1;
 };
 
