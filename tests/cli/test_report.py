@@ -189,7 +189,7 @@ def test_no_unit_or_offset_spoils_a_picture(hullproof, values):
 def test_every_kind_of_claim_has_a_page(hullproof):
     for sample in SAMPLES.values():
         hullproof.write("certificate.json", json.dumps(sample))
-        assert figures_of(hullproof, "certificate.json") or "graph" in sample
+        assert figures_of(hullproof, "certificate.json")
         assert all(
             line in html.unescape(page_of(hullproof)) for line in hullproof.verify().splitlines()
         )

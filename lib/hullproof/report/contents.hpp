@@ -25,6 +25,10 @@ struct Contents {
   /// Draws spots[k] in the manner of the class of rows[k], and names the classes.
   void scatter(Plot& plot, const Rows& rows, const std::vector<Spot>& spots) const;
 
+  /// These need a network or a graph.
+  std::size_t inputs() const { return graph ? graph->inputs() : network.value().inputs(); }
+  std::size_t outputs() const { return graph ? graph->outputs() : network.value().outputs(); }
+
   const nlohmann::json& document;
   std::optional<Points> points;
   std::optional<Network> network;
@@ -56,10 +60,10 @@ Figure hull_figure(const Contents& contents);
 std::vector<Figure> separator_figures(const Contents& contents);
 /// None unless pairs of classes are decided at two depths or more.
 std::vector<Figure> depth_figures(const Contents& contents);
-/// These need the points and the network.
-std::vector<Figure> layer_figures(const Contents& contents);
+/// These need the points, and the network or the graph.
+std::vector<Figure> layer_figures(const Contents& contents, const Budget& budget = {});
 std::optional<Figure> distance_figure(const Contents& contents);
-/// This needs the network.
+/// This needs the network or the graph.
 std::optional<Figure> region_figure(const Contents& contents, const Rows& through,
                                     const Budget& budget);
 

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <random>
+#include <set>
 
 #include "hullproof/certificate/decoding.hpp"
-#include "hullproof/distance/distances.hpp"
+#include "hullproof/distance/graph_distances.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/report/contents.hpp"
 #include "hullproof/report/markup.hpp"
@@ -14,12 +15,74 @@
 namespace hullproof {
 namespace {
 
-/// As many rows as take a second or so through that many layers.
+/// As many rows as take a second or so to that depth.
 Rows rows_through(const Contents& contents, std::size_t depth, std::size_t most) {
-  const Network& network = contents.network.value();
-  std::size_t cost = weights_up_to(network, depth);
-  for (std::size_t k = 0; k < depth; ++k) cost += 100 * network.layers[k].outputs();
-  return contents.sample(contents.all_rows, std::clamp<std::size_t>(100'000'000 / cost, 150, most));
+  // A unit costs as much as a hundred weights.
+  std::size_t cost = contents.graph ? products_up_to(*contents.graph, depth)
+                                    : weights_up_to(contents.network.value(), depth);
+  for (std::size_t k = 0; k < depth; ++k) {
+    cost += 100 * (contents.graph ? (*contents.graph)[k + 1].width
+                                  : contents.network.value().layers[k].outputs());
+  }
+  // A figure needs some points at any cost; a convolution makes each of them dear.
+  const std::size_t least = contents.graph ? 30 : 150;
+  return contents.sample(contents.all_rows,
+                         std::clamp<std::size_t>(100'000'000 / cost, least, most));
+}
+
+/// The page has room for this many figures of layers.
+constexpr std::size_t most_layer_figures = 9;
+
+Figure image_figure(const Contents& contents, const Rows& rows, const Coordinates& images,
+                    const View& view, Figure words, bool along = false) {
+  const Rows positions = positions_in(rows);
+  const std::vector<Spot> spots = spots_of(view.sheet(images, positions), positions);
+  Plot plot(view.window(spots), small_figure);
+  contents.scatter(plot, rows, spots);
+  if (along) plot.line(1, 0, 0, separator_style);
+  if (rows.size() < contents.all_rows.size())
+    words.caption += fmt::format(" A sample of {} points.", rows.size());
+  words.svg = plot.svg(words.title);
+  return words;
+}
+
+/// The nodes that the claims about points name, or else the rectifiers; and the output.
+std::vector<std::size_t> nodes_to_draw(const Contents& contents, const Graph& graph) {
+  std::set<std::size_t> named;
+  for (const nlohmann::json* claim : contents.claims("distortion"))
+    named.insert(claim->value("depth", 0U));
+  if (named.empty()) {
+    // The rectifier of a pool or of a leaky unit is read together with the values that it corrects.
+    for (std::size_t v = 1; v < graph.size(); ++v) {
+      const Node& node = graph[v];
+      if (node.kind == Node::Kind::rectifier) named.insert(v);
+      const auto moves = [](const Operand& operand) { return operand.map.longest_row() <= 1; };
+      if (node.operands.size() > 1 && std::ranges::all_of(node.operands, moves) &&
+          node.operands.back().node == v - 1 && named.erase(v - 1) > 0) {
+        named.insert(v);
+      }
+    }
+  }
+  named.erase(graph.last());
+  std::vector<std::size_t> nodes(named.begin(), named.end());
+  nodes.resize(std::min(nodes.size(), most_layer_figures - 1));
+  nodes.push_back(graph.last());
+  return nodes;
+}
+
+std::vector<Figure> node_figures(const Contents& contents, const Graph& graph,
+                                 const Budget& budget) {
+  std::vector<Figure> figures;
+  for (const std::size_t v : nodes_to_draw(contents, graph)) {
+    const Rows rows = rows_through(contents, v, 1000);
+    const Coordinates images =
+        evaluate(graph, contents.points.value().coordinates().select(rows), v, budget);
+    const View view = overview(images, 'z');
+    figures.push_back(
+        image_figure(contents, rows, images, view,
+                     {fmt::format("node-{}", v), fmt::format("At node {}", v), view.note, {}}));
+  }
+  return figures;
 }
 
 struct ProvedRatios {
@@ -39,8 +102,10 @@ std::optional<ProvedRatios> proved_ratios(const Contents& contents) {
     if (claim->at("from") != 0 || (deepest && claim->at("to") < deepest->depth)) continue;
     deepest = {claim->at("to"), number(*claim, "lower"), number(*claim, "upper")};
   }
-  const std::size_t layers = contents.network.value().layers.size();
-  for (const nlohmann::json* claim : contents.claims("lipschitz")) {
+  const std::size_t layers =
+      contents.graph ? contents.graph->last() : contents.network.value().layers.size();
+  for (const nlohmann::json* claim : contents.claims(contents.graph ? "stretch" : "lipschitz")) {
+    if (claim->value("node", layers) != layers) continue;
     const Rational upper = number(*claim, "bound") * number(*claim, "bound");
     if (!deepest || deepest->depth < layers) deepest = {layers, std::nullopt, upper};
     deepest->upper = std::min(deepest->upper, upper);
@@ -63,27 +128,21 @@ Rational distance_between(const Offsets& offsets, std::size_t i, std::size_t j) 
 
 }  // namespace
 
-std::vector<Figure> layer_figures(const Contents& contents) {
+std::vector<Figure> layer_figures(const Contents& contents, const Budget& budget) {
+  if (contents.graph) return node_figures(contents, *contents.graph, budget);
   const Network& network = contents.network.value();
-  const std::size_t depth = std::min<std::size_t>(network.layers.size(), 9);
+  const std::size_t depth = std::min(network.layers.size(), most_layer_figures);
   const Rows rows = rows_through(contents, depth, 1000);
-  const Rows positions = positions_in(rows);
   const bool classifies = !contents.claims("classification").empty();
   Coordinates images = contents.points.value().coordinates().select(rows);
   std::vector<Figure> figures;
   for (std::size_t k = 0; k < depth; ++k) {
     images = evaluate(network.layers[k], images);
     if (classifies && k > 0 && k + 1 == network.layers.size()) break;
-    const auto add = [&](const View& view, const std::string& name, std::string caption,
+    const auto add = [&](const View& view, const std::string& name, const std::string& caption,
                          bool along) {
-      const std::vector<Spot> spots = spots_of(view.sheet(images, positions), positions);
-      Plot plot(view.window(spots), small_figure);
-      contents.scatter(plot, rows, spots);
-      if (along) plot.line(1, 0, 0, separator_style);
-      if (rows.size() < contents.all_rows.size())
-        caption += fmt::format(" A sample of {} points.", rows.size());
-      const std::string title = fmt::format("After layer {}", k);
-      figures.push_back({name, title, caption, plot.svg(title)});
+      figures.push_back(image_figure(contents, rows, images, view,
+                                     {name, fmt::format("After layer {}", k), caption, {}}, along));
     };
     const View view = overview(images, 'z');
     add(view, fmt::format("layer-{}", k), view.note, false);
@@ -105,7 +164,9 @@ std::optional<Figure> distance_figure(const Contents& contents) {
       contents.points.value().coordinates().select(rows_through(contents, bounds->depth, 300));
   const Offsets before = offsets_of(inputs, false);
   const Offsets after =
-      offsets_of(evaluate(contents.network.value(), inputs, bounds->depth), false);
+      offsets_of(contents.graph ? evaluate(*contents.graph, inputs, bounds->depth)
+                                : evaluate(contents.network.value(), inputs, bounds->depth),
+                 false);
   std::vector<std::pair<std::size_t, std::size_t>> pairs;
   for (std::size_t j = 1; j < inputs.size(); ++j) {
     for (std::size_t i = 0; i < j; ++i) pairs.emplace_back(i, j);
@@ -119,7 +180,8 @@ std::optional<Figure> distance_figure(const Contents& contents) {
   Window window = window_around(spots, true);
   for (Axis* axis : {&window.x, &window.y}) *axis = {0, axis->span()};
   window.x.label = "distance between two points";
-  window.y.label = fmt::format("distance after layer {}", bounds->depth - 1);
+  window.y.label = contents.graph ? fmt::format("distance at node {}", bounds->depth)
+                                  : fmt::format("distance after layer {}", bounds->depth - 1);
   Plot plot(window, large_figure);
   plot.markers({spots.begin() + 1, spots.end()}, 0, pairs.size() < 50 ? 4 : 1.5);
   const auto draw_bound = [&](const char* name, const Rational& square, Towards side,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "hullproof/distance/graph_distances.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/report/contents.hpp"
 #include "hullproof/report/markup.hpp"
@@ -36,7 +37,7 @@ Plane first_axes(Vector origin) {
 
 /// The plane of the first two inputs, through the first point if there are points.
 Slice axis_slice(const Contents& contents) {
-  const std::size_t n = contents.network.value().inputs();
+  const std::size_t n = contents.inputs();
   Slice slice{first_axes(Vector(n)),
               {{-1, 1}, {-1, 1}},
               n > 2 ? "On the plane where all other inputs are 0." : ""};
@@ -108,7 +109,7 @@ Slice chosen_slice(const Contents& contents, const Rows& asked) {
 
 void draw_regions(const Contents& contents, const Regions& regions, Plot& plot) {
   const bool named = !contents.claims("classification").empty();
-  const bool single = contents.network.value().outputs() == 1;
+  const bool single = contents.outputs() == 1;
   for (std::size_t k = single ? 1 : 0; k < regions.answers.size(); ++k) {
     if (regions.answers[k].empty()) continue;
     // Unless the outputs are proved to be the classes, they take the colours after those.
@@ -137,9 +138,16 @@ std::optional<Figure> region_figure(const Contents& contents, const Rows& throug
                                     const Budget& budget) {
   constexpr std::size_t most_cells = 6000;
   Slice slice = chosen_slice(contents, through);
+  // The work for most_cells would not give a graph of this size a hundred of them.
+  constexpr std::size_t most_products = 300'000;
+  if (contents.graph && products_up_to(*contents.graph, contents.graph->last()) > most_products)
+    return std::nullopt;
+  const auto regions_of = [&](const auto& network) {
+    return linear_regions(network, slice.plane, slice.window, most_cells, budget);
+  };
   for (int zoom = 1; zoom <= 256; zoom *= 2) {
-    if (const auto regions = linear_regions(contents.network.value(), slice.plane, slice.window,
-                                            most_cells, budget)) {
+    if (const auto regions =
+            contents.graph ? regions_of(*contents.graph) : regions_of(contents.network.value())) {
       Plot plot(slice.window, large_figure);
       draw_regions(contents, *regions, plot);
       contents.scatter(plot, slice.rows, slice.spots);

@@ -1,4 +1,4 @@
-// On a cell of the layers so far, each unit of the next layer is an affine form of the plane, and
+// On a cell of the rectifiers so far, each unit of the next one is an affine form of the plane, and
 // its zero line cuts the cell in two. All is in homogeneous integers: a form (a, b, c) has the sign
 // of ax + by + cw at the corner (x, y, w), w > 0, and two lines meet in their cross product. So a
 // corner never has more digits than two forms, however often its cell was cut.
@@ -8,11 +8,15 @@
 #include <array>
 #include <numeric>
 
-#include "hullproof/model/pieces.hpp"
 #include "hullproof/model/rewriting.hpp"
 
 namespace hullproof {
 namespace {
+
+/// The work that is allowed for each cell: a second or so for the few thousand of a figure.
+constexpr std::size_t products_a_cell = 5000;
+/// Each is a level of the recursion, which must fit on a thread's stack.
+constexpr std::ptrdiff_t most_rectifiers = 2000;
 
 using Form = std::array<Integer, 3>;
 
@@ -73,7 +77,7 @@ Cell cell_of(const Window& window) {
   return cell;
 }
 
-/// A layer's outputs on a cell, over one positive denominator.
+/// A node's values on a cell, over one positive denominator.
 struct Forms {
   std::vector<Form> numerators;
   Integer denominator;
@@ -83,28 +87,21 @@ class RegionSearch {
  public:
   struct TooMany {};
 
-  RegionSearch(const Network& network, std::size_t most_cells, const Budget& budget)
-      : network_(without_unread_units(network)), most_cells_(most_cells), budget_(budget) {
-    for (const Layer& layer : network_.layers) {
-      Vector values;
-      for (const Unit& unit : layer.units) {
-        for (const Term& term : unit.terms) values.push_back(term.weight);
-        values.push_back(unit.bias);
-      }
-      weights_.push_back(over_common_denominator(values));
-    }
-    regions.answers.resize(std::max<std::size_t>(2, network_.outputs()));
+  RegionSearch(const Graph& graph, Forms inputs, std::size_t most_cells, const Budget& budget)
+      : graph_(graph), forms_(graph.size()), most_cells_(most_cells), budget_(budget) {
+    forms_[0] = std::move(inputs);
+    for (const Node& node : graph.nodes()) biases_.push_back(over_common_denominator(node.bias));
+    regions.answers.resize(std::max<std::size_t>(2, graph.outputs()));
   }
 
-  void enter(std::size_t depth, const Cell& cell, const Forms& inputs) {
+  /// The nodes before `v` have their forms on this cell.
+  void enter(std::size_t v, const Cell& cell) {
     budget_.poll();
-    if (depth == network_.layers.size()) return finish(cell, inputs.numerators);
-    const Layer& layer = network_.layers[depth];
-    const Forms levels = levels_of(depth, inputs);
-    if (layer.activation == Activation::linear) return enter(depth + 1, cell, levels);
-    std::vector<std::size_t> units(layer.units.size());
+    for (; v < graph_.size() && graph_[v].kind == Node::Kind::affine; ++v) forms_[v] = sum_at(v);
+    if (v == graph_.size()) return finish(cell, forms_.back().numerators);
+    std::vector<std::size_t> units(graph_[v].width);
     std::iota(units.begin(), units.end(), 0);
-    cut(depth, cell, levels, units, std::vector<bool>(units.size()));
+    cut(v, cell, units, std::vector<bool>(units.size()));
   }
 
   Regions regions;
@@ -112,31 +109,45 @@ class RegionSearch {
  private:
   void charge(std::size_t products) {
     products_ += products;
-    if (products_ > 5000 * most_cells_ || regions.cells.size() > most_cells_) throw TooMany();
+    if (products_ > products_a_cell * most_cells_ || regions.cells.size() > most_cells_)
+      throw TooMany();
   }
 
-  Forms levels_of(std::size_t depth, const Forms& inputs) {
-    const ScaledVector& weights = weights_[depth];
-    if (depth > 0) charge(weights.numerators.size());
-    Forms levels{{}, inputs.denominator * weights.denominator};
-    auto weight = weights.numerators.begin();
-    for (const Unit& unit : network_.layers[depth].units) {
-      Form& sum = levels.numerators.emplace_back();
-      for (const Term& term : unit.terms) {
-        for (std::size_t j = 0; j < 3; ++j) {
-          mpz_addmul(sum[j].get_mpz_t(), weight->get_mpz_t(),
-                     inputs.numerators[term.input][j].get_mpz_t());
-        }
-        ++weight;
-      }
-      sum[2] += *weight++ * inputs.denominator;
+  Forms sum_at(std::size_t v) {
+    const Node& node = graph_[v];
+    const ScaledVector& bias = biases_[v];
+    Forms sums{std::vector<Form>(node.width), bias.denominator};
+    for (const auto& [source, map] : node.operands) {
+      // The first node is worked out once, for all cells.
+      if (v > 1) charge(map.products() + node.width);
+      sums.denominator =
+          lcm(sums.denominator, forms_[source].denominator * map.weights().denominator);
     }
-    return levels;
+    for (const auto& [source, map] : node.operands) {
+      const Forms& inputs = forms_[source];
+      const ScaledVector& weights = map.weights();
+      const Integer scale = sums.denominator / (inputs.denominator * weights.denominator);
+      for (std::size_t i = 0; i < node.width; ++i) {
+        Form sum;
+        map.for_row(i, [&](std::size_t j, std::size_t k) {
+          for (std::size_t c = 0; c < 3; ++c) {
+            mpz_addmul(sum[c].get_mpz_t(), weights.numerators[k].get_mpz_t(),
+                       inputs.numerators[j][c].get_mpz_t());
+          }
+        });
+        for (std::size_t c = 0; c < 3; ++c) sums.numerators[i][c] += scale * sum[c];
+      }
+    }
+    const Integer scale = sums.denominator / bias.denominator;
+    for (std::size_t i = 0; i < node.width; ++i)
+      sums.numerators[i][2] += scale * bias.numerators[i];
+    return sums;
   }
 
-  /// `positive` has the signs on the cell of all units but the `open` ones.
-  void cut(std::size_t depth, const Cell& cell, const Forms& levels, std::vector<std::size_t> open,
+  /// `positive` has the signs on the cell of all units of rectifier `v` but the `open` ones.
+  void cut(std::size_t v, const Cell& cell, std::vector<std::size_t> open,
            std::vector<bool> positive) {
+    const Forms& levels = forms_[graph_[v].source];
     charge(4 * cell.size() * open.size());
     std::erase_if(open, [&](std::size_t unit) {
       positive[unit] = reaches(cell, levels.numerators[unit], 1);
@@ -145,17 +156,14 @@ class RegionSearch {
     if (!open.empty()) {
       // Cutting by the middle unit keeps the recursion shallow where the lines are parallel.
       const Form& line = levels.numerators[open[open.size() / 2]];
-      for (const int sign : {1, -1}) cut(depth, side_of(cell, line, sign), levels, open, positive);
+      for (const int sign : {1, -1}) cut(v, side_of(cell, line, sign), open, positive);
       return;
     }
-    const Rational below = activation_slope(network_.layers[depth], -1);
-    Forms outputs = levels;
-    outputs.denominator *= below.get_den();
+    forms_[v] = {std::vector<Form>(positive.size()), levels.denominator};
     for (std::size_t unit = 0; unit < positive.size(); ++unit) {
-      for (Integer& entry : outputs.numerators[unit])
-        entry *= positive[unit] ? below.get_den() : below.get_num();
+      if (positive[unit]) forms_[v].numerators[unit] = levels.numerators[unit];
     }
-    enter(depth + 1, cell, outputs);
+    enter(v + 1, cell);
   }
 
   void finish(const Cell& cell, std::vector<Form> outputs) {
@@ -188,9 +196,10 @@ class RegionSearch {
     }
   }
 
-  Network network_;
-  /// Of each layer, unit after unit, each unit's weights followed by its bias.
-  std::vector<ScaledVector> weights_;
+  const Graph& graph_;
+  std::vector<ScaledVector> biases_;
+  /// Of each node, on the cell that is being cut.
+  std::vector<Forms> forms_;
   std::size_t most_cells_;
   std::size_t products_ = 0;
   const Budget& budget_;
@@ -201,15 +210,22 @@ class RegionSearch {
 std::optional<Regions> linear_regions(const Network& network, const Plane& plane,
                                       const Window& window, std::size_t most_cells,
                                       const Budget& budget) {
+  return linear_regions(graph_of(without_unread_units(network)), plane, window, most_cells, budget);
+}
+
+std::optional<Regions> linear_regions(const Graph& graph, const Plane& plane, const Window& window,
+                                      std::size_t most_cells, const Budget& budget) {
+  if (std::ranges::count(graph.nodes(), Node::Kind::rectifier, &Node::kind) > most_rectifiers)
+    return std::nullopt;
   const Coordinates frame(std::vector<Vector>{plane.first, plane.second, plane.origin});
   Forms inputs{{}, frame.denominator()};
   for (std::size_t j = 0; j < frame.dimensions(); ++j) {
     inputs.numerators.push_back(
         {frame.numerator(0, j), frame.numerator(1, j), frame.numerator(2, j)});
   }
-  RegionSearch search(network, most_cells, budget);
+  RegionSearch search(graph, std::move(inputs), most_cells, budget);
   try {
-    search.enter(0, cell_of(window), inputs);
+    search.enter(1, cell_of(window));
   } catch (const RegionSearch::TooMany&) {
     return std::nullopt;
   }

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "hullproof/model/network.hpp"
+#include "hullproof/model/graph.hpp"
 #include "hullproof/report/plot.hpp"
 #include "hullproof/run/budget.hpp"
 
@@ -31,5 +31,9 @@ struct Regions {
 std::optional<Regions> linear_regions(const Network& network, const Plane& plane,
                                       const Window& window, std::size_t most_cells,
                                       const Budget& budget = {});
+
+/// The same, but every unit cuts the cells, also one on which no output depends.
+std::optional<Regions> linear_regions(const Graph& graph, const Plane& plane, const Window& window,
+                                      std::size_t most_cells, const Budget& budget = {});
 
 }  // namespace hullproof

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <span>
 
 #include "hullproof/certificate/decoding.hpp"
+#include "hullproof/exact/enclosure.hpp"
 #include "hullproof/model/dense_layer.hpp"
 #include "hullproof/report/contents.hpp"
 #include "hullproof/report/markup.hpp"
@@ -31,7 +33,9 @@ std::string statements_html(const Contents& contents, std::span<const std::strin
     html += "<p class=\"given\">" + escaped(given) + "</p>\n";
   }
   for (std::size_t k = 0; k < claims.size(); ++k) {
-    if (claims[k].at("kind") == "theorem" || claims[k].at("kind") == "lipschitz")
+    const nlohmann::json& kind = claims[k].at("kind");
+    if (kind == "theorem" || kind == "lipschitz" ||
+        (kind == "stretch" && contents.graph && claims[k].at("node") == contents.graph->last()))
       html += "<p class=\"headline\">" + escaped(proved[k]) + "</p>\n";
   }
   const std::size_t open = proved.size() <= most_open ? proved.size() : most_open - 2;
@@ -58,22 +62,47 @@ std::string layer_table(const Network& network) {
   return html + "</table></div>\n";
 }
 
-std::string node_table(const Graph& graph) {
-  std::string html =
-      "<div class=\"scroll\"><table><tr><th>Node</th><th>Values</th><th>Is</th></tr>\n";
+/// The least bound that the claims of a kind give a node, or one of its operands.
+using NodeBounds = std::map<std::pair<std::size_t, std::size_t>, Rational>;
+NodeBounds node_bounds(const Contents& contents, const char* kind) {
+  NodeBounds bounds;
+  for (const nlohmann::json* claim : contents.claims(kind)) {
+    const Rational bound = decode_number(text_at(*claim, "bound"));
+    Rational& least =
+        bounds.try_emplace({claim->value("node", 0U), claim->value("operand", 0U)}, bound)
+            .first->second;
+    least = std::min(least, bound);
+  }
+  return bounds;
+}
+
+std::string node_table(const Contents& contents, const Graph& graph) {
+  const NodeBounds norms = node_bounds(contents, "norm");
+  const NodeBounds stretches = node_bounds(contents, "stretch");
+  std::string html = fmt::format(
+      "<div class=\"scroll\"><table><tr><th>Node</th><th>Values</th><th>Is</th>{}</tr>\n",
+      stretches.empty() ? "" : "<th>|dz|/|dx| at most</th>");
   for (std::size_t v = 0; v < graph.size(); ++v) {
     const Node& node = graph[v];
     std::vector<std::string> terms;
     for (const auto& [source, map] : node.operands) {
-      terms.push_back(
-          fmt::format("a {} of node {}", map.convolution() ? "convolution" : "linear map", source));
+      const auto norm = norms.find({v, terms.size()});
+      terms.push_back(fmt::format(
+          "a {} of node {}{}", map.convolution() ? "convolution" : "linear map", source,
+          norm == norms.end() ? "" : " (norm ≤ " + bound_text(Towards::above, norm->second) + ")"));
     }
     terms.push_back(v == 0 ? "the input"
                     : node.kind == Node::Kind::affine
                         ? "a bias"
                         : fmt::format("the rectifier of node {}", node.source));
-    html += fmt::format("<tr><td>{}</td><td>{}</td><td>{}</td></tr>\n", v, node.width,
+    html += fmt::format("<tr><td>{}</td><td>{}</td><td>{}</td>", v, node.width,
                         fmt::join(terms, " + "));
+    if (const auto stretch = stretches.find({v, 0}); !stretches.empty()) {
+      html += fmt::format("<td>{}</td>", stretch == stretches.end()
+                                             ? ""
+                                             : bound_text(Towards::above, stretch->second));
+    }
+    html += "</tr>\n";
   }
   return html + "</table></div>\n";
 }
@@ -112,14 +141,15 @@ void add_point_sections(Report& page, const Contents& contents, const Budget& bu
 
 void add_network_sections(Report& page, const Contents& contents, const Rows& slice,
                           const Budget& budget) {
-  page.html += "<h2>The network</h2>\n" + layer_table(contents.network.value());
+  page.html += "<h2>The network</h2>\n" + (contents.graph ? node_table(contents, *contents.graph)
+                                                          : layer_table(contents.network.value()));
   if (const std::optional<Figure> regions = region_figure(contents, slice, budget)) {
     add_figures(page, {*regions});
   } else {
     page.html += "<p class=\"note\">The network has too many linear regions to draw.</p>\n";
   }
   if (!contents.points) return;
-  add_figures(page, layer_figures(contents));
+  add_figures(page, layer_figures(contents, budget));
   budget.poll();
   if (const std::optional<Figure> distances = distance_figure(contents)) {
     page.html += "<h2>Distances</h2>\n";
@@ -130,17 +160,16 @@ void add_network_sections(Report& page, const Contents& contents, const Rows& sl
 Report page_of(const Certificate& certificate, const std::vector<std::string>& statements,
                const ReportOptions& options, const Budget& budget) {
   const Contents contents(certificate);
-  if (!options.slice.empty() && !contents.network)
-    throw InputError(
-        "a slice needs a network that is a chain of layers, and the certificate holds none");
+  const bool has_network = contents.network || contents.graph;
+  if (!options.slice.empty() && !has_network)
+    throw InputError("a slice needs a network, and the certificate holds none");
   Report page{page_head, {}};
   page.html +=
       fmt::format("<title>{0}</title>\n<span class=\"verified\">VERIFIED</span>\n<h1>{0}</h1>\n",
                   escaped(options.title));
   page.html += statements_html(contents, statements);
   if (contents.points) add_point_sections(page, contents, budget);
-  if (contents.network) add_network_sections(page, contents, options.slice, budget);
-  if (contents.graph) page.html += "<h2>The network</h2>\n" + node_table(*contents.graph);
+  if (has_network) add_network_sections(page, contents, options.slice, budget);
   page.html +=
       "<footer><p>The statements are the checker's own words, and are about exact real arithmetic, "
       "not about a floating-point run. Rows and layers count from 0; |dx| is the distance between "

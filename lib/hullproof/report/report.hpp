@@ -7,8 +7,8 @@
 namespace hullproof {
 
 struct Figure {
-  /// Fit for a file name: "hulls", "separator-0", "layer-0", "read-out-0", "distances",
-  /// "regions", "separability-by-layer" or "distances-by-layer".
+  /// Fit for a file name: "hulls", "separator-0", "layer-0", "node-2", "read-out-0",
+  /// "distances", "regions", "separability-by-layer" or "distances-by-layer".
   std::string name;
   /// Plain text.
   std::string title;
