@@ -5,6 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import networks
 import scale
 from instances import instances
 from measure import figure, table
@@ -58,12 +59,12 @@ def peer_row(name: str, result: Race) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pattern", nargs="?", default="", help="only names that contain this")
-    parser.add_argument("--table", choices=["peers", "scale"], help="only this table")
+    parser.add_argument("--table", choices=["peers", "scale", "networks"], help="only this table")
     parser.add_argument("--time-limit", type=float, default=120, help="seconds for a peer at most")
     parser.add_argument("--jobs", type=int, default=1, help="peers that run at the same time")
     options = parser.parse_args()
     rows = []
-    for name, instance in instances() if options.table != "scale" else ():
+    for name, instance in instances() if options.table in (None, "peers") else ():
         if options.pattern in name:
             with tempfile.TemporaryDirectory() as folder:
                 result = race(
@@ -73,9 +74,10 @@ def main() -> None:
             rows.append(peer_row(name, result))
     if rows:
         print(table(HEADER, rows), flush=True)
-    if options.table != "peers":
-        with tempfile.TemporaryDirectory() as folder:
-            print(table(scale.HEADER, list(scale.rows(Path(folder), options.pattern))))
+    for name, jobs in ("scale", scale), ("networks", networks):
+        if options.table in (None, name):
+            with tempfile.TemporaryDirectory() as folder:
+                print(table(jobs.HEADER, list(jobs.rows(Path(folder), options.pattern))))
 
 
 if __name__ == "__main__":

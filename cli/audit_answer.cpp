@@ -11,6 +11,7 @@
 #include "hullproof/formats/names.hpp"
 #include "hullproof/model/dense_layer.hpp"
 #include "network_text.hpp"
+#include "text_table.hpp"
 
 namespace hullproof::cli {
 namespace {
@@ -92,8 +93,9 @@ void describe_radii(const Points& points, const Vector& radii, Answer& answer) {
                   approximate(sorted[(sorted.size() - 1) / 2]), approximate(sorted.back())));
 }
 
-void describe_depths(const Network& network, const Points& points, const DepthFindings& depths,
-                     Answer& answer) {
+void describe_depths(const PointAudit& found, Answer& answer) {
+  const Points& points = found.inputs.points;
+  const DepthFindings& depths = found.depths;
   std::map<std::pair<std::size_t, std::size_t>, std::pair<std::size_t, const Finding*>> latest;
   for (std::size_t depth = 0; depth < depths.size(); ++depth) {
     for (const Finding& finding : depths[depth]) {
@@ -105,24 +107,31 @@ void describe_depths(const Network& network, const Points& points, const DepthFi
     const auto& [depth, finding] = outcome;
     const std::string& first = points.class_names()[classes.first];
     const std::string& second = points.class_names()[classes.second];
-    const std::string place = depth == 0 ? "at the input" : fmt::format("after layer {}", depth);
-    answer.line(fmt::format("{} and {}: {}", names[classes.first], names[classes.second],
-                            finding->overlapping()
-                                ? fmt::format("overlapping through layer {}", network.layers.size())
-                                : fmt::format("{} {}", finding->verdict(), place)));
-    answer.fields["separability"].push_back(
-        {{"first", first},
-         {"second", second},
-         {"verdict", finding->verdict()},
-         {"layer", finding->separable() ? json(depth) : json()}});
+    const bool named = !found.layers.empty();
+    const std::string layer =
+        !named ? fmt::format("layer {}", depth)
+               : fmt::format("layer {} ({})", depth, printable(found.layers[depth].name));
+    answer.line(fmt::format("{} and {}: {} {}", names[classes.first], names[classes.second],
+                            finding->verdict(),
+                            finding->overlapping() ? "through " + layer
+                            : depth == 0           ? "at the input"
+                                                   : "after " + layer));
+    json fields = {{"first", first},
+                   {"second", second},
+                   {"verdict", finding->verdict()},
+                   {"layer", finding->separable() ? json(depth) : json()}};
+    if (named) fields["node"] = finding->separable() ? json(found.layers[depth].node) : json();
+    answer.fields["separability"].push_back(std::move(fields));
   }
 }
 
-}  // namespace
+json root_field(Towards side, const std::optional<Rational>& square) {
+  return square ? json(decimal_or_fraction(root_bound(side, *square))) : json();
+}
 
-void describe_audit(const Network& network, const Audit& audit, Answer& answer) {
+void describe_network(const StoredGraph& stored, const Audit& audit, Answer& answer) {
   for (std::size_t k = 0; k < audit.layers.size(); ++k) {
-    describe_layer(k + 1, network.layers[k], audit.layers[k], answer);
+    describe_layer(k + 1, stored.network().layers[k], audit.layers[k], answer);
   }
   const std::optional<DistanceBounds> hidden = audit.distance(audit.hidden_layers);
   answer.fields["distance_squared"] = range_fields(hidden);
@@ -130,27 +139,73 @@ void describe_audit(const Network& network, const Audit& audit, Answer& answer) 
     answer.line(
         fmt::format("layers 1 to {}: |dz|^2/|dx|^2 {}", audit.hidden_layers, range_text(*hidden)));
   }
-  const auto root = [](Towards side, const Rational& square) {
-    return json(decimal_or_fraction(root_bound(side, square)));
-  };
-  const std::optional<Rational> upper = audit.lipschitz_squared_upper();
   const std::optional<DistanceBounds> whole = audit.distance(audit.layers.size());
   answer.fields["lipschitz"] = {
-      {"lower", root(Towards::below, audit.lipschitz_squared_lower())},
-      {"upper", upper ? root(Towards::above, *upper) : json()},
-      {"product_of_norms", whole ? root(Towards::above, whole->upper) : json()},
+      {"product_of_norms", whole ? root_field(Towards::above, whole->upper) : json()},
       {"pair", pair_fields(audit.steepest)}};
-  answer.line("Lipschitz constant, in real arithmetic: " + lipschitz_words(audit));
 }
 
-void describe_point_audit(const Network& network, const PointAudit& found, Answer& answer) {
+std::string map_words(const LinearMap& map) {
+  const std::optional<Convolution>& shape = map.convolution();
+  if (!shape) return fmt::format("matrix, {} -> {}", map.columns(), map.rows());
+  const auto& [down, across] = shape->axes;
+  return fmt::format("{}x{} {}convolution, {}x{}x{} -> {}x{}x{}", down.kernel, across.kernel,
+                     shape->transposed ? "transposed " : "", shape->input_channels, down.input,
+                     across.input, shape->output_channels, down.output, across.output);
+}
+
+void describe_network(const StoredGraph& stored, const GraphAudit& audit, Answer& answer) {
+  const Graph& graph = stored.graph;
+  std::vector<TextRow> table = {{"node", "name", "from", "map", "norm <=", "|dz|/|dx| <="}};
+  answer.fields["layers"] = json::array();
+  for (const auto& [v, k] : weighted_operands(graph, audit)) {
+    const auto& [source, map] = graph[v].operands[k];
+    const Rational& norm = audit.nodes[v].norms[k].bound;
+    table.push_back({std::to_string(v), printable(graph[v].name), std::to_string(source),
+                     map_words(map), bound_words(Towards::above, norm),
+                     bound_words(Towards::above, audit.nodes[v].stretch)});
+    answer.fields["layers"].push_back({{"node", v},
+                                       {"operand", k},
+                                       {"name", graph[v].name},
+                                       {"from", source},
+                                       {"kind", map.convolution() ? "convolution" : "matrix"},
+                                       {"inputs", map.columns()},
+                                       {"outputs", map.rows()},
+                                       {"singular_values", range_fields(DistanceBounds{0, norm})},
+                                       {"stretch", decimal_or_fraction(audit.nodes[v].stretch)}});
+  }
+  if (table.size() > 1) add_table(table, answer);
+  answer.line(audit.collision ? fmt::format("not injective: {} have one image at node {}",
+                                            pair_words(*audit.collision), audit.hidden)
+                              : "not known to be injective, and no collision was found");
+  const Rational& hidden = audit.nodes[audit.hidden].stretch;
+  answer.fields["distance_squared"] = range_fields(DistanceBounds{0, hidden * hidden});
+  answer.fields["injective"] = audit.collision ? json(false) : json();
+  answer.fields["collision"] = pair_fields(audit.collision);
+  answer.fields["lipschitz"] = {
+      {"product_of_norms", decimal_or_fraction(audit.nodes.back().stretch)},
+      {"pair", pair_fields(audit.steepest)}};
+}
+
+void describe_points(const StoredGraph& stored, const PointAudit& found, Answer& answer) {
   const Points& points = found.inputs.points;
   answer.count(Counts(found.inputs));
   describe_accuracy(found.correct, points.size(), answer);
   if (found.radii) describe_radii(points, *found.radii, answer);
-  if (network.outputs() < 2)
+  if (stored.graph.outputs() < 2)
     answer.line("a network with one output has no classes, so there are no radii");
-  describe_depths(network, points, found.depths, answer);
+  describe_depths(found, answer);
+}
+
+}  // namespace
+
+void describe_audit(const AuditResult& result, Answer& answer) {
+  const StoredGraph& stored = *result.network;
+  std::visit([&](const auto& audit) { describe_network(stored, audit, answer); }, result.audit);
+  answer.fields["lipschitz"]["lower"] = root_field(Towards::below, result.lipschitz.lower);
+  answer.fields["lipschitz"]["upper"] = root_field(Towards::above, result.lipschitz.upper);
+  answer.line("Lipschitz constant, in real arithmetic: " + lipschitz_words(result.lipschitz));
+  if (result.on_points) describe_points(stored, *result.on_points, answer);
 }
 
 }  // namespace hullproof::cli

@@ -6,7 +6,6 @@
 
 namespace hullproof::cli {
 
-void describe_audit(const Network& network, const Audit& audit, Answer& answer);
-void describe_point_audit(const Network& network, const PointAudit& found, Answer& answer);
+void describe_audit(const AuditResult& result, Answer& answer);
 
 }  // namespace hullproof::cli

@@ -46,9 +46,7 @@ struct AuditCommand {
   Exit operator()() {
     const AuditResult result = run(job());
     Answer answer;
-    describe_audit(result.network->network(), result.audit, answer);
-    if (result.on_points)
-      describe_point_audit(result.network->network(), *result.on_points, answer);
+    describe_audit(result, answer);
     if (max_lipschitz || !expect.empty()) answer.verdicts(result.expectations);
     return run.finish(result, std::move(answer));
   }

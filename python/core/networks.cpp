@@ -68,21 +68,7 @@ py::object plain(const std::optional<DistanceBounds>& bounds) {
   return bounds ? py::object(py::make_tuple(bounds->lower, bounds->upper)) : py::none();
 }
 
-py::dict audit_stored(const HeldNetwork& stored, const std::optional<PlainData>& data,
-                      const Limits& limits) {
-  AuditResult result =
-      run(AuditJob{stored, data ? std::optional(source_of(*data)) : std::nullopt}, limits);
-  py::dict fields = certified_fields(result);
-  const Audit& audit = result.audit;
-  if (const std::optional<PointAudit>& found = result.on_points) {
-    py::list depths;
-    for (const std::vector<Finding>& findings : found->depths) {
-      depths.append(python::plain(found->inputs.points, findings));
-    }
-    fields["separability"] = depths;
-    fields["radii"] = found->radii;
-    fields["correct"] = found->correct;
-  }
+void add_audit(const StoredGraph& /*stored*/, const Audit& audit, py::dict& fields) {
   py::list layers;
   for (const LayerAudit& layer : audit.layers) {
     layers.append(py::make_tuple(layer.orthogonal(), layer.injective(), layer.penalty,
@@ -92,8 +78,39 @@ py::dict audit_stored(const HeldNetwork& stored, const std::optional<PlainData>&
   fields["hidden_layers"] = audit.hidden_layers;
   fields["steepest"] = plain(audit.steepest);
   fields["distance_squared"] = plain(audit.distance(audit.hidden_layers));
-  if (const std::optional<Rational> upper = audit.lipschitz_squared_upper()) {
-    const Rational lower = audit.lipschitz_squared_lower();
+}
+
+void add_audit(const StoredGraph& stored, const GraphAudit& audit, py::dict& fields) {
+  py::list maps;
+  for (const auto& [v, k] : weighted_operands(stored.graph, audit)) {
+    const Node& node = stored.graph[v];
+    const LinearMap& map = node.operands[k].map;
+    maps.append(py::make_tuple(node.name, v, map.convolution().has_value(), map.columns(),
+                               map.rows(), audit.nodes[v].norms[k].bound, audit.nodes[v].stretch));
+  }
+  const Rational& hidden = audit.nodes[audit.hidden].stretch;
+  fields["maps"] = maps;
+  fields["collision"] = plain(audit.collision);
+  fields["steepest"] = plain(audit.steepest);
+  fields["distance_squared"] = plain(DistanceBounds{0, hidden * hidden});
+}
+
+py::dict audit_stored(const HeldNetwork& stored, const std::optional<PlainData>& data,
+                      const Limits& limits) {
+  AuditResult result =
+      run(AuditJob{stored, data ? std::optional(source_of(*data)) : std::nullopt}, limits);
+  py::dict fields = certified_fields(result);
+  if (const std::optional<PointAudit>& found = result.on_points) {
+    py::list depths;
+    for (const std::vector<Finding>& findings : found->depths) {
+      depths.append(python::plain(found->inputs.points, findings));
+    }
+    fields["separability"] = depths;
+    fields["radii"] = found->radii;
+    fields["correct"] = found->correct;
+  }
+  std::visit([&](const auto& audit) { add_audit(*stored, audit, fields); }, result.audit);
+  if (const auto& [lower, upper] = result.lipschitz; upper) {
     fields["lipschitz_squared"] = py::make_tuple(lower, *upper);
     fields["lipschitz"] = py::make_tuple(root_towards(Towards::below, lower, 12),
                                          root_towards(Towards::above, *upper, 12));

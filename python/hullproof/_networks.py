@@ -112,10 +112,26 @@ class LayerAudit:
     collision: InputPair | None
 
 
+class MapAudit(NamedTuple):
+    """A convolution or a matrix in a network that is no chain of dense layers."""
+
+    name: str
+    #: As in the certificate. A residual join has several maps.
+    node: int
+    convolution: bool
+    inputs: int
+    outputs: int
+    #: At least its largest singular value.
+    norm: Fraction
+    #: At least the Lipschitz constant from the network's input to the node.
+    stretch: Fraction
+
+
 @dataclass(frozen=True)
 class Audit(Certified):
     """About real arithmetic. A bound is None if the time limit came first."""
 
+    #: Empty unless the network is a chain of dense layers. Any other has `maps`.
     layers: list[LayerAudit]
     #: How many of them come before the read-out.
     hidden_layers: int
@@ -131,6 +147,9 @@ class Audit(Certified):
     separability: list[list[Finding]] = field(default_factory=list)
     #: With labels: the points at which the label's output is the largest. Not certified.
     correct: int | None = None
+    maps: list[MapAudit] = field(default_factory=list, kw_only=True)
+    #: Without `layers`: two inputs with one image under the hidden layers, if any were found.
+    collision: InputPair | None = field(default=None, kw_only=True)
 
     def __bool__(self) -> bool:
         """Whether the Lipschitz constant is bounded; the assertions test a given bound."""
@@ -182,13 +201,13 @@ def audit(
     found = _core.audit(Network(network)._core, data, _exact.limits(time_limit, seed))
     layers = [
         LayerAudit(orthogonal, injective, penalty, bounds(eigenvalues), _pair(collision))
-        for orthogonal, injective, penalty, eigenvalues, collision in found["layers"]
+        for orthogonal, injective, penalty, eigenvalues, collision in found.get("layers", [])
     ]
     return Audit(
         found["certificate"],
         found["statements"],
         layers,
-        found["hidden_layers"],
+        found.get("hidden_layers", 0),
         bounds(found.get("lipschitz")),
         bounds(found.get("lipschitz_squared")),
         _pair(found["steepest"]),
@@ -196,6 +215,8 @@ def audit(
         found.get("radii"),
         [findings(depth, named) for depth in found["separability"]] if named else [],
         found.get("correct"),
+        maps=[MapAudit(*fields) for fields in found.get("maps", [])],
+        collision=_pair(found.get("collision")),
         notices=found["notices"],
     )
 

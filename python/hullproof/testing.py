@@ -89,9 +89,19 @@ def assert_lipschitz(
     return found
 
 
+def _audited_chain(network: NetworkLike, **options: Any) -> Audit:
+    """Any other network can be refuted by a collision, but not proved."""
+    found = audit(network, **options)
+    if found.collision:
+        raise AssertionError(f"the hidden layers map {_inputs(found.collision)} to one image")
+    if not found.layers:
+        raise AssertionError("undecided: a proof needs a chain of dense layers")
+    return found
+
+
 def assert_orthogonal(network: NetworkLike, **options: Any) -> Audit:
     """Every hidden layer is exactly orthogonal and bidirectional."""
-    found = audit(network, **options)
+    found = _audited_chain(network, **options)
     for index, layer in enumerate(found.layers[: found.hidden_layers]):
         if not layer.orthogonal:
             fault = (
@@ -105,7 +115,7 @@ def assert_orthogonal(network: NetworkLike, **options: Any) -> Audit:
 
 def assert_injective(network: NetworkLike, **options: Any) -> Audit:
     """No hidden layer maps two inputs to one image."""
-    found = audit(network, **options)
+    found = _audited_chain(network, **options)
     for index, layer in enumerate(found.layers[: found.hidden_layers]):
         if layer.collision:
             raise AssertionError(f"layer {index} maps {_inputs(layer.collision)} to one image")

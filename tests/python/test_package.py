@@ -1,5 +1,6 @@
 """The Python package, as it is imported from the build folder or from an installation."""
 
+import json
 import os
 import signal
 import threading
@@ -194,3 +195,23 @@ def test_a_probe_goes_on_past_the_first_separable_layer():
     assert [bool(layer) for layer in found.layers] == [False, True, False] and not found
     assert found.layers[1].distortion == (Fraction(1, 2), 1)
     assert found.layers[1].results[0].margin_squared == (2, 2)
+
+
+def test_a_graph_is_audited_and_asserted(tmp_path):
+    """x + 3 max(0, x), as a certificate that holds the graph."""
+    residual = [{"node": 0, "weights": ["1"]}, {"node": 1, "weights": ["3"]}]
+    nodes = [{"rectifies": 0}, {"width": 1, "bias": "0", "operands": residual}]
+    claim = {"kind": "values", "inputs": ["1"], "outputs": ["4"]}
+    path = tmp_path / "net.json"
+    header = {"format": "hullproof-certificate", "version": 2}
+    path.write_text(
+        json.dumps(header | {"graph": {"inputs": 1, "nodes": nodes}, "claims": [claim]})
+    )
+    found = hullproof.assert_lipschitz(path, 4, points=[[-1], [2]], labels="ab")
+    assert found.lipschitz == (4, 4) and found.layers == [] and all(found.separability[0])
+    assert [(entry.node, entry.norm, entry.stretch) for entry in found.maps] == [(2, 3, 4)]
+    with pytest.raises(AssertionError, match="grows by the factor 16"):
+        hullproof.assert_lipschitz(path, 3.9)
+    for assertion in hullproof.assert_injective, hullproof.assert_orthogonal:
+        with pytest.raises(AssertionError, match="undecided"):
+            assertion(path)

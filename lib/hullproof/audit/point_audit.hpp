@@ -1,7 +1,7 @@
 // What a network does on given points.
 #pragma once
 
-#include "hullproof/model/network.hpp"
+#include "hullproof/model/graph.hpp"
 #include "hullproof/separation/class_questions.hpp"
 
 namespace hullproof {
@@ -23,5 +23,8 @@ std::optional<std::vector<std::size_t>> outputs_of_classes(
 using DepthFindings = std::vector<std::vector<Finding>>;
 DepthFindings separate_by_depth(const Network& network, const Points& points,
                                 const Budget& budget = {});
+/// The same, with entry d about the values of nodes[d].
+DepthFindings separate_by_depth(const Graph& graph, const std::vector<std::size_t>& nodes,
+                                const Points& points, const Budget& budget = {});
 
 }  // namespace hullproof

@@ -63,6 +63,24 @@ std::optional<ProvedBound> proved_bound(const ScaledMatrix& q, Towards side,
   return std::nullopt;
 }
 
+Spectrum bound_eigenvalues(const Gram& gram, bool with_lower, const Budget& budget) {
+  budget.poll();
+  const FloatMatrix near = float_matrix(gram.matrix);
+  const auto [least, largest] = extreme_eigenvalues(near.values);
+  const Rational scale = power_of_two(near.exponent);
+  const Rational margin = largest * scale * (gram.matrix.rows() + 10) * power_of_two(-49);
+  Spectrum spectrum;
+  spectrum.upper_on_units = gram.on_units();
+  if (auto upper = proved_bound(gram.matrix, Towards::above, largest * scale, margin, budget)) {
+    std::tie(spectrum.upper, spectrum.upper_witness) = std::move(*upper);
+  }
+  if (!with_lower) return spectrum;
+  if (auto lower = proved_bound(gram.matrix, Towards::below, least * scale, margin, budget)) {
+    std::tie(spectrum.lower, spectrum.lower_witness) = std::move(*lower);
+  }
+  return spectrum;
+}
+
 }  // namespace
 
 Gram::Gram(const ScaledMatrix& a)
@@ -81,21 +99,11 @@ std::optional<std::size_t> Gram::projector_rank() const {
 }
 
 Spectrum bound_spectrum(const Gram& gram, const Budget& budget) {
-  budget.poll();
-  const FloatMatrix near = float_matrix(gram.matrix);
-  const auto [least, largest] = extreme_eigenvalues(near.values);
-  const Rational scale = power_of_two(near.exponent);
-  const Rational margin = largest * scale * (gram.matrix.rows() + 10) * power_of_two(-49);
-  Spectrum spectrum;
-  spectrum.upper_on_units = gram.on_units();
-  if (auto upper = proved_bound(gram.matrix, Towards::above, largest * scale, margin, budget)) {
-    std::tie(spectrum.upper, spectrum.upper_witness) = std::move(*upper);
-  }
-  if (gram.on_units()) return spectrum;
-  if (auto lower = proved_bound(gram.matrix, Towards::below, least * scale, margin, budget)) {
-    std::tie(spectrum.lower, spectrum.lower_witness) = std::move(*lower);
-  }
-  return spectrum;
+  return bound_eigenvalues(gram, !gram.on_units(), budget);
+}
+
+Spectrum bound_largest_eigenvalue(const Gram& gram, const Budget& budget) {
+  return bound_eigenvalues(gram, false, budget);
 }
 
 void bound_away_from_zero(const Gram& gram, Spectrum& spectrum, const Budget& budget) {

@@ -31,6 +31,8 @@ struct Spectrum {
 /// A bound is the eigenvalue itself where that is a simple fraction, and else within about 10⁻⁹
 /// of it. An eigenvalue that doubles cannot tell from zero gets the bound 0. Throws OutOfTime.
 Spectrum bound_spectrum(const Gram& gram, const Budget& budget);
+/// The same with 0 as the lower bound.
+Spectrum bound_largest_eigenvalue(const Gram& gram, const Budget& budget);
 /// Looks for any positive lower bound, for a matrix that is nearly singular.
 void bound_away_from_zero(const Gram& gram, Spectrum& spectrum, const Budget& budget);
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "hullproof/audit/graph_climber.hpp"
 #include "hullproof/audit/steep_input.hpp"
 #include "hullproof/exact/enclosure.hpp"
 
@@ -40,7 +41,8 @@ Vector short_direction(Eigen::VectorXd direction) {
   return simple;
 }
 
-std::optional<InputPair> pair_at(const Network& network, const std::optional<Box>& box,
+/// For a Network or a Graph.
+std::optional<InputPair> pair_at(const auto& network, const std::optional<Box>& box,
                                  const Vector& input, const SteepInput& steep) {
   const Vector direction = short_direction(steep.direction);
   const double reach = 0.5 * steep.reach * steep.direction.cwiseAbs().maxCoeff();
@@ -82,6 +84,23 @@ std::optional<InputPair> steep_pair(const Network& network, const std::optional<
     std::optional<InputPair> pair = pair_at(network, box, input, steep);
     if (pair && pair->ratio > (best ? best->ratio : 0)) best = std::move(pair);
     if (best && best->ratio >= aim * aim) break;
+  }
+  return best;
+}
+
+std::optional<InputPair> steep_pair(const Graph& graph, const Budget& budget) {
+  if (budget.exhausted()) return std::nullopt;
+  const GraphClimber climber(graph);
+  const SteepInput found = climber.find_steep_input(budget);
+  std::optional<InputPair> best;
+  for (const int digits : {2, 9, 17}) {
+    if (found.gain == 0 || (best && budget.exhausted())) break;
+    const Vector input = short_decimals(found.input, digits);
+    const SteepInput steep =
+        climber.steepest_direction(float_vector(input), found.direction, budget);
+    std::optional<InputPair> pair = pair_at(graph, {}, input, steep);
+    if (pair && pair->ratio > (best ? best->ratio : 0)) best = std::move(pair);
+    if (best && best->ratio.get_d() >= found.gain * found.gain * (1 - 1e-10)) break;
   }
   return best;
 }

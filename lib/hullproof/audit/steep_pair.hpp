@@ -4,7 +4,7 @@
 
 #include "hullproof/audit/input_pair.hpp"
 #include "hullproof/model/box.hpp"
-#include "hullproof/model/network.hpp"
+#include "hullproof/model/graph.hpp"
 #include "hullproof/run/budget.hpp"
 
 namespace hullproof {
@@ -13,5 +13,6 @@ namespace hullproof {
 /// the Lipschitz constant. Nothing if no two inputs with different outputs were found.
 std::optional<InputPair> steep_pair(const Network& network, const std::optional<Box>& box,
                                     const Budget& budget = {});
+std::optional<InputPair> steep_pair(const Graph& graph, const Budget& budget = {});
 
 }  // namespace hullproof

@@ -77,6 +77,24 @@ void add_layer_claims(Certificate& certificate, std::size_t index, const LayerAu
   if (layer.collision) certificate.add(pair_claim(index, index + 1, *layer.collision));
 }
 
+void add_node_claims(Certificate& certificate, std::size_t index, const NodeAudit& node) {
+  Json stretch = {{"kind", "stretch"}, {"node", index}, {"bound", to_string(node.stretch)}};
+  if (node.block) {
+    stretch["through"] = {{"rectifier", node.block->rectifier},
+                          {"multipliers", encode_row(node.block->multipliers)},
+                          {"factor", to_string(node.block->factor)}};
+  }
+  for (std::size_t k = 0; k < node.norms.size() && !node.block; ++k) {
+    const MapNorm& norm = node.norms[k];
+    Json claim = {
+        {"kind", "norm"}, {"node", index}, {"operand", k}, {"bound", to_string(norm.bound)}};
+    if (norm.witness) claim["witness"] = encode_witness(*norm.witness);
+    if (norm.squarings) claim["squarings"] = *norm.squarings;
+    certificate.add(std::move(claim));
+  }
+  certificate.add(std::move(stretch));
+}
+
 }  // namespace
 
 Certificate certify(const Network& network, const Audit& audit) {
@@ -90,6 +108,19 @@ Certificate certify(const Network& network, const Audit& audit) {
   }
   if (audit.tuned) certificate.add(lipschitz_claim(*audit.tuned));
   if (audit.steepest) certificate.add(pair_claim(0, count, *audit.steepest));
+  return certificate;
+}
+
+Certificate certify(const Graph& graph, const GraphAudit& audit) {
+  Certificate certificate;
+  certificate.set_graph(graph);
+  for (std::size_t v = 1; v < graph.size(); ++v) {
+    // A rectifier has the stretch of its source, and needs a claim only as the output.
+    if (graph[v].kind == Node::Kind::affine || v == graph.last())
+      add_node_claims(certificate, v, audit.nodes[v]);
+  }
+  if (audit.collision) certificate.add(pair_claim(0, audit.hidden, *audit.collision));
+  if (audit.steepest) certificate.add(pair_claim(0, graph.last(), *audit.steepest));
   return certificate;
 }
 

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "hullproof/audit/audit.hpp"
+#include "hullproof/audit/graph_audit.hpp"
 #include "hullproof/audit/point_audit.hpp"
 #include "hullproof/certificate/certificate.hpp"
 
 namespace hullproof {
 
 Certificate certify(const Network& network, const Audit& audit);
+Certificate certify(const Graph& graph, const GraphAudit& audit);
 /// These two need the points in the certificate of an audit.
 void add_radii(Certificate& certificate, const Vector& radii);
 void add_depth_findings(Certificate& certificate, const Points& points,

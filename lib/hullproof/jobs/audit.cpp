@@ -5,7 +5,8 @@
 #include <algorithm>
 
 #include "hullproof/certificate/audit_claims.hpp"
-#include "hullproof/distance/distances.hpp"
+#include "hullproof/certificate/hull_claims.hpp"
+#include "hullproof/distance/graph_distances.hpp"
 #include "hullproof/exact/numeral.hpp"
 #include "hullproof/exact/wording.hpp"
 #include "hullproof/jobs/eval.hpp"
@@ -27,50 +28,92 @@ std::string first_offender(const Audit& audit, bool orthogonality) {
   return "a layer has neither a positive lower bound nor a known collision";
 }
 
-std::vector<Expectation> expectations_of(const AuditJob& job, const Audit& audit) {
+const char* layer_property(bool orthogonality) {
+  return orthogonality ? "every hidden layer orthogonal" : "every hidden layer injective";
+}
+
+Expectation of_layers(const Audit& audit, bool orthogonality) {
+  return {layer_property(orthogonality),
+          outcome_of(orthogonality ? audit.orthogonal() : audit.injective()),
+          first_offender(audit, orthogonality)};
+}
+
+/// Orthogonal layers are injective, so a collision refutes both. Nothing proves either.
+Expectation of_layers(const GraphAudit& audit, bool orthogonality) {
+  if (audit.collision)
+    return {layer_property(orthogonality), outcome_of(false), "the hidden layers have a collision"};
+  return {layer_property(orthogonality), Outcome::undecided,
+          "no collision was found, and a proof needs a chain of dense layers"};
+}
+
+SquaredLipschitz lipschitz_of(const Audit& audit) {
+  return {audit.lipschitz_squared_lower(), audit.lipschitz_squared_upper()};
+}
+
+SquaredLipschitz lipschitz_of(const GraphAudit& audit) {
+  const Rational& upper = audit.nodes.back().stretch;
+  return {audit.steepest ? audit.steepest->ratio : 0, upper * upper};
+}
+
+std::vector<Expectation> expectations_of(const AuditJob& job, const auto& audit) {
   std::vector<Expectation> all;
   if (job.max_lipschitz) {
+    const SquaredLipschitz bounds = lipschitz_of(audit);
+    const Rational limit = *job.max_lipschitz * *job.max_lipschitz;
+    std::optional<bool> holds;
+    if (bounds.lower > limit) holds = false;
+    if (bounds.upper && *bounds.upper <= limit) holds = true;
     all.push_back({"Lipschitz constant at most " + decimal_or_fraction(*job.max_lipschitz),
-                   outcome_of(audit.is_lipschitz(*job.max_lipschitz)),
-                   "it is " + lipschitz_words(audit)});
+                   outcome_of(holds), "it is " + lipschitz_words(bounds)});
   }
-  if (job.expect_orthogonal) {
-    all.push_back({"every hidden layer orthogonal", outcome_of(audit.orthogonal()),
-                   first_offender(audit, true)});
-  }
-  if (job.expect_injective) {
-    all.push_back({"every hidden layer injective", outcome_of(audit.injective()),
-                   first_offender(audit, false)});
-  }
+  if (job.expect_orthogonal) all.push_back(of_layers(audit, true));
+  if (job.expect_injective) all.push_back(of_layers(audit, false));
   return all;
 }
 
-void audit_points(const StoredGraph& stored, const Audit& audit, const Budget& budget,
-                  PointAudit& found, Certificate& certificate) {
+/// Throws InputError if the images in one of them would be too many.
+std::vector<NamedLayer> layers_to_separate(const StoredGraph& stored, const Points& points) {
+  std::vector<NamedLayer> layers = rectifier_layers(stored);
+  if (layers.empty() || layers.back().node != stored.graph.last())
+    layers.push_back({"output", stored.graph.last()});
+  for (const NamedLayer& layer : layers) {
+    if (points.classes() > 1) require_few_images(points.size(), stored.graph[layer.node].width);
+  }
+  layers.insert(layers.begin(), {"input", 0});
+  return layers;
+}
+
+void audit_points(const StoredGraph& stored, const SquaredLipschitz& lipschitz,
+                  const Budget& budget, PointAudit& found, Certificate& certificate) {
   const Points& points = found.inputs.points;
+  const Graph& graph = stored.graph;
   certificate.set_points(points);
   try {
-    const Graph& graph = stored.graph;
     const Coordinates outputs =
         evaluate(graph, points.coordinates(), graph.last(), budget.with_grace());
     found.correct = count_correct(stored, found.inputs, outputs);
-    if (const auto squared = audit.lipschitz_squared_upper(); squared && outputs.dimensions() > 1) {
-      add_radii(certificate, found.radii.emplace(certified_radii(outputs, *squared)));
-    }
+    if (lipschitz.upper && outputs.dimensions() > 1)
+      add_radii(certificate, found.radii.emplace(certified_radii(outputs, *lipschitz.upper)));
   } catch (const OutOfTime&) {
     found.stopped = true;
   }
-  found.depths = separate_by_depth(stored.network(), points, budget);
-  add_depth_findings(certificate, points, found.depths);
+  if (stored.chain) {
+    found.depths = separate_by_depth(*stored.chain, points, budget);
+    return add_depth_findings(certificate, points, found.depths);
+  }
+  std::vector<std::size_t> nodes(found.layers.size());
+  std::ranges::transform(found.layers, nodes.begin(), &NamedLayer::node);
+  found.depths = separate_by_depth(graph, nodes, points, budget);
+  for (std::size_t depth = 0; depth < found.depths.size(); ++depth)
+    add_findings(certificate, points, found.depths[depth], nodes[depth]);
 }
 
 }  // namespace
 
-std::string lipschitz_words(const Audit& audit) {
-  const Rational lower = root_towards(Towards::below, audit.lipschitz_squared_lower(), 10);
-  const std::optional<Rational> upper = audit.lipschitz_squared_upper();
-  return upper ? range_words(lower, root_towards(Towards::above, *upper, 10))
-               : "at least " + bound_words(Towards::below, lower);
+std::string lipschitz_words(const SquaredLipschitz& bounds) {
+  const Rational lower = root_towards(Towards::below, bounds.lower, 10);
+  return bounds.upper ? range_words(lower, root_towards(Towards::above, *bounds.upper, 10))
+                      : "at least " + bound_words(Towards::below, lower);
 }
 
 AuditResult run_job(const AuditJob& job, const Control& control) {
@@ -78,31 +121,36 @@ AuditResult run_job(const AuditJob& job, const Control& control) {
     throw InputError("--max-lipschitz: the constant cannot be negative");
   }
   Steps steps(control);
-  const SharedNetwork stored = steps.chain(job.network);
-  const Network& network = stored->network();
+  const SharedNetwork stored = steps.network(job.network);
+  const Graph& graph = stored->graph;
   std::optional<PointAudit> on_points;
   double seconds = 0;
   if (job.data) {
     const Points& points =
         on_points.emplace(PointAudit{steps.inputs(*job.data, *stored)}).inputs.points;
+    if (!stored->chain) on_points->layers = layers_to_separate(*stored, points);
     // Two evaluations in wide integers, and the checker's.
-    seconds = seconds_to_finish(
-        points, 10.0 * weights_up_to(network, network.layers.size()) / points.dimensions());
+    seconds =
+        seconds_to_finish(points, 10.0 * products_up_to(graph, graph.last()) / points.dimensions());
   }
+  const auto finish = [&](const auto& network, auto audit, const Budget& budget) -> AuditResult {
+    Certificate certificate = certify(network, audit);
+    const SquaredLipschitz lipschitz = lipschitz_of(audit);
+    if (on_points) audit_points(*stored, lipschitz, budget, *on_points, certificate);
+    std::vector<Expectation> expectations = expectations_of(job, audit);
+    if (expectations.empty()) {
+      const bool points_done = !on_points || (!on_points->stopped &&
+                                              std::ranges::all_of(on_points->depths, all_decided));
+      expectations.push_back(completion("audit", lipschitz.upper && points_done));
+    }
+    return {steps.certified(std::move(certificate), std::move(expectations)), stored,
+            std::move(audit), lipschitz, std::move(on_points)};
+  };
   const Budget budget = steps.search(seconds);
-  Audit audit = audit_network(network, stored->input_box, budget);
-  Certificate certificate = certify(network, audit);
-  if (on_points) audit_points(*stored, audit, budget, *on_points, certificate);
-
-  std::vector<Expectation> expectations = expectations_of(job, audit);
-  if (expectations.empty()) {
-    expectations.push_back(completion(
-        "audit", audit.lipschitz_squared_upper() &&
-                     (!on_points || (!on_points->stopped &&
-                                     std::ranges::all_of(on_points->depths, all_decided)))));
-  }
-  return {steps.certified(std::move(certificate), std::move(expectations)), stored,
-          std::move(audit), std::move(on_points)};
+  if (const std::optional<Network>& chain = stored->chain)
+    return finish(*chain, audit_network(*chain, stored->input_box, budget), budget);
+  const std::size_t hidden = stored->layers.empty() ? graph.last() : stored->layers.back().node;
+  return finish(graph, audit_graph(graph, hidden, budget), budget);
 }
 
 }  // namespace hullproof

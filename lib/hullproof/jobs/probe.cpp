@@ -10,21 +10,12 @@
 namespace hullproof {
 namespace {
 
-/// A pool is written with rectifiers too, but has fewer values than it reads.
-bool is_pool(const StoredGraph& stored, std::size_t layer) {
-  if (stored.chain || stored.steps.size() != stored.layers.size()) return false;
-  const NonlinearStep& step = stored.steps[layer];
-  return !step.slope && stored.program[step.output].width < stored.program[step.source].width;
-}
-
 /// The input and each rectifier, without their findings.
 std::vector<ProbedLayer> layers_to_probe(const StoredGraph& stored) {
   std::vector<ProbedLayer> layers = {{{0}, "input", stored.graph.inputs(), 0}};
   std::vector<std::size_t> ends;
   if (stored.chain) graph_of(*stored.chain, &ends);
-  for (std::size_t k = 0; k < stored.layers.size(); ++k) {
-    if (is_pool(stored, k)) continue;
-    const NamedLayer& layer = stored.layers[k];
+  for (const NamedLayer& layer : rectifier_layers(stored)) {
     const std::size_t depth =
         stored.chain ? std::ranges::find(ends, layer.node) - ends.begin() + 1 : layer.node;
     layers.push_back({{layer.node}, layer.name, stored.graph[layer.node].width, depth});

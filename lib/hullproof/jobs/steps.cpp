@@ -20,10 +20,11 @@ Inputs in_memory(const DataSource& source, ReadOptions options) {
   return {given.points.moved_to(divided(given.points.coordinates(), options)), given.labelled};
 }
 
-std::optional<std::string> left_off(LastActivation last) {
-  using enum LastActivation;
-  if (last == none) return std::nullopt;
-  return last == softmax ? "Softmax" : last == log_softmax ? "LogSoftmax" : "Sigmoid";
+/// A pool is written with rectifiers too, but has fewer values than it reads.
+bool is_pool(const StoredGraph& stored, std::size_t layer) {
+  if (stored.chain || stored.steps.size() != stored.layers.size()) return false;
+  const NonlinearStep& step = stored.steps[layer];
+  return !step.slope && stored.program[step.output].width < stored.program[step.source].width;
 }
 
 }  // namespace
@@ -56,7 +57,8 @@ SharedNetwork Steps::network(const NetworkSource& source) {
     if (path != nullptr) warn(*path + ": " + notice);
     notices.push_back(notice);
   }
-  record_.before = left_off(stored->last_activation);
+  if (stored->last_activation != LastActivation::none)
+    record_.before = name_of(stored->last_activation);
   record_.rounded_batch_normalization = stored->rounded_factors.has_value();
   if (stored->input_box) {
     record_.clipped = false;
@@ -149,6 +151,14 @@ Certified Steps::certified(Certificate certificate, std::vector<Expectation> exp
     throw;
   }
   return result;
+}
+
+std::vector<NamedLayer> rectifier_layers(const StoredGraph& stored) {
+  std::vector<NamedLayer> layers;
+  for (std::size_t k = 0; k < stored.layers.size(); ++k) {
+    if (!is_pool(stored, k)) layers.push_back(stored.layers[k]);
+  }
+  return layers;
 }
 
 Certificate certificate_about(const StoredGraph& stored, const Points& points) {

@@ -49,6 +49,9 @@ class Steps {
   ReadingRecord record_;
 };
 
+/// The layers without the pools.
+std::vector<NamedLayer> rectifier_layers(const StoredGraph& stored);
+
 /// A certificate about the points and the network's real function: its chain, if it is one.
 Certificate certificate_about(const StoredGraph& stored, const Points& points);
 
