@@ -213,8 +213,9 @@ def test_a_fixed_batch_is_no_part_of_the_input(hullproof):
     ],
 )
 def test_models_that_are_easily_misread(hullproof, name, outputs):
-    inputs = np.load(FAULTS / f"{name}.npy").reshape(1, -1)
-    assert exact_outputs(hullproof, FAULTS / f"{name}.onnx", inputs) == [outputs]
+    inputs = np.load(FAULTS / f"{name}.npy")
+    for ordered in inputs, np.asfortranarray(inputs):
+        assert exact_outputs(hullproof, FAULTS / f"{name}.onnx", ordered) == [outputs]
 
 
 def test_models_that_compute_something_else_are_refused(hullproof):

@@ -189,8 +189,14 @@ Records read_array(const InputFile& file, Array array, const Request& request) {
   if (array.kind == ElementKind::byte_string || array.kind == ElementKind::unicode_string) {
     file.fail("holds text; save the coordinates as numbers, and give the labels with --labels");
   }
-  if (array.shape.size() == 1 && array.shape[0] == request.inputs)
-    array.shape = {1, array.shape[0]};
+  // One input of the network may come without an axis for the batch.
+  if (array.shape[0] > 1 && array.data.size() / array.element_size == request.inputs) {
+    if (array.shape.size() > 1) {
+      request.note(fmt::format("the array of the shape {} is read as one row",
+                               fmt::join(array.shape, " x ")));
+    }
+    array.shape.insert(array.shape.begin(), 1);
+  }
   require_size(array.shape[0], array.data.size() / array.element_size / array.shape[0]);
   const ArrayMatrix matrix(array);
   const ReadOptions& options = request.options;
