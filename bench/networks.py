@@ -34,7 +34,7 @@ def _ours(arguments: Command) -> tuple[list[str], dict[str, Any]]:
 
 def _float_run(network: Path, inputs: Path, outputs: Path) -> Run:
     peers = os.environ.get("HULLPROOF_PEERS")
-    python = Path(peers) / "bin" / "python" if peers else sys.executable
+    python: str | Path = Path(peers) / "bin" / "python" if peers else sys.executable
     cost = run([python, "-c", ONNXRUNTIME, network, inputs, outputs], 120)
     if not outputs.exists():
         raise RuntimeError(cost.output)

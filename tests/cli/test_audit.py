@@ -202,7 +202,7 @@ def test_real_networks(hullproof, real_data):
         "acasxu_2_9": (85.8, 249100),
         "mnist2x10": (332.2, 433.4),
     }
-    refused = {"mnist2x5_sigmoid": '"Sigmoid"', "KJ_TinyTaxiNet": '"Conv"'}
+    refused = {"mnist2x5_sigmoid": '"Sigmoid"'}
     for path in sorted((real_data / "networks").iterdir()):
         if path.stem in refused:
             assert refused[path.stem] in hullproof.run("audit", path, status=2).stderr

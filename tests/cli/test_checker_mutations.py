@@ -16,9 +16,10 @@ from sample_certificates import (
     verdicts,
 )
 
+ACTIVATIONS = ["relu", "linear", "leaky", "bidirectional"]
 WORDS = [
     ["float32", "float64"],
-    ["relu", "linear", "leaky", "bidirectional"],
+    ACTIVATIONS,
     ["separation", "overlap", "margin"],
 ]
 
@@ -136,7 +137,7 @@ def test_random_sparse_networks(hullproof):
             [],
         )
         for _ in range(seeded.randint(1, 3)):
-            units, activation = seeded.randint(1, 12), seeded.choice(WORDS[0])
+            units, activation = seeded.randint(1, 12), seeded.choice(ACTIVATIONS)
             slope = {"slope": "-2/7"} if activation == "leaky" else {}
             weights = [random_row(width) for _ in range(units)]
             layers.append(layer(activation, weights, random_row(units), **slope))
