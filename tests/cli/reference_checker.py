@@ -5,6 +5,7 @@ from itertools import combinations
 
 from reference_floats import FloatClaims
 from reference_graph import GraphClaims, Node, read_graph, read_reading, run_graph
+from reference_regions import RegionClaims
 from reference_values import (
     Wrong,
     count,
@@ -82,7 +83,7 @@ def graph_of(layers):
     return nodes
 
 
-class Reference(FloatClaims, GraphClaims):
+class Reference(FloatClaims, GraphClaims, RegionClaims):
     def __init__(self, document):
         self.version = count(document["version"], 1, 2)
         keys(

@@ -15,13 +15,19 @@ from sample_certificates import (
     layer,
     verdicts,
 )
+from sample_regions import REGION_SAMPLES
+
+EVERY_SAMPLE = SAMPLES | REGION_SAMPLES
 
 ACTIVATIONS = ["relu", "linear", "leaky", "bidirectional"]
 WORDS = [
     ["float32", "float64"],
     ACTIVATIONS,
     ["separation", "overlap", "margin"],
+    ["inf", "2"],
 ]
+# Tokens of a proof about a region that take the same arguments.
+KIN = ["tu", "abAB", "sh", "cen", "fpi"]
 
 
 def changed_texts(text):
@@ -35,6 +41,10 @@ def changed_texts(text):
         yield " ".join([*tokens[:k], token, *tokens[k:]])
         if re.fullmatch(r"[rc]\d+|n", token):
             yield from (" ".join([*tokens[:k], leaf, *tokens[k + 1 :]]) for leaf in ("n", "c0"))
+        if re.fullmatch(r"[a-zAB](\d\S*)?", token):
+            others = (other for letters in KIN if token[0] in letters for other in letters)
+            for other in (*(letter + token[1:] for letter in others), token.partition(";")[0]):
+                yield " ".join([*tokens[:k], other, *tokens[k + 1 :]])
     yield from (word for words in WORDS if text in words for word in words)
     yield from (text + " ", text + "x", "0:1", 1)
 
@@ -58,10 +68,10 @@ def changes(value, path=()):
         yield from ((path, other) for other in changed_texts(value))
 
 
-@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("name", EVERY_SAMPLE)
 def test_each_field_changed_in_turn(hullproof, name):
-    edits = list(changes(SAMPLES[name]))
-    documents = [changed(SAMPLES[name], path, value) for path, value in edits]
+    edits = list(changes(EVERY_SAMPLE[name]))
+    documents = [changed(EVERY_SAMPLE[name], path, value) for path, value in edits]
     truths = [holds(document) for document in documents]
     for edit, truth, verdict in zip(edits, truths, verdicts(hullproof, documents), strict=True):
         assert (verdict == "VERIFIED") == truth, (edit, verdict)

@@ -173,6 +173,7 @@ int GridBounds::exact_sign_of_least(const Step& step) const {
 
 void GridBounds::narrow(const Step& step) {
   const PulledForm form = pull_back(*this, step);
+  if (std::ranges::count(form.weights, 0) == std::ssize(form.weights)) return;
   const Int128 room = scaled_up(std::max<Int128>(-form.least, 0), -form.exponent);
   for (std::size_t j = 0; j < form.weights.size(); ++j) {
     const std::int64_t w = form.weights[j];

@@ -127,14 +127,19 @@ class Pass {
     std::array<int, L> exponents;
     exponents.fill(nothing);
     std::array<int, L> rounded = {};
-    const int spare = std::bit_width(shares.size() - 1) - 30;
+    std::array<std::size_t, L> count = {};
     norms_.clear();
     for (const Share<L>& share : shares) {
       const std::array<Int128, L>& norms = norms_.emplace_back(norms_of(share));
       for (std::size_t l = 0; l < L; ++l) {
         if (norms[l] == 0) continue;
-        exponents[l] = std::max(exponents[l], share.exponents[l] + length_of(norms[l]) + spare);
+        ++count[l];
+        exponents[l] = std::max(exponents[l], share.exponents[l] + length_of(norms[l]));
       }
+    }
+    // Shares that are 0 do not count, so a form's bound does not depend on the other lanes.
+    for (std::size_t l = 0; l < L; ++l) {
+      if (count[l] > 0) exponents[l] += static_cast<int>(std::bit_width(count[l] - 1)) - 30;
     }
     // A change is a multiple of 2^−30, and must fit 30 bits beside the coefficients.
     for (const Step::Change& change : step.changes) {

@@ -7,16 +7,6 @@
 #include "resources.hpp"
 
 namespace hullproof_check {
-namespace {
-
-void require_points_in(const Region& region) {
-  for (std::size_t j = 0; j < region.box.size(); ++j) {
-    require_that(region.box[j].lower, Is::at_most, region.box[j].upper,
-                 "the region is empty; the bounds of input ", j);
-  }
-}
-
-}  // namespace
 
 Neighbourhoods::Neighbourhoods(const Object& claim, const Points& points,
                                std::size_t network_outputs)
@@ -64,9 +54,11 @@ Region read_box(const Object& claim, std::size_t inputs) {
   const Matrix corners = claim.rows("box", inputs, 2);
   require_room(2.0 * inputs, corners.bits() + bits_of(corners.denominator()));
   Region region;
-  for (std::size_t j = 0; j < inputs; ++j)
+  for (std::size_t j = 0; j < inputs; ++j) {
     region.box.push_back({corners.at(0, j), corners.at(1, j)});
-  require_points_in(region);
+    require_that(region.box[j].lower, Is::at_most, region.box[j].upper,
+                 "the region is empty; the bounds of input ", j);
+  }
   return region;
 }
 
@@ -85,13 +77,14 @@ Region region_around(const Points& points, const Indices& rows, const Rational& 
       if (value < least) least = value;
       if (value > greatest) greatest = value;
     }
-    Interval side = {fraction(least, x.denominator()) - radius,
-                     fraction(greatest, x.denominator()) + radius};
+    Interval side = {fraction(least, x.denominator()), fraction(greatest, x.denominator())};
+    require(!how.range || (how.range->lower <= side.lower && side.upper <= how.range->upper),
+            "a point lies outside the range in coordinate ", j);
+    side = {side.lower - radius, side.upper + radius};
     if (how.range && side.lower < how.range->lower) side.lower = how.range->lower;
     if (how.range && side.upper > how.range->upper) side.upper = how.range->upper;
     region.box.push_back(std::move(side));
   }
-  require_points_in(region);
   if (rows.size() > 1 || how.euclidean) region.shape = {&x, rows, radius, how.euclidean};
   return region;
 }

@@ -42,7 +42,7 @@ struct Region {
 
 /// From the key `box`. Rejects an empty one.
 Region read_box(const Object& claim, std::size_t inputs);
-/// Rejects a region whose box is empty.
+/// Rejects a point outside the range, around which the region could be empty.
 Region region_around(const Points& points, const Indices& rows, const Rational& radius,
                      const Neighbourhoods& how);
 std::string name_box(const Region& region);

@@ -1,0 +1,272 @@
+"""The claims and proofs of docs/region-proofs.md, for the reference checker."""
+
+import string
+from fractions import Fraction
+from itertools import accumulate
+
+from reference_bounds import UNIT, Bounds, Form, GridBounds, Shape, power_above
+from reference_floats import FORMATS
+from reference_graph import Node, run_graph
+from reference_values import (
+    count,
+    dot,
+    indices,
+    keys,
+    matches,
+    need,
+    number,
+    row,
+    rows,
+    squared_distance,
+    transpose,
+)
+
+DIGITS = string.digits + string.ascii_uppercase + string.ascii_lowercase + "()!"
+
+
+def index(text, size):
+    matches(r"\d+", text)
+    return count(int(text), 0, size - 1)
+
+
+class Replay:
+    """`cases` has the range of each case's values in the last node."""
+
+    def __init__(self, bounds, cases, strict, pieces):
+        need(isinstance(pieces, list))
+        self.nodes, self.shape = bounds.nodes, bounds.shape
+        self.cases, self.strict, self.unused = cases, strict, dict(enumerate(pieces))
+        self.piece(0, bounds, set(range(len(cases))), [])
+        need(not self.unused)
+
+    def piece(self, k, *branch):
+        tokens = self.unused.pop(k).split(" ")
+        self.close(tokens, *branch)
+        need(not tokens)
+
+    def place(self, text, nodes):
+        node, unit = text.split(":")
+        v = index(node, nodes)
+        return v, index(unit, self.nodes[v].width)
+
+    def bounded_place(self, text, bounds):
+        v, i = self.place(text, len(bounds.ends))
+        need(self.nodes[v].rectifies is None)
+        return v, i
+
+    def place_of_choice(self, text, nodes):
+        v, i = self.place(text, nodes)
+        need(self.nodes[v].rectifies is not None or (v == 0 and self.shape))
+        return v, i
+
+    def form(self, node, weights, parts, listed):
+        form = Form(node, weights)
+        if parts and parts[0].startswith("~"):
+            slopes = [Fraction(DIGITS.index(digit), 64) for digit in parts.pop(0)[1:]]
+            form.slopes = dict(zip(listed[: len(slopes)], slopes, strict=True))
+        for part in parts:
+            matches(r"[+=]\d+:\d+:-?\d+", part)
+            where, _, amount = part[1:].rpartition(":")
+            place = self.place_of_choice(where, node + 1)
+            need(place not in form.changes)
+            form.changes[place] = part[0], int(amount)
+        return form
+
+    def case_form(self, text, bounds, open_cases, listed):
+        first, *parts = text.split(";")
+        k, weights = index(first, len(self.cases)), [UNIT]
+        need(k in open_cases and len(bounds.ends) == len(self.nodes) - 1)
+        if parts and parts[0].startswith("*"):
+            matches(r"\*(\d+|-0+)(,(\d+|-0+))*", parts[0])
+            weights = map(int, parts.pop(0)[1:].split(","))
+        weights = dict(zip(self.cases[k], weights, strict=True))
+        return k, self.form(len(self.nodes) - 1, weights, parts, listed)
+
+    def tighten(self, bounds, text, also_positive):
+        if text:
+            chosen = [self.bounded_place(f"{text}:0", bounds)[0]]
+        else:
+            sources = [node.rectifies for node in self.nodes[: len(bounds.ends)]]
+            chosen = [v for v in sources if v and self.nodes[v].rectifies is None]
+        for v in chosen:
+            for i, (lower, upper) in enumerate(list(bounds.ends[v])):
+                for sign in (1, -1) if upper > 0 and (also_positive or lower < 0) else ():
+                    bounds.move(v, i, sign, bounds.default_end(v, i, sign))
+
+    def sides(self, letter, text, bounds):
+        where, _, given = text.rpartition(":") if letter == "v" else (text, "", "0")
+        v, i = self.bounded_place(where, bounds)
+        cut = bounds.cut(Fraction(sum(bounds.ends[v][i]), 2) if letter == "h" else number(given))
+        for side in (min, max):
+            branch = bounds.copy()
+            branch.ends[v][i] = tuple(side(end, cut) for end in bounds.ends[v][i])
+            yield branch
+
+    def close(self, tokens, bounds, open_cases, listed):
+        while open_cases:
+            token = tokens.pop(0)
+            letter, text = token[0], token[1:]
+            if letter == "i":
+                while len(bounds.ends) <= index(text, len(self.nodes) - 1):
+                    bounds.bound_next()
+            elif letter in "tu":
+                self.tighten(bounds, text, letter == "u")
+            elif letter in "abAB":
+                where, *parts = text.split(";")
+                (v, i), sign = self.bounded_place(where, bounds), 1 if letter in "aA" else -1
+                end = bounds.end_of(self.form(v, {i: sign * UNIT}, parts, listed))
+                if letter in "AB":
+                    return need(all(sign * end > sign * own for own in bounds.ends[v][i]))
+                bounds.move(v, i, sign, end)
+            elif letter == "l":
+                node, _, units = text.partition(":")
+                more = [f"{node}:{unit}" for unit in units.split(",")] if text else None
+                size = len(self.nodes)
+                listed = listed + [self.place_of_choice(p, size) for p in more] if more else []
+            elif letter in "shv":
+                for branch in self.sides(letter, text, bounds):
+                    self.close(tokens, branch, open_cases, listed)
+                return None
+            elif letter == "f":
+                k = index(text, len(self.cases))
+                need(k in open_cases)
+                self.close(tokens, bounds.copy(), {k}, listed)
+                open_cases = open_cases - {k}
+            elif letter == "p":
+                return self.piece(index(text, 2**32), bounds, open_cases, listed)
+            elif letter == "n":
+                need(len(open_cases) == 1)
+                _, form = self.case_form(text, bounds, open_cases, listed)
+                for j, (w, width) in enumerate(bounds.widths(form)):
+                    lower, upper = bounds.ends[0][j]
+                    if w:
+                        bounds.move(0, j, -w, lower + width if w > 0 else upper - width)
+            else:
+                need(letter in "ce")
+                k, form = self.case_form(text, bounds, open_cases, listed)
+                least, _ = (bounds if letter == "c" else bounds.in_fractions()).pull_back(form)
+                is_strict = any(w > 0 and i in self.strict for i, w in form.weights.items())
+                need(least > 0 or (least == 0 and is_strict))
+                open_cases = open_cases - {k}
+        return None
+
+
+def run_in_order(nodes, x, precision):
+    digits, top = FORMATS[precision]
+
+    def rounded(value):
+        power = power_above(abs(Fraction(value))) if value else 0
+        unit = max(power, Fraction(4, 2**top)) / 2**digits
+        need(abs(round(value / unit) * unit) < 2 ** (top + 1))
+        return round(value / unit) * unit
+
+    values = [[rounded(value) for value in x]]
+    for node in nodes[1:]:
+        if node.rectifies is not None:
+            values.append([max(t, 0) for t in values[node.rectifies]])
+            continue
+        once = rounded if node.roundings else Fraction
+        values.append([])
+        for i, bias in enumerate(node.bias):
+            total = 0
+            for source, a in node.operands:
+                for w, value in zip(a[i], values[source], strict=True):
+                    total = once(total + once(once(w) * value))
+            values[-1].append(once(total + once(bias)))
+    return values[-1]
+
+
+class RegionClaims:
+    def precision_of(self, claim):
+        if "precision" in claim:
+            need(claim["precision"] in FORMATS)
+            need(all(node.bias is None or node.roundings is not None for node in self.nodes))
+        return claim.get("precision")
+
+    def outputs_at(self, x, claim):
+        precision = self.precision_of(claim)
+        return run_in_order(self.nodes, x, precision) if precision else run_graph(self.nodes, x)[-1]
+
+    def query(self, claim):
+        """The box, the node of the cases, their ranges in it, and the strict inequalities."""
+        box = transpose(rows(claim["box"], self.nodes[0].width, 2))
+        fields = claim["cases"]
+        keys(fields, "sizes outputs bias", "inputs strict")
+        of_outputs = rows(fields["outputs"], self.nodes[-1].width)
+        n = len(of_outputs)
+        node = Node(n, [(len(self.nodes) - 1, of_outputs)], row(fields["bias"], n), 0)
+        if "inputs" in fields:
+            node.operands.append((0, rows(fields["inputs"], len(box), n)))
+        sizes = indices(fields["sizes"], n + 1)
+        need(sum(sizes) == n and min(sizes) > 0)
+        cases = [range(end - size, end) for size, end in zip(sizes, accumulate(sizes), strict=True)]
+        return box, node, cases, self.distinct(fields["strict"], n) if "strict" in fields else []
+
+    def first_bounds(self, claim, last, box, shape=None):
+        need(all(lower <= upper for lower, upper in box))
+        problem = [*self.nodes, last], box, shape, self.precision_of(claim)
+        if "grid" in claim:
+            return GridBounds(*problem, count(claim["grid"], 0, 1000))
+        return Bounds(*problem)
+
+    def claim_region(self, claim):
+        keys(claim, "box cases proof", "precision grid")
+        box, node, cases, strict = self.query(claim)
+        Replay(self.first_bounds(claim, node, box), cases, strict, claim["proof"])
+
+    def claim_counterexample(self, claim):
+        keys(claim, "box cases case input", "precision")
+        box, node, cases, strict = self.query(claim)
+        x = row(claim["input"], len(box))
+        need(all(lower <= own <= upper for own, (lower, upper) in zip(x, box, strict=True)))
+        values = {0: x, len(self.nodes) - 1: self.outputs_at(x, claim)}
+        for i in cases[count(claim["case"], 0, len(cases) - 1)]:
+            g = node.bias[i] + sum(dot(a[i], values[source]) for source, a in node.operands)
+            need(g < 0 if i in strict else g <= 0)
+
+    def neighbourhoods(self, claim):
+        """Whether the norm is Euclidean, the range or None, and the output of each class."""
+        need(claim["norm"] in ("inf", "2") and self.nodes[-1].width > 1)
+        outputs = self.distinct(claim["outputs"], self.nodes[-1].width)
+        need(len(outputs) == self.classes)
+        return claim["norm"] == "2", row(claim["range"], 2) if "range" in claim else None, outputs
+
+    def claim_robust(self, claim):
+        keys(claim, "norm outputs regions", "range precision grid")
+        euclidean, limits, outputs = self.neighbourhoods(claim)
+        width, seen = self.nodes[-1].width, []
+        for fields in claim["regions"]:
+            keys(fields, "rows radius proof")
+            members, radius = indices(fields["rows"], len(self.points)), number(fields["radius"])
+            need(radius >= 0)
+            seen += members
+            own, points = outputs[self.class_of(members)], [self.points[i] for i in members]
+            box = [(min(column) - radius, max(column) + radius) for column in transpose(points)]
+            if limits:
+                need(all(limits[0] <= value <= limits[1] for x in points for value in x))
+                box = [(max(lower, limits[0]), min(upper, limits[1])) for lower, upper in box]
+            shape = Shape(points, radius, euclidean) if euclidean or len(points) > 1 else None
+            leads = [
+                [(j == own) - (j == k) for j in range(width)] for k in range(width) if k != own
+            ]
+            node = Node(width - 1, [(len(self.nodes) - 1, leads)], [0] * (width - 1), 0)
+            cases = [[k] for k in range(width - 1)]
+            Replay(self.first_bounds(claim, node, box, shape), cases, [], fields["proof"])
+        need(seen and len(set(seen)) == len(seen))
+
+    def claim_broken(self, claim):
+        keys(claim, "norm outputs inputs", "range precision")
+        euclidean, limits, outputs = self.neighbourhoods(claim)
+        seen = []
+        for fields in claim["inputs"]:
+            keys(fields, "near radius input")
+            members, centre = self.combination(fields["near"], self.points)
+            x, radius = row(fields["input"], len(centre)), number(fields["radius"])
+            seen += members
+            need(all(abs(a - b) <= radius for a, b in zip(x, centre, strict=True)))
+            need(not euclidean or squared_distance(x, centre) <= radius**2)
+            need(not limits or all(limits[0] <= value <= limits[1] for value in x))
+            y = self.outputs_at(x, claim)
+            own = y.pop(outputs[self.class_of(members)])
+            need(max(y) >= own)
+        need(seen and len(set(seen)) == len(seen))
