@@ -82,6 +82,14 @@ def test_known_constants_are_found(hullproof, name):
     assert lower >= 0.99 * upper
 
 
+@pytest.mark.parametrize("scale", [1e-200, 1e200])
+def test_weights_beyond_doubles_get_both_bounds(hullproof, scale):
+    nodes = [node("Conv", "x w", "t"), node("Abs", "t", "z"), node("Conv", "z w", "y")]
+    save(hullproof, model(nodes, {"w": [[[scale, scale]]]}, [1, 1, 5], "f8"))
+    lower, upper = bounds(hullproof.certified("audit", "net.onnx")["lipschitz"])
+    assert 0 < lower < upper < 4 * Fraction(scale) ** 2
+
+
 def test_random_graphs_get_bounds_on_both_sides(hullproof):
     for name in peer_models(hullproof, "random", 38):
         answer = hullproof.certified("audit", f"{name}.onnx")

@@ -46,7 +46,17 @@ KernelGram::KernelGram(const LinearMap& map) {
   }
   const std::size_t bits = map.weights().bits();
   allocate(2 * bits);
-  spend(dot_steps(64.0 * taps * taps * channels_ * own * others, bits, bits));
+  spend(dot_steps(64.0 * map.places(), bits, 1) +
+        1.0 * taps * taps * channels_ * own * dot_steps(others, bits, bits));
+  std::vector<Entries> by_tap(channels_ * taps);
+  for (std::size_t k = 0; k < by_tap.size(); ++k) {
+    for (std::size_t i = 0; i < others; ++i) {
+      if (Integer value = weight(k / taps, i, k % taps); value != 0)
+        by_tap[k].emplace_back(i, std::move(value));
+    }
+  }
+  const Matrix filters(by_tap, others, 1);
+  Integer sum;
   step_ = fraction(1, map.weights().denominator() * map.weights().denominator());
   for (std::int64_t pair = 0; pair < static_cast<std::int64_t>(taps * taps); ++pair) {
     const std::int64_t p = pair / taps;
@@ -56,9 +66,9 @@ KernelGram::KernelGram(const LinearMap& map) {
     if (down % rows.stride != 0 || across % columns.stride != 0) continue;
     for (std::size_t a = 0; a < channels_; ++a) {
       for (std::size_t b = a / own * own; b < (a / own + 1) * own; ++b) {
-        Integer& entry = entries_[place(reach_[0] + down / rows.stride,
-                                        reach_[1] + across / columns.stride, a, b)];
-        for (std::size_t i = 0; i < others; ++i) entry += weight(a, i, p) * weight(b, i, q);
+        dot(sum, filters, a * taps + p, filters, b * taps + q);
+        entries_[place(reach_[0] + down / rows.stride, reach_[1] + across / columns.stride, a,
+                       b)] += sum;
       }
     }
   }

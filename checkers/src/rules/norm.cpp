@@ -25,11 +25,16 @@ void require_kernel_below(const LinearMap& map, std::size_t squarings, Rational 
 Rational row_sum_times_column_sum(const LinearMap& map) {
   std::vector<Integer> rows(map.rows());
   std::vector<Integer> columns(map.columns());
+  const std::size_t bits = map.weights().bits();
+  spend(dot_steps(64.0 * map.places(), bits, 1));
+  std::vector<Integer> magnitudes(map.places());
+  for (std::size_t k = 0; k < magnitudes.size(); ++k) magnitudes[k] = abs(map.numerator(k));
   for (std::size_t i = 0; i < map.rows(); ++i) {
-    for (const auto& [j, weight] : map.entries(i)) {
-      rows[i] += abs(weight);
-      columns[j] += abs(weight);
-    }
+    spend(dot_steps(16.0 * map.stored(i), bits, 1));
+    map.for_row(i, [&](std::size_t j, std::size_t place) {
+      rows[i] += magnitudes[place];
+      columns[j] += magnitudes[place];
+    });
   }
   const Integer& denominator = map.weights().denominator();
   return fraction(std::ranges::max(metered(rows)) * std::ranges::max(metered(columns)),

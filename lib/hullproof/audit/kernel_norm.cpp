@@ -20,7 +20,7 @@ constexpr std::size_t kept_bits = 24;
 constexpr std::size_t most_squarings = 6;
 constexpr std::size_t most_terms = (1 << 15) - 1;
 /// Each is an integer of its own, here and in the checker: a few hundred megabytes in all.
-constexpr double most_gram_entries = 4e6;
+constexpr double most_gram_entries = 6e6;
 /// A squaring gains about half as much as the one before, for sixteen times the work. So none
 /// follows one that took less than this share off the squared bound.
 constexpr double least_gain = 0.05;
@@ -175,11 +175,13 @@ std::optional<KernelNorm> bound_kernel_norm(const LinearMap& convolution, double
   ShiftBlocks gram = shape_of_gram(shape);
   const double rows = 1.0 * shape.taps() * gram.channels / shape.groups;
   const ScaledVector& weights = convolution.weights();
-  // The checker counts 64 steps for a product of two weights, and more if they are long.
+  // The checker counts 32 steps for an entry, and one for a product of two weights unless they are
+  // long.
   std::size_t words = 1;
   for (const Integer& weight : weights.numerators)
     words = std::max(words, 1 + bit_length(weight) / 56);
-  steps -= 64.0 * (words > 1 ? 12 + words * words : 1) * rows * weights.numerators.size();
+  const double product = words > 1 ? 12 + words * words : 1;
+  steps -= rows * (32 * rows * shape.groups + product * weights.numerators.size());
   if (steps < 0 || std::max(rows * rows, gram.size()) > most_gram_entries) return std::nullopt;
 
   std::optional<KernelNorm> best;

@@ -12,28 +12,65 @@ namespace {
 /// As many as the eigenvalue bounds have.
 constexpr int norm_digits = 10;
 
+/// Sums over the magnitudes of a map's numerators.
+struct MagnitudeSums {
+  IntegerVector rows;
+  IntegerVector squares;
+  IntegerVector columns;
+};
+
+MagnitudeSums sums_of_matrix(const LinearMap& map) {
+  MagnitudeSums sums{IntegerVector(map.rows()), IntegerVector(map.rows()),
+                     IntegerVector(map.columns())};
+  for (std::size_t i = 0; i < map.rows(); ++i) {
+    map.for_row(i, [&](std::size_t j, std::size_t k) {
+      const Integer magnitude = abs(map.weights().numerators[k]);
+      sums.rows[i] += magnitude;
+      sums.squares[i] += magnitude * magnitude;
+      sums.columns[j] += magnitude;
+    });
+  }
+  return sums;
+}
+
+/// The channels on the far side are summed once for each tap, and not again at every position.
+MagnitudeSums sums_of_kernel(const LinearMap& map, const Convolution& shape) {
+  const std::size_t taps = shape.taps();
+  const std::size_t reads = shape.input_channels / shape.groups;
+  const std::size_t writes = shape.output_channels / shape.groups;
+  MagnitudeSums by_tap{IntegerVector(shape.output_channels * taps),
+                       IntegerVector(shape.output_channels * taps),
+                       IntegerVector(shape.input_channels * taps)};
+  for (std::size_t k = 0; k < map.weights().numerators.size(); ++k) {
+    const Integer magnitude = abs(map.weights().numerators[k]);
+    const std::size_t output = k / shape.filter_size();
+    const std::size_t input = output / writes * reads + k / taps % reads;
+    by_tap.rows[output * taps + k % taps] += magnitude;
+    by_tap.squares[output * taps + k % taps] += magnitude * magnitude;
+    by_tap.columns[input * taps + k % taps] += magnitude;
+  }
+  MagnitudeSums sums{IntegerVector(map.rows()), IntegerVector(map.rows()),
+                     IntegerVector(map.columns())};
+  for (std::size_t y = 0; y < shape.output_area(); ++y) {
+    shape.for_taps(y, [&](std::size_t x, std::size_t tap) {
+      for (std::size_t c = 0; c < shape.output_channels; ++c) {
+        sums.rows[c * shape.output_area() + y] += by_tap.rows[c * taps + tap];
+        sums.squares[c * shape.output_area() + y] += by_tap.squares[c * taps + tap];
+      }
+      for (std::size_t c = 0; c < shape.input_channels; ++c)
+        sums.columns[c * shape.input_area() + x] += by_tap.columns[c * taps + tap];
+    });
+  }
+  return sums;
+}
+
 /// Bounds on the squared norm: the longest row's squared length, and Schur's test.
 DistanceBounds plain_bounds(const LinearMap& map) {
-  const ScaledVector& weights = map.weights();
-  IntegerVector magnitudes = weights.numerators;
-  for (Integer& magnitude : magnitudes) magnitude = abs(magnitude);
-  IntegerVector columns(map.columns());
-  Integer largest_sum = 0;
-  Integer largest_squares = 0;
-  for (std::size_t i = 0; i < map.rows(); ++i) {
-    Integer sum = 0;
-    Integer squares = 0;
-    map.for_row(i, [&](std::size_t j, std::size_t k) {
-      sum += magnitudes[k];
-      columns[j] += magnitudes[k];
-      mpz_addmul(squares.get_mpz_t(), magnitudes[k].get_mpz_t(), magnitudes[k].get_mpz_t());
-    });
-    largest_sum = std::max(largest_sum, sum);
-    largest_squares = std::max(largest_squares, squares);
-  }
-  const Integer scale = weights.denominator * weights.denominator;
-  return {fraction(largest_squares, scale),
-          fraction(largest_sum * std::ranges::max(columns), scale)};
+  const std::optional<Convolution>& shape = map.convolution();
+  const auto [rows, squares, columns] = shape ? sums_of_kernel(map, *shape) : sums_of_matrix(map);
+  const Integer scale = map.weights().denominator * map.weights().denominator;
+  return {fraction(std::ranges::max(squares), scale),
+          fraction(std::ranges::max(rows) * std::ranges::max(columns), scale)};
 }
 
 /// A witness is cubic in the shorter side, and needs every entry written out. A full matrix has no

@@ -92,15 +92,17 @@ std::optional<InputPair> steep_pair(const Graph& graph, const Budget& budget) {
   if (budget.exhausted()) return std::nullopt;
   const GraphClimber climber(graph);
   const SteepInput found = climber.find_steep_input(budget);
+  // With weights beyond doubles the gain is 0, and the pair is then just any two inputs.
+  const Rational aim = found.gain * (1 - 1e-10);
   std::optional<InputPair> best;
   for (const int digits : {2, 9, 17}) {
-    if (found.gain == 0 || (best && budget.exhausted())) break;
+    if (best && budget.exhausted()) break;
     const Vector input = short_decimals(found.input, digits);
     const SteepInput steep =
         climber.steepest_direction(float_vector(input), found.direction, budget);
     std::optional<InputPair> pair = pair_at(graph, {}, input, steep);
     if (pair && pair->ratio > (best ? best->ratio : 0)) best = std::move(pair);
-    if (best && best->ratio.get_d() >= found.gain * found.gain * (1 - 1e-10)) break;
+    if (best && best->ratio >= aim * aim) break;
   }
   return best;
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "hullproof/certificate/audit_claims.hpp"
 #include "hullproof/certificate/hull_claims.hpp"
@@ -146,11 +147,14 @@ AuditResult run_job(const AuditJob& job, const Control& control) {
     return {steps.certified(std::move(certificate), std::move(expectations)), stored,
             std::move(audit), lipschitz, std::move(on_points)};
   };
-  const Budget budget = steps.search(seconds);
-  if (const std::optional<Network>& chain = stored->chain)
+  if (const std::optional<Network>& chain = stored->chain) {
+    const Budget budget = steps.search(seconds);
     return finish(*chain, audit_network(*chain, stored->input_box, budget), budget);
+  }
+  // The checker repeats the work on the norms, so half of the time is kept for it.
+  const Budget budget = steps.search(HUGE_VAL);
   const std::size_t hidden = stored->layers.empty() ? graph.last() : stored->layers.back().node;
-  return finish(graph, audit_graph(graph, hidden, budget), budget);
+  return finish(graph, audit_graph(graph, hidden, on_points ? budget.share(0.5) : budget), budget);
 }
 
 }  // namespace hullproof
