@@ -78,10 +78,22 @@ class Decision {
 
   Stop settle_in_fractions() {
     grid_.reset();
+    open_.resize(problem_.cases.size());
+    std::iota(open_.begin(), open_.end(), 0);
     proof_.steps = fmt::format(" i{}", problem_.top() - 1);
     const std::optional<SafeBounds> bounds = exact_intervals(problem_);
     if (!bounds) return Unsettled{true};
     return settle(problem_, *bounds, open_, proof_, budget_);
+  }
+
+  /// Floats can split for ever where a property holds by less than they resolve. With so few units,
+  /// exact linear programs on their signs end sooner than that would show.
+  bool is_for_fractions(double work) const {
+    constexpr std::size_t few_units = 20;
+    std::size_t units = 0;
+    for (const Node& node : problem_.graph.nodes())
+      units += node.kind == Node::Kind::rectifier ? node.width : 0;
+    return units <= few_units && work > 4 * head_start;
   }
 
   /// The share of the work that goes to splitting the input. Halving every side of a box takes 2^n
@@ -104,6 +116,7 @@ class Decision {
           share > 0 && by_input.work * (1 - share) <= (by_unit.work + head_start) * share;
       if (Stop stop = of_input ? by_input.advance(budget_) : by_unit.advance(budget_)) return stop;
       if (by_input.is_done() || by_unit.is_done()) break;
+      if (is_for_fractions(by_input.work + by_unit.work)) return settle_in_fractions();
       if (KNOB("WORK", 0) > 0 && by_input.work + by_unit.work > KNOB("WORK", 0)) {
         fmt::print("P {:.4f} {:.4f} ", by_input.progress(), by_unit.progress());
         return Unsettled{};
