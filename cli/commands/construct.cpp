@@ -9,6 +9,7 @@
 #include "hullproof/exact/wording.hpp"
 #include "hullproof/formats/names.hpp"
 #include "network_text.hpp"
+#include "region_text.hpp"
 #include "structure_text.hpp"
 
 namespace hullproof::cli {
@@ -35,6 +36,7 @@ struct Construct {
   std::string argument;
   DataOptions data;
   std::optional<std::string> inside;
+  std::optional<std::string> range;
   ExportOption onnx;
   Run run;
   Answer answer;
@@ -118,8 +120,21 @@ struct Construct {
     return conclude(result, &result.network->network());
   }
 
+  void describe_range(const std::optional<ValueRange>& kept) {
+    answer.fields["range"] = kept ? exact_list({kept->least, kept->most}) : nullptr;
+    if (!kept) {
+      return answer.line(
+          "the search met none within the range of the data; --range LOW,HIGH keeps to a range");
+    }
+    answer.line(fmt::format("its coordinates stay from {} to {}{}",
+                            decimal_or_fraction(kept->least), decimal_or_fraction(kept->most),
+                            range ? "" : ", as the data's do; --range LOW,HIGH sets other limits"));
+  }
+
   Exit adversarial() {
-    const AdversarialResult result = run(AdversarialJob{argument, data.source(), onnx.options()});
+    const AdversarialResult result =
+        run(AdversarialJob{argument, data.source(), onnx.options(),
+                           range ? std::optional(range_named(*range)) : std::nullopt});
     answer.count(Counts(result.points));
     if (!result.pair) return nothing_found(result);
     const AdversarialPair& pair = *result.pair;
@@ -136,6 +151,7 @@ struct Construct {
                             coordinates_text(pair.point), names[pair.answer]));
     answer.line(fmt::format("{} gives {}, at the squared distance {}", coordinates_text(pair.moved),
                             names[pair.moved_answer], describe(pair.distance_squared)));
+    describe_range(result.range);
     return conclude(result, &result.network->network());
   }
 };
@@ -179,6 +195,8 @@ void declare_construct(Command& parent) {
           [self] { return self->adversarial(); });
   declare_network(adversarial, self->argument);
   self->data.declare(adversarial);
+  adversarial.option("--range LOW,HIGH", self->range,
+                     "Every coordinate stays within this range (default: that of the data)");
 }
 
 const Registration construct_command(

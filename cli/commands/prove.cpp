@@ -43,12 +43,20 @@ void describe_proof(const Points& points, const Proof& proof, Answer& answer) {
   if (proof.verdict != Proof::Verdict::not_disjoint) answer.line(conclusion(points, proof));
 }
 
+void describe_hulls(const HullCount& hulls, Answer& answer) {
+  answer.fields["hulls"] = {{"parts", hulls.parts}, {"proved", hulls.proved}};
+  if (hulls.proved < hulls.parts) return;
+  answer.line(fmt::format("on the whole hull of each of {} parts, its class has the largest output",
+                          hulls.parts));
+}
+
 struct ProveCommand {
   DataOptions data;
   PartOptions parts;
   std::optional<std::uint64_t> theorem;
   std::optional<std::uint64_t> layers;
   bool orthogonal = false;
+  bool hulls = false;
   ExportOption onnx;
   Run run;
 
@@ -61,14 +69,16 @@ struct ProveCommand {
     command.exclusive("--theorem", "--layers");
     command.flag("--orthogonal", orthogonal,
                  "Make the layers orthogonal and bidirectional (Theorem 11)");
+    command.flag("--hulls", hulls,
+                 "Certify the network on the whole hull of each part, not only on the points");
     onnx.declare(command);
     run.declare(command);
   }
 
   Exit operator()() {
     const ProofOptions options{theorem, static_cast<double>(parts.effort.value_or(1))};
-    const ProveResult result = run(
-        ProveJob{data.source(), parts.classes, options, layers == 1, orthogonal, onnx.options()});
+    const ProveResult result = run(ProveJob{data.source(), parts.classes, options, layers == 1,
+                                            orthogonal, onnx.options(), hulls});
     Answer answer;
     answer.count(result.counts);
     describe_structure(result.points, result.proof.structure, answer);
@@ -77,6 +87,7 @@ struct ProveCommand {
     } else {
       describe_proof(result.points, result.proof, answer);
     }
+    if (result.hulls) describe_hulls(*result.hulls, answer);
     return onnx.finish(run, result, result.proof.network.has_value(), result.onnx, &result.points,
                        std::move(answer));
   }

@@ -79,9 +79,9 @@ py::dict decompose_points(const PlainData& data, bool sequential, bool minimal, 
 }
 
 py::dict prove_points(const PlainData& data, std::optional<int> theorem, bool one_layer,
-                      bool orthogonal, double effort, const Limits& limits) {
-  ProveResult result =
-      run(ProveJob{source_of(data), {}, {theorem, effort}, one_layer, orthogonal}, limits);
+                      bool orthogonal, bool hulls, double effort, const Limits& limits) {
+  ProveResult result = run(
+      ProveJob{source_of(data), {}, {theorem, effort}, one_layer, orthogonal, {}, hulls}, limits);
   py::dict fields = certified_fields(result);
   Proof& proof = result.proof;
   add_plain(proof.structure, fields);
@@ -90,6 +90,7 @@ py::dict prove_points(const PlainData& data, std::optional<int> theorem, bool on
   if (result.cascade) {
     fields["distance_squared"] = py::make_tuple(result.cascade->lower_bound(), Rational(1));
   }
+  if (result.hulls) fields["on_hulls"] = result.hulls->proved == result.hulls->parts;
   if (proof.network) {
     StoredNetwork stored;
     stored.network = std::move(result.cascade ? result.cascade->network : *proof.network);

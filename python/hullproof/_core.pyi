@@ -53,6 +53,7 @@ def prove(
     theorem: int | None,
     one_layer: bool,
     orthogonal: bool,
+    hulls: bool,
     effort: float,
     limits: _Limits,
     /,

@@ -58,13 +58,15 @@ class Proof(Certified):
     #: For an orthogonal cascade: the share of a squared distance that all real inputs keep.
     distance_squared: Bounds | None
     shared_points: list[tuple[int, int]]
+    #: With `hulls` and a network: whether every hull was certified before the time limit.
+    on_hulls: bool | None = None
 
     @property
     def hidden_units(self) -> list[int] | None:
         return self.network.hidden_units if self.network else None
 
     def __bool__(self) -> bool:
-        return self.verdict == "separated"
+        return self.verdict == "separated" and self.on_hulls is not False
 
 
 def _parts(found: dict[str, Any], data: _exact.Labelled) -> list[Part]:
@@ -123,18 +125,22 @@ def prove(
     *,
     theorem: int | None = None,
     orthogonal: bool = False,
+    hulls: bool = False,
     layers: int = 2,
     effort: float = 1,
     divide: Divisor = None,
     time_limit: float | None = None,
     seed: int = 0,
 ) -> Proof:
-    """Build at most `layers` rectifier layers that make the classes linearly separable."""
+    """Build at most `layers` rectifier layers that make the classes linearly separable.
+
+    With `hulls`, the network is certified on the whole hull of each part.
+    """
     if layers != 2 and (layers != 1 or theorem is not None):
         raise _core.InputError("layers is 2, or else 1 with no theorem")
     data = _exact.Labelled(points, labels, divide)
     found = _core.prove(
-        data.data, theorem, layers == 1, orthogonal, effort, _exact.limits(time_limit, seed)
+        data.data, theorem, layers == 1, orthogonal, hulls, effort, _exact.limits(time_limit, seed)
     )
     return Proof(
         found["certificate"],
@@ -146,5 +152,6 @@ def prove(
         data.classes,
         bounds(found.get("distance_squared")),
         found["shared_points"],
+        found.get("on_hulls"),
         notices=found["notices"],
     )

@@ -194,6 +194,28 @@ def test_ray_and_adversarial_pair(hullproof, seed):
     assert all(Fraction(pair["distance_squared"]) < distance for distance in apart)
 
 
+def test_an_adversarial_input_keeps_to_a_range(hullproof):
+    """The lead of output 0 is 1 + 100 x0 - x1 / 100, so the short way down leaves the range."""
+    layer = {"activation": "linear", "weights": [[100, -0.01], [0, 0]], "bias": [1, 0]}
+    network = hullproof.write("net.json", json.dumps({"layers": [layer]}))
+
+    def moved(table, *options):
+        points = hullproof.write("p.csv", table)
+        pair = hullproof.certified("construct", "adversarial", network, points, *options)
+        return [Fraction(v) for v in pair["moved"]], pair["range"]
+
+    (x0, x1), kept = moved("0,0\n255,255\n")
+    assert x0 == 0 and 100 < x1 < 101 and kept == ["0", "255"]
+    (x0, x1), kept = moved("0,0\n255,255\n", "--range=-1/200,255")
+    assert x0 == Fraction(-1, 200) and 50 < x1 <= 255 and kept == ["-0.005", "255"]
+    (x0, x1), kept = moved("0,0\n1,1\n")
+    assert x0 < 0 and kept is None
+    command = "construct", "adversarial", network, "p.csv"
+    assert "none within the range of the data" in hullproof.run(*command).stdout
+    assert "undecided" in hullproof.run(*command, "--range", "0,1", status=3).stdout
+    assert "outside the range" in hullproof.run(*command, "--range", "0,1/2", status=2).stderr
+
+
 def test_a_constant_network_leaves_both_undecided(hullproof):
     constant = {"activation": "linear", "weights": [[0], [0]], "bias": [1, 0]}
     network = hullproof.write("net.json", json.dumps({"layers": [constant]}))

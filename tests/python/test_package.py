@@ -73,6 +73,12 @@ def test_findings_carry_their_evidence():
     assert hullproof.separate([[0], [1], [4]], "abc", classes="ca").results[0].first == "c"
 
 
+def test_a_cascade_on_its_hulls():
+    proof = hullproof.prove(*XOR, hulls=True)
+    assert proof and proof.on_hulls and "the hulls of 3 sets" in proof.statements[-1]
+    assert hullproof.prove(*XOR).on_hulls is None
+
+
 def test_decompositions_and_orthogonal_cascades(tmp_path):
     smallest = hullproof.decompose(*XOR, minimal=True)
     assert (len(smallest.parts), smallest.lower_bound, smallest.category) == (

@@ -72,10 +72,33 @@ Vector step_to_the_tie(Vector gradient, const Rational& lead) {
   return gradient;
 }
 
+/// The same, but a coordinate that would leave the box stops at its face, and the others go
+/// further.
+Vector step_within(const Box& box, const Vector& point, Vector gradient, Rational lead) {
+  // Each round stops all that would leave, so few are left for the later ones.
+  constexpr int rounds = 8;
+  Vector step(point.size());
+  for (int round = 0; round < rounds && lead > 0; ++round) {
+    const Vector free = step_to_the_tie(gradient, lead);
+    bool has_stopped = false;
+    for (std::size_t j = 0; j < free.size(); ++j) {
+      if (gradient[j] == 0) continue;
+      step[j] = std::clamp<Rational>(free[j], box.least[j] - point[j], box.most[j] - point[j]);
+      if (step[j] == free[j]) continue;
+      lead += gradient[j] * step[j];
+      gradient[j] = 0;
+      has_stopped = true;
+    }
+    if (!has_stopped) break;
+  }
+  return step;
+}
+
 class PairSearch {
  public:
-  PairSearch(const Network& network, const Budget& budget)
-      : network_(without_unread_units(network)), budget_(budget) {}
+  /// `box` may be null.
+  PairSearch(const Network& network, const Box* box, const Budget& budget)
+      : network_(without_unread_units(network)), box_(box), budget_(budget) {}
 
   void run(const Coordinates& points) {
     constexpr std::size_t most_points = 1000;
@@ -106,8 +129,10 @@ class PairSearch {
   };
 
   void follow_gradient(const Start& start) {
+    Vector gradient = lead_gradient(network_, start.point, start.ranking);
     const Vector step =
-        step_to_the_tie(lead_gradient(network_, start.point, start.ranking), start.ranking.lead);
+        box_ != nullptr ? step_within(*box_, start.point, std::move(gradient), start.ranking.lead)
+                        : step_to_the_tie(std::move(gradient), start.ranking.lead);
     for (int reach = 2; !step.empty() && reach <= 64; reach *= 2) {
       if (overturns(start, step, reach)) return bisect(start, step, reach);
     }
@@ -146,7 +171,10 @@ class PairSearch {
   bool overturns(const Start& start, const Vector& step, const Rational& reach) {
     budget_.poll();
     Vector moved = start.point;
-    for (std::size_t j = 0; j < moved.size(); ++j) moved[j] += reach * step[j];
+    for (std::size_t j = 0; j < moved.size(); ++j) {
+      moved[j] += reach * step[j];
+      if (box_ != nullptr) moved[j] = Rational(std::clamp(moved[j], box_->least[j], box_->most[j]));
+    }
     const Ranking ranking(evaluate(network_, moved));
     if (!ranking.overturns(start.ranking)) return false;
     const Rational distance = squared_distance(start.point, moved);
@@ -157,21 +185,33 @@ class PairSearch {
   }
 
   Network network_;
+  const Box* box_;
   const Budget& budget_;
 };
 
-}  // namespace
-
-std::optional<AdversarialPair> adversarial_pair(const Network& network, const Coordinates& points,
-                                                const Budget& budget) {
+std::optional<AdversarialPair> nearest_pair(const Network& network, const Coordinates& points,
+                                            const Box* box, const Budget& budget) {
   require_two_outputs(network);
-  PairSearch search(network, budget);
+  PairSearch search(network, box, budget);
   try {
     search.run(points);
   } catch (const OutOfTime&) {
     if (!search.best) throw;
   }
   return search.best;
+}
+
+}  // namespace
+
+std::optional<AdversarialPair> adversarial_pair(const Network& network, const Coordinates& points,
+                                                const Budget& budget) {
+  return nearest_pair(network, points, nullptr, budget);
+}
+
+std::optional<AdversarialPair> adversarial_pair_within(const Box& box, const Network& network,
+                                                       const Coordinates& points,
+                                                       const Budget& budget) {
+  return nearest_pair(network, points, &box, budget);
 }
 
 }  // namespace hullproof

@@ -92,4 +92,21 @@ Proof prove_with_one_layer(const Points& points, double effort, const Budget& bu
   return proof;
 }
 
+std::vector<Part> parts_between_ramps(const Network& ramps, const Points& points) {
+  const Layer along{points.dimensions(), {ramps.layers.front().units.front()}, Activation::linear};
+  const Coordinates levels = evaluate(along, points.coordinates());
+  std::vector<std::pair<Integer, std::uint32_t>> order;
+  for (std::uint32_t row = 0; row < points.size(); ++row)
+    order.emplace_back(levels.numerator(row, 0), row);
+  std::ranges::sort(order);
+  std::vector<Part> parts;
+  for (const auto& [level, row] : order) {
+    const std::uint32_t label = points.labels()[row];
+    if (parts.empty() || parts.back().label != label) parts.push_back({label, {}});
+    parts.back().rows.push_back(row);
+  }
+  for (Part& part : parts) std::ranges::sort(part.rows);
+  return parts;
+}
+
 }  // namespace hullproof

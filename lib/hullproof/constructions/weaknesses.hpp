@@ -5,6 +5,7 @@
 
 #include <optional>
 
+#include "hullproof/model/box.hpp"
 #include "hullproof/model/network.hpp"
 #include "hullproof/run/budget.hpp"
 
@@ -35,6 +36,10 @@ struct AdversarialPair {
 /// The nearest pair that the search meets, which need not be the nearest of all.
 std::optional<AdversarialPair> adversarial_pair(const Network& network, const Coordinates& points,
                                                 const Budget& budget = {});
+/// The same among the inputs of a box, which holds the points.
+std::optional<AdversarialPair> adversarial_pair_within(const Box& box, const Network& network,
+                                                       const Coordinates& points,
+                                                       const Budget& budget = {});
 
 void require_two_outputs(const Network& network);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "hullproof/cascade/hull_tokens.hpp"
 #include "hullproof/distance/completion.hpp"
 #include "hullproof/distance/contraction.hpp"
 #include "hullproof/model/rewriting.hpp"
@@ -85,14 +86,22 @@ std::optional<Network> completed(Network network, int bits, const Budget& budget
   return network;
 }
 
-/// Nothing if the rounding to these bits loses a point.
+bool loses_a_hull(const Network& network, const Points& points, const std::vector<Part>& parts,
+                  const Budget& budget) {
+  return !parts.empty() &&
+         std::ranges::count(hull_tokens(network, points, parts, 0, Norm::max, budget),
+                            std::optional<std::string>()) > 0;
+}
+
+/// Nothing if the rounding to these bits loses a point, or the hull of one of the parts.
 std::optional<Network> orthogonal_at(const Network& cascade, int bits, const Points& points,
-                                     const Budget& budget) {
+                                     const std::vector<Part>& parts, const Budget& budget) {
   // A norm near 1 keeps the margins wide. The completion needs it below 1 after rounding, so the
   // later ones leave more room.
   for (const double norm : {0.97, 0.85, 0.5}) {
     const Network contraction = rounded_contraction(cascade, bits, norm);
     if (misclassified(contraction, points, budget)) break;
+    if (loses_a_hull(contraction, points, parts, budget)) break;
     if (std::optional<Network> network = completed(contraction, bits, budget)) return network;
   }
   return std::nullopt;
@@ -102,26 +111,40 @@ std::optional<Network> orthogonal_at(const Network& cascade, int bits, const Poi
 
 OrthogonalCascade orthogonalize(const Network& classifier, const Points& points,
                                 const Budget& budget) {
+  return orthogonalize(classifier, points, budget, {});
+}
+
+OrthogonalCascade orthogonalize(const Network& classifier, const Points& points,
+                                const Budget& budget, const std::vector<Part>& parts) {
   require_cascade(classifier, points);
   const Network cascade = without_unread_units(classifier);
   // Every sign is strict, so enough bits keep them all.
   // Those of float32 and float64 come first, so that the network can be exported.
   for (int bits = 24;; bits = bits == 24 ? 53 : 2 * bits) {
-    if (std::optional<Network> network = orthogonal_at(cascade, bits, points, budget)) {
+    if (std::optional<Network> network = orthogonal_at(cascade, bits, points, parts, budget)) {
       Distances distances =
           measure_distances(*network, network->layers.size() - 1, points, true, budget);
       return {std::move(*network), bits, std::move(distances)};
     }
-    if (bits == 24) require_separation(cascade, points, budget);
+    if (bits > 24) continue;
+    require_separation(cascade, points, budget);
+    if (loses_a_hull(cascade, points, parts, budget))
+      throw InputError("intervals do not show that the network is right on the hulls of the parts");
   }
 }
 
 std::optional<OrthogonalCascade> orthogonalize(Proof& proof, const Points& points,
                                                const Budget& budget) {
+  return orthogonalize(proof, points, budget, {});
+}
+
+std::optional<OrthogonalCascade> orthogonalize(Proof& proof, const Points& points,
+                                               const Budget& budget,
+                                               const std::vector<Part>& parts) {
   if (proof.theorem == 3) throw InputError("--orthogonal needs a read-out, and Theorem 3 has none");
   if (!proof.network) return std::nullopt;
   try {
-    return orthogonalize(*proof.network, points, budget);
+    return orthogonalize(*proof.network, points, budget, parts);
   } catch (const OutOfTime&) {
     proof.verdict = Proof::Verdict::undecided;
     proof.network.reset();

@@ -24,9 +24,16 @@ struct OrthogonalCascade {
 /// class k and negative on the other points; else this throws InputError. Throws OutOfTime.
 OrthogonalCascade orthogonalize(const Network& classifier, const Points& points,
                                 const Budget& budget = {});
+/// The same with so many bits that it stays right on the whole hull of each of these parts, as
+/// intervals show. The classifier is a cascade on their fences.
+OrthogonalCascade orthogonalize(const Network& classifier, const Points& points,
+                                const Budget& budget, const std::vector<Part>& parts);
 
 /// For a proof's network; nothing if it has none. If the budget ends, the proof becomes undecided.
 std::optional<OrthogonalCascade> orthogonalize(Proof& proof, const Points& points,
                                                const Budget& budget = {});
+std::optional<OrthogonalCascade> orthogonalize(Proof& proof, const Points& points,
+                                               const Budget& budget,
+                                               const std::vector<Part>& parts);
 
 }  // namespace hullproof

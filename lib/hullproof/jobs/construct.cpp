@@ -1,11 +1,16 @@
 #include "hullproof/jobs/construct.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <array>
 
 #include "hullproof/certificate/construction_claims.hpp"
 #include "hullproof/certificate/decomposition_claims.hpp"
 #include "hullproof/constructions/decision_tree.hpp"
+#include "hullproof/exact/numeral.hpp"
 #include "hullproof/jobs/steps.hpp"
+#include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
 namespace {
@@ -37,6 +42,16 @@ const StoredGraph& unclipped(const SharedNetwork& stored, const Steps& steps) {
   if (stored->input_box)
     steps.warn("the answer is about the network without the clipping of its inputs");
   return *stored;
+}
+
+/// The range, within the box to which the network's file clips its inputs.
+Box allowed_inputs(const ValueRange& range, const StoredGraph& stored) {
+  Box box{Vector(stored.graph.inputs(), range.least), Vector(stored.graph.inputs(), range.most)};
+  for (std::size_t j = 0; stored.input_box && j < box.least.size(); ++j) {
+    box.least[j] = std::max(range.least, stored.input_box->least[j]);
+    box.most[j] = std::min(range.most, stored.input_box->most[j]);
+  }
+  return box;
 }
 
 }  // namespace
@@ -88,11 +103,27 @@ AdversarialResult run_job(const AdversarialJob& job, const Control& control) {
   const SharedNetwork stored = steps.chain(job.network);
   const Network& network = unclipped(stored, steps).network();
   Points points = steps.inputs(job.data, *stored).points;
+  const Coordinates& x = points.coordinates();
+  std::optional<ValueRange> range = range_of(x);
+  if (job.range) {
+    if (range->least < job.range->least || range->most > job.range->most) {
+      throw InputError(fmt::format(
+          "{}: the coordinates run from {} to {}, which is outside the range; --divide N scales "
+          "them",
+          job.data.name(), decimal_or_fraction(range->least), decimal_or_fraction(range->most)));
+    }
+    range = job.range;
+  }
+  const Budget budget = steps.search(seconds_to_finish(points, 0));
   std::optional<AdversarialPair> pair =
-      adversarial_pair(network, points.coordinates(), steps.search(seconds_to_finish(points, 0)));
+      adversarial_pair_within(allowed_inputs(*range, *stored), network, x, budget);
+  if (!pair && !job.range) {
+    range.reset();
+    pair = adversarial_pair(network, x, budget);
+  }
   return {pair ? constructed(steps, certify(network, points, *pair), &network, job.onnx)
                : nothing_found(steps, "input with another answer than that of a point"),
-          stored, std::move(points), std::move(pair)};
+          stored, std::move(points), std::move(pair), std::move(range)};
 }
 
 }  // namespace hullproof

@@ -6,6 +6,7 @@
 #include "hullproof/constructions/truth_table.hpp"
 #include "hullproof/constructions/weaknesses.hpp"
 #include "hullproof/jobs/export.hpp"
+#include "hullproof/model/property.hpp"
 
 namespace hullproof {
 
@@ -67,6 +68,9 @@ struct AdversarialJob {
   NetworkSource network;
   DataSource data;
   std::optional<ExportOptions> onnx = {};
+  /// Of every coordinate. Without it the search keeps to the range of the points' coordinates, and
+  /// leaves that only if it finds nothing there.
+  std::optional<ValueRange> range = {};
 };
 
 struct AdversarialResult : Constructed {
@@ -74,6 +78,8 @@ struct AdversarialResult : Constructed {
   Points points;
   /// Finding none proves nothing.
   std::optional<AdversarialPair> pair;
+  /// The range to which the pair keeps, if any.
+  std::optional<ValueRange> range = {};
 };
 
 IndicatorResult run_job(const IndicatorJob& job, const Control& control = {});

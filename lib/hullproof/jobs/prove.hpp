@@ -16,6 +16,14 @@ struct ProveJob {
   /// Theorem 11.
   bool orthogonal = false;
   std::optional<ExportOptions> onnx = {};
+  /// Certifies the network on the whole hull of each part, and not only on the points.
+  bool hulls = false;
+};
+
+struct HullCount {
+  std::size_t parts;
+  /// Those on whose hull the output of their class is certified to be the largest.
+  std::size_t proved;
 };
 
 struct ProveResult : Certified {
@@ -26,6 +34,8 @@ struct ProveResult : Certified {
   /// With `orthogonal`, the certified network, in place of the proof's.
   std::optional<OrthogonalCascade> cascade;
   std::optional<Exported> onnx;
+  /// With `hulls`, if there is a network.
+  std::optional<HullCount> hulls = {};
 };
 
 ProveResult run_job(const ProveJob& job, const Control& control = {});

@@ -12,6 +12,15 @@ bool Inequality::holds_at(const Vector& input, const Vector& output) const {
   return strict ? value < 0 : value <= 0;
 }
 
+ValueRange range_of(const Coordinates& points) {
+  const auto ends = [&](const auto& cells) -> ValueRange {
+    const auto [least, most] = std::ranges::minmax_element(cells);
+    return {fraction(cell_integer(*least), points.denominator()),
+            fraction(cell_integer(*most), points.denominator())};
+  };
+  return std::visit(ends, points.cells());
+}
+
 Region region_around(Coordinates points, const Rational& radius, Norm norm,
                      const std::optional<ValueRange>& range) {
   const std::size_t n = points.dimensions();

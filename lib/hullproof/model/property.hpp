@@ -58,6 +58,9 @@ struct ValueRange {
   Rational most;
 };
 
+/// From the least to the greatest of all coordinates.
+ValueRange range_of(const Coordinates& points);
+
 /// The points must lie within the range.
 Region region_around(Coordinates points, const Rational& radius, Norm norm,
                      const std::optional<ValueRange>& range);
