@@ -19,6 +19,7 @@ struct ReportCommand {
   std::optional<std::string> folder;
   std::optional<std::string> title;
   std::vector<std::string> slice;
+  std::optional<std::string> image;
   Run run;
 
   void declare(Command& command) {
@@ -31,6 +32,8 @@ struct ReportCommand {
     command.option("--title TEXT", title, "The page's title (default: the certificate's name)");
     command.option("--slice A,B,C", slice,
                    "Draw the linear regions on the plane through these rows, counted from 0");
+    command.option("--image SHAPE", image,
+                   "Show counterexamples as 28x28, 3x32x32, 32x32x3 or none (default: inferred)");
     run.declare_json(command);
     run.declare_time_limit(command, "Give up then, and write nothing");
     run.declare_threads(command);
@@ -50,7 +53,7 @@ struct ReportCommand {
   Exit operator()() {
     if (!page_path && !folder)
       throw InputError("say where to write: -o PAGE.html, or --figures FOLDER");
-    const Report page = run(ReportJob{path, title, slice_rows()});
+    const Report page = run(ReportJob{path, title, slice_rows(), image.value_or("")});
     run.start_writing();
     Answer answer;
     answer.fields["figures"] = nlohmann::json::array();

@@ -13,6 +13,7 @@ struct ReportJob {
   std::optional<std::string> title = {};
   /// As in ReportOptions.
   Rows slice = {};
+  std::string image = {};
 };
 
 /// Throws Rejected for a false certificate.

@@ -177,6 +177,7 @@ std::string pair_list(const Contents& contents, const PairEntries& entries) {
 }  // namespace
 
 std::string pair_table(const Contents& contents, const Budget& budget) {
+  if (contents.names.size() < 2) return "";
   PairEntries entries = claimed_pairs(contents);
   add_open_pairs(contents, entries, budget);
   if (entries.empty()) return "";

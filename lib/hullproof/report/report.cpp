@@ -9,6 +9,7 @@
 #include "hullproof/certificate/decoding.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/model/dense_layer.hpp"
+#include "hullproof/report/claims_on_regions.hpp"
 #include "hullproof/report/contents.hpp"
 #include "hullproof/report/markup.hpp"
 #include "hullproof/report/page_template.hpp"
@@ -120,11 +121,13 @@ void add_figures(Report& page, const std::vector<Figure>& figures) {
   page.html += "</div>\n";
 }
 
+void add_section(Report& page, const std::string& heading, const std::vector<Figure>& figures) {
+  if (!figures.empty()) page.html += "<h2>" + heading + "</h2>\n";
+  add_figures(page, figures);
+}
+
 void add_point_sections(Report& page, const Contents& contents, const Budget& budget) {
-  if (const std::vector<Figure> figures = depth_figures(contents); !figures.empty()) {
-    page.html += "<h2>Layer by layer</h2>\n";
-    add_figures(page, figures);
-  }
+  add_section(page, "Layer by layer", depth_figures(contents));
   if (const std::string table = pair_table(contents, budget); !table.empty())
     page.html += "<h2>Pairs of classes</h2>\n" + table;
   page.html += "<h2>Hulls and separators</h2>\n";
@@ -168,11 +171,14 @@ Report page_of(const Certificate& certificate, const std::vector<std::string>& s
       fmt::format("<title>{0}</title>\n<span class=\"verified\">VERIFIED</span>\n<h1>{0}</h1>\n",
                   escaped(options.title));
   page.html += statements_html(contents, statements);
+  add_section(page, "Counterexamples", counterexample_figures(contents, options.image));
+  add_section(page, "How the proof splits its region", split_figures(contents));
   if (contents.points) add_point_sections(page, contents, budget);
   if (has_network) add_network_sections(page, contents, options.slice, budget);
   page.html +=
-      "<footer><p>The statements are the checker's own words, and are about exact real arithmetic, "
-      "not about a floating-point run. Rows and layers count from 0; |dx| is the distance between "
+      "<footer><p>The statements are the checker's own words, and are about exact real arithmetic "
+      "unless they name a floating-point run. Rows and layers count from 0; |dx| is the distance "
+      "between "
       "two inputs and |dz| that between their images. The figures illustrate, and prove nothing. "
       "Theorems are numbered as in An, Boussaid and Bennamoun, <cite>How Can Deep Rectifier "
       "Networks Achieve Linear Separability and Preserve Distances?</cite>, ICML 2015. "

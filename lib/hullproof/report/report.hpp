@@ -9,6 +9,7 @@ namespace hullproof {
 struct Figure {
   /// Fit for a file name: "hulls", "separator-0", "layer-0", "node-2", "read-out-0",
   /// "distances", "regions", "separability-by-layer" or "distances-by-layer".
+  /// For claims about regions also "counterexample-0", "split-tree" or "split-slice".
   std::string name;
   /// Plain text.
   std::string title;
@@ -21,6 +22,9 @@ struct ReportOptions {
   std::string title = "Certificate";
   /// Three rows of the certificate, from 0, through which to draw the linear regions; or none.
   Rows slice = {};
+  /// How to show a counterexample: a shape such as "28x28", "3x32x32" or "32x32x3", or "none" for
+  /// no image. If it is empty, a shape is inferred.
+  std::string image = {};
 };
 
 struct Report {

@@ -1,0 +1,174 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "hullproof/certificate/decoding.hpp"
+#include "hullproof/exact/wording.hpp"
+#include "hullproof/report/claims_on_regions.hpp"
+#include "hullproof/report/image.hpp"
+#include "hullproof/run/input_error.hpp"
+
+namespace hullproof {
+namespace {
+
+constexpr std::size_t most_counterexamples = 6;
+
+struct ShownInput {
+  std::string title;
+  std::string caption;
+  std::string original_name;
+  Vector original;
+  Vector input;
+  /// What each coordinate was allowed to be.
+  Box allowed;
+  std::optional<ValueRange> range = {};
+};
+
+std::string arithmetic_of(const nlohmann::json& claim) {
+  return claim.contains("precision")
+             ? fmt::format("In a {} run that adds in order", text_at(claim, "precision"))
+             : "In real arithmetic";
+}
+
+ShownInput of_a_box(const Contents& contents, const nlohmann::json& claim) {
+  const auto row = [&](const nlohmann::json& text) {
+    return decode_row(text.get_ref<const std::string&>(), contents.inputs());
+  };
+  const Box box{row(claim.at("box").at(0)), row(claim.at("box").at(1))};
+  Vector middle;
+  for (std::size_t j = 0; j < box.least.size(); ++j)
+    middle.emplace_back((box.least[j] + box.most[j]) / 2);
+  return {"An input that violates the property",
+          fmt::format("{}, it meets the conditions of statement {}. A property has no original, so "
+                      "the middle of its box stands beside it.",
+                      arithmetic_of(claim), &claim - &contents.document.at("claims").at(0) + 1),
+          "middle of the box",
+          std::move(middle),
+          row(claim.at("input")),
+          box};
+}
+
+ShownInput near_points(const Contents& contents, const nlohmann::json& claim,
+                       const nlohmann::json& entry) {
+  const Rows rows = decode_list(text_at(entry.at("near"), "rows"));
+  const Vector weights = decode_row(text_at(entry.at("near"), "weights"), rows.size());
+  const Rational radius = decode_number(text_at(entry, "radius"));
+  Vector original(contents.inputs());
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    if (weights[k] == 0) continue;
+    const Vector point = contents.points.value().coordinates().point(rows[k]);
+    for (std::size_t j = 0; j < point.size(); ++j) original[j] += weights[k] * point[j];
+  }
+  std::optional<ValueRange> range;
+  if (claim.contains("range")) {
+    const Vector ends = decode_row(text_at(claim, "range"), 2);
+    range = {ends[0], ends[1]};
+  }
+  Box allowed;
+  for (const Rational& value : original) {
+    allowed.least.push_back(range ? std::max<Rational>(value - radius, range->least)
+                                  : value - radius);
+    allowed.most.push_back(range ? std::min<Rational>(value + radius, range->most)
+                                 : value + radius);
+  }
+  const std::string name =
+      rows.size() == 1 ? fmt::format("row {}", rows[0]) : "a point of the hull";
+  const std::string place =
+      radius == 0 ? "The counterexample is that very point."
+                  : fmt::format("The counterexample lies within {} of it in the {} norm.",
+                                bound_words(Towards::above, radius),
+                                text_at(claim, "norm") == "2" ? "Euclidean" : "max");
+  return {fmt::format("Class {}: {}", contents.names[contents.labels[rows[0]]], name),
+          fmt::format("{} {}, another output is at least as large there as that of the class.",
+                      place, arithmetic_of(claim)),
+          name,
+          std::move(original),
+          decode_row(text_at(entry, "input"), contents.inputs()),
+          std::move(allowed),
+          range};
+}
+
+/// Inputs that have moved come first.
+std::vector<ShownInput> inputs_to_show(const Contents& contents) {
+  std::vector<ShownInput> shown;
+  const auto has_room = [&] { return shown.size() < most_counterexamples; };
+  for (const nlohmann::json* claim : contents.claims("counterexample")) {
+    if (has_room()) shown.push_back(of_a_box(contents, *claim));
+  }
+  for (const bool moved : {true, false}) {
+    for (const nlohmann::json* claim : contents.claims("broken")) {
+      for (const nlohmann::json& entry : claim->at("inputs")) {
+        if (has_room() && (decode_number(text_at(entry, "radius")) > 0) == moved)
+          shown.push_back(near_points(contents, *claim, entry));
+      }
+    }
+  }
+  return shown;
+}
+
+/// Each coordinate against its index. Where they have room, each is scaled to it.
+std::string coordinates_svg(const ShownInput& one) {
+  const auto& [least, most] = one.allowed;
+  const bool has_room = least != most;
+  std::array<std::vector<Spot>, 2> spots;
+  std::vector<Outline> moves;
+  for (std::size_t j = 0; j < least.size(); ++j) {
+    const auto height = [&](const Rational& value) -> Rational {
+      if (!has_room) return value;
+      return least[j] < most[j] ? (value - least[j]) / (most[j] - least[j]) : Rational(1, 2);
+    };
+    spots[0].push_back({j, height(one.original[j])});
+    spots[1].push_back({j, height(one.input[j])});
+    moves.push_back({spots[0].back(), spots[1].back()});
+  }
+  Window window = window_around(spots[1], false);
+  window.x = {Rational(-1, 2), least.size() - Rational(1, 2), "input"};
+  for (std::size_t j = 0; j < least.size(); j += 1 + least.size() / 10)
+    window.x.names.emplace_back(j, std::to_string(j));
+  window.y.label = "value";
+  if (has_room) {
+    window.y = {Rational(-1, 16), Rational(17, 16), "within what the region allows"};
+    window.y.names = {{0, "least"}, {1, "most"}};
+  }
+  Plot plot(window, small_figure);
+  plot.segments(moves, R"(stroke="#999")");
+  for (std::size_t k = 0; k < 2; ++k) {
+    plot.markers(spots.at(k), k, least.size() <= 30 ? 4 : 2);
+    plot.name_class(k, k == 0 ? one.original_name : "counterexample");
+  }
+  return plot.svg(one.title);
+}
+
+}  // namespace
+
+std::vector<Figure> counterexample_figures(const Contents& contents, const std::string& image) {
+  const std::vector<ShownInput> shown = inputs_to_show(contents);
+  if (shown.empty()) {
+    if (image.empty() || image == "none") return {};
+    throw InputError("--image is for counterexamples, and the certificate holds none");
+  }
+  const std::optional<ImageShape> shape =
+      image == "none" ? std::nullopt
+      : image.empty() ? likely_image(contents.graph ? &*contents.graph : nullptr, shown[0].original)
+                      : image_named(image, contents.inputs());
+  std::vector<Figure> figures;
+  for (const ShownInput& one : shown) {
+    Figure& figure = figures.emplace_back(
+        Figure{fmt::format("counterexample-{}", figures.size()), one.title, one.caption, {}});
+    if (!shape) {
+      figure.svg = coordinates_svg(one);
+      continue;
+    }
+    ValueRange range = range_of(Coordinates(std::vector{one.original, one.input}));
+    if (one.range)
+      range = {std::min(range.least, one.range->least), std::max(range.most, one.range->most)};
+    figure.svg = image_pair_svg(*shape, {one.original, one.input},
+                                {one.original_name, "counterexample"}, range, one.title);
+    if (image.empty())
+      figure.caption +=
+          fmt::format(" The inputs are taken for {} by {} pixels.", shape->height, shape->width);
+  }
+  return figures;
+}
+
+}  // namespace hullproof

@@ -1,0 +1,135 @@
+#include "hullproof/report/image.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <map>
+#include <ranges>
+
+#include "hullproof/formats/text.hpp"
+#include "hullproof/report/markup.hpp"
+#include "hullproof/run/input_error.hpp"
+
+namespace hullproof {
+namespace {
+
+constexpr int panel_side = 150;
+constexpr int panel_gap = 12;
+
+Rational roughness(const ImageShape& shape, const Vector& values) {
+  Rational sum = 0;
+  for (std::size_t c = 0; c < shape.channels; ++c) {
+    for (std::size_t y = 1; y < shape.height; ++y) {
+      for (std::size_t x = 1; x < shape.width; ++x) {
+        const Rational& own = values[shape.index(c, y, x)];
+        sum += abs(own - values[shape.index(c, y - 1, x)]) +
+               abs(own - values[shape.index(c, y, x - 1)]);
+      }
+    }
+  }
+  return sum;
+}
+
+std::optional<ImageShape> planar_shape(const Graph* graph, std::size_t inputs) {
+  for (std::size_t v = 1; graph != nullptr && v < graph->size(); ++v) {
+    for (const Operand& operand : (*graph)[v].operands) {
+      const auto& kernel = operand.map.convolution();
+      if (!kernel || kernel->input_channels * kernel->input_area() != inputs) continue;
+      const bool is_picture = (kernel->input_channels == 1 || kernel->input_channels == 3) &&
+                              kernel->axes[0].input > 1 && kernel->axes[1].input > 1;
+      if (!is_picture) return std::nullopt;
+      return ImageShape{kernel->input_channels, kernel->axes[0].input, kernel->axes[1].input};
+    }
+  }
+  for (const std::size_t channels : {1, 3}) {
+    const auto side = static_cast<std::size_t>(std::lround(std::sqrt(inputs / channels)));
+    if (side >= 8 && channels * side * side == inputs) return ImageShape{channels, side, side};
+  }
+  return std::nullopt;
+}
+
+/// One path for each colour. A picture with more pixels than the panel skips some.
+std::string panel(const ImageShape& shape, const Vector& values, const ValueRange& range) {
+  const std::size_t longer = std::max(shape.height, shape.width);
+  const std::size_t stride = (longer + panel_side - 1) / panel_side;
+  std::map<std::string, std::string> paths;
+  for (std::size_t y = 0; y < shape.height; y += stride) {
+    for (std::size_t x = 0; x < shape.width; x += stride) {
+      std::string colour;
+      for (std::size_t c = 0; c < 3; ++c) {
+        const Rational& value = values[shape.index(c % shape.channels, y, x)];
+        const Rational share = range.most > range.least
+                                   ? (value - range.least) / (range.most - range.least)
+                                   : Rational(1, 2);
+        colour += fmt::format("{:02x}", std::lround(255 * share.get_d()));
+      }
+      paths[colour] += fmt::format("M{} {}h1v1h-1z", x / stride, y / stride);
+    }
+  }
+  std::string svg = fmt::format(
+      R"(<svg class="image" y="22" width="{0}" height="{0}" viewBox="0 0 {1} {2}" shape-rendering="crispEdges">)",
+      panel_side, (shape.width + stride - 1) / stride, (shape.height + stride - 1) / stride);
+  for (const auto& [colour, data] : paths)
+    svg += fmt::format(R"(<path fill="#{}" d="{}"/>)", colour, data);
+  return svg + "</svg>";
+}
+
+}  // namespace
+
+ImageShape image_named(const std::string& text, std::size_t inputs) {
+  std::vector<std::size_t> lengths;
+  const std::string plain = lower_case(text);
+  for (const auto part : std::views::split(plain, 'x')) {
+    const std::string_view digits = trimmed({part.begin(), part.end()});
+    std::size_t& length = lengths.emplace_back();
+    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), length);
+    if (error != std::errc() || end != digits.end() || length > inputs) length = 0;
+  }
+  if (lengths.size() == 2) lengths.insert(lengths.begin(), 1);
+  const auto is_channels = [](std::size_t length) { return length == 1 || length == 3; };
+  if (lengths.size() != 3 || !(is_channels(lengths[0]) || is_channels(lengths[2])) ||
+      lengths[0] * lengths[1] * lengths[2] != inputs) {
+    throw InputError(
+        fmt::format("--image: {} is no shape for {} inputs; give one such as 28x28, 3x32x32 or "
+                    "32x32x3, or none",
+                    shown(text), inputs));
+  }
+  if (is_channels(lengths[0])) return {lengths[0], lengths[1], lengths[2]};
+  return {lengths[2], lengths[0], lengths[1], true};
+}
+
+std::optional<ImageShape> likely_image(const Graph* graph, const Vector& sample) {
+  const std::optional<ImageShape> planar = planar_shape(graph, sample.size());
+  if (!planar || planar->channels == 1) return planar;
+  ImageShape mixed = *planar;
+  mixed.channels_last = true;
+  return roughness(mixed, sample) < roughness(*planar, sample) ? mixed : *planar;
+}
+
+std::string image_pair_svg(const ImageShape& shape, const std::array<Vector, 2>& inputs,
+                           const std::array<std::string, 2>& names, const ValueRange& range,
+                           const std::string& title) {
+  Vector difference = inputs[1];
+  Rational largest = 0;
+  for (std::size_t j = 0; j < difference.size(); ++j)
+    largest = std::max<Rational>(largest, abs(difference[j] -= inputs[0][j]));
+  std::string body;
+  for (int k = 0; k < 3; ++k) {
+    body += fmt::format(
+        "<g transform=\"translate({} 0)\"><text x=\"{}\" y=\"15\" "
+        "text-anchor=\"middle\">{}</text>{}</g>\n",
+        panel_gap + k * (panel_side + panel_gap), panel_side / 2,
+        escaped(k < 2 ? names.at(k) : "difference, magnified"),
+        k < 2 ? panel(shape, inputs.at(k), range) : panel(shape, difference, {-largest, largest}));
+  }
+  return fmt::format(
+      R"svg(<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{0}" height="{1}" viewBox="0 0 {0} {1}" font-family="Helvetica,Arial,sans-serif" font-size="12" fill="#222">
+<title>{2}</title><rect width="100%" height="100%" fill="#fff"/>
+{3}</svg>
+)svg",
+      3 * panel_side + 4 * panel_gap, panel_side + 30, escaped(title), body);
+}
+
+}  // namespace hullproof

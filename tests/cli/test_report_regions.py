@@ -1,0 +1,110 @@
+"""The report's figures for counterexamples and split trees."""
+
+import html
+import json
+import re
+
+import pytest
+from sample_certificates import affine, changed, claim, convolution, graph_certificate, mean
+from sample_regions import REGION_SAMPLES, TWINS, about, cases
+from test_report import SVG, figures_of, page_of, paths
+
+
+def figures_for(hullproof, document, *options):
+    return figures_of(hullproof, hullproof.write("c.json", json.dumps(document)), *options)
+
+
+def broken_image(original, first=None, name="a"):
+    """Both outputs are 0 everywhere. The counterexample has its first input raised by 51."""
+    moved = [original[0] + 51, *original[1:]]
+    entry = {"near": mean("0"), "radius": "51", "input": " ".join(map(str, moved))}
+    broken = claim("broken", norm="inf", range="0 255", outputs="0", inputs=[entry])
+    nodes = [*([first] if first else []), affine(2, (0, ["", ""]))]
+    points = [name], [" ".join(map(str, original))]
+    return graph_certificate([broken], len(original), nodes, points)
+
+
+def pictures(figure):
+    """For each panel, the colour of each pixel by its column and row."""
+    return [
+        {
+            (int(x), int(y)): path.get("fill")
+            for path in panel
+            for x, y in re.findall(r"M(\d+) (\d+)", path.get("d"))
+        }
+        for panel in figure.iter(f"{SVG}svg")
+        if panel.get("class") == "image"
+    ]
+
+
+def test_a_counterexample_beside_its_original(hullproof):
+    document = broken_image([255 * (j == 10) for j in range(64)], name="<b>&")
+    original, moved, difference = pictures(figures_for(hullproof, document)["counterexample-0"])
+    assert len(original) == 64 and (original[2, 1], original[1, 2]) == ("#ffffff", "#000000")
+    assert moved == original | {(0, 0): "#333333"}
+    assert (difference[0, 0], difference[2, 1]) == ("#ffffff", "#808080")
+    page = page_of(hullproof)
+    assert "within 51 of it in the max norm" in page and "taken for 8 by 8" in page
+    assert "<b>&:" not in page and "Class <b>&: row 0" in html.unescape(page)
+
+
+def test_the_shape_of_an_image(hullproof):
+    def original(values, *options, first=None):
+        figure = figures_for(hullproof, broken_image(values, first), *options)["counterexample-0"]
+        return (pictures(figure) or [None])[0]
+
+    assert set(original([0] * 128 + [255] * 64).values()) == {"#0000ff"}
+    assert set(original([0, 0, 255] * 64).values()) == {"#0000ff"}
+    assert set(original([0, 0, 255] * 8, "--image", "2x4x3").values()) == {"#0000ff"}
+    assert max(original([0] * 64, "--image", "4x16")) == (15, 3)
+    kernel = affine(6, (0, ["1"], convolution("3 3 1 1 1 0", "2 2 1 1 1 0")))
+    assert max(original([0] * 6, first=kernel)) == (2, 1)
+    assert original([0] * 6) is None and original([0] * 64, "--image", "none") is None
+    for shape in ("8x9", "2x4x8", "64", "8x", "wide"):
+        refused = hullproof.run("report", "c.json", "-o", "x.html", "--image", shape, status=2)
+        assert "no shape for 64 inputs" in refused.stderr
+
+
+def test_captions_say_in_which_arithmetic(hullproof):
+    figures = figures_for(hullproof, REGION_SAMPLES["counterexample in floats"])
+    assert "counterexample-0" in figures
+    assert "In a float32 run that adds in order, it meets" in page_of(hullproof)
+    figures = figures_for(hullproof, REGION_SAMPLES["broken"])
+    assert sum(name.startswith("counterexample") for name in figures) == 3
+    assert "Class b: a point of the hull" in page_of(hullproof)
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("region by halves", "2 leaves and the depth 1"),
+        ("region by signs", "5 leaves and the depth 3"),
+        ("region with empty branches", "3 leaves and the depth 2"),
+        ("region narrowed", None),
+        ("robust boxes", None),
+    ],
+)
+def test_the_tree_has_the_leaves_of_the_proof(hullproof, name, words):
+    assert ("split-tree" in figures_for(hullproof, REGION_SAMPLES[name])) == bool(words)
+    assert not words or words in page_of(hullproof)
+
+
+def test_the_cells_of_a_slice(hullproof):
+    layers = [TWINS[0] | {"weights": ["1 0 0", "1 0 0"]}, TWINS[1]]
+    # The side x2 < -1/2 does not meet the slice.
+    proof = "i3 h0:0 v0:2:-1/2 t h0:1 c0 c0 t c0 t v0:1:1/2 c0 c0"
+    box = ["-1 -1 -1", "1 1 1"]
+    region = claim("region", box=box, cases=cases("1", ["-1"], "1 /10"), proof=[proof])
+    document = about(layers, 3, region)
+    data = "".join(paths(figures_for(hullproof, document)["split-slice"], "cells"))
+    corners = re.findall(r"M([^ ]+) ([^L]+)L[^L]+L([^ ]+) ([^L]+)L", data)
+    assert sorted(tuple(map(float, cell)) for cell in corners) == [
+        (0, 440, 220, 0),
+        (220, 110, 440, 0),
+        (220, 440, 440, 110),
+    ]
+    assert "not to scale" not in page_of(hullproof)
+    figures_for(
+        hullproof, changed(document, ["claims", 0, "proof", 0], proof.replace("i3", "i3 n0"))
+    )
+    assert "not to scale" in page_of(hullproof)
