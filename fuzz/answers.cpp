@@ -1,8 +1,9 @@
-// Any bytes are a solver's answers or an InputError.
+// Any bytes are a solver's or a verifier's answers, or an InputError.
 #include <cstdint>
 
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/solvers/answer_text.hpp"
+#include "hullproof/solvers/competition_files.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace hullproof;
@@ -11,5 +12,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     read_answers(file, size % 2 == 0 ? Precision::float32 : Precision::float64);
   } catch (const InputError&) {
   }
+  try {
+    read_verdicts(file, read_instance_list(file));
+  } catch (const InputError&) {
+  }
+  parse_result(file.bytes());
   return 0;
 }

@@ -2,21 +2,25 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 
 #include "evidence_text.hpp"
 #include "files.hpp"
 #include "hullproof/formats/names.hpp"
 #include "hullproof/formats/table_writer.hpp"
+#include "hullproof/jobs/verifier_judge.hpp"
+#include "hullproof/run/input_error.hpp"
 #include "instance_files.hpp"
 #include "run.hpp"
 
 namespace hullproof::cli {
 namespace {
 
-void describe_trials(const JudgeResult& result, Answer& answer) {
+void describe_trials(const Certified& result, const std::vector<std::string>& names,
+                     Answer& answer) {
   std::map<std::string, std::size_t> counts;
-  for (std::size_t k = 0; k < result.trials.size(); ++k) {
+  for (std::size_t k = 0; k < names.size(); ++k) {
     const auto& [name, outcome, reason] = result.expectations[k];
     const char* word = outcome == Outcome::met      ? "right"
                        : outcome == Outcome::failed ? "wrong"
@@ -24,10 +28,10 @@ void describe_trials(const JudgeResult& result, Answer& answer) {
     ++counts[word];
     if (outcome != Outcome::met) answer.line(fmt::format("{}: {}", name, reason));
     answer.fields["instances"].push_back(
-        {{"name", result.trials[k].name}, {"result", word}, {"reason", reason}});
+        {{"name", names[k]}, {"result", word}, {"reason", reason}});
   }
   for (const char* word : {"right", "wrong", "unanswered"}) answer.fields[word] = counts[word];
-  const std::size_t size = result.trials.size();
+  const std::size_t size = names.size();
   answer.line(fmt::format("{} instances: {} right, {} wrong, {} unanswered", size, counts["right"],
                           counts["wrong"], counts["unanswered"]));
   if (result.outcome() == Outcome::met) return;
@@ -57,18 +61,21 @@ struct JudgeCommand {
   Run run;
 
   void declare(Command& command) {
-    command.argument("FOLDER", job.folder, "Instances: .csv files of two classes");
+    command.argument("FOLDER", job.folder,
+                     "Instances: .csv files of two classes, or an instances.csv of properties");
     command.reads("FOLDER");
     command.option("ANSWERS,--answers FILE", job.answers,
-                   "A line an instance: its name, then its answer");
+                   "A line an instance, or a folder of a verifier's results");
     command.reads("--answers");
     command.option(
         "--solver COMMAND", job.solver,
-        "A shell command that gets an instance's path, last or at {}, and prints its answer");
+        "A shell command that gets an instance's path, last or at {}, and prints its answer. "
+        "A verifier gets {network} {property} {result} {seconds}");
     command.exclusive("--answers", "--solver");
     command.choice("--precision", precision, {"float32", "float64"},
-                   "The floats that a hyperplane's decimals stand for (default: float64)");
-    command.seconds("--solver-time-limit", solver_time, "For one call (default: 60)");
+                   "The floats that decimals stand for (default: float64; for a verifier float32)");
+    command.seconds("--solver-time-limit", solver_time,
+                    "For one call (default: 60, or as instances.csv says)");
     command.option("--shrink N", shrink, 0, 1'000'000, "Shrink the first N failures (default: 1)");
     command.option("--failures FOLDER", failures,
                    "Keep the shrunk instances and their certificates");
@@ -78,7 +85,20 @@ struct JudgeCommand {
     run.declare_junit(command);
   }
 
+  Exit of_a_verifier() {
+    if (shrink || failures)
+      throw InputError("--shrink and --failures are for points, and the folder holds properties");
+    const VerifierJudgeJob own{job.folder, job.answers, job.solver,
+                               precision_named(precision.value_or("float32")), solver_time};
+    for (const std::string& path : files_read_by(own)) add_input(path);
+    const VerifierJudgeResult result = run(own);
+    Answer answer;
+    describe_trials(result, result.names, answer);
+    return run.finish(result, std::move(answer));
+  }
+
   Exit operator()() {
+    if (holds_properties(job.folder)) return of_a_verifier();
     if (precision) job.precision = precision_named(*precision);
     job.solver_seconds = solver_time.value_or(job.solver_seconds);
     job.shrink = shrink.value_or(job.shrink);
@@ -87,7 +107,9 @@ struct JudgeCommand {
     }
     const JudgeResult result = run(job);
     Answer answer;
-    describe_trials(result, answer);
+    std::vector<std::string> names;
+    std::ranges::transform(result.trials, std::back_inserter(names), &Trial::name);
+    describe_trials(result, names, answer);
     for (const SolvedInstance& small : result.shrunk) describe_shrunk(small, answer);
     const Exit status = run.finish(result, std::move(answer));
     if (failures) write_instances("--failures", *failures, result.shrunk);
@@ -95,7 +117,8 @@ struct JudgeCommand {
   }
 };
 
-const Registration judge_command("judge", "Test a solver's answers against the exact ones",
+const Registration judge_command("judge",
+                                 "Test a solver's or a verifier's answers against the exact ones",
                                  declare<JudgeCommand>);
 
 }  // namespace

@@ -1,0 +1,204 @@
+#include "hullproof/jobs/verifier_judge.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "hullproof/formats/names.hpp"
+#include "hullproof/jobs/steps.hpp"
+#include "hullproof/jobs/verify.hpp"
+#include "hullproof/run/input_error.hpp"
+#include "hullproof/solvers/claimed_input.hpp"
+#include "hullproof/solvers/competition_files.hpp"
+#include "hullproof/solvers/shell_command.hpp"
+
+namespace hullproof {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double usual_seconds = 60;
+
+std::string list_path(const std::string& folder) { return fs::path(folder) / "instances.csv"; }
+
+std::vector<ListedInstance> listed_in(const std::string& folder) {
+  InputFile file(list_path(folder));
+  return read_instance_list(file);
+}
+
+/// The competition's lists name the files as they are once unpacked.
+std::string instance_file(const std::string& folder, const std::string& listed) {
+  const std::string path = fs::absolute(fs::path(folder) / listed);
+  if (fs::exists(path)) return path;
+  if (fs::exists(path + ".gz")) return path + ".gz";
+  throw InputError(fmt::format("{}: {} does not exist", list_path(folder), printable(listed)));
+}
+
+std::optional<std::string> result_file(const std::string& folder, const std::string& name) {
+  for (const char* ending : {".result", ".txt"}) {
+    if (const fs::path path = fs::path(folder) / (name + ending); fs::exists(path)) return path;
+  }
+  return std::nullopt;
+}
+
+VerifierAnswer read_result(const std::string& path) try {
+  if (!fs::exists(path) || fs::is_empty(path))
+    return {VerifierAnswer::Verdict::broken, {}, "wrote no result"};
+  InputFile file(path);
+  return parse_result(file.text());
+} catch (const InputError& error) {
+  return {
+      VerifierAnswer::Verdict::broken, {}, std::string("its result is no text: ") + error.what()};
+}
+
+std::vector<VerifierAnswer> given_answers(const std::string& path,
+                                          const std::vector<ListedInstance>& instances) {
+  if (!fs::is_directory(path)) {
+    InputFile file(path);
+    return read_verdicts(file, instances);
+  }
+  std::vector<VerifierAnswer> answers;
+  bool any = false;
+  for (const ListedInstance& one : instances) {
+    const std::optional<std::string> file = result_file(path, one.name);
+    answers.push_back(file ? read_result(*file) : VerifierAnswer{});
+    any = any || file;
+  }
+  if (any) return answers;
+  throw InputError(fmt::format("{} holds no result, such as {}.result", printable(path),
+                               printable(instances[0].name)));
+}
+
+class VerifierProcess {
+ public:
+  VerifierProcess(const std::string& command, const Budget& budget)
+      : takes_all_(std::ranges::none_of(placeholders(),
+                                        [&](const std::string& own) { return has(command, own); })),
+        writes_file_(takes_all_ || has(command, "{result}")),
+        command_(
+            takes_all_ ? fmt::format("{} {}", command, fmt::join(placeholders(), " ")) : command,
+            placeholders(), budget) {}
+
+  VerifierAnswer answer(const std::string& network, const std::string& property,
+                        double seconds) const {
+    const std::string result = command_.scratch() / "result";
+    fs::remove(result);
+    // A verifier that keeps to its limit needs a moment more to start and to say so.
+    const auto [failure, too_slow] = command_.run(
+        {network, property, result, fmt::format("{}", seconds)}, seconds + std::min(seconds, 10.0));
+    if (too_slow) return {VerifierAnswer::Verdict::undecided, {}, failure.value()};
+    // Some verifiers tell their verdict by their exit status too.
+    VerifierAnswer found = read_result(writes_file_ ? result : command_.output().string());
+    if (failure && found.verdict == VerifierAnswer::Verdict::broken) found.remark = *failure;
+    return found;
+  }
+
+ private:
+  /// In the order in which the competition gives them to a tool's run_instance.sh.
+  static std::vector<std::string> placeholders() {
+    return {"{network}", "{property}", "{result}", "{seconds}"};
+  }
+  static bool has(const std::string& command, const std::string& placeholder) {
+    return command.find(placeholder) != std::string::npos;
+  }
+
+  bool takes_all_;
+  bool writes_file_;
+  ShellCommand command_;
+};
+
+/// What is wrong with the answer, or why that is not known. `budget` is for the true one.
+std::pair<Outcome, std::string> judge_answer(const VerifierAnswer& answer,
+                                             const SharedNetwork& stored, const std::string& path,
+                                             Precision precision, const Budget& budget) {
+  using enum VerifierAnswer::Verdict;
+  if (answer.verdict == undecided)
+    return {Outcome::undecided, answer.remark.empty() ? "gave no answer" : answer.remark};
+  if (answer.verdict == broken) return {Outcome::failed, answer.remark};
+  std::optional<std::string> flaw;
+  if (!answer.input.empty()) {
+    flaw =
+        flaw_of_counterexample(stored->graph, property_of(path, *stored), answer.input, precision);
+    if (!flaw) return {Outcome::met, ""};
+  }
+  std::optional<bool> holds;
+  try {
+    holds = run_job(VerifyJob{stored, path}, {budget}).holds;
+  } catch (const OutOfTime&) {
+    holds.reset();
+  }
+  if (flaw) {
+    return {Outcome::failed, fmt::format("said sat, {}but its counterexample {}",
+                                         holds == false ? "rightly, " : "", *flaw) +
+                                 (holds == true ? ", and the property holds" : "")};
+  }
+  if (!holds) return {Outcome::undecided, "the judge did not decide the instance in time"};
+  if (*holds == (answer.verdict == unsat)) return {Outcome::met, ""};
+  return {Outcome::failed, *holds ? "said sat, but the property holds"
+                                  : "said unsat, but there is a counterexample"};
+}
+
+}  // namespace
+
+bool holds_properties(const std::string& folder) {
+  std::error_code ignored;
+  if (!fs::is_regular_file(list_path(folder), ignored)) return false;
+  InputFile file(list_path(folder));
+  return lists_instances(file);
+}
+
+std::vector<std::string> files_read_by(const VerifierJudgeJob& job) {
+  std::vector<std::string> paths = {list_path(job.folder)};
+  for (const ListedInstance& one : listed_in(job.folder)) {
+    paths.push_back(instance_file(job.folder, one.network));
+    paths.push_back(instance_file(job.folder, one.property));
+    if (const auto file = job.answers ? result_file(*job.answers, one.name) : std::nullopt)
+      paths.push_back(*file);
+  }
+  return paths;
+}
+
+VerifierJudgeResult run_job(const VerifierJudgeJob& job, const Control& control) {
+  if (job.answers.has_value() == job.verifier.has_value())
+    throw InputError("give --answers RESULTS or --solver COMMAND");
+  Steps steps(control);
+  const std::vector<ListedInstance> instances = listed_in(job.folder);
+  VerifierJudgeResult result;
+  for (const ListedInstance& one : instances) {
+    // A fault in the last instance must not show only after hours.
+    property_of(instance_file(job.folder, one.property),
+                *Steps(Control{control.budget}).network(instance_file(job.folder, one.network)));
+    result.names.push_back(one.name);
+    result.expectations.push_back(
+        {printable(one.name), Outcome::undecided, "was not reached in time"});
+    control.budget.poll();
+  }
+  std::vector<VerifierAnswer> answers;
+  if (job.answers) answers = given_answers(*job.answers, instances);
+  const Budget budget = steps.search();
+  std::optional<VerifierProcess> process;
+  if (job.verifier) process.emplace(*job.verifier, budget);
+  try {
+    for (std::size_t k = 0; k < instances.size(); ++k) {
+      budget.poll();
+      budget.progress("judging " + instances[k].name);
+      const std::string network = instance_file(job.folder, instances[k].network);
+      const std::string property = instance_file(job.folder, instances[k].property);
+      const double seconds = instances[k].seconds.value_or(usual_seconds);
+      const VerifierAnswer answer =
+          process ? process->answer(network, property, job.verifier_seconds.value_or(seconds))
+                  : answers[k];
+      Budget own = budget;
+      own.limit_to(std::max(seconds, usual_seconds));
+      if (budget.deadline) own.deadline = std::min(own.deadline, budget.deadline);
+      std::tie(result.expectations[k].outcome, result.expectations[k].detail) =
+          judge_answer(answer, Steps(Control{own}).network(network), property, job.precision, own);
+    }
+  } catch (const OutOfTime&) {
+    steps.warn("stopped before the last instance");
+  }
+  return result;
+}
+
+}  // namespace hullproof
