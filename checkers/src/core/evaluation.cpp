@@ -20,6 +20,9 @@ struct Stage {
   std::vector<Integer> scales = {};
   Integer denominator = 1;
   std::size_t bits = 0;
+  std::size_t readers = 0;
+  /// Its one reader is a rectifier, so that negative values need never be stored.
+  bool only_rectified = false;
 };
 
 class Evaluation {
@@ -32,6 +35,7 @@ class Evaluation {
     for (std::size_t v = from_; v <= stretch.to; ++v) stages_.push_back({&stretch.graph[v]});
     if (last != nullptr) stages_.push_back({last});
     const std::size_t units = choose_units(whole);
+    if (!whole) find_only_rectified();
     // The block's points stay in the cache while the weights pass by.
     block_ = std::clamp<std::size_t>((1 << 17) / units, 1, 32);
     stages_[0].denominator = inputs.denominator();
@@ -50,7 +54,7 @@ class Evaluation {
     return {values, stages_[k].node->width, stages_[k].denominator};
   }
 
-  /// The values of each stage but the first.
+  /// The values of each stage but the first, and those that are `only_rectified`.
   std::vector<Block> run(std::span<const std::uint32_t> rows) const {
     std::vector<Block> values(size(), Block(rows.size()));
     for (std::size_t k = 1; k < size(); ++k) {
@@ -60,6 +64,10 @@ class Evaluation {
         continue;
       }
       const std::size_t source = *node.rectifies - from_;
+      if (stages_[source].only_rectified) {
+        values[k].swap(values[source]);
+        continue;
+      }
       for (std::size_t i = 0; i < rows.size(); ++i) {
         values[k][i] = source == 0 ? inputs_.entries(rows[i]) : values[source][i];
         std::erase_if(values[k][i], [](const auto& entry) { return entry.second < 0; });
@@ -87,7 +95,10 @@ class Evaluation {
       }
       for (const Operand& operand : node.operands) {
         std::vector<bool>& source = read[operand.node - from_];
-        if (operand.map->convolution()) source.assign(source.size(), true);
+        if (operand.map->convolution()) {
+          source.assign(source.size(), true);
+          count += source.size();
+        }
         if (operand.node == from_ || operand.map->convolution() || whole) continue;
         for (const std::uint32_t unit : stages_[k].units) {
           for (const auto& entry : operand.map->entries(unit)) source[entry.first] = true;
@@ -95,6 +106,19 @@ class Evaluation {
       }
     }
     return count;
+  }
+
+  void find_only_rectified() {
+    for (const Stage& stage : std::span(stages_).subspan(1)) {
+      if (stage.node->rectifies) ++stages_[*stage.node->rectifies - from_].readers;
+      for (const Operand& operand : stage.node->operands) ++stages_[operand.node - from_].readers;
+    }
+    for (const Stage& stage : std::span(stages_).subspan(1)) {
+      const std::optional<std::size_t>& source = stage.node->rectifies;
+      if (!source || *source == from_) continue;
+      Stage& before = stages_[*source - from_];
+      before.only_rectified = before.readers == 1 && !before.node->rectifies;
+    }
   }
 
   /// Sets the stage's numbers, and announces its work for `count` points.
@@ -136,41 +160,43 @@ class Evaluation {
 
   Block apply(const Stage& stage, const std::vector<Block>& values,
               std::span<const std::uint32_t> rows) const {
+    const std::vector<Operand>& operands = stage.node->operands;
+    // What each operand reads: a matrix of the block, or for a convolution each point written out.
+    std::vector<Matrix> hidden(operands.size());
+    std::vector<std::vector<std::vector<Integer>>> images(operands.size());
+    for (std::size_t m = 0; m < operands.size(); ++m) {
+      const std::size_t source = operands[m].node - from_;
+      const LinearMap& map = *operands[m].map;
+      if (!map.convolution() && source > 0) hidden[m] = matrix(source, values[source]);
+      for (std::size_t i = 0; map.convolution() && i < rows.size(); ++i) {
+        std::vector<Integer>& image = images[m].emplace_back(map.columns());
+        for (auto& [j, value] : source == 0 ? inputs_.entries(rows[i]) : values[source][i]) {
+          image[j] = value;
+        }
+      }
+    }
     Block sums(rows.size());
-    for (Entries& sum : sums) {
-      sum.reserve(stage.units.size());
-      for (std::size_t k = 0; k < stage.units.size(); ++k) {
-        sum.emplace_back(stage.units[k], stage.offsets[k]);
-      }
-    }
     Integer product;
-    for (std::size_t m = 0; m < stage.scales.size(); ++m) {
-      const std::size_t source = stage.node->operands[m].node - from_;
-      const LinearMap& map = *stage.node->operands[m].map;
-      const auto add = [&](std::size_t i, std::size_t k) {
-        mpz_addmul(sums[i][k].second.get_mpz_t(), product.get_mpz_t(), stage.scales[m].get_mpz_t());
-      };
-      if (map.convolution()) {
-        for (std::size_t i = 0; i < rows.size(); ++i) {
-          std::vector<Integer> image(map.columns());
-          for (auto& [j, value] : source == 0 ? inputs_.entries(rows[i]) : values[source][i]) {
-            image[j] = value;
+    Integer sum;
+    for (std::size_t k = 0; k < stage.units.size(); ++k) {
+      const std::uint32_t unit = stage.units[k];
+      for (std::size_t i = 0; i < rows.size(); ++i) {
+        sum = stage.offsets[k];
+        for (std::size_t m = 0; m < operands.size(); ++m) {
+          const LinearMap& map = *operands[m].map;
+          if (map.convolution()) {
+            map.kernel_product(product, unit, images[m][i]);
+          } else if (operands[m].node == from_) {
+            dot(product, map.weights(), unit, inputs_, rows[i]);
+          } else {
+            dot(product, map.weights(), unit, hidden[m], i);
           }
-          for (std::size_t k = 0; k < stage.units.size(); add(i, k++)) {
-            map.kernel_product(product, stage.units[k], image);
-          }
+          mpz_addmul(sum.get_mpz_t(), product.get_mpz_t(), stage.scales[m].get_mpz_t());
         }
-        continue;
-      }
-      const Matrix hidden = source == 0 ? Matrix() : matrix(source, values[source]);
-      for (std::size_t k = 0; k < stage.units.size(); ++k) {
-        for (std::size_t i = 0; i < rows.size(); add(i++, k)) {
-          dot(product, map.weights(), stage.units[k], source == 0 ? inputs_ : hidden,
-              source == 0 ? rows[i] : i);
-        }
+        if (sgn(sum) > 0 || (sgn(sum) < 0 && !stage.only_rectified))
+          sums[i].emplace_back(unit, sum);
       }
     }
-    for (Entries& sum : sums) std::erase_if(sum, [](const auto& e) { return e.second == 0; });
     return sums;
   }
 

@@ -55,7 +55,7 @@ std::string check_rounding(Facts& facts, const Json& value) {
           check_run(graph, model, evaluate_nodes(graph, points.coordinates, rows[k]), runs[k]);
     });
   });
-  const std::string statement =
+  std::string statement =
       words("At ",
             rows.size() == points.size() ? "all " + counted(rows.size(), "point") : name_rows(rows),
             ", every ", floats.name, " run stays within the listed bounds of the exact outputs.");
