@@ -117,6 +117,8 @@ def test_a_table_of_verdicts(hullproof, suite):
     line = "mine,./b/plain-sat-1.onnx,./b/plain-sat-1.vnnlib,0.1,unsat,2.5\n"
     found = judged(hullproof, suite, hullproof.write("results.csv", line), status=1)
     assert found["plain-sat-1"][0] == "wrong" and found["plain-unsat-1"][0] == "unanswered"
+    turned = hullproof.write("turned.csv", "sat;plain-sat-1.vnnlib;plain-sat-1.onnx\n")
+    assert judged(hullproof, suite, turned, status=3)["plain-sat-1"][0] == "right"
     for text, message in [
         (line * 2, "line 2: .* answered twice"),
         (line.replace("plain", "other"), "line 1: .* no instance"),

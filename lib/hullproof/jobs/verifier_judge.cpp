@@ -29,7 +29,7 @@ std::vector<ListedInstance> listed_in(const std::string& folder) {
 
 /// The competition's lists name the files as they are once unpacked.
 std::string instance_file(const std::string& folder, const std::string& listed) {
-  const std::string path = fs::absolute(fs::path(folder) / listed);
+  std::string path = fs::absolute(fs::path(folder) / listed);
   if (fs::exists(path)) return path;
   if (fs::exists(path + ".gz")) return path + ".gz";
   throw InputError(fmt::format("{}: {} does not exist", list_path(folder), printable(listed)));

@@ -108,7 +108,8 @@ std::vector<ShownInput> inputs_to_show(const Contents& contents) {
 
 /// Each coordinate against its index. Where they have room, each is scaled to it.
 std::string coordinates_svg(const ShownInput& one) {
-  const auto& [least, most] = one.allowed;
+  const Vector& least = one.allowed.least;
+  const Vector& most = one.allowed.most;
   const bool has_room = least != most;
   std::array<std::vector<Spot>, 2> spots;
   std::vector<Outline> moves;

@@ -6,7 +6,7 @@
 #include <charconv>
 #include <cmath>
 #include <map>
-#include <ranges>
+#include <sstream>
 
 #include "hullproof/formats/text.hpp"
 #include "hullproof/report/markup.hpp"
@@ -80,9 +80,9 @@ std::string panel(const ImageShape& shape, const Vector& values, const ValueRang
 
 ImageShape image_named(const std::string& text, std::size_t inputs) {
   std::vector<std::size_t> lengths;
-  const std::string plain = lower_case(text);
-  for (const auto part : std::views::split(plain, 'x')) {
-    const std::string_view digits = trimmed({part.begin(), part.end()});
+  std::istringstream parts(lower_case(text));
+  for (std::string part; std::getline(parts, part, 'x');) {
+    const std::string_view digits = trimmed(part);
     std::size_t& length = lengths.emplace_back();
     const auto [end, error] = std::from_chars(digits.begin(), digits.end(), length);
     if (error != std::errc() || end != digits.end() || length > inputs) length = 0;

@@ -54,7 +54,7 @@ ProofTree tree_at(const Contents& contents, const ProofPlace& place) {
 }
 
 std::string subject_of(const Contents& contents, const ProofPlace& place) {
-  const std::string statement =
+  std::string statement =
       fmt::format("statement {}", place.claim - &contents.document.at("claims").at(0) + 1);
   if (place.holder == place.claim) return statement;
   return fmt::format("{} in {}", contents.name_of(*place.holder), statement);

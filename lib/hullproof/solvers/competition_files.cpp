@@ -43,6 +43,11 @@ bool names_a_property(const std::string& field) {
   return lower_case(unpacked_name(field).extension().string()) == ".vnnlib";
 }
 
+bool names_a_network(const std::string& field) {
+  const std::string ending = lower_case(unpacked_name(field).extension().string());
+  return ending == ".onnx" || ending == ".nnet" || ending == ".json";
+}
+
 std::optional<VerifierAnswer::Verdict> verdict_named(std::string_view text) {
   using enum VerifierAnswer::Verdict;
   const std::string word = lower_case(text);
@@ -174,23 +179,23 @@ std::vector<VerifierAnswer> read_verdicts(InputFile& file,
     const auto property = std::ranges::find_if(fields, names_a_property);
     if (fields.empty() || (is_first && property == fields.end())) continue;
     is_first = false;
-    const auto verdict = std::find_if(property, fields.end(), [](const std::string& own) {
-      return verdict_named(own).has_value();
-    });
-    if (property == fields.begin() || verdict == fields.end())
+    const auto network = std::ranges::find_if(fields, names_a_network);
+    const auto verdict = std::ranges::find_if(
+        fields, [](const std::string& own) { return verdict_named(own).has_value(); });
+    if (property == fields.end() || network == fields.end() || verdict == fields.end())
       file.fail(line, "a line holds a network, a .vnnlib file, and sat, unsat, timeout or unknown");
     std::size_t k = 0;
     bool is_listed = false;
     for (; k < instances.size(); ++k) {
       if (!same_file(instances[k].property, *property) ||
-          !same_file(instances[k].network, *(property - 1))) {
+          !same_file(instances[k].network, *network)) {
         continue;
       }
       is_listed = true;
       if (!answered[k]) break;
     }
     if (k == instances.size()) {
-      file.fail(line, fmt::format("{} with {} is {}", shown(*(property - 1)), shown(*property),
+      file.fail(line, fmt::format("{} with {} is {}", shown(*network), shown(*property),
                                   is_listed ? "answered twice" : "no instance of the list"));
     }
     answered[k] = true;
