@@ -11,8 +11,8 @@
 #include <set>
 
 #include "hullproof/exact/enclosure.hpp"
-#include "hullproof/model/graph.hpp"
 #include "hullproof/run/parallel.hpp"
+#include "hullproof/separation/projection.hpp"
 
 namespace hullproof {
 namespace {
@@ -29,7 +29,7 @@ Unit lead_of(const Unit& own, const Unit& rival) {
   return lead;
 }
 
-/// The first layer's units on which an output depends, as a linear map.
+/// The first layer's units on which an output depends, before their rectifier.
 class FirstLayer {
  public:
   FirstLayer(const Network& network, const Rational& radius, Norm norm) {
@@ -43,45 +43,37 @@ class FirstLayer {
       }
       read = std::move(earlier);
     }
-    Layer layer{network.inputs(), {}, Activation::linear};
     for (const std::size_t u : read) {
-      columns_[u] = layer.units.size();
-      const Unit& unit = layer.units.emplace_back(network.layers[0].units[u]);
+      const Unit& unit = network.layers[0].units[u];
       Rational sum = 0;
       for (const Term& term : unit.terms) {
         sum += norm == Norm::max ? Rational(abs(term.weight)) : term.weight * term.weight;
       }
-      spreads_.emplace_back(radius *
-                            (norm == Norm::max ? sum : root_towards(Towards::above, sum, 12)));
+      units_[u] = {over_common_denominator(dense_weights(unit, network.inputs())), unit.bias,
+                   radius * (norm == Norm::max ? sum : root_towards(Towards::above, sum, 12))};
     }
-    graph_ = graph_of(std::span(&layer, 1));
   }
 
-  std::map<std::size_t, ValueRange> ranges_on(const Coordinates& rows, const Budget& budget) const {
-    const Coordinates levels = evaluate(graph_, rows, 1, budget);
+  std::map<std::size_t, ValueRange> ranges_on(const Coordinates& points, const Rows& rows) const {
     std::map<std::size_t, ValueRange> ranges;
-    const auto scan = [&](const auto& cells) {
-      for (const auto& [unit, column] : columns_) {
-        std::size_t least = column;
-        std::size_t most = column;
-        for (std::size_t at = column; at < cells.size(); at += columns_.size()) {
-          if (cells[at] < cells[least]) least = at;
-          if (cells[at] > cells[most]) most = at;
-        }
-        ranges[unit] = {
-            fraction(cell_integer(cells[least]), levels.denominator()) - spreads_[column],
-            fraction(cell_integer(cells[most]), levels.denominator()) + spreads_[column]};
-      }
-    };
-    std::visit(scan, levels.cells());
+    for (const auto& [u, unit] : units_) {
+      const auto [lowest, highest] = extent(points, rows, unit.weights.numerators);
+      const Integer denominator = unit.weights.denominator * points.denominator();
+      ranges[u] = {fraction(lowest, denominator) + unit.bias - unit.spread,
+                   fraction(highest, denominator) + unit.bias + unit.spread};
+    }
     return ranges;
   }
 
  private:
-  Graph graph_{1};
-  std::map<std::size_t, std::size_t> columns_;
-  /// How far the ball moves each unit.
-  Vector spreads_;
+  struct IntegerUnit {
+    ScaledVector weights;
+    Rational bias;
+    /// How far the ball moves it.
+    Rational spread;
+  };
+
+  std::map<std::size_t, IntegerUnit> units_;
 };
 
 /// Intervals on one hull, and the ends of the first layer's ranges that they need.
@@ -207,11 +199,11 @@ std::optional<std::string> tokens_through_layers(const Network& network, HullInt
 
 /// Without a hidden layer the rule is exact.
 std::optional<std::string> tokens_of_read_out(const std::vector<Unit>& leads,
-                                              const Coordinates& rows, const Rational& radius,
-                                              Norm norm, const Budget& budget) {
-  const Network network{{{rows.dimensions(), leads, Activation::linear}}};
+                                              const Coordinates& points, const Rows& rows,
+                                              const Rational& radius, Norm norm) {
+  const Network network{{{points.dimensions(), leads, Activation::linear}}};
   std::string text = "i1";
-  for (const auto& [k, range] : FirstLayer(network, radius, norm).ranges_on(rows, budget)) {
+  for (const auto& [k, range] : FirstLayer(network, radius, norm).ranges_on(points, rows)) {
     if (range.least <= 0) return std::nullopt;
     text += fmt::format(" c{}", k);
   }
@@ -235,11 +227,12 @@ std::vector<std::optional<std::string>> hull_tokens(const Network& network, cons
   std::vector<std::optional<std::string>> tokens(parts.size());
   parallel_for(parts.size(), [&](std::size_t k) {
     budget.poll();
-    const Coordinates rows = points.coordinates().select(parts[k].rows);
+    const Coordinates& x = points.coordinates();
+    const Rows& rows = parts[k].rows;
     const std::vector<Unit>& own = leads[parts[k].label];
     tokens[k] = network.layers.size() == 1
-                    ? tokens_of_read_out(own, rows, radius, norm, budget)
-                    : tokens_through_layers(network, {network, first.ranges_on(rows, budget)}, own,
+                    ? tokens_of_read_out(own, x, rows, radius, norm)
+                    : tokens_through_layers(network, {network, first.ranges_on(x, rows)}, own,
                                             rows.size() == 1 && norm == Norm::max);
   });
   return tokens;
