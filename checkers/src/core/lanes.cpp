@@ -1,5 +1,7 @@
 #include "lanes.hpp"
 
+#include <algorithm>
+
 #include "resources.hpp"
 
 #ifdef __x86_64__
@@ -78,6 +80,58 @@ struct Wide {
     for (std::size_t m = 0; m < 4; ++m) store(sums[j[m]], sum[m]);
   }
 }
+
+/// A tap is a column, and its place in each factor's filter. No column has two.
+[[gnu::target("avx2")]] void add_taps(
+    const std::vector<std::pair<Lanes<wide>, const std::int32_t*>>& factors, const Terms& taps,
+    Lanes<wide>* sums) {
+  for (std::size_t k = 0; k < taps.size(); k += 4) {
+    std::array<std::pair<std::uint32_t, std::int32_t>, 4> own = {};
+    std::array<Wide, 4> sum = {};
+#pragma GCC unroll 4
+    for (std::size_t m = 0; m < 4; ++m) {
+      own[m] = taps[std::min(k + m, taps.size() - 1)];
+      sum[m] = load(sums[own[m].first]);
+    }
+    for (const auto& [lanes, filter] : factors) {
+      const Wide factor = load(lanes);
+#pragma GCC unroll 4
+      for (std::size_t m = 0; m < 4; ++m) add_product(sum[m], factor, filter[own[m].second]);
+    }
+#pragma GCC unroll 4
+    for (std::size_t m = 0; m < 4; ++m) store(sums[own[m].first], sum[m]);
+  }
+}
+
+/// The channels of one group and position read the same columns, at the same places of their
+/// filters. Taking them together touches each sum once, and not once a channel.
+std::size_t convolve_wide(const GridOperand& a, const Convolution& shape,
+                          const std::vector<Lanes<wide>>& d, const Indices& rows,
+                          const Indices& columns, std::vector<Lanes<wide>>& sums) {
+  const std::size_t area = shape.output_area();
+  const std::size_t group = area * (shape.output_channels / shape.groups);
+  const std::size_t filter = shape.reads() * shape.taps();
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> sorted;
+  for (const std::uint32_t i : rows) sorted.emplace_back(i / group * area + i % area, i);
+  std::ranges::sort(sorted);
+  std::vector<std::uint8_t> wanted(sums.size());
+  for (const std::uint32_t j : columns) wanted[j] = 1;
+  std::vector<std::pair<Lanes<wide>, const std::int32_t*>> factors;
+  Terms taps;
+  for (std::size_t k = 0; k < sorted.size(); ++k) {
+    const auto [position, i] = sorted[k];
+    factors.emplace_back(d[i], &a.weights[i / area * filter]);
+    if (k + 1 < sorted.size() && sorted[k + 1].first == position) continue;
+    const std::size_t first = i / area * filter;
+    a.map->for_row(i, [&](std::size_t j, std::size_t place) {
+      if (wanted[j] != 0) taps.emplace_back(j, place - first);
+    });
+    add_taps(factors, taps, sums.data());
+    factors.clear();
+    taps.clear();
+  }
+  return rows.size() * filter;
+}
 #endif
 
 }  // namespace
@@ -100,6 +154,8 @@ std::size_t transposed_product(const GridOperand& a, const std::vector<Lanes<L>>
   if constexpr (L == wide) {
     if (__builtin_cpu_supports("avx2")) {
       add_terms = scatter_wide;
+      if (const auto& shape = a.map->convolution())
+        return convolve_wide(a, *shape, d, rows, columns, sums);
       if (!a.columns.empty()) {
         gather_wide(a, d, rows, columns, sums.data());
         return rows.size() * sums.size();

@@ -129,7 +129,7 @@ std::vector<BoxCases::Open> BoxCases::close(const Bounds& bounds,
   bound_inequalities(bounds, cases);
   std::vector<Open> open;
   // The program's cost grows with the cube of the unstable units, and passes that of a box here.
-  const std::size_t most_unstable = KNOB("LP", 24);
+  constexpr std::size_t most_unstable = 24;
   const std::size_t unstable = listing == nullptr ? most_unstable + 1 : bounds.unstable_units();
   bool is_set_up = false;
   for (const std::size_t k : cases) {
@@ -168,7 +168,7 @@ double BoxCases::narrow(Bounds& bounds, const Open& open, std::string& steps) {
     return volume;
   };
   // A step costs the checker a pass, so it must cut off a tenth of the box.
-  const double worthwhile = KNOB("NARROW", 0.9);
+  constexpr double worthwhile = 0.9;
   std::vector<Open> forms;
   for (std::size_t i = 0; i < open.weights.size(); ++i) {
     const Line& line = lines_[problem_.first(open.index) + i];

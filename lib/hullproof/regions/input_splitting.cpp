@@ -75,7 +75,8 @@ class InputSplitting::Worker {
     Part& part = stack.back();
     Bounds& bounds = part.bounds;
     std::string& steps = part.proof->steps;
-    // Stable units keep the wide bounds of larger boxes, and the charge grows with those.
+    // Stable units keep the wide bounds of larger boxes, and the charge grows with those. Once it
+    // is a hundredth of the bound, they are tightened at every sixth level.
     const bool all = part.is_stale && part.depth >= part.refreshed + 6;
     if (all) part.refreshed = part.depth;
     steps += all ? " u" : " t";
@@ -94,18 +95,7 @@ class InputSplitting::Worker {
     part.open.clear();
     for (const BoxCases::Open& one : open) part.open.push_back(one.index);
     part.bound = open[0].bound;
-    part.is_stale = open[0].bound > -KNOB("STALE", 100) * open[0].charge;
-    if (KNOB("STAT", 0) > 0) {
-      static size_t n, u, d;
-      ++n;
-      u += bounds.unstable_units();
-      d += part.depth;
-      if (n % 10000 == 0) {
-        fmt::print("n {} unstable {} depth {} bound {:.2g} ch {:.2g}\n", n, u / 1e4, d / 1e4,
-                   open[0].bound, open[0].charge);
-        u = d = 0;
-      }
-    }
+    part.is_stale = open[0].bound > -100 * open[0].charge;
     points_.push_back({open[0].input, open[0].index});
 
     // Halving does not help where the bound is as near 0 as rounding allows, or has no gap left.
@@ -115,8 +105,8 @@ class InputSplitting::Worker {
       stop = settle(problem_, widened(problem_, bounds), part.open, *part.proof, budget);
       return finish();
     }
-    if (open.size() == 1 && problem_.caution == 1 &&
-        cases_.narrow(bounds, open[0], steps) < KNOB("AGAIN", 0.7))
+    // A box that has lost three tenths of its volume is bounded again before it is halved.
+    if (open.size() == 1 && problem_.caution == 1 && cases_.narrow(bounds, open[0], steps) < 0.7)
       return;
     const Place place = {0, best_input(bounds, open)};
     steps += fmt::format(" h0:{}", place.unit);
@@ -134,21 +124,22 @@ class InputSplitting::Worker {
   }
 
   /// The gap that each unstable unit leaves in the open forms, shared among the inputs by how much
-  /// of the unit's range each one causes.
+  /// of the unit's range each one causes. An early unit widens the later ones too, so each layer
+  /// counts a fifth less than the one before. Without any gap the widest side wins.
   std::uint32_t best_input(const Bounds& bounds, std::span<const BoxCases::Open> open) {
     [[maybe_unused]] const Pack<double> least = cases_.pull_back(bounds, open);
     const auto weight = [&](std::size_t node, std::size_t unit) {
       const Pack<double> c = cases_.sweep.coefficients[node].at(unit);
       double sum = 0;
       for (std::size_t l = 0; l < std::min(open.size(), Pack<double>::lanes); ++l)
-        sum += c[l] < 0 ? -c[l] : KNOB("POS", 1) * c[l];
+        sum += std::abs(c[l]);
       return sum;
     };
     std::vector<double> widths;
     std::vector<double> scores;
     for (const std::uint32_t j : free_) {
       widths.push_back(bounds.upper[j] - bounds.lower[j]);
-      scores.push_back(widths.back() * (KNOB("FINAL", 0.0) * weight(0, j) + 1e-300));
+      scores.push_back(widths.back() * 1e-300);
     }
     for (std::size_t z = 1; z < problem_.top(); ++z) {
       const std::size_t source = problem_[z].source;
@@ -164,8 +155,7 @@ class InputSplitting::Worker {
         const double* slopes = &slopes_[slot_[k]];
         double range = 1e-300;
         for (std::size_t f = 0; f < free_.size(); ++f) range += slopes[f] * widths[f];
-        const double factor =
-            KNOB("PROTO", 0) > 0 ? 1 : gap * std::pow(KNOB("DECAY", 0.8), z / 2.0) / range;
+        const double factor = gap * std::pow(0.8, z / 2.0) / range;
         for (std::size_t f = 0; f < free_.size(); ++f) scores[f] += factor * slopes[f] * widths[f];
       }
     }

@@ -14,12 +14,6 @@
 #define HULLPROOF_ON_PACKS
 #endif
 
-#include <cstdlib>
-#define KNOB(name, value)                                              \
-  ([] {                                                                \
-    static const double v = getenv(name) ? atof(getenv(name)) : value; \
-    return v;                                                          \
-  }())
 namespace hullproof {
 
 /// For the body of a template's member, on whose definition GCC ignores that mark.

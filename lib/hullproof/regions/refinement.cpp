@@ -57,7 +57,8 @@ struct Refiner {
       parts.push_back({lemma.place.unit, {lemma.from_below ? 1.0F : -1.0F}, lemma.tree.get()});
       owners.push_back(&lemma);
     }
-    bound_parts(KNOB("MIDSTEPS", 12), 0.5F, splits > 0);
+    // A dozen long steps bring most of what tuning can gain. A child needs half, and shorter ones.
+    bound_parts(12, 0.5F, splits > 0);
     for (std::size_t round = 0; round < splits; ++round) {
       // A unit that has become stable needs no more, from either side.
       std::vector<bool> stable(lemmas.size() / 2);
@@ -75,7 +76,7 @@ struct Refiner {
     }
   }
 
-  void bound_children() { bound_parts(KNOB("SUBSTEPS", 6), KNOB("SUBRATE", 0.2), true); }
+  void bound_children() { bound_parts(6, 0.2F, true); }
 
   void bound_parts(std::size_t steps, float rate, bool may_split) {
     pack.load(owners[0]->place.node, parts);

@@ -102,7 +102,7 @@ class Decision {
     std::size_t free = 0;
     for (std::size_t j = 0; j < problem_.inputs(); ++j)
       free += problem_.least[j] < problem_.most[j] ? 1 : 0;
-    if (KNOB("SHARE", -1) >= 0) return KNOB("SHARE", -1);
+
     if (problem_.region.has_shape() || free == 0 || free > 24) return 0;
     return free <= 6 ? 0.95 : free <= 12 ? 0.6 : 0.1;
   }
@@ -117,10 +117,6 @@ class Decision {
       if (Stop stop = of_input ? by_input.advance(budget_) : by_unit.advance(budget_)) return stop;
       if (by_input.is_done() || by_unit.is_done()) break;
       if (is_for_fractions(by_input.work + by_unit.work)) return settle_in_fractions();
-      if (KNOB("WORK", 0) > 0 && by_input.work + by_unit.work > KNOB("WORK", 0)) {
-        fmt::print("P {:.4f} {:.4f} ", by_input.progress(), by_unit.progress());
-        return Unsettled{};
-      }
       budget_.progress(fmt::format("about {:.1f}% of the region is proved",
                                    100 * std::max(by_input.progress(), by_unit.progress())));
       // The attack gets half of the work at first, and a twentieth in a long search.
@@ -136,10 +132,6 @@ class Decision {
         budget_.poll();
       }
     }
-    if (KNOB("TRACE", 0) > 0)
-      fmt::print(stderr, "  work input {:.3g} unit {:.3g} attack {:.3g} by {}\n",
-                 1.0 * by_input.work, 1.0 * by_unit.work, 1.0 * attack.work,
-                 by_input.is_done() ? "input" : "unit");
     proof_.branches.push_back(std::move(by_input.is_done() ? by_input.proof : by_unit.proof));
     return std::nullopt;
   }

@@ -62,8 +62,7 @@ std::vector<std::vector<Candidate>> SubproblemPack::candidates(std::span<const s
                                            (bounds_.upper[t] - bounds_.lower[t]));
     const Pack<float>& c = tuner.sweep.coefficients[node].values[unit];
     for (const std::size_t l : lanes) {
-      const float score =
-          (c[l] < 0 ? -c[l] : c[l] * static_cast<float>(KNOB("POSB", 0.01))) * height;
+      const float score = (c[l] < 0 ? -c[l] : c[l] * 0.01F) * height;
       std::vector<Candidate>& own = best[l];
       if (!(score > own.back().score) || tuner.choices.side[k][l] != 0) continue;
       own.back() = {score, k, c[l], tuner.choices.slope[k][l]};
@@ -93,9 +92,8 @@ std::vector<Candidate> SubproblemPack::choose(std::span<const std::size_t> lanes
       if (side != 0) merit += tuner.pull_back(bounds_);
     }
     for (const std::size_t l : lanes) {
-      const float own = merit[l] + KNOB("PRIOR", 0) * all[l][m].score;
-      if (all[l][m].score == 0 || !(own > best[l])) continue;
-      best.set(l, own);
+      if (all[l][m].score == 0 || !(merit[l] > best[l])) continue;
+      best.set(l, merit[l]);
       chosen[l] = all[l][m];
     }
   }
@@ -122,11 +120,11 @@ void SubproblemPack::split(const Subproblem& part, const Candidate& choice,
   for (const float side : {-1.0F, 1.0F}) {
     Subproblem& child = children.emplace_back(part);
     child.proof = part.proof->add_branch();
-    // With this multiplier, a unit that had a line through its kink starts from that line.
+    // With this multiplier, a unit that had a line through its kink starts from that line. It ends
+    // near the size of the unit's coefficient, which so scales its steps.
     const float multiplier =
         std::max(choice.coefficient, 0.0F) * (side > 0 ? 1 - choice.slope : choice.slope);
-    child.splits.push_back({choice.index, side, multiplier,
-                            static_cast<float>(KNOB("BETA", 1.5)) * std::abs(choice.coefficient)});
+    child.splits.push_back({choice.index, side, multiplier, 1.5F * std::abs(choice.coefficient)});
   }
 }
 

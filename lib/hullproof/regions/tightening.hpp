@@ -25,7 +25,7 @@ Bounds first_bounds(const FloatProblem& problem, ProofNode& proof, const Budget&
 
 /// Whether the checker will find a bound positive too.
 inline bool closes(const FloatProblem& problem, double bound, double charge) {
-  return bound > KNOB("MARGIN", 1) * problem.caution * charge;
+  return bound > problem.caution * charge;
 }
 
 /// The values of a node that may have either sign, or with `all` that may be positive.

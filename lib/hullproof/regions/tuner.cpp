@@ -7,12 +7,13 @@
 namespace hullproof {
 namespace {
 
-inline float mean_memory() { return KNOB("B1", 0.7); }
+/// Adam's usual 0.9 reacts too slowly for an ascent of ten steps.
+constexpr float mean_memory = 0.7F;
 constexpr float square_memory = 0.99F;
 
 template <class Moments>
 Pack<float> adam(Moments& moments, const Pack<float>& gradient) {
-  moments.mean = moments.mean * mean_memory() + gradient * (1 - mean_memory());
+  moments.mean = moments.mean * mean_memory + gradient * (1 - mean_memory);
   moments.square = moments.square * square_memory + gradient * gradient * (1 - square_memory);
   return moments.mean * rough_inverse_root(moments.square + 1e-30F);
 }
@@ -125,9 +126,9 @@ Pack<float> Tuner::ascend(const Bounds& bounds, std::size_t steps, float rate, f
     sweep.push_forward(bounds);
     // Adam's correction of its first moments, and a rate that falls to a tenth.
     const auto n = static_cast<float>(count);
-    const float now =
-        rate * std::sqrt(1 - std::pow(square_memory, n)) / (1 - std::pow(mean_memory(), n)) *
-        std::pow(static_cast<float>(KNOB("FALL", 0.1)), (n - 1) / static_cast<float>(steps));
+    const float now = rate * std::sqrt(1 - std::pow(square_memory, n)) /
+                      (1 - std::pow(mean_memory, n)) *
+                      std::pow(0.1F, (n - 1) / static_cast<float>(steps));
     step(bounds, now);
     if (forms.weights.size() > 1) step_weights(now);
   }

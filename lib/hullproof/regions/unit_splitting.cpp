@@ -36,8 +36,8 @@ class UnitSplitting::Worker {
     pack_.load(problem_.top(), parts);
     // A child starts from its parent's optimum, and needs fewer and shorter steps.
     const bool at_root = !parts[0].slopes;
-    const Pack<float> bound = pack_.tuner.ascend(bounds_, at_root ? 50 : KNOB("STEPS", 10),
-                                                 at_root ? 0.3F : KNOB("RATE", 0.15), 0, budget);
+    const Pack<float> bound =
+        pack_.tuner.ascend(bounds_, at_root ? 50 : 10, at_root ? 0.3F : 0.15F, 0, budget);
     for (std::size_t l = 0; l < parts.size(); ++l) parts[l].bound = bound[l];
     const std::vector<std::size_t> open = close();
     if (!open.empty()) branch(open, budget);
@@ -81,7 +81,8 @@ class UnitSplitting::Worker {
   }
 
   void branch(std::span<const std::size_t> open, const Budget& budget) {
-    const std::vector<Candidate> chosen = pack_.choose(open, KNOB("CANDS", 3));
+    // Trying more than three units costs more than the smaller tree saves.
+    const std::vector<Candidate> chosen = pack_.choose(open, 3);
     keep_lead(open[0]);
     for (const std::size_t l : open) {
       Subproblem& part = parts[l];
@@ -137,22 +138,20 @@ void UnitSplitting::plant_roots() {
   proved_ = 0;
 }
 
-/// Starts again on tighter bounds. Each refinement costs four times the last, and waits until the
-/// subproblems have had as much work as that; the first that gains little is the last.
+/// Starts again on tighter bounds. Each refinement costs about four times the last. The next waits
+/// until the subproblems have had as much work as this one, or six times that if it has closed
+/// under an eighth of the gap. If even splits close under a twentieth, as in wide convolutional
+/// layers, there is no next.
 void UnitSplitting::refine(const Budget& budget) {
   const double before = total_gap(problem_, bounds_);
   stem_->branches.clear();
   const std::size_t cost = refine_bounds(problem_, bounds_, listing_, splits_, stem_, budget);
   work += cost;
   plant_roots();
-  if (KNOB("TRACE", 0) > 0)
-    fmt::print(stderr, "  refined {} gap {:.4g} -> {:.4g} listed {} cost {:.2g} at {:.1f}\n",
-               splits_, before, total_gap(problem_, bounds_), listing_.places.size(), 1.0 * cost,
-               clock() / 1e6);
-  splits_ = std::max<std::size_t>(4 * splits_, KNOB("FIRST", 4));
-  refine_at_ = total_gap(problem_, bounds_) < KNOB("GAIN", 0.88) * before
-                   ? std::optional(work + cost)
-                   : std::nullopt;
+  const double left = total_gap(problem_, bounds_) / before;
+  refine_at_ = work + cost * (left < 0.88 ? 1 : 6);
+  if (splits_ > 0 && !(left < 0.95)) refine_at_.reset();
+  splits_ = std::max<std::size_t>(4 * splits_, 4);
 }
 
 Stop UnitSplitting::advance(const Budget& budget) {
@@ -184,10 +183,6 @@ Stop UnitSplitting::advance(const Budget& budget) {
   // Most proofs end within a few rounds. One layer on a box has exact bounds already.
   if (++rounds_ == 4 && problem_.rectified().size() + (problem_.region.has_shape() ? 1 : 0) > 1)
     refine_at_ = work;
-  if (KNOB("TRACE", 0) > 1 && (rounds_ & (rounds_ - 1)) == 0 && !parts_.empty())
-    fmt::print(stderr, "  round {} parts {} listed {} worst {} proved {}\n", rounds_, parts_.size(),
-               listing_.places.size(), std::ranges::min(parts_, {}, &Subproblem::bound).bound,
-               proved_);
   return std::nullopt;
 }
 
