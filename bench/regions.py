@@ -105,10 +105,18 @@ def _row(name: str, pattern: str, peer: Nnenum | None, folder: Path) -> list[str
 
 def _robust(folder: Path) -> list[str]:
     certificate, limit = folder / "certificate.json", 300
-    arguments = [REAL_DATA / "exports" / "fashion-mlp.onnx", *fashion("t10k"), "--divide", "255"]
+    arguments = [
+        str(REAL_DATA / "exports" / "fashion-mlp.onnx"),
+        *fashion("t10k"),
+        "--divide",
+        "255",
+    ]
     options = ["--eps", "2/255", "--range", "0,1", "--time-limit", str(limit), "--json"]
-    command = [BIN / "hullproof", "robust", *arguments, *options, "-o", certificate]
-    cost = run(command, 2 * limit, repeat=False)
+    cost = run(
+        [BIN / "hullproof", "robust", *arguments, *options, "-o", certificate],
+        2 * limit,
+        repeat=False,
+    )
     answer, _ = json.JSONDecoder().raw_decode(cost.output[cost.output.index("{") :])
     counts = {key: answer[key] for key in ("robust", "broken", "misclassified", "undecided")}
     print(counts, file=sys.stderr)

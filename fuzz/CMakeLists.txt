@@ -10,11 +10,12 @@ add_subdirectory(.. hullproof EXCLUDE_FROM_ALL)
 
 # The searches would take many minutes to compile this way, and no parser calls them.
 get_target_property(sources hullproof SOURCES)
-list(FILTER sources INCLUDE REGEX "/(run|model|rounding|formats)/|\
-/(number|numeral|enclosure|precision|certificate|encoding|decoding|network_file|answer_text)\\.cpp")
+list(FILTER sources INCLUDE REGEX "/(run|model|rounding|formats|onnx)/|\
+/(number|numeral|enclosure|precision|wording|certificate|encoding|decoding|network_file|\
+float_claims|answer_text|competition_files)\\.cpp")
 set_target_properties(hullproof PROPERTIES SOURCES "${sources}")
 
-foreach(harness answers certificate network points)
+foreach(harness answers certificate network points property)
   add_executable(fuzz-${harness} ${harness}.cpp)
   target_link_libraries(fuzz-${harness} PRIVATE hullproof::hullproof)
 endforeach()

@@ -39,6 +39,11 @@ def network() -> Iterator[bytes]:
     yield from files("cases/*/*.json")
 
 
+def properties() -> Iterator[bytes]:
+    tests = import_module("test_vnnlib")
+    yield from (text.encode() for text, _ in tests.READINGS)
+
+
 def answers() -> Iterator[bytes]:
     yield b"# note\na separable 1 -2.5e3 1/3\nb.csv,overlapping\nc undecided\n"
 
@@ -47,5 +52,6 @@ if __name__ == "__main__":
     harness, folder = sys.argv[1], Path(sys.argv[2])
     folder.mkdir(parents=True, exist_ok=True)
     sources = {each.__name__: each for each in (certificate, points, network, answers)}
+    sources["property"] = properties
     for number, seed in enumerate(sources[harness]()):
         (folder / f"seed-{number}").write_bytes(seed)

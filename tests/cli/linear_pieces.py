@@ -50,7 +50,9 @@ def clip(polygon, form):
         if s <= 0:
             kept.append(p)
         if s * t < 0:
-            kept.append(tuple(a + Fraction(s) / (s - t) * (b - a) for a, b in zip(p, q, strict=True)))
+            kept.append(
+                tuple(a + Fraction(s) / (s - t) * (b - a) for a, b in zip(p, q, strict=True))
+            )
     return kept
 
 

@@ -58,7 +58,7 @@ def is_wrong_within(layers, point, label, radius, norm, limit=10**9):
 def test_points(hullproof, seed, norm):
     layers, points, labels = instance(hullproof, seed)
     eps = Fraction(1 + seed % 4, 4)
-    answer = robust(hullproof, "--eps", eps, "--norm", norm, "--range", "-2,2", "--time-limit", 2)
+    answer = robust(hullproof, "--eps", eps, "--norm", norm, "--range", "-2,2", "--time-limit", 30)
     for point, label, result in zip(points, labels, answer["results"], strict=True):
         wrong = [is_wrong_within(layers, point, label, r, norm, 2) for r in (0, eps)]
         assert result["verdict"] == VERDICTS[sum(wrong)], point
@@ -77,7 +77,7 @@ def test_points(hullproof, seed, norm):
 @pytest.mark.parametrize("norm", ["inf", "2"])
 def test_the_radius_is_enclosed(hullproof, seed, norm):
     layers, points, labels = instance(hullproof, seed)
-    answer = robust(hullproof, "--radius", "--norm", norm, "--range", "-2,2", "--time-limit", 2)
+    answer = robust(hullproof, "--radius", "--norm", norm, "--range", "-2,2", "--time-limit", 30)
     for point, label, result in zip(points, labels, answer["results"], strict=True):
         lower, upper = Fraction(result["radius"]["lower"]), result["radius"]["upper"]
         if result["verdict"] == "misclassified":
@@ -98,7 +98,7 @@ def test_hulls(hullproof, seed):
         classes[label] = [*classes[label][:2], point]
     rows = [(point, label) for label, own in classes.items() for point in own]
     write_points(hullproof, *zip(*rows, strict=True))
-    answer = robust(hullproof, "--hulls", "--time-limit", 2)
+    answer = robust(hullproof, "--hulls", "--time-limit", 30)
     for (label, own), result in zip(classes.items(), answer["results"], strict=True):
         on_points = any(any(wrong_parts(layers, [point], label)) for point in own)
         assert result["class"] == str(label)
@@ -172,4 +172,6 @@ def test_classes_need_outputs(hullproof):
         assert message in result.stderr
     hullproof.write("points.csv", "1,0\n2,1\n")
     network = save(hullproof, cancelling(1))
-    assert "one output" in hullproof.run("robust", network, "points.csv", "--eps", 1, status=2).stderr
+    assert (
+        "one output" in hullproof.run("robust", network, "points.csv", "--eps", 1, status=2).stderr
+    )

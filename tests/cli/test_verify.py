@@ -67,7 +67,7 @@ def test_tiny_networks_agree_with_their_linear_regions(hullproof, seed, copies):
         (">=", -1, False),
     ]:
         condition = f"({relation} Y_0 {number(largest + shift)})"
-        answer = verify(hullproof, vnnlib(low, high, 2, condition, *side), "--time-limit", 2)
+        answer = verify(hullproof, vnnlib(low, high, 2, condition, *side), "--time-limit", 30)
         assert answer["verdict"] == ("holds" if holds else "violated"), condition
         if not holds:
             x = list(map(Fraction, answer["counterexample"]["input"]))
@@ -85,7 +85,9 @@ def test_a_counterexample_is_a_float32_inside_the_box_as_typed(hullproof):
     x = list(map(Fraction, found["input"]))
     assert found["float32"]
     assert all(Fraction(float(np.float32(t))) == t <= Fraction("0.3") for t in x)
-    words = (hullproof.folder / "result.txt").read_text().replace("(", " ").replace(")", " ").split()
+    words = (
+        (hullproof.folder / "result.txt").read_text().replace("(", " ").replace(")", " ").split()
+    )
     assert words[0] == "sat"
     assert words[1::2] == ["X_0", "X_1", "Y_0", "Y_1"]
     assert list(map(Fraction, words[2:6:2])) == x

@@ -13,28 +13,26 @@ SECOND = """(vnnlib-version <2.0>)
   (declare-output Y float32 [1, 2]))
 (assert (and (>= X[0, 0] -1.0) (<= X[0,0] 1.0) (>= X[0,1] 0.0) (<= X[0,1] 1.0)))
 """
+READINGS = [
+    (HEAD + BOX + "(assert (>= Y_0 2.0000000000000000000001))", "holds"),
+    (HEAD + BOX + "(assert (>= Y_0 0.2e1)) ; met at a corner\n(check-sat)", "violated"),
+    (HEAD + BOX + "(assert (> (- Y_0 X_1) (* 1 Y_1)))", "holds"),
+    (HEAD + BOX + "(assert (< (+ Y_0 (* X_0 (- 1))) 0))", "holds"),
+    (HEAD + BOX + "(assert (not (<= Y_0 (* 2 Y_1))))", "holds"),
+    (HEAD + BOX + "(assert (= Y_0 (/ 1 3)))", "violated"),
+    (HEAD + BOX + "(assert (distinct Y_1 1))", "holds"),
+    (HEAD + BOX + "(assert (or (and (<= X_0 0) (> Y_0 2)) (and (>= X_0 0) (< Y_0 0))))", "holds"),
+    (HEAD + BOX + "(assert (or (and (<= X_0 0) (> Y_0 2)) (<= Y_0 0)))", "violated"),
+    (HEAD + BOX + "(assert (<= (+ X_0 X_1) 1))(assert (> X_0 0))(assert (> Y_0 1))", "holds"),
+    (HEAD + BOX + "(assert (< X_1 1))(assert (>= Y_0 2))", "holds"),
+    ("\ufeff" + (HEAD + BOX + "(assert (> Y_0 2))").replace("\n", "\r\n\r\n\t"), "holds"),
+    ((HEAD + BOX + "(assert (> Y_0 2))").lower(), "holds"),
+    (SECOND + "(assert (> Y[0,0] 2.0))", "holds"),
+    (SECOND + "(assert (>= Y[0,0] Y[0,1]))", "violated"),
+]
 
 
-@pytest.mark.parametrize(
-    ("text", "verdict"),
-    [
-        (HEAD + BOX + "(assert (>= Y_0 2.0000000000000000000001))", "holds"),
-        (HEAD + BOX + "(assert (>= Y_0 0.2e1)) ; met at a corner\n(check-sat)", "violated"),
-        (HEAD + BOX + "(assert (> (- Y_0 X_1) (* 1 Y_1)))", "holds"),
-        (HEAD + BOX + "(assert (< (+ Y_0 (* X_0 (- 1))) 0))", "holds"),
-        (HEAD + BOX + "(assert (not (<= Y_0 (* 2 Y_1))))", "holds"),
-        (HEAD + BOX + "(assert (= Y_0 (/ 1 3)))", "violated"),
-        (HEAD + BOX + "(assert (distinct Y_1 1))", "holds"),
-        (HEAD + BOX + "(assert (or (and (<= X_0 0) (> Y_0 2)) (and (>= X_0 0) (< Y_0 0))))", "holds"),
-        (HEAD + BOX + "(assert (or (and (<= X_0 0) (> Y_0 2)) (<= Y_0 0)))", "violated"),
-        (HEAD + BOX + "(assert (<= (+ X_0 X_1) 1))(assert (> X_0 0))(assert (> Y_0 1))", "holds"),
-        (HEAD + BOX + "(assert (< X_1 1))(assert (>= Y_0 2))", "holds"),
-        ("\ufeff" + (HEAD + BOX + "(assert (> Y_0 2))").replace("\n", "\r\n\r\n\t"), "holds"),
-        ((HEAD + BOX + "(assert (> Y_0 2))").lower(), "holds"),
-        (SECOND + "(assert (> Y[0,0] 2.0))", "holds"),
-        (SECOND + "(assert (>= Y[0,0] Y[0,1]))", "violated"),
-    ],
-)
+@pytest.mark.parametrize(("text", "verdict"), READINGS)
 def test_readings(hullproof, text, verdict):
     absolute(hullproof)
     assert verify(hullproof, text)["verdict"] == verdict
@@ -52,7 +50,7 @@ def test_gzip(hullproof):
     [
         (HEAD + BOX + "(assert (>= (* X_0 Y_0) 1))", "line 9: a product of two variables"),
         (HEAD + BOX + "(assert (>= (/ 1 Y_0) 1))", "line 9: a division by a variable"),
-        (HEAD + BOX + "(assert (>= (exp Y_0) 1))", "line 9: 'exp' starts no linear term"),
+        (HEAD + BOX + "(assert (>= (exp Y_0) 1))", 'line 9: "exp" starts no linear term'),
         (HEAD + BOX + "(assert (>= Y_0 1)", "line 9"),
         (HEAD + BOX + "(assert (>= Y_0 1)))", "line 9"),
         (HEAD + BOX + "(assert (>= Y_2 1))", "line 9"),

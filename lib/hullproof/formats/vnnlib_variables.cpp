@@ -46,7 +46,7 @@ void VnnlibVariables::declare_scalar(const Expression& command) {
   const std::vector<Expression>& items = command.items;
   if (items.size() < 3 || items[1].is_list() || tensors_[0])
     file_.fail(command.line, "a declaration is written (declare-const X_0 Real)");
-  if (items.back().word != "Real")
+  if (items.back().word != "Real" && items.back().word != "real")
     file_.fail(command.line, fmt::format("{} is not of the type Real", shown(items[1].word)));
   const std::string_view name = items[1].word;
   const std::size_t side = name.starts_with("X_") || name.starts_with("x_") ? 0 : 1;
@@ -92,8 +92,8 @@ void VnnlibVariables::declare_tensor(const Expression& declaration, std::size_t 
 void VnnlibVariables::require_complete(std::size_t line) const {
   for (const std::size_t side : {0, 1}) {
     if (tensors_[side] || declared_[side].size() == sizes_[side]) continue;
-    file_.fail(line, fmt::format("{} {} are declared, which does not match the network: it has {}",
-                                 declared_[side].size(), side_names[side], sizes_[side]));
+    file_.fail(line, fmt::format("the declarations do not match the network: it has {} {}, not {}",
+                                 sizes_[side], side_names[side], declared_[side].size()));
   }
 }
 

@@ -37,8 +37,9 @@ void require_fit(const Property& property, std::size_t inputs, std::size_t outpu
 bool restate_threshold(Inequality& own, std::optional<std::vector<Term>> balance) {
   const Rational weight = own.outputs[0].weight;
   const Rational threshold = -own.bias / weight;
-  if (threshold <= 0 || threshold >= 1) {
-    own = {{}, {}, (threshold <= 0) == (weight > 0) ? 1 : -1};
+  if (const bool is_low = sgn(threshold) <= 0; is_low || threshold >= 1) {
+    const bool is_false = is_low == (weight > 0);
+    own = Inequality{.bias = is_false ? 1 : -1};
     return true;
   }
   if (!balance || 2 * threshold != 1) return false;

@@ -126,7 +126,7 @@ class RobustRun {
     std::vector<RobustFinding> result;
     for (const Neighbourhood& one : all_) {
       RobustFinding& own = result.emplace_back();
- own.rows = one.rows();
+      own.rows = one.rows();
       if (one.safe) own.safe_within = one.safe->first;
       if (one.broken) {
         own.broken_within = broken_within(one);
@@ -182,8 +182,9 @@ std::vector<Expectation> expectations_of(const RobustJob& job, const RobustResul
   const std::size_t undecided = result.count(Robustness::undecided);
   std::vector<Expectation> expectations = {completion("robust", is_whole && undecided == 0)};
   if (is_whole && undecided > 0)
-    expectations[0].detail =
-        "some lead by less than the bound on a float run's errors, or than rounding can tell";
+    expectations[0].detail = job.precision
+                                 ? "some lead by less than the bound on a float run's errors"
+                                 : "some balls are within rounding of touching another class";
   if (!job.expect_robust) return expectations;
   const std::size_t wrong = result.findings.size() - result.count(Robustness::robust) - undecided;
   expectations.push_back(

@@ -9,7 +9,7 @@
 
 namespace hullproof {
 
-/// No input meets a case (docs/certificate.md).
+/// No input meets a case (docs/region-proofs.md).
 struct RegionProof {
   /// The binary places of the checker's grid, which may be up to 8 fewer; nothing for fractions.
   std::optional<int> grid;
@@ -28,8 +28,9 @@ struct Witness {
 };
 
 struct Unsettled {
-  /// True if the property holds wherever it was decided, but somewhere by less than the rounding
-  /// errors that a float run may have, and no run was found that breaks it. False if time ran out.
+  /// False if time ran out. True if more would not help: somewhere the property holds by less than
+  /// the errors that a float run may have, and no run was found that breaks it; or a Euclidean ball
+  /// is within rounding of touching a case.
   bool within_rounding = false;
 };
 

@@ -1,4 +1,4 @@
-// A proof about a region while it grows, and its text (docs/certificate.md).
+// A proof about a region while it grows, and its text (docs/region-proofs.md).
 #pragma once
 
 #include <cstdint>

@@ -161,7 +161,13 @@ RegionOutcome RegionSearch::decide(const Region& region, const std::vector<Case>
                                    const Budget& budget, Caution caution) const {
   FloatProblem problem(graph_, nodes_, region, cases, precision_,
                        caution == Caution::usual ? 1 : 32);
-  return Decision(problem, budget).run(caution == Caution::exact, true);
+  RegionOutcome outcome = Decision(problem, budget).run(caution == Caution::exact, true);
+  const auto* unsettled = std::get_if<Unsettled>(&outcome);
+  if (!precision_ || unsettled == nullptr || !unsettled->within_rounding) return outcome;
+  // The search has ended at one such place, and another may hold a real counterexample.
+  FloatProblem real(graph_, nodes_, region, cases, std::nullopt, problem.caution);
+  RegionOutcome other = Decision(real, budget).run(caution == Caution::exact, true);
+  return std::holds_alternative<Witness>(other) ? other : outcome;
 }
 
 RegionOutcome RegionSearch::decide_quickly(const Region& region, const std::vector<Case>& cases,

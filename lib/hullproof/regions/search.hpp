@@ -25,8 +25,8 @@ class RegionSearch {
   std::optional<Precision> precision() const { return precision_; }
 
   /// It may be called from several threads. The outcome does not depend on their number. In real
-  /// arithmetic it is Unsettled only when the budget ends, or where a Euclidean ball touches a case
-  /// at an irrational point.
+  /// arithmetic it is Unsettled only when the budget ends, or where a Euclidean ball is within
+  /// rounding of touching a case.
   RegionOutcome decide(const Region& region, const std::vector<Case>& cases,
                        const Budget& budget = {}, Caution caution = Caution::usual) const;
   /// The first steps of `decide` alone: bounds without any split, and one attack.

@@ -9,7 +9,7 @@
 namespace hullproof {
 namespace {
 
-/// Cutting planes close in on a ball without end where it touches a case at an irrational point.
+/// Cutting planes close in on a ball without end where it only touches a case.
 constexpr std::size_t max_cuts = 400;
 
 std::vector<double> proposed(const Vector& values) {
@@ -35,6 +35,10 @@ struct Settler {
         if (auto found = witness_near(problem, quick.input(), quick.hull_weights())) return *found;
         const std::optional<Place> unit = quick.worst_unit();
         const std::vector<double> offset = quick.offset();
+        if (!unit && leaves_ball({offset.begin(), offset.end()}, 0.99)) {
+          if (auto found = witness_in_fractions(problem, quick.input(), quick.hull_weights()))
+            return *found;
+        }
         // A few cuts serve all the branches below; more only where no split is left.
         if ((!unit || cuts.size() < inherited + 4) && cut({offset.begin(), offset.end()}, 1 + 1e-7))
           continue;
@@ -48,8 +52,11 @@ struct Settler {
       const std::vector<double> input = proposed(exact.input());
       const std::vector<double> weights = proposed(exact.hull_weights());
       if (auto found = witness_near(problem, input, weights)) return *found;
+      if (leaves_ball(exact.offset(), 1)) {
+        if (auto found = witness_in_fractions(problem, input, weights)) return *found;
+      }
       if (cut(exact.offset(), 1)) continue;
-      if (leaves_ball(exact.offset(), 1)) return Unsettled{};
+      if (leaves_ball(exact.offset(), 1)) return Unsettled{true};
       if (auto found = witness_at(problem, exact.input(), exact.hull_weights())) return *found;
       return give_up(input, weights);
     }

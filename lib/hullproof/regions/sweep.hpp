@@ -37,7 +37,7 @@ struct Choices {
   }
 };
 
-/// As in docs/certificate.md.
+/// As in docs/region-proofs.md.
 constexpr int slope_steps = 64;
 inline double default_slope(double chord) { return std::min(std::max(16 * chord - 7.5, 0.0), 1.0); }
 
