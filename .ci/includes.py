@@ -20,6 +20,7 @@ LAYERS = [
     "decomposition",
     "cascade",
     "distance",
+    "wide",
     "constructions",
     "audit",
     "regions",

@@ -72,6 +72,8 @@ std::string check_claim(Facts& facts, const Json& claim, std::size_t index) {
       {"lipschitz", {check_lipschitz, 1}},
       {"norm", {check_norm, 2}},
       {"stretch", {check_stretch, 2}},
+      {"class_distance", {check_class_distance, 2}},
+      {"change", {check_change, 2}},
       {"region", {check_region, 2}},
       {"counterexample", {check_counterexample, 2}},
       {"robust", {check_robust, 2}},
@@ -85,6 +87,13 @@ std::string check_claim(Facts& facts, const Json& claim, std::size_t index) {
   const Rule& rule = kinds.at(kind);
   require(rule.since_version <= facts.version, "claim ", index, " is of a later version");
   return within(words("claim ", index, " (", kind, ")"), [&] { return rule.check(facts, claim); });
+}
+
+/// Only so that the normals at one depth can share a pass through the network.
+void note_normal(Facts& facts, const Json& claim) {
+  if (!claim.contains("depth") || !claim["depth"].is_number_unsigned()) return;
+  if (!claim.contains("weights") || !claim["weights"].is_string()) return;
+  facts.normals[claim["depth"]].texts.insert(claim["weights"].get_ref<const std::string&>());
 }
 
 std::vector<std::string> proved_statements(const Json& document, unsigned threads) {
@@ -125,6 +134,7 @@ std::vector<std::string> proved_statements(const Json& document, unsigned thread
   if (fields.has("reading")) {
     statements.push_back(within("reading", [&] { return describe_reading(fields.at("reading")); }));
   }
+  for (const Json& claim : claims) note_normal(facts, claim);
   for (std::size_t k = 0; k < claims.size(); ++k) {
     statements.push_back(check_claim(facts, claims[k], k));
   }

@@ -15,6 +15,7 @@ struct AuditCommand {
   DataOptions data;
   std::optional<std::string> max_lipschitz;
   std::vector<std::string> expect;
+  std::optional<std::string> tolerance;
   Run run;
 
   void declare(Command& command) {
@@ -26,6 +27,8 @@ struct AuditCommand {
                    "Exit with 0 if L is proved to bound the constant, 1 if it is refuted, else 3");
     command.option("--expect orthogonal|injective", expect,
                    "The same for a property of every layer before the read-out");
+    command.option("--tolerance T", tolerance,
+                   "With --expect orthogonal, allow each layer |W W^T - I|^2 up to T");
     run.declare_junit(command);
     run.declare(command);
   }
@@ -40,6 +43,9 @@ struct AuditCommand {
       }
       (name == "orthogonal" ? job.expect_orthogonal : job.expect_injective) = true;
     }
+    if (tolerance && !job.expect_orthogonal)
+      throw InputError("--tolerance needs --expect orthogonal");
+    if (tolerance) job.tolerance = require_number(*tolerance, "--tolerance");
     return job;
   }
 

@@ -6,9 +6,12 @@
 #include "distance_text.hpp"
 #include "evidence_text.hpp"
 #include "export_option.hpp"
+#include "hullproof/exact/numeral.hpp"
 #include "hullproof/exact/wording.hpp"
 #include "hullproof/formats/names.hpp"
+#include "hullproof/run/input_error.hpp"
 #include "structure_text.hpp"
+#include "wide_text.hpp"
 
 namespace hullproof::cli {
 namespace {
@@ -43,10 +46,22 @@ void describe_proof(const Points& points, const Proof& proof, Answer& answer) {
   if (proof.verdict != Proof::Verdict::not_disjoint) answer.line(conclusion(points, proof));
 }
 
-void describe_hulls(const HullCount& hulls, Answer& answer) {
+void describe_refuted(const Rational& radius, Answer& answer) {
+  answer.fields.update({{"verdict", "hypothesis-fails"},
+                        {"theorem", nullptr},
+                        {"hidden_units", nullptr},
+                        {"radius", nullptr}});
+  answer.line(fmt::format("hypothesis-fails: no classifier is right within {} of every point",
+                          decimal_or_fraction(radius)));
+}
+
+void describe_hulls(const HullCount& hulls, const std::optional<Rational>& radius, Answer& answer) {
   answer.fields["hulls"] = {{"parts", hulls.parts}, {"proved", hulls.proved}};
+  if (radius) answer.fields["radius"] = nullptr;
   if (hulls.proved < hulls.parts) return;
-  answer.line(fmt::format("on the whole hull of each of {} parts, its class has the largest output",
+  if (radius) answer.fields["radius"] = to_string(*radius);
+  answer.line(fmt::format("{} the whole hull of each of {} parts, its class has the largest output",
+                          radius ? "within " + decimal_or_fraction(*radius) + " of" : "on",
                           hulls.parts));
 }
 
@@ -57,6 +72,10 @@ struct ProveCommand {
   std::optional<std::uint64_t> layers;
   bool orthogonal = false;
   bool hulls = false;
+  bool wide = false;
+  std::optional<std::string> radius;
+  std::optional<std::string> test;
+  std::optional<std::string> test_labels;
   ExportOption onnx;
   Run run;
 
@@ -71,25 +90,52 @@ struct ProveCommand {
                  "Make the layers orthogonal and bidirectional (Theorem 11)");
     command.flag("--hulls", hulls,
                  "Certify the network on the whole hull of each part, not only on the points");
+    command.flag("--wide", wide,
+                 "Seek a wide margin, not few parts; without --orthogonal, certify a radius around "
+                 "each hull");
+    command.option("--radius R", radius,
+                   "That radius, in the Euclidean norm (default: at least 0.3 times the distance "
+                   "between the classes)");
+    command.option("--test DATA", test,
+                   "Measure the accuracy on these points, which are read as DATA is");
+    command.reads("--test");
+    command.option("--test-labels FILE", test_labels, "Their labels, as for --labels");
+    command.reads("--test-labels");
     onnx.declare(command);
     run.declare(command);
   }
 
-  Exit operator()() {
+  ProveJob job() const {
     const ProofOptions options{theorem, static_cast<double>(parts.effort.value_or(1))};
-    const ProveResult result = run(ProveJob{data.source(), parts.classes, options, layers == 1,
-                                            orthogonal, onnx.options(), hulls});
+    ProveJob job{data.source(), parts.classes,  options, layers == 1,
+                 orthogonal,    onnx.options(), hulls,   wide};
+    if (radius) job.radius = require_number(*radius, "--radius");
+    if (test_labels && !test) throw InputError("--test-labels needs --test");
+    if (!test) return job;
+    if (job.data.reading.labels_file && !test_labels)
+      throw InputError("with --labels, --test needs --test-labels FILE");
+    job.test = DataSource{*test, job.data.reading};
+    job.test->reading.labels_file = test_labels;
+    return job;
+  }
+
+  Exit operator()() {
+    const ProveResult result = run(job());
     Answer answer;
     answer.count(result.counts);
     describe_structure(result.points, result.proof.structure, answer);
     if (result.cascade) {
       describe_cascade(result.points, *result.cascade, answer);
+    } else if (result.radius && result.proof.verdict == Proof::Verdict::hypothesis_fails) {
+      describe_refuted(*result.radius, answer);
     } else {
       describe_proof(result.points, result.proof, answer);
     }
-    if (result.hulls) describe_hulls(*result.hulls, answer);
-    return onnx.finish(run, result, result.proof.network.has_value(), result.onnx, &result.points,
-                       std::move(answer));
+    if (result.hulls) describe_hulls(*result.hulls, result.radius, answer);
+    if (result.distances) describe_class_distances(result, answer);
+    describe_new_points(result, test.has_value(), answer);
+    return onnx.finish(run, result, result.cascade || result.proof.network, result.onnx,
+                       &result.points, std::move(answer));
   }
 };
 

@@ -13,6 +13,7 @@
 #include "hullproof/jobs/orthogonalize.hpp"
 #include "hullproof/jobs/probe.hpp"
 #include "hullproof/jobs/prove.hpp"
+#include "hullproof/jobs/repair.hpp"
 #include "hullproof/jobs/report.hpp"
 #include "hullproof/jobs/robust.hpp"
 #include "hullproof/jobs/separate.hpp"

@@ -79,9 +79,12 @@ py::dict decompose_points(const PlainData& data, bool sequential, bool minimal, 
 }
 
 py::dict prove_points(const PlainData& data, std::optional<int> theorem, bool one_layer,
-                      bool orthogonal, bool hulls, double effort, const Limits& limits) {
-  ProveResult result = run(
-      ProveJob{source_of(data), {}, {theorem, effort}, one_layer, orthogonal, {}, hulls}, limits);
+                      bool orthogonal, bool hulls, bool wide, const std::optional<Rational>& radius,
+                      const std::optional<PlainData>& test, double effort, const Limits& limits) {
+  ProveJob job{source_of(data), {}, {theorem, effort}, one_layer, orthogonal, {}, hulls, wide,
+               radius};
+  if (test) job.test = source_of(*test);
+  ProveResult result = run(job, limits);
   py::dict fields = certified_fields(result);
   Proof& proof = result.proof;
   add_plain(proof.structure, fields);
@@ -89,9 +92,17 @@ py::dict prove_points(const PlainData& data, std::optional<int> theorem, bool on
   fields["theorem"] = result.cascade ? 11 : proof.theorem;
   if (result.cascade) {
     fields["distance_squared"] = py::make_tuple(result.cascade->lower_bound(), Rational(1));
+    fields["margins"] = python::plain(result.points, result.cascade->distances.margins);
   }
   if (result.hulls) fields["on_hulls"] = result.hulls->proved == result.hulls->parts;
-  if (proof.network) {
+  if (result.hulls && result.hulls->proved == result.hulls->parts) fields["radius"] = result.radius;
+  if (result.test) fields["test"] = py::make_tuple(result.test->points, result.test->correct);
+  py::list nearest;
+  for (const NearestPair& pair :
+       result.distances ? result.distances->nearest : std::vector<NearestPair>())
+    nearest.append(pair.squared);
+  fields["nearest"] = nearest;
+  if (result.cascade || proof.network) {
     StoredNetwork stored;
     stored.network = std::move(result.cascade ? result.cascade->network : *proof.network);
     if (!proof.images) stored.class_names = result.points.class_names();

@@ -1,7 +1,8 @@
 """Exact answers about labelled points. Rows count from 0."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from hullproof import _core, _exact
@@ -46,6 +47,13 @@ class Decomposition(Certified):
         return self.verdict == "decomposed"
 
 
+class Score(NamedTuple):
+    """Not certified."""
+
+    points: int
+    correct: int
+
+
 @dataclass(frozen=True)
 class Proof(Certified):
     #: "separated", "not-disjoint", "hypothesis-fails" or "undecided".
@@ -60,6 +68,13 @@ class Proof(Certified):
     shared_points: list[tuple[int, int]]
     #: With `hulls` and a network: whether every hull was certified before the time limit.
     on_hulls: bool | None = None
+    #: For an orthogonal cascade: each class against the rest, on the images.
+    margins: list[Finding] = field(default_factory=list, kw_only=True)
+    #: With `wide`, by class: the squared distance to the nearest point of another.
+    class_distance_squared: dict[Hashable, Fraction] = field(default_factory=dict, kw_only=True)
+    #: With `wide` alone: the network is right within this distance of each part's hull.
+    radius: Fraction | None = field(default=None, kw_only=True)
+    test: Score | None = field(default=None, kw_only=True)
 
     @property
     def hidden_units(self) -> list[int] | None:
@@ -126,6 +141,9 @@ def prove(
     theorem: int | None = None,
     orthogonal: bool = False,
     hulls: bool = False,
+    wide: bool = False,
+    radius: Fraction | float | str | None = None,
+    test: tuple[ArrayLike, Iterable[Hashable]] | None = None,
     layers: int = 2,
     effort: float = 1,
     divide: Divisor = None,
@@ -134,13 +152,23 @@ def prove(
 ) -> Proof:
     """Build at most `layers` rectifier layers that make the classes linearly separable.
 
-    With `hulls`, the network is certified on the whole hull of each part.
+    With `hulls`, the network is certified on the whole hull of each part. `wide` seeks a wide
+    margin. `test` is new points and their labels, on which to measure the accuracy.
     """
     if layers != 2 and (layers != 1 or theorem is not None):
         raise _core.InputError("layers is 2, or else 1 with no theorem")
     data = _exact.Labelled(points, labels, divide)
     found = _core.prove(
-        data.data, theorem, layers == 1, orthogonal, hulls, effort, _exact.limits(time_limit, seed)
+        data.data,
+        theorem,
+        layers == 1,
+        orthogonal,
+        hulls,
+        wide,
+        None if radius is None else _exact.number(radius),
+        None if test is None else _exact.Labelled(*test, divide).data,
+        effort,
+        _exact.limits(time_limit, seed),
     )
     return Proof(
         found["certificate"],
@@ -153,5 +181,11 @@ def prove(
         bounds(found.get("distance_squared")),
         found["shared_points"],
         found.get("on_hulls"),
+        margins=findings(found.get("margins", []), data),
+        class_distance_squared={
+            data.classes[k]: square for k, square in enumerate(found["nearest"])
+        },
+        radius=found.get("radius"),
+        test=Score(*found["test"]) if "test" in found else None,
         notices=found["notices"],
     )

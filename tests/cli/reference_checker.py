@@ -3,6 +3,7 @@
 from fractions import Fraction
 from itertools import combinations
 
+from reference_distances import DistanceClaims
 from reference_floats import FloatClaims
 from reference_graph import GraphClaims, Node, read_graph, read_reading, run_graph
 from reference_regions import RegionClaims
@@ -83,7 +84,7 @@ def graph_of(layers):
     return nodes
 
 
-class Reference(FloatClaims, GraphClaims, RegionClaims):
+class Reference(DistanceClaims, FloatClaims, GraphClaims, RegionClaims):
     def __init__(self, document):
         self.version = count(document["version"], 1, 2)
         keys(

@@ -514,6 +514,23 @@ SAMPLES |= {
     | {"version": 2},
 }
 
+SAMPLES |= {
+    "class_distance": certificate(
+        [
+            claim("class_distance", pairs="0 2 2 0 4 3", lower="25 25 36 /4", upper="25 25 40 /4"),
+            claim("class_distance", pairs="1 3 3 1 4 0", upper="50 50 81"),
+        ],
+        ("aabbc", ["0 0", "-3 0", "3 4 /2", "2 5", "1 8"]),
+    )
+    | {"version": 2},
+    "change": certificate(
+        [claim("change", layer=1, weights=["3 0 /10", "0 14 /10"], bound="1/2")],
+        layers=[layer("bidirectional", ["1"]), layer("relu", ["0 0", "0 1", "1 0"])],
+        inputs=1,
+    )
+    | {"version": 2},
+}
+
 REMOVED = object()
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from conftest import ROOT
 from exact_networks import ALTERNATING, XOR, decoded, document_of, random_table
-from networks import TRICKY
+from networks import TRICKY, bounds, layer, typed_network
 from reference_checker import identity, row, times, transpose
 from sample_certificates import changed, verdicts
 
@@ -25,14 +25,14 @@ def require_orthogonal(hullproof, answer):
     """The reference accepts every claim, and each hidden layer is orthogonal by plain algebra."""
     hidden = decoded(hullproof).layers[:-1]
     assert answer["verdict"] == "separated" and answer["theorem"] == 11
-    assert answer["hidden_units"] == [len(layer.weights) for layer in hidden]
+    assert answer["hidden_units"] == [len(one.weights) for one in hidden]
     assert answer["distance_squared"] == {
         "lower": f"1/{2 ** len(hidden)}",
         "upper": "1",
     }
-    for layer in hidden:
-        assert layer.activation == "bidirectional"
-        assert times(transpose(layer.given), layer.given) == identity(layer.inputs)
+    for one in hidden:
+        assert one.activation == "bidirectional"
+        assert times(transpose(one.given), one.given) == identity(one.inputs)
     return hidden
 
 
@@ -45,7 +45,7 @@ def test_each_part_of_theorem_11_in_float32(hullproof, table, depth):
     answer = hullproof.certified("prove", hullproof.write("p.csv", table), "--orthogonal")
     hidden = require_orthogonal(hullproof, answer)
     assert len(hidden) == depth and answer["weight_bits"] == 24
-    numbers = [v for layer in hidden for unit in [*layer.given, layer.bias] for v in unit]
+    numbers = [v for one in hidden for unit in [*one.given, one.bias] for v in unit]
     assert all(Fraction(float(np.float32(v))) == v for v in numbers)
     smallest, largest = (
         Fraction(answer["distortion"][end]["ratio"]) for end in ("smallest", "largest")
@@ -68,11 +68,11 @@ def test_one_unit_in_the_last_place_of_any_weight_is_rejected(hullproof):
     document = document_of(hullproof)
     document["claims"] = [claim for claim in document["claims"] if claim["kind"] == "gram"]
     documents = [document]
-    for k, layer in enumerate(decoded(hullproof).layers[:-1]):
+    for k, one in enumerate(decoded(hullproof).layers[:-1]):
         for u, text in enumerate(document["network"]["layers"][k]["weights"]):
-            for j, weight in enumerate(row(text, layer.inputs)):
+            for j, weight in enumerate(row(text, one.inputs)):
                 for direction in (-2, 2):
-                    weights = row(text, layer.inputs)
+                    weights = row(text, one.inputs)
                     weights[j] = Fraction(
                         float(np.nextafter(np.float32(weight), np.float32(direction)))
                     )
@@ -149,6 +149,24 @@ def test_lemma_12_on_any_separating_cascade(hullproof):
 
 
 @pytest.mark.parametrize(
+    ("table", "layers", "depth"),
+    [
+        (XOR, [FOLD["layers"][0], layer([[0, 0], [2, 2]], "linear", bias=[8, 7])], 1),
+        (XOR, [FOLD["layers"][0], layer([[2, 2]], "linear", bias=[-1])], 1),
+        ("0,a\n1,b\n2,c\n", [layer([[0], [2], [4]], "linear", bias=[9, 8, 5])], 1),
+        ("0,a\n1,b\n2,c\n", [layer([[1]]), layer([[0], [2], [4]], "linear", bias=[0, -1, -4])], 2),
+    ],
+    ids=["two logits", "one logit", "no hidden layer", "three logits"],
+)
+def test_lemma_12_on_a_classifier_that_is_right_by_its_largest_output(
+    hullproof, table, layers, depth
+):
+    network, points = typed_network(hullproof, *layers), hullproof.write("p.csv", table)
+    answer = hullproof.certified("orthogonalize", network, "--data", points)
+    assert len(require_orthogonal(hullproof, answer)) == depth
+
+
+@pytest.mark.parametrize(
     ("place", "value", "message"),
     [
         (
@@ -200,7 +218,7 @@ def test_a_large_file_is_sampled_and_says_so(hullproof):
     assert "pairs of 2000 of the 9001 points" in hullproof.verify()
 
 
-def test_wide_images_get_an_enclosure_of_the_margin(hullproof):
+def test_the_margin_of_wide_images_is_enclosed_within_a_percent(hullproof):
     seeded = np.random.default_rng(1)
     extra = {
         "activation": "relu",
@@ -212,5 +230,5 @@ def test_wide_images_get_an_enclosure_of_the_margin(hullproof):
     answer = hullproof.certified(
         "distances", "wide.json", hullproof.write("p.csv", rows), "--margin"
     )
-    margin = answer["margins"][0]["margin_squared"]
-    assert Fraction(margin["lower"]) == Fraction(1, 2) < Fraction(margin["upper"])
+    lower, upper = bounds(answer["margins"][0]["margin_squared"])
+    assert Fraction(1, 2) < lower <= upper <= lower * Fraction(101, 100)

@@ -221,3 +221,13 @@ def test_a_graph_is_audited_and_asserted(tmp_path):
     for assertion in hullproof.assert_injective, hullproof.assert_orthogonal:
         with pytest.raises(AssertionError, match="undecided"):
             assertion(path)
+
+
+def test_wide_proofs_and_new_points():
+    points, labels = [[0], [4], [8]], "aba"
+    proof = hullproof.prove(points, labels, wide=True, radius="1.5", test=([[1], [5]], "aa"))
+    assert proof and proof.radius == Fraction(3, 2) and proof.test == (2, 1)
+    assert proof.class_distance_squared == {"a": 16, "b": 16}
+    assert not hullproof.prove(points, labels, wide=True, radius=2)
+    cascade = hullproof.prove(points, labels, wide=True, orthogonal=True, effort=0)
+    assert 8 < cascade.margins[0].margin_squared.lower <= 16

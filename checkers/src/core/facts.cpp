@@ -7,6 +7,9 @@
 namespace hullproof_check {
 namespace {
 
+/// The most numbers that are kept from one claim to the next.
+constexpr std::size_t most_kept = 1 << 21;
+
 /// The images of all points, if they are at hand or have become worth keeping.
 const Matrix* all_images(const Facts& facts, std::size_t depth, std::size_t rows_asked) {
   const Points& points = facts.points();
@@ -14,7 +17,7 @@ const Matrix* all_images(const Facts& facts, std::size_t depth, std::size_t rows
   Facts::Kept& kept = facts.kept;
   if (kept.depth != depth) kept = {depth};
   if (!kept.images && kept.rows_asked > points.size() &&
-      points.size() * facts.width_at(depth) <= 1 << 21) {
+      points.size() * facts.width_at(depth) <= most_kept) {
     kept.images = evaluate(facts.between(0, depth), points.coordinates);
   }
   kept.rows_asked += rows_asked;
@@ -59,6 +62,25 @@ Range Facts::range_at(std::size_t depth, const Indices& rows, const Matrix& weig
   found.least.row = rows[found.least.row];
   found.greatest.row = rows[found.greatest.row];
   return found;
+}
+
+std::optional<Range> Facts::shared_range(std::size_t depth, const Indices& rows,
+                                         std::string_view weights) const {
+  auto& [texts, values] = normals[depth];
+  const std::size_t count = points().size();
+  if (depth == 0 || !texts.contains(weights) || count * width_at(depth) <= most_kept ||
+      count * texts.size() > most_kept) {
+    return std::nullopt;
+  }
+  if (!values) {
+    const Matrix all = within("the weights of the claims at this depth", [&] {
+      return Matrix::parse({texts.begin(), texts.end()}, width_at(depth));
+    });
+    values = evaluate(between(0, depth), points().coordinates, first_indices(count), &all);
+  }
+  std::vector<std::int32_t> column(texts.size());
+  column[std::distance(texts.begin(), texts.find(weights))] = 1;
+  return range_on(*values, rows, Matrix(std::move(column)));
 }
 
 Matrix Facts::gram_factor(std::size_t layer) {

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 
 #include "pair_ratios.hpp"
@@ -66,6 +67,11 @@ struct Facts {
   /// The range of weights · z on the images of some rows.
   Range range_at(std::size_t depth, const Indices& rows, const Matrix& weights) const;
 
+  /// The same for the text of a claim's `weights`, if that claim is about all points. Where the
+  /// images are too many to keep, one pass through the network serves all such claims at a depth.
+  std::optional<Range> shared_range(std::size_t depth, const Indices& rows,
+                                    std::string_view weights) const;
+
   /// The matrix A of a layer whose Gram matrix is AᵀA. Records whether the layer is two-sided.
   Matrix gram_factor(std::size_t layer);
   /// For a statement about that matrix: says so if it holds one unit of each pair.
@@ -80,6 +86,13 @@ struct Facts {
     std::optional<Matrix> images = {};
   };
   mutable Kept kept;
+
+  /// The weights of the claims at one depth, and their values at all points: a column for each.
+  struct Normals {
+    std::set<std::string_view> texts;
+    std::optional<Matrix> values;
+  };
+  mutable std::map<std::size_t, Normals> normals;
 };
 
 }  // namespace hullproof_check

@@ -24,6 +24,8 @@ std::string check_distance(Facts& facts, const Json& value);
 std::string check_lipschitz(Facts& facts, const Json& value);
 std::string check_norm(Facts& facts, const Json& value);
 std::string check_stretch(Facts& facts, const Json& value);
+std::string check_class_distance(Facts& facts, const Json& value);
+std::string check_change(Facts& facts, const Json& value);
 std::string check_region(Facts& facts, const Json& value);
 std::string check_counterexample(Facts& facts, const Json& value);
 std::string check_robust(Facts& facts, const Json& value);

@@ -24,11 +24,9 @@ class TwoSets {
   }
 
   Matrix weights() const { return claim_.row("weights", facts_.width_at(depth_)); }
-  Extreme least_on_first(const Matrix& weights) const {
-    return facts_.range_at(depth_, first_.rows, weights).least;
-  }
+  Extreme least_on_first(const Matrix& weights) const { return range_of(first_, weights).least; }
   Extreme greatest_on_second(const Matrix& weights) const {
-    return facts_.range_at(depth_, second_.rows, weights).greatest;
+    return range_of(second_, weights).greatest;
   }
 
   /// A point of each hull.
@@ -41,6 +39,14 @@ class TwoSets {
   }
 
  private:
+  /// `weights` are the claim's own.
+  Range range_of(const Set& set, const Matrix& weights) const {
+    std::optional<Range> range;
+    if (first_.rows.size() + second_.rows.size() == facts_.points().size())
+      range = facts_.shared_range(depth_, set.rows, claim_.text("weights"));
+    return range ? *range : facts_.range_at(depth_, set.rows, weights);
+  }
+
   Matrix point_of(const Set& set, const char* key) const {
     return within(key, [&] {
       const Combination combination =

@@ -124,6 +124,19 @@ Certificate certify(const Graph& graph, const GraphAudit& audit) {
   return certificate;
 }
 
+Certificate certify(const Repair& repair) {
+  Certificate certificate;
+  certificate.set_network(repair.network);
+  for (const RepairedLayer& layer : repair.layers) {
+    certificate.add({{"kind", "gram"}, {"layer", layer.index}, {"penalty", "0"}});
+    Json claim = {{"kind", "change"}, {"layer", layer.index}, {"bound", to_string(layer.change)}};
+    for (const Unit& unit : layer.original.units)
+      claim["weights"].push_back(encode_weights(unit, layer.original.inputs));
+    certificate.add(std::move(claim));
+  }
+  return certificate;
+}
+
 void add_radii(Certificate& certificate, const Vector& radii) {
   certificate.add({{"kind", "radius"}, {"radii", encode_row(radii)}});
 }

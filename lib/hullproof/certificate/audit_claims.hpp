@@ -3,6 +3,7 @@
 
 #include "hullproof/audit/audit.hpp"
 #include "hullproof/audit/graph_audit.hpp"
+#include "hullproof/audit/orthogonal_repair.hpp"
 #include "hullproof/audit/point_audit.hpp"
 #include "hullproof/certificate/certificate.hpp"
 
@@ -10,6 +11,7 @@ namespace hullproof {
 
 Certificate certify(const Network& network, const Audit& audit);
 Certificate certify(const Graph& graph, const GraphAudit& audit);
+Certificate certify(const Repair& repair);
 /// These two need the points in the certificate of an audit.
 void add_radii(Certificate& certificate, const Vector& radii);
 void add_depth_findings(Certificate& certificate, const Points& points,

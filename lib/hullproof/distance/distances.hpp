@@ -28,7 +28,8 @@ std::optional<Distortion> distortion(const Network& network, std::size_t depth,
 
 /// Each class against the rest, or the one pair, on the images under `depth` layers, with margins.
 /// Where the images are too large for the exact margin and a later layer reads only some of their
-/// coordinates, the band is the widest in those coordinates, and the bounds differ.
+/// coordinates, the bounds are within 1% of each other, unless that takes over a gigabyte of floats
+/// or the band is too thin for them. It is then the widest in the coordinates that are read.
 std::vector<Finding> image_margins(const Network& network, std::size_t depth, const Points& points,
                                    const Budget& budget = {});
 

@@ -2,6 +2,7 @@
 #include <numeric>
 #include <set>
 
+#include "hullproof/distance/enclosed_margins.hpp"
 #include "hullproof/distance/graph_distances.hpp"
 #include "hullproof/model/rewriting.hpp"
 
@@ -35,29 +36,11 @@ Vector image_of(const Network& network, std::size_t depth, const Coordinates& po
   return point_of(images, combination);
 }
 
-}  // namespace
-
-std::vector<Finding> margins_among(const Points& images, const Budget& budget) {
-  return separate_classes(
-      images, images.classes() == 2 ? every_pair(images) : each_against_the_rest(images), true,
-      budget);
-}
-
-std::vector<Finding> image_margins(const Network& network, std::size_t depth, const Points& points,
-                                   const Budget& budget) {
-  budget.poll();
+/// The widest bands in some coordinates of the images, which is exact work on fewer numbers.
+std::vector<Finding> margins_in(const std::vector<std::size_t>& read, const Network& network,
+                                std::size_t depth, const Points& points, const Budget& budget) {
   const Coordinates& inputs = points.coordinates();
   const std::size_t width = network.layers[depth - 1].outputs();
-  const std::vector<std::size_t> read = coordinates_read(network, depth);
-  // The exact margin has digits in proportion to its support, for each coordinate.
-  // Two million such numbers keep it to seconds.
-  const bool affordable = width * std::min(width, points.size()) * points.classes() <= 2'000'000 &&
-                          width * points.size() <= 2'000'000;
-  if (affordable || read.empty() || read.size() == width) {
-    const Graph graph = graph_of(std::span(network.layers).first(depth));
-    return margins_among(points.moved_to(evaluate(graph, inputs, graph.last(), budget)), budget);
-  }
-
   std::vector<Finding> findings =
       margins_among(points.moved_to(evaluate(projection_of(network, depth, read), inputs)), budget);
   const auto lift = [&](IntegerVector& normal) {
@@ -76,6 +59,38 @@ std::vector<Finding> image_margins(const Network& network, std::size_t depth, co
     lift(margin.normal);
     margin.upper = squared_distance(image_of(network, depth, inputs, margin.first),
                                     image_of(network, depth, inputs, margin.second));
+  }
+  return findings;
+}
+
+}  // namespace
+
+std::vector<Finding> margins_among(const Points& images, const Budget& budget) {
+  return separate_classes(images, margin_questions(images), true, budget);
+}
+
+std::vector<Finding> image_margins(const Network& network, std::size_t depth, const Points& points,
+                                   const Budget& budget) {
+  budget.poll();
+  const Coordinates& inputs = points.coordinates();
+  const std::size_t width = network.layers[depth - 1].outputs();
+  const std::vector<std::size_t> read = coordinates_read(network, depth);
+  // The exact margin has digits in proportion to its support, for each coordinate.
+  // Two million such numbers keep it to seconds.
+  const bool affordable = width * std::min(width, points.size()) * points.classes() <= 2'000'000 &&
+                          width * points.size() <= 2'000'000;
+  if (affordable || read.empty() || read.size() == width) {
+    const Graph graph = graph_of(std::span(network.layers).first(depth));
+    return margins_among(points.moved_to(evaluate(graph, inputs, graph.last(), budget)), budget);
+  }
+
+  std::vector<Finding> findings = enclosed_margins(network, depth, points, budget);
+  if (std::ranges::all_of(findings, is_closely_enclosed) || budget.exhausted()) return findings;
+  std::vector<Finding> others = margins_in(read, network, depth, points, budget);
+  for (std::size_t k = 0; k < findings.size(); ++k) {
+    const std::optional<Margin>& margin = findings[k].margin;
+    if (!margin || (others[k].margin && others[k].margin->lower > margin->lower))
+      findings[k] = std::move(others[k]);
   }
   return findings;
 }

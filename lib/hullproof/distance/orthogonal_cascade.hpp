@@ -20,8 +20,10 @@ struct OrthogonalCascade {
   Rational lower_bound() const { return power_of_two(-static_cast<long>(depth())); }
 };
 
-/// `classifier` has rectifier layers, or none, and a linear read-out whose unit k is positive on
-/// class k and negative on the other points; else this throws InputError. Throws OutOfTime.
+/// `classifier` has rectifier layers, or none, and a linear read-out whose unit k is the largest on
+/// class k; else this throws InputError. For two classes, one unit that is positive on the second
+/// alone will do. Unless unit k is also the only positive one on class k, three classes or more
+/// take one more layer. Throws OutOfTime.
 OrthogonalCascade orthogonalize(const Network& classifier, const Points& points,
                                 const Budget& budget = {});
 /// The same with so many bits that it stays right on the whole hull of each of these parts, as

@@ -47,6 +47,31 @@ Expectation of_layers(const GraphAudit& audit, bool orthogonality) {
           "no collision was found, and a proof needs a chain of dense layers"};
 }
 
+std::string within_tolerance(const Rational& tolerance) {
+  return fmt::format("{} up to a penalty of {}", layer_property(true),
+                     bound_text(Towards::above, tolerance));
+}
+
+Expectation nearly_orthogonal(const Audit& audit, const Rational& tolerance) {
+  for (std::size_t k = 0; k < audit.hidden_layers; ++k) {
+    const LayerAudit& layer = audit.layers[k];
+    if (layer.two_sided && layer.penalty <= tolerance) continue;
+    return {within_tolerance(tolerance), Outcome::failed,
+            layer.penalty <= tolerance
+                ? fmt::format("layer {} is not bidirectional", k + 1)
+                : fmt::format("layer {} has the penalty {}", k + 1, describe(layer.penalty))};
+  }
+  return {within_tolerance(tolerance), Outcome::met, ""};
+}
+
+/// A bidirectional layer with a penalty below 1 is injective.
+Expectation nearly_orthogonal(const GraphAudit& audit, const Rational& tolerance) {
+  Expectation exact = of_layers(audit, true);
+  if (tolerance >= 1) exact = {"", Outcome::undecided, "that needs a chain of dense layers"};
+  exact.name = within_tolerance(tolerance);
+  return exact;
+}
+
 SquaredLipschitz lipschitz_of(const Audit& audit) {
   return {audit.lipschitz_squared_lower(), audit.lipschitz_squared_upper()};
 }
@@ -67,7 +92,9 @@ std::vector<Expectation> expectations_of(const AuditJob& job, const auto& audit)
     all.push_back({"Lipschitz constant at most " + decimal_or_fraction(*job.max_lipschitz),
                    outcome_of(holds), "it is " + lipschitz_words(bounds)});
   }
-  if (job.expect_orthogonal) all.push_back(of_layers(audit, true));
+  if (job.expect_orthogonal)
+    all.push_back(job.tolerance > 0 ? nearly_orthogonal(audit, job.tolerance)
+                                    : of_layers(audit, true));
   if (job.expect_injective) all.push_back(of_layers(audit, false));
   return all;
 }
@@ -121,6 +148,7 @@ AuditResult run_job(const AuditJob& job, const Control& control) {
   if (job.max_lipschitz && *job.max_lipschitz < 0) {
     throw InputError("--max-lipschitz: the constant cannot be negative");
   }
+  if (job.tolerance < 0) throw InputError("--tolerance: it cannot be negative");
   Steps steps(control);
   const SharedNetwork stored = steps.network(job.network);
   const Graph& graph = stored->graph;

@@ -17,6 +17,8 @@ struct AuditJob {
   std::optional<Rational> max_lipschitz = {};
   bool expect_orthogonal = false;
   bool expect_injective = false;
+  /// `expect_orthogonal` allows each layer a penalty ‖WWᵀ − I‖²_F up to this.
+  Rational tolerance = 0;
 };
 
 struct PointAudit {

@@ -2,31 +2,16 @@
 
 #include <fmt/format.h>
 
-#include "hullproof/cascade/cascade.hpp"
 #include "hullproof/certificate/decomposition_claims.hpp"
 #include "hullproof/certificate/distance_claims.hpp"
-#include "hullproof/constructions/one_layer.hpp"
+#include "hullproof/certificate/wide_claims.hpp"
+#include "hullproof/jobs/cascade_search.hpp"
+#include "hullproof/jobs/held_out.hpp"
 #include "hullproof/jobs/hull_proofs.hpp"
 #include "hullproof/jobs/steps.hpp"
-#include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
 namespace {
-
-/// A network with hidden layers and no theorem is made of ramps, and not from fences.
-bool is_of_ramps(const Proof& proof) {
-  return !proof.theorem && proof.network.value().layers.size() > 1;
-}
-
-std::optional<OrthogonalCascade> orthogonal_on_hulls(Proof& proof, const Points& points,
-                                                     const Budget& budget) {
-  if (!proof.network) return std::nullopt;
-  if (is_of_ramps(proof)) return orthogonalize(proof, points, budget);
-  const Decomposition& decomposition = proof.structure.decomposition.value();
-  // A bare read-out would get x as max(0, x) − max(0, −x), and a proof a split for each coordinate.
-  if (!proof.theorem) proof.network = one_layer_cascade(decomposition);
-  return orthogonalize(proof, points, budget, decomposition.parts);
-}
 
 Expectation hull_expectation(const HullCount& count) {
   return {
@@ -34,40 +19,48 @@ Expectation hull_expectation(const HullCount& count) {
       fmt::format("the network is proved right on {} of the {} hulls", count.proved, count.parts)};
 }
 
+/// Nothing if the budget ends first.
+std::optional<TestScore> test_score(const Network& network, const Points& known,
+                                    const Points& held_out, const Budget& budget) try {
+  return TestScore{held_out.size(), count_held_out(network, known, held_out, budget.with_grace())};
+} catch (const OutOfTime&) {
+  return std::nullopt;
+}
+
 }  // namespace
 
 ProveResult run_job(const ProveJob& job, const Control& control) {
-  if (job.one_layer && job.options.theorem)
-    throw InputError("one layer excludes a choice of theorem");
-  if (job.hulls && job.options.theorem == 3)
-    throw InputError("--hulls needs a read-out, and Theorem 3 has none");
+  require_consistent(job);
   Steps steps(control);
   auto [counts, points, classes] = steps.choose(steps.points(job.data), job.classes);
-  // The hulls take about as long to check as the points do.
-  const Budget budget = steps.search(seconds_to_finish_parts(points, true) * (job.hulls ? 2 : 1) +
+  std::optional<Points> held_out;
+  if (job.test) held_out = held_out_points(steps, *job.test, points);
+  // The hulls take about as long to check as the points do, and so do the pairs of points.
+  const int passes = job.wide ? 3 : job.hulls ? 2 : 1;
+  const Budget budget = steps.search(seconds_to_finish_parts(points, true) * passes +
                                      (job.orthogonal ? seconds_to_finish_orthogonal(points) : 0));
-  Proof proof = job.one_layer ? prove_with_one_layer(points, job.options.effort, budget)
-                              : prove(points, job.options, budget);
-  std::vector<Part> parts;
-  if (job.hulls && proof.network) {
-    parts = is_of_ramps(proof) ? parts_between_ramps(*proof.network, points)
-                               : proof.structure.decomposition.value().parts;
-  }
-  std::optional<OrthogonalCascade> cascade;
-  if (job.orthogonal) {
-    cascade = job.hulls ? orthogonal_on_hulls(proof, points, budget)
-                        : orthogonalize(proof, points, budget);
-  }
-  const Network* network = cascade ? &cascade->network : proof.network ? &*proof.network : nullptr;
+  FoundCascade found = search_cascade(job, points, budget);
+  Proof& proof = found.proof;
+  std::optional<OrthogonalCascade>& cascade = found.cascade;
+  const Network* network = found.network();
+  std::optional<TestScore> test;
+  if (held_out && network != nullptr)
+    test = test_score(*network, points, *held_out, control.budget);
   std::optional<HullProofs> hulls;
-  if (job.hulls && network != nullptr) hulls.emplace(*network, points, std::move(parts));
+  if (!found.parts.empty() && network != nullptr) {
+    hulls.emplace(*network, points, std::move(found.parts), found.radius.value_or(0),
+                  found.radius ? Norm::euclidean : Norm::max);
+  }
   while (true) {
     Certificate certificate =
         cascade ? certify(points, *cascade, proof.structure) : certify(points, proof);
+    if (found.distances) add_class_distances(certificate, points, *found.distances);
     std::optional<Exported> onnx;
     if (network != nullptr)
       onnx = exported(*network, proof.images ? nullptr : &points, job.onnx, certificate);
-    std::vector expectations = {completion("prove", proof.verdict != Proof::Verdict::undecided)};
+    const bool decided = proof.verdict != Proof::Verdict::undecided;
+    std::vector expectations = {
+        completion("prove", decided && (test || !held_out || network == nullptr))};
     std::optional<HullCount> count;
     if (hulls) {
       // The search for fewer parts may have used all of its own time.
@@ -76,8 +69,16 @@ ProveResult run_job(const ProveJob& job, const Control& control) {
     }
     try {
       Certified certified = Steps(steps).certified(std::move(certificate), std::move(expectations));
-      return {std::move(certified), counts, std::move(points), std::move(proof), std::move(cascade),
-              std::move(onnx),      count};
+      return {std::move(certified),
+              counts,
+              std::move(points),
+              std::move(proof),
+              std::move(cascade),
+              std::move(onnx),
+              count,
+              std::move(found.distances),
+              std::move(found.radius),
+              test};
     } catch (const Rejected&) {
       if (!hulls || !hulls->distrust()) throw;
     }

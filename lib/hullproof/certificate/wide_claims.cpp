@@ -1,0 +1,33 @@
+#include "hullproof/certificate/wide_claims.hpp"
+
+#include <variant>
+
+#include "hullproof/certificate/encoding.hpp"
+
+namespace hullproof {
+
+bool can_check_every_pair(const Points& points) {
+  // Within the checker's limit on work (docs/certificate.md), where a coordinate takes two bytes or
+  // more and the other claims need their share. Long numbers take some 16 steps a product.
+  const auto n = static_cast<double>(points.size());
+  const auto dimensions = static_cast<double>(points.dimensions());
+  const Coordinates::Cells& cells = points.coordinates().cells();
+  const bool is_short = std::holds_alternative<std::vector<std::int16_t>>(cells);
+  return n * n / 2 * (32 + dimensions * (is_short ? 1 : 16)) <= 1e10 + 0x1p12 * n * dimensions;
+}
+
+void add_class_distances(Certificate& certificate, const Points& points,
+                         const ClassDistances& distances) {
+  Rows rows;
+  Vector squares;
+  for (const NearestPair& pair : distances.nearest) {
+    rows.insert(rows.end(), {pair.own, pair.foreign});
+    squares.push_back(pair.squared);
+  }
+  Json claim = {
+      {"kind", "class_distance"}, {"pairs", encode_list(rows)}, {"upper", encode_row(squares)}};
+  if (can_check_every_pair(points)) claim["lower"] = claim["upper"];
+  certificate.add(std::move(claim));
+}
+
+}  // namespace hullproof

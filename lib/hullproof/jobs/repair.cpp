@@ -1,0 +1,23 @@
+#include "hullproof/jobs/repair.hpp"
+
+#include "hullproof/certificate/audit_claims.hpp"
+#include "hullproof/jobs/steps.hpp"
+#include "hullproof/run/input_error.hpp"
+
+namespace hullproof {
+
+RepairResult run_job(const RepairJob& job, const Control& control) {
+  // From 1 on, a layer may be singular, and has no one nearest orthogonal layer.
+  if (job.tolerance < 0 || job.tolerance >= 1)
+    throw InputError("--tolerance: it must be at least 0 and below 1");
+  Steps steps(control);
+  const SharedNetwork stored = steps.chain(job.network);
+  std::optional<int> bits;
+  if (job.onnx) bits = job.onnx->precision == Precision::float64 ? 53 : 24;
+  Repair repair = repair_orthogonality(stored->network(), job.tolerance, bits, control.budget);
+  Certificate certificate = certify(repair);
+  std::optional<Exported> onnx = exported(repair.network, nullptr, job.onnx, certificate);
+  return {steps.certified(std::move(certificate)), std::move(repair), std::move(onnx)};
+}
+
+}  // namespace hullproof
