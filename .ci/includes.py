@@ -17,6 +17,7 @@ LAYERS = [
     "formats",
     "onnx",
     "separation",
+    "regression",
     "decomposition",
     "cascade",
     "distance",

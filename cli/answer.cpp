@@ -45,9 +45,11 @@ void Answer::count(const Counts& counts) {
   fields.update(
       {{"points", counts.points}, {"dimensions", counts.dimensions}, {"classes", counts.classes}});
   if (counts.classes == 0) return;
-  line(fmt::format("{}, {}, {} class{}", counted(counts.points, "point"),
+  if (!counts.label.empty()) fields["label"] = counts.label;
+  line(fmt::format("{}, {}, {} class{}{}", counted(counts.points, "point"),
                    counted(counts.dimensions, "dimension"), counts.classes,
-                   counts.classes == 1 ? "" : "es"));
+                   counts.classes == 1 ? "" : "es",
+                   counts.label.empty() ? "" : " in " + counts.label));
 }
 
 // Standard error may be a terminal that has hung up, which must not cost the answer.

@@ -27,6 +27,8 @@ void DataOptions::declare_reading(Command& command) {
   command.reads("--labels");
   command.exclusive("--label", "--labels");
   command.option("--ignore COLUMNS", options_.ignore, "Leave these columns out");
+  command.option("--categorical COLUMNS", options_.categorical,
+                 "Read these columns as categories: a coordinate of 0 or 1 for each value");
   command.flag("--drop-incomplete", options_.drop_incomplete,
                "Leave out rows with a missing value");
   command.option("--divide N", divide_, "Divide every coordinate by N, exactly: 255 for pixels");

@@ -7,6 +7,7 @@
 
 #include "hullproof/exact/numeral.hpp"
 #include "hullproof/exact/wording.hpp"
+#include "hullproof/formats/names.hpp"
 
 namespace hullproof::cli {
 namespace {
@@ -35,6 +36,16 @@ std::string point_text(const Points& points, const Combination& combination) {
   return (combination.rows.size() == 1 ? "" : "a mix of ") + lines_text(points, combination.rows);
 }
 
+/// In quotes if it could be read as a part of the inequality, and an indicator in brackets.
+std::string coordinate_name(const Heading& heading, std::size_t coordinate) {
+  if (heading.variables.empty()) return heading.name_of(coordinate);
+  const Feature& variable = heading.variables[coordinate];
+  const std::string& name = variable.name;
+  const bool plain = !is_numeral(name) && name.find_first_of(" +-<>=[]") == std::string::npos;
+  const std::string text = plain ? printable(name) : in_quotes(name);
+  return variable.level ? fmt::format("[{} = {}]", text, printable(*variable.level)) : text;
+}
+
 }  // namespace
 
 std::string lines_text(const Points& points, const Rows& rows) {
@@ -61,19 +72,36 @@ std::string exact_text(const Vector& values, const char* separator) {
                      fmt::join(exact_list(values).get<std::vector<std::string>>(), separator));
 }
 
-std::string hyperplane_text(const Hyperplane& hyperplane) {
-  std::string text;
+std::string hyperplane_text(const Hyperplane& hyperplane, const Heading& heading) {
+  Rows used;
   std::size_t bits = 0;
-  for (std::size_t j = 0; j < hyperplane.weights.size(); ++j) {
-    const Integer& weight = hyperplane.weights[j];
-    bits = std::max(bits, bit_length(weight));
-    if (weight == 0 || text.size() > longest_shown) continue;
-    text += text.empty() ? (weight < 0 ? "-" : "") : (weight < 0 ? " - " : " + ");
-    if (abs(weight) != 1) text += Integer(abs(weight)).get_str() + ' ';
-    text += fmt::format("x{}", j + 1);
+  for (std::uint32_t j = 0; j < hyperplane.weights.size(); ++j) {
+    bits = std::max(bits, bit_length(hyperplane.weights[j]));
+    if (hyperplane.weights[j] != 0) used.push_back(j);
   }
-  text += " > " + Integer(-hyperplane.bias).get_str();
-  if (text.size() <= longest_shown) return text;
+  std::string text;
+  // Long names do not count towards the length, so that a header hides no inequality.
+  std::size_t in_names = 0;
+  const auto add_name = [&](std::size_t j) {
+    const std::string name = coordinate_name(heading, j);
+    in_names += name.size() - std::min<std::size_t>(name.size(), 2);
+    text += name;
+  };
+  if (used.size() == 1) {
+    const Integer& weight = hyperplane.weights[used[0]];
+    add_name(used[0]);
+    text += (weight > 0 ? " > " : " < ") + decimal_or_fraction(fraction(-hyperplane.bias, weight));
+  } else {
+    for (const std::uint32_t j : used) {
+      const Integer& weight = hyperplane.weights[j];
+      if (text.size() > longest_shown + in_names) break;
+      text += text.empty() ? (weight < 0 ? "-" : "") : (weight < 0 ? " - " : " + ");
+      if (abs(weight) != 1) text += Integer(abs(weight)).get_str() + ' ';
+      add_name(j);
+    }
+    text += " > " + Integer(-hyperplane.bias).get_str();
+  }
+  if (text.size() <= longest_shown + in_names) return text;
   return fmt::format("a hyperplane with {}-bit weights", bits);
 }
 
@@ -113,7 +141,7 @@ std::string margin_text(const Points& points, const Margin& margin) {
 std::string finding_text(const Points& points, const Finding& finding) {
   const std::string verdict = finding.verdict();
   if (const auto* hyperplane = std::get_if<Hyperplane>(&finding.separation)) {
-    return verdict + " by " + hyperplane_text(*hyperplane);
+    return verdict + " by " + hyperplane_text(*hyperplane, points.heading());
   }
   const auto* overlap = std::get_if<Overlap>(&finding.separation);
   return overlap != nullptr ? verdict + "; " + overlap_text(points, *overlap) : verdict;

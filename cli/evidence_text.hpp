@@ -17,7 +17,7 @@ nlohmann::json exact_list(const Vector& values);
 std::string exact_text(const Vector& values, const char* separator = ", ");
 
 /// The inequality itself where it is short, and else its size.
-std::string hyperplane_text(const Hyperplane& hyperplane);
+std::string hyperplane_text(const Hyperplane& hyperplane, const Heading& heading);
 nlohmann::json hyperplane_fields(const Hyperplane& hyperplane);
 
 std::string overlap_text(const Points& points, const Overlap& overlap);

@@ -4,6 +4,7 @@
 
 #include <charconv>
 
+#include "data_options.hpp"
 #include "files.hpp"
 #include "hullproof/formats/names.hpp"
 #include "hullproof/formats/text.hpp"
@@ -20,6 +21,7 @@ struct ReportCommand {
   std::optional<std::string> title;
   std::vector<std::string> slice;
   std::optional<std::string> image;
+  DataOptions data;
   Run run;
 
   void declare(Command& command) {
@@ -34,6 +36,8 @@ struct ReportCommand {
                    "Draw the linear regions on the plane through these rows, counted from 0");
     command.option("--image SHAPE", image,
                    "Show counterexamples as 28x28, 3x32x32, 32x32x3 or none (default: inferred)");
+    data.declare_optional(command, "--data FILE",
+                          "Name the axes after the header of the points' file");
     run.declare_json(command);
     run.declare_time_limit(command, "Give up then, and write nothing");
     run.declare_threads(command);
@@ -53,7 +57,8 @@ struct ReportCommand {
   Exit operator()() {
     if (!page_path && !folder)
       throw InputError("say where to write: -o PAGE.html, or --figures FOLDER");
-    const Report page = run(ReportJob{path, title, slice_rows(), image.value_or("")});
+    const Report page =
+        run(ReportJob{path, title, slice_rows(), image.value_or(""), data.optional_source()});
     run.start_writing();
     Answer answer;
     answer.fields["figures"] = nlohmann::json::array();

@@ -36,6 +36,10 @@ struct SeparateCommand {
     SeparateResult result = run(job);
     Answer answer;
     answer.count(result.counts);
+    const Heading& heading = result.points.heading();
+    for (std::size_t j = 0; j < heading.variables.size(); ++j) {
+      answer.fields["names"].push_back(heading.name_of(j));
+    }
     for (std::size_t k = 0; k < result.findings.size(); ++k) {
       const Finding& finding = result.findings[k];
       Expectation& pair = result.expectations[k];

@@ -10,6 +10,7 @@
 #include "hullproof/jobs/eval.hpp"
 #include "hullproof/jobs/hunt.hpp"
 #include "hullproof/jobs/judge.hpp"
+#include "hullproof/jobs/logistic.hpp"
 #include "hullproof/jobs/orthogonalize.hpp"
 #include "hullproof/jobs/probe.hpp"
 #include "hullproof/jobs/prove.hpp"

@@ -3,6 +3,7 @@
 from fractions import Fraction
 from itertools import combinations
 
+from reference_data import DataClaims
 from reference_distances import DistanceClaims
 from reference_floats import FloatClaims
 from reference_graph import GraphClaims, Node, read_graph, read_reading, run_graph
@@ -84,7 +85,7 @@ def graph_of(layers):
     return nodes
 
 
-class Reference(DistanceClaims, FloatClaims, GraphClaims, RegionClaims):
+class Reference(DataClaims, DistanceClaims, FloatClaims, GraphClaims, RegionClaims):
     def __init__(self, document):
         self.version = count(document["version"], 1, 2)
         keys(
@@ -121,7 +122,10 @@ class Reference(DistanceClaims, FloatClaims, GraphClaims, RegionClaims):
             getattr(self, f"claim_{claim['kind']}")({k: claim[k] for k in claim if k != "kind"})
 
     def read_points(self, fields):
-        keys(fields, "dimensions classes labels rows", "omitted")
+        keys(fields, "dimensions classes labels rows", "omitted" + " names" * (self.version > 1))
+        titles = fields.get("names", [""] * count(fields["dimensions"], 1, 2**22))
+        need(isinstance(titles, list) and len(titles) == fields["dimensions"])
+        need(all(isinstance(title, str) for title in titles))
         names = fields["classes"] + fields.get("omitted", [])
         need(len(set(names)) == len(names) and all(isinstance(name, str) for name in names))
         self.classes = len(fields["classes"])

@@ -15,9 +15,10 @@ from sample_certificates import (
     layer,
     verdicts,
 )
+from sample_data import DATA_SAMPLES
 from sample_regions import REGION_SAMPLES
 
-EVERY_SAMPLE = SAMPLES | REGION_SAMPLES
+EVERY_SAMPLE = SAMPLES | REGION_SAMPLES | DATA_SAMPLES
 
 ACTIVATIONS = ["relu", "linear", "leaky", "bidirectional"]
 WORDS = [

@@ -23,8 +23,8 @@ std::string Points::name_omitted() const {
   return listed(omitted.size(), 12, [&](std::size_t k) { return omitted[k]; });
 }
 
-Points read_points(const Json& value, bool may_be_sparse) {
-  const Object fields(value, {"dimensions", "classes", "omitted", "labels", "rows"});
+Points read_points(const Json& value, bool of_version_2) {
+  const Object fields(value, {"dimensions", "classes", "omitted", "labels", "rows", "names"});
   Points points;
   std::set<std::string_view> seen;
   const auto read_names = [&](const char* key, std::vector<std::string>& names) {
@@ -38,7 +38,14 @@ Points read_points(const Json& value, bool may_be_sparse) {
   if (fields.has("omitted")) read_names("omitted", points.omitted);
   points.labels = fields.list("labels", points.names.size());
   points.coordinates =
-      Matrix::parse(fields.texts("rows"), fields.count("dimensions", 1, max_width), may_be_sparse);
+      Matrix::parse(fields.texts("rows"), fields.count("dimensions", 1, max_width), of_version_2);
+  if (fields.has("names")) {
+    require(of_version_2, "names are of a later version");
+    for (const std::string_view name : fields.texts("names"))
+      points.coordinate_names.push_back(quote(name));
+    require(points.coordinate_names.size() == points.coordinates.columns(),
+            "there is not one name a dimension");
+  }
   require(points.coordinates.rows() == points.size(), "there are ", points.size(), " labels for ",
           points.coordinates.rows(), " rows");
   points.members.resize(points.names.size());

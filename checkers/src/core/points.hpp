@@ -12,6 +12,8 @@ struct Points {
   /// Quoted, ready for statements.
   std::vector<std::string> names;
   std::vector<std::string> omitted;
+  /// The same for the coordinates, if they have names.
+  std::vector<std::string> coordinate_names;
   Indices labels;
   /// The rows of each class, in increasing order.
   std::vector<Indices> members;
@@ -23,7 +25,7 @@ struct Points {
   std::string name_omitted() const;
 };
 
-Points read_points(const Json& value, bool may_be_sparse);
+Points read_points(const Json& value, bool of_version_2);
 
 struct Set {
   /// In increasing order; at least one.

@@ -50,6 +50,10 @@ Certificate::~Certificate() = default;
 void Certificate::set_points(const Points& points) {
   (*document_)["points"] = encode_points(points);
   has_plain_rows_ = true;
+  coordinate_names_.clear();
+  for (std::size_t j = 0; j < points.heading().variables.size(); ++j) {
+    coordinate_names_.push_back(points.heading().name_of(j));
+  }
 }
 
 void Certificate::set_network(const Network& network) {
@@ -71,6 +75,7 @@ void Certificate::set_reading(const ReadingRecord& reading) {
   if (record.empty() && document_->at("version") == 1) return;
   if (reading.as) record["as"] = *reading.as;
   if (reading.divided_by) record["divided_by"] = to_string(*reading.divided_by);
+  if (!coordinate_names_.empty()) (*document_)["points"]["names"] = coordinate_names_;
   if (record.empty()) return;
   (*document_)["reading"] = std::move(record);
   (*document_)["version"] = 2U;

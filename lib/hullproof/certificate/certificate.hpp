@@ -44,8 +44,9 @@ class Certificate {
   void set_network(const Network& network);
   /// In place of a network. It needs format version 2.
   void set_graph(const Graph& graph);
-  /// Call it last. `as` and `divided_by` alone are not worth version 2, and are left out of a
-  /// certificate that version 1 can hold: its points are exact as they stand.
+  /// Call it last. `as`, `divided_by` and the names of the coordinates alone are not worth version
+  /// 2, and are left out of a certificate that version 1 can hold: its points are exact as they
+  /// stand.
   void set_reading(const ReadingRecord& reading);
   /// A kind of claim that version 1 lacks raises the version.
   void add(nlohmann::json claim);
@@ -61,6 +62,7 @@ class Certificate {
  private:
   std::unique_ptr<nlohmann::json> document_;
   bool has_plain_rows_ = false;
+  std::vector<std::string> coordinate_names_;
 };
 
 }  // namespace hullproof

@@ -141,9 +141,15 @@ bool has_graph(const Certificate& certificate) { return certificate.document().c
 Points decode_points(const Certificate& certificate) {
   if (!has_points(certificate)) throw InputError("the certificate holds no points");
   const Json& points = certificate.document().at("points");
-  return {decode_coordinates(points.at("rows"), points.at("dimensions")),
-          decode_list(text_of(points.at("labels"))),
-          points.at("classes").get<std::vector<std::string>>()};
+  Points decoded(decode_coordinates(points.at("rows"), points.at("dimensions")),
+                 decode_list(text_of(points.at("labels"))),
+                 points.at("classes").get<std::vector<std::string>>());
+  Heading heading;
+  for (const std::string& name : points.value("names", std::vector<std::string>())) {
+    heading.variables.push_back({name, {}, heading.variables.size()});
+  }
+  decoded.set_heading(std::move(heading));
+  return decoded;
 }
 
 Network decode_network(const Certificate& certificate) {

@@ -41,6 +41,15 @@ Difference points_differ(const Points& certified, const Points& points, bool lab
   if (auto found = count_differs("dimensions", certified.dimensions(), points.dimensions())) {
     return found;
   }
+  // Statements use the certificate's names, so those must not be the names of other columns.
+  const bool named = !certified.heading().variables.empty() && !points.heading().variables.empty();
+  for (std::size_t j = 0; named && j < points.dimensions(); ++j) {
+    const std::string name = composed(certified.heading().name_of(j));
+    const std::string own = composed(points.heading().name_of(j));
+    if (name == own) continue;
+    return fmt::format("coordinate {} is named {} in the certificate and {} in the file", j + 1,
+                       in_quotes(name), in_quotes(own));
+  }
   const Coordinates& left = certified.coordinates();
   const Coordinates& right = points.coordinates();
   const bool same_cells =

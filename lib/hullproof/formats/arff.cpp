@@ -25,6 +25,8 @@ struct ArffAttribute {
   std::string type;
   /// A nominal attribute's values.
   std::set<std::string> values = {};
+  /// The same in the order of their declaration.
+  std::vector<std::string> levels = {};
   /// What a sparse row leaves out: 0, or the first of those values.
   std::string_view zero = "0";
 };
@@ -40,6 +42,9 @@ ArffAttribute arff_attribute(ArffTokens words) {
     const std::vector<ArffToken> cells = between_commas(list);
     for (const ArffToken& value : list) attribute.values.insert(composed(value.value()));
     for (const ArffToken& value : cells) attribute.values.insert(composed(value.value()));
+    for (const ArffToken& value : cells.size() > 1 ? ArffTokens(cells) : list) {
+      attribute.levels.push_back(valid_utf8(value.value()));
+    }
     attribute.zero = list.empty() || cells.size() > 1 ? cells[0].text : list[0].text;
   } else if (type == "real" || type == "integer") {
     type = "numeric";
@@ -68,7 +73,12 @@ class ArffReader {
     for (const ArffAttribute& attribute : attributes_)
       layout.columns.names.push_back(attribute.name);
     layout.columns.roles.resize(attributes_.size(), Role::coordinate);
+    for (std::size_t column = 0; column < attributes_.size(); ++column) {
+      if (is_categorical(attributes_[column])) layout.columns.categorical.try_emplace(column);
+    }
     layout.columns.assign(file_, request_);
+    for (auto& [column, declared] : layout.columns.categorical)
+      declared = attributes_[column].levels;
     require_plain_types(layout.columns);
     require_size(std::ranges::count(text_, '{'), attributes_.size());
     layout.first_line = line_ + 1;
@@ -91,6 +101,13 @@ class ArffReader {
   }
 
  private:
+  /// Nominal values that are all numbers, such as {0,1}, are read as numbers by default.
+  bool is_categorical(const ArffAttribute& attribute) const {
+    if (request_.options.words_are_categorical)
+      return attribute.type == "nominal" || attribute.type == "string";
+    return !std::ranges::all_of(attribute.levels, is_numeral);
+  }
+
   void at_line(const std::function<void()>& step) const {
     try {
       step();
@@ -132,7 +149,7 @@ class ArffReader {
   void require_plain_types(const Columns& columns) const {
     for (const std::size_t column : columns.with(Role::coordinate)) {
       const std::string& type = attributes_[column].type;
-      if (type != "date" && type != "relational") continue;
+      if (type != "relational" && (type != "date" || columns.is_categorical(column))) continue;
       file_.fail(fmt::format("{} is of the type {}, which is no number; --ignore {} leaves it out",
                              columns.describe(column), type, column + 1));
     }

@@ -1,6 +1,7 @@
 #include "hullproof/formats/names.hpp"
 
 #include <fmt/format.h>
+#include <unicode/coll.h>
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 #include <unicode/uspoof.h>
@@ -8,8 +9,11 @@
 
 #include <algorithm>
 #include <map>
+#include <memory>
 #include <new>
 #include <numeric>
+
+#include "hullproof/formats/text.hpp"
 
 namespace hullproof {
 namespace {
@@ -111,6 +115,23 @@ std::vector<std::size_t> look_alikes(const std::vector<std::string>& names) {
   }
   return others;
 }
+
+std::vector<std::string> dictionary_keys(const std::vector<std::string>& names) {
+  UErrorCode status = U_ZERO_ERROR;
+  const std::unique_ptr<icu::Collator> collator(
+      icu::Collator::createInstance(icu::Locale::getRoot(), status));
+  require_success(status);
+  std::vector<std::string> keys;
+  for (const std::string& name : names) {
+    const icu::UnicodeString text = icu::UnicodeString::fromUTF8(name);
+    std::vector<std::uint8_t> key(collator->getSortKey(text, nullptr, 0));
+    collator->getSortKey(text, key.data(), static_cast<std::int32_t>(key.size()));
+    keys.emplace_back(key.begin(), key.end());
+  }
+  return keys;
+}
+
+std::string valid_utf8(const std::string& text) { return is_utf8(text) ? text : inert(text); }
 
 std::string inert(std::string_view text) { return with_escapes(text, Escape::hidden); }
 

@@ -15,6 +15,11 @@ std::string case_folded(std::string_view text);
 /// For each name, another that is easily taken for it, as a Cyrillic а is for a; or else itself.
 std::vector<std::size_t> look_alikes(const std::vector<std::string>& names);
 
+/// Texts whose bytes compare as the names do in Unicode's default alphabetical order.
+std::vector<std::string> dictionary_keys(const std::vector<std::string>& names);
+/// The text itself if it is UTF-8, and else with escapes.
+std::string valid_utf8(const std::string& text);
+
 /// The text with an escape for each character that is invisible, ends a line or steers a terminal,
 /// and for each byte that is not UTF-8.
 std::string inert(std::string_view text);

@@ -42,8 +42,8 @@ void review_label_column(const InputFile& file, const Records& records, const Re
   request.warn(file, message);
 }
 
-void review_spellings(const InputFile& file, const Labels& labels, const Request& request) {
-  const std::vector<std::string>& names = labels.names;
+/// Two names that differ only in spelling, joined by "and".
+std::optional<std::string> confusable_pair(const std::vector<std::string>& names) {
   const std::vector<std::size_t> alike = look_alikes(names);
   std::map<std::string, std::size_t> spellings;
   for (std::size_t k = 0; k < names.size(); ++k) {
@@ -56,9 +56,9 @@ void review_spellings(const InputFile& file, const Labels& labels, const Request
     if (other == k) continue;
     std::vector<std::string> pair = printable(std::vector{names[other], name});
     for (std::string& text : pair) text = text.starts_with('"') ? text : in_quotes(text);
-    return request.warn(
-        file, fmt::format("labels are text, so {} and {} are two classes", pair[0], pair[1]));
+    return pair[0] + " and " + pair[1];
   }
+  return std::nullopt;
 }
 
 /// The column's first values, as long as they are whole numbers, and nothing if one is not.
@@ -91,9 +91,12 @@ bool is_id_name(const std::string& name) {
 }
 
 void review_ids(const InputFile& file, const Records& records, const Request& request) {
-  const std::vector<std::size_t> columns = records.columns.with(Role::coordinate);
+  std::vector<std::size_t> columns;
+  for (const Feature& variable : records.heading.variables) columns.push_back(variable.column);
+  if (columns.empty()) columns = records.columns.with(Role::coordinate);
   if (columns.size() < 2 || request.inputs) return;
   for (std::size_t k = 0; k < std::min<std::size_t>(columns.size(), 1000); ++k) {
+    if (records.columns.is_categorical(columns[k])) continue;
     const IntegerVector values = leading_integers(records.coordinates, k);
     const bool counter = is_row_counter(values);
     const bool named =
@@ -105,6 +108,25 @@ void review_ids(const InputFile& file, const Records& records, const Request& re
                                    "--ignore {} leaves it out",
                                    records.columns.describe(columns[k]),
                                    counter ? "a row counter" : "an id", columns[k] + 1));
+  }
+}
+
+void review_factors(const InputFile& file, const Records& records, const Request& request) {
+  std::map<std::size_t, Labels> factors;
+  for (const Feature& variable : records.heading.variables) {
+    if (variable.level) factors[variable.column].push(*variable.level);
+  }
+  for (const auto& [column, levels] : factors) {
+    const std::string place = records.columns.describe(column);
+    const std::size_t count = levels.names.size();
+    if (count >= 10 && 2 * count > records.lines.size()) {
+      request.warn(file,
+                   fmt::format("{} has {} different values, such as {}, so as categories it can "
+                               "separate the classes by itself; --ignore {} leaves it out",
+                               place, count, shown(levels.names[0]), column + 1));
+    } else if (const auto pair = confusable_pair(levels.names)) {
+      request.warn(file, fmt::format("{} are two categories in {}", *pair, place));
+    }
   }
 }
 
@@ -122,7 +144,9 @@ void review_coordinates(const InputFile& file, const Records& records, const Req
 
 void review(const InputFile& file, const Records& records, const Request& request) {
   review_label_column(file, records, request);
-  review_spellings(file, records.labels, request);
+  if (const auto pair = confusable_pair(records.labels.names))
+    request.warn(file, fmt::format("labels are text, so {} are two classes", *pair));
+  review_factors(file, records, request);
   review_ids(file, records, request);
   review_coordinates(file, records, request);
 }

@@ -52,6 +52,28 @@ Records read_records(InputFile& file, const Request& request) {
   }
 }
 
+/// Whether points with categorical columns have a label shows only when their width is known.
+Records read_fitting_records(InputFile& file, const Request& request) {
+  Records records = read_records(file, request);
+  const std::size_t width = records.coordinates.dimensions();
+  if (request.inputs.value_or(width) == width) return records;
+  if (!request.options.label && !records.labels.indices.empty() && width < request.inputs) {
+    Request unlabelled = request;
+    unlabelled.options.unlabelled = true;
+    unlabelled.options.warn = unlabelled.options.note = nullptr;
+    try {
+      records = read_records(file, unlabelled);
+      if (records.coordinates.dimensions() == request.inputs) return records;
+    } catch (const InputError&) {
+      // The last column is a label after all.
+    }
+  }
+  file.fail(
+      fmt::format("has {} coordinates, with one for each value of a categorical column, "
+                  "where {} are needed",
+                  width, request.inputs.value_or(0)));
+}
+
 /// One label a line, after a header if there is one line too many and the first is unique.
 Labels text_labels(InputFile& file, std::size_t records) {
   const Dialect dialect{'\t', true};
@@ -111,6 +133,13 @@ void note_changes(const InputFile& file, const Records& records, const Request& 
     request.note(fmt::format("{} {} left out", fmt::join(ignored, ", "),
                              ignored.size() == 1 ? "is" : "are"));
   }
+  std::vector<std::string> coded;
+  for (const auto& own : records.columns.categorical)
+    coded.push_back(records.columns.describe(own.first));
+  if (!coded.empty()) {
+    request.note(
+        fmt::format("{} {} categorical", fmt::join(coded, ", "), coded.size() == 1 ? "is" : "are"));
+  }
   if (request.options.unlabelled) request.note("no column is a label");
   if (const std::optional<Precision> as = request.options.as) {
     request.note(fmt::format("every number is rounded to {}", precision_name(*as)));
@@ -140,7 +169,14 @@ Inputs read_inputs(InputFile& file, std::optional<std::size_t> dimensions,
     throw InputError("--no-labels excludes --label and --labels");
   }
   const Request request{options, dimensions};
-  Records records = read_records(file, request);
+  Records records = read_fitting_records(file, request);
+  if (!options.categorical.empty() && records.heading.variables.empty() &&
+      (binary_array(file) || is_libsvm(file.text()))) {
+    file.fail("--categorical applies to tables and ARFF only");
+  }
+  for (const std::size_t column : records.columns.with(Role::label)) {
+    if (!options.labels_file) records.heading.label = records.columns.describe(column);
+  }
   if (options.labels_file) records.labels = labels_from(*options.labels_file, file, records);
   require_text_labels(file, records);
   records.labels.merge(composed);
@@ -152,9 +188,10 @@ Inputs read_inputs(InputFile& file, std::optional<std::size_t> dimensions,
     labels.names = {""};
     labels.indices.resize(records.lines.size());
   }
-  return {Points(divided(std::move(records.coordinates), options), std::move(labels.indices),
-                 labels.names, std::move(records.lines)),
-          labelled};
+  Points points(divided(std::move(records.coordinates), options), std::move(labels.indices),
+                labels.names, std::move(records.lines));
+  points.set_heading(std::move(records.heading));
+  return {std::move(points), labelled};
 }
 
 Inputs read_inputs(const std::string& path, std::size_t dimensions, const ReadOptions& options) {

@@ -40,6 +40,10 @@ struct ReadOptions {
   Warn note = {};
   /// Infinity and NaN in a table or an array are read as `non_finite_stand_in`, and not refused.
   bool non_finite = false;
+  /// Columns of categories. Each gives a coordinate for each of its values, which is 1 or 0.
+  std::vector<std::string> categorical = {};
+  /// So is every column that holds mostly words, and every nominal attribute of ARFF.
+  bool words_are_categorical = false;
 };
 
 /// The largest double, which is past every bound on a float run.

@@ -70,14 +70,26 @@ void Columns::assign(const InputFile& file, const Request& request) {
     if (column == label) file.fail(describe(column) + " is given to both --label and --ignore");
     roles[column] = Role::ignored;
   }
+  for (const std::string& name : options.categorical) {
+    const std::size_t column = find_column(file, *this, name, "--categorical");
+    if (roles[column] == Role::ignored)
+      file.fail(describe(column) + " is left out, so --categorical does not apply to it");
+    categorical.try_emplace(column);
+  }
   const std::vector<std::size_t> left = with(Role::coordinate);
+  // With a categorical column, the number of coordinates is known only when all rows are read.
+  const bool coded = std::ranges::any_of(left, [&](std::size_t column) {
+    return is_categorical(column) && column != label.value_or(left.back());
+  });
   if (!label && !options.labels_file && !options.unlabelled && !left.empty() &&
-      left.size() != request.inputs) {
+      (coded || left.size() != request.inputs)) {
     label = left.back();
   }
   if (label) roles[*label] = Role::label;
+  std::erase_if(categorical, [&](const auto& own) { return roles[own.first] != Role::coordinate; });
   const std::size_t dimensions = with(Role::coordinate).size();
-  if (request.inputs && dimensions != request.inputs) {
+  const bool width_is_known = categorical.empty() && options.categorical.empty();
+  if (request.inputs && width_is_known && dimensions != request.inputs) {
     file.fail(fmt::format("has {} columns to read, where {} are needed, or one more with a label",
                           dimensions + (label ? 1 : 0), *request.inputs));
   }

@@ -31,11 +31,14 @@ struct Columns {
   /// Empty without a header.
   std::vector<std::string> names;
   std::vector<Role> roles;
+  /// The categorical columns, each with the values that the file declares for it.
+  std::map<std::size_t, std::vector<std::string>> categorical = {};
 
+  bool is_categorical(std::size_t column) const { return categorical.contains(column); }
   /// "column 3", with its name if it has one.
   std::string describe(std::size_t column) const;
   std::vector<std::size_t> with(Role role) const;
-  /// Applies --ignore, and picks the label. Throws InputError.
+  /// Applies --ignore and --categorical, and picks the label. Throws InputError.
   void assign(const InputFile& file, const Request& request);
 };
 
@@ -68,6 +71,8 @@ struct Records {
   std::vector<std::uint32_t> lines;
   /// The positions, among all the file's records, of those that --drop-incomplete left out.
   Rows dropped;
+  /// Without the label.
+  Heading heading = {};
 };
 
 }  // namespace hullproof

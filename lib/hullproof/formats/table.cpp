@@ -6,6 +6,7 @@
 #include <atomic>
 #include <exception>
 
+#include "hullproof/formats/factors.hpp"
 #include "hullproof/formats/number_block.hpp"
 #include "hullproof/formats/table_sample.hpp"
 #include "hullproof/formats/text.hpp"
@@ -22,6 +23,8 @@ struct TableChunk {
   std::size_t line_count = 0;
   NumberBlock numbers;
   Labels labels;
+  /// The values of each categorical column.
+  std::vector<Labels> factors;
   std::vector<std::uint32_t> lines;
   Rows dropped;
   std::exception_ptr error;
@@ -64,7 +67,11 @@ class ChunkReader {
         layout_(layout),
         roles_(layout.columns.roles),
         options_(options),
-        chunk_(chunk) {}
+        chunk_(chunk),
+        categorical_(roles_.size()) {
+    for (const auto& own : layout.columns.categorical) categorical_[own.first] = 1;
+    chunk.factors.resize(layout.columns.categorical.size());
+  }
 
   void read() {
     const std::size_t dimensions = std::ranges::count(roles_, Role::coordinate);
@@ -119,7 +126,9 @@ class ChunkReader {
     bool complete = true;
     for (std::size_t column = 0; column < roles_.size(); ++column) {
       const TableCell& cell = row_.cells[column];
-      if (roles_[column] == Role::coordinate) {
+      if (categorical_[column] != 0) {
+        if (is_missing_text(cell)) complete = drop_for(column);
+      } else if (roles_[column] == Role::coordinate) {
         ShortNumber number;
         if (!options_.as && parse_short_decimal(cell.text, layout_.style.decimal_mark, number)) {
           chunk_.numbers.push(number);
@@ -129,21 +138,27 @@ class ChunkReader {
         }
       } else if (roles_[column] == Role::label) {
         label = &cell;
-        // ARFF declares its classes, and has one mark for a missing value.
-        if (layout_.dialect.arff ? cell.quote == 0 && (cell.text.empty() || cell.text == "?")
-                                 : is_missing_label(cell)) {
-          complete = drop_for(column);
-        }
+        if (is_missing_text(cell)) complete = drop_for(column);
       } else if (roles_[column] == Role::empty && !cell.text.empty()) {
         fail(column, fmt::format("{} is in a column that is empty above; --ignore {} leaves it out",
                                  shown(cell.text), column + 1));
       }
     }
-    if (complete && label != nullptr) {
-      label->quote == 0 ? chunk_.labels.push(label->text)
-                        : chunk_.labels.push(unescaped(*label, layout_.dialect));
-    }
-    return complete;
+    if (!complete) return false;
+    if (label != nullptr) push_text(*label, chunk_.labels);
+    auto factor = chunk_.factors.begin();
+    for (const auto& own : layout_.columns.categorical) push_text(row_.cells[own.first], *factor++);
+    return true;
+  }
+
+  /// ARFF declares its values, and has one mark for a missing one.
+  bool is_missing_text(const TableCell& cell) const {
+    return layout_.dialect.arff ? cell.quote == 0 && (cell.text.empty() || cell.text == "?")
+                                : is_missing_label(cell);
+  }
+
+  void push_text(const TableCell& cell, Labels& texts) const {
+    cell.quote == 0 ? texts.push(cell.text) : texts.push(unescaped(cell, layout_.dialect));
   }
 
   bool push_number(std::size_t column) {
@@ -180,7 +195,7 @@ class ChunkReader {
                                shown(text), layout_.style.decimal_mark, other));
     }
     fail(column, fmt::format("{0} is not a number; --label {1} makes this column the label, and "
-                             "--ignore {1} leaves it out",
+                             "--ignore {1} leaves it out; --categorical {1} reads it as categories",
                              shown(text), column + 1));
   }
 
@@ -195,8 +210,30 @@ class ChunkReader {
   const std::vector<Role>& roles_;
   const ReadOptions& options_;
   TableChunk& chunk_;
+  std::vector<char> categorical_;
   TableRow row_;
 };
+
+/// The values of each categorical column in all rows, with their levels settled.
+std::vector<Labels> gathered_factors(const InputFile& file, const Columns& columns,
+                                     const std::vector<TableChunk>& chunks,
+                                     const std::vector<std::uint32_t>& lines) {
+  std::vector<Labels> factors;
+  for (const auto& [column, declared] : columns.categorical) {
+    Labels values;
+    for (const TableChunk& chunk : chunks) values.append(chunk.factors[factors.size()]);
+    if (const auto bad = std::ranges::find_if_not(values.names, is_utf8);
+        bad != values.names.end()) {
+      const auto first = std::ranges::find(values.indices, bad - values.names.begin());
+      file.fail(lines[first - values.indices.begin()],
+                fmt::format("{} in {} is not UTF-8; save the file as UTF-8", shown(*bad),
+                            columns.describe(column)));
+    }
+    settle_levels(values, declared);
+    factors.push_back(std::move(values));
+  }
+  return factors;
+}
 
 }  // namespace
 
@@ -215,20 +252,33 @@ Records read_table(const InputFile& file, const TableLayout& layout, const Reque
   Labels labels;
   std::vector<std::uint32_t> lines;
   Rows dropped;
+  std::vector<std::size_t> first_rows;
   for (const TableChunk& chunk : chunks) {
     if (chunk.error) std::rethrow_exception(chunk.error);
+    first_rows.push_back(lines.size());
     const std::size_t before = lines.size() + dropped.size();
     for (const std::uint32_t record : chunk.dropped) dropped.push_back(before + record);
     labels.append(chunk.labels);
     lines.insert(lines.end(), chunk.lines.begin(), chunk.lines.end());
   }
   if (lines.empty()) file.fail(dropped.empty() ? "has no rows of data" : "has no complete row");
-  const auto block = [&](std::size_t k, NumberBlock&) -> const NumberBlock& {
-    return chunks[k].numbers;
+  const Columns& columns = layout.columns;
+  const std::vector<Labels> factors = gathered_factors(file, columns, chunks, lines);
+  std::vector<Feature> variables = variables_of(columns, factors);
+  const std::size_t dimensions = variables.size();
+  require_size(lines.size(), dimensions);
+  if (columns.names.empty() && factors.empty()) variables.clear();
+  const auto block = [&](std::size_t k, NumberBlock& coded) -> const NumberBlock& {
+    if (factors.empty()) return chunks[k].numbers;
+    code_factors(chunks[k].numbers, first_rows[k], chunks[k].lines.size(), columns, factors, coded);
+    return coded;
   };
-  return {assemble(layout.columns.with(Role::coordinate).size(), text_radix(request.options.as),
-                   chunks.size(), block),
-          layout.columns, std::move(labels), std::move(lines), std::move(dropped)};
+  return {assemble(dimensions, text_radix(request.options.as), chunks.size(), block),
+          columns,
+          std::move(labels),
+          std::move(lines),
+          std::move(dropped),
+          {std::move(variables)}};
 }
 
 }  // namespace hullproof

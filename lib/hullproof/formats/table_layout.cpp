@@ -75,6 +75,40 @@ std::optional<std::size_t> find_header(const TableSample& sample) {
   return best;
 }
 
+/// Where no column of numbers shows the header: the first row of the table's width, or one short,
+/// if it has no number and none of its cells comes again in its column.
+std::optional<std::size_t> find_header_over_words(const TableSample& sample) {
+  const SampleRows rows = sample.rows;
+  const auto first = std::ranges::find_if(rows, [&](const TableRow& row) {
+    return !is_commented(row) && row.cells.size() + 1 >= sample.width && count_filled(row) > 1;
+  });
+  if (first == rows.end() || first->cells.size() > sample.width ||
+      std::ranges::any_of(first->cells, holds_number)) {
+    return std::nullopt;
+  }
+  const std::size_t shift = sample.width - first->cells.size();
+  for (const TableRow& row : SampleRows(first + 1, rows.end())) {
+    for (std::size_t k = shift; k < std::min(row.cells.size(), sample.width); ++k) {
+      if (!row.cells[k].text.empty() && row.cells[k].text == first->cells[k - shift].text)
+        return std::nullopt;
+    }
+  }
+  return first - rows.begin();
+}
+
+/// A stray word among numbers does not make a column one of these.
+void mark_columns_of_words(Columns& columns, SampleRows body) {
+  for (const std::size_t column : columns.with(Role::coordinate)) {
+    std::ptrdiff_t lead = 0;
+    for (const TableRow& row : body) {
+      if (column >= row.cells.size() || row.cells[0].text.starts_with("# ")) continue;
+      const TableCell& cell = row.cells[column];
+      if (!is_missing_number(cell.text)) lead += holds_number(cell) ? -1 : 1;
+    }
+    if (lead > 0) columns.categorical.try_emplace(column);
+  }
+}
+
 bool is_title(const TableRow& row) {
   const std::size_t numbers = std::ranges::count_if(row.cells, holds_number);
   return is_commented(row) || (!holds_number(row.cells[0]) && 2 * numbers < count_filled(row));
@@ -159,7 +193,7 @@ NumberStyle find_style(const InputFile& file, const Request& request, const Colu
   for (const TableRow& row : body) {
     for (std::size_t k = 0; k < std::min(row.cells.size(), columns.roles.size()); ++k) {
       const std::string_view text = row.cells[k].text;
-      if (columns.roles[k] != Role::coordinate) continue;
+      if (columns.roles[k] != Role::coordinate || columns.is_categorical(k)) continue;
       const bool with_point = plain_numeral(text, {'.', true}).has_value();
       const bool with_comma = plain_numeral(text, {',', true}).has_value();
       if (with_point != with_comma) ++(with_point ? points : commas);
@@ -180,16 +214,19 @@ NumberStyle find_style(const InputFile& file, const Request& request, const Colu
 }  // namespace
 
 TableLayout find_layout(const InputFile& file, std::string_view text, const Request& request) {
-  const TableSample sample = sample_table(text);
+  const bool words = request.options.words_are_categorical || !request.options.categorical.empty();
+  const TableSample sample = sample_table(text, words);
   if (sample.width == 0) {
-    file.fail(sample.rows.empty()
-                  ? "is empty"
-                  : "has no row of numbers, separated by commas, semicolons, tabs or blanks");
+    file.fail(sample.rows.empty() ? "is empty"
+                                  : "has no row of numbers, separated by commas, semicolons, tabs "
+                                    "or blanks; --categorical COLUMNS reads columns of words");
   }
   const std::optional<bool> wanted = request.options.header;
   SampleRows body = sample.rows;
   std::optional<TableRow> header;
-  if (const auto found = wanted == false ? std::nullopt : find_header(sample)) {
+  std::optional<std::size_t> found = find_header(sample);
+  if (!found && words) found = find_header_over_words(sample);
+  if (found && wanted != false) {
     header = uncommented(body[*found], sample.dialect);
     body = body.subspan(*found + 1);
     for (; !body.empty() && is_wording(sample, body[0]); body = body.subspan(1)) {
@@ -215,6 +252,7 @@ TableLayout find_layout(const InputFile& file, std::string_view text, const Requ
   }
   if (body.empty()) file.fail("has no rows of data");
   Columns columns = find_columns(sample, header, body);
+  if (request.options.words_are_categorical) mark_columns_of_words(columns, body);
   columns.assign(file, request);
   const NumberStyle style = find_style(file, request, columns, body);
   return {sample.dialect,

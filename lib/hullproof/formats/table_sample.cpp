@@ -25,7 +25,7 @@ bool holds_unsplit_numbers(const TableCell& cell) {
          holds_number({take_word(rest)});
 }
 
-SplitTrial try_split(std::string_view text, Dialect dialect, std::size_t first_line) {
+SplitTrial try_split(std::string_view text, Dialect dialect, std::size_t first_line, bool words) {
   constexpr std::size_t enough_rows = 300;
   constexpr std::ptrdiff_t enough_bytes = 1 << 18;
   SplitTrial trial;
@@ -40,7 +40,7 @@ SplitTrial try_split(std::string_view text, Dialect dialect, std::size_t first_l
     ++seen;
     const std::size_t numbers = std::ranges::count_if(row.cells, holds_number);
     trial.numbers += numbers;
-    if (numbers == 0) continue;
+    if (numbers == 0 && !words) continue;
     ++widths[row.cells.size()];
     if (std::ranges::any_of(row.cells, holds_unsplit_numbers)) trial.has_unsplit_numbers = true;
   }
@@ -91,7 +91,7 @@ bool is_commented(const TableRow& row) {
   return row.cells[0].quote == 0 && text.starts_with('#') && !spreadsheet_error;
 }
 
-TableSample sample_table(std::string_view text) {
+TableSample sample_table(std::string_view text, bool words) {
   std::vector<Dialect> dialects = {{'\t'}, {'\t', true}, {';'}, {','}, {'|'}, {' ', true}};
   std::size_t first_line = 1;
   std::string_view rest = text;
@@ -102,7 +102,7 @@ TableSample sample_table(std::string_view text) {
     ++first_line;
   }
   // The right separator sets the most numbers free; then it gives the most rows of one width.
-  SplitTrial best = try_split(text, dialects[0], first_line);
+  SplitTrial best = try_split(text, dialects[0], first_line, words);
   const auto merit = [](const SplitTrial& trial) {
     return std::tuple(trial.numbers, trial.sample.width > 1, trial.regular_rows);
   };
@@ -110,7 +110,7 @@ TableSample sample_table(std::string_view text) {
     // Blanks would also split a label such as "type 2", so another separator that works is kept.
     const bool settled = best.sample.width > 1 && 2 * best.regular_rows >= best.data_rows;
     if (dialects[k].separator == ' ' && settled && !best.has_unsplit_numbers) continue;
-    SplitTrial trial = try_split(text, dialects[k], first_line);
+    SplitTrial trial = try_split(text, dialects[k], first_line, words);
     if (merit(trial) > merit(best)) best = std::move(trial);
   }
   find_numeric_columns(best.sample);

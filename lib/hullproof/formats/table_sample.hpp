@@ -19,7 +19,8 @@ struct TableSample {
   bool holds_value(const TableCell& cell, std::size_t column) const;
 };
 
-TableSample sample_table(std::string_view text);
+/// With `words`, a row without a number counts as data too.
+TableSample sample_table(std::string_view text, bool words);
 
 /// Whether a cell is a number with either decimal mark.
 bool holds_number(const TableCell& cell);

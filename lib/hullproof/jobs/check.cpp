@@ -85,8 +85,18 @@ class Subjects {
     ReadOptions options = steps_.reading(job_.data.value());
     options.unlabelled = options.unlabelled || unlabelled;
     steps_.notices.clear();
-    keep(place, read_inputs(file_.value(), std::nullopt, options));
+    keep(place, read_table_or_factors(options));
     return place.value();
+  }
+
+  /// Only `logistic` reads columns of words unasked, so a file that has them is read as it does.
+  Inputs read_table_or_factors(ReadOptions options) {
+    try {
+      return read_inputs(file_.value(), std::nullopt, options);
+    } catch (const InputError&) {
+      options.words_are_categorical = true;
+      return read_inputs(file_.value(), std::nullopt, options);
+    }
   }
 
   Tie network_tie(const Certificate& certificate) const {

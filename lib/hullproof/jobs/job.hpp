@@ -79,12 +79,15 @@ struct Counts {
   explicit Counts(const Points& given, bool labelled = true)
       : points(given.size()),
         dimensions(given.dimensions()),
-        classes(labelled ? given.classes() : 0) {}
+        classes(labelled ? given.classes() : 0),
+        label(given.heading().label) {}
   explicit Counts(const Inputs& given) : Counts(given.points, given.labelled) {}
 
   std::size_t points;
   std::size_t dimensions;
   std::size_t classes;
+  /// The column that was taken as the label, if any.
+  std::string label;
 };
 
 }  // namespace hullproof

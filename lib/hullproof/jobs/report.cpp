@@ -2,16 +2,27 @@
 
 #include <filesystem>
 
+#include "hullproof/certificate/decoding.hpp"
+#include "hullproof/certificate/subject.hpp"
 #include "hullproof/jobs/steps.hpp"
 
 namespace hullproof {
 
 Report run_job(const ReportJob& job, const Control& control) {
-  const Steps steps(control);
+  Steps steps(control);
   const std::string path = job.certificate == "-" ? "/dev/stdin" : job.certificate;
-  return report_of_file(
-      path, {job.title.value_or(std::filesystem::path(path).filename()), job.slice, job.image},
-      control.budget);
+  ReportOptions options{job.title.value_or(std::filesystem::path(path).filename()), job.slice,
+                        job.image};
+  if (!job.data) return report_of_file(path, options, control.budget);
+  const Points points = steps.points(*job.data);
+  const Certificate certificate = load_certificate(path);
+  if (const std::optional<std::string> found = difference(certificate, points, true)) {
+    throw Rejected("it is not about " + job.data->name() + ": " + *found);
+  }
+  for (std::size_t j = 0; j < points.heading().variables.size(); ++j) {
+    options.coordinate_names.push_back(points.heading().name_of(j));
+  }
+  return report(certificate, options, control.budget);
 }
 
 }  // namespace hullproof

@@ -14,6 +14,8 @@ struct ReportJob {
   /// As in ReportOptions.
   Rows slice = {};
   std::string image = {};
+  /// The file of the certificate's points, whose header then names the axes.
+  std::optional<DataSource> data = {};
 };
 
 /// Throws Rejected for a false certificate.

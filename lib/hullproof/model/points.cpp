@@ -55,6 +55,20 @@ Points::Points(Coordinates coordinates, std::vector<std::uint32_t> labels,
 Points::Points(const std::vector<Vector>& rows, const std::vector<std::string>& labels)
     : Points(from_text_labels(rows, labels)) {}
 
+std::string Heading::name_of(std::size_t coordinate) const {
+  if (variables.empty()) return fmt::format("x{}", coordinate + first_index);
+  const Feature& variable = variables[coordinate];
+  return variable.level ? variable.name + '=' + *variable.level : variable.name;
+}
+
+void Points::set_heading(Heading heading) {
+  if (!heading.variables.empty() && heading.variables.size() != dimensions()) {
+    throw InputError(fmt::format("there are {} names for {} coordinates", heading.variables.size(),
+                                 dimensions()));
+  }
+  heading_ = std::move(heading);
+}
+
 std::size_t Points::class_index(std::string_view name) const {
   const auto found = std::ranges::find(names_, name);
   if (found != names_.end()) return found - names_.begin();
@@ -86,6 +100,7 @@ Points Points::only(const std::vector<std::string>& names) const {
   }
   Points result(coordinates_.select(rows), std::move(labels), names_, std::move(lines));
   result.omitted_ = omitted_;
+  result.heading_ = heading_;
   for (std::size_t k = 0; k < classes(); ++k) {
     if (!kept[k]) result.omitted_.push_back(names_[k]);
   }
@@ -95,6 +110,7 @@ Points Points::only(const std::vector<std::string>& names) const {
 Points Points::moved_to(Coordinates coordinates) const {
   Points result(std::move(coordinates), labels_, names_, lines_);
   result.omitted_ = omitted_;
+  result.heading_.label = heading_.label;
   return result;
 }
 

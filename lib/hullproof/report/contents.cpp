@@ -9,6 +9,7 @@
 #include "hullproof/certificate/decoding.hpp"
 #include "hullproof/formats/names.hpp"
 #include "hullproof/report/markup.hpp"
+#include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
 namespace {
@@ -32,7 +33,8 @@ std::vector<std::string> names_to_show(std::vector<std::string> names) {
 
 }  // namespace
 
-Contents::Contents(const Certificate& certificate) : document(certificate.document()) {
+Contents::Contents(const Certificate& certificate, const std::vector<std::string>& given_names)
+    : document(certificate.document()) {
   if (has_network(certificate)) network = decode_network(certificate);
   if (has_graph(certificate)) graph = decode_graph(certificate);
   if (!has_points(certificate)) return;
@@ -40,6 +42,11 @@ Contents::Contents(const Certificate& certificate) : document(certificate.docume
   std::iota(all_rows.begin(), all_rows.end(), 0);
   names = names_to_show(document.at("points").at("classes"));
   labels = decode_list(text_at(document.at("points"), "labels"));
+  coordinate_names =
+      given_names.empty() ? document.at("points").value("names", given_names) : given_names;
+  if (!coordinate_names.empty() && coordinate_names.size() != points->dimensions())
+    throw InputError("there is not one name for each coordinate");
+  for (std::string& name : coordinate_names) name = inert(name);
 }
 
 std::vector<const nlohmann::json*> Contents::claims(const char* kind,

@@ -12,7 +12,8 @@
 namespace hullproof {
 
 struct Contents {
-  explicit Contents(const Certificate& certificate);
+  explicit Contents(const Certificate& certificate,
+                    const std::vector<std::string>& given_names = {});
 
   /// The claims of a kind; with `depth`, those about the images under that many layers.
   std::vector<const nlohmann::json*> claims(const char* kind,
@@ -38,6 +39,8 @@ struct Contents {
   /// Fit to show, and in the certificate's order, by which its claims count classes.
   std::vector<std::string> names;
   Rows labels;
+  /// Fit to show: one for each coordinate of the points, or none.
+  std::vector<std::string> coordinate_names;
 };
 
 /// 0, 1, …, one for each of the rows.

@@ -145,7 +145,12 @@ std::vector<SeparatedPair> separated_pairs(const Contents& contents, std::size_t
 
 Figure hull_figure(const Contents& contents) {
   const Coordinates& coordinates = contents.points.value().coordinates();
-  const View view = overview(coordinates.select(contents.sample(contents.all_rows, 1000)), 'x');
+  View view = overview(coordinates.select(contents.sample(contents.all_rows, 1000)), 'x');
+  if (const std::vector<std::string>& names = contents.coordinate_names;
+      !names.empty() && names.size() <= 2) {
+    view.x_label = names[0];
+    if (names.size() == 2) view.y_label = names[1];
+  }
   const std::vector<Rows> parts = parts_shown(contents);
   const HullDrawing drawing(contents, view, parts, 3000);
   Plot plot(view.window(drawing.spots), large_figure);

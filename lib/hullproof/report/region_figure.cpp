@@ -54,6 +54,10 @@ Slice axis_slice(const Contents& contents) {
   }
   slice.window.x.label = n > 1 ? "x₁" : "x";
   slice.window.y.label = n > 1 ? "x₂" : "";
+  if (const std::vector<std::string>& names = contents.coordinate_names; !names.empty()) {
+    slice.window.x.label = names[0];
+    if (n > 1) slice.window.y.label = names[1];
+  }
   slice.window.y.ticks = n > 1;
   return slice;
 }

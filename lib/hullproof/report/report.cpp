@@ -162,7 +162,7 @@ void add_network_sections(Report& page, const Contents& contents, const Rows& sl
 
 Report page_of(const Certificate& certificate, const std::vector<std::string>& statements,
                const ReportOptions& options, const Budget& budget) {
-  const Contents contents(certificate);
+  const Contents contents(certificate, options.coordinate_names);
   const bool has_network = contents.network || contents.graph;
   if (!options.slice.empty() && !has_network)
     throw InputError("a slice needs a network, and the certificate holds none");

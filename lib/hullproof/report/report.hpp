@@ -25,6 +25,8 @@ struct ReportOptions {
   /// How to show a counterexample: a shape such as "28x28", "3x32x32" or "32x32x3", or "none" for
   /// no image. If it is empty, a shape is inferred.
   std::string image = {};
+  /// One name for each coordinate of the points, in place of the certificate's; or none.
+  std::vector<std::string> coordinate_names = {};
 };
 
 struct Report {

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "hullproof/model/coordinates.hpp"
 #include "hullproof/separation/kernels.hpp"
 
 namespace hullproof {
+
+class SparseCloud;
 
 /// The points as the floating-point search sees them. Each column is centred exactly and scaled by
 /// a power of two into [−1, 1] before it is rounded, so offsets and units do no harm.
@@ -19,6 +22,9 @@ class Cloud {
   std::size_t dimensions() const { return exponents_.size(); }
   /// Column j of the cloud is (numerator − a constant) / 2^exponent(j).
   long exponent(std::size_t column) const { return exponents_[column]; }
+  /// Null unless the points are sparse and too wide to write out. The cloud then has the columns of
+  /// this one, and its planes are not planes of the coordinates.
+  const SparseCloud* sparse() const { return sparse_.get(); }
 
   void load(std::size_t row, double* out) const;
   /// out[k] = direction · point rows[k]; the direction has dimensions() entries.
@@ -35,6 +41,7 @@ class Cloud {
   std::vector<double> scales_;
   /// Any other points are copied.
   std::vector<double> rounded_;
+  std::shared_ptr<const SparseCloud> sparse_;
 };
 
 }  // namespace hullproof
