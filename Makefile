@@ -26,6 +26,7 @@ package: programs
 bench: programs
 	packages/install bench
 	test -x $(HULLPROOF_PEERS)/bin/soplex || packages/install-peers $(HULLPROOF_PEERS) soplex highs onnxruntime
+	test -x $(HULLPROOF_PEERS)/bin/Rscript || packages/install-peers $(HULLPROOF_PEERS) r-detectseparation
 	cmake --preset release -DHULLPROOF_BENCH=ON
 	cmake --build --preset release -j $(JOBS)
 	HULLPROOF_PEERS=$(HULLPROOF_PEERS) /usr/bin/python3 bench/run.py $(ARGS)

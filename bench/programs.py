@@ -4,7 +4,10 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TextIO
+from string import ascii_lowercase, ascii_uppercase, digits
+from typing import Any, TextIO
+
+import numpy as np
 
 
 @dataclass
@@ -14,10 +17,21 @@ class Question:
     separable: bool
 
 
+def _rows(points: dict[str, Any]) -> list[str]:
+    if "rows" in points:
+        return [row.partition(" /")[0] for row in points["rows"]]
+    width = points["packed"]["digits"]
+    alphabet = (ascii_uppercase + ascii_lowercase + digits + "+/").encode()
+    text = points["packed"]["cells"].encode().translate(bytes.maketrans(alphabet, bytes(range(64))))
+    places = np.frombuffer(text, np.uint8).reshape(-1, points["dimensions"], width)
+    cells = places @ 64 ** np.arange(width)[::-1] - 64**width // 2
+    return [" ".join(map(str, row.tolist())) for row in cells]
+
+
 def questions(certificate: Path) -> Iterator[Question]:
     document = json.loads(certificate.read_text())
     # hullproof writes all rows over one denominator, which separability does not depend on.
-    rows = [row.partition(" /")[0] for row in document["points"]["rows"]]
+    rows = _rows(document["points"])
     labels = document["points"]["labels"].split()
     for claim in document["claims"]:
         signs = dict.fromkeys(claim["first"]["classes"].split(), 1) | dict.fromkeys(

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import networks
 import scale
+import shapes
 from instances import instances
 from measure import figure, table
 from peers import PEERS
@@ -59,7 +60,9 @@ def peer_row(name: str, result: Race) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pattern", nargs="?", default="", help="only names that contain this")
-    parser.add_argument("--table", choices=["peers", "scale", "networks"], help="only this table")
+    parser.add_argument(
+        "--table", choices=["peers", "scale", "shapes", "networks"], help="only this table"
+    )
     parser.add_argument("--time-limit", type=float, default=120, help="seconds for a peer at most")
     parser.add_argument("--jobs", type=int, default=1, help="peers that run at the same time")
     options = parser.parse_args()
@@ -74,7 +77,7 @@ def main() -> None:
             rows.append(peer_row(name, result))
     if rows:
         print(table(HEADER, rows), flush=True)
-    for name, jobs in ("scale", scale), ("networks", networks):
+    for name, jobs in ("scale", scale), ("shapes", shapes), ("networks", networks):
         if options.table in (None, name):
             with tempfile.TemporaryDirectory() as folder:
                 print(table(jobs.HEADER, list(jobs.rows(Path(folder), options.pattern))))

@@ -15,6 +15,13 @@ namespace {
 
 std::atomic<bool> progress_shown = false;
 
+struct ProgressLog {
+  std::mutex mutex;
+  std::string latest;
+  Budget::Clock::time_point start = Budget::Clock::now();
+  long due = 10;
+} progress_log;
+
 }  // namespace
 
 void Answer::line(const std::string& words) { text += inert(words) + '\n'; }
@@ -52,6 +59,10 @@ void Answer::count(const Counts& counts) {
                    counts.label.empty() ? "" : " in " + counts.label));
 }
 
+std::string json_text(const nlohmann::json& value, int indent) {
+  return value.dump(indent, ' ', true, nlohmann::json::error_handler_t::replace);
+}
+
 // Standard error may be a terminal that has hung up, which must not cost the answer.
 void remark(const std::string& message) {
   clear_progress();
@@ -69,6 +80,20 @@ void show_progress(const std::string& message) {
   next = Budget::Clock::now() + 100ms;
   progress_shown = true;
   std::fprintf(stderr, "\r\033[K%s", inert(message).c_str());
+}
+
+void note_progress(const std::string& message) {
+  const std::lock_guard lock(progress_log.mutex);
+  progress_log.latest = message;
+}
+
+void log_progress() {
+  auto& [mutex, latest, start, due] = progress_log;
+  const std::lock_guard lock(mutex);
+  const long seconds = (Budget::Clock::now() - start) / std::chrono::seconds(1);
+  if (latest.empty() || seconds < due) return;
+  due = seconds + std::min(seconds, 60L);
+  remark(fmt::format("after {} s: {}", seconds, latest));
 }
 
 void clear_progress() {

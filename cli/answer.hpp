@@ -14,6 +14,14 @@ struct Answer {
   std::string text;
   /// The lines that follow VERIFIED, since the last line must not hide a failure.
   std::string closing;
+  /// One more key of --json: an array that may be too long to hold, and is written entry by entry.
+  struct LongArray {
+    std::string key;
+    std::size_t size;
+    /// As from json_text.
+    std::function<std::string(std::size_t)> entry;
+  };
+  std::optional<LongArray> long_array = {};
 
   /// Names in `words` come from `printable`. Whatever else could end the line is escaped.
   void line(const std::string& words);
@@ -29,11 +37,19 @@ struct Answer {
   void count(const Counts& counts);
 };
 
+/// In ASCII, which sends no control character of Unicode's to a terminal. On one line by default.
+std::string json_text(const nlohmann::json& value, int indent = -1);
+
 /// To standard error, on a line of its own.
 void remark(const std::string& message);
 void warn(const std::string& message);
 /// Shows the message on a terminal's last line, at most ten times a second.
 void show_progress(const std::string& message);
 void clear_progress();
+/// Keeps the message for `log_progress`, where standard error is no terminal.
+void note_progress(const std::string& message);
+/// Writes the latest such message as a line: after ten seconds, and then ever more rarely, down to
+/// once a minute.
+void log_progress();
 
 }  // namespace hullproof::cli

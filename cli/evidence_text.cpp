@@ -8,6 +8,7 @@
 #include "hullproof/exact/numeral.hpp"
 #include "hullproof/exact/wording.hpp"
 #include "hullproof/formats/names.hpp"
+#include "hullproof/model/sparse_points.hpp"
 
 namespace hullproof::cli {
 namespace {
@@ -46,6 +47,21 @@ std::string coordinate_name(const Heading& heading, std::size_t coordinate) {
   return variable.level ? fmt::format("[{} = {}]", text, printable(*variable.level)) : text;
 }
 
+/// With a weight for each dimension, unless the points themselves are too large to write out.
+nlohmann::json placed_fields(const Points& points, const Hyperplane& hyperplane,
+                             const std::optional<Rows>& columns) {
+  nlohmann::json fields = hyperplane_fields(hyperplane);
+  if (!columns) return fields;
+  if (!fits_in_full(points.coordinates())) {
+    fields["columns"] = *columns;
+    return fields;
+  }
+  nlohmann::json::array_t all(points.dimensions(), "0");
+  for (std::size_t k = 0; k < columns->size(); ++k) all[(*columns)[k]] = fields["weights"][k];
+  fields["weights"] = std::move(all);
+  return fields;
+}
+
 }  // namespace
 
 std::string lines_text(const Points& points, const Rows& rows) {
@@ -72,18 +88,20 @@ std::string exact_text(const Vector& values, const char* separator) {
                      fmt::join(exact_list(values).get<std::vector<std::string>>(), separator));
 }
 
-std::string hyperplane_text(const Hyperplane& hyperplane, const Heading& heading) {
+std::string hyperplane_text(const Hyperplane& hyperplane, const Heading& heading,
+                            const std::optional<Rows>& columns) {
   Rows used;
   std::size_t bits = 0;
   for (std::uint32_t j = 0; j < hyperplane.weights.size(); ++j) {
     bits = std::max(bits, bit_length(hyperplane.weights[j]));
     if (hyperplane.weights[j] != 0) used.push_back(j);
   }
+  if (used.empty()) return hyperplane.bias > 0 ? "always the first" : "always the second";
   std::string text;
   // Long names do not count towards the length, so that a header hides no inequality.
   std::size_t in_names = 0;
   const auto add_name = [&](std::size_t j) {
-    const std::string name = coordinate_name(heading, j);
+    const std::string name = coordinate_name(heading, columns ? (*columns)[j] : j);
     in_names += name.size() - std::min<std::size_t>(name.size(), 2);
     text += name;
   };
@@ -106,8 +124,36 @@ std::string hyperplane_text(const Hyperplane& hyperplane, const Heading& heading
 }
 
 nlohmann::json hyperplane_fields(const Hyperplane& hyperplane) {
-  return {{"weights", exact_list({hyperplane.weights.begin(), hyperplane.weights.end()})},
-          {"bias", hyperplane.bias.get_str()}};
+  nlohmann::json fields = {{"weights", nlohmann::json::array()},
+                           {"bias", hyperplane.bias.get_str()}};
+  nlohmann::json& weights = fields["weights"];
+  for (const Integer& weight : hyperplane.weights) weights.push_back(weight.get_str());
+  return fields;
+}
+
+std::string errors_text(const Points& points, const Question& question, const ErrorBounds& bounds) {
+  const std::size_t count = question.second ? points.rows_of(question.first).size() +
+                                                  points.rows_of(*question.second).size()
+                                            : points.size();
+  return fmt::format("the best hyperplane gets {} of {} points wrong; {} {} for {}",
+                     errors_range(bounds), count, lines_text(points, bounds.wrong),
+                     bounds.wrong.size() == 1 ? "is wrong" : "are wrong",
+                     hyperplane_text(bounds.hyperplane, points.heading(), bounds.columns));
+}
+
+std::string errors_range(const ErrorBounds& bounds) {
+  return bounds.lower() == bounds.upper() ? std::to_string(bounds.upper())
+                                          : fmt::format("{} to {}", bounds.lower(), bounds.upper());
+}
+
+void add_errors_fields(const Points& points, const Finding& finding,
+                       const std::optional<ErrorBounds>& bounds, nlohmann::json& fields) {
+  if (finding.separable()) fields["errors"] = {{"lower", 0}, {"upper", 0}};
+  if (!bounds) return;
+  fields["errors"] = {{"lower", bounds->lower()},
+                      {"upper", bounds->upper()},
+                      {"hyperplane", placed_fields(points, bounds->hyperplane, bounds->columns)},
+                      {"wrong", lines_of(points, bounds->wrong)}};
 }
 
 std::string overlap_text(const Points& points, const Overlap& overlap) {
@@ -138,23 +184,25 @@ std::string margin_text(const Points& points, const Margin& margin) {
                      point_text(points, margin.first), point_text(points, margin.second));
 }
 
-std::string finding_text(const Points& points, const Finding& finding) {
+std::string finding_text(const Points& points, const Finding& finding,
+                         const std::optional<Rows>& columns) {
   const std::string verdict = finding.verdict();
   if (const auto* hyperplane = std::get_if<Hyperplane>(&finding.separation)) {
-    return verdict + " by " + hyperplane_text(*hyperplane, points.heading());
+    return verdict + " by " + hyperplane_text(*hyperplane, points.heading(), columns);
   }
   const auto* overlap = std::get_if<Overlap>(&finding.separation);
   return overlap != nullptr ? verdict + "; " + overlap_text(points, *overlap) : verdict;
 }
 
-nlohmann::json finding_fields(const Points& points, const Finding& finding) {
+nlohmann::json finding_fields(const Points& points, const Finding& finding,
+                              const std::optional<Rows>& columns) {
   const auto& [first, second] = finding.question;
   const std::vector<std::string>& names = points.class_names();
   nlohmann::json fields = {{"first", names[first]},
                            {"second", second ? nlohmann::json(names[*second]) : nullptr},
                            {"verdict", finding.verdict()}};
   if (const auto* hyperplane = std::get_if<Hyperplane>(&finding.separation)) {
-    fields["hyperplane"] = hyperplane_fields(*hyperplane);
+    fields["hyperplane"] = placed_fields(points, *hyperplane, columns);
   } else if (const auto* overlap = std::get_if<Overlap>(&finding.separation)) {
     fields["common_point"] = overlap_fields(points, *overlap);
   }

@@ -4,7 +4,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 
-#include "hullproof/separation/class_questions.hpp"
+#include "hullproof/separation/class_evidence.hpp"
 
 namespace hullproof::cli {
 
@@ -16,8 +16,9 @@ nlohmann::json exact_list(const Vector& values);
 /// The same numbers as text.
 std::string exact_text(const Vector& values, const char* separator = ", ");
 
-/// The inequality itself where it is short, and else its size.
-std::string hyperplane_text(const Hyperplane& hyperplane, const Heading& heading);
+/// The inequality itself where it is short, and else its size. `columns` are as in Evidence.
+std::string hyperplane_text(const Hyperplane& hyperplane, const Heading& heading,
+                            const std::optional<Rows>& columns = {});
 nlohmann::json hyperplane_fields(const Hyperplane& hyperplane);
 
 std::string overlap_text(const Points& points, const Overlap& overlap);
@@ -26,8 +27,17 @@ nlohmann::json overlap_fields(const Points& points, const Overlap& overlap);
 std::string margin_text(const Points& points, const Margin& margin);
 
 /// The verdict and its evidence, without the classes' names or the margin.
-std::string finding_text(const Points& points, const Finding& finding);
+std::string finding_text(const Points& points, const Finding& finding,
+                         const std::optional<Rows>& columns = {});
 /// An entry of `results`. Only the labels and lines of `points` are used.
-nlohmann::json finding_fields(const Points& points, const Finding& finding);
+nlohmann::json finding_fields(const Points& points, const Finding& finding,
+                              const std::optional<Rows>& columns = {});
+
+/// "3" or "3 to 5".
+std::string errors_range(const ErrorBounds& bounds);
+std::string errors_text(const Points& points, const Question& question, const ErrorBounds& bounds);
+/// Adds `errors` to a finding's fields, if they are known.
+void add_errors_fields(const Points& points, const Finding& finding,
+                       const std::optional<ErrorBounds>& bounds, nlohmann::json& fields);
 
 }  // namespace hullproof::cli

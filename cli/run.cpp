@@ -56,7 +56,8 @@ Control Run::start() {
   if (time_limit_) budget.limit_to(*time_limit_);
   if (threads_) limit_threads(*threads_);
   budget.seed = seed();
-  if (isatty(STDERR_FILENO) != 0) budget.on_progress = show_progress;
+  budget.on_progress = isatty(STDERR_FILENO) != 0 ? show_progress : note_progress;
+  budget.progress("working");
   // A file size limit then fails the write, as a full disk does.
   std::signal(SIGXFSZ, SIG_IGN);
   // A parent may have left it ignored, and the exit status of a judged solver would be lost.
@@ -64,6 +65,7 @@ Control Run::start() {
   watch_ = std::make_shared<Watch>(budget, [this] { give_up(); });
   control.on_stage = [this, budget](Stage stage) {
     watch_->enter(stage);
+    if (stage == Stage::searching) budget.progress("searching");
     if (stage == Stage::checking) budget.progress("checking the certificate");
   };
   return control;
@@ -111,12 +113,19 @@ Exit Run::finish(const Certified& result, Answer answer) const {
 
 void Run::print(const Answer& answer) const {
   clear_progress();
+  note_progress("");
   std::FILE* stream = standard_output_is_taken() ? stderr : stdout;
-  // JSON in ASCII sends no control character of Unicode's to a terminal.
-  fmt::print(stream, "{}",
-             json_
-                 ? answer.fields.dump(2, ' ', true, nlohmann::json::error_handler_t::replace) + '\n'
-                 : answer.text + answer.closing);
+  if (!json_) {
+    fmt::print(stream, "{}{}", answer.text, answer.closing);
+  } else if (const std::optional<Answer::LongArray>& array = answer.long_array) {
+    const std::string others = json_text(answer.fields, 2);
+    fmt::print(stream, "{},\n  \"{}\": [", others.substr(0, others.rfind('\n')), array->key);
+    for (std::size_t k = 0; k < array->size; ++k)
+      fmt::print(stream, "{}\n    {}", k == 0 ? "" : ",", array->entry(k));
+    fmt::print(stream, "\n  ]\n}}\n");
+  } else {
+    fmt::print(stream, "{}\n", json_text(answer.fields, 2));
+  }
   if (std::fflush(stream) != 0) throw InputError("cannot write to standard output");
 }
 

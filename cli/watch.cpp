@@ -42,6 +42,7 @@ void Watch::follow(const std::stop_token& stop) {
   std::optional<Budget::Clock::time_point> ended;
   std::unique_lock lock(mutex_);
   while (!wake_.wait_for(lock, stop, 50ms, [&] { return stop.stop_requested(); })) {
+    log_progress();
     if (!ended && budget_.exhausted()) ended = Budget::Clock::now();
     if (!ended || Budget::Clock::now() < *ended + grace) continue;
     if (stage_ != Stage::all_or_nothing) {

@@ -10,7 +10,7 @@ namespace hullproof::cli {
 
 /// Turns Ctrl-C, SIGTERM and SIGHUP into the end of the budget, and watches a job whose budget has
 /// ended. A job that will give nothing is not waited for: a reader or the checker may not stop
-/// soon.
+/// soon. It also keeps the log of progress.
 class Watch {
  public:
   /// `give_up` says that there is no answer; the process then ends as undecided.

@@ -70,6 +70,7 @@ std::string check_claim(Facts& facts, const Json& claim, std::size_t index) {
       {"spectrum", {check_spectrum, 1}},
       {"distance", {check_distance, 1}},
       {"lipschitz", {check_lipschitz, 1}},
+      {"errors", {check_errors, 2}},
       {"logistic", {check_logistic, 2}},
       {"norm", {check_norm, 2}},
       {"stretch", {check_stretch, 2}},

@@ -14,14 +14,6 @@
 namespace hullproof::cli {
 namespace {
 
-const char* estimate_word(const std::optional<Estimate>& estimate) {
-  return !estimate                              ? "aliased"
-         : estimate == Estimate::finite         ? "finite"
-         : estimate == Estimate::plus_infinity  ? "+inf"
-         : estimate == Estimate::minus_infinity ? "-inf"
-                                                : "infinite";
-}
-
 std::string estimate_remark(const Coefficient& coefficient) {
   if (coefficient.estimate == Estimate::either_infinity) return "the data does not fix its sign";
   if (coefficient.estimate == Estimate::undecided_infinity) return "its sign is undecided";
@@ -81,14 +73,14 @@ void add_coefficients(const LogisticResult& result, Answer& answer) {
   for (const Coefficient& own : result.coefficients) {
     nlohmann::json fields = {{"name", own.name},
                              {"class", result.points.class_names()[own.label]},
-                             {"estimate", estimate_word(own.estimate)}};
+                             {"estimate", own.estimate_word()}};
     if (own.variable) fields["column"] = own.variable->name;
     if (own.variable && own.variable->level) fields["level"] = *own.variable->level;
     if (!own.estimate) fields["aliased_with"] = own.aliased_with;
     if (own.estimate == Estimate::undecided_infinity) fields["sign_undecided"] = true;
     answer.fields["coefficients"].push_back(std::move(fields));
     if (in_full || own.estimate != Estimate::finite)
-      rows.push_back({printable(own.name), estimate_word(own.estimate), estimate_remark(own)});
+      rows.push_back({printable(own.name), own.estimate_word(), estimate_remark(own)});
   }
   if (rows.size() > 1) add_table(rows, answer);
   if (const std::size_t left = result.coefficients.size() + 1 - rows.size(); left > 0) {

@@ -40,7 +40,12 @@ void add_layer_table(const ProbeResult& result, Answer& answer) {
                         measured < result.points.size() ? "a sample of" : "all", measured)));
 }
 
-std::string pair_cell(const Finding& finding) {
+std::string pair_cell(const ProbedLayer& layer, std::size_t pair) {
+  if (pair < layer.errors.size()) {
+    if (const std::optional<ErrorBounds>& bounds = layer.errors[pair])
+      return errors_range(*bounds) + " wrong";
+  }
+  const Finding& finding = layer.findings[pair];
   return finding.margin ? bound_words(Towards::below, finding.margin->lower) : finding.verdict();
 }
 
@@ -60,8 +65,7 @@ void add_pair_table(const ProbeResult& result, bool margins, Answer& answer) {
       continue;
     const auto& [first, second] = result.layers[0].findings[pair].question;
     rows.push_back({names[first] + " and " + names[second.value()]});
-    for (const ProbedLayer& layer : result.layers)
-      rows.back().push_back(pair_cell(layer.findings[pair]));
+    for (const ProbedLayer& layer : result.layers) rows.back().push_back(pair_cell(layer, pair));
   }
   if (count == 0) return;
   answer.line("");
@@ -70,6 +74,8 @@ void add_pair_table(const ProbeResult& result, bool margins, Answer& answer) {
   add_table(rows, answer);
   if (count > most_shown)
     answer.line(fmt::format("and {} more; --json lists them all", count - most_shown));
+  if (!result.layers[0].errors.empty())
+    answer.line("\"wrong\" counts the points of the pair that the best hyperplane gets wrong");
 }
 
 nlohmann::json layer_fields(const Points& points, const ProbedLayer& layer) {
@@ -77,8 +83,10 @@ nlohmann::json layer_fields(const Points& points, const ProbedLayer& layer) {
                            {"dimensions", layer.width},
                            {"depth", layer.depth},
                            {"distortion", distortion_fields(points, layer.distortion)}};
-  for (const Finding& finding : layer.findings)
-    fields["results"].push_back(finding_fields(points, finding));
+  for (std::size_t k = 0; k < layer.findings.size(); ++k) {
+    nlohmann::json& own = fields["results"].emplace_back(finding_fields(points, layer.findings[k]));
+    if (k < layer.errors.size()) add_errors_fields(points, layer.findings[k], layer.errors[k], own);
+  }
   return fields;
 }
 
@@ -86,6 +94,7 @@ struct ProbeCommand {
   std::string network;
   DataOptions data;
   bool margin = false;
+  bool errors = false;
   std::vector<std::string> classes;
   Run run;
 
@@ -93,12 +102,13 @@ struct ProbeCommand {
     declare_network(command, network);
     data.declare(command);
     command.flag("--margin", margin, "Find the squared distance between separable hulls");
+    command.flag("--errors", errors, "Bound the fewest points that any hyperplane gets wrong");
     command.option("--classes A,B", classes, "Keep these classes only");
     run.declare(command);
   }
 
   Exit operator()() {
-    const ProbeResult result = run(ProbeJob{network, data.source(), margin, classes});
+    const ProbeResult result = run(ProbeJob{network, data.source(), margin, classes, errors});
     Answer answer;
     answer.count(result.counts);
     add_layer_table(result, answer);

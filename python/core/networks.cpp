@@ -141,17 +141,17 @@ py::dict compare_stored(const HeldNetwork& stored, const PlainData& inputs,
   return fields;
 }
 
-py::dict probe_stored(const HeldNetwork& stored, const PlainData& data, bool margin,
+py::dict probe_stored(const HeldNetwork& stored, const PlainData& data, bool margin, bool errors,
                       const Limits& limits) {
-  ProbeResult result = run(ProbeJob{stored, source_of(data), margin}, limits);
+  ProbeResult result = run(ProbeJob{stored, source_of(data), margin, {}, errors}, limits);
   py::dict fields = certified_fields(result);
   py::list layers;
   for (const ProbedLayer& layer : result.layers) {
     std::optional<DistanceBounds> ratios;
     if (layer.distortion)
       ratios = {layer.distortion->smallest.ratio, layer.distortion->largest.ratio};
-    layers.append(
-        py::make_tuple(layer.name, python::plain(result.points, layer.findings), plain(ratios)));
+    layers.append(py::make_tuple(
+        layer.name, python::plain(result.points, layer.findings, layer.errors), plain(ratios)));
   }
   fields["layers"] = layers;
   return fields;

@@ -1,7 +1,10 @@
 #include "hullproof/formats/npy.hpp"
 #include "hullproof/jobs/decompose.hpp"
+#include "hullproof/jobs/logistic.hpp"
 #include "hullproof/jobs/prove.hpp"
 #include "hullproof/jobs/separate.hpp"
+#include "hullproof/model/sparse_points.hpp"
+#include "hullproof/separation/selection.hpp"
 #include "running.hpp"
 
 namespace hullproof::python {
@@ -11,6 +14,20 @@ Coordinates coordinates_of_npy(std::string_view bytes) {
   const InputFile file("the array", bytes);
   const Array array = npy_array(file);
   return read_array(file, array, {{}, array.shape.at(1)}).coordinates;
+}
+
+/// `stored` has one row for each stored number.
+Coordinates coordinates_of_csr(std::size_t dimensions, std::vector<std::size_t> starts,
+                               Rows columns, const Coordinates& stored) {
+  return in_better_form(
+      {dimensions, {std::move(starts), std::move(columns)}, stored.stored(), stored.denominator()});
+}
+
+void name_columns(Points& points, const std::vector<std::string>& names) {
+  Heading heading;
+  for (const std::string& name : names)
+    heading.variables.push_back({name, {}, heading.variables.size()});
+  points.set_heading(std::move(heading));
 }
 
 /// A job may keep some classes only, and its points then remember their places.
@@ -28,7 +45,16 @@ py::tuple plain(const Points& points, const Combination& first, const Combinatio
   return py::make_tuple(side(first), side(second));
 }
 
-py::dict plain(const Points& points, const Finding& finding) {
+py::tuple plain(const Points& points, const ErrorBounds& bounds) {
+  const IntegerVector& weights = bounds.hyperplane.weights;
+  return py::make_tuple(
+      bounds.lower(), callers_rows(points, bounds.wrong),
+      bounds.columns ? spread_out(weights, *bounds.columns, points.dimensions()) : weights,
+      bounds.hyperplane.bias);
+}
+
+py::dict plain(const Points& points, const Finding& finding,
+               const std::optional<ErrorBounds>& errors) {
   const std::vector<std::string>& names = points.class_names();
   py::dict fields(py::arg("first") = names[finding.question.first],
                   py::arg("verdict") = finding.verdict());
@@ -42,6 +68,7 @@ py::dict plain(const Points& points, const Finding& finding) {
     fields["margin_squared"] = py::make_tuple(margin->lower, margin->upper);
     fields["nearest_points"] = plain(points, margin->first, margin->second);
   }
+  if (errors) fields["errors"] = plain(points, *errors);
   return fields;
 }
 
@@ -59,10 +86,31 @@ void add_plain(const Structure& structure, py::dict& fields) {
 }
 
 py::dict separate_points(const PlainData& data, const std::vector<std::string>& classes,
-                         bool one_vs_rest, bool margin, const Limits& limits) {
-  SeparateResult result = run(SeparateJob{source_of(data), classes, one_vs_rest, margin}, limits);
+                         bool one_vs_rest, bool margin, bool errors, const Limits& limits) {
+  SeparateResult result =
+      run(SeparateJob{source_of(data), classes, one_vs_rest, margin, {}, errors}, limits);
   py::dict fields = certified_fields(result);
-  fields["results"] = python::plain(result.points, result.findings);
+  py::list results;
+  for (std::size_t k = 0; k < result.found.questions.size(); ++k) {
+    results.append(plain(result.points, result.found.finding(k, result.points.dimensions()),
+                         result.found.about(k).errors));
+  }
+  fields["results"] = results;
+  return fields;
+}
+
+py::dict logistic_points(const PlainData& data, bool intercept,
+                         const std::optional<std::string>& baseline, const Limits& limits) {
+  LogisticResult result = run(LogisticJob{source_of(data), intercept, baseline}, limits);
+  py::dict fields = certified_fields(result);
+  py::list coefficients;
+  for (const Coefficient& own : result.coefficients)
+    coefficients.append(py::make_tuple(own.name, own.label, own.estimate_word(), own.aliased_with));
+  fields["coefficients"] = coefficients;
+  fields["verdict"] = result.verdict;
+  fields["baseline"] = result.baseline;
+  fields["perfect"] = result.perfect;
+  fields["partial"] = result.partial;
   return fields;
 }
 
@@ -113,21 +161,26 @@ py::dict prove_points(const PlainData& data, std::optional<int> theorem, bool on
 
 }  // namespace
 
-py::list plain(const Points& points, const std::vector<Finding>& findings) {
+py::list plain(const Points& points, const std::vector<Finding>& findings,
+               const std::vector<std::optional<ErrorBounds>>& errors) {
   py::list results;
-  for (const Finding& finding : findings) results.append(plain(points, finding));
+  for (std::size_t k = 0; k < findings.size(); ++k)
+    results.append(plain(points, findings[k], k < errors.size() ? errors[k] : std::nullopt));
   return results;
 }
 
 void bind_points(py::module_& module) {
   py::class_<Coordinates>(module, "Coordinates")
       .def(py::init<const std::vector<Vector>&>())
-      .def_static("from_npy", coordinates_of_npy);
+      .def_static("from_npy", coordinates_of_npy)
+      .def_static("from_csr", coordinates_of_csr);
   py::class_<Points>(module, "Points")
       .def(py::init<Coordinates, std::vector<std::uint32_t>, const std::vector<std::string>&>())
       .def(py::init([](const Coordinates& rows) { return Points(rows, Rows(rows.size()), {""}); }))
+      .def("name_columns", name_columns)
       .def("class_names", &Points::class_names);
   module.def("separate", separate_points);
+  module.def("logistic", logistic_points);
   module.def("decompose", decompose_points);
   module.def("prove", prove_points);
 }

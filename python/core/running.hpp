@@ -5,7 +5,7 @@
 #include <future>
 
 #include "hullproof/jobs/job.hpp"
-#include "hullproof/separation/class_questions.hpp"
+#include "hullproof/separation/class_evidence.hpp"
 #include "numbers.hpp"
 
 namespace hullproof::python {
@@ -65,7 +65,8 @@ inline py::dict certified_fields(Certified& result) {
 }
 
 /// Classes by name, and rows as those of the caller's table.
-py::list plain(const Points& points, const std::vector<Finding>& findings);
+py::list plain(const Points& points, const std::vector<Finding>& findings,
+               const std::vector<std::optional<ErrorBounds>>& errors = {});
 
 void bind_points(py::module_& module);
 void bind_networks(py::module_& module);

@@ -4,7 +4,8 @@ from hullproof import _core
 from hullproof._certified import Bounds, Certified
 from hullproof._check import check
 from hullproof._core import InputError, Rejected
-from hullproof._findings import Finding, Hyperplane
+from hullproof._findings import Errors, Finding, Hyperplane
+from hullproof._logistic import Coefficient, Logistic, logistic
 from hullproof._networks import (
     Audit,
     Comparison,
@@ -42,15 +43,18 @@ __all__ = [
     "Audit",
     "Bounds",
     "Certified",
+    "Coefficient",
     "Comparison",
     "Decomposition",
     "Deviation",
+    "Errors",
     "Finding",
     "Hyperplane",
     "InputError",
     "InputPair",
     "Layer",
     "LayerAudit",
+    "Logistic",
     "MapAudit",
     "Network",
     "Part",
@@ -70,6 +74,7 @@ __all__ = [
     "check",
     "compare",
     "decompose",
+    "logistic",
     "probe",
     "prove",
     "separate",

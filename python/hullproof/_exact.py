@@ -11,8 +11,8 @@ from typing import Any
 from hullproof import _core
 from hullproof._core import InputError
 
-#: A NumPy array, a tensor, a data frame, or nested lists of ints, floats, Fractions, Decimals or
-#: strings.
+#: A NumPy array, a tensor, a data frame, a SciPy sparse matrix, or nested lists of ints, floats,
+#: Fractions, Decimals or strings.
 ArrayLike = Any
 #: What every coordinate is divided by, exactly: 255 for pixels.
 Divisor = Fraction | float | str | None
@@ -39,7 +39,21 @@ def plain(values: ArrayLike) -> ArrayLike:
     return values.tolist() if hasattr(values, "tolist") else values
 
 
+def _sparse_coordinates(matrix: ArrayLike) -> _core.Coordinates:
+    rows = matrix.tocsr(copy=True)
+    rows.sum_duplicates()
+    count, width = rows.shape
+    if not (count > 0 and 0 < width <= 2**31):
+        raise InputError("a sparse matrix needs a row, and from 1 to 2**31 columns")
+    if rows.nnz == 0:
+        return _core.Coordinates.from_csr(width, [0] + [1] * count, [0], coordinates([[0]]))
+    stored = coordinates(rows.data[:, None])
+    return _core.Coordinates.from_csr(width, rows.indptr.tolist(), rows.indices.tolist(), stored)
+
+
 def coordinates(rows: ArrayLike) -> _core.Coordinates:
+    if hasattr(rows, "tocsr"):
+        return _sparse_coordinates(rows)
     numpy = sys.modules.get("numpy")
     if numpy and isinstance(rows, numpy.ndarray) and rows.ndim >= 2 and rows.size > 0:
         rows = rows.reshape(len(rows), -1)
@@ -82,9 +96,9 @@ class Labelled:
         if len(self.by_name) < len(self._indices):
             raise InputError("two different labels have the same text")
         self._names = list(self.by_name)
-        named = _core.Points(coordinates(points), indices, self._names)
-        self.data = data(named, True, divide)
-        self.classes = tuple(self.by_name[name] for name in named.class_names())
+        self.points = _core.Points(coordinates(points), indices, self._names)
+        self.data = data(self.points, True, divide)
+        self.classes = tuple(self.by_name[name] for name in self.points.class_names())
 
     def _index(self, label: Hashable) -> int:
         if not isinstance(label, Hashable) or label != label:

@@ -1,7 +1,7 @@
 """Whether two hulls meet, with the evidence. Rows count from 0."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -19,6 +19,15 @@ class Hyperplane(NamedTuple):
     bias: int
 
 
+class Errors(NamedTuple):
+    """Every hyperplane gets at least `lower` points wrong, and this one gets `upper`."""
+
+    lower: int
+    upper: int
+    hyperplane: Hyperplane
+    wrong: list[int]
+
+
 @dataclass(frozen=True)
 class Finding:
     first: Hashable
@@ -30,6 +39,8 @@ class Finding:
     common_point: tuple[Combination, ...] | None
     margin_squared: Bounds | None
     nearest_points: tuple[Combination, ...] | None
+    #: Where asked for, and the classes overlap.
+    errors: Errors | None = field(default=None, kw_only=True)
 
     def __bool__(self) -> bool:
         return self.verdict == "separable"
@@ -46,6 +57,10 @@ def _combinations(
     )
 
 
+def _errors(lower: int, wrong: list[int], weights: list[int], bias: int) -> Errors:
+    return Errors(lower, len(wrong), Hyperplane(weights, bias), wrong)
+
+
 def findings(results: Iterable[dict[str, Any]], data: Labelled) -> list[Finding]:
     return [
         Finding(
@@ -56,6 +71,7 @@ def findings(results: Iterable[dict[str, Any]], data: Labelled) -> list[Finding]
             _combinations(fields.get("common_point")),
             bounds(fields.get("margin_squared")),
             _combinations(fields.get("nearest_points")),
+            errors=_errors(*fields["errors"]) if "errors" in fields else None,
         )
         for fields in results
     ]

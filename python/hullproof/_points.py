@@ -95,13 +95,16 @@ def separate(
     classes: Iterable[Hashable] = (),
     one_vs_rest: bool = False,
     margin: bool = False,
+    errors: bool = False,
     divide: Divisor = None,
     time_limit: float | None = None,
 ) -> Separation:
     """Decide for each pair of classes, or each class against the rest, whether the hulls meet."""
     data = _exact.Labelled(points, labels, divide)
     names = [data.name(label) for label in classes]
-    found = _core.separate(data.data, names, one_vs_rest, margin, _exact.limits(time_limit, 0))
+    found = _core.separate(
+        data.data, names, one_vs_rest, margin, errors, _exact.limits(time_limit, 0)
+    )
     results = findings(found["results"], data)
     return Separation(found["certificate"], found["statements"], results, notices=found["notices"])
 

@@ -39,13 +39,16 @@ def probe(
     labels: Iterable[Hashable],
     *,
     margin: bool = False,
+    errors: bool = False,
     divide: Divisor = None,
     time_limit: float | None = None,
     seed: int = 0,
 ) -> Probe:
     """Decide for the input, and after each rectifier, which pairs of classes are separable."""
     data = _exact.Labelled(points, labels, divide)
-    found = _core.probe(Network(network)._core, data.data, margin, _exact.limits(time_limit, seed))
+    found = _core.probe(
+        Network(network)._core, data.data, margin, errors, _exact.limits(time_limit, seed)
+    )
     layers = [
         ProbedLayer(name, findings(results, data), bounds(distortion))
         for name, results, distortion in found["layers"]

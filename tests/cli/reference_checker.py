@@ -3,7 +3,7 @@
 from fractions import Fraction
 from itertools import combinations
 
-from reference_data import DataClaims
+from reference_data import DataClaims, unpacked
 from reference_distances import DistanceClaims
 from reference_floats import FloatClaims
 from reference_graph import GraphClaims, Node, read_graph, read_reading, run_graph
@@ -122,8 +122,10 @@ class Reference(DataClaims, DistanceClaims, FloatClaims, GraphClaims, RegionClai
             getattr(self, f"claim_{claim['kind']}")({k: claim[k] for k in claim if k != "kind"})
 
     def read_points(self, fields):
+        if "packed" in fields and "rows" not in fields and self.version > 1:
+            fields = unpacked(fields)
         keys(fields, "dimensions classes labels rows", "omitted" + " names" * (self.version > 1))
-        titles = fields.get("names", [""] * count(fields["dimensions"], 1, 2**22))
+        titles = fields.get("names", [""] * count(fields["dimensions"], 1, 2**31))
         need(isinstance(titles, list) and len(titles) == fields["dimensions"])
         need(all(isinstance(title, str) for title in titles))
         names = fields["classes"] + fields.get("omitted", [])
@@ -131,7 +133,7 @@ class Reference(DataClaims, DistanceClaims, FloatClaims, GraphClaims, RegionClai
         self.classes = len(fields["classes"])
         self.labels = indices(fields["labels"], self.classes)
         need(set(self.labels) == set(range(self.classes)))
-        self.points = rows(fields["rows"], count(fields["dimensions"], 1, 2**22), len(self.labels))
+        self.points = rows(fields["rows"], fields["dimensions"], len(self.labels))
         dense = all(text.partition(" /")[0] and ":" not in text for text in fields["rows"])
         need(dense or self.version > 1)
 

@@ -1,8 +1,29 @@
-"""The claims about regression tables, for the reference checker."""
+"""The claims about regression tables and errors, and packed points, for the reference checker."""
 
 from fractions import Fraction
+from string import ascii_lowercase, ascii_uppercase, digits
 
-from reference_values import count, dot, indices, keys, need, row
+from reference_values import count, dot, indices, keys, matches, need, number, row
+
+DIGITS = ascii_uppercase + ascii_lowercase + digits + "+/"
+
+
+def unpacked(points):
+    """The same points with `rows` in place of `packed`."""
+    packed, n = points["packed"], count(points["dimensions"], 1, 2**31)
+    keys(packed, "digits cells denominator")
+    width = count(packed["digits"], 1, 10)
+    matches(f"([A-Za-z0-9+/]{{{width * n}}})+", packed["cells"])
+    matches(r"\d+", packed["denominator"])
+    values = [DIGITS.index(digit) for digit in packed["cells"]]
+    cells = [
+        str(sum(v * 64**p for p, v in enumerate(values[k : k + width][::-1])) - 64**width // 2)
+        for k in range(0, len(values), width)
+    ]
+    texts = [
+        f"{' '.join(cells[k : k + n])} /{packed['denominator']}" for k in range(0, len(cells), n)
+    ]
+    return {key: value for key, value in points.items() if key != "packed"} | {"rows": texts}
 
 
 def rank(vectors):
@@ -40,6 +61,26 @@ def positive_sum(fields, a):
 
 
 class DataClaims:
+    def claim_errors(self, claim):
+        keys(claim, "first second weights bias wrong conflicts shares lower", "depth")
+        z = self.images(claim)
+        first, second = self.members(claim["first"]), self.members(claim["second"])
+        need(not set(first) & set(second))
+        weights, bias = row(claim["weights"], len(z[0])), number(claim["bias"])
+        wrong = self.distinct(claim["wrong"], len(z))
+        for members, side in (first, 1), (second, -1):
+            need(all(i in wrong or side * (dot(weights, z[i]) + bias) > 0 for i in members))
+        need(isinstance(claim["conflicts"], list))
+        shares, loads = row(claim["shares"], len(claim["conflicts"])), [0] * len(z)
+        for conflict, share in zip(claim["conflicts"], shares, strict=True):
+            keys(conflict, "first_point second_point")
+            one, other = self.hull_points(claim | conflict)
+            need(one == other and share >= 0)
+            for side in conflict.values():
+                for i in indices(side["rows"], len(z)):
+                    loads[i] += share
+        need(max(loads) <= 1 and sum(shares) > count(claim["lower"], 1, len(z)) - 1)
+
     def claim_logistic(self, claim):
         keys(claim, "terms aliases baseline directions balance free spanning signs")
         table = [[1, *x] for x in self.points]

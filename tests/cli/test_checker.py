@@ -190,8 +190,8 @@ RULES = {
         ("claims 0 parts 3", "", "empty list"),
         ("claims 0 parts", ["0 1", "2 3"], "rows 0 and 1 differ in class"),
         (
-            "claims 0 parts",
-            ["0 2", "1", "3"],
+            "claims 0",
+            SAMPLES["decomposition"]["claims"][0] | {"parts": ["0 2", "1", "3"], "pairs": "0 1"},
             "-1 <= 0 at row 0 and 3 >= 0 at row 2 of part 0",
         ),
         ("claims 0 pairs", "0 0 1", "parts 1 and 3 have no hyperplane"),

@@ -47,6 +47,8 @@ def changed_texts(text):
             for other in (*(letter + token[1:] for letter in others), token.partition(";")[0]):
                 yield " ".join([*tokens[:k], other, *tokens[k + 1 :]])
     yield from (word for words in WORDS if text in words for word in words)
+    if "f/g" in text:
+        yield from (text[:k] + other + text[k + 1 :] for k in range(len(text)) for other in "A9=")
     yield from (text + " ", text + "x", "0:1", 1)
 
 
@@ -122,6 +124,21 @@ def test_sums_at_the_edge_of_every_machine_width(hullproof):
     for bits in (15, 31, 63, 64, 127, 128):
         for value in (2**bits - 1, 2**bits, -(2**bits), -(2**bits) - 1):
             problems.append(([layer("linear", ["1"])], [[1], [value]]))
+    require_exact_outputs(hullproof, problems)
+
+
+def test_many_inputs_at_the_edge_of_128_bits(hullproof):
+    problems = []
+    for input_bits in 1, 30, 61, 62, 63, 64, 100:
+        for total in 62, 63, 64, 124, 125, 126, 127, 128:
+            first = min(max(total - input_bits - 1, 1), 62)
+            second = max(total - input_bits - first - 1, 1)
+            a, b = 2**first - 1, 2**second - 1
+            layers = [
+                layer("relu", [f"{a} {a}", f"{-a} {-a}"], "1 -1"),
+                layer("linear", [f"{b} {-b}"]),
+            ]
+            problems.append((layers, [[sign * (2**input_bits - 1)] * 2 for sign in (1, -1)] * 16))
     require_exact_outputs(hullproof, problems)
 
 

@@ -180,8 +180,8 @@ def test_refusals(hullproof, text, words):
 
 def test_what_the_checker_says(hullproof):
     said = {}
-    for name, sample in DATA_SAMPLES.items():
-        hullproof.write("certificate.json", json.dumps(sample))
+    for name in (name for name in DATA_SAMPLES if name.startswith("logistic")):
+        hullproof.write("certificate.json", json.dumps(DATA_SAMPLES[name]))
         said[name] = hullproof.verify()
     assert "has overlap. All estimates are finite." in said["logistic overlap"]
     assert said["logistic quasi-complete"].endswith(

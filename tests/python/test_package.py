@@ -12,6 +12,7 @@ from pathlib import Path
 import hullproof
 import numpy as np
 import pytest
+from scipy import sparse
 from sklearn.datasets import load_digits
 
 FAULTS = Path(__file__).parents[1] / "inputs" / "faults"
@@ -71,6 +72,48 @@ def test_findings_carry_their_evidence():
     (weight,), bias = right.hyperplane
     assert weight + bias < 0 < 4 * weight + bias
     assert hullproof.separate([[0], [1], [4]], "abc", classes="ca").results[0].first == "c"
+
+
+def test_bounds_on_errors():
+    line = [[9], [1], [2], [3], [4], [5], [7], [8]], "cbbabbaa"
+    (finding,) = hullproof.separate(*line, classes="ab", errors=True).results
+    lower, upper, ((weight,), bias), wrong = finding.errors
+    assert (lower, upper, wrong) == (1, 1, [3]) and 5 * weight + bias < 0 < 7 * weight + bias
+    assert hullproof.separate(*line, classes="ab").results[0].errors is None
+    flattening = [([[1]], [-2]), [[1]]]
+    layers = hullproof.probe(flattening, [[-2], [-1], [0], [1], [5]], "aabbb", errors=True).layers
+    assert layers[0].results[0].errors is None and layers[1].results[0].errors[:2] == (2, 2)
+
+
+def test_logistic():
+    table = [[1, 0, 2], [2, 0, 4], [3, 0, 6], [4, 0, 8], [2, 1, 4], [5, 1, 10]]
+    found = hullproof.logistic(table, [0, 1, 0, 1, 1, 1], names=["dose", "marker", "twice"])
+    assert not found and (found.verdict, found.perfectly_predicted) == ("quasi-complete", [4, 5])
+    assert found.coefficients == [
+        ("(Intercept)", 1, "finite", []),
+        ("dose", 1, "finite", []),
+        ("marker", 1, "+inf", []),
+        ("twice", 1, "aliased", ["dose"]),
+    ]
+    turned = hullproof.logistic([[-1], [2]], [0, 1], intercept=False, baseline=1)
+    assert (turned.baseline, turned.coefficients) == (1, [("x1", 0, "-inf", [])])
+    assert hullproof.logistic(*XOR)
+    with pytest.raises(hullproof.InputError):
+        hullproof.logistic(*XOR, names=["one"])
+
+
+def test_sparse_matrices_stay_sparse():
+    def xor(width):
+        places = [1, 1, 1, 2, 3], [width - 1, 0, 0, width - 1, 0]
+        return sparse.coo_matrix(([0.5, 1, 2, 0.5, 3], places), (4, width))
+
+    half = Fraction(1, 2)
+    for width in 2, 2**31:
+        (finding,) = hullproof.separate(xor(width), XOR[1]).results
+        assert finding.common_point == ({0: half, 1: half}, {2: half, 3: half})
+    errors = hullproof.separate(xor(10**5), XOR[1], errors=True).results[0].errors
+    assert errors[:2] == (1, 1) and len(errors.hyperplane.weights) == 10**5
+    assert hullproof.separate(sparse.csr_matrix((2, 10**6)), "ab").separable is False
 
 
 def test_a_cascade_on_its_hulls():

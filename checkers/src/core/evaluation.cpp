@@ -2,28 +2,14 @@
 #include <algorithm>
 #include <span>
 
-#include "graph.hpp"
 #include "resources.hpp"
+#include "stage.hpp"
 
 namespace hullproof_check {
 namespace {
 
 /// The numerators of one node, for each point of a block.
 using Block = std::vector<Entries>;
-
-/// A node made ready for inputs over a known denominator. The numerator of units[k] is offsets[k]
-/// plus, for each operand, its scale times its product.
-struct Stage {
-  const Node* node;
-  Indices units = {};
-  std::vector<Integer> offsets = {};
-  std::vector<Integer> scales = {};
-  Integer denominator = 1;
-  std::size_t bits = 0;
-  std::size_t readers = 0;
-  /// Its one reader is a rectifier, so that negative values need never be stored.
-  bool only_rectified = false;
-};
 
 class Evaluation {
  public:
@@ -49,6 +35,7 @@ class Evaluation {
   }
 
   std::size_t size() const { return stages_.size(); }
+  const std::vector<Stage>& stages() const { return stages_; }
   std::size_t block() const { return block_; }
   Matrix matrix(std::size_t k, const Block& values) const {
     return {values, stages_[k].node->width, stages_[k].denominator};
@@ -217,6 +204,8 @@ Matrix evaluate(const Stretch& stretch, const Matrix& inputs, const Indices& row
   }
   const Evaluation evaluation(stretch, then == nullptr ? nullptr : &last, inputs, rows.size(),
                               false);
+  if (const auto narrow = evaluate_narrow(evaluation.stages(), stretch.from, inputs, rows))
+    return evaluation.matrix(evaluation.size() - 1, *narrow);
   std::vector<Entries> result(rows.size());
   for_blocks(rows.size(), evaluation.block(), [&](std::size_t begin, std::size_t end) {
     std::ranges::move(evaluation.run({&rows[begin], end - begin}).back(), &result[begin]);

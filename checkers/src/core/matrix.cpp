@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <map>
 #include <numeric>
 
 #include "resources.hpp"
@@ -230,6 +231,20 @@ Matrix row_products(const Matrix& a, const Matrix& b) {
     }
   });
   return {result, b.rows(), a.denominator() * b.denominator()};
+}
+
+Matrix weighted_sum(const Matrix& weights, const Matrix& terms) {
+  spend(64.0 * terms.stored() + dot_steps(terms.stored(), weights.bits(), terms.bits()));
+  require_room(std::min(terms.stored(), terms.columns()), weights.bits() + terms.bits());
+  std::map<std::uint32_t, Integer> sums;
+  for (const auto& [row, weight] : weights.entries(0)) {
+    for (const auto& [column, value] : terms.entries(row))
+      mpz_addmul(sums[column].get_mpz_t(), weight.get_mpz_t(), value.get_mpz_t());
+  }
+  std::erase_if(sums, [](const auto& sum) { return sum.second == 0; });
+  return {{Entries(sums.begin(), sums.end())},
+          terms.columns(),
+          weights.denominator() * terms.denominator()};
 }
 
 Matrix nonnegative_diagonal(const Matrix& row) {

@@ -30,6 +30,10 @@ class Matrix {
   static Matrix parse(const std::vector<std::string_view>& rows, std::size_t columns,
                       bool may_be_sparse = true);
 
+  /// From packed cells of 1 to 10 digits each.
+  static Matrix unpack(std::string_view text, std::size_t digits, std::size_t columns,
+                       Integer denominator);
+
   std::size_t rows() const { return starts_.size() - 1; }
   std::size_t columns() const { return columns_; }
   const Integer& denominator() const { return denominator_; }
@@ -75,6 +79,8 @@ class Matrix {
 
 /// ABᵀ: the dot products of the rows of A with those of B.
 Matrix row_products(const Matrix& a, const Matrix& b);
+/// One row: the sum of the rows of `terms`, each times its entry in the single row of `weights`.
+Matrix weighted_sum(const Matrix& weights, const Matrix& terms);
 /// The diagonal matrix of a single row, whose entries must not be negative.
 Matrix nonnegative_diagonal(const Matrix& row);
 /// AᵀA.

@@ -6,6 +6,20 @@
 #include "resources.hpp"
 
 namespace hullproof_check {
+namespace {
+
+Matrix read_coordinates(const Object& fields, bool of_version_2) {
+  // Only what sparse points store costs work or memory.
+  const std::size_t dimensions = fields.count("dimensions", 1, std::size_t{1} << 31);
+  if (!fields.has("packed")) return Matrix::parse(fields.texts("rows"), dimensions, of_version_2);
+  require(of_version_2, "packed points are of a later version");
+  require(!fields.has("rows"), "there are both rows and packed points");
+  const Object packed = fields.object("packed", {"digits", "cells", "denominator"});
+  return Matrix::unpack(packed.text("cells"), packed.count("digits", 1, 10), dimensions,
+                        parse_integer(packed.text("denominator")));
+}
+
+}  // namespace
 
 std::uint32_t Points::class_of(const Indices& rows) const {
   for (const std::uint32_t row : rows) {
@@ -24,7 +38,8 @@ std::string Points::name_omitted() const {
 }
 
 Points read_points(const Json& value, bool of_version_2) {
-  const Object fields(value, {"dimensions", "classes", "omitted", "labels", "rows", "names"});
+  const Object fields(value,
+                      {"dimensions", "classes", "omitted", "labels", "rows", "packed", "names"});
   Points points;
   std::set<std::string_view> seen;
   const auto read_names = [&](const char* key, std::vector<std::string>& names) {
@@ -37,8 +52,7 @@ Points read_points(const Json& value, bool of_version_2) {
   read_names("classes", points.names);
   if (fields.has("omitted")) read_names("omitted", points.omitted);
   points.labels = fields.list("labels", points.names.size());
-  points.coordinates =
-      Matrix::parse(fields.texts("rows"), fields.count("dimensions", 1, max_width), of_version_2);
+  points.coordinates = read_coordinates(fields, of_version_2);
   if (fields.has("names")) {
     require(of_version_2, "names are of a later version");
     for (const std::string_view name : fields.texts("names"))
@@ -88,13 +102,20 @@ Combination read_combination(const Points& points, const Json& value, const Imag
     sum += weight;
   }
   require_that(fraction(sum, weights.denominator()), Is::equal_to, 1, "the sum of the weights");
-  return {rows, row_products(weights, images(rows).transposed())};
+  return {rows, weighted_sum(weights, images(rows))};
 }
 
 void require_same_point(const Matrix& a, std::size_t i, const Matrix& b, std::size_t j) {
   spend(dot_steps(a.stored(i), a.bits(), bits_of(b.denominator())) +
-        dot_steps(b.stored(j), b.bits(), bits_of(a.denominator())) + 64.0 * a.columns());
-  for (std::size_t k = 0; k < a.columns(); ++k) {
+        dot_steps(b.stored(j), b.bits(), bits_of(a.denominator())) +
+        64.0 * (a.stored(i) + b.stored(j)));
+  Indices stored;
+  const auto note = [&](std::size_t column, std::size_t /*place*/) { stored.push_back(column); };
+  a.for_row(i, note);
+  b.for_row(j, note);
+  std::ranges::sort(stored);
+  stored.erase(std::unique(stored.begin(), stored.end()), stored.end());
+  for (const std::uint32_t k : stored) {
     if (a.numerator(i, k) * b.denominator() == b.numerator(j, k) * a.denominator()) continue;
     reject("coordinate ", k, ": ", failure(a.at(i, k), Is::equal_to, b.at(j, k)));
   }

@@ -17,6 +17,10 @@ struct Range {
 
 /// The range of weights · x on rows of `points`, of which there is at least one.
 Range range_on(const Matrix& points, const Indices& rows, const Matrix& weights);
+/// 1 if the product of the numerators of the weights and of each of these rows is above `level`, −1
+/// if each is below it, and else 0.
+int side_of(const Matrix& points, const Indices& rows, const Matrix& weights,
+            const Rational& level);
 /// By how much the largest entry of a row exceeds the next. There are two or more.
 Rational lead_of(const Matrix& values, std::size_t row);
 

@@ -1,42 +1,36 @@
 // Parts that cover the points, with a hyperplane between any two of different classes.
+#include "core/resources.hpp"
 #include "rules.hpp"
 
 namespace hullproof_check {
 namespace {
 
-/// The hyperplanes of a decomposition, and the side of each on which a part lies.
-class Sides {
- public:
-  Sides(const Object& claim, const Matrix& points, const std::vector<Indices>& parts)
-      : points_(points), parts_(parts) {
-    for (const Object& plane : claim.objects("hyperplanes", {"weights", "bias"})) {
-      planes_.emplace_back(plane.row("weights", points.columns()), plane.number("bias"));
-    }
-  }
+using PartPairs = std::vector<std::pair<std::uint32_t, std::uint32_t>>;
 
-  std::size_t hyperplanes() const { return planes_.size(); }
-
-  /// Rejects a part that is not strictly on one side.
-  bool is_positive(std::size_t plane, std::size_t part) {
-    const auto [known, is_new] = positive_.try_emplace({plane, part});
-    if (!is_new) return known->second;
-    const auto& [weights, bias] = planes_[plane];
-    const auto [least, greatest] = range_on(points_, parts_[part], weights);
-    known->second = holds(least.value, Is::above, -bias);
-    if (!known->second && greatest.value >= -bias) {
-      reject("hyperplane ", plane, " is ", show(least.value + bias), " <= 0 at row ", least.row,
+/// Rejects unless the hyperplane is > 0 on one part of each pair and < 0 on the other.
+void require_between(const Object& plane, std::size_t index, const PartPairs& pairs,
+                     const Matrix& points, const std::vector<Indices>& parts) {
+  const Matrix weights = plane.row("weights", points.columns());
+  const Rational bias = plane.number("bias");
+  spend(
+      parts.size() / 16.0 +
+      dot_steps(32, bits_of(bias), bits_of(weights.denominator()) + bits_of(points.denominator())));
+  const Rational level = -bias * weights.denominator() * points.denominator();
+  std::vector<signed char> sides(parts.size());
+  for (const auto& [i, j] : pairs) {
+    for (const std::uint32_t part : {i, j}) {
+      if (sides[part] != 0) continue;
+      sides[part] = static_cast<signed char>(side_of(points, parts[part], weights, level));
+      if (sides[part] != 0) continue;
+      const auto [least, greatest] = range_on(points, parts[part], weights);
+      reject("hyperplane ", index, " is ", show(least.value + bias), " <= 0 at row ", least.row,
              " and ", show(greatest.value + bias), " >= 0 at row ", greatest.row, " of part ",
              part);
     }
-    return known->second;
+    require(sides[i] != sides[j], "hyperplane ", index, " is ", sides[i] > 0 ? "> 0" : "< 0",
+            " on both part ", i, " and part ", j);
   }
-
- private:
-  const Matrix& points_;
-  const std::vector<Indices>& parts_;
-  std::vector<std::pair<Matrix, Rational>> planes_;
-  std::map<std::pair<std::size_t, std::size_t>, bool> positive_;
-};
+}
 
 /// The class of each part; rejects unless every point is in exactly one.
 Indices classes_of_partition(const Points& points, const std::vector<Indices>& parts) {
@@ -67,17 +61,19 @@ std::string check_decomposition(Facts& facts, const Json& value) {
   const Indices classes = classes_of_partition(points, parts);
   const Matrix images = depth == 0 ? Matrix() : facts.images(depth, first_indices(points.size()));
 
-  Sides sides(claim, depth == 0 ? points.coordinates : images, parts);
-  const Indices pairs = claim.list("pairs", sides.hyperplanes());
+  const std::vector<Object> planes = claim.objects("hyperplanes", {"weights", "bias"});
+  const Indices pairs = claim.list("pairs", planes.size());
+  std::vector<PartPairs> by_plane(planes.size());
   std::size_t used = 0;
   for_foreign_pairs(classes, [&](std::size_t i, std::size_t j) {
     require(used < pairs.size(), "parts ", i, " and ", j, " have no hyperplane");
-    const std::size_t plane = pairs[used++];
-    const bool first_is_positive = sides.is_positive(plane, i);
-    require(first_is_positive != sides.is_positive(plane, j), "hyperplane ", plane, " is ",
-            first_is_positive ? "> 0" : "< 0", " on both part ", i, " and part ", j);
+    by_plane[pairs[used++]].emplace_back(i, j);
   });
   require(used == pairs.size(), "pairs has ", pairs.size(), " entries, not ", used);
+  for_blocks(planes.size(), 1 + planes.size() / 256, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t k = begin; k < end; ++k)
+      require_between(planes[k], k, by_plane[k], depth == 0 ? points.coordinates : images, parts);
+  });
 
   std::vector<std::size_t> counts(points.names.size());
   for (const std::uint32_t label : classes) ++counts[label];

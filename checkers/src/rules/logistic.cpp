@@ -69,7 +69,7 @@ WeightedSum positive_sum(const Comparisons& model, const Object& owner, const ch
             " is not positive");
   }
   const Matrix rows = model.rows(comparisons);
-  return {rows, row_products(weights, rows.transposed())};
+  return {rows, weighted_sum(weights, rows)};
 }
 
 /// Rejects unless `free` is a basis of the vectors that are 0 on the comparisons that are not

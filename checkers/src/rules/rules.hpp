@@ -9,6 +9,7 @@ namespace hullproof_check {
 std::string check_separation(Facts& facts, const Json& value);
 std::string check_overlap(Facts& facts, const Json& value);
 std::string check_margin(Facts& facts, const Json& value);
+std::string check_errors(Facts& facts, const Json& value);
 std::string check_logistic(Facts& facts, const Json& value);
 std::string check_decomposition(Facts& facts, const Json& value);
 std::string check_lower_bound(Facts& facts, const Json& value);

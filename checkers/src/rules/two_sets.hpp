@@ -1,5 +1,5 @@
-// What `separation`, `overlap` and `margin` have in common: two sets, seen at some depth. An affine
-// function is positive on a hull if it is on the points.
+// What `separation`, `overlap`, `margin` and `errors` have in common: two sets, seen at some depth.
+// An affine function is positive on a hull if it is on the points.
 #pragma once
 
 #include <algorithm>
@@ -17,6 +17,8 @@ class TwoSets {
         first_(within("first", [&] { return read_set(facts.points(), claim.at("first")); })),
         second_(within("second", [&] { return read_set(facts.points(), claim.at("second")); })) {}
 
+  const Set& first() const { return first_; }
+  const Set& second() const { return second_; }
   std::size_t depth() const { return depth_; }
   std::string subject() const {
     return words(depth_ == 0 ? "The" : "After " + facts_.name_between(0, depth_) + ", the",
@@ -29,13 +31,32 @@ class TwoSets {
     return range_of(second_, weights).greatest;
   }
 
-  /// A point of each hull.
-  std::pair<Matrix, Matrix> hull_points() const {
+  void require_disjoint() const {
     Indices common;
     std::set_intersection(first_.rows.begin(), first_.rows.end(), second_.rows.begin(),
                           second_.rows.end(), std::back_inserter(common));
     if (!common.empty()) reject("both sets hold row ", common[0]);
-    return {point_of(first_, "first_point"), point_of(second_, "second_point")};
+  }
+
+  /// A point of the hull of one of the sets.
+  Combination combination(const Object& owner, const char* key, const Set& set) const {
+    return within(key, [&] {
+      Combination found =
+          read_combination(facts_.points(), owner.at(key),
+                           [&](const Indices& rows) { return facts_.images(depth_, rows); });
+      for (const std::uint32_t row : found.rows) {
+        require(std::binary_search(set.rows.begin(), set.rows.end(), row), "row ", row,
+                " is not in its set");
+      }
+      return found;
+    });
+  }
+
+  /// The claim's own point of each hull.
+  std::pair<Matrix, Matrix> hull_points() const {
+    require_disjoint();
+    return {combination(claim_, "first_point", first_).point,
+            combination(claim_, "second_point", second_).point};
   }
 
  private:
@@ -45,19 +66,6 @@ class TwoSets {
     if (first_.rows.size() + second_.rows.size() == facts_.points().size())
       range = facts_.shared_range(depth_, set.rows, claim_.text("weights"));
     return range ? *range : facts_.range_at(depth_, set.rows, weights);
-  }
-
-  Matrix point_of(const Set& set, const char* key) const {
-    return within(key, [&] {
-      const Combination combination =
-          read_combination(facts_.points(), claim_.at(key),
-                           [&](const Indices& rows) { return facts_.images(depth_, rows); });
-      for (const std::uint32_t row : combination.rows) {
-        require(std::binary_search(set.rows.begin(), set.rows.end(), row), "row ", row,
-                " is not in its set");
-      }
-      return combination.point;
-    });
   }
 
   const Facts& facts_;

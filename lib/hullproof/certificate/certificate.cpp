@@ -6,6 +6,7 @@
 
 #include "hullproof/certificate/encoding.hpp"
 #include "hullproof/formats/output_file.hpp"
+#include "hullproof/run/large_memory.hpp"
 #include "hullproof/run/parallel.hpp"
 
 namespace hullproof {
@@ -23,8 +24,17 @@ std::string members_without(const Json& object, std::string_view left_out) {
 /// The rows of encode_points need no escapes, and looking for some takes longer than the search.
 std::string text_with_plain_rows(const Json& document) {
   const Json& points = document.at("points");
-  std::string text = members_without(document, "points") +
-                     "\"points\": " + members_without(points, "rows") + "\"rows\": [";
+  std::string text = members_without(document, "points") + "\"points\": ";
+  if (points.contains("packed")) {
+    const std::string& cells = points["packed"].at("cells").get_ref<const std::string&>();
+    text += members_without(points, "packed") +
+            "\"packed\": " + members_without(points["packed"], "cells") + "\"cells\": \"";
+    text.reserve(text.size() + cells.size() + 16);
+    prefer_huge_pages(text.data(), text.capacity());
+    text.append(cells).append("\"\n}\n}\n}\n");
+    return text;
+  }
+  text += members_without(points, "rows") + "\"rows\": [";
   std::size_t length = text.size() + 16;
   for (const Json& row : points.at("rows")) length += row.get_ref<const std::string&>().size() + 4;
   text.reserve(length);
@@ -49,6 +59,8 @@ Certificate::~Certificate() = default;
 
 void Certificate::set_points(const Points& points) {
   (*document_)["points"] = encode_points(points);
+  if (points.coordinates().pattern() != nullptr || (*document_)["points"].contains("packed"))
+    (*document_)["version"] = 2U;
   has_plain_rows_ = true;
   coordinate_names_.clear();
   for (std::size_t j = 0; j < points.heading().variables.size(); ++j) {

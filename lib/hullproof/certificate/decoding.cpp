@@ -11,9 +11,11 @@
 #include <hullproof_check/check.hpp>
 
 #include "hullproof/certificate/encoding.hpp"
+#include "hullproof/certificate/packed_points.hpp"
 #include "hullproof/formats/number_block.hpp"
 #include "hullproof/formats/text.hpp"
 #include "hullproof/model/dense_layer.hpp"
+#include "hullproof/model/sparse_points.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
@@ -47,7 +49,22 @@ std::vector<Term> decode_terms(std::string_view text) {
   return terms;
 }
 
-/// The numerators of rows that share a denominator go straight into machine integers.
+Coordinates decode_any_rows(const Json& rows, std::size_t dimensions) {
+  Coordinates::Pattern pattern;
+  Vector values;
+  for (const Json& row : rows) {
+    for (Term& term : decode_terms(text_of(row))) {
+      pattern.columns.push_back(term.input);
+      values.push_back(std::move(term.weight));
+    }
+    pattern.starts.push_back(values.size());
+  }
+  ScaledVector stored = over_common_denominator(values);
+  return in_better_form({dimensions, std::move(pattern),
+                         narrowest_cells(std::move(stored.numerators)), stored.denominator});
+}
+
+/// The numerators of dense rows that share a denominator go straight into machine integers.
 Coordinates decode_coordinates(const Json& rows, std::size_t dimensions) {
   const auto denominator_of = [](const Json& row) {
     std::string_view text = text_of(row);
@@ -59,9 +76,7 @@ Coordinates decode_coordinates(const Json& rows, std::size_t dimensions) {
         return denominator_of(row) == shared && !text.empty() && text[0] != ' ' &&
                text.find(':') == std::string::npos;
       })) {
-    std::vector<Vector> values;
-    for (const Json& row : rows) values.push_back(decode_row(text_of(row), dimensions));
-    return Coordinates(values);
+    return decode_any_rows(rows, dimensions);
   }
   const std::size_t step = 1 + 100'000 / dimensions;
   const auto decode = [&](std::size_t k, NumberBlock& block) -> const NumberBlock& {
@@ -141,7 +156,9 @@ bool has_graph(const Certificate& certificate) { return certificate.document().c
 Points decode_points(const Certificate& certificate) {
   if (!has_points(certificate)) throw InputError("the certificate holds no points");
   const Json& points = certificate.document().at("points");
-  Points decoded(decode_coordinates(points.at("rows"), points.at("dimensions")),
+  const std::size_t dimensions = points.at("dimensions");
+  Points decoded(points.contains("packed") ? unpack_points(points["packed"], dimensions)
+                                           : decode_coordinates(points.at("rows"), dimensions),
                  decode_list(text_of(points.at("labels"))),
                  points.at("classes").get<std::vector<std::string>>());
   Heading heading;

@@ -7,6 +7,7 @@
 #include <iterator>
 #include <utility>
 
+#include "hullproof/certificate/packed_points.hpp"
 #include "hullproof/model/dense_layer.hpp"
 #include "hullproof/run/parallel.hpp"
 
@@ -46,6 +47,49 @@ std::string blank_separated(std::span<const Cell> values) {
   }
 }
 
+void append_entry(std::string& text, std::size_t column, const Integer& value) {
+  fmt::format_to(std::back_inserter(text), "{}{}:{}", text.empty() ? "" : " ", column,
+                 value.get_str());
+}
+
+template <class Cell>
+std::string sparse_text(std::span<const std::uint32_t> columns, std::span<const Cell> values) {
+  if constexpr (std::is_same_v<Cell, Integer>) {
+    std::string text;
+    for (std::size_t k = 0; k < values.size(); ++k) {
+      if (values[k] != 0) append_entry(text, columns[k], values[k]);
+    }
+    return text;
+  } else {
+    // As in blank_separated, with ten digits and a colon before each value.
+    thread_local std::string buffer;
+    buffer.resize(values.size() * (3 * sizeof(Cell) + 13));
+    char* end = buffer.data();
+    for (std::size_t k = 0; k < values.size(); ++k)
+      end = fmt::format_to(end, FMT_COMPILE("{}:{} "), columns[k], values[k]);
+    return {buffer.data(), values.empty() ? end : end - 1};
+  }
+}
+
+Json encode_sparse_rows(const Coordinates& coordinates) {
+  const Coordinates::Pattern& pattern = *coordinates.pattern();
+  const std::string suffix = denominator_suffix(coordinates.denominator());
+  Json::array_t rows(coordinates.size());
+  const auto encode = [&](const auto& cells) {
+    parallel_blocks(rows.size(), 2048, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t row = begin; row < end; ++row) {
+        const std::size_t start = pattern.starts[row];
+        const std::size_t count = pattern.starts[row + 1] - start;
+        rows[row] = sparse_text(std::span(pattern.columns).subspan(start, count),
+                                std::span(cells).subspan(start, count)) +
+                    suffix;
+      }
+    });
+  };
+  std::visit(encode, coordinates.stored());
+  return rows;
+}
+
 Json encode_operand(const Operand& operand) {
   const LinearMap& map = operand.map;
   const std::optional<Convolution>& shape = map.convolution();
@@ -59,8 +103,7 @@ Json encode_operand(const Operand& operand) {
         text = blank_separated(std::span(map.weights().numerators).subspan(i * length, length));
       } else {
         map.for_row(i, [&](std::size_t j, std::size_t place) {
-          fmt::format_to(std::back_inserter(text), "{}{}:{}", text.empty() ? "" : " ", j,
-                         map.weights().numerators[place].get_str());
+          append_entry(text, j, map.weights().numerators[place]);
         });
       }
       rows[i] = text + suffix;
@@ -94,15 +137,24 @@ std::string encode_row(const Vector& values) {
   return encode_row(row.numerators, row.denominator);
 }
 
+std::string encode_normal(const IntegerVector& weights, const std::optional<Rows>& columns) {
+  if (columns) return sparse_text<Integer>(*columns, weights);
+  const std::size_t zeros = std::ranges::count_if(weights, [](const Integer& w) { return w == 0; });
+  if (weights.size() <= 1024 || 3 * zeros < 2 * weights.size()) return encode_row(weights);
+  std::string text;
+  for (std::size_t j = 0; j < weights.size(); ++j) {
+    if (weights[j] != 0) append_entry(text, j, weights[j]);
+  }
+  return text;
+}
+
 std::string encode_terms(const std::vector<Term>& terms) {
   Vector weights;
   for (const Term& term : terms) weights.push_back(term.weight);
   const ScaledVector row = over_common_denominator(weights);
   std::string text;
-  for (std::size_t k = 0; k < weights.size(); ++k) {
-    fmt::format_to(std::back_inserter(text), "{}{}:{}", k == 0 ? "" : " ", terms[k].input,
-                   row.numerators[k].get_str());
-  }
+  for (std::size_t k = 0; k < weights.size(); ++k)
+    append_entry(text, terms[k].input, row.numerators[k]);
   return text + denominator_suffix(row.denominator);
 }
 
@@ -112,6 +164,7 @@ std::string encode_weights(const Unit& unit, std::size_t inputs) {
 }
 
 Json encode_rows(const Coordinates& coordinates) {
+  if (coordinates.pattern() != nullptr) return encode_sparse_rows(coordinates);
   const std::size_t n = coordinates.dimensions();
   const std::string suffix = denominator_suffix(coordinates.denominator());
   Json::array_t rows(coordinates.size());
@@ -137,7 +190,11 @@ Json encode_points(const Points& points) {
   Json result = {{"dimensions", points.dimensions()},
                  {"classes", points.class_names()},
                  {"labels", encode_list(points.labels())}};
-  result["rows"] = encode_rows(points.coordinates());
+  if (std::optional<Json> packed = pack_points(points.coordinates())) {
+    result["packed"] = std::move(*packed);
+  } else {
+    result["rows"] = encode_rows(points.coordinates());
+  }
   if (!points.omitted().empty()) result["omitted"] = points.omitted();
   return result;
 }

@@ -8,6 +8,9 @@
 
 namespace hullproof {
 
+struct ClassEvidence;
+struct ErrorBounds;
+
 nlohmann::json encode_hyperplane(const Hyperplane& hyperplane);
 /// An object with `first_point` and `second_point`.
 nlohmann::json encode_combinations(const Combination& first, const Combination& second);
@@ -22,6 +25,9 @@ nlohmann::json margin_claim(nlohmann::json first, nlohmann::json second, const M
 /// Adds the claims of each finding that is decided. `depth` counts the layers that were applied.
 void add_findings(Certificate& certificate, const Points& points,
                   const std::vector<Finding>& findings, std::size_t depth = 0);
+void add_errors(Certificate& certificate, const Points& points, const Question& question,
+                const ErrorBounds& bounds, std::size_t depth = 0);
 Certificate certify(const Points& points, const std::vector<Finding>& findings);
+Certificate certify(const Points& points, const ClassEvidence& found);
 
 }  // namespace hullproof

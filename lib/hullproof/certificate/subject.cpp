@@ -11,6 +11,7 @@
 #include "hullproof/formats/text.hpp"
 #include "hullproof/model/dense_layer.hpp"
 #include "hullproof/model/rewriting.hpp"
+#include "hullproof/model/sparse_points.hpp"
 
 namespace hullproof {
 namespace {
@@ -36,6 +37,40 @@ Difference row_differs(const std::string& what, const Vector& in_certificate,
                  to_string(in_file[j]));
 }
 
+/// Long integers and machine integers are not compared here, and count as different.
+template <class Left, class Right>
+bool same_numerators(const std::vector<Left>& left, const std::vector<Right>& right) {
+  if constexpr (std::is_same_v<Left, Integer> == std::is_same_v<Right, Integer>) {
+    return std::equal(left.begin(), left.end(), right.begin(), right.end());
+  } else {
+    return false;
+  }
+}
+
+bool stored_alike(const Coordinates& left, const Coordinates& right) {
+  const Coordinates::Pattern* own = left.pattern();
+  const Coordinates::Pattern* other = right.pattern();
+  const bool same_places = own == nullptr || other == nullptr
+                               ? own == other
+                               : own->starts == other->starts && own->columns == other->columns;
+  return same_places && left.denominator() == right.denominator() &&
+         std::visit([](const auto& a, const auto& b) { return same_numerators(a, b); },
+                    left.stored(), right.stored());
+}
+
+Difference point_differs(const Coordinates& certified, const Coordinates& points, std::size_t row) {
+  const auto left = entries_of(certified, row);
+  const auto right = entries_of(points, row);
+  const auto [own, other] = std::ranges::mismatch(left, right);
+  const std::size_t j = std::min(own == left.end() ? points.dimensions() : own->first,
+                                 other == right.end() ? points.dimensions() : other->first);
+  if (j == points.dimensions()) return std::nullopt;
+  const auto value = [&](const Coordinates& all) {
+    return to_string(fraction(all.numerator(row, j), all.denominator()));
+  };
+  return differs(fmt::format("coordinate {}", j + 1), value(certified), value(points));
+}
+
 Difference points_differ(const Points& certified, const Points& points, bool labelled) {
   if (auto found = count_differs("points", certified.size(), points.size())) return found;
   if (auto found = count_differs("dimensions", certified.dimensions(), points.dimensions())) {
@@ -52,8 +87,7 @@ Difference points_differ(const Points& certified, const Points& points, bool lab
   }
   const Coordinates& left = certified.coordinates();
   const Coordinates& right = points.coordinates();
-  const bool same_cells =
-      left.denominator() == right.denominator() && left.cells() == right.cells();
+  const bool same_cells = stored_alike(left, right);
   for (std::size_t row = 0; row < points.size(); ++row) {
     const std::string& name = certified.class_names()[certified.labels()[row]];
     const std::string& own = points.class_names()[points.labels()[row]];
@@ -62,7 +96,7 @@ Difference points_differ(const Points& certified, const Points& points, bool lab
                          points.line(row), in_quotes(name), in_quotes(own));
     }
     if (same_cells) continue;
-    if (auto found = row_differs("coordinate", left.point(row), right.point(row))) {
+    if (auto found = point_differs(left, right, row)) {
       return fmt::format("on line {} {}", points.line(row), *found);
     }
   }

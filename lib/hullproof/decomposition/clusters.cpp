@@ -3,13 +3,22 @@
 #include <algorithm>
 #include <numeric>
 
+#include "hullproof/separation/sparse_cloud.hpp"
+
 namespace hullproof {
 namespace {
 
 std::vector<double> squared_distances(const Cloud& cloud, RowSpan rows,
                                       const std::vector<double>& centre) {
-  std::vector<double> point(cloud.dimensions());
   std::vector<double> distances(rows.size());
+  if (const SparseCloud* sparse = cloud.sparse()) {
+    const double offset = std::inner_product(centre.begin(), centre.end(), centre.begin(), 0.0);
+    for (std::size_t k = 0; k < rows.size(); ++k)
+      distances[k] =
+          sparse->squared_length(rows[k]) - 2 * sparse->dot(rows[k], centre.data()) + offset;
+    return distances;
+  }
+  std::vector<double> point(cloud.dimensions());
   for (std::size_t k = 0; k < rows.size(); ++k) {
     cloud.load(rows[k], point.data());
     distances[k] = squared_length_between(point, centre);

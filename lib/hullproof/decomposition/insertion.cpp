@@ -54,6 +54,8 @@ FloatPlane InsertionPlanner::replane(const Sides& sides, const FloatPlane& old, 
   charge(2000 + 1.5 * sides.size() * (n + 8) + n * n * (100 + 0.6 * n));
   if (newton_pays(sides)) {
     failure = propose(sides, budget_);
+    // A search that stalls has gone through all its rounds.
+    if (failure.kind == Proposal::Kind::stalled) charge(40 * n * n * (100 + 0.6 * n));
   } else {
     std::vector<double> centre(cloud_.dimensions());
     cloud_.load(near, centre.data());

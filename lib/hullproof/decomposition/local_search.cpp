@@ -38,7 +38,8 @@ class EjectionSearch {
     }
     // In seconds of counted work: about one for small data, one more for 40,000 numbers, and two
     // minutes at most.
-    allowance_ = effort * std::min(1.2 + 2.5e-5 * cells, 120.0);
+    most_work_ = effort * std::min(1.2 + 2.5e-5 * cells, 120.0);
+    renew_allowance(draft.parts.size());
   }
 
   /// Each sweep tries every part, smallest first. One that gains little doubles the patience.
@@ -57,7 +58,9 @@ class EjectionSearch {
       for (const std::size_t part : order) {
         if (spent()) return;
         budget_.progress(fmt::format("dissolving: {} parts", count));
-        if (attempt(part, patience)) count = list_parts().size();
+        if (!attempt(part, patience)) continue;
+        count = list_parts().size();
+        renew_allowance(count);
       }
       // Little is under 5% of the parts.
       if (20 * (before - count) < before) patience = 2 * patience + 2;
@@ -65,6 +68,13 @@ class EjectionSearch {
   }
 
  private:
+  /// The search stops paying when no part has gone for a while: a moment for each part
+  /// that might, or in many dimensions the time of some dozens of new planes.
+  void renew_allowance(std::size_t parts) {
+    const double wait = std::max(0.08 * parts, 4e-8 * std::pow(cloud_.dimensions(), 3));
+    allowance_ = std::min(most_work_, planner_.work() + effort_ * wait);
+  }
+
   bool spent() const { return planner_.work() >= allowance_ || budget_.exhausted(); }
 
   /// Opens the parts that have points, and returns them.
@@ -202,6 +212,7 @@ class EjectionSearch {
   const Budget& budget_;
   InsertionPlanner planner_;
   double effort_;
+  double most_work_ = 0;
   double allowance_ = 0;
   /// By part; empty where it is out of date.
   std::vector<std::vector<double>> centres_;
@@ -218,7 +229,8 @@ class EjectionSearch {
 }  // namespace
 
 void dissolve_parts(const Cloud& cloud, Draft& draft, double effort, const Budget& budget) {
-  EjectionSearch(cloud, draft, effort, budget).run();
+  // The moves need float planes, which a sparse cloud does not give.
+  if (cloud.sparse() == nullptr) EjectionSearch(cloud, draft, effort, budget).run();
 }
 
 }  // namespace hullproof

@@ -70,8 +70,10 @@ class Refinement {
     const bool can_split = splittable(pair.first) || splittable(pair.second);
     pair.overlaps = can_split && newton_pays(sides) && proposal.kind == Proposal::Kind::overlap;
     if (pair.overlaps) return;
-    Separation answer = decide(sides, std::move(proposal), budget_);
-    pair.overlaps = std::holds_alternative<Overlap>(answer);
+    // Nor is a pair that doubles cannot resolve worth an exact linear program.
+    Separation answer = can_split ? decide_if_easy(sides, std::move(proposal), budget_)
+                                  : decide(sides, std::move(proposal), budget_);
+    pair.overlaps = !std::holds_alternative<Hyperplane>(answer);
     if (pair.overlaps && !can_split) pair.final_overlap = std::move(std::get<Overlap>(answer));
   }
 

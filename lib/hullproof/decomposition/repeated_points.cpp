@@ -1,26 +1,11 @@
 #include "hullproof/decomposition/repeated_points.hpp"
 
-#include <algorithm>
-#include <numeric>
+#include "hullproof/model/sparse_points.hpp"
 
 namespace hullproof {
 
-RepeatedPoints::RepeatedPoints(const Points& points) : points_(points), original_(points.size()) {
-  const std::size_t n = points.dimensions();
-  Rows order(points.size());
-  std::iota(order.begin(), order.end(), 0);
-  const auto group = [&](const auto& cells) {
-    const auto before = [&](std::size_t a, std::size_t b) {
-      return std::lexicographical_compare(&cells[a * n], &cells[a * n] + n, &cells[b * n],
-                                          &cells[b * n] + n);
-    };
-    std::ranges::stable_sort(order, before);
-    for (std::size_t k = 0; k < order.size(); ++k) {
-      const bool is_new = k == 0 || before(order[k - 1], order[k]);
-      original_[order[k]] = is_new ? order[k] : original_[order[k - 1]];
-    }
-  };
-  std::visit(group, points.coordinates().cells());
+RepeatedPoints::RepeatedPoints(const Points& points)
+    : points_(points), original_(first_equal_rows(points.coordinates())) {
   std::vector<bool> reported(points.size());
   for (std::uint32_t row = 0; row < points.size(); ++row) {
     const std::uint32_t first = original_[row];

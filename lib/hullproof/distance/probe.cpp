@@ -34,7 +34,7 @@ void add_margins(const Points& images, std::vector<Finding>& findings, const Bud
 }  // namespace
 
 std::vector<ProbedNode> probe(const Graph& graph, const std::vector<std::size_t>& nodes,
-                              const Points& points, bool with_margins, const Budget& budget) {
+                              const Points& points, Measures measures, const Budget& budget) {
   const std::vector<Question> pairs = every_pair(points);
   std::vector<ProbedNode> probed;
   std::size_t widest = 0;
@@ -47,7 +47,7 @@ std::vector<ProbedNode> probe(const Graph& graph, const std::vector<std::size_t>
   }
   require_few_images(points.size(), widest);
   const Rows sample = affordable_rows(points.coordinates(), widest, products, budget.seed);
-  // The images of one node at a time are held, so margins evaluate them again.
+  // The images of one node at a time are held, so measures evaluate them again.
   const auto with_images = [&](const auto& work) {
     for (std::size_t k = 0; k < probed.size(); ++k) {
       budget.poll();
@@ -65,7 +65,16 @@ std::vector<ProbedNode> probe(const Graph& graph, const std::vector<std::size_t>
       found.distortion = distortion_among(sample, points.coordinates().select(sample),
                                           images.coordinates().select(sample), own);
     });
-    if (!with_margins) return probed;
+    if (measures.errors) {
+      with_images([&](const Points& images, ProbedNode& found, const Budget& own) {
+        std::vector<const Finding*> findings;
+        for (const Finding& finding : found.findings) findings.push_back(&finding);
+        // Under a time limit, each layer gets its share of what is left.
+        const double layers_left = &probed.back() - &found + 1;
+        found.errors = bound_errors(images, findings, own.share(1 / layers_left));
+      });
+    }
+    if (!measures.margins) return probed;
     with_images([](const Points& images, ProbedNode& found, const Budget& own) {
       add_margins(images, found.findings, own);
     });

@@ -4,6 +4,7 @@
 
 #include "hullproof/distance/distances.hpp"
 #include "hullproof/model/graph.hpp"
+#include "hullproof/separation/class_evidence.hpp"
 
 namespace hullproof {
 
@@ -13,11 +14,13 @@ struct ProbedNode {
   std::vector<Finding> findings = {};
   /// From the input to the node. Not for node 0, nor if all points are the same.
   std::optional<Distortion> distortion = {};
+  /// Where asked for and reached: one a finding, with a value if its classes overlap.
+  std::vector<std::optional<ErrorBounds>> errors = {};
 };
 
-/// What the budget does not reach stays undecided, or is missing; margins come after all verdicts.
+/// What the budget does not reach stays undecided, or is missing; measures come after all verdicts.
 /// All distortions are over the same rows. Throws InputError for too many images.
 std::vector<ProbedNode> probe(const Graph& graph, const std::vector<std::size_t>& nodes,
-                              const Points& points, bool with_margins, const Budget& budget = {});
+                              const Points& points, Measures measures, const Budget& budget = {});
 
 }  // namespace hullproof

@@ -1,4 +1,5 @@
-// The rows are written out as a plain table, line for line, for the reader of tables.
+// Unless they are mostly sparse, the rows are written out as a plain table, line for line, for the
+// reader of tables.
 #include "hullproof/formats/arff.hpp"
 
 #include <fmt/format.h>
@@ -10,6 +11,7 @@
 #include "hullproof/formats/arff_tokens.hpp"
 #include "hullproof/formats/names.hpp"
 #include "hullproof/formats/number_block.hpp"
+#include "hullproof/formats/sparse_table.hpp"
 #include "hullproof/formats/table.hpp"
 #include "hullproof/formats/text.hpp"
 #include "hullproof/run/input_error.hpp"
@@ -80,6 +82,34 @@ class ArffReader {
     for (auto& [column, declared] : layout.columns.categorical)
       declared = attributes_[column].levels;
     require_plain_types(layout.columns);
+    Records records = is_mostly_omitted() ? read_sparse(layout.columns) : read_written_out(layout);
+    if (weighted_) request_.note("the weights of the instances are passed over");
+    for (const std::size_t column : layout.columns.with(Role::label)) {
+      review_labels(attributes_[column], records.labels);
+    }
+    return records;
+  }
+
+ private:
+  /// Whether a table of the rows would be large, and far larger than their text.
+  bool is_mostly_omitted() const {
+    const std::size_t cells = std::ranges::count(text_, '{') * attributes_.size();
+    return cells > (1 << 18) && cells > text_.size() / 2;
+  }
+
+  Records read_sparse(const Columns& columns) {
+    std::vector<ArffToken> omitted;
+    for (const ArffAttribute& attribute : attributes_) omitted.push_back({attribute.zero});
+    SparseTable table(file_, columns, omitted, request_.options);
+    at_line([&] {
+      while (next_line()) {
+        if (!words_.empty()) table.add(line_, given_cells());
+      }
+    });
+    return table.finish();
+  }
+
+  Records read_written_out(TableLayout layout) {
     require_size(std::ranges::count(text_, '{'), attributes_.size());
     layout.first_line = line_ + 1;
     std::string table;
@@ -92,15 +122,9 @@ class ArffReader {
       }
     });
     layout.body = table;
-    Records records = read_table(file_, layout, request_);
-    if (weighted_) request_.note("the weights of the instances are passed over");
-    for (const std::size_t column : layout.columns.with(Role::label)) {
-      review_labels(attributes_[column], records.labels);
-    }
-    return records;
+    return read_table(file_, layout, request_);
   }
 
- private:
   /// Nominal values that are all numbers, such as {0,1}, are read as numbers by default.
   bool is_categorical(const ArffAttribute& attribute) const {
     if (request_.options.words_are_categorical)
@@ -170,53 +194,58 @@ class ArffReader {
   }
 
   void append_row(std::string& table) {
+    if (!words_.empty()) {
+      const std::vector<ArffCell> cells = given_cells();
+      auto next = cells.begin();
+      for (std::size_t column = 0; column < attributes_.size(); ++column) {
+        const bool given = next != cells.end() && next->column == column;
+        table.append(given ? next++->token.text : attributes_[column].zero) += ',';
+      }
+      table.pop_back();
+    }
+    table += '\n';
+  }
+
+  /// Of the present line, which has words.
+  std::vector<ArffCell> given_cells() {
     const std::size_t width = attributes_.size();
     ArffTokens row = words_;
     if (row.size() > 3 && row.back().text == "}" && row[row.size() - 3].text == "{") {
       weighted_ = true;
       row = row.first(row.size() - 3);
     }
-    std::vector<ArffToken> cells;
-    if (!row.empty() && row[0].text == "{") {
-      row = cells = sparse_cells(row);
-    } else if (!row.empty()) {
-      // Commas decide where they give the right count: "1,,red fox" has a missing value.
-      cells = between_commas(row);
-      if (cells.size() == width || (row.size() != width && cells.size() > 1)) row = cells;
-    }
-    if (!row.empty() && row.size() != width) {
+    if (row[0].text == "{") return sparse_cells(row);
+    // Commas decide where they give the right count: "1,,red fox" has a missing value.
+    const std::vector<ArffToken> between = between_commas(row);
+    if (between.size() == width || (row.size() != width && between.size() > 1)) row = between;
+    if (row.size() != width) {
       throw InputError(fmt::format("{} values where there are {} attributes", row.size(), width));
     }
-    for (const ArffToken& cell : row) table.append(cell.text) += ',';
-    if (!row.empty()) table.pop_back();
-    table += '\n';
+    std::vector<ArffCell> cells;
+    for (const ArffToken& token : row) cells.push_back({cells.size(), token});
+    return cells;
   }
 
   /// From {index value, ...}.
-  std::vector<ArffToken> sparse_cells(ArffTokens row) const {
+  std::vector<ArffCell> sparse_cells(ArffTokens row) const {
     if (row.back().text != "}") throw InputError("a sparse row must end with }");
     row = row.subspan(1, row.size() - 2);
-    std::vector<ArffToken> cells;
-    const auto fill_to = [&](std::size_t size) {
-      while (cells.size() < size) cells.push_back({attributes_[cells.size()].zero});
-    };
+    std::vector<ArffCell> cells;
     const bool has_commas = std::ranges::any_of(row, &ArffToken::commas_before);
     while (!row.empty()) {
       const std::string_view word = row[0].text;
       std::size_t index = attributes_.size();
       if (std::from_chars(word.begin(), word.end(), index).ptr != word.end() ||
-          index < cells.size() || index >= attributes_.size()) {
+          (!cells.empty() && index <= cells.back().column) || index >= attributes_.size()) {
         throw InputError(
             fmt::format("{} is not a rising index below {}", shown(word), attributes_.size()));
       }
       if (row.size() < 2) throw InputError(fmt::format("index {} has no value", index));
       std::size_t end = 2;
       while (has_commas && end < row.size() && row[end].commas_before == 0) ++end;
-      fill_to(index);
-      cells.push_back({{row[1].text.begin(), row[end - 1].text.end()}});
+      cells.push_back({index, {{row[1].text.begin(), row[end - 1].text.end()}}});
       row = row.subspan(end);
     }
-    fill_to(attributes_.size());
     return cells;
   }
 

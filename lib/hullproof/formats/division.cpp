@@ -53,6 +53,11 @@ Coordinates rounded_to(const Coordinates& points, Precision precision) {
 
 Coordinates divided(Coordinates coordinates, const ReadOptions& options) {
   if (!options.divide) return coordinates;
+  if (const Coordinates::Pattern* pattern = coordinates.pattern()) {
+    const Coordinates stored =
+        divided({1, coordinates.stored(), coordinates.denominator()}, options);
+    return {coordinates.dimensions(), *pattern, stored.stored(), stored.denominator()};
+  }
   if (*options.divide <= 0) throw InputError("the divisor must be positive");
   coordinates = exact_quotients(coordinates, *options.divide);
   if (options.as) coordinates = rounded_to(coordinates, *options.as);

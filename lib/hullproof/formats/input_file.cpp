@@ -14,6 +14,7 @@
 
 #include "hullproof/formats/text.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/large_memory.hpp"
 
 namespace hullproof {
 
@@ -28,9 +29,9 @@ InputFile::InputFile(const std::string& path) : name_(path == "-" ? "standard in
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(
       path == "-" ? fdopen(dup(STDIN_FILENO), "rb") : std::fopen(path.c_str(), "rbe"), std::fclose);
   if (!file) fail(std::strerror(errno));
-  if (struct stat status{}; fstat(fileno(file.get()), &status) == 0)
-    require_within_limit(status.st_size);
-  fill([&](char* place) { return std::fread(place, 1, reading_step, file.get()); });
+  struct stat status {};
+  if (fstat(fileno(file.get()), &status) == 0) require_within_limit(status.st_size);
+  fill([&](char* place) { return std::fread(place, 1, reading_step, file.get()); }, status.st_size);
   if (std::ferror(file.get()) != 0) fail(std::strerror(errno));
   if (bytes().starts_with(gzip_magic)) unzip();
   if (size_ == 0) fail("is empty");
@@ -40,9 +41,12 @@ void InputFile::require_within_limit(std::size_t size) const {
   if (size > max_file_bytes) fail(fmt::format("is past the limit of {} GiB", max_file_bytes >> 30));
 }
 
-void InputFile::fill(const std::function<std::size_t(char*)>& read) {
+void InputFile::fill(const std::function<std::size_t(char*)>& read, std::size_t expected) {
   size_ = 0;
-  for (std::size_t capacity = 0, count = 1; count > 0;) {
+  std::size_t capacity = expected + reading_step;
+  reserve(capacity);
+  prefer_huge_pages(data_.get(), expected);
+  for (std::size_t count = 1; count > 0;) {
     if (size_ + reading_step > capacity) reserve(capacity = size_ + size_ / 4 + reading_step);
     size_ += count = read(data_.get() + size_);
     require_within_limit(size_);

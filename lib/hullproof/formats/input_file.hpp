@@ -33,7 +33,7 @@ class InputFile {
   void reserve(std::size_t capacity);
   void require_within_limit(std::size_t size) const;
   /// The contents become what `read` gives, a few megabytes at a time, until it gives nothing.
-  void fill(const std::function<std::size_t(char*)>& read);
+  void fill(const std::function<std::size_t(char*)>& read, std::size_t expected = 0);
   void unzip();
 
   std::string name_;

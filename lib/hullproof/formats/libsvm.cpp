@@ -5,18 +5,13 @@
 #include <algorithm>
 #include <charconv>
 
-#include "hullproof/formats/number_block.hpp"
+#include "hullproof/formats/sparse_rows.hpp"
 #include "hullproof/formats/table_scanner.hpp"
 #include "hullproof/formats/text.hpp"
-#include "hullproof/run/input_error.hpp"
+#include "hullproof/model/sparse_points.hpp"
 
 namespace hullproof {
 namespace {
-
-struct SparseValue {
-  std::size_t index;
-  std::string_view text;
-};
 
 std::optional<SparseValue> sparse_value(std::string_view word) {
   std::size_t index = 0;
@@ -47,14 +42,13 @@ std::string_view take_uncommented_line(std::string_view& text) {
   return trimmed(line.substr(0, line.find('#')));
 }
 
-struct SparseRow {
-  std::uint32_t line;
+struct LibsvmRow : SparseRow {
   std::string_view label;
-  std::vector<SparseValue> values;
 };
 
-SparseRow sparse_row(const InputFile& file, std::string_view text, std::uint32_t line) {
-  SparseRow row{line, take_word(text), {}};
+LibsvmRow libsvm_row(const InputFile& file, std::string_view text, std::uint32_t line) {
+  LibsvmRow row{{line, {}}, take_word(text)};
+  row.values.reserve(std::ranges::count(text, ':'));
   if (row.label.find(':') != std::string_view::npos) {
     file.fail(
         line,
@@ -65,41 +59,68 @@ SparseRow sparse_row(const InputFile& file, std::string_view text, std::uint32_t
                         " lists labels, as a multi-label file does; each point needs one class");
   }
   for (std::string_view word = take_word(text); !word.empty(); word = take_word(text)) {
-    if (is_svmlight_field(word)) continue;
     const std::optional<SparseValue> value = sparse_value(word);
+    if (!value && is_svmlight_field(word)) continue;
     if (!value) file.fail(line, shown(word) + " is not of the form index:value");
-    if (value->index > max_dimensions) {
-      file.fail(line,
-                fmt::format("index {} is past the limit of {}", value->index, max_dimensions));
+    if (value->index >= max_sparse_dimensions) {
+      file.fail(line, fmt::format("index {} is past the limit of {}", value->index,
+                                  max_sparse_dimensions - 1));
     }
     row.values.push_back(*value);
   }
-  std::ranges::sort(row.values, {}, &SparseValue::index);
+  if (!std::ranges::is_sorted(row.values, {}, &SparseValue::index))
+    std::ranges::sort(row.values, {}, &SparseValue::index);
   const auto twice = std::ranges::adjacent_find(row.values, {}, &SparseValue::index);
   if (twice != row.values.end()) file.fail(line, fmt::format("index {} comes twice", twice->index));
   return row;
 }
 
-/// Adds the row in full, with column k holding index k + `base`.
-void push_sparse_row(const InputFile& file, const SparseRow& row, std::size_t base,
-                     const Columns& columns, const ReadOptions& options, NumberBlock& block) {
-  auto next = row.values.begin();
-  for (std::size_t column = 0; column < columns.roles.size(); ++column) {
-    const bool given = next != row.values.end() && next->index == column + base;
-    const std::string_view text = given ? (next++)->text : "";
-    if (columns.roles[column] != Role::coordinate) continue;
-    try {
-      if (!given) {
-        block.push({});
-      } else if (!block.push_text(text, '.', options.as)) {
-        throw InputError(shown(text) + (is_missing_number(text)
-                                            ? " is missing; --drop-incomplete leaves such rows out"
-                                            : " is not a finite number"));
-      }
-    } catch (const InputError& error) {
-      file.fail(row.line, fmt::format("index {}: {}", column + base, error.what()));
-    }
+std::vector<LibsvmRow> libsvm_rows(const InputFile& file, std::string_view text) {
+  std::vector<std::pair<std::uint32_t, std::string_view>> lines;
+  for (std::uint32_t line = 1; !text.empty(); ++line) {
+    const std::string_view content = take_uncommented_line(text);
+    if (!content.empty()) lines.emplace_back(line, content);
   }
+  constexpr std::size_t step = 2048;
+  std::vector<LibsvmRow> rows(lines.size());
+  read_in_parallel((rows.size() + step - 1) / step, [&](std::size_t block) {
+    for (std::size_t k = block * step; k < std::min(rows.size(), (block + 1) * step); ++k)
+      rows[k] = libsvm_row(file, lines[k].second, lines[k].first);
+  });
+  return rows;
+}
+
+/// A file may have billions of columns, so only the first few, and any up to the last that is left
+/// out, get a role. The others are coordinates.
+Columns leading_columns(const InputFile& file, std::size_t width, const Request& request) {
+  Columns columns{{}, std::vector(std::min<std::size_t>(width, 1000), Role::coordinate)};
+  for (const std::string_view name : request.options.ignore) {
+    std::size_t number = 0;
+    if (std::from_chars(name.begin(), name.end(), number).ptr != name.end() || number == 0 ||
+        number > width) {
+      file.fail(fmt::format(
+          "--ignore: there is no column {}; give a number from 1 to {}, as there is no header",
+          shown(name), width));
+    }
+    columns.roles.resize(std::max(columns.roles.size(), std::min(width, number + 1)));
+    columns.roles[number - 1] = Role::ignored;
+  }
+  const std::size_t dimensions = width - std::ranges::count(columns.roles, Role::ignored);
+  if (request.inputs.value_or(dimensions) != dimensions) {
+    file.fail(fmt::format("has {} columns to read, where {} are needed", dimensions,
+                          request.inputs.value_or(0)));
+  }
+  if (dimensions == 0) file.fail("no column is left for coordinates");
+  return columns;
+}
+
+/// Turns indices from `base` into coordinates, without the columns that are left out.
+void renumber(SparseRow& row, std::size_t base, const std::vector<std::size_t>& ignored) {
+  std::erase_if(row.values, [&](const SparseValue& value) {
+    return std::ranges::binary_search(ignored, value.index - base);
+  });
+  for (SparseValue& value : row.values)
+    value.index -= base + (std::ranges::lower_bound(ignored, value.index - base) - ignored.begin());
 }
 
 }  // namespace
@@ -125,18 +146,18 @@ bool is_libsvm(std::string_view text) {
 Records read_libsvm(const InputFile& file, std::string_view text, const Request& request) {
   if (request.options.label)
     file.fail("a LIBSVM row starts with its label, so --label does not apply");
-  std::vector<SparseRow> rows;
+  if (!request.options.categorical.empty())
+    file.fail("--categorical applies to tables and ARFF only");
+  std::vector<LibsvmRow> rows = libsvm_rows(file, text);
   const std::optional<std::size_t> declared =
       request.options.first_index ? request.options.first_index : declared_first_index(text);
   std::size_t base = declared.value_or(1);
   std::size_t last_index = 0;
-  for (std::uint32_t line = 1; !text.empty(); ++line) {
-    const std::string_view content = take_uncommented_line(text);
-    if (content.empty()) continue;
-    const SparseRow& row = rows.emplace_back(sparse_row(file, content, line));
+  for (const LibsvmRow& row : rows) {
     if (row.values.empty()) continue;
     if (declared > row.values.front().index) {
-      file.fail(line, "there is an index 0, where indices start at 1; --first-index 0 reads it");
+      file.fail(row.line,
+                "there is an index 0, where indices start at 1; --first-index 0 reads it");
     }
     base = std::min(base, row.values.front().index);
     last_index = std::max(last_index, row.values.back().index);
@@ -154,20 +175,16 @@ Records read_libsvm(const InputFile& file, std::string_view text, const Request&
       request.note("the indices are taken to start at 1");
     }
   }
-  require_size(rows.size(), width);
-  Columns columns{{}, std::vector(width, Role::coordinate)};
-  Request unlabelled = request;
-  unlabelled.options.labels_file = file.name();
-  columns.assign(file, unlabelled);
+  Columns columns = leading_columns(file, width, request);
+  const std::vector<std::size_t> ignored = columns.with(Role::ignored);
 
-  const auto is_missing = [&](const SparseValue& value) {
-    return columns.roles[value.index - base] == Role::coordinate && is_missing_number(value.text);
-  };
-  NumberBlock block;
+  const auto is_missing = [](const SparseValue& value) { return is_missing_number(value.text); };
+  std::vector<SparseRow> kept;
   Labels labels;
   std::vector<std::uint32_t> lines;
   Rows dropped;
-  for (const SparseRow& row : rows) {
+  for (LibsvmRow& row : rows) {
+    renumber(row, base, ignored);
     const bool unlabelled_row = !request.options.labels_file && is_missing_label({row.label});
     if (unlabelled_row && !request.options.drop_incomplete) {
       file.fail(row.line, "the label is missing; --drop-incomplete leaves such rows out");
@@ -177,15 +194,22 @@ Records read_libsvm(const InputFile& file, std::string_view text, const Request&
       dropped.push_back(lines.size() + dropped.size());
       continue;
     }
-    push_sparse_row(file, row, base, columns, request.options, block);
     labels.push(row.label);
     lines.push_back(row.line);
+    kept.push_back({row.line, std::move(row.values)});
   }
   if (lines.empty()) file.fail("has no complete row");
   labels.merge_numbers();
-  const auto whole = [&](std::size_t, NumberBlock&) -> const NumberBlock& { return block; };
-  return {assemble(columns.with(Role::coordinate).size(), text_radix(request.options.as), 1, whole),
-          columns, std::move(labels), std::move(lines), std::move(dropped)};
+  const auto describe = [&](std::size_t column) {
+    for (const std::size_t other : ignored) column += other <= column ? 1 : 0;
+    return fmt::format("index {}", column + base);
+  };
+  return {sparse_coordinates(file, kept, width - ignored.size(), request.options.as, describe),
+          std::move(columns),
+          std::move(labels),
+          std::move(lines),
+          std::move(dropped),
+          {.first_index = base}};
 }
 
 }  // namespace hullproof

@@ -9,6 +9,7 @@
 
 #include "hullproof/formats/text.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/large_memory.hpp"
 #include "hullproof/run/parallel.hpp"
 
 namespace hullproof {
@@ -75,7 +76,8 @@ std::vector<Cell> filled(const std::vector<std::size_t>& starts, const BlockSour
     signed_factors.push_back(as_cell<Cell>(factor));
     signed_factors.push_back(as_cell<Cell>(-factor));
   }
-  std::vector<Cell> cells(starts.back());
+  std::vector<Cell> cells;
+  resize_large(cells, starts.back());
   parallel_for(starts.size() - 1, [&](std::size_t k) {
     NumberBlock scratch;
     const NumberBlock& block = source(k, scratch);

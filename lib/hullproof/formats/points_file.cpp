@@ -170,10 +170,8 @@ Inputs read_inputs(InputFile& file, std::optional<std::size_t> dimensions,
   }
   const Request request{options, dimensions};
   Records records = read_fitting_records(file, request);
-  if (!options.categorical.empty() && records.heading.variables.empty() &&
-      (binary_array(file) || is_libsvm(file.text()))) {
+  if (!options.categorical.empty() && binary_array(file))
     file.fail("--categorical applies to tables and ARFF only");
-  }
   for (const std::size_t column : records.columns.with(Role::label)) {
     if (!options.labels_file) records.heading.label = records.columns.describe(column);
   }

@@ -59,6 +59,35 @@ std::vector<TableChunk> table_chunks(const TableLayout& layout) {
   return chunks;
 }
 
+/// The end of a decimal such as -12.50, of at most 19 digits; `first` itself if there is none.
+const char* past_plain_number(const char* first, char decimal_mark, NumberBlock::Entry& entry) {
+  const bool negative = *first == '-';
+  const char* next = first + (negative ? 1 : 0);
+  std::uint64_t magnitude = 0;
+  const auto take_digits = [&] {
+    const char* start = next;
+    for (; static_cast<unsigned char>(*next - '0') < 10; ++next)
+      magnitude = 10 * magnitude + (*next - '0');
+    return static_cast<int>(std::min<std::ptrdiff_t>(next - start, 100));
+  };
+  const int whole = take_digits();
+  int decimals = 0;
+  if (*next == decimal_mark) {
+    ++next;
+    decimals = take_digits();
+  }
+  if (whole == 0 || whole + decimals > 19) return first;
+  for (; decimals > 0 && magnitude % 10 == 0; --decimals) magnitude /= 10;
+  entry = {magnitude, static_cast<std::int16_t>(-decimals), negative};
+  return next;
+}
+
+/// The end of a run of ASCII without blanks, quotes, # and the separator.
+const char* past_plain_word(const char* next, char separator) {
+  while (static_cast<signed char>(*next) > '#' && *next != separator) ++next;
+  return next;
+}
+
 class ChunkReader {
  public:
   ChunkReader(const InputFile& file, const TableLayout& layout, const ReadOptions& options,
@@ -68,17 +97,23 @@ class ChunkReader {
         roles_(layout.columns.roles),
         options_(options),
         chunk_(chunk),
+        dimensions_(std::ranges::count(roles_, Role::coordinate)),
         categorical_(roles_.size()) {
     for (const auto& own : layout.columns.categorical) categorical_[own.first] = 1;
     chunk.factors.resize(layout.columns.categorical.size());
   }
 
   void read() {
-    const std::size_t dimensions = std::ranges::count(roles_, Role::coordinate);
     chunk_.numbers.entries.reserve(
-        std::min((chunk_.line_count + 1) * dimensions, chunk_.text.size() / 2 + 1));
+        std::min((chunk_.line_count + 1) * dimensions_, chunk_.text.size() / 2 + 1));
     TableScanner scanner(chunk_.text, layout_.dialect, chunk_.first_line);
-    while (scanner.next(row_)) {
+    const char separator = layout_.dialect.separator;
+    const bool may_be_plain = !options_.as && chunk_.factors.empty() && !layout_.dialect.runs &&
+                              !layout_.dialect.arff && separator != layout_.style.decimal_mark &&
+                              std::ranges::count(roles_, Role::empty) == 0;
+    while (true) {
+      if (may_be_plain && read_plain_row(scanner)) continue;
+      if (!scanner.next(row_)) break;
       if (is_comment()) continue;
       if (row_.broken_quote)
         fail("a quote is not closed, or text follows it; write \"\" for a quote in a cell");
@@ -94,6 +129,39 @@ class ChunkReader {
   }
 
  private:
+  /// Most rows are short decimals and bare words, and are read in one pass over their bytes. False,
+  /// with nothing read, for any other.
+  bool read_plain_row(TableScanner& scanner) {
+    const std::string_view rest = scanner.rest();
+    const std::size_t length = rest.find('\n');
+    if (length == std::string_view::npos) return false;
+    // Each loop below stops at the line's end, which is no digit and no part of a word.
+    const char* end = rest.data() + length - (length > 0 && rest[length - 1] == '\r' ? 1 : 0);
+    const char* next = rest.data();
+    const char separator = layout_.dialect.separator;
+    const std::size_t before = chunk_.numbers.entries.size();
+    chunk_.numbers.entries.resize(before + dimensions_);
+    NumberBlock::Entry* entry = chunk_.numbers.entries.data() + before;
+    std::optional<TableCell> label;
+    for (std::size_t column = 0; column < roles_.size(); ++column, ++next) {
+      const char* first = next;
+      next = roles_[column] == Role::coordinate
+                 ? past_plain_number(first, layout_.style.decimal_mark, *entry++)
+                 : past_plain_word(first, separator);
+      if (roles_[column] == Role::label) label = {{first, next}};
+      const bool ends_well = column + 1 == roles_.size() ? next == end : *next == separator;
+      if (next == first || !ends_well ||
+          (roles_[column] == Role::label && is_missing_label(*label))) {
+        chunk_.numbers.entries.resize(before);
+        return false;
+      }
+    }
+    if (label) chunk_.labels.push(label->text);
+    chunk_.lines.push_back(scanner.line());
+    scanner.skip_line(rest.data() + length + 1);
+    return true;
+  }
+
   /// A label or an id in the first column may start with #, as in "#12".
   bool is_comment() const {
     const std::string_view first = row_.cells[0].text;
@@ -210,6 +278,7 @@ class ChunkReader {
   const std::vector<Role>& roles_;
   const ReadOptions& options_;
   TableChunk& chunk_;
+  std::size_t dimensions_;
   std::vector<char> categorical_;
   TableRow row_;
 };

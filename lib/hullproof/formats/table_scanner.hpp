@@ -40,6 +40,14 @@ class TableScanner {
 
   /// Reads the next row that has a cell that is not empty. False at the end.
   bool next(TableRow& row);
+  /// What is left to read, and the number of its first line.
+  std::string_view rest() const { return {next_, end_}; }
+  std::size_t line() const { return line_; }
+  /// Passes over a line that the caller has read, up to the start of the next.
+  void skip_line(const char* next_line) {
+    next_ = next_line;
+    ++line_;
+  }
 
  private:
   void read_row(TableRow& row);

@@ -35,7 +35,8 @@ bool is_unlabelled(const Certificate& certificate) {
 /// Whether the points are a network's inputs and nothing more, with no claim that parts them.
 bool has_only_inputs(const Certificate& certificate) {
   const auto parts_points = [](const nlohmann::json& claim) {
-    return std::set<std::string>{"separation", "overlap", "margin"}.contains(claim.at("kind"));
+    return std::set<std::string>{"separation", "overlap", "margin", "errors"}.contains(
+        claim.at("kind"));
   };
   return is_unlabelled(certificate) && (has_network(certificate) || has_graph(certificate)) &&
          std::ranges::none_of(certificate.document().at("claims"), parts_points);

@@ -26,6 +26,9 @@ bool level_occurs(const Coordinates& coordinates, std::size_t column) {
 /// occur. Without an intercept, the first factor keeps its first level.
 ModelTerms model_terms(const Points& points, bool intercept) {
   const std::vector<Feature>& variables = points.heading().variables;
+  // Sparse points may have too many columns even to list.
+  if (variables.empty())
+    require_few_coefficients(points.dimensions() + (intercept ? 1 : 0), points.classes());
   ModelTerms model;
   if (intercept) model.terms.push_back(0);
   std::optional<std::size_t> factor;
@@ -82,6 +85,14 @@ std::vector<Coefficient> coefficients_of(const Points& points, const Rows& terms
 }
 
 }  // namespace
+
+const char* Coefficient::estimate_word() const {
+  return !estimate                              ? "aliased"
+         : estimate == Estimate::finite         ? "finite"
+         : estimate == Estimate::plus_infinity  ? "+inf"
+         : estimate == Estimate::minus_infinity ? "-inf"
+                                                : "infinite";
+}
 
 LogisticResult run_job(const LogisticJob& job, const Control& control) {
   Steps steps(control);

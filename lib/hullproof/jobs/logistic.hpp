@@ -29,6 +29,9 @@ struct Coefficient {
   std::optional<Estimate> estimate;
   /// The earlier terms of which an aliased one is a combination.
   std::vector<std::string> aliased_with = {};
+
+  /// "finite", "+inf", "-inf", "infinite" or "aliased".
+  const char* estimate_word() const;
 };
 
 struct LogisticResult : Certified {

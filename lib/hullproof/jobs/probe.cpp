@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "hullproof/certificate/distance_claims.hpp"
+#include "hullproof/certificate/hull_claims.hpp"
 #include "hullproof/distance/graph_distances.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/run/input_error.hpp"
@@ -43,13 +44,21 @@ ProbeResult run_job(const ProbeJob& job, const Control& control) {
     seconds += seconds_to_evaluate(points, products_up_to(stored->graph, layer.node));
   }
   const Budget budget = steps.search(seconds);
-  std::vector<ProbedNode> found = probe(stored->graph, nodes, points, job.margin, budget);
+  std::vector<ProbedNode> found =
+      probe(stored->graph, nodes, points, {job.margin, job.errors}, budget);
 
   Certificate certificate = certificate_about(*stored, points);
   bool complete = true;
   for (std::size_t k = 0; k < layers.size(); ++k) {
     const ProbedNode& own = static_cast<ProbedNode&>(layers[k]) = std::move(found[k]);
     add_distances(certificate, points, {layers[k].depth, own.distortion, own.findings});
+    for (std::size_t pair = 0; pair < own.errors.size(); ++pair) {
+      const std::optional<ErrorBounds>& bounds = own.errors[pair];
+      if (!bounds) continue;
+      add_errors(certificate, points, own.findings[pair].question, *bounds, layers[k].depth);
+      complete = complete && !bounds->stopped;
+    }
+    complete = complete && (!job.errors || !own.errors.empty());
     // Points that are all the same have no distortion, so only a stop leaves one missing.
     const bool measured = k == 0 || own.distortion || !budget.exhausted();
     complete = complete && measured && all_decided(own.findings) &&

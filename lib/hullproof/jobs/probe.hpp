@@ -12,6 +12,8 @@ struct ProbeJob {
   bool margin = false;
   /// The classes to keep; none means all.
   std::vector<std::string> classes = {};
+  /// Whether to bound the fewest errors of any hyperplane, where classes overlap.
+  bool errors = false;
 };
 
 struct ProbedLayer : ProbedNode {

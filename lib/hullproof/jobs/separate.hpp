@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hullproof/jobs/job.hpp"
-#include "hullproof/separation/class_questions.hpp"
+#include "hullproof/separation/class_evidence.hpp"
 
 namespace hullproof {
 
@@ -15,14 +15,16 @@ struct SeparateJob {
   bool margin = false;
   /// Whether every verdict is expected to be "separable", or else "overlapping".
   std::optional<bool> expect_separable = {};
+  /// Whether to bound the fewest errors of any hyperplane, where classes overlap.
+  bool errors = false;
 };
 
-/// It has an expectation for each finding.
+/// It has an expectation for each question.
 struct SeparateResult : Certified {
   Counts counts;
-  /// The points of the classes that were asked about, to which the findings refer.
+  /// The points of the classes that were asked about, to which the evidence refers.
   Points points;
-  std::vector<Finding> findings;
+  ClassEvidence found;
 };
 
 SeparateResult run_job(const SeparateJob& job, const Control& control = {});

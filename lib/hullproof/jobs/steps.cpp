@@ -17,7 +17,9 @@ Inputs in_memory(const DataSource& source, ReadOptions options) {
   const Inputs& given = std::get<Inputs>(source.origin);
   if (!options.divide) return given;
   options.as.reset();
-  return {given.points.moved_to(divided(given.points.coordinates(), options)), given.labelled};
+  Points points = given.points.moved_to(divided(given.points.coordinates(), options));
+  points.set_heading(given.points.heading());
+  return {std::move(points), given.labelled};
 }
 
 /// A pool is written with rectifiers too, but has fewer values than it reads.
@@ -181,7 +183,10 @@ void set_program(Certificate& certificate, const StoredGraph& stored) {
 double seconds_to_finish(const Points& points, double hyperplanes) {
   // Measured on two cores of 2.6 GHz: a number's text, a hyperplane's value at a point, and each
   // product within that.
-  const double n = points.dimensions();
+  const Coordinates::Pattern* pattern = points.coordinates().pattern();
+  // A stored number comes with its column.
+  const double n =
+      pattern != nullptr ? 2.0 * pattern->columns.size() / points.size() : points.dimensions();
   return points.size() * (5e-8 * n + hyperplanes * (8e-8 + 2.5e-10 * n));
 }
 

@@ -213,16 +213,19 @@ class DivergenceSearch {
 
 }  // namespace
 
+void require_few_coefficients(std::size_t terms, std::size_t classes) {
+  if (terms * (classes - 1) <= max_coefficients) return;
+  throw InputError(fmt::format(
+      "{} terms and {} classes give {} coefficients, and the limit is {}; is the label column "
+      "right, and is no column of ids read as categories?",
+      terms, classes, terms * (classes - 1), max_coefficients));
+}
+
 Divergence find_divergence(const Points& points, const Rows& terms, std::uint32_t baseline,
                            const Budget& budget) {
   points.require_two_classes();
   const std::size_t others = points.classes() - 1;
-  if (terms.size() * others > max_coefficients) {
-    throw InputError(fmt::format(
-        "{} terms and {} classes give {} coefficients, and the limit is {}; is the label column "
-        "right, and is no column of ids read as categories?",
-        terms.size(), points.classes(), terms.size() * others, max_coefficients));
-  }
+  require_few_coefficients(terms.size(), points.classes());
   // Comparisons have indices of 32 bits, and each search holds a few lists of them.
   constexpr std::size_t most_comparisons = 500'000'000;
   if (points.size() * others > most_comparisons) {

@@ -54,6 +54,8 @@ struct Divergence {
 
 /// Exact algebra takes the cube of the number of coefficients, or more.
 constexpr std::size_t max_coefficients = 1000;
+/// Throws InputError past that limit.
+void require_few_coefficients(std::size_t terms, std::size_t classes);
 
 /// `terms` is in increasing order. Throws InputError past the limit above, and OutOfTime if it is
 /// not yet known which estimates are finite.

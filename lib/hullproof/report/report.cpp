@@ -131,6 +131,11 @@ void add_point_sections(Report& page, const Contents& contents, const Budget& bu
   if (const std::string table = pair_table(contents, budget); !table.empty())
     page.html += "<h2>Pairs of classes</h2>\n" + table;
   page.html += "<h2>Hulls and separators</h2>\n";
+  if (const Coordinates& points = contents.points.value().coordinates();
+      points.pattern() != nullptr && points.dimensions() > 4096) {
+    page.html += "<p class=\"note\">The sparse points have too many dimensions to draw.</p>\n";
+    return;
+  }
   add_figures(page, {hull_figure(contents)});
   budget.poll();
   const std::vector<Figure> separated = separator_figures(contents);

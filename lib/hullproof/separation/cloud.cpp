@@ -4,7 +4,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "hullproof/run/large_memory.hpp"
 #include "hullproof/run/parallel.hpp"
+#include "hullproof/separation/sparse_cloud.hpp"
 
 namespace hullproof {
 namespace {
@@ -50,6 +52,23 @@ std::vector<long> column_exponents(const std::vector<Cell>& cells,
   return exponents;
 }
 
+/// The length of the least distance from a column's centre to another of its values; 0 if none.
+template <class Cell>
+long nearest_exponent(const std::vector<Cell>& cells, std::size_t n, std::size_t column,
+                      const Cell& centre) {
+  const Cell* below = nullptr;
+  const Cell* above = nullptr;
+  for (std::size_t k = column; k < cells.size(); k += n) {
+    if (cells[k] < centre && (below == nullptr || cells[k] > *below)) below = &cells[k];
+    if (cells[k] > centre && (above == nullptr || cells[k] < *above)) above = &cells[k];
+  }
+  const auto length = [&](const Cell* cell) -> long {
+    return cell == nullptr ? 0 : bit_length(cell_integer(*cell) - cell_integer(centre));
+  };
+  return below == nullptr || above == nullptr ? length(below) + length(above)
+                                              : std::min(length(below), length(above));
+}
+
 double scaled_difference(const Integer& cell, const Integer& centre, long exponent, double) {
   long shift = 0;
   const double mantissa = mpz_get_d_2exp(&shift, Integer(cell - centre).get_mpz_t());
@@ -66,16 +85,36 @@ double scaled_difference(Int128 cell, Int128 centre, long, double scale) {
   return cell >= centre ? rounded * scale : -rounded * scale;
 }
 
+double scaled_difference(std::int64_t cell, std::int64_t centre, long exponent, double scale) {
+  std::int64_t difference = 0;
+  return __builtin_sub_overflow(cell, centre, &difference)
+             ? scaled_difference(Int128{cell}, Int128{centre}, exponent, scale)
+             : static_cast<double>(difference) * scale;
+}
+
+double scaled_difference(std::int16_t cell, std::int16_t centre, long, double scale) {
+  return (cell - centre) * scale;
+}
+
 }  // namespace
 
 Cloud::Cloud(const Coordinates& coordinates, RowSpan focus) : exact_(&coordinates) {
   const std::size_t n = coordinates.dimensions();
+  // Narrow sparse points are written out, for the sake of the searches that whiten them.
+  if (coordinates.pattern() != nullptr && (n > 1024 || coordinates.size() * n > (1 << 27))) {
+    sparse_ = std::make_shared<const SparseCloud>(coordinates);
+    exponents_.resize(sparse_->dimensions());
+    return;
+  }
   const auto build = [&]<class Cell>(const std::vector<Cell>& cells) {
     std::vector<Cell> near;
     for (const std::size_t row : focus)
       near.insert(near.end(), &cells[row * n], &cells[row * n] + n);
     const std::vector<Cell> centres = column_centres(focus.empty() ? cells : near, n);
     exponents_ = column_exponents(focus.empty() ? cells : near, centres);
+    for (std::size_t j = 0; j < n && !focus.empty(); ++j) {
+      if (exponents_[j] == 0) exponents_[j] = nearest_exponent(cells, n, j, centres[j]);
+    }
     for (const long exponent : exponents_) scales_.push_back(std::scalbln(1.0, -exponent));
     if constexpr (std::is_same_v<Cell, std::int16_t>) {
       // Long rows of pixels are read in place: a quarter of the memory traffic of doubles outweighs
@@ -86,7 +125,7 @@ Cloud::Cloud(const Coordinates& coordinates, RowSpan focus) : exact_(&coordinate
         return;
       }
     }
-    rounded_.resize(cells.size());
+    resize_large(rounded_, cells.size());
     parallel_blocks(
         coordinates.size(), 1 + cells_a_task / n, [&](std::size_t begin, std::size_t end) {
           for (std::size_t start = begin * n; start < end * n; start += n) {
@@ -102,6 +141,10 @@ Cloud::Cloud(const Coordinates& coordinates, RowSpan focus) : exact_(&coordinate
 
 void Cloud::load(std::size_t row, double* out) const {
   const std::size_t n = dimensions();
+  if (sparse_) {
+    std::fill_n(out, n, 0.0);
+    return sparse_->add(row, 1, out);
+  }
   if (compact_ == nullptr) {
     std::copy_n(&rounded_[row * n], n, out);
     return;
@@ -112,7 +155,9 @@ void Cloud::load(std::size_t row, double* out) const {
 
 void Cloud::project(RowSpan rows, const double* direction, double* out) const {
   const std::size_t n = dimensions();
-  if (rows.size() > 1 + cells_a_task / n) {
+  if (sparse_) {
+    for (std::size_t k = 0; k < rows.size(); ++k) out[k] = sparse_->dot(rows[k], direction);
+  } else if (rows.size() > 1 + cells_a_task / n) {
     parallel_blocks(rows.size(), 1 + cells_a_task / n, [&](std::size_t begin, std::size_t end) {
       project(rows.subspan(begin, end - begin), direction, out + begin);
     });
@@ -129,6 +174,10 @@ void Cloud::project(RowSpan rows, const double* direction, double* out) const {
 
 void Cloud::accumulate(RowSpan rows, const double* factors, double* sum) const {
   const std::size_t n = dimensions();
+  if (sparse_) {
+    for (std::size_t k = 0; k < rows.size(); ++k) sparse_->add(rows[k], factors[k], sum);
+    return;
+  }
   if (compact_ == nullptr) return add_rows(rounded_.data(), rows, factors, {sum, n});
   std::vector<double> raw(n);
   add_rows(compact_, rows, factors, raw);

@@ -52,6 +52,16 @@ bool fits(const std::vector<Int128>& cells, RowSpan rows, std::size_t n, std::si
 IntegerVector project(const Coordinates& coordinates, RowSpan rows, const IntegerVector& normal) {
   const std::size_t n = normal.size();
   IntegerVector values(rows.size());
+  if (const Coordinates::Pattern* pattern = coordinates.pattern()) {
+    const auto fill_sparse = [&](const auto& cells) {
+      for (std::size_t k = 0; k < rows.size(); ++k) {
+        for (std::size_t at = pattern->starts[rows[k]]; at < pattern->starts[rows[k] + 1]; ++at)
+          add_product(values[k], normal[pattern->columns[at]], cells[at]);
+      }
+    };
+    std::visit(fill_sparse, coordinates.stored());
+    return values;
+  }
   const auto fill = [&](const auto& cells) {
     parallel_blocks(rows.size(), 1 + 50'000 / n, [&](std::size_t begin, std::size_t end) {
       for (std::size_t k = begin; k < end; ++k) {
@@ -65,6 +75,12 @@ IntegerVector project(const Coordinates& coordinates, RowSpan rows, const Intege
 }
 
 Extent extent(const Coordinates& coordinates, RowSpan rows, const IntegerVector& normal) {
+  const auto in_long_integers = [&]() -> Extent {
+    const IntegerVector values = project(coordinates, rows, normal);
+    const auto [lowest, highest] = std::ranges::minmax_element(values);
+    return {*lowest, *highest};
+  };
+  if (coordinates.pattern() != nullptr) return in_long_integers();
   std::size_t bits = 0;
   for (const Integer& weight : normal) bits = std::max(bits, bit_length(weight));
   // A sum is below 2^bits times the largest cell.
@@ -83,9 +99,7 @@ Extent extent(const Coordinates& coordinates, RowSpan rows, const IntegerVector&
       return machine_extent<Int128>(*wide, rows, normal);
     }
   }
-  const IntegerVector values = project(coordinates, rows, normal);
-  const auto [lowest, highest] = std::ranges::minmax_element(values);
-  return {*lowest, *highest};
+  return in_long_integers();
 }
 
 Band::Band(const Coordinates& coordinates, const IntegerVector& normal, Integer low, Integer high)

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "hullproof/model/sparse_points.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/separation/active_set_search.hpp"
 #include "hullproof/separation/caratheodory.hpp"
@@ -11,6 +12,7 @@
 #include "hullproof/separation/exact_route.hpp"
 #include "hullproof/separation/exact_test.hpp"
 #include "hullproof/separation/newton_search.hpp"
+#include "hullproof/separation/sparse_search.hpp"
 #include "hullproof/separation/straightening.hpp"
 
 namespace hullproof {
@@ -64,6 +66,38 @@ std::optional<Separation> confirm(const Sides& sides, Proposal& proposal, const 
   return confirm_overlap(sides, proposal.support, budget);
 }
 
+/// Whether many numbers of a sample are not their column's centre, but far too near it to be seen.
+bool spans_many_magnitudes(const Sides& sides) {
+  const std::size_t count = std::min<std::size_t>(sides.size(), 64);
+  std::vector<double> point(sides.dimensions());
+  std::size_t tiny = 0;
+  for (std::size_t k = 0; k < count; ++k) {
+    sides.cloud.load(sides.row(k * sides.size() / count), point.data());
+    tiny += std::ranges::count_if(point, [](double x) { return x != 0 && std::abs(x) < 1e-7; });
+  }
+  return 10 * tiny > count * point.size();
+}
+
+/// Where a column spans more orders of magnitude than a double has digits, as confident
+/// probabilities do, all that happens near its small end is lost in the cloud. Measured from one
+/// side, and in that side's own units, it is plain, and the far points are only directions.
+std::optional<Separation> settle_from_one_side(const Sides& sides, bool with_overlap,
+                                               const Budget& budget) {
+  const Selection own(sides.cloud.exact(), sides.first, sides.second);
+  const Coordinates points = in_full(own.points);
+  const Cloud cloud(points, own.first.size() <= own.second.size() ? own.first : own.second);
+  const Sides near{cloud, own.first, own.second};
+  const std::size_t n = near.dimensions();
+  const Proposal proposal = ActiveSetSearch().run(near, {std::vector<double>(n), 1 / std::sqrt(n)},
+                                                  ActiveSetSearch::Goal::wide_plane, {}, budget);
+  std::optional<Separation> answer;
+  if (proposal.kind == Proposal::Kind::plane) answer = confirm_plane(near, proposal.plane);
+  if (proposal.kind == Proposal::Kind::overlap && with_overlap)
+    answer = confirm_overlap(near, proposal.support, budget);
+  if (answer) own.restore(*answer);
+  return answer;
+}
+
 Separation settle(const Sides& sides, Proposal proposal, int straightenings, const Budget& budget);
 
 /// An invertible linear map changes neither the verdict nor the weights of a common point. If
@@ -96,6 +130,9 @@ Separation settle_mapped(const Sides& sides, const Layer& map, const Proposal& f
 
 Separation settle(const Sides& sides, Proposal proposal, int straightenings, const Budget& budget) {
   if (auto answer = confirm(sides, proposal, budget)) return std::move(*answer);
+  if (spans_many_magnitudes(sides)) {
+    if (auto answer = settle_from_one_side(sides, true, budget)) return std::move(*answer);
+  }
   if (const std::optional<Layer> map = straightenings > 0 ? straightening(sides) : std::nullopt) {
     return settle_mapped(sides, *map, {}, straightenings - 1, budget);
   }
@@ -117,12 +154,29 @@ Separation settle(const Sides& sides, Proposal proposal, int straightenings, con
 }  // namespace
 
 Proposal propose(const Sides& sides, const Budget& budget) {
+  if (sides.cloud.sparse() != nullptr) return {};
   return newton_pays(sides) ? newton_search(sides, budget) : search_from_sample(sides, budget);
 }
 
 Separation decide(const Sides& sides, Proposal proposal, const Budget& budget) {
+  if (sides.cloud.sparse() != nullptr) {
+    const Selection own(sides.cloud.exact(), sides.first, sides.second);
+    Separation answer = decide_sparse(own, budget);
+    own.restore(answer);
+    return answer;
+  }
   // Each straightening gains up to 50 bits; data that needs more goes to the exact route.
   return settle(sides, std::move(proposal), 3, budget);
+}
+
+Separation decide_if_easy(const Sides& sides, Proposal proposal, const Budget& budget) {
+  // In few dimensions the exact route is quick.
+  if (sides.cloud.sparse() != nullptr || sides.dimensions() < 32 || !spans_many_magnitudes(sides))
+    return decide(sides, std::move(proposal), budget);
+  if (proposal.kind == Proposal::Kind::plane) {
+    if (std::optional<Hyperplane> plane = confirm_plane(sides, proposal.plane)) return *plane;
+  }
+  return settle_from_one_side(sides, false, budget).value_or(Undecided{});
 }
 
 Separation decide(const Sides& sides, const Budget& budget) {
@@ -139,8 +193,9 @@ Separation separate(const Coordinates& coordinates, const Rows& first, const Row
   const Cloud cloud(coordinates);
   const Sides sides{cloud, first, second};
   try {
-    return route == Route::floating_point ? decide(sides, budget)
-                                          : exact_route(sides, {}, route, budget);
+    return route == Route::floating_point || cloud.sparse() != nullptr
+               ? decide(sides, budget)
+               : exact_route(sides, {}, route, budget);
   } catch (const OutOfTime&) {
     return Undecided{};
   }

@@ -1,0 +1,115 @@
+"""Sparse text, regression tables and other shapes of data, beside the tools that people use."""
+
+import json
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import shaped_data
+from measure import BIN, Run, figure, run
+from peers import CONDA
+
+HEADER = ["Job", "Wall s", "CPU s", "MB", "`hullproof-check` s", "Result", "Peer"]
+# LinearSVC gets the least C with which it fits every point, and only that fit is timed.
+LINEAR_SVC = """
+import sys, time, warnings
+from sklearn.datasets import load_svmlight_file
+from sklearn.svm import LinearSVC
+warnings.simplefilter("ignore")
+start = time.perf_counter()
+x, y = load_svmlight_file(sys.argv[1])
+reading = time.perf_counter() - start
+for c in 1, 10, 100, 1000, 10000:
+    start = time.perf_counter()
+    model = LinearSVC(C=c, dual=True, random_state=0).fit(x, y)
+    seconds = time.perf_counter() - start
+    wrong = (model.predict(x) != y).sum()
+    if not wrong:
+        break
+print(f"LinearSVC, C = {c}: {reading:.2g} s to read and {seconds:.2g} s to fit; {wrong} wrong")
+"""
+DETECT = """
+suppressMessages(library(detectseparation))
+table <- read.csv(commandArgs(TRUE), header = FALSE)
+model <- reformulate(".", tail(names(table), 1))
+time <- system.time(fit <- glm(model, binomial, table, method = "detect_separation"))
+cat(sprintf("detectseparation: %.0f s, %.0f of CPU; %d infinite", time[3], time[1] + time[2],
+            sum(is.infinite(coef(fit)))))
+"""
+
+
+def _linear_svc(path: Path) -> str:
+    return run([sys.executable, "-c", LINEAR_SVC, path], 600, repeat=False).output.strip()
+
+
+def _detectseparation(path: Path) -> str:
+    table, script = path.with_suffix(".csv"), path.with_suffix(".R")
+    np.savetxt(table, np.load(path), "%g", ",")
+    script.write_text(DETECT)
+    rscript = os.environ.get("HULLPROOF_RSCRIPT", CONDA / "Rscript")
+    return run([rscript, script, table], 1800, repeat=False).output.strip()
+
+
+#: The command, the shape, and a peer. After "×10" the first size is ten times the one above.
+JOBS: list[tuple[str, str, Callable[[Path], str] | None]] = [
+    ("logistic", "rare 20000 50", _detectseparation),
+    ("logistic", "rare 100000 50", None),
+    ("logistic", "rare 1000000 50 ×10", None),
+    ("separate", "text 20000 50000", _linear_svc),
+    ("separate", "text 20000 1000000", _linear_svc),
+    ("separate", "text 200000 1000000 ×10", None),
+    ("separate", "text 20000 16777216", None),
+    ("separate", "text 20000 10000", _linear_svc),
+    ("separate", "text 20000 1000", _linear_svc),
+    ("separate", "classes 1000 5 64", None),
+    ("separate --errors", "mixed 20000 10", None),
+    ("decompose --effort 0", "onehot 5000 20 10", None),
+    ("decompose", "onehot 5000 20 10", None),
+    ("decompose", "softmax 500 100", None),
+    ("decompose", "mixed 20000 10", None),
+]
+
+
+def _result(answer: dict[str, Any]) -> str:
+    if "coefficients" in answer:
+        diverging = sum(own["estimate"] != "finite" for own in answer["coefficients"])
+        return f"{answer['verdict']}; {diverging} infinite"
+    if "parts" in answer:
+        return f"{answer['parts']} parts"
+    if errors := answer["results"][0].get("errors"):
+        return f"{errors['lower']:,} to {errors['upper']:,} errors"
+    verdicts = Counter(result["verdict"] for result in answer["results"])
+    return ", ".join(f"{count:,} {verdict}" for verdict, count in sorted(verdicts.items()))
+
+
+def _measure(command: str, path: Path) -> tuple[Run, list[str]]:
+    certificate = path.with_name("certificate.json")
+    ours = run([BIN / "hullproof", *command.split(), path, "--json", "-o", certificate], 1200)
+    checked = run([BIN / "hullproof-check", certificate], 1200)
+    if ours.timed_out or not checked.output.endswith("VERIFIED\n"):
+        raise RuntimeError(ours.output + checked.output)
+    # Half a million hyperplanes need not be held to count them.
+    decoder = json.JSONDecoder(object_hook=lambda own: {} if "bias" in own else own)
+    figures = map(figure, [ours.wall, ours.cpu, ours.megabytes, checked.wall])
+    return ours, [*figures, _result(decoder.raw_decode(ours.output)[0])]
+
+
+def rows(folder: Path, pattern: str) -> Iterator[list[str]]:
+    above = None
+    for command, shape, peer in JOBS:
+        kind, *sizes = shape.removesuffix(" ×10").split()
+        name = f"`{command}`, {kind} {' '.join(sizes)}"
+        if pattern not in name:
+            above = None
+            continue
+        path = getattr(shaped_data, kind)(folder, *map(int, sizes))
+        ours, cells = _measure(command, path)
+        if above and shape.endswith("×10"):
+            time, memory = ours.wall / above.wall, ours.megabytes / above.megabytes
+            cells[-1] += f"; {time:.1f} × the time and {memory:.1f} × the memory of the row above"
+        above = ours
+        yield [name, *cells, peer(path) if peer else ""]

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "hullproof/separation/selection.hpp"
+
+namespace hullproof {
+
+/// A hyperplane or an overlap of the selection's own points, which are sparse. Throws OutOfTime,
+/// and InputError if the answer needs more of them in full than the limit allows.
+Separation decide_sparse(const Selection& all, const Budget& budget);
+
+}  // namespace hullproof
