@@ -3,10 +3,12 @@
 Each function writes a file into a folder, and returns its path.
 """
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from instances import gaussian
 from numpy.typing import NDArray
 
 
@@ -15,20 +17,34 @@ def _save(path: Path, points: NDArray[Any], labels: NDArray[Any]) -> Path:
     return path
 
 
-def text(folder: Path, rows: int, words: int) -> Path:
+def text(folder: Path, rows: int, words: int, lengths: Sequence[int] = (50,)) -> Path:
     """Like tf-idf: fifty words a row by Zipf's law, and one that hints at the label."""
     random = np.random.default_rng(1)
     path = folder / "text.svm"
     with path.open("w") as file:
         for i in range(rows):
             label = i % 2
-            drawn = words ** random.random(50), random.integers(1, 20) * 2 + label
+            length = lengths[i % len(lengths)]
+            drawn = words ** random.random(length), random.integers(1, 20) * 2 + label
             columns = np.unique(np.hstack([*drawn, [words] * (i == 0)]).astype(int))
             values = random.random(len(columns)) + 0.1
             values /= np.linalg.norm(values)
             cells = (f"{j}:{value:.6f}" for j, value in zip(columns, values, strict=True))
             print(2 * label - 1, *cells, file=file)
     return path
+
+
+def posts(folder: Path, rows: int, words: int) -> Path:
+    """Texts of 3 to 41 words. The short ones often have no rare word, and the classes overlap."""
+    return text(folder, rows, words, range(3, 42))
+
+
+def planted(folder: Path, rows: int, dimensions: int) -> Path:
+    return Path(*gaussian(rows, dimensions, True, folder))
+
+
+def noise(folder: Path, rows: int, dimensions: int) -> Path:
+    return Path(*gaussian(rows, dimensions, False, folder))
 
 
 def onehot(folder: Path, rows: int, factors: int, levels: int) -> Path:

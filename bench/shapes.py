@@ -10,52 +10,70 @@ from typing import Any
 
 import numpy as np
 import shaped_data
-from measure import BIN, Run, figure, run
+from measure import BIN, Command, Run, figure, run
 from peers import CONDA
+from programs import questions, write_points
 
-HEADER = ["Job", "Wall s", "CPU s", "MB", "`hullproof-check` s", "Result", "Peer"]
+HEADER = ["Job", "Wall s", "CPU s", "MB", "`hullproof-check` s", "Result", "Peer", "Peer ÷ ours"]
+#: What a peer did with a file, and its CPU seconds. Each runs on one core.
+Peer = Callable[[Path], tuple[str, float]]
+
 # LinearSVC gets the least C with which it fits every point, and only that fit is timed.
 LINEAR_SVC = """
 import sys, time, warnings
 from sklearn.datasets import load_svmlight_file
 from sklearn.svm import LinearSVC
 warnings.simplefilter("ignore")
-start = time.perf_counter()
+start = time.process_time()
 x, y = load_svmlight_file(sys.argv[1])
-reading = time.perf_counter() - start
+reading = time.process_time() - start
 for c in 1, 10, 100, 1000, 10000:
-    start = time.perf_counter()
+    start = time.process_time()
     model = LinearSVC(C=c, dual=True, random_state=0).fit(x, y)
-    seconds = time.perf_counter() - start
+    seconds = time.process_time() - start
     wrong = (model.predict(x) != y).sum()
     if not wrong:
         break
-print(f"LinearSVC, C = {c}: {reading:.2g} s to read and {seconds:.2g} s to fit; {wrong} wrong")
+times = f"{reading:.2g} s to read, {seconds:.2g} to fit"
+print(reading + seconds, f"LinearSVC, C = {c}: {wrong} wrong; {times}")
 """
 DETECT = """
 suppressMessages(library(detectseparation))
 table <- read.csv(commandArgs(TRUE), header = FALSE)
 model <- reformulate(".", tail(names(table), 1))
 time <- system.time(fit <- glm(model, binomial, table, method = "detect_separation"))
-cat(sprintf("detectseparation: %.0f s, %.0f of CPU; %d infinite", time[3], time[1] + time[2],
-            sum(is.infinite(coef(fit)))))
+seconds <- time[1] + time[2]
+cat(seconds, sprintf("detectseparation: %d infinite; %.0f s", sum(is.infinite(coef(fit))), seconds))
 """
 
 
-def _linear_svc(path: Path) -> str:
-    return run([sys.executable, "-c", LINEAR_SVC, path], 600, repeat=False).output.strip()
+def _self_timed(command: Command) -> tuple[str, float]:
+    seconds, words = run(command, 1800, repeat=False).output.splitlines()[0].split(" ", 1)
+    return words, float(seconds)
 
 
-def _detectseparation(path: Path) -> str:
+def _linear_svc(path: Path) -> tuple[str, float]:
+    return _self_timed([sys.executable, "-c", LINEAR_SVC, path])
+
+
+def _detectseparation(path: Path) -> tuple[str, float]:
     table, script = path.with_suffix(".csv"), path.with_suffix(".R")
     np.savetxt(table, np.load(path), "%g", ",")
     script.write_text(DETECT)
-    rscript = os.environ.get("HULLPROOF_RSCRIPT", CONDA / "Rscript")
-    return run([rscript, script, table], 1800, repeat=False).output.strip()
+    return _self_timed([os.environ.get("HULLPROOF_RSCRIPT", CONDA / "Rscript"), script, table])
+
+
+def _cgal(path: Path) -> tuple[str, float]:
+    (question,) = questions(path.with_name("certificate.json"))
+    with path.with_suffix(".txt").open("w") as file:
+        write_points(question, file)
+    theirs = run([BIN / "cgal-peer", file.name, "filtered"], 600)
+    right = ("infeasible" in theirs.output) == question.separable
+    return f"CGAL: {'right' if right else '**wrong**'}; {figure(theirs.cpu)} s", theirs.cpu
 
 
 #: The command, the shape, and a peer. After "×10" the first size is ten times the one above.
-JOBS: list[tuple[str, str, Callable[[Path], str] | None]] = [
+JOBS: list[tuple[str, str, Peer | None]] = [
     ("logistic", "rare 20000 50", _detectseparation),
     ("logistic", "rare 100000 50", None),
     ("logistic", "rare 1000000 50 ×10", None),
@@ -63,14 +81,21 @@ JOBS: list[tuple[str, str, Callable[[Path], str] | None]] = [
     ("separate", "text 20000 1000000", _linear_svc),
     ("separate", "text 200000 1000000 ×10", None),
     ("separate", "text 20000 16777216", None),
-    ("separate", "text 20000 10000", _linear_svc),
-    ("separate", "text 20000 1000", _linear_svc),
+    ("separate", "text 20000 15000", None),
+    ("separate", "text 20000 1000", None),
+    ("separate", "posts 20000 50000", None),
+    ("separate", "posts 200000 50000 ×10", None),
+    ("separate --errors", "posts 20000 50000", None),
+    ("separate", "planted 200000 10", None),
+    ("separate", "planted 2000000 10 ×10", _cgal),
+    ("separate", "noise 200000 10", None),
+    ("separate", "noise 2000000 10 ×10", _cgal),
     ("separate", "classes 1000 5 64", None),
     ("separate --errors", "mixed 20000 10", None),
+    ("prove", "mixed 20000 10", None),
     ("decompose --effort 0", "onehot 5000 20 10", None),
     ("decompose", "onehot 5000 20 10", None),
     ("decompose", "softmax 500 100", None),
-    ("decompose", "mixed 20000 10", None),
 ]
 
 
@@ -112,4 +137,5 @@ def rows(folder: Path, pattern: str) -> Iterator[list[str]]:
             time, memory = ours.wall / above.wall, ours.megabytes / above.megabytes
             cells[-1] += f"; {time:.1f} × the time and {memory:.1f} × the memory of the row above"
         above = ours
-        yield [name, *cells, peer(path) if peer else ""]
+        words, seconds = peer(path) if peer else ("", None)
+        yield [name, *cells, words, "" if seconds is None else figure(seconds / ours.wall)]

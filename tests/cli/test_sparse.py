@@ -57,7 +57,7 @@ def test_verdicts_and_margins_are_those_of_the_dense_points(hullproof):
 @pytest.mark.parametrize(
     ("columns", "length", "verdict"),
     [(100_000, 30, "separable"), (1200, 60, "separable"), (150, 20, "overlapping")],
-    ids=["peeled off", "by coordinate ascent", "more rows than columns"],
+    ids=["peeled off", "by conjugate gradients", "more rows than columns"],
 )
 def test_each_route(hullproof, columns, length, verdict):
     rows = seeded_rows(1, 1500, columns, length)
@@ -72,6 +72,17 @@ def test_each_route(hullproof, columns, length, verdict):
         for label, row in rows:
             value = sum(weights.get(j * stride - 1, 0) * v for j, v in row.items())
             assert (value + int(plane["bias"])) * (1 - 2 * label) > 0
+
+
+def test_a_thin_margin_among_thousands_of_columns(hullproof):
+    draw = random.Random(3)
+    hidden = [draw.gauss(0, 1) for _ in range(3001)]
+    rows = [
+        (int(sum(hidden[j] * v for j, v in row.items()) > 0), row)
+        for _, row in seeded_rows(3, 20000, 3000, 20)
+    ]
+    answer = in_little_memory(hullproof, "separate", hullproof.write("t.svm", libsvm(rows, 1000)))
+    assert answer["results"][0]["verdict"] == "separable"
 
 
 def test_a_small_overlap_among_many_separable_rows(hullproof):

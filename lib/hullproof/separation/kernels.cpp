@@ -1,5 +1,7 @@
 #include "hullproof/separation/kernels.hpp"
 
+#include "hullproof/separation/prefetch.hpp"
+
 #if defined(__x86_64__) && !defined(__clang__)
 #define HULLPROOF_VECTORISED [[gnu::target_clones("arch=x86-64-v3", "default")]]
 #else
@@ -60,7 +62,11 @@ HULLPROOF_VECTORISED void row_dots(const std::int16_t* matrix, RowSpan rows,
 
 HULLPROOF_VECTORISED void row_dots(const double* matrix, RowSpan rows, std::span<const double> x,
                                    double* out) {
-  double_dots([&](std::size_t k) { return matrix + rows[k] * x.size(); }, rows.size(), x, out);
+  const auto row_at = [&](std::size_t k) {
+    prefetch_later_row(matrix, rows, k, x.size());
+    return matrix + rows[k] * x.size();
+  };
+  double_dots(row_at, rows.size(), x, out);
 }
 
 HULLPROOF_VECTORISED void leading_dots(const double* matrix, std::size_t count,

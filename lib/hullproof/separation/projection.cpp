@@ -1,10 +1,12 @@
 #include "hullproof/separation/projection.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <utility>
 
 #include "hullproof/run/parallel.hpp"
+#include "hullproof/separation/prefetch.hpp"
 
 namespace hullproof {
 namespace {
@@ -28,6 +30,7 @@ Extent machine_extent(const std::vector<Cell>& cells, RowSpan rows, const Intege
   Sum lowest = 0;
   Sum highest = 0;
   for (std::size_t k = 0; k < rows.size(); ++k) {
+    prefetch_later_row(cells.data(), rows, k, n);
     const Cell* point = &cells[rows[k] * n];
     Sum sum = 0;
 #pragma GCC unroll 4
@@ -75,6 +78,13 @@ IntegerVector project(const Coordinates& coordinates, RowSpan rows, const Intege
 }
 
 Extent extent(const Coordinates& coordinates, RowSpan rows, const IntegerVector& normal) {
+  if (rows.size() > 100'000) {
+    const std::array halves = {rows.first(rows.size() / 2), rows.subspan(rows.size() / 2)};
+    std::array<Extent, 2> found;
+    parallel_for(2, [&](std::size_t k) { found[k] = extent(coordinates, halves[k], normal); });
+    return {std::min(found[0].lowest, found[1].lowest),
+            std::max(found[0].highest, found[1].highest)};
+  }
   const auto in_long_integers = [&]() -> Extent {
     const IntegerVector values = project(coordinates, rows, normal);
     const auto [lowest, highest] = std::ranges::minmax_element(values);

@@ -25,6 +25,12 @@ class SparseCloud {
     for (std::size_t k = pattern_.starts[row]; k < pattern_.starts[row + 1]; ++k)
       sum[pattern_.columns[k]] += factor * values_[k];
   }
+  /// Calls visit(column, value) on each stored number.
+  template <class Visit>
+  void for_row(std::size_t row, const Visit& visit) const {
+    for (std::size_t k = pattern_.starts[row]; k < pattern_.starts[row + 1]; ++k)
+      visit(pattern_.columns[k], values_[k]);
+  }
   double squared_length(std::size_t row) const;
 
   /// Integer weights for the coordinates. On a common scale, their product with each point is
