@@ -98,6 +98,18 @@ def test_a_small_overlap_among_many_separable_rows(hullproof):
     assert found["lower"] == found["upper"] == 2
 
 
+def test_errors_stay_near_the_labels_that_were_flipped(hullproof):
+    draw = random.Random(4)
+    hidden = [draw.gauss(0, 1) for _ in range(1501)]
+    rows = [
+        (int(sum(hidden[j] * v for j, v in row.items()) > 0) ^ (k % 50 == 0), row)
+        for k, (_, row) in enumerate(seeded_rows(4, 8000, 1500, 5))
+    ]
+    table = hullproof.write("t.svm", libsvm(rows, 1000))
+    found = hullproof.certified("separate", table, "--errors")["results"][0]["errors"]
+    assert 5 <= found["lower"] <= found["upper"] <= 160
+
+
 def test_the_tie_names_the_number_that_differs(hullproof):
     table = hullproof.write("t.svm", "1 3:1 16777216:0.5\n2 5:1\n2\n")
     assert "1 and 2: separable by x3 > 0" in hullproof.run("separate", table, "-o", "c.json").stdout

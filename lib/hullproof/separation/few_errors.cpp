@@ -1,7 +1,8 @@
 // Logistic regression gives a start. Its loss is then replaced by a sigmoid, which does not care
 // how far a point is on the wrong side, and which tends to the count of errors as a ridge falls.
 // Last, a random walk exchanges points: a wrong one is put right, and one or two in its way are
-// given up.
+// given up. Sparse points have too many dimensions for that; the worst of them are given up, a few
+// at a time, until the rest is separable.
 #include "hullproof/separation/few_errors.hpp"
 
 #include <algorithm>
@@ -9,6 +10,7 @@
 #include <limits>
 #include <optional>
 
+#include "hullproof/separation/hinge_descent.hpp"
 #include "hullproof/separation/smooth_fit.hpp"
 
 namespace hullproof {
@@ -130,6 +132,22 @@ void exchange_points(const Sides& sides, CountedPlane& best, const Budget& budge
   }
 }
 
+void give_up_points(const Sides& sides, CountedPlane& best, const Budget& budget) {
+  HingeDescent descent(*sides.cloud.sparse(), sides.first.size());
+  constexpr int steps_a_round = 40;
+  // About ten seconds at most.
+  const double rounds = std::min(150.0, 5e9 / steps_a_round / stored_numbers(sides));
+  for (int round = 0; round < rounds && best.errors > 0; ++round) {
+    for (int step = 0; step < steps_a_round && descent.step(); ++step) budget.poll();
+    CountedPlane found = with_best_threshold(sides, descent.plane());
+    if (found.errors < best.errors) best = std::move(found);
+    if (descent.wrong() == 0) return;
+    const Rows worst = descent.worst_first();
+    const std::size_t leaving = (descent.wrong() + 15) / 16;
+    for (const std::uint32_t row : RowSpan(worst).first(leaving)) descent.give_up(row);
+  }
+}
+
 }  // namespace
 
 std::vector<double> plane_with_few_errors(const Sides& sides, const Budget& budget) {
@@ -139,7 +157,11 @@ std::vector<double> plane_with_few_errors(const Sides& sides, const Budget& budg
   try {
     budget.poll();
     fit_smoothly(sides, best, budget);
-    if (sides.cloud.sparse() == nullptr) exchange_points(sides, best, budget);
+    if (sides.cloud.sparse() == nullptr) {
+      exchange_points(sides, best, budget);
+    } else {
+      give_up_points(sides, best, budget);
+    }
   } catch (const OutOfTime&) {
     // Any plane gives a bound.
   }

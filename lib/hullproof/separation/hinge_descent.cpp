@@ -5,13 +5,11 @@
 #include <limits>
 
 #include "hullproof/model/sparse_points.hpp"
-#include "hullproof/separation/projection.hpp"
 
 namespace hullproof {
 
-HingeDescent::HingeDescent(const Selection& points)
-    : points_(points),
-      cloud_(points.points),
+HingeDescent::HingeDescent(const SparseCloud& cloud, std::size_t count)
+    : cloud_(cloud),
       row_factors_(cloud_.size()),
       margins_(cloud_.size()),
       squared_scales_(cloud_.dimensions() + 1, 1),
@@ -19,17 +17,17 @@ HingeDescent::HingeDescent(const Selection& points)
       downhill_(plane_),
       direction_(plane_) {
   squared_scales_.back() = 1.0 / cloud_.size();
-  for (int round = 0; round < 3; ++round) equilibrate();
+  for (int round = 0; round < 3; ++round) equilibrate(count);
 }
 
-void HingeDescent::equilibrate() {
+void HingeDescent::equilibrate(std::size_t count) {
   std::vector<double> sums(squared_scales_.size());
   for (std::size_t row = 0; row < cloud_.size(); ++row) {
     double squared = squared_scales_.back();
     cloud_.for_row(row, [&](std::size_t j, double x) { squared += squared_scales_[j] * x * x; });
     cloud_.for_row(row, [&](std::size_t j, double x) { sums[j] += x * x / squared; });
     sums.back() += 1 / squared;
-    row_factors_[row] = (row < points_.first.size() ? 1 : -1) / std::sqrt(squared);
+    row_factors_[row] = (row < count ? 1 : -1) / std::sqrt(squared);
   }
   for (std::size_t j = 0; j < sums.size(); ++j) squared_scales_[j] = sums[j] > 0 ? 1 / sums[j] : 1;
 }
@@ -99,16 +97,10 @@ std::size_t HingeDescent::wrong() const {
   return std::ranges::count_if(margins_, [](double margin) { return !(margin > 0.01); });
 }
 
-std::optional<Hyperplane> HingeDescent::hyperplane() const {
-  double lowest = std::numeric_limits<double>::infinity();
-  double highest = -lowest;
-  for (const std::uint32_t row : points_.first)
-    lowest = std::min(lowest, cloud_.dot(row, plane_.data()));
-  for (const std::uint32_t row : points_.second)
-    highest = std::max(highest, cloud_.dot(row, plane_.data()));
-  if (!std::isnormal(lowest - highest) || lowest < highest) return std::nullopt;
-  return hyperplane_along(points_.points, points_.first, points_.second,
-                          cloud_.normal(plane_.data(), (lowest - highest) / 4));
+void HingeDescent::give_up(std::size_t row) {
+  row_factors_[row] = 0;
+  margins_[row] = 1;
+  std::ranges::fill(downhill_, 0.0);
 }
 
 Rows HingeDescent::worst_first() const {

@@ -4,32 +4,32 @@
 // columns are scaled to like lengths first, which saves most of the steps where margins are thin.
 #pragma once
 
-#include "hullproof/separation/selection.hpp"
 #include "hullproof/separation/sparse_cloud.hpp"
 
 namespace hullproof {
 
 class HingeDescent {
  public:
-  /// Of sparse points, which must outlive it.
-  explicit HingeDescent(const Selection& points);
+  /// The first side is the first `count` rows. The cloud must outlive it.
+  HingeDescent(const SparseCloud& cloud, std::size_t count);
 
   /// False, with nothing changed, at what doubles take for a minimum.
   bool step();
   /// How many points are not clearly on their own side.
   std::size_t wrong() const;
-  /// Exact, if the present plane separates the sides.
-  std::optional<Hyperplane> hyperplane() const;
+  /// (w, b), in the cloud's coordinates.
+  const std::vector<double>& plane() const { return plane_; }
   /// The rows, from the largest shortfall down.
   Rows worst_first() const;
+  /// Goes on without this row.
+  void give_up(std::size_t row);
 
  private:
-  void equilibrate();
+  void equilibrate(std::size_t count);
   /// Where the loss is least along a direction that changes the margins by `slopes`.
   double best_length(const std::vector<double>& slopes) const;
 
-  const Selection& points_;
-  SparseCloud cloud_;
+  const SparseCloud& cloud_;
   /// For each row, its side's sign times its scale; a margin is that times the plane's value.
   std::vector<double> row_factors_;
   std::vector<double> margins_;

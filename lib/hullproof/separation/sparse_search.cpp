@@ -7,12 +7,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "hullproof/model/sparse_points.hpp"
 #include "hullproof/separation/decide.hpp"
 #include "hullproof/separation/hinge_descent.hpp"
 #include "hullproof/separation/peeling.hpp"
+#include "hullproof/separation/projection.hpp"
 
 namespace hullproof {
 namespace {
@@ -82,7 +84,20 @@ std::optional<Overlap> overlap_among(const Selection& core, const Rows& order, s
   return std::nullopt;
 }
 
-Separation decide_core(const Selection& core, const Budget& budget) {
+std::optional<Hyperplane> confirm_sparse_plane(const Selection& core, const SparseCloud& cloud,
+                                               const std::vector<double>& plane) {
+  double lowest = std::numeric_limits<double>::infinity();
+  double highest = -lowest;
+  for (const std::uint32_t row : core.first)
+    lowest = std::min(lowest, cloud.dot(row, plane.data()));
+  for (const std::uint32_t row : core.second)
+    highest = std::max(highest, cloud.dot(row, plane.data()));
+  if (!std::isnormal(lowest - highest) || lowest < highest) return std::nullopt;
+  return hyperplane_along(core.points, core.first, core.second,
+                          cloud.normal(plane.data(), (lowest - highest) / 4));
+}
+
+Separation decide_core(const Selection& core, Reach reach, const Budget& budget) {
   if (std::optional<Overlap> shared = point_on_both_sides(core)) return std::move(*shared);
   // A few milliseconds.
   constexpr double negligible = 1e7;
@@ -92,7 +107,9 @@ Separation decide_core(const Selection& core, const Budget& budget) {
   const double step_cost = dense_speed * (core.points.pattern()->columns.size() + core.rows.size());
   const Rows common = commonest_first(core.points);
   std::size_t common_count = 4;
-  HingeDescent descent(core);
+  const SparseCloud cloud(core.points);
+  HingeDescent descent(cloud, core.first.size());
+  const auto hyperplane = [&] { return confirm_sparse_plane(core, cloud, descent.plane()); };
   for (std::size_t steps = 0, due = 32;; due *= 2) {
     for (; steps < due && descent.step(); ++steps) {
       budget.poll();
@@ -100,9 +117,9 @@ Separation decide_core(const Selection& core, const Budget& budget) {
       budget.progress(fmt::format("step {}: {} of {} points on the wrong side", steps + 1, wrong,
                                   core.rows.size()));
       if (wrong > 0) continue;
-      if (std::optional<Hyperplane> plane = descent.hyperplane()) return std::move(*plane);
+      if (std::optional<Hyperplane> plane = hyperplane()) return std::move(*plane);
     }
-    if (std::optional<Hyperplane> plane = descent.hyperplane()) return std::move(*plane);
+    if (std::optional<Hyperplane> plane = hyperplane()) return std::move(*plane);
     // At a minimum the descent takes no more time, and the allowance grows all the same.
     const double allowance = due * step_cost;
     std::size_t count = 4;
@@ -110,18 +127,20 @@ Separation decide_core(const Selection& core, const Budget& budget) {
     if (!found) found = overlap_among(core, descent.worst_first(), count, allowance, budget);
     if (found) return std::move(*found);
     if (dense_cost(core.points) <= allowance) return decide_in_full(core, budget);
+    // An overlap of some hundreds of points is within this.
+    if (reach == Reach::quick && due >= 128 && allowance > 1e9) return Undecided{};
   }
 }
 
 }  // namespace
 
-Separation decide_sparse(const Selection& all, const Budget& budget) {
+Separation decide_sparse(const Selection& all, const Budget& budget, Reach reach) {
   budget.poll();
   const Peeling peeling(all);
   Separation answer;
   if (peeling.has_both_sides()) {
     const Selection core(all.points, peeling.first, peeling.second);
-    answer = decide_core(core, budget);
+    answer = decide_core(core, reach, budget);
     core.restore(answer);
   } else {
     answer = constant_plane(all.points.dimensions(), peeling.second.empty());

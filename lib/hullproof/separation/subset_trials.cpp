@@ -4,9 +4,9 @@
 #include <limits>
 
 #include "hullproof/separation/caratheodory.hpp"
-#include "hullproof/separation/decide.hpp"
 #include "hullproof/separation/newton_search.hpp"
 #include "hullproof/separation/sparse_cloud.hpp"
+#include "hullproof/separation/sparse_search.hpp"
 
 namespace hullproof {
 
@@ -33,11 +33,14 @@ SubsetTrials::SubsetTrials(const Sides& sides, const Budget& budget, std::uint64
 
 Proposal SubsetTrials::test_sparse(const Sides& some) {
   charge(1e5 + 300 * stored_numbers(some));
-  const Separation answer = decide(some, budget_);
+  const Selection own(some.cloud.exact(), some.first, some.second);
+  const Separation answer = decide_sparse(own, budget_, Reach::quick);
+  if (std::holds_alternative<Undecided>(answer)) return {};
   const auto* overlap = std::get_if<Overlap>(&answer);
   if (overlap == nullptr) return {Proposal::Kind::plane, {}, {}, {}};
   Rows support = overlap->first.rows;
   support.insert(support.end(), overlap->second.rows.begin(), overlap->second.rows.end());
+  own.restore(support);
   const double size = support.size();
   charge(5 * size * size * size);
   return {Proposal::Kind::overlap, {}, support, std::vector<double>(support.size(), 1)};
