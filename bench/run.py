@@ -5,6 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import margins
 import networks
 import scale
 import shapes
@@ -61,7 +62,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pattern", nargs="?", default="", help="only names that contain this")
     parser.add_argument(
-        "--table", choices=["peers", "scale", "shapes", "networks"], help="only this table"
+        "--table",
+        choices=["peers", "scale", "shapes", "networks", "margins", "accuracy"],
+        help="only this table",
     )
     parser.add_argument("--time-limit", type=float, default=120, help="seconds for a peer at most")
     parser.add_argument("--jobs", type=int, default=1, help="peers that run at the same time")
@@ -77,10 +80,16 @@ def main() -> None:
             rows.append(peer_row(name, result))
     if rows:
         print(table(HEADER, rows), flush=True)
-    for name, jobs in ("scale", scale), ("shapes", shapes), ("networks", networks):
+    for name, header, rows_of in [
+        ("scale", scale.HEADER, scale.rows),
+        ("shapes", shapes.HEADER, shapes.rows),
+        ("networks", networks.HEADER, networks.rows),
+        ("margins", margins.MARGINS, margins.margin_rows),
+        ("accuracy", margins.ACCURACY, margins.accuracy_rows),
+    ]:
         if options.table in (None, name):
             with tempfile.TemporaryDirectory() as folder:
-                print(table(jobs.HEADER, list(jobs.rows(Path(folder), options.pattern))))
+                print(table(header, list(rows_of(Path(folder), options.pattern))))
 
 
 if __name__ == "__main__":

@@ -64,7 +64,8 @@ void declare_network(Command& command, std::string& path) {
 void PartOptions::declare(Command& command) {
   command.option("--classes A,B", classes, "Keep these classes only");
   command.option("--effort N", effort, 0, 1000,
-                 "Look N times as long for fewer parts (default: 1; 0 takes the first DCHD)");
+                 "Look N times as long for fewer parts, or a wider margin (default: 1; 0 takes the "
+                 "first DCHD)");
 }
 
 }  // namespace hullproof::cli

@@ -66,7 +66,7 @@ def test_scales_and_gaps_that_floats_cannot_hold(hullproof, name, options):
 
 def test_two_spirals_in_onnxruntime(hullproof):
     answer = export(hullproof, SPIRALS, "--orthogonal", "--wide")
-    assert smallest_margin(answer) >= 0.035
+    assert smallest_margin(answer) >= 0.08
     assert answer["export"] == {"file": "net.onnx", "precision": "float32", "unsafe_points": 0}
     assert_onnxruntime_classifies(hullproof)
 

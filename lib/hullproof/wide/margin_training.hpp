@@ -1,24 +1,13 @@
 // Two bidirectional layers that stretch no distance, tuned in floats for a wide margin.
 #pragma once
 
-#include <Eigen/Core>
-#include <array>
 #include <optional>
 #include <span>
 
 #include "hullproof/run/budget.hpp"
+#include "hullproof/wide/trainee.hpp"
 
 namespace hullproof {
-
-struct TrainedLayer {
-  /// A row for each unit.
-  Eigen::MatrixXd weights;
-  Eigen::VectorXd bias;
-};
-
-/// The hidden layers, whose spectral norms are about 1, and a read-out. For two classes that has
-/// one unit, which is positive on the first.
-using TrainedLayers = std::array<TrainedLayer, 3>;
 
 struct TrainingSet {
   /// A column for each point.
@@ -30,8 +19,9 @@ struct TrainingSet {
   double usual_gap;
 };
 
-/// The layers with the widest smallest margin that were met, if any separated the classes. The
-/// steps depend on the clock only where the budget has a deadline that they would miss.
+/// Layers with a wide smallest margin, if any separated the classes. For two classes the read-out
+/// has one unit, which is positive on the first. The steps depend on the clock only where the
+/// budget has a deadline that they would miss.
 std::optional<TrainedLayers> train_for_margin(const TrainingSet& set, double effort,
                                               const Budget& budget);
 

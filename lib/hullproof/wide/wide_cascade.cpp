@@ -160,11 +160,15 @@ Unit unit_along(const IntegerVector& normal, int bits) {
   return dense_unit(rounded);
 }
 
-/// A margin is a band that some read-out has. This gives the cascade that read-out, unless its own
-/// has nine tenths of every margin already, or rounding would lose a point.
+/// A margin is a band that some read-out has. This gives the cascade that read-out, unless the
+/// network is large or rounding would lose a point. A tuned read-out is better on new points, so
+/// one whose bands all have three quarters of the smallest margin stays.
 void centre_read_out(OrthogonalCascade& cascade, const Points& points, const Budget& budget) {
   const std::vector<Finding>& margins = cascade.distances.margins;
-  if (smallest_squared_margin(cascade) == 0) return;
+  const Rational smallest = smallest_squared_margin(cascade);
+  if (smallest == 0) return;
+  // That read-out reads every unit, and a bound on a float run then costs a few passes a point.
+  if (weights_up_to(cascade.network, cascade.depth()) * points.size() > 100'000'000) return;
   budget.progress("centring the read-out");
   std::vector<ScoreBand> bands = score_bands(without_unread_units(cascade.network), points, budget);
   Network network = cascade.network;
@@ -172,8 +176,7 @@ void centre_read_out(OrthogonalCascade& cascade, const Points& points, const Bud
   const auto is_wide = [&](const Finding& finding) {
     const std::size_t k = finding.question.first;
     const Rational width = bands[k].own - bands[k].rest;
-    return is_centred(bands[k]) &&
-           100 * width * width >= 81 * finding.margin->lower * squared_length(units[k]);
+    return is_centred(bands[k]) && 16 * width * width >= 9 * smallest * squared_length(units[k]);
   };
   if (std::ranges::all_of(margins, is_wide)) return;
   for (std::size_t k = 0; k < margins.size(); ++k)

@@ -7,8 +7,8 @@
 namespace hullproof {
 
 /// Layers that are tuned for the smallest margin, or else those of `constructed`, a cascade whose
-/// distances are not measured yet, if its own smallest margin is wider. The read-out lies in the
-/// middle of nearly the widest bands. Nothing if there are neither. `effort` scales the tuning.
+/// distances are not measured yet, if its own smallest margin is wider. Nothing if there are
+/// neither. `effort` scales the tuning.
 std::optional<OrthogonalCascade> wide_cascade(const Points& points, const ClassDistances& distances,
                                               std::optional<OrthogonalCascade> constructed,
                                               double effort, const Budget& budget);
