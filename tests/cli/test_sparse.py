@@ -2,6 +2,7 @@
 
 import json
 import random
+from fractions import Fraction
 
 import pytest
 from conftest import BIN
@@ -83,6 +84,29 @@ def test_a_thin_margin_among_thousands_of_columns(hullproof):
     ]
     answer = in_little_memory(hullproof, "separate", hullproof.write("t.svm", libsvm(rows, 1000)))
     assert answer["results"][0]["verdict"] == "separable"
+
+
+def test_a_margin_on_very_many_rows_is_enclosed(hullproof):
+    # Each row is its own unit vector, so the nearest points are the two means.
+    table = hullproof.write("t.svm", libsvm([(k % 3 // 2, {k + 1: 1}) for k in range(30000)]))
+    unequal = hullproof.write("u.svm", libsvm(seeded_rows(5, 3000, 100_000, 30)))
+    bounds, other = (
+        in_little_memory(hullproof, "separate", path, "--margin", status=status)["results"][0]
+        for path, status in [(table, 0), (unequal, 3)]
+    )
+    assert set(bounds["margin_squared"].values()) == {"3/20000"}
+    lower, upper = (Fraction(other["margin_squared"][key]) for key in ("lower", "upper"))
+    assert lower < upper < lower * Fraction("1.000001")
+
+
+def test_a_margin_on_few_of_many_rows_is_exact(hullproof):
+    near = [(k, row | {200_000: 1 - 2 * k}) for k, row in seeded_rows(6, 40, 100_000, 30)]
+    far = [(k, row | {200_000: 99 - 198 * k}) for k, row in seeded_rows(7, 3000, 100_000, 9)]
+    few, many = (
+        hullproof.certified("separate", hullproof.write("t.svm", libsvm(rows)), "--margin")
+        for rows in (near, far + near)
+    )
+    assert few["results"][0]["margin_squared"] == many["results"][0]["margin_squared"]
 
 
 def test_a_small_overlap_among_many_separable_rows(hullproof):

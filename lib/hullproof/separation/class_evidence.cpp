@@ -41,8 +41,8 @@ void add_sparse_margin(const Points& points, Evidence& found, const Budget& budg
   if (!found.separable()) return;
   const Selection own(points.coordinates(), points.rows_of(found.question.first),
                       opposing_rows(points, found.question));
-  Margin& measured = found.margin.emplace(margin(in_full(own.points), own.first, own.second,
-                                                 std::get<Hyperplane>(found.separation), budget));
+  Margin& measured = found.margin.emplace(
+      margin(own.points, own.first, own.second, std::get<Hyperplane>(found.separation), budget));
   own.restore(measured.first.rows);
   own.restore(measured.second.rows);
 }

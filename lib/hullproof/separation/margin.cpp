@@ -5,11 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "hullproof/model/sparse_points.hpp"
 #include "hullproof/separation/active_set_search.hpp"
 #include "hullproof/separation/exact_test.hpp"
 #include "hullproof/separation/projection.hpp"
-#include "hullproof/separation/selection.hpp"
+#include "hullproof/separation/sparse_margin.hpp"
 
 namespace hullproof {
 namespace {
@@ -181,18 +180,6 @@ class NearestPoints {
   Side first_;
   Side second_;
 };
-
-/// The nearest points are found in full, on the columns that the two sets use.
-Margin sparse_margin(const Sides& sides, const Hyperplane& separator, const Budget& budget) {
-  const Selection own(sides.cloud.exact(), sides.first, sides.second);
-  Hyperplane narrow{{}, separator.bias};
-  for (const std::uint32_t j : own.columns.value()) narrow.weights.push_back(separator.weights[j]);
-  Margin found = margin(in_full(own.points), own.first, own.second, narrow, budget);
-  own.restore(found.normal);
-  own.restore(found.first.rows);
-  own.restore(found.second.rows);
-  return found;
-}
 
 }  // namespace
 
