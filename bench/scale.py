@@ -49,19 +49,19 @@ def rows(folder: Path, pattern: str) -> Iterator[list[str]]:
     for name, arguments in jobs.items():
         if pattern in name:
             yield _row(name, arguments, folder)[0]
-    for count, dimensions in (200_000, 10), (20_000, 100):
-        for labels in "planted", "random":
-            name = f"Gaussian {count} × {dimensions}, {labels}"
-            if pattern not in name:
-                continue
-            (row, small), (larger, large) = (
-                _row(
-                    name,
-                    ["separate", *gaussian(size, dimensions, labels == "planted", folder)],
-                    folder,
-                )
-                for size in (count, 10 * count)
+    count, dimensions = 20_000, 100
+    for labels in "planted", "random":
+        name = f"Gaussian {count} × {dimensions}, {labels}"
+        if pattern not in name:
+            continue
+        (row, small), (larger, large) = (
+            _row(
+                name,
+                ["separate", *gaussian(size, dimensions, labels == "planted", folder)],
+                folder,
             )
-            time, memory = large.wall / small.wall, large.megabytes / small.megabytes
-            growth = f"{time:.1f} × the time, {memory:.1f} × the memory"
-            yield from (row, ["Ten times the points", *larger[1:-1], growth])
+            for size in (count, 10 * count)
+        )
+        time, memory = large.wall / small.wall, large.megabytes / small.megabytes
+        growth = f"{time:.1f} × the time, {memory:.1f} × the memory"
+        yield from (row, ["Ten times the points", *larger[1:-1], growth])
