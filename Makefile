@@ -1,8 +1,9 @@
 # Short names for the CMake commands. Each target first installs the Debian packages that it lacks.
 JOBS ?= $(shell nproc)
 HULLPROOF_PEERS ?= $(CURDIR)/build-peers
+HULLPROOF_LEAN_HOME ?= $(CURDIR)/build-lean
 
-.PHONY: programs demo test package bench
+.PHONY: programs demo test lean package bench
 
 programs:
 	packages/install build
@@ -18,6 +19,13 @@ test:
 	cmake --preset release -DHULLPROOF_TESTS=ON -DHULLPROOF_PYTHON=ON
 	cmake --build --preset release -j $(JOBS)
 	ctest --preset release -j $(JOBS)
+
+# Without a lake on the path, Lean is installed from conda-forge.
+lean: export PATH := $(PATH):$(HULLPROOF_LEAN_HOME)/bin
+lean:
+	command -v lake >/dev/null || packages/install-peers $(HULLPROOF_LEAN_HOME) lean4=4.33
+	cd checkers/lean && env lake build --wfail && env lake env lean Audit.lean
+	install -D -t build/bin checkers/lean/.lake/build/bin/hullproof-check-lean
 
 package: programs
 	packages/install package

@@ -72,8 +72,8 @@ def _peer(peer: Nnenum, files: list[Path], limit: float, folder: Path) -> Attemp
     return Attempt(_verdict(result), cost)
 
 
-def _row(name: str, pattern: str, peer: Nnenum | None, folder: Path) -> list[str] | None:
-    source, limit = REAL_DATA / "properties" / name, LIMITS[name]
+def _row(name: str, limit: float, pattern: str, peer: Nnenum | None, folder: Path) -> list[str] | None:
+    source = REAL_DATA / "properties" / name
     ours, theirs = [], []
     for entry in csv.DictReader((source / "expected.csv").read_text().splitlines()):
         label = f"{name} {entry['network']} {entry['property']}"
@@ -92,7 +92,7 @@ def _row(name: str, pattern: str, peer: Nnenum | None, folder: Path) -> list[str
         return None
     settled = [each for each in ours if each.verdict in SETTLED]
     cpu = sum(each.cost.cpu for each in ours)
-    row = [name, str(limit), str(len(ours)), str(len(settled))]
+    row = [name, f"{limit:g}", str(len(ours)), str(len(settled))]
     row += map(figure, [sum(each.cost.wall for each in ours), cpu])
     row.append(figure(max(each.cost.megabytes for each in ours)))
     row.append(figure(max(each.certificate_megabytes for each in ours)))
@@ -126,9 +126,9 @@ def _robust(folder: Path) -> list[str]:
     return [name, f"{limit} for all", str(answer["points"]), str(settled), *map(figure, figures)]
 
 
-def _rows(pattern: str, peer: Nnenum | None, folder: Path) -> Iterator[list[str]]:
-    for name in LIMITS:
-        if row := _row(name, pattern, peer, folder):
+def _rows(pattern: str, longest: float, peer: Nnenum | None, folder: Path) -> Iterator[list[str]]:
+    for name, limit in LIMITS.items():
+        if row := _row(name, min(limit, longest), pattern, peer, folder):
             yield row
     if pattern in "robust Fashion":
         yield _robust(folder) + (["–"] * len(PEER_HEADER) if peer else [])
@@ -139,10 +139,11 @@ def main() -> None:
     parser.add_argument("pattern", nargs="?", default="", help="only names that contain this")
     parser.add_argument("--nnenum", type=Path, help="a checkout of nnenum, to run as the peer")
     parser.add_argument("--python", type=Path, default=sys.executable, help="nnenum's Python")
+    parser.add_argument("--time-limit", type=float, default=116, help="seconds for an instance at most")
     options = parser.parse_args()
     peer = Nnenum(options.nnenum, options.python) if options.nnenum else None
     with tempfile.TemporaryDirectory() as folder:
-        rows = list(_rows(options.pattern, peer, Path(folder)))
+        rows = list(_rows(options.pattern, options.time_limit, peer, Path(folder)))
     print(table(HEADER + (PEER_HEADER if peer else []), rows))
 
 

@@ -10,6 +10,8 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 FAULTS = ROOT / "tests" / "inputs" / "faults"
 BIN = Path(os.environ.get("HULLPROOF_BIN", ROOT / "build" / "bin"))
+#: The checker that `make lean` builds. With it, each small certificate of the tests is checked twice.
+LEAN = os.environ.get("HULLPROOF_LEAN")
 
 
 class Programs:
@@ -33,6 +35,8 @@ class Programs:
         """The statements that the stand-alone checker proves from a certificate."""
         lines = self.run(certificate, program="hullproof-check").stdout.splitlines()
         assert lines[-1] == "VERIFIED"
+        if LEAN and (self.folder / certificate).stat().st_size < 200_000:
+            assert self.run(certificate, program=LEAN).stdout.endswith("\nVERIFIED\n")
         return "\n".join(lines[:-1])
 
     def certified(self, *arguments, status=0):

@@ -2,6 +2,8 @@
 
 import json
 
+from conftest import LEAN
+
 
 def certificate(claims, points=None, layers=None, inputs=None):
     document = {"format": "hullproof-certificate", "version": 1, "claims": claims}
@@ -547,11 +549,19 @@ def changed(document, path, value):
 
 
 def verdicts(hullproof, documents):
-    """The checker's last line for each document."""
+    """The checker's last line for each document. The Lean checker, if there is one, must agree."""
     everything = [*documents, SAMPLES["separation"], {}]
     names = [hullproof.write(f"{k}.json", json.dumps(d)).name for k, d in enumerate(everything)]
-    sections = hullproof.run(*names, program="hullproof-check", status=1).stdout.split("\n== ")
-    *found, accepted, _, summary = (section.splitlines()[-1] for section in sections)
-    assert accepted == "VERIFIED" and summary.startswith("REJECTED")
-    assert len(found) == len(documents)
+
+    def last_lines(program):
+        sections = hullproof.run(*names, program=program, status=1).stdout.split("\n== ")
+        *found, accepted, _, summary = (section.splitlines()[-1] for section in sections)
+        assert accepted == "VERIFIED" and summary.startswith("REJECTED")
+        assert len(found) == len(documents)
+        return found
+
+    found = last_lines("hullproof-check")
+    if LEAN:
+        for name, own, proved in zip(names, found, last_lines(LEAN), strict=False):
+            assert (own == "VERIFIED") == (proved == "VERIFIED"), (name, own, proved)
     return found

@@ -1,5 +1,5 @@
 // The kinds of claim. Each function rejects its claim, or returns the statement that it proved.
-// docs/certificate.md says what each needs, and docs/trust.md why that is enough.
+// docs/certificate.md says what each needs, and docs/soundness.md why that is enough.
 #pragma once
 
 #include "core/facts.hpp"

@@ -1,0 +1,110 @@
+"""The time of hullproof-check-lean, beside that of hullproof-check on the same certificates."""
+
+import argparse
+import csv
+import json
+import os
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from instances import REAL_DATA, ROOT, fashion
+from measure import BIN, Command, Run, figure, run, table
+
+HEADER = ["Certificates", "Count", "Median CPU s", "Longest CPU s", "MB", "Lean ÷ C++, in all"]
+CERTIFICATE = "certificate.json"
+
+
+def _write(arguments: Command, folder: Path) -> None:
+    command = [BIN / "hullproof", *arguments, "-o", folder / CERTIFICATE]
+    subprocess.run(command, capture_output=True, check=False)
+
+
+def _cases(folder: Path) -> Iterator[str]:
+    for readme in sorted((ROOT / "cases").glob("*/README.md")):
+        shutil.copytree(readme.parent, folder, dirs_exist_ok=True)
+        for command in re.findall(r"^\$ (.*hullproof (?!report).*)", readme.read_text(), re.M):
+            subprocess.run(
+                f"{command.removesuffix(f' -o {CERTIFICATE}')} -o {CERTIFICATE}",
+                shell=True,
+                cwd=folder,
+                env=os.environ | {"PATH": f"{BIN}:{os.environ['PATH']}"},
+                capture_output=True,
+                check=False,
+            )
+            yield f"{readme.parent.name}: {command}"
+
+
+def _orthogonal(folder: Path) -> Iterator[str]:
+    source = REAL_DATA / "points"
+    for name, facts in json.loads((source / "expected.json").read_text()).items():
+        if facts["points"] < 2000:
+            _write(["prove", source / name, *facts["options"], "--orthogonal"], folder)
+            yield name
+
+
+def _acas_xu(folder: Path, every: int) -> Iterator[str]:
+    source = REAL_DATA / "properties" / "acasxu"
+    entries = csv.DictReader((source / "expected.csv").read_text().splitlines())
+    for entry in [entry for entry in entries if entry["verdict"] == "unsat"][::every]:
+        _write(["verify", source / entry["network"], source / entry["property"]], folder)
+        yield f"{entry['network']} {entry['property']}"
+
+
+def _fashion(folder: Path) -> Iterator[str]:
+    _write(["separate", *fashion("train")], folder)
+    yield "Fashion train"
+
+
+def _check(program: str, certificate: Path, limit: float) -> Run:
+    cost = run([BIN / program, certificate], limit, repeat=False)
+    if not cost.timed_out and not cost.output.endswith("VERIFIED\n"):
+        raise RuntimeError(cost.output)
+    return cost
+
+
+def _row(name: str, certificates: Iterator[str], folder: Path, limit: float) -> list[str]:
+    certificate, proved, fast = folder / CERTIFICATE, [], []
+    for label in certificates:
+        fast.append(_check("hullproof-check", certificate, limit))
+        proved.append(cost := _check("hullproof-check-lean", certificate, limit))
+        certificate.unlink()
+        print(f"{label}: {cost.cpu:.2f} s, C++ {fast[-1].cpu:.2f} s", file=sys.stderr)
+    seconds = [each.cpu for each in proved]
+    stopped = sum(each.timed_out for each in proved)
+    return [
+        name,
+        f"{len(proved)} ({stopped} stopped)" if stopped else str(len(proved)),
+        *map(figure, [statistics.median(seconds), max(seconds)]),
+        figure(max(each.megabytes for each in proved)),
+        figure(sum(seconds) / max(sum(each.cpu for each in fast), 0.01)),
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pattern", nargs="?", default="", help="only names that contain this")
+    parser.add_argument("--every", type=int, default=1, help="take each N-th proof of ACAS Xu")
+    parser.add_argument("--time-limit", type=float, default=600, help="seconds for a check at most")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        groups = {"`cases/`": _cases(folder), "Fashion train, all 45 pairs": _fashion(folder)}
+        if REAL_DATA.is_dir():
+            groups["`prove --orthogonal`, under 2,000 rows"] = _orthogonal(folder)
+            groups["ACAS Xu proofs"] = _acas_xu(folder, options.every)
+        rows = [
+            _row(title, certificates, folder, options.time_limit)
+            for title, certificates in groups.items()
+            if options.pattern in title
+        ]
+    print(table(HEADER, rows))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,27 @@
+import Lean
+import Hullproof
+import Main
+/-! Prints the axioms of the main theorems. Fails if any declaration of this project uses an axiom beyond Lean's
+standard three, as an unfinished proof does, or is compiled from other code than the theorems are about. -/
+open Lean Elab Command
+
+def standard : List Name := [``propext, ``Classical.choice, ``Quot.sound]
+def isOurs (env : Environment) (name : Name) : Bool :=
+  match env.getModuleIdxFor? name with
+  | some index => [`Hullproof, `Main].contains env.header.moduleNames[index]!.getRoot
+  | none => false
+
+run_cmd do
+  let env ← getEnv
+  let ours := env.constants.fold (fun found name info => if isOurs env name then found.push (name, info) else found) #[]
+  for (name, info) in ours do
+    -- Lean itself compiles a recursive definition through such a twin.
+    if (Compiler.isUnsafeRecName? name).isSome then continue
+    if info.isUnsafe || info.isPartial || info matches .opaqueInfo _ || isExtern env name || (Compiler.getImplementedBy? env name).isSome then
+      throwError "{name} is not compiled from its definition"
+    for used in ← collectAxioms name do
+      unless standard.contains used do throwError "{name} rests on the axiom {used}"
+  for name in (ours.map (·.1)).qsort Name.lt do
+    if name == ``Hullproof.check_sound || name.getPrefix == `Hullproof.Paper && ["theorem_", "proposition_", "equation_"].any (name.getString!.startsWith ·) then
+      IO.println s!"{name}: {(← collectAxioms name).qsort Name.lt |>.toList}"
+  IO.println s!"All {ours.size} declarations rest on no other axiom, and none is unsafe, partial or replaced."

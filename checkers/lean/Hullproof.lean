@@ -1,0 +1,5 @@
+import Hullproof.Checker
+import Hullproof.Guards
+import Hullproof.Paper.Distances
+import Hullproof.Paper.Separability
+import Hullproof.Wording

@@ -1,0 +1,61 @@
+import Hullproof.Reading.Subject
+import Hullproof.Rules.Errors
+import Hullproof.Rules.Floats
+import Hullproof.Rules.Lipschitz
+import Hullproof.Rules.Logistic
+import Hullproof.Rules.LowerBound
+import Hullproof.Rules.Pairs
+import Hullproof.Rules.Radius
+import Hullproof.Rules.Regions
+import Hullproof.Rules.Stretch
+import Hullproof.Rules.Theorem
+import Hullproof.Rules.Values
+/-! The checker, and the theorem about it. -/
+namespace Hullproof
+open Json
+
+/-- Each kind of claim, with the version of the format that it needs. -/
+def rules : List (String × Nat × Rule) := [
+  ("separation", 1, separation), ("overlap", 1, overlap), ("margin", 1, margin), ("decomposition", 1, decomposition),
+  ("lower_bound", 1, lowerBound), ("classification", 1, classification), ("values", 1, values), ("ratio", 1, ratio),
+  ("distortion", 1, distortion), ("ray", 1, ray), ("radius", 1, radius), ("theorem", 1, paperTheorem), ("gram", 1, gram),
+  ("spectrum", 1, spectrum), ("distance", 1, distance), ("lipschitz", 1, lipschitz),
+  ("errors", 2, errors), ("logistic", 2, logistic), ("norm", 2, norm), ("stretch", 2, stretch), ("class_distance", 2, classDistance),
+  ("change", 2, change), ("region", 2, region), ("counterexample", 2, counterexample), ("robust", 2, robust), ("broken", 2, broken),
+  ("rounding", 2, rounding), ("float_classification", 2, floatClassification)]
+
+def proveClaims (c : Subject) (version : Nat) (claims : Array Json) : Check (List (Proved c)) := do
+  let ⟨ordered⟩ ← need c.graph.Ordered "a node reads a later one"
+  let mut given : Given c := ⟨ordered, ⟨_, rfl⟩, []⟩
+  for claim in claims, k in [:claims.size] do
+    let kind ← within s!"claim {k}" (claim.field "kind" word)
+    let some (since, rule) := rules.lookup kind | throw s!"claim {k} is of a kind that is not supported"
+    require (since ≤ version) s!"claim {k} is of a later version"
+    given := { given with facts := (← within s!"claim {k} ({kind})" (rule given claim)) ++ given.facts }
+  return given.facts.reverse
+
+/-- What an accepted certificate is about, and what it says. The `notes` on how its files were read are not proved. -/
+structure Accepted where (subject : Subject) (notes : List String) (statements : List Statement)
+
+def readAndProve (text : ByteArray) : Check ((c : Subject) × List String × List (Proved c)) := do
+  let json ← Json.parse text
+  json.field "format" (oneOf [("hullproof-certificate", ())])
+  let version ← json.field "version" (between 1 2)
+  let c ← readSubject version json
+  let notes := (← json.optional "reading" readNotes).getD []
+  let claims ← json.field "claims" items
+  require (!claims.isEmpty) "there are no claims"
+  return ⟨c, notes, ← proveClaims c version claims⟩
+
+def check (text : ByteArray) : Except String Accepted :=
+  (readAndProve text).map fun ⟨c, notes, proofs⟩ => ⟨c, notes, proofs.map (·.statement)⟩
+
+/-- If the checker accepts, each statement that it returns holds in every linearly ordered field. -/
+theorem check_sound {text : ByteArray} {accepted : Accepted} (h : check text = .ok accepted) (K : Type) [OrderedField K] :
+    ∀ statement ∈ accepted.statements, statement.Holds K accepted.subject := by
+  unfold check at h
+  generalize readAndProve text = found at h
+  match found, h with
+  | .ok ⟨_, _, _⟩, rfl => exact List.forall_mem_map.2 fun proof _ => proof.holds K
+
+end Hullproof

@@ -1,0 +1,107 @@
+import Hullproof.Algebra.Matrix
+/-! The values of a network at an input of fractions. -/
+namespace Hullproof
+variable {K : Type} [OrderedField K]
+
+def Layer.levels (l : Layer) (n : Nat) (x : Vec) : Vec := .mix l.units 1 (l.weights.mul l.units n x) 1 (.of l.bias)
+theorem Layer.val_levels (l : Layer) {n i} {x : Vec} {y : Nat → K} (h : Same n x.val y) (hi : i < l.units) :
+    (l.levels n x).val i = l.sums n y i := by
+  simp [levels, sums, hi, l.weights.apply_congr h]; grind
+
+def Layer.run (l : Layer) (n : Nat) (x : Vec) : Vec :=
+  let t := l.levels n x
+  match l.activation with
+  | .linear => t
+  | .relu => t.relu l.units
+  | .leaky s => .mix l.units s t (1 - s) (t.relu l.units)
+  | .bidirectional => (t.mirrored l.units).relu (2 * l.units)
+theorem Layer.run_spec (l : Layer) {n} {x : Vec} {y : Nat → K} (h : Same n x.val y) :
+    Same l.outputs (l.run n x).val (l.apply n y) := by
+  intro i hi
+  unfold outputs at hi; unfold run apply
+  cases e : l.activation <;> simp [e] at hi <;> simp [hi, l.val_levels h]
+  rw [Vec.val_mirrored _ hi]; split <;> rw [l.val_levels h (by omega)]
+
+/-- A node reads only nodes before `v`. -/
+abbrev Graph.Before (g : Graph) (node : Node) (v : Nat) : Prop :=
+  (∀ s ∈ node.rectifies, s < v ∧ g.width s = node.width) ∧ ∀ k < node.operands.size, (node.operands.nth k).source < v
+abbrev Graph.Ordered (g : Graph) : Prop := ∀ v < g.size, 0 < v → g.Before (g.nth v) v
+
+theorem Graph.exact_congr {g : Graph} {node v} (before : g.Before node v) {z z' : Nat → Nat → K}
+    (h : ∀ u < v, Same (g.width u) (z u) (z' u)) : Same node.width (g.exact node z) (g.exact node z') := by
+  intro i hi; unfold exact; split
+  · rename_i s hs; have ⟨lt, e⟩ := before.1 s hs; rw [h _ lt i (by omega)]
+  · congr 1; exact sum_ext fun k hk => Matrix.apply_congr _ (h _ (before.2 k hk)) i
+@[simp] theorem Graph.value_zero (g : Graph) (x : Nat → K) : g.value x 0 = x := by rw [value]; rfl
+theorem Graph.value_eq {g : Graph} (ordered : g.Ordered) (x : Nat → K) {v} (hv : v < g.size) (pos : 0 < v) :
+    Same (g.width v) (g.value x v) (g.exact (g.nth v) (g.value x)) := by
+  rw [value, if_neg (by omega)]
+  exact exact_congr (ordered v hv pos) fun u hu => by simp [hu, Same.rfl]
+
+def Graph.step (g : Graph) (node : Node) (z : Array Vec) : Vec :=
+  match node.rectifies with
+  | some source => (z.nth source).relu node.width
+  | none => node.operands.size.fold (init := .of node.bias) fun k _ total =>
+      let a := node.operands.nth k
+      .mix node.width 1 total 1 (a.weights.mul node.width (g.width a.source) (z.nth a.source))
+theorem Graph.step_spec (g : Graph) (node z) :
+    Same (K := K) node.width (g.step node z).val (g.exact node fun u => (z.nth u).val) := by
+  intro i hi; unfold step exact
+  cases node.rectifies with
+  | some s => simp [hi]
+  | none => simp only; generalize node.operands.size = m; induction m <;> simp_all [sum_succ] <;> grind
+
+/-- The values of the nodes up to `last`. -/
+def Graph.run (g : Graph) (x : Vec) : (last : Nat) → Array Vec
+  | 0 => #[x]
+  | v + 1 => let z := g.run x v; z.push (g.step (g.nth (v + 1)) z)
+theorem Graph.width_beyond {g : Graph} {v} (h : g.size ≤ v) : g.width v = 0 := by simp [width, nth_eq, h]; rfl
+theorem Graph.run_spec {g : Graph} (ordered : g.Ordered) {x : Vec} {y : Nat → K} (h : Same (g.width 0) x.val y) (last) :
+    (g.run x last).size = last + 1 ∧ ∀ v ≤ last, Same (g.width v) ((g.run x last).nth v).val (g.value y v) := by
+  induction last with
+  | zero => simpa [run, nth_eq] using h
+  | succ last ih =>
+    refine ⟨by simp [run, ih.1], fun v hv => ?_⟩
+    simp only [run, nth_push, ih.1]; split
+    · subst v
+      by_cases inside : last + 1 < g.size
+      · exact Same.trans (Same.trans (g.step_spec _ _) (exact_congr (ordered _ inside (by omega)) fun u hu => ih.2 u (by omega)))
+          (value_eq ordered y inside (by omega)).symm
+      · rw [width_beyond (by omega)]; nofun
+    · exact ih.2 v (by omega)
+
+def Subject.runAcross (c : Subject) (start : Nat) (x : Vec) : Nat → Vec
+  | 0 => x
+  | k + 1 => (c.layers.nth (start + k)).run (c.width (start + k)) (c.runAcross start x k)
+def Subject.run (c : Subject) (start depth : Nat) (x : Vec) : Vec :=
+  if c.layers.size = 0 then (c.graph.run x depth).nth depth else c.runAcross start x (depth - start)
+theorem Subject.width_succ {c : Subject} (chain : c.layers.size ≠ 0) (k) : c.width (k + 1) = (c.layers.nth k).outputs := by
+  simp only [width, if_neg chain]; simp
+theorem Subject.map_succ {c : Subject} (chain : c.layers.size ≠ 0) (s k) (x : Nat → K) :
+    c.map s (s + k + 1) x = (c.layers.nth (s + k)).apply (c.width (s + k)) (c.map s (s + k) x) := by
+  simp only [map, if_neg chain, Nat.add_assoc, Nat.add_sub_cancel_left, across]
+theorem Subject.map_self {c : Subject} (chain : c.layers.size ≠ 0) (s) (x : Nat → K) : c.map s s x = x := by
+  simp only [map, if_neg chain, Nat.sub_self, across]
+@[simp] theorem Subject.map_zero (c : Subject) (x : Nat → K) : c.map 0 0 x = x := by simp [map, across]
+theorem Subject.run_spec {c : Subject} (ordered : c.graph.Ordered) {start depth} {x : Vec} {y : Nat → K}
+    (h : Same (c.width start) x.val y) (span : start ≤ depth ∧ (c.layers.size = 0 → start = 0)) :
+    Same (c.width depth) (c.run start depth x).val (c.map start depth y) := by
+  by_cases chain : c.layers.size = 0
+  · simp only [run, map, width, if_pos chain, span.2 chain] at h ⊢
+    exact (Graph.run_spec ordered h depth).2 depth (by omega)
+  · obtain ⟨k, rfl⟩ := Nat.exists_eq_add_of_le span.1
+    simp only [run, map, if_neg chain, Nat.add_sub_cancel_left]; clear span
+    induction k with
+    | zero => exact h
+    | succ k ih => rw [← Nat.add_assoc, width_succ chain]; exact Layer.run_spec _ ih
+
+def Subject.images (c : Subject) (depth : Nat) : Matrix :=
+  if depth = 0 then c.points else
+  .ofVecs c.count (c.width depth) (table c.count fun i => c.run 0 depth (c.points.dense (c.width 0) i))
+theorem Subject.images_spec {c : Subject} (ordered : c.graph.Ordered) (depth) {i} (hi : i < c.count) :
+    Same (K := K) (c.width depth) ((c.images depth).row i) (c.image depth i) := by
+  unfold images image; split
+  · subst depth; simp [Same.rfl]
+  · intro j hj; simpa [hi, hj] using c.run_spec ordered (c.points.same_dense (K := K) _ i) (by omega) j hj
+
+end Hullproof

@@ -1,0 +1,119 @@
+import Hullproof.Algebra.Hull
+import Hullproof.Rules.Given
+/-! `separation`, `overlap` and `decomposition`, and the band and the points that `margin` uses too. -/
+namespace Hullproof
+open Json
+variable {c : Subject}
+
+/-- The least and the greatest of w · x on the hull of some images. -/
+def Given.band (given : Given c) (depth : { d // d < c.deepest + 1 }) (rows : List Nat) (w : Vec) :
+    { ends : Rat × Rat // ∀ (K : Type) [OrderedField K] (S : Nat → Prop) (x : Nat → K),
+      InHull (c.width depth) (c.image depth) S x → (∀ i, S i → i < c.count ∧ i ∈ rows) →
+      ⟦ends.1⟧ ≤ dot (c.width depth) w.val x ∧ dot (c.width depth) w.val x ≤ ⟦ends.2⟧ } :=
+  let levels := rows.map ((given.images depth).dot (c.width depth) w)
+  ⟨((least levels id).1, -(least levels (-·)).1), fun K _ S x hull sub => by
+    have level (i) (hi : S i) : ∃ a ∈ levels, ⟦a⟧ = dot (c.width depth) (w.val (K := K)) (c.image depth i) :=
+      ⟨_, List.mem_map_of_mem (sub i hi).2, by
+        rw [Matrix.ofRat_dot, Matrix.apply, dot_comm, dot_congr .rfl (given.images_spec depth.2 (sub i hi).1)]⟩
+    refine ⟨hull.le_dot fun i hi => ?_, hull.dot_le fun i hi => ?_⟩ <;> obtain ⟨a, ha, e⟩ := level i hi <;> rw [← e]
+    · exact cast_le K ((least levels id).2 a ha)
+    · exact cast_le K (by have := (least levels (-·)).2 a ha; grind)⟩
+
+def Given.bandOf (given : Given c) (depth : { d // d < c.deepest + 1 }) (set : Selection) (w : Array Rat) :
+    { ends : Rat × Rat // ∀ (K : Type) [OrderedField K] (x : Nat → K), c.Hull depth set x →
+      ⟦ends.1⟧ ≤ dot (c.width depth) (vector w) x ∧ dot (c.width depth) (vector w) x ≤ ⟦ends.2⟧ } :=
+  let ⟨ends, h⟩ := given.band depth (c.members set) (.of w)
+  ⟨ends, fun K _ x hull => by simpa using h K _ x hull fun i hi => ⟨hi.1, Subject.mem_members.2 hi⟩⟩
+
+/-- A weighted mean of some rows of a matrix. -/
+structure Mean (n : Nat) (points : Matrix) where
+  (rows : List Nat) (point : Vec)
+  inside : ∀ (K : Type) [OrderedField K], InHull (K := K) n points.row (· ∈ rows) point.val
+
+def readMean (n count : Nat) (points : Matrix) (json : Json) : Check (Mean n points) := do
+  json.allow "rows weights"
+  let rows := (← json.field "rows" (list count)).toArray
+  let weights ← json.field "weights" (vec rows.size)
+  let ⟨nonneg⟩ ← need (∀ k < rows.size, 0 ≤ weights.nth k) "a weight is negative"
+  let ⟨one⟩ ← need (weights.dot rows.size (.table rows.size fun _ => 1) = 1) "the weights do not add up to 1"
+  return ⟨rows.toList, points.combine rows.size n weights rows.nth, fun K _ =>
+    ⟨rows.size, rows.nth, weights.val, fun k hk => ⟨by simpa using nth_mem hk, cast_nonneg K (nonneg k hk)⟩, by
+      have := cast_eq K one; rw [Vec.ofRat_dot, ofRat_one] at this
+      rw [← this]; exact sum_ext fun k hk => by simp [hk]; grind,
+    fun j hj => Matrix.val_combine _ _ _ _ hj⟩⟩
+
+def Given.hullPoint (given : Given c) (depth : { d // d < c.deepest + 1 }) (set : Selection) (json : Json) :
+    Check { x : Vec // ∀ (K : Type) [OrderedField K], c.Hull (K := K) depth set x.val } := do
+  let mean ← readMean (c.width depth) c.count (given.images depth) json
+  let ⟨sub⟩ ← need (∀ i ∈ mean.rows, c.Has set i) "it uses a row that is not in its set"
+  return ⟨mean.point, fun K _ => (mean.inside K).mono fun i hi =>
+    ⟨sub i hi, given.images_spec depth.2 (sub i hi).1⟩⟩
+
+def Subject.readTwoSets (c : Subject) (claim : Json) : Check (Selection × Selection) := do
+  let (first, second) := (← claim.field "first" c.readSet, ← claim.field "second" c.readSet)
+  require (isDistinct (c.members first ++ c.members second)) "the two sets have a row in common"
+  return (first, second)
+
+def separation : Rule := fun {c} given claim => do
+  claim.allow "kind first second weights bias depth"
+  let depth ← c.readDepth claim
+  let (first, second) ← c.readTwoSets claim
+  let (w, b) := (← claim.field "weights" (row (c.width depth)), ← claim.field "bias" number)
+  let ⟨above, onFirst⟩ := given.bandOf depth first w
+  let ⟨below, onSecond⟩ := given.bandOf depth second w
+  let ⟨pos⟩ ← need (0 < above.1 + b) s!"the function is {above.1 + b} at a point of the first set"
+  let ⟨neg⟩ ← need (below.2 + b < 0) s!"the function is {below.2 + b} at a point of the second set"
+  return [⟨.separation depth first second w b, fun K _ x => by
+    have := cast_pos K pos; have := cast_neg K neg; have := onFirst K x; have := onSecond K x
+    simp only [ofRat_add] at *; grind⟩]
+
+def overlap : Rule := fun {c} given claim => do
+  claim.allow "kind first second first_point second_point depth"
+  let depth ← c.readDepth claim
+  let (first, second) ← c.readTwoSets claim
+  let x ← claim.field "first_point" (given.hullPoint depth first)
+  let y ← claim.field "second_point" (given.hullPoint depth second)
+  let ⟨same⟩ ← need (Vec.dist2 (c.width depth) x y ≤ 0) "the combinations give different points"
+  return [⟨.overlap depth first second, fun K _ =>
+    ⟨x.1.val, x.2 K, (y.2 K).same (same_of_dist2 (by simpa using cast_le K same))⟩⟩]
+
+def decomposition : Rule := fun {c} given claim => do
+  claim.allow "kind parts hyperplanes pairs depth"
+  let depth ← c.readDepth claim
+  let parts ← claim.field "parts" (all (list c.count))
+  let planes ← claim.field "hyperplanes" <| all fun plane => do
+    plane.allow "weights bias"
+    return (← plane.field "weights" (vec (c.width depth)), ← plane.field "bias" number)
+  let pairs := (← claim.field "pairs" (list planes.size)).toArray
+  require (c.classes.size > 1) "there is only one class"
+  require (parts.toList.flatten.mergeSort == List.range c.count) "some point is not in exactly one part"
+  let owner ← parts.mapM c.classOf
+  let part := parts.size.fold (fun p _ part => (parts.nth p).foldl (·.set! · p) part) (Array.replicate c.count 0)
+  let ⟨owned⟩ ← need (∀ i < c.count, part.nth i < owner.size ∧ owner.nth (part.nth i) = c.labels.nth i) "a part is mixed"
+  let members := table owner.size fun p => (List.range c.count).filter (part.nth · = p)
+  -- The place in `pairs` of each part's first pair with a later part.
+  let foreign (p q : Nat) := (List.range q).countP fun r => p < r ∧ owner.nth r ≠ owner.nth p
+  let first := owner.size.fold (fun p _ first => first.push (first.back! + foreign p owner.size)) #[0]
+  require (first.back! = pairs.size) "pairs does not name one hyperplane for each pair of parts"
+  let Apart (p q : Nat) := ∀ (K : Type) [OrderedField K] (x : Nat → K),
+    InHull (c.width depth) (c.image depth) (fun k => k < c.count ∧ part.nth k = p) x →
+    ¬ InHull (c.width depth) (c.image depth) (fun k => k < c.count ∧ part.nth k = q) x
+  let ⟨apart⟩ ← each owner.size fun q hq => each q (P := fun p => owner.nth p = owner.nth q ∨ Apart p q) fun p hp => do
+    if same : owner.nth p = owner.nth q then proved (.inl same) else
+    let (w, b) := planes.nth (pairs.nth (first.nth p + foreign p q))
+    let ⟨one, onOne⟩ := given.band depth (members.nth p) w
+    let ⟨other, onOther⟩ := given.band depth (members.nth q) w
+    let ⟨sides⟩ ← need (other.2 < -b ∧ -b < one.1 ∨ one.2 < -b ∧ -b < other.1) s!"parts {p} and {q} are not separated"
+    proved <| .inr fun K _ x inOne inOther => by
+      have := onOne K _ x inOne (by simp +contextual [members, Nat.lt_trans hp hq])
+      have := onOther K _ x inOther (by simp +contextual [members, hq])
+      rcases sides with ⟨s, t⟩ | ⟨s, t⟩ <;> have := cast_lt K s <;> have := cast_lt K t <;> grind
+  return [⟨.decomposition depth part owner, fun K _ => ⟨fun i hi j hj ne x inOne inOther => by
+    have ⟨si, oi⟩ := owned i hi
+    have ⟨sj, oj⟩ := owned j hj
+    rcases Nat.lt_trichotomy (part.nth i) (part.nth j) with h | h | h
+    · exact (apart _ sj _ h).resolve_left (by omega) K x inOne inOther
+    · rw [h] at oi; omega
+    · exact (apart _ si _ h).resolve_left (by omega) K x inOther inOne, owned⟩⟩]
+
+end Hullproof

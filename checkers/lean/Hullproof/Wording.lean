@@ -1,0 +1,92 @@
+import Hullproof.Meaning
+import Hullproof.Reading.Json
+/-! Statements in words, from the values that the theorem is about. Rows, layers and nodes count from 0. -/
+namespace Hullproof
+
+inductive Toward | down | nearest | up
+/-- A short fraction as it is, and else six digits of it, rounded in the direction that keeps a bound true. -/
+def shown (q : Rat) (toward := Toward.nearest) : String :=
+  if q.num.natAbs < 10 ^ 9 && q.den < 10 ^ 9 then toString q else
+  let power : Int := (toString q.num.natAbs).length - (toString q.den).length
+  let power := if q.abs < 10 ^ power then power - 1 else power
+  let scaled := q / 10 ^ (power - 5)
+  let digits := toString (match toward with | .down => scaled.floor | .up => scaled.ceil | .nearest => (scaled + 1 / 2).floor).natAbs
+  s!"about {if q < 0 then "-" else ""}{digits.take 1}.{digits.drop 1}e{power + digits.length - 6}"
+
+def listed {α} (items : List α) (word : α → String) : String :=
+  ", ".intercalate ((items.take 8).map word) ++ if items.length > 8 then s!" and {items.length - 8} more" else ""
+def counted (n : Nat) (noun : String) : String := s!"{n} {noun}{if n = 1 then "" else "s"}"
+def shownAll (values : Array Rat) (toward := Toward.nearest) : String := s!"({listed values.toList (shown · toward)})"
+def Precision.name (p : Precision) : String := if p.digits = 24 then "float32" else "float64"
+def inEveryRun : Option Precision → String | none => "" | some p => s!", also in every {p.name} run"
+def inOneRun : Option Precision → String | none => "" | some p => s!", in the {p.name} run that adds in order"
+
+namespace Subject
+variable (c : Subject)
+def className (k : Nat) : String := s!"class {quoted (c.classes.nth k)}"
+def setName : Selection → String
+  | .classes list => listed list c.className
+  | .rows list => s!"row{if list.length = 1 then "" else "s"} {listed list toString}"
+def place (depth : Nat) : String :=
+  if depth = 0 then "the input" else if c.layers.size = 0 then s!"node {depth}" else s!"the output of layer {depth - 1}"
+def under (depth : Nat) : String := if depth = 0 then "" else s!", at {c.place depth}"
+def around (b : Neighbourhood) : String :=
+  s!"within {b.radius} of {if b.rows.length = 1 then "" else "the hull of "}{c.setName (.rows b.rows)} in the {if b.euclidean then "Euclidean" else "max"} norm" ++
+  (b.range.map fun (low, high) => s!" and within [{low}, {high}]").getD ""
+def given : List String :=
+  (if c.count = 0 then [] else [s!"Given: {counted c.count "point"} in {counted c.inputs "dimension"}, of {listed (.range c.classes.size) c.className}."]) ++
+  if c.layers.size > 0 then [s!"Given: a network of widths {" -> ".intercalate ((List.range (c.deepest + 1)).map (toString ∘ c.width))}."]
+  else if c.nodes.size > 0 then [s!"Given: a network from {counted c.inputs "input"} to {counted c.outputs "output"}, as a graph of {counted c.nodes.size "node"}."]
+  else []
+end Subject
+
+def Statement.words (c : Subject) : Statement → String
+  | separation d A B w b => s!"A hyperplane strictly separates the hull of {c.setName A} from that of {c.setName B}{c.under d}: " ++
+    s!"its weights are {shownAll w}, and its bias is {shown b}."
+  | overlap d A B => s!"The hull of {c.setName A} meets that of {c.setName B}{c.under d}."
+  | margin d A B lower upper => s!"The hulls of {c.setName A} and of {c.setName B} are disjoint{c.under d}, " ++
+    s!"at a squared distance from {shown lower .down} to {shown upper .up}."
+  | inputMargin d w gap lower => s!"Two inputs whose values at {c.place d} differ by at least {shown gap .up} along {shownAll w} " ++
+    s!"are at a squared distance of at least {shown lower .down}."
+  | decomposition d _ owner => s!"The points have a DCHD{c.under d}, with " ++
+    s!"{listed (.range c.classes.size) fun k => s!"{counted (owner.count k) "part"} in {c.className k}"}."
+  | lowerBound classes together parts => s!"Every DCHD{if together.isEmpty then "" else " that keeps within one part each: " ++
+    listed together fun rows => s!"({c.setName (.rows rows)})"} has at least {counted parts "part"} in {c.setName (.classes classes)}."
+  | errors d A B _ _ wrong lower => s!"Between {c.setName A} and {c.setName B}{c.under d}, every hyperplane gets at least " ++
+    s!"{counted lower "point"} wrong, and one gets at most {wrong.length} wrong."
+  | classDistance k lower upper => s!"The nearest point of another class is at a squared distance from {shown lower .down} to {shown upper .up} of {c.className k}."
+  | aliased w => s!"The terms with the weights {shownAll w} add up to 0 at every point."
+  | separated m beaten => s!"In the logistic regression with {counted m.size "coefficient"}, {(beaten.map (·.length)).sum} of the " ++
+    s!"{c.count * (c.classes.size - 1)} comparisons of a point with another class can be won without losing any, and no other can."
+  | estimate m j e => s!"The coefficient of {c.className (m.nth j).1} on {if (m.nth j).2 = 0 then "the constant" else s!"coordinate {(m.nth j).2 - 1}"} " ++
+    match e with
+    | .finite => "is finite." | .notFinite => "is not finite." | .eitherWay => "can diverge in either direction."
+    | .rises => "diverges to +infinity." | .falls => "diverges to -infinity."
+  | classification => "At every point, the linear last layer is positive for the point's class and negative for every other."
+  | vanishes k => s!"Layer 0 maps every point of {c.className k} to 0."
+  | withinBounds number _ owner => s!"The hidden layers keep to the bounds of Theorem {number}, for a DCHD of {counted owner.size "part"}."
+  | values _ Y => s!"The network gives the listed outputs at {counted Y.rows.size "input"}."
+  | ratio s d x y r => s!"From {c.place s} to {c.place d}, the squared distance of {shownAll x} and {shownAll y} is multiplied by {shown r}."
+  | distortion d set smallest largest => s!"At {c.place d}, the squared distances within {c.setName set} are multiplied by factors from " ++
+    s!"{shown smallest .down} to {shown largest .up}, and both are reached."
+  | ray origin direction w growth => s!"At {shownAll origin} + t * {shownAll direction}, for all t >= 0, output {w} leads every other by more than t * {shown growth .down}."
+  | twoSided l units => s!"Layer {l} keeps both signs of {counted units.size "unit"}."
+  | gram l units penalty projectorRank rank => s!"The Gram matrix of {counted units.size "unit"} of layer {l} is at a squared Frobenius distance of " ++
+    s!"{shown penalty} from I{(rank.map (s!", and has the rank {·}")).getD ""}{(projectorRank.map (s!", and is a projector of trace {·}")).getD ""}."
+  | spectrum l units lower upper => s!"The Gram matrix of {counted units.size "unit"} of layer {l} has its eigenvalues from {shown lower .down} to {shown upper .up}."
+  | distance s d lower upper => s!"From {c.place s} to {c.place d}, every squared distance is multiplied by a factor from {shown lower .down} to {shown upper .up}."
+  | change l earlier bound => s!"The first {counted earlier.rows.size "unit"} of layer {l} differ from the listed weights by at most {shown bound .up} in the Frobenius norm."
+  | radius radii => s!"The largest output stays the largest at any distance below each point's radius: {shownAll radii .down}."
+  | norm v k bound => s!"Operand {k} of node {v} has a norm of at most {shown bound .up}."
+  | stretch v bound => s!"From the input to node {v}, no distance grows by more than the factor {shown bound .up}."
+  | rounding p i error => s!"In every {p.name} run at row {i}, the outputs are within {shownAll error .up} of the exact ones."
+  | outside i given error isOutside => s!"The outputs {shownAll given} for row {i} are {if isOutside then "not " else ""}within " ++
+    s!"{shownAll error (if isOutside then .down else .up)} of the exact ones."
+  | floatClassification p except => s!"Every {p.name} run gives each point's class the largest output" ++
+    s!"{if except.isEmpty then "" else s!", except perhaps at {c.setName (.rows except)}"}."
+  | region lower upper q p => s!"No input from {shownAll lower .up} to {shownAll upper .down} meets any of the {counted q.members.size "listed case"}{inEveryRun p}."
+  | counterexample lower upper _ k x p => s!"The input {shownAll x}, which lies from {shownAll lower .down} to {shownAll upper .up}, meets case {k}{inOneRun p}."
+  | robust b own p => s!"Output {own} is the largest at every input {c.around b}{inEveryRun p}."
+  | broken b own x p => s!"Output {own} is not above all others at {shownAll x}, which is {c.around b}{inOneRun p}."
+
+end Hullproof
