@@ -118,7 +118,7 @@ class WideSeparators {
     const Rational room = (band.above - band.below) / 2 - spread;
     // The threshold is the middle, on a grid coarse enough for a float32 to hold it.
     const Rational step = power_below(room / 8);
-    const Integer scale = step.get_den();
+    const Integer& scale = step.get_den();
     const Integer bias = -nearest_integer((band.above + band.below) / 2 / step) * step.get_num();
     for (Integer& weight : band.normal) weight *= scale;
     // The two parts themselves have at least 15/16 of the room.
