@@ -51,8 +51,6 @@ def instances() -> Iterator[tuple[str, Instance]]:
         yield f"Gaussian {10 * n} × {n}, planted", partial(gaussian, 10 * n, n, True)
         yield f"Gaussian {10 * n} × {n}, random", partial(gaussian, 10 * n, n, False)
         yield f"Gaussian {2 * n} × {n}, threshold", partial(gaussian, 2 * n, n, False)
-    yield "Gaussian 2000000 × 10, planted", partial(gaussian, 2_000_000, 10, True)
-    yield "Gaussian 2000000 × 10, random", partial(gaussian, 2_000_000, 10, False)
     for part, pair in product(["t10k", "train"], ["1,8", "0,6"]):
         yield f"Fashion {part} {pair}", partial(_given, [*fashion(part), "--classes", pair])
     yield (

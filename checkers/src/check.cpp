@@ -103,7 +103,7 @@ std::vector<std::string> proved_statements(const Json& document, unsigned thread
   require(document.contains("format") && document["format"] == "hullproof-certificate",
           "this is not a hullproof certificate");
   require(document.contains("version") && document["version"].is_number_integer() &&
-              (document["version"] == 1 || document["version"] == 2),
+              document["version"] >= 1 && document["version"] <= 2,
           "the certificate is not of version 1 or 2, which are those that this checker knows");
   Facts facts;
   facts.version = document["version"];

@@ -73,7 +73,7 @@ std::optional<Range> Facts::shared_range(std::size_t depth, const Indices& rows,
     return std::nullopt;
   }
   if (!values) {
-    const Matrix all = within("the weights of the claims at this depth", [&] {
+    const Matrix all = within("the weights of the claims at this depth", [&, &texts = texts] {
       return Matrix::parse({texts.begin(), texts.end()}, width_at(depth));
     });
     values = evaluate(between(0, depth), points().coordinates, first_indices(count), &all);

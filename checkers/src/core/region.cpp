@@ -36,7 +36,7 @@ std::string Neighbourhoods::name_outputs(const Points& points) const {
 
 Rational Region::least_on_shape(const Matrix& weights) const {
   if (!shape) reject("the region is a box");
-  const Rational on_hull = range_on(*shape->points, shape->rows, weights).least.value;
+  Rational on_hull = range_on(*shape->points, shape->rows, weights).least.value;
   if (shape->radius == 0) return on_hull;
   Integer length = 0;
   if (!shape->euclidean) {

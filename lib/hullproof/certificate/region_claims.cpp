@@ -115,6 +115,7 @@ PropertyVerdict verdict_on(const Certificate& certificate, const Property& prope
 void add_robust_claims(Certificate& certificate, const Neighbourhoods& how,
                        const std::vector<Around<RegionProof>>& proofs) {
   std::vector<const Around<RegionProof>*> sorted;
+  sorted.reserve(proofs.size());
   for (const Around<RegionProof>& one : proofs) sorted.push_back(&one);
   const auto grid_of = [](const Around<RegionProof>* one) {
     return one->evidence.grid.value_or(-100);

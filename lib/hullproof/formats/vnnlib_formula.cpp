@@ -46,8 +46,12 @@ void VnnlibFormula::conjoin(Disjunction& left, const Disjunction& right, std::si
   Disjunction both;
   for (Disjunct& first : left) {
     for (const Disjunct& second : right) {
-      Disjunct& joined =
-          both.emplace_back(&second == &right.back() ? std::move(first) : Disjunct(first));
+      Disjunct& joined = both.emplace_back();
+      if (&second == &right.back()) {
+        joined.swap(first);
+      } else {
+        joined = first;
+      }
       joined.insert(joined.end(), second.begin(), second.end());
     }
   }

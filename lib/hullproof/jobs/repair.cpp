@@ -8,7 +8,7 @@ namespace hullproof {
 
 RepairResult run_job(const RepairJob& job, const Control& control) {
   // From 1 on, a layer may be singular, and has no one nearest orthogonal layer.
-  if (job.tolerance < 0 || job.tolerance >= 1)
+  if (sgn(job.tolerance) < 0 || job.tolerance >= 1)
     throw InputError("--tolerance: it must be at least 0 and below 1");
   Steps steps(control);
   const SharedNetwork stored = steps.chain(job.network);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
-#include <ranges>
 
 namespace hullproof {
 
@@ -61,7 +60,8 @@ void Peeling::extend(Hyperplane& plane) const {
   const Integer offset = plane.bias * all_.points.denominator();
   const auto raise = [&](const auto& cells) {
     Integer value;
-    for (const auto& [row, place] : std::views::reverse(peeled_)) {
+    for (std::size_t turn = peeled_.size(); turn-- > 0;) {
+      const auto [row, place] = peeled_[turn];
       value = offset;
       for (std::size_t k = starts[row]; k < starts[row + 1]; ++k) {
         const Integer& weight = plane.weights[columns[k]];
