@@ -1,26 +1,43 @@
-import Hullproof.Algebra.Matrix
+import Hullproof.Algebra.Packing
 /-! The values of a network at an input of fractions. -/
 namespace Hullproof
 variable {K : Type} [OrderedField K]
+
+instance : Inhabited (Thunk Matrix) := ⟨.pure default⟩
 
 def Layer.levels (l : Layer) (n : Nat) (x : Vec) : Vec := .mix l.units 1 (l.weights.mul l.units n x) 1 (.of l.bias)
 theorem Layer.val_levels (l : Layer) {n i} {x : Vec} {y : Nat → K} (h : Same n x.val y) (hi : i < l.units) :
     (l.levels n x).val i = l.sums n y i := by
   simp [levels, sums, hi, l.weights.apply_congr h]; grind
 
-def Layer.run (l : Layer) (n : Nat) (x : Vec) : Vec :=
-  let t := l.levels n x
+def Layer.activate (l : Layer) (t : Vec) : Vec :=
   match l.activation with
   | .linear => t
   | .relu => t.relu l.units
   | .leaky s => .mix l.units s t (1 - s) (t.relu l.units)
   | .bidirectional => (t.mirrored l.units).relu (2 * l.units)
-theorem Layer.run_spec (l : Layer) {n} {x : Vec} {y : Nat → K} (h : Same n x.val y) :
-    Same l.outputs (l.run n x).val (l.apply n y) := by
+theorem Layer.activate_spec (l : Layer) {n} {t : Vec} {y : Nat → K} (h : ∀ i < l.units, t.val i = l.sums n y i) :
+    Same l.outputs (l.activate t).val (l.apply n y) := by
   intro i hi
-  unfold outputs at hi; unfold run apply
-  cases e : l.activation <;> simp [e] at hi <;> simp [hi, l.val_levels h]
-  rw [Vec.val_mirrored _ hi]; split <;> rw [l.val_levels h (by omega)]
+  unfold outputs at hi; unfold activate apply
+  cases e : l.activation <;> simp [e] at hi <;> simp [hi, h]
+  rw [Vec.val_mirrored _ hi]; split <;> rw [h _ (by omega)]
+def Layer.run (l : Layer) (n : Nat) (x : Vec) : Vec := l.activate (l.levels n x)
+theorem Layer.run_spec (l : Layer) {n} {x : Vec} {y : Nat → K} (h : Same n x.val y) : Same l.outputs (l.run n x).val (l.apply n y) :=
+  l.activate_spec fun _ => l.val_levels h
+
+/-- The layer at each row of a matrix. -/
+def Layer.runAll (l : Layer) (n count : Nat) (X : Matrix) : Matrix :=
+  let rows := table count (X.dense n)
+  let products := (l.weights.timesAll l.units n count (table count fun p => (rows.nth p).integers)).1
+  let bias := Vec.of l.bias
+  .ofVecs count l.outputs <| table count fun p => l.activate (.mix l.units 1 ⟨products.nth p, l.weights.scale * (rows.nth p).scale⟩ 1 bias)
+theorem Layer.runAll_spec (l : Layer) {n count p} {X : Matrix} {y : Nat → K} (hp : p < count) (h : Same n (X.row p) y) :
+    Same l.outputs ((l.runAll n count X).row p) (l.apply n y) := fun i hi => by
+  rw [runAll, Matrix.row_ofVecs _ hp hi, nth_table _ hp]
+  refine l.activate_spec (fun i hi => ?_) i hi
+  rw [← l.val_levels (Same.trans (X.same_dense n p) h) hi, levels, Vec.val_mix _ _ _ _ hi, Vec.val_mix _ _ _ _ hi]
+  simp only [Vec.val, Vec.nth, (Matrix.timesAll ..).2 p hp i hi, Matrix.mul, nth_table _ hp, nth_table _ hi]
 
 /-- A node reads only nodes before `v`. -/
 abbrev Graph.Before (g : Graph) (node : Node) (v : Nat) : Prop :=
@@ -95,13 +112,26 @@ theorem Subject.run_spec {c : Subject} (ordered : c.graph.Ordered) {start depth}
     | zero => exact h
     | succ k ih => rw [← Nat.add_assoc, width_succ chain]; exact Layer.run_spec _ ih
 
-def Subject.images (c : Subject) (depth : Nat) : Matrix :=
-  if depth = 0 then c.points else
-  .ofVecs c.count (c.width depth) (table c.count fun i => c.run 0 depth (c.points.dense (c.width 0) i))
-theorem Subject.images_spec {c : Subject} (ordered : c.graph.Ordered) (depth) {i} (hi : i < c.count) :
-    Same (K := K) (c.width depth) ((c.images depth).row i) (c.image depth i) := by
-  unfold images image; split
-  · subst depth; simp [Same.rfl]
-  · intro j hj; simpa [hi, hj] using c.run_spec ordered (c.points.same_dense (K := K) _ i) (by omega) j hj
+/-- The points' images at each depth below `n`, computed when first needed. -/
+def Subject.images (c : Subject) (ordered : c.graph.Ordered) : (n : Nat) → { all : Array (Thunk Matrix) // all.size = n ∧
+    ∀ (K : Type) [OrderedField K], ∀ depth < n, ∀ i < c.count, Same (K := K) (c.width depth) ((all.nth depth).get.row i) (c.image depth i) }
+  | 0 => ⟨#[], rfl, fun _ _ => nofun⟩
+  | n + 1 =>
+    let ⟨all, size, earlier⟩ := c.images ordered n
+    let before := all.nth (n - 1)
+    ⟨all.push <| .mk fun _ => if n = 0 then c.points else
+      if c.layers.size = 0 then .ofVecs c.count (c.width n) (table c.count fun i => c.run 0 n (c.points.dense (c.width 0) i))
+      else (c.layers.nth (n - 1)).runAll (c.width (n - 1)) c.count before.get, by simp [size], fun K _ depth hd i hi => by
+      rw [nth_push, size]; split
+      · subst depth; show Same _ (Matrix.row (if _ then _ else _) i) _
+        split
+        · simp [‹n = 0›, image, Same.rfl]
+        split
+        · intro j hj; simpa [hi, hj, image] using c.run_spec ordered (c.points.same_dense (K := K) _ i) (by omega) j hj
+        · obtain ⟨k, rfl⟩ := Nat.exists_eq_succ_of_ne_zero ‹n ≠ 0›
+          have next := c.map_succ (K := K) ‹_› 0 k
+          simp only [Nat.zero_add] at next; simp only [image, next, c.width_succ ‹_›]
+          exact Layer.runAll_spec _ hi (earlier K k (by omega) i hi)
+      · exact earlier K depth (by omega) i hi⟩
 
 end Hullproof

@@ -12,8 +12,7 @@ structure Proved (c : Subject) where
 
 structure Given (c : Subject) where
   ordered : c.graph.Ordered
-  /-- The points' images at each depth, computed when first needed. -/
-  kept : { all : Array (Thunk Matrix) // all = table (c.deepest + 1) fun depth => .mk fun _ => c.images depth }
+  kept : { all // all = (c.images ordered (c.deepest + 1)).1 }
   /-- What the earlier claims proved, the latest first. -/
   facts : List (Proved c)
 
@@ -21,10 +20,10 @@ structure Given (c : Subject) where
 abbrev Rule := ∀ {c : Subject}, Given c → Json → Check (List (Proved c))
 
 variable {c : Subject}
-def Given.images (given : Given c) (depth : Nat) : Matrix := (given.kept.1[depth]?.map (·.get)).getD default
+def Given.images (given : Given c) (depth : Nat) : Matrix := (given.kept.1.nth depth).get
 theorem Given.images_spec (given : Given c) {depth i} (hd : depth < c.deepest + 1) (hi : i < c.count) :
     Same (K := K) (c.width depth) ((given.images depth).row i) (c.image depth i) := by
-  simpa [images, given.kept.2, table, hd, Thunk.get] using c.images_spec (K := K) given.ordered depth hi
+  rw [images, given.kept.2]; exact (c.images ..).2.2 K depth hd i hi
 
 def Subject.needPoints (c : Subject) : Check Unit := require (c.count > 0) "there are no points"
 def Subject.needNetwork (c : Subject) : Check Unit := require (c.deepest > 0) "there is no network"

@@ -7,23 +7,38 @@ variable {K : Type} [OrderedField K]
 /-- A matrix's rows as integers, made ready for their distances. -/
 structure Cloud (count n : Nat) (A : Matrix) where
   (dense : Array (Array Int)) (squares : Array Int)
+  /-- The products among some `chosen` rows, which were taken all at once, and where each row may be found among those. -/
+  (chosen place : Array Nat) (products : Array (Array Int))
+  products_eq : ∀ a < chosen.size, ∀ b < chosen.size, (products.nth a).nth b = Terms.dot n (dense.nth (chosen.nth a)) (A.rows.nth (chosen.nth b)) 0 0
   dense_eq : ∀ i < count, ∀ j < n, (dense.nth i).nth j = Terms.at (A.rows.nth i) j
   squares_eq : ∀ i < count, squares.nth i = Terms.dot n (dense.nth i) (A.rows.nth i) 0 0
-def Cloud.of (count n : Nat) (A : Matrix) : Cloud count n A :=
+def Cloud.of (count n : Nat) (A : Matrix) (needed : List Nat) : Cloud count n A :=
   let dense := table count fun i => Terms.scatter 1 (A.rows.nth i) (.replicate n 0)
-  ⟨dense, table count fun i => Terms.dot n (dense.nth i) (A.rows.nth i) 0 0, fun i hi j hj => by
+  let chosen := if needed.length ≤ 2000 then needed.toArray else #[]
+  let ⟨products, h⟩ := (A.select chosen).timesAll chosen.size n chosen.size (table chosen.size fun a => dense.nth (chosen.nth a))
+  ⟨dense, table count fun i => Terms.dot n (dense.nth i) (A.rows.nth i) 0 0, chosen,
+    chosen.size.fold (fun a _ place => place.set! (chosen.nth a) a) (.replicate count 0), products,
+    fun a ha b hb => by simp only [h a ha b hb, Matrix.select, nth_table _ ha, nth_table _ hb], fun i hi j hj => by
     rw [nth_table _ hi, (Terms.scatter_spec ..).2 j (by simpa)]; simp [nth_eq, hj], fun _ hi => nth_table _ hi⟩
 
 variable {count n : Nat} {A : Matrix}
+def Cloud.product (cloud : Cloud count n A) (i j : Nat) : Int :=
+  let a := cloud.place.nth i; let b := cloud.place.nth j
+  if a < cloud.chosen.size ∧ b < cloud.chosen.size ∧ cloud.chosen.nth a = i ∧ cloud.chosen.nth b = j then (cloud.products.nth a).nth b
+  else Terms.dot n (cloud.dense.nth i) (A.rows.nth j) 0 0
+theorem Cloud.product_eq (cloud : Cloud count n A) (i j) : cloud.product i j = Terms.dot n (cloud.dense.nth i) (A.rows.nth j) 0 0 := by
+  simp only [product]; split
+  · rename_i h; rw [cloud.products_eq _ h.1 _ h.2.1, h.2.2.1, h.2.2.2]
+  · rfl
 /-- The squared distance, in units of the squared scale. -/
 def Cloud.apart (cloud : Cloud count n A) (i j : Nat) : Int :=
-  cloud.squares.nth i + cloud.squares.nth j - 2 * Terms.dot n (cloud.dense.nth i) (A.rows.nth j) 0 0
+  cloud.squares.nth i + cloud.squares.nth j - 2 * cloud.product i j
 theorem Cloud.dist2_eq (cloud : Cloud count n A) {i j} (hi : i < count) (hj : j < count) :
     dist2 (K := K) n (A.row i) (A.row j) = ⟦A.scale ^ 2 * cloud.apart i j⟧ := by
   have dot (i) (hi : i < count) (j) : (Terms.dot n (cloud.dense.nth i) (A.rows.nth j) 0 0 : Rat)
       = ∑ k < n, (Terms.at (A.rows.nth j) k : Rat) * Terms.at (A.rows.nth i) k := by
     rw [Terms.dot_spec _ _ _ _ _ (by decide)]; simp +contextual [cloud.dense_eq i hi, Rat.zero_add]
-  simp only [apart, cloud.squares_eq _ hi, cloud.squares_eq _ hj, Int.two_mul, Rat.intCast_sub, Rat.intCast_add, dot _ hi, dot _ hj,
+  simp only [apart, product_eq, cloud.squares_eq _ hi, cloud.squares_eq _ hj, Int.two_mul, Rat.intCast_sub, Rat.intCast_add, dot _ hi, dot _ hj,
     ← sum_add, ← sum_sub, mul_sum, ofRat_sum]
   exact sum_ext fun k _ => by simp only [Matrix.row, Matrix.entry_eq, ofRat_mul, ofRat_sub, ofRat_add, ofRat_sq]; grind
 
@@ -46,8 +61,8 @@ def distortion : Rule := fun {c} given claim => do
   require (depth.1 > 0) "the depth is 0"
   let set ← claim.field "points" c.readSet
   let members := c.members set
-  let before := Cloud.of c.count (c.width 0) (given.images 0)
-  let after := Cloud.of c.count (c.width depth) (given.images depth)
+  let before := Cloud.of c.count (c.width 0) (given.images 0) members
+  let after := Cloud.of c.count (c.width depth) (given.images depth) members
   have values (K : Type) [OrderedField K] {i j} (hi : i ∈ members) (hj : j ∈ members) :
       c.apart K 0 i j = ⟦(given.images 0).scale ^ 2 * before.apart i j⟧ ∧ c.apart K depth i j = ⟦(given.images depth).scale ^ 2 * after.apart i j⟧ := by
     have hi := (Subject.mem_members.1 hi).1; have hj := (Subject.mem_members.1 hj).1
@@ -90,7 +105,7 @@ def classDistance : Rule := fun {c} _ claim => do
   require (pairs.size = 2 * c.classes.size) "there is not one pair for each class"
   let upper ← claim.field "upper" (row c.classes.size)
   let lower := (← claim.optional "lower" (row c.classes.size)).getD #[]
-  let cloud := Cloud.of c.count (c.width 0) c.points
+  let cloud := Cloud.of c.count (c.width 0) c.points (if lower.isEmpty then [] else .range c.count)
   (List.range c.classes.size).reverse.mapM fun k => do
     let i := pairs.nth (2 * k)
     let j := pairs.nth (2 * k + 1)
