@@ -1,6 +1,7 @@
 #include "hullproof/regions/tuner.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "hullproof/regions/proof_tree.hpp"
 
@@ -153,7 +154,7 @@ std::vector<Tuner::Rounded> Tuner::round(const Bounds& bounds,
       Rounded& own = all[first + e];
       own.slopes.resize(choices.size());
       for (std::size_t k = 0; k < choices.size(); ++k) {
-        own.slopes[k] = static_cast<std::uint8_t>(choices.slope[k][l] * slope_steps + 0.5F);
+        own.slopes[k] = static_cast<std::uint8_t>(std::lround(choices.slope[k][l] * slope_steps));
         exact_choices_.slope[k].set(e, static_cast<double>(own.slopes[k]) / slope_steps);
       }
       for (const std::size_t k : split) {
