@@ -48,9 +48,17 @@ class Network:
 
 def check_file(path: str, data: _Data | None, network: Network | None, /) -> list[str]: ...
 def separate(
-    data: _Data, classes: list[str], one_vs_rest: bool, margin: bool, errors: bool, limits: _Limits, /
+    data: _Data,
+    classes: list[str],
+    one_vs_rest: bool,
+    margin: bool,
+    errors: bool,
+    limits: _Limits,
+    /,
 ) -> dict[str, Any]: ...
-def logistic(data: _Data, intercept: bool, baseline: str | None, limits: _Limits, /) -> dict[str, Any]: ...
+def logistic(
+    data: _Data, intercept: bool, baseline: str | None, limits: _Limits, /
+) -> dict[str, Any]: ...
 def decompose(
     data: _Data, sequential: bool, minimal: bool, effort: float, limits: _Limits, /
 ) -> dict[str, Any]: ...
@@ -77,4 +85,6 @@ def compare(
     limits: _Limits,
     /,
 ) -> dict[str, Any]: ...
-def probe(network: Network, data: _Data, margin: bool, errors: bool, limits: _Limits, /) -> dict[str, Any]: ...
+def probe(
+    network: Network, data: _Data, margin: bool, errors: bool, limits: _Limits, /
+) -> dict[str, Any]: ...
