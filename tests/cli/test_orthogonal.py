@@ -232,3 +232,20 @@ def test_the_margin_of_wide_images_is_enclosed_within_a_percent(hullproof):
     )
     lower, upper = bounds(answer["margins"][0]["margin_squared"])
     assert Fraction(1, 2) < lower <= upper <= lower * Fraction(101, 100)
+
+
+def test_a_band_too_thin_for_products_of_doubles_is_enclosed_too(hullproof):
+    seeded = np.random.default_rng(2)
+    weights = [[0, 0, 1], *seeded.integers(-9, 9, (1500, 3)).tolist()]
+    layers = [
+        {"activation": "linear", "weights": weights},
+        {"activation": "linear", "weights": [[1] + [0] * 1500]},
+    ]
+    hullproof.write("wide.json", json.dumps({"layers": layers}))
+    places = seeded.integers(0, 100, (900, 2))
+    rows = "".join(f"{x},{y},{k % 2}e-6,{k % 2}\n" for k, (x, y) in enumerate(places))
+    answer = hullproof.certified(
+        "distances", "wide.json", hullproof.write("p.csv", rows), "--margin"
+    )
+    lower, upper = bounds(answer["margins"][0]["margin_squared"])
+    assert 0 < lower <= upper <= lower * Fraction(101, 100) ** 2

@@ -96,6 +96,9 @@ std::vector<Finding> enclosed_margins(const Network& network, std::size_t depth,
       const BandGoal goal{band_tolerance, HUGE_VAL, images->error()};
       enclose(*images, first, second, widest_band(*images, first, second, goal, budget),
               findings[k]);
+      if (is_closely_enclosed(findings[k]) || images->doubles().size() == 0) return;
+      enclose(*images, first, second, widest_thin_band(*images, first, second, goal, budget),
+              findings[k]);
     });
   } catch (const OutOfTime&) {
     // The margins so far stand by themselves.

@@ -5,6 +5,7 @@
 
 #include <Eigen/Jacobi>
 #include <algorithm>
+#include <limits>
 #include <numeric>
 
 namespace hullproof {
@@ -18,11 +19,15 @@ struct PoolPoint {
   int side;
 };
 
+template <class Real>
 class WolfePool {
+  using Column = Eigen::VectorX<Real>;
+  using Table = Eigen::MatrixX<Real>;
+
  public:
   WolfePool(const FloatRows& points, std::uint32_t first, std::uint32_t second)
-      : points_(points), origin_((points.column(first) + points.column(second)) / 2) {
-    lift_ = (points.column(first) - origin_).squaredNorm();
+      : points_(points), origin_((point(first) + point(second)) / 2) {
+    lift_ = (point(first) - origin_).squaredNorm();
     refill({{first, 0}, {second, 1}});
     works_ = admit(0) && admit(1);
     weights_.setOnes();
@@ -32,14 +37,14 @@ class WolfePool {
   bool works() const { return works_; }
   std::size_t support_size() const { return support_.size(); }
   /// The present point of the first hull, less that of the second.
-  Eigen::VectorXd difference() const { return columns_ * weights_; }
+  Eigen::VectorXd difference() const { return (columns_ * weights_).template cast<double>(); }
 
   void write_points(FloatBand& band) const {
     band.rows = {};
     band.weights = {};
     for (const Index k : support_) {
       band.rows[pool_[k].side].push_back(pool_[k].row);
-      band.weights[pool_[k].side].push_back(weights_[k]);
+      band.weights[pool_[k].side].push_back(static_cast<double>(weights_[k]));
     }
   }
 
@@ -48,21 +53,21 @@ class WolfePool {
     const auto kept = static_cast<Index>(support_.size());
     const auto count = static_cast<Index>(added.size());
     std::vector<PoolPoint> pool;
-    Eigen::MatrixXd columns(points_.dimensions(), kept + count);
+    Table columns(points_.dimensions(), kept + count);
     for (const Index k : support_) {
       columns.col(static_cast<Index>(pool.size())) = columns_.col(k);
       pool.push_back(pool_[k]);
     }
-    for (const PoolPoint& point : added) {
+    for (const PoolPoint& next : added) {
       columns.col(static_cast<Index>(pool.size())) =
-          (point.side == 0 ? 1 : -1) * (points_.column(point.row) - origin_);
-      pool.push_back(point);
+          Real(next.side == 0 ? 1 : -1) * (point(next.row) - origin_);
+      pool.push_back(next);
     }
-    Eigen::MatrixXd products(kept + count, kept + count);
+    Table products(kept + count, kept + count);
     products.topLeftCorner(kept, kept) = products_(support_, support_);
     products.rightCols(count).noalias() = columns.transpose() * columns.rightCols(count);
     products.bottomLeftCorner(count, kept) = products.topRightCorner(kept, count).transpose();
-    Eigen::VectorXd weights = Eigen::VectorXd::Zero(kept + count);
+    Column weights = Column::Zero(kept + count);
     weights.head(kept) = weights_(support_);
     factor_.conservativeResize(kept + count, kept + count);
     halfway_.conservativeResize(kept + count, 2);
@@ -79,16 +84,16 @@ class WolfePool {
     for (std::size_t step = 0; works_ && step < 4 * pool_.size(); ++step) {
       budget.poll();
       // Along the difference, the support of each side lies on one level.
-      std::array<double, 2> levels = {};
+      std::array<Real, 2> levels = {};
       for (const int side : {0, 1}) {
         const auto on_side = [&](Index k) { return pool_[k].side == side; };
         levels[side] = products_.col(*std::ranges::find_if(support_, on_side)).dot(weights_);
       }
-      double deepest = tolerance * (levels[0] + levels[1]);
+      Real deepest = tolerance * (levels[0] + levels[1]);
       Index chosen = -1;
       for (Index k = 0; k < weights_.size(); ++k) {
         if (weights_[k] > 0) continue;
-        const double depth = levels[pool_[k].side] - products_.col(k).dot(weights_);
+        const Real depth = levels[pool_[k].side] - products_.col(k).dot(weights_);
         if (depth <= deepest) continue;
         deepest = depth;
         chosen = k;
@@ -101,26 +106,28 @@ class WolfePool {
   }
 
  private:
+  Column point(std::uint32_t row) const { return points_.column(row).template cast<Real>(); }
+
   auto triangle() const {
     const auto size = static_cast<Index>(support_.size());
-    return factor_.topLeftCorner(size, size).triangularView<Eigen::Upper>();
+    return factor_.topLeftCorner(size, size).template triangularView<Eigen::Upper>();
   }
 
   bool admit(Index added) {
     const auto size = static_cast<Index>(support_.size());
-    Eigen::VectorXd column = products_(support_, added);
+    Column column = products_(support_, added);
     for (Index k = 0; k < size; ++k) {
       if (pool_[support_[k]].side == pool_[added].side) column[k] += lift_;
     }
     const auto upper = triangle();
     if (size > 0) upper.transpose().solveInPlace(column);
-    const double diagonal = products_(added, added) + lift_;
-    const double rest = diagonal - column.squaredNorm();
-    if (!(rest > 0x1p-48 * diagonal)) return false;
+    const Real diagonal = products_(added, added) + lift_;
+    const Real rest = diagonal - column.squaredNorm();
+    if (!(rest > 16 * std::numeric_limits<Real>::epsilon() * diagonal)) return false;
     factor_.col(size).head(size) = column;
     factor_(size, size) = std::sqrt(rest);
     for (const int side : {0, 1}) {
-      const double own = pool_[added].side == side ? 1 : 0;
+      const Real own = pool_[added].side == side ? 1 : 0;
       halfway_(size, side) = (own - column.dot(halfway_.col(side).head(size))) / std::sqrt(rest);
     }
     support_.push_back(added);
@@ -131,18 +138,18 @@ class WolfePool {
     weights_[support_[place]] = 0;
     support_.erase(support_.begin() + place);
     // Each later column moves left, and is turned back into the triangle.
-    std::vector<Eigen::JacobiRotation<double>> turns;
+    std::vector<Eigen::JacobiRotation<Real>> turns;
     for (Index j = place; j < static_cast<Index>(support_.size()); ++j) {
       auto column = factor_.col(j);
       column.head(j + 2) = factor_.col(j + 1).head(j + 2);
       for (Index i = place; i < j; ++i) {
-        const double c = turns[i - place].c();
-        const double s = turns[i - place].s();
-        const double upper = c * column[i] - s * column[i + 1];
+        const Real c = turns[i - place].c();
+        const Real s = turns[i - place].s();
+        const Real upper = c * column[i] - s * column[i + 1];
         column[i + 1] = s * column[i] + c * column[i + 1];
         column[i] = upper;
       }
-      double length = 0;
+      Real length = 0;
       turns.emplace_back().makeGivens(column[j], column[j + 1], &length);
       column[j] = length;
       halfway_.applyOnTheLeft(j, j + 1, turns.back().adjoint());
@@ -150,25 +157,25 @@ class WolfePool {
   }
 
   /// The weights on the support, of any signs, that bring the two points nearest.
-  Eigen::VectorXd affine_minimum() const {
+  Column affine_minimum() const {
     const auto halfway = halfway_.topRows(static_cast<Index>(support_.size()));
-    const double first = halfway.col(0).squaredNorm();
-    const double second = halfway.col(1).squaredNorm();
-    const double both = halfway.col(0).dot(halfway.col(1));
-    Eigen::VectorXd goal = ((second - both) * halfway.col(0) + (first - both) * halfway.col(1)) /
-                           (first * second - both * both);
+    const Real first = halfway.col(0).squaredNorm();
+    const Real second = halfway.col(1).squaredNorm();
+    const Real both = halfway.col(0).dot(halfway.col(1));
+    Column goal = ((second - both) * halfway.col(0) + (first - both) * halfway.col(1)) /
+                  (first * second - both * both);
     triangle().solveInPlace(goal);
     return goal;
   }
 
   /// True if it got there; else a point whose weight reached 0 on the way has left the support.
-  bool move_towards(const Eigen::VectorXd& goal) {
-    std::array<double, 2> sums = {};
-    double step = 1;
+  bool move_towards(const Column& goal) {
+    std::array<Real, 2> sums = {};
+    Real step = 1;
     Index leaving = -1;
     for (Index k = 0; k < goal.size(); ++k) {
       sums[pool_[support_[k]].side] += goal[k];
-      const double now = weights_[support_[k]];
+      const Real now = weights_[support_[k]];
       if (goal[k] > 0 || now > step * (now - goal[k])) continue;
       step = now > 0 ? now / (now - goal[k]) : 0;
       leaving = k;
@@ -176,37 +183,37 @@ class WolfePool {
     works_ = std::abs(sums[0] - 1) + std::abs(sums[1] - 1) < 1e-3;
     if (!works_) return false;
     for (Index k = 0; k < goal.size(); ++k) {
-      double& weight = weights_[support_[k]];
-      weight = std::max(0.0, weight + step * (goal[k] / sums[pool_[support_[k]].side] - weight));
+      Real& weight = weights_[support_[k]];
+      weight =
+          std::max<Real>(0, weight + step * (goal[k] / sums[pool_[support_[k]].side] - weight));
     }
     if (leaving >= 0) dismiss(leaving);
     return leaving < 0;
   }
 
   const FloatRows& points_;
-  Eigen::VectorXd origin_;
+  Column origin_;
   /// Added to the products within a side. The weights of a side have the sum 1, so it moves no
   /// minimum, and it makes the products of an affinely independent support positive definite.
-  double lift_ = 0;
+  Real lift_ = 0;
   bool works_ = true;
   std::vector<PoolPoint> pool_;
   /// The pool's points less the origin, negated for the second set.
-  Eigen::MatrixXd columns_;
-  Eigen::MatrixXd products_;
-  Eigen::VectorXd weights_;
+  Table columns_;
+  Table products_;
+  Column weights_;
   std::vector<Index> support_;
   /// The upper Cholesky factor R of the support's lifted products, and R⁻ᵀ times the indicators
   /// of the two sides.
-  Eigen::MatrixXd factor_;
-  Eigen::MatrixXd halfway_;
+  Table factor_;
+  Table halfway_;
 };
 
-}  // namespace
-
-FloatBand widest_band(const FloatRows& points, const Rows& first, const Rows& second,
+template <class Real>
+FloatBand search_band(const FloatRows& points, const Rows& first, const Rows& second,
                       const BandGoal& goal, const Budget& budget) {
   FloatBand band;
-  WolfePool pool(points, first[0], second[0]);
+  WolfePool<Real> pool(points, first[0], second[0]);
   if (!pool.works()) return {{}, 0, 0, {Rows{first[0]}, Rows{second[0]}}, {{{1}, {1}}}};
   while (true) {
     const Eigen::VectorXd difference = pool.difference();
@@ -249,6 +256,18 @@ FloatBand widest_band(const FloatRows& points, const Rows& first, const Rows& se
     // While points outside the pool lie deep in the band, fine steps within it would be wasted.
     pool.settle(std::max(goal.tolerance / 4, std::min(1 - width / distance, 1.0) / 16), budget);
   }
+}
+
+}  // namespace
+
+FloatBand widest_band(const FloatRows& points, const Rows& first, const Rows& second,
+                      const BandGoal& goal, const Budget& budget) {
+  return search_band<double>(points, first, second, goal, budget);
+}
+
+FloatBand widest_thin_band(const FloatRows& points, const Rows& first, const Rows& second,
+                           const BandGoal& goal, const Budget& budget) {
+  return search_band<long double>(points, first, second, goal, budget);
 }
 
 }  // namespace hullproof

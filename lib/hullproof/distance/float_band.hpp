@@ -31,5 +31,9 @@ struct FloatBand {
 /// Throws OutOfTime.
 FloatBand widest_band(const FloatRows& points, const Rows& first, const Rows& second,
                       const BandGoal& goal, const Budget& budget);
+/// The same in extended precision, several times slower. Dot products in doubles lose a band that
+/// is thinner than about a ten-millionth of the points' spread.
+FloatBand widest_thin_band(const FloatRows& points, const Rows& first, const Rows& second,
+                           const BandGoal& goal, const Budget& budget);
 
 }  // namespace hullproof
