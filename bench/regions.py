@@ -72,7 +72,9 @@ def _peer(peer: Nnenum, files: list[Path], limit: float, folder: Path) -> Attemp
     return Attempt(_verdict(result), cost)
 
 
-def _row(name: str, limit: float, pattern: str, peer: Nnenum | None, folder: Path) -> list[str] | None:
+def _row(
+    name: str, limit: float, pattern: str, peer: Nnenum | None, folder: Path
+) -> list[str] | None:
     source = REAL_DATA / "properties" / name
     ours, theirs = [], []
     for entry in csv.DictReader((source / "expected.csv").read_text().splitlines()):
@@ -139,7 +141,9 @@ def main() -> None:
     parser.add_argument("pattern", nargs="?", default="", help="only names that contain this")
     parser.add_argument("--nnenum", type=Path, help="a checkout of nnenum, to run as the peer")
     parser.add_argument("--python", type=Path, default=sys.executable, help="nnenum's Python")
-    parser.add_argument("--time-limit", type=float, default=116, help="seconds for an instance at most")
+    parser.add_argument(
+        "--time-limit", type=float, default=116, help="seconds for an instance at most"
+    )
     options = parser.parse_args()
     peer = Nnenum(options.nnenum, options.python) if options.nnenum else None
     with tempfile.TemporaryDirectory() as folder:

@@ -10,7 +10,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 FAULTS = ROOT / "tests" / "inputs" / "faults"
 BIN = Path(os.environ.get("HULLPROOF_BIN", ROOT / "build" / "bin"))
-#: The checker that `make lean` builds. With it, each small certificate of the tests is checked twice.
+#: The checker that `make lean` builds. With it, the tests check small certificates twice.
 LEAN = os.environ.get("HULLPROOF_LEAN")
 
 

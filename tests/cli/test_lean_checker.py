@@ -1,4 +1,4 @@
-"""hullproof-check-lean as a program. `verdicts` compares it with the C++ checker on each mutation."""
+"""hullproof-check-lean as a program. `verdicts` runs it on each mutation."""
 
 import gzip
 import json
@@ -73,7 +73,9 @@ def test_released_certificates_and_samples_are_verified(hullproof):
 @pytest.mark.parametrize("name", sorted(HOSTILE.keys() - TOO_COSTLY))
 def test_a_malformed_file_is_rejected(hullproof, name):
     content, _ = HOSTILE[name]
-    (hullproof.folder / "file").write_bytes(content.encode() if isinstance(content, str) else content)
+    (hullproof.folder / "file").write_bytes(
+        content.encode() if isinstance(content, str) else content
+    )
     [line] = hullproof.run("file", program=LEAN, status=1).stdout.splitlines()
     assert line.startswith("REJECTED: ")
 

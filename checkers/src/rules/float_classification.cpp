@@ -56,11 +56,13 @@ std::string check_float_classification(Facts& facts, const Json& value) {
   for_blocks(points.size(), 64, [&](std::size_t begin, std::size_t end) {
     for (std::uint32_t row = begin; row < end; ++row) {
       const std::size_t label = points.labels[row];
-      require(
-          std::ranges::binary_search(except, row) || leads_safely(outputs, row, label, common) ||
-              leads_safely(outputs, row, label,
-                           model.at(evaluate_nodes(needed, points.coordinates, row), each_output)),
-          "at row ", row, ", rounding may close the lead of output ", label);
+      if (std::ranges::binary_search(except, row) || leads_safely(outputs, row, label, common))
+        continue;
+      // Tightening only lowers the bounds, so it is spared where they suffice without.
+      const std::vector<Matrix> values = evaluate_nodes(needed, points.coordinates, row);
+      require(leads_safely(outputs, row, label, model.at(values, {})) ||
+                  leads_safely(outputs, row, label, model.at(values, each_output)),
+              "at row ", row, ", rounding may close the lead of output ", label);
     }
   });
   return words(

@@ -69,6 +69,7 @@ Rows unsafe_points(const Network& network, const Points& points, Precision preci
       const Vector exact = outputs.point(row - begin);
       const std::size_t label = points.labels()[row];
       safe[row] = leads_safely(exact, common, label) ||
+                  leads_safely(exact, bound.at(inputs, row, 0).error, label) ||
                   leads_safely(exact, bound.at_outputs_only(inputs, row).error, label);
     }
   });
