@@ -53,6 +53,15 @@ def test_a_statement_is_worded_from_its_values(hullproof):
 
 
 @needs_lean
+def test_how_the_files_were_read_is_marked_as_not_checked(hullproof):
+    document = changed(SAMPLES["margin"], ["points", "omitted"], ["c"])
+    document |= {"version": 2, "reading": {"divided_by": "255"}}
+    assert lines(hullproof, document)[1] == (
+        'Not checked, on how the files were read: divided_by 255, class "c" left out.'
+    )
+
+
+@needs_lean
 def test_a_long_bound_is_rounded_outwards(hullproof):
     document = changed(SAMPLES["margin"], ["claims", 0, "lower"], f"{4 * 10**20 - 1}/{10**20}")
     document = changed(document, ["claims", 0, "upper"], f"{10**21 - 1}/{10**20}")

@@ -42,7 +42,7 @@ def readAndProve (text : ByteArray) : Check ((c : Subject) × List String × Lis
   json.field "format" (oneOf [("hullproof-certificate", ())])
   let version ← json.field "version" (between 1 2)
   let c ← readSubject version json
-  let notes := (← json.optional "reading" readNotes).getD []
+  let notes := (← json.optional "reading" readNotes).getD [] ++ (← json.optional "points" readOmitted).getD []
   let claims ← json.field "claims" items
   require (!claims.isEmpty) "there are no claims"
   return ⟨c, notes, ← proveClaims c version claims⟩

@@ -341,6 +341,7 @@ def Statement.Holds (K : Type) [OrderedField K] (c : Subject) : Statement → Pr
   | vanishes k => ∀ i < c.count, c.labels.nth i = k → ∀ j < c.width 1, c.image 1 i j = (0 : K)
   | withinBounds number part owner => IsDCHD (K := K) (c.width 0) c.count (c.image 0) c.labels.nth part.nth ∧
     (∀ i < c.count, part.nth i < owner.size ∧ owner.nth (part.nth i) = c.labels.nth i) ∧
+    (∀ k < owner.size, ∃ i < c.count, part.nth i = k) ∧
     WithinBounds number c.classes.size owner (c.layers.toList.take (if number = 3 then 1 else c.layers.size - 1))
   | values X Y => ∀ i < Y.rows.size, Same (K := K) c.outputs (c.output (X.row i)) (Y.row i)
   | ratio s d x y r => (0 : K) < dist2 (c.width s) (vector x) (vector y) ∧

@@ -77,6 +77,9 @@ def readNotes (json : Json) : Check (List String) := do
   require (!notes.isEmpty) "it is empty"
   return notes
 
+def readOmitted (points : Json) : Check (List String) :=
+  return ((← points.optional "omitted" (all word)).getD #[]).toList.map fun name => s!"class {quoted name} left out"
+
 def readSubject (version : Nat) (json : Json) : Check Subject := do
   json.allow (if version > 1 then "format version claims points network graph reading" else "format version claims points network")
   require (!json.has "network" || !json.has "graph") "there is both a network and a graph"
