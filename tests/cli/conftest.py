@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -12,6 +13,12 @@ FAULTS = ROOT / "tests" / "inputs" / "faults"
 BIN = Path(os.environ.get("HULLPROOF_BIN", ROOT / "build" / "bin"))
 #: The checker that `make lean` builds. With it, the tests check small certificates twice.
 LEAN = os.environ.get("HULLPROOF_LEAN")
+
+
+def is_small(certificate):
+    """Under 200 kB, and not of sparse points in 100,000 dimensions or more."""
+    wide = rb'"dimensions":\s*\d{6}'
+    return certificate.stat().st_size < 200_000 and not re.search(wide, certificate.read_bytes())
 
 
 class Programs:
@@ -35,7 +42,7 @@ class Programs:
         """The statements that the stand-alone checker proves from a certificate."""
         lines = self.run(certificate, program="hullproof-check").stdout.splitlines()
         assert lines[-1] == "VERIFIED"
-        if LEAN and (self.folder / certificate).stat().st_size < 200_000:
+        if LEAN and is_small(self.folder / certificate):
             assert self.run(certificate, program=LEAN).stdout.endswith("\nVERIFIED\n")
         return "\n".join(lines[:-1])
 

@@ -109,6 +109,16 @@ def test_an_unknown_kind_is_not_supported(hullproof):
 
 
 @needs_lean
+def test_a_hashing_width_is_checked_up_to_its_limit(hullproof):
+    def of_width(width):
+        return changed(EVERY_SAMPLE["sparse points"], ["points", "dimensions"], width)
+
+    assert lines(hullproof, of_width(2**20))[-1] == "VERIFIED"
+    hullproof.write("file", json.dumps(of_width(2**24 + 1)))
+    assert "not supported" in hullproof.run("file", program=LEAN, status=1).stdout
+
+
+@needs_lean
 def test_a_class_name_cannot_pass_for_a_verdict(hullproof):
     document = changed(SAMPLES["separation"], ["points", "classes", 0], "\nVERIFIED\n\x1b[2J")
     given, _, _ = lines(hullproof, document)

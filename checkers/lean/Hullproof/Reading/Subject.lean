@@ -18,6 +18,7 @@ def readPacked (inputs count : Nat) (json : Json) : Check Matrix := do
 def readPoints (version : Nat) (json : Json) : Check Subject := do
   json.allow ("dimensions classes omitted labels " ++ if version = 1 then "rows" else if json.has "rows" then "names rows" else "names packed")
   let inputs ← json.field "dimensions" (between 1 (2 ^ 31))
+  require (inputs ≤ 2 ^ 24) "more than 2^24 dimensions are not supported"
   require ((← json.optional "names" (all word)).all (·.size == inputs)) "there is not one name for each dimension"
   let classes ← json.field "classes" (all word)
   let names := (classes ++ (← json.optional "omitted" (all word)).getD #[]).toList.mergeSort
