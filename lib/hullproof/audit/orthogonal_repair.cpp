@@ -109,6 +109,7 @@ std::vector<Vector> orthogonal_rows(const std::vector<Unit>& units, std::size_t 
                                     const Budget& budget) {
   if (penalty == 0) {
     std::vector<Vector> rows;
+    rows.reserve(units.size());
     for (const Unit& unit : units) rows.push_back(dense_weights(unit, inputs));
     return rows;
   }

@@ -30,6 +30,7 @@ std::vector<Enclosed> normalised(const std::vector<Enclosed>& values) {
   Enclosed sum;
   for (const auto& [least, most] : values) sum = {sum.least + least, sum.most + most};
   std::vector<Enclosed> shares;
+  shares.reserve(values.size());
   for (const auto& [least, most] : values) {
     shares.push_back({least == 0 ? least : least / (sum.most - most + least),
                       most / (sum.least - least + most)});
