@@ -2,8 +2,9 @@
 JOBS ?= $(shell nproc)
 HULLPROOF_PEERS ?= $(CURDIR)/build-peers
 HULLPROOF_LEAN_HOME ?= $(CURDIR)/build-lean
+PYTHON ?= /usr/bin/python3
 
-.PHONY: programs demo test lean package bench
+.PHONY: programs demo test lean package wheel bench
 
 programs:
 	packages/install build
@@ -30,6 +31,15 @@ lean:
 package: programs
 	packages/install package
 	cd build && cpack
+
+# For the Python in PYTHON. Without an auditwheel on the path, it is installed from conda-forge.
+wheel: export PATH := $(PATH):$(HULLPROOF_PEERS)/bin
+wheel:
+	packages/install build python
+	command -v auditwheel >/dev/null || packages/install-peers $(HULLPROOF_PEERS) auditwheel patchelf
+	rm -rf build-pip/wheel build-pip/setuptools
+	CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) $(PYTHON) -m pip wheel -v --no-cache-dir --no-deps --no-build-isolation -w build-pip/wheel .
+	packages/bundle build-pip/wheel/*.whl dist
 
 bench: programs
 	packages/install bench

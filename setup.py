@@ -1,7 +1,8 @@
-"""Lets pip build the extension with CMake."""
+"""Lets pip build the extension and the two programs with CMake."""
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -12,23 +13,24 @@ from setuptools.command.build_ext import build_ext
 ROOT = Path(__file__).resolve().parent
 
 
+def cmake(*arguments: str | Path) -> None:
+    jobs = {"CMAKE_BUILD_PARALLEL_LEVEL": str(os.cpu_count() or 1)}
+    subprocess.run(["cmake", *arguments], cwd=ROOT, env={**jobs, **os.environ}, check=True)
+
+
 class BuildWithCMake(build_ext):
     def build_extension(self, ext: Extension) -> None:
-        package = Path(self.get_ext_fullpath(ext.name)).resolve().parent
+        packages = Path(self.get_ext_fullpath(ext.name)).resolve().parents[1]
         folder = ROOT / "build-pip"
         settings = [
             "-DHULLPROOF_TESTS=OFF",
             "-DHULLPROOF_PYTHON=ON",
-            f"-DHULLPROOF_PYTHON_FOLDER={package}",
             f"-DPython3_EXECUTABLE={sys.executable}",
+            *shlex.split(os.environ.get("CMAKE_ARGS", "")),
         ]
-        subprocess.run(
-            ["cmake", "--preset", "release", "-B", folder, *settings], cwd=ROOT, check=True
-        )
-        jobs = str(os.cpu_count() or 1)
-        subprocess.run(
-            ["cmake", "--build", folder, "-j", jobs, "--target", "hullproof-python"], check=True
-        )
+        cmake("--preset", "release", "-B", folder, *settings)
+        cmake("--build", folder)
+        cmake("--install", folder, "--component", "python", "--strip", "--prefix", packages)
 
 
 setup(

@@ -18,3 +18,8 @@ file(GLOB files CONFIGURE_DEPENDS hullproof/*.py hullproof/*.pyi hullproof/py.ty
 foreach(file ${files})
   configure_file(${file} ${HULLPROOF_PYTHON_FOLDER}/ COPYONLY)
 endforeach()
+
+# What setup.py adds to the Python files.
+install(TARGETS hullproof-python DESTINATION hullproof COMPONENT python EXCLUDE_FROM_ALL)
+install(TARGETS hullproof-cli hullproof-check DESTINATION hullproof_programs
+        COMPONENT python EXCLUDE_FROM_ALL)

@@ -1,0 +1,66 @@
+# The Python package and both programs, on conda-forge's libraries: see docs/install.md.
+package:
+  name: hullproof
+  version: 0.1.0
+
+source:
+  path: ../..
+
+build:
+  skip: not linux
+  script:
+    # Only Protobuf's own CMake files name the Abseil libraries that it needs.
+    - export CMAKE_ARGS="$CMAKE_ARGS -DCMAKE_FIND_PACKAGE_PREFER_CONFIG=ON"
+    - export CMAKE_BUILD_PARALLEL_LEVEL=$CPU_COUNT
+    - $PYTHON -m pip install --no-deps --no-build-isolation -v .
+  python:
+    entry_points:
+      - hullproof = hullproof_programs:hullproof
+      - hullproof-check = hullproof_programs:hullproof_check
+
+requirements:
+  build:
+    - ${{ compiler("cxx") }}
+    - ${{ stdlib("c") }}
+    - cmake >=3.25
+    - ninja
+  host:
+    - python
+    - pip
+    - setuptools >=64
+    - pybind11
+    - blis
+    - cgal-cpp
+    - cli11
+    - eigen 3.4.*
+    - fmt
+    - glpk
+    - gmp
+    - icu
+    - libabseil
+    - libboost-headers
+    - libflint
+    - libonnx
+    - libprotobuf
+    - mpfr
+    - nlohmann_json
+    - tbb-devel
+    - zlib
+  run:
+    - blis
+    - python
+
+tests:
+  - files:
+      source: [cases/xor/points.csv]
+    script:
+      - hullproof --version | grep -F $PKG_VERSION
+      - hullproof prove cases/xor/points.csv --export xor.onnx -o xor.json
+      - hullproof-check xor.json
+      - hullproof check xor.json --data cases/xor/points.csv --network xor.onnx
+      - python -c "import hullproof; assert hullproof.prove([[0], [1], [2]], ['a', 'b', 'a'])"
+
+about:
+  summary: Exact, certified answers about separability and ReLU networks
+  license: GPL-3.0-or-later
+  license_file: [LICENSE]
