@@ -19,7 +19,7 @@ install(FILES cmake/hullproof-config.cmake cmake/dependencies.cmake
               ${PROJECT_BINARY_DIR}/hullproof-config-version.cmake
         DESTINATION ${config_folder})
 install(FILES docs/hullproof.1 docs/hullproof-check.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(DIRECTORY docs cases conjectures TYPE DOC PATTERN *.1 EXCLUDE)
+install(DIRECTORY docs cases conjectures examples TYPE DOC PATTERN *.1 EXCLUDE)
 install(FILES README.md LICENSE TYPE DOC)
 install(FILES checkers/LICENSE TYPE DOC RENAME LICENSE.checker)
 
