@@ -1,6 +1,7 @@
 #include "distance_text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "evidence_text.hpp"
 #include "hullproof/exact/wording.hpp"

@@ -1,6 +1,7 @@
 #include "hullproof/jobs/eval.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "data_options.hpp"
 #include "evidence_text.hpp"

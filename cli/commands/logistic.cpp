@@ -1,6 +1,7 @@
 #include "hullproof/jobs/logistic.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

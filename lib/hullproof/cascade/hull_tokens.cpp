@@ -4,6 +4,7 @@
 #include "hullproof/cascade/hull_tokens.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "hullproof/formats/array.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>

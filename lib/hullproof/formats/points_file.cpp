@@ -1,6 +1,7 @@
 #include "hullproof/formats/points_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

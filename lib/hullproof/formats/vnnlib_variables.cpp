@@ -1,6 +1,7 @@
 #include "hullproof/formats/vnnlib_variables.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>

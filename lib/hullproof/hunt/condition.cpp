@@ -3,6 +3,7 @@
 
 #include <flint/fmpq_mpoly.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

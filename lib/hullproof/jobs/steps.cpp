@@ -1,6 +1,7 @@
 #include "hullproof/jobs/steps.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <new>

@@ -1,6 +1,7 @@
 #include "hullproof/jobs/verifier_judge.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -1,6 +1,7 @@
 #include "hullproof/model/dense_layer.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,7 @@
 #include "hullproof/model/points.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

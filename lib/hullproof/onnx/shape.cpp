@@ -1,6 +1,7 @@
 #include "hullproof/onnx/shape.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "hullproof/regions/sweep.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

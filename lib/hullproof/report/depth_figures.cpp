@@ -1,5 +1,6 @@
 // What the claims say layer by layer, as `probe` makes them: separable pairs, and distances.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -4,6 +4,7 @@
 #include "hullproof/solvers/verifier_suite.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <functional>
