@@ -163,7 +163,9 @@ def test_points_and_their_page(hullproof):
     figures = figures_of(hullproof, "certificate.json")
     assert {"regions", "distances", f"node-{pair['node']}"} <= set(figures)
     assert paths(figures["regions"], "cells")[0].count("M") == 2
-    assert "norm ≤" in page_of(hullproof) and "upper bound: slope 1.76" in page_of(hullproof)
+    assert "(norm at most " in page_of(hullproof) and "upper bound: slope 1.76" in page_of(
+        hullproof
+    )
 
 
 def test_a_trained_residual_network(hullproof, real_data):

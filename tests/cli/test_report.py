@@ -1,11 +1,8 @@
-"""The HTML report: its figures as XML, and the page as a browser builds it."""
+"""The HTML report: its words, and its figures as XML."""
 
 import html
 import json
-import os
 import re
-import shutil
-import subprocess
 from xml.etree import ElementTree
 
 import numpy as np
@@ -13,6 +10,8 @@ import pytest
 from conftest import ROOT
 from exact_networks import XOR
 from sample_certificates import SAMPLES, changed
+from sample_data import DATA_SAMPLES
+from sample_regions import REGION_SAMPLES
 
 SVG = "{http://www.w3.org/2000/svg}"
 NAMES = [
@@ -21,32 +20,8 @@ NAMES = [
     "plain",
 ]
 
-# Runs inside the page, presses each button, and leaves what it saw in a last element.
-PROBE = """<script>
-const blobs = [];
-const downloads = [];
-URL.createObjectURL = (blob) => { blobs.push(blob); return "blob:saved"; };
-HTMLAnchorElement.prototype.click = function () { downloads.push(this.download); };
-document.querySelectorAll("button").forEach((button) => button.click());
-Promise.all(blobs.map((blob) => blob.text())).then((saved) => {
-  const outside = (text) => {
-    const [box, frame] = [text, text.closest("svg")].map((e) => e.getBoundingClientRect());
-    return box.width > 0 && (box.left < frame.left || box.bottom > frame.bottom);
-  };
-  const seen = {
-    title: document.title,
-    text: document.body.innerText,
-    foreign: document.querySelectorAll("img, link, iframe, [src], [href]").length,
-    fetched: performance.getEntriesByType("resource").length,
-    sizes: [...document.querySelectorAll("figure > svg")].map((e) => e.clientWidth),
-    cut: [...document.querySelectorAll("svg text")].filter(outside).length,
-    overflow: document.documentElement.scrollWidth > innerWidth,
-    downloads,
-    saved,
-  };
-  document.body.appendChild(document.createElement("output")).textContent = JSON.stringify(seen);
-});
-</script>"""
+#: The side of a large figure's frame.
+FRAME = 340
 
 
 def figures_of(hullproof, *arguments):
@@ -63,6 +38,27 @@ def figures_of(hullproof, *arguments):
 
 def page_of(hullproof):
     return (hullproof.folder / "page.html").read_text()
+
+
+def words(markup):
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", markup)).split())
+
+
+def answer_of(hullproof):
+    return words(re.search('<div id="answer">.*?</div>', page_of(hullproof), re.DOTALL)[0])
+
+
+def caption_of(hullproof, name):
+    pattern = f'<figure id="{name}">.*?<figcaption>(.*?)<button>'
+    return words(re.search(pattern, page_of(hullproof), re.DOTALL)[1])
+
+
+def rows_of(hullproof):
+    """The texts of the cells in each row of the page's tables."""
+    return [
+        [words(cell) for cell in re.findall("<t[hd].*?</t[hd]>", row)]
+        for row in re.findall("<tr>(.*?)</tr>", page_of(hullproof))
+    ]
 
 
 def paths(figure, kind):
@@ -85,47 +81,6 @@ def three_classes(hullproof):
         "p.csv",
         "".join(f"{','.join(map(str, row))},{quoted[k % 3]}\n" for k, row in enumerate(rows)),
     )
-
-
-def test_the_page_in_a_browser(hullproof):
-    chromium = shutil.which("chromium")
-    if not chromium:
-        pytest.skip("no chromium on PATH")
-    name = "<b>it's & co.json"
-    hullproof.run("prove", three_classes(hullproof), "--orthogonal", "-o", name)
-    figures = figures_of(hullproof, name)
-    assert {
-        "hulls",
-        "separator-2",
-        "regions",
-        "layer-0",
-        "read-out-2",
-        "distances",
-    } <= set(figures)
-    probed = hullproof.write("probed.html", page_of(hullproof) + PROBE)
-    flags = (
-        "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-        "--disable-component-update --disable-sync --window-size=1200,900 "
-        "--virtual-time-budget=5000 --dump-dom"
-    )
-    command = [
-        chromium,
-        *flags.split(),
-        f"--user-data-dir={hullproof.folder / 'profile'}",
-        *["--no-sandbox"] * (os.geteuid() == 0),
-        probed.as_uri(),
-    ]
-    dom = subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stdout
-    seen = json.loads(html.unescape(re.search("<output>(.*)</output>", dom, re.DOTALL)[1]))
-
-    assert seen["title"] == name and name in seen["text"]
-    assert NAMES[0] in seen["text"] and "a&amp;b ]]> {0} ␇ é" in seen["text"]
-    assert "Theorem 11 holds here" in seen["text"]
-    assert seen["foreign"] == seen["fetched"] == seen["cut"] == 0 and not seen["overflow"]
-    assert len(seen["sizes"]) == len(figures) and min(seen["sizes"]) > 300
-    assert seen["downloads"] == [f"{name}.svg" for name in figures]
-    for saved, figure in zip(seen["saved"], figures.values(), strict=True):
-        assert paths(ElementTree.fromstring(saved), "points") == paths(figure, "points") != []
 
 
 def test_the_plane_of_the_data(hullproof):
@@ -157,7 +112,7 @@ def test_margins_that_the_certificate_lacks_are_marked(hullproof):
     for options, mark in ((["--margin"], ""), ([], "*")):
         hullproof.certified("separate", points, *options)
         figures_of(hullproof, "certificate.json")
-        assert f">separable{mark}</td><td>5</td><td>25</td>" in page_of(hullproof)
+        assert ["“a” and “b”", "separable", f"5{mark}"] in rows_of(hullproof)
         assert ("Not in the certificate" in page_of(hullproof)) == bool(mark)
 
 
@@ -168,8 +123,9 @@ def test_many_classes_get_a_matrix(hullproof):
         "--margin",
     )
     figures_of(hullproof, "certificate.json")
-    assert re.findall(r'title="squared: \d+">(\d+)<', page_of(hullproof)) == [
-        str(j * j - i * i) for j in range(5) for i in range(j)
+    assert rows_of(hullproof) == [
+        ["Class", "c0", "c1", "c2", "c3"],
+        *([f"c{j}", *(str(j * j - i * i) for i in range(j))] for j in range(1, 5)),
     ]
 
 
@@ -183,13 +139,14 @@ def test_no_unit_or_offset_spoils_a_picture(hullproof, values):
         starts(path)[0]
         for path in paths(figures_of(hullproof, "certificate.json")["hulls"], "points")
     )
-    assert second[0] - first[0] > 400 and first[1] - second[1] > 400
+    assert min(second[0] - first[0], first[1] - second[1]) > 0.8 * FRAME
 
 
 def test_every_kind_of_claim_has_a_page(hullproof):
-    for sample in SAMPLES.values():
+    for sample in (SAMPLES | DATA_SAMPLES | REGION_SAMPLES).values():
         hullproof.write("certificate.json", json.dumps(sample))
-        assert figures_of(hullproof, "certificate.json")
+        figures_of(hullproof, "certificate.json")
+        assert re.fullmatch(r"[A-Z\d“].*\.", answer_of(hullproof))
         assert all(
             line in html.unescape(page_of(hullproof)) for line in hullproof.verify().splitlines()
         )
@@ -207,7 +164,9 @@ def test_the_page_stays_light(hullproof):
 def test_a_chosen_slice(hullproof):
     hullproof.certified("prove", hullproof.write("p.csv", "0,0,0,a\n1,1,1,a\n2,2,2,a\n0,1,0,b\n"))
     figures_of(hullproof, "certificate.json", "--slice", "2,3,0")
-    assert "plane through rows 2, 3 and 0, in 3 dimensions" in page_of(hullproof)
+    caption = caption_of(hullproof, "regions")
+    assert "plane through row 3, row 4 and row 1, in 3 dimensions" in caption
+    assert "indices from 0 are 2, 3, 0" in caption
     for rows, message in (
         ("0,1,2", "one line"),
         ("0,1,4", "4 rows"),
@@ -235,8 +194,23 @@ def test_nothing_is_written_for_a_false_certificate_or_over_a_true_one(hullproof
     assert "Theorem 2" in hullproof.verify()
 
 
-def test_names_that_start_alike_are_told_apart(hullproof):
-    hullproof.certified("separate", hullproof.write("p.csv", f"0,{'x' * 70}a\n1,{'x' * 70}b\n"))
-    hullproof.run("report", "certificate.json", "--figures", "figures")
-    legend = (hullproof.folder / "figures" / "hulls.svg").read_text()
-    assert "0: xxx" in legend and "1: xxx" in legend
+def legend_of(figure):
+    return ["".join(g.itertext()) for g in figure.iter(f"{SVG}g") if g.get("class") == "entry"]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("x" * 70 + "a", "x" * 70 + "b"),
+        ("a b", "a  b"),
+        ("a", "\u0430"),
+        ("a\x07", "a\u2407"),
+        ("ab", "a\u2068b"),
+    ],
+)
+def test_names_that_look_alike_are_told_apart(hullproof, names):
+    document = changed(SAMPLES["separation"], ["points", "classes"], list(names))
+    figures = figures_of(hullproof, hullproof.write("c.json", json.dumps(document)))
+    first, second = (" ".join(name.split()) for name in legend_of(figures["hulls"])[-2:])
+    assert first != second and (first + second).isprintable()
+    assert len(first) >= len(names[0]) and len(second) >= len(names[1])

@@ -7,7 +7,7 @@ import re
 import pytest
 from sample_certificates import affine, changed, claim, convolution, graph_certificate, mean
 from sample_regions import REGION_SAMPLES, TWINS, about, cases
-from test_report import SVG, figures_of, page_of, paths
+from test_report import FRAME, SVG, figures_of, page_of, paths
 
 
 def figures_for(hullproof, document, *options):
@@ -45,7 +45,7 @@ def test_a_counterexample_beside_its_original(hullproof):
     assert (difference[0, 0], difference[2, 1]) == ("#ffffff", "#808080")
     page = page_of(hullproof)
     assert "within 51 of it in the max norm" in page and "taken for 8 by 8" in page
-    assert "<b>&:" not in page and "Class <b>&: row 0" in html.unescape(page)
+    assert "<b>&:" not in page and "Class “<b>&”: row 1" in html.unescape(page)
 
 
 def test_the_shape_of_an_image(hullproof):
@@ -68,10 +68,10 @@ def test_the_shape_of_an_image(hullproof):
 def test_captions_say_in_which_arithmetic(hullproof):
     figures = figures_for(hullproof, REGION_SAMPLES["counterexample in floats"])
     assert "counterexample-0" in figures
-    assert "In a float32 run that adds in order, it meets" in page_of(hullproof)
+    assert "In a float32 run that adds in order, it gives a forbidden" in page_of(hullproof)
     figures = figures_for(hullproof, REGION_SAMPLES["broken"])
     assert sum(name.startswith("counterexample") for name in figures) == 3
-    assert "Class b: a point of the hull" in page_of(hullproof)
+    assert "Class “b”: a point of the hull" in page_of(hullproof)
 
 
 @pytest.mark.parametrize(
@@ -99,9 +99,9 @@ def test_the_cells_of_a_slice(hullproof):
     data = "".join(paths(figures_for(hullproof, document)["split-slice"], "cells"))
     corners = re.findall(r"M([^ ]+) ([^L]+)L[^L]+L([^ ]+) ([^L]+)L", data)
     assert sorted(tuple(map(float, cell)) for cell in corners) == [
-        (0, 440, 220, 0),
-        (220, 110, 440, 0),
-        (220, 440, 440, 110),
+        (0, FRAME, FRAME / 2, 0),
+        (FRAME / 2, FRAME / 4, FRAME, 0),
+        (FRAME / 2, FRAME, FRAME, FRAME / 4),
     ]
     assert "not to scale" not in page_of(hullproof)
     figures_for(

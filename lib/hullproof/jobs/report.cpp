@@ -1,6 +1,7 @@
 #include "hullproof/jobs/report.hpp"
 
 #include <filesystem>
+#include <nlohmann/json.hpp>
 
 #include "hullproof/certificate/decoding.hpp"
 #include "hullproof/certificate/subject.hpp"
@@ -22,6 +23,11 @@ Report run_job(const ReportJob& job, const Control& control) {
   for (std::size_t j = 0; j < points.heading().variables.size(); ++j) {
     options.coordinate_names.push_back(points.heading().name_of(j));
   }
+  const Points certified = certificate.document().at("points").contains("omitted")
+                               ? points.only(decode_points(certificate).class_names())
+                               : points;
+  for (std::size_t row = 0; row < certified.size(); ++row)
+    options.lines.push_back(certified.line(row));
   return report(certificate, options, control.budget);
 }
 

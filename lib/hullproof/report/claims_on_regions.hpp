@@ -1,9 +1,16 @@
-// The figures for certificates of `verify` and `robust`.
+// The fields and the figures of certificates of `verify` and `robust`.
 #pragma once
 
+#include "hullproof/model/property.hpp"
 #include "hullproof/report/contents.hpp"
 
 namespace hullproof {
+
+/// A claim's `box`, and its `range` if it has one.
+Box box_at(const Contents& contents, const nlohmann::json& claim);
+std::optional<ValueRange> range_at(const nlohmann::json& claim);
+/// For a counterexample: "In real arithmetic", or the run that its claim speaks of.
+std::string arithmetic_of(const nlohmann::json& claim);
 
 /// Up to six counterexamples, each beside its original. Throws InputError for a bad `image`, which
 /// is as in ReportOptions.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <set>
 
 #include "hullproof/certificate/decoding.hpp"
 #include "hullproof/formats/names.hpp"
@@ -14,39 +15,63 @@
 namespace hullproof {
 namespace {
 
-/// Names that would look alike on the page, where blanks collapse and a figure shows only a name's
-/// start, get their class's number in front.
-std::vector<std::string> names_to_show(std::vector<std::string> names) {
-  const auto start = [](const std::string& name) {
-    std::string shown = escaped(shortened(composed(name), 20));
-    std::erase(shown, ' ');
-    return shown;
-  };
-  std::map<std::string, std::size_t> starts;
-  for (const std::string& name : names) ++starts[start(name)];
+/// A name that could pass for another, or for the report's own words, is quoted and escaped as the
+/// commands do it. A page would merge its blanks, so those are marked.
+std::vector<std::string> names_to_show(const std::vector<std::string>& names) {
+  std::vector<std::string> shown;
+  std::map<std::string, std::size_t> uses;
+  for (const std::string& name : names) ++uses[shown.emplace_back(isolated(name))];
   const std::vector<std::size_t> alike = look_alikes(names);
+  const std::vector<std::string> printed = printable(names);
   for (std::size_t k = 0; k < names.size(); ++k) {
-    if (alike[k] != k || starts[start(names[k])] > 1) names[k] = fmt::format("{}: {}", k, names[k]);
+    const bool has_odd_blanks =
+        !names[k].empty() && (' ' + names[k] + ' ').find("  ") != std::string::npos;
+    if (!has_odd_blanks && alike[k] == k && uses[shown[k]] == 1 && names[k] != "the rest") continue;
+    std::string marked;
+    for (const char letter : alike[k] != k ? printed[k] : in_quotes(names[k]))
+      letter == ' ' && has_odd_blanks ? marked += "␣" : marked += letter;
+    shown[k] = isolated(marked);
   }
-  return names;
+  return shown;
+}
+
+/// `probe`, and `audit` in a graph, count the depths at which they decide pairs. In a chain every
+/// other command counts all layers.
+std::map<std::size_t, std::size_t> probed_layers(const Contents& contents) {
+  std::set<std::size_t> depths;
+  for (const nlohmann::json& claim : contents.document.at("claims")) {
+    const std::string& kind = text_at(claim, "kind");
+    if (kind == "separation" || kind == "overlap") {
+      depths.insert(claim.value("depth", 0U));
+    } else if (contents.network && kind != "margin" && kind != "errors" && kind != "distortion") {
+      return {};
+    }
+  }
+  std::map<std::size_t, std::size_t> layers;
+  if (!depths.contains(0) || (contents.network && *depths.rbegin() < depths.size())) return layers;
+  for (const std::size_t depth : depths) layers.emplace(depth, layers.size());
+  return layers;
 }
 
 }  // namespace
 
-Contents::Contents(const Certificate& certificate, const std::vector<std::string>& given_names)
-    : document(certificate.document()) {
+Contents::Contents(const Certificate& certificate, const ReportOptions& options)
+    : document(certificate.document()), lines(options.lines) {
   if (has_network(certificate)) network = decode_network(certificate);
   if (has_graph(certificate)) graph = decode_graph(certificate);
   if (!has_points(certificate)) return;
   all_rows.resize(points.emplace(decode_points(certificate)).size());
   std::iota(all_rows.begin(), all_rows.end(), 0);
   names = names_to_show(document.at("points").at("classes"));
-  labels = decode_list(text_at(document.at("points"), "labels"));
+  labels = list_at(document.at("points"), "labels");
+  const std::vector<std::string>& given = options.coordinate_names;
   coordinate_names =
-      given_names.empty() ? document.at("points").value("names", given_names) : given_names;
+      names_to_show(given.empty() ? document.at("points").value("names", given) : given);
   if (!coordinate_names.empty() && coordinate_names.size() != points->dimensions())
     throw InputError("there is not one name for each coordinate");
-  for (std::string& name : coordinate_names) name = inert(name);
+  if (!lines.empty() && lines.size() != all_rows.size())
+    throw InputError("there is not one line for each point");
+  layer_at = probed_layers(*this);
 }
 
 std::vector<const nlohmann::json*> Contents::claims(const char* kind,
@@ -70,12 +95,32 @@ Rows Contents::rows_of(const nlohmann::json& set) const {
 }
 
 std::string Contents::name_of(const nlohmann::json& set) const {
-  const Rows list = decode_list(text_at(set, set.contains("rows") ? "rows" : "classes"));
+  const Rows list = list_at(set, set.contains("rows") ? "rows" : "classes");
   if (set.contains("rows"))
-    return list.size() == 1 ? fmt::format("row {}", list[0])
-                            : fmt::format("{} points", list.size());
-  if (list.size() == 1) return names[list[0]];
+    return list.size() == 1 ? row_name(list[0]) : fmt::format("a set of {} points", list.size());
+  if (list.size() == 1) return quoted(list[0]);
   return list.size() + 1 == names.size() ? "the rest" : fmt::format("{} classes", list.size());
+}
+
+std::string Contents::row_name(std::size_t row) const {
+  return fmt::format("row {}{}", row + 1,
+                     lines.empty() ? "" : fmt::format(" (line {})", lines[row]));
+}
+
+std::string Contents::place(std::size_t depth) const {
+  if (depth == 0) return "at the input";
+  if (!graph && layer_at.empty()) return fmt::format("after layer {}", depth);
+  const std::string step = fmt::format("{} {}", graph ? "node" : "dense layer", depth);
+  if (layer_at.contains(depth)) return fmt::format("after layer {} ({})", layer_at.at(depth), step);
+  return (graph ? "at " : "after ") + step;
+}
+
+std::string Contents::coordinate_name(std::size_t j) const {
+  return coordinate_names.empty() ? fmt::format("x{}", j + 1) : coordinate_names[j];
+}
+
+std::string Contents::statement_of(const nlohmann::json& claim) const {
+  return fmt::format("statement {}", &claim - &document.at("claims").at(0) + 1);
 }
 
 Rows Contents::sample(const Rows& rows, std::size_t most) const {
@@ -91,7 +136,7 @@ Rows Contents::sample(const Rows& rows, std::size_t most) const {
 void Contents::scatter(Plot& plot, const Rows& rows, const std::vector<Spot>& spots) const {
   std::map<std::uint32_t, std::vector<Spot>> by_class;
   for (std::size_t k = 0; k < rows.size(); ++k) by_class[labels[rows[k]]].push_back(spots[k]);
-  const double radius = rows.size() <= 30 ? 4.5 : rows.size() <= 600 ? 2.8 : 1.8;
+  const double radius = rows.size() <= 30 ? 4 : rows.size() <= 600 ? 2.4 : 1.4;
   for (const auto& [label, own] : by_class) {
     plot.markers(own, label, radius);
     if (by_class.size() <= 40 && !names[label].empty()) plot.name_class(label, names[label]);

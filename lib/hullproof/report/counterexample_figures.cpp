@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "hullproof/certificate/decoding.hpp"
-#include "hullproof/exact/wording.hpp"
 #include "hullproof/report/claims_on_regions.hpp"
 #include "hullproof/report/image.hpp"
+#include "hullproof/report/phrases.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
@@ -22,29 +22,21 @@ struct ShownInput {
   /// What each coordinate was allowed to be.
   Box allowed;
   std::optional<ValueRange> range = {};
+  /// A property counts its inputs from 0, and a file of points its columns from 1.
+  std::size_t first_index = 0;
 };
 
-std::string arithmetic_of(const nlohmann::json& claim) {
-  return claim.contains("precision")
-             ? fmt::format("In a {} run that adds in order", text_at(claim, "precision"))
-             : "In real arithmetic";
-}
-
 ShownInput of_a_box(const Contents& contents, const nlohmann::json& claim) {
-  const auto row = [&](const nlohmann::json& text) {
-    return decode_row(text.get_ref<const std::string&>(), contents.inputs());
-  };
-  const Box box{row(claim.at("box").at(0)), row(claim.at("box").at(1))};
+  const Box box = box_at(contents, claim);
   Vector middle;
   for (std::size_t j = 0; j < box.least.size(); ++j)
     middle.emplace_back((box.least[j] + box.most[j]) / 2);
   return {"An input that violates the property",
-          fmt::format("{}, it meets the conditions of statement {}. A property has no original, so "
-                      "the middle of its box stands beside it.",
-                      arithmetic_of(claim), &claim - &contents.document.at("claims").at(0) + 1),
+          fmt::format("{}, it gives a forbidden output. The middle of the box stands beside it.",
+                      arithmetic_of(claim)),
           "middle of the box",
           std::move(middle),
-          row(claim.at("input")),
+          decode_row(text_at(claim, "input"), contents.inputs()),
           box};
 }
 
@@ -59,11 +51,7 @@ ShownInput near_points(const Contents& contents, const nlohmann::json& claim,
     const Vector point = contents.points.value().coordinates().point(rows[k]);
     for (std::size_t j = 0; j < point.size(); ++j) original[j] += weights[k] * point[j];
   }
-  std::optional<ValueRange> range;
-  if (claim.contains("range")) {
-    const Vector ends = decode_row(text_at(claim, "range"), 2);
-    range = {ends[0], ends[1]};
-  }
+  const std::optional<ValueRange> range = range_at(claim);
   Box allowed;
   for (const Rational& value : original) {
     allowed.least.push_back(range ? std::max<Rational>(value - radius, range->least)
@@ -71,21 +59,22 @@ ShownInput near_points(const Contents& contents, const nlohmann::json& claim,
     allowed.most.push_back(range ? std::min<Rational>(value + radius, range->most)
                                  : value + radius);
   }
-  const std::string name =
-      rows.size() == 1 ? fmt::format("row {}", rows[0]) : "a point of the hull";
+  const std::string name = rows.size() == 1 ? contents.row_name(rows[0]) : "a point of the hull";
   const std::string place =
-      radius == 0 ? "The counterexample is that very point."
-                  : fmt::format("The counterexample lies within {} of it in the {} norm.",
-                                bound_words(Towards::above, radius),
-                                text_at(claim, "norm") == "2" ? "Euclidean" : "max");
-  return {fmt::format("Class {}: {}", contents.names[contents.labels[rows[0]]], name),
+      radius == 0
+          ? "The counterexample is that very point."
+          : fmt::format("The counterexample lies within {} of it in {}.",
+                        decimal_bound(Towards::above, radius),
+                        text_at(claim, "norm") == "2" ? "Euclidean distance" : "the max norm");
+  return {fmt::format("Class {}: {}", contents.quoted(contents.labels[rows[0]]), name),
           fmt::format("{} {}, another output is at least as large there as that of the class.",
                       place, arithmetic_of(claim)),
           name,
           std::move(original),
           decode_row(text_at(entry, "input"), contents.inputs()),
           std::move(allowed),
-          range};
+          range,
+          1};
 }
 
 /// Inputs that have moved come first.
@@ -123,15 +112,16 @@ std::string coordinates_svg(const ShownInput& one) {
     moves.push_back({spots[0].back(), spots[1].back()});
   }
   Window window = window_around(spots[1], false);
-  window.x = {Rational(-1, 2), least.size() - Rational(1, 2), "input"};
-  for (std::size_t j = 0; j < least.size(); j += 1 + least.size() / 10)
-    window.x.names.emplace_back(j, std::to_string(j));
+  window.x = {Rational(-1, 2), least.size() - Rational(1, 2),
+              one.first_index == 0 ? "input X_i" : "coordinate"};
+  for (std::size_t j = 0; j < least.size(); j += 1 + least.size() / 7)
+    window.x.names.emplace_back(j, std::to_string(j + one.first_index));
   window.y.label = "value";
   if (has_room) {
-    window.y = {Rational(-1, 16), Rational(17, 16), "within what the region allows"};
+    window.y = {Rational(-1, 16), Rational(17, 16), "value, within its allowed range"};
     window.y.names = {{0, "least"}, {1, "most"}};
   }
-  Plot plot(window, small_figure);
+  Plot plot(window, large_figure);
   plot.segments(moves, R"(stroke="#999")");
   for (std::size_t k = 0; k < 2; ++k) {
     plot.markers(spots.at(k), k, least.size() <= 30 ? 4 : 2);

@@ -1,35 +1,29 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
 
 #include "hullproof/certificate/decoding.hpp"
 #include "hullproof/decomposition/hull_vertices.hpp"
-#include "hullproof/report/contents.hpp"
-#include "hullproof/report/markup.hpp"
+#include "hullproof/exact/wording.hpp"
+#include "hullproof/report/pairs.hpp"
+#include "hullproof/report/phrases.hpp"
 #include "hullproof/report/views.hpp"
+#include "hullproof/separation/projection.hpp"
 #include "hullproof/separation/separation.hpp"
 
 namespace hullproof {
 namespace {
 
-/// Those of the latest DCHD of the points, or else the classes.
-std::vector<Rows> parts_shown(const Contents& contents) {
-  std::vector<Rows> parts;
-  if (const auto claims = contents.claims("decomposition", 0); !claims.empty()) {
-    for (const nlohmann::json& part : claims.back()->at("parts"))
-      parts.push_back(decode_list(part.get<std::string>()));
-  } else {
-    for (std::size_t k = 0; k < contents.names.size(); ++k)
-      parts.push_back(contents.points.value().rows_of(k));
-  }
-  return parts;
-}
+constexpr const char* joint_hull_style =
+    R"(class="joint" fill="none" stroke="#888" stroke-width="1.2" stroke-dasharray="1 3")";
 
 /// The hulls of groups of rows as they appear in a view, with their corners and a sample of the
 /// rest.
 struct HullDrawing {
-  std::vector<std::pair<std::uint32_t, Outline>> hulls;
+  /// With its class, unless the group has several.
+  std::vector<std::pair<std::optional<std::uint32_t>, Outline>> hulls;
   Rows rows;
   std::vector<Spot> spots;
 
@@ -44,8 +38,10 @@ struct HullDrawing {
       const auto foreign = [&](auto row) {
         return contents.labels[row] != contents.labels[group[0]];
       };
-      if (std::ranges::none_of(group, foreign))
-        hulls.emplace_back(contents.labels[group[0]], spots_of(sheet, corners));
+      hulls.emplace_back(std::ranges::any_of(group, foreign)
+                             ? std::nullopt
+                             : std::optional(contents.labels[group[0]]),
+                         spots_of(sheet, corners));
       for (const std::uint32_t corner : corners) shown.insert(group[corner]);
       members.insert(members.end(), group.begin(), group.end());
     }
@@ -57,24 +53,83 @@ struct HullDrawing {
   void draw(const Contents& contents, Plot& plot, double opacity) const {
     for (const auto& [label, outline] : hulls) {
       plot.polygons({outline},
-                    fmt::format(R"(class="hull" fill="{0}" fill-opacity="{1}" stroke="{0}")",
-                                class_colour(label), opacity));
+                    label
+                        ? fmt::format(R"(class="hull" fill="{0}" fill-opacity="{1}" stroke="{0}")",
+                                      class_colour(*label), opacity)
+                        : joint_hull_style);
     }
     contents.scatter(plot, rows, spots);
   }
 };
 
-std::vector<Unit> separators_shown(const Contents& contents) {
-  const std::size_t n = contents.points.value().dimensions();
-  std::vector<Unit> separators;
-  if (const auto claims = contents.claims("decomposition", 0); !claims.empty()) {
-    for (const nlohmann::json& plane : claims.back()->at("hyperplanes"))
-      separators.push_back(decode_hyperplane(plane, n));
-  } else {
-    for (const nlohmann::json* claim : contents.claims("separation", 0))
-      separators.push_back(decode_hyperplane(*claim, n));
+/// A hyperplane to draw between two sets.
+struct DrawnSeparator {
+  Unit hyperplane;
+  /// Of the empty band around it, which it halves.
+  Rational squared_width;
+  /// No band is wider, if the margin is known.
+  std::optional<Rational> squared_limit;
+
+  bool is_widest() const { return squared_width == squared_limit; }
+};
+
+/// Along the normal of their margin, where that is known. The sets are separable.
+DrawnSeparator separator_between(const Contents& contents, const ShownPair& pair) {
+  const Coordinates& coordinates = contents.points.value().coordinates();
+  const nlohmann::json* margin = margin_of(contents, pair);
+  const Vector weights = margin != nullptr
+                             ? decode_row(text_at(*margin, "weights"), coordinates.dimensions())
+                             : dense_weights(pair.hyperplane, coordinates.dimensions());
+  IntegerVector normal = over_common_denominator(weights).numerators;
+  if (margin != nullptr && margin->at("first") != pair.first) {
+    for (Integer& entry : normal) entry = -entry;
   }
-  return separators;
+  const Integer above = extent(coordinates, contents.rows_of(pair.first), normal).lowest;
+  const Integer below = extent(coordinates, contents.rows_of(pair.second), normal).highest;
+  const Vector whole(normal.begin(), normal.end());
+  const Rational gap = fraction(above - below, coordinates.denominator());
+  const Rational squared_width = gap * gap / dot(whole, whole);
+  return {dense_unit(whole, -fraction(above + below, 2 * coordinates.denominator())), squared_width,
+          margin != nullptr ? std::optional(number_at(*margin, "upper")) : std::nullopt};
+}
+
+std::string band_caption(const DrawnSeparator& drawn) {
+  const std::string width = root_phrase(drawn.squared_width, drawn.squared_width);
+  if (drawn.is_widest())
+    return "Seen along the widest separator. The grey band is the margin, " + width + " wide.";
+  return fmt::format(
+      "Seen along one separator. Its grey band is {} wide, and the margin {}.", width,
+      drawn.squared_limit ? "is at most " + decimal_root(Towards::above, *drawn.squared_limit)
+                          : "may be wider");
+}
+
+/// In one or two dimensions. Returns a sentence for the caption.
+std::string draw_separators(const Contents& contents, Plot& plot) {
+  constexpr std::size_t most = 500;
+  const auto claims = contents.claims("decomposition", 0);
+  std::vector<Unit> separators;
+  bool all_widest = claims.empty() || claims.back()->at("parts").size() == contents.names.size();
+  if (all_widest) {
+    for (const ShownPair& pair : shown_pairs(contents, most)) {
+      if (pair.errors != nullptr) continue;
+      const DrawnSeparator drawn = separator_between(contents, pair);
+      separators.push_back(drawn.hyperplane);
+      all_widest = all_widest && drawn.is_widest();
+    }
+  } else {
+    for (const nlohmann::json& plane : claims.back()->at("hyperplanes"))
+      separators.push_back(decode_hyperplane(plane, contents.points.value().dimensions()));
+  }
+  if (separators.empty()) return "";
+  const std::string style =
+      separators.size() <= 6 ? separator_style : R"(stroke="#888" stroke-width=".5")";
+  for (const Unit& separator : separators) {
+    const Vector normal = dense_weights(separator, 2);
+    plot.line(normal[0], normal[1], separator.bias, R"(class="separator" )" + style);
+  }
+  plot.name_line(style, "separator");
+  return all_widest ? "Each separator runs through the middle of its pair's margin."
+                    : "The separators need not be the widest.";
 }
 
 Vector common_point(const Coordinates& coordinates, const nlohmann::json& overlap) {
@@ -85,60 +140,92 @@ Vector common_point(const Coordinates& coordinates, const nlohmann::json& overla
       {rows, over_common_denominator(decode_row(text_at(side, "weights"), rows.size()))});
 }
 
-struct SeparatedPair {
-  std::string title;
-  std::vector<Rows> groups;
-  Unit hyperplane;
-};
-
-/// The pairs of parts whose smaller one is largest.
-std::vector<SeparatedPair> pairs_of_parts(const Contents& contents, const nlohmann::json& claim,
-                                          std::size_t most) {
-  const std::vector<Rows> parts = parts_shown(contents);
-  const Rows planes = decode_list(text_at(claim, "pairs"));
-  std::vector<std::array<std::size_t, 3>> pairs;
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    for (std::size_t j = i + 1; j < parts.size(); ++j) {
-      if (contents.labels[parts[i][0]] != contents.labels[parts[j][0]])
-        pairs.push_back({i, j, planes[pairs.size()]});
-    }
+/// The hull of some classes, in a drawing that has a hull for each class.
+Outline joint_hull(const HullDrawing& drawing, const Rows& classes) {
+  std::vector<Vector> corners;
+  for (const auto& [label, outline] : drawing.hulls) {
+    if (!label || std::ranges::count(classes, *label) == 0) continue;
+    for (const Spot& spot : outline) corners.push_back({spot.x, spot.y});
   }
-  std::ranges::stable_sort(pairs, std::greater(), [&](const auto& pair) {
-    return std::min(parts[pair[0]].size(), parts[pair[1]].size());
-  });
-  pairs.resize(std::min(most, pairs.size()));
-  const auto name = [&](const Rows& part) {
-    const std::uint32_t label = contents.labels[part[0]];
-    const std::size_t all = std::ranges::count(contents.labels, label);
-    const std::string own = shortened(contents.names[label], 40);
-    return part.size() == all ? own : fmt::format("{} ({} of {})", own, part.size(), all);
-  };
-  std::vector<SeparatedPair> result;
-  result.reserve(pairs.size());
-  for (const auto& [i, j, plane] : pairs) {
-    result.push_back(
-        {name(parts[i]) + " against " + name(parts[j]),
-         {parts[i], parts[j]},
-         decode_hyperplane(claim.at("hyperplanes")[plane], contents.points.value().dimensions())});
-  }
-  return result;
+  const Coordinates sheet(corners);
+  return spots_of(sheet, hull_vertices(sheet, positions_in(Rows(corners.size()))));
 }
 
-std::vector<SeparatedPair> separated_pairs(const Contents& contents, std::size_t most) {
-  if (const auto claims = contents.claims("decomposition", 0); !claims.empty()) {
-    return pairs_of_parts(contents, *claims.back(), most);
-  }
-  std::vector<SeparatedPair> pairs;
-  for (const nlohmann::json* claim : contents.claims("separation", 0)) {
-    if (pairs.size() == most) break;
+/// Marks the common points of a few overlaps. Returns a sentence for the caption.
+std::string draw_rings(const Contents& contents, const View& view, const HullDrawing& drawing,
+                       Plot& plot) {
+  const std::vector<const nlohmann::json*> overlaps = contents.claims("overlap", 0);
+  if (overlaps.empty() || overlaps.size() > 12) return "";
+  const Coordinates& coordinates = contents.points.value().coordinates();
+  const auto is_class = [](const nlohmann::json& set) {
+    return set.contains("classes") && list_at(set, "classes").size() == 1;
+  };
+  std::set<std::string> kinds;
+  std::vector<Outline> joint;
+  for (const nlohmann::json* claim : overlaps) {
+    plot.ring(view.spot(common_point(coordinates, *claim)));
     const nlohmann::json& first = claim->at("first");
     const nlohmann::json& second = claim->at("second");
-    pairs.push_back({shortened(contents.name_of(first), 40) + " against " +
-                         shortened(contents.name_of(second), 40),
-                     {contents.rows_of(first), contents.rows_of(second)},
-                     decode_hyperplane(*claim, contents.points.value().dimensions())});
+    for (const nlohmann::json* set : {&first, &second}) {
+      if (set->contains("classes") && !is_class(*set))
+        joint.push_back(joint_hull(drawing, list_at(*set, "classes")));
+    }
+    if (overlaps.size() == 1) {
+      kinds.insert(fmt::format("in the hull of {} and in that of {}", contents.name_of(first),
+                               contents.name_of(second)));
+    } else if (!is_about_classes(contents, *claim)) {
+      kinds.insert("in the hulls of two sets of rows");
+    } else {
+      kinds.insert(is_class(first) && is_class(second)
+                       ? "in the hulls of two classes"
+                       : "in the hull of one class and in that of the rest");
+    }
   }
-  return pairs;
+  plot.polygons(joint, joint_hull_style);
+  if (!joint.empty()) plot.name_line(joint_hull_style, "hull of several classes");
+  return fmt::format("A ring marks a point that is proved to lie {}.", fmt::join(kinds, ", or "));
+}
+
+std::string group_name(const Contents& contents, const nlohmann::json& set) {
+  if (!set.contains("rows") || contents.claims("decomposition", 0).empty())
+    return contents.name_of(set);
+  const Rows part = list_at(set, "rows");
+  const std::uint32_t label = contents.labels[part[0]];
+  return fmt::format("{} ({} of {})", contents.quoted(label), part.size(),
+                     std::ranges::count(contents.labels, label));
+}
+
+Figure separator_figure(const Contents& contents, const ShownPair& pair, std::size_t number) {
+  const Coordinates& coordinates = contents.points.value().coordinates();
+  const std::vector<Rows> groups = {contents.rows_of(pair.first), contents.rows_of(pair.second)};
+  Rows rows = groups[0];
+  rows.insert(rows.end(), groups[1].begin(), groups[1].end());
+  std::optional<DrawnSeparator> drawn;
+  if (pair.errors == nullptr) drawn = separator_between(contents, pair);
+  View view = view_along(coordinates.select(contents.sample(rows, 500)),
+                         drawn ? drawn->hyperplane : pair.hyperplane);
+  if (!drawn) view.x_label = "signed distance to the hyperplane";
+  const HullDrawing drawing(contents, view, groups, 800);
+  Plot plot(view.window(drawing.spots), small_figure);
+  std::string caption;
+  if (drawn) {
+    const Rational half = root_towards(Towards::below, drawn->squared_width, 6) / 2;
+    const Axis& up = plot.window().y;
+    plot.polygons({{{-half, up.low}, {half, up.low}, {half, up.high}, {-half, up.high}}},
+                  R"(class="band" fill="#888" fill-opacity=".2")");
+    caption = band_caption(*drawn);
+  } else {
+    caption = fmt::format(
+        "Seen along a hyperplane that gets at most {} wrong. None gets fewer than {} wrong.",
+        counted(list_at(*pair.errors, "wrong").size(), "point"), pair.errors->value("lower", 0U));
+  }
+  drawing.draw(contents, plot, 0.12);
+  plot.line(1, 0, 0, separator_style);
+  if (std::ranges::any_of(drawing.hulls, [](const auto& hull) { return !hull.first; }))
+    plot.name_line(joint_hull_style, "hull of several classes");
+  const std::string title = capitalised(group_name(contents, pair.first) + " against " +
+                                        group_name(contents, pair.second));
+  return {fmt::format("separator-{}", number), title, caption, plot.svg(title)};
 }
 
 }  // namespace
@@ -155,48 +242,29 @@ Figure hull_figure(const Contents& contents) {
   const HullDrawing drawing(contents, view, parts, 3000);
   Plot plot(view.window(drawing.spots), large_figure);
   const bool flat = coordinates.dimensions() <= 2;
-  const std::vector<Unit> separators = flat ? separators_shown(contents) : std::vector<Unit>();
-  const std::string style =
-      separators.size() <= 6 ? separator_style : R"(stroke="#888" stroke-width=".5")";
-  for (const Unit& separator : separators) {
-    const Vector normal = dense_weights(separator, 2);
-    plot.line(normal[0], normal[1], separator.bias, R"(class="separator" )" + style);
-  }
-  drawing.draw(contents, plot, flat ? 0.2 : parts.size() <= 8 ? 0.1 : 0.03);
-  if (!separators.empty()) plot.name_line(style, "separator");
-
   const bool has_parts = !contents.claims("decomposition", 0).empty();
   const std::string title = has_parts ? fmt::format("The {} parts and their hulls", parts.size())
                                       : "The classes and their hulls";
-  std::string caption = has_parts ? "No part's hull meets that of a part of another class. " : "";
-  caption += view.note;
-  if (!flat) caption += " Hulls that are disjoint may overlap in this projection.";
-  if (const auto overlaps = contents.claims("overlap", 0);
-      !has_parts && !overlaps.empty() && overlaps.size() <= 12) {
-    for (const nlohmann::json* claim : overlaps)
-      plot.ring(view.spot(common_point(coordinates, *claim)));
-    caption += " A ring marks a point that is proved to lie in the hulls of two classes.";
-  }
+  std::vector<std::string> sentences = {
+      has_parts ? "No part's hull meets that of a part of another class." : "",
+      flat ? draw_separators(contents, plot)
+           : view.note + " Hulls that do not meet may seem to in this projection."};
+  drawing.draw(contents, plot, flat ? 0.2 : parts.size() <= 8 ? 0.1 : 0.03);
+  if (!has_parts) sentences.push_back(draw_rings(contents, view, drawing, plot));
   if (drawing.rows.size() < coordinates.size()) {
-    caption += fmt::format(" The hulls are those of all {} points, of which {} are drawn.",
-                           coordinates.size(), drawing.rows.size());
+    sentences.push_back(fmt::format("The hulls are those of all {} points, of which {} are drawn.",
+                                    coordinates.size(), drawing.rows.size()));
   }
-  return {"hulls", title, caption, plot.svg(title)};
+  std::erase(sentences, "");
+  return {"hulls", title, fmt::to_string(fmt::join(sentences, " ")), plot.svg(title)};
 }
 
 std::vector<Figure> separator_figures(const Contents& contents) {
-  const Coordinates& coordinates = contents.points.value().coordinates();
   std::vector<Figure> figures;
-  if (coordinates.dimensions() <= 2) return figures;
-  for (const auto& [title, groups, hyperplane] : separated_pairs(contents, 6)) {
-    Rows rows = groups[0];
-    rows.insert(rows.end(), groups[1].begin(), groups[1].end());
-    const View view = view_along(coordinates.select(contents.sample(rows, 500)), hyperplane);
-    const HullDrawing drawing(contents, view, groups, 800);
-    Plot plot(view.window(drawing.spots), small_figure);
-    drawing.draw(contents, plot, 0.12);
-    plot.line(1, 0, 0, separator_style);
-    figures.push_back({fmt::format("separator-{}", figures.size()), title, "", plot.svg(title)});
+  for (const ShownPair& pair : shown_pairs(contents)) {
+    // The figure of the hulls has the separators of a plane.
+    if (pair.errors != nullptr || contents.points.value().dimensions() > 2)
+      figures.push_back(separator_figure(contents, pair, figures.size()));
   }
   return figures;
 }

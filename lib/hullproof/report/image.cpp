@@ -9,14 +9,14 @@
 #include <sstream>
 
 #include "hullproof/formats/text.hpp"
-#include "hullproof/report/markup.hpp"
+#include "hullproof/report/lettering.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
 namespace {
 
-constexpr int panel_side = 150;
-constexpr int panel_gap = 12;
+constexpr int panel_side = 124;
+constexpr int panel_gap = 8;
 
 Rational roughness(const ImageShape& shape, const Vector& values) {
   Rational sum = 0;
@@ -69,7 +69,7 @@ std::string panel(const ImageShape& shape, const Vector& values, const ValueRang
     }
   }
   std::string svg = fmt::format(
-      R"(<svg class="image" y="22" width="{0}" height="{0}" viewBox="0 0 {1} {2}" shape-rendering="crispEdges">)",
+      R"(<svg class="image" width="{0}" height="{0}" viewBox="0 0 {1} {2}" shape-rendering="crispEdges">)",
       panel_side, (shape.width + stride - 1) / stride, (shape.height + stride - 1) / stride);
   for (const auto& [colour, data] : paths)
     svg += fmt::format(R"(<path fill="#{}" d="{}"/>)", colour, data);
@@ -116,20 +116,19 @@ std::string image_pair_svg(const ImageShape& shape, const std::array<Vector, 2>&
   for (std::size_t j = 0; j < difference.size(); ++j)
     largest = std::max<Rational>(largest, abs(difference[j] -= inputs[0][j]));
   std::string body;
+  std::size_t most_lines = 0;
   for (int k = 0; k < 3; ++k) {
+    const std::vector<std::string> lines =
+        wrapped(k < 2 ? names.at(k) : "difference, magnified", panel_side);
+    most_lines = std::max(most_lines, lines.size());
     body += fmt::format(
-        "<g transform=\"translate({} 0)\"><text x=\"{}\" y=\"15\" "
-        "text-anchor=\"middle\">{}</text>{}</g>\n",
-        panel_gap + k * (panel_side + panel_gap), panel_side / 2,
-        escaped(k < 2 ? names.at(k) : "difference, magnified"),
-        k < 2 ? panel(shape, inputs.at(k), range) : panel(shape, difference, {-largest, largest}));
+        "<g transform=\"translate({} {})\">{}{}</g>\n", panel_gap + k * (panel_side + panel_gap),
+        panel_gap,
+        k < 2 ? panel(shape, inputs.at(k), range) : panel(shape, difference, {-largest, largest}),
+        svg_text(lines, panel_side / 2.0, panel_side + figure_line, R"(text-anchor="middle")"));
   }
-  return fmt::format(
-      R"svg(<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{0}" height="{1}" viewBox="0 0 {0} {1}" font-family="Helvetica,Arial,sans-serif" font-size="12" fill="#222">
-<title>{2}</title><rect width="100%" height="100%" fill="#fff"/>
-{3}</svg>
-)svg",
-      3 * panel_side + 4 * panel_gap, panel_side + 30, escaped(title), body);
+  return svg_document(3 * panel_side + 4 * panel_gap,
+                      panel_side + 2 * panel_gap + figure_line * most_lines, 1.25, title, body);
 }
 
 }  // namespace hullproof

@@ -8,15 +8,15 @@
 #include "hullproof/certificate/decoding.hpp"
 #include "hullproof/distance/graph_distances.hpp"
 #include "hullproof/exact/enclosure.hpp"
-#include "hullproof/report/contents.hpp"
-#include "hullproof/report/markup.hpp"
+#include "hullproof/report/phrases.hpp"
+#include "hullproof/report/stretch_bounds.hpp"
 #include "hullproof/report/views.hpp"
 
 namespace hullproof {
 namespace {
 
 /// As many rows as take a second or so to that depth.
-Rows rows_through(const Contents& contents, std::size_t depth, std::size_t most) {
+Rows rows_through(const Contents& contents, const Rows& rows, std::size_t depth, std::size_t most) {
   // A unit costs as much as a hundred weights.
   std::size_t cost = contents.graph ? products_up_to(*contents.graph, depth)
                                     : weights_up_to(contents.network.value(), depth);
@@ -26,8 +26,7 @@ Rows rows_through(const Contents& contents, std::size_t depth, std::size_t most)
   }
   // A figure needs some points at any cost; a convolution makes each of them dear.
   const std::size_t least = contents.graph ? 30 : 150;
-  return contents.sample(contents.all_rows,
-                         std::clamp<std::size_t>(100'000'000 / cost, least, most));
+  return contents.sample(rows, std::clamp<std::size_t>(100'000'000 / cost, least, most));
 }
 
 /// The page has room for this many figures of layers.
@@ -40,8 +39,10 @@ Figure image_figure(const Contents& contents, const Rows& rows, const Coordinate
   Plot plot(view.window(spots), small_figure);
   contents.scatter(plot, rows, spots);
   if (along) plot.line(1, 0, 0, separator_style);
-  if (rows.size() < contents.all_rows.size())
-    words.caption += fmt::format(" A sample of {} points.", rows.size());
+  if (rows.size() < contents.all_rows.size()) {
+    words.caption +=
+        fmt::format("{}A sample of {} points.", words.caption.empty() ? "" : " ", rows.size());
+  }
   words.svg = plot.svg(words.title);
   return words;
 }
@@ -74,13 +75,13 @@ std::vector<Figure> node_figures(const Contents& contents, const Graph& graph,
                                  const Budget& budget) {
   std::vector<Figure> figures;
   for (const std::size_t v : nodes_to_draw(contents, graph)) {
-    const Rows rows = rows_through(contents, v, 1000);
+    const Rows rows = rows_through(contents, contents.all_rows, v, 1000);
     const Coordinates images =
         evaluate(graph, contents.points.value().coordinates().select(rows), v, budget);
     const View view = overview(images, 'z');
     figures.push_back(
         image_figure(contents, rows, images, view,
-                     {fmt::format("node-{}", v), fmt::format("At node {}", v), view.note, {}}));
+                     {fmt::format("node-{}", v), capitalised(contents.place(v)), view.note, {}}));
   }
   return figures;
 }
@@ -89,34 +90,28 @@ struct ProvedRatios {
   std::size_t depth = 0;
   std::optional<Rational> lower;
   Rational upper;
-  const char* scope = "all real inputs";
+  /// The points whose pairs keep to the bounds, and words for all inputs that do.
+  Rows rows;
+  const char* scope = "any two inputs";
 };
 
 /// The bounds on squared ratios from the input on; those for all inputs are preferred.
 std::optional<ProvedRatios> proved_ratios(const Contents& contents) {
-  const auto number = [](const nlohmann::json& fields, const char* key) {
-    return decode_number(text_at(fields, key));
-  };
-  std::optional<ProvedRatios> deepest;
-  for (const nlohmann::json* claim : contents.claims("distance")) {
-    if (claim->at("from") != 0 || (deepest && claim->at("to") < deepest->depth)) continue;
-    deepest = {claim->at("to"), number(*claim, "lower"), number(*claim, "upper")};
+  const auto [depth, upper] = *squared_stretches(contents).rbegin();
+  if (depth > 0) {
+    ProvedRatios ratios{depth, std::nullopt, upper, contents.all_rows};
+    for (const nlohmann::json* claim : contents.claims("distance")) {
+      if (claim->at("from") == 0 && claim->at("to") == depth)
+        ratios.lower = number_at(*claim, "lower");
+    }
+    return ratios;
   }
-  const std::size_t layers =
-      contents.graph ? contents.graph->last() : contents.network.value().layers.size();
-  for (const nlohmann::json* claim : contents.claims(contents.graph ? "stretch" : "lipschitz")) {
-    if (claim->value("node", layers) != layers) continue;
-    const Rational upper = number(*claim, "bound") * number(*claim, "bound");
-    if (!deepest || deepest->depth < layers) deepest = {layers, std::nullopt, upper};
-    deepest->upper = std::min(deepest->upper, upper);
-  }
-  for (const nlohmann::json* claim : contents.claims("distortion")) {
-    if (deepest) break;
-    deepest = {claim->at("depth"), number(claim->at("smallest"), "ratio"),
-               number(claim->at("largest"), "ratio"),
-               "the pairs of the points named in the statement"};
-  }
-  return deepest;
+  const nlohmann::json* claim = deepest_distortion(contents);
+  if (claim == nullptr) return std::nullopt;
+  return ProvedRatios{claim->at("depth"), number_at(claim->at("smallest"), "ratio"),
+                      number_at(claim->at("largest"), "ratio"),
+                      contents.rows_of(claim->at("points")),
+                      "these points, and not for other inputs"};
 }
 
 Rational distance_between(const Offsets& offsets, std::size_t i, std::size_t j) {
@@ -132,7 +127,7 @@ std::vector<Figure> layer_figures(const Contents& contents, const Budget& budget
   if (contents.graph) return node_figures(contents, *contents.graph, budget);
   const Network& network = contents.network.value();
   const std::size_t depth = std::min(network.layers.size(), most_layer_figures);
-  const Rows rows = rows_through(contents, depth, 1000);
+  const Rows rows = rows_through(contents, contents.all_rows, depth, 1000);
   const bool classifies = !contents.claims("classification").empty();
   Coordinates images = contents.points.value().coordinates().select(rows);
   std::vector<Figure> figures;
@@ -142,15 +137,16 @@ std::vector<Figure> layer_figures(const Contents& contents, const Budget& budget
     const auto add = [&](const View& view, const std::string& name, const std::string& caption,
                          bool along) {
       figures.push_back(image_figure(contents, rows, images, view,
-                                     {name, fmt::format("After layer {}", k), caption, {}}, along));
+                                     {name, capitalised(contents.place(k + 1)), caption, {}},
+                                     along));
     };
     const View view = overview(images, 'z');
     add(view, fmt::format("layer-{}", k), view.note, false);
     if (!classifies || k + 2 != network.layers.size()) continue;
     for (std::size_t label = 0; label < (contents.names.size() == 2 ? 1 : 3); ++label) {
       add(view_along(images, network.layers.back().units[label]), fmt::format("read-out-{}", label),
-          fmt::format("Seen along the read-out's hyperplane, which parts {} from the rest.",
-                      shortened(contents.names[label], 40)),
+          fmt::format("Seen along the read-out's hyperplane, which separates {} from the rest.",
+                      contents.quoted(label)),
           true);
     }
   }
@@ -160,8 +156,8 @@ std::vector<Figure> layer_figures(const Contents& contents, const Budget& budget
 std::optional<Figure> distance_figure(const Contents& contents) {
   const std::optional<ProvedRatios> bounds = proved_ratios(contents);
   if (!bounds || contents.all_rows.size() < 2) return std::nullopt;
-  const Coordinates inputs =
-      contents.points.value().coordinates().select(rows_through(contents, bounds->depth, 300));
+  const Coordinates inputs = contents.points.value().coordinates().select(
+      rows_through(contents, bounds->rows, bounds->depth, 300));
   const Offsets before = offsets_of(inputs, false);
   const Offsets after =
       offsets_of(contents.graph ? evaluate(*contents.graph, inputs, bounds->depth)
@@ -180,15 +176,14 @@ std::optional<Figure> distance_figure(const Contents& contents) {
   Window window = window_around(spots, true);
   for (Axis* axis : {&window.x, &window.y}) *axis = {0, axis->span()};
   window.x.label = "distance between two points";
-  window.y.label = contents.graph ? fmt::format("distance at node {}", bounds->depth)
-                                  : fmt::format("distance after layer {}", bounds->depth - 1);
+  window.y.label = "distance " + contents.place(bounds->depth);
   Plot plot(window, large_figure);
-  plot.markers({spots.begin() + 1, spots.end()}, 0, pairs.size() < 50 ? 4 : 1.5);
+  plot.markers({spots.begin() + 1, spots.end()}, 0, pairs.size() < 50 ? 4 : 1.2);
   const auto draw_bound = [&](const char* name, const Rational& square, Towards side,
                               const char* style) {
-    const Rational slope = root_towards(side, square, 4);
+    const Rational slope = root_towards(side, square, 8);
     plot.line(slope, -1, 0, style);
-    plot.name_line(style, fmt::format("{} bound: slope {}", name, bound_text(side, slope)));
+    plot.name_line(style, fmt::format("{} bound: slope {}", name, decimal_root(side, square)));
   };
   draw_bound("upper", bounds->upper, Towards::above, R"(stroke="#d55e00" stroke-width="1.3")");
   if (bounds->lower && *bounds->lower > 0)

@@ -10,39 +10,77 @@ constexpr const char* page_head = R"page(<!DOCTYPE html>
 <meta http-equiv="Content-Security-Policy"
       content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
 <style>
-body { max-width: 68rem; margin: 2.5rem auto; padding: 0 1.25rem; background: #fff; color: #1c2128;
-       font: 16px/1.55 system-ui, Helvetica, Arial, sans-serif; overflow-wrap: anywhere }
-h1 { margin: .4rem 0 .2rem; font-size: 1.9rem; line-height: 1.2 }
-h2 { margin: 2.6rem 0 .8rem; padding-bottom: .3rem; font-size: 1.25rem; border-bottom: 1px solid #d8dee4 }
-p, li { max-width: 54rem }
-li { margin: .3rem 0 }
-.verified { padding: .2rem .7rem; border-radius: 1rem; background: #17693a; color: #fff;
-            font-size: .8rem; font-weight: 600; letter-spacing: .06em }
-.headline { padding: .8rem 1.1rem; border-left: 4px solid #17693a; background: #f0f8f3; font-size: 1.08rem }
-.note, .given, figcaption span, footer { color: #57606a }
-.given { margin: .1rem 0 }
-.note, figcaption, footer { font-size: .88rem }
-footer { margin-top: 3rem; border-top: 1px solid #d8dee4 }
-code { padding: .1rem .3rem; border-radius: 4px; background: #f1f3f5 }
-summary { cursor: pointer; color: #0969da }
-.scroll { max-height: 46rem; margin: .8rem 0; overflow: auto }
-table { border-collapse: collapse; font-size: .92rem; font-variant-numeric: tabular-nums; white-space: nowrap }
-th, td { padding: .3rem .9rem; border-bottom: 1px solid #e6eaee; text-align: left }
-th i, td i { display: inline-block; width: .65em; height: .65em; margin-right: .4em; border-radius: 50% }
-.matrix th, .matrix td { padding: .25rem .5rem; border: 2px solid #fff; font-size: .82rem }
-.separable { background: #e6f4ea }
-.overlapping { background: #fdebe3 }
-.figures { display: flex; flex-wrap: wrap; gap: 1.5rem 1.2rem; margin-top: 1.2rem }
-figure { display: table; margin: 0; break-inside: avoid }
-figure > svg { display: block; max-width: calc(100vw - 2.5rem); height: auto }
-figcaption { display: table-caption; caption-side: bottom; padding-left: .6rem }
-figcaption b { display: block }
-@media (min-width: 60rem) {
-  #hulls, #regions, #distances { display: flex; gap: 1.2rem; align-items: flex-start }
-  #hulls figcaption, #regions figcaption, #distances figcaption { display: block; max-width: 22rem; font-size: 1rem }
+:root { color-scheme: light dark; --paper: #fff; --ink: #1c2128; --faint: #57606a; --rule: #d8dee4;
+        --shade: #f3f5f7; --link: #0969da; --yes: #e1f3e6; --no: #fdebe3 }
+@media screen and (prefers-color-scheme: dark) {
+  :root { --paper: #14181d; --ink: #e3e8ee; --faint: #a4aeb9; --rule: #39414b;
+          --shade: #1f252c; --link: #6cb6ff; --yes: #173a26; --no: #4a261a }
 }
-button { padding: 0; border: 0; background: none; color: #0969da; font: inherit; cursor: pointer; white-space: nowrap }
-@media print { button { display: none } .scroll { max-height: none } }
+body { max-width: 70rem; margin: 1.5rem auto; padding: 0 .75rem; background: var(--paper); color: var(--ink);
+       font: 16px/1.5 system-ui, Helvetica, Arial, sans-serif; overflow-wrap: anywhere }
+header { display: flex; flex-wrap: wrap; gap: .3rem 1rem; align-items: center; margin-bottom: 1rem }
+h1 { margin: 0; font-size: 1.25rem }
+h2 { margin: 2.4rem 0 .8rem; padding-bottom: .3rem; font-size: 1.25rem; border-bottom: 1px solid var(--rule); break-after: avoid }
+p, li, dl { max-width: 54rem }
+li { margin: .3rem 0 }
+.verified { padding: .15rem .7rem; border-radius: 1rem; background: #17693a; color: #fff; font-size: .8rem; font-weight: 600 }
+#answer { padding: .1rem 1rem; border-left: 4px solid var(--link); background: var(--shade) }
+#answer p { margin: .7rem 0 }
+.headline { font-size: 1.3rem; font-weight: 600; line-height: 1.3 }
+.note, .terms, figcaption span, footer { color: var(--faint) }
+.note, .terms, figcaption, footer { font-size: .88rem }
+.terms { margin: .7rem 0 }
+.terms div { margin: .2rem 0 }
+dt, dd { display: inline; margin: 0 }
+dt { color: var(--ink); font-style: italic }
+dt::after { content: ":" }
+footer { margin-top: 2.5rem; border-top: 1px solid var(--rule) }
+code { padding: .1rem .3rem; border-radius: 4px; background: var(--shade) }
+summary { cursor: pointer; color: var(--link) }
+button { padding: 0; border: 0; background: none; color: var(--link); font: inherit; cursor: pointer; white-space: nowrap }
+@media screen { details:not([open]) + .folded { display: none } }
+
+.scroll { max-height: 85vh; margin: .8rem 0; overflow: auto }
+table { border-collapse: separate; border-spacing: 0; font-size: .9rem; font-variant-numeric: tabular-nums }
+th, td { padding: .3rem .6rem; border: solid var(--rule); border-width: 0 0 1px; text-align: left }
+td { overflow-wrap: normal }
+th { position: sticky; background: var(--paper) }
+th div { width: max-content; max-width: min(18rem, 27vw) }
+tbody th { left: 0; min-width: 4em; font-weight: 500 }
+thead th { top: 0; z-index: 1; vertical-align: bottom }
+thead th:first-child { left: 0; z-index: 2 }
+.yes { background: var(--yes) }
+.no { background: var(--no) }
+@media print, (max-width: 44rem) {
+  .scroll { max-height: none; overflow: visible }
+  th, td { padding: .3rem .4rem }
+  th div { width: auto; max-width: none }
+  thead th { overflow-wrap: normal }
+  .wide :is(table, tbody) { display: block }
+  .wide :is(thead, td:empty) { display: none }
+  .wide tr { display: flex; flex-wrap: wrap; gap: 3px; padding-bottom: .5rem; border-bottom: 1px solid var(--rule); break-inside: avoid }
+  .wide th { top: 0; flex-basis: 100%; border: 0; font-weight: 600 }
+  .wide td { min-width: 3.5rem; padding: .15rem .4rem; border: 0; overflow-wrap: anywhere }
+  .wide td::before { content: attr(data-column); display: block; color: var(--faint); font-size: .78rem }
+}
+
+.figures { display: flex; flex-wrap: wrap; gap: 1.5rem 1rem; margin-top: 1rem }
+figure { flex: 0 1 auto; min-width: 0; margin: 0; break-inside: avoid }
+figure > svg { display: block; max-width: 100%; height: auto; color: var(--ink) }
+.paper { fill: var(--paper) }
+figcaption { width: 0; min-width: 100% }
+figcaption b { display: block }
+.opening { display: grid; grid-template-columns: minmax(0, 1fr); gap: 1rem 1.5rem; align-items: start }
+.opening > figure { justify-self: start; max-width: 100% }
+@media screen and (min-width: 60rem) { .opening:has(> figure) { grid-template-columns: minmax(0, 1fr) fit-content(50%) } }
+@media print {
+  :root { color-scheme: light; print-color-adjust: exact }
+  body { margin: 0; font-size: 14px }
+  button, details { display: none }
+  .opening { display: block }
+  th { position: static }
+  figure { width: 48% }
+}
 </style>
 )page";
 

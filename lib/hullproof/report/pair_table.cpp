@@ -1,203 +1,122 @@
-// The table of class pairs. Where a certificate leaves pairs open and the data is small, the report
-// settles them itself, and has the checker verify that too.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
-#include "hullproof/certificate/decoding.hpp"
-#include "hullproof/certificate/hull_claims.hpp"
-#include "hullproof/exact/wording.hpp"
-#include "hullproof/report/contents.hpp"
-#include "hullproof/report/markup.hpp"
+#include "hullproof/report/html_table.hpp"
+#include "hullproof/report/pairs.hpp"
+#include "hullproof/report/phrases.hpp"
 
 namespace hullproof {
 namespace {
 
-struct PairEntry {
-  bool separable = false;
-  /// Of the squared distance.
-  std::optional<std::pair<Rational, Rational>> bounds = {};
-  bool added = false;
+HtmlCell verdict_cell(const PairFacts& facts) {
+  return {
+      std::string(facts.separable ? "separable" : "overlap") + (facts.verdict_is_added ? "*" : ""),
+      facts.separable ? "yes" : "no"};
+}
 
-  std::string margin() const {
-    if (!bounds) return "";
-    const auto& [lower, upper] = *bounds;
-    const auto root = [](Towards side, const Rational& square) {
-      return approximate(
-          decimal_towards(side, root_towards(side, std::max<Rational>(square, 0), 3), 3));
-    };
-    return root(Towards::below, lower) +
-           (lower == upper ? "" : " to " + root(Towards::above, upper));
+/// The margin, or the errors of the best hyperplane; or nothing.
+std::string measure_text(const PairFacts& facts) {
+  if (facts.errors != nullptr) {
+    const std::size_t lower = facts.errors->at("lower");
+    const std::size_t upper = list_at(*facts.errors, "wrong").size();
+    return lower == upper ? fmt::format("{} wrong", upper)
+                          : fmt::format("{} to {} wrong", lower, upper);
   }
-  std::string exact_square() const {
-    if (!bounds) return "";
-    const auto& [lower, upper] = *bounds;
-    if (lower != upper)
-      return bound_words(Towards::below, lower) + " to " + bound_words(Towards::above, upper);
-    return to_string(lower).size() <= 20 ? describe(lower) : "about " + approximate(lower);
-  }
-  const char* verdict() const { return separable ? "separable" : "overlapping"; }
-};
-
-/// A depth and two sets of classes, the shorter or lower one first.
-using PairKey = std::tuple<std::size_t, Rows, Rows>;
-using PairEntries = std::map<PairKey, PairEntry>;
-
-PairKey pair_key(std::size_t depth, Rows first, Rows second) {
-  if (std::pair(second.size(), second) < std::pair(first.size(), first)) std::swap(first, second);
-  return {depth, first, second};
+  if (facts.margin == nullptr) return "";
+  const Rational lower = number_at(*facts.margin, "lower");
+  const Rational upper = number_at(*facts.margin, "upper");
+  return decimal_root(Towards::below, lower) +
+         (lower == upper ? "" : " to " + decimal_root(Towards::above, upper)) +
+         (facts.margin_is_added ? "*" : "");
 }
 
-PairEntries claimed_pairs(const Contents& contents) {
-  PairEntries entries;
-  for (const char* kind : {"overlap", "separation", "margin"}) {
-    for (const nlohmann::json* claim : contents.claims(kind)) {
-      const nlohmann::json& first = claim->at("first");
-      const nlohmann::json& second = claim->at("second");
-      if (!first.contains("classes") || !second.contains("classes")) continue;
-      PairEntry& entry =
-          entries[pair_key(claim->value("depth", 0U), decode_list(text_at(first, "classes")),
-                           decode_list(text_at(second, "classes")))];
-      entry.separable = claim->at("kind") != "overlap";
-      if (claim->contains("lower"))
-        entry.bounds = {decode_number(text_at(*claim, "lower")),
-                        decode_number(text_at(*claim, "upper"))};
-    }
-  }
-  return entries;
+/// The measure in place of the verdict, where there is one.
+HtmlCell brief_cell(const PairMap::node_type& found) {
+  if (!found) return {};
+  HtmlCell cell = verdict_cell(found.mapped());
+  if (std::string measure = measure_text(found.mapped()); !measure.empty()) cell.text = measure;
+  return cell;
 }
 
-void add_open_pairs(const Contents& contents, PairEntries& entries, const Budget& budget) {
-  const Points& points = contents.points.value();
-  if (points.dimensions() > 100 || points.classes() > 30 ||
-      points.size() * points.dimensions() * points.classes() > 10'000'000)
-    return;
-  const auto key_of = [&](const Question& question) {
-    const auto label = [&](std::uint32_t own) {
-      return Rows{contents.labels[points.rows_of(own)[0]]};
-    };
-    return pair_key(0, label(question.first), label(question.second.value()));
-  };
-  std::vector<Question> open = every_pair(points);
-  std::erase_if(open, [&](const Question& question) {
-    const auto known = entries.find(key_of(question));
-    return known != entries.end() && (!known->second.separable || known->second.bounds);
-  });
-  if (open.empty()) return;
-  const std::vector<Finding> findings = separate_classes(points, open, true, budget);
-  if (const Certificate extra = certify(points, findings); extra.has_claims()) extra.check();
-  for (const Finding& finding : findings) {
-    if (!finding.separable() && !finding.overlapping()) continue;
-    PairEntry& entry =
-        entries[key_of(finding.question)] = {finding.separable(), std::nullopt, true};
-    if (finding.margin) entry.bounds = {finding.margin->lower, finding.margin->upper};
-  }
-}
-
-std::string class_heading(const Contents& contents, const Rows& classes) {
-  if (classes.size() > 1)
-    return classes.size() + 1 == contents.names.size() ? "the rest"
-                                                       : fmt::format("{} classes", classes.size());
-  return fmt::format(R"(<i style="background:{}"></i><bdi>{}</bdi>)", class_colour(classes[0]),
-                     escaped(shortened(contents.names[classes[0]], 60)));
-}
-
-std::string depth_name(const Contents& contents, std::size_t depth) {
-  return depth == 0       ? "input"
-         : contents.graph ? fmt::format("node {}", depth)
-                          : fmt::format("after layer {}", depth - 1);
-}
-
-std::string pair_cell(const PairEntries::node_type& found) {
-  if (!found) return "<td></td>";
-  const PairEntry& entry = found.mapped();
-  return fmt::format(R"(<td class="{}" title="{}">{}{}</td>)", entry.verdict(),
-                     entry.bounds ? "squared: " + entry.exact_square() : "",
-                     entry.bounds      ? entry.margin()
-                     : entry.separable ? "apart"
-                                       : "overlap",
-                     entry.added ? "*" : "");
-}
-
-/// If pairs of single classes are decided at several depths, takes them out of `entries`.
-std::string pairs_by_depth(const Contents& contents, PairEntries& entries) {
+/// If pairs of single classes are decided at several depths, takes them out of `pairs`.
+std::string pairs_by_depth(const Contents& contents, PairMap& pairs) {
   std::set<std::size_t> depths;
-  std::set<std::pair<Rows, Rows>> pairs;
-  for (const auto& [key, entry] : entries) {
-    const auto& [depth, first, second] = key;
-    if (second.size() > 1) continue;
-    if (!entry.added) depths.insert(depth);
-    pairs.emplace(first, second);
+  std::set<ClassPair> at_input;
+  for (const auto& [pair, facts] : pairs) {
+    if (!pair.second) continue;
+    depths.insert(pair.depth);
+    at_input.insert({0, pair.first, pair.second});
   }
   if (depths.size() < 2) return "";
-  depths.insert(0);
-  std::string html = "<div class=\"scroll\"><table><tr><th>Class</th><th>Against</th>";
-  for (const std::size_t depth : depths) html += "<th>" + depth_name(contents, depth) + "</th>";
-  for (const auto& [first, second] : pairs) {
-    html += fmt::format("</tr>\n<tr><td>{}</td><td>{}</td>", class_heading(contents, first),
-                        class_heading(contents, second));
+  std::vector<std::string> headings = {"Classes"};
+  for (const std::size_t depth : depths) headings.push_back(capitalised(contents.place(depth)));
+  std::vector<HtmlRow> rows;
+  for (const ClassPair& pair : at_input) {
+    HtmlRow& row = rows.emplace_back(HtmlRow{{pair_name(contents, pair)}});
     for (const std::size_t depth : depths)
-      html += pair_cell(entries.extract({depth, first, second}));
+      row.push_back(brief_cell(pairs.extract({depth, pair.first, pair.second})));
   }
-  return html + "</tr></table></div>\n";
+  return html_table(headings, rows);
 }
 
-/// Takes the pairs of single classes out of `entries`.
-std::string pair_matrix(const Contents& contents, PairEntries& entries) {
+/// Takes the pairs of single classes at the input out of `pairs`.
+std::string pair_matrix(const Contents& contents, PairMap& pairs) {
   const std::uint32_t classes = contents.names.size();
-  std::string html = "<div class=\"scroll\"><table class=\"matrix\"><tr><th></th>";
-  for (std::uint32_t i = 0; i + 1 < classes; ++i)
-    html += "<th>" + class_heading(contents, {i}) + "</th>";
+  std::vector<std::string> headings = {"Class"};
+  headings.insert(headings.end(), contents.names.begin(), contents.names.end() - 1);
+  std::vector<HtmlRow> rows;
   for (std::uint32_t j = 1; j < classes; ++j) {
-    html += "</tr>\n<tr><th>" + class_heading(contents, {j}) + "</th>";
-    for (std::uint32_t i = 0; i < j; ++i) html += pair_cell(entries.extract(pair_key(0, {i}, {j})));
+    HtmlRow& row = rows.emplace_back(HtmlRow{{contents.names[j]}});
+    for (std::uint32_t i = 0; i < j; ++i) row.push_back(brief_cell(pairs.extract({0, i, j})));
   }
-  return html + "</tr></table></div>\n";
+  return html_table(headings, rows);
 }
 
-std::string pair_list(const Contents& contents, const PairEntries& entries) {
-  if (entries.empty()) return "";
-  std::string html =
-      "<div class=\"scroll\"><table><tr><th>Class</th><th>Against</th><th>Where</th>"
-      "<th>Hulls</th><th>Margin</th><th>Margin squared</th></tr>\n";
-  for (const auto& [key, entry] : entries) {
-    const auto& [depth, first, second] = key;
-    html += fmt::format(
-        "<tr><td>{0}</td><td>{1}</td><td>{2}</td><td "
-        "class=\"{3}\">{3}{4}</td><td>{5}</td><td>{6}</td></tr>\n",
-        class_heading(contents, first), class_heading(contents, second),
-        depth_name(contents, depth), entry.verdict(), entry.added ? "*" : "", entry.margin(),
-        entry.exact_square());
+/// Takes the pairs of single classes out of `pairs`, or each class against the rest.
+std::string pair_list(const Contents& contents, PairMap& pairs, bool single) {
+  std::vector<HtmlRow> rows;
+  std::set<std::string> measures;
+  for (const auto& [pair, facts] : pairs) {
+    if (pair.second.has_value() != single) continue;
+    const std::string where = pair.depth == 0 ? "" : ", " + contents.place(pair.depth);
+    rows.push_back(
+        {{pair_name(contents, pair) + where}, verdict_cell(facts), {measure_text(facts)}});
+    if (facts.margin != nullptr) measures.insert("margin");
+    if (facts.errors != nullptr) measures.insert("errors");
   }
-  return html + "</table></div>\n";
+  std::erase_if(pairs, [&](const auto& own) { return own.first.second.has_value() == single; });
+  if (rows.empty()) return "";
+  std::vector<std::string> headings = {"Classes", "Verdict"};
+  if (!measures.empty())
+    headings.push_back(capitalised(fmt::to_string(fmt::join(measures, " or "))));
+  for (HtmlRow& row : rows) row.resize(headings.size());
+  return html_table(headings, rows);
 }
 
 }  // namespace
 
-std::string pair_table(const Contents& contents, const Budget& budget) {
-  if (contents.names.size() < 2) return "";
-  PairEntries entries = claimed_pairs(contents);
-  add_open_pairs(contents, entries, budget);
-  if (entries.empty()) return "";
-  const bool added =
-      std::ranges::any_of(entries, [](const auto& entry) { return entry.second.added; });
-  const auto single = [](const auto& entry) {
-    return std::get<0>(entry.first) == 0 && std::get<2>(entry.first).size() == 1;
+std::string pair_table(const Contents& contents) {
+  PairMap pairs = pairs_of(contents, true);
+  const auto any = [&](const auto& holds) {
+    return std::ranges::any_of(pairs, [&](const auto& own) { return holds(own.second); });
   };
-  std::string html =
-      "<p>The margin is the distance between two hulls: the width of the widest empty band between "
-      "them.</p>\n";
-  html += pairs_by_depth(contents, entries);
-  if (std::ranges::count_if(entries, single) > 6 && contents.names.size() <= 100)
-    html += pair_matrix(contents, entries);
-  html += pair_list(contents, entries);
-  if (added)
-    html +=
-        "<p class=\"note\">* Not in the certificate: found for this page, and verified by the same "
-        "checker.</p>\n";
-  return html;
+  std::string key;
+  if (any([](const PairFacts& facts) { return facts.margin != nullptr; }))
+    key += "A number is the margin of a separable pair, rounded down. ";
+  if (any([](const PairFacts& facts) { return facts.errors != nullptr; }))
+    key += "“Wrong” counts the points that the best hyperplane gets wrong, where a pair overlaps. ";
+  if (any([](const PairFacts& facts) { return facts.verdict_is_added || facts.margin_is_added; }))
+    key += "* Not in the certificate: found for this page, and verified by the same checker.";
+  std::string html = key.empty() ? "" : html_note(key);
+  html += pair_list(contents, pairs, false);
+  html += pairs_by_depth(contents, pairs);
+  const auto at_input = [](const auto& own) { return own.first.depth == 0; };
+  if (std::ranges::count_if(pairs, at_input) > 6 && contents.names.size() <= 100)
+    html += pair_matrix(contents, pairs);
+  return html + pair_list(contents, pairs, true);
 }
 
 }  // namespace hullproof

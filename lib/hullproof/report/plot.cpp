@@ -6,16 +6,15 @@
 #include <array>
 
 #include "hullproof/exact/numeral.hpp"
-#include "hullproof/report/markup.hpp"
+#include "hullproof/report/lettering.hpp"
 
 namespace hullproof {
 namespace {
 
-/// Okabe and Ito's colours, which stay apart for colour-blind readers, and four more.
+/// Okabe and Ito's colours, which stay apart for colour-blind readers, and four more. All show on
+/// white and on black.
 constexpr std::array palette = {"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00",
-                                "#56b4e9", "#6a3d9a", "#8c564b", "#7f8c00", "#444444"};
-/// About the width of a character of the figures' font, in pixels.
-constexpr double letter_width = 6.8;
+                                "#56b4e9", "#8a5fc7", "#9c6b4e", "#7f8c00", "#777777"};
 
 std::string marker_path(double x, double y, std::size_t label, double r) {
   switch ((label + label / palette.size()) % 4) {
@@ -39,27 +38,73 @@ struct Tick {
   std::string text;
 };
 
-/// At multiples of 1, 2 or 5 times a power of ten; fewer where the numbers are long.
-std::vector<Tick> ticks_of(const Axis& axis, int most) {
+struct Scale {
   std::vector<Tick> ticks;
+  /// The axis's label, with what the ticks leave out.
+  std::string label;
+};
+
+/// Exact, and with an exponent where that is shorter.
+std::string tick_text(const Rational& value) {
+  const std::string text = decimal_or_fraction(value);
+  const std::string rough = approximate(value);
+  return text.size() > 7 && parse_number(rough) == value ? rough : text;
+}
+
+/// At most that many ticks, at multiples of 1, 2 or 5 times a power of ten. Long numbers that
+/// differ only in their last digits are counted from the first of them.
+Scale scale_of(const Axis& axis, int most) {
+  Scale scale{{}, axis.label};
   const auto add = [&](const Rational& value, const std::string& text) {
-    ticks.push_back({Rational((value - axis.low) / axis.span()).get_d(), text});
+    scale.ticks.push_back({Rational((value - axis.low) / axis.span()).get_d(), text});
   };
-  for (const auto& [value, name] : axis.names) add(value, escaped(name));
-  if (!axis.ticks || !ticks.empty()) return ticks;
+  for (const auto& [value, name] : axis.names) add(value, name);
+  if (!axis.ticks || !scale.ticks.empty()) return scale;
   Rational step = 1;
   while (step * most > axis.span()) step /= 10;
   for (int turn = 0; step * most < axis.span(); ++turn) step *= turn % 3 == 1 ? Rational(5, 2) : 2;
-  for (Rational value = nearest_integer(axis.low / step) * step; value <= axis.high;
-       value += step) {
-    if (value < axis.low) continue;
-    std::string text = decimal_or_fraction(value);
-    const std::string rough = approximate(value);
-    if (text.size() > 22 || (text.size() > 7 && parse_number(rough) == value)) text = rough;
-    if (text.size() > 8 && most > 3) return ticks_of(axis, 3);
-    add(value, text);
+  Rational first = nearest_integer(axis.low / step) * step;
+  if (first < axis.low) first += step;
+  const Rational base = abs(first) > 10'000 * step ? first : 0;
+  if (base != 0) scale.label += (base > 0 ? " − " : " + ") + tick_text(abs(base));
+  for (Rational value = first; value <= axis.high; value += step)
+    add(value, tick_text(value - base));
+  return scale;
+}
+
+double widest_text(const Scale& scale) {
+  double widest = 0;
+  for (const Tick& tick : scale.ticks) widest = std::max(widest, text_width(tick.text));
+  return widest;
+}
+
+/// With as many ticks as fit side by side.
+Scale level_scale(const Axis& axis, double side) {
+  for (int most = 8;; --most) {
+    Scale scale = scale_of(axis, most);
+    if (most == 3 || (widest_text(scale) + 10) * most <= side) return scale;
   }
-  return ticks;
+}
+
+/// Entries side by side, from the baseline y, which ends at that of the last line.
+std::string legend_svg(const std::vector<std::pair<std::string, std::string>>& entries, double left,
+                       double right, double& y) {
+  constexpr double sample_width = 22;
+  std::string svg;
+  double x = right;
+  for (const auto& [sample, name] : entries) {
+    const std::vector<std::string> lines = wrapped(name, right - left - sample_width);
+    const double width = sample_width + text_width(name);
+    if (x + width > right) {
+      x = left;
+      y += figure_line + 2;
+    }
+    svg += fmt::format("\n<g class=\"entry\" transform=\"translate({:.0f} {})\">{}{}</g>", x + 9,
+                       y - 4, sample, svg_text(lines, sample_width - 9, 4));
+    x += width + 12;
+    if (lines.size() > 1) y += figure_line * (lines.size() - 1);
+  }
+  return svg;
 }
 
 void widen(Axis& axis, const Rational& span) {
@@ -138,7 +183,7 @@ void Plot::markers(const std::vector<Spot>& spots, std::size_t label, double rad
 void Plot::ring(const Spot& spot) {
   const auto [x, y] = pixel(spot);
   body_ += fmt::format(
-      "<circle cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"7\" fill=\"none\" stroke=\"#111\" "
+      "<circle cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"7\" fill=\"none\" stroke=\"currentColor\" "
       "stroke-width=\"1.6\"/>\n",
       x, y);
 }
@@ -146,7 +191,7 @@ void Plot::ring(const Spot& spot) {
 void Plot::name_class(std::size_t label, const std::string& name) {
   legend_.emplace_back(
       fmt::format("<path fill=\"{}\" d=\"{}\"/>", class_colour(label), marker_path(0, 0, label, 4)),
-      shortened(name, 28));
+      name);
 }
 
 void Plot::name_line(const std::string& style, const std::string& name) {
@@ -154,46 +199,35 @@ void Plot::name_line(const std::string& style, const std::string& name) {
 }
 
 std::string Plot::svg(const std::string& title) const {
-  const int most_ticks = side_ < 400 ? 6 : 9;
+  const Scale up = scale_of(window_.y, 8);
+  const Scale across = level_scale(window_.x, side_);
+  const std::vector<std::string> up_label = wrapped(up.label, side_);
+  double left = 14 + widest_text(up) + figure_line * up_label.size();
+  double right = side_ + 6;
   std::string frame;
-  double left = 26;
-  for (const auto& [place, text] : ticks_of(window_.y, most_ticks)) {
-    left = std::max(left, 32 + letter_width * text.size());
-    frame += fmt::format(
-        R"(<path stroke="#888" d="M-4 {0:.1f}H0"/><text x="-7" y="{0:.1f}" dy="4" text-anchor="end">{1}</text>)",
-        side_ * (1 - place), text);
+  for (const auto& [place, text] : up.ticks) {
+    frame += fmt::format(R"(<path stroke="#888" d="M-4 {:.1f}H0"/>)", side_ * (1 - place)) +
+             svg_text({text}, -7, side_ * (1 - place) + 4, R"(text-anchor="end")");
   }
-  for (const auto& [place, text] : ticks_of(window_.x, most_ticks)) {
-    frame += fmt::format(
-        R"(<path stroke="#888" d="M{0:.1f} {1}v4"/><text x="{0:.1f}" y="{1}" dy="17" text-anchor="middle">{2}</text>)",
-        side_ * place, side_, text);
+  const std::string centred = R"(text-anchor="middle")";
+  for (const auto& [place, text] : across.ticks) {
+    frame += fmt::format(R"(<path stroke="#888" d="M{:.1f} {}v4"/>)", side_ * place, side_) +
+             svg_text({text}, side_ * place, side_ + 20, centred);
+    left = std::max(left, text_width(text) / 2 + 2 - side_ * place);
+    right = std::max(right, text_width(text) / 2 + 2 + side_ * place);
   }
-  double y = side_ + (window_.x.ticks ? 35 : 18);
-  frame += fmt::format(R"(<text x="{}" y="{}" text-anchor="middle">{}</text>)", side_ / 2, y,
-                       escaped(window_.x.label));
-  frame += fmt::format(
-      R"svg(<text transform="rotate(-90)" x="{}" y="{:.0f}" text-anchor="middle">{}</text>)svg",
-      -side_ / 2, 15 - left, escaped(window_.y.label));
-  double x = side_;
-  for (const auto& [sample, name] : legend_) {
-    const double width = 32 + letter_width * name.size();
-    if (x + width > side_ + 14) {
-      x = 0;
-      y += 19;
-    }
-    frame += fmt::format(
-        "\n<g transform=\"translate({:.0f} {})\">{}<text x=\"11\" y=\"4\">{}</text></g>", x + 9, y,
-        sample, escaped(name));
-    x += width;
-  }
-  return fmt::format(
-      R"svg(<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{0:.0f}" height="{1}" viewBox="0 0 {0:.0f} {1}" font-family="Helvetica,Arial,sans-serif" font-size="12" fill="#222" stroke-linejoin="round" stroke-linecap="round">
-<title>{2}</title><rect width="100%" height="100%" fill="#fff"/><g transform="translate({3:.0f} 10)">
-<svg width="{4}" height="{4}">
-{5}</svg><rect width="{4}" height="{4}" fill="none" stroke="#888"/>
-{6}</g></svg>
-)svg",
-      left + side_ + 16, y + 24, escaped(title), left, side_, body_, frame);
+  frame += svg_text(up_label, -side_ / 2, 15 - left, centred + R"svg( transform="rotate(-90)")svg");
+  double y = side_ + (across.ticks.empty() ? 2 : 22);
+  const std::vector<std::string> across_label = wrapped(across.label, side_);
+  frame += svg_text(across_label, side_ / 2, y + figure_line, centred);
+  y += figure_line * across_label.size() + 3;
+  frame += legend_svg(legend_, std::max(4 - left, -30.0), right - 2, y);
+  return svg_document(left + right, y + 20, side_ > small_figure ? 1.25 : 1, title,
+                      fmt::format(R"svg(<g transform="translate({0:.0f} 10)">
+<svg width="{1}" height="{1}">
+{2}</svg><rect width="{1}" height="{1}" fill="none" stroke="#888"/>
+{3}</g>)svg",
+                                  left, side_, body_, frame));
 }
 
 }  // namespace hullproof

@@ -40,6 +40,11 @@ Window window_around(const std::vector<Spot>& spots, bool equal);
 /// Classes have a colour and a marker each, by their index.
 const char* class_colour(std::size_t label);
 
+/// The sides of a plot's frame. With its labels, the larger can still be read on a phone, and is
+/// magnified where there is room.
+constexpr double large_figure = 340;
+constexpr double small_figure = 290;
+
 class Plot {
  public:
   /// `side` is the width and height of the frame, in pixels.

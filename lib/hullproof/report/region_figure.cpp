@@ -1,11 +1,12 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "hullproof/distance/graph_distances.hpp"
 #include "hullproof/exact/enclosure.hpp"
-#include "hullproof/report/contents.hpp"
-#include "hullproof/report/markup.hpp"
+#include "hullproof/exact/wording.hpp"
+#include "hullproof/report/claims_on_regions.hpp"
 #include "hullproof/report/regions.hpp"
 #include "hullproof/run/input_error.hpp"
 
@@ -19,6 +20,9 @@ struct Slice {
   std::string note;
   Rows rows = {};
   std::vector<Spot> spots = {};
+  std::optional<Spot> counterexample = {};
+  /// Whether nothing in the certificate has set the window.
+  bool may_grow = false;
 };
 
 Vector less_multiple(Vector left, const Rational& factor, const Vector& right) {
@@ -26,44 +30,99 @@ Vector less_multiple(Vector left, const Rational& factor, const Vector& right) {
   return left;
 }
 
-Plane first_axes(Vector origin) {
+/// The plane of one or two inputs through a point. A spot on it has the values of those inputs.
+Plane plane_of_inputs(const Vector& origin, const Rows& axes) {
   Plane plane{origin, Vector(origin.size()), Vector(origin.size())};
-  plane.first[0] = 1;
-  if (origin.size() > 1) plane.second[1] = 1;
-  plane.origin = less_multiple(less_multiple(origin, origin[0], plane.first),
-                               dot(origin, plane.second), plane.second);
+  plane.first[axes[0]] = 1;
+  if (axes.size() > 1) plane.second[axes[1]] = 1;
+  for (const std::uint32_t j : axes) plane.origin[j] = 0;
   return plane;
 }
 
-/// The plane of the first two inputs, through the first point if there are points.
+template <class Name>
+void label_inputs(Window& window, const Rows& axes, const Name& name) {
+  window.x.label = name(axes[0]);
+  window.y.ticks = axes.size() > 1;
+  if (window.y.ticks) window.y.label = name(axes[1]);
+}
+
+/// The plane of the first two inputs, through the first point.
 Slice axis_slice(const Contents& contents) {
-  const std::size_t n = contents.inputs();
-  Slice slice{first_axes(Vector(n)),
-              {{-1, 1}, {-1, 1}},
-              n > 2 ? "On the plane where all other inputs are 0." : ""};
-  if (contents.points) {
-    const Coordinates& coordinates = contents.points->coordinates();
-    slice.plane = first_axes(coordinates.point(0));
-    slice.rows = n > 2 ? Rows{0} : contents.sample(contents.all_rows, 3000);
-    for (const std::uint32_t row : slice.rows) {
-      const Vector point = coordinates.point(row);
-      slice.spots.push_back({point[0], dot(point, slice.plane.second)});
+  const Coordinates& coordinates = contents.points.value().coordinates();
+  const std::size_t n = coordinates.dimensions();
+  const Rows axes = n > 1 ? Rows{0, 1} : Rows{0};
+  Slice slice{
+      plane_of_inputs(coordinates.point(0), axes),
+      {},
+      n > 2 ? "On the plane where all other inputs are those of " + contents.row_name(0) + "." : "",
+      n > 2 ? Rows{0} : contents.sample(contents.all_rows, 3000)};
+  for (const std::uint32_t row : slice.rows) {
+    const Vector point = coordinates.point(row);
+    slice.spots.push_back({point[0], dot(point, slice.plane.second)});
+  }
+  slice.window = window_around(slice.spots, true);
+  label_inputs(slice.window, axes, [&](std::size_t j) { return contents.coordinate_name(j); });
+  return slice;
+}
+
+/// The one or two inputs that move the first layer most within the box, in increasing order.
+Rows weightiest_inputs(const Contents& contents, const Box& box) {
+  Vector weights(contents.inputs());
+  const Graph graph = contents.graph
+                          ? *contents.graph
+                          : graph_of(std::span(contents.network.value().layers).first(1));
+  for (const Node& node : graph.nodes()) {
+    for (const Operand& operand : node.operands) {
+      for (std::size_t i = 0; operand.node == 0 && i < node.width; ++i) {
+        operand.map.for_row(i, [&](std::size_t j, std::size_t place) {
+          weights[j] += abs(operand.map.weight(place));
+        });
+      }
     }
-    slice.window = window_around(slice.spots, true);
-    if (n > 2) slice.note = "On the plane where all other inputs are those of row 0.";
   }
-  slice.window.x.label = n > 1 ? "x₁" : "x";
-  slice.window.y.label = n > 1 ? "x₂" : "";
-  if (const std::vector<std::string>& names = contents.coordinate_names; !names.empty()) {
-    slice.window.x.label = names[0];
-    if (n > 1) slice.window.y.label = names[1];
+  Rows axes;
+  for (std::uint32_t j = 0; j < weights.size(); ++j) {
+    weights[j] *= box.most[j] - box.least[j];
+    if (box.least[j] < box.most[j]) axes.push_back(j);
   }
-  slice.window.y.ticks = n > 1;
+  std::ranges::stable_sort(axes, [&](auto i, auto j) { return weights[i] > weights[j]; });
+  axes.resize(std::min<std::size_t>(axes.size(), 2));
+  std::ranges::sort(axes);
+  return axes;
+}
+
+/// For a network without points: a slice of the property's box, or else one around 0.
+std::optional<Slice> slice_of_box(const Contents& contents) {
+  std::vector<const nlohmann::json*> claims = contents.claims("counterexample");
+  if (claims.empty()) claims = contents.claims("region");
+  const std::size_t n = contents.inputs();
+  const Box box = claims.empty() ? Box{Vector(n, -1), Vector(n, 1)} : box_at(contents, *claims[0]);
+  const Rows axes = weightiest_inputs(contents, box);
+  if (axes.empty()) return std::nullopt;
+  const bool is_violated = !claims.empty() && claims[0]->contains("input");
+  Vector origin(n);
+  for (std::size_t j = 0; j < n; ++j) origin[j] = (box.least[j] + box.most[j]) / 2;
+  if (is_violated) origin = decode_row(text_at(*claims[0], "input"), n);
+  Slice slice{plane_of_inputs(origin, axes),
+              {{box.least[axes[0]], box.most[axes[0]]}, {-1, 1}},
+              claims.empty() ? "" : "The view spans the box."};
+  if (axes.size() > 1) slice.window.y = {box.least[axes[1]], box.most[axes[1]]};
+  label_inputs(slice.window, axes, [&](std::size_t j) {
+    return claims.empty() ? contents.coordinate_name(j) : fmt::format("X_{}", j);
+  });
+  if (n > axes.size()) {
+    slice.note += claims.empty() ? "These inputs have the largest weights, and all others are 0."
+                  : is_violated  ? " The other inputs are those of the counterexample."
+                                 : " The other inputs are at its middle.";
+  }
+  if (is_violated) slice.counterexample = {origin[axes[0]], dot(origin, slice.plane.second)};
+  slice.may_grow = claims.empty();
   return slice;
 }
 
 /// With axes at right angles and of nearly unit length; nothing if the points are on one line.
-std::optional<Slice> slice_through(const Coordinates& coordinates, const Rows& rows) {
+std::optional<Slice> slice_through(const Contents& contents, const Rows& rows) {
+  const Coordinates& coordinates = contents.points.value().coordinates();
   const Vector origin = coordinates.point(rows[0]);
   Vector first = less_multiple(coordinates.point(rows[1]), 1, origin);
   Vector second = less_multiple(coordinates.point(rows[2]), 1, origin);
@@ -80,44 +139,59 @@ std::optional<Slice> slice_through(const Coordinates& coordinates, const Rows& r
   Window window = window_around(spots, true);
   for (Axis* axis : {&window.x, &window.y})
     *axis = {axis->low - axis->span() / 4, axis->high + axis->span() / 4};
-  window.x.label = fmt::format("distance from row {} towards row {}", rows[0], rows[1]);
-  window.y.label = fmt::format("distance from that line towards row {}", rows[2]);
-  const std::string note = fmt::format("On the plane through rows {}, {} and {}, in {} dimensions.",
-                                       rows[0], rows[1], rows[2], coordinates.dimensions());
+  window.x.label = fmt::format("distance from row {} towards row {}", rows[0] + 1, rows[1] + 1);
+  window.y.label = fmt::format("distance from that line towards row {}", rows[2] + 1);
+  const std::string note = fmt::format("On the plane through {}, {} and {}, in {} dimensions.",
+                                       contents.row_name(rows[0]), contents.row_name(rows[1]),
+                                       contents.row_name(rows[2]), coordinates.dimensions());
   return Slice{{origin, first, second}, window, note, rows, spots};
 }
 
-Slice chosen_slice(const Contents& contents, const Rows& asked) {
+std::optional<Slice> chosen_slice(const Contents& contents, const Rows& asked) {
   if (!asked.empty()) {
     if (asked.size() != 3 || std::ranges::max(asked) >= contents.all_rows.size()) {
       throw InputError(
           fmt::format("a slice needs three of the certificate's {} rows, counted from 0",
                       contents.all_rows.size()));
     }
-    std::optional<Slice> slice = slice_through(contents.points.value().coordinates(), asked);
+    std::optional<Slice> slice = slice_through(contents, asked);
     if (!slice) throw InputError("the three points of the slice lie on one line");
-    return *slice;
+    slice->note += fmt::format(" Their indices from 0 are {}.", fmt::join(asked, ", "));
+    return slice;
   }
-  if (!contents.points || contents.points->dimensions() <= 2) return axis_slice(contents);
+  if (!contents.points) return slice_of_box(contents);
+  if (contents.points->dimensions() <= 2) return axis_slice(contents);
   // The first point of each class comes first, so that the slice meets as many classes as it can.
   Rows rows = contents.sample(contents.all_rows, 1);
   for (const std::uint32_t row : contents.sample(contents.all_rows, 50)) rows.push_back(row);
   for (std::size_t j = 1; j < std::min<std::size_t>(rows.size(), 8); ++j) {
     for (std::size_t k = j + 1; k < rows.size(); ++k) {
-      if (auto slice = slice_through(contents.points->coordinates(), {rows[0], rows[j], rows[k]}))
-        return *slice;
+      if (auto slice = slice_through(contents, {rows[0], rows[j], rows[k]})) return slice;
     }
   }
   return axis_slice(contents);
 }
 
+/// The class that each output stands for, where the claims say so.
+std::map<std::size_t, std::size_t> classes_by_output(const Contents& contents) {
+  Rows outputs;
+  for (const char* kind : {"broken", "robust"}) {
+    for (const nlohmann::json* claim : contents.claims(kind)) outputs = list_at(*claim, "outputs");
+  }
+  if (contents.has("classification")) outputs = positions_in(Rows(contents.names.size()));
+  std::map<std::size_t, std::size_t> classes;
+  for (std::size_t label = 0; label < outputs.size(); ++label) classes[outputs[label]] = label;
+  return classes;
+}
+
 void draw_regions(const Contents& contents, const Regions& regions, Plot& plot) {
-  const bool named = !contents.claims("classification").empty();
+  const std::map<std::size_t, std::size_t> classes = classes_by_output(contents);
   const bool single = contents.outputs() == 1;
   for (std::size_t k = single ? 1 : 0; k < regions.answers.size(); ++k) {
     if (regions.answers[k].empty()) continue;
-    // Unless the outputs are proved to be the classes, they take the colours after those.
-    const char* colour = class_colour(named ? k : k + contents.names.size());
+    const bool named = classes.contains(k);
+    // An output that is not known to be a class takes a colour after theirs.
+    const char* colour = class_colour(named ? classes.at(k) : k + contents.names.size());
     plot.polygons(regions.answers[k],
                   fmt::format(R"(class="answer" fill="{}" fill-opacity=".2")", colour));
     if (named && contents.points.value().dimensions() <= 2) continue;
@@ -125,15 +199,44 @@ void draw_regions(const Contents& contents, const Regions& regions, Plot& plot) 
         fmt::format(R"(stroke="{}" stroke-opacity=".25" stroke-width="11" stroke-linecap="butt")",
                     colour),
         single  ? "output above 0"
-        : named ? "answer " + shortened(contents.names[k], 28)
+        : named ? "answer " + contents.quoted(classes.at(k))
                 : fmt::format("output {} largest", k));
   }
-  const char* cell_style = R"(fill="none" stroke="#555" stroke-opacity=".35" stroke-width=".5")";
-  const char* boundary_style = R"(stroke="#111" stroke-width="1.4")";
+  const char* cell_style =
+      R"(fill="none" stroke="currentColor" stroke-opacity=".3" stroke-width=".5")";
+  const char* boundary_style = R"(stroke="currentColor" stroke-width="1.4")";
   plot.polygons(regions.cells, std::string(R"(class="cells" )") + cell_style);
   plot.segments(regions.boundary, std::string(R"(class="boundary" )") + boundary_style);
-  plot.name_line(boundary_style, "decision boundary");
+  if (!regions.boundary.empty()) plot.name_line(boundary_style, "decision boundary");
   plot.name_line(cell_style, "linear region");
+}
+
+void scale_window(Window& window, const Rational& factor) {
+  for (Axis* axis : {&window.x, &window.y}) {
+    const Rational growth = axis->span() * (factor - 1) / 2;
+    axis->low -= growth;
+    axis->high += growth;
+  }
+}
+
+Figure figure_of(const Contents& contents, const Slice& slice, const Regions& regions, int zoom) {
+  Plot plot(slice.window, large_figure);
+  draw_regions(contents, regions, plot);
+  if (!slice.rows.empty()) contents.scatter(plot, slice.rows, slice.spots);
+  const std::string title =
+      regions.boundary.empty() ? "Linear regions" : "Linear regions and decision boundary";
+  std::string caption = fmt::format("{}, in each of which no rectifier that matters switches.",
+                                    counted(regions.cells.size(), "exact cell"));
+  if (!slice.note.empty()) caption += " " + slice.note;
+  if (zoom > 1) {
+    caption += fmt::format(
+        " The whole view has too many cells to draw; this is its middle, magnified {} times.",
+        zoom);
+  } else if (slice.counterexample) {
+    plot.ring(*slice.counterexample);
+    caption += " The ring marks the counterexample.";
+  }
+  return {"regions", title, caption, plot.svg(title)};
 }
 
 }  // namespace
@@ -141,38 +244,42 @@ void draw_regions(const Contents& contents, const Regions& regions, Plot& plot) 
 std::optional<Figure> region_figure(const Contents& contents, const Rows& through,
                                     const Budget& budget) {
   constexpr std::size_t most_cells = 6000;
-  Slice slice = chosen_slice(contents, through);
+  std::optional<Slice> chosen = chosen_slice(contents, through);
   // The work for most_cells would not give a graph of this size a hundred of them.
   constexpr std::size_t most_products = 300'000;
-  if (contents.graph && products_up_to(*contents.graph, contents.graph->last()) > most_products)
+  if (!chosen ||
+      (contents.graph && products_up_to(*contents.graph, contents.graph->last()) > most_products))
     return std::nullopt;
-  const auto regions_of = [&](const auto& network) {
-    return linear_regions(network, slice.plane, slice.window, most_cells, budget);
+  Slice& slice = *chosen;
+  const auto in_view = [&] {
+    return contents.graph
+               ? linear_regions(*contents.graph, slice.plane, slice.window, most_cells, budget)
+               : linear_regions(contents.network.value(), slice.plane, slice.window, most_cells,
+                                budget);
   };
-  for (int zoom = 1; zoom <= 256; zoom *= 2) {
-    if (const auto regions =
-            contents.graph ? regions_of(*contents.graph) : regions_of(contents.network.value())) {
-      Plot plot(slice.window, large_figure);
-      draw_regions(contents, *regions, plot);
-      contents.scatter(plot, slice.rows, slice.spots);
-      const std::string title = "Linear regions and decision boundary";
-      const std::size_t cells = regions->cells.size();
-      std::string caption =
-          fmt::format("{} exact cell{}, on each of which the network is affine. {}", cells,
-                      cells == 1 ? "" : "s", slice.note);
-      if (zoom > 1)
-        caption += fmt::format(
-            " The whole view has too many cells to draw; this is its middle, magnified {} times.",
-            zoom);
-      return Figure{"regions", title, caption, plot.svg(title)};
-    }
-    for (Axis* axis : {&slice.window.x, &slice.window.y}) {
-      const Rational quarter = axis->span() / 4;
-      axis->low += quarter;
-      axis->high -= quarter;
-    }
+  std::optional<Regions> regions = in_view();
+  // Without points, a view with no boundary and few cells says little, so wider ones are tried.
+  const auto says_little = [](const Regions& own) {
+    return own.boundary.empty() && own.cells.size() < 20;
+  };
+  Window best = slice.window;
+  for (int turn = 0; slice.may_grow && regions && says_little(*regions) && turn < 6; ++turn) {
+    scale_window(slice.window, 4);
+    std::optional<Regions> wider = in_view();
+    if (!wider) break;
+    if (wider->boundary.empty() && wider->cells.size() == regions->cells.size()) continue;
+    regions = std::move(wider);
+    best = slice.window;
   }
-  return std::nullopt;
+  slice.window = best;
+  int zoom = 1;
+  for (; !regions && zoom < 256; zoom *= 2) {
+    scale_window(slice.window, Rational(1, 2));
+    regions = in_view();
+  }
+  if (!regions || (slice.rows.empty() && regions->cells.size() == 1 && regions->boundary.empty()))
+    return std::nullopt;
+  return figure_of(contents, slice, *regions, zoom);
 }
 
 }  // namespace hullproof

@@ -4,194 +4,127 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <map>
-#include <span>
 
-#include "hullproof/certificate/decoding.hpp"
-#include "hullproof/exact/enclosure.hpp"
-#include "hullproof/model/dense_layer.hpp"
+#include "hullproof/exact/wording.hpp"
 #include "hullproof/report/claims_on_regions.hpp"
-#include "hullproof/report/contents.hpp"
+#include "hullproof/report/html_table.hpp"
 #include "hullproof/report/markup.hpp"
-#include "hullproof/report/page_template.hpp"
+#include "hullproof/report/pairs.hpp"
+#include "hullproof/report/phrases.hpp"
+#include "hullproof/report/topics.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
 namespace {
 
-std::string list_items(std::span<const std::string> statements) {
-  std::string html;
-  for (const std::string& statement : statements) html += "<li>" + escaped(statement) + "</li>\n";
-  return html;
+/// From the claims that are a command's answer to those that only support one.
+void add_answer(const Contents& contents, PagePlan& plan) {
+  for (const auto tell :
+       {tell_logistic, tell_property, tell_classification, tell_robustness, tell_rounding,
+        tell_lipschitz, tell_radii, tell_values, tell_shared_points, tell_pairs_by_layer,
+        tell_distortion, tell_parts, tell_pairs, tell_other_sets, tell_class_distances,
+        tell_input_distances, tell_orthogonality})
+    tell(contents, plan);
+  if (plan.answer.empty())
+    plan.answer.push_back(
+        {"The certificate bounds the weights of some layers, as its statements say."});
 }
 
-/// The checker words the points and the network first, and then each claim.
-std::string statements_html(const Contents& contents, std::span<const std::string> statements) {
-  constexpr std::size_t most_open = 12;
-  const nlohmann::json& claims = contents.document.at("claims");
-  const std::span<const std::string> proved = statements.last(claims.size());
-  std::string html;
-  for (const std::string& given : statements.first(statements.size() - claims.size())) {
-    html += "<p class=\"given\">" + escaped(given) + "</p>\n";
+std::vector<std::string> given_of(const Contents& contents,
+                                  const std::vector<std::string>& statements) {
+  std::vector<std::string> subjects;
+  std::vector<std::string> omitted;
+  if (contents.points) {
+    const std::size_t classes = contents.names.size();
+    subjects.push_back(
+        fmt::format("{} of {} class{} in {}", counted(contents.all_rows.size(), "point"), classes,
+                    classes == 1 ? "" : "es", counted(contents.points->dimensions(), "dimension")));
+    for (const std::string& name : contents.document.at("points").value("omitted", omitted))
+      omitted.push_back("“" + isolated(name) + "”");
   }
-  for (std::size_t k = 0; k < claims.size(); ++k) {
-    const nlohmann::json& kind = claims[k].at("kind");
-    if (kind == "theorem" || kind == "lipschitz" ||
-        (kind == "stretch" && contents.graph && claims[k].at("node") == contents.graph->last()))
-      html += "<p class=\"headline\">" + escaped(proved[k]) + "</p>\n";
+  if (contents.network || contents.graph) {
+    subjects.push_back(fmt::format("a network with {} and {}", counted(contents.inputs(), "input"),
+                                   counted(contents.outputs(), "output")));
   }
-  const std::size_t open = proved.size() <= most_open ? proved.size() : most_open - 2;
-  html += "<h2>What is proved</h2>\n<ol>\n" + list_items(proved.first(open)) + "</ol>\n";
-  if (open < proved.size()) {
-    html += fmt::format(
-        "<details><summary>{} more statements</summary><ol start=\"{}\">\n{}</ol></details>\n",
-        proved.size() - open, open + 1, list_items(proved.subspan(open)));
-  }
-  return html;
+  std::vector<std::string> given = {
+      fmt::format("The certificate holds {}.", fmt::join(subjects, ", and "))};
+  if (!omitted.empty())
+    given[0] += " Classes of the file that are left out, and whose rows are not counted: " +
+                list_phrase(omitted) + ".";
+  // The checker words the points, the network and the reading, and then each claim.
+  if (contents.document.contains("reading")) given.push_back(statements.at(subjects.size()));
+  return given;
 }
 
-std::string layer_table(const Network& network) {
-  std::string html =
-      "<div class=\"scroll\"><table><tr><th>Layer</th><th>Activation</th><th>Inputs</th>"
-      "<th>Outputs</th><th>Weights other than 0</th></tr>\n";
-  for (std::size_t k = 0; k < network.layers.size(); ++k) {
-    const Layer& layer = network.layers[k];
-    std::size_t weights = 0;
-    for (const Unit& unit : layer.units) weights += unit.terms.size();
-    html += fmt::format("<tr><td>{}</td><td>{}</td><td>{}</td><td>{}</td><td>{}</td></tr>\n", k,
-                        name_of(layer.activation), layer.inputs, layer.outputs(), weights);
+/// The names of the figures that best show what add_answer puts first.
+std::vector<std::string> telling_figures(const Contents& contents) {
+  const bool flat = contents.points && contents.points->dimensions() <= 2;
+  if (contents.has("classification")) {
+    if (flat) return {"regions", "hulls"};
+    return {"read-out-0", "separator-0", "hulls"};
   }
-  return html + "</table></div>\n";
+  std::vector<std::string> names = {
+      "direction", "robustness",       "rounding",   "stretch-by-layer",
+      "radii",     "counterexample-0", "split-tree", "separability-by-layer"};
+  if (contents.has("distortion")) names.emplace_back("distances");
+  if (contents.has("ray") || (contents.has("values") && flat && contents.inputs() == 2))
+    names.emplace_back("regions");
+  if (contents.names.size() == 2 && parts_shown(contents).size() == 2)
+    names.emplace_back("separator-0");
+  return names;
 }
 
-/// The least bound that the claims of a kind give a node, or one of its operands.
-using NodeBounds = std::map<std::pair<std::size_t, std::size_t>, Rational>;
-NodeBounds node_bounds(const Contents& contents, const char* kind) {
-  NodeBounds bounds;
-  for (const nlohmann::json* claim : contents.claims(kind)) {
-    const Rational bound = decode_number(text_at(*claim, "bound"));
-    Rational& least =
-        bounds.try_emplace({claim->value("node", 0U), claim->value("operand", 0U)}, bound)
-            .first->second;
-    least = std::min(least, bound);
-  }
-  return bounds;
-}
-
-std::string node_table(const Contents& contents, const Graph& graph) {
-  const NodeBounds norms = node_bounds(contents, "norm");
-  const NodeBounds stretches = node_bounds(contents, "stretch");
-  std::string html = fmt::format(
-      "<div class=\"scroll\"><table><tr><th>Node</th><th>Values</th><th>Is</th>{}</tr>\n",
-      stretches.empty() ? "" : "<th>|dz|/|dx| at most</th>");
-  for (std::size_t v = 0; v < graph.size(); ++v) {
-    const Node& node = graph[v];
-    std::vector<std::string> terms;
-    for (const auto& [source, map] : node.operands) {
-      const auto norm = norms.find({v, terms.size()});
-      terms.push_back(fmt::format(
-          "a {} of node {}{}", map.convolution() ? "convolution" : "linear map", source,
-          norm == norms.end() ? "" : " (norm ≤ " + bound_text(Towards::above, norm->second) + ")"));
-    }
-    terms.push_back(v == 0 ? "the input"
-                    : node.kind == Node::Kind::affine
-                        ? "a bias"
-                        : fmt::format("the rectifier of node {}", node.source));
-    html += fmt::format("<tr><td>{}</td><td>{}</td><td>{}</td>", v, node.width,
-                        fmt::join(terms, " + "));
-    if (const auto stretch = stretches.find({v, 0}); !stretches.empty()) {
-      html += fmt::format("<td>{}</td>", stretch == stretches.end()
-                                             ? ""
-                                             : bound_text(Towards::above, stretch->second));
-    }
-    html += "</tr>\n";
-  }
-  return html + "</table></div>\n";
-}
-
-void add_figures(Report& page, const std::vector<Figure>& figures) {
-  if (figures.empty()) return;
-  page.html += "<div class=\"figures\">\n";
-  for (const Figure& figure : figures) {
-    page.html += fmt::format(
-        "<figure id=\"{}\">{}<figcaption><b>{}</b> <span>{}</span> <button>Save as "
-        "SVG</button></figcaption></figure>\n",
-        figure.name, figure.svg, escaped(figure.title), escaped(figure.caption));
-    page.figures.push_back(figure);
-  }
-  page.html += "</div>\n";
-}
-
-void add_section(Report& page, const std::string& heading, const std::vector<Figure>& figures) {
-  if (!figures.empty()) page.html += "<h2>" + heading + "</h2>\n";
-  add_figures(page, figures);
-}
-
-void add_point_sections(Report& page, const Contents& contents, const Budget& budget) {
-  add_section(page, "Layer by layer", depth_figures(contents));
-  if (const std::string table = pair_table(contents, budget); !table.empty())
-    page.html += "<h2>Pairs of classes</h2>\n" + table;
-  page.html += "<h2>Hulls and separators</h2>\n";
-  if (const Coordinates& points = contents.points.value().coordinates();
-      points.pattern() != nullptr && points.dimensions() > 4096) {
-    page.html += "<p class=\"note\">The sparse points have too many dimensions to draw.</p>\n";
+void add_point_sections(const Contents& contents, const Budget& budget, PagePlan& plan) {
+  plan.sections.push_back({"Layer by layer", "", depth_figures(contents)});
+  plan.sections.push_back({"Pairs of classes", pair_table(contents)});
+  if (!contents.can_draw_points()) {
+    plan.sections.push_back(
+        {"The points", html_note("The sparse points have too many dimensions to draw.")});
     return;
   }
-  add_figures(page, {hull_figure(contents)});
+  PageSection section{"The points", "", {hull_figure(contents)}};
   budget.poll();
-  const std::vector<Figure> separated = separator_figures(contents);
-  if (!separated.empty()) {
-    page.html +=
-        "<p>Up to six separated pairs, each seen along its separator, which is the dashed "
-        "line.</p>\n";
-  }
-  add_figures(page, separated);
+  for (Figure& figure : separator_figures(contents)) section.figures.push_back(std::move(figure));
+  plan.sections.push_back(std::move(section));
 }
 
-void add_network_sections(Report& page, const Contents& contents, const Rows& slice,
-                          const Budget& budget) {
-  page.html += "<h2>The network</h2>\n" + (contents.graph ? node_table(contents, *contents.graph)
-                                                          : layer_table(contents.network.value()));
-  if (const std::optional<Figure> regions = region_figure(contents, slice, budget)) {
-    add_figures(page, {*regions});
+void add_network_sections(const Contents& contents, const Rows& slice, const Budget& budget,
+                          PagePlan& plan) {
+  PageSection section{"The network", network_table(contents)};
+  if (std::optional<Figure> regions = region_figure(contents, slice, budget)) {
+    section.figures.push_back(std::move(*regions));
   } else {
-    page.html += "<p class=\"note\">The network has too many linear regions to draw.</p>\n";
+    section.html +=
+        html_note("The linear regions are not drawn: there are too many, or only one is in view.");
   }
-  if (!contents.points) return;
-  add_figures(page, layer_figures(contents, budget));
+  if (contents.points) {
+    for (Figure& figure : layer_figures(contents, budget))
+      section.figures.push_back(std::move(figure));
+  }
+  plan.sections.push_back(std::move(section));
   budget.poll();
-  if (const std::optional<Figure> distances = distance_figure(contents)) {
-    page.html += "<h2>Distances</h2>\n";
-    add_figures(page, {*distances});
-  }
+  if (!contents.points) return;
+  if (const std::optional<Figure> distances = distance_figure(contents))
+    plan.sections.push_back({"Distances", "", {*distances}});
 }
 
 Report page_of(const Certificate& certificate, const std::vector<std::string>& statements,
                const ReportOptions& options, const Budget& budget) {
-  const Contents contents(certificate, options.coordinate_names);
+  Contents contents(certificate, options);
   const bool has_network = contents.network || contents.graph;
   if (!options.slice.empty() && !has_network)
     throw InputError("a slice needs a network, and the certificate holds none");
-  Report page{page_head, {}};
-  page.html +=
-      fmt::format("<title>{0}</title>\n<span class=\"verified\">VERIFIED</span>\n<h1>{0}</h1>\n",
-                  escaped(options.title));
-  page.html += statements_html(contents, statements);
-  add_section(page, "Counterexamples", counterexample_figures(contents, options.image));
-  add_section(page, "How the proof splits its region", split_figures(contents));
-  if (contents.points) add_point_sections(page, contents, budget);
-  if (has_network) add_network_sections(page, contents, options.slice, budget);
-  page.html +=
-      "<footer><p>The statements are the checker's own words, and are about exact real arithmetic "
-      "unless they name a floating-point run. Rows and layers count from 0; |dx| is the distance "
-      "between "
-      "two inputs and |dz| that between their images. The figures illustrate, and prove nothing. "
-      "Theorems are numbered as in An, Boussaid and Bennamoun, <cite>How Can Deep Rectifier "
-      "Networks Achieve Linear Separability and Preserve Distances?</cite>, ICML 2015. "
-      "To check for yourself, run <code>hullproof-check</code> on the certificate. "
-      "Made by hullproof " HULLPROOF_VERSION ".</p></footer>\n";
-  page.html += page_script;
-  return page;
+  // A regression's "overlap" is not that of two hulls, so its page decides no pairs.
+  if (contents.points && !contents.has("logistic")) add_open_pairs(contents, budget);
+  PagePlan plan{{}, given_of(contents, statements), {}, telling_figures(contents), contents.names};
+  std::ranges::copy(contents.coordinate_names, std::back_inserter(plan.names));
+  add_answer(contents, plan);
+  plan.sections.push_back({"Counterexamples", "", counterexample_figures(contents, options.image)});
+  plan.sections.push_back({"How the proof splits its inputs", "", split_figures(contents)});
+  if (contents.points) add_point_sections(contents, budget, plan);
+  if (has_network) add_network_sections(contents, options.slice, budget, plan);
+  return set_page(std::move(plan), options.title, statements,
+                  contents.document.at("claims").size());
 }
 
 }  // namespace

@@ -9,7 +9,8 @@ namespace hullproof {
 struct Figure {
   /// Fit for a file name: "hulls", "separator-0", "layer-0", "node-2", "read-out-0",
   /// "distances", "regions", "separability-by-layer" or "distances-by-layer".
-  /// For claims about regions also "counterexample-0", "split-tree" or "split-slice".
+  /// For claims about regions also "counterexample-0", "split-tree" or "split-slice",
+  /// "robustness" or "radii". Also "stretch-by-layer", "direction" or "rounding".
   std::string name;
   /// Plain text.
   std::string title;
@@ -27,10 +28,13 @@ struct ReportOptions {
   std::string image = {};
   /// One name for each coordinate of the points, in place of the certificate's; or none.
   std::vector<std::string> coordinate_names = {};
+  /// For each point, the line of its file; or none.
+  Rows lines = {};
 };
 
 struct Report {
   std::string html;
+  /// In the order of the page. The first is the one that tells most about the answer.
   std::vector<Figure> figures;
 };
 

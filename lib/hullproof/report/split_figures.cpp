@@ -6,6 +6,7 @@
 #include "hullproof/certificate/decoding.hpp"
 #include "hullproof/exact/wording.hpp"
 #include "hullproof/model/property.hpp"
+#include "hullproof/report/charts.hpp"
 #include "hullproof/report/claims_on_regions.hpp"
 #include "hullproof/report/proof_shape.hpp"
 
@@ -14,8 +15,7 @@ namespace {
 
 using ProofTree = std::vector<ProofBranch>;
 
-/// In pixels, so that the two figures stand side by side. What is thinner than about a pixel is not
-/// split further.
+/// What is thinner than one part in so many of the frame is not split further.
 constexpr std::size_t tree_side = 440;
 
 /// Where a proof stands in the certificate.
@@ -27,20 +27,10 @@ struct ProofPlace {
 
 Box box_of(const Contents& contents, const ProofPlace& place) {
   const nlohmann::json& claim = *place.claim;
-  if (place.holder == place.claim) {
-    const auto corner = [&](std::size_t k) {
-      return decode_row(claim.at("box").at(k).get_ref<const std::string&>(), contents.inputs());
-    };
-    return {corner(0), corner(1)};
-  }
-  std::optional<ValueRange> range;
-  if (claim.contains("range")) {
-    const Vector ends = decode_row(text_at(claim, "range"), 2);
-    range = {ends[0], ends[1]};
-  }
+  if (place.holder == place.claim) return box_at(contents, claim);
   const Rows rows = decode_list(text_at(*place.holder, "rows"));
   return region_around(contents.points.value().coordinates().select(rows),
-                       decode_number(text_at(*place.holder, "radius")), Norm::max, range)
+                       decode_number(text_at(*place.holder, "radius")), Norm::max, range_at(claim))
       .box;
 }
 
@@ -54,8 +44,7 @@ ProofTree tree_at(const Contents& contents, const ProofPlace& place) {
 }
 
 std::string subject_of(const Contents& contents, const ProofPlace& place) {
-  std::string statement =
-      fmt::format("statement {}", place.claim - &contents.document.at("claims").at(0) + 1);
+  std::string statement = contents.statement_of(*place.claim);
   if (place.holder == place.claim) return statement;
   return fmt::format("{} in {}", contents.name_of(*place.holder), statement);
 }
@@ -92,16 +81,14 @@ Figure tree_figure(const ProofTree& tree, const std::string& subject) {
     down.names.emplace_back(-Rational(2 * level + 1, 2), std::to_string(level));
   Axis across{0, leaves, "leaves"};
   if (leaves < 10) across.names = {{0, "0"}, {leaves, std::to_string(leaves)}};
-  Plot plot({across, down}, tree_side);
+  Plot plot({across, down}, large_figure);
   constexpr std::array names = {"a leaf", "split on an input", "split on a unit", "split by case"};
-  constexpr std::array colours = {"#b6bec6", "#0072b2", "#d55e00", "#009e73"};
+  constexpr std::array colours = {"#9aa4ae", "#0072b2", "#d55e00", "#009e73"};
   for (const auto& [kind, outlines] : bars) {
     const auto k = static_cast<std::size_t>(kind);
     plot.polygons(outlines,
                   fmt::format(R"(fill="{}" stroke="#fff" stroke-width=".4")", colours.at(k)));
-    plot.name_line(
-        fmt::format(R"(stroke="{}" stroke-width="9" stroke-linecap="butt")", colours.at(k)),
-        names.at(k));
+    plot.name_line(swatch_style(colours.at(k)), names.at(k));
   }
   const std::string title = "The tree of a proof";
   return {
@@ -165,7 +152,10 @@ class TreeSlice {
   std::size_t up_;
 };
 
-std::optional<Figure> slice_figure(const ProofTree& tree, Box box) {
+std::optional<Figure> slice_figure(const Contents& contents, const ProofTree& tree,
+                                   const ProofPlace& place) {
+  const bool of_property = place.holder == place.claim;
+  Box box = box_of(contents, place);
   // With one input, the cells are drawn as strips.
   const std::size_t inputs = box.least.size();
   box.least.emplace_back(0);
@@ -183,24 +173,25 @@ std::optional<Figure> slice_figure(const ProofTree& tree, Box box) {
   const TreeSlice slice(tree, box, across, up);
   const auto axis = [&](std::size_t j) -> Axis {
     if (j == inputs) return {0, 1, "", false};
-    return {box.least[j], box.most[j], fmt::format("x{}", j), slice.is_to_scale};
+    return {box.least[j], box.most[j],
+            of_property ? fmt::format("X_{}", j) : contents.coordinate_name(j), slice.is_to_scale};
   };
-  Plot plot({axis(across), axis(up)}, tree_side);
+  Plot plot({axis(across), axis(up)}, large_figure);
   std::size_t count = 0;
   for (const auto& [depth, outlines] : slice.cells) {
     const double shade = 0.05 + 0.7 * static_cast<double>(depth) /
                                     static_cast<double>(slice.cells.rbegin()->first + 1);
     plot.polygons(outlines, fmt::format(R"(class="cells" fill="#0072b2" fill-opacity="{:.2f}" )"
-                                        R"(stroke="#123" stroke-width=".5")",
+                                        R"(stroke="currentColor" stroke-width=".5")",
                                         shade));
     count += outlines.size();
   }
-  const std::string title = "A slice of that tree";
+  const std::string title = "A slice of the proof's tree";
   std::string caption = fmt::format(
-      "{} along the inputs that are split most{}. Darker ones lie deeper, and a cell may be split "
-      "further on units.",
+      "{} along the inputs that are split most{}. A stronger colour lies deeper, and a cell may be "
+      "split further on units.",
       counted(count, "cell"), inputs > 2 ? ", with the others at the middle of the box" : "");
-  if (slice.has_cases) caption += " Where cases part ways, it follows the larger subtree.";
+  if (slice.has_cases) caption += " Where the proof splits by case, it follows the larger subtree.";
   if (!slice.is_to_scale) {
     caption +=
         " It is not to scale: the proof narrows some cells before it halves them, and here every "
@@ -227,7 +218,7 @@ std::vector<Figure> split_figures(const Contents& contents) {
   }
   if (chosen == nullptr) return {};
   std::vector<Figure> figures = {tree_figure(largest, subject_of(contents, *chosen))};
-  if (std::optional<Figure> slice = slice_figure(largest, box_of(contents, *chosen)))
+  if (std::optional<Figure> slice = slice_figure(contents, largest, *chosen))
     figures.push_back(std::move(*slice));
   return figures;
 }

@@ -163,7 +163,7 @@ View view_along(const Coordinates& sample, const Unit& hyperplane) {
   components.remove(scores);
   return {{sample.dimensions(), {distance, components.take()}, Activation::linear},
           "signed distance to the separator",
-          "main component of the rest",
+          "main other direction",
           "",
           true,
           false};

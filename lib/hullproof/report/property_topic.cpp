@@ -1,0 +1,136 @@
+// Whether a property holds. Inputs and outputs have the names that VNN-LIB gives them.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "hullproof/report/claims_on_regions.hpp"
+#include "hullproof/report/html_table.hpp"
+#include "hullproof/report/phrases.hpp"
+#include "hullproof/report/topics.hpp"
+
+namespace hullproof {
+namespace {
+
+/// With the positive terms on the left, as in "Y_0 ≤ Y_1" or "Y_0 ≥ 3.5".
+std::string inequality_phrase(const Contents& contents, const nlohmann::json& cases, std::size_t i,
+                              const Rational& bias, bool strict) {
+  std::array<std::vector<std::string>, 2> sides;
+  for (const bool of_outputs : {true, false}) {
+    const char* key = of_outputs ? "outputs" : "inputs";
+    if (!cases.contains(key)) continue;
+    const Vector weights = decode_row(cases.at(key).at(i).get_ref<const std::string&>(),
+                                      of_outputs ? contents.outputs() : contents.inputs());
+    for (const auto& [j, weight] : dense_unit(weights).terms) {
+      sides.at(weight < 0)
+          .push_back(fmt::format("{}{}_{}",
+                                 abs(weight) == 1 ? "" : value_phrase(abs(weight)) + " · ",
+                                 of_outputs ? 'Y' : 'X', j));
+    }
+  }
+  const auto sum = [](std::vector<std::string> terms) {
+    if (terms.size() > 6) {
+      terms.resize(6);
+      terms.back() = "…";
+    }
+    return terms.empty() ? "0" : fmt::to_string(fmt::join(terms, " + "));
+  };
+  if (sides[0].empty()) return sum(sides[1]) + (strict ? " > " : " ≥ ") + value_phrase(bias);
+  const std::string right =
+      sides[1].empty() ? value_phrase(-bias)
+      : bias == 0      ? sum(sides[1])
+                       : sum(sides[1]) + (bias < 0 ? " + " : " − ") + value_phrase(abs(bias));
+  return sum(sides[0]) + (strict ? " < " : " ≤ ") + right;
+}
+
+/// A phrase for each case.
+std::vector<std::string> case_phrases(const Contents& contents, const nlohmann::json& claim) {
+  const nlohmann::json& cases = claim.at("cases");
+  const Vector bias = decode_row(text_at(cases, "bias"), cases.at("outputs").size());
+  const Rows strict = cases.contains("strict") ? list_at(cases, "strict") : Rows();
+  std::vector<std::string> phrases;
+  std::size_t i = 0;
+  for (const std::uint32_t size : list_at(cases, "sizes")) {
+    std::vector<std::string> all;
+    for (const std::size_t end = i + size; i < end; ++i)
+      all.push_back(
+          inequality_phrase(contents, cases, i, bias[i], std::ranges::count(strict, i) > 0));
+    phrases.push_back(list_phrase(all, 4));
+  }
+  return phrases;
+}
+
+PageSection box_section(const Contents& contents, const nlohmann::json& claim) {
+  constexpr std::size_t most_inputs = 32;
+  const Box box = box_at(contents, claim);
+  if (box.least.size() > most_inputs) return {};
+  std::vector<std::string> headings = {"Input", "Range"};
+  std::vector<HtmlRow> rows;
+  for (std::size_t j = 0; j < box.least.size(); ++j) {
+    const std::string least = value_phrase(box.least[j]);
+    rows.push_back(
+        {{fmt::format("X_{}", j)},
+         {box.least[j] == box.most[j] ? least : least + " to " + value_phrase(box.most[j])}});
+  }
+  if (claim.contains("input")) {
+    headings.emplace_back("Counterexample");
+    const Vector input = decode_row(text_at(claim, "input"), rows.size());
+    for (std::size_t j = 0; j < rows.size(); ++j) rows[j].push_back({value_phrase(input[j])});
+  }
+  return {"The box of " + contents.statement_of(claim), html_table(headings, rows)};
+}
+
+Passage violation_passage(const Contents& contents, const nlohmann::json& claim) {
+  const Vector input = decode_row(text_at(claim, "input"), contents.inputs());
+  Passage passage{
+      "The property is violated: the certificate has a counterexample.",
+      {fmt::format("{}, the input X = {} lies in the box and has {}, which is forbidden.",
+                   arithmetic_of(claim), vector_phrase(input),
+                   case_phrases(contents, claim).at(claim.at("case")))}};
+  if (claim.contains("precision")) return passage;
+  const Vector output =
+      contents.graph ? evaluate(*contents.graph, input) : evaluate(contents.network.value(), input);
+  passage.details.push_back("Its output is Y = " + vector_phrase(output) + ".");
+  return passage;
+}
+
+Passage holding_passage(const Contents& contents,
+                        const std::vector<const nlohmann::json*>& claims) {
+  constexpr std::size_t most_cases = 4;
+  const nlohmann::json& first = *claims[0];
+  const bool alike = std::ranges::all_of(claims, [&](const nlohmann::json* claim) {
+    return claim->value("precision", "") == first.value("precision", "");
+  });
+  std::vector<std::string> cases = case_phrases(contents, first);
+  if (cases.size() > most_cases + 1) {
+    cases[most_cases] = fmt::format("any of {} more cases", cases.size() - most_cases);
+    cases.resize(most_cases + 1);
+  }
+  const bool one = claims.size() == 1;
+  return {
+      fmt::format(
+          "The property holds on the certificate's {}: no input there gives a forbidden output.",
+          one ? "box" : fmt::format("{} boxes", claims.size())),
+      {fmt::format("Forbidden{}: {}.", one ? "" : " in the first", fmt::join(cases, "; or ")),
+       alike && first.contains("precision")
+           ? fmt::format("This is proved in real arithmetic and for every {} run.",
+                         text_at(first, "precision"))
+           : "This is proved in real arithmetic.",
+       "A property's file may have other boxes too; “hullproof check --property” says whether all "
+       "are covered."}};
+}
+
+}  // namespace
+
+void tell_property(const Contents& contents, PagePlan& plan) {
+  // One counterexample settles it, whatever holds on other boxes.
+  if (const auto found = contents.claims("counterexample"); !found.empty()) {
+    plan.answer.push_back(violation_passage(contents, *found[0]));
+    plan.sections.push_back(box_section(contents, *found[0]));
+  } else if (const auto proved = contents.claims("region"); !proved.empty()) {
+    plan.answer.push_back(holding_passage(contents, proved));
+    plan.sections.push_back(box_section(contents, *proved[0]));
+  }
+}
+
+}  // namespace hullproof
