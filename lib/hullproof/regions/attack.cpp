@@ -103,11 +103,15 @@ HULLPROOF_ON_PACKS void Attack::move(float stride) {
         stride * (shaped ? 2 * radius : static_cast<float>(problem_.most[j] - problem_.least[j]));
     x[j] -= euclidean ? momentum_[j] * length
                       : if_less(momentum_[j], 0, -step, if_less(0, momentum_[j], step, 0));
-    x[j] =
+    const Pack<float> in_box =
         clamped(x[j], static_cast<float>(problem_.least[j]), static_cast<float>(problem_.most[j]));
-    if (!shaped) continue;
-    x[j] = clamped(x[j], centre_[j] - radius, centre_[j] + radius);
-    squares += (x[j] - centre_[j]) * (x[j] - centre_[j]);
+    if (euclidean) {
+      // A side that the ball does not cross would only bend the step.
+      x[j] = if_less(magnitude(in_box - centre_[j]), 0.9999F * radius, in_box, x[j]);
+      squares += (x[j] - centre_[j]) * (x[j] - centre_[j]);
+    } else {
+      x[j] = shaped ? clamped(in_box, centre_[j] - radius, centre_[j] + radius) : in_box;
+    }
   }
   if (!euclidean) return;
   Pack<float> scale;
@@ -167,6 +171,10 @@ std::optional<Witness> Attack::run(std::span<const Start> starts,
   best_loss_ = INFINITY;
   best_input_ = x;
   best_weights_ = weights_;
+  // Short steps creep along a sphere. Where the network is linear, each long one cuts the angle to
+  // the lowest point to a fifth.
+  const bool on_sphere = weights_.size() == 1 && problem_.region.norm == Norm::euclidean;
+  const std::size_t long_steps = on_sphere ? 4 : 0;
   for (std::size_t step = 0;; ++step) {
     const Pack<float> loss = forward();
     for (std::size_t j = 0; j < x.size(); ++j)
@@ -174,10 +182,11 @@ std::optional<Witness> Attack::run(std::span<const Start> starts,
     for (std::size_t k = 0; k < weights_.size(); ++k)
       best_weights_[k] = if_less(loss, best_loss_, weights_[k], best_weights_[k]);
     best_loss_ = smaller(loss, best_loss_);
-    if (step == steps || budget.exhausted()) return test_best();
+    if (step == steps + long_steps || budget.exhausted()) return test_best();
     backward();
     // The last step is a fiftieth of the first.
-    move(stride * std::pow(0.02F, static_cast<float>(step) / static_cast<float>(steps)));
+    const float share = std::pow(0.02F, static_cast<float>(step) / static_cast<float>(steps));
+    move(step < steps ? stride * share : 2);
   }
 }
 
