@@ -11,7 +11,6 @@
 #include "hullproof/formats/table_writer.hpp"
 #include "hullproof/jobs/verifier_judge.hpp"
 #include "hullproof/run/input_error.hpp"
-#include "instance_files.hpp"
 #include "run.hpp"
 
 namespace hullproof::cli {
@@ -22,9 +21,7 @@ void describe_trials(const Certified& result, const std::vector<std::string>& na
   std::map<std::string, std::size_t> counts;
   for (std::size_t k = 0; k < names.size(); ++k) {
     const auto& [name, outcome, reason] = result.expectations[k];
-    const char* word = outcome == Outcome::met      ? "right"
-                       : outcome == Outcome::failed ? "wrong"
-                                                    : "unanswered";
+    const char* word = trial_word(outcome);
     ++counts[word];
     if (outcome != Outcome::met) answer.line(fmt::format("{}: {}", name, reason));
     answer.fields["instances"].push_back(
@@ -35,7 +32,7 @@ void describe_trials(const Certified& result, const std::vector<std::string>& na
   answer.line(fmt::format("{} instances: {} right, {} wrong, {} unanswered", size, counts["right"],
                           counts["wrong"], counts["unanswered"]));
   if (result.outcome() == Outcome::met) return;
-  const char* worst = result.outcome() == Outcome::failed ? "wrong" : "unanswered";
+  const char* worst = trial_word(result.outcome());
   answer.verdict(result.outcome(), fmt::format("{} of {} {}", counts[worst], size, worst));
 }
 
@@ -112,7 +109,7 @@ struct JudgeCommand {
     describe_trials(result, names, answer);
     for (const SolvedInstance& small : result.shrunk) describe_shrunk(small, answer);
     const Exit status = run.finish(result, std::move(answer));
-    if (failures) write_instances("--failures", *failures, result.shrunk);
+    if (failures) write_folder("--failures", *failures, files_of(result.shrunk));
     return status;
   }
 };

@@ -9,7 +9,6 @@
 #include "hullproof/formats/names.hpp"
 #include "hullproof/jobs/verifier_suite.hpp"
 #include "hullproof/run/input_error.hpp"
-#include "instance_files.hpp"
 #include "run.hpp"
 
 namespace hullproof::cli {
@@ -60,7 +59,7 @@ struct SuiteCommand {
     const std::string format = precision.value_or("float64");
     const SuiteResult result = run(SuiteJob{precision_named(format), count.value_or(3)});
     run.start_writing();
-    write_instances("FOLDER", folder, result.instances);
+    write_folder("FOLDER", folder, files_of(result.instances));
     write_folder("FOLDER", folder, {{"answers.txt", result.answers}});
     Answer answer;
     std::size_t separable = 0;

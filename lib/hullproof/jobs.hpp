@@ -19,6 +19,7 @@
 #include "hullproof/jobs/robust.hpp"
 #include "hullproof/jobs/separate.hpp"
 #include "hullproof/jobs/suite.hpp"
+#include "hullproof/jobs/task.hpp"
 #include "hullproof/jobs/verifier_judge.hpp"
 #include "hullproof/jobs/verifier_suite.hpp"
 #include "hullproof/jobs/verify.hpp"

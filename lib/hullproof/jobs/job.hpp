@@ -12,7 +12,7 @@
 #include "hullproof/certificate/certificate.hpp"
 #include "hullproof/formats/points_file.hpp"
 #include "hullproof/formats/stored_graph.hpp"
-#include "hullproof/run/budget.hpp"
+#include "hullproof/run/cluster.hpp"
 
 namespace hullproof {
 
@@ -45,6 +45,8 @@ struct Control {
   /// Receives each remark on an input as soon as it is read.
   Warn warn = {};
   std::function<void(Stage)> on_stage = {};
+  /// Takes the pairs of SeparateJob, the points of RobustJob and the subtrees of VerifyJob.
+  std::optional<Cluster> cluster = {};
 };
 
 enum class Outcome { met, undecided, failed };

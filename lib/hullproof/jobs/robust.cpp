@@ -11,7 +11,7 @@
 #include "hullproof/exact/numeral.hpp"
 #include "hullproof/formats/names.hpp"
 #include "hullproof/jobs/region_steps.hpp"
-#include "hullproof/regions/neighbourhood.hpp"
+#include "hullproof/jobs/tasks.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/parallel.hpp"
 
@@ -51,8 +51,9 @@ void require_within(const ValueRange& range, const Points& points, const std::st
 class RobustRun {
  public:
   RobustRun(const RobustJob& job, const RegionSearch& search, const Points& points,
-            std::vector<std::size_t> outputs)
-      : job_(job),
+            std::vector<std::size_t> outputs, const std::optional<Cluster>& cluster)
+      : cluster_(cluster),
+        job_(job),
         points_(points),
         setting_{search, points.coordinates(), job.norm, job.range},
         how_{job.norm, job.range, std::move(outputs), job.precision} {
@@ -73,18 +74,12 @@ class RobustRun {
   void search(const Budget& budget) {
     std::vector<Neighbourhood*> open;
     for (Neighbourhood& one : all_) open.push_back(&one);
-    Budget quiet = budget;
-    quiet.on_progress = {};
-    keep_open(open, budget, "bounds",
-              [&](Neighbourhood& one) { return one.ask(job_.eps, quiet, true); });
-    in_rounds(open, budget, "splitting", [&](Neighbourhood& one, double seconds) {
-      return one.ask(job_.eps, within_seconds(budget, seconds));
-    });
+    keep_open(open, {Inquiry::Kind::bounds, job_.eps}, budget);
+    in_rounds(open, Inquiry::Kind::splitting, budget);
     for (Neighbourhood& one : all_) {
       if (job_.radius && !one.has_wrong_point()) open.push_back(&one);
     }
-    in_rounds(open, budget, "radii",
-              [&](Neighbourhood& one, double seconds) { return one.enclose(seconds, budget); });
+    in_rounds(open, Inquiry::Kind::radii, budget);
     is_whole_ = open.empty();
   }
 
@@ -149,27 +144,29 @@ class RobustRun {
     return job_.radius || one.has_wrong_point() ? one.broken.value().first : job_.eps;
   }
 
-  template <class Settle>
-  static void keep_open(std::vector<Neighbourhood*>& open, const Budget& budget, const char* step,
-                        const Settle& settle) {
+  void keep_open(std::vector<Neighbourhood*>& open, const Inquiry& inquiry,
+                 const Budget& budget) const {
+    if (cluster_) return settle_on(*cluster_, setting_, open, inquiry, budget);
+    constexpr std::array steps = {"bounds", "splitting", "radii"};
+    Budget quiet = budget;
+    quiet.on_progress = {};
     std::atomic<std::size_t> left = open.size();
     parallel_for(open.size(), [&](std::size_t k) {
-      if (settle(*open[k])) open[k] = nullptr;
-      budget.progress(fmt::format("{}: {} to go", step, --left));
+      if (open[k]->settle(inquiry, quiet)) open[k] = nullptr;
+      budget.progress(fmt::format("{}: {} to go", steps[static_cast<int>(inquiry.kind)], --left));
     });
     std::erase(open, nullptr);
   }
 
   /// So that a hard point does not use up the time of easier ones. A question starts afresh in each
   /// round, which wastes a seventh of its time at most.
-  template <class Settle>
-  static void in_rounds(std::vector<Neighbourhood*>& open, const Budget& budget, const char* step,
-                        const Settle& settle) {
-    for (double seconds = 0.5; !open.empty() && !budget.exhausted(); seconds *= 8) {
-      keep_open(open, budget, step, [&](Neighbourhood& one) { return settle(one, seconds); });
-    }
+  void in_rounds(std::vector<Neighbourhood*>& open, Inquiry::Kind kind,
+                 const Budget& budget) const {
+    for (double seconds = 0.5; !open.empty() && !budget.exhausted(); seconds *= 8)
+      keep_open(open, {kind, job_.eps, seconds}, budget);
   }
 
+  const std::optional<Cluster>& cluster_;
   const RobustJob& job_;
   const Points& points_;
   Neighbourhood::Setting setting_;
@@ -220,7 +217,7 @@ RobustResult run_job(const RobustJob& job, const Control& control) {
     note_clipping(*stored, region_around(points.coordinates(), job.eps, job.norm, job.range).box,
                   steps);
   const RegionSearch search = search_for(*stored, job.precision);
-  RobustRun run(job, search, points, std::move(outputs));
+  RobustRun run(job, search, points, std::move(outputs), control.cluster);
   run.test_points(stored->graph, control.budget);
   while (true) {
     // Most points need no search, and their check takes about as long as their bounds.

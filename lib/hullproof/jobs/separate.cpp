@@ -3,6 +3,7 @@
 #include "hullproof/certificate/hull_claims.hpp"
 #include "hullproof/formats/names.hpp"
 #include "hullproof/jobs/steps.hpp"
+#include "hullproof/jobs/tasks.hpp"
 
 namespace hullproof {
 namespace {
@@ -22,8 +23,11 @@ SeparateResult run_job(const SeparateJob& job, const Control& control) {
       steps.choose(steps.points(job.data), job.classes, job.one_vs_rest);
   std::vector<Question> questions = questions_about(points, classes, job.one_vs_rest);
   const Budget budget = steps.search(seconds_to_finish(points, points.classes()));
+  const Measures measures{job.margin, job.errors};
   ClassEvidence found =
-      weigh_classes(points, std::move(questions), {job.margin, job.errors}, budget);
+      control.cluster
+          ? weigh_classes(*control.cluster, points, std::move(questions), measures, budget)
+          : weigh_classes(points, std::move(questions), measures, budget);
 
   const std::vector<std::string> names = printable(points.class_names());
   std::vector<Expectation> expectations;

@@ -1,6 +1,9 @@
 #include "hullproof/jobs/suite.hpp"
 
+#include <nlohmann/json.hpp>
+
 #include "hullproof/certificate/hull_claims.hpp"
+#include "hullproof/formats/table_writer.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/solvers/answer_text.hpp"
 #include "hullproof/solvers/suite.hpp"
@@ -12,6 +15,15 @@ SolvedInstance solved_instance(std::string name, Points points, const Budget& bu
   Certificate certificate = certify(points, {truth});
   certificate.check();
   return {std::move(name), std::move(points), std::move(truth), std::move(certificate)};
+}
+
+std::map<std::string, std::string> files_of(const std::vector<SolvedInstance>& instances) {
+  std::map<std::string, std::string> files;
+  for (const SolvedInstance& instance : instances) {
+    files[instance.name + ".csv"] = csv_text(instance.points);
+    files[instance.name + ".json"] = instance.certificate.document().dump(0) + '\n';
+  }
+  return files;
 }
 
 SuiteResult run_job(const SuiteJob& job, const Control& control) {

@@ -1,6 +1,8 @@
 // Hard instances of separability for a solver, with certified answers.
 #pragma once
 
+#include <map>
+
 #include "hullproof/jobs/job.hpp"
 #include "hullproof/separation/class_questions.hpp"
 
@@ -23,6 +25,9 @@ struct SolvedInstance {
 
 /// Throws OutOfTime.
 SolvedInstance solved_instance(std::string name, Points points, const Budget& budget = {});
+
+/// The bytes of each instance's table and certificate, by the files' names.
+std::map<std::string, std::string> files_of(const std::vector<SolvedInstance>& instances);
 
 struct SuiteResult {
   std::vector<SolvedInstance> instances;

@@ -11,6 +11,7 @@
 #include "hullproof/exact/numeral.hpp"
 #include "hullproof/formats/names.hpp"
 #include "hullproof/jobs/region_steps.hpp"
+#include "hullproof/jobs/tasks.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/parallel.hpp"
 
@@ -66,7 +67,8 @@ bool is_open(const RegionOutcome& outcome) {
 
 /// It ends at the first witness. A hard query must not hide an easy counterexample in a later one.
 std::vector<RegionOutcome> decide_all(const RegionSearch& search, const std::vector<Query>& queries,
-                                      const Budget& budget, Caution caution) {
+                                      const Budget& budget, Caution caution,
+                                      const std::optional<Cluster>& cluster) {
   std::vector<RegionOutcome> outcomes(queries.size(), Unsettled{});
   if (queries.size() > 1) {
     parallel_for(queries.size(), [&](std::size_t k) {
@@ -81,7 +83,9 @@ std::vector<RegionOutcome> decide_all(const RegionSearch& search, const std::vec
       if (!is_open(outcomes[k])) continue;
       // Most queries need far less than an equal share of the time, so each may take two.
       const Budget own = in_shares ? budget.share(2 / (open-- + 1)) : budget;
-      outcomes[k] = search.decide({queries[k].box}, queries[k].cases, own, caution);
+      outcomes[k] =
+          search.decide({queries[k].box}, queries[k].cases, own, caution,
+                        cluster ? subtrees_on(*cluster, search, queries[k], caution) : Elsewhere());
       if (is_witness(outcomes[k])) return outcomes;
     }
   }
@@ -150,7 +154,8 @@ VerifyResult run_job(const VerifyJob& job, const Control& control) {
     VerifyResult result{{}, property};
     Certificate certificate;
     for (nlohmann::json& claim :
-         conclude(decide_all(search, property.queries, budget, caution), job.precision, result)) {
+         conclude(decide_all(search, property.queries, budget, caution, control.cluster),
+                  job.precision, result)) {
       certificate.add(std::move(claim));
     }
     if (certificate.has_claims()) certificate.set_graph(search.graph());

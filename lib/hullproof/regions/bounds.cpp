@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "hullproof/exact/json_values.hpp"
+
 namespace hullproof {
 
 Bounds::Bounds(const FloatProblem& problem)
@@ -18,6 +20,21 @@ Bounds::Bounds(const FloatProblem& problem)
     largest = std::max({largest, -lower[j], upper[j]});
   if (problem.precision) errors_ = std::make_shared<std::vector<double>>(lower.size());
   changed(0);
+}
+
+Bounds::Bounds(const FloatProblem& problem, const Json& state) : Bounds(problem) {
+  from_bytes(state.at(0), lower);
+  from_bytes(state.at(1), upper);
+  from_bytes(state.at(2), live);
+  from_bytes(state.at(3), reach);
+  from_bytes(state.at(4), charged);
+  largest = state.at(5);
+  if (errors_) from_bytes(state.at(6), *errors_);
+}
+
+Json Bounds::state() const {
+  return Json::array({as_bytes(lower), as_bytes(upper), as_bytes(live), as_bytes(reach),
+                      as_bytes(charged), largest, errors_ ? as_bytes(*errors_) : Json()});
 }
 
 double Bounds::slack(std::size_t node) const {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <nlohmann/json_fwd.hpp>
 
 #include "hullproof/regions/float_problem.hpp"
 
@@ -13,6 +14,9 @@ class Bounds {
  public:
   /// Only the input has bounds at first.
   explicit Bounds(const FloatProblem& problem);
+  /// From the `state` of some bounds in another process.
+  Bounds(const FloatProblem& problem, const nlohmann::json& state);
+  nlohmann::json state() const;
 
   /// For a node whose operands have bounds: interval arithmetic.
   void bound(std::size_t node);

@@ -175,11 +175,36 @@ class InputSplitting::Worker {
 
 InputSplitting::InputSplitting(const FloatProblem& problem, const Bounds& root,
                                std::vector<std::size_t> open, std::uint64_t seed)
-    : problem_(problem), seed_(seed) {
+    : problem_(problem), seed_(seed), room_(6'000'000) {
   parts_.push_back({root, std::move(open), proof.get()});
 }
 
+InputSplitting::InputSplitting(const FloatProblem& problem, std::uint64_t seed)
+    : problem_(problem), seed_(seed), room_(100'000) {}
+
 InputSplitting::~InputSplitting() = default;
+
+std::size_t InputSplitting::open_branches() const { return parts_.size(); }
+
+std::vector<OpenBranch> InputSplitting::release() {
+  std::ranges::stable_sort(parts_, {}, &Part::bound);
+  std::vector<OpenBranch> branches;
+  for (const Part& part : std::exchange(parts_, {})) {
+    branches.push_back(
+        {part.proof, Json::array({part.bounds.state(), part.open, part.depth, part.bound, part.ties,
+                                  part.listing ? as_bytes(part.listing->places) : Json(),
+                                  part.is_stale, part.refreshed})});
+  }
+  return branches;
+}
+
+void InputSplitting::adopt(const OpenBranch& branch) {
+  const Json& state = branch.state;
+  parts_.push_back({Bounds(problem_, state.at(0)), state.at(1), branch.proof, state.at(2),
+                    state.at(3), state.at(4),
+                    state.at(5).is_null() ? nullptr : std::make_shared<Listing>(problem_, state[5]),
+                    state.at(6), state.at(7)});
+}
 
 Stop InputSplitting::advance(const Budget& budget) {
   // A round's tasks do not depend on the number of threads, so neither does the proof.
@@ -188,7 +213,7 @@ Stop InputSplitting::advance(const Budget& budget) {
   while (workers_.size() < tasks)
     workers_.push_back(std::make_unique<Worker>(problem_, seed_ + workers_.size()));
   // The worst parts are the likeliest to hold a witness. The deepest keep the list within 100 MB.
-  const bool has_room = parts_.size() * problem_.offset(problem_.size()) < 6'000'000;
+  const bool has_room = parts_.size() * problem_.offset(problem_.size()) < room_;
   for (std::size_t k = 0; k < tasks; ++k) {
     const auto next = has_room ? std::ranges::min_element(parts_, {}, &Part::bound)
                                : std::ranges::max_element(parts_, {}, &Part::depth);
@@ -197,16 +222,17 @@ Stop InputSplitting::advance(const Budget& budget) {
     parts_.pop_back();
   }
   parallel_for(tasks, [&](std::size_t k) { workers_[k]->run(boxes, budget); });
-  work = 0;
+  work -= std::exchange(counted_, 0);
   leads.clear();
   for (const auto& worker : workers_) {
     if (worker->stop) return worker->stop;
-    work += worker->work();
-    proved_ += std::exchange(worker->proved, 0);
+    counted_ += worker->work();
+    proved += std::exchange(worker->proved, 0);
     if (auto lead = std::exchange(worker->lead, {})) leads.push_back(std::move(*lead));
     std::ranges::move(worker->stack, std::back_inserter(parts_));
     worker->stack.clear();
   }
+  work += counted_;
   return std::nullopt;
 }
 

@@ -3,28 +3,24 @@
 // width.
 #pragma once
 
-#include "hullproof/regions/attack.hpp"
 #include "hullproof/regions/box_cases.hpp"
-#include "hullproof/regions/settling.hpp"
+#include "hullproof/regions/splitting.hpp"
 
 namespace hullproof {
 
-class InputSplitting {
+class InputSplitting : public Splitting {
  public:
   InputSplitting(const FloatProblem& problem, const Bounds& root, std::vector<std::size_t> open,
                  std::uint64_t seed);
-  ~InputSplitting();
+  /// For the branches of another, which it is to adopt.
+  InputSplitting(const FloatProblem& problem, std::uint64_t seed);
+  ~InputSplitting() override;
 
-  /// Works on some boxes. Throws OutOfTime.
-  Stop advance(const Budget& budget);
-  bool is_done() const { return parts_.empty(); }
-  /// The share of the region's volume that is proved.
-  double progress() const { return proved_; }
-
-  std::unique_ptr<ProofNode> proof = std::make_unique<ProofNode>();
-  /// The lowest points that the last round has met.
-  std::vector<Attack::Start> leads;
-  std::size_t work = 0;
+  Stop advance(const Budget& budget) override;
+  std::size_t open_branches() const override;
+  Json setting() const override { return nullptr; }
+  std::vector<OpenBranch> release() override;
+  void adopt(const OpenBranch& branch) override;
 
  private:
   struct Part;
@@ -35,7 +31,9 @@ class InputSplitting {
   std::vector<Part> parts_;
   std::vector<std::unique_ptr<Worker>> workers_;
   std::size_t rounds_ = 0;
-  double proved_ = 0;
+  /// The most bounds that the open parts should hold.
+  std::size_t room_;
+  std::size_t counted_ = 0;
 };
 
 }  // namespace hullproof

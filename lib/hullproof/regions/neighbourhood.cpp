@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "hullproof/exact/enclosure.hpp"
+#include "hullproof/regions/outcome_json.hpp"
 
 namespace hullproof {
 
@@ -113,6 +114,24 @@ bool Neighbourhood::enclose(double seconds, const Budget& budget) {
     unsettled.push_back(*radius);
   }
   return std::ranges::all_of(slow, [&](const Rational& radius) { return is_known(radius); });
+}
+
+bool Neighbourhood::settle(const Inquiry& inquiry, const Budget& budget) {
+  if (inquiry.kind == Inquiry::Kind::radii) return enclose(inquiry.seconds, budget);
+  if (inquiry.kind == Inquiry::Kind::bounds) return ask(inquiry.radius, budget, true);
+  return ask(inquiry.radius, within_seconds(budget, inquiry.seconds));
+}
+
+Json Neighbourhood::state() const {
+  return Json::array({safe, broken, caution_, has_wrong_point_, within_rounding_});
+}
+
+void Neighbourhood::restore(const Json& state) {
+  state.at(0).get_to(safe);
+  state.at(1).get_to(broken);
+  state.at(2).get_to(caution_);
+  state.at(3).get_to(has_wrong_point_);
+  state.at(4).get_to(within_rounding_);
 }
 
 bool Neighbourhood::distrust_proof() {

@@ -8,6 +8,17 @@ namespace hullproof {
 /// For one question among many: it reports no progress, and ends after so many seconds at most.
 Budget within_seconds(const Budget& budget, double seconds);
 
+/// One step in learning about that distance.
+struct Inquiry {
+  /// Whether the radius is safe, by bounds alone or by splitting; or which radii are.
+  enum class Kind { bounds, splitting, radii };
+
+  Kind kind = Kind::bounds;
+  Rational radius = 0;
+  /// For each question that splits.
+  double seconds = 0;
+};
+
 /// What is known about that distance. Each question narrows it.
 class Neighbourhood {
  public:
@@ -29,12 +40,18 @@ class Neighbourhood {
   /// Bisects until the two radii are within a hundredth, with so many seconds for each question.
   /// False if more seconds might narrow them further.
   bool enclose(double seconds, const Budget& budget);
+  /// By one of those two.
+  bool settle(const Inquiry& inquiry, const Budget& budget);
   /// After the checker has rejected the proof. False if no caution is left.
   bool distrust_proof();
 
   const Rows& rows() const { return rows_; }
+  std::size_t winner() const { return winner_; }
   Region region(const Rational& radius) const;
   bool has_wrong_point() const { return has_wrong_point_; }
+  /// All that is known, for the same neighbourhood in another process.
+  nlohmann::json state() const;
+  void restore(const nlohmann::json& state);
 
   std::optional<std::pair<Rational, RegionProof>> safe;
   std::optional<std::pair<Rational, Witness>> broken;

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "hullproof/regions/input_splitting.hpp"
+#include "hullproof/regions/subtrees.hpp"
 #include "hullproof/regions/unit_splitting.hpp"
 #include "hullproof/run/input_error.hpp"
 
@@ -22,8 +23,11 @@ std::size_t count_leaves(const ProofNode& node) {
 
 class Decision {
  public:
-  Decision(FloatProblem& problem, const Budget& budget)
-      : problem_(problem), budget_(budget), open_(problem.cases.size()) {
+  Decision(FloatProblem& problem, const Budget& budget, Elsewhere elsewhere = {})
+      : problem_(problem),
+        budget_(budget),
+        elsewhere_(std::move(elsewhere)),
+        open_(problem.cases.size()) {
     std::iota(open_.begin(), open_.end(), 0);
   }
 
@@ -107,6 +111,16 @@ class Decision {
     return free <= 6 ? 0.95 : free <= 12 ? 0.6 : 0.1;
   }
 
+  /// A search that ends within a tenth of a second is not worth sending away.
+  Stop take_turn(Splitting& splitting) {
+    if (elsewhere_.pieces > 0 && splitting.work > 100 * head_start &&
+        splitting.open_branches() > 1) {
+      Stop stop = grow_elsewhere(problem_, splitting, open_, elsewhere_, budget_);
+      if (stop || splitting.is_done()) return stop;
+    }
+    return splitting.advance(budget_);
+  }
+
   Stop split(const Bounds& root, Attack& attack) {
     const double share = share_of_inputs();
     InputSplitting by_input(problem_, root, open_, budget_.seed);
@@ -114,21 +128,19 @@ class Decision {
     for (std::size_t attacks = 0; !by_input.is_done() && !by_unit.is_done();) {
       const bool of_input =
           share > 0 && by_input.work * (1 - share) <= (by_unit.work + head_start) * share;
-      if (Stop stop = of_input ? by_input.advance(budget_) : by_unit.advance(budget_)) return stop;
+      Splitting& chosen = of_input ? static_cast<Splitting&>(by_input) : by_unit;
+      if (Stop stop = take_turn(chosen)) return stop;
       if (by_input.is_done() || by_unit.is_done()) break;
       if (is_for_fractions(by_input.work + by_unit.work)) return settle_in_fractions();
       budget_.progress(fmt::format("about {:.1f}% of the region is proved",
-                                   100 * std::max(by_input.progress(), by_unit.progress())));
+                                   100 * std::max(by_input.proved, by_unit.proved)));
       // The attack gets half of the work at first, and a twentieth in a long search.
       const auto is_due = [&] {
         return attack.work * (1 + std::min<std::size_t>(attacks / 4, 19)) <
                by_input.work + by_unit.work;
       };
       for (; is_due(); ++attacks) {
-        const std::vector<Attack::Start> leads =
-            std::exchange(of_input ? by_input.leads : by_unit.leads, {});
-        const float stride = leads.empty() || attacks % 2 == 0 ? 0.25F : 0.02F;
-        if (auto found = attack.run(leads, open_, 40, stride, budget_)) return *found;
+        if (Stop stop = attack_from_leads(attack, chosen, open_, attacks, budget_)) return stop;
         budget_.poll();
       }
     }
@@ -142,6 +154,7 @@ class Decision {
 
   FloatProblem& problem_;
   const Budget& budget_;
+  Elsewhere elsewhere_;
   std::vector<std::size_t> open_;
   std::vector<Attack::Start> leads_;
   ProofNode proof_;
@@ -157,24 +170,34 @@ RegionSearch::RegionSearch(Graph graph, std::optional<Precision> precision)
   }
 }
 
+FloatProblem RegionSearch::problem_of(const Region& region, const std::vector<Case>& cases,
+                                      std::optional<Precision> precision, Caution caution) const {
+  return {graph_, nodes_, region, cases, precision, caution == Caution::usual ? 1.0 : 32.0};
+}
+
 RegionOutcome RegionSearch::decide(const Region& region, const std::vector<Case>& cases,
-                                   const Budget& budget, Caution caution) const {
-  FloatProblem problem(graph_, nodes_, region, cases, precision_,
-                       caution == Caution::usual ? 1 : 32);
-  RegionOutcome outcome = Decision(problem, budget).run(caution == Caution::exact, true);
+                                   const Budget& budget, Caution caution,
+                                   const Elsewhere& elsewhere) const {
+  FloatProblem problem = problem_of(region, cases, precision_, caution);
+  RegionOutcome outcome = Decision(problem, budget, elsewhere).run(caution == Caution::exact, true);
   const auto* unsettled = std::get_if<Unsettled>(&outcome);
   if (!precision_ || unsettled == nullptr || !unsettled->within_rounding) return outcome;
   // The search has ended at one such place, and another may hold a real counterexample.
-  FloatProblem real(graph_, nodes_, region, cases, std::nullopt, problem.caution);
+  FloatProblem real = problem_of(region, cases, std::nullopt, caution);
   RegionOutcome other = Decision(real, budget).run(caution == Caution::exact, true);
   return std::holds_alternative<Witness>(other) ? other : outcome;
 }
 
 RegionOutcome RegionSearch::decide_quickly(const Region& region, const std::vector<Case>& cases,
                                            const Budget& budget, Caution caution) const {
-  FloatProblem problem(graph_, nodes_, region, cases, precision_,
-                       caution == Caution::usual ? 1 : 32);
+  FloatProblem problem = problem_of(region, cases, precision_, caution);
   return Decision(problem, budget).run(caution == Caution::exact, false);
+}
+
+Json RegionSearch::grow(const Region& region, const std::vector<Case>& cases, const Json& piece,
+                        const Budget& budget, Caution caution) const {
+  FloatProblem problem = problem_of(region, cases, precision_, caution);
+  return grow_piece(problem, piece, budget);
 }
 
 }  // namespace hullproof

@@ -2,6 +2,8 @@
 // an input is tested exactly here, and a proof is for the checker to accept.
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+
 #include "hullproof/exact/precision.hpp"
 #include "hullproof/model/graph.hpp"
 #include "hullproof/model/property.hpp"
@@ -14,7 +16,16 @@ namespace hullproof {
 /// Should the checker reject a proof, the next level finds another, and the last needs no room.
 enum class Caution { usual, ample, exact };
 
+/// Other processes, which grow subtrees of a proof that takes long.
+struct Elsewhere {
+  /// The most at once; 0 if there are none.
+  std::size_t pieces = 0;
+  /// What RegionSearch::grow gives for each piece; null where the budget has ended.
+  std::function<std::vector<nlohmann::json>(std::vector<nlohmann::json>, const Budget&)> grow = {};
+};
+
 struct FloatNode;
+class FloatProblem;
 
 class RegionSearch {
  public:
@@ -28,12 +39,19 @@ class RegionSearch {
   /// arithmetic it is Unsettled only when the budget ends, or where a Euclidean ball is within
   /// rounding of touching a case.
   RegionOutcome decide(const Region& region, const std::vector<Case>& cases,
-                       const Budget& budget = {}, Caution caution = Caution::usual) const;
+                       const Budget& budget = {}, Caution caution = Caution::usual,
+                       const Elsewhere& elsewhere = {}) const;
   /// The first steps of `decide` alone: bounds without any split, and one attack.
   RegionOutcome decide_quickly(const Region& region, const std::vector<Case>& cases,
                                const Budget& budget = {}, Caution caution = Caution::usual) const;
+  /// For a piece that `decide`, with the same arguments, has handed out. Throws OutOfTime.
+  nlohmann::json grow(const Region& region, const std::vector<Case>& cases,
+                      const nlohmann::json& piece, const Budget& budget, Caution caution) const;
 
  private:
+  FloatProblem problem_of(const Region& region, const std::vector<Case>& cases,
+                          std::optional<Precision> precision, Caution caution) const;
+
   Graph graph_;
   std::optional<Precision> precision_;
   std::vector<std::shared_ptr<const FloatNode>> nodes_;

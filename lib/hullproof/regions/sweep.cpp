@@ -5,6 +5,8 @@
 
 #include <cmath>
 
+#include "hullproof/exact/json_values.hpp"
+
 namespace hullproof {
 namespace {
 
@@ -19,6 +21,12 @@ bool cuts_shape(const FloatProblem& problem, std::size_t input) {
 }
 
 }  // namespace
+
+Listing::Listing(const FloatProblem& problem, const Json& bytes) : Listing(problem) {
+  from_bytes(bytes, places);
+  for (std::size_t k = 0; k < places.size(); ++k)
+    index.at(problem.offset(places[k].node) + places[k].unit) = static_cast<std::int32_t>(k);
+}
 
 std::string Listing::add(const FloatProblem& problem, const Bounds& bounds, std::size_t node) {
   std::vector<std::uint32_t> units;

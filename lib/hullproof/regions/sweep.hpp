@@ -14,6 +14,8 @@ struct Listing {
   std::vector<std::int32_t> index;
 
   explicit Listing(const FloatProblem& problem) : index(problem.offset(problem.size()), -1) {}
+  /// From the bytes of `places` in another process.
+  Listing(const FloatProblem& problem, const nlohmann::json& bytes);
   /// Adds those values of a node that leave a choice, and returns their token.
   std::string add(const FloatProblem& problem, const Bounds& bounds, std::size_t node);
 };

@@ -12,6 +12,9 @@
 namespace hullproof {
 namespace {
 
+/// Most proofs end within so many.
+constexpr std::size_t rounds_before_refining = 4;
+
 /// The sum of the heights of the unstable units' triangles.
 double total_gap(const FloatProblem& problem, const Bounds& bounds) {
   double sum = 0;
@@ -125,7 +128,41 @@ UnitSplitting::UnitSplitting(const FloatProblem& problem, const Bounds& root,
   plant_roots();
 }
 
+UnitSplitting::UnitSplitting(const FloatProblem& problem, const Json& setting,
+                             std::vector<std::size_t> open)
+    : problem_(problem),
+      bounds_(problem, setting.at(0)),
+      open_(std::move(open)),
+      listing_(problem, setting.at(1)),
+      rounds_(rounds_before_refining),
+      room_(200) {}
+
 UnitSplitting::~UnitSplitting() = default;
+
+Json UnitSplitting::setting() const {
+  return Json::array({bounds_.state(), as_bytes(listing_.places)});
+}
+
+std::vector<OpenBranch> UnitSplitting::release() {
+  std::ranges::stable_sort(parts_, {}, &Subproblem::bound);
+  std::vector<OpenBranch> branches;
+  for (const Subproblem& part : std::exchange(parts_, {})) {
+    branches.push_back(
+        {part.proof, Json::array({part.first, as_bytes(part.weights), as_bytes(part.splits),
+                                  part.slopes ? as_bytes(*part.slopes) : Json(), part.bound})});
+  }
+  return branches;
+}
+
+void UnitSplitting::adopt(const OpenBranch& branch) {
+  const Json& state = branch.state;
+  Subproblem& part = parts_.emplace_back(Subproblem{state.at(0), {}, branch.proof});
+  from_bytes(state.at(1), part.weights);
+  from_bytes(state.at(2), part.splits);
+  if (!state.at(3).is_null())
+    part.slopes = std::make_shared<std::vector<std::uint8_t>>(state[3].get_binary());
+  part.bound = state.at(4);
+}
 
 void UnitSplitting::plant_roots() {
   parts_.clear();
@@ -135,7 +172,7 @@ void UnitSplitting::plant_roots() {
                       std::vector<float>(count, 1.0F / static_cast<float>(count)),
                       stem_->add_case(k, k == open_.back())});
   }
-  proved_ = 0;
+  proved = 0;
 }
 
 /// Starts again on tighter bounds. Each refinement costs about four times the last. The next waits
@@ -162,7 +199,7 @@ Stop UnitSplitting::advance(const Budget& budget) {
   while (workers_.size() < tasks)
     workers_.push_back(std::make_unique<Worker>(problem_, bounds_, listing_));
   // The worst parts are the likeliest to hold a witness. The newest keep the list short.
-  if (parts_.size() < 2'000 && parts_.size() > tasks * Tuner::lanes) {
+  if (parts_.size() < room_ && parts_.size() > tasks * Tuner::lanes) {
     std::ranges::nth_element(parts_, parts_.end() - tasks * Tuner::lanes, std::greater(),
                              &Subproblem::bound);
   }
@@ -175,13 +212,14 @@ Stop UnitSplitting::advance(const Budget& budget) {
   for (const auto& worker : workers_) {
     if (worker->stop) return worker->stop;
     work += worker->take_work();
-    proved_ += std::exchange(worker->proved, 0) / static_cast<double>(open_.size());
+    proved += std::exchange(worker->proved, 0) / static_cast<double>(open_.size());
     if (auto lead = std::exchange(worker->lead, {})) leads.push_back(std::move(*lead));
     std::ranges::move(worker->children, std::back_inserter(parts_));
     worker->children.clear();
   }
-  // Most proofs end within a few rounds. One layer on a box has exact bounds already.
-  if (++rounds_ == 4 && problem_.rectified().size() + (problem_.region.has_shape() ? 1 : 0) > 1)
+  // One layer on a box has exact bounds already.
+  if (++rounds_ == rounds_before_refining &&
+      problem_.rectified().size() + (problem_.region.has_shape() ? 1 : 0) > 1)
     refine_at_ = work;
   return std::nullopt;
 }

@@ -2,27 +2,23 @@
 // the method for many inputs: a subproblem costs some passes of one form, whatever their number.
 #pragma once
 
-#include "hullproof/regions/attack.hpp"
-#include "hullproof/regions/settling.hpp"
+#include "hullproof/regions/splitting.hpp"
 #include "hullproof/regions/subproblems.hpp"
 
 namespace hullproof {
 
-class UnitSplitting {
+class UnitSplitting : public Splitting {
  public:
   UnitSplitting(const FloatProblem& problem, const Bounds& root, std::vector<std::size_t> open);
-  ~UnitSplitting();
+  /// For the branches of another, which it is to adopt. It never refines their bounds.
+  UnitSplitting(const FloatProblem& problem, const Json& setting, std::vector<std::size_t> open);
+  ~UnitSplitting() override;
 
-  /// Works on some subproblems. Throws OutOfTime.
-  Stop advance(const Budget& budget);
-  bool is_done() const { return rounds_ > 0 && parts_.empty(); }
-  /// The share of the tree that is proved, if every branch counted half of its parent.
-  double progress() const { return proved_; }
-
-  std::unique_ptr<ProofNode> proof = std::make_unique<ProofNode>();
-  /// Minimisers of the last round's bounds.
-  std::vector<Attack::Start> leads;
-  std::size_t work = 0;
+  Stop advance(const Budget& budget) override;
+  std::size_t open_branches() const override { return parts_.size(); }
+  Json setting() const override;
+  std::vector<OpenBranch> release() override;
+  void adopt(const OpenBranch& branch) override;
 
  private:
   class Worker;
@@ -39,7 +35,8 @@ class UnitSplitting {
   std::vector<Subproblem> parts_;
   std::vector<std::unique_ptr<Worker>> workers_;
   std::size_t rounds_ = 0;
-  double proved_ = 0;
+  /// While there are fewer parts, the worst come first.
+  std::size_t room_ = 2'000;
   /// The work at which the bounds are refined next, if ever, and with how many splits.
   std::optional<std::size_t> refine_at_;
   std::size_t splits_ = 0;

@@ -7,10 +7,15 @@
 #include <algorithm>
 #include <optional>
 
+#include "hullproof/run/thread_limit.hpp"
+
 namespace hullproof {
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
-  if (count == 1) return body(0);
+  if (count == 1 || is_on_this_thread()) {
+    for (std::size_t k = 0; k < count; ++k) body(k);
+    return;
+  }
   // Isolation keeps a thread that waits for an inner loop from starting a long outer task. A
   // context of its own keeps an outer loop's exception from cutting this loop short in silence.
   tbb::this_task_arena::isolate([&] {
@@ -27,6 +32,7 @@ void parallel_blocks(std::size_t count, std::size_t block,
 }
 
 std::size_t thread_limit() {
+  if (is_on_this_thread()) return 1;
   return tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
 }
 

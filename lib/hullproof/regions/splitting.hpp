@@ -1,0 +1,43 @@
+// What the two kinds of branch and bound have in common.
+#pragma once
+
+#include "hullproof/regions/attack.hpp"
+#include "hullproof/regions/outcome_json.hpp"
+#include "hullproof/regions/settling.hpp"
+
+namespace hullproof {
+
+/// A leaf of a growing proof, with all that another process needs to go on from it.
+struct OpenBranch {
+  ProofNode* proof;
+  Json state;
+};
+
+class Splitting {
+ public:
+  virtual ~Splitting() = default;
+
+  /// Works on some open branches. Throws OutOfTime.
+  virtual Stop advance(const Budget& budget) = 0;
+  virtual std::size_t open_branches() const = 0;
+  bool is_done() const { return open_branches() == 0; }
+
+  /// What all branches share.
+  virtual Json setting() const = 0;
+  /// Gives up all open branches, in the order of their bounds.
+  virtual std::vector<OpenBranch> release() = 0;
+  virtual void adopt(const OpenBranch& branch) = 0;
+
+  std::unique_ptr<ProofNode> proof = std::make_unique<ProofNode>();
+  /// The share of the tree that is proved, if every branch counted half of its parent.
+  double proved = 0;
+  /// The lowest points that the last round has met.
+  std::vector<Attack::Start> leads;
+  std::size_t work = 0;
+};
+
+/// One run from the leads, which it uses up. Long and short strides take turns.
+Stop attack_from_leads(Attack& attack, Splitting& splitting, std::span<const std::size_t> open,
+                       std::size_t turn, const Budget& budget);
+
+}  // namespace hullproof
