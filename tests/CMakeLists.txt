@@ -16,20 +16,18 @@ target_link_libraries(hullproof-tests PRIVATE hullproof::hullproof Catch2::Catch
 catch_discover_tests(hullproof-tests WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
                      PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 
-# The programs as a user runs them: one CTest test a pytest file.
+# The programs and the Python package as a user runs them: one CTest test a pytest file.
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/test_*.py)
+if(HULLPROOF_PYTHON)
+  file(GLOB of_package CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} python/test_*.py)
+  list(APPEND scripts ${of_package})
+endif()
 foreach(script ${scripts})
   add_test(NAME ${script} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
            COMMAND Python3::Interpreter -m pytest -q -rs -p no:cacheprovider ${script})
-  set_tests_properties(${script} PROPERTIES
-                       ENVIRONMENT HULLPROOF_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  set_tests_properties(${script} PROPERTIES ENVIRONMENT
+    "HULLPROOF_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};PYTHONPATH=${PROJECT_BINARY_DIR}/python")
 endforeach()
-
-if(HULLPROOF_PYTHON)
-  add_test(NAME python WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-           COMMAND Python3::Interpreter -m pytest -q -p no:cacheprovider python)
-  set_tests_properties(python PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
-endif()
 
 # Compiled but not linked, so that the compiler and clang-tidy see the fuzzing harnesses too.
 file(GLOB harnesses CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/fuzz/*.cpp)

@@ -12,7 +12,6 @@
 namespace hullproof::python {
 namespace {
 
-using HeldNetwork = std::shared_ptr<StoredGraph>;
 using PlainLayer = std::tuple<Coordinates, Vector, std::string, Rational>;
 
 std::vector<Vector> rows_of(const Coordinates& matrix) {
@@ -29,6 +28,14 @@ StoredGraph network_of(const std::vector<PlainLayer>& layers) {
                  dense_layer(rows_of(weights), bias, activation_named(activation), slope));
   }
   return stored_graph(std::move(stored));
+}
+
+StoredGraph network_of_bytes(std::string_view bytes, const std::string& name,
+                             const std::vector<std::string>& notices) {
+  InputFile file(name, bytes);
+  StoredGraph stored = read_graph(file, ".");
+  stored.notices.insert(stored.notices.begin(), notices.begin(), notices.end());
+  return stored;
 }
 
 std::vector<std::size_t> hidden_units(const StoredGraph& stored) {
@@ -52,19 +59,24 @@ py::list layers_of(const StoredGraph& stored) {
   return layers;
 }
 
-std::vector<Vector> outputs_of(const HeldNetwork& stored, const PlainData& inputs) {
-  return rows_of(run(EvalJob{stored, source_of(inputs), false}).outputs);
+py::dict evaluate_stored(const HeldNetwork& stored, const PlainData& data, bool certify,
+                         const Limits& limits) {
+  EvalResult result = run(EvalJob{stored, source_of(data), certify}, limits);
+  py::dict fields = certified_fields(result);
+  fields["outputs"] = rows_of(result.outputs);
+  fields["correct"] = result.correct;
+  return fields;
 }
 
 void export_onnx(const StoredGraph& stored, const std::string& path, const std::string& precision) {
   write_file(path, onnx_bytes(stored.network(), precision_named(precision), stored.class_names));
 }
 
-py::object plain(const std::optional<InputPair>& pair) {
+py::object plain_pair(const std::optional<InputPair>& pair) {
   return pair ? py::object(py::make_tuple(pair->first, pair->second, pair->ratio)) : py::none();
 }
 
-py::object plain(const std::optional<DistanceBounds>& bounds) {
+py::object plain_bounds(const std::optional<DistanceBounds>& bounds) {
   return bounds ? py::object(py::make_tuple(bounds->lower, bounds->upper)) : py::none();
 }
 
@@ -72,12 +84,12 @@ void add_audit(const StoredGraph& /*stored*/, const Audit& audit, py::dict& fiel
   py::list layers;
   for (const LayerAudit& layer : audit.layers) {
     layers.append(py::make_tuple(layer.orthogonal(), layer.injective(), layer.penalty,
-                                 plain(layer.eigenvalues()), plain(layer.collision)));
+                                 plain_bounds(layer.eigenvalues()), plain_pair(layer.collision)));
   }
   fields["layers"] = layers;
   fields["hidden_layers"] = audit.hidden_layers;
-  fields["steepest"] = plain(audit.steepest);
-  fields["distance_squared"] = plain(audit.distance(audit.hidden_layers));
+  fields["steepest"] = plain_pair(audit.steepest);
+  fields["distance_squared"] = plain_bounds(audit.distance(audit.hidden_layers));
 }
 
 void add_audit(const StoredGraph& stored, const GraphAudit& audit, py::dict& fields) {
@@ -90,9 +102,9 @@ void add_audit(const StoredGraph& stored, const GraphAudit& audit, py::dict& fie
   }
   const Rational& hidden = audit.nodes[audit.hidden].stretch;
   fields["maps"] = maps;
-  fields["collision"] = plain(audit.collision);
-  fields["steepest"] = plain(audit.steepest);
-  fields["distance_squared"] = plain(DistanceBounds{0, hidden * hidden});
+  fields["collision"] = plain_pair(audit.collision);
+  fields["steepest"] = plain_pair(audit.steepest);
+  fields["distance_squared"] = plain_bounds(DistanceBounds{0, hidden * hidden});
 }
 
 py::dict audit_stored(const HeldNetwork& stored, const std::optional<PlainData>& data,
@@ -103,7 +115,7 @@ py::dict audit_stored(const HeldNetwork& stored, const std::optional<PlainData>&
   if (const std::optional<PointAudit>& found = result.on_points) {
     py::list depths;
     for (const std::vector<Finding>& findings : found->depths) {
-      depths.append(python::plain(found->inputs.points, findings));
+      depths.append(plain(found->inputs.points, findings));
     }
     fields["separability"] = depths;
     fields["radii"] = found->radii;
@@ -150,8 +162,8 @@ py::dict probe_stored(const HeldNetwork& stored, const PlainData& data, bool mar
     std::optional<DistanceBounds> ratios;
     if (layer.distortion)
       ratios = {layer.distortion->smallest.ratio, layer.distortion->largest.ratio};
-    layers.append(py::make_tuple(
-        layer.name, python::plain(result.points, layer.findings, layer.errors), plain(ratios)));
+    layers.append(py::make_tuple(layer.name, plain(result.points, layer.findings, layer.errors),
+                                 plain_bounds(ratios)));
   }
   fields["layers"] = layers;
   return fields;
@@ -165,11 +177,13 @@ void bind_networks(py::module_& module) {
       .def(py::init(&network_of))
       .def_static(
           "read", [](const std::string& path) { return read_graph(path); }, unlocked)
+      .def_static("from_bytes", network_of_bytes, unlocked)
+      .def(py::pickle(&state_of, [](const py::bytes& state) { return network_of_state(state); }))
       .def_readonly("notices", &StoredGraph::notices)
       .def("hidden_units", hidden_units)
       .def("layers", layers_of)
-      .def("evaluate", outputs_of)
       .def("export", export_onnx, unlocked);
+  module.def("evaluate", evaluate_stored);
   module.def("probe", probe_stored);
   module.def("audit", audit_stored);
   module.def("compare", compare_stored);

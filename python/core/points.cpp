@@ -1,10 +1,10 @@
+#include "hullproof/formats/factors.hpp"
 #include "hullproof/formats/npy.hpp"
 #include "hullproof/jobs/decompose.hpp"
 #include "hullproof/jobs/logistic.hpp"
 #include "hullproof/jobs/prove.hpp"
 #include "hullproof/jobs/separate.hpp"
 #include "hullproof/model/sparse_points.hpp"
-#include "hullproof/separation/selection.hpp"
 #include "running.hpp"
 
 namespace hullproof::python {
@@ -23,66 +23,13 @@ Coordinates coordinates_of_csr(std::size_t dimensions, std::vector<std::size_t> 
       {dimensions, {std::move(starts), std::move(columns)}, stored.stored(), stored.denominator()});
 }
 
-void name_columns(Points& points, const std::vector<std::string>& names) {
+void name_columns(
+    Points& points,
+    const std::vector<std::tuple<std::string, std::optional<std::string>, std::size_t>>& features) {
   Heading heading;
-  for (const std::string& name : names)
-    heading.variables.push_back({name, {}, heading.variables.size()});
+  for (const auto& [name, level, column] : features)
+    heading.variables.push_back({name, level, column});
   points.set_heading(std::move(heading));
-}
-
-/// A job may keep some classes only, and its points then remember their places.
-Rows callers_rows(const Points& points, Rows rows) {
-  for (std::uint32_t& row : rows) row = points.line(row) - 1;
-  return rows;
-}
-
-/// For each side its rows, the numerators of their weights, and the denominator.
-py::tuple plain(const Points& points, const Combination& first, const Combination& second) {
-  const auto side = [&](const Combination& combination) {
-    return py::make_tuple(callers_rows(points, combination.rows), combination.weights.numerators,
-                          combination.weights.denominator);
-  };
-  return py::make_tuple(side(first), side(second));
-}
-
-py::tuple plain(const Points& points, const ErrorBounds& bounds) {
-  const IntegerVector& weights = bounds.hyperplane.weights;
-  return py::make_tuple(
-      bounds.lower(), callers_rows(points, bounds.wrong),
-      bounds.columns ? spread_out(weights, *bounds.columns, points.dimensions()) : weights,
-      bounds.hyperplane.bias);
-}
-
-py::dict plain(const Points& points, const Finding& finding,
-               const std::optional<ErrorBounds>& errors) {
-  const std::vector<std::string>& names = points.class_names();
-  py::dict fields(py::arg("first") = names[finding.question.first],
-                  py::arg("verdict") = finding.verdict());
-  if (finding.question.second) fields["second"] = names[*finding.question.second];
-  if (const auto* hyperplane = std::get_if<Hyperplane>(&finding.separation)) {
-    fields["hyperplane"] = py::make_tuple(hyperplane->weights, hyperplane->bias);
-  } else if (const auto* overlap = std::get_if<Overlap>(&finding.separation)) {
-    fields["common_point"] = plain(points, overlap->first, overlap->second);
-  }
-  if (const std::optional<Margin>& margin = finding.margin) {
-    fields["margin_squared"] = py::make_tuple(margin->lower, margin->upper);
-    fields["nearest_points"] = plain(points, margin->first, margin->second);
-  }
-  if (errors) fields["errors"] = plain(points, *errors);
-  return fields;
-}
-
-void add_plain(const Structure& structure, py::dict& fields) {
-  py::list parts;
-  py::list shared;
-  for (const Part& part :
-       structure.decomposition ? structure.decomposition->parts : std::vector<Part>()) {
-    parts.append(py::make_tuple(part.label, part.rows));
-  }
-  for (const auto& [first, second] : structure.shared) shared.append(py::make_tuple(first, second));
-  fields["parts"] = parts;
-  fields["shared_points"] = shared;
-  fields["category"] = structure.category ? category_name(*structure.category) : nullptr;
 }
 
 py::dict separate_points(const PlainData& data, const std::vector<std::string>& classes,
@@ -120,7 +67,7 @@ py::dict decompose_points(const PlainData& data, bool sequential, bool minimal, 
   const Aim aim = minimal ? Aim::minimal : sequential ? Aim::sequential : Aim::few_parts;
   DecomposeResult result = run(DecomposeJob{source_of(data), {}, aim, effort}, limits);
   py::dict fields = certified_fields(result);
-  add_plain(result.found.structure, fields);
+  add_structure(result.found.structure, fields);
   fields["verdict"] = result.found.verdict();
   fields["lower_bound"] = result.lower_bound;
   return fields;
@@ -128,19 +75,21 @@ py::dict decompose_points(const PlainData& data, bool sequential, bool minimal, 
 
 py::dict prove_points(const PlainData& data, std::optional<int> theorem, bool one_layer,
                       bool orthogonal, bool hulls, bool wide, const std::optional<Rational>& radius,
-                      const std::optional<PlainData>& test, double effort, const Limits& limits) {
-  ProveJob job{source_of(data), {}, {theorem, effort}, one_layer, orthogonal, {}, hulls, wide,
-               radius};
+                      const std::optional<PlainData>& test, double effort,
+                      const std::optional<std::string>& onnx, const Limits& limits) {
+  ProveJob job{source_of(data), {},         {theorem, effort},
+               one_layer,       orthogonal, export_options(onnx),
+               hulls,           wide,       radius};
   if (test) job.test = source_of(*test);
   ProveResult result = run(job, limits);
   py::dict fields = certified_fields(result);
-  Proof& proof = result.proof;
-  add_plain(proof.structure, fields);
-  fields["verdict"] = verdict_name(proof.verdict);
-  fields["theorem"] = result.cascade ? 11 : proof.theorem;
+  add_proof(std::move(result.proof), result.points, fields);
+  fields["onnx"] = plain(result.onnx);
   if (result.cascade) {
+    fields["theorem"] = 11;
     fields["distance_squared"] = py::make_tuple(result.cascade->lower_bound(), Rational(1));
-    fields["margins"] = python::plain(result.points, result.cascade->distances.margins);
+    fields["margins"] = plain(result.points, result.cascade->distances.margins);
+    fields["network"] = held(std::move(result.cascade->network), result.points.class_names());
   }
   if (result.hulls) fields["on_hulls"] = result.hulls->proved == result.hulls->parts;
   if (result.hulls && result.hulls->proved == result.hulls->parts) fields["radius"] = result.radius;
@@ -150,24 +99,10 @@ py::dict prove_points(const PlainData& data, std::optional<int> theorem, bool on
        result.distances ? result.distances->nearest : std::vector<NearestPair>())
     nearest.append(pair.squared);
   fields["nearest"] = nearest;
-  if (result.cascade || proof.network) {
-    StoredNetwork stored;
-    stored.network = std::move(result.cascade ? result.cascade->network : *proof.network);
-    if (!proof.images) stored.class_names = result.points.class_names();
-    fields["network"] = std::make_shared<StoredGraph>(stored_graph(std::move(stored)));
-  }
   return fields;
 }
 
 }  // namespace
-
-py::list plain(const Points& points, const std::vector<Finding>& findings,
-               const std::vector<std::optional<ErrorBounds>>& errors) {
-  py::list results;
-  for (std::size_t k = 0; k < findings.size(); ++k)
-    results.append(plain(points, findings[k], k < errors.size() ? errors[k] : std::nullopt));
-  return results;
-}
 
 void bind_points(py::module_& module) {
   py::class_<Coordinates>(module, "Coordinates")
@@ -179,6 +114,7 @@ void bind_points(py::module_& module) {
       .def(py::init([](const Coordinates& rows) { return Points(rows, Rows(rows.size()), {""}); }))
       .def("name_columns", name_columns)
       .def("class_names", &Points::class_names);
+  module.def("level_order", level_order);
   module.def("separate", separate_points);
   module.def("logistic", logistic_points);
   module.def("decompose", decompose_points);

@@ -1,23 +1,29 @@
 """Exact, certified answers about separability and ReLU networks (docs/python.md)."""
 
-from hullproof import _core
-from hullproof._certified import Bounds, Certified
+from typing import TYPE_CHECKING
+
+from hullproof import _core, construct
+from hullproof._audit import Audit, InputPair, LayerAudit, MapAudit, audit
+from hullproof._certified import Bounds, Certified, Report, report
 from hullproof._check import check
 from hullproof._core import InputError, Rejected
-from hullproof._findings import Errors, Finding, Hyperplane
-from hullproof._logistic import Coefficient, Logistic, logistic
-from hullproof._networks import (
-    Audit,
-    Comparison,
-    Deviation,
-    InputPair,
-    Layer,
-    LayerAudit,
-    MapAudit,
-    Network,
-    audit,
-    compare,
+from hullproof._display import Figure
+from hullproof._distances import (
+    Distances,
+    Distortion,
+    Orthogonalized,
+    PairRatio,
+    Repair,
+    RepairedLayer,
+    distances,
+    orthogonalize,
+    repair,
 )
+from hullproof._findings import Errors, Finding, Hyperplane
+from hullproof._hunt import Hunt, Instance, hunt
+from hullproof._logistic import Coefficient, Logistic, logistic
+from hullproof._network import Layer, Network, Onnx
+from hullproof._outputs import Comparison, Deviation, Evaluation, compare, evaluate
 from hullproof._points import (
     Decomposition,
     Part,
@@ -29,12 +35,23 @@ from hullproof._points import (
     separate,
 )
 from hullproof._probe import Probe, ProbedLayer, probe
+from hullproof._regions import (
+    Counterexample,
+    RobustFinding,
+    Robustness,
+    Verification,
+    robust,
+    verify,
+)
+from hullproof._suites import Judgement, Suite, Trial, judge, suite
 from hullproof.testing import (
     assert_injective,
     assert_lipschitz,
     assert_orthogonal,
     assert_outputs,
     assert_overlapping,
+    assert_property,
+    assert_robust,
     assert_separable,
 )
 
@@ -45,37 +62,81 @@ __all__ = [
     "Certified",
     "Coefficient",
     "Comparison",
+    "Counterexample",
     "Decomposition",
     "Deviation",
+    "Distances",
+    "Distortion",
     "Errors",
+    "Evaluation",
+    "Figure",
     "Finding",
+    "Hunt",
     "Hyperplane",
     "InputError",
     "InputPair",
+    "Instance",
+    "Judgement",
     "Layer",
     "LayerAudit",
     "Logistic",
     "MapAudit",
     "Network",
+    "Onnx",
+    "Orthogonalized",
+    "PairRatio",
     "Part",
     "Probe",
     "ProbedLayer",
     "Proof",
     "Rejected",
+    "Repair",
+    "RepairedLayer",
+    "Report",
+    "RobustFinding",
+    "Robustness",
     "Score",
     "Separation",
+    "Suite",
+    "Trial",
+    "Verification",
     "assert_injective",
     "assert_lipschitz",
     "assert_orthogonal",
     "assert_outputs",
     "assert_overlapping",
+    "assert_property",
+    "assert_robust",
     "assert_separable",
     "audit",
     "check",
     "compare",
+    "construct",
     "decompose",
+    "distances",
+    "evaluate",
+    "hunt",
+    "judge",
     "logistic",
+    "orthogonalize",
     "probe",
     "prove",
+    "repair",
+    "report",
+    "robust",
     "separate",
+    "suite",
+    "verify",
 ]
+
+if TYPE_CHECKING:
+    from hullproof._classifier import CascadeClassifier as CascadeClassifier
+else:
+
+    def __getattr__(name: str) -> type:
+        """Only CascadeClassifier needs scikit-learn, which takes a second to import."""
+        if name != "CascadeClassifier":
+            raise AttributeError(f"module 'hullproof' has no attribute {name!r}")
+        from hullproof._classifier import CascadeClassifier
+
+        return CascadeClassifier

@@ -1,11 +1,22 @@
-"""What every result has: a certificate that the checker has accepted."""
+"""What every result has: a certificate that the checker has accepted, and its report."""
 
+import abc
+import contextlib
+import html
 import os
+import tempfile
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 
 from hullproof import _core
+from hullproof._display import Figure, Table, table_html
+from hullproof._limits import Limits
+
+#: The seconds that a notebook may wait for a result's figure.
+FIGURE_TIME = 3
 
 
 class Bounds(NamedTuple):
@@ -17,16 +28,103 @@ def bounds(pair: tuple[Fraction, Fraction] | None) -> Bounds | None:
     return Bounds(*pair) if pair else None
 
 
-@dataclass(frozen=True)
-class Certified:
-    _certificate: _core.Certificate = field(repr=False, compare=False)
+def columns_of(name: str, pair: tuple[Any, ...] | None) -> dict[str, Any]:
+    lower, upper = pair[:2] if pair else (None, None)
+    return {f"{name}_lower": lower, f"{name}_upper": upper}
+
+
+class Result(abc.ABC):
+    @abc.abstractmethod
+    def _headline(self) -> str: ...
+
+    @abc.abstractmethod
+    def _table(self) -> Table: ...
+
+    def to_frame(self) -> Any:
+        """The result's table, as a DataFrame of pandas. Its numbers stay exact."""
+        import pandas
+
+        return pandas.DataFrame(self._table())
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self._headline()}>"
+
+    def _repr_html_(self) -> str:
+        headline = f"<p><b>{type(self).__name__}</b>: {html.escape(self._headline())}</p>"
+        return headline + table_html(self._table())
+
+
+_Own = TypeVar("_Own", bound="Certified")
+
+
+@dataclass(frozen=True, repr=False)
+class Certified(Result):
+    _certificate: _core.Certificate = field(compare=False)
     #: What the checker proved, in its own words. Empty if a time limit left nothing proved.
-    statements: list[str] = field(repr=False)
+    statements: list[str]
     #: What lies between the inputs and those statements, such as clipping or a dropped Softmax.
-    notices: list[str] = field(default_factory=list, repr=False, kw_only=True)
+    notices: list[str] = field(default_factory=list, kw_only=True)
+
+    @classmethod
+    def _of(cls: type[_Own], found: dict[str, Any], /, *fields: Any, **more: Any) -> _Own:
+        """From the core's answer, and the subclass's own fields."""
+        shared = found["certificate"], found["statements"]
+        return cls(*shared, *fields, notices=found["notices"], **more)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the certificate, gzipped if the name ends in .gz."""
         if not self.statements:
             raise _core.InputError("nothing was proved, so there is no certificate")
         self._certificate.save(os.fspath(path))
+
+    def _headline(self) -> str:
+        return f"{len(self.statements)} statements"
+
+    def _table(self) -> Table:
+        return [{"statement": statement} for statement in self.statements]
+
+    def _repr_html_(self) -> str:
+        parts = [super()._repr_html_()]
+        parts += [f"<p>{html.escape(notice)}</p>" for notice in self.notices]
+        with contextlib.suppress(_core.OutOfTime):
+            figures = report(self, time_limit=FIGURE_TIME).figures if self.statements else []
+            parts += [figure._repr_html_() for figure in figures[:1]]
+        return "".join(parts)
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    #: One page that works offline.
+    html: str
+    figures: list[Figure]
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        Path(path).write_text(self.html, encoding="utf-8")
+
+    def __repr__(self) -> str:
+        return f"<Report with {len(self.figures)} figures>"
+
+    def _repr_html_(self) -> str:
+        return f'<iframe width="100%" height="600" srcdoc="{html.escape(self.html)}"></iframe>'
+
+
+def report(
+    certificate: Certified | str | os.PathLike[str],
+    *,
+    title: str | None = None,
+    slice: Iterable[int] = (),
+    image: str = "",
+    time_limit: float | None = None,
+    threads: int | None = None,
+) -> Report:
+    """Check a result or a certificate file, and draw it (docs/report.md). Raises Rejected."""
+    rows = list(slice)
+    if any(not 0 <= row < 2**32 for row in rows):
+        raise _core.InputError("slice is three rows, counted from 0")
+    limits = Limits(time_limit, threads)
+    with tempfile.TemporaryDirectory() as folder:
+        if isinstance(certificate, Certified):
+            certificate.save(path := Path(folder, "certificate.json"))
+            certificate, title = path, title or type(certificate).__name__
+        page, figures = _core.report(os.fspath(certificate), title, rows, image, limits.left())
+    return Report(page, [Figure(*fields) for fields in figures])

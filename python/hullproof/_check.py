@@ -4,7 +4,7 @@ import os
 
 from hullproof import _core, _exact
 from hullproof._certified import Certified
-from hullproof._networks import Network, NetworkLike
+from hullproof._network import NetworkLike, core_for
 
 
 def check(
@@ -12,19 +12,24 @@ def check(
     *,
     data: str | os.PathLike[str] | None = None,
     network: NetworkLike | None = None,
+    property: str | os.PathLike[str] | None = None,
     divide: _exact.Divisor = None,
 ) -> list[str]:
     """The statements that a result or a certificate file proves. Raises Rejected.
 
-    With `data`, the path of a file of points, or with `network`, a certificate file must be about
-    those. The last statements then say so, with all that lies between.
+    With `data`, the path of a file of points, `network`, or `property`, the path of a VNN-LIB file,
+    a certificate file must be about those.
+    The last statements then say so, with all that lies between.
     """
     if not isinstance(certificate, Certified):
         return _core.check_file(
             os.fspath(certificate),
-            None if data is None else _exact.data(os.fspath(data), True, divide),
-            None if network is None else Network(network)._core,
+            None if data is None else (os.fspath(data), True, _exact.optional_number(divide)),
+            None if network is None else core_for(network),
+            None if property is None else os.fspath(property),
         )
-    if data is not None or network is not None:
-        raise _core.InputError("save the result first, and give its path with data or network")
+    if any(given is not None for given in (data, network, property)):
+        raise _core.InputError(
+            "save the result first, and give its path with data, network or property"
+        )
     return certificate._certificate.check()

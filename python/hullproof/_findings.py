@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from hullproof._certified import Bounds, bounds
-from hullproof._exact import Labelled
+from hullproof._certified import Bounds, bounds, columns_of
+from hullproof._data import Data
 
 #: Convex weights by row: a point of a hull.
 Combination = dict[int, Fraction]
@@ -28,7 +28,7 @@ class Errors(NamedTuple):
     wrong: list[int]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Finding:
     first: Hashable
     #: None for all the other classes.
@@ -45,8 +45,20 @@ class Finding:
     def __bool__(self) -> bool:
         return self.verdict == "separable"
 
+    def __repr__(self) -> str:
+        second = "the rest" if self.second is None else repr(self.second)
+        return f"<Finding: {self.first!r} and {second} are {self.verdict}>"
 
-def _combinations(
+
+def row_of(finding: Finding) -> dict[str, Any]:
+    return (
+        {"first": finding.first, "second": finding.second, "verdict": finding.verdict}
+        | columns_of("margin_squared", finding.margin_squared)
+        | columns_of("errors", finding.errors)
+    )
+
+
+def combinations(
     sides: Iterable[tuple[list[int], list[int], int]] | None,
 ) -> tuple[Combination, ...] | None:
     if sides is None:
@@ -61,16 +73,16 @@ def _errors(lower: int, wrong: list[int], weights: list[int], bias: int) -> Erro
     return Errors(lower, len(wrong), Hyperplane(weights, bias), wrong)
 
 
-def findings(results: Iterable[dict[str, Any]], data: Labelled) -> list[Finding]:
+def findings(results: Iterable[dict[str, Any]], data: Data) -> list[Finding]:
     return [
         Finding(
             data.by_name[fields["first"]],
             data.by_name[fields["second"]] if "second" in fields else None,
             fields["verdict"],
             Hyperplane(*fields["hyperplane"]) if "hyperplane" in fields else None,
-            _combinations(fields.get("common_point")),
+            combinations(fields.get("common_point")),
             bounds(fields.get("margin_squared")),
-            _combinations(fields.get("nearest_points")),
+            combinations(fields.get("nearest_points")),
             errors=_errors(*fields["errors"]) if "errors" in fields else None,
         )
         for fields in results

@@ -4,9 +4,12 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from hullproof import _core, _exact
+from hullproof import _core
 from hullproof._certified import Certified
+from hullproof._data import Data, Labels
+from hullproof._display import Table, tally
 from hullproof._exact import ArrayLike, Divisor
+from hullproof._limits import Limits
 
 
 class Coefficient(NamedTuple):
@@ -19,7 +22,7 @@ class Coefficient(NamedTuple):
     aliased_with: list[str]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Logistic(Certified):
     #: "overlap", "quasi-complete" or "complete".
     verdict: str
@@ -33,35 +36,44 @@ class Logistic(Certified):
         """Whether the maximum likelihood estimates exist."""
         return self.verdict == "overlap"
 
+    def _headline(self) -> str:
+        return f"{self.verdict}; estimates: {tally(one.estimate for one in self.coefficients)}"
+
+    def _table(self) -> Table:
+        return [{"coefficient": one.name, "estimate": one.estimate} for one in self.coefficients]
+
 
 def logistic(
     points: ArrayLike,
-    labels: Iterable[Hashable],
+    labels: Labels,
     *,
     names: Iterable[Hashable] | None = None,
     intercept: bool = True,
     baseline: Hashable | None = None,
+    categorical: Iterable[Hashable] = (),
     divide: Divisor = None,
     time_limit: float | None = None,
+    threads: int | None = None,
 ) -> Logistic:
     """Find which estimates of a logistic regression diverge.
 
-    The columns are numbers. `names` defaults to those of a data frame, or else to x1, x2 and so on.
+    A data frame's columns of words or categories are factors, as are those named in `categorical`.
+    `names` defaults to those of a data frame, or else to x1, x2 and so on.
     A time limit that runs out before the verdict raises TimeoutError.
     """
-    data = _exact.Labelled(points, labels, divide)
-    names = getattr(points, "columns", None) if names is None else names
+    limits = Limits(time_limit, threads)
+    data = Data(points, labels, divide, limits, categorical, words_are_factors=True)
     if names is not None:
-        data.points.name_columns([str(name) for name in names])
+        if data.levels:
+            raise _core.InputError("with factors, the names are those of the data frame")
+        data.points.name_columns([(str(name), None, j) for j, name in enumerate(names)])
     first = None if baseline is None else data.name(baseline)
-    found = _core.logistic(data.data, intercept, first, _exact.limits(time_limit, 0))
-    return Logistic(
-        found["certificate"],
-        found["statements"],
+    found = _core.logistic(data.source, intercept, first, limits.left())
+    return Logistic._of(
+        found,
         found["verdict"],
         data.classes[found["baseline"]],
         [Coefficient(name, data.classes[k], *rest) for name, k, *rest in found["coefficients"]],
         found["perfect"],
         found["partial"],
-        notices=found["notices"],
     )

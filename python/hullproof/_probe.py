@@ -1,13 +1,15 @@
 """Separability and distances, layer by layer."""
 
-from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 
-from hullproof import _core, _exact
-from hullproof._certified import Bounds, Certified, bounds
+from hullproof import _core
+from hullproof._certified import Bounds, Certified, bounds, columns_of
+from hullproof._data import Data, Labels
+from hullproof._display import Table, tally
 from hullproof._exact import ArrayLike, Divisor
 from hullproof._findings import Finding, findings
-from hullproof._networks import Network, NetworkLike
+from hullproof._limits import Limits
+from hullproof._network import NetworkLike, core_for
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class ProbedLayer:
         return all(self.results)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Probe(Certified):
     #: The input, then each rectifier's output.
     layers: list[ProbedLayer]
@@ -32,25 +34,39 @@ class Probe(Certified):
         """Whether every pair of classes is separable after the last rectifier."""
         return bool(self.layers[-1])
 
+    def _headline(self) -> str:
+        return "after the last rectifier, " + tally(
+            finding.verdict for finding in self.layers[-1].results
+        )
+
+    def _table(self) -> Table:
+        verdicts = "separable", "overlapping", "undecided"
+        return [
+            {"layer": layer.name}
+            | {v: sum(finding.verdict == v for finding in layer.results) for v in verdicts}
+            | columns_of("distortion", layer.distortion)
+            for layer in self.layers
+        ]
+
 
 def probe(
     network: NetworkLike,
     points: ArrayLike,
-    labels: Iterable[Hashable],
+    labels: Labels,
     *,
     margin: bool = False,
     errors: bool = False,
     divide: Divisor = None,
     time_limit: float | None = None,
+    threads: int | None = None,
     seed: int = 0,
 ) -> Probe:
     """Decide for the input, and after each rectifier, which pairs of classes are separable."""
-    data = _exact.Labelled(points, labels, divide)
-    found = _core.probe(
-        Network(network)._core, data.data, margin, errors, _exact.limits(time_limit, seed)
-    )
+    limits = Limits(time_limit, threads, seed)
+    data = Data(points, labels, divide, limits)
+    found = _core.probe(core_for(network, data), data.source, margin, errors, limits.left())
     layers = [
         ProbedLayer(name, findings(results, data), bounds(distortion))
         for name, results, distortion in found["layers"]
     ]
-    return Probe(found["certificate"], found["statements"], layers, notices=found["notices"])
+    return Probe._of(found, layers)

@@ -1,16 +1,22 @@
 """Assertions for pytest. Each passes only with a proof, and a failure shows the counterexample."""
 
 import decimal
+import os
 import unicodedata
 from collections.abc import Hashable, Iterable
 from fractions import Fraction
 from typing import Any
 
 from hullproof import _exact
-from hullproof._exact import ArrayLike
+from hullproof._audit import Audit, InputPair, audit
+from hullproof._data import Labels
+from hullproof._display import decimal_of
+from hullproof._exact import ArrayLike, Number
 from hullproof._findings import Finding
-from hullproof._networks import Audit, Comparison, InputPair, NetworkLike, Precision, audit, compare
+from hullproof._network import NetworkLike, Precision
+from hullproof._outputs import Comparison, compare
 from hullproof._points import Separation, separate
+from hullproof._regions import Counterexample, Robustness, Verification, robust, verify
 
 __tracebackhide__ = True
 
@@ -23,7 +29,7 @@ def _shown(value: Fraction) -> str:
 
 def _bound(value: Fraction, rounding: str) -> str:
     """Twelve digits, rounded so that the bound is still one."""
-    return str(decimal.Context(12, rounding).divide(value.numerator, value.denominator))
+    return decimal_of(value, rounding, 12)
 
 
 def _label(label: Hashable) -> str:
@@ -57,12 +63,12 @@ def _require(verdict: str, separation: Separation) -> Separation:
     return separation
 
 
-def assert_separable(points: ArrayLike, labels: Iterable[Hashable], **options: Any) -> Separation:
+def assert_separable(points: ArrayLike, labels: Labels, **options: Any) -> Separation:
     """Every pair of classes is linearly separable. The options are those of `separate`."""
     return _require("separable", separate(points, labels, **options))
 
 
-def assert_overlapping(points: ArrayLike, labels: Iterable[Hashable], **options: Any) -> Separation:
+def assert_overlapping(points: ArrayLike, labels: Labels, **options: Any) -> Separation:
     """No pair of classes is linearly separable. The options are those of `separate`."""
     return _require("overlapping", separate(points, labels, **options))
 
@@ -141,4 +147,46 @@ def assert_outputs(
         )
     if not found.passed:
         raise AssertionError(f"undecided: {precision} may overflow, or the time ran out")
+    return found
+
+
+def _witness(found: Counterexample) -> str:
+    more = f" and {len(found.input) - 20} more values" if len(found.input) > 20 else ""
+    run = " in floats" if found.in_floats else ""
+    return f"the input {_vector(found.input[:20])}{more} gives {_vector(found.output)}{run}"
+
+
+def assert_property(
+    network: NetworkLike, property: str | os.PathLike[str], **options: Any
+) -> Verification:
+    """The property of a VNN-LIB file holds. The options are those of `verify`."""
+    found = verify(network, property, **options)
+    if found.counterexample:
+        raise AssertionError(f"violated: {_witness(found.counterexample)}")
+    if not found:
+        raise AssertionError("undecided: the time ran out, or it holds only within rounding")
+    return found
+
+
+def assert_robust(
+    network: NetworkLike,
+    points: ArrayLike,
+    labels: Labels,
+    eps: Number,
+    *,
+    accuracy: Number = 1,
+    **options: Any,
+) -> Robustness:
+    """At least the share `accuracy` of the points is robust. The options are those of `robust`."""
+    share = _exact.number(str(accuracy))
+    if not 0 <= share <= 1:
+        raise ValueError("accuracy is a share, from 0 to 1")
+    found = robust(network, points, labels, eps, **options)
+    if found.accuracy.upper < share:
+        first = next(one for one in found.results if one.verdict in ("broken", "misclassified"))
+        where = f"row {first.rows[0]}" if len(first.rows) == 1 else _label(first.label)
+        evidence = f": {_witness(first.counterexample)}" if first.counterexample else ""
+        raise AssertionError(f"{found._headline()}; {where} is {first.verdict}{evidence}")
+    if found.accuracy.lower < share:
+        raise AssertionError(f"undecided: {found._headline()}")
     return found

@@ -1,0 +1,46 @@
+#include <nlohmann/json.hpp>
+
+#include "hullproof/jobs/check.hpp"
+#include "hullproof/jobs/report.hpp"
+#include "running.hpp"
+
+namespace hullproof::python {
+namespace {
+
+std::vector<std::string> check_file(const std::string& path, const std::optional<PlainData>& data,
+                                    const HeldNetwork& network,
+                                    const std::optional<std::string>& property) {
+  CheckJob job{{path}};
+  if (data) job.data = source_of(*data);
+  if (network) job.network = network;
+  if (property) job.property = *property;
+  Examined found = std::move(run(job).examined.at(0));
+  if (found.rejection) throw Rejected(*found.rejection);
+  for (const Tie& tie : found.ties) found.statements.push_back(tie.statement);
+  return found.statements;
+}
+
+py::tuple report_file(const std::string& path, const std::optional<std::string>& title,
+                      const Rows& slice, const std::string& image, const Limits& limits) {
+  const Report page = run(ReportJob{path, title, slice, image}, limits);
+  py::list figures;
+  for (const Figure& figure : page.figures)
+    figures.append(py::make_tuple(figure.name, figure.title, figure.caption, figure.svg));
+  return py::make_tuple(page.html, figures);
+}
+
+}  // namespace
+
+void bind_certificates(py::module_& module) {
+  const py::call_guard<py::gil_scoped_release> unlocked;
+  py::class_<Certificate>(module, "Certificate")
+      .def("save", &Certificate::save, unlocked)
+      .def("check", &Certificate::check, unlocked)
+      .def(py::pickle(
+          [](const Certificate& certificate) { return certificate.document().dump(); },
+          [](const std::string& text) { return Certificate(nlohmann::json::parse(text)); }));
+  module.def("check_file", check_file);
+  module.def("report", report_file);
+}
+
+}  // namespace hullproof::python

@@ -1,0 +1,54 @@
+#include "hullproof/jobs/robust.hpp"
+#include "hullproof/jobs/verify.hpp"
+#include "running.hpp"
+
+namespace hullproof::python {
+namespace {
+
+std::optional<Precision> optional_precision(const std::optional<std::string>& name) {
+  return name ? std::optional(precision_named(*name)) : std::nullopt;
+}
+
+py::object plain_witness(const std::optional<Witness>& witness) {
+  if (!witness) return py::none();
+  return py::make_tuple(witness->input, witness->output, witness->in_floats);
+}
+
+py::dict verify_stored(const HeldNetwork& stored, const std::string& property,
+                       const std::optional<std::string>& precision, const Limits& limits) {
+  VerifyResult result = run(VerifyJob{stored, property, optional_precision(precision)}, limits);
+  py::dict fields = certified_fields(result);
+  fields["verdict"] = result.verdict();
+  fields["counterexample"] = plain_witness(result.counterexample);
+  return fields;
+}
+
+py::dict robust_stored(const HeldNetwork& stored, const PlainData& data, const Rational& eps,
+                       bool euclidean, const PlainRange& range, bool radius, bool hulls,
+                       const std::optional<std::string>& precision, const Limits& limits) {
+  RobustJob job{stored, source_of(data), eps, euclidean ? Norm::euclidean : Norm::max};
+  job.range = value_range(range);
+  job.radius = radius;
+  job.hulls = hulls;
+  job.precision = optional_precision(precision);
+  RobustResult result = run(job, limits);
+  py::dict fields = certified_fields(result);
+  py::list findings;
+  for (const RobustFinding& found : result.findings) {
+    findings.append(
+        py::make_tuple(result.points.class_names()[result.points.labels()[found.rows[0]]],
+                       found.rows, name_of(found.verdict), found.safe_within, found.broken_within,
+                       plain_witness(found.counterexample)));
+  }
+  fields["results"] = findings;
+  return fields;
+}
+
+}  // namespace
+
+void bind_regions(py::module_& module) {
+  module.def("verify", verify_stored);
+  module.def("robust", robust_stored);
+}
+
+}  // namespace hullproof::python

@@ -1,0 +1,138 @@
+"""What a network does to the distances between all inputs (docs/networks.md)."""
+
+import decimal
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from hullproof import _core
+from hullproof._certified import Bounds, Certified, bounds, columns_of
+from hullproof._data import Data, Labels
+from hullproof._display import Table, decimal_of
+from hullproof._exact import ArrayLike, Divisor
+from hullproof._findings import Finding, findings
+from hullproof._limits import Limits
+from hullproof._network import NetworkLike, core_for
+
+
+class InputPair(NamedTuple):
+    """Two inputs, and the ratio of the squared distances after and before."""
+
+    first: list[Fraction]
+    second: list[Fraction]
+    ratio: Fraction
+
+
+@dataclass(frozen=True)
+class LayerAudit:
+    #: Orthogonal and bidirectional (Definition 9).
+    orthogonal: bool
+    #: With its rectifier; None if that is not known.
+    injective: bool | None
+    penalty: Fraction
+    #: Of WWᵀ: the squared singular values.
+    eigenvalues: Bounds | None
+    collision: InputPair | None
+
+
+class MapAudit(NamedTuple):
+    """A convolution or a matrix in a network that is no chain of dense layers."""
+
+    name: str
+    #: As in the certificate. A residual join has several maps.
+    node: int
+    convolution: bool
+    inputs: int
+    outputs: int
+    #: At least its largest singular value.
+    norm: Fraction
+    #: At least the Lipschitz constant from the network's input to the node.
+    stretch: Fraction
+
+
+@dataclass(frozen=True, repr=False)
+class Audit(Certified):
+    """About real arithmetic. A bound is None if the time limit came first."""
+
+    #: Empty unless the network is a chain of dense layers. Any other has `maps`.
+    layers: list[LayerAudit]
+    #: How many of them come before the read-out.
+    hidden_layers: int
+    lipschitz: Bounds | None
+    lipschitz_squared: Bounds | None
+    #: The pair that gives the lower bound.
+    steepest: InputPair | None
+    #: Across the hidden layers.
+    distance_squared: Bounds | None
+    #: With points: for each, a distance within which its largest output stays the largest.
+    radii: list[Fraction] | None = None
+    #: With labels: entry d is about the images under d layers, for the pairs that overlap before.
+    separability: list[list[Finding]] = field(default_factory=list)
+    #: With labels: the points at which the label's output is the largest. Not certified.
+    correct: int | None = None
+    maps: list[MapAudit] = field(default_factory=list, kw_only=True)
+    #: Without `layers`: two inputs with one image under the hidden layers, if any were found.
+    collision: InputPair | None = field(default=None, kw_only=True)
+
+    def __bool__(self) -> bool:
+        """Whether the Lipschitz constant is bounded; the assertions test a given bound."""
+        return self.lipschitz is not None
+
+    def _headline(self) -> str:
+        if self.lipschitz is None:
+            return "no bound on the Lipschitz constant yet"
+        lower = decimal_of(self.lipschitz.lower, decimal.ROUND_FLOOR)
+        upper = decimal_of(self.lipschitz.upper, decimal.ROUND_CEILING)
+        return f"Lipschitz constant from {lower} to {upper}"
+
+    def _table(self) -> Table:
+        if self.maps:
+            return [
+                {"map": one.name, "norm_upper": one.norm, "stretch_upper": one.stretch}
+                for one in self.maps
+            ]
+        return [
+            {"orthogonal": layer.orthogonal, "injective": layer.injective, "penalty": layer.penalty}
+            | columns_of("eigenvalues", layer.eigenvalues)
+            for layer in self.layers
+        ]
+
+
+def _pair(fields: tuple[Any, ...] | None) -> InputPair | None:
+    return InputPair(*fields) if fields else None
+
+
+def audit(
+    network: NetworkLike,
+    points: ArrayLike = None,
+    labels: Labels | None = None,
+    *,
+    divide: Divisor = None,
+    time_limit: float | None = None,
+    threads: int | None = None,
+    seed: int = 0,
+) -> Audit:
+    """Bound what each layer, and the whole network, does to distances, and to any given points."""
+    if points is None and labels is not None:
+        raise _core.InputError("labels need their points")
+    limits = Limits(time_limit, threads, seed)
+    data = None if points is None else Data(points, labels, divide, limits)
+    found = _core.audit(core_for(network, data), data.source if data else None, limits.left())
+    layers = [
+        LayerAudit(orthogonal, injective, penalty, bounds(eigenvalues), _pair(collision))
+        for orthogonal, injective, penalty, eigenvalues, collision in found.get("layers", [])
+    ]
+    return Audit._of(
+        found,
+        layers,
+        found.get("hidden_layers", 0),
+        bounds(found.get("lipschitz")),
+        bounds(found.get("lipschitz_squared")),
+        _pair(found["steepest"]),
+        bounds(found["distance_squared"]),
+        found.get("radii"),
+        [findings(depth, data) for depth in found["separability"]] if data else [],
+        found.get("correct"),
+        maps=[MapAudit(*fields) for fields in found.get("maps", [])],
+        collision=_pair(found.get("collision")),
+    )

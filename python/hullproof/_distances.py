@@ -1,0 +1,157 @@
+"""What layers do to distances, and layers that keep them (docs/distances.md). Rows count from 0."""
+
+import decimal
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from hullproof import _core, _exact
+from hullproof._certified import Bounds, Certified
+from hullproof._data import Data, Labels
+from hullproof._display import Table, decimal_of
+from hullproof._exact import ArrayLike, Divisor, Number
+from hullproof._findings import Finding, findings, row_of
+from hullproof._limits import Limits
+from hullproof._network import Network, NetworkLike, Onnx, Precision, core_for, onnx_of, onnx_option
+
+
+class PairRatio(NamedTuple):
+    """Two rows, and the ratio of their squared distances after and before."""
+
+    first: int
+    second: int
+    ratio: Fraction
+
+
+class Distortion(NamedTuple):
+    #: How many of the points were paired: all, or a sample.
+    points: int
+    smallest: PairRatio
+    largest: PairRatio
+
+
+def _distortion(found: dict[str, Any]) -> Distortion:
+    count, smallest, largest = found["distortion"]
+    return Distortion(count, PairRatio(*smallest), PairRatio(*largest))
+
+
+@dataclass(frozen=True, repr=False)
+class Distances(Certified):
+    #: The layers that were applied.
+    depth: int
+    distortion: Distortion
+    #: Where asked for: each class against the rest, or the one pair, on the images.
+    margins: list[Finding]
+
+    def _headline(self) -> str:
+        lower = decimal_of(self.distortion.smallest.ratio, decimal.ROUND_FLOOR)
+        upper = decimal_of(self.distortion.largest.ratio, decimal.ROUND_CEILING)
+        return f"squared distances change by factors from {lower} to {upper}"
+
+    def _table(self) -> Table:
+        pairs = self.distortion.smallest, self.distortion.largest
+        return [row_of(one) for one in self.margins] or [pair._asdict() for pair in pairs]
+
+
+@dataclass(frozen=True, repr=False)
+class Orthogonalized(Certified):
+    network: Network
+    #: The share of a squared distance that all real inputs keep.
+    distance_squared: Bounds
+    #: Among the points. This and the margins are missing if the time limit came first.
+    distortion: Distortion | None
+    margins: list[Finding]
+    onnx: Onnx | None
+
+    def _headline(self) -> str:
+        return f"hidden units {self.network.hidden_units}"
+
+    def _table(self) -> Table:
+        return [row_of(finding) for finding in self.margins]
+
+
+class RepairedLayer(NamedTuple):
+    layer: int
+    added_units: int
+    #: At least the Frobenius norm of the change in the original units' weights.
+    change_upper: Fraction
+
+
+@dataclass(frozen=True, repr=False)
+class Repair(Certified):
+    network: Network
+    layers: list[RepairedLayer]
+    onnx: Onnx | None
+
+    def _headline(self) -> str:
+        return f"the layers {[one.layer for one in self.layers]} are orthogonal"
+
+    def _table(self) -> Table:
+        return [layer._asdict() for layer in self.layers]
+
+
+def distances(
+    network: NetworkLike,
+    points: ArrayLike,
+    labels: Labels | None = None,
+    *,
+    depth: int | None = None,
+    margin: bool = False,
+    divide: Divisor = None,
+    time_limit: float | None = None,
+    threads: int | None = None,
+    seed: int = 0,
+) -> Distances:
+    """How far the first `depth` layers shrink and stretch the distances between the points."""
+    if depth is not None and depth < 1:
+        raise _core.InputError("depth is at least 1")
+    limits = Limits(time_limit, threads, seed)
+    data = Data(points, labels, divide, limits)
+    found = _core.distances(core_for(network, data), data.source, depth, margin, limits.left())
+    return Distances._of(
+        found, found["depth"], _distortion(found), findings(found["margins"], data)
+    )
+
+
+def orthogonalize(
+    network: NetworkLike,
+    points: ArrayLike,
+    labels: Labels,
+    *,
+    onnx: bool | Precision = False,
+    divide: Divisor = None,
+    time_limit: float | None = None,
+    threads: int | None = None,
+    seed: int = 0,
+) -> Orthogonalized:
+    """Turn a chain of dense layers that classifies the points into an orthogonal one that does."""
+    limits = Limits(time_limit, threads, seed)
+    data = Data(points, labels, divide, limits)
+    found = _core.orthogonalize(
+        core_for(network, data), data.source, onnx_option(onnx), limits.left()
+    )
+    return Orthogonalized._of(
+        found,
+        Network(found["network"]),
+        Bounds(*found["distance_squared"]),
+        _distortion(found) if "distortion" in found else None,
+        findings(found["margins"], data),
+        onnx_of(found),
+    )
+
+
+def repair(
+    network: NetworkLike,
+    tolerance: Number,
+    *,
+    onnx: bool | Precision = False,
+    time_limit: float | None = None,
+    threads: int | None = None,
+) -> Repair:
+    """Make each hidden layer whose |WW^T - I|^2 is at most `tolerance` exactly orthogonal."""
+    limits = Limits(time_limit, threads)
+    found = _core.repair(
+        core_for(network), _exact.number(tolerance), onnx_option(onnx), limits.left()
+    )
+    layers = [RepairedLayer(*fields) for fields in found["layers"]]
+    return Repair._of(found, Network(found["network"]), layers, onnx_of(found))

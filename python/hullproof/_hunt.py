@@ -1,0 +1,77 @@
+"""Small counterexamples to conjectures (docs/hunting.md)."""
+
+import json
+import os
+import tempfile
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hullproof import _core
+from hullproof._certified import Bounds, Certified
+from hullproof._display import Table
+from hullproof._limits import Limits
+from hullproof._network import Network
+
+
+class Instance(NamedTuple):
+    points: list[list[Fraction]]
+    labels: list[str]
+    quantities: dict[str, Bounds]
+    network: Network | None
+
+
+@dataclass(frozen=True, repr=False)
+class Hunt(Certified):
+    """Without a counterexample, nothing is certified."""
+
+    counterexample: Instance | None
+    family_size: int
+    #: Whether the family was enumerated, and not sampled or cut short.
+    exhaustive: bool
+    tried: int
+    #: Of those tried, the instances that met the hypotheses; and of those, the undecided ones.
+    relevant: int
+    open: int
+
+    def __bool__(self) -> bool:
+        """Whether there is a counterexample."""
+        return self.counterexample is not None
+
+    def _headline(self) -> str:
+        return "counterexample" if self else f"none found in {self.tried} instances"
+
+    def _table(self) -> Table:
+        if self.counterexample is None:
+            return []
+        return [
+            {f"x{j + 1}": value for j, value in enumerate(point)} | {"label": label}
+            for point, label in zip(*self.counterexample[:2], strict=True)
+        ]
+
+
+def hunt(
+    conjecture: dict[str, Any] | str | os.PathLike[str],
+    *,
+    samples: int = 1_000_000,
+    exhaustive: bool = False,
+    time_limit: float | None = None,
+    threads: int | None = None,
+    seed: int = 0,
+) -> Hunt:
+    """Look for a counterexample to a conjecture: the path of its JSON file, or what that holds."""
+    if not 1 <= samples <= 10**12:
+        raise _core.InputError("samples is from 1 to 10**12")
+    limits = Limits(time_limit, threads, seed)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "conjecture.json") if isinstance(conjecture, dict) else Path(conjecture)
+        if isinstance(conjecture, dict):
+            path.write_text(json.dumps(conjecture))
+        found = _core.hunt(str(path), samples, exhaustive, limits.left())
+    instance = None
+    if "counterexample" in found:
+        points, labels, values, network = found["counterexample"]
+        quantities = {name: Bounds(*pair) for name, pair in values.items()}
+        instance = Instance(points, labels, quantities, Network(network) if network else None)
+    return Hunt._of(found, instance, *found["coverage"])

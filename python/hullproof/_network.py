@@ -1,0 +1,156 @@
+"""A network whose weights are exact, from wherever users have one."""
+
+import os
+import sys
+import warnings
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import Any, Literal, NamedTuple
+
+from hullproof import _core, _exact
+from hullproof._data import Data
+from hullproof._exact import ArrayLike, Divisor
+from hullproof._limits import Limits
+
+Precision = Literal["float32", "float64"]
+#: Whatever a Network is made from.
+NetworkLike = Any
+
+
+class Layer(NamedTuple):
+    """`weights` has a row for each unit, as in PyTorch."""
+
+    weights: ArrayLike
+    bias: ArrayLike = None
+    #: "relu", "linear", "leaky" or "bidirectional".
+    activation: str = "relu"
+    slope: Fraction | float = 0
+
+
+def _layer(
+    entry: ArrayLike, is_last: bool
+) -> tuple[_core.Coordinates, list[Fraction], str, Fraction]:
+    if not isinstance(entry, Layer):
+        has_bias = isinstance(entry, tuple) and len(entry) == 2 and _is_matrix(entry[0])
+        weights, bias = entry if has_bias else (entry, None)
+        entry = Layer(weights, bias, "linear" if is_last else "relu")
+    offsets = [] if entry.bias is None else [_exact.number(b) for b in _exact.plain(entry.bias)]
+    return _exact.coordinates(entry.weights), offsets, entry.activation, _exact.number(entry.slope)
+
+
+def _is_matrix(values: ArrayLike) -> bool:
+    rows = _exact.plain(values)
+    return isinstance(rows, list | tuple) and any(
+        isinstance(_exact.plain(row), list | tuple) for row in rows
+    )
+
+
+def _chain(layers: Sequence[ArrayLike]) -> _core.Network:
+    # A framework's model may be iterable too, and its steps are not all weights.
+    if not isinstance(layers, Iterable) or hasattr(layers, "forward") or hasattr(layers, "fit"):
+        raise _core.InputError(f"a {type(layers).__name__} is not read; give its ONNX export")
+    entries = list(layers)
+    if not entries:
+        raise _core.InputError("a network needs a layer")
+    return _core.Network([_layer(entry, k + 1 == len(entries)) for k, entry in enumerate(entries)])
+
+
+def _is_a(source: Any, module: str, name: str) -> bool:
+    """Without importing a package that the caller does not use."""
+    return module in sys.modules and isinstance(source, getattr(sys.modules[module], name))
+
+
+def _read(source: NetworkLike, input_shape: tuple[int, ...] | None) -> _core.Network:
+    if isinstance(source, str | os.PathLike):
+        return _core.Network.read(os.fspath(source))
+    if isinstance(source, bytes) or hasattr(source, "SerializeToString"):
+        contents = source if isinstance(source, bytes) else source.SerializeToString()
+        return _core.Network.from_bytes(contents, "the model", [])
+    if _is_a(source, "torch.nn", "Module"):
+        from hullproof import _torch
+
+        return _torch.network_of(source, input_shape)
+    if _is_a(source, "sklearn.base", "BaseEstimator"):
+        from hullproof import _sklearn
+
+        return _sklearn.network_of(source)
+    return _chain(source)
+
+
+class Network:
+    """A network whose weights are exact.
+
+    It is made from a torch.nn.Module, a fitted model or pipeline of scikit-learn, an ONNX model in
+    memory or its bytes, the path of an ONNX, .nnet or JSON file or of a certificate, or a list of
+    layers. A layer is a Layer, a weight matrix, or a tuple of a weight matrix and a bias; in the
+    last two forms every layer but the last has a ReLU.
+
+    `input_shape` is that of one input of a torch.nn.Module that does not start with a Linear.
+    """
+
+    def __init__(self, source: NetworkLike, *, input_shape: Sequence[int] | None = None) -> None:
+        self._core: _core.Network
+        #: The columns on which a model of scikit-learn was fitted, if they had names.
+        self._columns: list[str] = [str(name) for name in getattr(source, "feature_names_in_", [])]
+        if isinstance(getattr(source, "network_", None), Network):
+            self._core = source.network_._core
+        elif isinstance(source, Network):
+            self._core, self._columns = source._core, source._columns
+        elif isinstance(source, _core.Network):
+            self._core = source
+        else:
+            self._core = _read(source, None if input_shape is None else tuple(input_shape))
+            for notice in self._core.notices:
+                warnings.warn(notice, stacklevel=2)
+
+    @property
+    def hidden_units(self) -> list[int]:
+        """The width after each activation or pool."""
+        return self._core.hidden_units()
+
+    @property
+    def layers(self) -> list[Layer]:
+        """Raises InputError unless the network is a chain of dense layers."""
+        return [Layer(*layer) for layer in self._core.layers()]
+
+    def __call__(self, inputs: ArrayLike, *, divide: Divisor = None) -> list[list[Fraction]]:
+        """The exact outputs, a row for each row of inputs."""
+        limits = Limits()
+        data = Data(inputs, None, divide, limits)
+        found = _core.evaluate(core_for(self, data), data.source, False, limits.left())
+        return list(found["outputs"])
+
+    def __repr__(self) -> str:
+        return f"<Network with hidden units {self.hidden_units}>"
+
+    def export(self, path: str | os.PathLike[str], precision: Precision = "float64") -> None:
+        """Write ONNX with these very weights. Raises InputError if one is no such float."""
+        self._core.export(os.fspath(path), precision)
+
+
+def core_for(source: NetworkLike, data: Data | None = None) -> _core.Network:
+    """The network that is to receive these points."""
+    network = Network(source, input_shape=data.shape if data else None)
+    if data:
+        data.require_columns(network._columns)
+    return network._core
+
+
+class Onnx(NamedTuple):
+    """A network with its very weights, as the contents of an ONNX file."""
+
+    precision: Precision
+    model: bytes
+    #: For a classifier: every float run is certified to classify all points but these rows.
+    unsafe: list[int] | None
+
+    def __repr__(self) -> str:
+        return f"<Onnx in {self.precision}, {len(self.model)} bytes>"
+
+
+def onnx_option(onnx: bool | Precision) -> str | None:
+    return "" if onnx is True else onnx or None
+
+
+def onnx_of(found: dict[str, Any]) -> Onnx | None:
+    return Onnx(*found["onnx"]) if found.get("onnx") else None

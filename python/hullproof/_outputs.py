@@ -1,0 +1,111 @@
+"""A network's exact outputs, and whether a float run can have given others. Rows count from 0."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from hullproof import _core, _exact
+from hullproof._certified import Certified
+from hullproof._data import Data, Labels
+from hullproof._display import Table
+from hullproof._exact import ArrayLike, Divisor
+from hullproof._limits import Limits
+from hullproof._network import NetworkLike, Precision, core_for
+
+
+@dataclass(frozen=True, repr=False)
+class Evaluation(Certified):
+    #: A row for each point, before a last Softmax or Sigmoid.
+    outputs: list[list[Fraction]]
+    #: With labels: the points at which the label's output is the largest. Not certified.
+    correct: int | None
+
+    def _headline(self) -> str:
+        return f"{len(self.outputs[0])} outputs at {len(self.outputs)} points"
+
+    def _table(self) -> Table:
+        return [{f"Y_{k}": value for k, value in enumerate(row)} for row in self.outputs]
+
+
+class Deviation(NamedTuple):
+    row: int
+    output: int
+    given: Fraction
+    exact: Fraction
+    #: How much rounding can explain.
+    bound: Fraction
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison(Certified):
+    #: None if no row fails but some have no bound.
+    passed: bool | None
+    worst: Deviation | None
+    #: The worst output of each row that is outside its bound.
+    outside: list[Deviation]
+    changed_rows: list[int]
+    #: Only for probabilities: the error that is assumed of the last Softmax or Sigmoid itself.
+    tolerance: Fraction | None = None
+
+    def __bool__(self) -> bool:
+        return self.passed is True
+
+    def _headline(self) -> str:
+        if self.outside:
+            return f"failed in {len(self.outside)} of the rows"
+        return "passed" if self else "undecided"
+
+    def _table(self) -> Table:
+        return [deviation._asdict() for deviation in self.outside]
+
+
+def evaluate(
+    network: NetworkLike,
+    points: ArrayLike,
+    labels: Labels | None = None,
+    *,
+    divide: Divisor = None,
+    time_limit: float | None = None,
+    threads: int | None = None,
+) -> Evaluation:
+    """The exact outputs, with a certificate. Calling a Network gives them without one."""
+    limits = Limits(time_limit, threads)
+    data = Data(points, labels, divide, limits)
+    found = _core.evaluate(core_for(network, data), data.source, True, limits.left())
+    return Evaluation._of(found, found["outputs"], found["correct"])
+
+
+def compare(
+    network: NetworkLike,
+    inputs: ArrayLike,
+    outputs: ArrayLike,
+    precision: Precision,
+    *,
+    probabilities: bool | None = None,
+    divide: Divisor = None,
+    time_limit: float | None = None,
+    threads: int | None = None,
+) -> Comparison:
+    """Could a correct run in this precision, in any order of summation, give these outputs?
+
+    `probabilities` says whether they come after the model's last Softmax or Sigmoid. By default
+    they are taken for whichever they are nearer to.
+    """
+    limits = Limits(time_limit, threads)
+    data = Data(inputs, None, divide, limits)
+    found = _core.compare(
+        core_for(network, data),
+        data.source,
+        _exact.coordinates(_exact.with_stand_ins(outputs), limits),
+        precision,
+        probabilities,
+        limits.left(),
+    )
+    return Comparison._of(
+        found,
+        found["passed"],
+        Deviation(*found["worst"]) if "worst" in found else None,
+        [Deviation(*fields) for fields in found["outside"]],
+        found["changed_rows"],
+        found["tolerance"],
+    )

@@ -1,0 +1,154 @@
+"""Exact answers about all inputs of a region (docs/regions.md). Rows count from 0."""
+
+import os
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Literal, NamedTuple
+
+from hullproof import _core, _exact
+from hullproof._certified import Bounds, Certified
+from hullproof._data import Data, Labels
+from hullproof._display import Table, tally
+from hullproof._exact import ArrayLike, Divisor, Number
+from hullproof._limits import Executor, Limits
+from hullproof._network import NetworkLike, Precision, core_for
+
+
+class Counterexample(NamedTuple):
+    input: list[Fraction]
+    #: Before a last Softmax or Sigmoid.
+    output: list[Fraction]
+    #: Whether `output` is that of the float run that adds in order, and not the real one.
+    in_floats: bool
+
+
+@dataclass(frozen=True, repr=False)
+class Verification(Certified):
+    #: "holds", "violated" or "undecided".
+    verdict: str
+    counterexample: Counterexample | None
+
+    def __bool__(self) -> bool:
+        return self.verdict == "holds"
+
+    def _headline(self) -> str:
+        return self.verdict
+
+    def _table(self) -> Table:
+        if self.counterexample is None:
+            return []
+        sides = ("X", self.counterexample.input), ("Y", self.counterexample.output)
+        return [
+            {"variable": f"{letter}_{k}", "value": value}
+            for letter, values in sides
+            for k, value in enumerate(values)
+        ]
+
+
+class RobustFinding(NamedTuple):
+    label: Hashable
+    #: One point, or with `hulls` a whole class.
+    rows: list[int]
+    #: "robust", "broken", "misclassified" or "undecided".
+    verdict: str
+    #: The class is kept at every input within this distance.
+    safe_within: Fraction | None
+    #: The counterexample is within this one.
+    broken_within: Fraction | None
+    counterexample: Counterexample | None
+
+
+@dataclass(frozen=True, repr=False)
+class Robustness(Certified):
+    results: list[RobustFinding]
+
+    @property
+    def counts(self) -> Counter[str]:
+        """By verdict."""
+        return Counter(finding.verdict for finding in self.results)
+
+    @property
+    def accuracy(self) -> Bounds:
+        """The share that is robust. The undecided ones lie between the bounds."""
+        robust, undecided = self.counts["robust"], self.counts["undecided"]
+        return Bounds(*(Fraction(n, len(self.results)) for n in (robust, robust + undecided)))
+
+    def __bool__(self) -> bool:
+        return all(finding.verdict == "robust" for finding in self.results)
+
+    def _headline(self) -> str:
+        return tally(finding.verdict for finding in self.results)
+
+    def _table(self) -> Table:
+        shown = "label", "verdict", "safe_within", "broken_within"
+        return [{key: getattr(finding, key) for key in shown} for finding in self.results]
+
+
+def _counterexample(fields: tuple[Any, ...] | None) -> Counterexample | None:
+    return Counterexample(*fields) if fields else None
+
+
+def verify(
+    network: NetworkLike,
+    property: str | os.PathLike[str],
+    *,
+    precision: Precision | None = None,
+    time_limit: float | None = None,
+    threads: int | None = None,
+    seed: int = 0,
+    executor: Executor = None,
+    tasks: int = 16,
+) -> Verification:
+    """Prove or refute the property in a VNN-LIB file. A precision covers every float run too."""
+    limits = Limits(time_limit, threads, seed, executor, tasks)
+    found = _core.verify(core_for(network), os.fspath(property), precision, limits.left())
+    return Verification._of(found, found["verdict"], _counterexample(found["counterexample"]))
+
+
+def robust(
+    network: NetworkLike,
+    points: ArrayLike,
+    labels: Labels,
+    eps: Number | None = None,
+    *,
+    norm: Literal["inf", "2"] | float = "inf",
+    range: tuple[Number, Number] | None = None,
+    radius: bool = False,
+    hulls: bool = False,
+    precision: Precision | None = None,
+    divide: Divisor = None,
+    time_limit: float | None = None,
+    threads: int | None = None,
+    seed: int = 0,
+    executor: Executor = None,
+    tasks: int = 16,
+) -> Robustness:
+    """Does the network keep each point's class at every input within `eps` of it, and in `range`?
+
+    `radius` also encloses the distance to the nearest input of another class. `hulls` asks about
+    the whole hull of each class.
+    """
+    if eps is None and not radius and not hulls:
+        raise _core.InputError("give the distance as eps, or ask for it with radius=True")
+    if str(norm) not in ("inf", "2", "2.0"):
+        raise _core.InputError(f'the norm is "inf" or 2, not {norm!r}')
+    limits = Limits(time_limit, threads, seed, executor, tasks)
+    data = Data(points, labels, divide, limits)
+    found = _core.robust(
+        core_for(network, data),
+        data.source,
+        _exact.number(eps or 0),
+        str(norm) != "inf",
+        _exact.value_range(range),
+        radius,
+        hulls,
+        precision,
+        limits.left(),
+    )
+    results = [
+        RobustFinding(data.by_name[name], rows, verdict, safe, broken, _counterexample(witness))
+        for name, rows, verdict, safe, broken, witness in found["results"]
+    ]
+    return Robustness._of(found, results)

@@ -1,0 +1,98 @@
+"""Tests of other people's solvers and verifiers (docs/testing-solvers.md, testing-verifiers.md)."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from hullproof import _core
+from hullproof._certified import Result
+from hullproof._display import Table, tally
+from hullproof._limits import Limits
+from hullproof._network import Precision
+
+
+@dataclass(frozen=True, repr=False)
+class Suite(Result):
+    #: The certified answer to each instance, by its name.
+    verdicts: dict[str, str]
+
+    def _headline(self) -> str:
+        return tally(self.verdicts.values())
+
+    def _table(self) -> Table:
+        return [{"name": name, "verdict": verdict} for name, verdict in self.verdicts.items()]
+
+
+class Trial(NamedTuple):
+    name: str
+    #: "right", "wrong" or "unanswered".
+    result: str
+    reason: str
+
+
+@dataclass(frozen=True, repr=False)
+class Judgement(Result):
+    trials: list[Trial]
+    #: As CSV, by the trial's name: few points on which the solver fails in the same way.
+    shrunk: dict[str, str]
+
+    def __bool__(self) -> bool:
+        return all(trial.result == "right" for trial in self.trials)
+
+    def _headline(self) -> str:
+        return tally(trial.result for trial in self.trials)
+
+    def _table(self) -> Table:
+        return [trial._asdict() for trial in self.trials]
+
+
+def suite(
+    folder: str | os.PathLike[str],
+    *,
+    tool: Literal["solver", "verifier"] = "solver",
+    precision: Precision | None = None,
+    count: int = 3,
+    threads: int | None = None,
+    seed: int = 0,
+) -> Suite:
+    """Write hard instances, with certified answers, into a new or empty folder."""
+    if tool not in ("solver", "verifier") or not 1 <= count <= 1000:
+        raise _core.InputError('tool is "solver" or "verifier", and count is from 1 to 1000')
+    place = Path(folder)
+    place.mkdir(parents=True, exist_ok=True)
+    if any(place.iterdir()):
+        raise _core.InputError(f"{place} is not empty; name a new folder")
+    limits = Limits(None, threads, seed)
+    verdicts, files = _core.suite(tool == "verifier", precision, count, limits.left())
+    for name, contents in files.items():
+        (place / name).write_bytes(contents)
+    return Suite(verdicts)
+
+
+def judge(
+    folder: str | os.PathLike[str],
+    answers: str | os.PathLike[str] | None = None,
+    *,
+    solver: str | None = None,
+    precision: Precision | None = None,
+    solver_time_limit: float | None = None,
+    shrink: int = 1,
+    time_limit: float | None = None,
+    threads: int | None = None,
+) -> Judgement:
+    """Test the answers at a path, or those of the command `solver`, against the exact ones."""
+    if shrink < 0 or not (solver_time_limit is None or 0 <= solver_time_limit <= 1e9):
+        raise _core.InputError("shrink is at least 0, and solver_time_limit is from 0 to 1e9")
+    if (answers is None) == (solver is None):
+        raise _core.InputError("give either the path of the answers or the solver's command")
+    trials, shrunk = _core.judge(
+        os.fspath(folder),
+        None if answers is None else os.fspath(answers),
+        solver,
+        precision,
+        solver_time_limit,
+        shrink,
+        Limits(time_limit, threads).left(),
+    )
+    return Judgement([Trial(*fields) for fields in trials], shrunk)

@@ -1,0 +1,147 @@
+"""Networks built by hand, and two weaknesses of any network (docs/constructions.md)."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from hullproof import _core, _exact
+from hullproof._certified import Certified
+from hullproof._data import Data, Labels
+from hullproof._exact import ArrayLike, Divisor, Number
+from hullproof._findings import Combination, combinations
+from hullproof._limits import Limits
+from hullproof._network import Network, NetworkLike, core_for
+from hullproof._points import Proof, proof_of
+
+
+@dataclass(frozen=True, repr=False)
+class Indicator(Certified):
+    #: Its one output is exactly 1 on the class, and 0 on all other points.
+    network: Network | None
+    #: Without a network, why there is none of that shape: within the class, and outside it.
+    common_point: tuple[Combination, ...] | None
+
+    def __bool__(self) -> bool:
+        return self.network is not None
+
+    def _headline(self) -> str:
+        return f"hidden units {self.network.hidden_units}" if self.network else "impossible"
+
+
+class Ray(NamedTuple):
+    """At origin + t * direction, t >= 0, the output `winner` leads by more than t * growth."""
+
+    origin: list[Fraction]
+    direction: list[Fraction]
+    winner: int
+    growth: Fraction
+
+
+class AdversarialPair(NamedTuple):
+    """The largest output is `answer` at the point of that row, and `moved_answer` at `moved`."""
+
+    row: int
+    moved: list[Fraction]
+    answer: int
+    moved_answer: int
+    distance_squared: Fraction
+
+
+@dataclass(frozen=True, repr=False)
+class Weakness(Certified):
+    #: Finding none proves nothing.
+    found: Ray | AdversarialPair | None
+
+    def __bool__(self) -> bool:
+        return self.found is not None
+
+    def _headline(self) -> str:
+        return type(self.found).__name__ if self.found else "none found"
+
+
+def _indicator_of(found: dict[str, Any]) -> Indicator:
+    network = Network(found["network"]) if "network" in found else None
+    return Indicator._of(found, network, combinations(found.get("common_point")))
+
+
+def _indicator(
+    shape: int,
+    points: ArrayLike,
+    labels: Labels,
+    *,
+    inside: Hashable | None = None,
+    divide: Divisor = None,
+    time_limit: float | None = None,
+    threads: int | None = None,
+) -> Indicator:
+    limits = Limits(time_limit, threads)
+    data = Data(points, labels, divide, limits)
+    name = None if inside is None else data.name(inside)
+    return _indicator_of(_core.indicator(data.source, shape, name, limits.left()))
+
+
+def half_space(points: ArrayLike, labels: Labels, **options: Any) -> Indicator:
+    """Two units, if the class `inside` (by default the last) is separable from the rest."""
+    return _indicator(0, points, labels, **options)
+
+
+def polytope(points: ArrayLike, labels: Labels, **options: Any) -> Indicator:
+    """An AND of half-spaces, if the hull of the class `inside` holds no other point."""
+    return _indicator(1, points, labels, **options)
+
+
+def memoriser(points: ArrayLike, labels: Labels, **options: Any) -> Indicator:
+    """An OR of small cubes, one around each point of the class `inside`."""
+    return _indicator(2, points, labels, **options)
+
+
+def truth_table(digits: str) -> Indicator:
+    """A Boolean function, from its values at s = 0, 1, 2 and so on, where s = x0 + 2 x1 + ..."""
+    return _indicator_of(_core.truth_table(digits))
+
+
+def tree(
+    points: ArrayLike,
+    labels: Labels,
+    *,
+    divide: Divisor = None,
+    time_limit: float | None = None,
+    threads: int | None = None,
+) -> Proof:
+    """A cascade whose parts are the leaves of a decision tree."""
+    limits = Limits(time_limit, threads)
+    data = Data(points, labels, divide, limits)
+    return proof_of(_core.tree(data.source, limits.left()), data)
+
+
+def ray(
+    network: NetworkLike,
+    *,
+    time_limit: float | None = None,
+    threads: int | None = None,
+    seed: int = 0,
+) -> Weakness:
+    """Look for a direction in which the network grows ever more confident."""
+    limits = Limits(time_limit, threads, seed)
+    found = _core.ray(core_for(network), limits.left())
+    return Weakness._of(found, Ray(*found["found"]) if "found" in found else None)
+
+
+def adversarial(
+    network: NetworkLike,
+    points: ArrayLike,
+    *,
+    range: tuple[Number, Number] | None = None,
+    divide: Divisor = None,
+    time_limit: float | None = None,
+    threads: int | None = None,
+    seed: int = 0,
+) -> Weakness:
+    """Look for an input near one of the points at which the network answers otherwise."""
+    limits = Limits(time_limit, threads, seed)
+    data = Data(points, None, divide, limits)
+    found = _core.adversarial(
+        core_for(network, data), data.source, _exact.value_range(range), limits.left()
+    )
+    return Weakness._of(found, AdversarialPair(*found["found"]) if "found" in found else None)

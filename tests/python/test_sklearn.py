@@ -1,0 +1,130 @@
+"""Models of scikit-learn as networks, and the cascade as a model of scikit-learn."""
+
+import pickle
+
+import hullproof
+import numpy as np
+import pytest
+from sklearn.compose import make_column_transformer
+from sklearn.datasets import load_digits, load_iris
+from sklearn.decomposition import PCA
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.feature_selection import SelectKBest
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.neural_network import MLPClassifier, MLPRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, Normalizer, RobustScaler, StandardScaler
+from sklearn.svm import SVC, LinearSVC
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+pytestmark = pytest.mark.filterwarnings(
+    "ignore::sklearn.exceptions.ConvergenceWarning", "ignore:the factors 1/scale"
+)
+IRIS = load_iris(as_frame=True)
+POINTS, LABELS = IRIS.data, IRIS.target_names[IRIS.target]
+SMALL = {"hidden_layer_sizes": (6, 5), "max_iter": 30, "random_state": 0}
+COLUMNS = make_column_transformer(
+    (StandardScaler(), ["petal width (cm)"]), (MinMaxScaler(), [0]), remainder="passthrough"
+)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize(
+    "model",
+    [
+        LogisticRegression(),
+        LinearDiscriminantAnalysis(),
+        MLPClassifier(**SMALL),
+        GridSearchCV(LogisticRegression(), {"C": [1, 2]}, cv=2),
+        make_pipeline(StandardScaler(), MLPClassifier(**SMALL)),
+        make_pipeline(RobustScaler(), PCA(2, whiten=True), LinearSVC()),
+        make_pipeline(SelectKBest(k=2), LogisticRegression()),
+        make_pipeline(COLUMNS, LogisticRegression()),
+    ],
+    ids=lambda model: type(model).__name__,
+)
+def test_a_classifier_keeps_its_predictions(model, classes):
+    points, labels = POINTS[-50 * classes :], LABELS[-50 * classes :]
+    predicted = model.fit(points, labels).predict(points)
+    outputs = np.array(hullproof.Network(model)(points), dtype=float)
+    assert list(model.classes_[outputs.argmax(axis=1)]) == list(predicted)
+    found = hullproof.robust(model, points, labels, 0)
+    assert found.counts["robust"] == (predicted == labels).sum()
+
+
+@pytest.mark.parametrize("model", [Ridge(), make_pipeline(StandardScaler(), MLPRegressor(**SMALL))])
+def test_a_regressor_keeps_its_values(model):
+    predicted = model.fit(POINTS, IRIS.target).predict(POINTS)
+    assert hullproof.assert_outputs(model, POINTS, predicted[:, None], "float64")
+
+
+def test_probabilities_are_compared_and_a_pickle_keeps_all():
+    model = make_pipeline(StandardScaler(), MLPClassifier(**SMALL)).fit(POINTS, LABELS)
+    network = pickle.loads(pickle.dumps(hullproof.Network(model)))
+    assert hullproof.compare(network, POINTS, model.predict_proba(POINTS), "float64")
+    assert not hullproof.compare(network, POINTS, model.predict_proba(POINTS + 1e-6), "float64")
+
+
+class Shifted(LogisticRegression):
+    def decision_function(self, X):
+        return super().decision_function(X) + 1
+
+
+@pytest.mark.parametrize(
+    ("model", "cause"),
+    [
+        (SVC(), "a SVC is not read"),
+        (Shifted(), "a Shifted is not read"),
+        (MLPClassifier(activation="tanh", **SMALL), "'tanh'"),
+        (make_pipeline(Normalizer(), LogisticRegression()), "a Normalizer is not read"),
+        (make_pipeline(MinMaxScaler(clip=True), LogisticRegression()), "clip=True"),
+    ],
+)
+def test_no_step_is_dropped(model, cause):
+    with pytest.raises(hullproof.InputError, match=cause):
+        hullproof.Network(model.fit(POINTS, LABELS))
+
+
+def test_a_model_must_be_fitted_and_on_these_columns():
+    with pytest.raises(hullproof.InputError, match="a LogisticRegression .* is not fitted"):
+        hullproof.Network(LogisticRegression())
+    model = LogisticRegression().fit(POINTS, LABELS)
+    with pytest.raises(hullproof.InputError, match="column 0 is 'petal width"):
+        hullproof.evaluate(model, POINTS.iloc[:, ::-1])
+
+
+@parametrize_with_checks([hullproof.CascadeClassifier(effort=0.1)])
+@pytest.mark.filterwarnings("ignore:row .* has the point of a row with another label")
+def test_the_checks_of_scikit_learn(estimator, check):
+    check(estimator)
+
+
+def test_the_classifier_has_its_certificate():
+    model = hullproof.CascadeClassifier().fit(POINTS, LABELS)
+    assert hullproof.check(model.certificate_) and model.score(POINTS, LABELS) == 1
+    assert hullproof.robust(model, POINTS[::30], LABELS[::30], 0)
+    assert cross_val_score(model, POINTS, LABELS, cv=2).mean() > 0.9
+
+
+def test_a_point_with_two_labels():
+    points, labels = [[0], [0], [-0.0], [1], [2]], ["b", "a", "b", "a", "b"]
+    with pytest.warns(UserWarning, match="row 1 has the point of a row with another label"):
+        model = hullproof.CascadeClassifier().fit(points, labels)
+    assert list(model.dropped_rows_) == [1] and list(model.predict(points)) == list("bbbab")
+    with pytest.raises(ValueError, match="no classifier is right on both"):
+        hullproof.CascadeClassifier(conflicts="error").fit(points, labels)
+
+
+@pytest.mark.parametrize("units", [1, 1000], ids=["even columns", "one column decides"])
+def test_the_euclidean_radius_of_a_linear_model(units):
+    points, labels = load_digits(return_X_y=True)
+    points[:, 20] /= units
+    model = LinearDiscriminantAnalysis().fit(points, labels)
+    found = hullproof.robust(model, points[:5], labels[:5], radius=True, norm=2, time_limit=60)
+    for point, own, finding in zip(points, labels, found.results, strict=False):
+        scores = model.decision_function([point])[0]
+        rivals = np.arange(10) != own
+        slopes = np.linalg.norm(model.coef_[rivals] - model.coef_[own], axis=1)
+        radius = min((scores[own] - scores[rivals]) / slopes)
+        assert finding.safe_within <= radius <= finding.broken_within <= 1.01 * finding.safe_within
