@@ -60,8 +60,7 @@ Int128 scaled_down(const Rational& value, int exponent) {
   spend(dot_steps(8, bits_of(value) + std::abs(exponent), bits_of(value)));
   const Integer whole = floor_of(value.get_num(), value.get_den(), exponent);
   require_on_grid(bits_of(whole) <= 100);
-  const Integer high = whole >> 50;
-  return Int128{high.get_si()} * (Int128{1} << 50) + Integer(whole - (high << 50)).get_si();
+  return to_machine(whole);
 }
 
 GridNode::GridNode(const Node& node, int bits) {

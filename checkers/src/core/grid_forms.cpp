@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 
+#include <span>
 #include "lanes.hpp"
 #include "resources.hpp"
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "resources.hpp"
-
 namespace hullproof_check {
 namespace {
 

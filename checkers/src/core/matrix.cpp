@@ -111,6 +111,10 @@ Rational row_product(const Matrix& a, std::size_t i, const Matrix& b, std::size_
 
 }  // namespace
 
+Int128 to_machine(const Integer& value) { return as_cell<Int128>(value); }
+
+Integer from_machine(Int128 value) { return Integer(AsBig(value).get()); }
+
 Indices first_indices(std::size_t count) {
   Indices indices(count);
   std::iota(indices.begin(), indices.end(), 0);
@@ -259,6 +263,10 @@ Matrix nonnegative_diagonal(const Matrix& row) {
 Matrix column_products(const Matrix& a) {
   const Matrix columns = a.transposed();
   return row_products(columns, columns);
+}
+
+Matrix smaller_gram(const Matrix& a) {
+  return a.rows() < a.columns() ? row_products(a, a) : column_products(a);
 }
 
 Matrix scaled_identity(std::size_t n, const Rational& factor) {

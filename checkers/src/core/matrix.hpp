@@ -19,6 +19,9 @@ using Entries = std::vector<std::pair<std::uint32_t, Integer>>;
 /// An optional minus and digits, nothing else.
 Integer parse_integer(std::string_view text);
 Indices first_indices(std::size_t count);
+/// The magnitude must be below 2^127.
+Int128 to_machine(const Integer& value);
+Integer from_machine(Int128 value);
 
 class Matrix {
  public:
@@ -85,6 +88,8 @@ Matrix weighted_sum(const Matrix& weights, const Matrix& terms);
 Matrix nonnegative_diagonal(const Matrix& row);
 /// AᵀA.
 Matrix column_products(const Matrix& a);
+/// The smaller of AᵀA and AAᵀ, which have the same eigenvalues apart from zeros.
+Matrix smaller_gram(const Matrix& a);
 Matrix scaled_identity(std::size_t n, const Rational& factor);
 /// One row.
 Matrix row_of(const std::vector<Rational>& values);

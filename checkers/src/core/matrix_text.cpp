@@ -1,6 +1,5 @@
 // Reads the rows of docs/certificate.md, straight into machine integers where they fit.
 #include <algorithm>
-#include <bit>
 #include <charconv>
 
 #include "matrix.hpp"

@@ -8,17 +8,6 @@
 namespace hullproof_check {
 namespace {
 
-/// The magnitude is below 2^126.
-Int128 to_machine(const Integer& value) {
-  return Int128{Integer(value >> 63).get_si()} * (Int128{1} << 63) +
-         Integer(value & ((Integer(1) << 63) - 1)).get_si();
-}
-
-Integer from_machine(Int128 value) {
-  return (Integer(static_cast<std::int64_t>(value >> 64)) << 64) +
-         static_cast<std::uint64_t>(value);
-}
-
 /// An affine stage. A place is a position among the values of all stages.
 struct NarrowSums {
   std::vector<Int128> offsets;

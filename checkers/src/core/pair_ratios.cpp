@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <optional>
 #include "resources.hpp"
 
 namespace hullproof_check {

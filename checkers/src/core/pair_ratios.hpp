@@ -1,8 +1,6 @@
 // |Δz|²/|Δx|² for pairs of rows and their images.
 #pragma once
 
-#include <optional>
-
 #include "matrix.hpp"
 
 namespace hullproof_check {

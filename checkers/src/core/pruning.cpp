@@ -1,6 +1,5 @@
 #include "pruning.hpp"
 
-#include <algorithm>
 #include <set>
 
 #include "resources.hpp"

@@ -1,6 +1,5 @@
 #include "region.hpp"
 
-#include <algorithm>
 #include <span>
 
 #include "ranges.hpp"

@@ -29,11 +29,6 @@ Integer ceiling_of(Integer value, long exponent, const Integer& divisor = 1) {
   return value;
 }
 
-Integer wide_integer(Int128 value) {
-  Integer result = static_cast<std::int64_t>(value >> 64);
-  return (result << 64) + static_cast<std::uint64_t>(value);
-}
-
 /// The fractions, rounded away from 0.
 Words words_of(const Integers& numerators, const Integer& denominator = 1) {
   std::size_t bits = 0;
@@ -53,7 +48,7 @@ Words merged(const std::vector<FormPart>& shares) {
     Int128 most = 0;
     for (const Int128 sum : sums) most |= sum < 0 ? -sum : sum;
     if (most == 0) continue;
-    const long bits = bits_of(wide_integer(most)) + bits_of(Integer(shares.size() - 1));
+    const long bits = bits_of(from_machine(most)) + bits_of(Integer(shares.size() - 1));
     form.exponent = std::max(form.exponent, exponent + bits - word_bits);
   }
   for (const auto& [sums, exponent] : shares) {
@@ -184,8 +179,8 @@ class RunErrors::Pass {
           errors += Int128{weight} * source.errors.cells[j];
           terms += static_cast<std::size_t>(weight != 0 && source.reach.cells[j] != 0);
         });
-        size += ceiling_of(wide_integer(sizes), weights.exponent + source.reach.exponent);
-        error += ceiling_of(wide_integer(errors), weights.exponent + source.errors.exponent);
+        size += ceiling_of(from_machine(sizes), weights.exponent + source.reach.exponent);
+        error += ceiling_of(from_machine(errors), weights.exponent + source.errors.exponent);
       }
       if (!is_known(v)) bounds.magnitudes[i] = size;
       bounds.local[i] = hidden * terms;
@@ -224,7 +219,7 @@ class RunErrors::Pass {
       Int128 sum = 0;
       for (std::size_t i = 0; i < node.width; ++i)
         sum += Int128{std::abs(form.cells[i])} * charged.cells[i];
-      total += ceiling_of(wide_integer(sum), form.exponent + charged.exponent) +
+      total += ceiling_of(from_machine(sum), form.exponent + charged.exponent) +
                ceiling_of(kept_[v].total * shares.size(), form.exponent);
       if (v <= from) continue;
       if (node.rectifies) {

@@ -8,8 +8,7 @@ std::string check_gram(Facts& facts, const Json& value) {
   const Object claim(value, {"kind", "layer", "penalty", "projector_rank", "rank"});
   const std::size_t layer = claim.count("layer", 0, facts.layers().size() - 1);
   const Matrix a = facts.gram_factor(layer);
-  // AᵀA and AAᵀ have the same eigenvalues apart from zeros, so the smaller one tells all.
-  const Matrix gram = a.rows() < a.columns() ? row_products(a, a) : column_products(a);
+  const Matrix gram = smaller_gram(a);
   Rational trace = 0;
   Rational squares = 0;
   for (std::size_t i = 0; i < gram.rows(); ++i) {

@@ -54,8 +54,7 @@ std::string check_norm(Facts& facts, const Json& value) {
   require_that(bound, Is::at_least, 0, "bound");
   require(!claim.has("witness") || !claim.has("squarings"), "there is a witness and squarings");
   if (claim.has("witness")) {
-    const Matrix a = map.matrix();
-    const Matrix gram = a.rows() < a.columns() ? row_products(a, a) : column_products(a);
+    const Matrix gram = smaller_gram(map.matrix());
     const Rational square = bound * bound;
     require_semidefinite(claim, "witness", gram.rows(), [&](auto i, auto j) -> Rational {
       return (i == j ? square : 0) - gram.at(i, j);

@@ -1,6 +1,5 @@
 // At some points, every float run stays within listed bounds of the exact outputs. So outputs that
 // another program gave are within those bounds, or come from no such run.
-#include <algorithm>
 
 #include "core/resources.hpp"
 #include "core/run_errors.hpp"
