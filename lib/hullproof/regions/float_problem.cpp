@@ -8,13 +8,6 @@
 namespace hullproof {
 namespace {
 
-std::vector<double> doubles_of(const Vector& values) {
-  std::vector<double> result;
-  result.reserve(values.size());
-  for (const Rational& value : values) result.push_back(value.get_d());
-  return result;
-}
-
 std::vector<double> float_weights(const LinearMap& map) {
   long of_denominator = 0;
   const double denominator = mpz_get_d_2exp(&of_denominator, map.weights().denominator.get_mpz_t());
@@ -49,6 +42,13 @@ Node node_of_cases(const Graph& graph, const std::vector<Case>& cases) {
 }
 
 }  // namespace
+
+std::vector<double> doubles_of(const Vector& values) {
+  std::vector<double> result;
+  result.reserve(values.size());
+  for (const Rational& value : values) result.push_back(value.get_d());
+  return result;
+}
 
 FloatOperand::FloatOperand(const Operand& operand)
     : node(operand.node),
@@ -105,6 +105,9 @@ FloatProblem::FloatProblem(const Graph& network, FloatNodes nodes, const Region&
       starts_{0} {
   nodes_.push_back(std::make_shared<const FloatNode>(node_of_cases(graph, cases)));
   for (const Case& one : cases) starts_.push_back(starts_.back() + one.size());
+  for (std::uint32_t j = 0; j < inputs(); ++j) {
+    if (least[j] < most[j]) free_inputs_.push_back(j);
+  }
   rounded_shares_.resize(size());
   for (const auto& node : nodes_) {
     offsets_.push_back(offsets_.back() + node->width);

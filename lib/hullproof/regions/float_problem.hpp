@@ -10,6 +10,8 @@
 
 namespace hullproof {
 
+std::vector<double> doubles_of(const Vector& values);
+
 struct FloatOperand {
   explicit FloatOperand(const Operand& operand);
 
@@ -59,6 +61,8 @@ class FloatProblem {
   /// The node of the cases.
   std::size_t top() const { return nodes_.size() - 1; }
   std::size_t inputs() const { return nodes_[0]->width; }
+  /// The inputs that the box does not fix.
+  const std::vector<std::uint32_t>& free_inputs() const { return free_inputs_; }
   /// Where a node's values start in a list of all values.
   std::size_t offset(std::size_t v) const { return offsets_[v]; }
   /// The nodes that a rectifier reads, and that have bounds of their own.
@@ -82,6 +86,7 @@ class FloatProblem {
 
  private:
   FloatNodes nodes_;
+  std::vector<std::uint32_t> free_inputs_;
   std::vector<std::size_t> offsets_, rectified_, rounded_shares_, starts_;
 };
 

@@ -30,11 +30,8 @@ class InputSplitting::Worker {
       : problem_(problem),
         cases_(problem),
         attack_(problem, seed),
-        slot_(problem.offset(problem.size())) {
-    for (std::uint32_t j = 0; j < problem.inputs(); ++j) {
-      if (problem.least[j] < problem.most[j]) free_.push_back(j);
-    }
-  }
+        free_(problem.free_inputs()),
+        slot_(problem.offset(problem.size())) {}
 
   /// Depth first, for so many boxes.
   void run(std::size_t boxes, const Budget& budget) {

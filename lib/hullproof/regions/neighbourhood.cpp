@@ -4,9 +4,12 @@
 
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/regions/outcome_json.hpp"
+#include "hullproof/regions/witness.hpp"
 
 namespace hullproof {
+namespace {
 
+/// For one question among many: it reports no progress, and ends after so many seconds at most.
 Budget within_seconds(const Budget& budget, double seconds) {
   Budget own = budget;
   own.on_progress = {};
@@ -14,6 +17,8 @@ Budget within_seconds(const Budget& budget, double seconds) {
   own.deadline = std::min(own.deadline, budget.deadline ? budget.deadline : own.deadline);
   return own;
 }
+
+}  // namespace
 
 Region Neighbourhood::region(const Rational& radius) const {
   return region_around(setting_->points.select(rows_), radius, setting_->norm, setting_->range);
@@ -38,14 +43,10 @@ bool Neighbourhood::is_known(const Rational& radius) const {
 
 /// Rounded up to four digits.
 Rational Neighbourhood::distance_to(const Witness& witness) const {
-  Vector step = witness.input;
-  for (std::size_t k = 0; k < rows_.size(); ++k) {
-    if (witness.hull_weights[k] == 0) continue;
-    const Vector point = setting_->points.point(rows_[k]);
-    for (std::size_t j = 0; j < step.size(); ++j) step[j] -= witness.hull_weights[k] * point[j];
-  }
+  const Vector centre = mean_of(setting_->points.select(rows_), witness.hull_weights);
   Rational square = 0;
-  for (const Rational& x : step) {
+  for (std::size_t j = 0; j < centre.size(); ++j) {
+    const Rational x = witness.input[j] - centre[j];
     square = setting_->norm == Norm::euclidean ? square + x * x : std::max<Rational>(square, x * x);
   }
   return decimal_towards(Towards::above, root_towards(Towards::above, square, 4), 4);

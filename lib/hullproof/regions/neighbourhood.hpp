@@ -5,9 +5,6 @@
 
 namespace hullproof {
 
-/// For one question among many: it reports no progress, and ends after so many seconds at most.
-Budget within_seconds(const Budget& budget, double seconds);
-
 /// One step in learning about that distance.
 struct Inquiry {
   /// Whether the radius is safe, by bounds alone or by splitting; or which radii are.

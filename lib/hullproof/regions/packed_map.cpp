@@ -1,7 +1,6 @@
 #include "hullproof/regions/packed_map.hpp"
 
 #include <algorithm>
-#include <array>
 
 namespace hullproof {
 

@@ -103,9 +103,7 @@ class Decision {
   /// The share of the work that goes to splitting the input. Halving every side of a box takes 2^n
   /// boxes, which pays up to about ten inputs.
   double share_of_inputs() const {
-    std::size_t free = 0;
-    for (std::size_t j = 0; j < problem_.inputs(); ++j)
-      free += problem_.least[j] < problem_.most[j] ? 1 : 0;
+    const std::size_t free = problem_.free_inputs().size();
 
     if (problem_.region.has_shape() || free == 0 || free > 24) return 0;
     return free <= 6 ? 0.95 : free <= 12 ? 0.6 : 0.1;

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include <memory>
 #include "hullproof/exact/precision.hpp"
 #include "hullproof/model/graph.hpp"
 #include "hullproof/model/property.hpp"

@@ -12,12 +12,6 @@ namespace {
 /// Cutting planes close in on a ball without end where it only touches a case.
 constexpr std::size_t max_cuts = 400;
 
-std::vector<double> proposed(const Vector& values) {
-  std::vector<double> result;
-  for (const Rational& value : values) result.push_back(value.get_d());
-  return result;
-}
-
 struct Settler {
   const FloatProblem& problem;
   SafeBounds bounds;
@@ -49,8 +43,8 @@ struct Settler {
       if (exact.solve(budget) == LeafProgram<Rational>::Result::closed)
         return close(node, exact.leaf());
       if (const std::optional<Place> unit = exact.worst_unit()) return split(node, *unit);
-      const std::vector<double> input = proposed(exact.input());
-      const std::vector<double> weights = proposed(exact.hull_weights());
+      const std::vector<double> input = doubles_of(exact.input());
+      const std::vector<double> weights = doubles_of(exact.hull_weights());
       if (auto found = witness_near(problem, input, weights)) return *found;
       if (leaves_ball(exact.offset(), 1)) {
         if (auto found = witness_in_fractions(problem, input, weights)) return *found;

@@ -6,6 +6,7 @@
 #include "hullproof/regions/leaf_program.hpp"
 #include "hullproof/regions/proof_tree.hpp"
 #include "hullproof/regions/witness.hpp"
+#include "hullproof/run/budget.hpp"
 
 namespace hullproof {
 

@@ -7,10 +7,7 @@
 namespace hullproof {
 
 TriangleProgram::TriangleProgram(const FloatProblem& problem)
-    : problem_(problem), wanted_(problem.offset(problem.size())) {
-  for (std::uint32_t j = 0; j < problem.inputs(); ++j) {
-    if (problem.least[j] < problem.most[j]) free_.push_back(j);
-  }
+    : problem_(problem), free_(problem.free_inputs()), wanted_(problem.offset(problem.size())) {
   for (std::size_t v = 0; v < problem.size(); ++v) values_.emplace_back(problem[v].width);
 }
 

@@ -40,16 +40,6 @@ Rational simplest_between(const Rational& least, const Rational& most) {
   return whole + 1 / simplest_between(1 / (most - whole), 1 / (least - whole));
 }
 
-Vector mean_of(const Coordinates& points, const Vector& weights) {
-  Vector centre(points.dimensions());
-  for (std::size_t row = 0; row < weights.size(); ++row) {
-    if (weights[row] == 0) continue;
-    const Vector point = points.point(row);
-    for (std::size_t j = 0; j < centre.size(); ++j) centre[j] += weights[row] * point[j];
-  }
-  return centre;
-}
-
 /// The run of docs/region-proofs.md that adds in order. Nothing if it overflows.
 std::optional<Vector> run_in_order(const Graph& graph, const Vector& input, Precision precision) {
   bool overflows = false;
@@ -79,6 +69,16 @@ std::optional<Vector> run_in_order(const Graph& graph, const Vector& input, Prec
 }
 
 }  // namespace
+
+Vector mean_of(const Coordinates& points, const Vector& weights) {
+  Vector centre(points.dimensions());
+  for (std::size_t row = 0; row < weights.size(); ++row) {
+    if (weights[row] == 0) continue;
+    const Vector point = points.point(row);
+    for (std::size_t j = 0; j < centre.size(); ++j) centre[j] += weights[row] * point[j];
+  }
+  return centre;
+}
 
 std::optional<Witness> witness_at(const FloatProblem& problem, Vector input, Vector hull_weights) {
   for (const bool in_floats : {false, true}) {

@@ -2,9 +2,12 @@
 #pragma once
 
 #include "hullproof/regions/float_problem.hpp"
-#include "hullproof/regions/search.hpp"
+#include "hullproof/regions/outcome.hpp"
 
 namespace hullproof {
+
+/// With a weight for each point.
+Vector mean_of(const Coordinates& points, const Vector& weights);
 
 /// The input as it is. It must lie in the region. With a precision, a float run is tried too.
 std::optional<Witness> witness_at(const FloatProblem& problem, Vector input, Vector hull_weights);
