@@ -2,7 +2,9 @@
 #pragma once
 
 #include "hullproof/certificate/certificate.hpp"
-#include "hullproof/regions/search.hpp"
+#include "hullproof/exact/precision.hpp"
+#include "hullproof/model/property.hpp"
+#include "hullproof/regions/outcome.hpp"
 
 namespace hullproof {
 

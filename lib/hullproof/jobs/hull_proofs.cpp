@@ -1,10 +1,10 @@
 #include "hullproof/jobs/hull_proofs.hpp"
 
-#include <algorithm>
 #include <array>
 #include <numeric>
 
 #include "hullproof/cascade/hull_tokens.hpp"
+#include "hullproof/certificate/region_claims.hpp"
 #include "hullproof/regions/search.hpp"
 #include "hullproof/run/parallel.hpp"
 

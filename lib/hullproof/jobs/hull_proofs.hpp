@@ -1,8 +1,10 @@
 // Claims that a cascade is right on the whole hull of each part.
 #pragma once
 
-#include "hullproof/certificate/region_claims.hpp"
+#include "hullproof/certificate/certificate.hpp"
 #include "hullproof/decomposition/decomposition.hpp"
+#include "hullproof/model/property.hpp"
+#include "hullproof/run/budget.hpp"
 
 namespace hullproof {
 

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 
 #include "hullproof/exact/enclosure.hpp"
@@ -43,10 +42,12 @@ Axis axis_of_counts(std::size_t most, std::string label) {
   return axis;
 }
 
+Outline rectangle(const Spot& low, const Spot& high) {
+  return {low, {high.x, low.y}, high, {low.x, high.y}};
+}
+
 Outline bar_at(std::size_t place, const Rational& from, const Rational& to) {
-  const Rational left = place - Rational(1, 3);
-  const Rational right = place + Rational(1, 3);
-  return {{left, from}, {right, from}, {right, to}, {left, to}};
+  return rectangle({place - Rational(1, 3), from}, {place + Rational(1, 3), to});
 }
 
 std::string bar_style(const char* colour) {

@@ -17,6 +17,16 @@ std::optional<ValueRange> range_at(const nlohmann::json& claim) {
   return ValueRange{ends[0], ends[1]};
 }
 
+Vector middle_of(const Box& box) {
+  Vector middle(box.least.size());
+  for (std::size_t j = 0; j < middle.size(); ++j) middle[j] = (box.least[j] + box.most[j]) / 2;
+  return middle;
+}
+
+const char* norm_phrase(const nlohmann::json& claim) {
+  return claim.at("norm") == "2" ? "Euclidean distance" : "the max norm";
+}
+
 std::string arithmetic_of(const nlohmann::json& claim) {
   return claim.contains("precision")
              ? fmt::format("In a {} run that adds in order", text_at(claim, "precision"))

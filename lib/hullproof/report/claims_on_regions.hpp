@@ -9,6 +9,9 @@ namespace hullproof {
 /// A claim's `box`, and its `range` if it has one.
 Box box_at(const Contents& contents, const nlohmann::json& claim);
 std::optional<ValueRange> range_at(const nlohmann::json& claim);
+Vector middle_of(const Box& box);
+/// A claim's `norm`: "Euclidean distance" or "the max norm".
+const char* norm_phrase(const nlohmann::json& claim);
 /// For a counterexample: "In real arithmetic", or the run that its claim speaks of.
 std::string arithmetic_of(const nlohmann::json& claim);
 

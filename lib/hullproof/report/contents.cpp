@@ -85,9 +85,9 @@ std::vector<const nlohmann::json*> Contents::claims(const char* kind,
 }
 
 Rows Contents::rows_of(const nlohmann::json& set) const {
-  if (set.contains("rows")) return decode_list(text_at(set, "rows"));
+  if (set.contains("rows")) return list_at(set, "rows");
   std::vector<bool> chosen(names.size());
-  for (const std::uint32_t label : decode_list(text_at(set, "classes"))) chosen[label] = true;
+  for (const std::uint32_t label : list_at(set, "classes")) chosen[label] = true;
   Rows rows;
   std::ranges::copy_if(all_rows, std::back_inserter(rows),
                        [&](auto row) { return chosen[labels[row]]; });
@@ -144,8 +144,7 @@ void Contents::scatter(Plot& plot, const Rows& rows, const std::vector<Spot>& sp
 }
 
 Unit decode_hyperplane(const nlohmann::json& fields, std::size_t inputs) {
-  return dense_unit(decode_row(text_at(fields, "weights"), inputs),
-                    decode_number(text_at(fields, "bias")));
+  return dense_unit(decode_row(text_at(fields, "weights"), inputs), number_at(fields, "bias"));
 }
 
 }  // namespace hullproof

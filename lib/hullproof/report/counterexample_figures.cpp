@@ -28,23 +28,20 @@ struct ShownInput {
 
 ShownInput of_a_box(const Contents& contents, const nlohmann::json& claim) {
   const Box box = box_at(contents, claim);
-  Vector middle;
-  for (std::size_t j = 0; j < box.least.size(); ++j)
-    middle.emplace_back((box.least[j] + box.most[j]) / 2);
   return {"An input that violates the property",
           fmt::format("{}, it gives a forbidden output. The middle of the box stands beside it.",
                       arithmetic_of(claim)),
           "middle of the box",
-          std::move(middle),
+          middle_of(box),
           decode_row(text_at(claim, "input"), contents.inputs()),
           box};
 }
 
 ShownInput near_points(const Contents& contents, const nlohmann::json& claim,
                        const nlohmann::json& entry) {
-  const Rows rows = decode_list(text_at(entry.at("near"), "rows"));
+  const Rows rows = list_at(entry.at("near"), "rows");
   const Vector weights = decode_row(text_at(entry.at("near"), "weights"), rows.size());
-  const Rational radius = decode_number(text_at(entry, "radius"));
+  const Rational radius = number_at(entry, "radius");
   Vector original(contents.inputs());
   for (std::size_t k = 0; k < rows.size(); ++k) {
     if (weights[k] == 0) continue;
@@ -61,11 +58,9 @@ ShownInput near_points(const Contents& contents, const nlohmann::json& claim,
   }
   const std::string name = rows.size() == 1 ? contents.row_name(rows[0]) : "a point of the hull";
   const std::string place =
-      radius == 0
-          ? "The counterexample is that very point."
-          : fmt::format("The counterexample lies within {} of it in {}.",
-                        decimal_bound(Towards::above, radius),
-                        text_at(claim, "norm") == "2" ? "Euclidean distance" : "the max norm");
+      radius == 0 ? "The counterexample is that very point."
+                  : fmt::format("The counterexample lies within {} of it in {}.",
+                                decimal_bound(Towards::above, radius), norm_phrase(claim));
   return {fmt::format("Class {}: {}", contents.quoted(contents.labels[rows[0]]), name),
           fmt::format("{} {}, another output is at least as large there as that of the class.",
                       place, arithmetic_of(claim)),
@@ -87,7 +82,7 @@ std::vector<ShownInput> inputs_to_show(const Contents& contents) {
   for (const bool moved : {true, false}) {
     for (const nlohmann::json* claim : contents.claims("broken")) {
       for (const nlohmann::json& entry : claim->at("inputs")) {
-        if (has_room() && (decode_number(text_at(entry, "radius")) > 0) == moved)
+        if (has_room() && (number_at(entry, "radius") > 0) == moved)
           shown.push_back(near_points(contents, *claim, entry));
       }
     }

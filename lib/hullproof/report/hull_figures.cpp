@@ -134,7 +134,7 @@ std::string draw_separators(const Contents& contents, Plot& plot) {
 
 Vector common_point(const Coordinates& coordinates, const nlohmann::json& overlap) {
   const nlohmann::json& side = overlap.at("first_point");
-  const Rows rows = decode_list(text_at(side, "rows"));
+  const Rows rows = list_at(side, "rows");
   return point_of(
       coordinates,
       {rows, over_common_denominator(decode_row(text_at(side, "weights"), rows.size()))});

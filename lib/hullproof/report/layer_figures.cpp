@@ -5,7 +5,6 @@
 #include <random>
 #include <set>
 
-#include "hullproof/certificate/decoding.hpp"
 #include "hullproof/distance/graph_distances.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/report/phrases.hpp"

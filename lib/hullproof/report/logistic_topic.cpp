@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "hullproof/exact/wording.hpp"
 #include "hullproof/report/html_table.hpp"
 #include "hullproof/report/phrases.hpp"
 #include "hullproof/report/topics.hpp"

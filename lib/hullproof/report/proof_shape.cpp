@@ -1,7 +1,5 @@
 #include "hullproof/report/proof_shape.hpp"
 
-#include <algorithm>
-
 #include "hullproof/certificate/decoding.hpp"
 #include "hullproof/formats/text.hpp"
 

@@ -3,7 +3,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 
+#include "hullproof/certificate/region_claims.hpp"
 #include "hullproof/report/claims_on_regions.hpp"
 #include "hullproof/report/html_table.hpp"
 #include "hullproof/report/phrases.hpp"
@@ -13,15 +15,12 @@ namespace hullproof {
 namespace {
 
 /// With the positive terms on the left, as in "Y_0 ≤ Y_1" or "Y_0 ≥ 3.5".
-std::string inequality_phrase(const Contents& contents, const nlohmann::json& cases, std::size_t i,
-                              const Rational& bias, bool strict) {
+std::string inequality_phrase(const Inequality& inequality) {
+  const Rational& bias = inequality.bias;
+  const bool strict = inequality.strict;
   std::array<std::vector<std::string>, 2> sides;
   for (const bool of_outputs : {true, false}) {
-    const char* key = of_outputs ? "outputs" : "inputs";
-    if (!cases.contains(key)) continue;
-    const Vector weights = decode_row(cases.at(key).at(i).get_ref<const std::string&>(),
-                                      of_outputs ? contents.outputs() : contents.inputs());
-    for (const auto& [j, weight] : dense_unit(weights).terms) {
+    for (const auto& [j, weight] : of_outputs ? inequality.outputs : inequality.inputs) {
       sides.at(weight < 0)
           .push_back(fmt::format("{}{}_{}",
                                  abs(weight) == 1 ? "" : value_phrase(abs(weight)) + " · ",
@@ -45,16 +44,11 @@ std::string inequality_phrase(const Contents& contents, const nlohmann::json& ca
 
 /// A phrase for each case.
 std::vector<std::string> case_phrases(const Contents& contents, const nlohmann::json& claim) {
-  const nlohmann::json& cases = claim.at("cases");
-  const Vector bias = decode_row(text_at(cases, "bias"), cases.at("outputs").size());
-  const Rows strict = cases.contains("strict") ? list_at(cases, "strict") : Rows();
+  const Query query = decode_query(claim, contents.inputs(), contents.outputs());
   std::vector<std::string> phrases;
-  std::size_t i = 0;
-  for (const std::uint32_t size : list_at(cases, "sizes")) {
-    std::vector<std::string> all;
-    for (const std::size_t end = i + size; i < end; ++i)
-      all.push_back(
-          inequality_phrase(contents, cases, i, bias[i], std::ranges::count(strict, i) > 0));
+  for (const Case& one : query.cases) {
+    std::vector<std::string> all(one.size());
+    std::ranges::transform(one, all.begin(), inequality_phrase);
     phrases.push_back(list_phrase(all, 4));
   }
   return phrases;

@@ -100,9 +100,7 @@ std::optional<Slice> slice_of_box(const Contents& contents) {
   const Rows axes = weightiest_inputs(contents, box);
   if (axes.empty()) return std::nullopt;
   const bool is_violated = !claims.empty() && claims[0]->contains("input");
-  Vector origin(n);
-  for (std::size_t j = 0; j < n; ++j) origin[j] = (box.least[j] + box.most[j]) / 2;
-  if (is_violated) origin = decode_row(text_at(*claims[0], "input"), n);
+  const Vector origin = is_violated ? decode_row(text_at(*claims[0], "input"), n) : middle_of(box);
   Slice slice{plane_of_inputs(origin, axes),
               {{box.least[axes[0]], box.most[axes[0]]}, {-1, 1}},
               claims.empty() ? "" : "The view spans the box."};

@@ -83,11 +83,11 @@ struct Forms {
   Integer denominator;
 };
 
-class RegionSearch {
+class CellSearch {
  public:
   struct TooMany {};
 
-  RegionSearch(const Graph& graph, Forms inputs, std::size_t most_cells, const Budget& budget)
+  CellSearch(const Graph& graph, Forms inputs, std::size_t most_cells, const Budget& budget)
       : graph_(graph), forms_(graph.size()), most_cells_(most_cells), budget_(budget) {
     forms_[0] = std::move(inputs);
     for (const Node& node : graph.nodes()) biases_.push_back(over_common_denominator(node.bias));
@@ -223,10 +223,10 @@ std::optional<Regions> linear_regions(const Graph& graph, const Plane& plane, co
     inputs.numerators.push_back(
         {frame.numerator(0, j), frame.numerator(1, j), frame.numerator(2, j)});
   }
-  RegionSearch search(graph, std::move(inputs), most_cells, budget);
+  CellSearch search(graph, std::move(inputs), most_cells, budget);
   try {
     search.enter(1, cell_of(window));
-  } catch (const RegionSearch::TooMany&) {
+  } catch (const CellSearch::TooMany&) {
     return std::nullopt;
   }
   if (search.regions.cells.size() > most_cells) return std::nullopt;

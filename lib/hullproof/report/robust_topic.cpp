@@ -49,10 +49,6 @@ struct RobustClaims {
            (std::ranges::any_of(safe, differs) || std::ranges::any_of(broken, beyond));
   }
 
-  std::string norm() const {
-    return first->at("norm") == "2" ? "Euclidean distance" : "the max norm";
-  }
-
   const nlohmann::json* first = nullptr;
   std::vector<Surrounded> safe;
   std::vector<Surrounded> broken;
@@ -215,7 +211,7 @@ void tell_robustness(const Contents& contents, PagePlan& plan) {
       claims.has_hulls ? hulls_passage(contents, claims) : points_passage(contents, claims, plan);
   const auto moves = [](const Surrounded& own) { return own.radius > 0; };
   if (std::ranges::any_of(claims.safe, moves) || std::ranges::any_of(claims.broken, moves))
-    passage.details.push_back("The measure is " + claims.norm() + ".");
+    passage.details.push_back(fmt::format("The measure is {}.", norm_phrase(*claims.first)));
   if (const std::optional<ValueRange> range = range_at(*claims.first)) {
     passage.details.push_back(fmt::format("Only inputs with all coordinates from {} to {} count.",
                                           value_phrase(range->least), value_phrase(range->most)));

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "hullproof/certificate/decoding.hpp"
 #include "hullproof/exact/wording.hpp"
 #include "hullproof/model/property.hpp"
 #include "hullproof/report/charts.hpp"
@@ -28,9 +27,9 @@ struct ProofPlace {
 Box box_of(const Contents& contents, const ProofPlace& place) {
   const nlohmann::json& claim = *place.claim;
   if (place.holder == place.claim) return box_at(contents, claim);
-  const Rows rows = decode_list(text_at(*place.holder, "rows"));
+  const Rows rows = list_at(*place.holder, "rows");
   return region_around(contents.points.value().coordinates().select(rows),
-                       decode_number(text_at(*place.holder, "radius")), Norm::max, range_at(claim))
+                       number_at(*place.holder, "radius"), Norm::max, range_at(claim))
       .box;
 }
 
@@ -39,7 +38,7 @@ ProofTree tree_at(const Contents& contents, const ProofPlace& place) {
   for (const nlohmann::json& piece : place.holder->at("proof"))
     pieces.emplace_back(piece.get_ref<const std::string&>());
   return proof_shape(pieces, place.holder == place.claim
-                                 ? decode_list(text_at(place.claim->at("cases"), "sizes")).size()
+                                 ? list_at(place.claim->at("cases"), "sizes").size()
                                  : contents.outputs() - 1);
 }
 
@@ -47,10 +46,6 @@ std::string subject_of(const Contents& contents, const ProofPlace& place) {
   std::string statement = contents.statement_of(*place.claim);
   if (place.holder == place.claim) return statement;
   return fmt::format("{} in {}", contents.name_of(*place.holder), statement);
-}
-
-Outline rectangle(const Spot& low, const Spot& high) {
-  return {low, {high.x, low.y}, high, {low.x, high.y}};
 }
 
 Figure tree_figure(const ProofTree& tree, const std::string& subject) {
