@@ -48,6 +48,14 @@ std::string coordinate_name(const Heading& heading, std::size_t coordinate) {
   return variable.level ? fmt::format("[{} = {}]", text, printable(*variable.level)) : text;
 }
 
+nlohmann::json hyperplane_fields(const Hyperplane& hyperplane) {
+  nlohmann::json fields = {{"weights", nlohmann::json::array()},
+                           {"bias", hyperplane.bias.get_str()}};
+  nlohmann::json& weights = fields["weights"];
+  for (const Integer& weight : hyperplane.weights) weights.push_back(weight.get_str());
+  return fields;
+}
+
 /// With a weight for each dimension, unless the points themselves are too large to write out.
 nlohmann::json placed_fields(const Points& points, const Hyperplane& hyperplane,
                              const std::optional<Rows>& columns) {
@@ -89,6 +97,16 @@ std::string exact_text(const Vector& values, const char* separator) {
                      fmt::join(exact_list(values).get<std::vector<std::string>>(), separator));
 }
 
+std::string values_text(const Vector& values, std::size_t most) {
+  std::vector<std::string> words;
+  for (std::size_t k = 0; k < std::min(values.size(), most); ++k) {
+    const std::string exact = decimal_or_fraction(values[k]);
+    words.push_back(exact.size() <= 16 ? exact : "~" + approximate(values[k]));
+  }
+  if (values.size() > most) words.push_back(fmt::format("and {} more", values.size() - most));
+  return fmt::to_string(fmt::join(words, ", "));
+}
+
 std::string hyperplane_text(const Hyperplane& hyperplane, const Heading& heading,
                             const std::optional<Rows>& columns) {
   Rows used;
@@ -122,14 +140,6 @@ std::string hyperplane_text(const Hyperplane& hyperplane, const Heading& heading
   }
   if (text.size() <= longest_shown + in_names) return text;
   return fmt::format("a hyperplane with {}-bit weights", bits);
-}
-
-nlohmann::json hyperplane_fields(const Hyperplane& hyperplane) {
-  nlohmann::json fields = {{"weights", nlohmann::json::array()},
-                           {"bias", hyperplane.bias.get_str()}};
-  nlohmann::json& weights = fields["weights"];
-  for (const Integer& weight : hyperplane.weights) weights.push_back(weight.get_str());
-  return fields;
 }
 
 std::string errors_text(const Points& points, const Question& question, const ErrorBounds& bounds) {

@@ -15,11 +15,12 @@ nlohmann::json lines_of(const Points& points, const Rows& rows);
 nlohmann::json exact_list(const Vector& values);
 /// The same numbers as text.
 std::string exact_text(const Vector& values, const char* separator = ", ");
+/// Up to `most` numbers. A long one is rounded, and marked ~.
+std::string values_text(const Vector& values, std::size_t most = 10);
 
 /// The inequality itself where it is short, and else its size. `columns` are as in Evidence.
 std::string hyperplane_text(const Hyperplane& hyperplane, const Heading& heading,
                             const std::optional<Rows>& columns = {});
-nlohmann::json hyperplane_fields(const Hyperplane& hyperplane);
 
 std::string overlap_text(const Points& points, const Overlap& overlap);
 nlohmann::json overlap_fields(const Points& points, const Overlap& overlap);

@@ -1,7 +1,6 @@
 #include "region_text.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -31,17 +30,6 @@ ValueRange range_named(const std::string& text) {
   if (comma == std::string::npos) throw InputError("--range: give LOW,HIGH, such as 0,1");
   return {require_number(text.substr(0, comma), "--range"),
           require_number(text.substr(comma + 1), "--range")};
-}
-
-std::string values_text(const Vector& values) {
-  constexpr std::size_t most = 10;
-  std::vector<std::string> words;
-  for (std::size_t k = 0; k < std::min(values.size(), most); ++k) {
-    const std::string exact = decimal_or_fraction(values[k]);
-    words.push_back(exact.size() <= 16 ? exact : "~" + approximate(values[k]));
-  }
-  if (values.size() > most) words.push_back(fmt::format("and {} more", values.size() - most));
-  return fmt::to_string(fmt::join(words, ", "));
 }
 
 bool is_float32(const Vector& values) {

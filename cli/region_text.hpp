@@ -24,8 +24,6 @@ class PrecisionOption {
 /// The value of --range.
 ValueRange range_named(const std::string& text);
 
-/// Up to ten numbers. One that is not exact is marked ~.
-std::string values_text(const Vector& values);
 bool is_float32(const Vector& values);
 nlohmann::json witness_fields(const Witness& witness);
 

@@ -1,26 +1,15 @@
 #include "hullproof/jobs/eval.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "data_options.hpp"
 #include "evidence_text.hpp"
 #include "hullproof/audit/point_audit.hpp"
-#include "hullproof/exact/numeral.hpp"
 #include "network_text.hpp"
 #include "run.hpp"
 
 namespace hullproof::cli {
 namespace {
-
-std::string row_words(const Vector& values) {
-  std::vector<std::string> words;
-  for (const Rational& value : values) {
-    const std::string exact = decimal_or_fraction(value);
-    words.push_back(exact.size() <= 16 ? exact : "~" + approximate(value));
-  }
-  return fmt::to_string(fmt::join(words, ", "));
-}
 
 struct EvalCommand {
   std::string network;
@@ -45,7 +34,8 @@ struct EvalCommand {
       if (run.json()) {
         answer.fields["outputs"].push_back(exact_list(values));
       } else {
-        answer.line(fmt::format("line {}: {}{}", points.line(row), row_words(values),
+        answer.line(fmt::format("line {}: {}{}", points.line(row),
+                                values_text(values, values.size()),
                                 classes.empty() ? "" : " -> " + names[winner(values)]));
       }
     }

@@ -1,7 +1,5 @@
 #include "hullproof/jobs/report.hpp"
 
-#include <fmt/format.h>
-
 #include <charconv>
 
 #include "data_options.hpp"

@@ -6,10 +6,10 @@
 #include "data_options.hpp"
 #include "evidence_text.hpp"
 #include "hullproof/exact/numeral.hpp"
-#include "hullproof/exact/wording.hpp"
 #include "hullproof/formats/names.hpp"
 #include "hullproof/run/input_error.hpp"
 
+#include "hullproof/exact/enclosure.hpp"
 #include "region_text.hpp"
 #include "run.hpp"
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "data_options.hpp"
+#include "evidence_text.hpp"
 #include "files.hpp"
 #include "hullproof/exact/wording.hpp"
 #include "region_text.hpp"

@@ -60,24 +60,6 @@ auto naming_the_file(const InputFile& file, const Read& read) {
   }
 }
 
-Inputs read_clipped(const std::string& path, std::size_t dimensions, const std::optional<Box>& box,
-                    const ReadOptions& options) {
-  Inputs inputs = read_inputs(path, dimensions, options);
-  if (!box) return inputs;
-  const Points& points = inputs.points;
-  for (std::size_t row = 0; row < points.size(); ++row) {
-    if (box->contains(points.coordinates().point(row))) continue;
-    if (options.warn) {
-      options.warn(
-          fmt::format("{}: points are clipped to the network's input ranges, first the "
-                      "one on line {}",
-                      path, points.line(row)));
-    }
-    return {points.moved_to(box->clip(points.coordinates())), inputs.labelled};
-  }
-  return inputs;
-}
-
 }  // namespace
 
 StoredGraph read_graph(InputFile& file, const std::filesystem::path& folder) {
@@ -98,14 +80,23 @@ StoredNetwork read_network(const std::string& path, Reading reading) {
   return read_network(file, std::filesystem::absolute(path).parent_path(), reading);
 }
 
-Inputs read_inputs_for(const StoredGraph& stored, const std::string& path,
-                       const ReadOptions& options) {
-  return read_clipped(path, stored.graph.inputs(), stored.input_box, options);
-}
-
 Inputs read_inputs_for(const StoredNetwork& stored, const std::string& path,
                        const ReadOptions& options) {
-  return read_clipped(path, stored.network.inputs(), stored.input_box, options);
+  Inputs inputs = read_inputs(path, stored.network.inputs(), options);
+  const std::optional<Box>& box = stored.input_box;
+  if (!box) return inputs;
+  const Points& points = inputs.points;
+  for (std::size_t row = 0; row < points.size(); ++row) {
+    if (box->contains(points.coordinates().point(row))) continue;
+    if (options.warn) {
+      options.warn(
+          fmt::format("{}: points are clipped to the network's input ranges, first the "
+                      "one on line {}",
+                      path, points.line(row)));
+    }
+    return {points.moved_to(box->clip(points.coordinates())), inputs.labelled};
+  }
+  return inputs;
 }
 
 }  // namespace hullproof

@@ -19,8 +19,6 @@ StoredNetwork read_network(const std::string& path, Reading reading = Reading::f
 StoredNetwork read_network(InputFile& file, const std::filesystem::path& folder, Reading reading);
 
 /// The points of a file as the network receives them: clipped, if it has an input box.
-Inputs read_inputs_for(const StoredGraph& stored, const std::string& path,
-                       const ReadOptions& options = {});
 Inputs read_inputs_for(const StoredNetwork& stored, const std::string& path,
                        const ReadOptions& options = {});
 

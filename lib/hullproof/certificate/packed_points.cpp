@@ -1,6 +1,5 @@
 #include "hullproof/certificate/packed_points.hpp"
 
-#include <algorithm>
 #include <array>
 #include <atomic>
 #include <bit>

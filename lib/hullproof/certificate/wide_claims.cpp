@@ -5,6 +5,7 @@
 #include "hullproof/certificate/encoding.hpp"
 
 namespace hullproof {
+namespace {
 
 bool can_check_every_pair(const Points& points) {
   // Within the checker's limit on work (docs/certificate.md), where a coordinate takes two bytes or
@@ -15,6 +16,8 @@ bool can_check_every_pair(const Points& points) {
   const bool is_short = std::holds_alternative<std::vector<std::int16_t>>(cells);
   return n * n / 2 * (32 + dimensions * (is_short ? 1 : 16)) <= 1e10 + 0x1p12 * n * dimensions;
 }
+
+}  // namespace
 
 void add_class_distances(Certificate& certificate, const Points& points,
                          const ClassDistances& distances) {

@@ -6,9 +6,8 @@
 
 namespace hullproof {
 
-/// Whether the checker can afford every pair of points. If not, the claim is only that the
-/// distances are at most those given.
-bool can_check_every_pair(const Points& points);
+/// Unless the checker can afford every pair of points, the claim is only that the distances are at
+/// most those given.
 void add_class_distances(Certificate& certificate, const Points& points,
                          const ClassDistances& distances);
 

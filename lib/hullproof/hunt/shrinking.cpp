@@ -1,7 +1,6 @@
 #include "hullproof/hunt/shrinking.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace hullproof {
 namespace {

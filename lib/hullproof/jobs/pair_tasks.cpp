@@ -2,7 +2,6 @@
 
 #include "hullproof/certificate/decoding.hpp"
 #include "hullproof/jobs/tasks.hpp"
-#include "hullproof/model/sparse_points.hpp"
 
 namespace hullproof {
 

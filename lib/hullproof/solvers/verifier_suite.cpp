@@ -169,8 +169,7 @@ std::vector<PeakFamily> peak_families(Precision precision) {
                       }});
   families.push_back({"output-disjunction", [=](Peak& peak, bool met) {
                         // Each inequality of the last disjunct is easy to meet alone. With one free
-                        // input, only
-                        // floats meet both, so any counterexample can be written down.
+                        // input, only floats meet both, so any counterexample can be written down.
                         for (std::size_t j = 1; met && j < peak.summit.size(); ++j)
                           peak.boxes[0].least[j] = peak.boxes[0].most[j] = peak.summit[j];
                         const Rational most = half - (met ? Rational(0) : ulp);
