@@ -1,6 +1,5 @@
 #include "hullproof/jobs/eval.hpp"
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "hullproof/certificate/audit_claims.hpp"
@@ -16,9 +15,7 @@ std::optional<std::size_t> count_correct(const StoredGraph& stored, const Inputs
   if (!expected) return std::nullopt;
   std::size_t correct = 0;
   for (std::size_t row = 0; row < points.size(); ++row) {
-    const IntegerVector values = outputs.numerators(row);
-    const Integer& own = values[(*expected)[points.labels()[row]]];
-    correct += std::ranges::count_if(values, [&](const Integer& v) { return v >= own; }) == 1;
+    if (is_one_largest(outputs.numerators(row), (*expected)[points.labels()[row]])) ++correct;
   }
   return correct;
 }

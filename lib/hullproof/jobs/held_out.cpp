@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "hullproof/formats/division.hpp"
 #include "hullproof/formats/names.hpp"
 #include "hullproof/model/rewriting.hpp"
 #include "hullproof/run/input_error.hpp"
@@ -26,9 +25,7 @@ Points held_out_points(Steps& steps, const DataSource& source, const Points& kno
   options.note = [](const std::string&) {};
   const auto* path = std::get_if<std::string>(&source.origin);
   auto [points, labelled] = path != nullptr ? read_inputs(*path, known.dimensions(), options)
-                                            : std::get<Inputs>(source.origin);
-  if (path == nullptr && options.divide)
-    points = points.moved_to(divided(points.coordinates(), options));
+                                            : in_memory(source, options);
   if (points.dimensions() != known.dimensions()) {
     throw InputError(fmt::format("{}: the test points have {} coordinates, and the data has {}",
                                  source.name(), points.dimensions(), known.dimensions()));
@@ -63,9 +60,7 @@ std::size_t count_held_out(const Network& network, const Points& known, const Po
     const std::size_t own = place_among(known.class_names(), held_out.class_names()[label]);
     if (own == known.classes()) continue;
     for (const std::uint32_t row : held_out.rows_of(label)) {
-      const IntegerVector values = scores.numerators(row);
-      const auto reaches = [&](const Integer& value) { return value >= values[own]; };
-      if (std::ranges::count_if(values, reaches) == 1) ++correct;
+      if (is_one_largest(scores.numerators(row), own)) ++correct;
     }
   }
   return correct;

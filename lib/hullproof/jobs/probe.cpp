@@ -6,7 +6,6 @@
 #include "hullproof/certificate/hull_claims.hpp"
 #include "hullproof/distance/graph_distances.hpp"
 #include "hullproof/jobs/steps.hpp"
-#include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
 namespace {
@@ -30,10 +29,7 @@ ProbeResult run_job(const ProbeJob& job, const Control& control) {
   Steps steps(control);
   const SharedNetwork stored = steps.network(job.network);
   Inputs inputs = steps.inputs(job.data, *stored);
-  if (!inputs.labelled) {
-    throw InputError(job.data.name() +
-                     ": has no labels; add a column of them, or give --labels FILE");
-  }
+  require_labels(inputs, job.data.name());
   auto [counts, points, classes] = steps.choose(std::move(inputs.points), job.classes);
 
   std::vector<ProbedLayer> layers = layers_to_probe(*stored);

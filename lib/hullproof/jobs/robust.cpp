@@ -23,8 +23,7 @@ std::vector<std::size_t> outputs_of(const Inputs& inputs, const StoredGraph& sto
   if (stored.graph.outputs() < 2)
     throw InputError(
         "the network has one output, and a class needs one of its own; verify takes any property");
-  if (!inputs.labelled)
-    throw InputError(name + ": has no labels; add a column of them, or give --labels FILE");
+  require_labels(inputs, name);
   if (auto outputs = outputs_of_classes(inputs.points, stored.class_names, stored.graph.outputs()))
     return std::move(*outputs);
   throw InputError(fmt::format(

@@ -14,15 +14,6 @@
 namespace hullproof {
 namespace {
 
-Inputs in_memory(const DataSource& source, ReadOptions options) {
-  const Inputs& given = std::get<Inputs>(source.origin);
-  if (!options.divide) return given;
-  options.as.reset();
-  Points points = given.points.moved_to(divided(given.points.coordinates(), options));
-  points.set_heading(given.points.heading());
-  return {std::move(points), given.labelled};
-}
-
 /// A pool is written with rectifiers too, but has fewer values than it reads.
 bool is_pool(const StoredGraph& stored, std::size_t layer) {
   if (stored.chain || stored.steps.size() != stored.layers.size()) return false;
@@ -154,6 +145,24 @@ Certified Steps::certified(Certificate certificate, std::vector<Expectation> exp
     throw;
   }
   return result;
+}
+
+Inputs in_memory(const DataSource& source, ReadOptions options) {
+  const Inputs& given = std::get<Inputs>(source.origin);
+  if (!options.divide) return given;
+  options.as.reset();
+  Points points = given.points.moved_to(divided(given.points.coordinates(), options));
+  points.set_heading(given.points.heading());
+  return {std::move(points), given.labelled};
+}
+
+void require_labels(const Inputs& inputs, const std::string& name) {
+  if (inputs.labelled) return;
+  throw InputError(name + ": has no labels; add a column of them, or give --labels FILE");
+}
+
+bool is_one_largest(const IntegerVector& values, std::size_t own) {
+  return std::ranges::count_if(values, [&](const Integer& v) { return v >= values[own]; }) == 1;
 }
 
 std::vector<NamedLayer> rectifier_layers(const StoredGraph& stored) {

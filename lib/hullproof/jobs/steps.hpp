@@ -49,6 +49,12 @@ class Steps {
   ReadingRecord record_;
 };
 
+/// The points of a source that is no file. Of the options only `divide` applies.
+Inputs in_memory(const DataSource& source, ReadOptions options);
+/// Throws InputError, which starts with the name of the inputs' source.
+void require_labels(const Inputs& inputs, const std::string& name);
+/// Whether values[own] is above all the others.
+bool is_one_largest(const IntegerVector& values, std::size_t own);
 /// The layers without the pools.
 std::vector<NamedLayer> rectifier_layers(const StoredGraph& stored);
 
