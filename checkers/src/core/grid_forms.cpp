@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <bit>
-
 #include <span>
+
 #include "lanes.hpp"
 #include "resources.hpp"
 

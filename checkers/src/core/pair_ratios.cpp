@@ -3,8 +3,8 @@
 #include "pair_ratios.hpp"
 
 #include <algorithm>
-
 #include <optional>
+
 #include "resources.hpp"
 
 namespace hullproof_check {

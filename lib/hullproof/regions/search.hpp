@@ -2,9 +2,9 @@
 // an input is tested exactly here, and a proof is for the checker to accept.
 #pragma once
 
+#include <memory>
 #include <nlohmann/json_fwd.hpp>
 
-#include <memory>
 #include "hullproof/exact/precision.hpp"
 #include "hullproof/model/graph.hpp"
 #include "hullproof/model/property.hpp"
