@@ -9,7 +9,6 @@
 #include <Eigen/Dense>
 #include <algorithm>
 
-#include "hullproof/audit/float_layer.hpp"
 #include "hullproof/audit/layer_audit.hpp"
 #include "hullproof/distance/completion.hpp"
 #include "hullproof/exact/enclosure.hpp"

@@ -1,13 +1,10 @@
 #include "hullproof/constructions/indicators.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "hullproof/cascade/cascade.hpp"
 #include "hullproof/constructions/ramp.hpp"
 #include "hullproof/decomposition/small_decomposition.hpp"
-#include "hullproof/run/input_error.hpp"
 #include "hullproof/separation/projection.hpp"
 
 namespace hullproof {

@@ -10,7 +10,7 @@
 #include <cmath>
 #include <limits>
 #include <map>
-#include <tuple>
+#include <utility>
 
 #include "hullproof/decomposition/clusters.hpp"
 #include "hullproof/decomposition/insertion.hpp"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
+#include <cstdlib>
 
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/run/input_error.hpp"

@@ -12,7 +12,6 @@
 #include <numeric>
 
 #include "hullproof/formats/number_block.hpp"
-#include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
 namespace {

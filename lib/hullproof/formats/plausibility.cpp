@@ -7,7 +7,6 @@
 
 #include "hullproof/exact/numeral.hpp"
 #include "hullproof/formats/names.hpp"
-#include "hullproof/formats/table_scanner.hpp"
 #include "hullproof/formats/text.hpp"
 
 namespace hullproof {

@@ -175,16 +175,6 @@ void LinearMap::add_product(const Coordinates& inputs, std::size_t row,
   add_integers(big != nullptr ? &(*big)[start] : inputs.numerators(row).data());
 }
 
-void LinearMap::add_transposed_product(std::span<const Integer> values,
-                                       std::span<Integer> sums) const {
-  for (std::size_t i = 0; i < rows(); ++i) {
-    if (sgn(values[i]) == 0) continue;
-    for_row(i, [&](std::size_t j, std::size_t k) {
-      mpz_addmul(sums[j].get_mpz_t(), weights().numerators[k].get_mpz_t(), values[i].get_mpz_t());
-    });
-  }
-}
-
 bool LinearMap::operator==(const LinearMap& other) const {
   if (rows() != other.rows() || columns() != other.columns() ||
       convolution() != other.convolution()) {

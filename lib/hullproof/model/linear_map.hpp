@@ -78,8 +78,6 @@ class LinearMap {
 
   /// Adds the numerators of the product with one row of `inputs` to `sums`.
   void add_product(const Coordinates& inputs, std::size_t row, std::span<Integer> sums) const;
-  /// Adds the numerators of the transposed product with `values` to `sums`.
-  void add_transposed_product(std::span<const Integer> values, std::span<Integer> sums) const;
 
   /// The same matrix. A convolution equals only the same convolution.
   bool operator==(const LinearMap& other) const;

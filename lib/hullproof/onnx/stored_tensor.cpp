@@ -10,7 +10,6 @@
 #include <fstream>
 #include <map>
 
-#include "hullproof/exact/precision.hpp"
 #include "hullproof/formats/array.hpp"
 #include "hullproof/formats/side_files.hpp"
 #include "hullproof/formats/text.hpp"

@@ -1,6 +1,6 @@
 #include "hullproof/regression/design.hpp"
 
-#include <algorithm>
+#include <utility>
 
 namespace hullproof {
 

@@ -1,7 +1,6 @@
 #include "hullproof/separation/exact_route.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <stdexcept>
 
 #include "hullproof/separation/exact_test.hpp"

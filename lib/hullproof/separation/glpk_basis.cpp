@@ -1,6 +1,5 @@
 // The linear program: minimise the 1-norm of the difference between a point of each hull.
 // At 0 the basic weights are a common point. Above 0 the dual solution is a separating normal.
-#include <algorithm>
 #include <future>
 
 #include "hullproof/exact/glpk_problem.hpp"

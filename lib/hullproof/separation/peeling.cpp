@@ -1,8 +1,6 @@
 #include "hullproof/separation/peeling.hpp"
 
-#include <algorithm>
 #include <array>
-#include <numeric>
 
 namespace hullproof {
 

@@ -2,7 +2,7 @@
 // exactly, with those that turn out to lie within the band, for as long as that is affordable.
 #include "hullproof/separation/sparse_margin.hpp"
 
-#include <algorithm>
+#include <tuple>
 
 #include "hullproof/model/sparse_points.hpp"
 #include "hullproof/separation/projection.hpp"
