@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/model/rewriting.hpp"
 
@@ -46,10 +47,10 @@ std::vector<FloatLayer> float_layers(const Network& network) {
     result.bias.resize(layer.units.size());
     for (std::size_t u = 0; u < layer.units.size(); ++u) {
       const Rational bias = layer.units[u].bias * power_of_two(-total);
-      result.bias[u] = std::clamp<Rational>(bias, -1e100, 1e100).get_d();
+      result.bias[u] = clamped_double(bias);
     }
     result.linear = layer.activation == Activation::linear;
-    if (!result.linear) result.slope = std::clamp<Rational>(layer.slope, -1e100, 1e100).get_d();
+    if (!result.linear) result.slope = clamped_double(layer.slope);
   }
   return layers;
 }
@@ -86,7 +87,7 @@ Vector short_decimals(const Eigen::VectorXd& values, int digits) {
   if (!values.allFinite() || values.isZero(0)) return result;
   const Rational place = decimal_power(decimal_exponent(values.cwiseAbs().maxCoeff()) + 1 - digits);
   for (Eigen::Index j = 0; j < values.size(); ++j) {
-    result[j] = nearest_integer(values[j] / place) * place;
+    result[j] = nearest_multiple(values[j], place);
   }
   return result;
 }

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "hullproof/exact/arithmetic.hpp"
+
 namespace hullproof {
 namespace {
 
@@ -27,11 +29,6 @@ PerClimber lengths_of(const TeamValues& values) {
   return values.square().rowwise().sum().sqrt() + 1e-150;
 }
 TeamValues unit_rows(const TeamValues& values) { return values.colwise() / lengths_of(values); }
-
-/// Values past 10¹⁰⁰ would overflow in any case; the exact ratio decides in the end.
-double near_double(const Rational& value) {
-  return std::clamp<Rational>(value, -1e100, 1e100).get_d();
-}
 
 }  // namespace
 
@@ -57,11 +54,11 @@ struct GraphClimber::Team {
 GraphClimber::GraphClimber(const Graph& graph) : graph_(graph) {
   for (const Node& node : graph.nodes()) {
     Eigen::VectorXd& bias = biases_.emplace_back(node.bias.size());
-    std::ranges::transform(node.bias, bias.begin(), near_double);
+    std::ranges::transform(node.bias, bias.begin(), clamped_double);
     weights_.emplace_back();
     for (const auto& [source, map] : node.operands) {
       Eigen::VectorXd& weights = weights_.back().emplace_back(map.weights().numerators.size());
-      for (Eigen::Index k = 0; k < weights.size(); ++k) weights[k] = near_double(map.weight(k));
+      for (Eigen::Index k = 0; k < weights.size(); ++k) weights[k] = clamped_double(map.weight(k));
       work_ += map.products();
     }
     // A unit's own arithmetic takes as long as ten products.

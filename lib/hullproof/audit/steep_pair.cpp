@@ -5,6 +5,7 @@
 
 #include "hullproof/audit/graph_climber.hpp"
 #include "hullproof/audit/steep_input.hpp"
+#include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/exact/enclosure.hpp"
 
 namespace hullproof {
@@ -13,7 +14,7 @@ namespace {
 Eigen::VectorXd float_vector(const Vector& values) {
   Eigen::VectorXd result(values.size());
   for (std::size_t j = 0; j < values.size(); ++j) {
-    result[j] = std::clamp<Rational>(values[j], -1e100, 1e100).get_d();
+    result[j] = clamped_double(values[j]);
   }
   return result;
 }

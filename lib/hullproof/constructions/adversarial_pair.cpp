@@ -7,6 +7,7 @@
 #include "hullproof/constructions/ramp.hpp"
 #include "hullproof/constructions/weaknesses.hpp"
 #include "hullproof/distance/distances.hpp"
+#include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/model/pieces.hpp"
 #include "hullproof/model/rewriting.hpp"
 
@@ -68,7 +69,7 @@ Vector step_to_the_tie(Vector gradient, const Rational& lead) {
     largest = std::max<Rational>(largest, abs(entry));
   }
   const Rational grid = power_of_two_within(largest) / 1024;
-  for (Rational& entry : gradient) entry = nearest_integer(entry / grid) * grid;
+  for (Rational& entry : gradient) entry = nearest_multiple(entry, grid);
   return gradient;
 }
 

@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
 
 Rational power_of_two_within(const Rational& value) {
-  const Rational power = power_of_two(static_cast<long>(bit_length(value.get_num())) -
-                                      static_cast<long>(bit_length(value.get_den())));
+  const Rational power = power_of_two(binary_exponent(value));
   return power <= value ? power : power / 2;
 }
 

@@ -8,20 +8,17 @@
 #include <numeric>
 #include <random>
 
+#include "hullproof/exact/arithmetic.hpp"
+
 namespace hullproof {
 namespace {
-
-long binary_exponent(const Rational& value) {
-  return static_cast<long>(bit_length(value.get_num())) -
-         static_cast<long>(bit_length(value.get_den()));
-}
 
 Rational with_significant_bits(const Rational& value, int bits) {
   // The magnitude is below 2^(exponent + 1), and at least a quarter of that.
   const long exponent = binary_exponent(value);
   const Rational step =
       power_of_two(exponent - bits + (abs(value) < power_of_two(exponent) ? 0 : 1));
-  return nearest_integer(value / step) * step;
+  return nearest_multiple(value, step);
 }
 
 /// Some 30 bits of the square root, at any magnitude.
@@ -127,9 +124,8 @@ Network rounded_contraction(Network network, int bits, double norm) {
     for (std::size_t u = 0; u < layer.units.size(); ++u) {
       factors[u] = exact_factor(layer.units[u], factors[u] * common, step);
       layer.units[u] = scaled(std::move(layer.units[u]), factors[u]);
-      round_unit(layer.units[u], bits, [&](const Rational& weight) -> Rational {
-        return nearest_integer(weight / step) * step;
-      });
+      round_unit(layer.units[u], bits,
+                 [&](const Rational& weight) { return nearest_multiple(weight, step); });
     }
     for (Unit& unit : next.units) {
       for (Term& term : unit.terms) term.weight /= factors[term.input];

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/run/parallel.hpp"
 
 namespace hullproof {
@@ -63,9 +64,7 @@ void FloatRows::store(const Coordinates& block, std::size_t begin) {
     IntegerVector point = block.numerators(row);
     for (Eigen::Index j = 0; j < values.size(); ++j) {
       point[j] -= origin[j];
-      long exponent = 0;
-      const double mantissa = mpz_get_d_2exp(&exponent, point[j].get_mpz_t());
-      values[j] = std::scalbln(mantissa, exponent - shift_);
+      values[j] = scaled_double(point[j], shift_);
     }
     const auto place = static_cast<Eigen::Index>(begin + row - 1);
     if (doubles_.size() > 0) {

@@ -10,6 +10,7 @@
 #include <random>
 #include <utility>
 
+#include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/exact/float_echelon.hpp"
 
 namespace hullproof {
@@ -23,13 +24,6 @@ struct Expansion {
   std::vector<std::vector<std::int64_t>> digits;
   std::vector<int> shifts;
 };
-
-template <class Word>
-Word low_word(const Integer& value) {
-  const auto magnitude = static_cast<Word>((__uint128_t{mpz_getlimbn(value.get_mpz_t(), 1)} << 64) |
-                                           mpz_getlimbn(value.get_mpz_t(), 0));
-  return value < 0 ? -magnitude : magnitude;
-}
 
 /// The products wrap around, but the true residual is small and so survives in `Word`.
 template <class Word, class Signed>

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <string>
 
+#include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
@@ -29,8 +30,7 @@ std::optional<double> rounded(const Rational& value, Precision precision) {
 std::optional<double> rounded(const Rational& value, FloatFormat format) {
   if (value == 0) return 0.0;
   const Rational magnitude = abs(value);
-  long top = static_cast<long>(bit_length(value.get_num())) -
-             static_cast<long>(bit_length(value.get_den()));
+  long top = binary_exponent(value);
   if (magnitude < power_of_two(top)) --top;
   const long most = format.largest_exponent;
   const long last_place = std::max(top, 1 - most) + 1 - format.significant_bits;

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <numeric>
 
+#include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/formats/text.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/large_memory.hpp"
@@ -61,9 +62,7 @@ Cell as_cell(const Integer& value) {
   if constexpr (std::is_same_v<Cell, Integer>) {
     return value;
   } else {
-    const Int128 magnitude =
-        (Int128{mpz_getlimbn(value.get_mpz_t(), 1)} << 64) | mpz_getlimbn(value.get_mpz_t(), 0);
-    return static_cast<Cell>(value < 0 ? -magnitude : magnitude);
+    return low_word<Cell>(value);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <utility>
 
+#include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
@@ -15,11 +16,7 @@ template <class Cell>
 std::vector<Cell> narrowed(const IntegerVector& numerators) {
   std::vector<Cell> cells;
   cells.reserve(numerators.size());
-  for (const Integer& value : numerators) {
-    const Int128 magnitude =
-        (Int128{mpz_getlimbn(value.get_mpz_t(), 1)} << 64) | mpz_getlimbn(value.get_mpz_t(), 0);
-    cells.push_back(static_cast<Cell>(value < 0 ? -magnitude : magnitude));
-  }
+  for (const Integer& value : numerators) cells.push_back(low_word<Cell>(value));
   return cells;
 }
 

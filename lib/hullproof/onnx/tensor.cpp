@@ -8,6 +8,7 @@
 #include <cmath>
 #include <map>
 
+#include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof::tracing {
@@ -21,7 +22,7 @@ void require_short(const Integer& value) {
 
 /// Above 0 for all but 0.
 double magnitude(const Rational& value) {
-  const long top = static_cast<long>(bit_length(value.get_num()) - bit_length(value.get_den()));
+  const long top = binary_exponent(value);
   if (value == 0 || std::abs(top) < 1000) return std::abs(value.get_d());
   return top > 0 ? HUGE_VAL : 0x1p-999;
 }

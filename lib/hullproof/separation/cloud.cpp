@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/run/large_memory.hpp"
 #include "hullproof/run/parallel.hpp"
 #include "hullproof/separation/sparse_cloud.hpp"
@@ -70,9 +71,7 @@ long nearest_exponent(const std::vector<Cell>& cells, std::size_t n, std::size_t
 }
 
 double scaled_difference(const Integer& cell, const Integer& centre, long exponent, double) {
-  long shift = 0;
-  const double mantissa = mpz_get_d_2exp(&shift, Integer(cell - centre).get_mpz_t());
-  return std::scalbln(mantissa, shift - exponent);
+  return scaled_double(cell - centre, exponent);
 }
 
 /// The magnitude of a difference always fits the unsigned type.

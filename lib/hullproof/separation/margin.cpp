@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/separation/active_set_search.hpp"
 #include "hullproof/separation/exact_test.hpp"
 #include "hullproof/separation/projection.hpp"
@@ -115,8 +116,7 @@ class NearestPoints {
 
   Rational squared_width(const Integer& gap, const IntegerVector& normal) const {
     if (gap <= 0) return 0;
-    Integer length = 0;
-    for (const Integer& weight : normal) length += weight * weight;
+    const Integer length = sum_of_squares(normal);
     return fraction(gap * gap, length * coordinates_.denominator() * coordinates_.denominator());
   }
 

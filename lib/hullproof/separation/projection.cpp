@@ -5,6 +5,7 @@
 #include <bit>
 #include <utility>
 
+#include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/run/parallel.hpp"
 #include "hullproof/separation/prefetch.hpp"
 
@@ -137,7 +138,7 @@ Hyperplane hyperplane_within(const Coordinates& coordinates, IntegerVector norma
   // turns.
   // The lengths give the logarithm of `reach` to within 1, and a start above that finds the
   // roundest threshold.
-  long step = static_cast<long>(bit_length(reach.get_num())) - bit_length(reach.get_den()) + 4;
+  long step = binary_exponent(reach) + 4;
   Rational threshold = 0;
   for (; abs(threshold - middle) > reach; --step) {
     threshold = nearest_integer(middle * power_of_two(-step)) * power_of_two(step);

@@ -4,6 +4,7 @@
 
 #include <tuple>
 
+#include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/model/sparse_points.hpp"
 #include "hullproof/separation/projection.hpp"
 #include "hullproof/separation/sparse_nearest.hpp"
@@ -34,12 +35,6 @@ Margin restored(const Selection& some, Margin found) {
 Margin margin_in_full(const Selection& some, const Hyperplane& separator, const Budget& budget) {
   return restored(some, margin(in_full(some.points), some.first, some.second,
                                on_own_columns(some, separator), budget));
-}
-
-Integer sum_of_squares(const IntegerVector& vector) {
-  Integer sum = 0;
-  for (const Integer& entry : vector) sum += entry * entry;
-  return sum;
 }
 
 void raise_lower_bound(const Selection& all, const IntegerVector& normal, Margin& best) {

@@ -9,6 +9,8 @@
 #include <limits>
 #include <random>
 
+#include "hullproof/exact/arithmetic.hpp"
+
 namespace hullproof {
 namespace {
 
@@ -54,10 +56,8 @@ class PairwiseDescent {
     long widest = 0;
     for (const Cell& cell : cells) widest = std::max<long>(widest, bit_length(cell_integer(cell)));
     for (const Cell& cell : cells) {
-      long exponent = 0;
-      const double mantissa = mpz_get_d_2exp(&exponent, cell_integer(cell).get_mpz_t());
       const double sign = values_.size() < starts_[all_.first.size()] ? 1 : -1;
-      values_.push_back(sign * std::scalbln(mantissa, exponent - widest));
+      values_.push_back(sign * scaled_double(cell_integer(cell), widest));
     }
   }
 

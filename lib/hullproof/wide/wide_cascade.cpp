@@ -10,6 +10,7 @@
 #include "hullproof/distance/completion.hpp"
 #include "hullproof/distance/enclosed_margins.hpp"
 #include "hullproof/distance/float_rows.hpp"
+#include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/model/graph.hpp"
 #include "hullproof/model/rewriting.hpp"
@@ -18,21 +19,12 @@
 namespace hullproof {
 namespace {
 
-Rational on_grid(const Rational& value, const Rational& step) {
-  return nearest_integer(value / step) * step;
-}
-
-/// The exponent of a power of two from |value| to four times that.
-long exponent_above(const Rational& value) {
-  return static_cast<long>(bit_length(value.get_num()) - bit_length(value.get_den())) + 1;
-}
-
 /// A bias of `bits` significant bits. It has none far below `scale`, where they would only lengthen
 /// every later number.
 Rational rounded_bias(const Rational& bias, int bits, const Rational& scale) {
-  long exponent = exponent_above(std::max<Rational>(abs(bias), scale));
+  long exponent = binary_exponent(std::max<Rational>(abs(bias), scale)) + 1;
   if (abs(bias) < power_of_two(exponent - 1)) --exponent;
-  return on_grid(bias, power_of_two(exponent - bits));
+  return nearest_multiple(bias, power_of_two(exponent - bits));
 }
 
 double largest_singular_value(const Eigen::MatrixXd& a) {
@@ -56,7 +48,7 @@ Network rounded_network(const TrainedLayers& layers, const FloatRows& rows, cons
     for (Eigen::Index u = 0; u < trained.weights.rows(); ++u) {
       Vector weights;
       for (const double weight : trained.weights.row(u))
-        weights.push_back(on_grid(own * weight, power_of_two(-bits)));
+        weights.push_back(nearest_multiple(own * weight, power_of_two(-bits)));
       Rational bias = factor * trained.bias[u] * rows.unit();
       if (network.layers.empty()) bias -= dot(weights, rows.origin());
       layer.units.push_back(dense_unit(weights, rounded_bias(bias, bits, gap)));
@@ -156,7 +148,7 @@ Unit unit_along(const IntegerVector& normal, int bits) {
   const Rational length = root_towards(Towards::above, dot(weights, weights), 8);
   Vector rounded;
   for (const Rational& weight : weights)
-    rounded.push_back(on_grid(weight / (2 * length), power_of_two(-bits)));
+    rounded.push_back(nearest_multiple(weight / (2 * length), power_of_two(-bits)));
   return dense_unit(rounded);
 }
 

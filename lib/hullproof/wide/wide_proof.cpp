@@ -9,6 +9,7 @@
 #include <bit>
 
 #include "hullproof/cascade/cascade.hpp"
+#include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/separation/projection.hpp"
@@ -18,10 +19,7 @@ namespace hullproof {
 namespace {
 
 /// A power of two from a quarter of a positive value up to it.
-Rational power_below(const Rational& value) {
-  return power_of_two(static_cast<long>(bit_length(value.get_num()) - bit_length(value.get_den())) -
-                      1);
-}
+Rational power_below(const Rational& value) { return power_of_two(binary_exponent(value) - 1); }
 
 /// The band between two parts along a normal, in values of normal · x.
 struct ExactBand {
@@ -35,10 +33,8 @@ struct ExactBand {
       : normal(std::move(given)),
         above(fraction(extent(x, first, normal).lowest, x.denominator())),
         below(fraction(extent(x, second, normal).highest, x.denominator())) {
-    Integer square = 0;
-    for (const Integer& weight : normal) square += weight * weight;
     // As many digits as the proofs on the hulls take.
-    length = root_towards(Towards::above, square, 12);
+    length = root_towards(Towards::above, sum_of_squares(normal), 12);
   }
 
   Rational width() const { return (above - below) / length; }
