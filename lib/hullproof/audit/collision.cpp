@@ -5,15 +5,10 @@
 
 #include "hullproof/audit/float_layer.hpp"
 #include "hullproof/exact/enclosure.hpp"
+#include "hullproof/model/pieces.hpp"
 
 namespace hullproof {
 namespace {
-
-Rational weighted_sum(const Unit& unit, const Vector& x) {
-  Rational sum = 0;
-  for (const Term& term : unit.terms) sum += term.weight * x[term.input];
-  return sum;
-}
 
 /// Moves from x along the kernel of the active units, less far than wakes another.
 std::optional<InputPair> collision_at(const Layer& layer, const Vector& x, const Budget& budget) {

@@ -12,23 +12,12 @@
 #include <set>
 
 #include "hullproof/exact/enclosure.hpp"
+#include "hullproof/model/unit_algebra.hpp"
 #include "hullproof/run/parallel.hpp"
 #include "hullproof/separation/projection.hpp"
 
 namespace hullproof {
 namespace {
-
-/// own − rival.
-Unit lead_of(const Unit& own, const Unit& rival) {
-  std::map<std::size_t, Rational> weights;
-  for (const Term& term : own.terms) weights[term.input] += term.weight;
-  for (const Term& term : rival.terms) weights[term.input] -= term.weight;
-  Unit lead{{}, own.bias - rival.bias};
-  for (auto& [input, weight] : weights) {
-    if (weight != 0) lead.terms.push_back({input, std::move(weight)});
-  }
-  return lead;
-}
 
 /// The first layer's units on which an output depends, before their rectifier.
 class FirstLayer {
@@ -221,7 +210,7 @@ std::vector<std::optional<std::string>> hull_tokens(const Network& network, cons
   std::vector<std::vector<Unit>> leads(scores.size());
   for (std::size_t own = 0; own < scores.size(); ++own) {
     for (std::size_t rival = 0; rival < scores.size(); ++rival) {
-      if (rival != own) leads[own].push_back(lead_of(scores[own], scores[rival]));
+      if (rival != own) leads[own].push_back(difference_of(scores[own], scores[rival]));
     }
   }
   const FirstLayer first(network, radius, norm);

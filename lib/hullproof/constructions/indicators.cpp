@@ -11,7 +11,7 @@ namespace hullproof {
 namespace {
 
 Overlap same_point(std::uint32_t inside, std::uint32_t outside) {
-  return {{{inside}, {{1}, 1}}, {{outside}, {{1}, 1}}};
+  return {single_point(inside), single_point(outside)};
 }
 
 std::optional<Overlap> shared_point(const Points& two_classes, const RepeatedPoints& repeats) {

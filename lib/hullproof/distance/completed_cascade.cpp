@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "hullproof/distance/completion.hpp"
+#include "hullproof/model/sparse_points.hpp"
 
 namespace hullproof {
 namespace {
@@ -31,8 +31,7 @@ std::optional<std::size_t> misclassified(const Network& network, const Points& p
   constexpr std::size_t block = 512;
   for (std::size_t begin = 0; begin < points.size(); begin += block) {
     budget.poll();
-    Rows rows(std::min(block, points.size() - begin));
-    std::iota(rows.begin(), rows.end(), begin);
+    const Rows rows = run_of_rows(std::min(block, points.size() - begin), begin);
     const Coordinates outputs = evaluate(network, points.coordinates().select(rows));
     for (const std::uint32_t row : rows) {
       for (std::size_t k = 0; k < points.classes(); ++k) {

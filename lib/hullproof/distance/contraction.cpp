@@ -9,6 +9,7 @@
 #include <random>
 
 #include "hullproof/exact/arithmetic.hpp"
+#include "hullproof/model/unit_algebra.hpp"
 
 namespace hullproof {
 namespace {
@@ -27,11 +28,7 @@ Rational rough_root(const Rational& value) {
   return Integer(sqrt(Integer(value / (step * step)))) * step;
 }
 
-Rational weight_length(const Unit& unit) {
-  Rational sum = 0;
-  for (const Term& term : unit.terms) sum += term.weight * term.weight;
-  return rough_root(sum);
-}
+Rational weight_length(const Unit& unit) { return rough_root(squared_length(unit)); }
 
 /// For each unit, the factor that gives it its share of the length; the longest then has length 1.
 Vector balancing_factors(const Layer& layer, const Layer& next) {

@@ -6,16 +6,11 @@
 
 #include "hullproof/distance/completed_cascade.hpp"
 #include "hullproof/model/graph.hpp"
+#include "hullproof/model/unit_algebra.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
 namespace {
-
-Unit difference_of(const Unit& left, const Unit& right, std::size_t inputs) {
-  Vector weights = dense_weights(left, inputs);
-  for (const Term& term : right.terms) weights[term.input] -= term.weight;
-  return dense_unit(weights, left.bias - right.bias);
-}
 
 Rational least_lead(const Network& classifier, const Points& points, const Budget& budget) {
   const Graph graph = graph_of(classifier);
@@ -50,7 +45,7 @@ Network with_sign_read_out(Network classifier, const Points& points, const Budge
     for (std::size_t j = 0; j < scores.size(); ++j) {
       if (j == k) continue;
       read_out[k].terms.push_back({last.units.size(), -1});
-      last.units.push_back(difference_of(scores[j], scores[k], last.inputs));
+      last.units.push_back(difference_of(scores[j], scores[k]));
     }
   }
   if (scores.size() == 2) {

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 #include <stdexcept>
 #include <utility>
 
 #include "hullproof/model/graph.hpp"
+#include "hullproof/model/sparse_points.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/parallel.hpp"
 
@@ -114,8 +114,7 @@ Coordinates evaluate(const Graph& graph, const Coordinates& inputs, std::size_t 
   IntegerVector images(inputs.size() * width);
   parallel_blocks(inputs.size(), 1 + 16'384 / values, [&](std::size_t begin, std::size_t end) {
     budget.poll();
-    Rows rows(end - begin);
-    std::iota(rows.begin(), rows.end(), begin);
+    const Rows rows = run_of_rows(end - begin, begin);
     const std::vector<Coordinates> block = pass_block(graph, inputs.select(rows), stages);
     for (std::size_t row = begin; row < end; ++row) {
       std::ranges::move(block.back().numerators(row - begin), images.begin() + row * width);

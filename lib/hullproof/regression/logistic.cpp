@@ -7,9 +7,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "hullproof/exact/linear_system.hpp"
+#include "hullproof/model/sparse_points.hpp"
 #include "hullproof/regression/subspace.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/separation/separation.hpp"
@@ -17,17 +17,10 @@
 namespace hullproof {
 namespace {
 
-Rows every_comparison(const Design& design) {
-  Rows all(design.size());
-  std::iota(all.begin(), all.end(), 0);
-  return all;
-}
-
 /// Gordan's alternative for some vectors: a normal that is positive on all, or a mean that is 0.
 std::variant<IntegerVector, Combination> normal_or_balance(IntegerVector cells, std::size_t length,
                                                            const Budget& budget) {
-  Rows rows(cells.size() / length);
-  std::iota(rows.begin(), rows.end(), 0);
+  const Rows rows = run_of_rows(cells.size() / length);
   cells.resize(cells.size() + length);
   const Coordinates vectors(length, narrowest_cells(std::move(cells)));
   Separation answer = separate(vectors, rows, {static_cast<std::uint32_t>(rows.size())}, budget);
@@ -41,7 +34,7 @@ void find_aliases(const Points& points, const Rows& terms, Divergence& found,
                   const Budget& budget) {
   const Design matrix(points, terms);
   Subspace relations(matrix);
-  relations.restrict_to_all(every_comparison(matrix), budget);
+  relations.restrict_to_all(run_of_rows(matrix.size()), budget);
   found.terms = terms;
   for (const IntegerVector& relation : relations.basis()) {
     IntegerVector& alias = found.aliases.emplace_back(points.dimensions() + 1);
@@ -61,7 +54,7 @@ class DivergenceSearch {
         found_(found),
         budget_(budget),
         free_(design),
-        open_(every_comparison(design)) {}
+        open_(run_of_rows(design.size())) {}
 
   void find_separated() {
     free_.drop_vanishing(open_);

@@ -14,6 +14,7 @@
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/model/graph.hpp"
 #include "hullproof/model/rewriting.hpp"
+#include "hullproof/model/unit_algebra.hpp"
 #include "hullproof/wide/margin_training.hpp"
 
 namespace hullproof {
@@ -134,12 +135,6 @@ Rational smallest_squared_margin(const OrthogonalCascade& cascade) {
   for (const Finding& finding : cascade.distances.margins)
     squares.push_back(finding.margin ? finding.margin->lower : 0);
   return squares.empty() ? 0 : std::ranges::min(squares);
-}
-
-Rational squared_length(const Unit& unit) {
-  Rational sum = 0;
-  for (const Term& term : unit.terms) sum += term.weight * term.weight;
-  return sum;
 }
 
 /// Of length 1/2, as a trained read-out's units are, so that the scores can be compared.
