@@ -5,10 +5,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 
 #include "hullproof/decomposition/clusters.hpp"
 #include "hullproof/decomposition/hull_vertices.hpp"
+#include "hullproof/decomposition/side_table.hpp"
 #include "hullproof/run/parallel.hpp"
 #include "hullproof/separation/decide.hpp"
 #include "hullproof/separation/newton_search.hpp"
@@ -41,19 +41,11 @@ std::vector<PartPair> nearest_first(const Cloud& cloud, const Draft& draft) {
 class Sharing {
  public:
   Sharing(const Cloud& cloud, const Draft& draft, const Budget& budget)
-      : cloud_(cloud),
-        draft_(draft),
-        budget_(budget),
-        above_(draft.parts.size()),
-        below_(draft.parts.size()) {}
+      : cloud_(cloud), draft_(draft), budget_(budget), table_(draft.parts.size()) {}
 
   /// An earlier separator of the two parts, or a new one; nothing if they overlap.
   std::optional<std::uint32_t> separator_of(std::size_t i, std::size_t j) {
-    for (std::size_t word = 0; word < above_[i].size(); ++word) {
-      const std::uint64_t both =
-          (above_[i][word] & below_[j][word]) | (below_[i][word] & above_[j][word]);
-      if (both != 0) return 64 * word + std::countr_zero(both);
-    }
+    if (const std::optional<std::uint32_t> known = table_.between(i, j)) return known;
     budget_.progress(
         fmt::format("testing {} parts: {} hyperplanes", draft_.parts.size(), separators.size()));
     const Sides sides = draft_.sides(cloud_, i, j);
@@ -89,22 +81,14 @@ class Sharing {
     parallel_blocks(count, block, [&](std::size_t begin, std::size_t end) {
       for (std::size_t k = begin; k < end; ++k) placed[k] = band.side_of(draft_.parts[k].rows);
     });
-    const std::size_t index = separators.size();
-    for (std::size_t k = 0; k < count; ++k) {
-      above_[k].resize(index / 64 + 1);
-      below_[k].resize(index / 64 + 1);
-      if (placed[k] != 0)
-        (placed[k] > 0 ? above_ : below_)[k].back() |= std::uint64_t{1} << index % 64;
-    }
+    table_.add(placed);
     separators.push_back({std::move(hyperplane), clearance, std::move(placed)});
   }
 
   const Cloud& cloud_;
   const Draft& draft_;
   const Budget& budget_;
-  /// For each part, a bit a separator.
-  std::vector<std::vector<std::uint64_t>> above_;
-  std::vector<std::vector<std::uint64_t>> below_;
+  SideTable table_;
 };
 
 }  // namespace

@@ -50,6 +50,12 @@ std::optional<Network> completed(Network network, int bits, const Budget& budget
     Layer& layer = network.layers[k];
     std::optional<std::vector<Unit>> added = orthogonal_completion(layer, bits, budget);
     if (!added) return std::nullopt;
+    // The negated half of a bidirectional layer's outputs moves.
+    for (Unit& unit : network.layers[k + 1].units) {
+      for (Term& term : unit.terms) {
+        if (term.input >= layer.units.size()) term.input += added->size();
+      }
+    }
     std::ranges::move(*added, std::back_inserter(layer.units));
     layer.activation = Activation::bidirectional;
     network.layers[k + 1].inputs = layer.outputs();

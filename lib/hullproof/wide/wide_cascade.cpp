@@ -7,7 +7,6 @@
 #include <algorithm>
 
 #include "hullproof/distance/completed_cascade.hpp"
-#include "hullproof/distance/completion.hpp"
 #include "hullproof/distance/enclosed_margins.hpp"
 #include "hullproof/distance/float_rows.hpp"
 #include "hullproof/exact/arithmetic.hpp"
@@ -60,24 +59,6 @@ Network rounded_network(const TrainedLayers& layers, const FloatRows& rows, cons
   return network;
 }
 
-/// `completed`, for bidirectional layers: the negated half of their outputs moves.
-std::optional<Network> completed_two_sided(Network network, int bits, const Budget& budget) {
-  for (std::size_t k = 0; k + 1 < network.layers.size(); ++k) {
-    budget.progress("completing the layers to orthogonal ones");
-    Layer& layer = network.layers[k];
-    std::optional<std::vector<Unit>> added = orthogonal_completion(layer, bits, budget);
-    if (!added) return std::nullopt;
-    for (Unit& unit : network.layers[k + 1].units) {
-      for (Term& term : unit.terms) {
-        if (term.input >= layer.units.size()) term.input += added->size();
-      }
-    }
-    std::ranges::move(*added, std::back_inserter(layer.units));
-    network.layers[k + 1].inputs = layer.outputs();
-  }
-  return network;
-}
-
 /// The least value of an output on its class, and the greatest on the rest.
 struct ScoreBand {
   Rational own;
@@ -122,7 +103,7 @@ std::optional<OrthogonalCascade> trained_cascade(const Points& points,
     for (const double norm : {0.999, 0.99, 0.9}) {
       Network network = rounded_network(*layers, rows, gap, bits, norm);
       if (!std::ranges::all_of(score_bands(network, points, budget), is_centred)) break;
-      if (std::optional<Network> whole = completed_two_sided(std::move(network), bits, budget))
+      if (std::optional<Network> whole = completed(std::move(network), bits, budget))
         return OrthogonalCascade{std::move(*whole), bits, {}};
     }
   }

@@ -6,9 +6,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
+#include <tuple>
 
 #include "hullproof/cascade/cascade.hpp"
+#include "hullproof/decomposition/side_table.hpp"
 #include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/run/input_error.hpp"
@@ -49,7 +50,7 @@ class WideSeparators {
         pieces_(pieces),
         radius_(radius),
         budget_(budget),
-        sides_(pieces.size()) {}
+        table_(pieces.size()) {}
 
   /// Fills `decomposition`, or gives two parts that are not more than twice the radius apart.
   std::optional<std::pair<std::size_t, std::size_t>> run() {
@@ -65,12 +66,12 @@ class WideSeparators {
     // The nearest pairs come first, and most distant ones then need no separator of their own.
     std::ranges::sort(pairs);
     for (const auto& [distance, i, j] : pairs) {
-      if (!known_separator(i, j)) {
+      if (!table_.between(i, j)) {
         std::optional<ExactBand> band = band_between(pieces_[i].part.rows, pieces_[j].part.rows);
         if (!band) return std::pair(i, j);
         add(std::move(*band));
       }
-      decomposition.between[j][i] = known_separator(i, j).value();
+      decomposition.between[j][i] = table_.between(i, j).value();
     }
     return std::nullopt;
   }
@@ -78,16 +79,6 @@ class WideSeparators {
   Decomposition decomposition;
 
  private:
-  std::optional<std::uint32_t> known_separator(std::size_t i, std::size_t j) const {
-    for (std::size_t word = 0; word < sides_[i].size(); ++word) {
-      const auto [i_above, i_below] = sides_[i][word];
-      const auto [j_above, j_below] = sides_[j][word];
-      if (const std::uint64_t both = (i_above & j_below) | (i_below & j_above); both != 0)
-        return 64 * word + std::countr_zero(both);
-    }
-    return std::nullopt;
-  }
-
   std::optional<ExactBand> band_between(const Rows& first, const Rows& second) const {
     budget_.poll();
     budget_.progress(fmt::format("testing {} parts: {} hyperplanes", pieces_.size(),
@@ -123,12 +114,8 @@ class WideSeparators {
     const Integer offset = bias * x_.denominator();
     Separator separator{{std::move(band.normal), bias}, power_below(room * scale / 2), {}};
     const Band empty(x_, separator.hyperplane.weights, -least - offset, least - offset);
-    const std::size_t index = decomposition.separators.size();
-    for (std::size_t k = 0; k < pieces_.size(); ++k) {
-      const std::int8_t side = separator.sides.emplace_back(empty.side_of(pieces_[k].part.rows));
-      sides_[k].resize(index / 64 + 1);
-      if (side != 0) sides_[k].back()[side > 0 ? 0 : 1] |= std::uint64_t{1} << index % 64;
-    }
+    for (const Piece& piece : pieces_) separator.sides.push_back(empty.side_of(piece.part.rows));
+    table_.add(separator.sides);
     decomposition.separators.push_back(std::move(separator));
   }
 
@@ -137,9 +124,7 @@ class WideSeparators {
   const std::vector<Piece>& pieces_;
   const Rational& radius_;
   const Budget& budget_;
-  /// For each part, a bit for each separator that it lies above, and one for each that it lies
-  /// below.
-  std::vector<std::vector<std::array<std::uint64_t, 2>>> sides_;
+  SideTable table_;
 };
 
 /// Halves a part wherever doubles took two for further apart than they are.
