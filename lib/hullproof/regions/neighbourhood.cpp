@@ -70,6 +70,10 @@ bool Neighbourhood::ask(const Rational& radius, const Budget& budget, bool quick
   return is_known(radius);
 }
 
+bool Neighbourhood::is_narrow() const {
+  return safe && broken && 100 * broken->first <= 101 * safe->first;
+}
+
 /// The middle of the lowest or the highest gap that the unsettled radii leave. While one end is
 /// missing, the other moves by factors of 4.
 std::optional<Rational> Neighbourhood::next_radius(const std::vector<Rational>& unsettled) const {
@@ -95,9 +99,10 @@ std::optional<Rational> Neighbourhood::next_radius(const std::vector<Rational>& 
                                             ? 4 * ends.back()
                                             : decimal_towards(Towards::below, size / 100, 1));
   }
-  if (ends.size() < 2) return std::nullopt;
-  // Around unsettled radii, finer steps would mostly meet more of them.
-  const Rational ratio = fraction(ends.size() == 2 ? 101 : 103, 100);
+  if (ends.size() < 2 || is_narrow()) return std::nullopt;
+  // One unsettled radius may just touch the other class. Around several, finer steps would mostly
+  // meet more of them.
+  const Rational ratio = fraction(ends.size() <= 3 ? 1004 : 1030, 1000);
   for (const std::size_t k : {std::size_t{0}, ends.size() - 2}) {
     if (ends[k + 1] <= ratio * ends[k] || ends[k + 1] * decimal_power(12) < size) continue;
     return decimal_towards(
@@ -114,7 +119,8 @@ bool Neighbourhood::enclose(double seconds, const Budget& budget) {
     if (!ask(*radius, within_seconds(budget, seconds))) slow.push_back(*radius);
     unsettled.push_back(*radius);
   }
-  return std::ranges::all_of(slow, [&](const Rational& radius) { return is_known(radius); });
+  return is_narrow() ||
+         std::ranges::all_of(slow, [&](const Rational& radius) { return is_known(radius); });
 }
 
 bool Neighbourhood::settle(const Inquiry& inquiry, const Budget& budget) {

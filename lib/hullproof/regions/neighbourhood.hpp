@@ -55,6 +55,7 @@ class Neighbourhood {
 
  private:
   bool is_known(const Rational& radius) const;
+  bool is_narrow() const;
   Rational distance_to(const Witness& witness) const;
   std::optional<Rational> next_radius(const std::vector<Rational>& unsettled) const;
 
