@@ -176,11 +176,17 @@ def run_in_order(nodes, x, precision):
     return values[-1]
 
 
+def is_finite(values, precision):
+    return all(abs(value) < 2 ** FORMATS[precision][1] for value in values)
+
+
 class RegionClaims:
     def precision_of(self, claim):
         if "precision" in claim:
             need(claim["precision"] in FORMATS)
             need(all(node.bias is None or node.roundings is not None for node in self.nodes))
+            maps = [a for node in self.nodes if node.roundings for _, a in node.operands]
+            need(all(is_finite(one, claim["precision"]) for a in maps for one in a))
         return claim.get("precision")
 
     def outputs_at(self, x, claim):
@@ -204,7 +210,9 @@ class RegionClaims:
 
     def first_bounds(self, claim, last, box, shape=None):
         need(all(lower <= upper for lower, upper in box))
-        problem = [*self.nodes, last], box, shape, self.precision_of(claim)
+        precision = self.precision_of(claim)
+        need(not precision or all(is_finite(side, precision) for side in box))
+        problem = [*self.nodes, last], box, shape, precision
         if "grid" in claim:
             return GridBounds(*problem, count(claim["grid"], 0, 1000))
         return Bounds(*problem)

@@ -163,6 +163,30 @@ def test_accepted_and_rejected_side_by_side(hullproof, name):
     assert not any(map(holds, documents))
 
 
+@pytest.mark.parametrize(("power", "verdict"), [(126, "VERIFIED"), (127, "REJECTED")])
+def test_a_float_run_must_hold_the_inputs_and_the_weights(hullproof, power, verdict):
+    """y = w·x is 1 or −1, but a run that rounds w or x first would get infinity."""
+    large, small = f"{2**power}", f"1 /{2**power}"
+    documents = [
+        graph_certificate(
+            [
+                claim(
+                    "region",
+                    box=[x, x],
+                    cases=cases("1", ["-1"], f"{2**20}"),
+                    precision="float32",
+                    proof=["i1 c0"],
+                )
+            ],
+            1,
+            [affine(1, (0, [w]), roundings=2)],
+        )
+        for w, x in [(small, large), (small, "-" + large), (large, small), ("-" + large, small)]
+    ]
+    assert all(line.startswith(verdict) for line in verdicts(hullproof, documents))
+    assert all(holds(one) == (verdict == "VERIFIED") for one in documents)
+
+
 def test_every_cut_of_a_proof_is_rejected(hullproof):
     """Any run of tokens that holds a leaf, unless it takes a split with it."""
     documents = []

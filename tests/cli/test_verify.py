@@ -168,6 +168,19 @@ def test_safe_over_the_reals_and_unsafe_in_float32(hullproof):
     assert onnxruntime_outputs(hullproof, network, [[float(found["input"][0])]]).item() == 0
 
 
+@pytest.mark.parametrize(
+    ("weight", "x", "fault"), [("1e-30", "1e39", "an input"), ("1e39", "1e-30", "a weight")]
+)
+def test_numbers_that_float32_cannot_hold(hullproof, weight, x, fault):
+    layers = [{"weights": [[weight]], "bias": [0], "activation": "linear"}]
+    network = hullproof.write("network.json", json.dumps({"layers": layers})).name
+    text = vnnlib(["0"], [x], 1, "(>= Y_0 1e12)")
+    assert verify(hullproof, text, "--precision", "float64", network=network)["verdict"] == "holds"
+    hullproof.write("p.vnnlib", text)
+    result = hullproof.run("verify", network, "p.vnnlib", "--precision", "float32", status=2)
+    assert fault in result.stderr and "too large for float32" in result.stderr
+
+
 def test_a_lead_within_rounding_is_undecided(hullproof):
     network = save(hullproof, cancelling(1))
     hullproof.write("p.vnnlib", vnnlib(["0.25"], ["0.75"], 1, "(< Y_0 0.25)"))

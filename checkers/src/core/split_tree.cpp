@@ -193,6 +193,13 @@ void replay_pieces(const Problem& problem, Bounds root,
 void replay_proof(const Problem& problem, const Grid* grid,
                   const std::vector<std::string_view>& pieces) {
   require(!pieces.empty(), "there is no proof");
+  if (problem.floats) {
+    const Rational huge = problem.floats->huge();
+    const Rational least = -huge;
+    for (const Interval& side : problem.region.box) {
+      require(least < side.lower && side.upper < huge, "an input may overflow");
+    }
+  }
   // A token of a few bytes stands for many products.
   for (const std::string_view piece : pieces) grant(0x1p18 * piece.size());
   if (grid != nullptr) return replay_pieces(problem, GridBounds(problem, *grid), pieces);

@@ -21,6 +21,18 @@ std::size_t count_leaves(const ProofNode& node) {
   return std::max<std::size_t>(count, 1);
 }
 
+/// The model of a float run ends where rounding such a number could give infinity.
+template <class Number>
+void require_finite(const std::vector<Number>& numerators, const Integer& denominator,
+                    Precision precision, const char* what) {
+  const Number most = Integer(denominator << largest_exponent(precision));
+  const Number least = -most;
+  if (std::ranges::all_of(numerators, [&](const Number& x) { return least < x && x < most; }))
+    return;
+  throw InputError(fmt::format("{} is too large for {}: it must be below 2^{}", what,
+                               precision_name(precision), largest_exponent(precision)));
+}
+
 class Decision {
  public:
   Decision(FloatProblem& problem, const Budget& budget, Elsewhere elsewhere = {})
@@ -111,7 +123,7 @@ class Decision {
 
   /// A search that ends within a tenth of a second is not worth sending away.
   Stop take_turn(Splitting& splitting) {
-    if (elsewhere_.pieces > 0 && splitting.work > 100 * head_start &&
+    if (elsewhere_.pieces > 0 && splitting.work > 15 * head_start &&
         splitting.open_branches() > 1) {
       Stop stop = grow_elsewhere(problem_, splitting, open_, elsewhere_, budget_);
       if (stop || splitting.is_done()) return stop;
@@ -166,10 +178,20 @@ RegionSearch::RegionSearch(Graph graph, std::optional<Precision> precision)
   if (precision && !graph_.describes_floats()) {
     throw InputError("the network does not say how a float run computes it");
   }
+  for (const Node& node : graph_.nodes()) {
+    if (!precision || node.roundings == 0U) continue;
+    for (const Operand& operand : node.operands) {
+      const auto& [numerators, denominator] = operand.map.weights();
+      require_finite(numerators, denominator, *precision, "a weight of the network");
+    }
+  }
 }
 
 FloatProblem RegionSearch::problem_of(const Region& region, const std::vector<Case>& cases,
                                       std::optional<Precision> precision, Caution caution) const {
+  for (const Vector* ends : {&region.box.least, &region.box.most}) {
+    if (precision) require_finite(*ends, 1, *precision, "an input of the region");
+  }
   return {graph_, nodes_, region, cases, precision, caution == Caution::usual ? 1.0 : 32.0};
 }
 

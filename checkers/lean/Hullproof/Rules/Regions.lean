@@ -21,11 +21,16 @@ def readQuery (g : Graph) (claim : Json) : Check (Array Rat × Array Rat × Case
     return (lower, upper, { outputs, members, inputs := (← json.optional "inputs" (rows (g.width 0) n)).getD ⟨#[], 1⟩,
                             bias := ← json.field "bias" (row n), strict := (← json.optional "strict" (distinct n)).getD [] })
 
+/-- The model of a run says nothing true of inputs that the format cannot hold. -/
+def requireFinite (p : Option Precision) (lower upper : Array Rat) : Check Unit :=
+  require (p.all fun p => let huge := p.huge; (lower ++ upper).all (·.abs < huge)) "an input may overflow"
+
 def region : Rule := fun {c} _ claim => do
   claim.allow "kind box cases proof precision grid"
   let g := c.graph
   let p ← c.readPrecision claim
   let (lower, upper, q) ← readQuery g claim
+  requireFinite p lower upper
   let grid ← readStages g claim
   let node : Node := { width := q.bias.size, bias := q.bias, operands := #[{ source := g.size - 1, weights := q.outputs }, { source := 0, weights := q.inputs }] }
   let P : Problem g p := ⟨fun w => InBox (g.width 0) lower upper (w.z 0), lower, upper, none, fun _ => id, node, q.members, q.strict,
@@ -138,6 +143,7 @@ def robust : Rule := fun {c} _ claim => do
     require (b.range.all fun (low, high) => b.rows.all fun i => let x := c.points.dense c.inputs i
       ∀ j < c.inputs, low ≤ x.nth j ∧ x.nth j ≤ high) "a point is outside the range"
     let ⟨(lower, upper), inBox⟩ := b.box c pos
+    requireFinite p lower upper
     let leads : Matrix := ⟨table (m - 1) fun k => [(own, 1), (if k < own then k else k + 1, -1)], 1⟩
     let node : Node := { width := m - 1, operands := #[{ source := g.size - 1, weights := leads }] }
     let P : Problem g p := ⟨fun w => b.Has c (w.z 0), lower, upper, if b.euclidean || b.rows.length > 1 then some (b.shape c p pos) else none,
