@@ -20,12 +20,28 @@ std::vector<std::string> check_file(const std::string& path, const std::optional
   return found.statements;
 }
 
+using PlainFigure = std::array<std::string, 4>;
+
+PlainFigure plain_figure(const Figure& figure) {
+  return {figure.name, figure.title, figure.caption, figure.svg};
+}
+
+std::optional<PlainFigure> figure_within(const Certificate& certificate,
+                                         const std::vector<std::string>& statements,
+                                         double seconds) try {
+  Budget budget;
+  budget.limit_to(seconds);
+  const std::optional<Figure> figure = first_figure(certificate, statements, budget);
+  return figure ? std::optional(plain_figure(*figure)) : std::nullopt;
+} catch (const OutOfTime&) {
+  return std::nullopt;
+}
+
 py::tuple report_file(const std::string& path, const std::optional<std::string>& title,
                       const Rows& slice, const std::string& image, const Limits& limits) {
   const Report page = run(ReportJob{path, title, slice, image}, limits);
   py::list figures;
-  for (const Figure& figure : page.figures)
-    figures.append(py::make_tuple(figure.name, figure.title, figure.caption, figure.svg));
+  for (const Figure& figure : page.figures) figures.append(plain_figure(figure));
   return py::make_tuple(page.html, figures);
 }
 
@@ -36,6 +52,7 @@ void bind_certificates(py::module_& module) {
   py::class_<Certificate>(module, "Certificate")
       .def("save", &Certificate::save, unlocked)
       .def("check", &Certificate::check, unlocked)
+      .def("figure", figure_within, unlocked)
       .def(py::pickle(
           [](const Certificate& certificate) { return certificate.document().dump(); },
           [](const std::string& text) { return Certificate(nlohmann::json::parse(text)); }));

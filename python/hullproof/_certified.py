@@ -1,7 +1,6 @@
 """What every result has: a certificate that the checker has accepted, and its report."""
 
 import abc
-import contextlib
 import html
 import os
 import tempfile
@@ -86,9 +85,8 @@ class Certified(Result):
     def _repr_html_(self) -> str:
         parts = [super()._repr_html_()]
         parts += [f"<p>{html.escape(notice)}</p>" for notice in self.notices]
-        with contextlib.suppress(_core.OutOfTime):
-            figures = report(self, time_limit=FIGURE_TIME).figures if self.statements else []
-            parts += [figure._repr_html_() for figure in figures[:1]]
+        if self.statements and (figure := self._certificate.figure(self.statements, FIGURE_TIME)):
+            parts.append(Figure(*figure)._repr_html_())
         return "".join(parts)
 
 

@@ -24,7 +24,8 @@ struct PagePlan {
   /// What the answer is about, in plain text.
   std::vector<std::string> given;
   std::vector<PageSection> sections;
-  /// The first figure with one of these names, or else the first of all, stands beside the answer.
+  /// The figure with the earliest of these names, or else the first of all, stands beside the
+  /// answer.
   std::vector<std::string> telling;
   /// Those of the classes and the coordinates, as the page shows them.
   std::vector<std::string> names;

@@ -75,7 +75,6 @@ std::vector<std::string> telling_figures(const Contents& contents) {
 }
 
 void add_point_sections(const Contents& contents, const Budget& budget, PagePlan& plan) {
-  plan.sections.push_back({"Layer by layer", "", depth_figures(contents)});
   plan.sections.push_back({"Pairs of classes", pair_table(contents)});
   if (!contents.can_draw_points()) {
     plan.sections.push_back(
@@ -108,8 +107,17 @@ void add_network_sections(const Contents& contents, const Rows& slice, const Bud
     plan.sections.push_back({"Distances", "", {*distances}});
 }
 
+bool has_telling_figure(const PagePlan& plan) {
+  return std::ranges::any_of(plan.sections, [&](const PageSection& section) {
+    return std::ranges::any_of(section.figures, [&](const Figure& figure) {
+      return std::ranges::count(plan.telling, figure.name) > 0;
+    });
+  });
+}
+
+/// Unless it is to be `whole`, the page ends with the first section that has a telling figure.
 Report page_of(const Certificate& certificate, const std::vector<std::string>& statements,
-               const ReportOptions& options, const Budget& budget) {
+               const ReportOptions& options, const Budget& budget, bool whole = true) {
   Contents contents(certificate, options);
   const bool has_network = contents.network || contents.graph;
   if (!options.slice.empty() && !has_network)
@@ -121,8 +129,10 @@ Report page_of(const Certificate& certificate, const std::vector<std::string>& s
   add_answer(contents, plan);
   plan.sections.push_back({"Counterexamples", "", counterexample_figures(contents, options.image)});
   plan.sections.push_back({"How the proof splits its inputs", "", split_figures(contents)});
-  if (contents.points) add_point_sections(contents, budget, plan);
-  if (has_network) add_network_sections(contents, options.slice, budget, plan);
+  if (contents.points) plan.sections.push_back({"Layer by layer", "", depth_figures(contents)});
+  const auto goes_on = [&] { return whole || !has_telling_figure(plan); };
+  if (contents.points && goes_on()) add_point_sections(contents, budget, plan);
+  if (has_network && goes_on()) add_network_sections(contents, options.slice, budget, plan);
   return set_page(std::move(plan), options.title, statements,
                   contents.document.at("claims").size());
 }
@@ -131,6 +141,13 @@ Report page_of(const Certificate& certificate, const std::vector<std::string>& s
 
 Report report(const Certificate& certificate, const ReportOptions& options, const Budget& budget) {
   return page_of(certificate, certificate.check(), options, budget);
+}
+
+std::optional<Figure> first_figure(const Certificate& certificate,
+                                   const std::vector<std::string>& statements,
+                                   const Budget& budget) {
+  const std::vector<Figure> figures = page_of(certificate, statements, {}, budget, false).figures;
+  return figures.empty() ? std::nullopt : std::optional(figures[0]);
 }
 
 Report report_of_file(const std::string& path, const ReportOptions& options, const Budget& budget) {

@@ -45,4 +45,10 @@ Report report(const Certificate& certificate, const ReportOptions& options = {},
 Report report_of_file(const std::string& path, const ReportOptions& options = {},
                       const Budget& budget = {});
 
+/// The figure that tells most, sooner than the whole page. The certificate is not checked again:
+/// `statements` are what its check gave. Throws OutOfTime.
+std::optional<Figure> first_figure(const Certificate& certificate,
+                                   const std::vector<std::string>& statements,
+                                   const Budget& budget = {});
+
 }  // namespace hullproof
