@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "hullproof/audit/point_audit.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/formats/points_file.hpp"
 #include "hullproof/run/input_error.hpp"
@@ -34,7 +33,10 @@ RowComparison compare_row(std::size_t row, const BoundedOutputs& outputs, const 
                           LastActivation activation, const Rational& tolerance) {
   RowComparison result;
   if (outputs.exact.empty()) return result;
-  const ChangedClass classes{row, winner(outputs.exact), winner(given)};
+  const auto largest = [](const Vector& values) -> std::size_t {
+    return std::ranges::max_element(values) - values.begin();
+  };
+  const ChangedClass classes{row, largest(outputs.exact), largest(given)};
   const bool finite = std::ranges::none_of(given, stands_for_non_finite);
   if (finite && outputs.exact[classes.given] != outputs.exact[classes.exact])
     result.changed = classes;
