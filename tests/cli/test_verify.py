@@ -175,7 +175,7 @@ def test_numbers_that_float32_cannot_hold(hullproof, weight, x, fault):
     layers = [{"weights": [[weight]], "bias": [0], "activation": "linear"}]
     network = hullproof.write("network.json", json.dumps({"layers": layers})).name
     text = vnnlib(["0"], [x], 1, "(>= Y_0 1e12)")
-    assert verify(hullproof, text, "--precision", "float64", network=network)["verdict"] == "holds"
+    assert verify(hullproof, text, network=network)["verdict"] == "holds"
     hullproof.write("p.vnnlib", text)
     result = hullproof.run("verify", network, "p.vnnlib", "--precision", "float32", status=2)
     assert fault in result.stderr and "too large for float32" in result.stderr
