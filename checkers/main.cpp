@@ -55,6 +55,7 @@ bool check_and_print(const std::string& path, unsigned threads) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): `dump` throws only where it is not told to replace.
 int main(int argc, char** argv) {
   std::vector<std::string> paths(argv + 1, argv + argc);
   unsigned threads = 0;

@@ -45,7 +45,7 @@ void add_named_paths() {
 }
 
 template <class Value, class Store>
-CLI::Option* add_valued(CLI::App& app, const std::string& usage, Store store,
+CLI::Option* add_valued(CLI::App& app, const std::string& usage, const Store& store,
                         const std::string& help) {
   const std::size_t blank = usage.find(' ');
   return app.add_option_function<Value>(usage.substr(0, blank), store, help)

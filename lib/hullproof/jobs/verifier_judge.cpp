@@ -38,7 +38,7 @@ std::string instance_file(const std::string& folder, const std::string& listed) 
 
 std::optional<std::string> result_file(const std::string& folder, const std::string& name) {
   for (const char* ending : {".result", ".txt"}) {
-    if (const fs::path path = fs::path(folder) / (name + ending); fs::exists(path)) return path;
+    if (fs::path path = fs::path(folder) / (name + ending); fs::exists(path)) return path;
   }
   return std::nullopt;
 }

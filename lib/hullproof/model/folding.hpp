@@ -10,8 +10,8 @@ namespace hullproof {
 struct NonlinearStep {
   std::string name;
   /// The node that it reads, or one of them.
-  std::size_t source;
-  std::size_t output;
+  std::size_t source = 0;
+  std::size_t output = 0;
   /// Only if the step is t for t ≥ 0 and slope · t below, for each value t of `source`.
   std::optional<Rational> slope;
   std::size_t first = output;

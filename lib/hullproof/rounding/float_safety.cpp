@@ -88,7 +88,7 @@ std::optional<PrecisionChoice> choose_precision(const Network& network, const Po
     if (points == nullptr || points->classes() != network.outputs()) {
       return PrecisionChoice{precision, std::nullopt};
     }
-    const PrecisionChoice choice{precision, unsafe_points(network, *points, precision)};
+    PrecisionChoice choice{precision, unsafe_points(network, *points, precision)};
     if (choice.unsafe == Rows{}) return choice;
     if (!best || choice.unsafe->size() < best->unsafe->size()) best = choice;
   }
