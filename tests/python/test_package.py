@@ -187,6 +187,8 @@ def test_a_float32_run_passes_and_a_dropped_bias_fails():
 
 def test_a_long_call_lets_threads_run_and_answers_ctrl_c():
     points = np.random.default_rng(0).integers(10**4, size=(200, 2))
+    # A shell's background job starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
     deadline = time.monotonic() + 60
     with pytest.raises(KeyboardInterrupt):
