@@ -75,10 +75,8 @@ theorem Subject.output_eq {c : Subject} (ordered : c.graph.Ordered) (either : c.
       have : c.graph.width 0 = c.width 0 := by rw [Graph.width, begins.2 0 (by simp), width, if_neg chain]; rfl
       simpa [Same.rfl] using this) fun ⟨k, hk⟩ g ⟨pos, before⟩ => ⟨Nat.lt_of_lt_of_le pos (g.extends_addLayer _).1, fun begins => by
       obtain ⟨input, wide, same⟩ := before (begins.trans (g.extends_addLayer _))
-      have next := c.map_succ (K := K) chain 0 k x
       have layer : c.layers.nth k = c.layers[k] := by simp [nth_eq, hk]
-      simp only [Nat.zero_add] at next
-      simp only [next, c.width_succ chain, layer, ← Layer.apply_congr _ same]
+      simp only [c.map_next chain, c.width_succ chain, layer, ← Layer.apply_congr _ same]
       exact ⟨input, wide ▸ Graph.value_addLayer ordered begins pos x⟩⟩
   simpa only [outputs, output, deepest, if_neg chain, graph] using all.2 ⟨Nat.le_refl _, fun _ _ => rfl⟩
 

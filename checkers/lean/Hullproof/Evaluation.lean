@@ -99,6 +99,12 @@ theorem Subject.map_succ {c : Subject} (chain : c.layers.size ≠ 0) (s k) (x : 
   simp only [map, if_neg chain, Nat.add_assoc, Nat.add_sub_cancel_left, across]
 theorem Subject.map_self {c : Subject} (chain : c.layers.size ≠ 0) (s) (x : Nat → K) : c.map s s x = x := by
   simp only [map, if_neg chain, Nat.sub_self, across]
+theorem Subject.map_next {c : Subject} (chain : c.layers.size ≠ 0) (k) (x : Nat → K) :
+    c.map 0 (k + 1) x = (c.layers.nth k).apply (c.width k) (c.map 0 k x) := by
+  simpa only [Nat.zero_add] using c.map_succ chain 0 k x
+theorem Subject.map_layer {c : Subject} (chain : c.layers.size ≠ 0) (k) (x : Nat → K) :
+    c.map k (k + 1) x = (c.layers.nth k).apply (c.width k) x := by
+  simpa only [Nat.add_zero, c.map_self chain] using c.map_succ chain k 0 x
 @[simp] theorem Subject.map_zero (c : Subject) (x : Nat → K) : c.map 0 0 x = x := by simp [map, across]
 theorem Subject.run_spec {c : Subject} (ordered : c.graph.Ordered) {start depth} {x : Vec} {y : Nat → K}
     (h : Same (c.width start) x.val y) (span : start ≤ depth ∧ (c.layers.size = 0 → start = 0)) :
@@ -129,8 +135,7 @@ def Subject.images (c : Subject) (ordered : c.graph.Ordered) : (n : Nat) → { a
         split
         · intro j hj; simpa [hi, hj, image] using c.run_spec ordered (c.points.same_dense (K := K) _ i) (by omega) j hj
         · obtain ⟨k, rfl⟩ := Nat.exists_eq_succ_of_ne_zero ‹n ≠ 0›
-          have next := c.map_succ (K := K) ‹_› 0 k
-          simp only [Nat.zero_add] at next; simp only [image, next, c.width_succ ‹_›]
+          simp only [image, c.map_next ‹_›, c.width_succ ‹_›]
           exact Layer.runAll_spec _ hi (earlier K k (by omega) i hi)
       · exact earlier K depth (by omega) i hi⟩
 

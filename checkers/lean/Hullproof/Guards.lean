@@ -1,7 +1,7 @@
 import Hullproof.Algebra.Hull
 import Hullproof.Chain
 /-! False statements do not hold. These guard against a meaning that says too little, as it would if a hull or a
-set of runs were empty by mistake. They are about the points −1 and 1 on a line, and the network x ↦ (−2x, 2x). -/
+set of runs were empty by mistake. Most are about the points −1 and 1 on a line, and the network x ↦ (−2x, 2x). -/
 namespace Hullproof.Guards
 variable {K : Type} [OrderedField K]
 

@@ -10,6 +10,7 @@ theorem mul_nonneg (h : 0 ≤ a) (h' : 0 ≤ b) : 0 ≤ a * b := OrderedRing.mul
 theorem mul_pos (h : 0 < a) (h' : 0 < b) : 0 < a * b := OrderedRing.mul_pos h h'
 theorem sq_nonneg (a : K) : 0 ≤ a ^ 2 := OrderedRing.sq_nonneg
 theorem mul_le_mul (h : 0 ≤ c) (h' : a ≤ b) : c * a ≤ c * b := OrderedRing.mul_le_mul_of_nonneg_left h' h
+theorem mul_le_mul_right (h : 0 ≤ c) (h' : a ≤ b) : a * c ≤ b * c := OrderedRing.mul_le_mul_of_nonneg_right h' h
 theorem mul_lt_mul (h : 0 < c) (h' : a < b) : c * a < c * b := OrderedRing.mul_lt_mul_of_pos_left h' h
 theorem le_of_mul_le (h : 0 < c) (h' : c * a ≤ c * b) : a ≤ b :=
   (Field.IsOrdered.mul_le_mul_iff_of_pos_left h).1 h'
@@ -108,7 +109,6 @@ theorem abs_intCast (z : Int) : (z : Rat).abs = ((z.natAbs : Int) : Rat) := by
   · congr 1; omega
   · rw [← Rat.intCast_neg]; congr 1; omega
 
-theorem Near.symm (h : Near a b c) : Near b a c := ⟨h.2, h.1⟩
 theorem Near.mono (h : Near a b c) (h' : c ≤ d) : Near a b d := by unfold Near at *; grind
 theorem Near.add {a' b' : K} (h : Near a b c) (h' : Near a' b' d) : Near (a + a') (b + b') (c + d) := by
   unfold Near at *; grind

@@ -34,8 +34,6 @@ theorem InHull.lt_dot (h : InHull n p S x) {low : K} (all : ∀ i, S i → low <
 theorem InHull.dot_lt (h : InHull n p S x) {high : K} (all : ∀ i, S i → dot n w (p i) < high) : dot n w x < high := by
   have := h.lt_dot (w := fun j => -w j) (low := -high) fun i hi => by have := all i hi; rw [dot_neg]; grind
   rw [dot_neg] at this; grind
-theorem dot_unit {j} (hj : j < n) : dot n (fun k => if j = k then 1 else 0) x = x j := by
-  rw [dot, sum_only hj (by grind)]; grind
 theorem InHull.between (h : InHull n p S x) {j} (hj : j < n) {low high : K}
     (all : ∀ i, S i → low ≤ p i j ∧ p i j ≤ high) : low ≤ x j ∧ x j ≤ high := by
   rw [← dot_unit (x := x) hj]

@@ -56,8 +56,7 @@ theorem sliding_schur {C s blocks} {f P Q : Nat → Nat → K} {across down : K}
       have le := (Nat.le_div_iff_mul_le hs).2 (live ne).1
       have := Nat.div_add_mod' j s; have := Nat.mul_le_mul_right s le
       exact ⟨le, by rw [Nat.sub_mul]; omega⟩
-    have parts (q r : Nat) : (q * C + r % C) / C = q ∧ (q * C + r % C) % C = r % C :=
-      ⟨by rw [Nat.add_comm, Nat.add_mul_div_right _ _ hC, Nat.div_eq_of_lt (Nat.mod_lt _ hC)]; simp, by simp⟩
+    have parts (q r : Nat) : (q * C + r % C) / C = q ∧ (q * C + r % C) % C = r % C := ⟨block_div q (Nat.mod_lt _ hC), by simp⟩
     refine Std.le_trans (sum_le_of_injective (n := blocks * C) (g := fun t => Q (t % C) (t / C * s + j % s)) (fun r => (j / s - r / C) * C + r % C)
       (fun t _ => (shared _ (Nat.mod_lt _ hC) _).2.1) (fun r _ ne => ⟨?_, ?_⟩) fun r _ k _ hr hk e => ?_) ?_
     · refine (Nat.div_lt_iff_lt_mul hC).1 ((parts ..).1.symm ▸ Nat.lt_of_not_le fun far => ne ((live ne).2.trans (short _ (Nat.mod_lt _ hC) _ ?_).2))

@@ -25,18 +25,9 @@ theorem total_ext {list : List α} {f g : α → K} (h : ∀ a ∈ list, f a = g
   induction list <;> simp_all
 theorem total_nonneg {list : List α} {f : α → K} (h : ∀ a ∈ list, 0 ≤ f a) : 0 ≤ total list f := by
   induction list <;> simp_all <;> grind
-theorem total_add (list : List α) (f g : α → K) : total list (fun a => f a + g a) = total list f + total list g := by
-  induction list <;> simp <;> grind
 theorem total_split (keep : α → Bool) (list : List α) (f : α → K) :
     total list f = total (list.filter keep) f + total (list.filter (!keep ·)) f := by
   rw [← total_append, total_perm (List.filter_append_perm keep list)]
-@[simp] theorem ofRat_total (list : List α) (f : α → Rat) : (⟦(list.map f).sum⟧ : K) = total list fun a => ⟦f a⟧ := by
-  induction list <;> simp_all
-theorem Near.total {list : List α} {f g e : α → K} (h : ∀ a ∈ list, Near (f a) (g a) (e a)) :
-    Near (total list f) (total list g) (total list e) := by
-  induction list with
-  | nil => simp [Near]; grind
-  | cons a rest ih => exact (h a (by simp)).add (ih fun b hb => h b (by simp [hb]))
 theorem dot_total (n) (w : Nat → K) (list : List α) (f : α → Nat → K) :
     dot n w (fun j => total list (f · j)) = total list fun a => dot n w (f a) := by
   induction list with

@@ -51,6 +51,10 @@ theorem Terms.scatter_spec (factor) (terms : Terms) (total) : (terms.scatter fac
     simp only [Array.size_modify, nth_modify] at this
     refine ⟨this.1, fun j hj => ?_⟩
     rw [Terms.scatter, this.2 j hj, Terms.at_cons]; split <;> split <;> grind
+/-- The first `n` entries, with their zeros. -/
+def Terms.dense (terms : Terms) (n : Nat) : Array Int := terms.scatter 1 (.replicate n 0)
+theorem Terms.nth_dense (terms : Terms) {n j} (hj : j < n) : (terms.dense n).nth j = terms.at j := by
+  rw [Terms.dense, (Terms.scatter_spec ..).2 j (by simpa)]; simp [nth_eq, hj]
 
 /-- The sum of `weights`ₖ times row `index k`. -/
 @[specialize] def Matrix.combine (A : Matrix) (m n : Nat) (weights : Vec) (index : Nat → Nat := id) : Vec :=
@@ -125,13 +129,6 @@ def Matrix.select (A : Matrix) (index : Array Nat) : Matrix := ⟨table index.si
 @[simp] theorem Matrix.row_select (A : Matrix) {index k} (h : k < index.size) :
     (A.select index).row (K := K) k = A.row (index.nth k) := by
   funext j; simp only [row, entry, select, nth_table _ h]
-
-/-- The first `m` rows of A times B, which is `k` by `n`. -/
-def Matrix.times (A B : Matrix) (m k n : Nat) : Matrix :=
-  .ofVecs m n (table m fun i => B.combine k n (A.dense k i))
-@[simp] theorem Matrix.row_times (A B : Matrix) {m n i j} (k) (hi : i < m) (hj : j < n) :
-    (A.times B m k n).row (K := K) i j = ∑ l < k, A.row i l * B.row l j := by
-  simp +contextual [times, hi, hj]
 
 theorem Matrix.apply_congr (A : Matrix) {n} {x y : Nat → K} (h : Same n x y) (i) : A.apply n x i = A.apply n y i :=
   dot_congr .rfl h

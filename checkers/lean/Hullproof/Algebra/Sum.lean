@@ -73,6 +73,10 @@ theorem sum_window (start length : Nat) (fits : start + length ≤ n) (h : ∀ i
   rw [sum_append, sum_append, sum_eq_zero (n := start) fun i _ => h i (by omega) (by omega),
     sum_eq_zero (n := rest) fun i _ => h _ (by omega) (by omega)]
   grind
+theorem block_lt {q a} (hq : q < m) (ha : a < n) : q * n + a < m * n :=
+  Nat.lt_of_lt_of_le (by rw [Nat.succ_mul]; omega) (Nat.mul_le_mul_right _ (Nat.succ_le_of_lt hq))
+theorem block_div (q) {a} (ha : a < n) : (q * n + a) / n = q := by
+  rw [Nat.add_comm, Nat.add_mul_div_right _ _ (by omega), Nat.div_eq_of_lt ha, Nat.zero_add]
 theorem sum_blocks : sum (m * n) f = ∑ q < m, ∑ a < n, f (q * n + a) := by
   induction m <;> simp_all [Nat.succ_mul, sum_append (n := _ * n), sum_succ]
 /-- Terms that are not 0 are matched with distinct terms of a sum of numbers ≥ 0. -/
@@ -103,6 +107,8 @@ theorem Near.dot {size e : Nat → K} (small : ∀ j < n, Near (f j) 0 (size j))
     Near (dot n f x) (dot n f y) (dot n size e) :=
   Near.sum fun j hj => by have := (h j hj).mul (small j hj); unfold Near at *; grind
 theorem dot_zero : dot n x (fun _ => 0) = 0 := sum_eq_zero (by grind)
+theorem dot_unit {j} (hj : j < n) : dot n (fun k => if j = k then 1 else 0) x = x j := by
+  rw [dot, sum_only hj (by grind)]; grind
 theorem dist2_congr (h : Same n x x') (h' : Same n y y') : dist2 n x y = dist2 n x' y' :=
   sum_ext fun j hj => by rw [h j hj, h' j hj]
 theorem dot_comm : dot n x y = dot n y x := sum_ext (by grind)

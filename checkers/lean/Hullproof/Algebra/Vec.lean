@@ -51,6 +51,9 @@ def Vec.of (a : Array Rat) : Vec := let d := denominator a; ⟨a.map (over d), 1
 @[inline] def Vec.table (n : Nat) (f : Nat → Rat) : Vec := .of (Hullproof.table n f)
 @[simp] theorem Vec.val_table {n i} (f : Nat → Rat) (h : i < n) : (Vec.table n f).val (K := K) i = ⟦f i⟧ := by
   simp [Vec.table, h]
+def Vec.unit (n j : Nat) : Vec := .table n fun k => if j = k then 1 else 0
+theorem Vec.dot_unit {n j} (hj : j < n) (x : Nat → K) : dot n (Vec.unit n j).val x = x j :=
+  (dot_congr (fun k hk => by simp [Vec.unit, hk]) .rfl).trans (Hullproof.dot_unit hj)
 
 /-- s · a + t · b -/
 def Vec.mix (n : Nat) (s : Rat) (a : Vec) (t : Rat) (b : Vec) : Vec :=

@@ -97,23 +97,20 @@ def distinct (size : Nat) (json : Json) : Check (List Nat) := do
   let list ← json.list size
   require (!list.isEmpty && isDistinct list) "a list is empty, or names something twice"
   return list
-/-- Rows, of which there may be none, over their least common denominator. -/
-def anyRows (length : Nat) (json : Json) : Check Matrix := do
+/-- Rows over their least common denominator. -/
+def rows (length : Nat) (height : Option Nat) (json : Json) : Check Matrix := do
   let rows ← json.all fun row => row.bytes >>= parseRow length
+  require (rows.size > 0 && height.all (· == rows.size)) s!"{rows.size} is the wrong number of rows"
   let common := rows.foldl (fun d (_, own) => if d % own = 0 then d else d.lcm own) 1
   return ⟨rows.map fun (terms, own) => if own = common then terms else
     let factor : Nat := common / own; terms.map fun (j, w) => (j, w * factor), 1 / common⟩
-def rows (length : Nat) (height : Option Nat) (json : Json) : Check Matrix := do
-  let matrix ← json.anyRows length
-  require (matrix.rows.size > 0 && height.all (· == matrix.rows.size)) s!"{matrix.rows.size} is the wrong number of rows"
-  return matrix
 def row (length : Nat) (json : Json) : Check (Array Rat) := do
   let (terms, bottom) ← parseRow length (← json.bytes)
   return terms.foldl (fun row (j, w) => row.set! j (mkRat w bottom)) (Array.replicate length 0)
 /-- A row over the denominator that it is written with. -/
 def vec (length : Nat) (json : Json) : Check Vec := do
   let (terms, bottom) ← parseRow length (← json.bytes)
-  return ⟨terms.scatter 1 (Array.replicate length 0), 1 / bottom⟩
+  return ⟨terms.dense length, 1 / bottom⟩
 def precision : Json → Check Precision := oneOf [("float32", ⟨24, 127⟩), ("float64", ⟨53, 1023⟩)]
 end Json
 

@@ -63,7 +63,7 @@ def caseBound (b : Branch S) (within : ∀ w, S w → P.Region w) (exact : Bool)
   require (weights.length = (P.members.nth k).length && (stages.step = 0 || weights.sum ≤ 2 ^ 30)) "the weights do not fit the case"
   require (b.ranges.size = g.size) "the output has no bounds"
   let choices ← readChoices g P.shape.isSome g.size listed parts
-  let c : Vec := ⟨Terms.scatter 1 ((P.members.nth k).zip weights) (.replicate P.node.width 0), if stages.step = 0 then 1 else 1 / 2 ^ 30⟩
+  let c : Vec := ⟨Terms.dense ((P.members.nth k).zip weights) P.node.width, if stages.step = 0 then 1 else 1 / 2 ^ 30⟩
   let ⟨signs⟩ ← need (∀ i < P.node.width, c.integers.nth i = 0 ∨ 0 < c.nth i ∧ i ∈ P.members.nth k) "a weight is negative"
   let ⟨(gain, shares), first⟩ ← (← stage.get).through b c ⟨#[], 1⟩
   let ⟨bound, h⟩ ← b.pullBack stages P.shape within choices (g.size - 1) shares

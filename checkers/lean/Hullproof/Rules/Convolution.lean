@@ -19,8 +19,7 @@ namespace Hullproof
       · have h := shared a ha j hj; exact ⟨cast_nonneg K h.1, cast_nonneg K h.2.1, by simpa using cast_le K h.2.2⟩
       · simp [Kernel.tap, show ¬ j < k.blocks * k.stride from hj, Lean.Grind.Semiring.pow_two]
     · simpa +contextual [L] using cast_le K (rows a ha)
-    · have inside (q) (hq : q < k.blocks) : q * k.stride + b < L :=
-        Nat.lt_of_lt_of_le (by rw [Nat.succ_mul]; omega) (Nat.mul_le_mul_right _ (Nat.succ_le_of_lt hq))
+    · have inside (q) (hq : q < k.blocks) : q * k.stride + b < L := block_lt hq hb
       simpa +contextual [inside] using cast_le K (columns b hb)
 
 def Kernel.byMagnitudes (k : Kernel) : (limit : Rat) → Test (k.Below (limit ^ 2)) :=
@@ -57,11 +56,11 @@ def Kernel.contains (k : Kernel) (A : Matrix) (m n : Nat) (φ ψ : Array Nat) (l
   let (⟨rows⟩, ⟨columns⟩, ⟨pos⟩) := (← injects m φ, ← injects n ψ, ← need (0 ≤ limit) "the bound is negative")
   let ⟨same⟩ ← each m (P := fun i => ∀ j < n, Terms.at (A.rows.nth i) j =
       if φ.nth i / k.channels * k.stride ≤ ψ.nth j then k.tap (φ.nth i % k.channels) (ψ.nth j - φ.nth i / k.channels * k.stride) else 0) fun i _ => do
-    let row := Terms.scatter 1 (A.rows.nth i) (.replicate n 0)
+    let row := Terms.dense (A.rows.nth i) n
     let start := φ.nth i / k.channels * k.stride
     let a := φ.nth i % k.channels
     let ⟨h⟩ ← need (∀ j < n, row.nth j = if start ≤ ψ.nth j then k.tap a (ψ.nth j - start) else 0) "the kernel is not that of the matrix"
-    proved fun j hj => by rw [← h j hj, (Terms.scatter_spec ..).2 j (by simpa)]; simp [nth_eq, hj]
+    proved fun j hj => (Terms.nth_dense _ hj).symm.trans (h j hj)
   proved fun K _ => by
     obtain ⟨M, rows⟩ := rows; obtain ⟨N, columns⟩ := columns
     rw [ofRat_mul, ofRat_sq]

@@ -25,9 +25,7 @@ def Factors.ofLayer (chain : c.layers.size ≠ 0) {k units lower upper} (low hig
     Factors c k (k + 1) :=
   ⟨low * lower, high * upper, fun K _ x y => by
     have ⟨below, above⟩ := spectrum K fun j => x j - y j
-    have next := c.map_succ (K := K) chain k 0
-    simp only [Nat.add_zero, c.map_self chain] at next
-    simp only [next, c.width_succ chain, ofRat_mul, Lean.Grind.Semiring.mul_assoc]
+    simp only [c.map_layer chain, c.width_succ chain, ofRat_mul, Lean.Grind.Semiring.mul_assoc]
     rw [← dist2_eq] at below above
     exact ⟨Std.le_trans (mul_le_mul (cast_nonneg K pos.1) below) (layer K x y).1,
       Std.le_trans (layer K x y).2 (mul_le_mul (cast_nonneg K pos.2) above)⟩⟩
@@ -60,15 +58,10 @@ def Given.factors (given : Given c) (chain : c.layers.size ≠ 0) (start : Nat) 
     let ⟨pos⟩ ← need (0 ≤ layer.lower ∧ 0 ≤ layer.upper) "a factor is negative"
     return ⟨layer.lower * before.lower, layer.upper * before.upper, fun K _ x y => by
       have last := layer.holds K (c.map start (start + k) x) (c.map start (start + k) y)
-      have next := c.map_succ (K := K) chain (start + k) 0
-      simp only [Nat.add_zero, c.map_self chain] at next
-      simp only [next] at last
+      simp only [c.map_layer chain] at last
       simp only [← Nat.add_assoc, c.map_succ chain, ofRat_mul, Lean.Grind.Semiring.mul_assoc]
       exact ⟨Std.le_trans (mul_le_mul (cast_nonneg K pos.1) (before.holds K x y).1) last.1,
         Std.le_trans last.2 (mul_le_mul (cast_nonneg K pos.2) (before.holds K x y).2)⟩⟩
-
-theorem mul_le_mul_right {K} [OrderedField K] {a b c : K} (h : 0 ≤ c) (h' : a ≤ b) : a * c ≤ b * c := by
-  have := mul_le_mul h h'; grind
 
 def distance : Rule := fun {c} given claim => do
   claim.allow "kind from to lower upper"

@@ -77,14 +77,14 @@ def gram : Rule := fun {c} _ claim => do
   let penalty ← claim.field "penalty" number
   let projectorRank ← claim.optional "projector_rank" (between 0 n)
   let rank ← claim.optional "rank" (between 0 n)
-  let found := ∑ i < n, Vec.dist2 n (Q.nth i) (.table n fun j => if i = j then 1 else 0)
+  let found := ∑ i < n, Vec.dist2 n (Q.nth i) (.unit n i)
   let ⟨right⟩ ← need (found = penalty) s!"the penalty is {found}"
   let ⟨ranks⟩ ← eachOf rank.toList (hasRank n fun i => (Q.nth i).nth)
   let ⟨traces⟩ ← need (∀ r ∈ projectorRank.toList, (∑ i < n, (Q.nth i).nth i) = (r : Nat)) "the trace is not projector_rank"
   let ⟨projects⟩ ← eachOf projectorRank.toList fun _ => isProjector n Q
   let result : Proved c := ⟨.gram k units penalty projectorRank rank, fun _ _ => by
     refine ⟨eq_of_cast (K := Rat) ?_, fun r hr => ?_, fun r hr => ⟨?_, fun i hi j hj => ?_⟩⟩
-    · rw [← right]; simp +contextual [found, dist2, entries, n] at *
+    · rw [← right]; simp +contextual [found, dist2, entries, n, Vec.unit] at *
     · obtain ⟨B, C, L, R, factors, identity⟩ := ranks r (by simpa using hr)
       exact ⟨B, C, L, R, fun i hi j hj => (entries i hi j hj).trans (factors i hi j hj), fun a ha b hb =>
         (sum_ext fun i hi => congrArg _ (sum_ext fun j hj => by rw [entries i hi j hj])).trans (identity a ha b hb)⟩
@@ -97,7 +97,7 @@ def gram : Rule := fun {c} _ claim => do
       rw [quad_congr (N := fun i j => if i = j then 1 else 0) fun i hi j hj => by
         have all := cast_nonpos K zero; simp only [found, ofRat_sum, Vec.ofRat_dist2] at all
         have := same_of_dist2 (Std.le_trans (le_sum (fun _ _ => dist2_nonneg) hi) all) j hj
-        simpa [hj] using this, quad_scalar,
+        simpa [Vec.unit, hj] using this, quad_scalar,
         sum_ext (g := fun u => (c.layers.nth k).weights.apply n x (units.nth u) ^ 2) fun u hu => by simp [A, Matrix.apply, hu]; grind] at form
       simp only [ofRat_one]; exact ⟨Std.le_of_eq form, Std.le_of_eq form.symm⟩⟩ :: result :: sides
   else return result :: sides

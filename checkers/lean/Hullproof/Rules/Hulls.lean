@@ -35,12 +35,10 @@ def readMean (n count : Nat) (points : Matrix) (json : Json) : Check (Mean n poi
   let rows := (← json.field "rows" (list count)).toArray
   let weights ← json.field "weights" (vec rows.size)
   let ⟨nonneg⟩ ← need (∀ k < rows.size, 0 ≤ weights.nth k) "a weight is negative"
-  let ⟨one⟩ ← need (weights.dot rows.size (.table rows.size fun _ => 1) = 1) "the weights do not add up to 1"
+  let ⟨one⟩ ← need (weights.sum rows.size = 1) "the weights do not add up to 1"
   return ⟨rows.toList, points.combine rows.size n weights rows.nth, fun K _ =>
-    ⟨rows.size, rows.nth, weights.val, fun k hk => ⟨by simpa using nth_mem hk, cast_nonneg K (nonneg k hk)⟩, by
-      have := cast_eq K one; rw [Vec.ofRat_dot, ofRat_one] at this
-      rw [← this]; exact sum_ext fun k hk => by simp [hk]; grind,
-    fun j hj => Matrix.val_combine _ _ _ _ hj⟩⟩
+    ⟨rows.size, rows.nth, weights.val, fun k hk => ⟨by simpa using nth_mem hk, cast_nonneg K (nonneg k hk)⟩,
+      by simpa using cast_eq K one, fun j hj => Matrix.val_combine _ _ _ _ hj⟩⟩
 
 def Given.hullPoint (given : Given c) (depth : { d // d < c.deepest + 1 }) (set : Selection) (json : Json) :
     Check { x : Vec // ∀ (K : Type) [OrderedField K], c.Hull (K := K) depth set x.val } := do

@@ -87,13 +87,12 @@ def lipschitz : Rule := fun {c} _ claim => do
       let step := steps.nth k
       let m := (c.layers.nth k).outputs
       step.allow (if k + 1 = c.deepest then "witness multipliers" else "witness multipliers metric")
-      let cells ← if k + 1 = c.deepest then pure (table m fun i => Vec.table m fun j => if i = j then 1 else 0)
+      let cells ← if k + 1 = c.deepest then pure (table m (Vec.unit m))
         else (·.cells m m) <$> step.field "metric" (rows m m)
       require (∀ i < m, ∀ j < i, (cells.nth i).nth j = (cells.nth j).nth i) "the metric is not symmetric"
       let ⟨shrinks⟩ ← lipschitzStep (c.layers.nth k) (c.width k) before (fun i => (cells.nth i).nth) step
       return ⟨fun i => (cells.nth i).nth, fun K _ x y => by
-        have next := c.map_succ (K := K) chain 0 k
-        simp only [Nat.zero_add] at next; simp only [next, c.width_succ chain]
+        simp only [c.map_next chain, c.width_succ chain]
         exact Std.le_trans (shrinks K _ _) (h K x y)⟩
   let ⟨identity⟩ ← need (∀ i < c.outputs, ∀ j < c.outputs, last i j = if i = j then 1 else 0) "the last metric is not the identity"
   return [⟨.distance 0 c.deepest 0 (bound ^ 2), fun K _ x y => ⟨by rw [ofRat_zero, Lean.Grind.Semiring.zero_mul]; exact dist2_nonneg, by

@@ -1,4 +1,3 @@
-import Hullproof.Algebra.Hull
 import Hullproof.Rules.Given
 /-! `logistic`: which comparisons can be won, and which coefficients can move, without losing any comparison. -/
 namespace Hullproof.Logistic
@@ -7,9 +6,6 @@ variable {K : Type} [OrderedField K]
 
 theorem dot_mix (p s a t b) (x : Nat → K) : dot p (Vec.mix p s a t b).val x = ⟦s⟧ * dot p a.val x + ⟦t⟧ * dot p b.val x := by
   simp only [dot, mul_sum, ← sum_add]; exact sum_ext fun j hj => by rw [Vec.val_mix _ _ _ _ hj]; grind
-def unit (p j : Nat) : Vec := .table p fun k => if j = k then 1 else 0
-theorem dot_unit' {p j} (hj : j < p) (x : Nat → K) : dot p (unit p j).val x = x j :=
-  (dot_congr (fun k hk => by simp [unit, hk]) .rfl).trans (dot_unit hj)
 
 /-- The vectors span all that is 0 on `rows`: a form that is 0 on them is 0 on any such β. -/
 def Spans (p : Nat) (rows vectors : List Vec) : Prop := ∀ (K : Type) [OrderedField K] (β form : Nat → K),
@@ -17,8 +13,8 @@ def Spans (p : Nat) (rows vectors : List Vec) : Prop := ∀ (K : Type) [OrderedF
 
 /-- Gaussian elimination, one row at a time. It returns a basis. -/
 def nullSpace (p : Nat) : (rows : List Vec) → { vectors // Spans p rows vectors }
-  | [] => ⟨(List.range p).map (unit p), fun K _ β form _ zero => sum_eq_zero fun j hj => by
-      have := zero (unit p j) (List.mem_map_of_mem (by simpa)); rw [dot_comm, dot_unit' hj] at this; rw [this]; grind⟩
+  | [] => ⟨(List.range p).map (Vec.unit p), fun K _ β form _ zero => sum_eq_zero fun j hj => by
+      have := zero (Vec.unit p j) (List.mem_map_of_mem (by simpa)); rw [dot_comm, Vec.dot_unit hj] at this; rw [this]; grind⟩
   | a :: rows =>
     let ⟨vectors, spans⟩ := nullSpace p rows
     let before := vectors.takeWhile (a.dot p · = 0)
@@ -52,17 +48,14 @@ def comparisons : Matrix := .ofVecs (c.count * c.classes.size) m.size <| table (
   .table m.size fun j => let sign : Rat := (if (m.nth j).1 = c.labels.nth i then 1 else 0) - if (m.nth j).1 = k then 1 else 0
     if sign = 0 then 0 else sign * c.term i (m.nth j).2
 variable {c m}
-theorem inside {i k} (hi : i < c.count) (hk : k < c.classes.size) : i * c.classes.size + k < c.count * c.classes.size :=
-  Nat.lt_of_lt_of_le (by rw [Nat.succ_mul]; omega) (Nat.mul_le_mul_right _ (Nat.succ_le_of_lt hi))
 theorem lead_eq {i k} (hi : i < c.count) (hk : k < c.classes.size) (β : Nat → K) :
     m.lead c β i k = (comparisons c m).apply m.size β (i * c.classes.size + k) := by
-  have quotient : (i * c.classes.size + k) / c.classes.size = i := by rw [Nat.add_comm, Nat.add_mul_div_right _ _ (by omega), Nat.div_eq_of_lt hk]; simp
   simp only [Model.lead, ← sum_sub]; refine sum_ext fun j hj => ?_
-  rw [comparisons, Matrix.row_ofVecs _ (inside hi hk) hj, nth_table _ (inside hi hk)]
-  simp only [Vec.val_table _ hj, quotient, Nat.mul_add_mod_self_right, Nat.mod_eq_of_lt hk]
+  rw [comparisons, Matrix.row_ofVecs _ (block_lt hi hk) hj, nth_table _ (block_lt hi hk)]
+  simp only [Vec.val_table _ hj, block_div i hk, Nat.mul_add_mod_self_right, Nat.mod_eq_of_lt hk]
   rw [show ∀ s t : Rat, (if s = 0 then 0 else s * t) = s * t by grind]; simp; grind
 theorem improves_iff (β : Nat → K) : m.Improves c β ↔ ∀ r < c.count * c.classes.size, 0 ≤ (comparisons c m).apply m.size β r := by
-  refine ⟨fun h r hr => ?_, fun h i hi k hk => lead_eq hi hk β ▸ h _ (inside hi hk)⟩
+  refine ⟨fun h r hr => ?_, fun h i hi k hk => lead_eq hi hk β ▸ h _ (block_lt hi hk)⟩
   have hi := Nat.div_lt_of_lt_mul (Nat.mul_comm .. ▸ hr)
   have hk := Nat.mod_lt r (Nat.pos_of_lt_mul_left hr)
   simpa only [lead_eq hi hk, Nat.div_add_mod'] using h _ hi _ hk
@@ -110,10 +103,10 @@ def signOf (vanishes : Vanishing c m) (free : List Vec) (j : { j // j < m.size }
   let some v := free.find? (·.nth j != 0) | throw "the coefficient is finite"
   let s := total.value.dot m.size v / v.nth j
   let ⟨nonzero⟩ ← need (s ≠ 0) "the sum is 0 on the free vectors"
-  let ⟨h⟩ ← vanishes (.mix m.size 1 total.value (-s) (unit m.size j))
+  let ⟨h⟩ ← vanishes (.mix m.size 1 total.value (-s) (Vec.unit m.size j))
   return ⟨s, nonzero, fun K _ β improves => by
     have zero := h K β improves; have := (total.holds K β improves).1
-    rw [dot_mix, dot_unit' j.2, ofRat_one, ofRat_neg] at zero; clear h; grind⟩
+    rw [dot_mix, Vec.dot_unit j.2, ofRat_one, ofRat_neg] at zero; clear h; grind⟩
 
 /-- What the improving vectors at hand show of a coefficient that is not finite. -/
 def moving (found : List (Improving c m)) (j : Nat)
@@ -181,8 +174,8 @@ def logistic : Rule := fun {c} _ claim => do
   let beaten := table c.count fun i => (List.range c.classes.size).filter fun k => 0 < leads.nth (i * c.classes.size + k)
   let separated : Proved c := ⟨.separated m beaten, fun K _ i hi k hk => by
     simp only [beaten, nth_table _ hi, List.mem_filter, List.mem_range, hk, true_and, decide_eq_true_eq, lead_eq hi hk, ← A.2]
-    refine ⟨fun won => ⟨first.1.val, first.2 K, by simpa [leads, inside hi hk] using cast_pos K won⟩, fun ⟨β, improves, won⟩ => ?_⟩
-    exact Classical.byContradiction fun lost => Std.lt_irrefl (tied _ (inside hi hk) lost K β improves ▸ won)⟩
+    refine ⟨fun won => ⟨first.1.val, first.2 K, by simpa [leads, block_lt hi hk] using cast_pos K won⟩, fun ⟨β, improves, won⟩ => ?_⟩
+    exact Classical.byContradiction fun lost => Std.lt_irrefl (tied _ (block_lt hi hk) lost K β improves ▸ won)⟩
   let signs ← claim.field "signs" <| all fun json => do
     json.allow "coefficient sum"
     let j ← json.field "coefficient" (index m.size)
@@ -195,9 +188,9 @@ def logistic : Rule := fun {c} _ claim => do
     [room.1, -room.1].mapM fun t => improving c m A (.mix m.size 1 d t v)
   let estimates ← (List.range m.size).attach.mapM fun ⟨j, hj⟩ => do
     have hj := List.mem_range.1 hj
-    match vanishes (unit m.size j) with
+    match vanishes (Vec.unit m.size j) with
     | .ok ⟨h⟩ => return (⟨.estimate m j .finite, fun K _ => by
-        simp only [dot_unit' hj] at h
+        simp only [Vec.dot_unit hj] at h
         constructor <;> exact fun ⟨β, improves, moves⟩ => Std.lt_irrefl (h K β improves ▸ moves)⟩ : Proved c)
     | .error _ => moving c m (directions ++ nudged) j (← (signs.toList.lookup j).mapM (signOf c m vanishes free ⟨j, hj⟩))
   return (aliases.toList ++ separated :: estimates).reverse

@@ -13,13 +13,13 @@ structure Cloud (count n : Nat) (A : Matrix) where
   dense_eq : ∀ i < count, ∀ j < n, (dense.nth i).nth j = Terms.at (A.rows.nth i) j
   squares_eq : ∀ i < count, squares.nth i = Terms.dot n (dense.nth i) (A.rows.nth i) 0 0
 def Cloud.of (count n : Nat) (A : Matrix) (needed : List Nat) : Cloud count n A :=
-  let dense := table count fun i => Terms.scatter 1 (A.rows.nth i) (.replicate n 0)
+  let dense := table count fun i => Terms.dense (A.rows.nth i) n
   let chosen := if needed.length ≤ 2000 then needed.toArray else #[]
   let ⟨products, h⟩ := (A.select chosen).timesAll chosen.size n chosen.size (table chosen.size fun a => dense.nth (chosen.nth a))
   ⟨dense, table count fun i => Terms.dot n (dense.nth i) (A.rows.nth i) 0 0, chosen,
     chosen.size.fold (fun a _ place => place.set! (chosen.nth a) a) (.replicate count 0), products,
     fun a ha b hb => by simp only [h a ha b hb, Matrix.select, nth_table _ ha, nth_table _ hb], fun i hi j hj => by
-    rw [nth_table _ hi, (Terms.scatter_spec ..).2 j (by simpa)]; simp [nth_eq, hj], fun _ hi => nth_table _ hi⟩
+    rw [nth_table _ hi, Terms.nth_dense _ hj], fun _ hi => nth_table _ hi⟩
 
 variable {count n : Nat} {A : Matrix}
 def Cloud.product (cloud : Cloud count n A) (i j : Nat) : Int :=

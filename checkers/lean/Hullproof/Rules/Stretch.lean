@@ -149,6 +149,6 @@ def stretch : Rule := fun {c} given claim => do
     | none => given.acrossAffine inside kind
   let ⟨le⟩ ← need (found ≤ bound) s!"the earlier claims give {found}"
   return [⟨.stretch v bound, fun K _ => ⟨pos, fun x y => Std.le_trans ((h K).2 x y)
-    (Lean.Grind.OrderedRing.mul_le_mul_of_nonneg_right (sq_le_sq (cast_nonneg K (h K).1) (cast_le K le)) dist2_nonneg)⟩⟩]
+    (mul_le_mul_right dist2_nonneg (sq_le_sq (cast_nonneg K (h K).1) (cast_le K le)))⟩⟩]
 
 end Hullproof

@@ -52,19 +52,18 @@ def Known.followed (yes : point = true) (known : Known g p x point v) (start u :
     simpa only [Shares.value_append, Lean.Grind.Semiring.add_zero] using second.add
       (show Near ((shares.without u).value g w.error) ((shares.without u).value g w.error) 0 by simp [Near, Lean.Grind.AddCommGroup.sub_self])⟩
 
-/-- Lowers the errors of the `chosen` units of the last known node. -/
+/-- Lowers the errors of the `chosen` units of the next node. -/
 def tightened (yes : point = true) (known : Known g p x point v) (units : Array Value)
     (h : ∀ i < g.width v, ∀ w : FloatRun g p, w.From x point → (units.nth i).Holds w point v i) (start : Nat) (chosen : List Nat) :
     Check (Known g p x point (v + 1)) := do
   let all := known.push units h
   let ⟨better, h⟩ ← collect (g.width v) (P := fun i (u : Value) => ∀ w : FloatRun g p, w.From x point → u.Holds w point v i) fun i hi => do
     if i ∉ chosen then return ⟨units.nth i, h i hi⟩
-    let ⟨bound, near⟩ ← all.followed yes start v [(v, .table (g.width v) fun j => if i = j then 1 else 0)]
+    let ⟨bound, near⟩ ← all.followed yes start v [(v, .unit (g.width v) i)]
     if (units.nth i).error ≤ bound then return ⟨units.nth i, h i hi⟩
     return ⟨{ units.nth i with error := shorten bound }, fun w start => ⟨(h i hi w start).size, by
       have := (near w start).mono (le_shorten ..)
-      rwa [Shares.value_cons, Shares.value_nil, Lean.Grind.Semiring.add_zero, dot, sum_only hi fun j hj ne => by
-        simp [hj, ne.symm, Lean.Grind.Semiring.zero_mul], Vec.val_table _ hi, if_pos rfl, ofRat_one, Lean.Grind.Semiring.one_mul] at this,
+      rwa [Shares.value_cons, Shares.value_nil, Lean.Grind.Semiring.add_zero, Vec.dot_unit hi] at this,
       (h i hi w start).exact⟩⟩
   return known.push better h.2
 

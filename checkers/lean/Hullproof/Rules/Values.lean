@@ -97,8 +97,7 @@ def ray : Rule := fun {c} given claim => do
       induction d with
       | zero => intro j hj; simp [later, hj]; grind
       | succ d ih =>
-        have next := c.map_succ (K := K) chain 0 d
-        simp only [Nat.zero_add] at next; simp only [next, c.width_succ chain]
+        simp only [c.map_next chain, c.width_succ chain]
         refine Layer.along _ ht (ih (by omega)) fun nonlinear i hi => ?_
         simp only [← Layer.val_levels _ (run _ d) hi]
         exact (keeps d hd nonlinear i hi).imp (.imp (cast_nonneg K) (cast_le K)) (.imp (cast_le K) (cast_nonpos K))
