@@ -9,7 +9,16 @@ import pytest
 from reference_checker import Reference, holds
 from reference_graph import run_graph
 from reference_regions import DIGITS
-from sample_certificates import REMOVED, affine, changed, claim, graph_certificate, verdicts
+from sample_certificates import (
+    REMOVED,
+    affine,
+    certificate,
+    changed,
+    claim,
+    graph_certificate,
+    layer,
+    verdicts,
+)
 from sample_regions import REGION_SAMPLES, UNIT, around, cases
 
 # A sample, words of its statement, and changes to its first claim: the place, the value, and words
@@ -167,22 +176,13 @@ def test_accepted_and_rejected_side_by_side(hullproof, name):
 def test_a_float_run_must_hold_the_inputs_and_the_weights(hullproof, power, verdict):
     """y = w·x is 1 or −1, but a run that rounds w or x first would get infinity."""
     large, small = f"{2**power}", f"1 /{2**power}"
-    documents = [
-        graph_certificate(
-            [
-                claim(
-                    "region",
-                    box=[x, x],
-                    cases=cases("1", ["-1"], f"{2**20}"),
-                    precision="float32",
-                    proof=["i1 c0"],
-                )
-            ],
-            1,
-            [affine(1, (0, [w]), roundings=2)],
-        )
-        for w, x in [(small, large), (small, "-" + large), (large, small), ("-" + large, small)]
-    ]
+    unsafe, documents = cases("1", ["-1"], f"{2**20}"), []
+    for w, x in [(small, large), (small, "-" + large), (large, small), ("-" + large, small)]:
+        claims = [claim("region", box=[x, x], cases=unsafe, precision="float32", proof=["i1 c0"])]
+        documents += [
+            graph_certificate(claims, 1, [affine(1, (0, [w]), roundings=2)]),
+            certificate(claims, layers=[layer("linear", [w])], inputs=1) | {"version": 2},
+        ]
     assert all(line.startswith(verdict) for line in verdicts(hullproof, documents))
     assert all(holds(one) == (verdict == "VERIFIED") for one in documents)
 

@@ -283,7 +283,7 @@ inductive Statement
   | separation (depth : Nat) (first second : Selection) (weights : Array Rat) (bias : Rat)
   | overlap (depth : Nat) (first second : Selection)
   | margin (depth : Nat) (first second : Selection) (lower upper : Rat)
-  | inputMargin (depth : Nat) (weights : Array Rat) (gap lower : Rat)
+  | inputMargin (depth : Nat) (first second : Selection) (weights : Array Rat) (gap lower : Rat)
   | decomposition (depth : Nat) (part owner : Array Nat)
   | lowerBound (classes : List Nat) (together : List (List Nat)) (parts : Nat)
   | errors (depth : Nat) (first second : Selection) (weights : Array Rat) (bias : Rat) (wrong : List Nat) (lower : Nat)
@@ -316,11 +316,10 @@ def Statement.Holds (K : Type) [OrderedField K] (c : Subject) : Statement → Pr
   | margin d A B lower upper =>
     (∀ x y : Nat → K, c.Hull d A x → c.Hull d B y → 0 < dist2 (c.width d) x y ∧ ⟦lower⟧ ≤ dist2 (c.width d) x y) ∧
     ∃ x y : Nat → K, c.Hull d A x ∧ c.Hull d B y ∧ dist2 (c.width d) x y ≤ ⟦upper⟧
-  | inputMargin d w gap lower => ∀ x y : Nat → K,
-    ⟦gap⟧ ≤ dot (c.width d) (vector w) (c.map 0 d x) - dot (c.width d) (vector w) (c.map 0 d y) →
-    ⟦lower⟧ ≤ dist2 (c.width 0) x y
+  | inputMargin d A B w gap lower => let Apart (x y : Nat → K) := ⟦gap⟧ ≤ dot (c.width d) (vector w) x - dot (c.width d) (vector w) y
+    (∀ x y, c.Hull d A x → c.Hull d B y → Apart x y) ∧ ∀ x y, Apart (c.map 0 d x) (c.map 0 d y) → ⟦lower⟧ ≤ dist2 (c.width 0) x y
   | decomposition d part owner => IsDCHD (K := K) (c.width d) c.count (c.image d) c.labels.nth part.nth ∧
-    ∀ i < c.count, part.nth i < owner.size ∧ owner.nth (part.nth i) = c.labels.nth i
+    (∀ i < c.count, part.nth i < owner.size ∧ owner.nth (part.nth i) = c.labels.nth i) ∧ ∀ k < owner.size, ∃ i < c.count, part.nth i = k
   | lowerBound classes together parts => ∀ part, IsDCHD (K := K) (c.width 0) c.count (c.image 0) c.labels.nth part →
     (∀ group ∈ together, ∀ i ∈ group, ∀ j ∈ group, part i = part j) →
     ∃ rows : List Nat, parts ≤ rows.length ∧ (∀ i ∈ rows, c.Has (.classes classes) i) ∧ (rows.map part).Nodup
@@ -330,7 +329,7 @@ def Statement.Holds (K : Type) [OrderedField K] (c : Subject) : Statement → Pr
   | classDistance k lower upper => let D i j : K := dist2 (c.width 0) (c.points.row i) (c.points.row j)
     let Across i j := i < c.count ∧ j < c.count ∧ c.labels.nth i = k ∧ c.labels.nth j ≠ k
     (∀ i j, Across i j → ⟦lower⟧ ≤ D i j) ∧ ∃ i j, Across i j ∧ D i j ≤ ⟦upper⟧
-  | aliased w => ∀ i < c.count, (∑ t < c.inputs + 1, w.nth t * c.term i t) = 0
+  | aliased w => (∃ t < c.inputs + 1, w.nth t ≠ 0) ∧ ∀ i < c.count, (∑ t < c.inputs + 1, w.nth t * c.term i t) = 0
   | separated m beaten => ∀ i < c.count, ∀ k < c.classes.size,
     k ∈ beaten.nth i ↔ ∃ β : Nat → K, m.Improves c β ∧ 0 < m.lead c β i k
   | estimate m j e => let (Up, Down) := (∃ β : Nat → K, m.Improves c β ∧ 0 < β j, ∃ β : Nat → K, m.Improves c β ∧ β j < 0)

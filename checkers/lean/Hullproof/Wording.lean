@@ -46,8 +46,8 @@ def Statement.words (c : Subject) : Statement → String
   | overlap d A B => s!"The hull of {c.setName A} meets that of {c.setName B}{c.under d}."
   | margin d A B lower upper => s!"The hulls of {c.setName A} and of {c.setName B} are disjoint{c.under d}, " ++
     s!"at a squared distance from {shown lower .down} to {shown upper .up}."
-  | inputMargin d w gap lower => s!"Two inputs whose values at {c.place d} differ by at least {shown gap .up} along {shownAll w} " ++
-    s!"are at a squared distance of at least {shown lower .down}."
+  | inputMargin d A B w gap lower => s!"The hulls of {c.setName A} and of {c.setName B} at {c.place d} are about {shown gap} apart along {shownAll w}. " ++
+    s!"Two inputs whose values there are as far apart along it are at a squared distance of at least {shown lower .down}."
   | decomposition d _ owner => s!"The points have a DCHD{c.under d}, with " ++
     s!"{listed (.range c.classes.size) fun k => s!"{counted (owner.count k) "part"} in {c.className k}"}."
   | lowerBound classes together parts => s!"Every DCHD{if together.isEmpty then "" else " that keeps within one part each: " ++

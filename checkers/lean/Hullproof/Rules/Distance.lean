@@ -96,17 +96,19 @@ def margin : Rule := fun {c} given claim => do
     simp only [norm, Vec.ofRat_dot, Vec.val_of, ofRat_mul, ofRat_sq] at pos low
     refine ⟨(Lean.Grind.Field.IsOrdered.mul_lt_mul_iff_of_pos_left pos).1 ?_, le_of_mul_le pos (Std.le_trans low far)⟩
     have := mul_pos (cast_pos K wide.1) (cast_pos K wide.1); grind
-  let result : Proved c := ⟨.margin depth first second lower upper, fun K _ => ⟨fun x y hx hy =>
-    apart K x y (by have := onFirst K x hx; have := onSecond K y hy; simp only [gap, ofRat_sub]; grind),
+  have across (K : Type) [OrderedField K] (x y : Nat → K) (hx : c.Hull depth first x) (hy : c.Hull depth second y) :
+      ⟦gap⟧ ≤ dot (c.width depth) (vector w) x - dot (c.width depth) (vector w) y := by
+    have := onFirst K x hx; have := onSecond K y hy; simp only [gap, ofRat_sub]; clear apart; grind
+  let result : Proved c := ⟨.margin depth first second lower upper, fun K _ => ⟨fun x y hx hy => apart K x y (across K x y hx hy),
     x.1.val, y.1.val, x.2 K, y.2 K, by simpa using cast_le K near⟩⟩
   if chain : c.layers.size ≠ 0 ∧ depth.1 > 0 then
     if let .ok found := given.factors chain.1 0 depth then
       if pos : 0 < found.upper then
-        return [⟨.inputMargin depth w gap (lower / found.upper), fun K _ x y h => le_of_mul_le (cast_pos K pos) <| by
+        return [⟨.inputMargin depth first second w gap (lower / found.upper), fun K _ => ⟨across K, fun x y h => le_of_mul_le (cast_pos K pos) <| by
           have := (found.holds K x y).2
           simp only [Nat.zero_add] at this
           rw [← ofRat_mul, show found.upper * (lower / found.upper) = lower by grind]
-          exact Std.le_trans (apart K _ _ h).2 this⟩, result]
+          exact Std.le_trans (apart K _ _ h).2 this⟩⟩, result]
   return [result]
 
 end Hullproof

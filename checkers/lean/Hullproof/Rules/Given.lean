@@ -36,7 +36,7 @@ def Subject.readPrecision (c : Subject) (claim : Json) : Check (Option Precision
   c.needNetwork
   let p ← claim.optional "precision" precision
   require (p.isNone || c.nodes.all fun node => node.rectifies.isSome || node.roundings.isSome) "an affine node has no roundings"
-  require (p.all fun p => c.nodes.all fun node => node.roundings.getD 0 = 0 || node.operands.all fun a =>
+  require (p.all fun p => c.graph.all fun node => node.roundings.getD 0 = 0 || node.operands.all fun a =>
     let limit := p.huge / a.weights.scale.abs
     a.weights.scale = 0 || a.weights.rows.all (·.all fun (_, w) => (w : Rat).abs < limit)) "a weight may overflow"
   return p

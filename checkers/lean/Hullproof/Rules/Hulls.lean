@@ -88,6 +88,7 @@ def decomposition : Rule := fun {c} given claim => do
   let owner ← parts.mapM c.classOf
   let part := parts.size.fold (fun p _ part => (parts.nth p).foldl (·.set! · p) part) (Array.replicate c.count 0)
   let ⟨owned⟩ ← need (∀ i < c.count, part.nth i < owner.size ∧ owner.nth (part.nth i) = c.labels.nth i) "a part is mixed"
+  let ⟨inhabited⟩ ← need (∀ k < owner.size, ∃ i ∈ parts.nth k, i < c.count ∧ part.nth i = k) "a part is empty"
   let members := table owner.size fun p => (List.range c.count).filter (part.nth · = p)
   -- The place in `pairs` of each part's first pair with a later part.
   let foreign (p q : Nat) := (List.range q).countP fun r => p < r ∧ owner.nth r ≠ owner.nth p
@@ -112,6 +113,6 @@ def decomposition : Rule := fun {c} given claim => do
     rcases Nat.lt_trichotomy (part.nth i) (part.nth j) with h | h | h
     · exact (apart _ sj _ h).resolve_left (by omega) K x inOne inOther
     · rw [h] at oi; omega
-    · exact (apart _ si _ h).resolve_left (by omega) K x inOther inOne, owned⟩⟩]
+    · exact (apart _ si _ h).resolve_left (by omega) K x inOther inOne, owned, fun k hk => (inhabited k hk).imp fun _ h => h.2⟩⟩]
 
 end Hullproof

@@ -133,10 +133,11 @@ def moving (found : List (Improving c m)) (j : Nat)
 
 def aliased (terms : List Nat) (json : Json) : Check (Proved c) := do
   let w ← json.row (c.inputs + 1)
-  let last :: earlier := ((List.range w.size).filter (w.nth · != 0)).reverse | throw "an alias is 0"
-  require (last ∉ terms && earlier.all (· ∈ terms)) "an alias does not give one term from those of the model"
+  let ⟨nonzero⟩ ← need (∃ t < c.inputs + 1, w.nth t ≠ 0) "an alias is 0"
+  let used := (List.range w.size).filter (w.nth · != 0)
+  require (used.getLast! ∉ terms && used.dropLast.all (· ∈ terms)) "an alias does not give one term from those of the model"
   let ⟨h⟩ ← each c.count fun i _ => need ((∑ t < c.inputs + 1, w.nth t * c.term i t) = 0) s!"an alias fails at row {i}"
-  return ⟨.aliased w, fun _ _ => h⟩
+  return ⟨.aliased w, fun _ _ => ⟨nonzero, h⟩⟩
 
 end Logistic
 open Json Logistic

@@ -34,8 +34,7 @@ def paperTheorem : Rule := fun {c} given claim => do
   let ⟨(part, owner), dchd⟩ ← given.parts 0
   let ⟨bounded⟩ ← need (WithinBounds number c.classes.size owner (c.layers.toList.take (if number = 3 then 1 else c.layers.size - 1)))
     "the layers or the parts are not those of the theorem"
-  let ⟨inhabited⟩ ← need (∀ k < owner.size, ∃ i < c.count, part.nth i = k) "a part is empty"
-  let result : Proved c := ⟨.withinBounds number part owner, fun K _ => ⟨(dchd K).1, (dchd K).2, inhabited, bounded⟩⟩
+  let result : Proved c := ⟨.withinBounds number part owner, fun K _ => ⟨(dchd K).1, (dchd K).2.1, (dchd K).2.2, bounded⟩⟩
   if number = 2 then
     let single (k : Nat) : Check (Proved c) := do
       require (owner.count k = 1 && (c.layers.nth 0).units ≤ owner.count (1 - k)) "the class that is mapped to 0 has several parts"
