@@ -8,8 +8,10 @@ from typing import Any
 
 import numpy as np
 from instances import FASHION, REAL_DATA, ROOT, fashion
-from measure import BIN, Command, Run, figure, run
+from measure import Command, Run, figure
 from numpy.typing import NDArray
+from ours import answered
+from programs import rows_of
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedShuffleSplit
 from sklearn.neighbors import KNeighborsClassifier
@@ -42,8 +44,7 @@ def _files() -> Iterator[tuple[str, list[str]]]:
 
 
 def _proved(arguments: Command) -> tuple[dict[str, Any], Run]:
-    cost = run([BIN / "hullproof", "prove", *arguments, "--json"], 1200, repeat=False)
-    answer, _ = json.JSONDecoder().raw_decode(cost.output)
+    answer, cost = answered(["prove", *arguments], repeat=False)
     if answer["verdict"] != "separated":
         raise RuntimeError(cost.output)
     return answer, cost
@@ -82,9 +83,9 @@ def margin_rows(folder: Path, pattern: str) -> Iterator[list[str]]:
 def _table_of(data: list[str], folder: Path) -> tuple[Table, Table]:
     """The points as hullproof reads them, as integers over their one denominator."""
     certificate = folder / "points.json"
-    run([BIN / "hullproof", "separate", *data, "-o", certificate], 1200, repeat=False)
+    answered(["separate", *data, "-o", certificate], repeat=False)
     points = json.loads(certificate.read_text())["points"]
-    rows = [row.partition(" /")[0].split() for row in points["rows"]]
+    rows = [row.split() for row in rows_of(points)]
     return np.array(rows, dtype=np.int64), np.array(points["labels"].split(), dtype=np.int64)
 
 

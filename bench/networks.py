@@ -1,8 +1,6 @@
 """Jobs on the verification competition's networks, beside onnxruntime where it does the same."""
 
 import json
-import os
-import sys
 from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
@@ -10,7 +8,9 @@ from typing import Any
 
 import numpy as np
 from instances import REAL_DATA
-from measure import BIN, Command, Run, figure, run
+from measure import Command, Run, figure, run
+from ours import answered
+from peers import CONDA
 
 HEADER = ["Job", "Wall s", "CPU s", "MB", "onnxruntime s", "Result"]
 RESNET = REAL_DATA / "properties" / "resnet" / "resnet_4b.onnx.gz"
@@ -25,17 +25,12 @@ numpy.save(sys.argv[3], [session.run(None, {entry.name: row})[0].ravel() for row
 
 def _ours(arguments: Command) -> tuple[list[str], dict[str, Any]]:
     """The costs of a command, which checks its certificate, and its answer."""
-    cost = run([BIN / "hullproof", *arguments, "--json"], 1200)
-    if cost.timed_out or not cost.output.startswith("{"):
-        raise RuntimeError(cost.output)
-    answer, _ = json.JSONDecoder().raw_decode(cost.output)
+    answer, cost = answered(arguments)
     return [figure(value) for value in (cost.wall, cost.cpu, cost.megabytes)], answer
 
 
 def _float_run(network: Path, inputs: Path, outputs: Path) -> Run:
-    peers = os.environ.get("HULLPROOF_PEERS")
-    python: str | Path = Path(peers) / "bin" / "python" if peers else sys.executable
-    cost = run([python, "-c", ONNXRUNTIME, network, inputs, outputs], 120)
+    cost = run([CONDA / "python", "-c", ONNXRUNTIME, network, inputs, outputs], 120)
     if not outputs.exists():
         raise RuntimeError(cost.output)
     return cost

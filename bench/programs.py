@@ -17,7 +17,8 @@ class Question:
     separable: bool
 
 
-def _rows(points: dict[str, Any]) -> list[str]:
+def rows_of(points: dict[str, Any]) -> list[str]:
+    """The numerators of a certificate's points, which have one denominator."""
     if "rows" in points:
         return [row.partition(" /")[0] for row in points["rows"]]
     width = points["packed"]["digits"]
@@ -30,8 +31,8 @@ def _rows(points: dict[str, Any]) -> list[str]:
 
 def questions(certificate: Path) -> Iterator[Question]:
     document = json.loads(certificate.read_text())
-    # hullproof writes all rows over one denominator, which separability does not depend on.
-    rows = _rows(document["points"])
+    # Separability does not depend on the denominator.
+    rows = rows_of(document["points"])
     labels = document["points"]["labels"].split()
     for claim in document["claims"]:
         signs = dict.fromkeys(claim["first"]["classes"].split(), 1) | dict.fromkeys(

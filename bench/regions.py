@@ -3,7 +3,6 @@
 import argparse
 import csv
 import gzip
-import json
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -11,7 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from instances import REAL_DATA, fashion
-from measure import BIN, Run, figure, run, table
+from measure import BIN, Command, Run, figure, run, table
+from ours import answered
 
 HEADER = ["Benchmark", "Limit s", "Instances", "Settled", "Wall s", "CPU s", "MB", "Certificate MB"]
 PEER_HEADER = ["nnenum settled", "nnenum CPU s", "nnenum ÷ ours"]
@@ -107,19 +107,14 @@ def _row(
 
 def _robust(folder: Path) -> list[str]:
     certificate, limit = folder / "certificate.json", 300
-    arguments = [
-        str(REAL_DATA / "exports" / "fashion-mlp.onnx"),
+    arguments: Command = [
+        REAL_DATA / "exports" / "fashion-mlp.onnx",
         *fashion("t10k"),
         "--divide",
         "255",
     ]
-    options = ["--eps", "2/255", "--range", "0,1", "--time-limit", str(limit), "--json"]
-    cost = run(
-        [BIN / "hullproof", "robust", *arguments, *options, "-o", certificate],
-        2 * limit,
-        repeat=False,
-    )
-    answer, _ = json.JSONDecoder().raw_decode(cost.output[cost.output.index("{") :])
+    options = ["--eps", "2/255", "--range", "0,1", "--time-limit", str(limit)]
+    answer, cost = answered(["robust", *arguments, *options, "-o", certificate], repeat=False)
     counts = {key: answer[key] for key in ("robust", "broken", "misclassified", "undecided")}
     print(counts, file=sys.stderr)
     figures = [cost.wall, cost.cpu, cost.megabytes, certificate.stat().st_size / 1e6]

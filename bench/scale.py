@@ -1,12 +1,12 @@
 """Whole jobs at full size, and how the cost grows with the number of points."""
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from instances import REAL_DATA, fashion, gaussian
-from measure import BIN, Command, Run, figure, run
+from measure import Command, Run, figure
+from ours import answered, checked
 
 HEADER = ["Job", "Wall s", "CPU s", "MB", "`hullproof-check` s", "Result"]
 
@@ -20,19 +20,11 @@ def _structure(answer: dict[str, Any]) -> str:
 
 def _row(name: str, arguments: Command, folder: Path) -> tuple[list[str], Run]:
     certificate = folder / "certificate.json"
-    ours = run([BIN / "hullproof", *arguments, "--json", "-o", certificate], 1200)
-    checked = run([BIN / "hullproof-check", certificate], 1200)
-    if ours.timed_out or not checked.output.endswith("VERIFIED\n"):
-        raise RuntimeError(ours.output + checked.output)
-    answer, _ = json.JSONDecoder().raw_decode(ours.output)
+    answer, ours = answered([*arguments, "-o", certificate])
     verdicts = [result["verdict"] for result in answer.get("results", [])]
     result = ", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in sorted(set(verdicts)))
-    figures = map(figure, [ours.wall, ours.cpu, ours.megabytes, checked.wall])
-    return [
-        name,
-        *figures,
-        result or _structure(answer),
-    ], ours
+    figures = map(figure, [ours.wall, ours.cpu, ours.megabytes, checked(certificate).wall])
+    return [name, *figures, result or _structure(answer)], ours
 
 
 def rows(folder: Path, pattern: str) -> Iterator[list[str]]:

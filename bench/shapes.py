@@ -1,6 +1,5 @@
 """Sparse text, regression tables and other shapes of data, beside the tools that people use."""
 
-import json
 import os
 import sys
 from collections import Counter
@@ -11,6 +10,7 @@ from typing import Any
 import numpy as np
 import shaped_data
 from measure import BIN, Command, Run, figure, run
+from ours import answered, checked
 from peers import CONDA
 from programs import questions, write_points
 
@@ -114,14 +114,9 @@ def _result(answer: dict[str, Any]) -> str:
 
 def _measure(command: str, path: Path) -> tuple[Run, list[str]]:
     certificate = path.with_name("certificate.json")
-    ours = run([BIN / "hullproof", *command.split(), path, "--json", "-o", certificate], 1200)
-    checked = run([BIN / "hullproof-check", certificate], 1200)
-    if ours.timed_out or not checked.output.endswith("VERIFIED\n"):
-        raise RuntimeError(ours.output + checked.output)
-    # Half a million hyperplanes need not be held to count them.
-    decoder = json.JSONDecoder(object_hook=lambda own: {} if "bias" in own else own)
-    figures = map(figure, [ours.wall, ours.cpu, ours.megabytes, checked.wall])
-    return ours, [*figures, _result(decoder.raw_decode(ours.output)[0])]
+    answer, ours = answered([*command.split(), path, "-o", certificate])
+    figures = map(figure, [ours.wall, ours.cpu, ours.megabytes, checked(certificate).wall])
+    return ours, [*figures, _result(answer)]
 
 
 def rows(folder: Path, pattern: str) -> Iterator[list[str]]:
