@@ -67,7 +67,7 @@ def test_pairs_of_classes(executor, table, options):
 
 @pytest.mark.parametrize("options", [{"eps": 1, "range": (0, 16)}, {"radius": True, "norm": 2}])
 def test_points_of_robust(executor, options):
-    model = LogisticRegression(max_iter=30, solver="liblinear").fit(POINTS, LABELS)
+    model = LogisticRegression(solver="newton-cg").fit(POINTS, LABELS)
     data = POINTS[:40], LABELS[:40]
     found = hullproof.robust(model, *data, **options, executor=executor)
     assert executor.submitted >= 16
