@@ -33,10 +33,7 @@ RowComparison compare_row(std::size_t row, const BoundedOutputs& outputs, const 
                           LastActivation activation, const Rational& tolerance) {
   RowComparison result;
   if (outputs.exact.empty()) return result;
-  const auto largest = [](const Vector& values) -> std::size_t {
-    return std::ranges::max_element(values) - values.begin();
-  };
-  const ChangedClass classes{row, largest(outputs.exact), largest(given)};
+  const ChangedClass classes{row, winner(outputs.exact), winner(given)};
   const bool finite = std::ranges::none_of(given, stands_for_non_finite);
   if (finite && outputs.exact[classes.given] != outputs.exact[classes.exact])
     result.changed = classes;

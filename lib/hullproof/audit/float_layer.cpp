@@ -23,9 +23,7 @@ FloatMatrix float_matrix(const ScaledMatrix& a) {
   FloatMatrix result{Eigen::MatrixXd(a.rows(), a.columns()), top - bottom};
   for (std::size_t i = 0; i < a.rows(); ++i) {
     for (std::size_t j = 0; j < a.columns(); ++j) {
-      long own = 0;
-      const double leading = mpz_get_d_2exp(&own, a.numerators(i, j).get_mpz_t());
-      result.values(i, j) = std::scalbln(leading / divisor, own - top);
+      result.values(i, j) = scaled_double(a.numerators(i, j), top) / divisor;
     }
   }
   return result;

@@ -49,10 +49,6 @@ DepthFindings until_separable(const Points& points, std::size_t count, const Bud
 
 }  // namespace
 
-std::size_t winner(const Vector& outputs) {
-  return std::ranges::max_element(outputs) - outputs.begin();
-}
-
 Vector certified_radii(const Coordinates& outputs, const Rational& lipschitz_squared) {
   Vector radii(outputs.size());
   for (std::size_t row = 0; row < outputs.size() && lipschitz_squared > 0; ++row) {

@@ -2,12 +2,10 @@
 #pragma once
 
 #include "hullproof/model/graph.hpp"
+#include "hullproof/model/network.hpp"
 #include "hullproof/separation/class_questions.hpp"
 
 namespace hullproof {
-
-/// The first of the largest outputs.
-std::size_t winner(const Vector& outputs);
 
 /// For each point, a distance below which its largest output stays the largest: g/(√2 L), rounded
 /// down, where g is its lead. There are two or more outputs.

@@ -33,8 +33,7 @@ std::optional<Ray> ray_along(const Network& network, const Vector& direction) {
     slopes = std::move(next_slopes);
   }
 
-  Ray ray{direction, direction,
-          static_cast<std::size_t>(std::ranges::max_element(slopes) - slopes.begin()), 0};
+  Ray ray{direction, direction, winner(slopes), 0};
   for (std::size_t k = 0; k < slopes.size(); ++k) {
     if (k == ray.winner) continue;
     const Rational gain = slopes[ray.winner] - slopes[k];

@@ -20,8 +20,7 @@ std::vector<Rows> column_ranks(const Coordinates& coordinates) {
   const auto rank = [&](const auto& cells) {
     parallel_for(n, [&](std::size_t j) {
       const auto value = [&](std::uint32_t row) -> const auto& { return cells[row * n + j]; };
-      Rows order(coordinates.size());
-      std::iota(order.begin(), order.end(), 0);
+      Rows order = run_of_rows(coordinates.size());
       std::ranges::sort(order, {}, value);
       for (std::size_t k = 1; k < order.size(); ++k) {
         ranks[j][order[k]] = ranks[j][order[k - 1]] + (value(order[k - 1]) < value(order[k]));
@@ -36,14 +35,11 @@ class Tree {
  public:
   Tree(const Points& points, const Budget& budget)
       : points_(points), budget_(budget), ranks_(column_ranks(points.coordinates())) {
-    Rows all(points.size());
-    std::iota(all.begin(), all.end(), 0);
-    grow(std::move(all));
+    grow(run_of_rows(points.size()));
   }
 
   Decomposition decomposition() const {
-    Rows order(leaves_.size());
-    std::iota(order.begin(), order.end(), 0);
+    Rows order = run_of_rows(leaves_.size());
     std::ranges::stable_sort(order, {}, [&](std::uint32_t leaf) { return leaves_[leaf].label; });
     Decomposition result;
     Rows part_of(leaves_.size());

@@ -1,7 +1,6 @@
 #include "hullproof/constructions/one_layer.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <random>
 
 #include "hullproof/constructions/ramp.hpp"
@@ -19,8 +18,7 @@ struct LineOrder {
   bool keeps_classes_apart = true;
 
   LineOrder(const Points& points, IntegerVector direction) : normal(std::move(direction)) {
-    Rows rows(points.size());
-    std::iota(rows.begin(), rows.end(), 0);
+    const Rows rows = run_of_rows(points.size());
     const IntegerVector levels = project(points.coordinates(), rows, normal);
     auto& order = levels_and_labels;
     for (const std::uint32_t row : rows) order.emplace_back(levels[row], points.labels()[row]);

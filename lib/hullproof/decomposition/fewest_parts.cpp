@@ -25,8 +25,7 @@ class BoundSearch {
   /// Bounds for single classes come cheaply, and cut the split of all classes short.
   void minimise() {
     const std::vector<std::size_t> counts = known().parts_by_class();
-    std::vector<std::uint32_t> all(points_.classes());
-    std::iota(all.begin(), all.end(), 0);
+    Rows all = run_of_rows(points_.classes());
     for (const std::uint32_t label : all) {
       slice_ = budget_.share(0.5 / (all.size() - label));
       const std::size_t earlier = result_.bounds.size();
@@ -120,8 +119,7 @@ FewestParts decompose_minimally(const Points& points, double effort, const Budge
 
 FewestParts decompose_sequentially(const Points& points, std::vector<std::uint32_t> order,
                                    double effort, const Budget& budget) {
-  std::vector<std::uint32_t> all(points.classes());
-  std::iota(all.begin(), all.end(), 0);
+  Rows all = run_of_rows(points.classes());
   if (order.empty()) order = all;
   if (!std::ranges::is_permutation(order, all))
     throw InputError("the order must name each class once");

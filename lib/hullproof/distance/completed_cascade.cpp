@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "hullproof/distance/completion.hpp"
-#include "hullproof/model/sparse_points.hpp"
 
 namespace hullproof {
 namespace {

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <random>
 
 #include "hullproof/distance/graph_distances.hpp"
@@ -30,8 +29,7 @@ Rows affordable_rows(const Coordinates& points, std::size_t width, std::size_t p
   const double pair_cost = 40 + points.dimensions() + width;
   const double most = std::min({2000.0, std::sqrt(6e8 / pair_cost), 1e8 / (1 + products)});
   const std::size_t count = std::max(16.0, most);
-  Rows rows(points.size());
-  std::iota(rows.begin(), rows.end(), 0);
+  Rows rows = run_of_rows(points.size());
   if (rows.size() <= count) return rows;
   std::mt19937_64 random(seed);
   std::ranges::shuffle(rows, random);

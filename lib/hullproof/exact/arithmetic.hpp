@@ -39,6 +39,15 @@ inline double scaled_double(const Integer& value, long exponent) {
   return std::scalbln(mantissa, own - exponent);
 }
 
+/// About numerator / denominator, also where either is past the range of doubles.
+inline double quotient_double(const Integer& numerator, const Integer& denominator) {
+  long top = 0;
+  long bottom = 0;
+  const double ratio = mpz_get_d_2exp(&top, numerator.get_mpz_t()) /
+                       mpz_get_d_2exp(&bottom, denominator.get_mpz_t());
+  return std::scalbln(ratio, top - bottom);
+}
+
 /// For a search in doubles, where values past 10¹⁰⁰ would overflow in any case.
 inline double clamped_double(const Rational& value) {
   return std::clamp<Rational>(value, -1e100, 1e100).get_d();

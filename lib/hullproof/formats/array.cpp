@@ -9,7 +9,6 @@
 #include <cstring>
 #include <filesystem>
 #include <limits>
-#include <numeric>
 
 #include "hullproof/formats/number_block.hpp"
 
@@ -207,8 +206,7 @@ Records read_array(const InputFile& file, Array array, const Request& request) {
   Columns columns{{}, std::vector(matrix.columns(), Role::coordinate)};
   columns.assign(file, request);
   Rows dropped;
-  Rows rows(matrix.rows());
-  std::iota(rows.begin(), rows.end(), 0);
+  Rows rows = run_of_rows(matrix.rows());
   if (array.kind == ElementKind::floating)
     rows = finite_rows(file, matrix, columns, options, dropped);
   if (rows.empty()) file.fail("has no complete row");

@@ -3,15 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "hullproof/formats/names.hpp"
 
 namespace hullproof {
 
 Rows level_order(const std::vector<std::string>& names) {
-  Rows order(names.size());
-  std::iota(order.begin(), order.end(), 0);
+  Rows order = run_of_rows(names.size());
   if (std::ranges::all_of(names, is_numeral)) {
     Vector values;
     for (const std::string& name : names) values.push_back(parse_number(name).value_or(0));

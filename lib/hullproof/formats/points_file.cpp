@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "hullproof/exact/wording.hpp"
 #include "hullproof/formats/arff.hpp"
 #include "hullproof/formats/division.hpp"
 #include "hullproof/formats/idx.hpp"
@@ -131,15 +132,14 @@ void note_changes(const InputFile& file, const Records& records, const Request& 
     ignored.push_back(records.columns.describe(column));
   }
   if (!ignored.empty()) {
-    request.note(fmt::format("{} {} left out", fmt::join(ignored, ", "),
-                             ignored.size() == 1 ? "is" : "are"));
+    request.note(
+        fmt::format("{} {} left out", fmt::join(ignored, ", "), is_or_are(ignored.size())));
   }
   std::vector<std::string> coded;
   for (const auto& own : records.columns.categorical)
     coded.push_back(records.columns.describe(own.first));
   if (!coded.empty()) {
-    request.note(
-        fmt::format("{} {} categorical", fmt::join(coded, ", "), coded.size() == 1 ? "is" : "are"));
+    request.note(fmt::format("{} {} categorical", fmt::join(coded, ", "), is_or_are(coded.size())));
   }
   if (request.options.unlabelled) request.note("no column is a label");
   if (const std::optional<Precision> as = request.options.as) {

@@ -31,9 +31,7 @@ void require_defined(const Family& family, const Condition& condition) {
 class Hunter {
  public:
   Hunter(const Conjecture& conjecture, const Budget& budget, Hunt& result)
-      : conjecture_(conjecture), budget_(budget), quiet_(budget), result_(result) {
-    quiet_.on_progress = nullptr;
-  }
+      : conjecture_(conjecture), budget_(budget), quiet_(budget.quiet()), result_(result) {}
 
   /// False once a counterexample is found.
   bool offer(const GridInstance& instance) {

@@ -4,7 +4,6 @@
 #include "hullproof/certificate/encoding.hpp"
 #include "hullproof/certificate/region_claims.hpp"
 #include "hullproof/jobs/tasks.hpp"
-#include "hullproof/model/sparse_points.hpp"
 
 namespace hullproof {
 

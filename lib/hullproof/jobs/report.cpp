@@ -15,7 +15,7 @@ Report run_job(const ReportJob& job, const Control& control) {
   ReportOptions options{job.title.value_or(std::filesystem::path(path).filename()), job.slice,
                         job.image};
   if (!job.data) return report_of_file(path, options, control.budget);
-  const Points points = steps.points(*job.data);
+  Points points = steps.points(*job.data);
   const Certificate certificate = load_certificate(path);
   if (const std::optional<std::string> found = difference(certificate, points, true)) {
     throw Rejected("it is not about " + job.data->name() + ": " + *found);
@@ -23,11 +23,9 @@ Report run_job(const ReportJob& job, const Control& control) {
   for (std::size_t j = 0; j < points.heading().variables.size(); ++j) {
     options.coordinate_names.push_back(points.heading().name_of(j));
   }
-  const Points certified = certificate.document().at("points").contains("omitted")
-                               ? points.only(decode_points(certificate).class_names())
-                               : points;
-  for (std::size_t row = 0; row < certified.size(); ++row)
-    options.lines.push_back(certified.line(row));
+  if (certificate.document().at("points").contains("omitted"))
+    points = points.only(decode_points(certificate).class_names());
+  for (std::size_t row = 0; row < points.size(); ++row) options.lines.push_back(points.line(row));
   return report(certificate, options, control.budget);
 }
 

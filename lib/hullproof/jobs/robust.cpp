@@ -147,8 +147,7 @@ class RobustRun {
                  const Budget& budget) const {
     if (cluster_) return settle_on(*cluster_, setting_, open, inquiry, budget);
     constexpr std::array steps = {"bounds", "splitting", "radii"};
-    Budget quiet = budget;
-    quiet.on_progress = {};
+    const Budget quiet = budget.quiet();
     std::atomic<std::size_t> left = open.size();
     parallel_for(open.size(), [&](std::size_t k) {
       if (open[k]->settle(inquiry, quiet)) open[k] = nullptr;

@@ -7,6 +7,7 @@
 #include <new>
 
 #include "hullproof/certificate/network_file.hpp"
+#include "hullproof/exact/wording.hpp"
 #include "hullproof/formats/division.hpp"
 #include "hullproof/formats/names.hpp"
 #include "hullproof/run/input_error.hpp"
@@ -219,11 +220,10 @@ double seconds_to_finish_orthogonal(const Points& points) {
 }
 
 std::string omission_notice(const std::vector<std::string>& classes) {
-  const bool one = classes.size() == 1;
   std::vector<std::string> names(classes.size());
   std::ranges::transform(classes, names.begin(), in_quotes);
-  return fmt::format("the class{} {} {} left out", one ? "" : "es", fmt::join(names, ", "),
-                     one ? "is" : "are");
+  return fmt::format("the class{} {} {} left out", classes.size() == 1 ? "" : "es",
+                     fmt::join(names, ", "), is_or_are(classes.size()));
 }
 
 std::vector<std::string> classes_named(const Points& points, std::vector<std::string> names) {

@@ -39,8 +39,7 @@ std::vector<Json> dispatch(const Cluster& cluster, TaskKind kind, std::vector<Js
     messages.push_back(message_of(std::exchange(task, {})));
   }
   const Cluster::Answers given = cluster.run(messages, budget);
-  Budget quiet = budget;
-  quiet.on_progress = {};
+  const Budget quiet = budget.quiet();
   std::vector<Json> answers(messages.size());
   parallel_for(answers.size(), [&](std::size_t k) {
     if (const std::optional<std::string>& answer = given.at(k)) {

@@ -190,9 +190,7 @@ VerifierJudgeResult run_job(const VerifierJudgeJob& job, const Control& control)
       const VerifierAnswer answer =
           process ? process->answer(network, property, job.verifier_seconds.value_or(seconds))
                   : answers[k];
-      Budget own = budget;
-      own.limit_to(std::max(seconds, usual_seconds));
-      if (budget.deadline) own.deadline = std::min(own.deadline, budget.deadline);
+      const Budget own = budget.within(std::max(seconds, usual_seconds));
       std::tie(result.expectations[k].outcome, result.expectations[k].detail) =
           judge_answer(answer, Steps(Control{own}).network(network), property, job.precision, own);
     }

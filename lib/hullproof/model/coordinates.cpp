@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <numeric>
 #include <utility>
 
 #include "hullproof/exact/arithmetic.hpp"
@@ -156,6 +157,12 @@ Coordinates Coordinates::select(std::span<const std::uint32_t> rows) const {
     return chosen;
   };
   return {dimensions_, std::visit(pick, cells_), denominator_};
+}
+
+Rows run_of_rows(std::size_t count, std::size_t start) {
+  Rows rows(count);
+  std::iota(rows.begin(), rows.end(), start);
+  return rows;
 }
 
 }  // namespace hullproof

@@ -13,6 +13,9 @@ namespace hullproof {
 /// Positions of points in a data set, from 0.
 using Rows = std::vector<std::uint32_t>;
 
+/// `count` rows in a run, from `start` on.
+Rows run_of_rows(std::size_t count, std::size_t start = 0);
+
 /// A matrix of exact numbers, one point a row: integers of one width over one denominator.
 class Coordinates {
  public:

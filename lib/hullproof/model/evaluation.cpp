@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "hullproof/model/graph.hpp"
-#include "hullproof/model/sparse_points.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/parallel.hpp"
 

@@ -1,5 +1,7 @@
 #include "hullproof/model/network.hpp"
 
+#include <algorithm>
+
 namespace hullproof {
 
 Unit dense_unit(const Vector& weights, const Rational& bias) {
@@ -29,6 +31,10 @@ std::vector<std::size_t> Network::hidden_units() const {
     if (layer.activation != Activation::linear) widths.push_back(layer.outputs());
   }
   return widths;
+}
+
+std::size_t winner(const Vector& outputs) {
+  return std::ranges::max_element(outputs) - outputs.begin();
 }
 
 }  // namespace hullproof

@@ -63,4 +63,7 @@ Coordinates evaluate(const Network& network, const Coordinates& inputs, std::siz
 Coordinates evaluate(const Network& network, const Coordinates& inputs);
 Vector evaluate(const Network& network, const Vector& input);
 
+/// The first of the largest outputs.
+std::size_t winner(const Vector& outputs);
+
 }  // namespace hullproof

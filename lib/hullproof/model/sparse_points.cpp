@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 
 namespace hullproof {
 namespace {
@@ -132,12 +131,6 @@ Rows first_equal_rows(const Coordinates& points) {
     });
   };
   return std::visit(among_sparse, plain.stored());
-}
-
-Rows run_of_rows(std::size_t count, std::size_t start) {
-  Rows rows(count);
-  std::iota(rows.begin(), rows.end(), start);
-  return rows;
 }
 
 }  // namespace hullproof

@@ -31,7 +31,4 @@ Compacted compacted(const Coordinates& points, std::span<const std::uint32_t> ro
 /// For each row, the first that holds the same point. The points may be sparse or dense.
 Rows first_equal_rows(const Coordinates& points);
 
-/// `count` rows in a run, from `start` on.
-Rows run_of_rows(std::size_t count, std::size_t start = 0);
-
 }  // namespace hullproof

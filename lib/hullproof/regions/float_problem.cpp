@@ -3,22 +3,18 @@
 #include <algorithm>
 #include <cmath>
 
+#include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/run/parallel.hpp"
 
 namespace hullproof {
 namespace {
 
 std::vector<double> float_weights(const LinearMap& map) {
-  long of_denominator = 0;
-  const double denominator = mpz_get_d_2exp(&of_denominator, map.weights().denominator.get_mpz_t());
+  const auto& [numerators, denominator] = map.weights();
   std::vector<double> weights;
-  weights.reserve(map.weights().numerators.size());
-  for (const Integer& numerator : map.weights().numerators) {
-    long exponent = 0;
-    const double leading = mpz_get_d_2exp(&exponent, numerator.get_mpz_t());
-    weights.push_back(
-        std::ldexp(leading / denominator, static_cast<int>(exponent - of_denominator)));
-  }
+  weights.reserve(numerators.size());
+  for (const Integer& numerator : numerators)
+    weights.push_back(quotient_double(numerator, denominator));
   return weights;
 }
 

@@ -45,7 +45,10 @@ class InputSplitting::Worker {
     if (!stop && !points_.empty()) test_points(budget);
   }
 
-  std::size_t work() const { return cases_.work() + attack_.work; }
+  std::size_t take_work() {
+    const std::size_t before = std::exchange(counted_, cases_.work() + attack_.work);
+    return counted_ - before;
+  }
 
   std::vector<Part> stack;
   Stop stop;
@@ -168,6 +171,7 @@ class InputSplitting::Worker {
   std::vector<std::size_t> slot_;
   std::vector<Attack::Start> points_;
   float lead_loss_ = 0;
+  std::size_t counted_ = 0;
 };
 
 InputSplitting::InputSplitting(const FloatProblem& problem, const Bounds& root,
@@ -219,17 +223,15 @@ Stop InputSplitting::advance(const Budget& budget) {
     parts_.pop_back();
   }
   parallel_for(tasks, [&](std::size_t k) { workers_[k]->run(boxes, budget); });
-  work -= std::exchange(counted_, 0);
   leads.clear();
   for (const auto& worker : workers_) {
     if (worker->stop) return worker->stop;
-    counted_ += worker->work();
+    work += worker->take_work();
     proved += std::exchange(worker->proved, 0);
     if (auto lead = std::exchange(worker->lead, {})) leads.push_back(std::move(*lead));
     std::ranges::move(worker->stack, std::back_inserter(parts_));
     worker->stack.clear();
   }
-  work += counted_;
   return std::nullopt;
 }
 

@@ -33,7 +33,6 @@ class InputSplitting : public Splitting {
   std::size_t rounds_ = 0;
   /// The most bounds that the open parts should hold.
   std::size_t room_;
-  std::size_t counted_ = 0;
 };
 
 }  // namespace hullproof

@@ -7,18 +7,6 @@
 #include "hullproof/regions/witness.hpp"
 
 namespace hullproof {
-namespace {
-
-/// For one question among many: it reports no progress, and ends after so many seconds at most.
-Budget within_seconds(const Budget& budget, double seconds) {
-  Budget own = budget;
-  own.on_progress = {};
-  own.limit_to(seconds);
-  own.deadline = std::min(own.deadline, budget.deadline ? budget.deadline : own.deadline);
-  return own;
-}
-
-}  // namespace
 
 Region Neighbourhood::region(const Rational& radius) const {
   return region_around(setting_->points.select(rows_), radius, setting_->norm, setting_->range);
@@ -116,7 +104,7 @@ bool Neighbourhood::enclose(double seconds, const Budget& budget) {
   std::vector<Rational> slow;
   while (const std::optional<Rational> radius = next_radius(unsettled)) {
     if (budget.exhausted()) return false;
-    if (!ask(*radius, within_seconds(budget, seconds))) slow.push_back(*radius);
+    if (!ask(*radius, budget.quiet().within(seconds))) slow.push_back(*radius);
     unsettled.push_back(*radius);
   }
   return is_narrow() ||
@@ -126,7 +114,7 @@ bool Neighbourhood::enclose(double seconds, const Budget& budget) {
 bool Neighbourhood::settle(const Inquiry& inquiry, const Budget& budget) {
   if (inquiry.kind == Inquiry::Kind::radii) return enclose(inquiry.seconds, budget);
   if (inquiry.kind == Inquiry::Kind::bounds) return ask(inquiry.radius, budget, true);
-  return ask(inquiry.radius, within_seconds(budget, inquiry.seconds));
+  return ask(inquiry.radius, budget.quiet().within(inquiry.seconds));
 }
 
 Json Neighbourhood::state() const {

@@ -121,7 +121,7 @@ class Decision {
     return free <= 6 ? 0.95 : free <= 12 ? 0.6 : 0.1;
   }
 
-  /// A search that ends within a tenth of a second is not worth sending away.
+  /// A search that ends sooner than a task is sent and answered stays here.
   Stop take_turn(Splitting& splitting) {
     if (elsewhere_.pieces > 0 && splitting.work > 15 * head_start &&
         splitting.open_branches() > 1) {

@@ -9,7 +9,6 @@
 #include <algorithm>
 
 #include "hullproof/exact/linear_system.hpp"
-#include "hullproof/model/sparse_points.hpp"
 #include "hullproof/regression/subspace.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/separation/separation.hpp"

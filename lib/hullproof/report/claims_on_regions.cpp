@@ -5,15 +5,13 @@
 namespace hullproof {
 
 Box box_at(const Contents& contents, const nlohmann::json& claim) {
-  const auto corner = [&](std::size_t k) {
-    return decode_row(claim.at("box").at(k).get_ref<const std::string&>(), contents.inputs());
-  };
-  return {corner(0), corner(1)};
+  const nlohmann::json& corners = claim.at("box");
+  return {row_of(corners.at(0), contents.inputs()), row_of(corners.at(1), contents.inputs())};
 }
 
 std::optional<ValueRange> range_at(const nlohmann::json& claim) {
   if (!claim.contains("range")) return std::nullopt;
-  const Vector ends = decode_row(text_at(claim, "range"), 2);
+  const Vector ends = row_at(claim, "range", 2);
   return ValueRange{ends[0], ends[1]};
 }
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <set>
 
 #include "hullproof/certificate/decoding.hpp"
@@ -60,8 +59,7 @@ Contents::Contents(const Certificate& certificate, const ReportOptions& options)
   if (has_network(certificate)) network = decode_network(certificate);
   if (has_graph(certificate)) graph = decode_graph(certificate);
   if (!has_points(certificate)) return;
-  all_rows.resize(points.emplace(decode_points(certificate)).size());
-  std::iota(all_rows.begin(), all_rows.end(), 0);
+  all_rows = run_of_rows(points.emplace(decode_points(certificate)).size());
   names = names_to_show(document.at("points").at("classes"));
   labels = list_at(document.at("points"), "labels");
   const std::vector<std::string>& given = options.coordinate_names;
@@ -144,7 +142,7 @@ void Contents::scatter(Plot& plot, const Rows& rows, const std::vector<Spot>& sp
 }
 
 Unit decode_hyperplane(const nlohmann::json& fields, std::size_t inputs) {
-  return dense_unit(decode_row(text_at(fields, "weights"), inputs), number_at(fields, "bias"));
+  return dense_unit(row_at(fields, "weights", inputs), number_at(fields, "bias"));
 }
 
 }  // namespace hullproof

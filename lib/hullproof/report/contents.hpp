@@ -3,7 +3,6 @@
 
 #include <map>
 #include <nlohmann/json.hpp>
-#include <numeric>
 #include <optional>
 
 #include "hullproof/certificate/decoding.hpp"
@@ -70,13 +69,6 @@ struct Contents {
   std::map<std::size_t, std::size_t> layer_at;
 };
 
-/// 0, 1, …, one for each of the rows.
-inline Rows positions_in(const Rows& rows) {
-  Rows positions(rows.size());
-  std::iota(positions.begin(), positions.end(), 0);
-  return positions;
-}
-
 constexpr const char* separator_style =
     R"(stroke="currentColor" stroke-width="1.2" stroke-dasharray="5 4")";
 
@@ -104,6 +96,12 @@ inline const std::string& text_at(const nlohmann::json& fields, const char* key)
 }
 inline Rational number_at(const nlohmann::json& fields, const char* key) {
   return decode_number(text_at(fields, key));
+}
+inline Vector row_of(const nlohmann::json& text, std::size_t length) {
+  return decode_row(text.get_ref<const std::string&>(), length);
+}
+inline Vector row_at(const nlohmann::json& fields, const char* key, std::size_t length) {
+  return row_of(fields.at(key), length);
 }
 inline Rows list_at(const nlohmann::json& fields, const char* key) {
   return decode_list(text_at(fields, key));

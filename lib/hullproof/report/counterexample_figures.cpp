@@ -33,14 +33,14 @@ ShownInput of_a_box(const Contents& contents, const nlohmann::json& claim) {
                       arithmetic_of(claim)),
           "middle of the box",
           middle_of(box),
-          decode_row(text_at(claim, "input"), contents.inputs()),
+          row_at(claim, "input", contents.inputs()),
           box};
 }
 
 ShownInput near_points(const Contents& contents, const nlohmann::json& claim,
                        const nlohmann::json& entry) {
   const Rows rows = list_at(entry.at("near"), "rows");
-  const Vector weights = decode_row(text_at(entry.at("near"), "weights"), rows.size());
+  const Vector weights = row_at(entry.at("near"), "weights", rows.size());
   const Rational radius = number_at(entry, "radius");
   Vector original(contents.inputs());
   for (std::size_t k = 0; k < rows.size(); ++k) {
@@ -66,7 +66,7 @@ ShownInput near_points(const Contents& contents, const nlohmann::json& claim,
                       place, arithmetic_of(claim)),
           name,
           std::move(original),
-          decode_row(text_at(entry, "input"), contents.inputs()),
+          row_at(entry, "input", contents.inputs()),
           std::move(allowed),
           range,
           1};

@@ -7,6 +7,7 @@
 #include "hullproof/certificate/decoding.hpp"
 #include "hullproof/decomposition/hull_vertices.hpp"
 #include "hullproof/exact/wording.hpp"
+#include "hullproof/report/charts.hpp"
 #include "hullproof/report/pairs.hpp"
 #include "hullproof/report/phrases.hpp"
 #include "hullproof/report/views.hpp"
@@ -34,7 +35,7 @@ struct HullDrawing {
     Rows members;
     for (const Rows& group : groups) {
       const Coordinates sheet = view.sheet(coordinates, group);
-      const Rows corners = hull_vertices(sheet, positions_in(group));
+      const Rows corners = hull_vertices(sheet, run_of_rows(group.size()));
       const auto foreign = [&](auto row) {
         return contents.labels[row] != contents.labels[group[0]];
       };
@@ -47,7 +48,7 @@ struct HullDrawing {
     }
     for (const std::uint32_t row : contents.sample(members, most)) shown.insert(row);
     rows.assign(shown.begin(), shown.end());
-    spots = spots_of(view.sheet(coordinates, rows), positions_in(rows));
+    spots = spots_of(view.sheet(coordinates, rows), run_of_rows(rows.size()));
   }
 
   void draw(const Contents& contents, Plot& plot, double opacity) const {
@@ -78,7 +79,7 @@ DrawnSeparator separator_between(const Contents& contents, const ShownPair& pair
   const Coordinates& coordinates = contents.points.value().coordinates();
   const nlohmann::json* margin = margin_of(contents, pair);
   const Vector weights = margin != nullptr
-                             ? decode_row(text_at(*margin, "weights"), coordinates.dimensions())
+                             ? row_at(*margin, "weights", coordinates.dimensions())
                              : dense_weights(pair.hyperplane, coordinates.dimensions());
   IntegerVector normal = over_common_denominator(weights).numerators;
   if (margin != nullptr && margin->at("first") != pair.first) {
@@ -135,9 +136,8 @@ std::string draw_separators(const Contents& contents, Plot& plot) {
 Vector common_point(const Coordinates& coordinates, const nlohmann::json& overlap) {
   const nlohmann::json& side = overlap.at("first_point");
   const Rows rows = list_at(side, "rows");
-  return point_of(
-      coordinates,
-      {rows, over_common_denominator(decode_row(text_at(side, "weights"), rows.size()))});
+  return point_of(coordinates,
+                  {rows, over_common_denominator(row_at(side, "weights", rows.size()))});
 }
 
 /// The hull of some classes, in a drawing that has a hull for each class.
@@ -148,7 +148,7 @@ Outline joint_hull(const HullDrawing& drawing, const Rows& classes) {
     for (const Spot& spot : outline) corners.push_back({spot.x, spot.y});
   }
   const Coordinates sheet(corners);
-  return spots_of(sheet, hull_vertices(sheet, positions_in(Rows(corners.size()))));
+  return spots_of(sheet, hull_vertices(sheet, run_of_rows(corners.size())));
 }
 
 /// Marks the common points of a few overlaps. Returns a sentence for the caption.
@@ -211,7 +211,7 @@ Figure separator_figure(const Contents& contents, const ShownPair& pair, std::si
   if (drawn) {
     const Rational half = root_towards(Towards::below, drawn->squared_width, 6) / 2;
     const Axis& up = plot.window().y;
-    plot.polygons({{{-half, up.low}, {half, up.low}, {half, up.high}, {-half, up.high}}},
+    plot.polygons({rectangle({-half, up.low}, {half, up.high})},
                   R"(class="band" fill="#888" fill-opacity=".2")");
     caption = band_caption(*drawn);
   } else {

@@ -33,7 +33,7 @@ constexpr std::size_t most_layer_figures = 9;
 
 Figure image_figure(const Contents& contents, const Rows& rows, const Coordinates& images,
                     const View& view, Figure words, bool along = false) {
-  const Rows positions = positions_in(rows);
+  const Rows positions = run_of_rows(rows.size());
   const std::vector<Spot> spots = spots_of(view.sheet(images, positions), positions);
   Plot plot(view.window(spots), small_figure);
   contents.scatter(plot, rows, spots);

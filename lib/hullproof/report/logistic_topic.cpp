@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "hullproof/exact/wording.hpp"
 #include "hullproof/report/html_table.hpp"
 #include "hullproof/report/phrases.hpp"
 #include "hullproof/report/topics.hpp"
@@ -26,8 +27,7 @@ class LogisticClaim {
 
   std::vector<Vector> vectors(const char* key) const {
     std::vector<Vector> all;
-    for (const nlohmann::json& text : claim_.at(key))
-      all.push_back(decode_row(text.get_ref<const std::string&>(), coefficients()));
+    for (const nlohmann::json& text : claim_.at(key)) all.push_back(row_of(text, coefficients()));
     return all;
   }
 
@@ -74,8 +74,7 @@ class LogisticClaim {
   std::vector<std::string> aliased() const {
     std::vector<std::string> names;
     for (const nlohmann::json& text : claim_.at("aliases")) {
-      const Vector relation =
-          decode_row(text.get_ref<const std::string&>(), contents_.points.value().dimensions() + 1);
+      const Vector relation = row_of(text, contents_.points.value().dimensions() + 1);
       names.push_back(term_name(dense_unit(relation).terms.back().input));
     }
     return names;
@@ -124,7 +123,7 @@ Figure direction_figure(const Contents& contents, const Unit& score) {
   for (const std::uint32_t row : contents.all_rows) sides.at(levels[row] == zero).push_back(row);
   Rows rows = contents.sample(sides[0], 1500);
   for (const std::uint32_t row : contents.sample(sides[1], 1500)) rows.push_back(row);
-  const std::vector<Spot> spots = spots_of(view.sheet(coordinates, rows), positions_in(rows));
+  const std::vector<Spot> spots = spots_of(view.sheet(coordinates, rows), run_of_rows(rows.size()));
   Plot plot(view.window(spots), large_figure);
   plot.line(1, 0, 0, separator_style);
   contents.scatter(plot, rows, spots);
@@ -164,7 +163,7 @@ void tell_logistic(const Contents& contents, PagePlan& plan) {
               ? "no estimate is finite"
               : fmt::format("{} {} not finite",
                             share_phrase(diverging.size(), fates.size(), "estimate"),
-                            diverging.size() == 1 ? "is" : "are");
+                            is_or_are(diverging.size()));
       passage = {fmt::format("The logistic regression has {}complete separation: {}.",
                              perfect == all ? "" : "quasi-", estimates),
                  {fmt::format("Not finite: {}.", list_phrase(diverging, 4)),

@@ -43,7 +43,7 @@ Passage classification_passage(const Contents& contents) {
 
 Passage values_passage(const Contents& contents, const nlohmann::json& claim) {
   const auto row = [&](const char* key, std::size_t k, std::size_t length) {
-    return decode_row(claim.at(key).at(k).get_ref<const std::string&>(), length);
+    return row_of(claim.at(key).at(k), length);
   };
   const std::size_t count = claim.at("outputs").size();
   std::vector<std::string> values;
@@ -97,7 +97,7 @@ void tell_classification(const Contents& contents, PagePlan& plan) {
 void tell_values(const Contents& contents, PagePlan& plan) {
   for (const nlohmann::json* claim : contents.claims("ray")) {
     const auto vector = [&](const char* key) {
-      return vector_phrase(decode_row(text_at(*claim, key), contents.inputs()));
+      return vector_phrase(row_at(*claim, key, contents.inputs()));
     };
     plan.answer.push_back(
         {fmt::format("Along a ray of inputs, the lead of output {} grows without limit.",

@@ -72,8 +72,6 @@ void add_errors_of(const Contents& contents, const PairGroup& group, Passage& pa
       contents.rows_of(claim.at("first")).size() + contents.rows_of(claim.at("second")).size()));
 }
 
-std::string verb_for(std::size_t count) { return count <= 1 ? "is" : "are"; }
-
 Passage passage_of(const Contents& contents, const PairGroup& group) {
   const auto& [any, facts] = *(group.separable.empty() ? group.overlapping : group.separable)[0];
   const bool single = any.second.has_value();
@@ -87,7 +85,7 @@ Passage passage_of(const Contents& contents, const PairGroup& group) {
   } else {
     passage.headline = fmt::format("{}{} {} {}linearly separable{}.",
                                    share_phrase(apart, group.possible, single ? "pair" : "class"),
-                                   single ? " of classes" : "", verb_for(apart),
+                                   single ? " of classes" : "", share_verb(apart),
                                    open > 0 ? "proved " : "", single ? "" : " from the rest");
     std::vector<std::string> names;
     for (const auto* own : group.overlapping) {
@@ -140,10 +138,10 @@ void tell_pairs_by_layer(const Contents& contents, PagePlan& plan) {
         fmt::format("{} {} {}, and {} {}.", pair_name(contents, {0, 0, 1}), verdict(first),
                     contents.place(start), verdict(last), contents.place(end));
   } else if (first.decided() == first.possible && last.decided() == last.possible) {
-    passage.headline = fmt::format(
-        "Of the {} pairs of classes, {} {} linearly separable {}, and {} {}.", first.possible,
-        first.separable.size(), first.separable.size() == 1 ? "is" : "are", contents.place(start),
-        last.separable.size(), contents.place(end));
+    passage.headline =
+        fmt::format("Of the {} pairs of classes, {} {} linearly separable {}, and {} {}.",
+                    first.possible, first.separable.size(), is_or_are(first.separable.size()),
+                    contents.place(start), last.separable.size(), contents.place(end));
     add_changes(pairs, first, end, passage);
   } else {
     std::set<ClassPair> ever;
@@ -152,7 +150,7 @@ void tell_pairs_by_layer(const Contents& contents, PagePlan& plan) {
     }
     passage.headline = capitalised(
         fmt::format("{} of classes {} proved linearly separable at the input or after some layer.",
-                    share_phrase(ever.size(), first.possible, "pair"), verb_for(ever.size())));
+                    share_phrase(ever.size(), first.possible, "pair"), share_verb(ever.size())));
   }
   add_narrowest(contents, last, " " + contents.place(end), passage);
   plan.answer.push_back(passage);

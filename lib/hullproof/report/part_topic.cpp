@@ -133,13 +133,12 @@ void tell_other_sets(const Contents& contents, PagePlan& plan) {
 
 void tell_class_distances(const Contents& contents, PagePlan& plan) {
   for (const nlohmann::json* claim : contents.claims("class_distance")) {
-    const Vector upper = decode_row(text_at(*claim, "upper"), contents.names.size());
+    const Vector upper = row_at(*claim, "upper", contents.names.size());
     const std::size_t k = std::ranges::min_element(upper) - upper.begin();
     const Rows rows = list_at(*claim, "pairs");
     const std::string distance =
         claim->contains("lower")
-            ? root_phrase(std::ranges::min(decode_row(text_at(*claim, "lower"), upper.size())),
-                          upper[k])
+            ? root_phrase(std::ranges::min(row_at(*claim, "lower", upper.size())), upper[k])
             : "at most " + decimal_root(Towards::above, upper[k]);
     plan.answer.push_back(
         {fmt::format("The nearest points of different classes are {} apart.", distance),

@@ -20,6 +20,8 @@ std::string value_phrase(const Rational& value);
 std::string vector_phrase(const Vector& values);
 /// "all 9 points", "2 of the 9 points", "none of the 9 points" or "the one point".
 std::string share_phrase(std::size_t some, std::size_t all, const std::string& noun);
+/// The verb that follows it.
+inline const char* share_verb(std::size_t some) { return some <= 1 ? "is" : "are"; }
 /// "a", "a and b", "a, b and c", or "a, b and 7 more".
 std::string list_phrase(std::vector<std::string> items, std::size_t most = 6);
 /// For a text that starts with the report's own words.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/exact/numeral.hpp"
 #include "hullproof/report/lettering.hpp"
 
@@ -63,7 +64,7 @@ Scale scale_of(const Axis& axis, int most) {
   Rational step = 1;
   while (step * most > axis.span()) step /= 10;
   for (int turn = 0; step * most < axis.span(); ++turn) step *= turn % 3 == 1 ? Rational(5, 2) : 2;
-  Rational first = nearest_integer(axis.low / step) * step;
+  Rational first = nearest_multiple(axis.low, step);
   if (first < axis.low) first += step;
   const Rational base = abs(first) > 10'000 * step ? first : 0;
   if (base != 0) scale.label += (base > 0 ? " − " : " + ") + tick_text(abs(base));

@@ -68,14 +68,14 @@ PageSection box_section(const Contents& contents, const nlohmann::json& claim) {
   }
   if (claim.contains("input")) {
     headings.emplace_back("Counterexample");
-    const Vector input = decode_row(text_at(claim, "input"), rows.size());
+    const Vector input = row_at(claim, "input", rows.size());
     for (std::size_t j = 0; j < rows.size(); ++j) rows[j].push_back({value_phrase(input[j])});
   }
   return {"The box of " + contents.statement_of(claim), html_table(headings, rows)};
 }
 
 Passage violation_passage(const Contents& contents, const nlohmann::json& claim) {
-  const Vector input = decode_row(text_at(claim, "input"), contents.inputs());
+  const Vector input = row_at(claim, "input", contents.inputs());
   Passage passage{
       "The property is violated: the certificate has a counterexample.",
       {fmt::format("{}, the input X = {} lies in the box and has {}, which is forbidden.",

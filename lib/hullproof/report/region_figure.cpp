@@ -6,6 +6,7 @@
 #include "hullproof/distance/graph_distances.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/exact/wording.hpp"
+#include "hullproof/report/charts.hpp"
 #include "hullproof/report/claims_on_regions.hpp"
 #include "hullproof/report/regions.hpp"
 #include "hullproof/run/input_error.hpp"
@@ -100,7 +101,7 @@ std::optional<Slice> slice_of_box(const Contents& contents) {
   const Rows axes = weightiest_inputs(contents, box);
   if (axes.empty()) return std::nullopt;
   const bool is_violated = !claims.empty() && claims[0]->contains("input");
-  const Vector origin = is_violated ? decode_row(text_at(*claims[0], "input"), n) : middle_of(box);
+  const Vector origin = is_violated ? row_at(*claims[0], "input", n) : middle_of(box);
   Slice slice{plane_of_inputs(origin, axes),
               {{box.least[axes[0]], box.most[axes[0]]}, {-1, 1}},
               claims.empty() ? "" : "The view spans the box."};
@@ -176,7 +177,7 @@ std::map<std::size_t, std::size_t> classes_by_output(const Contents& contents) {
   for (const char* kind : {"broken", "robust"}) {
     for (const nlohmann::json* claim : contents.claims(kind)) outputs = list_at(*claim, "outputs");
   }
-  if (contents.has("classification")) outputs = positions_in(Rows(contents.names.size()));
+  if (contents.has("classification")) outputs = run_of_rows(contents.names.size());
   std::map<std::size_t, std::size_t> classes;
   for (std::size_t label = 0; label < outputs.size(); ++label) classes[outputs[label]] = label;
   return classes;
@@ -193,12 +194,10 @@ void draw_regions(const Contents& contents, const Regions& regions, Plot& plot) 
     plot.polygons(regions.answers[k],
                   fmt::format(R"(class="answer" fill="{}" fill-opacity=".2")", colour));
     if (named && contents.points.value().dimensions() <= 2) continue;
-    plot.name_line(
-        fmt::format(R"(stroke="{}" stroke-opacity=".25" stroke-width="11" stroke-linecap="butt")",
-                    colour),
-        single  ? "output above 0"
-        : named ? "answer " + contents.quoted(classes.at(k))
-                : fmt::format("output {} largest", k));
+    plot.name_line(swatch_style(colour) + R"( stroke-opacity=".25")",
+                   single  ? "output above 0"
+                   : named ? "answer " + contents.quoted(classes.at(k))
+                           : fmt::format("output {} largest", k));
   }
   const char* cell_style =
       R"(fill="none" stroke="currentColor" stroke-opacity=".3" stroke-width=".5")";

@@ -168,10 +168,8 @@ Passage points_passage(const Contents& contents, const RobustClaims& claims, Pag
   const std::vector<Standings> counts = standings_of(contents, claims);
   const auto [robust, broken, wrong, open] = counts.back();
   const std::string some = capitalised(share_phrase(robust, all, "point"));
-  const char* verb = robust <= 1 ? "is" : "are";
-  const auto are = [](std::size_t count) {
-    return fmt::format("{} {}", count, count == 1 ? "is" : "are");
-  };
+  const char* verb = share_verb(robust);
+  const auto are = [](std::size_t count) { return fmt::format("{} {}", count, is_or_are(count)); };
   Passage passage;
   if (claims.has_own_radii()) {
     Vector radii;
@@ -232,7 +230,7 @@ void tell_robustness(const Contents& contents, PagePlan& plan) {
 void tell_radii(const Contents& contents, PagePlan& plan) {
   for (const nlohmann::json* claim : contents.claims("radius")) {
     const std::size_t all = contents.all_rows.size();
-    Vector radii = decode_row(text_at(*claim, "radii"), all);
+    Vector radii = row_at(*claim, "radii", all);
     std::erase(radii, 0);
     std::ranges::sort(radii);
     plan.answer.push_back(

@@ -23,12 +23,9 @@ std::optional<Figure> rounding_figure(const Contents& contents, const nlohmann::
   double high = 0;
   const std::size_t stride = 1 + rows.size() / 2000;
   for (std::size_t k = 0; k < rows.size(); ++k) {
-    const auto row = [&](const nlohmann::json& text) {
-      return decode_row(text.get_ref<const std::string&>(), contents.outputs());
-    };
-    const Vector exact = row(values[0]->at("outputs").at(rows[k]));
-    const Vector given = row(claim.at("runs").at(k).at("given"));
-    const Vector bounds = row(claim.at("runs").at(k).at("errors"));
+    const Vector exact = row_of(values[0]->at("outputs").at(rows[k]), contents.outputs());
+    const Vector given = row_at(claim.at("runs").at(k), "given", contents.outputs());
+    const Vector bounds = row_at(claim.at("runs").at(k), "errors", contents.outputs());
     double worst = -most_decades;
     bool outside = false;
     for (std::size_t j = 0; j < exact.size(); ++j) {
@@ -58,7 +55,7 @@ std::optional<Figure> rounding_figure(const Contents& contents, const nlohmann::
       "rounding", title,
       fmt::format("Each mark is the worst output of a row; {} {} drawn. Rounding explains "
                   "no error above the dashed line. The scale stops at 1e-08 and 1e+08.",
-                  share_phrase(drawn, contents.all_rows.size(), "row"), drawn == 1 ? "is" : "are"),
+                  share_phrase(drawn, contents.all_rows.size(), "row"), share_verb(drawn)),
       plot.svg(title)};
 }
 
@@ -70,8 +67,7 @@ void tell_rounding(const Contents& contents, PagePlan& plan) {
     std::ranges::sort(rows);
     Rational largest = 0;
     for (const nlohmann::json& run : claim->at("runs"))
-      largest = std::max(largest,
-                         std::ranges::max(decode_row(text_at(run, "errors"), contents.outputs())));
+      largest = std::max(largest, std::ranges::max(row_at(run, "errors", contents.outputs())));
     const std::string& precision = text_at(*claim, "precision");
     const std::size_t all = contents.all_rows.size();
     const std::string covered = share_phrase(rows.size(), all, "point");

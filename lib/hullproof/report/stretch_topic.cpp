@@ -69,8 +69,8 @@ Passage ratio_passage(const Contents& contents, const nlohmann::json& claim) {
   const std::size_t width =
       from == 0 ? contents.inputs() : contents.network.value().layers[from].inputs;
   const Rational ratio = number_at(claim, "ratio");
-  const Vector first = decode_row(text_at(claim, "first"), width);
-  const Vector second = decode_row(text_at(claim, "second"), width);
+  const Vector first = row_at(claim, "first", width);
+  const Vector second = row_at(claim, "second", width);
   const Rational apart = squared_distance(first, second);
   const std::string span = capitalised(span_name(contents, claim));
   if (ratio == 0) {

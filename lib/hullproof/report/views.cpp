@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/model/pieces.hpp"
 #include "hullproof/separation/projection.hpp"
@@ -92,10 +93,7 @@ Offsets offsets_of(const Coordinates& points, bool by_column) {
     offsets.units.emplace_back(power_of_two(bits[j]) / points.denominator());
   for (std::size_t i = 0; i < points.size(); ++i) {
     for (std::size_t j = 0; j < n; ++j) {
-      long exponent = 0;
-      const double mantissa =
-          mpz_get_d_2exp(&exponent, Integer(points.numerator(i, j) - origin[j]).get_mpz_t());
-      offsets.rows[i][j] = std::scalbln(mantissa, exponent - bits[j]);
+      offsets.rows[i][j] = scaled_double(points.numerator(i, j) - origin[j], bits[j]);
     }
   }
   return offsets;

@@ -14,6 +14,7 @@
 #include <numeric>
 #include <utility>
 
+#include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
@@ -36,12 +37,8 @@ constexpr std::size_t least_reach = 32;
 /// It is not 0 unless the fraction is, and infinite past the range of doubles.
 double near_double(const Integer& numerator, const Integer& denominator) {
   if (numerator == 0) return 0;
-  long top = 0;
-  long bottom = 0;
-  const double ratio = mpz_get_d_2exp(&top, numerator.get_mpz_t()) /
-                       mpz_get_d_2exp(&bottom, denominator.get_mpz_t());
-  const double value = std::ldexp(ratio, static_cast<int>(std::clamp(top - bottom, -2000L, 2000L)));
-  return std::copysign(std::max(std::abs(value), DBL_MIN), ratio);
+  const double value = quotient_double(numerator, denominator);
+  return std::copysign(std::max(std::abs(value), DBL_MIN), value);
 }
 
 Doubles near_doubles(const IntegerVector& numerators, const Integer& denominator) {
@@ -258,8 +255,7 @@ class ErrorBound::Pass {
     const bool last = v == graph_.last();
     const std::size_t from = stop_for(v);
     if (from == v || (!last && (!budget_ || !bound_.is_rectified_[v]))) return;
-    Rows units(last ? graph_[v].width : 0);
-    std::iota(units.begin(), units.end(), 0);
+    Rows units = run_of_rows(last ? graph_[v].width : 0);
     if (!last && doubt_matters(v)) units = candidates(v, false);
     // Bounds grow about tenfold a layer, so with an eighth in doubt the next layer would all be.
     const bool all_live =

@@ -1,5 +1,6 @@
 #include "hullproof/run/budget.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <memory>
 
@@ -11,6 +12,19 @@ Budget Budget::share(double fraction) const {
     shorter.limit_to(fraction * std::chrono::duration<double>(*deadline - Clock::now()).count());
   }
   return shorter;
+}
+
+Budget Budget::within(double seconds) const {
+  Budget shorter = *this;
+  shorter.limit_to(seconds);
+  if (deadline) shorter.deadline = std::min(shorter.deadline, deadline);
+  return shorter;
+}
+
+Budget Budget::quiet() const {
+  Budget silent = *this;
+  silent.on_progress = {};
+  return silent;
 }
 
 Budget Budget::with_grace() const {

@@ -40,6 +40,10 @@ struct Budget {
   }
   /// For a step that may use only this fraction of the time that is left.
   Budget share(double fraction) const;
+  /// For a step that may take so many seconds, if that much is left.
+  Budget within(double seconds) const;
+  /// For one of many steps, whose caller reports the progress.
+  Budget quiet() const;
   /// For a step that turns what a search has found into evidence: it stops a second later.
   Budget with_grace() const;
 };

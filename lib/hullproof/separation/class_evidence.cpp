@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <atomic>
 
-#include "hullproof/model/sparse_points.hpp"
 #include "hullproof/run/parallel.hpp"
 #include "hullproof/separation/decide.hpp"
 #include "hullproof/separation/projection.hpp"

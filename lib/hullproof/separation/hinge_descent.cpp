@@ -4,8 +4,6 @@
 #include <cmath>
 #include <limits>
 
-#include "hullproof/model/sparse_points.hpp"
-
 namespace hullproof {
 
 HingeDescent::HingeDescent(const SparseCloud& cloud, std::size_t count)

@@ -141,7 +141,7 @@ Hyperplane hyperplane_within(const Coordinates& coordinates, IntegerVector norma
   long step = binary_exponent(reach) + 4;
   Rational threshold = 0;
   for (; abs(threshold - middle) > reach; --step) {
-    threshold = nearest_integer(middle * power_of_two(-step)) * power_of_two(step);
+    threshold = nearest_multiple(middle, power_of_two(step));
   }
   for (Integer& weight : normal) weight *= threshold.get_den();
   return {std::move(normal), -threshold.get_num()};

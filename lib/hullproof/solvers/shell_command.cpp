@@ -116,10 +116,9 @@ std::optional<int> ShellCommand::wait_status(const std::vector<std::string>& val
   posix_spawnattr_destroy(&attributes);
   if (error != 0) throw InputError(fmt::format("cannot run the solver: {}", std::strerror(error)));
 
-  Budget allowed;
-  allowed.limit_to(seconds);
+  const Budget allowed = budget_.within(seconds);
   bool ended = false;
-  for (; !ended && !allowed.exhausted() && !budget_.exhausted(); ended = has_ended(child)) {
+  for (; !ended && !allowed.exhausted(); ended = has_ended(child)) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
   kill(-child, SIGKILL);
