@@ -27,7 +27,7 @@ void* allocated_or_exit(void* block) {
 }
 
 /// A crash with memory to spare is a fault of the program, and stays a crash.
-void exit_if_out_of_memory(int signal) {
+[[maybe_unused]] void exit_if_out_of_memory(int signal) {
   // More than a thread's stack and heap, or a block of BLIS.
   constexpr std::size_t probe = 128 << 20;
   if (errno == ENOMEM ||
