@@ -49,7 +49,7 @@ class Graph {
   std::size_t add_rectifier(std::size_t source, std::string name = {});
 
   const std::vector<Node>& nodes() const { return nodes_; }
-  const Node& operator[](std::size_t node) const { return nodes_[node]; }
+  const Node& operator[](std::size_t node) const { return nodes_.at(node); }
   std::size_t size() const { return nodes_.size(); }
   std::size_t last() const { return nodes_.size() - 1; }
   std::size_t inputs() const { return nodes_.front().width; }
