@@ -28,6 +28,14 @@ foreach(script ${scripts})
   set_tests_properties(${script} PROPERTIES ENVIRONMENT
     "HULLPROOF_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};PYTHONPATH=${PROJECT_BINARY_DIR}/python")
 endforeach()
+if(HULLPROOF_PYTHON AND CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize=address")
+  # Python is not built with the sanitizer, whose library must load first and find C++'s exceptions.
+  # The interpreter does not free its objects at exit.
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libasan.so
+                  OUTPUT_VARIABLE asan OUTPUT_STRIP_TRAILING_WHITESPACE)
+  set_property(TEST ${of_package} APPEND PROPERTY ENVIRONMENT
+               "LD_PRELOAD=${asan} libstdc++.so.6" ASAN_OPTIONS=detect_leaks=0)
+endif()
 
 # Compiled but not linked, so that the compiler and clang-tidy see the fuzzing harnesses too.
 file(GLOB harnesses CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/fuzz/*.cpp)
