@@ -12,7 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from conftest import BIN
+from conftest import BIN, LEAN
 
 BLOCK = re.compile(r"(<!-- numbers vary -->\n)?```(console|sh)\n(.*?)```", re.DOTALL)
 STEP = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
@@ -44,7 +44,8 @@ def replay(page, folder, with_scripts=False):
         if name := re.fullmatch(r"cat (\S+)", command):
             script += f"[ -e {name[1]} ] || printf %s {shlex.quote(shown)} > {name[1]}\n"
         script += f"{command}\nprintf '\\0'\n"
-    path = f"{BIN}:{Path(sys.executable).parent}:{os.environ['PATH']}"
+    beside = [Path(program).parent for program in (sys.executable, LEAN) if program]
+    path = ":".join(map(str, [BIN, *beside, os.environ["PATH"]]))
     result = subprocess.run(
         ["bash", "-c", script],
         cwd=folder,
