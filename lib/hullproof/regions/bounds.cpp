@@ -49,9 +49,7 @@ void Bounds::bound(std::size_t v) {
   const FloatNode& node = problem[v];
   if (node.is_rectifier()) return;
   double gamma = 0;
-  // The node of the cases is no part of the graph, and no run rounds it.
-  if (std::size_t k = v == problem.top() ? 0 : problem.graph[v].roundings.value_or(0);
-      problem.precision && k > 0) {
+  if (std::size_t k = node.roundings; problem.precision && k > 0) {
     for (const FloatOperand& operand : node.operands) k += operand.terms;
     gamma = k / (std::ldexp(1, significant_bits(*problem.precision)) - k);
   }

@@ -74,7 +74,11 @@ FloatOperand::FloatOperand(const Operand& operand)
 }
 
 FloatNode::FloatNode(const Node& node)
-    : kind(node.kind), width(node.width), source(node.source), bias(doubles_of(node.bias)) {
+    : kind(node.kind),
+      width(node.width),
+      source(node.source),
+      roundings(node.roundings.value_or(0)),
+      bias(doubles_of(node.bias)) {
   for (const Operand& operand : node.operands) operands.emplace_back(operand);
 }
 

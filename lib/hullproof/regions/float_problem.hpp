@@ -32,6 +32,8 @@ struct FloatNode {
   Node::Kind kind;
   std::size_t width;
   std::size_t source;
+  /// As in Node, and 0 if that gives none.
+  std::size_t roundings;
   std::vector<FloatOperand> operands;
   std::vector<double> bias;
 
