@@ -140,7 +140,7 @@ Property read_vnnlib(InputFile& file, std::size_t inputs, std::size_t outputs) {
   if (!first_assertion) file.fail("asserts nothing");
   variables.require_complete(*first_assertion);
 
-  Property property;
+  Property property{.queries = {}, .declared = variables.declaration()};
   std::map<std::pair<Vector, Vector>, std::size_t> by_box;
   std::optional<Emptiness> emptiness;
   std::size_t empty = 0;

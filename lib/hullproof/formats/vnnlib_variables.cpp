@@ -13,6 +13,15 @@ namespace {
 
 constexpr std::array side_names = {"inputs", "outputs"};
 
+/// ONNX's floats of eight and four bits come in many variants, such as float8e4m3fn.
+bool is_element_type(std::string_view type) {
+  constexpr std::array<std::string_view, 16> types = {
+      "real",  "float16", "float32", "float64", "bfloat16", "int4",   "int8",   "int16",
+      "int32", "int64",   "uint4",   "uint8",   "uint16",   "uint32", "uint64", "bool"};
+  return std::ranges::count(types, type) > 0 || type.starts_with("float8") ||
+         type.starts_with("float4");
+}
+
 std::optional<std::size_t> whole_number(std::string_view text) {
   std::size_t value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
@@ -41,6 +50,8 @@ void VnnlibVariables::declare(const Expression& command) {
   }
   if (!tensors_[0] || !tensors_[1])
     file_.fail(command.line, "the network needs an input and an output");
+  if ((tensors_[0]->type == "real") != (tensors_[1]->type == "real"))
+    file_.fail(command.line, "the type real is for all of a query's tensors, or for none");
 }
 
 void VnnlibVariables::declare_scalar(const Expression& command) {
@@ -76,8 +87,12 @@ void VnnlibVariables::declare_tensor(const Expression& declaration, std::size_t 
       !declaration.items[2].word.ends_with(']')) {
     file_.fail(declaration.line, "a declaration is written (declare-input X float32 [1,5])");
   }
-  Tensor tensor = split_indices(declaration.items[2]);
-  tensor.name = declaration.items[1].word;
+  const auto [type, shape] = split_indices(declaration.items[2]);
+  DeclaredTensor tensor{std::string(declaration.items[1].word), lower_case(type), shape};
+  if (!is_element_type(tensor.type)) {
+    file_.fail(declaration.line,
+               shown(type) + " is no element type of numbers, such as real or float32");
+  }
   double size = 1;
   for (const std::size_t length : tensor.shape) size *= static_cast<double>(length);
   if (size != static_cast<double>(sizes_[side])) {
@@ -98,28 +113,30 @@ void VnnlibVariables::require_complete(std::size_t line) const {
   }
 }
 
-VnnlibVariables::Tensor VnnlibVariables::split_indices(const Expression& word) const {
+std::pair<std::string_view, std::vector<std::size_t>> VnnlibVariables::split_indices(
+    const Expression& word) const {
   const std::size_t bracket = word.word.find('[');
-  Tensor tensor{std::string(without_blanks(word.word.substr(0, bracket))), {}};
-  if (bracket == std::string_view::npos) return tensor;
+  const std::string_view before = without_blanks(word.word.substr(0, bracket));
+  std::vector<std::size_t> indices;
+  if (bracket == std::string_view::npos) return {before, indices};
   std::string_view rest = word.word.substr(bracket + 1, word.word.size() - bracket - 2);
   for (bool more = !without_blanks(rest).empty(); more;) {
     const std::size_t comma = rest.find(',');
     const std::optional<std::size_t> index = whole_number(without_blanks(rest.substr(0, comma)));
     if (!index)
       file_.fail(word.line, shown(word.word) + " needs whole numbers between its brackets");
-    tensor.shape.push_back(*index);
+    indices.push_back(*index);
     more = comma != std::string_view::npos;
     rest.remove_prefix(more ? comma + 1 : 0);
   }
-  return tensor;
+  return {before, indices};
 }
 
 std::size_t VnnlibVariables::index_of(const Expression& word) const {
   if (const auto found = scalars_.find(word.word); found != scalars_.end()) return found->second;
   const auto [name, indices] = split_indices(word);
   for (const std::size_t side : {0, 1}) {
-    const std::optional<Tensor>& tensor = tensors_[side];
+    const std::optional<DeclaredTensor>& tensor = tensors_[side];
     if (!tensor || tensor->name != name) continue;
     if (!std::ranges::equal(indices, tensor->shape, std::less())) {
       file_.fail(word.line, fmt::format("{} is not within the shape [{}]", shown(word.word),
@@ -133,12 +150,17 @@ std::size_t VnnlibVariables::index_of(const Expression& word) const {
 }
 
 std::string VnnlibVariables::name_of_input(std::size_t index) const {
-  const std::optional<Tensor>& tensor = tensors_[0];
+  const std::optional<DeclaredTensor>& tensor = tensors_[0];
   if (!tensor) return fmt::format("X_{}", index);
   std::vector<std::size_t> indices = tensor->shape;
   for (std::size_t k = indices.size(); k-- > 0; index /= tensor->shape[k])
     indices[k] = index % tensor->shape[k];
   return shown(fmt::format("{}[{}]", tensor->name, fmt::join(indices, ",")));
+}
+
+std::optional<Declaration> VnnlibVariables::declaration() const {
+  if (!tensors_[0]) return std::nullopt;
+  return Declaration{*tensors_[0], *tensors_[1]};
 }
 
 }  // namespace hullproof

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "hullproof/formats/s_expression.hpp"
+#include "hullproof/model/property.hpp"
 
 namespace hullproof {
 
@@ -23,22 +24,18 @@ class VnnlibVariables {
   /// Inputs count from 0, and the outputs follow them. Throws InputError for another word.
   std::size_t index_of(const Expression& word) const;
   std::string name_of_input(std::size_t index) const;
+  std::optional<Declaration> declaration() const;
 
  private:
-  struct Tensor {
-    std::string name;
-    std::vector<std::size_t> shape;
-  };
-
   void declare_scalar(const Expression& command);
   void declare_tensor(const Expression& declaration, std::size_t side);
-  /// The name before the square brackets, and the numbers within them.
-  Tensor split_indices(const Expression& word) const;
+  /// The word before the square brackets, and the numbers within them.
+  std::pair<std::string_view, std::vector<std::size_t>> split_indices(const Expression& word) const;
 
   const InputFile& file_;
   /// These two are by side: the inputs, then the outputs.
   std::array<std::size_t, 2> sizes_;
-  std::array<std::optional<Tensor>, 2> tensors_;
+  std::array<std::optional<DeclaredTensor>, 2> tensors_;
   std::map<std::string, std::size_t, std::less<>> scalars_;
   std::array<std::set<std::size_t>, 2> declared_;
 };

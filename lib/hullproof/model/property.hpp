@@ -32,11 +32,26 @@ struct Query {
   }
 };
 
+struct DeclaredTensor {
+  std::string name;
+  /// "real", or an element type of ONNX in lower case, such as "float32".
+  std::string type;
+  std::vector<std::size_t> shape;
+};
+
+/// What a query in VNN-LIB 2.0 says of its network. Both tensors are real, or neither is.
+struct Declaration {
+  DeclaredTensor input;
+  DeclaredTensor output;
+};
+
 /// It holds if the answer to every query is no.
 struct Property {
   std::vector<Query> queries;
   /// Such as a disjunct whose region is empty, and which has no query.
   std::vector<std::string> notices = {};
+  /// Only for a query in VNN-LIB 2.0.
+  std::optional<Declaration> declared = {};
 };
 
 enum class Norm { max, euclidean };
