@@ -5,11 +5,13 @@
 
 #include <filesystem>
 #include <map>
+#include <new>
 #include <optional>
 #include <set>
 #include <tuple>
 #include <utility>
 
+#include "answer.hpp"
 #include "hullproof/formats/output_file.hpp"
 #include "hullproof/run/input_error.hpp"
 
@@ -28,6 +30,7 @@ struct Files {
   /// The output folders that do not exist yet, and those above them.
   std::set<fs::path> new_folders;
   bool standard_output = false;
+  std::vector<std::string> failures;
 } files;
 
 /// Nothing for a device or a pipe, which has no contents to lose.
@@ -54,6 +57,14 @@ void claim(const std::string& option, const std::string& path) {
 }
 
 fs::path folder_of(const std::string& path) { return fs::path(written_path(path)).parent_path(); }
+
+std::string prepared(const std::string& path) {
+  if (path == "-") return "/dev/stdout";
+  if (const fs::path folder = folder_of(path); files.new_folders.contains(folder)) {
+    fs::create_directories(folder);
+  }
+  return path;
+}
 
 }  // namespace
 
@@ -89,22 +100,33 @@ void add_output_folder(const std::string& option, const std::string& path) {
 
 bool standard_output_is_taken() { return files.standard_output; }
 
-std::string prepared(const std::string& path) {
-  if (path == "-") return "/dev/stdout";
-  if (const fs::path folder = folder_of(path); files.new_folders.contains(folder)) {
-    fs::create_directories(folder);
+bool write_output_by(const std::string& path,
+                     const std::function<void(const std::string&)>& write) {
+  try {
+    write(prepared(path));
+    return true;
+  } catch (const std::bad_alloc&) {
+    files.failures.push_back(fmt::format("cannot write {}: there is too little memory", path));
+  } catch (const std::runtime_error& error) {
+    files.failures.emplace_back(error.what());
   }
-  return path;
+  files.failures.back() += "; the file is not written";
+  return false;
 }
 
-void write_output(const std::string& path, std::string_view bytes) {
-  write_file(prepared(path), bytes);
+bool write_output(const std::string& path, std::string_view bytes) {
+  return write_output_by(path, [&](const std::string& own) { write_file(own, bytes); });
+}
+
+Exit after_write_failures(Exit status) {
+  for (const std::string& message : files.failures) remark(message);
+  return files.failures.empty() ? status : Exit::bad_input;
 }
 
 void write_folder(const std::string& option, const std::string& folder,
                   const FolderContents& contents) {
   for (const auto& entry : contents) add_output(option, fs::path(folder) / entry.first);
-  for (const auto& [name, bytes] : contents) write_output(fs::path(folder) / name, bytes);
+  for (const auto& [name, bytes] : contents) write_file(prepared(fs::path(folder) / name), bytes);
 }
 
 }  // namespace hullproof::cli

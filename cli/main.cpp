@@ -16,6 +16,7 @@
 #include "hullproof/certificate/certificate.hpp"
 #include "hullproof/formats/side_files.hpp"
 #include "hullproof/run/budget.hpp"
+#include "hullproof/run/memory_shortage.hpp"
 
 namespace hullproof::cli {
 namespace {
@@ -93,6 +94,7 @@ Exit report(Exit status, const std::string& message) {
 }
 
 Exit run_reporting_errors(int argc, char** argv) {
+  constexpr const char* no_memory = "the input needs more memory than there is";
   try {
     const Exit status = parse_and_run(argc, argv);
     if (std::fflush(stdout) == 0) return status;
@@ -100,9 +102,10 @@ Exit run_reporting_errors(int argc, char** argv) {
   } catch (const Rejected& error) {
     return report(Exit::failed, std::string("REJECTED: ") + error.what());
   } catch (const OutOfTime&) {
-    return Exit::undecided;  // Run has said so.
+    // Run has said that it was stopped.
+    return memory_was_short() ? report(Exit::bad_input, no_memory) : Exit::undecided;
   } catch (const std::bad_alloc&) {
-    return report(Exit::bad_input, "the input needs more memory than there is");
+    return report(Exit::bad_input, no_memory);
   } catch (const std::system_error& error) {
     const bool no_thread = error.code() == std::errc::resource_unavailable_try_again;
     return report(Exit::bad_input, no_thread ? "there is no memory for a thread" : error.what());
@@ -185,5 +188,6 @@ void Command::action(std::function<Exit()> run) {
 }  // namespace hullproof::cli
 
 int main(int argc, char** argv) {
-  return static_cast<int>(hullproof::cli::run_reporting_errors(argc, argv));
+  using namespace hullproof::cli;
+  return static_cast<int>(after_write_failures(run_reporting_errors(argc, argv)));
 }

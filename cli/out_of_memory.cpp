@@ -5,10 +5,15 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstdlib>
+#include <cstring>
+#include <functional>
+#include <mutex>
 #include <string_view>
+#include <utility>
 
 #include "command.hpp"
 
@@ -21,9 +26,51 @@ namespace {
   std::_Exit(static_cast<int>(Exit::bad_input));
 }
 
-void* allocated_or_exit(void* block) {
-  if (block == nullptr) exit_for_memory();
-  return block;
+/// Serves GMP once the heap is full. Its caller then gets as far as its next `new`, whose exception
+/// a job can catch to keep what it has proved.
+class LastResort {
+ public:
+  void* take(std::size_t size) {
+    const std::lock_guard lock(mutex_);
+    const std::size_t limbs = (size + sizeof(mp_limb_t) - 1) / sizeof(mp_limb_t);
+    if (limbs >= room_.size() - used_) exit_for_memory();
+    ++blocks_;
+    return &room_[std::exchange(used_, used_ + limbs)];
+  }
+  bool holds(const void* block) const {
+    const std::less<const void*> is_before;
+    return !is_before(block, room_.data()) && is_before(block, room_.data() + room_.size());
+  }
+  void give_back() {
+    const std::lock_guard lock(mutex_);
+    if (--blocks_ == 0) used_ = 0;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::size_t used_ = 0;
+  std::size_t blocks_ = 0;
+  std::array<mp_limb_t, 2 << 20> room_ = {};
+};
+
+constinit LastResort last_resort;
+
+void* allocate_number(std::size_t size) {
+  void* block = std::malloc(size);
+  return block != nullptr ? block : last_resort.take(size);
+}
+
+void free_number(void* block, std::size_t /*size*/) {
+  last_resort.holds(block) ? last_resort.give_back() : std::free(block);
+}
+
+void* reallocate_number(void* block, std::size_t old_size, std::size_t size) {
+  if (!last_resort.holds(block)) {
+    if (void* moved = std::realloc(block, size)) return moved;
+  }
+  void* moved = std::memcpy(allocate_number(size), block, std::min(old_size, size));
+  free_number(block, old_size);
+  return moved;
 }
 
 /// A crash with memory to spare is a fault of the program, and stays a crash.
@@ -38,11 +85,7 @@ void* allocated_or_exit(void* block) {
 }
 
 [[maybe_unused]] const bool exits_cleanly = [] {
-  mp_set_memory_functions([](std::size_t size) { return allocated_or_exit(std::malloc(size)); },
-                          [](void* block, std::size_t, std::size_t size) {
-                            return allocated_or_exit(std::realloc(block, size));
-                          },
-                          nullptr);
+  mp_set_memory_functions(allocate_number, reallocate_number, free_number);
 #ifndef __SANITIZE_ADDRESS__
   // The main stack may be what could not grow.
   static std::array<char, 1 << 16> spare;

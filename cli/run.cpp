@@ -5,10 +5,12 @@
 
 #include <csignal>
 #include <limits>
+#include <new>
 
 #include "files.hpp"
 #include "hullproof/formats/names.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/memory_shortage.hpp"
 #include "hullproof/run/parallel.hpp"
 #include "junit.hpp"
 #include "watch.hpp"
@@ -90,9 +92,11 @@ Exit Run::finish(const Certified& result, Answer answer) const {
   answer.fields["notices"] = result.notices;
   const Outcome outcome = result.outcome();
   if (result.certificate.has_claims()) {
-    if (output_) result.certificate.save(prepared(*output_));
+    const auto save = [&](const std::string& path) { result.certificate.save(path); };
+    const bool is_saved = output_ && write_output_by(*output_, save);
     for (const std::string& notice : result.notices) answer.line("note: " + notice);
     answer.line(!output_          ? "VERIFIED; -o FILE keeps the certificate"
+                : !is_saved       ? "VERIFIED; the certificate could not be written"
                 : *output_ == "-" ? "VERIFIED; the certificate is on standard output"
                                   : "VERIFIED; the certificate is in " + printable(*output_));
     if (outcome != Outcome::met && answer.closing.empty()) {
@@ -103,9 +107,12 @@ Exit Run::finish(const Certified& result, Answer answer) const {
   } else if (output_) {
     warn("nothing was proved, so " + *output_ + " is not written");
   }
-  // A report that cannot be written must not cost the answer.
   print(answer);
   if (junit_) write_output(*junit_, junit_xml(name_, result.expectations));
+  if (outcome == Outcome::undecided && memory_was_short()) {
+    if (!result.certificate.has_claims()) throw std::bad_alloc();
+    warn("the search ran out of memory");
+  }
   return outcome == Outcome::failed ? Exit::failed
          : outcome == Outcome::met  ? Exit::answered
                                     : Exit::undecided;

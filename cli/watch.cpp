@@ -6,6 +6,8 @@
 
 #include "answer.hpp"
 #include "command.hpp"
+#include "files.hpp"
+#include "hullproof/run/memory_shortage.hpp"
 
 namespace hullproof::cli {
 namespace {
@@ -33,6 +35,7 @@ Watch::Watch(Budget& budget, std::function<void()> give_up) : give_up_(std::move
 void Watch::enter(Stage stage) {
   const std::lock_guard lock(mutex_);
   stage_ = stage;
+  if (stage == Stage::searching && !memory_) memory_.emplace();
 }
 
 void Watch::follow(const std::stop_token& stop) {
@@ -42,6 +45,10 @@ void Watch::follow(const std::stop_token& stop) {
   std::optional<Budget::Clock::time_point> ended;
   std::unique_lock lock(mutex_);
   while (!wake_.wait_for(lock, stop, 50ms, [&] { return stop.stop_requested(); })) {
+    if (stage_ == Stage::searching && memory_.value().is_low()) {
+      note_memory_shortage();
+      stop_requested = true;
+    }
     log_progress();
     if (!ended && budget_.exhausted()) ended = Budget::Clock::now();
     if (!ended || Budget::Clock::now() < *ended + grace) continue;
@@ -49,7 +56,7 @@ void Watch::follow(const std::stop_token& stop) {
       return remark("stopped; checking and writing what is proved. Ctrl-C twice ends that too");
     }
     give_up_();
-    std::_Exit(static_cast<int>(Exit::undecided));
+    std::_Exit(static_cast<int>(after_write_failures(Exit::undecided)));
   }
 }
 

@@ -2,15 +2,17 @@
 
 #include <condition_variable>
 #include <mutex>
+#include <optional>
 #include <thread>
 
 #include "hullproof/jobs/job.hpp"
+#include "memory_gauge.hpp"
 
 namespace hullproof::cli {
 
-/// Turns Ctrl-C, SIGTERM and SIGHUP into the end of the budget, and watches a job whose budget has
-/// ended. A job that will give nothing is not waited for: a reader or the checker may not stop
-/// soon. It also keeps the log of progress.
+/// Turns Ctrl-C, SIGTERM, SIGHUP and a search's lack of memory into the end of the budget, and
+/// watches a job whose budget has ended. A job that will give nothing is not waited for: a reader
+/// or the checker may not stop soon. It also keeps the log of progress.
 class Watch {
  public:
   /// `give_up` says that there is no answer; the process then ends as undecided.
@@ -26,6 +28,8 @@ class Watch {
   std::mutex mutex_;
   std::condition_variable_any wake_;
   Stage stage_ = Stage::all_or_nothing;
+  /// From the start of the search.
+  std::optional<MemoryGauge> memory_;
   std::jthread thread_;
 };
 

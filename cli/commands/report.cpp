@@ -69,9 +69,10 @@ struct ReportCommand {
       write_folder("--figures", *folder, figures);
       answer.line("the figures are in " + printable(*folder));
     }
-    if (page_path) write_output(*page_path, page.html);
-    answer.line(page_path && *page_path != "-" ? "VERIFIED; the page is in " + printable(*page_path)
-                                               : "VERIFIED");
+    const bool is_written = page_path && write_output(*page_path, page.html);
+    answer.line(is_written && *page_path != "-"
+                    ? "VERIFIED; the page is in " + printable(*page_path)
+                    : "VERIFIED");
     run.print(answer);
     return Exit::answered;
   }

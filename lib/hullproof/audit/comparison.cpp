@@ -7,6 +7,7 @@
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/formats/points_file.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/memory_shortage.hpp"
 #include "hullproof/run/parallel.hpp"
 
 namespace hullproof {
@@ -70,7 +71,11 @@ std::vector<BoundedOutputs> bounded_outputs(const Graph& program, const Coordina
       std::min(ErrorBound::ample_products, 0x1p33 / inputs.size() + 0x1p14 * inputs.dimensions());
   std::vector<BoundedOutputs> bounds(inputs.size());
   parallel_for(bounds.size(), [&](std::size_t row) {
-    if (!budget.exhausted()) bounds[row] = bound.at(inputs, row, products);
+    try {
+      if (!budget.exhausted()) bounds[row] = bound.at(inputs, row, products);
+    } catch (...) {
+      rethrow_unless_cut_short();
+    }
   });
   return bounds;
 }

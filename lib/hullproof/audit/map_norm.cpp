@@ -5,6 +5,7 @@
 #include "hullproof/audit/audit.hpp"
 #include "hullproof/audit/kernel_norm.hpp"
 #include "hullproof/exact/enclosure.hpp"
+#include "hullproof/run/memory_shortage.hpp"
 
 namespace hullproof {
 namespace {
@@ -119,8 +120,9 @@ MapNorm bound_norm(const LinearMap& map, double steps, const Budget& budget) {
     Spectrum spectrum = bound_largest_eigenvalue(Gram(written_out(map)), budget);
     if (root(spectrum.upper) < best.bound)
       best = {root(spectrum.upper), std::move(spectrum.upper_witness)};
-  } catch (const OutOfTime&) {
+  } catch (...) {
     // The bound so far stands.
+    rethrow_unless_cut_short();
   }
   return best;
 }

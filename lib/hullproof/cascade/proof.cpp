@@ -6,6 +6,7 @@
 
 #include "hullproof/cascade/cascade.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/memory_shortage.hpp"
 
 namespace hullproof {
 namespace {
@@ -90,7 +91,8 @@ Proof prove(const Points& points, const ProofOptions& options, const Budget& bud
   Proof proof;
   try {
     proof.verdict = construct(points, options, budget, proof);
-  } catch (const OutOfTime&) {
+  } catch (...) {
+    rethrow_unless_cut_short();
     proof.verdict = Proof::Verdict::undecided;
   }
   return proof;

@@ -7,6 +7,7 @@
 
 #include "hullproof/decomposition/conflicts.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/memory_shortage.hpp"
 
 namespace hullproof {
 namespace {
@@ -105,7 +106,8 @@ FewestParts improve(const Points& points, double effort, const Budget& budget,
   try {
     BoundSearch search(points, budget, result);
     step(search);
-  } catch (const OutOfTime&) {
+  } catch (...) {
+    rethrow_unless_cut_short();
     result.stopped = true;
   }
   return result;

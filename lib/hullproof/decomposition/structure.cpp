@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "hullproof/run/memory_shortage.hpp"
+
 namespace hullproof {
 
 const Finding* Structure::first_overlap() const {
@@ -52,8 +54,9 @@ Structure decompose(const Points& points, double effort, const Budget& budget) {
     search.separate_pairs();
     if (points.classes() == 2) search.categorise();
     search.decompose();
-  } catch (const OutOfTime&) {
+  } catch (...) {
     // The structure holds what is proved.
+    rethrow_unless_cut_short();
   }
   return structure;
 }

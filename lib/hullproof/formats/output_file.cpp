@@ -175,7 +175,9 @@ void require_writable(const std::string& path) {
   const Destination target = destination_of(path);
   require_written(path, obstacle_to(target));
   // Permissions do not tell all: the superuser has them even in /proc.
-  if (target.is_replaced()) require_written(path, Draft(target.path.parent_path()).error());
+  const int error = target.is_replaced() ? Draft(target.path.parent_path()).error() : 0;
+  // A full disk is no fault of the path, and must not cost the answer.
+  if (error != ENOSPC && error != EDQUOT) require_written(path, error);
 }
 
 std::string written_path(const std::string& path) {

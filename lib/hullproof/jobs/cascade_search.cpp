@@ -4,6 +4,7 @@
 #include "hullproof/constructions/one_layer.hpp"
 #include "hullproof/distance/completed_cascade.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/memory_shortage.hpp"
 #include "hullproof/wide/wide_cascade.hpp"
 #include "hullproof/wide/wide_proof.hpp"
 
@@ -106,8 +107,9 @@ FoundCascade search_cascade(const ProveJob& job, const Points& points, const Bud
   try {
     found.distances = class_distances(points, budget);
     (job.orthogonal ? widen_margins : widen_hulls)(job, points, budget, found);
-  } catch (const OutOfTime&) {
+  } catch (...) {
     // The verdict is still undecided.
+    rethrow_unless_cut_short();
   }
   return found;
 }

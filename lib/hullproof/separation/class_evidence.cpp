@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "hullproof/run/memory_shortage.hpp"
 #include "hullproof/run/parallel.hpp"
 #include "hullproof/separation/decide.hpp"
 #include "hullproof/separation/projection.hpp"
@@ -30,8 +31,9 @@ Evidence sparse_evidence(const Points& points, const Question& question, bool ke
       found.columns = std::move(own.columns);
       if (!keep_zeros) drop_zeros(plane->weights, found.columns.value());
     }
-  } catch (const OutOfTime&) {
+  } catch (...) {
     // The finding stays undecided.
+    rethrow_unless_cut_short();
   }
   return found;
 }
@@ -88,8 +90,9 @@ std::vector<Evidence> against_many(const Points& points, const Cloud& cloud,
     try {
       found.separation = decide(
           {cloud, points.rows_of(question.first), points.rows_of(question.second.value())}, budget);
-    } catch (const OutOfTime&) {
+    } catch (...) {
       // The finding stays undecided.
+      rethrow_unless_cut_short();
     }
     if (!found.separable() || misses == 4) continue;
     const Rows served = share_hyperplane(points, questions, open, found);

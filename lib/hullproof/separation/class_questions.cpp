@@ -6,6 +6,7 @@
 #include <atomic>
 
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/memory_shortage.hpp"
 #include "hullproof/run/parallel.hpp"
 #include "hullproof/separation/decide.hpp"
 
@@ -73,8 +74,9 @@ std::vector<Finding> separate_classes(const Points& points, const std::vector<Qu
         work(findings[k], Sides{cloud, points.rows_of(question.first),
                                 question.second ? points.rows_of(*question.second) : rest});
         budget.progress(fmt::format("{}: {} of {}", what, ++done, findings.size()));
-      } catch (const OutOfTime&) {
+      } catch (...) {
         // The finding stays undecided.
+        rethrow_unless_cut_short();
       }
     });
   };
