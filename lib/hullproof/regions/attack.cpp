@@ -190,4 +190,22 @@ std::optional<Witness> Attack::run(std::span<const Start> starts,
   }
 }
 
+std::optional<Witness> attack_moderate_part(const FloatProblem& problem,
+                                            std::span<const std::size_t> targets,
+                                            const Budget& budget) {
+  const Rational reach = power_of_two(40);
+  Region part = problem.region;
+  part.radius = std::min(part.radius, reach);
+  Box near{Vector(problem.inputs(), -reach), Vector(problem.inputs(), reach)};
+  if (part.hull) near = region_around(*part.hull, part.radius, part.norm, std::nullopt).box;
+  for (std::size_t j = 0; j < problem.inputs(); ++j) {
+    const Box& whole = problem.region.box;
+    part.box.least[j] = std::clamp(near.least[j], whole.least[j], whole.most[j]);
+    part.box.most[j] = std::clamp(near.most[j], whole.least[j], whole.most[j]);
+  }
+  const FloatProblem own = problem.on(part);
+  if (!own.has_box_of_doubles()) return std::nullopt;
+  return Attack(own, budget.seed).run({}, targets, 30, 0.25F, budget);
+}
+
 }  // namespace hullproof

@@ -50,4 +50,10 @@ class Attack {
   float threshold_ = 0;
 };
 
+/// For a problem whose numbers may be past floats: one run in the part of the region that is near
+/// its points, or near 0.
+std::optional<Witness> attack_moderate_part(const FloatProblem& problem,
+                                            std::span<const std::size_t> targets,
+                                            const Budget& budget);
+
 }  // namespace hullproof

@@ -1,6 +1,7 @@
 #include "hullproof/regions/float_problem.hpp"
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 
 #include "hullproof/exact/arithmetic.hpp"
@@ -52,22 +53,28 @@ FloatOperand::FloatOperand(const Operand& operand)
       weights(float_weights(map)),
       forward(map, weights, false),
       backward(map, weights, true) {
-  double largest = 0;
-  for (const double weight : weights) largest = std::max(largest, std::abs(weight));
+  const auto& [numerators, denominator] = map.weights();
+  for (std::size_t k = 0; k < weights.size(); ++k) {
+    if (numerators[k] != 0) largest = std::max({largest, std::abs(weights[k]), DBL_MIN});
+  }
   int exponent = 0;
   std::frexp(largest, &exponent);
-  const double step = std::ldexp(1, exponent - 30);
-  const auto off_step = [&](double weight) { return weight / step != std::trunc(weight / step); };
-  if (std::ranges::any_of(weights, off_step)) rounding = step / 2;
+  // Doubles would take 1 + 10^−20 for a multiple of the step.
+  const Integer grain = Rational(power_of_two(exponent - 30) * denominator).get_num();
+  const auto off_step = [&](const Integer& numerator) {
+    return mpz_divisible_p(numerator.get_mpz_t(), grain.get_mpz_t()) == 0;
+  };
+  if (std::ranges::any_of(numerators, off_step)) rounding = std::ldexp(1, exponent - 31);
   const std::optional<Convolution>& shape = map.convolution();
   for (std::size_t i = 0; i < (shape ? shape->output_channels : map.rows()); ++i) {
     std::size_t count = 0;
     if (shape) {
       for (std::size_t k = 0; k < map.longest_row(); ++k)
-        count += weights[i * map.longest_row() + k] != 0 ? 1 : 0;
+        count += map.weights().numerators[i * map.longest_row() + k] != 0 ? 1 : 0;
     } else {
-      map.for_row(i,
-                  [&](std::size_t /*column*/, std::size_t k) { count += weights[k] != 0 ? 1 : 0; });
+      map.for_row(i, [&](std::size_t /*column*/, std::size_t k) {
+        count += map.weights().numerators[k] != 0 ? 1 : 0;
+      });
     }
     terms = std::max(terms, count);
   }
@@ -128,6 +135,32 @@ FloatProblem::FloatProblem(const Graph& network, FloatNodes nodes, const Region&
     }
   };
   std::visit(convert, region.hull->cells());
+}
+
+FloatProblem FloatProblem::on(const Region& other) const {
+  return {graph, FloatNodes(nodes_.begin(), nodes_.end() - 1), other, cases, precision, caution};
+}
+
+double FloatProblem::largest_value() const {
+  double largest =
+      std::max({-std::ranges::min(least), std::ranges::max(most), region.has_shape() ? radius : 0});
+  for (const auto& node : nodes_) {
+    for (const double bias : node->bias) largest = std::max(largest, std::abs(bias));
+  }
+  return largest;
+}
+
+bool FloatProblem::is_moderate() const {
+  const auto fits = [](const FloatOperand& operand) {
+    return operand.largest == 0 || (operand.largest > 0x1p-900 && operand.largest < moderate);
+  };
+  return largest_value() < moderate && std::ranges::all_of(nodes_, [&](const auto& node) {
+           return std::ranges::all_of(node->operands, fits);
+         });
+}
+
+bool FloatProblem::has_box_of_doubles() const {
+  return std::ranges::min(least) > -DBL_MAX / 4 && std::ranges::max(most) < DBL_MAX / 4;
 }
 
 std::size_t FloatProblem::case_of(std::size_t value) const {

@@ -20,6 +20,8 @@ struct FloatOperand {
   std::vector<double> weights;
   PackedMap forward;
   PackedMap backward;
+  /// The largest magnitude of a weight. It is 0 only if all are.
+  double largest = 0;
   /// Half the step to which the checker rounds the weights; 0 if that changes none.
   double rounding = 0;
   /// The most weights of a row that are not 0.
@@ -57,6 +59,18 @@ class FloatProblem {
   FloatProblem(const Graph& network, FloatNodes nodes, const Region& given_region,
                const std::vector<Case>& given_cases, std::optional<Precision> of_runs,
                double given_caution);
+
+  /// The same question about another region.
+  FloatProblem on(const Region& other) const;
+
+  /// Numbers below this fit the checker's grid.
+  static constexpr double moderate = 0x1p50;
+  /// The largest magnitude of an input, a bias or the shape's radius.
+  double largest_value() const;
+  /// Whether that and every weight is moderate, and no map has only weights that doubles lose.
+  bool is_moderate() const;
+  /// Whether the inputs and their differences are finite in doubles, as witness_near needs them.
+  bool has_box_of_doubles() const;
 
   const FloatNode& operator[](std::size_t v) const { return *nodes_[v]; }
   std::size_t size() const { return nodes_.size(); }

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "hullproof/run/parallel.hpp"
-
 namespace hullproof {
 
 struct InputSplitting::Part {
@@ -34,7 +32,7 @@ class InputSplitting::Worker {
         slot_(problem.offset(problem.size())) {}
 
   /// Depth first, for so many boxes.
-  void run(std::size_t boxes, const Budget& budget) {
+  Stop run(std::size_t boxes, const Budget& budget) {
     lead_loss_ = INFINITY;
     proved = 0;
     for (; boxes > 0 && !stack.empty() && !stop; --boxes) {
@@ -43,6 +41,7 @@ class InputSplitting::Worker {
       if (!stop && points_.size() == Attack::lanes) test_points(budget);
     }
     if (!stop && !points_.empty()) test_points(budget);
+    return stop;
   }
 
   std::size_t take_work() {
@@ -222,10 +221,10 @@ Stop InputSplitting::advance(const Budget& budget) {
     workers_[k]->stack.push_back(std::move(parts_.back()));
     parts_.pop_back();
   }
-  parallel_for(tasks, [&](std::size_t k) { workers_[k]->run(boxes, budget); });
+  const auto run = [&](std::size_t k) { return workers_[k]->run(boxes, budget); };
+  if (Stop stop = first_stop(tasks, run)) return stop;
   leads.clear();
   for (const auto& worker : workers_) {
-    if (worker->stop) return worker->stop;
     work += worker->take_work();
     proved += std::exchange(worker->proved, 0);
     if (auto lead = std::exchange(worker->lead, {})) leads.push_back(std::move(*lead));

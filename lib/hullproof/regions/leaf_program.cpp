@@ -1,11 +1,6 @@
 #include "hullproof/regions/leaf_program.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
-#include <map>
-
-#include "hullproof/exact/enclosure.hpp"
 
 namespace hullproof {
 namespace {
@@ -32,7 +27,7 @@ void add_multiple(std::vector<T>& sum, const T& factor, const std::vector<T>& fo
 
 template <class T>
 LeafProgram<T>::LeafProgram(const FloatProblem& problem, const SafeBounds& bounds,
-                            std::size_t of_case, const std::vector<Vector>& cuts)
+                            std::size_t of_case, const std::vector<OffsetLimit>& cuts)
     : problem_(problem), bounds_(bounds), case_(of_case), forms_(problem.size()) {
   width_ = 1 + problem.inputs() +
            (problem.region.has_shape() ? problem.hull.size() / problem.inputs() : 0);
@@ -66,7 +61,7 @@ auto LeafProgram<T>::variable_form(std::size_t variable) const -> Form {
 }
 
 template <class T>
-void LeafProgram<T>::add_inputs(const std::vector<Vector>& cuts) {
+void LeafProgram<T>::add_inputs(const std::vector<OffsetLimit>& cuts) {
   const Region& region = problem_.region;
   const std::size_t n = problem_.inputs();
   const bool shaped = region.has_shape();
@@ -85,12 +80,10 @@ void LeafProgram<T>::add_inputs(const std::vector<Vector>& cuts) {
   }
   rows_.push_back({total, T(1), T(1)});
   for (std::uint32_t j = 0; j < n; ++j) keep_within(forms_[0][j], j, {0, j});
-  for (const Vector& cut : cuts) {
+  for (const OffsetLimit& cut : cuts) {
     Form form(width_ + 1);
-    for (std::size_t j = 0; j < n; ++j) form[1 + j] = as<T>(cut[j]);
-    // Fifteen digits lie above the checker's root, which has 64 binary places.
-    rows_.push_back(
-        {form, {}, as<T>(region.radius * root_towards(Towards::above, dot(cut, cut), 15))});
+    for (std::size_t j = 0; j < n; ++j) form[1 + j] = as<T>(cut.normal[j]);
+    rows_.push_back({form, {}, as<T>(cut.bound)});
   }
 }
 
@@ -176,8 +169,12 @@ void LeafProgram<T>::add_case() {
 }
 
 template <class T>
-auto LeafProgram<T>::solve(const Budget& budget) -> Result {
-  for (const auto& [least, most] : variables_) simplex_.add_variable(least, most);
+bool LeafProgram<T>::solve(const Budget& budget, const Vector& fixed_offset) {
+  simplex_.clear();
+  std::vector<std::pair<T, T>> ranges = variables_;
+  for (std::size_t j = 0; j < fixed_offset.size(); ++j)
+    ranges[1 + j].first = ranges[1 + j].second = as<T>(fixed_offset[j]);
+  for (const auto& [least, most] : ranges) simplex_.add_variable(least, most);
   for (Row& row : rows_) {
     Form weights(row.form.begin(), row.form.end() - 1);
     if constexpr (std::is_same_v<T, double>) {
@@ -191,18 +188,35 @@ auto LeafProgram<T>::solve(const Budget& budget) -> Result {
     };
     row.variable = simplex_.add_row(weights, end(row.least), end(row.most));
   }
-  using Status = typename Simplex<T>::Status;
-  const Status status = simplex_.solve(budget);
-  has_point_ = status == Status::optimal;
+  status_ = simplex_.solve(budget);
+  if (!has_point()) return false;
   if constexpr (std::is_same_v<T, double>) {
-    if (status != Status::stalled && is_certainly_closed()) return Result::closed;
-    return has_point_ && simplex_.value(0) < -1e-9 ? Result::open : Result::near_zero;
+    return simplex_.value(0) < -1e-9;
   } else {
     const bool strict = std::ranges::count(problem_.cases[case_], true, &Inequality::strict) > 0;
-    return !has_point_ || simplex_.value(0) > 0 || (strict && simplex_.value(0) == 0)
-               ? Result::closed
-               : Result::open;
+    return strict ? simplex_.value(0) < 0 : simplex_.value(0) <= 0;
   }
+}
+
+/// The sum of the multipliers times the variables is at most 0 at every such point, and each term
+/// but the offset's is at least what it is in the solution.
+template <class T>
+std::optional<OffsetLimit> LeafProgram<T>::broken_limit() const {
+  if (has_point() && simplex_.value(0) <= 0) return std::nullopt;
+  OffsetLimit limit{{}, 0};
+  for (std::size_t j = 0; j < variables_.size(); ++j) {
+    const T& m = simplex_.multiplier(j);
+    if (j > 0 && j <= problem_.inputs()) {
+      limit.normal.emplace_back(m);
+    } else {
+      limit.bound -= m * (m > 0 ? variables_[j].first : variables_[j].second);
+    }
+  }
+  for (const Row& row : rows_) {
+    const T m = multiplier(row);
+    limit.bound -= m * ((m > 0 ? row.least : row.most).value_or(0) - row.form.back());
+  }
+  return limit;
 }
 
 /// With the sign that the row's bounds allow.
@@ -212,54 +226,25 @@ T LeafProgram<T>::multiplier(const Row& row) const {
   return (m > 0 ? row.least : row.most) ? m : T(0);
 }
 
-/// The multipliers' bound, formed afresh from the rows, is far above its own rounding errors.
 template <class T>
-bool LeafProgram<T>::is_certainly_closed() const {
-  Form rest(width_ + 1);
-  T sum = 0;
-  T size = 0;
-  const auto add = [&](const T& term) {
-    sum += term;
-    size += term < 0 ? T(-term) : term;
-  };
-  for (const Row& row : rows_) {
-    const T m = multiplier(row);
-    add(m * (m > 0 ? row.least : row.most).value_or(0));
-    add(-m * row.form.back());
-    add_multiple(rest, T(-m), row.form);
-    for (std::size_t j = 1; j < width_ && m != 0; ++j) {
-      const T term = m * row.form[j] * std::max<T>(-variables_[j].first, variables_[j].second);
-      size += term < 0 ? T(-term) : term;
-    }
+std::optional<std::string> LeafProgram<T>::leaf() const {
+  if (status_ == Simplex<T>::Status::stalled) return std::nullopt;
+  if constexpr (std::is_same_v<T, double>) {
+    const auto is_finite = [&](const Row& row) {
+      return std::isfinite(multiplier(row)) && std::isfinite(row.share);
+    };
+    if (!std::ranges::all_of(rows_, is_finite)) return std::nullopt;
   }
-  for (std::size_t j = 1; j < width_; ++j)
-    add(rest[j] * (rest[j] > 0 ? variables_[j].first : variables_[j].second));
-  return sum > size * 1e-9;
-}
-
-template <class T>
-std::string LeafProgram<T>::leaf() const {
-  const std::size_t count = problem_.cases[case_].size();
-  Vector numbers;
-  for (const Row& row : std::span(rows_).last(count)) numbers.emplace_back(T(-multiplier(row)));
-  std::map<std::pair<std::uint32_t, std::uint32_t>, std::pair<char, T>> changes;
-  for (const Kink& kink : kinks_) changes[{kink.place.node, kink.place.unit}] = {'=', 0};
+  LeafChoices choices;
+  for (const Row& row : std::span(rows_).last(problem_.cases[case_].size()))
+    choices.weights.emplace_back(T(-multiplier(row)));
+  for (const Kink& kink : kinks_) choices.changes[{kink.place.node, kink.place.unit}] = {true, 0};
   for (const Row& row : rows_) {
     if (!row.place || multiplier(row) == 0) continue;
-    changes.try_emplace({row.place->node, row.place->unit}, '+', 0).first->second.second +=
-        row.share * multiplier(row);
+    choices.changes[{row.place->node, row.place->unit}].amount +=
+        Rational(row.share) * Rational(multiplier(row));
   }
-  for (const auto& change : changes) numbers.emplace_back(change.second.second);
-  IntegerVector whole = over_common_denominator(numbers).numerators;
-  make_primitive(whole);
-  std::string text = fmt::format(" e{}", case_);
-  for (std::size_t k = 0; k < count; ++k) text += (k == 0 ? ";*" : ",") + whole[k].get_str();
-  auto amount = whole.begin() + count;
-  for (const auto& [place, change] : changes) {
-    text +=
-        fmt::format(";{}{}:{}:{}", change.first, place.first, place.second, (amount++)->get_str());
-  }
-  return text;
+  return leaf_token(problem_, bounds_, case_, std::move(choices));
 }
 
 template <class T>
@@ -298,7 +283,7 @@ std::optional<Place> LeafProgram<T>::worst_unit() const {
   T largest = std::is_same_v<T, double> ? 1e-9 : 0;
   for (const Kink& kink : kinks_) {
     const T gap = simplex_.value(kink.variable) - std::max<T>(value_of(kink.source), 0);
-    if (!has_point_ || !(gap > largest)) continue;
+    if (!has_point() || !(gap > largest)) continue;
     largest = gap;
     worst = {static_cast<std::uint32_t>(problem_[kink.place.node].source), kink.place.unit};
   }

@@ -2,32 +2,29 @@
 // its triangle. With no such unit, the program is the network itself.
 #pragma once
 
-#include "hullproof/regions/float_problem.hpp"
+#include "hullproof/regions/leaf_token.hpp"
+#include "hullproof/regions/nearest_offset.hpp"
 #include "hullproof/regions/simplex.hpp"
 
 namespace hullproof {
-
-/// Bounds that certainly contain the checker's, as lists of all values.
-struct SafeBounds {
-  Vector lower, upper;
-  /// How far a float run may move each value; empty in real arithmetic.
-  Vector errors;
-};
 
 /// In doubles or in fractions.
 template <class T>
 class LeafProgram {
  public:
-  /// Each cut w stands for w · o ≤ radius · |w|, on the offset o from a Euclidean region's hull.
+  /// The cuts limit the offset from a Euclidean region's hull, and must hold on the whole ball.
   LeafProgram(const FloatProblem& problem, const SafeBounds& bounds, std::size_t of_case,
-              const std::vector<Vector>& cuts);
+              const std::vector<OffsetLimit>& cuts);
 
-  enum class Result { closed, open, near_zero };
-  /// `near_zero` says that doubles cannot tell.
-  Result solve(const Budget& budget);
+  /// Whether a point meets the case; in doubles, by more than rounding. An offset, if one is given,
+  /// must lie in the ball, and the point then has it.
+  bool solve(const Budget& budget, const Vector& fixed_offset = {});
+  /// After that, for a given offset which no point of the case or of its border has: a limit that
+  /// all of those keep to, and the offset does not.
+  std::optional<OffsetLimit> broken_limit() const;
 
-  /// If closed: the token that proves it.
-  std::string leaf() const;
+  /// If no point does: the token that proves it. Doubles may fail to find one.
+  std::optional<std::string> leaf() const;
   /// Otherwise: the program's input, and the unit that is furthest from being rectified there.
   std::vector<T> input() const;
   std::vector<T> hull_weights() const;
@@ -55,14 +52,14 @@ class LeafProgram {
 
   std::size_t add_variable(const T& least, const T& most);
   Form variable_form(std::size_t variable) const;
-  void add_inputs(const std::vector<Vector>& cuts);
+  void add_inputs(const std::vector<OffsetLimit>& cuts);
   void add_rectifier(std::size_t v);
   void add_affine(std::size_t v);
   void add_case();
   void keep_within(const Form& form, std::size_t k, Place place);
   T value_of(const Form& form) const;
   T multiplier(const Row& row) const;
-  bool is_certainly_closed() const;
+  bool has_point() const { return status_ == Simplex<T>::Status::optimal; }
 
   const FloatProblem& problem_;
   const SafeBounds& bounds_;
@@ -73,7 +70,7 @@ class LeafProgram {
   std::vector<Row> rows_;
   std::vector<Kink> kinks_;
   Simplex<T> simplex_;
-  bool has_point_ = false;
+  typename Simplex<T>::Status status_ = Simplex<T>::Status::stalled;
 };
 
 }  // namespace hullproof

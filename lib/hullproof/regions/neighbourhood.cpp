@@ -12,21 +12,27 @@ Region Neighbourhood::region(const Rational& radius) const {
   return region_around(setting_->points.select(rows_), radius, setting_->norm, setting_->range);
 }
 
-void Neighbourhood::test_point(std::size_t k, const Vector& output) {
-  for (std::size_t rival = 0; rival < output.size() && !has_wrong_point_; ++rival) {
-    if (rival == winner_ || output[rival] < output[winner_]) continue;
-    has_wrong_point_ = true;
-    Vector weights(rows_.size());
-    weights[k] = 1;
-    broken = {0,
-              {setting_->points.point(rows_[k]), output, rival - (rival > winner_ ? 1 : 0),
-               std::move(weights)}};
+void Neighbourhood::test_points(const Budget& budget) {
+  const Graph& graph = setting_->search.graph();
+  const Coordinates outputs = evaluate(graph, setting_->points.select(rows_), graph.last(), budget);
+  for (std::size_t k = 0; k < rows_.size() && !has_wrong_point_; ++k) {
+    const Vector output = outputs.point(k);
+    for (std::size_t rival = 0; rival < output.size() && !has_wrong_point_; ++rival) {
+      if (rival == winner_ || output[rival] < output[winner_]) continue;
+      Vector weights(rows_.size());
+      weights[k] = 1;
+      broken = {0,
+                {setting_->points.point(rows_[k]), output, rival - (rival > winner_ ? 1 : 0),
+                 std::move(weights)}};
+      has_wrong_point_ = true;
+    }
   }
+  is_tested_ = true;
 }
 
 bool Neighbourhood::is_known(const Rational& radius) const {
   return (safe && safe->first >= radius) || (broken && broken->first <= radius) ||
-         std::ranges::count(within_rounding_, radius) > 0;
+         std::ranges::count(given_up_, radius) > 0;
 }
 
 /// Rounded up to four digits.
@@ -43,17 +49,23 @@ Rational Neighbourhood::distance_to(const Witness& witness) const {
 bool Neighbourhood::ask(const Rational& radius, const Budget& budget, bool quickly) {
   if (is_known(radius)) return true;
   if (budget.exhausted()) return false;
-  const RegionSearch& search = setting_->search;
-  const std::vector<Case> cases = rivals_of(winner_, search.graph().outputs());
-  RegionOutcome outcome = quickly ? search.decide_quickly(region(radius), cases, budget, caution_)
-                                  : search.decide(region(radius), cases, budget, caution_);
+  RegionOutcome outcome = within_limits([&]() -> RegionOutcome {
+    if (!is_tested_) test_points(budget);
+    if (has_wrong_point_) return Unsettled{};
+    const RegionSearch& search = setting_->search;
+    const std::vector<Case> cases = rivals_of(winner_, search.graph().outputs());
+    return quickly ? search.decide_quickly(region(radius), cases, budget, caution_)
+                   : search.decide(region(radius), cases, budget, caution_);
+  });
   if (auto* proof = std::get_if<RegionProof>(&outcome)) {
     safe = {radius, std::move(*proof)};
   } else if (auto* witness = std::get_if<Witness>(&outcome)) {
     const Rational distance = std::min(radius, distance_to(*witness));
     broken = {distance, std::move(*witness)};
-  } else if (std::get<Unsettled>(outcome).within_rounding) {
-    within_rounding_.push_back(radius);
+  } else {
+    const auto [within_rounding, out_of_memory] = std::get<Unsettled>(outcome);
+    if (within_rounding || out_of_memory) given_up_.push_back(radius);
+    lacked_memory_ = lacked_memory_ || out_of_memory;
   }
   return is_known(radius);
 }
@@ -82,8 +94,9 @@ std::optional<Rational> Neighbourhood::next_radius(const std::vector<Rational>& 
       size * (!setting_->range              ? Rational(1'000'000)
               : setting_->norm == Norm::max ? Rational(1)
                                             : root_towards(Towards::above, own.least.size(), 2));
+  const Rational nearest = size / decimal_power(12);
   if (!broken && ends.back() < farthest) {
-    return std::min<Rational>(farthest, ends.back() > 0
+    return std::min<Rational>(farthest, ends.back() > nearest
                                             ? 4 * ends.back()
                                             : decimal_towards(Towards::below, size / 100, 1));
   }
@@ -92,15 +105,20 @@ std::optional<Rational> Neighbourhood::next_radius(const std::vector<Rational>& 
   // meet more of them.
   const Rational ratio = fraction(ends.size() <= 3 ? 1004 : 1030, 1000);
   for (const std::size_t k : {std::size_t{0}, ends.size() - 2}) {
-    if (ends[k + 1] <= ratio * ends[k] || ends[k + 1] * decimal_power(12) < size) continue;
-    return decimal_towards(
-        Towards::below, ends[k] == 0 ? Rational(ends[k + 1] / 4) : (ends[k] + ends[k + 1]) / 2, 4);
+    if (ends[k + 1] <= ratio * ends[k] || ends[k + 1] < nearest) continue;
+    // Halving would take thousands of steps across the powers of ten that an eps may have.
+    const Rational low = std::max(ends[k], nearest);
+    const Rational middle = ends[k + 1] > decimal_power(20) * low
+                                ? root_towards(Towards::below, low * ends[k + 1], 4)
+                            : ends[k] == 0 ? Rational(ends[k + 1] / 4)
+                                           : (ends[k] + ends[k + 1]) / 2;
+    return decimal_towards(Towards::below, middle, 4);
   }
   return std::nullopt;
 }
 
 bool Neighbourhood::enclose(double seconds, const Budget& budget) {
-  std::vector<Rational> unsettled = within_rounding_;
+  std::vector<Rational> unsettled = given_up_;
   std::vector<Rational> slow;
   while (const std::optional<Rational> radius = next_radius(unsettled)) {
     if (budget.exhausted()) return false;
@@ -118,7 +136,8 @@ bool Neighbourhood::settle(const Inquiry& inquiry, const Budget& budget) {
 }
 
 Json Neighbourhood::state() const {
-  return Json::array({safe, broken, caution_, has_wrong_point_, within_rounding_});
+  return Json::array(
+      {safe, broken, caution_, has_wrong_point_, given_up_, is_tested_, lacked_memory_});
 }
 
 void Neighbourhood::restore(const Json& state) {
@@ -126,7 +145,9 @@ void Neighbourhood::restore(const Json& state) {
   state.at(1).get_to(broken);
   state.at(2).get_to(caution_);
   state.at(3).get_to(has_wrong_point_);
-  state.at(4).get_to(within_rounding_);
+  state.at(4).get_to(given_up_);
+  state.at(5).get_to(is_tested_);
+  state.at(6).get_to(lacked_memory_);
 }
 
 bool Neighbourhood::distrust_proof() {

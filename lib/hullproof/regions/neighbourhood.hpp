@@ -30,9 +30,7 @@ class Neighbourhood {
   Neighbourhood(const Setting& setting, Rows rows, std::size_t winner)
       : setting_(&setting), rows_(std::move(rows)), winner_(winner) {}
 
-  /// From the exact outputs at rows()[k]: a point that is wrong is a witness at distance 0.
-  void test_point(std::size_t k, const Vector& output);
-  /// Whether the radius is settled after it, if only as being within rounding.
+  /// Whether the radius is settled after it, if only in that more time would not help.
   bool ask(const Rational& radius, const Budget& budget, bool quickly = false);
   /// Bisects until the two radii are within a hundredth, with so many seconds for each question.
   /// False if more seconds might narrow them further.
@@ -46,6 +44,8 @@ class Neighbourhood {
   std::size_t winner() const { return winner_; }
   Region region(const Rational& radius) const;
   bool has_wrong_point() const { return has_wrong_point_; }
+  /// Whether a question was given up for lack of memory.
+  bool lacked_memory() const { return lacked_memory_; }
   /// All that is known, for the same neighbourhood in another process.
   nlohmann::json state() const;
   void restore(const nlohmann::json& state);
@@ -54,6 +54,8 @@ class Neighbourhood {
   std::optional<std::pair<Rational, Witness>> broken;
 
  private:
+  /// A point that is wrong is a witness at distance 0.
+  void test_points(const Budget& budget);
   bool is_known(const Rational& radius) const;
   bool is_narrow() const;
   Rational distance_to(const Witness& witness) const;
@@ -63,9 +65,11 @@ class Neighbourhood {
   Rows rows_;
   std::size_t winner_;
   Caution caution_ = Caution::usual;
+  bool is_tested_ = false;
   bool has_wrong_point_ = false;
+  bool lacked_memory_ = false;
   /// The radii that no more time will settle.
-  std::vector<Rational> within_rounding_;
+  std::vector<Rational> given_up_;
 };
 
 }  // namespace hullproof

@@ -28,10 +28,11 @@ struct Witness {
 };
 
 struct Unsettled {
-  /// False if time ran out. True if more would not help: somewhere the property holds by less than
-  /// the errors that a float run may have, and no run was found that breaks it; or a Euclidean ball
-  /// is within rounding of touching a case.
+  /// More time or memory would not help: somewhere the property holds by less than the errors that
+  /// a float run may have, and no run was found that breaks it.
   bool within_rounding = false;
+  /// More time would not help either. If neither is set, the budget has ended.
+  bool out_of_memory = false;
 };
 
 using RegionOutcome = std::variant<RegionProof, Witness, Unsettled>;

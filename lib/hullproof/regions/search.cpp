@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <new>
 #include <numeric>
 #include <utility>
 
@@ -11,6 +12,7 @@
 #include "hullproof/regions/subtrees.hpp"
 #include "hullproof/regions/unit_splitting.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/memory_shortage.hpp"
 
 namespace hullproof {
 namespace {
@@ -43,21 +45,26 @@ class Decision {
     std::iota(open_.begin(), open_.end(), 0);
   }
 
-  RegionOutcome run(bool in_fractions, bool splits) try {
+  /// Throws OutOfTime.
+  RegionOutcome run(bool in_fractions, bool splits) {
     std::optional<Bounds> root;
     if (!in_fractions) root = bound_root();
     if (root && open_.empty()) return proved();
+    if (!root) {
+      if (auto found = attack_moderate_part(problem_, open_, budget_)) return *found;
+      return splits ? outcome_after(settle_in_fractions()) : Unsettled{};
+    }
     Attack attack(problem_, budget_.seed);
     if (auto found = attack.run(leads_, open_, 30, 0.25F, budget_)) return *found;
-    if (!splits) return Unsettled{};
-    const Stop stop = root ? split(*root, attack) : settle_in_fractions();
-    if (!stop) return proved();
-    return std::visit([](const auto& reason) { return RegionOutcome(reason); }, *stop);
-  } catch (const OutOfTime&) {
-    return Unsettled{};
+    return splits ? outcome_after(split(*root, attack)) : Unsettled{};
   }
 
  private:
+  RegionOutcome outcome_after(const Stop& stop) const {
+    if (!stop) return proved();
+    return std::visit([](const auto& reason) { return RegionOutcome(reason); }, *stop);
+  }
+
   RegionProof proved() const { return {grid_, proof_pieces(proof_), count_leaves(proof_)}; }
 
   /// Sets the grid that holds numbers up to `largest` with 3 of its 61 bits to spare.
@@ -68,19 +75,14 @@ class Decision {
     problem_.grid_step = std::ldexp(1, 8 - *grid_);
   }
 
-  /// Nothing if the numbers are too large for a grid.
+  /// Nothing if the numbers do not fit a grid.
   std::optional<Bounds> bound_root() {
-    double largest = Bounds(problem_).largest;
-    for (std::size_t v = 1; v < problem_.size(); ++v) {
-      for (const double bias : problem_[v].bias) largest = std::max(largest, std::abs(bias));
-    }
-    const auto fits = [&] { return largest < 0x1p50; };
-    if (!fits()) return std::nullopt;
-    choose_grid(largest);
+    if (!problem_.is_moderate()) return std::nullopt;
+    choose_grid(problem_.largest_value());
     Bounds root = first_bounds(problem_, proof_, budget_);
     root.bound(problem_.top());
-    largest = std::max(largest, root.largest);
-    if (!fits()) return std::nullopt;
+    const double largest = std::max(problem_.largest_value(), root.largest);
+    if (!(largest < FloatProblem::moderate)) return std::nullopt;
     choose_grid(largest);
     const std::vector<BoxCases::Open> open = BoxCases(problem_).close(root, open_, proof_.steps);
     open_.clear();
@@ -173,6 +175,15 @@ class Decision {
 
 }  // namespace
 
+RegionOutcome within_limits(const std::function<RegionOutcome()>& search) try {
+  return search();
+} catch (const OutOfTime&) {
+  return Unsettled{};
+} catch (const std::bad_alloc&) {
+  note_memory_shortage();
+  return Unsettled{.out_of_memory = true};
+}
+
 RegionSearch::RegionSearch(Graph graph, std::optional<Precision> precision)
     : graph_(std::move(graph)), precision_(precision), nodes_(float_nodes(graph_)) {
   if (precision && !graph_.describes_floats()) {
@@ -198,20 +209,26 @@ FloatProblem RegionSearch::problem_of(const Region& region, const std::vector<Ca
 RegionOutcome RegionSearch::decide(const Region& region, const std::vector<Case>& cases,
                                    const Budget& budget, Caution caution,
                                    const Elsewhere& elsewhere) const {
-  FloatProblem problem = problem_of(region, cases, precision_, caution);
-  RegionOutcome outcome = Decision(problem, budget, elsewhere).run(caution == Caution::exact, true);
+  const auto in = [&](std::optional<Precision> precision, const Elsewhere& helpers) {
+    return within_limits([&] {
+      FloatProblem problem = problem_of(region, cases, precision, caution);
+      return Decision(problem, budget, helpers).run(caution == Caution::exact, true);
+    });
+  };
+  RegionOutcome outcome = in(precision_, elsewhere);
   const auto* unsettled = std::get_if<Unsettled>(&outcome);
   if (!precision_ || unsettled == nullptr || !unsettled->within_rounding) return outcome;
   // The search has ended at one such place, and another may hold a real counterexample.
-  FloatProblem real = problem_of(region, cases, std::nullopt, caution);
-  RegionOutcome other = Decision(real, budget).run(caution == Caution::exact, true);
-  return std::holds_alternative<Witness>(other) ? other : outcome;
+  RegionOutcome real = in(std::nullopt, {});
+  return std::holds_alternative<RegionProof>(real) ? outcome : real;
 }
 
 RegionOutcome RegionSearch::decide_quickly(const Region& region, const std::vector<Case>& cases,
                                            const Budget& budget, Caution caution) const {
-  FloatProblem problem = problem_of(region, cases, precision_, caution);
-  return Decision(problem, budget).run(caution == Caution::exact, false);
+  return within_limits([&] {
+    FloatProblem problem = problem_of(region, cases, precision_, caution);
+    return Decision(problem, budget).run(caution == Caution::exact, false);
+  });
 }
 
 Json RegionSearch::grow(const Region& region, const std::vector<Case>& cases, const Json& piece,

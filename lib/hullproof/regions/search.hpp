@@ -25,6 +25,9 @@ struct Elsewhere {
   std::function<std::vector<nlohmann::json>(std::vector<nlohmann::json>, const Budget&)> grow = {};
 };
 
+/// What the search gives, or Unsettled if it runs out of its budget or of memory.
+RegionOutcome within_limits(const std::function<RegionOutcome()>& search);
+
 struct FloatNode;
 class FloatProblem;
 
@@ -37,8 +40,8 @@ class RegionSearch {
   std::optional<Precision> precision() const { return precision_; }
 
   /// It may be called from several threads. The outcome does not depend on their number. In real
-  /// arithmetic it is Unsettled only when the budget ends, or where a Euclidean ball is within
-  /// rounding of touching a case.
+  /// arithmetic it is Unsettled only when the budget or the memory ends, or where a Euclidean ball
+  /// exactly touches a case that has a strict inequality.
   RegionOutcome decide(const Region& region, const std::vector<Case>& cases,
                        const Budget& budget = {}, Caution caution = Caution::usual,
                        const Elsewhere& elsewhere = {}) const;

@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <random>
 #include <utility>
+
+#include "hullproof/exact/enclosure.hpp"
 
 namespace hullproof {
 namespace {
@@ -17,48 +20,58 @@ struct Settler {
   SafeBounds bounds;
   std::size_t of_case;
   const Budget& budget;
-  std::vector<Vector> cuts = {};
+  std::vector<OffsetLimit> cuts = {};
 
   Stop settle(ProofNode& node) {
     for (const std::size_t inherited = cuts.size();;) {
       budget.poll();
       LeafProgram<double> quick(problem, bounds, of_case, cuts);
-      const auto result = quick.solve(budget);
-      if (result == LeafProgram<double>::Result::closed) return close(node, quick.leaf());
-      if (result == LeafProgram<double>::Result::open) {
-        if (auto found = witness_near(problem, quick.input(), quick.hull_weights())) return *found;
-        const std::optional<Place> unit = quick.worst_unit();
-        const std::vector<double> offset = quick.offset();
-        if (!unit && leaves_ball({offset.begin(), offset.end()}, 0.99)) {
-          if (auto found = witness_in_fractions(problem, quick.input(), quick.hull_weights()))
-            return *found;
-        }
-        // A few cuts serve all the branches below; more only where no split is left.
-        if ((!unit || cuts.size() < inherited + 4) && cut({offset.begin(), offset.end()}, 1 + 1e-7))
-          continue;
-        if (unit) return split(node, *unit);
-        if (problem.precision) return give_up(quick.input(), quick.hull_weights());
+      if (!quick.solve(budget)) {
+        const std::optional<std::string> leaf = quick.leaf();
+        return leaf ? close(node, *leaf) : settle_exactly(node);
       }
-      LeafProgram<Rational> exact(problem, bounds, of_case, cuts);
-      if (exact.solve(budget) == LeafProgram<Rational>::Result::closed)
-        return close(node, exact.leaf());
-      if (const std::optional<Place> unit = exact.worst_unit()) return split(node, *unit);
-      const std::vector<double> input = doubles_of(exact.input());
-      const std::vector<double> weights = doubles_of(exact.hull_weights());
-      if (auto found = witness_near(problem, input, weights)) return *found;
-      if (leaves_ball(exact.offset(), 1)) {
-        if (auto found = witness_in_fractions(problem, input, weights)) return *found;
+      const std::vector<double> offset = quick.offset();
+      if (!std::ranges::all_of(offset, [](double x) { return std::isfinite(x); }))
+        return settle_exactly(node);
+      if (auto found = rounded_witness(quick.input(), quick.hull_weights())) return *found;
+      const std::optional<Place> unit = quick.worst_unit();
+      const bool is_outside = leaves_ball({offset.begin(), offset.end()}, 1 + 1e-7);
+      // A few cuts serve all the branches below; more only where no split is left.
+      if (is_outside && cuts.size() < (unit ? std::min(inherited + 4, max_cuts) : max_cuts)) {
+        cut_off({offset.begin(), offset.end()});
+        continue;
       }
-      if (cut(exact.offset(), 1)) continue;
-      if (leaves_ball(exact.offset(), 1)) return Unsettled{true};
-      if (auto found = witness_at(problem, exact.input(), exact.hull_weights())) return *found;
-      return give_up(input, weights);
+      if (unit) return split(node, *unit);
+      if (!problem.precision || is_outside || !problem.is_moderate()) return settle_exactly(node);
+      return give_up(quick.input(), quick.hull_weights());
     }
+  }
+
+  Stop settle_exactly(ProofNode& node) {
+    LeafProgram<Rational> exact(problem, bounds, of_case, {});
+    if (!exact.solve(budget)) return close(node, exact.leaf().value());
+    if (const Vector deepest = exact.offset(); leaves_ball(deepest, 1)) {
+      const Vector nearest = nearest_offset(exact);
+      if (leaves_ball(nearest, 1)) return close_beyond(nearest, node);
+      // Only a strict inequality fails here, on a ball that exactly touches its border.
+      if (!exact.solve(budget, towards(deepest, nearest))) return Unsettled{true};
+    }
+    if (const std::optional<Place> unit = exact.worst_unit()) return split(node, *unit);
+    const std::vector<double> input = doubles_of(exact.input());
+    const std::vector<double> weights = doubles_of(exact.hull_weights());
+    if (auto found = rounded_witness(input, weights)) return *found;
+    if (auto found = witness_at(problem, exact.input(), exact.hull_weights())) return *found;
+    return give_up(input, weights);
   }
 
   static Stop close(ProofNode& node, const std::string& leaf) {
     node.steps += leaf;
     return std::nullopt;
+  }
+
+  std::optional<Witness> rounded_witness(std::span<const double> input,
+                                         std::span<const double> weights) const {
+    return problem.has_box_of_doubles() ? witness_near(problem, input, weights) : std::nullopt;
   }
 
   bool leaves_ball(const Vector& offset, double factor) const {
@@ -67,11 +80,41 @@ struct Settler {
            dot(offset, offset) > factor * region.radius * region.radius;
   }
 
-  bool cut(Vector offset, double factor) {
-    if (cuts.size() >= max_cuts || !leaves_ball(offset, factor)) return false;
-    for (Rational& entry : offset) entry = entry.get_d();
-    cuts.push_back(std::move(offset));
-    return true;
+  void cut_off(const Vector& offset) {
+    cuts.push_back(
+        {offset, problem.region.radius * root_towards(Towards::above, dot(offset, offset), 15)});
+  }
+
+  /// The shortest offset of the program's points; or one outside the ball, beyond which all lie.
+  Vector nearest_offset(LeafProgram<Rational>& program) const {
+    NearestOffset nearest(problem.inputs());
+    while (!leaves_ball(nearest.point(), 1)) {
+      program.solve(budget, nearest.point());
+      const std::optional<OffsetLimit> limit = program.broken_limit();
+      if (!limit) break;
+      nearest.add(*limit, budget);
+    }
+    return nearest.point();
+  }
+
+  /// The offset's product with every point is at least its square, and with the ball's points at
+  /// most the mean of that and the radius's.
+  Stop close_beyond(const Vector& offset, ProofNode& node) const {
+    const Rational& radius = problem.region.radius;
+    LeafProgram<Rational> cut(problem, bounds, of_case,
+                              {{offset, (dot(offset, offset) + radius * radius) / 2}});
+    cut.solve(budget);
+    return close(node, cut.leaf().value());
+  }
+
+  /// An offset of the ball between the two. Deeper in the case, a float32 may meet it too.
+  Vector towards(Vector outer, const Vector& inner) const {
+    if (dot(inner, inner) == problem.region.radius * problem.region.radius) return inner;
+    for (Rational share = fraction(1, 2); leaves_ball(outer, 1); share *= share) {
+      for (std::size_t j = 0; j < outer.size(); ++j)
+        outer[j] = inner[j] + (outer[j] - inner[j]) * share;
+    }
+    return outer;
   }
 
   Stop split(ProofNode& node, Place place) {
@@ -104,7 +147,7 @@ struct Settler {
                                           static_cast<double>(random() >> 11) * 0x1p-53);
         near[j] = std::lerp(near[j], anywhere, std::ldexp(1, -static_cast<int>(tries % 20)));
       }
-      if (auto found = witness_near(problem, near, weights)) return *found;
+      if (auto found = rounded_witness(near, weights)) return *found;
     }
     return Unsettled{true};
   }

@@ -1,8 +1,22 @@
 #include "hullproof/regions/splitting.hpp"
 
+#include <atomic>
 #include <utility>
 
+#include "hullproof/run/parallel.hpp"
+
 namespace hullproof {
+
+Stop first_stop(std::size_t tasks, const std::function<Stop(std::size_t)>& run) {
+  std::vector<Stop> stops(tasks);
+  std::atomic<std::size_t> stopped = tasks;
+  parallel_for(tasks, [&](std::size_t k) {
+    if (k < stopped) stops[k] = run(k);
+    if (stops[k]) stopped = k;
+  });
+  const auto first = std::ranges::find_if(stops, &Stop::has_value);
+  return first == stops.end() ? std::nullopt : std::move(*first);
+}
 
 Stop attack_from_leads(Attack& attack, Splitting& splitting, std::span<const std::size_t> open,
                        std::size_t turn, const Budget& budget) {

@@ -36,6 +36,10 @@ class Splitting {
   std::size_t work = 0;
 };
 
+/// Runs a round's tasks side by side, and returns the stop of the first that has one. Tasks after
+/// that one are spared.
+Stop first_stop(std::size_t tasks, const std::function<Stop(std::size_t)>& run);
+
 /// One run from the leads, which it uses up. Long and short strides take turns.
 Stop attack_from_leads(Attack& attack, Splitting& splitting, std::span<const std::size_t> open,
                        std::size_t turn, const Budget& budget);

@@ -7,7 +7,6 @@
 
 #include "hullproof/regions/refinement.hpp"
 #include "hullproof/regions/tightening.hpp"
-#include "hullproof/run/parallel.hpp"
 
 namespace hullproof {
 namespace {
@@ -35,7 +34,7 @@ class UnitSplitting::Worker {
       : problem_(problem), bounds_(bounds), pack_(problem, bounds, listing) {}
 
   /// Closes or splits each part, and leaves the new ones in `children`.
-  void run(const Budget& budget) {
+  Stop run(const Budget& budget) {
     pack_.load(problem_.top(), parts);
     // A child starts from its parent's optimum, and needs fewer and shorter steps.
     const bool at_root = !parts[0].slopes;
@@ -43,8 +42,9 @@ class UnitSplitting::Worker {
         pack_.tuner.ascend(bounds_, at_root ? 50 : 10, at_root ? 0.3F : 0.15F, 0, budget);
     for (std::size_t l = 0; l < parts.size(); ++l) parts[l].bound = bound[l];
     const std::vector<std::size_t> open = close();
-    if (!open.empty()) branch(open, budget);
+    Stop stop = open.empty() ? std::nullopt : branch(open, budget);
     parts.clear();
+    return stop;
   }
 
   std::size_t take_work() {
@@ -53,7 +53,6 @@ class UnitSplitting::Worker {
   }
 
   std::vector<Subproblem> parts, children;
-  Stop stop;
   std::optional<Attack::Start> lead;
   double proved = 0;
 
@@ -83,7 +82,7 @@ class UnitSplitting::Worker {
     return open;
   }
 
-  void branch(std::span<const std::size_t> open, const Budget& budget) {
+  Stop branch(std::span<const std::size_t> open, const Budget& budget) {
     // Trying more than three units costs more than the smaller tree saves.
     const std::vector<Candidate> chosen = pack_.choose(open, 3);
     keep_lead(open[0]);
@@ -99,10 +98,11 @@ class UnitSplitting::Worker {
       for (const Subproblem::Split& split : part.splits)
         own.split(pack_.source_of(split.index), 0, split.side > 0);
       const std::size_t of_case = problem_.case_of(part.first);
-      stop = settle(problem_, widened(problem_, own), {&of_case, 1}, *part.proof, budget);
-      if (stop) return;
+      if (Stop stop = settle(problem_, widened(problem_, own), {&of_case, 1}, *part.proof, budget))
+        return stop;
       count_proved(part);
     }
+    return std::nullopt;
   }
 
   void keep_lead(std::size_t lane) {
@@ -207,10 +207,10 @@ Stop UnitSplitting::advance(const Budget& budget) {
     workers_[k / Tuner::lanes]->parts.push_back(std::move(parts_.back()));
     parts_.pop_back();
   }
-  parallel_for(tasks, [&](std::size_t k) { workers_[k]->run(budget); });
+  if (Stop stop = first_stop(tasks, [&](std::size_t k) { return workers_[k]->run(budget); }))
+    return stop;
   leads.clear();
   for (const auto& worker : workers_) {
-    if (worker->stop) return worker->stop;
     work += worker->take_work();
     proved += std::exchange(worker->proved, 0) / static_cast<double>(open_.size());
     if (auto lead = std::exchange(worker->lead, {})) leads.push_back(std::move(*lead));
