@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "hullproof/certificate/audit_claims.hpp"
+#include "hullproof/certificate/encoding.hpp"
 #include "hullproof/certificate/float_claims.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/jobs/steps.hpp"
@@ -53,14 +54,20 @@ Coordinates with_first_class(const Coordinates& second, bool probabilities) {
   return {2, narrowest_cells(std::move(cells)), second.denominator()};
 }
 
-Coordinates exact_outputs(const std::vector<BoundedOutputs>& bounds, const Graph& graph,
-                          const Coordinates& inputs) {
-  std::vector<Vector> rows;
-  for (const BoundedOutputs& row : bounds) {
-    if (row.exact.empty()) return evaluate(graph, inputs);
-    rows.push_back(row.exact);
+/// The exact outputs at the rows that the budget has reached.
+void add_values(Certificate& certificate, const std::vector<BoundedOutputs>& bounds,
+                const Coordinates& inputs) {
+  Rows reached;
+  std::vector<Vector> outputs;
+  for (std::uint32_t row = 0; row < bounds.size(); ++row) {
+    if (bounds[row].exact.empty()) continue;
+    reached.push_back(row);
+    outputs.push_back(bounds[row].exact);
   }
-  return Coordinates(rows);
+  if (reached.empty()) return;
+  Json claim = values_claim(Coordinates(outputs));
+  if (reached.size() < inputs.size()) claim["inputs"] = encode_rows(inputs.select(reached));
+  certificate.add(std::move(claim));
 }
 
 Expectation within_bound(const Comparison& comparison, const Points& points, Precision precision) {
@@ -105,9 +112,9 @@ CompareResult run_job(const CompareJob& job, const Control& control) {
   Inputs inputs = steps.inputs(job.data, *stored);
   const Points& points = inputs.points;
   Coordinates given = given_outputs(job, *stored, points.size(), control);
-  // The checker repeats the work on the bounds, so half of the time is kept for it.
-  const std::vector<BoundedOutputs> bounds =
-      bounded_outputs(stored->program, points.coordinates(), job.precision, steps.search(HUGE_VAL));
+  // The checker repeats the work on the bounds, and that on the outputs twice.
+  const std::vector<BoundedOutputs> bounds = bounded_outputs(
+      stored->program, points.coordinates(), job.precision, steps.search(HUGE_VAL).share(0.8));
   const bool probabilities =
       job.probabilities ? *job.probabilities
                         : last != LastActivation::none && are_activated(bounds, given, last);
@@ -119,7 +126,7 @@ CompareResult run_job(const CompareJob& job, const Control& control) {
 
   Certificate certificate(points);
   set_program(certificate, *stored);
-  certificate.add(values_claim(exact_outputs(bounds, stored->graph, points.coordinates())));
+  add_values(certificate, bounds, points.coordinates());
   add_rounding(certificate, bounds, job.precision, probabilities ? nullptr : &given);
   return {
       steps.certified(std::move(certificate), {within_bound(comparison, points, job.precision)}),

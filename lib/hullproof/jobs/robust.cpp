@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
+#include <new>
 
 #include "hullproof/audit/point_audit.hpp"
 #include "hullproof/certificate/region_claims.hpp"
@@ -13,6 +15,7 @@
 #include "hullproof/jobs/region_steps.hpp"
 #include "hullproof/jobs/tasks.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/memory_shortage.hpp"
 #include "hullproof/run/parallel.hpp"
 
 namespace hullproof {
@@ -35,6 +38,11 @@ std::vector<std::size_t> outputs_of(const Inputs& inputs, const StoredGraph& sto
 void require_within(const ValueRange& range, const Points& points, const std::string& name) {
   if (range.least > range.most)
     throw InputError("the range is empty: its low end is above its high end");
+  // One scan of the cells spares a long file an integer for each.
+  if (const ValueRange own = range_of(points.coordinates());
+      range.least <= own.least && own.most <= range.most) {
+    return;
+  }
   const Integer& denominator = points.coordinates().denominator();
   const Rational least = range.least * denominator;
   const Rational most = range.most * denominator;
@@ -46,6 +54,27 @@ void require_within(const ValueRange& range, const Points& points, const std::st
         points.line(row), decimal_or_fraction(fraction(low < least ? low : high, denominator))));
   }
 }
+
+/// The witnesses of a long file take most of the memory, so a certificate gets no copies of them.
+class LentWitnesses {
+ public:
+  LentWitnesses() = default;
+  LentWitnesses(const LentWitnesses&) = delete;
+  ~LentWitnesses() {
+    for (std::size_t k = 0; k < owners_.size(); ++k) std::swap(*owners_[k], all[k].evidence);
+  }
+
+  void add(Around<Witness> entry, Witness& owner) {
+    all.push_back(std::move(entry));
+    owners_.push_back(&owner);
+    std::swap(owner, all.back().evidence);
+  }
+
+  std::vector<Around<Witness>> all;
+
+ private:
+  std::vector<Witness*> owners_;
+};
 
 class RobustRun {
  public:
@@ -62,15 +91,12 @@ class RobustRun {
     }
   }
 
-  void test_points(const Graph& folded, const Budget& budget) {
-    const Coordinates outputs = evaluate(folded, points_.coordinates(), folded.last(), budget);
-    for (Neighbourhood& one : all_) {
-      for (std::size_t k = 0; k < one.rows().size(); ++k)
-        one.test_point(k, outputs.point(one.rows()[k]));
-    }
-  }
-
-  void search(const Budget& budget) {
+  void search(const Budget& whole) {
+    Budget budget = whole;
+    budget.interrupted = [&] {
+      return whole.exhausted() ||
+             (whole.deadline && Budget::Clock::now() + time_for_witnesses() >= *whole.deadline);
+    };
     std::vector<Neighbourhood*> open;
     for (Neighbourhood& one : all_) open.push_back(&one);
     keep_open(open, {Inquiry::Kind::bounds, job_.eps}, budget);
@@ -79,24 +105,29 @@ class RobustRun {
       if (job_.radius && !one.has_wrong_point()) open.push_back(&one);
     }
     in_rounds(open, Inquiry::Kind::radii, budget);
-    is_whole_ = open.empty();
+    is_whole_ = open.empty() && std::ranges::none_of(all_, &Neighbourhood::lacked_memory);
+  }
+
+  /// The points and the network, without claims.
+  Certificate subject() const {
+    Certificate result(points_);
+    result.set_graph(setting_.search.graph());
+    return result;
   }
 
   /// Points that are robust at eps get statements of their own, and so do those that are broken.
-  Certificate certificate(std::span<const Neighbourhood> some) const {
-    Certificate result(points_);
-    result.set_graph(setting_.search.graph());
+  Certificate with_claims(Certificate result, std::span<Neighbourhood> some) const {
     for (const bool at_eps : {true, false}) {
       std::vector<Around<RegionProof>> proofs;
-      std::vector<Around<Witness>> witnesses;
-      for (const Neighbourhood& one : some) {
+      LentWitnesses witnesses;
+      for (Neighbourhood& one : some) {
         if (one.safe && (one.safe->first >= job_.eps) == at_eps)
           proofs.push_back({one.rows(), one.safe->first, one.safe->second});
         if (one.broken && (one.broken->first <= job_.eps) == at_eps)
-          witnesses.push_back({one.rows(), broken_within(one), one.broken->second});
+          witnesses.add({one.rows(), broken_within(one), {}}, one.broken->second);
       }
       add_robust_claims(result, how_, proofs);
-      add_broken_claims(result, how_, witnesses);
+      add_broken_claims(result, how_, witnesses.all);
     }
     return result;
   }
@@ -108,7 +139,7 @@ class RobustRun {
     bool found = false;
     for (const auto half : {some.first(some.size() / 2), some.subspan(some.size() / 2)}) {
       try {
-        if (const Certificate own = certificate(half); own.has_claims()) own.check();
+        if (const Certificate own = with_claims(subject(), half); own.has_claims()) own.check();
       } catch (const Rejected&) {
         if (!distrust(half)) return false;
         found = true;
@@ -117,22 +148,44 @@ class RobustRun {
     return found;
   }
 
+  /// Makes room for the check, by giving up the later half of the witnesses, or without any, of the
+  /// proofs. False if there is nothing to give up.
+  bool forget_half() {
+    const auto forget = [&](auto Neighbourhood::*kind) {
+      const auto is_there = [&](const Neighbourhood& one) { return (one.*kind).has_value(); };
+      const std::ptrdiff_t count = std::ranges::count_if(all_, is_there);
+      std::ptrdiff_t seen = 0;
+      for (Neighbourhood& one : all_) {
+        if (is_there(one) && ++seen > count / 2) (one.*kind).reset();
+      }
+      return count > 0;
+    };
+    is_whole_ = false;
+    return forget(&Neighbourhood::broken) || forget(&Neighbourhood::safe);
+  }
+
+  /// Without their counterexamples.
   std::vector<RobustFinding> findings() const {
     std::vector<RobustFinding> result;
+    result.reserve(all_.size());
     for (const Neighbourhood& one : all_) {
       RobustFinding& own = result.emplace_back();
       own.rows = one.rows();
       if (one.safe) own.safe_within = one.safe->first;
-      if (one.broken) {
-        own.broken_within = broken_within(one);
-        own.counterexample = one.broken->second;
-      }
-      own.verdict = one.has_wrong_point()                         ? Robustness::misclassified
+      if (one.broken) own.broken_within = broken_within(one);
+      own.verdict = one.broken && one.has_wrong_point()           ? Robustness::misclassified
                     : one.safe && one.safe->first >= job_.eps     ? Robustness::robust
                     : one.broken && one.broken->first <= job_.eps ? Robustness::broken
                                                                   : Robustness::undecided;
     }
     return result;
+  }
+
+  /// The last step, since it leaves the run without them.
+  void give_counterexamples(std::vector<RobustFinding>& findings) {
+    for (std::size_t k = 0; k < all_.size(); ++k) {
+      if (auto& broken = all_[k].broken) findings[k].counterexample = std::move(broken->second);
+    }
   }
 
   std::span<Neighbourhood> all() { return all_; }
@@ -143,14 +196,21 @@ class RobustRun {
     return job_.radius || one.has_wrong_point() ? one.broken.value().first : job_.eps;
   }
 
-  void keep_open(std::vector<Neighbourhood*>& open, const Inquiry& inquiry,
-                 const Budget& budget) const {
+  /// A wrong point is found sooner than its coordinates are written and checked, on one thread.
+  std::chrono::nanoseconds time_for_witnesses() const {
+    return std::chrono::nanoseconds(1500 * points_.dimensions() * witnesses_);
+  }
+
+  void keep_open(std::vector<Neighbourhood*>& open, const Inquiry& inquiry, const Budget& budget) {
     if (cluster_) return settle_on(*cluster_, setting_, open, inquiry, budget);
     constexpr std::array steps = {"bounds", "splitting", "radii"};
     const Budget quiet = budget.quiet();
     std::atomic<std::size_t> left = open.size();
     parallel_for(open.size(), [&](std::size_t k) {
-      if (open[k]->settle(inquiry, quiet)) open[k] = nullptr;
+      Neighbourhood& one = *open[k];
+      const bool had_witness = one.broken.has_value();
+      if (one.settle(inquiry, quiet)) open[k] = nullptr;
+      if (one.broken && !had_witness) ++witnesses_;
       budget.progress(fmt::format("{}: {} to go", steps[static_cast<int>(inquiry.kind)], --left));
     });
     std::erase(open, nullptr);
@@ -158,8 +218,7 @@ class RobustRun {
 
   /// So that a hard point does not use up the time of easier ones. A question starts afresh in each
   /// round, which wastes a seventh of its time at most.
-  void in_rounds(std::vector<Neighbourhood*>& open, Inquiry::Kind kind,
-                 const Budget& budget) const {
+  void in_rounds(std::vector<Neighbourhood*>& open, Inquiry::Kind kind, const Budget& budget) {
     for (double seconds = 0.5; !open.empty() && !budget.exhausted(); seconds *= 8)
       keep_open(open, {kind, job_.eps, seconds}, budget);
   }
@@ -170,6 +229,7 @@ class RobustRun {
   Neighbourhood::Setting setting_;
   Neighbourhoods how_;
   std::vector<Neighbourhood> all_;
+  std::atomic<std::size_t> witnesses_ = 0;
   bool is_whole_ = false;
 };
 
@@ -178,9 +238,7 @@ std::vector<Expectation> expectations_of(const RobustJob& job, const RobustResul
   const std::size_t undecided = result.count(Robustness::undecided);
   std::vector<Expectation> expectations = {completion("robust", is_whole && undecided == 0)};
   if (is_whole && undecided > 0)
-    expectations[0].detail = job.precision
-                                 ? "some lead by less than the bound on a float run's errors"
-                                 : "some balls are within rounding of touching another class";
+    expectations[0].detail = "some lead by less than the bound on a float run's errors";
   if (!job.expect_robust) return expectations;
   const std::size_t wrong = result.findings.size() - result.count(Robustness::robust) - undecided;
   expectations.push_back(
@@ -216,17 +274,24 @@ RobustResult run_job(const RobustJob& job, const Control& control) {
                   steps);
   const RegionSearch search = search_for(*stored, job.precision);
   RobustRun run(job, search, points, std::move(outputs), control.cluster);
-  run.test_points(stored->graph, control.budget);
-  while (true) {
+  for (bool has_room = true;;) {
+    // First, so that the search gets the time and the memory that a long file leaves.
+    Certificate subject = run.subject();
     // Most points need no search, and their check takes about as long as their bounds.
-    run.search(steps.search(seconds_to_check_regions(control.budget) * 1.5));
-    RobustResult result{{}, stored, points, run.findings()};
+    if (has_room) run.search(steps.search(seconds_to_check_regions(control.budget) * 1.5));
     try {
-      static_cast<Certified&>(result) = Steps(steps).certified(
-          run.certificate(run.all()), expectations_of(job, result, run.is_whole()));
+      RobustResult result{{}, stored, points, run.findings()};
+      static_cast<Certified&>(result) =
+          Steps(steps).certified(run.with_claims(std::move(subject), run.all()),
+                                 expectations_of(job, result, run.is_whole()));
+      run.give_counterexamples(result.findings);
       return result;
     } catch (const Rejected&) {
       if (!run.distrust(run.all())) throw;
+    } catch (const std::bad_alloc&) {
+      note_memory_shortage();
+      has_room = false;
+      if (!run.forget_half()) throw;
     }
   }
 }
