@@ -8,7 +8,8 @@
 namespace hullproof::cli {
 namespace {
 
-std::string safety_words(const Rows& unsafe, const Points& points, const char* precision) {
+std::string safety_words(const Rows& unsafe, bool is_whole, const Points& points,
+                         const char* precision) {
   if (unsafe.empty()) {
     return fmt::format(
         "a {} run classifies every point too: each winning gap exceeds the rounding bound",
@@ -16,8 +17,8 @@ std::string safety_words(const Rows& unsafe, const Points& points, const char* p
   }
   return fmt::format(
       "a {} run may misclassify {} of the points, first the one on line {}: the "
-      "winning gap does not exceed the rounding bound",
-      precision, unsafe.size(), points.line(unsafe[0]));
+      "winning gap does not exceed the rounding bound{}",
+      precision, unsafe.size(), points.line(unsafe[0]), is_whole ? "" : ", or the time ran out");
 }
 
 }  // namespace
@@ -37,16 +38,17 @@ std::optional<ExportOptions> ExportOption::options() const {
 Exit ExportOption::finish(const Run& run, const Certified& result, bool has_network,
                           const std::optional<Exported>& onnx, const Points* points,
                           Answer answer) const {
-  if (path_ && onnx) {
-    run.start_writing();
-    write_output(*path_, onnx->bytes);
+  if (path_) run.start_writing();
+  if (path_ && onnx && !write_output(*path_, onnx->bytes)) {
+    answer.fields["export"] = nullptr;
+  } else if (path_ && onnx) {
     const char* name = precision_name(onnx->precision);
     answer.fields["export"] = {{"file", *path_}, {"precision", name}};
     answer.uncertified("export",
                        fmt::format("{} holds the exact weights as {}", printable(*path_), name));
     if (onnx->unsafe && points != nullptr) {
       answer.fields["export"]["unsafe_points"] = onnx->unsafe->size();
-      answer.line(safety_words(*onnx->unsafe, *points, name));
+      answer.line(safety_words(*onnx->unsafe, onnx->is_whole, *points, name));
     }
   } else if (path_ && has_network) {
     answer.fields["export"] = nullptr;

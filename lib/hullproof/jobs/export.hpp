@@ -15,6 +15,8 @@ struct Exported {
   std::string bytes;
   /// For a classifier, the points that a float run may misclassify.
   std::optional<Rows> unsafe;
+  /// False if some of those are only points that the budget did not reach.
+  bool is_whole = true;
 };
 
 /// Nothing without options, or if the precision does not hold every weight. `classified` is null,
@@ -22,6 +24,6 @@ struct Exported {
 /// that every float run classifies the points that are not unsafe.
 std::optional<Exported> exported(const Network& network, const Points* classified,
                                  const std::optional<ExportOptions>& options,
-                                 Certificate& certificate);
+                                 Certificate& certificate, const Budget& budget = {});
 
 }  // namespace hullproof

@@ -9,6 +9,7 @@
 #include "hullproof/jobs/held_out.hpp"
 #include "hullproof/jobs/hull_proofs.hpp"
 #include "hullproof/jobs/steps.hpp"
+#include "hullproof/run/memory_shortage.hpp"
 
 namespace hullproof {
 namespace {
@@ -23,7 +24,8 @@ Expectation hull_expectation(const HullCount& count) {
 std::optional<TestScore> test_score(const Network& network, const Points& known,
                                     const Points& held_out, const Budget& budget) try {
   return TestScore{held_out.size(), count_held_out(network, known, held_out, budget.with_grace())};
-} catch (const OutOfTime&) {
+} catch (...) {
+  rethrow_unless_cut_short();
   return std::nullopt;
 }
 
@@ -55,18 +57,18 @@ ProveResult run_job(const ProveJob& job, const Control& control) {
     Certificate certificate =
         cascade ? certify(points, *cascade, proof.structure) : certify(points, proof);
     if (found.distances) add_class_distances(certificate, points, *found.distances);
+    std::optional<HullCount> count;
+    // The search for fewer parts may have used all of its own time.
+    if (hulls) count = {hulls->parts(), hulls->add_to(certificate, control.budget)};
     std::optional<Exported> onnx;
-    if (network != nullptr)
-      onnx = exported(*network, proof.images ? nullptr : &points, job.onnx, certificate);
-    const bool decided = proof.verdict != Proof::Verdict::undecided;
+    if (network != nullptr) {
+      onnx = exported(*network, proof.images ? nullptr : &points, job.onnx, certificate,
+                      control.budget);
+    }
+    const bool decided = proof.verdict != Proof::Verdict::undecided && (!onnx || onnx->is_whole);
     std::vector expectations = {
         completion("prove", decided && (test || !held_out || network == nullptr))};
-    std::optional<HullCount> count;
-    if (hulls) {
-      // The search for fewer parts may have used all of its own time.
-      count = {hulls->parts(), hulls->add_to(certificate, control.budget)};
-      expectations.push_back(hull_expectation(*count));
-    }
+    if (count) expectations.push_back(hull_expectation(*count));
     try {
       Certified certified = Steps(steps).certified(std::move(certificate), std::move(expectations));
       return {std::move(certified),

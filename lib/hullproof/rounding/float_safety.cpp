@@ -53,7 +53,8 @@ bool is_representable(const Network& network, Precision precision) {
   });
 }
 
-Rows unsafe_points(const Network& network, const Points& points, Precision precision) {
+Rows unsafe_points(const Network& network, const Points& points, Precision precision,
+                   const Budget& budget) {
   const Coordinates& inputs = points.coordinates();
   const std::optional<Vector> common =
       ErrorBound(graph_of(network), precision).within(largest_magnitudes(inputs));
@@ -61,11 +62,12 @@ Rows unsafe_points(const Network& network, const Points& points, Precision preci
   const Graph needed = graph_of(common ? without_unread_units(network) : network);
   const ErrorBound bound(needed, precision);
   std::vector<char> safe(points.size());
-  parallel_blocks(points.size(), 1024, [&](std::size_t begin, std::size_t end) {
+  parallel_blocks(points.size(), 256, [&](std::size_t begin, std::size_t end) {
+    if (budget.exhausted()) return;
     Rows block;
     for (std::size_t row = begin; row < end; ++row) block.push_back(row);
     const Coordinates outputs = evaluate(needed, inputs.select(block));
-    for (const std::uint32_t row : block) {
+    for (std::size_t row = begin; row < end && !budget.exhausted(); ++row) {
       const Vector exact = outputs.point(row - begin);
       const std::size_t label = points.labels()[row];
       safe[row] = leads_safely(exact, common, label) ||
@@ -81,14 +83,15 @@ Rows unsafe_points(const Network& network, const Points& points, Precision preci
 }
 
 std::optional<PrecisionChoice> choose_precision(const Network& network, const Points* points,
-                                                const std::vector<Precision>& candidates) {
+                                                const std::vector<Precision>& candidates,
+                                                const Budget& budget) {
   std::optional<PrecisionChoice> best;
   for (const Precision precision : candidates) {
     if (!is_representable(network, precision)) continue;
     if (points == nullptr || points->classes() != network.outputs()) {
       return PrecisionChoice{precision, std::nullopt};
     }
-    PrecisionChoice choice{precision, unsafe_points(network, *points, precision)};
+    PrecisionChoice choice{precision, unsafe_points(network, *points, precision, budget)};
     if (choice.unsafe == Rows{}) return choice;
     if (!best || choice.unsafe->size() < best->unsafe->size()) best = choice;
   }

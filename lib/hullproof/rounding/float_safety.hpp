@@ -6,6 +6,7 @@
 #include "hullproof/exact/precision.hpp"
 #include "hullproof/model/network.hpp"
 #include "hullproof/model/points.hpp"
+#include "hullproof/run/budget.hpp"
 
 namespace hullproof {
 
@@ -14,8 +15,9 @@ bool is_representable(const Network& network, Precision precision);
 
 /// The points at which the output of their class does not lead all others by more than the
 /// rounding bound. At every other point, any run in that precision gives the right class.
-/// The network has one output a class.
-Rows unsafe_points(const Network& network, const Points& points, Precision precision);
+/// The network has one output a class. Points that the budget does not reach count among them.
+Rows unsafe_points(const Network& network, const Points& points, Precision precision,
+                   const Budget& budget = {});
 
 struct PrecisionChoice {
   Precision precision;
@@ -25,8 +27,9 @@ struct PrecisionChoice {
 
 /// Of the precisions that hold the network exactly, the narrowest with the fewest unsafe points.
 /// `points` may be null.
-std::optional<PrecisionChoice> choose_precision(const Network& network, const Points* points,
-                                                const std::vector<Precision>& candidates = {
-                                                    Precision::float32, Precision::float64});
+std::optional<PrecisionChoice> choose_precision(
+    const Network& network, const Points* points,
+    const std::vector<Precision>& candidates = {Precision::float32, Precision::float64},
+    const Budget& budget = {});
 
 }  // namespace hullproof
