@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(hullproof VERSION 0.1.0 LANGUAGES CXX
+file(STRINGS checkers/VERSION release)
+project(hullproof VERSION ${release} LANGUAGES CXX
         DESCRIPTION "Exact, certified answers about separability and ReLU networks")
 
 option(HULLPROOF_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

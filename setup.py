@@ -1,7 +1,6 @@
 """Lets pip build the extension and the two programs with CMake."""
 
 import os
-import re
 import shlex
 import subprocess
 import sys
@@ -34,7 +33,7 @@ class BuildWithCMake(build_ext):
 
 
 setup(
-    version=re.findall(r"hullproof VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[0],
+    version=(ROOT / "checkers" / "VERSION").read_text().strip(),
     ext_modules=[Extension("hullproof._core", sources=[])],
     cmdclass={"build_ext": BuildWithCMake},
     options={"build": {"build_base": "build-pip/setuptools"}},

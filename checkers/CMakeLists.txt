@@ -1,6 +1,8 @@
 # Builds alone too: cmake -S checkers -B build-checker
 cmake_minimum_required(VERSION 3.25)
-project(hullproof-checker LANGUAGES CXX)
+file(STRINGS VERSION release)
+project(hullproof-checker VERSION ${release} LANGUAGES CXX)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS VERSION)
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE)
@@ -32,6 +34,7 @@ target_link_libraries(hullproof-checker
   PRIVATE ${HULLPROOF_gmpxx_LIBRARY} ${HULLPROOF_gmp_LIBRARY} ZLIB::ZLIB Threads::Threads)
 
 add_executable(hullproof-check main.cpp)
+target_compile_definitions(hullproof-check PRIVATE HULLPROOF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hullproof-check PRIVATE hullproof::checker)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -12,7 +12,8 @@ constexpr const char* usage =
     "Usage: hullproof-check [--threads N] CERT...\n"
     "Checks hullproof certificates in exact arithmetic, and prints what they prove.\n"
     "The last line is VERIFIED (exit 0) or begins with REJECTED (exit 1).\n"
-    "--threads N uses at most N threads, from 1 to 4096 (default: all cores).\n";
+    "--threads N uses at most N threads, from 1 to 4096 (default: all cores).\n"
+    "--version prints the number of this release.\n";
 
 /// GMP cannot recover from a failed allocation, and by default it aborts.
 void* reallocate(void* block, std::size_t /*old_size*/, std::size_t size) {
@@ -58,6 +59,10 @@ bool check_and_print(const std::string& path, unsigned threads) {
 // NOLINTNEXTLINE(bugprone-exception-escape): `dump` throws only where it is not told to replace.
 int main(int argc, char** argv) {
   std::vector<std::string> paths(argv + 1, argv + argc);
+  if (paths == std::vector<std::string>{"--version"}) {
+    std::cout << "hullproof-check " HULLPROOF_VERSION "\n";
+    return 0;
+  }
   unsigned threads = 0;
   if (!take_threads(paths, threads) || paths.empty() || paths[0].starts_with('-')) {
     const bool asked = paths.size() == 1 && (paths[0] == "--help" || paths[0] == "-h");

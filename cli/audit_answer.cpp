@@ -8,6 +8,7 @@
 #include "evidence_text.hpp"
 #include "hullproof/exact/numeral.hpp"
 #include "hullproof/exact/wording.hpp"
+#include "hullproof/formats/file_outputs.hpp"
 #include "hullproof/formats/names.hpp"
 #include "hullproof/model/dense_layer.hpp"
 #include "network_text.hpp"
@@ -64,10 +65,11 @@ void describe_layer(std::size_t number, const Layer& layer, const LayerAudit& au
                             range_text(*audit.distance)));
   }
   const std::optional<bool> injective = audit.injective();
-  answer.line(audit.collision
-                  ? "  not injective: " + pair_words(*audit.collision) + " have one image"
-              : injective ? "  injective"
-                          : "  not known to be injective, and no collision was found");
+  answer.line(audit.collision ? fmt::format("  not injective{}: {} have one image",
+                                            number == 1 ? "" : " on all real vectors",
+                                            pair_words(*audit.collision))
+              : injective     ? "  injective"
+                              : "  not known to be injective, and no collision was found");
   answer.fields["layers"].push_back(
       {{"activation", kind},
        {"inputs", layer.inputs},
@@ -129,20 +131,20 @@ json root_field(Towards side, const std::optional<Rational>& square) {
   return square ? json(decimal_or_fraction(root_bound(side, *square))) : json();
 }
 
-void describe_network(const StoredGraph& stored, const Audit& audit, Answer& answer) {
+void describe_network(const AuditResult& result, const Audit& audit, Answer& answer) {
+  const StoredGraph& stored = *result.network;
   for (std::size_t k = 0; k < audit.layers.size(); ++k) {
     describe_layer(k + 1, stored.network().layers[k], audit.layers[k], answer);
   }
-  const std::optional<DistanceBounds> hidden = audit.distance(audit.hidden_layers);
-  answer.fields["distance_squared"] = range_fields(hidden);
+  if (result.collision && !audit.layers[0].collision) {
+    answer.line(fmt::format("layers 1 to {}: not injective: {} have one image", audit.hidden_layers,
+                            pair_words(*result.collision)));
+  }
+  const std::optional<DistanceBounds>& hidden = result.hidden_distance;
   if (hidden && hidden->lower > 0 && audit.hidden_layers > 1) {
     answer.line(
         fmt::format("layers 1 to {}: |dz|^2/|dx|^2 {}", audit.hidden_layers, range_text(*hidden)));
   }
-  const std::optional<DistanceBounds> whole = audit.distance(audit.layers.size());
-  answer.fields["lipschitz"] = {
-      {"product_of_norms", whole ? root_field(Towards::above, whole->upper) : json()},
-      {"pair", pair_fields(audit.steepest)}};
 }
 
 std::string map_words(const LinearMap& map) {
@@ -154,8 +156,8 @@ std::string map_words(const LinearMap& map) {
                      across.input, shape->output_channels, down.output, across.output);
 }
 
-void describe_network(const StoredGraph& stored, const GraphAudit& audit, Answer& answer) {
-  const Graph& graph = stored.graph;
+void describe_network(const AuditResult& result, const GraphAudit& audit, Answer& answer) {
+  const Graph& graph = result.network->graph;
   std::vector<TextRow> table = {{"node", "name", "from", "map", "norm <=", "|dz|/|dx| <="}};
   answer.fields["layers"] = json::array();
   for (const auto& [v, k] : weighted_operands(graph, audit)) {
@@ -175,21 +177,15 @@ void describe_network(const StoredGraph& stored, const GraphAudit& audit, Answer
                                        {"stretch", decimal_or_fraction(audit.nodes[v].stretch)}});
   }
   if (table.size() > 1) add_table(table, answer);
-  answer.line(audit.collision ? fmt::format("not injective: {} have one image at node {}",
-                                            pair_words(*audit.collision), audit.hidden)
-                              : "not known to be injective, and no collision was found");
-  const Rational& hidden = audit.nodes[audit.hidden].stretch;
-  answer.fields["distance_squared"] = range_fields(DistanceBounds{0, hidden * hidden});
-  answer.fields["injective"] = audit.collision ? json(false) : json();
-  answer.fields["collision"] = pair_fields(audit.collision);
-  answer.fields["lipschitz"] = {
-      {"product_of_norms", decimal_or_fraction(audit.nodes.back().stretch)},
-      {"pair", pair_fields(audit.steepest)}};
+  answer.line(result.collision ? fmt::format("not injective: {} have one image at node {}",
+                                             pair_words(*result.collision), audit.hidden)
+                               : "not known to be injective, and no collision was found");
 }
 
 void describe_points(const StoredGraph& stored, const PointAudit& found, Answer& answer) {
   const Points& points = found.inputs.points;
   answer.count(Counts(found.inputs));
+  describe_matching(points, found.matching, answer);
   describe_accuracy(found.correct, points.size(), answer);
   if (found.radii) describe_radii(points, *found.radii, answer);
   if (stored.graph.outputs() < 2)
@@ -201,10 +197,26 @@ void describe_points(const StoredGraph& stored, const PointAudit& found, Answer&
 
 void describe_audit(const AuditResult& result, Answer& answer) {
   const StoredGraph& stored = *result.network;
-  std::visit([&](const auto& audit) { describe_network(stored, audit, answer); }, result.audit);
-  answer.fields["lipschitz"]["lower"] = root_field(Towards::below, result.lipschitz.lower);
-  answer.fields["lipschitz"]["upper"] = root_field(Towards::above, result.lipschitz.upper);
-  answer.line("Lipschitz constant, in real arithmetic: " + lipschitz_words(result.lipschitz));
+  std::visit([&](const auto& audit) { describe_network(result, audit, answer); }, result.audit);
+  const std::optional<DistanceBounds>& hidden = result.hidden_distance;
+  answer.fields["distance_squared"] = range_fields(hidden);
+  answer.fields["injective"] = result.collision              ? json(false)
+                               : hidden && hidden->lower > 0 ? json(true)
+                                                             : json();
+  answer.fields["collision"] = pair_fields(result.collision);
+  answer.fields["lipschitz"] = {
+      {"lower", root_field(Towards::below, result.lipschitz.lower)},
+      {"upper", root_field(Towards::above, result.lipschitz.upper)},
+      {"product_of_norms", root_field(Towards::above, result.squared_product)},
+      {"pair", pair_fields(result.steepest)}};
+  const std::string words = fmt::format("Lipschitz constant{}, in real arithmetic: {}",
+                                        result.of_scores ? " of " + scores_phrase(stored) : "",
+                                        lipschitz_words(result.lipschitz));
+  answer.line(words);
+  if (!result.of_scores && stored.gives == FileOutput::activated) {
+    answer.uncertified("lipschitz", fmt::format("that includes the last {}, by its known slopes",
+                                                name_of(stored.last_activation)));
+  }
   if (result.on_points) describe_points(stored, *result.on_points, answer);
 }
 

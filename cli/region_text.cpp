@@ -7,22 +7,27 @@
 
 #include "evidence_text.hpp"
 #include "hullproof/exact/numeral.hpp"
+#include "hullproof/formats/file_outputs.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof::cli {
 
 void PrecisionOption::declare(Command& command) {
-  command.choice("--precision", name_, {"float32", "float64"},
-                 "Also cover every run in this precision (default: real arithmetic alone)");
+  command.choice(
+      "--precision", name_, {"real", "float32", "float64"},
+      "Also cover every run in this precision (default: real, or a property's own type)");
 }
 
 std::optional<Precision> PrecisionOption::value() const {
-  return name_ ? std::optional(precision_named(*name_)) : std::nullopt;
+  return name_ && !is_real() ? std::optional(precision_named(*name_)) : std::nullopt;
 }
 
-std::string PrecisionOption::words() const {
-  return name_ ? fmt::format("in real arithmetic and in every {} run", *name_)
-               : "in real arithmetic";
+std::string arithmetic_words(const StoredGraph& stored, bool of_scores,
+                             std::optional<Precision> precision) {
+  return fmt::format(
+      "{}in real arithmetic{}",
+      of_scores && stored.gives != FileOutput::scores ? "for " + scores_phrase(stored) + ", " : "",
+      precision ? fmt::format(" and in every {} run", precision_name(*precision)) : "");
 }
 
 ValueRange range_named(const std::string& text) {
@@ -38,10 +43,12 @@ bool is_float32(const Vector& values) {
 }
 
 nlohmann::json witness_fields(const Witness& witness) {
-  return {{"input", exact_list(witness.input)},
-          {"output", exact_list(witness.output)},
-          {"float32", is_float32(witness.input)},
-          {"float_run", witness.in_floats}};
+  nlohmann::json fields = {{"input", exact_list(witness.input)},
+                           {"output", exact_list(witness.output)},
+                           {"float32", is_float32(witness.input)},
+                           {"float_run", witness.in_floats}};
+  if (witness.scores) fields["scores"] = exact_list(*witness.scores);
+  return fields;
 }
 
 }  // namespace hullproof::cli

@@ -4,7 +4,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "command.hpp"
-#include "hullproof/exact/precision.hpp"
+#include "hullproof/formats/stored_graph.hpp"
 #include "hullproof/model/property.hpp"
 #include "hullproof/regions/outcome.hpp"
 
@@ -14,12 +14,15 @@ class PrecisionOption {
  public:
   void declare(Command& command);
   std::optional<Precision> value() const;
-  /// "in real arithmetic", or with every float run.
-  std::string words() const;
+  bool is_real() const { return name_ == "real"; }
 
  private:
   std::optional<std::string> name_;
 };
+
+/// "in real arithmetic", or with every float run; and before that, for which scores if `of_scores`.
+std::string arithmetic_words(const StoredGraph& stored, bool of_scores,
+                             std::optional<Precision> precision);
 
 /// The value of --range.
 ValueRange range_named(const std::string& text);

@@ -11,13 +11,29 @@ def isOurs (env : Environment) (name : Name) : Bool :=
   | some index => [`Hullproof, `Main].contains env.header.moduleNames[index]!.getRoot
   | none => false
 
+/-- A definition's text without its proofs, and with each call of a twin sent to the twin's original. -/
+def program (text : Expr) : MetaM Expr := Meta.transform text fun e => do
+  if ← Meta.isProof e then return .done (mkConst ``lcProof)
+  if let .const called levels := e then return .done (.const ((Compiler.isUnsafeRecName? called).getD called) levels)
+  return .continue e.consumeMData
+
+/-- Lean compiles a recursive definition through a twin with the same text. The compiler takes any
+declaration of such a name, so one that Lean did not make runs other code. -/
+def isTrueTwin (name : Name) (twin : ConstantInfo) : MetaM Bool := do
+  let env ← getEnv
+  let some text := (WF.eqnInfoExt.find? env name).map (·.value) <|> (Structural.eqnInfoExt.find? env name).map (·.value)
+    | return false
+  return (← twin.value?.mapM program) == some (← program text)
+
 run_cmd do
   let env ← getEnv
   let ours := env.constants.fold (fun found name info => if isOurs env name then found.push (name, info) else found) #[]
   for (name, info) in ours do
-    -- Lean itself compiles a recursive definition through such a twin.
-    if (Compiler.isUnsafeRecName? name).isSome then continue
-    if info.isUnsafe || info.isPartial || info matches .opaqueInfo _ || isExtern env name || (Compiler.getImplementedBy? env name).isSome then
+    if let some defined := Compiler.isUnsafeRecName? name then
+      unless ← liftTermElabM (isTrueTwin defined info) do throwError "{defined} is not compiled from its definition"
+      continue
+    if info.isUnsafe || info.isPartial || info matches .opaqueInfo _ || isExtern env name ||
+        (Compiler.getImplementedBy? env name).isSome || (getExportNameFor? env name).isSome || hasInitAttr env name then
       throwError "{name} is not compiled from its definition"
     for used in ← collectAxioms name do
       unless standard.contains used do throwError "{name} rests on the axiom {used}"

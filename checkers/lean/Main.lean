@@ -4,7 +4,10 @@ open Hullproof
 
 def usage := "Usage: hullproof-check-lean CERT...
 Checks hullproof certificates with a program that is proved right, and prints what they prove.
-The last line is VERIFIED (exit 0) or begins with REJECTED (exit 1).\n"
+The last line is VERIFIED (exit 0) or begins with REJECTED (exit 1).
+--version prints the number of this release.\n"
+
+def release : String := include_str ".." / "VERSION"
 
 def readCertificate (path : String) : IO ByteArray := do
   let bytes ← (← IO.FS.Handle.mk path .read).readBinToEnd
@@ -27,6 +30,7 @@ def checkAndPrint (path : String) : IO Bool := do
 
 def main (paths : List String) : IO UInt32 := do
   if paths == ["--help"] || paths == ["-h"] then IO.print usage; return 0
+  if paths == ["--version"] then IO.print ("hullproof-check-lean " ++ release); return 0
   if paths.head?.all (·.startsWith "-") then IO.eprint usage; return 2
   try
     let rejected ← paths.filterM fun path => do

@@ -82,6 +82,7 @@ std::string check_claim(Facts& facts, const Json& claim, std::size_t index) {
       {"broken", {check_broken, 2}},
       {"rounding", {check_rounding, 2}},
       {"float_classification", {check_float_classification, 2}},
+      {"drift", {check_drift, 3}},
   };
   require(claim.contains("kind") && claim["kind"].is_string(), "claim ", index, " has no kind");
   const auto& kind = claim["kind"].get_ref<const std::string&>();
@@ -103,8 +104,8 @@ std::vector<std::string> proved_statements(const Json& document, unsigned thread
   require(document.contains("format") && document["format"] == "hullproof-certificate",
           "this is not a hullproof certificate");
   require(document.contains("version") && document["version"].is_number_integer() &&
-              document["version"] >= 1 && document["version"] <= 2,
-          "the certificate is not of version 1 or 2, which are those that this checker knows");
+              document["version"] >= 1 && document["version"] <= 3,
+          "the certificate is not of version 1, 2 or 3, which are those that this checker knows");
   Facts facts;
   facts.version = document["version"];
   const Object fields = facts.version == 1
@@ -122,24 +123,35 @@ std::vector<std::string> proved_statements(const Json& document, unsigned thread
   }
   require(!fields.has("network") || !fields.has("graph"), "there is both a network and a graph");
   if (fields.has("network")) {
-    facts.given_layers =
-        within("network", [&] { return read_layers(fields.at("network"), facts.given_graph); });
+    facts.given_layers = within("network", [&] {
+      return read_layers(fields.at("network"), facts.given_graph, facts.version);
+    });
     statements.push_back(describe_network(facts.given_layers));
   }
   if (fields.has("graph")) {
-    facts.given_graph = within("graph", [&] { return read_graph(fields.at("graph")); });
+    facts.given_graph =
+        within("graph", [&] { return read_graph(fields.at("graph"), facts.version); });
     statements.push_back(describe_graph(facts.given_graph));
+  }
+  if (has_doubts(facts.given_graph)) {
+    statements.back() +=
+        " Some weights are known only within a doubt. Statements about regions and "
+        "counterexamples hold for all such weights, and the others for those listed.";
   }
   require(!facts.given_points || facts.given_graph.empty() ||
               facts.graph()[0].width == facts.points().coordinates.columns(),
           "the network's inputs are not the points' dimensions");
   if (fields.has("reading")) {
-    statements.push_back(within("reading", [&] { return describe_reading(fields.at("reading")); }));
+    statements.push_back(
+        within("reading", [&] { return describe_reading(fields.at("reading"), facts.version); }));
   }
   for (const Json& claim : claims) note_normal(facts, claim);
   for (std::size_t k = 0; k < claims.size(); ++k) {
     statements.push_back(check_claim(facts, claims[k], k));
   }
+  require(!facts.covers_runs || !facts.rounds_an_input,
+          "a counterexample's run rounds its input, so it is none of those that a region claim "
+          "of this certificate covers");
   return statements;
 }
 

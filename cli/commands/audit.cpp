@@ -5,6 +5,7 @@
 #include "hullproof/exact/numeral.hpp"
 #include "hullproof/formats/text.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "network_text.hpp"
 #include "run.hpp"
 
 namespace hullproof::cli {
@@ -16,6 +17,8 @@ struct AuditCommand {
   std::optional<std::string> max_lipschitz;
   std::vector<std::string> expect;
   std::optional<std::string> tolerance;
+  bool scores = false;
+  std::vector<std::string> output_classes;
   Run run;
 
   void declare(Command& command) {
@@ -29,6 +32,8 @@ struct AuditCommand {
                    "The same for a property of every layer before the read-out");
     command.option("--tolerance T", tolerance,
                    "With --expect orthogonal, allow each layer |W W^T - I|^2 up to T");
+    declare_scores(command, scores);
+    declare_output_classes(command, output_classes);
     run.declare_junit(command);
     run.declare(command);
   }
@@ -46,6 +51,8 @@ struct AuditCommand {
     if (tolerance && !job.expect_orthogonal)
       throw InputError("--tolerance needs --expect orthogonal");
     if (tolerance) job.tolerance = require_number(*tolerance, "--tolerance");
+    job.scores = scores;
+    job.output_classes = output_classes;
     return job;
   }
 

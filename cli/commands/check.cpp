@@ -2,6 +2,7 @@
 
 #include "data_options.hpp"
 #include "hullproof/formats/names.hpp"
+#include "network_text.hpp"
 #include "run.hpp"
 
 namespace hullproof::cli {
@@ -13,6 +14,9 @@ struct CheckCommand {
   bool unlabelled = false;
   std::optional<std::string> network;
   std::optional<std::string> property;
+  bool scores = false;
+  std::optional<std::string> precision;
+  std::vector<std::string> output_classes;
   Run run;
 
   void declare(Command& command) {
@@ -22,6 +26,10 @@ struct CheckCommand {
     command.reads("--network");
     command.option("--property FILE", property, "Also prove that it settles this VNN-LIB property");
     command.reads("--property");
+    declare_scores(command, scores);
+    command.choice("--precision", precision, {"real"},
+                   "The property is about real arithmetic, whatever its type");
+    declare_output_classes(command, output_classes);
     data.declare_optional(command, "--data FILE", "Also prove that the points are those of FILE");
     command.flag("--no-labels", unlabelled, "Every column of that file is a coordinate");
     run.declare_json(command);
@@ -49,7 +57,8 @@ struct CheckCommand {
   }
 
   Exit operator()() {
-    CheckJob job{paths, data.optional_source(), network, property};
+    CheckJob job{paths,  data.optional_source(), network,       property,
+                 scores, precision.has_value(),  output_classes};
     if (job.data) job.data->reading.unlabelled = unlabelled;
     const CheckResult result = run(job);
     Answer answer;

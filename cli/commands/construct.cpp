@@ -116,7 +116,8 @@ struct Construct {
     answer.line(fmt::format("constructed: no rectified unit changes sign on {} + t {}, t >= 0",
                             coordinates_text(origin), coordinates_text(direction)));
     answer.line(fmt::format(
-        "there {} leads all others, and its lead grows with t at a rate of at least {}",
+        "there {}{} leads all others, and its lead grows with t at a rate of at least {}",
+        result.network->gives == FileOutput::scores ? "" : "the score of ",
         output_names(*result.network, "output ")[winner], bound_words(Towards::below, growth)));
     return conclude(result, &result.network->network());
   }

@@ -10,6 +10,7 @@
 #include "hullproof/run/input_error.hpp"
 
 #include "hullproof/exact/enclosure.hpp"
+#include "network_text.hpp"
 #include "region_text.hpp"
 #include "run.hpp"
 
@@ -38,6 +39,8 @@ struct RobustCommand {
   std::optional<std::string> expect;
   bool radius = false;
   bool hulls = false;
+  bool scores = false;
+  std::vector<std::string> output_classes;
   PrecisionOption precision;
   Run run;
 
@@ -51,6 +54,8 @@ struct RobustCommand {
     command.flag("--radius", radius, "Enclose the distance to the nearest input of another class");
     command.flag("--hulls", hulls, "Ask about the whole hull of each class");
     command.choice("--expect", expect, {"robust"}, "Exit with 1 if any is broken or misclassified");
+    declare_scores(command, scores);
+    declare_output_classes(command, output_classes);
     precision.declare(command);
     run.declare_junit(command);
     run.declare(command);
@@ -67,7 +72,9 @@ struct RobustCommand {
             radius,
             hulls,
             precision.value(),
-            expect.has_value()};
+            expect.has_value(),
+            scores,
+            output_classes};
   }
 
   nlohmann::json fields_of(const Points& points, const RobustFinding& finding) const {
@@ -97,8 +104,10 @@ struct RobustCommand {
                     name_of(finding.verdict));
     if (finding.verdict == Robustness::broken || finding.verdict == Robustness::misclassified) {
       const Witness& witness = finding.counterexample.value();
-      text += fmt::format("; at the input {} the outputs are {}{}", values_text(witness.input),
-                          values_text(witness.output), witness.in_floats ? " in a float run" : "");
+      text += fmt::format("; at the input {} the {} are {}{}", values_text(witness.input),
+                          witness.scores ? "scores" : "outputs",
+                          values_text(witness.scores.value_or(witness.output)),
+                          witness.in_floats ? " in a float run" : "");
     }
     return radius && finding.verdict != Robustness::misclassified
                ? text + "; " + distance_words(finding)
@@ -126,6 +135,7 @@ struct RobustCommand {
     const RobustResult result = run(own);
     Answer answer;
     answer.count(Counts(result.points));
+    describe_matching(result.points, result.matching, answer);
     list(result, answer);
     std::vector<std::string> counts;
     using enum Robustness;
@@ -135,7 +145,10 @@ struct RobustCommand {
     }
     answer.line(fmt::format("within {} of each {} in the {} norm, {}: {}",
                             decimal_or_fraction(own.eps), hulls ? "hull" : "point",
-                            norm == "2" ? "Euclidean" : "max", precision.words(),
+                            norm == "2" ? "Euclidean" : "max",
+                            precision.value() && !result.precision
+                                ? "in float runs"
+                                : arithmetic_words(*result.network, scores, result.precision),
                             fmt::join(counts, ", ")));
     if (!hulls) {
       const std::size_t all = result.findings.size();

@@ -1,7 +1,7 @@
 # The Python package and both programs, on conda-forge's libraries: see docs/install.md.
 package:
   name: hullproof
-  version: 0.1.0
+  version: ${{ load_from_file("../../checkers/VERSION") | trim }}
 
 source:
   path: ../..

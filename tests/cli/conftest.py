@@ -10,6 +10,8 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 FAULTS = ROOT / "tests" / "inputs" / "faults"
+VERDICTS = ROOT / "tests" / "inputs" / "verdicts"
+RELEASED = ROOT / "tests" / "inputs" / "released"
 BIN = Path(os.environ.get("HULLPROOF_BIN", ROOT / "build" / "bin"))
 #: The checker that `make lean` builds. With it, the tests check small certificates twice.
 LEAN = os.environ.get("HULLPROOF_LEAN")
@@ -48,9 +50,14 @@ class Programs:
 
     def certified(self, *arguments, status=0):
         """The --json answer of a command whose certificate.json the checker has verified."""
+        (self.folder / "certificate.json").unlink(missing_ok=True)
         result = self.run(*arguments, "--json", "-o", "certificate.json", status=status)
         self.verify()
         return json.loads(result.stdout)
+
+    def answer(self, *arguments, status=0):
+        """The --json answer of a command that may have nothing to certify."""
+        return json.loads(self.run(*arguments, "--json", status=status).stdout)
 
     def write(self, name, text):
         path = self.folder / name

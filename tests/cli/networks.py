@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import onnx
 import pytest
-from conftest import ROOT
+from conftest import ROOT, VERDICTS
 from onnx import helper, numpy_helper
 
 TRICKY = ROOT / "tests" / "inputs" / "tricky"
@@ -85,6 +85,20 @@ def exact_outputs(hullproof, network, inputs):
     np.save(hullproof.folder / "inputs.npy", np.array(inputs, dtype=float))
     answer = json.loads(hullproof.run("eval", network, "inputs.npy", "--json").stdout)
     return [[Fraction(value) for value in row] for row in answer["outputs"]]
+
+
+def vnnlib(hullproof, box, outputs, *conditions):
+    """A property of VNN-LIB 1.0. The box has the two ends of each input."""
+    names = [*(f"X_{j}" for j in range(len(box))), *(f"Y_{k}" for k in range(outputs))]
+    lines = [f"(declare-const {name} Real)" for name in names]
+    for j, (least, most) in enumerate(box):
+        lines += [f"(assert (>= X_{j} {least}))", f"(assert (<= X_{j} {most}))"]
+    lines += [f"(assert {condition})" for condition in conditions]
+    return hullproof.write("property.vnnlib", "\n".join(lines))
+
+
+def pair_of_files(name):
+    return VERDICTS / f"{name}.onnx", VERDICTS / f"{name}.vnnlib"
 
 
 def bounds(fields):

@@ -84,9 +84,13 @@ class Bounds:
         need(2 * k <= 2**digits)
         return Fraction(k, 2**digits - k), Fraction(16 * k, 2**top), 2**top
 
+    def doubt(self, v):
+        doubt = self.nodes[v].doubt
+        return doubt and doubt * (1 + max(0, *(x for u in range(v) for x in self.reaches(u))))
+
     def interval(self, v, i):
         """The least and the greatest value of a unit in real arithmetic, and its error."""
-        node, error = self.nodes[v], 0
+        node, error = self.nodes[v], self.doubt(v)
         weights = [w for _, a in node.operands for w in a[i]]
         box = [ends for source, _ in node.operands for ends in self.of(source)]
         if self.precision and node.roundings:
@@ -94,7 +98,7 @@ class Bounds:
             gamma, tiny, huge = self.model(node.roundings + len(terms))
             size = abs(node.bias[i]) + sum(w * x for w, x in terms)
             need(size < huge)
-            error = gamma * size + tiny * (1 + sum(w + x for w, x in terms))
+            error += gamma * size + tiny * (1 + sum(w + x for w, x in terms))
         opposite = [-w for w in weights]
         return node.bias[i] + least_on(weights, box), node.bias[i] - least_on(opposite, box), error
 
@@ -213,7 +217,7 @@ class GridBounds(Bounds):
         return self.step + sum(self.up(sum(self.reaches(a.source)) * a.unit / 2) for a in rounded)
 
     def interval(self, v, i):
-        bias, slack, error = self.biases[v][i], self.slack(v), 0
+        bias, slack, error = self.biases[v][i], self.slack(v), self.up(self.doubt(v))
         lower, upper, size = bias - slack, bias + slack, abs(bias) + slack
         for a in self.operands[v]:
             lower += self.down(least_on(a.matrix[i], self.of(a.source)))
@@ -221,7 +225,7 @@ class GridBounds(Bounds):
         if self.precision and self.nodes[v].roundings:
             k = self.nodes[v].roundings + sum(a.terms for a in self.operands[v])
             gamma, tiny, _ = self.model(k)
-            error = self.up(tiny)
+            error += self.up(tiny)
             for a in self.operands[v]:
                 reaches = self.reaches(a.source)
                 size += self.up(dot(map(abs, a.matrix[i]), reaches))

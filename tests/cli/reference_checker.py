@@ -6,7 +6,7 @@ from itertools import combinations
 from reference_data import DataClaims, unpacked
 from reference_distances import DistanceClaims
 from reference_floats import FloatClaims
-from reference_graph import GraphClaims, Node, read_graph, read_reading, run_graph
+from reference_graph import GraphClaims, Node, read_doubt, read_graph, read_reading, run_graph
 from reference_regions import RegionClaims
 from reference_values import (
     Wrong,
@@ -33,7 +33,8 @@ class Layer:
     def __init__(self, fields, inputs):
         self.activation = fields["activation"]
         need(self.activation in ("linear", "relu", "leaky", "bidirectional"))
-        keys(fields, "weights bias activation" + " slope" * (self.activation == "leaky"))
+        keys(fields, "weights bias activation" + " slope" * (self.activation == "leaky"), "doubt")
+        self.doubt = read_doubt(fields)
         self.inputs = inputs
         self.given = rows(fields["weights"], inputs)
         self.weights, self.bias = self.given, row(fields["bias"], len(self.given))
@@ -73,7 +74,7 @@ def graph_of(layers):
     nodes = [Node(layers[0].inputs)]
     for layer in layers:
         t, n = len(nodes), len(layer.given)
-        nodes.append(Node(n, [(t - 1, layer.given)], layer.bias[:n], 4))
+        nodes.append(Node(n, [(t - 1, layer.given)], layer.bias[:n], 4, doubt=layer.doubt))
         if layer.activation == "bidirectional":
             signs = identity(n) + diagonal([-1] * n)
             nodes.append(Node(2 * n, [(t, signs)], [0] * (2 * n), 0))
@@ -87,7 +88,7 @@ def graph_of(layers):
 
 class Reference(DataClaims, DistanceClaims, FloatClaims, GraphClaims, RegionClaims):
     def __init__(self, document):
-        self.version = count(document["version"], 1, 2)
+        self.version = count(document["version"], 1, 3)
         keys(
             document,
             "format version claims",
@@ -112,6 +113,10 @@ class Reference(DataClaims, DistanceClaims, FloatClaims, GraphClaims, RegionClai
             need("points" not in document or self.nodes[0].width == len(self.points[0]))
         if "reading" in document:
             read_reading(document["reading"])
+        if self.version < 3:
+            need(not any(node.doubt or node.rounds_once for node in self.nodes))
+            need("regions" not in document.get("reading", {}))
+        self.covers_runs = self.rounds_an_input = False
         self.deepest = len(self.layers) or max(len(self.nodes) - 1, 0)
         self.norms, self.stretches = {}, {0: 1}
         self.parts, self.fewest, self.eigenvalues = {}, {}, {}
@@ -120,6 +125,7 @@ class Reference(DataClaims, DistanceClaims, FloatClaims, GraphClaims, RegionClai
         for claim in document["claims"]:
             need(self.version > 1 or f"claim_{claim['kind']}" in vars(Reference))
             getattr(self, f"claim_{claim['kind']}")({k: claim[k] for k in claim if k != "kind"})
+        need(not (self.covers_runs and self.rounds_an_input))
 
     def read_points(self, fields):
         if "packed" in fields and "rows" not in fields and self.version > 1:

@@ -33,6 +33,8 @@ class Node:
     roundings: int = None
     rectifies: int = None
     convolutions: dict = field(default_factory=dict)
+    rounds_once: bool = False
+    doubt: Fraction = 0
 
 
 class Convolution:
@@ -103,15 +105,22 @@ class Convolution:
         return step * min(max(sums.values()), frobenius) <= limit
 
 
+def read_doubt(fields):
+    need("doubt" not in fields or number(fields["doubt"]) > 0)
+    return number(fields.get("doubt", "0"))
+
+
 def read_node(fields, nodes):
     if "rectifies" in fields:
         keys(fields, "rectifies")
         source = count(fields["rectifies"], 0, len(nodes) - 1)
         return Node(nodes[source].width, rectifies=source)
-    keys(fields, "width operands bias", "roundings")
+    keys(fields, "width operands bias", "roundings rounds doubt")
     node = Node(count(fields["width"], 1, WIDEST), bias=row(fields["bias"], fields["width"]))
     if "roundings" in fields:
         node.roundings = count(fields["roundings"], 0, WIDEST)
+    node.rounds_once, node.doubt = "rounds" in fields, read_doubt(fields)
+    need(not node.rounds_once or (fields["rounds"] == "once" and node.roundings))
     for k, operand in enumerate(fields["operands"]):
         keys(operand, "node weights", "convolution")
         source = count(operand["node"], 0, len(nodes) - 1)
@@ -143,6 +152,9 @@ def read_reading(fields):
     }
     need(fields)
     for key, value in fields.items():
+        if key == "regions":
+            count(value, 1, WIDEST)
+            continue
         need(number(value) is not None if key == "divided_by" else value in words[key].split())
 
 
@@ -162,7 +174,23 @@ def run_graph(nodes, x):
     return values
 
 
+def drift_of(nodes, size):
+    """How far a true value can be from the listed one, at inputs of at most this magnitude."""
+    drift = 0
+    for node in nodes[1:]:
+        sums = (max(sum(map(abs, line)) for line in a) for _, a in node.operands)
+        gain, own = max(sum(map(math.ceil, sums)), 1), node.doubt * (1 + size)
+        drift = gain * drift + own
+        size = gain * size + math.ceil(max(map(abs, node.bias or [0]))) + math.ceil(own)
+    return drift
+
+
 class GraphClaims:
+    def claim_drift(self, claim):
+        keys(claim, "size bound")
+        need(self.version >= 3 and self.nodes and number(claim["size"]) >= 0)
+        need(drift_of(self.nodes, number(claim["size"])) <= number(claim["bound"]))
+
     def claim_norm(self, claim):
         keys(claim, "node operand bound", "witness" if "witness" in claim else "squarings")
         v = count(claim["node"], 0, len(self.nodes) - 1)

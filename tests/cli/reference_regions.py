@@ -2,11 +2,12 @@
 
 import string
 from fractions import Fraction
+from functools import partial
 from itertools import accumulate
 
 from reference_bounds import UNIT, Bounds, Form, GridBounds, Shape, power_above
 from reference_floats import FORMATS
-from reference_graph import Node, run_graph
+from reference_graph import Node, drift_of, run_graph
 from reference_values import (
     count,
     dot,
@@ -151,28 +152,31 @@ class Replay:
         return None
 
 
-def run_in_order(nodes, x, precision):
+def nearest_float(value, precision):
     digits, top = FORMATS[precision]
+    power = power_above(abs(Fraction(value))) if value else 0
+    unit = max(power, Fraction(4, 2**top)) / 2**digits
+    need(abs(round(value / unit) * unit) < 2 ** (top + 1))
+    return round(value / unit) * unit
 
-    def rounded(value):
-        power = power_above(abs(Fraction(value))) if value else 0
-        unit = max(power, Fraction(4, 2**top)) / 2**digits
-        need(abs(round(value / unit) * unit) < 2 ** (top + 1))
-        return round(value / unit) * unit
 
+def run_in_order(nodes, x, precision):
+    need(not any(node.doubt for node in nodes))
+    rounded = partial(nearest_float, precision=precision)
     values = [[rounded(value) for value in x]]
     for node in nodes[1:]:
         if node.rectifies is not None:
             values.append([max(t, 0) for t in values[node.rectifies]])
             continue
-        once = rounded if node.roundings else Fraction
+        last = rounded if node.roundings else Fraction
+        each = Fraction if node.rounds_once else last
         values.append([])
         for i, bias in enumerate(node.bias):
             total = 0
             for source, a in node.operands:
                 for w, value in zip(a[i], values[source], strict=True):
-                    total = once(total + once(once(w) * value))
-            values[-1].append(once(total + once(bias)))
+                    total = each(total + each(each(w) * value))
+            values[-1].append(last(total + each(bias)))
     return values[-1]
 
 
@@ -221,6 +225,7 @@ class RegionClaims:
         keys(claim, "box cases proof", "precision grid")
         box, node, cases, strict = self.query(claim)
         Replay(self.first_bounds(claim, node, box), cases, strict, claim["proof"])
+        self.covers_runs |= "precision" in claim
 
     def claim_counterexample(self, claim):
         keys(claim, "box cases case input", "precision")
@@ -228,8 +233,12 @@ class RegionClaims:
         x = row(claim["input"], len(box))
         need(all(lower <= own <= upper for own, (lower, upper) in zip(x, box, strict=True)))
         values = {0: x, len(self.nodes) - 1: self.outputs_at(x, claim)}
+        if "precision" in claim:
+            self.rounds_an_input |= x != [nearest_float(own, claim["precision"]) for own in x]
+        drift = drift_of(self.nodes, max(map(abs, x)))
         for i in cases[count(claim["case"], 0, len(cases) - 1)]:
             g = node.bias[i] + sum(dot(a[i], values[source]) for source, a in node.operands)
+            g += drift * sum(map(abs, node.operands[0][1][i]))
             need(g < 0 if i in strict else g <= 0)
 
     def neighbourhoods(self, claim):
@@ -276,5 +285,5 @@ class RegionClaims:
             need(not limits or all(limits[0] <= value <= limits[1] for value in x))
             y = self.outputs_at(x, claim)
             own = y.pop(outputs[self.class_of(members)])
-            need(max(y) >= own)
+            need(max(y) >= own + 2 * drift_of(self.nodes, max(map(abs, x))))
         need(seen and len(set(seen)) == len(seen))

@@ -16,9 +16,10 @@ from sample_certificates import (
     verdicts,
 )
 from sample_data import DATA_SAMPLES
+from sample_doubts import DOUBT_SAMPLES
 from sample_regions import REGION_SAMPLES
 
-EVERY_SAMPLE = SAMPLES | REGION_SAMPLES | DATA_SAMPLES
+EVERY_SAMPLE = SAMPLES | REGION_SAMPLES | DATA_SAMPLES | DOUBT_SAMPLES
 
 ACTIVATIONS = ["relu", "linear", "leaky", "bidirectional"]
 WORDS = [

@@ -243,6 +243,8 @@ class RandomProblem:
         ]
         roundings = self.random.choice([0, 4, 4000])
         self.nodes.append(affine(width, *operands, bias=self.numbers(width), roundings=roundings))
+        if doubt := self.random.choice([None, None, "1/1000", f"1/{2**70}"]):
+            self.nodes[-1]["doubt"] = doubt
         self.widths.append(width)
 
     def place(self, nodes):
@@ -286,7 +288,7 @@ class RandomProblem:
             sides = list(zip(*self.points, strict=True))
             box = [f"{' '.join(str(end(side)) for side in sides)} /7" for end in (min, max)]
             made = claim("region", box=box, cases=cases("1", ["1 -1"], "0"), proof=[self.proof])
-        return graph_certificate([made | self.options], self.widths[0], nodes, ("aa", rows))
+        return graph_certificate([made | self.options], self.widths[0], nodes, ("aa", rows), version=3)
 
     def threshold(self):
         """Two lifts, 2^−30 apart: the reference rejects the first and accepts the second."""

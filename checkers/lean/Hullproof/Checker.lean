@@ -22,7 +22,7 @@ def rules : List (String × Nat × Rule) := [
   ("spectrum", 1, spectrum), ("distance", 1, distance), ("lipschitz", 1, lipschitz),
   ("errors", 2, errors), ("logistic", 2, logistic), ("norm", 2, norm), ("stretch", 2, stretch), ("class_distance", 2, classDistance),
   ("change", 2, change), ("region", 2, region), ("counterexample", 2, counterexample), ("robust", 2, robust), ("broken", 2, broken),
-  ("rounding", 2, rounding), ("float_classification", 2, floatClassification)]
+  ("rounding", 2, rounding), ("float_classification", 2, floatClassification), ("drift", 3, drift)]
 
 def proveClaims (c : Subject) (version : Nat) (claims : Array Json) : Check (List (Proved c)) := do
   let ⟨ordered⟩ ← need c.graph.Ordered "a node reads a later one"
@@ -32,6 +32,12 @@ def proveClaims (c : Subject) (version : Nat) (claims : Array Json) : Check (Lis
     let some (since, rule) := rules.lookup kind | throw s!"claim {k} is of a kind that is not supported"
     require (since ≤ version) s!"claim {k} is of a later version"
     given := { given with facts := (← within s!"claim {k} ({kind})" (rule given claim)) ++ given.facts }
+  let statements := given.facts.map (·.statement)
+  let roundsItsInput : Statement → Bool
+    | .counterexample _ _ _ _ x (some p) => x.any fun q => p.round q != some q
+    | _ => false
+  require (!statements.any (· matches .region _ _ _ (some _)) || !statements.any roundsItsInput)
+    "a counterexample's run rounds its input, so it is none of those that a region claim covers"
   return given.facts.reverse
 
 /-- What an accepted certificate is about, and what it says. The `notes` on how its files were read are not proved. -/
@@ -40,9 +46,9 @@ structure Accepted where (subject : Subject) (notes : List String) (statements :
 def readAndProve (text : ByteArray) : Check ((c : Subject) × List String × List (Proved c)) := do
   let json ← Json.parse text
   json.field "format" (oneOf [("hullproof-certificate", ())])
-  let version ← json.field "version" (between 1 2)
+  let version ← json.field "version" (between 1 3)
   let c ← readSubject version json
-  let notes := (← json.optional "reading" readNotes).getD [] ++ (← json.optional "points" readOmitted).getD []
+  let notes := (← json.optional "reading" (readNotes version)).getD [] ++ (← json.optional "points" readOmitted).getD []
   let claims ← json.field "claims" items
   require (!claims.isEmpty) "there are no claims"
   return ⟨c, notes, ← proveClaims c version claims⟩

@@ -7,11 +7,11 @@ variable {K : Type} [OrderedField K]
 
 /-- The real function is a run, in each precision. -/
 theorem exact_isRun {g : Graph} (ordered : g.Ordered) (p) (x : Nat → K) : g.IsRun p (g.value x) :=
-  fun _ hv pos i hi => .inl (Graph.value_eq ordered x hv pos i hi)
+  fun _ hv pos i hi => ⟨_, .inl rfl, .inl (Graph.value_eq ordered x hv pos i hi)⟩
 
 /-- The labels of the two points are given. -/
 def line (labels : Array Nat) : Subject :=
-  ⟨1, #["a", "b"], labels, ⟨#[[(0, -1)], [(0, 1)]], 1⟩, #[⟨2, ⟨#[[(0, -2)], [(0, 2)]], 1⟩, #[], .linear⟩], #[]⟩
+  ⟨1, #["a", "b"], labels, ⟨#[[(0, -1)], [(0, 1)]], 1⟩, #[⟨2, ⟨#[[(0, -2)], [(0, 2)]], 1⟩, #[], .linear, 0⟩], #[]⟩
 abbrev right := line #[0, 1]
 abbrev swapped := line #[1, 0]
 
@@ -60,9 +60,9 @@ theorem radius_too_large : ¬ (Statement.radius #[2, 2]).Holds K right := fun h 
 theorem region_is_met (p) : ¬ (Statement.region #[0] #[1] ⟨⟨#[[(1, 1)]], 1⟩, ⟨#[[]], 1⟩, #[], [], #[[0]]⟩ p).Holds K right := fun h =>
   h _ (exact_isRun (ordered _) p fun _ => 0) (by simp [InBox]; grind) 0 ⟨by decide, by simp [Matrix.apply_terms]; grind⟩
 theorem strict_case_is_not_met : ¬ (Statement.counterexample #[0] #[1] ⟨⟨#[[(1, 1)]], 1⟩, ⟨#[[]], 1⟩, #[], [0], #[[0]]⟩ 0 #[0] none).Holds K right :=
-  fun ⟨_, y, gives, met⟩ => by
-    have output := gives 1 (by simp); have := (met.2 0 (by simp)).2 (by simp)
-    simp [Matrix.apply_terms] at output this; clear gives met; grind
+  fun ⟨_, gives⟩ => by
+    have := ((gives _ (exact_isRun (ordered _) none (vector #[0])) (by simp [Same.rfl])).2 0 (by simp)).2 (by simp)
+    simp [Matrix.apply_terms] at this; clear gives; grind
 /-- At the distance 1 the outputs tie. -/
 theorem not_robust (p euclidean) : ¬ (Statement.robust ⟨[1], 1, euclidean, none⟩ 1 p).Holds K right := fun h => by
   have := (h _ (exact_isRun (ordered _) p fun _ => 0) ⟨nofun, _, .point (i := 1) (by simp), by cases euclidean <;> simp [Near] <;> grind⟩).2 0

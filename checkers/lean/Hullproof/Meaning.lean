@@ -55,7 +55,7 @@ def IsDCHD (n count : Nat) (p : Nat → Nat → K) (label part : Nat → Nat) : 
 /-! ## Networks: a chain of layers, or a graph -/
 inductive Activation | linear | relu | leaky (slope : Rat) | bidirectional
 deriving Inhabited, DecidableEq
-structure Layer where (units : Nat) (weights : Matrix) (bias : Array Rat) (activation : Activation)
+structure Layer where (units : Nat) (weights : Matrix) (bias : Array Rat) (activation : Activation) (doubt : Rat := 0)
 deriving Inhabited
 def Layer.outputs (l : Layer) : Nat := if l.activation = .bidirectional then 2 * l.units else l.units
 def Layer.sums (l : Layer) (n : Nat) (x : Nat → K) (i : Nat) : K := l.weights.apply n x i + ⟦l.bias.nth i⟧
@@ -93,6 +93,7 @@ instance : Inhabited Operand := ⟨{ source := 0, weights := default }⟩
 structure Node where
   (width : Nat) (rectifies : Option Nat := none)
   (operands : Array Operand := #[]) (bias : Array Rat := #[]) (roundings : Option Nat := none)
+  (roundsOnce : Bool := false) (doubt : Rat := 0)
 deriving Inhabited
 abbrev Graph := Array Node
 def Graph.width (g : Graph) (v : Nat) : Nat := (g.nth v).width
@@ -103,7 +104,12 @@ noncomputable def Graph.exact (g : Graph) (node : Node) (z : Nat → Nat → K) 
   | some source => relu (z source i)
   | none => ⟦node.bias.nth i⟧ + ∑ k < node.operands.size,
       let a := node.operands.nth k; a.weights.apply (g.width a.source) (z a.source) i
-/-- The values of node `v` at the input `x`. -/
+/-- `t` is a value that the true weights may give: the sum itself, or one within the node's doubt of it. -/
+def Graph.MayBe (g : Graph) (z : Nat → Nat → K) (v i : Nat) (t : K) : Prop :=
+  t = g.exact (g.nth v) z i ∨ (g.nth v).rectifies = none ∧ 0 < (g.nth v).doubt ∧
+    ∀ m, 0 ≤ m → (∀ u < v, ∀ j < g.width u, Near (z u j) 0 m) →
+      Near t (g.exact (g.nth v) z i) (⟦(g.nth v).doubt⟧ * (1 + m))
+/-- The values of node `v` at the input `x`, with the weights as they are listed. -/
 noncomputable def Graph.value (g : Graph) (x : Nat → K) (v : Nat) : Nat → K :=
   if v = 0 then x else g.exact (g.nth v) fun u => if u < v then g.value x u else x
 
@@ -113,7 +119,7 @@ def Graph.addLayer (g : Graph) (l : Layer) : Graph :=
   let diagonal (signs : Array Int) := signs.flatMap fun s => (Array.range n).map fun i => [(i, s)]
   let affine width (terms : Array (Nat × Matrix)) bias r : Node :=
     { width, bias, roundings := some r, operands := terms.map fun (source, weights) => { source, weights } }
-  g.push (affine n #[(t - 1, l.weights)] l.bias 4) ++ match l.activation with
+  g.push { affine n #[(t - 1, l.weights)] l.bias 4 with doubt := l.doubt } ++ match l.activation with
   | .linear => #[]
   | .relu => #[{ width := n, rectifies := some t }]
   | .leaky s => #[{ width := n, rectifies := some t },
@@ -155,11 +161,11 @@ def Node.sharpAllowance (node : Node) (p : Precision) (i : Nat) (terms : List (R
 def Graph.Reaches (g : Graph) (reach : Nat → Nat → Rat) (z : Nat → Nat → K) (v : Nat) : Prop :=
   ∀ u < v, ∀ j < g.width u, Near (z u j) 0 ⟦reach u j⟧
 
-/-- `z` has the values of all nodes in a run: each is exact, or within its allowance if there is a precision. -/
+/-- `z` has the values of all nodes in a run: each is a true value, or within its allowance of one if there is a precision. -/
 def Graph.IsRun (g : Graph) (precision : Option Precision) (z : Nat → Nat → K) : Prop :=
-  ∀ v < g.size, 0 < v → ∀ i < g.width v, z v i = g.exact (g.nth v) z i ∨
+  ∀ v < g.size, 0 < v → ∀ i < g.width v, ∃ t, g.MayBe z v i t ∧ (z v i = t ∨
     ∃ p, precision = some p ∧ (g.nth v).rectifies = none ∧ ∀ reach e, g.Reaches reach z v →
-      (g.nth v).allowance p i ((g.nth v).terms reach i) id = some e → Near (z v i) (g.exact (g.nth v) z i) ⟦e⟧
+      (g.nth v).allowance p i ((g.nth v).terms reach i) id = some e → Near (z v i) t ⟦e⟧)
 /-- `y` is what a run prints that rounds the input `x`, keeps to the sharper form, and rounds once more. -/
 def Graph.Prints (g : Graph) (p : Precision) (x y : Nat → K) : Prop := ∃ z : Nat → Nat → K,
   let Rounds (a b : K) := ∀ m < p.huge, Near a 0 ⟦m⟧ → Near b a ⟦p.once m⟧
@@ -182,13 +188,13 @@ def Precision.round (p : Precision) (q : Rat) : Option Rat :=
 def Graph.inOrder (g : Graph) (p : Precision) (x : Array Rat) : Option (Array Rat) := do
   let mut z := #[← x.mapM p.round]
   for node in g.toList.tail do
-    let round := if node.roundings = some 0 then some else p.round
+    let round := if node.roundings = some 0 || node.roundsOnce then some else p.round
     z := z.push <| ← (Array.range node.width).mapM fun i => do
       if let some source := node.rectifies then return max ((z.nth source).nth i) 0
       let mut total := 0
       for a in node.operands do for (j, w) in (a.weights.rows.nth i).mergeSort (·.1 ≤ ·.1) do
         total ← round (total + (← round ((← round (a.weights.scale * w)) * (z.nth a.source).nth j)))
-      round (total + (← round (node.bias.nth i)))
+      (if node.roundsOnce then p.round else round) (total + (← round (node.bias.nth i)))
   z.back?
 
 /-! ## What a certificate is about -/
@@ -235,10 +241,10 @@ def Neighbourhood.Has (b : Neighbourhood) (c : Subject) (x : Nat → K) : Prop :
   ∃ centre, InHull (c.graph.width 0) c.points.row (· ∈ b.rows) centre ∧
     if b.euclidean then dist2 (c.graph.width 0) x centre ≤ ⟦b.radius⟧ ^ 2
     else ∀ j < c.graph.width 0, Near (x j) (centre j) ⟦b.radius⟧
-/-- `y` is the output at `x`: exactly, or in the one run `inOrder`. -/
-def Graph.Gives (g : Graph) (x : Array Rat) (y : Nat → K) : Option Precision → Prop
-  | none => Same (g.width (g.size - 1)) y (g.value (vector x) (g.size - 1))
-  | some p => ∃ printed, g.inOrder p x = some printed ∧ y = vector printed
+/-- The output at `x` has the property `P`: with all true weights, or in the one run `inOrder`. -/
+def Graph.Gives (g : Graph) (x : Array Rat) (P : (Nat → K) → Prop) : Option Precision → Prop
+  | none => ∀ z, g.IsRun none z → Same (g.width 0) (z 0) (vector x) → P (z (g.size - 1))
+  | some p => ∃ printed, g.inOrder p x = some printed ∧ P (vector printed)
 /-- Output `own` is larger than each other one of the `n`. -/
 def Wins (n own : Nat) (y : Nat → K) : Prop := own < n ∧ ∀ k < n, k ≠ own → y k < y own
 
@@ -301,7 +307,7 @@ inductive Statement
   | distance (start depth : Nat) (lower upper : Rat)
   | change (layer : Nat) (earlier : Matrix) (bound : Rat) | radius (radii : Array Rat)
   | norm (node operand : Nat) (bound : Rat) | stretch (node : Nat) (bound : Rat)
-  | rounding (p : Precision) (row : Nat) (error : Array Rat)
+  | drift (size bound : Rat) | rounding (p : Precision) (row : Nat) (error : Array Rat)
   | outside (row : Nat) (given error : Array Rat) (isOutside : Bool)
   | floatClassification (p : Precision) (except : List Nat)
   | region (lower upper : Array Rat) (cases : Cases) (p : Option Precision)
@@ -371,6 +377,8 @@ def Statement.Holds (K : Type) [OrderedField K] (c : Subject) : Statement → Pr
     0 ≤ bound ∧ (∑ i < c.graph.width v, a.weights.apply n x i ^ 2) ≤ ⟦bound⟧ ^ 2 * dot n x x
   | stretch v bound => 0 ≤ bound ∧ ∀ x y : Nat → K,
     dist2 (c.graph.width v) (c.graph.value x v) (c.graph.value y v) ≤ ⟦bound⟧ ^ 2 * dist2 (c.graph.width 0) x y
+  | drift size bound => ∀ z : Nat → Nat → K, c.graph.IsRun none z → (∀ j < c.graph.width 0, Near (z 0 j) 0 ⟦size⟧) →
+    ∀ v < c.graph.size, ∀ i < c.graph.width v, Near (z v i) (c.graph.value (z 0) v i) ⟦bound⟧
   | rounding p i error => ∀ y : Nat → K, let g := c.graph; g.Prints p (c.points.row i) y →
     ∀ k < g.width (g.size - 1), Near (y k) (g.value (c.points.row i) (g.size - 1) k) ⟦error.nth k⟧
   | outside i given error isOutside => let g := c.graph; isOutside = false ↔
@@ -380,8 +388,8 @@ def Statement.Holds (K : Type) [OrderedField K] (c : Subject) : Statement → Pr
   | region lower upper cases p => ∀ z : Nat → Nat → K, c.graph.IsRun p z → InBox (c.graph.width 0) lower upper (z 0) →
     ∀ k, ¬ cases.Met c.graph k (z 0) (z (c.graph.size - 1))
   | counterexample lower upper cases k x p => InBox (K := K) (c.graph.width 0) lower upper (vector x) ∧
-    ∃ y : Nat → K, c.graph.Gives x y p ∧ cases.Met c.graph k (vector x) y
+    c.graph.Gives (K := K) x (cases.Met c.graph k (vector x)) p
   | robust around own p => ∀ z : Nat → Nat → K, c.graph.IsRun p z → around.Has c (z 0) →
     Wins (c.graph.width (c.graph.size - 1)) own (z (c.graph.size - 1))
   | broken around own x p => around.Has (K := K) c (vector x) ∧
-    ∃ y : Nat → K, c.graph.Gives x y p ∧ ¬ Wins (c.graph.width (c.graph.size - 1)) own y
+    c.graph.Gives (K := K) x (¬ Wins (c.graph.width (c.graph.size - 1)) own ·) p

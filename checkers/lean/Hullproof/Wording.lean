@@ -13,13 +13,41 @@ def shown (q : Rat) (toward := Toward.nearest) : String :=
   let digits := toString (match toward with | .down => scaled.floor | .up => scaled.ceil | .nearest => (scaled + 1 / 2).floor).natAbs
   s!"about {if q < 0 then "-" else ""}{digits.take 1}.{digits.drop 1}e{power + digits.length - 6}"
 
-def listed {α} (items : List α) (word : α → String) : String :=
-  ", ".intercalate ((items.take 8).map word) ++ if items.length > 8 then s!" and {items.length - 8} more" else ""
+def listed {α} (items : List α) (word : α → String) (between := ", ") : String :=
+  between.intercalate ((items.take 8).map word) ++ if items.length > 8 then s!" and {items.length - 8} more" else ""
 def counted (n : Nat) (noun : String) : String := s!"{n} {noun}{if n = 1 then "" else "s"}"
 def shownAll (values : Array Rat) (toward := Toward.nearest) : String := s!"({listed values.toList (shown · toward)})"
 def Precision.name (p : Precision) : String := if p.digits = 24 then "float32" else "float64"
-def inEveryRun : Option Precision → String | none => "" | some p => s!", also in every {p.name} run"
-def inOneRun : Option Precision → String | none => "" | some p => s!", in the {p.name} run that adds in order"
+
+/-- All of them, since a node that is left out could hide a false claim. -/
+def Graph.nodesWith (g : Graph) (test : Node → Bool) : String :=
+  match (List.range g.size).filter (test <| g.nth ·) with
+  | [] => "no node"
+  | [v] => s!"node {v}"
+  | all => s!"nodes {", ".intercalate (all.map toString)}"
+def Graph.model (g : Graph) : String :=
+  let counts := (g.toList.filterMap (·.roundings)).filter (· > 0)
+  let (least, most) := (counts.min?.getD 0, counts.max?.getD 0)
+  s!" The certificate takes {g.nodesWith (·.roundings == some 0)} to be exact, and a term of any other sum " ++
+  s!"to be rounded at most {if least = most then "" else s!"{least} to "}{counted most "time"} before it is added. " ++
+  "Products in TF32 or bfloat16, and Winograd's method, are no such runs."
+def Graph.inEveryRun (g : Graph) : Option Precision → String
+  | none => ", in real arithmetic."
+  | some p => s!", in real arithmetic and in every {p.name} run whose input, as the run holds it, lies there.{g.model}"
+def Graph.inOneRun (g : Graph) : Option Precision → String
+  | none => ", in real arithmetic."
+  | some p => s!", in the {p.name} run that rounds its input and adds in order. The certificate takes " ++
+    s!"{g.nodesWith (·.roundings == some 0)} to be exact, and {g.nodesWith (·.roundsOnce)} to be rounded once."
+
+/-- The weights are given in full, and a long right side is rounded that way. -/
+def Cases.words (q : Cases) (toward : Toward) (k : Nat) : String :=
+  let terms (A : Matrix) (letter : String) (i : Nat) : List String :=
+    ((A.rows.nth i).filter (·.2 ≠ 0)).map fun (j, w) => s!"{A.scale * w} * {letter}{j}"
+  let inequality i :=
+    let all := terms q.outputs "y" i ++ terms q.inputs "x" i
+    s!"{if all.isEmpty then "0" else listed all id " + "} {if i ∈ q.strict then "<" else "<="} " ++
+      shown (-q.bias.nth i) toward
+  listed (q.members.nth k) inequality " and "
 
 namespace Subject
 variable (c : Subject)
@@ -33,10 +61,13 @@ def under (depth : Nat) : String := if depth = 0 then "" else s!", at {c.place d
 def around (b : Neighbourhood) : String :=
   s!"within {b.radius} of {if b.rows.length = 1 then "" else "the hull of "}{c.setName (.rows b.rows)} in the {if b.euclidean then "Euclidean" else "max"} norm" ++
   (b.range.map fun (low, high) => s!" and within [{low}, {high}]").getD ""
+def doubts : String :=
+  if c.graph.all (·.doubt = 0) then "" else " Some weights are known only within a doubt. Statements about " ++
+    "regions and counterexamples hold for all such weights, and the others for those listed."
 def given : List String :=
   (if c.count = 0 then [] else [s!"Given: {counted c.count "point"} in {counted c.inputs "dimension"}, of {listed (.range c.classes.size) c.className}."]) ++
-  if c.layers.size > 0 then [s!"Given: a network of widths {" -> ".intercalate ((List.range (c.deepest + 1)).map (toString ∘ c.width))}."]
-  else if c.nodes.size > 0 then [s!"Given: a network from {counted c.inputs "input"} to {counted c.outputs "output"}, as a graph of {counted c.nodes.size "node"}."]
+  if c.layers.size > 0 then [s!"Given: a network of widths {" -> ".intercalate ((List.range (c.deepest + 1)).map (toString ∘ c.width))}." ++ c.doubts]
+  else if c.nodes.size > 0 then [s!"Given: a network from {counted c.inputs "input"} to {counted c.outputs "output"}, as a graph of {counted c.nodes.size "node"}." ++ c.doubts]
   else []
 end Subject
 
@@ -79,14 +110,19 @@ def Statement.words (c : Subject) : Statement → String
   | radius radii => s!"The largest output stays the largest at any distance below each point's radius: {shownAll radii .down}."
   | norm v k bound => s!"Operand {k} of node {v} has a norm of at most {shown bound .up}."
   | stretch v bound => s!"From the input to node {v}, no distance grows by more than the factor {shown bound .up}."
-  | rounding p i error => s!"In every {p.name} run at row {i}, the outputs are within {shownAll error .up} of the exact ones."
+  | drift size bound => s!"At every input with no magnitude above {shown size .down}, each value of the true network " ++
+    s!"is within {shown bound .up} of that which the listed weights give."
+  | rounding p i error => s!"In every {p.name} run at row {i}, the outputs are within {shownAll error .up} of the exact ones." ++
+    c.graph.model
   | outside i given error isOutside => s!"The outputs {shownAll given} for row {i} are {if isOutside then "not " else ""}within " ++
     s!"{shownAll error (if isOutside then .down else .up)} of the exact ones."
   | floatClassification p except => s!"Every {p.name} run gives each point's class the largest output" ++
-    s!"{if except.isEmpty then "" else s!", except perhaps at {c.setName (.rows except)}"}."
-  | region lower upper q p => s!"No input from {shownAll lower .up} to {shownAll upper .down} meets any of the {counted q.members.size "listed case"}{inEveryRun p}."
-  | counterexample lower upper _ k x p => s!"The input {shownAll x}, which lies from {shownAll lower .down} to {shownAll upper .up}, meets case {k}{inOneRun p}."
-  | robust b own p => s!"Output {own} is the largest at every input {c.around b}{inEveryRun p}."
-  | broken b own x p => s!"Output {own} is not above all others at {shownAll x}, which is {c.around b}{inOneRun p}."
+    s!"{if except.isEmpty then "" else s!", except perhaps at {c.setName (.rows except)}"}.{c.graph.model}"
+  | region lower upper q p => s!"No input x from {shownAll lower .up} to {shownAll upper .down} has outputs y with " ++
+    s!"{listed (.range q.members.size) (q.words .down) ", or with "}{c.graph.inEveryRun p}"
+  | counterexample lower upper q k x p => s!"The input x = {shownAll x}, which lies from {shownAll lower .down} to " ++
+    s!"{shownAll upper .up}, has outputs y with {q.words .up k}{c.graph.inOneRun p}"
+  | robust b own p => s!"Output {own} is the largest at every input {c.around b}{c.graph.inEveryRun p}"
+  | broken b own x p => s!"Output {own} is not above all others at {shownAll x}, which is {c.around b}{c.graph.inOneRun p}"
 
 end Hullproof

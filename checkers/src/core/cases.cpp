@@ -12,14 +12,14 @@ void append_terms(std::string& sum, const Matrix& weights, std::size_t row, char
   for (std::size_t k = 0; k < std::min<std::size_t>(entries.size(), 6); ++k) {
     const Rational weight = fraction(entries[k].second, weights.denominator());
     sum += words(weight < 0 ? (sum.empty() ? "-" : " - ") : (sum.empty() ? "" : " + "),
-                 abs(weight) == 1 ? "" : show(abs(weight)) + " ", letter, entries[k].first);
+                 abs(weight) == 1 ? "" : show_exactly(abs(weight)) + " ", letter, entries[k].first);
   }
   if (entries.size() > 6) sum += words(" + ", entries.size() - 6, " more terms");
 }
 
 }  // namespace
 
-std::string Cases::name(std::size_t k) const {
+std::string Cases::name(std::size_t k, Round side) const {
   std::string text;
   const std::size_t count = starts[k + 1] - starts[k];
   for (std::size_t i = starts[k]; i < starts[k] + std::min<std::size_t>(count, 8); ++i) {
@@ -28,7 +28,7 @@ std::string Cases::name(std::size_t k) const {
       append_terms(sum, node.operands[m].map->weights(), i, m == 0 ? 'y' : 'x');
     }
     text += words(i > starts[k] ? " and " : "", sum.empty() ? "0" : sum,
-                  strict[i] ? " < " : " <= ", show(-node.bias.at(0, i)));
+                  strict[i] ? " < " : " <= ", show(-node.bias.at(0, i), side));
   }
   return count > 8 ? words(text, " and ", count - 8, " more") : text;
 }

@@ -14,8 +14,8 @@ struct Cases {
   std::vector<bool> strict = {};
 
   std::size_t size() const { return starts.size() - 1; }
-  /// "y0 - y1 <= 0 and y2 < 0", cut short if it is long.
-  std::string name(std::size_t k) const;
+  /// "y0 - y1 <= 0 and y2 < 0", cut short if it is long. Long right sides are rounded that way.
+  std::string name(std::size_t k, Round side) const;
 };
 
 /// From the key `cases`.

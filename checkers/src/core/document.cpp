@@ -1,43 +1,15 @@
-// From a file to JSON. The library's own tree builder would keep the last of two equal keys, so
-// that two readers could see two certificates in one file.
-#include <zlib.h>
-
-#include <cerrno>
-#include <cstring>
+// From a file's text to JSON. The library's own tree builder would keep the last of two equal keys,
+// so that two readers could see two certificates in one file.
 #include <hullproof_check/check.hpp>
-#include <memory>
 #include <nlohmann/json.hpp>
 
+#include "file_text.hpp"
 #include "object.hpp"
 
 namespace hullproof_check {
 namespace {
 
-constexpr std::size_t max_bytes = std::size_t{1} << 32;
 constexpr std::size_t max_nesting = 16;
-
-/// The file's text, and the number of bytes that it was stored in.
-std::pair<std::string, std::size_t> read_text(const std::string& path) {
-  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
-  if (!file) reject("cannot open ", quote(path), ": ", std::strerror(errno));
-  std::string text;
-  std::size_t stored = 0;
-  std::vector<char> chunk(1 << 20);
-  for (int size = 0; (size = gzread(file.get(), chunk.data(), chunk.size())) > 0;) {
-    // The JSON parser would take a zero byte for the end of the file.
-    require(std::memchr(chunk.data(), 0, size) == nullptr, "the file is not text");
-    text.append(chunk.data(), size);
-    require(text.size() <= max_bytes, "the certificate is larger than 4 GiB");
-    stored = gzdirect(file.get()) != 0 ? text.size() : std::max<z_off_t>(0, gzoffset(file.get()));
-    require(text.size() <= (1 << 28) + 256 * stored,
-            "the file unpacks to over 256 times its size; if you trust it, unpack it first");
-  }
-  int status = Z_OK;
-  gzerror(file.get(), &status);
-  if (status == Z_ERRNO) reject("cannot read ", quote(path), ": ", std::strerror(errno));
-  require(status == Z_OK, "the gzip data is damaged or cut short");
-  return {std::move(text), stored};
-}
 
 class TreeBuilder {
  public:
@@ -45,7 +17,8 @@ class TreeBuilder {
 
   bool null() { return put(nullptr); }
   bool boolean(bool value) { return put(value); }
-  bool number_integer(std::int64_t value) { return put(value); }
+  /// The parser calls this for every integer with a sign, −0 too.
+  static bool number_integer(std::int64_t /*value*/) { reject("an integer has a minus sign"); }
   bool number_unsigned(std::uint64_t value) { return put(value); }
   bool number_float(double value, const std::string& /*text*/) { return put(value); }
   bool string(std::string& value) { return put(value); }

@@ -61,11 +61,21 @@ Interval ExactBounds::at(std::size_t node, std::size_t unit) const {
   return source == node ? t : Interval{positive_part(t.lower), positive_part(t.upper)};
 }
 
+Rational ExactBounds::largest_reach() const {
+  Rational largest = 0;
+  for (const std::vector<Interval>& node : bounds) {
+    for (const auto& [lower, upper] : metered(node))
+      largest = std::max<Rational>({largest, -lower, upper});
+  }
+  return largest;
+}
+
 void ExactBounds::bound_next() {
   const Node& node = problem_->graph[bounded()];
   const std::optional<Floats>& floats = problem_->floats;
   std::vector<Interval> found;
   std::vector<Rational> error;
+  const Rational doubt = node.doubt == 0 ? 0 : times(node.doubt, 1 + largest_reach());
   for (std::size_t i = 0; i < node.width && !node.rectifies; ++i) {
     const Rational bias = node.bias.at(0, i);
     Interval sum = {bias, bias};
@@ -86,10 +96,14 @@ void ExactBounds::bound_next() {
         ++k;
       }
     }
+    Rational own = doubt;
     if (errs) {
       require_that(size, Is::below, Rational(1) << floats->top, "a run may overflow at value ", i);
-      error.emplace_back(times(floats->gamma(k), size) + (8 * k * operands >> (floats->top - 1)));
-      sum = {sum.lower - error.back(), sum.upper + error.back()};
+      own += times(floats->gamma(k), size) + (8 * k * operands >> (floats->top - 1));
+    }
+    if (errs || doubt != 0) {
+      sum = {sum.lower - own, sum.upper + own};
+      error.push_back(std::move(own));
     }
     require_room(4.0 * node.width, bits_of(sum.lower) + bits_of(sum.upper));
     found.push_back(std::move(sum));

@@ -43,6 +43,7 @@ class ExactBounds {
   };
 
   Interval at(std::size_t node, std::size_t unit) const;
+  Rational largest_reach() const;
   Pulled pull_back(const Step& step) const;
   Rational least(const Pulled& form) const;
 

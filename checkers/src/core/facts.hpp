@@ -24,6 +24,10 @@ struct Facts {
   /// By class: no DCHD has fewer parts in it.
   std::map<std::size_t, std::size_t> fewest_parts;
   bool classifies = false;
+  /// Whether a `region` is about float runs, and whether a `counterexample` is about one that
+  /// starts by changing its input.
+  bool covers_runs = false;
+  bool rounds_an_input = false;
   /// By layer: bounds on the eigenvalues of its Gram matrix.
   std::map<std::size_t, Interval> eigenvalues;
   /// By layer, once its Gram matrix has been formed.

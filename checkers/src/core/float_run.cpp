@@ -10,6 +10,8 @@ Rational shifted(const Rational& x, long exponent) {
   return exponent >= 0 ? Rational(x << exponent) : Rational(x >> -exponent);
 }
 
+}  // namespace
+
 Rational nearest_float(const Rational& x, const Floats& floats) {
   long exponent = static_cast<long>(bits_of(x.get_num()) - bits_of(x.get_den()));
   if (abs(x) < shifted(1, exponent)) --exponent;
@@ -24,15 +26,14 @@ Rational nearest_float(const Rational& x, const Floats& floats) {
   return result;
 }
 
-}  // namespace
-
 std::vector<Rational> run_in_floats(const Graph& graph, std::vector<Rational> input,
                                     const Floats& floats) {
+  require(!has_doubts(graph), "one float run needs weights without a doubt");
   for (Rational& x : input) x = nearest_float(x, floats);
   std::vector<std::vector<Rational>> values = {std::move(input)};
   for (const Node& node : std::span(graph).subspan(1)) {
     const auto rounded = [&](const Rational& x) {
-      return node.roundings == 0U ? x : nearest_float(x, floats);
+      return node.roundings == 0U || node.rounds_once ? x : nearest_float(x, floats);
     };
     std::vector<Rational> sums(node.width);
     for (std::size_t i = 0; i < node.width; ++i) {
@@ -47,6 +48,7 @@ std::vector<Rational> run_in_floats(const Graph& graph, std::vector<Rational> in
         }
       }
       sums[i] = rounded(sums[i] + rounded(node.bias.at(0, i)));
+      if (node.rounds_once) sums[i] = nearest_float(sums[i], floats);
     }
     values.push_back(std::move(sums));
   }

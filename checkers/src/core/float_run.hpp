@@ -5,9 +5,13 @@
 
 namespace hullproof_check {
 
+/// Ties go to even. Rejects an overflow.
+Rational nearest_float(const Rational& x, const Floats& floats);
+
 /// The outputs of the run that rounds each input, weight, product and partial sum to the nearest
 /// float, ties to even. It adds the products in the order of the operands and their columns, and
-/// the bias last. A node with no roundings is exact. Rejects a run that overflows.
+/// the bias last. A node with no roundings is exact, and one that rounds once has only its sum
+/// rounded. Rejects a run that overflows, and a graph with doubts.
 std::vector<Rational> run_in_floats(const Graph& graph, std::vector<Rational> input,
                                     const Floats& floats);
 

@@ -28,35 +28,16 @@ struct Floats {
 
 /// From a claim's `precision`. Rejects a graph that does not say how each node is computed, or
 /// whose weights are too large.
-inline Floats read_floats(const Object& claim, const Graph& graph) {
-  const std::string_view name = claim.text("precision");
-  if (name != "float32" && name != "float64") reject("unknown precision ", quote(name));
-  Floats floats = name == "float32" ? Floats{"float32", 24, 127} : Floats{"float64", 53, 1023};
-  for (std::size_t v = 1; v < graph.size(); ++v) {
-    require(graph[v].rectifies || graph[v].roundings, "node ", v, " has no roundings");
-    for (const auto& [node, map] : graph[v].operands) {
-      if (graph[v].roundings == 0U || map->weights().bits() <= floats.top) continue;
-      const Integer limit = floats.huge() * map->weights().denominator();
-      for (std::size_t place = 0; place < map->places(); ++place) {
-        require(abs(map->numerator(place)) < limit, "a weight of node ", v, " may overflow");
-      }
-    }
-  }
-  return floats;
-}
+Floats read_floats(const Object& claim, const Graph& graph);
+std::optional<Floats> read_optional_floats(const Object& claim, const Graph& graph);
 
-inline std::optional<Floats> read_optional_floats(const Object& claim, const Graph& graph) {
-  return claim.has("precision") ? std::optional(read_floats(claim, graph)) : std::nullopt;
-}
-
-/// "in real arithmetic", and the runs that a claim covers too.
-inline std::string name_arithmetic(const std::optional<Floats>& floats) {
-  return "In real arithmetic" + (floats ? " and in every " + floats->name + " run" : "");
-}
-
+/// "In real arithmetic", and the runs that a claim covers too.
+std::string name_arithmetic(const std::optional<Floats>& floats);
 /// "In real arithmetic", or the one run of float_run.hpp.
-inline std::string name_run(const std::optional<Floats>& floats) {
-  return floats ? "In a " + floats->name + " run that adds in order" : "In real arithmetic";
-}
+std::string name_run(const std::optional<Floats>& floats);
+/// For the end of a statement about float runs: what the graph takes a run to round.
+std::string name_roundings(const Graph& graph);
+/// The same for one about all runs, with those that the model leaves out.
+std::string name_model(const Graph& graph);
 
 }  // namespace hullproof_check

@@ -21,12 +21,20 @@ struct Node {
   Matrix bias = {};
   /// With 0 a float run computes the node exactly. Otherwise see `Floats`.
   std::optional<std::size_t> roundings = {};
+  /// The run that adds in order rounds only the whole sum here, as a division does.
+  bool rounds_once = false;
+  /// The true values differ from the sums by at most this times 1 + m, if no earlier node has a
+  /// magnitude above m. It stands for weights that are no fractions.
+  Rational doubt = 0;
 };
 
 /// A node reads earlier ones only, and the last is the output.
 using Graph = std::vector<Node>;
 
-Graph read_graph(const Json& value);
+Graph read_graph(const Json& value, std::size_t version);
+/// From the optional key `doubt` of a node or a layer.
+Rational read_doubt(const Object& fields, std::size_t version);
+bool has_doubts(const Graph& graph);
 Operand operand_of(std::size_t node, Matrix weights);
 Matrix zero_row(std::size_t length);
 

@@ -71,6 +71,16 @@ Int128 GridBounds::underflow(const GridNode& node, std::size_t k) const {
   return sum;
 }
 
+Int128 GridBounds::doubt(const Node& node) const {
+  if (node.doubt == 0) return 0;
+  std::int64_t largest = 0;
+  for (const std::vector<Ends>& earlier : ends_) {
+    spend(earlier.size());
+    for (const auto& [lower, upper] : earlier) largest = std::max({largest, -lower, upper});
+  }
+  return -scaled_down(times(-node.doubt, 1 + (Rational(largest) >> grid_->bits)), grid_->bits);
+}
+
 void GridBounds::bound_next() {
   const std::size_t v = bounded();
   const Node& node = problem_->graph[v];
@@ -80,7 +90,7 @@ void GridBounds::bound_next() {
   const bool errs = floats && k > 0;
   for (const GridOperand& operand : rounded.operands) k += operand.terms;
   const Int128 gamma = errs ? -scaled_down(Rational(-floats->gamma(k)), 62) : 0;
-  const Int128 tiny = errs ? underflow(rounded, k) : 0;
+  const Int128 least_error = (errs ? underflow(rounded, k) : 0) + doubt(node);
   const Int128 own_slack = slack(v);
 
   struct Sums {
@@ -111,9 +121,9 @@ void GridBounds::bound_next() {
   for (const auto& [lower, upper, size] : sums) {
     // A size within the grid is far from overflow in any precision.
     require_on_grid(size < grid_limit);
-    const Int128 error = scaled_up(gamma * size, -62) + tiny;
+    const Int128 error = scaled_up(gamma * size, -62) + least_error;
     ends.push_back(fitted(lower - error, upper + error));
-    if (errs) errors->push_back(static_cast<std::int64_t>(error));
+    if (errs || node.doubt != 0) errors->push_back(static_cast<std::int64_t>(error));
   }
   errors_.push_back(std::move(errors));
   summarise(v);

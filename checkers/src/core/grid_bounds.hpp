@@ -45,7 +45,7 @@ class GridBounds {
                : Ends{std::max<std::int64_t>(t.lower, 0), std::max<std::int64_t>(t.upper, 0)};
   }
   const Summary& summary(std::size_t node) const { return *summaries_[node]; }
-  /// How far a float run may move each value of a node; empty if it moves none.
+  /// How far a float run or a doubt may move each value of a node; empty if they move none.
   const std::vector<std::int64_t>& errors(std::size_t node) const { return *errors_[node]; }
   /// How far the rounding of an affine node's weights and bias may move each of its values.
   Int128 slack(std::size_t node) const;
@@ -54,6 +54,8 @@ class GridBounds {
   void move_end(std::size_t node, std::size_t unit, bool lower, Int128 least);
   /// Summarises the node and the rectifiers that follow from it.
   void summarise(std::size_t node);
+  /// What the doubt of the next node adds to its errors.
+  Int128 doubt(const Node& node) const;
   Int128 underflow(const GridNode& node, std::size_t k) const;
 
   const Problem* problem_;

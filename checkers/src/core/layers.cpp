@@ -24,7 +24,7 @@ void append_activation(const Layer& layer, Graph& graph) {
   }
 }
 
-Layer read_layer(const Object& fields, Graph& graph) {
+Layer read_layer(const Object& fields, Graph& graph, std::size_t version) {
   constexpr std::array<std::string_view, 4> names = {"linear", "relu", "leaky", "bidirectional"};
   const auto* name = std::find(names.begin(), names.end(), fields.text("activation"));
   if (name == names.end()) reject("unknown activation ", quote(fields.text("activation")));
@@ -39,6 +39,7 @@ Layer read_layer(const Object& fields, Graph& graph) {
   layer.input = graph.size() - 1;
   layer.sums = graph.size();
   graph.push_back({layer.units(), {}, {{layer.input, layer.map}}, layer.bias, plain_roundings});
+  graph.back().doubt = read_doubt(fields, version);
   append_activation(layer, graph);
   layer.output = graph.size() - 1;
   return layer;
@@ -46,14 +47,14 @@ Layer read_layer(const Object& fields, Graph& graph) {
 
 }  // namespace
 
-std::vector<Layer> read_layers(const Json& value, Graph& graph) {
+std::vector<Layer> read_layers(const Json& value, Graph& graph, std::size_t version) {
   const Object network(value, {"inputs", "layers"});
   graph = {{network.count("inputs", 1, max_width)}};
   std::vector<Layer> layers;
   for (const Object& layer :
-       network.objects("layers", {"weights", "bias", "activation", "slope"})) {
+       network.objects("layers", {"weights", "bias", "activation", "slope", "doubt"})) {
     layers.push_back(
-        within(words("layer ", layers.size()), [&] { return read_layer(layer, graph); }));
+        within(words("layer ", layers.size()), [&] { return read_layer(layer, graph, version); }));
   }
   require(!layers.empty(), "there are no layers");
   return layers;

@@ -29,7 +29,7 @@ struct Layer {
 };
 
 /// Reads a `network`, and writes its nodes to `graph`.
-std::vector<Layer> read_layers(const Json& value, Graph& graph);
+std::vector<Layer> read_layers(const Json& value, Graph& graph, std::size_t version);
 
 /// One unit of each pair, if the layer is `relu` and its units fall into opposite pairs.
 std::optional<Indices> halves_of_pairs(const Layer& layer);

@@ -4,8 +4,8 @@
 
 namespace hullproof_check {
 
-std::string describe_reading(const Json& value) {
-  const Object fields(value, {"as", "divided_by", "clipped", "before", "rounded"});
+std::string describe_reading(const Json& value, std::size_t version) {
+  const Object fields(value, {"as", "divided_by", "clipped", "before", "rounded", "regions"});
   std::string text;
   const auto say = [&](const std::string& clause) { text += (text.empty() ? "" : "; ") + clause; };
   const auto choice = [&](const char* key, Object::Keys allowed) {
@@ -21,7 +21,7 @@ std::string describe_reading(const Json& value) {
     say(choice("clipped", {"points", "nothing"}) == "points"
             ? "the points are clipped to the network file's input ranges, and the network is the "
               "one after that clipping"
-            : "the network is the one after its file's clipping of inputs");
+            : "the network is its file's for inputs within the ranges to which that clips them");
   }
   if (fields.has("before")) {
     say("the network is the one before its last " +
@@ -29,7 +29,11 @@ std::string describe_reading(const Json& value) {
   }
   if (fields.has("rounded")) {
     say("each factor of a " + choice("rounded", {"BatchNormalization"}) +
-        " is rounded to its tensor's precision");
+        " is rounded to its tensor's precision, so the network is not quite its file's");
+  }
+  if (fields.has("regions")) {
+    require(version >= 3, "regions is of a later version");
+    say("the property has " + counted(fields.count("regions", 1, max_width), "region"));
   }
   require(!text.empty(), "it is empty");
   return "Given, as a record of how the files were read: " + text + ".";

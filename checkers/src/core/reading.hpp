@@ -6,6 +6,6 @@
 namespace hullproof_check {
 
 /// The record in words. It is a report that the checker cannot test, and says so.
-std::string describe_reading(const Json& value);
+std::string describe_reading(const Json& value, std::size_t version);
 
 }  // namespace hullproof_check

@@ -6,6 +6,14 @@
 #include "resources.hpp"
 
 namespace hullproof_check {
+namespace {
+
+std::string name_interval(const Interval& ends, bool inwards, const std::string& between) {
+  return show(ends.lower, inwards ? Round::up : Round::down) + between +
+         show(ends.upper, inwards ? Round::down : Round::up);
+}
+
+}  // namespace
 
 Neighbourhoods::Neighbourhoods(const Object& claim, const Points& points,
                                std::size_t network_outputs)
@@ -19,11 +27,9 @@ Neighbourhoods::Neighbourhoods(const Object& claim, const Points& points,
   range = {ends.at(0, 0), ends.at(0, 1)};
 }
 
-std::string Neighbourhoods::name() const {
+std::string Neighbourhoods::name(bool inwards) const {
   return words(euclidean ? "in the Euclidean norm" : "in the max norm",
-               range ? words(", with coordinates from ", show(range->lower, Round::up), " to ",
-                             show(range->upper, Round::down))
-                     : "");
+               range ? ", with coordinates from " + name_interval(*range, inwards, " to ") : "");
 }
 
 std::string Neighbourhoods::name_outputs(const Points& points) const {
@@ -88,11 +94,11 @@ Region region_around(const Points& points, const Indices& rows, const Rational& 
   return region;
 }
 
-std::string name_box(const Region& region) {
+std::string name_box(const Region& region, bool inwards) {
   return listed(region.box.size(), 6, [&](std::size_t j) {
     const auto& [lower, upper] = region.box[j];
-    if (lower == upper) return words("x", j, " = ", show(lower));
-    return words(show(lower, Round::up), " <= x", j, " <= ", show(upper, Round::down));
+    if (lower == upper) return words("x", j, " = ", show_exactly(lower));
+    return name_interval(region.box[j], inwards, words(" <= x", j, " <= "));
   });
 }
 

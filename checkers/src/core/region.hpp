@@ -18,8 +18,8 @@ struct Neighbourhoods {
   /// The output that stands for each class.
   Indices outputs;
 
-  /// "in the max norm, within [0, 1]".
-  std::string name() const;
+  /// "in the max norm, within [0, 1]", rounded as in name_box.
+  std::string name(bool inwards) const;
   std::string name_outputs(const Points& points) const;
 };
 
@@ -45,6 +45,7 @@ Region read_box(const Object& claim, std::size_t inputs);
 /// Rejects a point outside the range, around which the region could be empty.
 Region region_around(const Points& points, const Indices& rows, const Rational& radius,
                      const Neighbourhoods& how);
-std::string name_box(const Region& region);
+/// Long ends are rounded inwards for a statement about all inputs, and else outwards.
+std::string name_box(const Region& region, bool inwards);
 
 }  // namespace hullproof_check

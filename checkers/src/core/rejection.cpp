@@ -71,6 +71,10 @@ std::string show(const Rational& value, Round side) {
   return words(std::setprecision(12), mpf_class(value, 128));
 }
 
+std::string show_exactly(const Rational& value) {
+  return is_short(value) ? show(value) : value.get_str();
+}
+
 std::string quote(std::string_view text) {
   std::string quoted = "\"";
   std::size_t start = 0;

@@ -28,6 +28,8 @@ enum class Round { down, nearest, up };
 /// A short fraction or decimal as it is, and a long one by six digits after the word "about". A
 /// bound is rounded outwards, so that it stays one.
 std::string show(const Rational& value, Round side = Round::nearest);
+/// In full, where rounding either way could make a statement false.
+std::string show_exactly(const Rational& value);
 /// Text from the file, quoted and escaped so that it cannot pass for the checker's own words.
 std::string quote(std::string_view text);
 /// A longer text is cut after this many bytes.

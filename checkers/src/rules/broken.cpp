@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/drift.hpp"
 #include "core/float_run.hpp"
 #include "core/region.hpp"
 #include "rules.hpp"
@@ -53,10 +54,11 @@ std::string check_broken(Facts& facts, const Json& value) {
   }
   const Matrix inputs = Matrix::parse(texts, points.coordinates.columns());
   const Matrix exact = floats ? Matrix() : evaluate(facts.network(), inputs);
+  const Drift drift(facts.graph());
   for (std::size_t k = 0; k < entries.size(); ++k) {
     std::vector<Rational> y =
         floats ? run_in_floats(facts.graph(), values_of(inputs, k), *floats) : values_of(exact, k);
-    const Rational own = y[how.outputs[labels[k]]];
+    const Rational own = y[how.outputs[labels[k]]] + 2 * drift.at(inputs, k);
     y.erase(y.begin() + how.outputs[labels[k]]);
     require_that(std::ranges::max(y), Is::at_least, own, "input ", k,
                  ": the best other output, and that of its class");
@@ -72,8 +74,8 @@ std::string check_broken(Facts& facts, const Json& value) {
       most == 0
           ? (covered.size() == entries.size() ? ", at the point itself" : ", within the hull")
           : words(" at an input within ", least == most ? "" : "a radius of their own, at most ",
-                  show(most, Round::up), " ", how.name()),
-      ".", how.name_outputs(points));
+                  show(most, Round::up), " ", how.name(false)),
+      ".", how.name_outputs(points), floats ? name_roundings(facts.graph()) : "");
 }
 
 }  // namespace hullproof_check

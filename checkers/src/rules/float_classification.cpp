@@ -65,9 +65,10 @@ std::string check_float_classification(Facts& facts, const Json& value) {
               "at row ", row, ", rounding may close the lead of output ", label);
     }
   });
-  return words(
-      "In every ", floats.name, " run, the output of its class is the one largest at each of the ",
-      counted(points.size(), "point"), except.empty() ? "" : " but " + name_rows(except), ".");
+  return words("In every ", floats.name,
+               " run, the output of its class is the one largest at each of the ",
+               counted(points.size(), "point"), except.empty() ? "" : " but " + name_rows(except),
+               ".", name_model(graph));
 }
 
 }  // namespace hullproof_check

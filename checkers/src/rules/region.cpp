@@ -13,9 +13,11 @@ std::string check_region(Facts& facts, const Json& value) {
   graph.push_back(cases.node);
   const std::optional<Grid> grid = read_grid(claim, graph);
   replay_proof({graph, cases, region, floats}, grid ? &*grid : nullptr, claim.texts("proof"));
-  return words(name_arithmetic(floats), ", no input x with ", name_box(region),
+  facts.covers_runs = facts.covers_runs || floats;
+  return words(name_arithmetic(floats), ", no input x with ", name_box(region, true),
                " has outputs y with ", cases.size() > 1 ? "any of: " : "",
-               listed(cases.size(), 10, [&](std::size_t k) { return cases.name(k); }), ".");
+               listed(cases.size(), 10, [&](std::size_t k) { return cases.name(k, Round::down); }),
+               ".", floats ? name_model(facts.graph()) : "");
 }
 
 }  // namespace hullproof_check

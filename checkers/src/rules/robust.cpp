@@ -52,7 +52,8 @@ std::string check_robust(Facts& facts, const Json& value) {
   return words(name_arithmetic(floats), ", for ", subject,
                ", the output of their class is larger than all others at every input within ",
                least == most ? "" : "a radius of their own, at least ", show(least, Round::down),
-               " ", how.name(), ".", how.name_outputs(points));
+               " ", how.name(true), ".", how.name_outputs(points),
+               floats ? name_model(facts.graph()) : "");
 }
 
 }  // namespace hullproof_check

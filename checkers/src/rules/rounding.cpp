@@ -58,7 +58,7 @@ std::string check_rounding(Facts& facts, const Json& value) {
       words("At ",
             rows.size() == points.size() ? "all " + counted(rows.size(), "point") : name_rows(rows),
             ", every ", floats.name, " run stays within the listed bounds of the exact outputs.");
-  if (!claim.has("outside")) return statement;
+  if (!claim.has("outside")) return statement + name_model(graph);
   Indices found;
   for (std::size_t k = 0; k < rows.size(); ++k) {
     if (outside[k] != 0) found.push_back(rows[k]);
@@ -66,9 +66,10 @@ std::string check_rounding(Facts& facts, const Json& value) {
   require(found == claim.list("outside", points.size()),
           "the given outputs are outside their bounds at ",
           found.empty() ? "no row" : name_rows(found));
-  return statement + (found.empty()
-                          ? " The given outputs are within those bounds."
-                          : " No such run gives the given outputs at " + name_rows(found) + ".");
+  return statement +
+         (found.empty() ? " The given outputs are within those bounds."
+                        : " No such run gives the given outputs at " + name_rows(found) + ".") +
+         name_model(graph);
 }
 
 }  // namespace hullproof_check

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <span>
 
+#include "hullproof/audit/piece_collision.hpp"
 #include "hullproof/audit/steep_pair.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/parallel.hpp"
@@ -31,6 +32,14 @@ std::optional<LipschitzProof> tuned_bound(const Network& network, const Audit& a
   } catch (const OutOfTime&) {
     return std::nullopt;
   }
+}
+
+std::optional<InputPair> hidden_collision(const Network& network, const Audit& audit,
+                                          const Budget& budget) {
+  const auto hidden = std::span(audit.layers).first(audit.hidden_layers);
+  const auto collides = [](const LayerAudit& layer) { return layer.collision.has_value(); };
+  if (collides(hidden[0]) || std::ranges::none_of(hidden, collides)) return hidden[0].collision;
+  return piece_collision(graph_of(std::span(network.layers).first(hidden.size())), budget);
 }
 
 }  // namespace
@@ -63,12 +72,10 @@ bool Audit::orthogonal() const {
 }
 
 std::optional<bool> Audit::injective() const {
-  std::optional<bool> all = true;
-  for (const LayerAudit& layer : std::span(layers).first(hidden_layers)) {
-    if (layer.collision) return false;
-    if (!layer.injective()) all.reset();
-  }
-  return all;
+  if (collision) return false;
+  const auto is_proved = [](const LayerAudit& layer) { return layer.injective().value_or(false); };
+  if (std::ranges::all_of(std::span(layers).first(hidden_layers), is_proved)) return true;
+  return std::nullopt;
 }
 
 Audit audit_network(const Network& network, const std::optional<Box>& box, const Budget& budget) {
@@ -82,6 +89,7 @@ Audit audit_network(const Network& network, const std::optional<Box>& box, const
     budget.progress(fmt::format("bounding layer {} of {}", k + 1, count));
     audit.layers[k] = audit_layer(network.layers[k], budget);
   });
+  audit.collision = hidden_collision(network, audit, budget.share(0.25));
   budget.progress("bounding the Lipschitz constant");
   const Budget half = budget.share(0.5);
   parallel_for(2, [&](std::size_t side) {

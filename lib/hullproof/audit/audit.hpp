@@ -17,6 +17,8 @@ struct Audit {
   /// Only where it beats the product of the layers' norms.
   std::optional<LipschitzProof> tuned;
   std::optional<InputPair> steepest;
+  /// Two inputs of the network with one image after the hidden layers.
+  std::optional<InputPair> collision;
 
   /// Across the first `depth` layers. Nothing if the budget ended before they were bounded.
   std::optional<DistanceBounds> distance(std::size_t depth) const;
@@ -28,6 +30,8 @@ struct Audit {
   std::optional<bool> is_lipschitz(const Rational& constant) const;
   /// Of every hidden layer.
   bool orthogonal() const;
+  /// Of the hidden layers together. A later layer's own collision does not refute it, since the
+  /// layers before may never give those values.
   std::optional<bool> injective() const;
 };
 

@@ -8,13 +8,9 @@
 namespace hullproof {
 
 /// For each point, a distance below which its largest output stays the largest: g/(√2 L), rounded
-/// down, where g is its lead. There are two or more outputs.
-Vector certified_radii(const Coordinates& outputs, const Rational& lipschitz_squared);
-
-/// The output that stands for each class of the points: by name if the outputs have names, else by
-/// value if the labels are indices, else in order if the counts agree.
-std::optional<std::vector<std::size_t>> outputs_of_classes(
-    const Points& points, const std::vector<std::string>& output_names, std::size_t outputs);
+/// down, where g is its lead if each output is within `drift`. There are two or more outputs.
+Vector certified_radii(const Coordinates& outputs, const Rational& lipschitz_squared,
+                       const Rational& drift = 0);
 
 /// Entry d is about the images under d layers, for the pairs of classes that overlap at every
 /// earlier depth. A pair that the budget does not reach ends as undecided.

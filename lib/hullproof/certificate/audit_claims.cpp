@@ -7,6 +7,7 @@
 
 #include "hullproof/certificate/encoding.hpp"
 #include "hullproof/certificate/hull_claims.hpp"
+#include "hullproof/model/drift.hpp"
 
 namespace hullproof {
 namespace {
@@ -106,6 +107,8 @@ Certificate certify(const Network& network, const Audit& audit) {
     const std::optional<DistanceBounds> bounds = audit.distance(depth);
     if (bounds && depth > 1) certificate.add(distance_claim(0, depth, *bounds));
   }
+  if (audit.collision && !audit.layers[0].collision)
+    certificate.add(pair_claim(0, audit.hidden_layers, *audit.collision));
   if (audit.tuned) certificate.add(lipschitz_claim(*audit.tuned));
   if (audit.steepest) certificate.add(pair_claim(0, count, *audit.steepest));
   return certificate;
@@ -141,11 +144,12 @@ void add_radii(Certificate& certificate, const Vector& radii) {
   certificate.add({{"kind", "radius"}, {"radii", encode_row(radii)}});
 }
 
-void add_depth_findings(Certificate& certificate, const Points& points,
-                        const DepthFindings& depths) {
-  for (std::size_t depth = 0; depth < depths.size(); ++depth) {
-    add_findings(certificate, points, depths[depth], depth);
-  }
+Rational add_drift(Certificate& certificate, const Graph& graph, const Rational& size) {
+  const Rational whole = power_of_two_above(size);
+  Rational bound = Drift(graph).within(whole);
+  if (bound != 0)
+    certificate.add({{"kind", "drift"}, {"size", to_string(whole)}, {"bound", to_string(bound)}});
+  return bound;
 }
 
 Json values_claim(const Coordinates& outputs) {

@@ -12,10 +12,12 @@ namespace hullproof {
 Certificate certify(const Network& network, const Audit& audit);
 Certificate certify(const Graph& graph, const GraphAudit& audit);
 Certificate certify(const Repair& repair);
-/// These two need the points in the certificate of an audit.
+/// It needs the points in the certificate of an audit.
 void add_radii(Certificate& certificate, const Vector& radii);
-void add_depth_findings(Certificate& certificate, const Points& points,
-                        const DepthFindings& depths);
+
+/// If the certificate's graph has doubts: how far they can move a value, at inputs of at most this
+/// magnitude. It returns that bound, or 0.
+Rational add_drift(Certificate& certificate, const Graph& graph, const Rational& size);
 
 /// The network gives these outputs at the points.
 nlohmann::json values_claim(const Coordinates& outputs);

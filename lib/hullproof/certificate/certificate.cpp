@@ -1,7 +1,6 @@
 #include "hullproof/certificate/certificate.hpp"
 
 #include <hullproof_check/check.hpp>
-#include <set>
 #include <utility>
 
 #include "hullproof/certificate/encoding.hpp"
@@ -50,7 +49,7 @@ std::string text_with_plain_rows(const Json& document) {
 
 Certificate::Certificate()
     : Certificate(
-          Json{{"format", "hullproof-certificate"}, {"version", 1U}, {"claims", Json::array()}}) {}
+          Json{{"format", "hullproof-certificate"}, {"version", 3U}, {"claims", Json::array()}}) {}
 Certificate::Certificate(const Points& points) : Certificate() { set_points(points); }
 Certificate::Certificate(Json document) : document_(std::make_unique<Json>(std::move(document))) {}
 Certificate::Certificate(Certificate&&) noexcept = default;
@@ -58,14 +57,10 @@ Certificate& Certificate::operator=(Certificate&&) noexcept = default;
 Certificate::~Certificate() = default;
 
 void Certificate::set_points(const Points& points) {
-  (*document_)["points"] = encode_points(points);
-  if (points.coordinates().pattern() != nullptr || (*document_)["points"].contains("packed"))
-    (*document_)["version"] = 2U;
+  Json& encoded = (*document_)["points"] = encode_points(points);
   has_plain_rows_ = true;
-  coordinate_names_.clear();
-  for (std::size_t j = 0; j < points.heading().variables.size(); ++j) {
-    coordinate_names_.push_back(points.heading().name_of(j));
-  }
+  for (std::size_t j = 0; j < points.heading().variables.size(); ++j)
+    encoded["names"].push_back(points.heading().name_of(j));
 }
 
 void Certificate::set_network(const Network& network) {
@@ -76,31 +71,19 @@ void Certificate::set_network(const Network& network) {
 void Certificate::set_graph(const Graph& graph) {
   document_->erase("network");
   (*document_)["graph"] = encode_graph(graph);
-  (*document_)["version"] = 2U;
 }
 
 void Certificate::set_reading(const ReadingRecord& reading) {
   Json record = Json::object();
   if (reading.clipped) record["clipped"] = *reading.clipped ? "points" : "nothing";
   if (reading.before) record["before"] = *reading.before;
-  if (reading.rounded_batch_normalization) record["rounded"] = "BatchNormalization";
-  if (record.empty() && document_->at("version") == 1) return;
   if (reading.as) record["as"] = *reading.as;
   if (reading.divided_by) record["divided_by"] = to_string(*reading.divided_by);
-  if (!coordinate_names_.empty()) (*document_)["points"]["names"] = coordinate_names_;
-  if (record.empty()) return;
-  (*document_)["reading"] = std::move(record);
-  (*document_)["version"] = 2U;
+  if (reading.regions) record["regions"] = *reading.regions;
+  if (!record.empty()) (*document_)["reading"] = std::move(record);
 }
 
-void Certificate::add(Json claim) {
-  static const std::set<Json> of_version_1 = {
-      "separation", "overlap",  "margin",     "decomposition", "lower_bound", "classification",
-      "values",     "ratio",    "distortion", "ray",           "radius",      "theorem",
-      "gram",       "spectrum", "distance",   "lipschitz"};
-  if (claim.contains("kind") && !of_version_1.contains(claim["kind"])) (*document_)["version"] = 2U;
-  (*document_)["claims"].push_back(std::move(claim));
-}
+void Certificate::add(Json claim) { (*document_)["claims"].push_back(std::move(claim)); }
 
 bool Certificate::has_claims() const { return !document_->at("claims").empty(); }
 

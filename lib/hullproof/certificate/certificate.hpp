@@ -25,9 +25,10 @@ struct ReadingRecord {
   std::optional<Rational> divided_by = {};
   /// Set if the network's file clips its inputs: whether that has moved a point.
   std::optional<bool> clipped = {};
-  /// "Softmax", "LogSoftmax" or "Sigmoid", if it was left off.
+  /// "Softmax", "LogSoftmax" or "Sigmoid", if the certificate's network ends before it.
   std::optional<std::string> before = {};
-  bool rounded_batch_normalization = false;
+  /// How many regions the property has, of which the claims may cover fewer.
+  std::optional<std::size_t> regions = {};
 };
 
 /// A certificate under construction, or one read from a file (docs/certificate.md).
@@ -42,13 +43,9 @@ class Certificate {
 
   void set_points(const Points& points);
   void set_network(const Network& network);
-  /// In place of a network. It needs format version 2.
+  /// In place of a network.
   void set_graph(const Graph& graph);
-  /// Call it last. `as`, `divided_by` and the names of the coordinates alone are not worth version
-  /// 2, and are left out of a certificate that version 1 can hold: its points are exact as they
-  /// stand.
   void set_reading(const ReadingRecord& reading);
-  /// A kind of claim that version 1 lacks raises the version.
   void add(nlohmann::json claim);
 
   bool has_claims() const;
@@ -62,7 +59,6 @@ class Certificate {
  private:
   std::unique_ptr<nlohmann::json> document_;
   bool has_plain_rows_ = false;
-  std::vector<std::string> coordinate_names_;
 };
 
 }  // namespace hullproof

@@ -180,6 +180,7 @@ Network decode_network(const Certificate& certificate) {
         network.layers.empty() ? encoded.at("inputs").get<std::size_t>() : network.outputs();
     layer.activation = activation_named(text_of(fields.at("activation")));
     if (fields.contains("slope")) layer.slope = decode_number(text_of(fields.at("slope")));
+    layer.doubt = decode_number(fields.value("doubt", "0"));
     const Vector bias = decode_row(text_of(fields.at("bias")), fields.at("weights").size());
     for (const Json& row : fields.at("weights")) {
       layer.units.push_back({decode_terms(text_of(row)), bias[layer.units.size()]});
@@ -206,8 +207,14 @@ Graph decode_graph(const Certificate& certificate) {
     }
     std::optional<std::size_t> roundings;
     if (node.contains("roundings")) roundings = node.at("roundings").get<std::size_t>();
-    graph.add_affine(std::move(operands), decode_row(text_of(node.at("bias")), node.at("width")),
-                     roundings, name);
+    graph.add(
+        {.kind = Node::Kind::affine,
+         .operands = std::move(operands),
+         .bias = decode_row(text_of(node.at("bias")), node.at("width")),
+         .roundings = roundings,
+         .name = name,
+         .formula = node.contains("rounds") ? Node::Formula::rounded_once : Node::Formula::in_order,
+         .doubt = decode_number(node.value("doubt", "0"))});
   }
   return graph;
 }

@@ -204,6 +204,7 @@ Json encode_network(const Network& network) {
   for (const Layer& layer : network.layers) {
     Json encoded = {{"activation", name_of(layer.activation)}};
     if (layer.activation == Activation::leaky) encoded["slope"] = to_string(layer.slope);
+    if (layer.doubt != 0) encoded["doubt"] = to_string(layer.doubt);
     Vector bias;
     for (const Unit& unit : layer.units) {
       encoded["weights"].push_back(encode_weights(unit, layer.inputs));
@@ -228,6 +229,9 @@ Json encode_graph(const Graph& graph) {
                {"bias", has_bias ? encode_row(node.bias) : ""},
                {"operands", Json::array()}};
     if (node.roundings) encoded["roundings"] = *node.roundings;
+    if (node.formula == Node::Formula::rounded_once && node.roundings > 0U)
+      encoded["rounds"] = "once";
+    if (node.doubt != 0) encoded["doubt"] = to_string(node.doubt);
     for (const Operand& operand : node.operands)
       encoded["operands"].push_back(encode_operand(operand));
   }

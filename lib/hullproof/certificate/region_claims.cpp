@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "hullproof/certificate/decoding.hpp"
 #include "hullproof/certificate/encoding.hpp"
@@ -86,30 +87,50 @@ Query decode_query(const Json& claim, std::size_t inputs, std::size_t outputs) {
   return query;
 }
 
+std::optional<Precision> precision_of(const Json& claim) {
+  if (!claim.contains("precision")) return std::nullopt;
+  return precision_named(claim.value("precision", ""));
+}
+
+std::optional<ValueRange> range_of_claim(const Json& claim) {
+  if (!claim.contains("range")) return std::nullopt;
+  const Vector ends = decode_row(claim.value("range", ""), 2);
+  return ValueRange{ends[0], ends[1]};
+}
+
 PropertyVerdict verdict_on(const Certificate& certificate, const Property& property,
                            const Graph& graph) {
+  const std::vector<Query>& queries = property.queries;
   std::vector<Query> proved;
+  std::set<std::optional<Precision>> precisions;
   for (const Json& claim : certificate.document().at("claims")) {
     const bool refutes = claim.at("kind") == "counterexample";
     if (!refutes && claim.at("kind") != "region") continue;
     Query query = decode_query(claim, graph.inputs(), graph.outputs());
     if (!refutes) {
       proved.push_back(std::move(query));
-    } else if (std::ranges::count(property.queries, query) > 0) {
-      return {false};
+      precisions.insert(precision_of(claim));
+    } else if (const auto met = std::ranges::find(queries, query); met != queries.end()) {
+      const Witness witness{decode_row(claim.value("input", ""), graph.inputs()),
+                            {},
+                            claim.at("case"),
+                            {},
+                            claim.contains("precision")};
+      return {false, {}, precision_of(claim), std::pair(met - queries.begin(), witness)};
     }
   }
   if (proved.empty())
     return {false, "the certificate has no proof, and no counterexample to this property"};
-  for (std::size_t k = 0; k < property.queries.size(); ++k) {
+  for (std::size_t k = 0; k < queries.size(); ++k) {
     // Claims mostly stand in the property's order.
-    if ((k < proved.size() && proved[k] == property.queries[k]) ||
-        std::ranges::count(proved, property.queries[k]) > 0)
+    if ((k < proved.size() && proved[k] == queries[k]) ||
+        std::ranges::count(proved, queries[k]) > 0)
       continue;
     return {false, fmt::format("no claim has the box and the cases of its region {} of {}", k + 1,
-                               property.queries.size())};
+                               queries.size())};
   }
-  return {true};
+  // A proof for float32 covers float64 too.
+  return {true, {}, precisions.contains(std::nullopt) ? std::nullopt : *precisions.rbegin()};
 }
 
 void add_robust_claims(Certificate& certificate, const Neighbourhoods& how,

@@ -16,10 +16,17 @@ nlohmann::json counterexample_claim(const Query& query, const Witness& witness,
 /// The query of either kind of claim.
 Query decode_query(const nlohmann::json& claim, std::size_t inputs, std::size_t outputs);
 
+std::optional<Precision> precision_of(const nlohmann::json& claim);
+std::optional<ValueRange> range_of_claim(const nlohmann::json& claim);
+
 struct PropertyVerdict {
   bool holds = false;
   /// Why the certificate does not settle the property, if it does not.
   std::optional<std::string> difference = {};
+  /// That of the counterexample's run, or of the runs that all the proofs cover.
+  std::optional<Precision> precision = {};
+  /// The query that it meets, and the counterexample without its outputs.
+  std::optional<std::pair<std::size_t, Witness>> counterexample = {};
 };
 /// What a valid certificate with that graph says of a property.
 PropertyVerdict verdict_on(const Certificate& certificate, const Property& property,

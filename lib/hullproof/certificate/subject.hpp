@@ -17,7 +17,8 @@ std::optional<std::string> difference(const Certificate& certificate, const Poin
 /// The same for a network. A bidirectional layer equals the `relu` layer with both signs.
 std::optional<std::string> difference(const Certificate& certificate, const Network& network);
 /// The same for a file's network, as a chain, as its folded graph or step by step. A claim about
-/// float runs needs the file's own steps, each with at least the file's roundings.
+/// float runs needs the file's own steps, node by node, each with at least the file's roundings.
+/// A file's clipping may be left out where the claims about regions keep within its ranges.
 std::optional<std::string> difference(const Certificate& certificate, const StoredGraph& stored);
 /// For a certificate that gives each class an output: the first class that a network with these
 /// names for its outputs, or with none, gives to another output (see outputs_of_classes).

@@ -114,7 +114,12 @@ StoredGraph read_nnet(InputFile& file) {
     divisions.push_back({{{j, 1 / ranges[j]}}});
   }
   append(LinearMap::scaled_identity(inputs, 1), shifts, "the means");
-  append({divisions, inputs}, Vector(inputs), "the ranges");
+  program.add({.kind = Node::Kind::affine,
+               .operands = {{program.last(), {divisions, inputs}}},
+               .bias = Vector(inputs),
+               .roundings = plain_roundings,
+               .name = "the ranges",
+               .formula = Node::Formula::rounded_once});
   std::vector<NonlinearStep> steps;
   for (std::size_t k = 1; k < widths.size(); ++k) {
     const std::string name = fmt::format("layer {}", k);

@@ -16,7 +16,7 @@ bool passes_through(const Layer& layer) {
   for (std::size_t j = 0; j < layer.units.size(); ++j) {
     if (layer.units[j] != Unit{{{j, 1}}}) return false;
   }
-  return layer.units.size() == layer.inputs;
+  return layer.units.size() == layer.inputs && layer.doubt == 0;
 }
 
 Network plainest(Network network) {
@@ -24,6 +24,25 @@ Network plainest(Network network) {
   if (layers.size() > 1 && passes_through(layers.back())) layers.pop_back();
   for (Layer& layer : layers) layer = bidirectional_if_halved(std::move(layer));
   return network;
+}
+
+/// least + max(0, x − least) − max(0, x − most), which no run rounds.
+Graph clipping_to(const Box& box) {
+  const std::size_t n = box.least.size();
+  Graph graph(n);
+  std::vector<Unit> twice(2 * n);
+  std::vector<Unit> differences(n);
+  Vector ends(2 * n);
+  for (std::size_t j = 0; j < n; ++j) {
+    twice[j].terms = twice[n + j].terms = {{j, 1}};
+    ends[j] = -box.least[j];
+    ends[n + j] = -box.most[j];
+    differences[j].terms = {{j, 1}, {n + j, -1}};
+  }
+  graph.add_rectifier(graph.add_affine({{0, {twice, n}}}, std::move(ends), 0, "clipping"),
+                      "clipping");
+  graph.add_affine({{graph.last(), {differences, 2 * n}}}, box.least, 0, "clipping");
+  return graph;
 }
 
 /// Whether the graph is already that of its chain, so that it need not be made again.
@@ -58,14 +77,18 @@ StoredGraph stored_graph(const Graph& program, std::size_t output,
   if (!chain) return stored;
   stored.chain = plainest(std::move(*chain));
   if (is_graph_of(stored.graph, *stored.chain)) return stored;
-  // A layer may have several steps, as on both signs of a value. The first gives the name.
+  // A layer may have several steps, as on both signs of a value. All of them name it.
   const std::vector<std::size_t> depths = depths_of(read);
   std::vector<std::size_t> ends;
   stored.graph = graph_of(*stored.chain, &ends);
   stored.layers.clear();
   for (const NonlinearStep& step : read.steps) {
     const std::size_t layer = depths[step.source];
-    if (layer == stored.layers.size()) stored.layers.push_back({step.name, ends[layer]});
+    if (layer == stored.layers.size()) {
+      stored.layers.push_back({step.name, ends[layer]});
+    } else {
+      stored.layers[layer].name += " and " + step.name;
+    }
   }
   return stored;
 }
@@ -95,6 +118,29 @@ StoredGraph stored_graph(const Graph& graph) {
     stored.layers.push_back({fmt::format("node {}", v), v});
   }
   return stored;
+}
+
+StoredGraph with_clipping(const StoredGraph& stored) {
+  const Graph clipping = clipping_to(stored.input_box.value());
+  StoredGraph clipped = stored;
+  clipped.graph = followed_by(clipping, stored.graph);
+  clipped.program = followed_by(clipping, stored.program);
+  clipped.chain.reset();
+  clipped.input_box.reset();
+  for (NamedLayer& layer : clipped.layers) layer.node += clipping.last();
+  for (NonlinearStep& step : clipped.steps) {
+    for (std::size_t* node : {&step.source, &step.first, &step.output}) *node += clipping.last();
+  }
+  return clipped;
+}
+
+StoredGraph step_by_step(const StoredGraph& stored) {
+  StoredGraph plain = stored;
+  plain.graph = stored.program;
+  plain.chain.reset();
+  plain.layers.clear();
+  for (const NonlinearStep& step : stored.steps) plain.layers.push_back({step.name, step.output});
+  return plain;
 }
 
 const Network& StoredGraph::network() const {

@@ -1,8 +1,10 @@
 // Any piecewise-linear network as a file holds it (docs/networks.md).
 #pragma once
 
-#include "hullproof/exact/precision.hpp"
+#include <set>
+
 #include "hullproof/formats/stored_network.hpp"
+#include "hullproof/formats/vnnlib_declaration.hpp"
 #include "hullproof/model/folding.hpp"
 #include "hullproof/rounding/probabilities.hpp"
 
@@ -15,8 +17,30 @@ struct NamedLayer {
   std::size_t node;
 };
 
+/// What a file gives in the place of a classifier's scores.
+enum class FileOutput { scores, activated, label };
+
+/// The input or an output of an ONNX file.
+struct FileTensor {
+  std::string name;
+  /// As "float32"; empty if it holds no numbers.
+  std::string type;
+  std::optional<ModelShape> shape;
+};
+
+struct FileTensors {
+  FileTensor input;
+  /// The first that is no label, or else the first.
+  FileTensor output;
+  std::size_t outputs = 1;
+  /// The float types in which the nodes compute, and those to which a Cast rounds.
+  std::set<std::string> types;
+  std::set<std::string> narrowings;
+};
+
 struct StoredGraph {
-  /// The real function, folded for speed. If there is a `chain`, this equals its graph_of.
+  /// The real function up to the scores, folded for speed. If there is a `chain`, this equals its
+  /// graph_of.
   Graph graph;
   /// The same function with a node for each step of the file, and with Node::roundings. Those
   /// cover a run that fuses a scaling with a product, or a product with the sums that follow it.
@@ -27,19 +51,19 @@ struct StoredGraph {
   std::vector<NamedLayer> layers = {};
   /// One an output, or none.
   std::vector<std::string> class_names = {};
-  /// A .nnet file clips its inputs to this box, which the graphs do not do themselves.
+  /// A .nnet file clips its inputs to this box, which the graphs do only `with_clipping`.
   std::optional<Box> input_box = {};
-  /// Where the graphs differ from what the file computes.
+  /// What a user should know of how the file was read.
   std::vector<std::string> notices = {};
   /// Without the batch, such as {3, 32, 32}.
   std::vector<std::size_t> input_shape = {};
   /// What the file applies to the outputs of the graphs.
   LastActivation last_activation = LastActivation::none;
-  /// After a binary_sigmoid: whether the file gives the second probability alone.
+  /// What its output is. Another output may hold the activation's results.
+  FileOutput gives = FileOutput::scores;
+  /// With a binary_sigmoid: whether the file gives the second class's value alone.
   bool gives_one_probability = false;
-  /// The precision to which irrational factors, as of a BatchNormalization, were rounded. The
-  /// roundings of `program` cover that difference only for runs that are no wider.
-  std::optional<Precision> rounded_factors = {};
+  std::optional<FileTensors> tensors = {};
   /// The activations of `program`, in order.
   std::vector<NonlinearStep> steps = {};
 
@@ -53,6 +77,10 @@ StoredGraph stored_graph(const Graph& program, std::size_t output,
 StoredGraph stored_graph(StoredNetwork stored);
 /// A graph that is given whole, and so is its own program. Each rectifier is a layer.
 StoredGraph stored_graph(const Graph& graph);
+/// The network with the clipping to its `input_box` as nodes of its own. It is no chain.
+StoredGraph with_clipping(const StoredGraph& stored);
+/// The network as its `program`, with a layer for each step.
+StoredGraph step_by_step(const StoredGraph& stored);
 /// Throws InputError unless the network is a chain.
 StoredNetwork stored_chain(StoredGraph stored, Reading reading = Reading::function);
 

@@ -1,102 +1,76 @@
 #include "hullproof/jobs/audit.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
+#include "hullproof/audit/file_stretch.hpp"
+#include "hullproof/audit/sure_findings.hpp"
 #include "hullproof/certificate/audit_claims.hpp"
 #include "hullproof/certificate/hull_claims.hpp"
 #include "hullproof/distance/graph_distances.hpp"
-#include "hullproof/exact/numeral.hpp"
 #include "hullproof/exact/wording.hpp"
+#include "hullproof/jobs/audit_expectations.hpp"
 #include "hullproof/jobs/eval.hpp"
 #include "hullproof/jobs/steps.hpp"
+#include "hullproof/model/drift.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
 namespace {
 
-std::string first_offender(const Audit& audit, bool orthogonality) {
-  for (std::size_t k = 0; k < audit.hidden_layers; ++k) {
-    const LayerAudit& layer = audit.layers[k];
-    if (orthogonality && !layer.orthogonal()) {
-      return fmt::format("layer {} is not {}", k + 1,
-                         layer.penalty == 0 ? "bidirectional" : "orthogonal");
-    }
-    if (!orthogonality && layer.collision) return fmt::format("layer {} has a collision", k + 1);
+/// What either kind of audit has proved of the listed weights, in squares.
+struct Listed {
+  std::optional<Rational> upper;
+  std::optional<Rational> product;
+  std::optional<DistanceBounds> hidden;
+  std::optional<InputPair> steepest;
+  std::optional<InputPair> collision;
+};
+
+Listed listed_in(const Audit& audit) {
+  const std::optional<DistanceBounds> whole = audit.distance(audit.layers.size());
+  return {audit.lipschitz_squared_upper(), whole ? std::optional(whole->upper) : std::nullopt,
+          audit.distance(audit.hidden_layers), audit.steepest, audit.collision};
+}
+
+Listed listed_in(const GraphAudit& audit) {
+  const Rational& whole = audit.nodes.back().stretch;
+  const Rational& hidden = audit.nodes[audit.hidden].stretch;
+  return {whole * whole, whole * whole, DistanceBounds{0, hidden * hidden}, audit.steepest,
+          audit.collision};
+}
+
+std::size_t last_hidden_node(const StoredGraph& stored) {
+  return stored.layers.empty() ? stored.graph.last() : stored.layers.back().node;
+}
+
+/// Fills in what is true of the file. It returns the upper bound for the scores.
+std::optional<Rational> carry_to_file(Listed listed, AuditResult& result) {
+  const StoredGraph& stored = *result.network;
+  const Graph& graph = stored.graph;
+  const Rational ending = result.of_scores ? 1 : squared_stretch_of_ending(stored);
+  std::optional<Rational> of_scores;
+  if (listed.upper && listed.product) {
+    of_scores = with_doubts(graph, graph.last(), {0, *listed.upper}).upper;
+    result.lipschitz.upper = ending * *of_scores;
+    result.squared_product = ending * with_doubts(graph, graph.last(), {0, *listed.product}).upper;
   }
-  return "a layer has neither a positive lower bound nor a known collision";
-}
-
-const char* layer_property(bool orthogonality) {
-  return orthogonality ? "every hidden layer orthogonal" : "every hidden layer injective";
-}
-
-Expectation of_layers(const Audit& audit, bool orthogonality) {
-  return {layer_property(orthogonality),
-          outcome_of(orthogonality ? audit.orthogonal() : audit.injective()),
-          first_offender(audit, orthogonality)};
-}
-
-/// Orthogonal layers are injective, so a collision refutes both. Nothing proves either.
-Expectation of_layers(const GraphAudit& audit, bool orthogonality) {
-  if (audit.collision)
-    return {layer_property(orthogonality), outcome_of(false), "the hidden layers have a collision"};
-  return {layer_property(orthogonality), Outcome::undecided,
-          "no collision was found, and a proof needs a chain of dense layers"};
-}
-
-std::string within_tolerance(const Rational& tolerance) {
-  return fmt::format("{} up to a penalty of {}", layer_property(true),
-                     bound_text(Towards::above, tolerance));
-}
-
-Expectation nearly_orthogonal(const Audit& audit, const Rational& tolerance) {
-  for (std::size_t k = 0; k < audit.hidden_layers; ++k) {
-    const LayerAudit& layer = audit.layers[k];
-    if (layer.two_sided && layer.penalty <= tolerance) continue;
-    return {within_tolerance(tolerance), Outcome::failed,
-            layer.penalty <= tolerance
-                ? fmt::format("layer {} is not bidirectional", k + 1)
-                : fmt::format("layer {} has the penalty {}", k + 1, describe(layer.penalty))};
+  if (listed.steepest) {
+    result.steepest = steep_pair_of_file(stored, result.of_scores, *listed.steepest);
+    result.lipschitz.lower = result.steepest->ratio;
   }
-  return {within_tolerance(tolerance), Outcome::met, ""};
-}
-
-/// A bidirectional layer with a penalty below 1 is injective.
-Expectation nearly_orthogonal(const GraphAudit& audit, const Rational& tolerance) {
-  Expectation exact = of_layers(audit, true);
-  if (tolerance >= 1) exact = {"", Outcome::undecided, "that needs a chain of dense layers"};
-  exact.name = within_tolerance(tolerance);
-  return exact;
-}
-
-SquaredLipschitz lipschitz_of(const Audit& audit) {
-  return {audit.lipschitz_squared_lower(), audit.lipschitz_squared_upper()};
-}
-
-SquaredLipschitz lipschitz_of(const GraphAudit& audit) {
-  const Rational& upper = audit.nodes.back().stretch;
-  return {audit.steepest ? audit.steepest->ratio : 0, upper * upper};
-}
-
-std::vector<Expectation> expectations_of(const AuditJob& job, const auto& audit) {
-  std::vector<Expectation> all;
-  if (job.max_lipschitz) {
-    const SquaredLipschitz bounds = lipschitz_of(audit);
-    const Rational limit = *job.max_lipschitz * *job.max_lipschitz;
-    std::optional<bool> holds;
-    if (bounds.lower > limit) holds = false;
-    if (bounds.upper && *bounds.upper <= limit) holds = true;
-    all.push_back({"Lipschitz constant at most " + decimal_or_fraction(*job.max_lipschitz),
-                   outcome_of(holds), "it is " + lipschitz_words(bounds)});
+  if (listed.hidden) {
+    if (stored.input_box) listed.hidden->lower = 0;
+    result.hidden_distance = with_doubts(graph, last_hidden_node(stored), *listed.hidden);
   }
-  if (job.expect_orthogonal)
-    all.push_back(job.tolerance > 0 ? nearly_orthogonal(audit, job.tolerance)
-                                    : of_layers(audit, true));
-  if (job.expect_injective) all.push_back(of_layers(audit, false));
-  return all;
+  // The file's own steps keep an irrational factor apart from the weights that it scales.
+  const std::size_t hidden =
+      stored.steps.empty() ? stored.program.last() : stored.steps.back().output;
+  if (listed.collision &&
+      (!graph.has_doubts() || surely_collide(stored.program, hidden, *listed.collision))) {
+    result.collision = std::move(listed.collision);
+  }
+  return of_scores;
 }
 
 /// Throws InputError if the images in one of them would be too many.
@@ -111,7 +85,7 @@ std::vector<NamedLayer> layers_to_separate(const StoredGraph& stored, const Poin
   return layers;
 }
 
-void audit_points(const StoredGraph& stored, const SquaredLipschitz& lipschitz,
+void audit_points(const StoredGraph& stored, const std::optional<Rational>& squared_lipschitz,
                   const Budget& budget, PointAudit& found, Certificate& certificate) {
   const Points& points = found.inputs.points;
   const Graph& graph = stored.graph;
@@ -119,21 +93,27 @@ void audit_points(const StoredGraph& stored, const SquaredLipschitz& lipschitz,
   try {
     const Coordinates outputs =
         evaluate(graph, points.coordinates(), graph.last(), budget.with_grace());
-    found.correct = count_correct(stored, found.inputs, outputs);
-    if (lipschitz.upper && outputs.dimensions() > 1)
-      add_radii(certificate, found.radii.emplace(certified_radii(outputs, *lipschitz.upper)));
+    if (found.matching) found.correct = count_correct(points, *found.matching, outputs);
+    if (squared_lipschitz && outputs.dimensions() > 1) {
+      found.radii =
+          certified_radii(outputs, *squared_lipschitz, Drift(graph).at(points.coordinates()));
+      add_radii(certificate, *found.radii);
+    }
   } catch (const OutOfTime&) {
     found.stopped = true;
   }
-  if (stored.chain) {
-    found.depths = separate_by_depth(*stored.chain, points, budget);
-    return add_depth_findings(certificate, points, found.depths);
-  }
   std::vector<std::size_t> nodes(found.layers.size());
   std::ranges::transform(found.layers, nodes.begin(), &NamedLayer::node);
-  found.depths = separate_by_depth(graph, nodes, points, budget);
-  for (std::size_t depth = 0; depth < found.depths.size(); ++depth)
-    add_findings(certificate, points, found.depths[depth], nodes[depth]);
+  if (stored.chain) {
+    nodes = {0};
+    graph_of(*stored.chain, &nodes);
+  }
+  found.depths = stored.chain ? separate_by_depth(*stored.chain, points, budget)
+                              : separate_by_depth(graph, nodes, points, budget);
+  for (std::size_t depth = 0; depth < found.depths.size(); ++depth) {
+    keep_sure(graph, nodes[depth], points, found.depths[depth], budget);
+    add_findings(certificate, points, found.depths[depth], stored.chain ? depth : nodes[depth]);
+  }
 }
 
 }  // namespace
@@ -150,30 +130,48 @@ AuditResult run_job(const AuditJob& job, const Control& control) {
   }
   if (job.tolerance < 0) throw InputError("--tolerance: it cannot be negative");
   Steps steps(control);
-  const SharedNetwork stored = steps.network(job.network);
-  const Graph& graph = stored->graph;
+  SharedNetwork stored = steps.network(job.network);
+  const bool gives_label = stored->gives == FileOutput::label;
+  if (gives_label && job.max_lipschitz && !job.scores) {
+    throw InputError(
+        "the network's output is a label, which has no Lipschitz constant; --scores asks about the "
+        "scores before it");
+  }
+  // Clipping stretches no distance, so only these questions need it written out.
+  if (job.expect_injective || job.expect_orthogonal) stored = steps.within(stored, std::nullopt);
   std::optional<PointAudit> on_points;
   double seconds = 0;
   if (job.data) {
-    const Points& points =
-        on_points.emplace(PointAudit{steps.inputs(*job.data, *stored)}).inputs.points;
+    const Inputs& inputs = on_points.emplace(PointAudit{steps.inputs(*job.data, *stored)}).inputs;
+    const Points& points = inputs.points;
+    stored = steps.at(stored, points);
+    on_points->matching =
+        steps.match_if_possible(*stored, job.output_classes, inputs, job.data->name());
     if (!stored->chain) on_points->layers = layers_to_separate(*stored, points);
     // Two evaluations in wide integers, and the checker's.
-    seconds =
-        seconds_to_finish(points, 10.0 * products_up_to(graph, graph.last()) / points.dimensions());
+    seconds = seconds_to_finish(
+        points, 10.0 * products_up_to(stored->graph, stored->graph.last()) / points.dimensions());
   }
-  const auto finish = [&](const auto& network, auto audit, const Budget& budget) -> AuditResult {
+  const Graph& graph = stored->graph;
+  const auto finish = [&](const auto& network, auto audit, const Budget& budget) {
     Certificate certificate = certify(network, audit);
-    const SquaredLipschitz lipschitz = lipschitz_of(audit);
-    if (on_points) audit_points(*stored, lipschitz, budget, *on_points, certificate);
-    std::vector<Expectation> expectations = expectations_of(job, audit);
+    Listed listed = listed_in(audit);
+    AuditResult result{{}, stored, std::move(audit)};
+    result.of_scores = gives_label || (job.scores && stored->gives != FileOutput::scores);
+    const std::optional<Rational> of_scores = carry_to_file(std::move(listed), result);
+    if (on_points) audit_points(*stored, of_scores, budget, *on_points, certificate);
+    steps.note_drift(certificate, graph,
+                     on_points ? largest_magnitude(on_points->inputs.points.coordinates()) : 1);
+    std::vector<Expectation> expectations = expectations_of(job, result);
     if (expectations.empty()) {
       const bool points_done = !on_points || (!on_points->stopped &&
                                               std::ranges::all_of(on_points->depths, all_decided));
-      expectations.push_back(completion("audit", lipschitz.upper && points_done));
+      expectations.push_back(completion("audit", of_scores && points_done));
     }
-    return {steps.certified(std::move(certificate), std::move(expectations)), stored,
-            std::move(audit), lipschitz, std::move(on_points)};
+    result.on_points = std::move(on_points);
+    static_cast<Certified&>(result) =
+        steps.certified(std::move(certificate), std::move(expectations));
+    return result;
   };
   if (const std::optional<Network>& chain = stored->chain) {
     const Budget budget = steps.search(seconds);
@@ -181,8 +179,9 @@ AuditResult run_job(const AuditJob& job, const Control& control) {
   }
   // The checker repeats the work on the norms, so half of the time is kept for it.
   const Budget budget = steps.search(HUGE_VAL);
-  const std::size_t hidden = stored->layers.empty() ? graph.last() : stored->layers.back().node;
-  return finish(graph, audit_graph(graph, hidden, on_points ? budget.share(0.5) : budget), budget);
+  return finish(
+      graph, audit_graph(graph, last_hidden_node(*stored), on_points ? budget.share(0.5) : budget),
+      budget);
 }
 
 }  // namespace hullproof

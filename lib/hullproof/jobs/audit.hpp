@@ -6,6 +6,7 @@
 #include "hullproof/audit/audit.hpp"
 #include "hullproof/audit/graph_audit.hpp"
 #include "hullproof/audit/point_audit.hpp"
+#include "hullproof/formats/class_outputs.hpp"
 #include "hullproof/jobs/job.hpp"
 
 namespace hullproof {
@@ -19,6 +20,11 @@ struct AuditJob {
   bool expect_injective = false;
   /// `expect_orthogonal` allows each layer a penalty ‖WWᵀ − I‖²_F up to this.
   Rational tolerance = 0;
+  /// Asks for the Lipschitz constant of the scores before the file's last Softmax, Sigmoid or
+  /// label.
+  bool scores = false;
+  /// The class of each output, in place of the network's own names.
+  std::vector<std::string> output_classes = {};
 };
 
 struct PointAudit {
@@ -32,6 +38,7 @@ struct PointAudit {
   std::vector<NamedLayer> layers = {};
   /// The budget ended before the outputs were known, so `correct` and `radii` are missing.
   bool stopped = false;
+  std::optional<ClassOutputs> matching = {};
 };
 
 /// The squares of the bounds on the Lipschitz constant in the Euclidean norm.
@@ -45,8 +52,18 @@ struct AuditResult : Certified {
   SharedNetwork network;
   /// The first for a chain of dense layers, and the second for any other network.
   std::variant<Audit, GraphAudit> audit;
-  SquaredLipschitz lipschitz;
-  std::optional<PointAudit> on_points;
+  /// From here on all is about the file as it stands, where `audit` is about the certificate's
+  /// network.
+  SquaredLipschitz lipschitz = {};
+  std::optional<PointAudit> on_points = {};
+  /// Whether `lipschitz` is of the scores, and the file gives something else.
+  bool of_scores = false;
+  /// The pair that gives the lower bound, and the square of the product of the maps' norms.
+  std::optional<InputPair> steepest = {};
+  std::optional<Rational> squared_product = {};
+  /// Across the hidden layers: bounds on ‖Δz‖²/‖Δx‖², and two inputs with one image.
+  std::optional<DistanceBounds> hidden_distance = {};
+  std::optional<InputPair> collision = {};
 };
 
 AuditResult run_job(const AuditJob& job, const Control& control = {});

@@ -11,8 +11,11 @@
 #include "hullproof/certificate/decoding.hpp"
 #include "hullproof/certificate/region_claims.hpp"
 #include "hullproof/certificate/subject.hpp"
+#include "hullproof/formats/file_outputs.hpp"
+#include "hullproof/formats/float_runs.hpp"
 #include "hullproof/formats/names.hpp"
 #include "hullproof/jobs/steps.hpp"
+#include "hullproof/jobs/typed_witness.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
@@ -51,7 +54,8 @@ class Subjects {
       network_ = steps.network(*job.network);
       network_notices_ = std::exchange(steps.notices, {});
     }
-    if (job.property && network_) property_ = property_of(*job.property, *network_);
+    if (job.property && network_)
+      property_ = posed(*job.property, *network_, {job.scores, job.real});
     if (!job.data) return;
     const auto* path = std::get_if<std::string>(&job.data->origin);
     if (network_) {
@@ -105,8 +109,15 @@ class Subjects {
     const auto* path = std::get_if<std::string>(&job_.network.value());
     const std::string name = path != nullptr ? printable(*path) : "the given network";
     require_same(name, difference(certificate, *network_));
-    require_same(name, class_order_difference(certificate, network_->class_names));
-    return tie_to(name, "network", network_notices_);
+    const std::vector<std::string>& given = job_.output_classes;
+    require_same(
+        name, class_order_difference(certificate, given.empty() ? network_->class_names : given));
+    std::vector<std::string> notices = network_notices_;
+    if (network_->input_box && difference(certificate, with_clipping(*network_))) {
+      notices.emplace_back(
+          "they are true of it for inputs within the ranges to which it clips them");
+    }
+    return tie_to(name, "network", notices);
   }
 
   Tie property_tie(const Certificate& certificate) const {
@@ -114,20 +125,53 @@ class Subjects {
     const std::string name = path != nullptr ? printable(*path) : "the given property";
     if (!has_network(certificate) && !has_graph(certificate))
       require_same(name, "the certificate holds no network");
-    StoredGraph own{decode_graph(certificate), Graph(1)};
-    if (!property_ &&
-        certificate.document().value("reading", nlohmann::json::object()).contains("before")) {
+    const nlohmann::json reading =
+        certificate.document().value("reading", nlohmann::json::object());
+    for (const char* key : {"before", "clipped", "rounded"}) {
+      if (property_ || !reading.contains(key)) continue;
       throw InputError(
-          "the certificate leaves off its network's last step, so --property needs --network too");
+          "the certificate's network is only a part of its file's, so --property needs --network "
+          "too");
     }
-    const Property property = property_ ? *property_ : property_of(*job_.property, own);
-    const auto [holds, difference] = verdict_on(certificate, property, own.graph);
-    require_same(name, difference);
-    std::string statement =
-        fmt::format("So the property of {} {}.", name, holds ? "holds" : "is violated");
-    if (!property.notices.empty())
-      statement += fmt::format(" As read here: {}.", fmt::join(property.notices, "; "));
+    const StoredGraph own = stored_graph(decode_graph(certificate));
+    const PosedProperty question =
+        property_ ? *property_ : posed(*job_.property, own, {false, job_.real});
+    const StoredGraph& stored = network_ ? *network_ : own;
+    const PropertyVerdict verdict = verdict_on(certificate, question.restated, own.graph);
+    require_same(name, verdict.difference);
+    const std::optional<Precision> runs =
+        float_runs(stored, verdict.precision, job_.scores).obstacle ? std::nullopt
+                                                                    : verdict.precision;
+    if (question.is_typed) require_same(name, type_difference(stored, question, verdict, runs));
+    if (!verdict.holds && verdict.precision != runs)
+      require_same(name, "its counterexample's run ends at the scores, and the property's goes on");
+    std::string statement = fmt::format(
+        "So the property of {} {}{}{}.", name, verdict.holds ? "holds" : "is violated",
+        job_.scores && stored.gives != FileOutput::scores ? " for " + scores_phrase(stored) : "",
+        !runs ? " in real arithmetic"
+        : verdict.holds
+            ? fmt::format(" in real arithmetic and in every {} run", precision_name(*runs))
+            : fmt::format(" by a {} run", precision_name(*runs)));
+    if (!question.restated.notices.empty())
+      statement += fmt::format(" As read here: {}.", fmt::join(question.restated.notices, "; "));
     return {statement, false};
+  }
+
+  /// A property that declares floats is settled only by what is true of their runs.
+  std::optional<std::string> type_difference(const StoredGraph& stored,
+                                             const PosedProperty& question,
+                                             const PropertyVerdict& verdict,
+                                             std::optional<Precision> runs) const {
+    const auto& found = verdict.counterexample;
+    const bool settles =
+        found ? (!runs || runs == question.precision) &&
+                    typed_witness(stored, question, job_.scores, found->first, found->second)
+              : runs && runs <= question.precision;
+    if (settles) return std::nullopt;
+    return fmt::format(
+        "the property is about {} runs, and the certificate is not; --precision real "
+        "asks about real arithmetic",
+        precision_name(question.precision.value()));
   }
 
   Tie points_tie(const Certificate& certificate) {
@@ -140,7 +184,13 @@ class Subjects {
       const std::size_t width = certificate.document().at("points").at("dimensions");
       if (all.inputs.points.dimensions() <= width) return points_tie(certificate, name, all);
     }
-    return points_tie(certificate, name, read(as_asked_, false));
+    const ReadPoints& own = read(as_asked_, false);
+    if (!network_ || !difference(certificate, own.inputs.points, !is_unlabelled(certificate)))
+      return points_tie(certificate, name, own);
+    // The file's outputs at a point are the network's at the clipped point.
+    steps_.notices = own.notices;
+    Inputs clipped = steps_.clipped(own.inputs, *network_);
+    return points_tie(certificate, name, {std::move(clipped), std::exchange(steps_.notices, {})});
   }
 
   static Tie points_tie(const Certificate& certificate, const std::string& name,
@@ -161,7 +211,7 @@ class Subjects {
   Steps& steps_;
   SharedNetwork network_;
   std::vector<std::string> network_notices_;
-  std::optional<Property> property_;
+  std::optional<PosedProperty> property_;
   std::optional<InputFile> file_;
   std::optional<ReadPoints> as_asked_;
   std::optional<ReadPoints> all_columns_;

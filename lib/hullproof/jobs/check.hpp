@@ -11,6 +11,11 @@ struct CheckJob {
   std::optional<DataSource> data = {};
   std::optional<NetworkSource> network = {};
   std::optional<PropertySource> property = {};
+  /// These two are as in PropertyReading.
+  bool scores = false;
+  bool real = false;
+  /// The class of each output, in place of the network's own names.
+  std::vector<std::string> output_classes = {};
 };
 
 /// That a certificate's points, network or property are those of a file.

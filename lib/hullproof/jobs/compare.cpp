@@ -8,7 +8,9 @@
 #include "hullproof/certificate/encoding.hpp"
 #include "hullproof/certificate/float_claims.hpp"
 #include "hullproof/exact/enclosure.hpp"
+#include "hullproof/formats/float_runs.hpp"
 #include "hullproof/jobs/steps.hpp"
+#include "hullproof/model/drift.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
@@ -104,12 +106,11 @@ CompareResult run_job(const CompareJob& job, const Control& control) {
   if (job.probabilities.value_or(false) && last == LastActivation::none) {
     throw InputError("the network ends in no Softmax or Sigmoid, so it gives no probabilities");
   }
-  if (stored->rounded_factors < job.precision && stored->rounded_factors) {
-    throw InputError(
-        "the network's irrational factors were rounded to float32, which is more than a float64 "
-        "run may err by; export the model in float64");
+  if (const std::optional<std::string> type = narrowing_below(*stored, job.precision)) {
+    throw InputError(fmt::format("a Cast of the network rounds to {}, so no run of it keeps to {}",
+                                 *type, precision_name(job.precision)));
   }
-  Inputs inputs = steps.inputs(job.data, *stored);
+  Inputs inputs = steps.clipped(steps.inputs(job.data, *stored), *stored);
   const Points& points = inputs.points;
   Coordinates given = given_outputs(job, *stored, points.size(), control);
   // The checker repeats the work on the bounds, and that on the outputs twice.
@@ -127,6 +128,7 @@ CompareResult run_job(const CompareJob& job, const Control& control) {
   Certificate certificate(points);
   set_program(certificate, *stored);
   add_values(certificate, bounds, points.coordinates());
+  steps.note_drift(certificate, stored->program, largest_magnitude(points.coordinates()));
   add_rounding(certificate, bounds, job.precision, probabilities ? nullptr : &given);
   return {
       steps.certified(std::move(certificate), {within_bound(comparison, points, job.precision)}),

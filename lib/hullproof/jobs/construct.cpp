@@ -10,6 +10,7 @@
 #include "hullproof/constructions/decision_tree.hpp"
 #include "hullproof/exact/numeral.hpp"
 #include "hullproof/jobs/steps.hpp"
+#include "hullproof/model/drift.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
@@ -38,10 +39,20 @@ std::optional<std::vector<std::size_t>> cascade_units(const Points& points, std:
   return proof.network->hidden_units();
 }
 
-const StoredGraph& unclipped(const SharedNetwork& stored, const Steps& steps) {
-  if (stored->input_box)
-    steps.warn("the answer is about the network without the clipping of its inputs");
-  return *stored;
+/// By how much the largest output surely leads at the input; not positive if none does.
+Rational sure_lead(const Graph& graph, const Vector& input) {
+  Vector outputs = evaluate(graph, input);
+  std::ranges::sort(outputs, std::greater());
+  return outputs[0] - outputs[1] - 2 * Drift(graph).at(input);
+}
+
+/// With doubts in the weights, the true lead at t is within 2 · drift · (1 + t) of the listed one.
+std::optional<Ray> sure_ray(const Graph& graph, std::optional<Ray> ray) {
+  if (!ray || !graph.has_doubts()) return ray;
+  const Rational drift =
+      Drift(graph).within(largest_magnitude(ray->origin) + largest_magnitude(ray->direction));
+  ray->growth -= 2 * drift;
+  return ray->growth > 0 && sure_lead(graph, ray->origin) > 2 * drift ? ray : std::nullopt;
 }
 
 /// The range, within the box to which the network's file clips its inputs.
@@ -91,8 +102,13 @@ TreeResult run_job(const TreeJob& job, const Control& control) {
 RayResult run_job(const RayJob& job, const Control& control) {
   Steps steps(control);
   const SharedNetwork stored = steps.chain(job.network);
-  const Network& network = unclipped(stored, steps).network();
-  std::optional<Ray> ray = confident_ray(network, steps.search());
+  if (stored->input_box) {
+    throw InputError(
+        "the network's file clips its inputs, so its outputs are bounded, and there is no such "
+        "ray");
+  }
+  const Network& network = stored->network();
+  std::optional<Ray> ray = sure_ray(stored->graph, confident_ray(network, steps.search()));
   return {ray ? constructed(steps, certify(network, *ray), &network, job.onnx)
               : nothing_found(steps, "direction in which one output gains on all others"),
           stored, std::move(ray)};
@@ -101,8 +117,8 @@ RayResult run_job(const RayJob& job, const Control& control) {
 AdversarialResult run_job(const AdversarialJob& job, const Control& control) {
   Steps steps(control);
   const SharedNetwork stored = steps.chain(job.network);
-  const Network& network = unclipped(stored, steps).network();
-  Points points = steps.inputs(job.data, *stored).points;
+  const Network& network = stored->network();
+  Points points = steps.clipped(steps.inputs(job.data, *stored), *stored).points;
   const Coordinates& x = points.coordinates();
   std::optional<ValueRange> range = range_of(x);
   if (job.range) {
@@ -119,8 +135,12 @@ AdversarialResult run_job(const AdversarialJob& job, const Control& control) {
       adversarial_pair_within(allowed_inputs(*range, *stored), network, x, budget);
   if (!pair && !job.range) {
     range.reset();
-    pair = adversarial_pair(network, x, budget);
+    pair = stored->input_box ? adversarial_pair_within(*stored->input_box, network, x, budget)
+                             : adversarial_pair(network, x, budget);
   }
+  if (pair &&
+      std::min(sure_lead(stored->graph, pair->point), sure_lead(stored->graph, pair->moved)) <= 0)
+    pair.reset();
   return {pair ? constructed(steps, certify(network, points, *pair), &network, job.onnx)
                : nothing_found(steps, "input with another answer than that of a point"),
           stored, std::move(points), std::move(pair), std::move(range)};

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "hullproof/audit/sure_findings.hpp"
 #include "hullproof/certificate/distance_claims.hpp"
 #include "hullproof/distance/graph_distances.hpp"
 #include "hullproof/jobs/steps.hpp"
+#include "hullproof/model/drift.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
@@ -26,9 +28,7 @@ std::size_t layers_to_apply(const StoredGraph& stored, std::optional<std::size_t
   return asked.value_or(layers > 1 && ends_linear ? layers - 1 : layers);
 }
 
-/// As in the certificate: the count of a chain's layers, or the node at which a graph's end.
-std::size_t depth_after(const StoredGraph& stored, std::size_t layers) {
-  if (stored.chain) return layers;
+std::size_t node_after(const StoredGraph& stored, std::size_t layers) {
   return layers > stored.layers.size() ? stored.graph.last() : stored.layers[layers - 1].node;
 }
 
@@ -36,13 +36,15 @@ std::size_t depth_after(const StoredGraph& stored, std::size_t layers) {
 
 DistancesResult run_job(const DistancesJob& job, const Control& control) {
   Steps steps(control);
-  const SharedNetwork stored = steps.network(job.network);
+  SharedNetwork stored = steps.network(job.network);
   Inputs inputs = steps.inputs(job.data, *stored);
   const Points& points = inputs.points;
+  stored = steps.at(stored, points);
   if (job.margin && !inputs.labelled) throw InputError("--margin needs points with labels");
   if (job.margin) points.require_two_classes();
   const std::size_t layers = layers_to_apply(*stored, job.depth);
-  const std::size_t depth = depth_after(*stored, layers);
+  // A certificate counts a chain's layers, and names a graph's node.
+  const std::size_t depth = stored->chain ? layers : node_after(*stored, layers);
   const std::size_t products =
       stored->chain ? weights_up_to(*stored->chain, depth) : products_up_to(stored->graph, depth);
   const Budget budget = steps.search(seconds_to_evaluate(points, job.margin ? products : 0));
@@ -53,8 +55,10 @@ DistancesResult run_job(const DistancesJob& job, const Control& control) {
     budget.poll();
     throw InputError(job.data.name() + ": distances need two different points");
   }
+  keep_sure(stored->graph, node_after(*stored, layers), points, distances.margins, budget);
   Certificate certificate = certificate_about(*stored, points);
   add_distances(certificate, points, distances);
+  steps.note_drift(certificate, stored->graph, largest_magnitude(points.coordinates()));
   const bool complete = job.margin != distances.margins.empty() && all_decided(distances.margins);
   return {steps.certified(std::move(certificate), {completion("distances", complete)}),
           std::move(inputs), layers, std::move(distances)};

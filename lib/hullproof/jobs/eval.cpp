@@ -3,19 +3,17 @@
 #include <nlohmann/json.hpp>
 
 #include "hullproof/certificate/audit_claims.hpp"
+#include "hullproof/formats/file_outputs.hpp"
 #include "hullproof/jobs/steps.hpp"
+#include "hullproof/model/drift.hpp"
 
 namespace hullproof {
 
-std::optional<std::size_t> count_correct(const StoredGraph& stored, const Inputs& inputs,
-                                         const Coordinates& outputs) {
-  if (!inputs.labelled || outputs.dimensions() < 2) return std::nullopt;
-  const Points& points = inputs.points;
-  const auto expected = outputs_of_classes(points, stored.class_names, outputs.dimensions());
-  if (!expected) return std::nullopt;
+std::size_t count_correct(const Points& points, const ClassOutputs& matching,
+                          const Coordinates& outputs) {
   std::size_t correct = 0;
   for (std::size_t row = 0; row < points.size(); ++row) {
-    if (is_one_largest(outputs.numerators(row), (*expected)[points.labels()[row]])) ++correct;
+    if (is_one_largest(outputs.numerators(row), matching.outputs[points.labels()[row]])) ++correct;
   }
   return correct;
 }
@@ -23,14 +21,27 @@ std::optional<std::size_t> count_correct(const StoredGraph& stored, const Inputs
 EvalResult run_job(const EvalJob& job, const Control& control) {
   Steps steps(control);
   const SharedNetwork stored = steps.network(job.network);
-  Inputs inputs = steps.inputs(job.data, *stored);
-  Coordinates outputs =
-      evaluate(stored->graph, inputs.points.coordinates(), stored->graph.last(), control.budget);
-  const std::optional<std::size_t> correct = count_correct(*stored, inputs, outputs);
-  Certificate certificate = job.certify ? certificate_about(*stored, inputs.points) : Certificate();
-  if (job.certify) certificate.add(values_claim(outputs));
-  return {steps.certified(std::move(certificate)), stored, std::move(inputs), std::move(outputs),
-          correct};
+  const Graph& graph = stored->graph;
+  const Inputs inputs = steps.clipped(steps.inputs(job.data, *stored), *stored);
+  const Points& points = inputs.points;
+  EvalResult result{
+      {}, stored, inputs, evaluate(graph, points.coordinates(), graph.last(), control.budget)};
+  result.matching = steps.match_if_possible(*stored, job.output_classes, inputs, job.data.name());
+  if (result.matching) result.correct = count_correct(points, *result.matching, result.outputs);
+  Certificate certificate = job.certify ? certificate_about(*stored, points) : Certificate();
+  if (job.certify) certificate.add(values_claim(result.outputs));
+  result.within =
+      job.certify ? steps.note_drift(certificate, graph, largest_magnitude(points.coordinates()))
+                  : Drift(graph).at(points.coordinates());
+  if (!job.scores && (stored->gives == FileOutput::activated ||
+                      (stored->gives == FileOutput::scores && stored->gives_one_probability))) {
+    std::vector<Vector> rows(points.size());
+    for (std::size_t row = 0; row < rows.size(); ++row)
+      rows[row] = file_outputs(*stored, result.outputs.point(row));
+    result.scores = std::exchange(result.outputs, Coordinates(rows));
+  }
+  static_cast<Certified&>(result) = steps.certified(std::move(certificate));
+  return result;
 }
 
 }  // namespace hullproof

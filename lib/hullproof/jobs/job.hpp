@@ -68,7 +68,7 @@ struct Certified {
   Certificate certificate;
   /// What the checker proved from it, in its own words; empty if it has no claims.
   std::vector<std::string> statements;
-  /// What lies between the inputs and those statements, such as rounding or a dropped Softmax.
+  /// What a reader of those should know, such as that the points were divided.
   std::vector<std::string> notices;
   std::vector<Expectation> expectations;
 

@@ -11,14 +11,16 @@
 namespace hullproof {
 namespace {
 
-/// A network that names its outputs may have them in any order.
+/// The new network is a classifier of its own, so it starts from the weights as they are listed.
 Network in_order_of_classes(Network network, const std::vector<std::string>& output_names,
                             const Points& points) {
+  for (Layer& layer : network.layers) layer.doubt = 0;
   std::vector<Unit>& outputs = network.layers.back().units;
-  if (output_names.size() != outputs.size() || outputs.size() != points.classes()) return network;
+  if (outputs.size() != points.classes()) return network;
   const std::vector<Unit> given = outputs;
-  const std::vector<std::string> names = classes_named(points, output_names);
-  for (std::size_t k = 0; k < given.size(); ++k) outputs[points.class_index(names[k])] = given[k];
+  const ClassOutputs matching =
+      outputs_of_classes(points.class_names(), output_names, given.size());
+  for (std::size_t k = 0; k < given.size(); ++k) outputs[k] = given[matching.outputs[k]];
   return network;
 }
 

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "hullproof/audit/sure_findings.hpp"
 #include "hullproof/certificate/distance_claims.hpp"
 #include "hullproof/certificate/hull_claims.hpp"
 #include "hullproof/distance/graph_distances.hpp"
 #include "hullproof/jobs/steps.hpp"
+#include "hullproof/model/drift.hpp"
 
 namespace hullproof {
 namespace {
@@ -23,12 +25,23 @@ std::vector<ProbedLayer> layers_to_probe(const StoredGraph& stored) {
   return layers;
 }
 
+/// Whether a layer of the chain joins rectifiers that are not the two signs of one value.
+bool has_parallel_steps(const StoredGraph& stored) {
+  if (!stored.chain) return false;
+  const auto both_signs =
+      std::ranges::count(stored.chain->layers, Activation::bidirectional, &Layer::activation);
+  return stored.steps.size() > stored.layers.size() + both_signs;
+}
+
 }  // namespace
 
 ProbeResult run_job(const ProbeJob& job, const Control& control) {
   Steps steps(control);
-  const SharedNetwork stored = steps.network(job.network);
+  SharedNetwork stored = steps.network(job.network);
   Inputs inputs = steps.inputs(job.data, *stored);
+  if (has_parallel_steps(*stored))
+    stored = std::make_shared<const StoredGraph>(step_by_step(*stored));
+  stored = steps.at(stored, inputs.points);
   require_labels(inputs, job.data.name());
   auto [counts, points, classes] = steps.choose(std::move(inputs.points), job.classes);
 
@@ -46,7 +59,8 @@ ProbeResult run_job(const ProbeJob& job, const Control& control) {
   Certificate certificate = certificate_about(*stored, points);
   bool complete = true;
   for (std::size_t k = 0; k < layers.size(); ++k) {
-    const ProbedNode& own = static_cast<ProbedNode&>(layers[k]) = std::move(found[k]);
+    ProbedNode& own = static_cast<ProbedNode&>(layers[k]) = std::move(found[k]);
+    keep_sure(stored->graph, own.node, points, own.findings, own.errors, budget);
     add_distances(certificate, points, {layers[k].depth, own.distortion, own.findings});
     for (std::size_t pair = 0; pair < own.errors.size(); ++pair) {
       const std::optional<ErrorBounds>& bounds = own.errors[pair];
@@ -60,6 +74,7 @@ ProbeResult run_job(const ProbeJob& job, const Control& control) {
     complete = complete && measured && all_decided(own.findings) &&
                (!job.margin || std::ranges::all_of(own.findings, has_exact_margin));
   }
+  steps.note_drift(certificate, stored->graph, largest_magnitude(points.coordinates()));
   return {steps.certified(std::move(certificate), {completion("probe", complete)}), counts,
           std::move(points), std::move(layers)};
 }

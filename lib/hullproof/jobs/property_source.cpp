@@ -49,10 +49,14 @@ bool restate_threshold(Inequality& own, std::optional<std::vector<Term>> balance
 }
 
 /// Every last activation keeps the order of the scores, and a LogSoftmax their differences too.
-bool restate(Inequality& own, const StoredGraph& stored) {
+bool restate(Inequality& own, const StoredGraph& stored, LastActivation last) {
   using enum LastActivation;
-  const LastActivation last = stored.last_activation;
-  if (last == none || own.outputs.empty()) return true;
+  if (own.outputs.empty()) return true;
+  if (last == none) {
+    // The graph puts a 0 before a single score.
+    if (stored.gives_one_probability) own.outputs[0].input = 1;
+    return true;
+  }
   Rational sum = 0;
   for (const Term& term : own.outputs) sum += term.weight;
   if (last == log_softmax) return sum == 0;
@@ -66,35 +70,79 @@ bool restate(Inequality& own, const StoredGraph& stored) {
   return restate_threshold(own, {{{0, -sign}, {1, sign}}});
 }
 
-}  // namespace
-
-Property property_of(const PropertySource& source, const StoredGraph& stored) {
-  const std::size_t inputs = stored.graph.inputs();
-  const std::size_t outputs = stored.gives_one_probability ? 1 : stored.graph.outputs();
-  const auto* path = std::get_if<std::string>(&source);
-  Property property;
-  if (path != nullptr) {
-    InputFile file(*path);
-    property = read_vnnlib(file, inputs, outputs);
-  } else {
-    require_fit(property = std::get<Property>(source), inputs, outputs);
+void require_declared(const Declaration& declared, const FileTensors& tensors,
+                      const PropertyReading& reading) {
+  if (tensors.outputs > 1 && !reading.scores) {
+    throw InputError(
+        fmt::format("it declares one output, and the network has {}", tensors.outputs));
   }
-  for (Query& query : property.queries) {
+  for (const auto& [own, of_file] :
+       {std::tie(declared.input, tensors.input), std::tie(declared.output, tensors.output)}) {
+    if (reading.scores && &own == &declared.output) continue;
+    if (of_file.shape) require_shape(own, *of_file.shape);
+    if (!reading.real) require_type(own, of_file.type);
+  }
+}
+
+PosedProperty posed_property(Property stated, const StoredGraph& stored,
+                             const PropertyReading& reading) {
+  const std::optional<Declaration>& declared = stated.declared;
+  if (declared && stored.tensors) require_declared(*declared, *stored.tensors, reading);
+  const std::optional<Precision> typed =
+      declared && !reading.real ? declared_precision(*declared) : std::nullopt;
+  const bool is_typed = typed && typed == reading.precision.value_or(*typed);
+  if (is_typed) round_thresholds(stated, *typed);
+  const LastActivation last = stored.gives == FileOutput::activated && !reading.scores
+                                  ? stored.last_activation
+                                  : LastActivation::none;
+  Property restated = stated;
+  for (Query& query : restated.queries) {
     for (Case& one : query.cases) {
-      if (std::ranges::all_of(one, [&](Inequality& own) { return restate(own, stored); })) continue;
+      const auto is_linear = [&](Inequality& own) { return restate(own, stored, last); };
+      if (std::ranges::all_of(one, is_linear)) continue;
       throw InputError(fmt::format(
-          "{}the network ends in a {}, so a condition on its outputs is nonlinear unless it "
-          "compares two of them, or a probability of two classes with 1/2. Export the network "
-          "without that step, and state the property for its scores",
-          path != nullptr ? printable(*path) + ": " : "", name_of(stored.last_activation)));
+          "the network ends in a {}, so a condition on its outputs is nonlinear unless it "
+          "compares two of them, or a probability of two classes with 1/2. With --scores, a "
+          "property is about the scores before that step",
+          name_of(last)));
     }
   }
-  if (stored.last_activation != LastActivation::none) {
-    property.notices.emplace_back(
+  if (last != LastActivation::none) {
+    restated.notices.emplace_back(
         "the conditions on the file's outputs are restated for the scores, with the same meaning "
         "in real arithmetic");
   }
-  return property;
+  if (stored.tensors && stored.tensors->outputs > 1 && !reading.scores) {
+    restated.notices.push_back(fmt::format("the conditions are on the file's output {}",
+                                           in_quotes(stored.tensors->output.name)));
+  }
+  return {std::move(stated), std::move(restated), reading.precision ? reading.precision : typed,
+          is_typed};
+}
+
+}  // namespace
+
+PosedProperty posed(const PropertySource& source, const StoredGraph& stored,
+                    const PropertyReading& reading) {
+  if (stored.gives == FileOutput::label && !reading.scores) {
+    throw InputError(
+        "the network's output is a label, of which a property cannot speak. With --scores, it is "
+        "about the scores before that step");
+  }
+  const std::size_t inputs = stored.graph.inputs();
+  const std::size_t outputs = stored.gives_one_probability ? 1 : stored.graph.outputs();
+  const auto* path = std::get_if<std::string>(&source);
+  if (path == nullptr) {
+    require_fit(std::get<Property>(source), inputs, outputs);
+    return posed_property(std::get<Property>(source), stored, reading);
+  }
+  InputFile file(*path);
+  Property stated = read_vnnlib(file, inputs, outputs);
+  try {
+    return posed_property(std::move(stated), stored, reading);
+  } catch (const InputError& error) {
+    file.fail(error.what());
+  }
 }
 
 }  // namespace hullproof

@@ -1,18 +1,11 @@
 #include "hullproof/jobs/region_steps.hpp"
 
-#include <algorithm>
-
-#include "hullproof/run/input_error.hpp"
+#include "hullproof/formats/file_outputs.hpp"
 
 namespace hullproof {
 
 RegionSearch search_for(const StoredGraph& stored, std::optional<Precision> precision) {
-  if (precision == Precision::float64 && stored.rounded_factors == Precision::float32) {
-    throw InputError(
-        "the factors of the network's BatchNormalization are rounded to float32, so a float64 run "
-        "of it is not covered");
-  }
-  return RegionSearch(precision ? stored.program : stored.graph, precision);
+  return RegionSearch(precision ? float_program(stored, *precision) : stored.graph, precision);
 }
 
 double seconds_to_check_regions(const Budget& budget) {
@@ -25,14 +18,27 @@ Caution more_cautious(Caution caution) {
   return caution == Caution::usual ? Caution::ample : Caution::exact;
 }
 
-void note_clipping(const StoredGraph& stored, const Box& box, Steps& steps) {
-  const std::string notice =
-      "the region reaches past the ranges to which the network's file clips its inputs";
-  if (!stored.input_box || std::ranges::count(steps.notices, notice) > 0 ||
-      (stored.input_box->contains(box.least) && stored.input_box->contains(box.most))) {
-    return;
+FloatRuns runs_to_cover(const StoredGraph& stored, std::optional<Precision> asked, bool scores,
+                        Steps& steps) {
+  FloatRuns runs = float_runs(stored, asked, scores);
+  if (runs.covered && runs.covered != asked) {
+    steps.notices.emplace_back(
+        "the file computes in float32, so its runs are the ones to cover; they include those in "
+        "float64");
   }
-  steps.warn(steps.notices.emplace_back(notice));
+  return runs;
+}
+
+std::string within_rounding_words(const StoredGraph& stored, std::optional<Precision> precision) {
+  return precision
+             ? "by less than the bound on a float run's errors, and no run was found that breaks it"
+         : stored.graph.has_doubts() ? "or fails by less than the irrational weights are enclosed"
+                                     : "or fails by less than the search can resolve";
+}
+
+void give_file_outputs(const StoredGraph& stored, Witness& witness) {
+  if (stored.gives != FileOutput::scores) witness.scores = witness.output;
+  witness.output = file_outputs(stored, witness.output);
 }
 
 }  // namespace hullproof

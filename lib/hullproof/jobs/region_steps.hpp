@@ -1,6 +1,7 @@
 // What the jobs about regions have in common.
 #pragma once
 
+#include "hullproof/formats/float_runs.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/regions/search.hpp"
 
@@ -16,7 +17,14 @@ double seconds_to_check_regions(const Budget& budget);
 /// The next level. Rethrows the checker's rejection if there is none.
 Caution more_cautious(Caution caution);
 
-/// Says so if a .nnet file would clip some input of the box.
-void note_clipping(const StoredGraph& stored, const Box& box, Steps& steps);
+/// As float_runs, and says so where the file's own precision takes the place of that asked for.
+FloatRuns runs_to_cover(const StoredGraph& stored, std::optional<Precision> asked, bool scores,
+                        Steps& steps);
+
+/// Where more time would not help: what follows "it holds".
+std::string within_rounding_words(const StoredGraph& stored, std::optional<Precision> precision);
+
+/// Gives a witness the file's outputs, if those are not its scores.
+void give_file_outputs(const StoredGraph& stored, Witness& witness);
 
 }  // namespace hullproof

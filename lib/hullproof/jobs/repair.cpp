@@ -12,9 +12,18 @@ RepairResult run_job(const RepairJob& job, const Control& control) {
     throw InputError("--tolerance: it must be at least 0 and below 1");
   Steps steps(control);
   const SharedNetwork stored = steps.chain(job.network);
+  if (stored->input_box) {
+    steps.notices.emplace_back(
+        "the new network has the file's layers, and does not clip its inputs as the file does");
+  }
   std::optional<int> bits;
   if (job.onnx) bits = job.onnx->precision == Precision::float64 ? 53 : 24;
   Repair repair = repair_orthogonality(stored->network(), job.tolerance, bits, control.budget);
+  for (RepairedLayer& layer : repair.layers) {
+    // The new weights are exact, and their distance from irrational ones is known within the doubt.
+    repair.network.layers[layer.index].doubt = 0;
+    layer.change += stored->network().layers[layer.index].doubt * layer.original.units.size();
+  }
   Certificate certificate = certify(repair);
   std::optional<Exported> onnx = exported(repair.network, nullptr, job.onnx, certificate);
   return {steps.certified(std::move(certificate)), std::move(repair), std::move(onnx)};

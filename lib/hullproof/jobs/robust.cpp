@@ -1,17 +1,14 @@
 #include "hullproof/jobs/robust.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <new>
 
-#include "hullproof/audit/point_audit.hpp"
 #include "hullproof/certificate/region_claims.hpp"
 #include "hullproof/exact/numeral.hpp"
-#include "hullproof/formats/names.hpp"
 #include "hullproof/jobs/region_steps.hpp"
 #include "hullproof/jobs/tasks.hpp"
 #include "hullproof/run/input_error.hpp"
@@ -21,18 +18,28 @@
 namespace hullproof {
 namespace {
 
-std::vector<std::size_t> outputs_of(const Inputs& inputs, const StoredGraph& stored,
-                                    const std::string& name) {
+ClassOutputs outputs_of(const RobustJob& job, const Inputs& inputs, const StoredGraph& stored) {
   if (stored.graph.outputs() < 2)
     throw InputError(
         "the network has one output, and a class needs one of its own; verify takes any property");
-  require_labels(inputs, name);
-  if (auto outputs = outputs_of_classes(inputs.points, stored.class_names, stored.graph.outputs()))
-    return std::move(*outputs);
-  throw InputError(fmt::format(
-      "{}: its labels do not name the network's {} outputs; use {}", name, stored.graph.outputs(),
-      stored.class_names.empty() ? "their numbers, from 0"
-                                 : fmt::to_string(fmt::join(printable(stored.class_names), ", "))));
+  require_labels(inputs, job.data.name());
+  return Steps::match(stored, job.output_classes, inputs.points, job.data.name());
+}
+
+/// All inputs that the job may ask about; nothing if they have no bounds.
+std::optional<Box> inputs_in_question(const RobustJob& job, const Points& points) {
+  if (!job.radius) return region_around(points.coordinates(), job.eps, job.norm, job.range).box;
+  if (!job.range) return std::nullopt;
+  return Box{Vector(points.dimensions(), job.range->least),
+             Vector(points.dimensions(), job.range->most)};
+}
+
+/// A proof in real arithmetic does not settle a question about float runs.
+void withhold_proofs(std::vector<RobustFinding>& findings) {
+  for (RobustFinding& finding : findings) {
+    finding.safe_within.reset();
+    if (finding.verdict == Robustness::robust) finding.verdict = Robustness::undecided;
+  }
 }
 
 void require_within(const ValueRange& range, const Points& points, const std::string& name) {
@@ -84,7 +91,7 @@ class RobustRun {
         job_(job),
         points_(points),
         setting_{search, points.coordinates(), job.norm, job.range},
-        how_{job.norm, job.range, std::move(outputs), job.precision} {
+        how_{job.norm, job.range, std::move(outputs), search.precision()} {
     for (std::uint32_t k = 0; k < (job.hulls ? points.classes() : points.size()); ++k) {
       all_.emplace_back(setting_, job.hulls ? points.rows_of(k) : Rows{k},
                         how_.outputs[job.hulls ? k : points.labels()[k]]);
@@ -234,11 +241,12 @@ class RobustRun {
 };
 
 std::vector<Expectation> expectations_of(const RobustJob& job, const RobustResult& result,
-                                         bool is_whole) {
+                                         bool is_whole, const FloatRuns& runs) {
   const std::size_t undecided = result.count(Robustness::undecided);
   std::vector<Expectation> expectations = {completion("robust", is_whole && undecided == 0)};
   if (is_whole && undecided > 0)
-    expectations[0].detail = "some lead by less than the bound on a float run's errors";
+    expectations[0].detail = runs.obstacle.value_or(
+        "somewhere a class holds " + within_rounding_words(*result.network, runs.covered));
   if (!job.expect_robust) return expectations;
   const std::size_t wrong = result.findings.size() - result.count(Robustness::robust) - undecided;
   expectations.push_back(
@@ -264,27 +272,31 @@ std::size_t RobustResult::count(Robustness verdict) const {
 RobustResult run_job(const RobustJob& job, const Control& control) {
   if (job.eps < 0) throw InputError("eps must not be negative");
   Steps steps(control);
-  const SharedNetwork stored = steps.network(job.network);
+  SharedNetwork stored = steps.network(job.network);
   const Inputs inputs = steps.inputs(job.data, *stored);
   const Points& points = inputs.points;
-  std::vector<std::size_t> outputs = outputs_of(inputs, *stored, job.data.name());
+  const ClassOutputs matching = outputs_of(job, inputs, *stored);
   if (job.range) require_within(*job.range, points, job.data.name());
-  if (stored->input_box)
-    note_clipping(*stored, region_around(points.coordinates(), job.eps, job.norm, job.range).box,
-                  steps);
-  const RegionSearch search = search_for(*stored, job.precision);
-  RobustRun run(job, search, points, std::move(outputs), control.cluster);
+  if (stored->input_box) stored = steps.within(stored, inputs_in_question(job, points));
+  const FloatRuns runs = runs_to_cover(*stored, job.precision, job.scores, steps);
+  const RegionSearch search = search_for(*stored, runs.covered);
+  RobustRun run(job, search, points, matching.outputs, control.cluster);
   for (bool has_room = true;;) {
     // First, so that the search gets the time and the memory that a long file leaves.
     Certificate subject = run.subject();
     // Most points need no search, and their check takes about as long as their bounds.
     if (has_room) run.search(steps.search(seconds_to_check_regions(control.budget) * 1.5));
     try {
-      RobustResult result{{}, stored, points, run.findings()};
+      RobustResult result{{}, stored, points, run.findings(), matching, runs.covered};
+      if (runs.obstacle) withhold_proofs(result.findings);
       static_cast<Certified&>(result) =
           Steps(steps).certified(run.with_claims(std::move(subject), run.all()),
-                                 expectations_of(job, result, run.is_whole()));
+                                 expectations_of(job, result, run.is_whole(), runs));
       run.give_counterexamples(result.findings);
+      for (RobustFinding& finding : result.findings) {
+        if (finding.counterexample && !job.scores)
+          give_file_outputs(*stored, *finding.counterexample);
+      }
       return result;
     } catch (const Rejected&) {
       if (!run.distrust(run.all())) throw;

@@ -1,6 +1,7 @@
 // Does a network keep each point's class at every input near it? See docs/regions.md.
 #pragma once
 
+#include "hullproof/formats/class_outputs.hpp"
 #include "hullproof/jobs/job.hpp"
 #include "hullproof/model/property.hpp"
 #include "hullproof/regions/outcome.hpp"
@@ -19,6 +20,10 @@ struct RobustJob {
   bool hulls = false;
   std::optional<Precision> precision = {};
   bool expect_robust = false;
+  /// Asks about the scores before the file's last Softmax or Sigmoid. That matters for float runs.
+  bool scores = false;
+  /// The class of each output, in place of the network's own names.
+  std::vector<std::string> output_classes = {};
 };
 
 /// A tie with another output counts against the point's class.
@@ -41,6 +46,9 @@ struct RobustResult : Certified {
   SharedNetwork network;
   Points points;
   std::vector<RobustFinding> findings;
+  ClassOutputs matching = {};
+  /// The float runs that the proofs cover.
+  std::optional<Precision> precision = {};
 
   std::size_t count(Robustness verdict) const;
 };

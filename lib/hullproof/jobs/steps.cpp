@@ -5,10 +5,15 @@
 
 #include <algorithm>
 #include <new>
+#include <nlohmann/json.hpp>
 
+#include "hullproof/certificate/audit_claims.hpp"
 #include "hullproof/certificate/network_file.hpp"
+#include "hullproof/exact/enclosure.hpp"
 #include "hullproof/exact/wording.hpp"
 #include "hullproof/formats/division.hpp"
+#include "hullproof/formats/file_outputs.hpp"
+#include "hullproof/formats/float_runs.hpp"
 #include "hullproof/formats/names.hpp"
 #include "hullproof/run/input_error.hpp"
 
@@ -38,8 +43,8 @@ void Steps::warn(const std::string& message) const {
 ReadOptions Steps::reading(const DataSource& source) {
   ReadOptions options = source.reading;
   if (!options.warn) options.warn = control_.warn;
-  if (options.as) record_.as = precision_name(*options.as);
-  record_.divided_by = options.divide;
+  if (options.as) record.as = precision_name(*options.as);
+  record.divided_by = options.divide;
   options.note = [this](const std::string& notice) { notices.push_back(notice); };
   return options;
 }
@@ -52,16 +57,23 @@ SharedNetwork Steps::network(const NetworkSource& source) {
     if (path != nullptr) warn(*path + ": " + notice);
     notices.push_back(notice);
   }
-  if (stored->last_activation != LastActivation::none)
-    record_.before = name_of(stored->last_activation);
-  record_.rounded_batch_normalization = stored->rounded_factors.has_value();
-  if (stored->input_box) {
-    record_.clipped = false;
-    notices.emplace_back(
-        "the network is taken without the clipping of its inputs, and with its normalisation "
-        "folded into the weights");
-  }
+  if (ends_in_curve(*stored)) record.before = name_of(stored->last_activation);
+  if (stored->gives != FileOutput::scores)
+    notices.push_back("the certificate's network ends at " + scores_phrase(*stored));
+  if (stored->input_box) record.clipped = false;
   return stored;
+}
+
+SharedNetwork Steps::within(SharedNetwork stored, const std::optional<Box>& box) {
+  const std::optional<Box>& kept = stored->input_box;
+  if (!kept || (box && kept->contains(box->least) && kept->contains(box->most))) return stored;
+  record.clipped.reset();
+  return std::make_shared<const StoredGraph>(with_clipping(*stored));
+}
+
+SharedNetwork Steps::at(SharedNetwork stored, const Points& points) {
+  if (!stored->input_box) return stored;
+  return within(std::move(stored), region_around(points.coordinates(), 0, Norm::max, {}).box);
 }
 
 SharedNetwork Steps::chain(const NetworkSource& source) {
@@ -95,16 +107,51 @@ Inputs Steps::inputs(const DataSource& source, const StoredGraph& stored) {
     throw InputError(fmt::format("the network takes {} inputs, but the points have {} coordinates",
                                  width, points.dimensions()));
   }
+  return inputs;
+}
+
+Inputs Steps::clipped(Inputs inputs, const StoredGraph& stored) {
+  const Points& points = inputs.points;
   for (std::size_t row = 0; stored.input_box && row < points.size(); ++row) {
     if (stored.input_box->contains(points.coordinates().point(row))) continue;
-    notices.push_back(fmt::format(
+    warn(notices.emplace_back(fmt::format(
         "the points are clipped to the network's input ranges, first the one on line {}",
-        points.line(row)));
-    warn(source.name() + ": " + notices.back());
-    record_.clipped = true;
+        points.line(row))));
+    record.clipped = true;
     return {points.moved_to(stored.input_box->clip(points.coordinates())), inputs.labelled};
   }
   return inputs;
+}
+
+ClassOutputs Steps::match(const StoredGraph& stored, const std::vector<std::string>& names,
+                          const Points& points, const std::string& source) try {
+  return outputs_of_classes(points.class_names(), names.empty() ? stored.class_names : names,
+                            stored.graph.outputs());
+} catch (const InputError& error) {
+  throw InputError(source + ": " + error.what());
+}
+
+std::optional<ClassOutputs> Steps::match_if_possible(const StoredGraph& stored,
+                                                     const std::vector<std::string>& names,
+                                                     const Inputs& inputs,
+                                                     const std::string& source) try {
+  if (!names.empty()) require_labels(inputs, source);
+  if (names.empty() && (!inputs.labelled || stored.graph.outputs() < 2)) return std::nullopt;
+  return match(stored, names, inputs.points, source);
+} catch (const InputError& error) {
+  if (!names.empty()) throw;
+  notices.push_back(fmt::format("no points are counted as right or wrong: {}", error.what()));
+  return std::nullopt;
+}
+
+Rational Steps::note_drift(Certificate& certificate, const Graph& graph, const Rational& size) {
+  if (!graph.has_doubts()) return 0;
+  Rational drift = add_drift(certificate, graph, size);
+  notices.push_back(fmt::format(
+      "some weights are irrational: figures are worked out with rounded ones, which move no value "
+      "by more than {}, and verdicts allow for that",
+      bound_text(Towards::above, drift)));
+  return drift;
 }
 
 ChosenClasses Steps::choose(Points points, const std::vector<std::string>& names, bool keep_all) {
@@ -128,7 +175,12 @@ Budget Steps::search(double seconds_to_finish) {
 }
 
 Certified Steps::certified(Certificate certificate, std::vector<Expectation> expectations) {
-  certificate.set_reading(record_);
+  certificate.set_reading(record);
+  const auto covers_runs = [](const nlohmann::json& claim) {
+    return claim.contains("precision") && !claim.contains("input") && !claim.contains("inputs");
+  };
+  if (std::ranges::any_of(certificate.document().at("claims"), covers_runs))
+    notices.emplace_back(runs_left_out);
   Certified result{std::move(certificate), {}, std::move(notices), std::move(expectations)};
   if (!result.certificate.has_claims()) return result;
   if (stage_ == Stage::all_or_nothing) {

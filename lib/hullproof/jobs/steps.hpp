@@ -1,5 +1,6 @@
 #pragma once
 
+#include "hullproof/formats/class_outputs.hpp"
 #include "hullproof/jobs/job.hpp"
 #include "hullproof/separation/class_questions.hpp"
 
@@ -24,8 +25,25 @@ class Steps {
   SharedNetwork chain(const NetworkSource& source);
   /// Labelled points of two or more classes.
   Points points(const DataSource& source);
-  /// Points as the network receives them: clipped, if it has an input box.
+  /// Points for the network.
   Inputs inputs(const DataSource& source, const StoredGraph& stored);
+  /// For a job that asks only for outputs: the points as the network's file clips them.
+  Inputs clipped(Inputs inputs, const StoredGraph& stored);
+  /// The network with its file's clipping, unless that changes no input of the box, or no point.
+  /// Without a box, any input may occur.
+  SharedNetwork within(SharedNetwork stored, const std::optional<Box>& box);
+  SharedNetwork at(SharedNetwork stored, const Points& points);
+  /// The outputs of the points' classes, by `names` or else by the network's own. Throws
+  /// InputError.
+  static ClassOutputs match(const StoredGraph& stored, const std::vector<std::string>& names,
+                            const Points& points, const std::string& source);
+  /// The same for a job that can do without, and only says why there are none.
+  std::optional<ClassOutputs> match_if_possible(const StoredGraph& stored,
+                                                const std::vector<std::string>& names,
+                                                const Inputs& inputs, const std::string& source);
+  /// If the certificate's graph has doubts, bounds their effect at inputs of at most this
+  /// magnitude, and says so.
+  Rational note_drift(Certificate& certificate, const Graph& graph, const Rational& size);
   /// Keeps the points of the named classes; all, if none is named, or with `keep_all`.
   ChosenClasses choose(Points points, const std::vector<std::string>& names, bool keep_all = false);
   /// The source's options, with its remarks and notices coming here.
@@ -40,13 +58,13 @@ class Steps {
 
   void warn(const std::string& message) const;
   std::vector<std::string> notices;
+  ReadingRecord record;
 
  private:
   void enter(Stage stage);
 
   const Control& control_;
   Stage stage_ = Stage::all_or_nothing;
-  ReadingRecord record_;
 };
 
 /// The points of a source that is no file. Of the options only `divide` applies.

@@ -120,7 +120,7 @@ std::pair<Outcome, std::string> judge_answer(const VerifierAnswer& answer,
   std::optional<std::string> flaw;
   if (!answer.input.empty()) {
     flaw =
-        flaw_of_counterexample(stored->graph, property_of(path, *stored), answer.input, precision);
+        flaw_of_counterexample(stored->graph, posed(path, *stored).restated, answer.input, precision);
     if (!flaw) return {Outcome::met, ""};
   }
   std::optional<bool> holds;
@@ -168,7 +168,7 @@ VerifierJudgeResult run_job(const VerifierJudgeJob& job, const Control& control)
   VerifierJudgeResult result;
   for (const ListedInstance& one : instances) {
     // A fault in the last instance must not show only after hours.
-    property_of(instance_file(job.folder, one.property),
+    posed(instance_file(job.folder, one.property),
                 *Steps(Control{control.budget}).network(instance_file(job.folder, one.network)));
     result.names.push_back(one.name);
     result.expectations.push_back(

@@ -1,19 +1,18 @@
 #include "hullproof/jobs/verify.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "hullproof/certificate/region_claims.hpp"
-#include "hullproof/exact/enclosure.hpp"
-#include "hullproof/exact/numeral.hpp"
 #include "hullproof/formats/names.hpp"
 #include "hullproof/jobs/region_steps.hpp"
 #include "hullproof/jobs/tasks.hpp"
+#include "hullproof/jobs/typed_witness.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/parallel.hpp"
+#include "hullproof/solvers/result_file.hpp"
 
 namespace hullproof {
 namespace {
@@ -116,52 +115,77 @@ std::vector<nlohmann::json> conclude(const std::vector<RegionOutcome>& outcomes,
   return claims;
 }
 
-Expectation expectation_of(const VerifyJob& job, const VerifyResult& result) {
+/// `cause` is why it is undecided, if it is.
+Expectation expectation_of(const VerifyJob& job, const VerifyResult& result,
+                           const std::string& cause) {
   const std::string name = !job.expect_holds   ? "verify"
                            : *job.expect_holds ? "the property holds"
                                                : "the property is violated";
-  if (result.holds) {
-    const bool contradicts = job.expect_holds && job.expect_holds != result.holds;
-    return {name, contradicts ? Outcome::failed : Outcome::met,
-            *result.holds ? "it holds" : "it is violated"};
-  }
-  return {name, Outcome::undecided,
-          !result.within_rounding ? "it was stopped before the answer was whole"
-                                  : "somewhere the property holds by less than the bound on a "
-                                    "float run's errors, and no run was found that breaks it"};
+  if (!result.holds) return {name, Outcome::undecided, cause};
+  const bool contradicts = job.expect_holds && job.expect_holds != result.holds;
+  return {name, contradicts ? Outcome::failed : Outcome::met,
+          *result.holds ? "it holds" : "it is violated"};
 }
 
-/// Exact for every decimal, and so for every float.
-std::string competition_number(const Rational& value, bool exactly) {
-  std::string text = decimal_or_fraction(value);
-  if (text.find('/') == std::string::npos && (exactly || text.size() <= 24)) return text;
-  const Rational magnitude = decimal_towards(Towards::below, abs(value), 20);
-  return decimal_or_fraction(sgn(value) * magnitude);
+/// For a property that is about float runs alone. False if a witness is none of that, which leaves
+/// its query unsettled.
+bool confirm_witness(const StoredGraph& stored, const PosedProperty& property, bool scores,
+                     std::vector<RegionOutcome>& outcomes) {
+  bool all_stand = true;
+  for (std::size_t k = 0; k < outcomes.size(); ++k) {
+    if (!is_witness(outcomes[k])) continue;
+    auto typed = typed_witness(stored, property, scores, k, std::get<Witness>(outcomes[k]));
+    all_stand = all_stand && typed;
+    outcomes[k] = typed ? RegionOutcome(std::move(*typed)) : Unsettled{true};
+  }
+  return all_stand;
 }
 
 }  // namespace
 
 VerifyResult run_job(const VerifyJob& job, const Control& control) {
   Steps steps(control);
-  const SharedNetwork stored = steps.network(job.network);
-  const Property property = property_of(job.property, *stored);
+  SharedNetwork stored = steps.network(job.network);
+  const PosedProperty question =
+      posed(job.property, *stored, {job.scores, job.real, job.precision});
+  const Property& property = question.restated;
+  if (job.on_reading) job.on_reading(property);
   for (const std::string& notice : property.notices) steps.warn(steps.notices.emplace_back(notice));
-  for (const Query& query : property.queries) note_clipping(*stored, query.box, steps);
+  for (const Query& query : property.queries) stored = steps.within(stored, query.box);
   note_empty_regions(job, property, steps, control.budget);
-  const RegionSearch search = search_for(*stored, job.precision);
+  steps.record.regions = property.queries.size();
+  const FloatRuns runs = runs_to_cover(*stored, question.precision, job.scores, steps);
+  const RegionSearch search = search_for(*stored, runs.covered);
   for (Caution caution = Caution::usual;;) {
     const Budget budget = steps.search(seconds_to_check_regions(control.budget));
+    std::vector<RegionOutcome> outcomes =
+        decide_all(search, property.queries, budget, caution, control.cluster);
+    const bool confirmed =
+        !question.is_typed || confirm_witness(*stored, question, job.scores, outcomes);
     VerifyResult result{{}, property};
+    result.network = stored;
+    result.precision = runs.covered;
     Certificate certificate;
-    for (nlohmann::json& claim :
-         conclude(decide_all(search, property.queries, budget, caution, control.cluster),
-                  job.precision, result)) {
+    for (nlohmann::json& claim : conclude(outcomes, runs.covered, result))
       certificate.add(std::move(claim));
-    }
     if (certificate.has_claims()) certificate.set_graph(search.graph());
+    std::string cause = "it was stopped before the answer was whole";
+    if (result.holds == true && runs.obstacle) {
+      result.holds.reset();
+      result.within_rounding = true;
+      cause = "in real arithmetic no input breaks the property, but " + *runs.obstacle;
+    } else if (!confirmed) {
+      result.within_rounding = true;
+      cause = "an input breaks the property in real arithmetic, but not surely in a float run";
+    } else if (result.within_rounding) {
+      cause = "somewhere the property holds " + within_rounding_words(*stored, runs.covered);
+    }
+    if (result.counterexample && !job.scores) give_file_outputs(*stored, *result.counterexample);
+    if (result.counterexample && job.scores && stored->gives_one_probability)
+      result.counterexample->output.erase(result.counterexample->output.begin());
     try {
       static_cast<Certified&>(result) =
-          Steps(steps).certified(std::move(certificate), {expectation_of(job, result)});
+          Steps(steps).certified(std::move(certificate), {expectation_of(job, result, cause)});
       return result;
     } catch (const Rejected&) {
       caution = more_cautious(caution);
@@ -170,17 +194,11 @@ VerifyResult run_job(const VerifyJob& job, const Control& control) {
 }
 
 std::string competition_text(const VerifyResult& result) {
-  if (!result.holds) return result.within_rounding ? "unknown\n" : "timeout\n";
-  if (!result.counterexample) return "unsat\n";
-  std::vector<std::string> pairs;
-  for (const auto& [letter, values] :
-       {std::pair('X', &result.counterexample->input), {'Y', &result.counterexample->output}}) {
-    for (std::size_t k = 0; k < values->size(); ++k) {
-      pairs.push_back(
-          fmt::format("({}_{} {})", letter, k, competition_number((*values)[k], letter == 'X')));
-    }
-  }
-  return fmt::format("sat\n({})\n", fmt::join(pairs, "\n "));
+  using enum ResultVerdict;
+  const std::optional<Declaration>& declared = result.property.declared;
+  if (const std::optional<Witness>& found = result.counterexample)
+    return result_text(declared, sat, found->input, found->output);
+  return result_text(declared, result.holds ? unsat : result.within_rounding ? unknown : timed_out);
 }
 
 }  // namespace hullproof

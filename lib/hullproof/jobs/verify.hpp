@@ -9,9 +9,15 @@ namespace hullproof {
 struct VerifyJob {
   NetworkSource network;
   PropertySource property;
-  /// With one, the property must hold for every float run too.
+  /// With one, the property must hold for every float run too. By default it is that which the
+  /// property declares, if any.
   std::optional<Precision> precision = {};
   std::optional<bool> expect_holds = {};
+  /// These two are as in PropertyReading.
+  bool scores = false;
+  bool real = false;
+  /// Receives the property as soon as it is read.
+  std::function<void(const Property&)> on_reading = {};
 };
 
 struct VerifyResult : Certified {
@@ -22,8 +28,11 @@ struct VerifyResult : Certified {
   /// Of the property's queries, and the leaves of their proofs.
   std::size_t proved = 0;
   std::size_t leaves = 0;
-  /// As in Unsettled.
+  /// Whether it is undecided for another reason than time.
   bool within_rounding = false;
+  SharedNetwork network = {};
+  /// The float runs that the proofs cover.
+  std::optional<Precision> precision = {};
 
   /// "holds", "violated" or "undecided".
   const char* verdict() const { return !holds ? "undecided" : *holds ? "holds" : "violated"; }
@@ -31,8 +40,8 @@ struct VerifyResult : Certified {
 
 VerifyResult run_job(const VerifyJob& job, const Control& control = {});
 
-/// The answer as the verification competition wants it: unsat, sat and the values, timeout or
-/// unknown.
+/// The answer as the property's version of VNN-LIB wants it: unsat, sat and the values, that the
+/// time ran out, or unknown.
 std::string competition_text(const VerifyResult& result);
 
 }  // namespace hullproof

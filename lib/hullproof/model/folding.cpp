@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "hullproof/model/drift.hpp"
 #include "hullproof/model/map_algebra.hpp"
 
 namespace hullproof {
@@ -32,10 +33,8 @@ SteppedGraph gathered(std::vector<Node> nodes, const std::vector<NonlinearStep>&
     Node& node = nodes[v];
     if (!read[v]) continue;
     for (Operand& operand : node.operands) operand.node = place[operand.node];
-    place[v] = node.kind == Node::Kind::rectifier
-                   ? result.graph.add_rectifier(place[node.source], node.name)
-                   : result.graph.add_affine(std::move(node.operands), std::move(node.bias),
-                                             node.roundings, node.name);
+    node.source = place[node.source];
+    place[v] = result.graph.add(std::move(node));
   }
   for (const auto& [name, source, end, slope, first] : steps) {
     if (read[end]) result.steps.push_back({name, place[source], place[end], slope, place[first]});
@@ -64,6 +63,7 @@ bool merge_into(Node& node, const LinearMap& map, const Node& inner, std::size_t
   }
   for (Operand& operand : merged) add_operand(node.operands, std::move(operand));
   add_image(map, inner.bias, node.bias);
+  node.doubt = merged_doubt(node.doubt, map, inner);
   return true;
 }
 
@@ -89,6 +89,7 @@ SteppedGraph folded(const SteppedGraph& stepped, Merging merging) {
   for (std::size_t v = 1; v < nodes.size(); ++v) {
     Node& node = nodes[v];
     node.roundings.reset();
+    node.formula = Node::Formula::in_order;
     if (fixed[v]) continue;
     for (const auto& [u, stored] : std::exchange(node.operands, {})) {
       const LinearMap map = as_matrix_if_small(stored);
@@ -147,12 +148,15 @@ std::optional<Network> chain_of(const SteppedGraph& stepped) {
     if (offsets.contains(v)) {
       node.operands = {{v, LinearMap::scaled_identity(node.width, 1)}};
       node.bias = Vector(node.width);
+      node.doubt = 0;
     }
     for (const Operand& operand : node.operands) {
       if (!offsets.contains(operand.node)) return false;
     }
     std::ranges::sort(node.operands, {}, &Operand::node);
-    std::vector<Unit>& units = network.layers[depths[v]].units;
+    Layer& layer = network.layers[depths[v]];
+    layer.doubt = std::max(layer.doubt, node.doubt);
+    std::vector<Unit>& units = layer.units;
     units.reserve(units.size() + node.width);
     for (std::size_t i = 0; i < node.width; ++i) {
       Unit& unit = units.emplace_back(Unit{{}, node.bias[i]});

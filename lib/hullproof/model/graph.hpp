@@ -19,6 +19,15 @@ struct Operand {
 
 struct Node {
   enum class Kind { input, affine, rectifier };
+  /// A float run of an affine node that is a true run of the file's operation.
+  enum class Formula {
+    /// Each product is rounded, and added in order.
+    in_order,
+    /// The exact value is rounded, as in a division.
+    rounded_once,
+    /// Runtimes have formulas of their own, as for a BatchNormalization.
+    unknown,
+  };
 
   Kind kind = Kind::input;
   std::size_t width = 0;
@@ -32,9 +41,14 @@ struct Node {
   /// meet at most this many roundings besides those of the additions. Nothing if the node does not
   /// stand for one step of a program, as after folding.
   std::optional<std::size_t> roundings = {};
-  /// For messages, such as the name that the file gives it. Equality ignores it and `roundings`.
+  /// For messages, such as the name that the file gives it.
   std::string name = {};
+  Formula formula = Formula::in_order;
+  /// Where weights are irrational, they are listed rounded. A true value then differs from the
+  /// listed sum by at most this times 1 + m, if the node reads no magnitude above m.
+  Rational doubt = 0;
 
+  /// Of the real function, so without `roundings`, `name` and `formula`.
   bool operator==(const Node& other) const;
 };
 
@@ -47,6 +61,8 @@ class Graph {
   std::size_t add_affine(std::vector<Operand> operands, Vector bias,
                          std::optional<std::size_t> roundings = {}, std::string name = {});
   std::size_t add_rectifier(std::size_t source, std::string name = {});
+  /// A node of either kind, with all that it says.
+  std::size_t add(Node node);
 
   const std::vector<Node>& nodes() const { return nodes_; }
   const Node& operator[](std::size_t node) const { return nodes_.at(node); }
@@ -56,12 +72,16 @@ class Graph {
   std::size_t outputs() const { return nodes_.back().width; }
   /// Whether every affine node says how a float run computes it.
   bool describes_floats() const;
+  bool has_doubts() const;
 
   bool operator==(const Graph&) const = default;
 
  private:
   std::vector<Node> nodes_;
 };
+
+/// The function x ↦ second(first(x)). Node v of `second` becomes node first.last() + v.
+Graph followed_by(Graph first, const Graph& second);
 
 /// The graph of a chain. A layer becomes an affine node t with plain_roundings, and then, unless it
 /// is linear: a rectifier (`relu`); a rectifier z and slope · t + (1 − slope) · z (`leaky`); or

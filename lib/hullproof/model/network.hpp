@@ -38,6 +38,8 @@ struct Layer {
   std::vector<Unit> units;
   Activation activation = Activation::relu;
   Rational slope = 0;
+  /// As in Node.
+  Rational doubt = 0;
 
   std::size_t outputs() const {
     return activation == Activation::bidirectional ? 2 * units.size() : units.size();

@@ -19,7 +19,8 @@ Network one_sided(Network network) {
 }
 
 Layer bidirectional_if_halved(Layer layer) {
-  if (layer.activation != Activation::relu || layer.units.size() % 2 != 0) return layer;
+  if (layer.activation != Activation::relu || layer.units.size() % 2 != 0 || layer.doubt != 0)
+    return layer;
   const std::size_t half = layer.units.size() / 2;
   for (std::size_t u = 0; u < half; ++u) {
     if (layer.units[half + u] != scaled(layer.units[u], -1)) return layer;

@@ -57,6 +57,7 @@ Tensor gemm(Operation& op) {
   }
   Tensor& weights = factors[factors[1].constant ? 1 : 0];
   weights = times(weights, "alpha");
+  if (op.real("alpha", 1).at(0).value != 1) op.tracer.leave_formula_open();
   Tensor product = op.tracer.matrix_product(factors[0], factors[1]);
   if (!op.has_input(2)) return product;
   broadcast_to(op.input(2).shape, product.shape);
@@ -78,22 +79,13 @@ Tensor batch_normalization(Operation& op) {
   const auto parameter = [&](std::size_t k) { return by_channel(op.constant(k), values.shape); };
   const Tensor scales = parameter(1);
   const Tensor squares = op.tracer.add(parameter(4), op.real("epsilon", 1e-5F));
-  Vector roots;
-  bool exact = true;
-  for (std::size_t k = 0; k < squares.size(); ++k) {
-    if (squares.at(k).value <= 0) throw InputError("a variance is not positive");
-    const auto [root, is_rational] = square_root(squares.at(k).value);
-    roots.push_back(root);
-    exact = exact && is_rational;
-  }
   // Under the root, a relative error only shrinks.
   const auto inherited = static_cast<double>(squares.roundings() + scales.roundings());
   const Tensor factors = mapped(scales, values.type, [&](std::size_t k) {
-    const Rational factor = scales.at(k).value / roots[k];
-    const Number number = exact ? Number{factor} : op.rounded_factor(factor, values);
-    return rounded_once(number.value,
-                        number.error + (inherited + (exact ? 3 : 0)) * std::abs(factor.get_d()));
+    if (squares.at(k).value <= 0) throw InputError("a variance is not positive");
+    return op.times_root(scales.at(k), squares.at(k), true, inherited + 3);
   });
+  op.tracer.leave_formula_open();
   const Tensor centred = op.tracer.add(values, negated(parameter(3)));
   return op.tracer.add(op.tracer.multiply(centred, factors), parameter(2));
 }

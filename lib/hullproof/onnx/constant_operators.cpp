@@ -51,7 +51,7 @@ Tensor shape_of(Operation& op) {
 Tensor range(Operation& op) {
   const Number start = op.single(0).at(0);
   const Number step = op.single(2).at(0);
-  const Number length = (op.single(1).at(0) + Number{-start.value, start.error}) / step;
+  const Number length = (op.single(1).at(0) + -start) / step;
   const Tensor steps =
       constant_tensor({}, op.input(0).is_float() ? op.input(0).type : float_type, {length});
   const Integer count =
@@ -71,9 +71,14 @@ Tensor cast_to(Operation& op, std::int64_t target) {
     return mapped(tensor, type, [&](std::size_t k) -> Number {
       if (type == bool_type) return {tensor.settled(k, true) == 0 ? 0 : 1};
       if (!format) return {Integer(tensor.settled(k, true))};
-      const auto [value, error] = tensor.at(k);
-      const std::optional<double> nearest = rounded(value, *format);
+      const auto [value, error, doubt] = tensor.at(k);
+      const std::optional<double> nearest = rounded(value - doubt, *format);
       if (!nearest) throw InputError(describe(value) + " overflows the float type");
+      if (doubt > 0 && nearest != rounded(value + doubt, *format)) {
+        // One of the two ways, and either lies within a step of the format.
+        const double step = std::ldexp(std::abs(*nearest) + doubt, 2 - format->significant_bits);
+        return rounded_once(value, error + std::abs(*nearest), 2 * doubt + step);
+      }
       return rounded_once(*nearest, error == 0 ? 0 : error + std::abs(*nearest));
     });
   }
@@ -81,8 +86,7 @@ Tensor cast_to(Operation& op, std::int64_t target) {
   const FloatFormat from = element_type(tensor.type).format.value_or(*format);
   const bool narrows = format->significant_bits < from.significant_bits ||
                        format->largest_exponent < from.largest_exponent;
-  if (narrows)
-    op.context.notices.insert(describe_node(op.node) + " rounds, and is read as the identity");
+  if (narrows) op.context.narrowings.insert(type);
   Tensor result = narrows ? op.tracer.round(tensor) : tensor;
   result.type = type;
   return result;
@@ -99,11 +103,10 @@ Tensor whole_part(Operation& op) {
 Tensor root(Operation& op) {
   const Tensor& tensor = op.constant(0);
   return mapped(tensor, tensor.type, [&](std::size_t k) {
-    const auto [square, error] = tensor.at(k);
-    if (square < 0) throw InputError("it takes the root of a negative number");
-    const auto [value, is_rational] = square_root(square);
-    const Number number = is_rational ? Number{value} : op.rounded_factor(value, tensor);
-    return rounded_once(number.value, number.error + (error == 0 ? 0 : error / value.get_d()));
+    const Number square = tensor.at(k);
+    if (square.value < 0) throw InputError("it takes the root of a negative number");
+    return op.times_root({1}, square, false,
+                         square.error == 0 ? 0 : square.error / square.value.get_d());
   });
 }
 

@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <onnx/onnx_pb.h>
 
+#include <cmath>
+
+#include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/formats/text.hpp"
 #include "hullproof/run/input_error.hpp"
 
@@ -125,16 +128,26 @@ std::optional<Integers> Operation::list_or_input(std::string_view name, std::siz
   return has_input(k) ? integers(k) : list(name);
 }
 
-Number Operation::rounded_factor(const Rational& near, const Tensor& like) const {
-  const Precision precision =
-      element_type(like.type).bytes == 8 ? Precision::float64 : Precision::float32;
-  context.rounded_factors = std::min(precision, context.rounded_factors.value_or(precision));
-  context.notices.insert(fmt::format("the irrational factors of {} are rounded to {}",
-                                     shown(node.op_type()), precision_name(precision)));
-  const std::optional<double> factor = rounded(near, precision);
-  if (!factor) throw InputError("a factor overflows");
+Number Operation::times_root(const Number& factor, const Number& square, bool inverse,
+                             double error) const {
+  if (square.value < 2 * Rational(square.doubt)) throw InputError("a root's argument may be 0");
+  const Rational radicand = inverse ? 1 / square.value : square.value;
+  const Rational product = factor.value * factor.value * radicand;
+  const bool is_rational = mpz_perfect_square_p(product.get_num_mpz_t()) != 0 &&
+                           mpz_perfect_square_p(product.get_den_mpz_t()) != 0;
+  const long places = static_cast<long>(context.bits) - binary_exponent(product) / 2;
+  const Rational magnitude =
+      is_rational ? fraction(sqrt(product.get_num()), sqrt(product.get_den()))
+                  : sqrt(Integer(product * power_of_two(2 * places))) * power_of_two(-places);
+  const double size = magnitude.get_d();
+  if (!std::isfinite(size)) throw InputError("a factor overflows");
+  // Under a root, a relative doubt of at most 1/2 does not grow.
+  const double doubt =
+      scaled_doubt(is_rational ? 0 : std::ldexp(4, -context.bits), std::max(size, 0x1p-1000)) +
+      scaled_doubt(square.doubt, square.doubt == 0 ? 0 : 2 * size / square.value.get_d()) +
+      scaled_doubt(factor.doubt, 2 * std::sqrt(radicand.get_d()));
   // A run rounds as well: a sum, a root, an inverse and a product.
-  return rounded_once(*factor, near == 0 ? 0 : *factor == 0 ? HUGE_VAL : 5 * std::abs(*factor));
+  return rounded_once(sgn(factor.value) * magnitude, (error + (is_rational ? 0 : 6)) * size, doubt);
 }
 
 std::set<std::size_t> axis_set(const Integers& axes, std::size_t rank) {
@@ -143,13 +156,6 @@ std::set<std::size_t> axis_set(const Integers& axes, std::size_t rank) {
     if (!set.insert(axis_index(axis, rank)).second) throw InputError("it names an axis twice");
   }
   return set;
-}
-
-std::pair<Rational, bool> square_root(const Rational& square) {
-  constexpr std::size_t places = 200;
-  const Integer scaled = square.get_num() * square.get_den() << 2 * places;
-  const Integer root = sqrt(scaled);
-  return {fraction(root, square.get_den() << places), root * root == scaled};
 }
 
 }  // namespace hullproof::tracing

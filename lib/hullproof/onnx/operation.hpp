@@ -21,8 +21,10 @@ struct Context {
   std::filesystem::path folder;
   /// The node whose probabilities are left off, if any.
   const onnx::NodeProto* left_off;
-  std::set<std::string> notices = {};
-  std::optional<Precision> rounded_factors = {};
+  /// The significant bits to which an irrational constant is listed.
+  std::size_t bits;
+  /// The types to which a Cast rounds values of the network.
+  std::set<int> narrowings = {};
 };
 
 /// Its name and type, for a message.
@@ -47,6 +49,8 @@ class Operation {
   bool is_infinite(std::size_t k, int sign) const {
     return has_input(k) && inputs_[k]->infinite == sign;
   }
+  /// Whether the input is there, and depends on the model's.
+  bool varies(std::size_t k) const { return has_input(k) && !inputs_[k]->constant; }
   const Tensor& input(std::size_t k) const;
   const Tensor& constant(std::size_t k) const;
   /// A constant with one element.
@@ -63,8 +67,9 @@ class Operation {
   /// What early versions of an operator have as an attribute, and later ones as input k.
   std::optional<Integers> list_or_input(std::string_view name, std::size_t k = 1) const;
 
-  /// Rounds an irrational result to the precision of a tensor, and says so.
-  Number rounded_factor(const Rational& near, const Tensor& like) const;
+  /// factor / √square if `inverse`, and else factor · √square. The square is not negative. `error`
+  /// is the relative one of a float run, in roundings, apart from those of an irrational root.
+  Number times_root(const Number& factor, const Number& square, bool inverse, double error) const;
 
   const onnx::NodeProto& node;
   Context& context;
@@ -78,8 +83,6 @@ class Operation {
 
 /// The different axes of a list, which may count from the end.
 std::set<std::size_t> axis_set(const Integers& axes, std::size_t rank);
-/// The exact root, or else one that is good to far more bits than a double has.
-std::pair<Rational, bool> square_root(const Rational& square);
 
 /// Those of the domain ai.onnx.ml have "ml." before their type.
 using Operators = std::map<std::string, Tensor (*)(Operation&)>;

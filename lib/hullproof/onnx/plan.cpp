@@ -80,7 +80,10 @@ class EndingWalk {
   bool ends_at(const onnx::NodeProto& node, const std::string& value) {
     const bool classifier = node.op_type() == "LinearClassifier" && node.output_size() == 2;
     const std::string kind = classifier ? text_of(node, "post_transform") : node.op_type();
-    if (classifier && value == node.output(0)) whole_ = normalised_ = false;
+    if (classifier && value == node.output(0)) {
+      whole_ = normalised_ = false;
+      ending_.label = true;
+    }
     LastActivation activation = LastActivation::none;
     if (kind == "Softmax" || kind == "SOFTMAX") activation = LastActivation::softmax;
     if (kind == "LogSoftmax") activation = LastActivation::log_softmax;
@@ -161,7 +164,13 @@ void find_output(const onnx::GraphProto& graph, const Producers& producers,
   std::set<std::string> outputs;
   for (const onnx::ValueInfoProto& output : graph.output()) {
     Ending ending = EndingWalk(producers, plan, folder).from(output.name());
-    // The output that shows most of the scores speaks for the model.
+    if (plan.output == nullptr || (plan.gives == FileOutput::label && !ending.label)) {
+      plan.output = &output;
+      plan.gives = ending.label                                ? FileOutput::label
+                   : ending.activation == LastActivation::none ? FileOutput::scores
+                                                               : FileOutput::activated;
+    }
+    // The output that shows most of what is done with the scores names the activation.
     const auto rank = [](const Ending& one) { return 2 * (one.left_off != nullptr) + !one.label; };
     if (outputs.empty() || rank(ending) >= rank(plan.ending)) std::swap(ending, plan.ending);
     if (plan.ending.class_names.empty()) plan.ending.class_names = ending.class_names;

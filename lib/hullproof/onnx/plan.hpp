@@ -35,7 +35,10 @@ struct Ending {
 struct GraphPlan {
   const onnx::ValueInfoProto* input = nullptr;
   Ending ending;
-  /// How many different results the graph has, of which `ending` is one.
+  /// The first output that is no label, or else the first, and what it is of the scores.
+  const onnx::ValueInfoProto* output = nullptr;
+  FileOutput gives = FileOutput::scores;
+  /// How many different scores the outputs come from, of which `ending` has one.
   std::size_t outputs = 0;
   std::vector<const onnx::NodeProto*> nodes;
   std::map<std::string, const onnx::TensorProto*> initializers;

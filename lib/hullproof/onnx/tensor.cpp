@@ -44,49 +44,66 @@ ElementType element_type(std::int64_t type) {
   static_assert(float_type == TensorProto::FLOAT && int64_type == TensorProto::INT64 &&
                 bool_type == TensorProto::BOOL);
   static const std::map<std::int64_t, ElementType> types = {
-      {TensorProto::FLOAT16, {2, true, FloatFormat{11, 15}}},
-      {TensorProto::BFLOAT16, {2, true, FloatFormat{8, 127}}},
-      {TensorProto::FLOAT, {4, true, FloatFormat{24, 127}}},
-      {TensorProto::DOUBLE, {8, true, FloatFormat{53, 1023}}},
-      {TensorProto::BOOL, {1, false}},
-      {TensorProto::UINT8, {1, false}},
-      {TensorProto::UINT16, {2, false}},
-      {TensorProto::UINT32, {4, false}},
-      {TensorProto::UINT64, {8, false}},
-      {TensorProto::INT8, {1}},
-      {TensorProto::INT16, {2}},
-      {TensorProto::INT32, {4}},
-      {TensorProto::INT64, {8}}};
+      {TensorProto::FLOAT16, {"float16", 2, true, FloatFormat{11, 15}}},
+      {TensorProto::BFLOAT16, {"bfloat16", 2, true, FloatFormat{8, 127}}},
+      {TensorProto::FLOAT, {"float32", 4, true, FloatFormat{24, 127}}},
+      {TensorProto::DOUBLE, {"float64", 8, true, FloatFormat{53, 1023}}},
+      {TensorProto::BOOL, {"bool", 1, false}},
+      {TensorProto::UINT8, {"uint8", 1, false}},
+      {TensorProto::UINT16, {"uint16", 2, false}},
+      {TensorProto::UINT32, {"uint32", 4, false}},
+      {TensorProto::UINT64, {"uint64", 8, false}},
+      {TensorProto::INT8, {"int8", 1}},
+      {TensorProto::INT16, {"int16", 2}},
+      {TensorProto::INT32, {"int32", 4}},
+      {TensorProto::INT64, {"int64", 8}}};
   const auto found = types.find(type);
   if (found != types.end()) return found->second;
   throw InputError(fmt::format("elements of ONNX type {} are not read", type));
 }
 
-Number rounded_once(Rational value, double inherited) {
-  if (inherited == 0 && is_representable(value, Precision::float32)) return {std::move(value)};
+Number rounded_once(Rational value, double inherited, double doubt) {
+  if (inherited == 0 && is_representable(value, Precision::float32))
+    return {std::move(value), 0, with_room(doubt)};
   // Towards the ends of float32's range, underflow and overflow are not one rounding.
   const double size = magnitude(value);
   const bool safe = (size == 0 || (0x1p-100 < size && size < 0x1p100)) && !std::isnan(inherited);
-  return {std::move(value), safe ? size + inherited * (1 + widest_roundoff) : HUGE_VAL};
+  return {std::move(value), safe ? size + inherited * (1 + widest_roundoff) : HUGE_VAL,
+          with_room(doubt)};
 }
 
+Number operator-(const Number& number) { return {-number.value, number.error, number.doubt}; }
+
 Number operator+(const Number& left, const Number& right) {
-  return rounded_once(left.value + right.value, left.error + right.error);
+  return rounded_once(left.value + right.value, left.error + right.error, left.doubt + right.doubt);
 }
 
 Number operator*(const Number& left, const Number& right) {
-  if (left.error + right.error == 0) return rounded_once(left.value * right.value, 0);
+  if (left.error + right.error + left.doubt + right.doubt == 0)
+    return rounded_once(left.value * right.value, 0);
   return rounded_once(left.value * right.value,
                       left.error * (magnitude(right.value) + right.error * widest_roundoff) +
-                          right.error * magnitude(left.value));
+                          right.error * magnitude(left.value),
+                      scaled_doubt(left.doubt, magnitude(right.value) + right.doubt) +
+                          scaled_doubt(right.doubt, magnitude(left.value)));
 }
 
 Number operator/(const Number& left, const Number& right) {
-  if (right.value == 0) throw InputError("it divides by zero");
+  if (right.value == 0 || magnitude(right.value) < 2 * right.doubt)
+    throw InputError("it divides by zero");
   const Rational quotient = left.value / right.value;
   const double least = magnitude(right.value) - right.error * widest_roundoff;
   return rounded_once(
-      quotient, least > 0 ? (left.error + right.error * magnitude(quotient)) / least : HUGE_VAL);
+      quotient, least > 0 ? (left.error + right.error * magnitude(quotient)) / least : HUGE_VAL,
+      scaled_doubt(left.doubt + scaled_doubt(right.doubt, magnitude(quotient)),
+                   2 * magnitude(1 / right.value)));
+}
+
+double scaled_doubt(double doubt, double factor) {
+  if (doubt == 0 || factor == 0) return 0;
+  const double scaled = std::max(with_room(doubt * factor), 0x1p-1000);
+  if (!std::isfinite(scaled)) throw InputError("an irrational constant is too large");
+  return scaled;
 }
 
 Tensor Tensor::with_shape(Shape other) const {
@@ -96,7 +113,7 @@ Tensor Tensor::with_shape(Shape other) const {
 
 Number Tensor::at(std::size_t k) const {
   return {fraction(constant->values.numerators[k], constant->values.denominator),
-          constant->errors.empty() ? 0 : constant->errors[k]};
+          constant->errors.empty() ? 0 : constant->errors[k], constant->doubt};
 }
 
 std::size_t Tensor::roundings() const {
@@ -114,12 +131,12 @@ std::size_t Tensor::roundings() const {
 }
 
 Rational Tensor::settled(std::size_t k, bool near_integers) const {
-  const auto [value, error] = at(k);
+  const auto [value, error, doubt] = at(k);
   const std::optional<FloatFormat> format = element_type(type).format;
   if (!format) return value;
   const std::optional<double> nearest = rounded(value, *format);
-  if (nearest && error <= magnitude(value)) return *nearest;
-  const double reach = std::ldexp(error, 1 - format->significant_bits);
+  if (nearest && doubt == 0 && error <= magnitude(value)) return *nearest;
+  const double reach = std::ldexp(error, 1 - format->significant_bits) + doubt;
   if (near_integers && magnitude(value - nearest_integer(value)) > reach) return value;
   throw InputError("its result depends on how a computed constant is rounded; fold the constants");
 }
@@ -130,14 +147,16 @@ Tensor constant_tensor(Shape shape, int type, const std::vector<Number>& numbers
   const Integer least = element.is_signed ? Integer(-most - 1) : Integer(0);
   Constant constant;
   Integer& denominator = constant.values.denominator;
-  for (const auto& [value, error] : numbers) {
+  for (const auto& [value, error, doubt] : numbers) {
     if (!element.format && (value > most || value < least || value.get_den() != 1)) {
       throw InputError(describe(value) + " overflows the integer type");
     }
     require_short(value.get_num());
     require_short(denominator = lcm(denominator, value.get_den()));
     if (element.format && error != 0) constant.errors.resize(numbers.size());
+    constant.doubt = std::max(constant.doubt, doubt);
   }
+  constant.is_computed = !constant.errors.empty();
   for (std::size_t k = 0; k < numbers.size(); ++k) {
     const Rational& value = numbers[k].value;
     constant.values.numerators.emplace_back(denominator / value.get_den() * value.get_num());
@@ -192,10 +211,12 @@ Tensor combined(const Tensor& left, const Tensor& right, int type,
 }
 
 Tensor negated(const Tensor& tensor) {
-  return mapped(tensor, tensor.type, [&](std::size_t k) {
-    const Number number = tensor.at(k);
-    return Number{-number.value, number.error};
-  });
+  // An integer may leave its type's range.
+  if (!tensor.is_float())
+    return mapped(tensor, tensor.type, [&](std::size_t k) { return -tensor.at(k); });
+  Constant constant = *tensor.constant;
+  for (Integer& numerator : constant.values.numerators) numerator = -numerator;
+  return {tensor.shape, tensor.type, std::make_shared<const Constant>(std::move(constant))};
 }
 
 Tensor selected(const std::vector<const Tensor*>& parts, const Selection& selection) {
@@ -208,8 +229,8 @@ Tensor selected(const std::vector<const Tensor*>& parts, const Selection& select
     const Tensor whole = constant_tensor({all.size()}, first.type, all);
     return selected({&whole}, selection);
   }
-  const auto& [values, errors] = *first.constant;
-  Constant constant{{{}, values.denominator}, {}};
+  const auto& [values, errors, doubt, is_computed] = *first.constant;
+  Constant constant{{{}, values.denominator}, {}, doubt, is_computed};
   constant.values.numerators.reserve(selection.sources.size());
   for (const std::size_t source : selection.sources) {
     constant.values.numerators.push_back(values.numerators[source]);

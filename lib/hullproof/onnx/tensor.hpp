@@ -16,6 +16,8 @@ constexpr int int64_type = 7;
 constexpr int bool_type = 9;
 
 struct ElementType {
+  /// As NumPy and VNN-LIB have it.
+  const char* name;
   std::size_t bytes;
   bool is_signed = true;
   /// Empty for an integer type.
@@ -29,10 +31,17 @@ ElementType element_type(std::int64_t type);
 struct Number {
   Rational value;
   double error = 0;
+  /// An irrational constant is rounded, and lies within this of `value`.
+  double doubt = 0;
 };
 constexpr double widest_roundoff = 0x1p-24;
 /// The result of one operation, whose operands bring it the error `inherited`.
-Number rounded_once(Rational value, double inherited);
+Number rounded_once(Rational value, double inherited, double doubt = 0);
+/// For a bound that was worked out in a few steps on doubles.
+constexpr double with_room(double bound) { return bound * (1 + 0x1p-20); }
+/// At least the product, whatever the roundings of doubles.
+double scaled_doubt(double doubt, double factor);
+Number operator-(const Number& number);
 Number operator+(const Number& left, const Number& right);
 Number operator*(const Number& left, const Number& right);
 Number operator/(const Number& left, const Number& right);
@@ -44,6 +53,10 @@ struct Constant {
   ScaledVector values;
   /// As in Number; empty if all are 0.
   std::vector<double> errors;
+  /// As in Number, for all elements.
+  double doubt = 0;
+  /// Whether a float run computes it with a rounding, and does not only load it.
+  bool is_computed = false;
 };
 
 struct Tensor {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "hullproof/formats/stored_network.hpp"
+#include "hullproof/model/drift.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof::tracing {
@@ -63,7 +64,8 @@ Number sum_of_terms(const std::vector<Number>& terms, std::size_t roundings) {
   if (terms.size() == 1 && roundings == 0) return terms[0];
   Number sum;
   double size = 0;
-  for (const auto& [value, error] : terms) {
+  for (const auto& [value, error, doubt] : terms) {
+    sum.doubt += doubt;
     sum.value += value;
     sum.error += error;
     size += std::abs(value.get_d()) + error * widest_roundoff;
@@ -71,19 +73,28 @@ Number sum_of_terms(const std::vector<Number>& terms, std::size_t roundings) {
   // Twice, for terms that underflow.
   const auto count = static_cast<double>(2 * (terms.size() + roundings));
   const double room = 1 - count * widest_roundoff;
-  return rounded_once(sum.value, room > 0.5 ? sum.error + count * size / room : HUGE_VAL);
+  return rounded_once(sum.value, room > 0.5 ? sum.error + count * size / room : HUGE_VAL,
+                      sum.doubt);
 }
 
 Number chosen(Extreme side, const Number& left, const Number& right) {
   const bool first = (left.value > right.value) == (side == Extreme::largest);
-  return {first ? left.value : right.value, std::max(left.error, right.error)};
+  return {first ? left.value : right.value, std::max(left.error, right.error),
+          std::max(left.doubt, right.doubt)};
 }
 
 }  // namespace
 
 void Tracer::start_step(std::string name) {
   name_ = std::move(name);
-  in_step_ = false;
+  in_step_ = formula_is_open_ = false;
+}
+
+Tracer::Arithmetic Tracer::Arithmetic::of_weights(const Tensor& weights, std::size_t terms,
+                                                  Node::Formula formula) {
+  return {with_weights(weights.roundings()),
+          weights.constant->is_computed ? Node::Formula::unknown : formula,
+          scaled_doubt(weights.constant->doubt, terms)};
 }
 
 void Tracer::spend(std::size_t words) {
@@ -105,7 +116,7 @@ void Tracer::count(const Tensor& tensor) {
 }
 
 Tensor Tracer::append(Shape shape, int type, std::vector<Operand> operands, Vector bias,
-                      std::size_t roundings) {
+                      const Arithmetic& how) {
   std::size_t depth = 0;
   for (const auto& [node, map] : operands) {
     depth = std::max(depth, depths_[node]);
@@ -113,12 +124,17 @@ Tensor Tracer::append(Shape shape, int type, std::vector<Operand> operands, Vect
     throw InputError(fmt::format("a run is past the limit of {} products", max_run_products));
   }
   depths_.push_back(depth);
-  const auto bounded = roundings < unbounded_roundings ? std::optional(roundings) : std::nullopt;
-  return {std::move(shape), type, nullptr,
-          program_.add_affine(std::move(operands), std::move(bias), bounded, name_)};
+  Node node{.kind = Node::Kind::affine,
+            .operands = std::move(operands),
+            .bias = std::move(bias),
+            .name = name_,
+            .formula = formula_is_open_ ? Node::Formula::unknown : how.formula,
+            .doubt = power_of_two_above(how.doubt)};
+  if (how.roundings < unbounded_roundings) node.roundings = how.roundings;
+  return {std::move(shape), type, nullptr, program_.add(std::move(node))};
 }
 
-Tensor Tracer::affine(Shape shape, const std::vector<Part>& parts, std::size_t roundings) {
+Tensor Tracer::affine(Shape shape, const std::vector<Part>& parts, Arithmetic how) {
   const std::size_t width = element_count(shape);
   const auto varies = [](const Part& part) { return !part.tensor.constant; };
   if (std::ranges::any_of(parts, varies)) count_values(width);
@@ -140,16 +156,30 @@ Tensor Tracer::affine(Shape shape, const std::vector<Part>& parts, std::size_t r
       part.map.for_row(i, [&](std::size_t j, std::size_t k) {
         const Rational weight = part.map.weight(k);
         const Number factor = part.tensor.at(j);
+        const double size = std::abs(weight.get_d());
         if (weight != 0)
-          terms.push_back({weight * factor.value, std::abs(weight.get_d()) * factor.error});
+          terms.push_back(
+              {weight * factor.value, size * factor.error, scaled_doubt(factor.doubt, size)});
       });
     }
-    if (operands.empty()) sums[i] = sum_of_terms(terms, roundings);
+    if (operands.empty()) sums[i] = sum_of_terms(terms, how.roundings);
     for (std::size_t k = 0; k < terms.size() && !operands.empty(); ++k) bias[i] += terms[k].value;
   }
+  for (const auto& [tensor, map] : parts) {
+    if (!tensor.constant) continue;
+    const auto& [values, errors, doubt, is_computed] = *tensor.constant;
+    if (operands.empty() && how.doubt > 0) {
+      const double size =
+          largest_magnitude(Coordinates(1, values.numerators, values.denominator)).get_d();
+      for (Number& sum : sums) sum.doubt += scaled_doubt(how.doubt, size + doubt);
+    }
+    if (operands.empty()) continue;
+    how.roundings += tensor.roundings();
+    how.doubt += with_room(doubt);
+    if (is_computed) how.formula = Node::Formula::unknown;
+  }
   if (operands.empty()) return constant_tensor(std::move(shape), type, sums);
-  for (const Part& part : parts) roundings += part.tensor.constant ? part.tensor.roundings() : 0;
-  return append(std::move(shape), type, std::move(operands), std::move(bias), roundings);
+  return append(std::move(shape), type, std::move(operands), std::move(bias), how);
 }
 
 Tensor Tracer::select(const std::vector<const Tensor*>& parts, const Selection& selection) {
@@ -167,16 +197,16 @@ Tensor Tracer::select(const std::vector<const Tensor*>& parts, const Selection& 
     moves.push_back({*part, picks(sources, start, part->size(), 1)});
     start += part->size();
   }
-  return affine(selection.shape, moves, 0);
+  return affine(selection.shape, moves, {});
 }
 
 Tensor Tracer::round(const Tensor& tensor) {
-  return affine(tensor.shape, {{tensor, spread(tensor, tensor.shape)}}, 1);
+  return affine(tensor.shape, {{tensor, spread(tensor, tensor.shape)}}, {1});
 }
 
 Tensor Tracer::negate(const Tensor& tensor) {
   if (tensor.constant) return negated(tensor);
-  return affine(tensor.shape, {{tensor, spread(tensor, tensor.shape, -1)}}, 0);
+  return affine(tensor.shape, {{tensor, spread(tensor, tensor.shape, -1)}}, {});
 }
 
 Tensor Tracer::add(const Tensor& left, const Tensor& right) {
@@ -194,19 +224,28 @@ Tensor Tracer::add(const Tensor& left, const Tensor& right) {
     bias.reserve(node.width);
     for (const std::size_t k : broadcast_to(right.shape, shape).sources)
       bias.push_back(right.at(k).value);
-    return append(
-        shape, left.type, node.operands, std::move(bias),
-        std::max(node.roundings.value_or(unbounded_roundings), with_weights(right.roundings())));
+    // A quotient is rounded before the sum, which no formula of one node says.
+    Arithmetic how = Arithmetic::of_weights(
+        right, 1, node.formula == Node::Formula::in_order ? node.formula : Node::Formula::unknown);
+    how.roundings = std::max(how.roundings, node.roundings.value_or(unbounded_roundings));
+    how.doubt = with_room(how.doubt + node.doubt.get_d());
+    return append(shape, left.type, node.operands, std::move(bias), how);
   }
   return affine(shape, {{left, spread(left, shape)}, {right, spread(right, shape)}},
-                plain_roundings);
+                {plain_roundings});
 }
 
-Tensor Tracer::product(const LinearMap& map, std::size_t roundings, const Tensor& tensor,
-                       Shape shape) {
-  Tensor result = affine(std::move(shape), {{tensor, map}}, with_weights(roundings));
+Tensor Tracer::open_product(const LinearMap& map, const Arithmetic& how, const Tensor& tensor,
+                            Shape shape) {
+  Tensor result = affine(std::move(shape), {{tensor, map}}, how);
   if (!result.constant) open_product_ = result.node;
   return result;
+}
+
+Tensor Tracer::product(const LinearMap& map, const Tensor& weights, const Tensor& tensor,
+                       Shape shape) {
+  return open_product(map, Arithmetic::of_weights(weights, map.columns(), Node::Formula::in_order),
+                      tensor, std::move(shape));
 }
 
 Tensor Tracer::multiply(const Tensor& left, const Tensor& right) {
@@ -217,14 +256,21 @@ Tensor Tracer::multiply(const Tensor& left, const Tensor& right) {
   }
   if (left.constant) return multiply(right, left);
   const Shape shape = broadcast_shape(left.shape, right.shape);
-  return product(scaling(left, right, shape), right.roundings(), left, shape);
+  return open_product(scaling(left, right, shape),
+                      Arithmetic::of_weights(right, 1, Node::Formula::in_order), left, shape);
 }
 
 Tensor Tracer::divide(const Tensor& left, const Tensor& right) {
   if (!right.constant) throw InputError("the divisor is not a constant");
   if (!left.constant) {
-    return multiply(
-        left, mapped(right, left.type, [&](std::size_t k) { return Number{1} / right.at(k); }));
+    const Tensor inverses =
+        mapped(right, left.type, [&](std::size_t k) { return Number{1} / right.at(k); });
+    Arithmetic how = Arithmetic::of_weights(inverses, 1, Node::Formula::in_order);
+    // A run divides, and never holds an inverse that it had to round.
+    if (inverses.constant->is_computed && !right.constant->is_computed)
+      how.formula = Node::Formula::rounded_once;
+    const Shape shape = broadcast_shape(left.shape, right.shape);
+    return open_product(scaling(left, inverses, shape), how, left, shape);
   }
   return combined(left, right, left.type,
                   [&, whole = !left.is_float()](std::size_t i, std::size_t j) {
@@ -275,8 +321,7 @@ Tensor Tracer::matrix_product(const Tensor& left, const Tensor& right) {
     }
     matrix.end_row();
   }
-  return product({std::move(matrix), values.size(), stored.denominator}, weights.roundings(),
-                 values, shape);
+  return product({std::move(matrix), values.size(), stored.denominator}, weights, values, shape);
 }
 
 Tensor Tracer::positive_part(const Tensor& tensor) {
@@ -305,7 +350,8 @@ Tensor Tracer::rectify(const Tensor& tensor, const Tensor& slopes) {
   }
   const IntegerVector& numerators = slopes.constant->values.numerators;
   std::optional<Rational> slope;
-  if (std::ranges::count(numerators, numerators[0]) == std::ssize(numerators))
+  if (std::ranges::count(numerators, numerators[0]) == std::ssize(numerators) &&
+      slopes.constant->doubt == 0)
     slope = slopes.at(0).value;
   const std::size_t first = program_.size();
   Tensor result = positive_part(tensor);
@@ -313,10 +359,13 @@ Tensor Tracer::rectify(const Tensor& tensor, const Tensor& slopes) {
   if (slope != 0 || roundings > 0) {
     const Tensor rest =
         mapped(slopes, tensor.type, [&](std::size_t k) { return Number{1 - slopes.at(k).value}; });
+    // The slope stands in two terms.
+    Arithmetic how = Arithmetic::of_weights(slopes, 2, Node::Formula::rounded_once);
+    if (slope == -1) how.roundings = roundings;
     result = affine(tensor.shape,
                     {{tensor, scaling(tensor, slopes, tensor.shape)},
                      {result, scaling(result, rest, tensor.shape)}},
-                    slope == -1 ? roundings : with_weights(roundings));
+                    how);
   }
   end_step(first, tensor, slope);
   return result;
@@ -338,9 +387,9 @@ Tensor Tracer::extreme(Extreme side, const Tensor& left, const Tensor& right) {
   }
   const std::size_t first = program_.size();
   const Tensor excess = positive_part(
-      affine(shape, {{left, spread(left, shape, -sign)}, {right, spread(right, shape, sign)}}, 0));
+      affine(shape, {{left, spread(left, shape, -sign)}, {right, spread(right, shape, sign)}}, {}));
   Tensor result =
-      affine(shape, {{left, spread(left, shape)}, {excess, spread(excess, shape, sign)}}, 0);
+      affine(shape, {{left, spread(left, shape)}, {excess, spread(excess, shape, sign)}}, {});
   end_step(first, right, std::nullopt);
   return result;
 }
@@ -380,11 +429,11 @@ Tensor Tracer::extremes(Extreme side, const Tensor& tensor, Windows windows, con
     }
     const std::size_t pairs = differences.starts.size() - 1;
     const Tensor excess =
-        positive_part(affine({pairs}, {{values, {std::move(differences), values.size(), 1}}}, 0));
+        positive_part(affine({pairs}, {{values, {std::move(differences), values.size(), 1}}}, {}));
     values = affine(
         {bases.size()},
         {{values, picks(bases, 0, values.size(), 1)}, {excess, picks(excesses, 0, pairs, sign)}},
-        0);
+        {});
   }
   if (program_.size() > first) end_step(first, tensor, std::nullopt);
   Selection results{shape, {}};

@@ -17,6 +17,8 @@ class Tracer {
 
   /// Names the nodes from here on. Those up to the next call are at most one NonlinearStep.
   void start_step(std::string name);
+  /// Says that runtimes compute the present step by formulas of their own.
+  void leave_formula_open() { formula_is_open_ = true; }
   /// Counts a constant towards the limit on a model's size.
   void count(const Tensor& tensor);
 
@@ -31,8 +33,8 @@ class Tracer {
   Tensor divide(const Tensor& left, const Tensor& right);
   /// NumPy's matmul.
   Tensor matrix_product(const Tensor& left, const Tensor& right);
-  /// `roundings` are those of the map's weights.
-  Tensor product(const LinearMap& map, std::size_t roundings, const Tensor& tensor, Shape shape);
+  /// The map's weights are elements of the constant `weights`.
+  Tensor product(const LinearMap& map, const Tensor& weights, const Tensor& tensor, Shape shape);
 
   /// t for t ≥ 0 and slope · t below; `slopes` is a constant that broadcasts to the tensor.
   Tensor rectify(const Tensor& tensor, const Tensor& slopes);
@@ -50,10 +52,22 @@ class Tracer {
     LinearMap map;
   };
 
+  /// What a node knows beyond its weights, as in Node.
+  struct Arithmetic {
+    std::size_t roundings = 0;
+    Node::Formula formula = Node::Formula::in_order;
+    double doubt = 0;
+
+    /// For a product with elements of this constant, of which a row has at most `terms`.
+    static Arithmetic of_weights(const Tensor& weights, std::size_t terms, Node::Formula formula);
+  };
+
   /// The sum of the parts' products. Constant parts make the bias, and add their own roundings.
-  Tensor affine(Shape shape, const std::vector<Part>& parts, std::size_t roundings);
+  Tensor affine(Shape shape, const std::vector<Part>& parts, Arithmetic how);
   Tensor append(Shape shape, int type, std::vector<Operand> operands, Vector bias,
-                std::size_t roundings);
+                const Arithmetic& how);
+  Tensor open_product(const LinearMap& map, const Arithmetic& how, const Tensor& tensor,
+                      Shape shape);
   Tensor positive_part(const Tensor& tensor);
   /// Records the nodes from `first` on as a step, or as more of the present one.
   void end_step(std::size_t first, const Tensor& source, const std::optional<Rational>& slope);
@@ -64,6 +78,7 @@ class Tracer {
   std::vector<NonlinearStep> steps_;
   std::string name_;
   bool in_step_ = false;
+  bool formula_is_open_ = false;
   /// The latest node that is a product without a bias.
   std::size_t open_product_ = 0;
   /// The rectifiers behind each node.

@@ -1,5 +1,6 @@
 // Convolutions, pools and reductions: each result reads a window of the input.
 #include <fmt/format.h>
+#include <onnx/onnx_pb.h>
 
 #include <algorithm>
 #include <numeric>
@@ -56,7 +57,7 @@ class Sliding {
     std::vector<Tensor> rows;
     for (std::int64_t row = 0; row < static_cast<std::int64_t>(from_[0]); ++row) {
       const Tensor values = op_.tracer.select({&op_.input(0)}, along_axis(from_, 0, {row}));
-      rows.push_back(op_.tracer.product(map, kernel.roundings(), values, {map.rows()}));
+      rows.push_back(op_.tracer.product(map, kernel, values, {map.rows()}));
     }
     std::vector<const Tensor*> parts;
     parts.reserve(rows.size());
@@ -99,12 +100,24 @@ class Sliding {
     after = total - axis.pad;
   }
 
+  /// The standard's formula for the pads has no case for a negative total. onnxruntime then moves
+  /// the windows inwards, where others pad nothing. It also pads a pool as if it were not dilated.
+  void require_agreed_same(const ConvolutionAxis& axis, std::int64_t total) const {
+    const bool is_pool = op_.node.op_type() != "Conv";
+    if (total + (is_pool ? 0 : 1) + (padding() == "SAME_LOWER" ? 1 : 0) <= -2)
+      throw InputError("runtimes differ on an auto_pad that would be negative; give the pads");
+    if (is_pool && axis.kernel > 1 && axis.dilation > 1)
+      throw InputError("runtimes differ on auto_pad with dilations; give the pads");
+  }
+
   std::int64_t slid_length(ConvolutionAxis& axis, std::int64_t& after) const {
     const std::int64_t input = axis.input;
     const std::int64_t stride = axis.stride;
     if (padding().starts_with("SAME")) {
       const std::int64_t length = (input + stride - 1) / stride;
-      share((length - 1) * stride + reach(axis) - input, axis, after);
+      const std::int64_t total = (length - 1) * stride + reach(axis) - input;
+      require_agreed_same(axis, total);
+      share(total, axis, after);
       return length;
     }
     if (padding() == "VALID") share(0, axis, after);
@@ -178,6 +191,12 @@ Tensor average_pool(Operation& op) {
   for (std::size_t k = 0; k < counts.size(); ++k)
     counted.for_taps(k, [&](std::size_t, std::size_t) { ++counts[k]; });
   if (std::ranges::count(counts, 0) > 0) throw InputError("a window holds no value");
+  if (op.integer("count_include_pad", 0) != 0 && op.context.opset < 19 &&
+      std::ranges::count(counts, counted.taps()) < std::ssize(counts)) {
+    throw InputError(
+        "before opset 19, runtimes differ on count_include_pad for a window that ceil_mode lets "
+        "pass the pads; export the model with opset 19 or later");
+  }
   const bool even = std::ranges::count(counts, counts[0]) == std::ssize(counts);
   const Tensor weight = scalar_tensor(fraction(1, even ? counts[0] : 1), op.input(0).type);
   Tensor sums =
@@ -235,7 +254,8 @@ Tensor reduced(Operation& op, Reduction reduction, const std::set<std::size_t>& 
     for (const std::size_t place : window) ones.add(place, 1);
     ones.end_row();
   }
-  const Tensor sums = op.tracer.product({std::move(ones), tensor.size(), 1}, 0, tensor, shape);
+  const Tensor sums = op.tracer.product({std::move(ones), tensor.size(), 1},
+                                        scalar_tensor(1, int64_type), tensor, shape);
   return reduction == Reduction::sum
              ? sums
              : op.tracer.divide(sums, scalar_tensor(windows[0].size(), int64_type));

@@ -18,7 +18,7 @@ Bounds::Bounds(const FloatProblem& problem)
   std::ranges::copy(problem.most, upper.begin());
   for (std::size_t j = 0; j < problem.inputs(); ++j)
     largest = std::max({largest, -lower[j], upper[j]});
-  if (problem.precision) errors_ = std::make_shared<std::vector<double>>(lower.size());
+  if (problem.has_errors()) errors_ = std::make_shared<std::vector<double>>(lower.size());
   changed(0);
 }
 
@@ -54,6 +54,7 @@ void Bounds::bound(std::size_t v) {
     gamma = k / (std::ldexp(1, significant_bits(*problem.precision)) - k);
   }
   charged[v] = slack(v);
+  const double doubt = node.doubt == 0 ? 0 : 2 * node.doubt * (1 + largest) + problem.grid_step;
   for (std::size_t i = 0; i < node.width; ++i) {
     double middle = node.bias[i];
     double spread = charged[v] * problem.caution;
@@ -69,7 +70,7 @@ void Bounds::bound(std::size_t v) {
       });
     }
     const std::size_t k = problem.offset(v) + i;
-    if (errors_) spread += (*errors_)[k] = gamma * size;
+    if (errors_) spread += (*errors_)[k] = gamma * size + doubt;
     lower[k] = middle - spread;
     upper[k] = middle + spread;
     largest = std::isnan(size) ? INFINITY : std::max(largest, size * (1 + gamma));

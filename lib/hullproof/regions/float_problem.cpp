@@ -85,6 +85,7 @@ FloatNode::FloatNode(const Node& node)
       width(node.width),
       source(node.source),
       roundings(node.roundings.value_or(0)),
+      doubt(node.doubt.get_d()),
       bias(doubles_of(node.bias)) {
   for (const Operand& operand : node.operands) operands.emplace_back(operand);
 }

@@ -36,6 +36,7 @@ struct FloatNode {
   std::size_t source;
   /// As in Node, and 0 if that gives none.
   std::size_t roundings;
+  double doubt;
   std::vector<FloatOperand> operands;
   std::vector<double> bias;
 
@@ -87,6 +88,8 @@ class FloatProblem {
   std::size_t rounded_shares(std::size_t v) const { return rounded_shares_[v]; }
   /// Case k is the values first(k) … first(k + 1) − 1 of the top node.
   std::size_t first(std::size_t k) const { return starts_[k]; }
+  /// Whether values may differ from their sums: in a float run, or by a doubt.
+  bool has_errors() const { return precision || graph.has_doubts(); }
   std::size_t case_of(std::size_t value) const;
 
   const Graph& graph;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "hullproof/exact/enclosure.hpp"
+#include "hullproof/model/drift.hpp"
 #include "hullproof/regions/outcome_json.hpp"
 #include "hullproof/regions/witness.hpp"
 
@@ -19,6 +20,8 @@ void Neighbourhood::test_points(const Budget& budget) {
     const Vector output = outputs.point(k);
     for (std::size_t rival = 0; rival < output.size() && !has_wrong_point_; ++rival) {
       if (rival == winner_ || output[rival] < output[winner_]) continue;
+      if (output[rival] < output[winner_] + 2 * Drift(graph).at(setting_->points.point(rows_[k])))
+        continue;
       Vector weights(rows_.size());
       weights[k] = 1;
       broken = {0,

@@ -25,11 +25,13 @@ struct Witness {
   Vector hull_weights = {};
   /// Whether `output` is that of the float run that adds in order, and not the real one.
   bool in_floats = false;
+  /// In a job's result, where the file goes on after them. `output` then has the file's outputs.
+  std::optional<Vector> scores = {};
 };
 
 struct Unsettled {
   /// More time or memory would not help: somewhere the property holds by less than the errors that
-  /// a float run may have, and no run was found that breaks it.
+  /// a float run may have, and no run was found that breaks it; or the weights' doubts decide it.
   bool within_rounding = false;
   /// More time would not help either. If neither is set, the budget has ended.
   bool out_of_memory = false;

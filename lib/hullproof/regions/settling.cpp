@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "hullproof/exact/enclosure.hpp"
+#include "hullproof/model/drift.hpp"
 
 namespace hullproof {
 namespace {
@@ -182,9 +183,13 @@ SafeBounds widened(const FloatProblem& problem, const Bounds& bounds) {
 
 std::optional<SafeBounds> exact_intervals(const FloatProblem& problem) {
   SafeBounds safe{problem.region.box.least, problem.region.box.most,
-                  Vector(problem.precision ? problem.offset(problem.top()) : 0)};
+                  Vector(problem.has_errors() ? problem.offset(problem.top()) : 0)};
   for (std::size_t v = 1; v < problem.top(); ++v) {
     const Node& node = problem.graph[v];
+    const Rational doubt = node.doubt == 0
+                               ? node.doubt
+                               : node.doubt * (1 + std::max(largest_magnitude(safe.lower),
+                                                            largest_magnitude(safe.upper)));
     for (std::size_t i = 0; i < node.width; ++i) {
       if (node.kind == Node::Kind::rectifier) {
         for (Vector* ends : {&safe.lower, &safe.upper})
@@ -209,14 +214,14 @@ std::optional<SafeBounds> exact_intervals(const FloatProblem& problem) {
           ++k;
         }
       }
-      Rational error = 0;
+      Rational error = doubt;
       if (errs) {
         const int top = largest_exponent(*problem.precision);
         if (size >= power_of_two(top)) return std::nullopt;
-        error = size * k / (power_of_two(significant_bits(*problem.precision)) - k) +
-                8 * k * operands * power_of_two(1 - top);
-        safe.errors[safe.lower.size()] = error;
+        error += size * k / (power_of_two(significant_bits(*problem.precision)) - k) +
+                 8 * k * operands * power_of_two(1 - top);
       }
+      if (error != 0) safe.errors[safe.lower.size()] = error;
       safe.lower.emplace_back(lower - error);
       safe.upper.emplace_back(upper + error);
     }

@@ -4,6 +4,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "hullproof/model/drift.hpp"
+#include "hullproof/rounding/float_run.hpp"
+
 namespace hullproof {
 namespace {
 
@@ -40,34 +43,6 @@ Rational simplest_between(const Rational& least, const Rational& most) {
   return whole + 1 / simplest_between(1 / (most - whole), 1 / (least - whole));
 }
 
-/// The run of docs/region-proofs.md that adds in order. Nothing if it overflows.
-std::optional<Vector> run_in_order(const Graph& graph, const Vector& input, Precision precision) {
-  bool overflows = false;
-  const auto nearest = [&](const Rational& x) -> Rational {
-    const std::optional<double> value = rounded(x, precision);
-    overflows = overflows || !value;
-    return value.value_or(0);
-  };
-  std::vector<Vector> values(1);
-  for (const Rational& x : input) values[0].push_back(nearest(x));
-  for (const Node& node : std::span(graph.nodes()).subspan(1)) {
-    const auto step = [&](const Rational& x) { return node.roundings == 0U ? x : nearest(x); };
-    Vector sums(node.width);
-    for (std::size_t i = 0; i < node.width; ++i) {
-      for (const Operand& operand : node.operands) {
-        for (const Term& term : operand.map.unit(i).terms) {
-          const Rational& x = values[operand.node][term.input];
-          if (x != 0) sums[i] = step(sums[i] + step(step(term.weight) * x));
-        }
-      }
-      sums[i] = node.kind == Node::Kind::rectifier ? std::max<Rational>(values[node.source][i], 0)
-                                                   : step(sums[i] + step(node.bias[i]));
-    }
-    values.push_back(std::move(sums));
-  }
-  return overflows ? std::nullopt : std::optional(std::move(values.back()));
-}
-
 }  // namespace
 
 Vector mean_of(const Coordinates& points, const Vector& weights) {
@@ -91,6 +66,8 @@ std::optional<Witness> witness_at(const FloatProblem& problem, Vector input, Vec
         return inequality.holds_at(input, *output);
       };
       if (!std::ranges::all_of(problem.cases[k], holds)) continue;
+      if (!is_met_despite(Drift(problem.graph).at(input), problem.cases[k], input, *output))
+        continue;
       return Witness{std::move(input), *output, k, std::move(hull_weights), in_floats};
     }
   }

@@ -9,12 +9,6 @@ Box box_at(const Contents& contents, const nlohmann::json& claim) {
   return {row_of(corners.at(0), contents.inputs()), row_of(corners.at(1), contents.inputs())};
 }
 
-std::optional<ValueRange> range_at(const nlohmann::json& claim) {
-  if (!claim.contains("range")) return std::nullopt;
-  const Vector ends = row_at(claim, "range", 2);
-  return ValueRange{ends[0], ends[1]};
-}
-
 Vector middle_of(const Box& box) {
   Vector middle(box.least.size());
   for (std::size_t j = 0; j < middle.size(); ++j) middle[j] = (box.least[j] + box.most[j]) / 2;

@@ -1,14 +1,13 @@
 // The fields and the figures of certificates of `verify` and `robust`.
 #pragma once
 
-#include "hullproof/model/property.hpp"
+#include "hullproof/certificate/region_claims.hpp"
 #include "hullproof/report/contents.hpp"
 
 namespace hullproof {
 
-/// A claim's `box`, and its `range` if it has one.
+/// A claim's `box`.
 Box box_at(const Contents& contents, const nlohmann::json& claim);
-std::optional<ValueRange> range_at(const nlohmann::json& claim);
 Vector middle_of(const Box& box);
 /// A claim's `norm`: "Euclidean distance" or "the max norm".
 const char* norm_phrase(const nlohmann::json& claim);

@@ -48,7 +48,7 @@ ShownInput near_points(const Contents& contents, const nlohmann::json& claim,
     const Vector point = contents.points.value().coordinates().point(rows[k]);
     for (std::size_t j = 0; j < point.size(); ++j) original[j] += weights[k] * point[j];
   }
-  const std::optional<ValueRange> range = range_at(claim);
+  const std::optional<ValueRange> range = range_of_claim(claim);
   Box allowed;
   for (const Rational& value : original) {
     allowed.least.push_back(range ? std::max<Rational>(value - radius, range->least)

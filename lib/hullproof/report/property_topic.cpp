@@ -6,6 +6,7 @@
 #include <array>
 
 #include "hullproof/certificate/region_claims.hpp"
+#include "hullproof/exact/wording.hpp"
 #include "hullproof/report/claims_on_regions.hpp"
 #include "hullproof/report/html_table.hpp"
 #include "hullproof/report/phrases.hpp"
@@ -101,17 +102,27 @@ Passage holding_passage(const Contents& contents,
     cases.resize(most_cases + 1);
   }
   const bool one = claims.size() == 1;
-  return {
-      fmt::format(
-          "The property holds on the certificate's {}: no input there gives a forbidden output.",
-          one ? "box" : fmt::format("{} boxes", claims.size())),
+  const std::string boxes = one ? "box" : fmt::format("{} boxes", claims.size());
+  const std::size_t regions =
+      contents.document.value("reading", nlohmann::json::object()).value("regions", 0U);
+  Passage passage{
+      regions == 0
+          ? fmt::format("No input of the certificate's {} gives a forbidden output.", boxes)
+      : regions > claims.size()
+          ? fmt::format("Undecided: {} of {} boxes of the property {} proved.", claims.size(),
+                        regions, is_or_are(claims.size()))
+          : fmt::format("The property holds: no input of its {} gives a forbidden output.", boxes),
       {fmt::format("Forbidden{}: {}.", one ? "" : " in the first", fmt::join(cases, "; or ")),
        alike && first.contains("precision")
            ? fmt::format("This is proved in real arithmetic and for every {} run.",
                          text_at(first, "precision"))
-           : "This is proved in real arithmetic.",
-       "A property's file may have other boxes too; “hullproof check --property” says whether all "
-       "are covered."}};
+           : "This is proved in real arithmetic."}};
+  if (regions == 0) {
+    passage.details.emplace_back(
+        "A property's file may have other boxes too; “hullproof check --property” says whether all "
+        "are covered.");
+  }
+  return passage;
 }
 
 }  // namespace
@@ -124,7 +135,15 @@ void tell_property(const Contents& contents, PagePlan& plan) {
   } else if (const auto proved = contents.claims("region"); !proved.empty()) {
     plan.answer.push_back(holding_passage(contents, proved));
     plan.sections.push_back(box_section(contents, *proved[0]));
+  } else {
+    return;
   }
+  const std::string ending =
+      contents.document.value("reading", nlohmann::json::object()).value("before", "");
+  if (ending.empty()) return;
+  plan.answer.back().details.push_back(fmt::format(
+      "Y stands for the scores before the network's last {}, for which the conditions are stated.",
+      ending));
 }
 
 }  // namespace hullproof

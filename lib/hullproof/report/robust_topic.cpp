@@ -210,7 +210,7 @@ void tell_robustness(const Contents& contents, PagePlan& plan) {
   const auto moves = [](const Surrounded& own) { return own.radius > 0; };
   if (std::ranges::any_of(claims.safe, moves) || std::ranges::any_of(claims.broken, moves))
     passage.details.push_back(fmt::format("The measure is {}.", norm_phrase(*claims.first)));
-  if (const std::optional<ValueRange> range = range_at(*claims.first)) {
+  if (const std::optional<ValueRange> range = range_of_claim(*claims.first)) {
     passage.details.push_back(fmt::format("Only inputs with all coordinates from {} to {} count.",
                                           value_phrase(range->least), value_phrase(range->most)));
   }

@@ -53,14 +53,10 @@ Graph with_fusion(const SteppedGraph& stepped) {
   }
   Graph fused(program.inputs());
   for (std::size_t v = 1; v < program.size(); ++v) {
-    const Node& node = program[v];
-    if (node.kind == Node::Kind::rectifier) {
-      fused.add_rectifier(node.source, node.name);
-      continue;
-    }
-    std::optional<std::size_t> roundings = node.roundings;
-    if (rounds(v)) *roundings += before[v] + after[v] + (adds_values(node) ? additions[v] : 0);
-    fused.add_affine(node.operands, node.bias, roundings, node.name);
+    Node node = program[v];
+    if (node.roundings && rounds(v))
+      *node.roundings += before[v] + after[v] + (adds_values(node) ? additions[v] : 0);
+    fused.add(std::move(node));
   }
   return fused;
 }

@@ -30,13 +30,19 @@ def readPoints (version : Nat) (json : Json) : Check Subject := do
   require (labels.size > 0) "there are no points"
   return { inputs, classes, labels, points, layers := #[], nodes := #[] }
 
-def readLayer (inputs : Nat) (json : Json) : Check Layer := do
+def readDoubt (version : Nat) (json : Json) : Check Rat := do
+  let some doubt ← json.optional "doubt" number | return 0
+  require (version ≥ 3 && 0 < doubt) "a doubt is not positive, or needs version 3"
+  return doubt
+
+def readLayer (version inputs : Nat) (json : Json) : Check Layer := do
   let activation ← match ← json.field "activation" word with
     | "leaky" => .leaky <$> json.field "slope" number
     | _ => json.field "activation" (oneOf [("linear", .linear), ("relu", .relu), ("bidirectional", Activation.bidirectional)])
-  json.allow (if activation matches .leaky _ then "weights bias activation slope" else "weights bias activation")
+  json.allow (if activation matches .leaky _ then "weights bias activation doubt slope" else "weights bias activation doubt")
   let weights ← json.field "weights" (rows inputs none)
-  return { units := weights.rows.size, weights, bias := ← json.field "bias" (row weights.rows.size), activation }
+  return { units := weights.rows.size, weights, bias := ← json.field "bias" (row weights.rows.size), activation,
+           doubt := ← readDoubt version json }
 
 def readAxis (json : Json) : Check Axis := do
   let [inputs, outputs, taps, stride, dilation, pad] ← json.list (widest + 1) | throw "six numbers are expected"
@@ -59,22 +65,27 @@ def readOperand (g : Graph) (width : Nat) (json : Json) : Check Operand := do
   let convolution : Convolution := { channels, groups, transposed, vertical, horizontal, filters }
   return { source, weights := convolution.matrix, convolution := some ⟨convolution, rfl⟩ }
 
-def readNode (g : Graph) (json : Json) : Check Node := do
+def readNode (version : Nat) (g : Graph) (json : Json) : Check Node := do
   if let some ⟨source, _⟩ ← json.optional "rectifies" (index g.size) then
     json.allow "rectifies"
     return { width := g.width source, rectifies := some source }
-  json.allow "width bias operands roundings"
+  json.allow ("width bias operands roundings doubt" ++ if version < 3 then "" else " rounds")
   let width ← json.field "width" (between 1 widest)
-  return { width, operands := ← json.field "operands" (all (readOperand g width)),
-           bias := ← json.field "bias" (row width), roundings := ← json.optional "roundings" (between 0 widest) }
+  let roundings ← json.optional "roundings" (between 0 widest)
+  let once ← json.optional "rounds" (oneOf [("once", ())])
+  require (once.isNone || roundings.getD 0 > 0) "a node that rounds once has no roundings"
+  return { width, roundings, roundsOnce := once.isSome, doubt := ← readDoubt version json,
+           operands := ← json.field "operands" (all (readOperand g width)),
+           bias := ← json.field "bias" (row width) }
 
 /-- How the files were read, which no checker can test. -/
-def readNotes (json : Json) : Check (List String) := do
-  json.allow "divided_by as clipped before rounded"
+def readNotes (version : Nat) (json : Json) : Check (List String) := do
+  json.allow ("divided_by as clipped before rounded" ++ if version < 3 then "" else " regions")
   let word key (words : List String) := json.optional key (oneOf (words.map fun word => (word, s!"{key} {word}")))
   let notes := [(← json.optional "divided_by" number).map (s!"divided_by {·}"), ← word "as" ["float32", "float64"],
     ← word "clipped" ["points", "nothing"], ← word "before" ["Softmax", "LogSoftmax", "Sigmoid"],
-    ← word "rounded" ["BatchNormalization"]].reduceOption
+    ← word "rounded" ["BatchNormalization"],
+    (← json.optional "regions" (between 1 widest)).map (s!"regions {·}")].reduceOption
   require (!notes.isEmpty) "it is empty"
   return notes
 
@@ -94,10 +105,10 @@ def readSubject (version : Nat) (json : Json) : Check Subject := do
   require (!items.isEmpty) s!"there are no {key}"
   if json.has "network" then
     let layers ← items.foldlM (init := #[]) fun (layers : Array Layer) item => within s!"layer {layers.size}" do
-      return layers.push (← readLayer ((layers.back?.map (·.outputs)).getD inputs) item)
+      return layers.push (← readLayer version ((layers.back?.map (·.outputs)).getD inputs) item)
     return { c with inputs, layers }
   let g ← items.foldlM (init := #[{ width := inputs }]) fun (g : Graph) item => within s!"node {g.size}" do
-    return g.push (← readNode g item)
+    return g.push (← readNode version g item)
   return { c with inputs, nodes := g.extract 1 }
 
 end Hullproof

@@ -51,7 +51,7 @@ structure Branch (S : Run g p → Prop) where
 def isRectifier (g : Graph) (p : Option Precision) (v source : Nat) :
     Test (g.width source = g.width v ∧ ∀ w : Run g p, ∀ i < g.width v, w.z v i = relu (w.z source i)) := do
   let ⟨h⟩ ← need (v < g.size ∧ 0 < v ∧ (g.nth v).rectifies = some source ∧ g.width source = g.width v) s!"node {v} is no rectifier"
-  proved ⟨h.2.2.2, fun w i hi => by simpa [Graph.exact, h.2.2.1] using w.isRun v h.1 h.2.1 i hi⟩
+  proved ⟨h.2.2.2, fun w i hi => by simpa [Graph.MayBe, Graph.exact, h.2.2.1] using w.isRun v h.1 h.2.1 i hi⟩
 
 namespace Branch
 def restrict (b : Branch S) (sub : ∀ w, T w → S w) : Branch T :=

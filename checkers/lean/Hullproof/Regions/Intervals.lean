@@ -1,3 +1,4 @@
+import Hullproof.Drift
 import Hullproof.Regions.Branch
 import Hullproof.Regions.Stage
 /-! The first bounds of a node, and its errors in a float run. -/
@@ -56,11 +57,14 @@ def Stage.gridErrors (stage : Stage g node) (b : Branch S) (p : Precision) (slac
     let size := (stage.bias.nth i).abs + slack + (stage.maps.map fun a => up (a.magnitudes.1.get.dot (g.width a.operand.source) (source a).reach i)).sum
     return least + up (gamma * (← cut stage.step size))
 
-def Branch.errorsOf (b : Branch S) {v} (stage : Stage g (g.nth v)) (slack : Rat) (next : v = b.ranges.size ∧ v < g.size ∧ 0 < v) :
-    Check { errors : Vec // ∀ w, S w → ∀ i < g.width v, Near (w.z v i) (g.exact (g.nth v) w.z i) (errors.val i) } :=
+/-- What a float run adds to a true value `t`. -/
+def Branch.roundingOf (b : Branch S) {v} (stage : Stage g (g.nth v)) (slack : Rat) (next : v = b.ranges.size ∧ v < g.size ∧ 0 < v) :
+    Check { errors : Vec // ∀ w, S w → ∀ i < g.width v, ∃ t, g.MayBe w.z v i t ∧ Near (w.z v i) t (errors.val i) } :=
   match precision : p with
   | none => return ⟨⟨#[], 1⟩, fun w _ i hi => by
-      have : w.z v i = _ := (w.isRun v next.2.1 next.2.2 i hi).resolve_right (by simp)
+      obtain ⟨t, may, run⟩ := w.isRun v next.2.1 next.2.2 i hi
+      have : w.z v i = t := run.resolve_right (by simp)
+      refine ⟨t, may, ?_⟩; clear may run
       simp [this, Vec.val, Vec.nth, nth_eq, Near]; grind⟩
   | some q => do
     let reach u j := (b.ranges.nth u).reach.nth j
@@ -75,9 +79,34 @@ def Branch.errorsOf (b : Branch S) {v} (stage : Stage g (g.nth v)) (slack : Rat)
     return ⟨.of errors, fun w hw i hi => by
       obtain ⟨nonneg, e, le, allowance⟩ := h.2 i hi
       rw [Vec.val_of]
-      rcases w.isRun v next.2.1 next.2.2 i hi with same | ⟨_, ⟨⟩, _, near⟩
+      obtain ⟨t, may, run⟩ := w.isRun v next.2.1 next.2.2 i hi
+      refine ⟨t, may, ?_⟩; clear may
+      rcases run with same | ⟨_, ⟨⟩, _, near⟩
       · have := cast_nonneg w.K nonneg; rw [same]; simp only [Near, vector]; clear h; grind
       · exact (near reach e (fun u hu => (b.inside w hw u (next.1 ▸ hu)).small) allowance).mono (cast_le w.K le)⟩
+
+/-- How far a true value of the next node may be from its sum. -/
+def Branch.doubtOf (b : Branch S) (step : Rat) (v : Nat) (next : v = b.ranges.size) :
+    Check { e : Rat // ∀ w, S w → ∀ i t, g.MayBe w.z v i t → Near t (g.exact (g.nth v) w.z i) ⟦e⟧ } := do
+  if sure : (g.nth v).doubt = 0 then
+    return ⟨0, fun w _ i t may => (may.near_of_sure sure).mono (by simp)⟩
+  let reach u j := (b.ranges.nth u).reach.nth j
+  let m := largest v fun u => largest (g.width u) (reach u)
+  let ⟨h⟩ ← need (0 ≤ (g.nth v).doubt ∧ 0 ≤ m ∧ ∀ u < v, ∀ j < g.width u, reach u j ≤ m) "a doubt is negative"
+  return ⟨up step ((g.nth v).doubt * (1 + m)), fun w hw i t may =>
+    (may.near h.1 h.2.1 fun u hu j hj =>
+      ((b.inside w hw u (next ▸ hu)).small j hj).mono (cast_le w.K (h.2.2 u hu j hj))).mono (le_up ..)⟩
+
+def Branch.errorsOf (b : Branch S) {v} (stage : Stage g (g.nth v)) (slack : Rat) (next : v = b.ranges.size ∧ v < g.size ∧ 0 < v) :
+    Check { errors : Vec // ∀ w, S w → ∀ i < g.width v, Near (w.z v i) (g.exact (g.nth v) w.z i) (errors.val i) } := do
+  let ⟨rounding, rounds⟩ ← b.roundingOf stage slack next
+  let ⟨doubt, doubts⟩ ← b.doubtOf stage.step v next.1
+  have near w (hw : S w) i (hi : i < g.width v) : Near (w.z v i) (g.exact (g.nth v) w.z i) (rounding.val i + ⟦doubt⟧) :=
+    let ⟨t, may, near⟩ := rounds w hw i hi; near.trans (doubts w hw i t may)
+  if none : doubt = 0 then
+    return ⟨rounding, fun w hw i hi => (near w hw i hi).mono (by rw [none, ofRat_zero]; clear near rounds doubts; grind)⟩
+  return ⟨.table (g.width v) fun i => rounding.nth i + doubt, fun w hw i hi => by
+    rw [Vec.val_table _ hi, ofRat_add]; exact near w hw i hi⟩
 
 def Branch.pushErrors (b : Branch S) (errors : Vec) (h : ∀ w, S w → (g.nth b.errors.size).rectifies = none →
     ∀ i < g.width b.errors.size, Near (w.z b.errors.size i) (g.exact (g.nth b.errors.size) w.z i) (errors.val i)) : Branch S :=

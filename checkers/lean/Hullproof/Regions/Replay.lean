@@ -75,7 +75,7 @@ def close {Goal : Prop} : (fuel : Nat) → (S : Run g p → Prop) → Branch S �
       close fuel _ (← P.shrink b found) (fun w hw => within w hw.1) cases listed cursor fun h => ended fun w hw k hk met =>
         h w ⟨hw, List.mem_singleton.1 (alone ▸ hk) ▸ met⟩ k hk met
     | 'c' | 'e' =>
-      let found ← P.caseBound (← if letter == 'e' then P.withinBox b within else pure b) within (letter == 'e') listed text
+      let found ← P.caseBound (← if letter == 'e' && P.grid.step != 0 then P.withinBox b within else pure b) within (letter == 'e') listed text
       isOpen found.case
       let ⟨closes⟩ ← need (0 < found.bound.least ∨ 0 ≤ found.bound.least ∧ found.strict) s!"case {found.case} is not closed: its bound is {found.bound.least}"
       close fuel S b within (cases.erase found.case) listed cursor fun others => ended fun w hw k hk met => by

@@ -1,4 +1,5 @@
 import Hullproof.Regions.Replay
+import Hullproof.Rules.Drift
 import Hullproof.Rules.Hulls
 /-! `region`, `counterexample`, `robust` and `broken`. -/
 namespace Hullproof
@@ -41,14 +42,6 @@ def region : Rule := fun {c} _ claim => do
       simp [Graph.exact, node, sum_succ, Array.nth]; clear h met; grind
     exact level ▸ met.2 i hi⟩]
 
-def Given.outputAt (given : Given c) (x : Array Rat) :
-    (p : Option Precision) → Check { y : Vec // ∀ (K : Type) [OrderedField K], c.graph.Gives (K := K) x y.val p }
-  | none => return ⟨(c.graph.run (.of x) (c.graph.size - 1)).nth (c.graph.size - 1), fun K _ =>
-      (Graph.run_spec given.ordered (Vec.val_of (K := K) x ▸ .rfl) _).2 _ (Nat.le_refl _)⟩
-  | some p => match printed : c.graph.inOrder p x with
-    | some y => return ⟨.of y, fun _ _ => ⟨y, printed, Vec.val_of y⟩⟩
-    | none => throw "the run overflows"
-
 def counterexample : Rule := fun {c} given claim => do
   claim.allow "kind box cases case input precision"
   let g := c.graph
@@ -57,12 +50,18 @@ def counterexample : Rule := fun {c} given claim => do
   let x ← claim.field "input" (row (g.width 0))
   let ⟨k, hk⟩ ← claim.field "case" (index q.members.size)
   let ⟨inside⟩ ← need (∀ j < g.width 0, lower.nth j ≤ x.nth j ∧ x.nth j ≤ upper.nth j) "the input is not in the box"
-  let ⟨y, gives⟩ ← given.outputAt x p
-  let input := Vec.of x
-  let level i := q.outputs.dot (g.width (g.size - 1)) y i + q.inputs.dot (g.width 0) input i + q.bias.nth i
+  let ⟨y, drift, gives⟩ ← given.outputAt g.gains x p
+  let level i := q.outputs.dot (g.width (g.size - 1)) y i + q.inputs.dot (g.width 0) (Vec.of x) i + q.bias.nth i +
+    q.outputs.magnitudes.dot (g.width (g.size - 1)) (.table (g.width (g.size - 1)) fun _ => drift) i
   let ⟨met⟩ ← need (∀ i ∈ q.members.nth k, level i ≤ 0 ∧ (i ∈ q.strict → level i < 0)) "the input does not meet the case"
-  return [⟨.counterexample lower upper q k x p, fun K _ => ⟨fun j hj => (inside j hj).imp (cast_le K) (cast_le K), y.val, gives K, hk, fun i hi => by
-    simpa [level, input] using (met i hi).imp (cast_nonpos K) (cast_neg K ∘ ·)⟩⟩]
+  return [⟨.counterexample lower upper q k x p, fun K _ => ⟨fun j hj => (inside j hj).imp (cast_le K) (cast_le K),
+    gives K _ fun near close => ⟨hk, fun i hi => by
+      have moved := (q.outputs.near_apply (n := g.width (g.size - 1)) (x := near) (y := y.val)
+        (e := (Vec.table (g.width (g.size - 1)) fun _ => drift).val)
+        (fun j hj => by rw [Vec.val_table _ hj]; exact close j hj) i).1
+      have met := (met i hi).imp (cast_nonpos K) (cast_neg K ∘ ·)
+      simp only [level, ofRat_add, Matrix.ofRat_dot, Vec.val_of, g] at met moved ⊢
+      clear gives close inside; grind⟩⟩⟩]
 
 /-- The norm and the range, with no rows yet, and the output of each class. -/
 def readSurroundings (c : Subject) (claim : Json) : Check (Neighbourhood × Array Nat) := do
@@ -168,6 +167,7 @@ def broken : Rule := fun {c} given claim => do
   let n := c.graph.width 0
   let p ← c.readPrecision claim
   let (surroundings, outputs) ← readSurroundings c claim
+  let gains := c.graph.gains
   noPointTwice <| Array.toList <| ← claim.field "inputs" <| all fun json => do
     json.allow "near radius input"
     let centre ← json.field "near" (readMean n c.count c.points)
@@ -176,13 +176,18 @@ def broken : Rule := fun {c} given claim => do
     let ⟨range⟩ ← need (∀ ends ∈ surroundings.range, ∀ j < n, ends.1 ≤ x.nth j ∧ x.nth j ≤ ends.2) "the input is outside the range"
     let ⟨near⟩ ← need ((∀ j < n, (x.nth j - centre.point.nth j).abs ≤ radius) ∧
       (surroundings.euclidean → Vec.dist2 n (.of x) centre.point ≤ radius ^ 2)) "the input is beyond the radius"
-    let ⟨y, gives⟩ ← given.outputAt x p
-    let ⟨rival⟩ ← need (∃ k < c.graph.width (c.graph.size - 1), k ≠ own ∧ y.nth own ≤ y.nth k) "the input is classified rightly"
+    let ⟨y, drift, gives⟩ ← given.outputAt gains x p
+    let ⟨rival⟩ ← need (∃ k < c.graph.width (c.graph.size - 1), k ≠ own ∧ y.nth own + 2 * drift ≤ y.nth k) "the input is classified rightly"
     return ⟨.broken { surroundings with rows := centre.rows, radius } own x p, fun K _ =>
       ⟨⟨fun ends h j hj => (range ends h j hj).imp (cast_le K) (cast_le K), centre.point.val, centre.inside K, by
         split
         · simpa using cast_le K (near.2 ‹_›)
         · exact fun j hj => .of_abs (near.1 j hj)⟩,
-      y.val, gives K, fun wins => let ⟨k, hk, ne, le⟩ := rival; Std.lt_irrefl (Std.lt_of_lt_of_le (wins.2 k hk ne) (cast_le K le))⟩⟩
+      gives K _ fun output close wins => by
+        obtain ⟨k, hk, ne, le⟩ := rival
+        have le := cast_le K le; have lead := wins.2 k hk ne
+        have := (close k hk).2; have := (close own wins.1).1
+        simp only [ofRat_add, ofRat_mul, ofRat_two, Vec.ofRat_nth] at le
+        clear gives close wins near range; grind⟩⟩
 
 end Hullproof

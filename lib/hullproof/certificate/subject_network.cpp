@@ -1,0 +1,247 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "hullproof/certificate/decoding.hpp"
+#include "hullproof/certificate/difference.hpp"
+#include "hullproof/certificate/region_claims.hpp"
+#include "hullproof/certificate/subject.hpp"
+#include "hullproof/formats/class_outputs.hpp"
+#include "hullproof/formats/float_runs.hpp"
+#include "hullproof/formats/names.hpp"
+#include "hullproof/model/dense_layer.hpp"
+#include "hullproof/model/rewriting.hpp"
+#include "hullproof/run/input_error.hpp"
+
+namespace hullproof {
+namespace {
+
+Difference layers_differ(const Layer& certified, const Layer& layer) {
+  if (auto found = count_differs("inputs", certified.inputs, layer.inputs)) return found;
+  if (auto found = count_differs("outputs", certified.outputs(), layer.outputs())) return found;
+  const bool rectifiers =
+      certified.activation != Activation::linear && layer.activation != Activation::linear;
+  if (auto found = rectifiers
+                       ? differs("the slope", to_string(certified.slope), to_string(layer.slope))
+                       : differs("the activation", name_of(certified.activation),
+                                 name_of(layer.activation))) {
+    return found;
+  }
+  if (auto found = differs("the doubt", to_string(certified.doubt), to_string(layer.doubt)))
+    return found;
+  for (std::size_t u = 0; u < layer.units.size(); ++u) {
+    const Unit& left = certified.units[u];
+    const Unit& right = layer.units[u];
+    if (left == right) continue;
+    const std::string unit = fmt::format("unit {}'s ", u + 1);
+    if (auto found = differs(unit + "bias", to_string(left.bias), to_string(right.bias)))
+      return found;
+    return row_differs(unit + "weight", dense_weights(left, layer.inputs),
+                       dense_weights(right, layer.inputs));
+  }
+  return std::nullopt;
+}
+
+Difference nodes_differ(const Node& certified, const Node& node) {
+  const auto kind = [](const Node& one) -> std::string {
+    if (one.kind == Node::Kind::rectifier) return fmt::format("a rectifier of node {}", one.source);
+    std::vector<std::string> sources;
+    for (const auto& [source, map] : one.operands) {
+      sources.push_back(fmt::format(
+          "{} of node {}", map.convolution() ? "a convolution" : "a matrix product", source));
+    }
+    return sources.empty() ? "a constant" : fmt::to_string(fmt::join(sources, " plus "));
+  };
+  if (auto found = count_differs("values", certified.width, node.width)) return found;
+  if (auto found = differs("the operation", kind(certified), kind(node))) return found;
+  if (auto found = row_differs("bias", certified.bias, node.bias)) return found;
+  for (std::size_t k = 0; k < std::min(node.operands.size(), certified.operands.size()); ++k) {
+    const LinearMap& left = certified.operands[k].map;
+    const LinearMap& right = node.operands[k].map;
+    if (left.convolution() != right.convolution()) return "the convolution has another shape";
+    for (std::size_t u = 0; u < node.width; ++u) {
+      if (left.unit(u) == right.unit(u)) continue;
+      return row_differs(fmt::format("unit {}'s weight", u + 1),
+                         dense_weights(left.unit(u), left.columns()),
+                         dense_weights(right.unit(u), right.columns()));
+    }
+  }
+  return differs("the doubt", to_string(certified.doubt), to_string(node.doubt))
+      .value_or("the weights differ");
+}
+
+Difference graphs_differ(const Graph& certified, const Graph& graph) {
+  if (auto found = count_differs("inputs", certified.inputs(), graph.inputs())) return found;
+  if (auto found = count_differs("nodes", certified.last(), graph.last())) return found;
+  for (std::size_t v = 1; v < graph.size(); ++v) {
+    if (certified[v] == graph[v]) continue;
+    return fmt::format("in node {} {}", v, nodes_differ(certified[v], graph[v]).value_or(""));
+  }
+  return std::nullopt;
+}
+
+/// The nodes that round, without those that only move values or change their signs.
+std::vector<const Node*> rounding_nodes(const Graph& graph) {
+  std::vector<const Node*> nodes;
+  for (const Node& node : graph.nodes()) {
+    if (node.kind == Node::Kind::affine && node.roundings != 0U) nodes.push_back(&node);
+  }
+  return nodes;
+}
+
+/// For all runs of the certificate's node to include the file's.
+bool covers(const Node& certified, const Node& node) {
+  return node.kind != Node::Kind::affine ||
+         (node.roundings && certified.roundings >= node.roundings);
+}
+
+/// For the one run of the certificate's node to be one of the file.
+bool runs_alike(const Node& certified, const Node& node) {
+  return (certified.roundings == 0U) == (node.roundings == 0U) && certified.formula == node.formula;
+}
+
+/// A chain says itself which nodes round. Its file may spell a layer with other exact nodes.
+Difference chain_runs_differ(const Graph& certified, const Graph& program) {
+  const auto same = [](const Node* own, const Node* other) {
+    return covers(*own, *other) && own->bias == other->bias &&
+           std::ranges::equal(own->operands, other->operands, {}, &Operand::map, &Operand::map);
+  };
+  if (std::ranges::equal(rounding_nodes(certified), rounding_nodes(program), same))
+    return std::nullopt;
+  return "the network is the same function, but a float run of the file rounds at other steps";
+}
+
+Difference runs_differ(const Graph& certified, bool as_chain, const StoredGraph& stored,
+                       const std::string& kind, Precision precision) {
+  const char* name = precision_name(precision);
+  // `rounding` is about another program's run, whose precision is the user's word.
+  if (kind == "rounding" ? narrowing_below(stored, precision).has_value()
+                         : float_runs(stored, precision, true).covered != precision) {
+    return fmt::format("the file rounds to a narrower type than {}", name);
+  }
+  const bool is_one_run = kind == "counterexample" || kind == "broken";
+  if (as_chain && !is_one_run) return chain_runs_differ(certified, stored.program);
+  const Graph rounding_first = float_program(stored, precision);
+  const std::size_t shift =
+      rounding_first.size() - std::min(certified.size(), rounding_first.size());
+  if (auto found = graphs_differ(certified, shift == 0 ? rounding_first : stored.program))
+    return found;
+  for (std::size_t v = 1; v < certified.size(); ++v) {
+    const Node& node = rounding_first[v + shift];
+    if (is_one_run ? runs_alike(certified[v], node) : covers(certified[v], node)) continue;
+    return fmt::format(
+        "the network is the same function, but a {} run of the file rounds otherwise at node {}",
+        name, v);
+  }
+  return std::nullopt;
+}
+
+Difference network_differs(const Certificate& certificate, const StoredGraph& stored) {
+  const bool as_chain = !has_graph(certificate);
+  if (as_chain && !has_network(certificate)) return "the certificate holds no network";
+  if (as_chain && !stored.chain)
+    return "the certificate's network is a chain of dense layers, and the file's is not";
+  if (auto found = as_chain ? difference(certificate, stored.network()) : std::nullopt)
+    return found;
+  std::set<std::pair<std::string, Precision>> runs;
+  for (const auto& claim : certificate.document().at("claims")) {
+    if (const auto precision = precision_of(claim))
+      runs.emplace(claim.value("kind", ""), *precision);
+  }
+  if (as_chain && runs.empty()) return std::nullopt;
+  const Graph certified = decode_graph(certificate);
+  if (runs.empty())
+    return certified == stored.program ? std::nullopt : graphs_differ(certified, stored.graph);
+  for (const auto& [kind, precision] : runs) {
+    if (auto found = runs_differ(certified, as_chain, stored, kind, precision)) return found;
+  }
+  return std::nullopt;
+}
+
+/// Whether the claims about regions and rays speak only of inputs within the box.
+bool stays_within(const Certificate& certificate, const Box& box) {
+  const std::size_t n = box.least.size();
+  const auto holds = [&](const nlohmann::json& row) {
+    return box.contains(decode_row(row.get_ref<const std::string&>(), n));
+  };
+  std::optional<Points> points;
+  for (const auto& claim : certificate.document().at("claims")) {
+    const auto& kind = claim.at("kind");
+    if (kind == "ray" || (kind == "counterexample" && !holds(claim.at("input"))) ||
+        (kind == "region" && !std::ranges::all_of(claim.at("box"), holds))) {
+      return false;
+    }
+    const auto moves_out = [&](const nlohmann::json& entry) { return !holds(entry.at("input")); };
+    if (kind == "broken" && std::ranges::any_of(claim.at("inputs"), moves_out)) return false;
+    if (kind != "robust") continue;
+    if (!points) points = decode_points(certificate);
+    for (const auto& region : claim.at("regions")) {
+      const Box own =
+          region_around(points->coordinates().select(decode_list(region.value("rows", ""))),
+                        decode_number(region.value("radius", "")), Norm::max, range_of_claim(claim))
+              .box;
+      if (!box.contains(own.least) || !box.contains(own.most)) return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+Difference difference(const Certificate& certificate, const Network& network) {
+  if (!has_network(certificate)) return "the certificate holds no network";
+  const Network certified = decode_network(certificate);
+  if (auto found = count_differs("layers", certified.layers.size(), network.layers.size())) {
+    return found;
+  }
+  for (std::size_t k = 0; k < network.layers.size(); ++k) {
+    if (certified.layers[k] == network.layers[k]) continue;
+    if (auto found = layers_differ(one_sided(certified.layers[k]), one_sided(network.layers[k]))) {
+      return fmt::format("in layer {} {}", k + 1, *found);
+    }
+  }
+  return std::nullopt;
+}
+
+Difference difference(const Certificate& certificate, const StoredGraph& stored) {
+  Difference found = network_differs(certificate, stored);
+  if (found &&
+      certificate.document().value("reading", nlohmann::json::object()).contains("rounded"))
+    return "its network has rounded factors in the place of the file's irrational ones; make it "
+           "anew";
+  if (!stored.input_box) return found;
+  if (found) return network_differs(certificate, with_clipping(stored)) ? found : std::nullopt;
+  if (stays_within(certificate, *stored.input_box)) return std::nullopt;
+  return "the file clips inputs of which the claims speak, and the certificate's network does not";
+}
+
+Difference class_order_difference(const Certificate& certificate,
+                                  const std::vector<std::string>& output_names) try {
+  std::optional<ClassOutputs> matching;
+  for (const auto& claim : certificate.document().at("claims")) {
+    const bool in_order =
+        claim.at("kind") == "classification" || claim.at("kind") == "float_classification";
+    if (!in_order && claim.at("kind") != "robust" && claim.at("kind") != "broken") continue;
+    const std::vector<std::string> names = certificate.document().at("points").at("classes");
+    if (!matching) {
+      matching = outputs_of_classes(names, output_names,
+                                    in_order ? names.size() : decode_graph(certificate).outputs());
+    }
+    const Rows certified =
+        in_order ? run_of_rows(names.size()) : decode_list(claim.value("outputs", ""));
+    for (std::size_t k = 0; k < names.size(); ++k) {
+      if (matching->outputs[k] == certified[k]) continue;
+      return fmt::format(
+          "the classes are in another order: {} is output {} in the certificate and {} in the file",
+          in_quotes(names[k]), certified[k], matching->outputs[k]);
+    }
+  }
+  return std::nullopt;
+} catch (const InputError& error) {
+  return fmt::format("the file does not give the certificate's classes their outputs: {}",
+                     error.what());
+}
+
+}  // namespace hullproof

@@ -1,0 +1,105 @@
+#include "hullproof/model/drift.hpp"
+
+#include <algorithm>
+
+#include "hullproof/exact/arithmetic.hpp"
+
+namespace hullproof {
+namespace {
+
+Integer rounded_up(const Rational& value) {
+  Integer whole;
+  mpz_cdiv_q(whole.get_mpz_t(), value.get_num_mpz_t(), value.get_den_mpz_t());
+  return whole;
+}
+
+Integer gain_of(const Node& node) {
+  Integer gain = 0;
+  for (const Operand& operand : node.operands) gain += hullproof::gain_of(operand.map);
+  return std::max<Integer>(gain, 1);
+}
+
+}  // namespace
+
+bool is_met_despite(const Rational& drift, const Case& conditions, const Vector& input,
+                    const Vector& output) {
+  return std::ranges::all_of(conditions, [&](Inequality own) {
+    for (const Term& term : own.outputs) own.bias += drift * abs(term.weight);
+    return own.holds_at(input, output);
+  });
+}
+
+Rational largest_magnitude(const Vector& values) {
+  Rational largest = 0;
+  for (const Rational& value : values) largest = std::max<Rational>(largest, abs(value));
+  return largest;
+}
+
+Rational largest_magnitude(const Coordinates& points) {
+  const auto largest = [](const auto& cells) -> Integer {
+    if (cells.empty()) return 0;
+    const auto [least, most] = std::ranges::minmax(cells);
+    return std::max<Integer>(-cell_integer(least), cell_integer(most));
+  };
+  return fraction(std::visit(largest, points.stored()), points.denominator());
+}
+
+Integer gain_of(const LinearMap& map) {
+  const auto& [numerators, denominator] = map.weights();
+  const std::optional<Convolution>& shape = map.convolution();
+  const std::size_t rows = shape ? shape->output_channels : map.rows();
+  Integer largest = 0;
+  for (std::size_t i = 0; i < rows; ++i) {
+    Integer sum = 0;
+    const auto add = [&](std::size_t /*column*/, std::size_t k) { sum += abs(numerators[k]); };
+    if (shape) {
+      const std::size_t length = numerators.size() / rows;
+      for (std::size_t k = 0; k < length; ++k) add(0, i * length + k);
+    } else {
+      map.for_row(i, add);
+    }
+    largest = std::max(largest, sum);
+  }
+  return rounded_up(fraction(largest, denominator));
+}
+
+Rational power_of_two_above(const Rational& value) {
+  return value == 0 ? value : power_of_two(binary_exponent(value) + 1);
+}
+
+Rational merged_doubt(const Rational& doubt, const LinearMap& map, const Node& inner) {
+  Rational merged = inner.doubt == 0 ? inner.doubt : gain_of(map) * inner.doubt;
+  // The node read values that are at most this factor above those that it reads now.
+  if (doubt != 0)
+    merged += doubt * (1 + gain_of(inner) + largest_magnitude(inner.bias) + inner.doubt);
+  return power_of_two_above(merged);
+}
+
+Drift::Drift(const Graph& graph, std::size_t last) {
+  const auto nodes = std::span(graph.nodes()).first(last + 1);
+  if (std::ranges::all_of(nodes, [](const Node& node) { return node.doubt == 0; })) return;
+  for (const Node& node : nodes) {
+    if (node.kind != Node::Kind::affine) continue;
+    steps_.push_back({gain_of(node), rounded_up(largest_magnitude(node.bias)), node.doubt});
+  }
+}
+
+Rational Drift::within(Rational size) const {
+  Rational drift = 0;
+  for (const auto& [gain, offset, doubt] : steps_) {
+    const Rational own = doubt * (1 + size);
+    drift = gain * drift + own;
+    size = gain * size + offset + rounded_up(own);
+  }
+  return power_of_two_above(drift);
+}
+
+Rational Drift::at(const Vector& input) const {
+  return steps_.empty() ? 0 : within(largest_magnitude(input));
+}
+
+Rational Drift::at(const Coordinates& inputs) const {
+  return steps_.empty() ? 0 : within(largest_magnitude(inputs));
+}
+
+}  // namespace hullproof

@@ -1,0 +1,21 @@
+"""Verdicts on random models with every ending, Cast and layout, judged by onnxruntime."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+from conftest import BIN
+from networks import peer_python
+
+
+def test_onnxruntime_contradicts_no_verdict(tmp_path):
+    count = int(os.environ.get("HULLPROOF_MODELS", "147"))
+    script = Path(__file__).with_name("peer_verdicts.py")
+    command = [peer_python(), script, BIN / "hullproof", str(count)]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stderr
+    counts = json.loads(result.stdout)
+    assert "undecided in reals" not in counts
+    for verdict in ("holds in reals", "violated in reals", "holds in floats", "violated in floats"):
+        assert counts[verdict] > count / 20, counts
