@@ -3,6 +3,7 @@
 
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/solvers/answer_text.hpp"
+#include "hullproof/solvers/assignment.hpp"
 #include "hullproof/solvers/competition_files.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -16,6 +17,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     read_verdicts(file, read_instance_list(file));
   } catch (const InputError&) {
   }
-  parse_result(file.bytes());
+  try {
+    const Declaration declared{{"X", "real", {1, 2}}, {"Y", "real", {}}};
+    assigned_input(parse_result(file.bytes()).assignment,
+                   size % 2 == 0 ? std::optional(declared) : std::nullopt);
+  } catch (const InputError&) {
+  }
   return 0;
 }

@@ -100,7 +100,11 @@ def test_counterexamples_are_tested_exactly(hullproof, suite):
         (sat, f"sat\n((X_0 nan) (X_1 {x1}))", "wrong", "malformed"),
         (sat, "", "wrong", "wrote no result"),
         (sat, "sat is a word", "wrong", "has no line sat"),
+        (sat, f"sat\n{x0}\n{x1}\n", "wrong", "starts neither the pairs"),
+        (sat, "sat\nX real [2]\n9\n9\n", "wrong", "outside the region"),
+        (sat, "unsat\nsat\n", "wrong", "said unsat"),
         (sat, "timeout", "unanswered", "gave no answer"),
+        (sat, "timed-out", "unanswered", "gave no answer"),
         (unsat, peak, "wrong", "outside the region by 5.96046e-08, and the property holds"),
         (unsat, "sat", "wrong", "said sat, but the property holds"),
     ]:
@@ -127,6 +131,88 @@ def test_a_table_of_verdicts(hullproof, suite):
     ]:
         refused = hullproof.run("judge", suite, hullproof.write("results.csv", text), status=2)
         assert re.search(message, refused.stderr)
+
+
+def test_the_tables_of_the_competition(hullproof, suite):
+    """Its words, its other benchmarks, and the instances with which it measures a start."""
+    folder = some_of(hullproof, suite, "plain-sat-1").rename(hullproof.folder / "mine")
+    files = "b/{0}/plain-sat-1.onnx,b/{0}/plain-sat-1.vnnlib"
+    others = (
+        "mine,b/test/onnx/test_nano.onnx,b/test/vnnlib/test_nano.vnnlib,1.8,unsat,1.0\n"
+        f"namesake,{files.format('namesake')},.5,unsat,1.0\n"
+        """pairs,"[('f', 'a.onnx'), ('g', 'b.onnx')]",p.vnnlib,1.8,sat,1.0\n"""
+    )
+
+    def verdict(word, status):
+        table = hullproof.write(
+            "results.csv", f"{others}mine,{files.format('mine')},.1,{word},-1\n"
+        )
+        return judged(hullproof, folder, table, status=status)["plain-sat-1"]
+
+    unknown = "", "no_result_in_file", "prepare_instance_error_1", "error_nonmaximal"
+    for word in *unknown, "timed-out", "run_instance_timeout", "timeout((X_00.4)(X_1-0.2))":
+        assert verdict(word, 3) == ("unanswered", "gave no answer")
+    assert verdict("error_exit_code_1", 1) == ("wrong", "reported an error")
+    assert verdict("SAT", 0) == ("right", "")
+    values = hullproof.folder / "plain-sat-1_plain-sat-1.counterexample.gz"
+    values.write_bytes(gzip.compress(b"((X_0 99)\n(X_1 99))"))
+    assert "outside the region" in verdict("sat", 1)[1]
+
+
+QUERY = """(vnnlib-version <2.0>)
+(declare-network f (declare-input in {0} [1,1]) (declare-output out {0} [1,1]))
+(assert (>= in[0,0] 0.25))
+(assert (<= in[0,0] 0.6))
+(assert (<= out[0,0] {1}))
+"""
+
+
+def absorbing_instance(hullproof, *query):
+    """The identity in real arithmetic, and 0 on the query's box in float32."""
+    layers = [
+        {"weights": [[1]], "bias": [2**24], "activation": "relu"},
+        {"weights": [[1]], "bias": [-(2**24)], "activation": "linear"},
+    ]
+    hullproof.write("net.json", json.dumps({"layers": layers}))
+    hullproof.write("q.vnnlib", QUERY.format(*query))
+    hullproof.write("instances.csv", """"[('f', 'net.json')]",q.vnnlib,10\n""")
+
+    def result_of(text, status):
+        hullproof.write("q.result", text)
+        return judged(hullproof, ".", ".", status=status)["q"][1]
+
+    return result_of
+
+
+def test_assignments_of_vnnlib_2(hullproof):
+    result_of = absorbing_instance(hullproof, "real", 0.5)
+    good = "sat\nin real [1,1]\n0.5\nout real [1,1]\n0.5\n"
+    for text in good, good.replace("real [1,1]", "Real [1, 1]").replace("\n", "\r\n\n"):
+        assert result_of(text, 0) == ""
+    for text, reason in [
+        (good.replace("0.5", "999"), "outside the region"),
+        (good.replace("0.5", "0.55"), "misses the conditions"),
+        (good.replace("0.5", "nan", 1), "malformed"),
+        (good.replace("in real", "X real"), 'declares "in real [1,1]"'),
+        (good.replace("in real", "in int32"), 'declares "in real [1,1]"'),
+        (good.replace("[1,1]", "[1]"), 'declares "in real [1,1]"'),
+        (good.replace("[1,1]", "[1,1"), "malformed"),
+        (good.partition("out")[0], '"out" is missing'),
+        (good + "0.5\n", "2 lines of values"),
+        (good + "H real []\n1\n", "follows the last tensor"),
+    ]:
+        assert reason in result_of(text, 1), text
+
+
+def test_a_query_of_floats_is_judged_in_floats(hullproof):
+    sat = "sat\nin float32 [1,1]\n{}\nout float32 [1,1]\n0\n"
+    result_of = absorbing_instance(hullproof, "float32", 0.125)
+    assert result_of(sat.format(0.5), 0) == result_of(sat.format(0.60000002), 0) == ""
+    assert "outside the region" in result_of(sat.format(0.6000001), 1)
+    assert result_of("unsat", 1) == "said unsat, but there is a counterexample"
+    assert absorbing_instance(hullproof, "real", 0.125)("unsat", 0) == ""
+    absorbing_instance(hullproof, "float16", 0.125)
+    assert "float16" in hullproof.run("judge", ".", ".", status=2).stderr
 
 
 def test_how_a_verifier_is_run(hullproof, suite):

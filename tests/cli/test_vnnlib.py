@@ -65,6 +65,8 @@ def test_gzip(hullproof):
         (HEAD + BOX + "(assert " + "(not " * 100_000, "line 9"),
         (SECOND + "(assert (> Y[0,2] 2.0))", "line 6"),
         (SECOND.replace("[1, 2])\n  (", "[1, 3])\n  ("), "line 3"),
+        (SECOND.replace("X float32", "X float"), 'line 3: "float" is no element type'),
+        (SECOND.replace("X float32", "X real"), "line 2: the type real is for all"),
         (SECOND + SECOND, "line 7"),
     ],
     ids=lambda value: value[-40:],

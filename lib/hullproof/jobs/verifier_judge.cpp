@@ -7,9 +7,12 @@
 #include <filesystem>
 
 #include "hullproof/formats/names.hpp"
+#include "hullproof/formats/vnnlib.hpp"
+#include "hullproof/formats/vnnlib_declaration.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/jobs/verify.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/solvers/assignment.hpp"
 #include "hullproof/solvers/claimed_input.hpp"
 #include "hullproof/solvers/competition_files.hpp"
 #include "hullproof/solvers/shell_command.hpp"
@@ -43,22 +46,51 @@ std::optional<std::string> result_file(const std::string& folder, const std::str
   return std::nullopt;
 }
 
-VerifierAnswer read_result(const std::string& path) try {
+/// Beside the competition's table. Nothing where two instances would share the name.
+std::optional<std::string> counterexample_file(const std::string& table, const ListedInstance& one,
+                                               const std::vector<ListedInstance>& instances) {
+  const std::string name = counterexample_name(one);
+  for (const char* ending : {"", ".gz"}) {
+    const fs::path path = fs::path(table).replace_filename(name + ending);
+    if (fs::exists(path) && std::ranges::count(instances, name, counterexample_name) == 1)
+      return path;
+  }
+  return std::nullopt;
+}
+
+VerifierAnswer read_result(const std::string& path, bool is_log = false) try {
   if (!fs::exists(path) || fs::is_empty(path))
     return {VerifierAnswer::Verdict::broken, {}, "wrote no result"};
   InputFile file(path);
-  return parse_result(file.text());
+  return is_log ? parse_log(file.text()) : parse_result(file.text());
 } catch (const InputError& error) {
   return {
       VerifierAnswer::Verdict::broken, {}, std::string("its result is no text: ") + error.what()};
 }
 
-std::vector<VerifierAnswer> given_answers(const std::string& path,
-                                          const std::vector<ListedInstance>& instances) {
-  if (!fs::is_directory(path)) {
-    InputFile file(path);
-    return read_verdicts(file, instances);
+std::vector<VerifierAnswer> tabled_answers(const std::string& path, const std::string& folder,
+                                           const std::vector<ListedInstance>& instances) {
+  InputFile file(path);
+  // A benchmark's folder has its name, and may have one folder for each version of VNN-LIB.
+  const fs::path own = fs::canonical(folder);
+  std::vector<VerifierAnswer> answers =
+      read_verdicts(file, instances, {own.filename(), own.parent_path().filename()});
+  for (std::size_t k = 0; k < answers.size(); ++k) {
+    if (answers[k].verdict != VerifierAnswer::Verdict::sat) continue;
+    const std::optional<std::string> values = counterexample_file(path, instances[k], instances);
+    try {
+      if (values) answers[k].assignment = InputFile(*values).text();
+    } catch (const InputError& error) {
+      answers[k] = {VerifierAnswer::Verdict::broken,
+                    {},
+                    std::string("its counterexample cannot be read: ") + error.what()};
+    }
   }
+  return answers;
+}
+
+std::vector<VerifierAnswer> filed_answers(const std::string& path,
+                                          const std::vector<ListedInstance>& instances) {
   std::vector<VerifierAnswer> answers;
   bool any = false;
   for (const ListedInstance& one : instances) {
@@ -90,7 +122,8 @@ class VerifierProcess {
         {network, property, result, fmt::format("{}", seconds)}, seconds + std::min(seconds, 10.0));
     if (too_slow) return {VerifierAnswer::Verdict::undecided, {}, failure.value()};
     // Some verifiers tell their verdict by their exit status too.
-    VerifierAnswer found = read_result(writes_file_ ? result : command_.output().string());
+    VerifierAnswer found =
+        read_result(writes_file_ ? result : command_.output().string(), !writes_file_);
     if (failure && found.verdict == VerifierAnswer::Verdict::broken) found.remark = *failure;
     return found;
   }
@@ -109,6 +142,30 @@ class VerifierProcess {
   ShellCommand command_;
 };
 
+std::optional<Precision> arithmetic_of(const Property& property) {
+  return property.declared ? declared_precision(*property.declared) : std::nullopt;
+}
+
+/// Nothing if it is undecided.
+std::optional<bool> true_verdict(const VerifyJob& job, const Budget& budget) try {
+  return run_job(job, {budget}).holds;
+} catch (const OutOfTime&) {
+  return std::nullopt;
+}
+
+/// Whether a run in the declared precision breaks the property at this input.
+std::optional<bool> breaks_in_floats(const SharedNetwork& stored, const std::string& path,
+                                     const Vector& input, Precision precision,
+                                     const Budget& budget) {
+  InputFile file(path);
+  const std::size_t outputs = stored->gives_one_probability ? 1 : stored->graph.outputs();
+  const Property there =
+      property_at(read_vnnlib(file, stored->graph.inputs(), outputs), input, precision);
+  if (there.queries.empty()) return false;
+  const std::optional<bool> holds = true_verdict({stored, there, precision}, budget);
+  return holds ? std::optional(!*holds) : std::nullopt;
+}
+
 /// What is wrong with the answer, or why that is not known. `budget` is for the true one.
 std::pair<Outcome, std::string> judge_answer(const VerifierAnswer& answer,
                                              const SharedNetwork& stored, const std::string& path,
@@ -117,24 +174,34 @@ std::pair<Outcome, std::string> judge_answer(const VerifierAnswer& answer,
   if (answer.verdict == undecided)
     return {Outcome::undecided, answer.remark.empty() ? "gave no answer" : answer.remark};
   if (answer.verdict == broken) return {Outcome::failed, answer.remark};
-  std::optional<std::string> flaw;
-  if (!answer.input.empty()) {
-    flaw =
-        flaw_of_counterexample(stored->graph, property_of(path, *stored), answer.input, precision);
-    if (!flaw) return {Outcome::met, ""};
-  }
-  std::optional<bool> holds;
+  const Property property = property_of(path, *stored);
+  const std::optional<Precision> floats = arithmetic_of(property);
+  std::optional<Vector> input;
   try {
-    holds = run_job(VerifyJob{stored, path}, {budget}).holds;
-  } catch (const OutOfTime&) {
-    holds.reset();
+    input = assigned_input(answer.assignment, property.declared);
+  } catch (const InputError& error) {
+    return {Outcome::failed, std::string("its counterexample is malformed: ") + error.what()};
   }
+  std::optional<std::string> flaw;
+  if (input) {
+    flaw = flaw_of_counterexample(stored->graph, property, *input, floats.value_or(precision));
+    const std::optional<bool> breaks =
+        floats ? breaks_in_floats(stored, path, *input, *floats, budget) : !flaw;
+    if (!breaks)
+      return {Outcome::undecided, "whether its counterexample is one depends on how a run rounds"};
+    if (*breaks) return {Outcome::met, ""};
+    if (!flaw) flaw = fmt::format("is none in {}", precision_name(floats.value()));
+  }
+  const std::optional<bool> holds = true_verdict({stored, path, floats}, budget);
   if (flaw) {
     return {Outcome::failed, fmt::format("said sat, {}but its counterexample {}",
                                          holds == false ? "rightly, " : "", *flaw) +
                                  (holds == true ? ", and the property holds" : "")};
   }
-  if (!holds) return {Outcome::undecided, "the judge did not decide the instance in time"};
+  if (!holds) {
+    return {Outcome::undecided, fmt::format("the judge did not decide the instance in time{}",
+                                            floats ? ", or it depends on how a run rounds" : "")};
+  }
   if (*holds == (answer.verdict == unsat)) return {Outcome::met, ""};
   return {Outcome::failed, *holds ? "said sat, but the property holds"
                                   : "said unsat, but there is a counterexample"};
@@ -151,11 +218,15 @@ bool holds_properties(const std::string& folder) {
 
 std::vector<std::string> files_read_by(const VerifierJudgeJob& job) {
   std::vector<std::string> paths = {list_path(job.folder)};
-  for (const ListedInstance& one : listed_in(job.folder)) {
+  const std::vector<ListedInstance> instances = listed_in(job.folder);
+  for (const ListedInstance& one : instances) {
     paths.push_back(instance_file(job.folder, one.network));
     paths.push_back(instance_file(job.folder, one.property));
-    if (const auto file = job.answers ? result_file(*job.answers, one.name) : std::nullopt)
-      paths.push_back(*file);
+    if (!job.answers) continue;
+    const std::optional<std::string> file = fs::is_directory(*job.answers)
+                                                ? result_file(*job.answers, one.name)
+                                                : counterexample_file(*job.answers, one, instances);
+    if (file) paths.push_back(*file);
   }
   return paths;
 }
@@ -168,15 +239,19 @@ VerifierJudgeResult run_job(const VerifierJudgeJob& job, const Control& control)
   VerifierJudgeResult result;
   for (const ListedInstance& one : instances) {
     // A fault in the last instance must not show only after hours.
-    property_of(instance_file(job.folder, one.property),
-                *Steps(Control{control.budget}).network(instance_file(job.folder, one.network)));
+    arithmetic_of(property_of(
+        instance_file(job.folder, one.property),
+        *Steps(Control{control.budget}).network(instance_file(job.folder, one.network))));
     result.names.push_back(one.name);
     result.expectations.push_back(
         {printable(one.name), Outcome::undecided, "was not reached in time"});
     control.budget.poll();
   }
   std::vector<VerifierAnswer> answers;
-  if (job.answers) answers = given_answers(*job.answers, instances);
+  if (job.answers) {
+    answers = fs::is_directory(*job.answers) ? filed_answers(*job.answers, instances)
+                                             : tabled_answers(*job.answers, job.folder, instances);
+  }
   const Budget budget = steps.search();
   std::optional<VerifierProcess> process;
   if (job.verifier) process.emplace(*job.verifier, budget);

@@ -11,7 +11,7 @@ struct VerifierJudgeJob {
   /// One of the two: the path of a folder of results or of a table of verdicts, or a shell command.
   std::optional<std::string> answers = {};
   std::optional<std::string> verifier = {};
-  /// The floats that a counterexample's decimals stand for.
+  /// The floats that a counterexample's decimals stand for, unless the property declares them.
   Precision precision = Precision::float32;
   /// For one call of the verifier; by default the instance's own limit, or else 60.
   std::optional<double> verifier_seconds = {};

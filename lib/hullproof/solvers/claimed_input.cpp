@@ -51,18 +51,38 @@ std::optional<std::string> flaw_at(const Graph& graph, const Property& property,
                      approximate(outside.value().first));
 }
 
+Vector nearest_floats(const Vector& values, Precision precision) {
+  Vector floats;
+  for (const Rational& value : values) {
+    const std::optional<double> near = rounded(value, precision);
+    floats.push_back(near ? Rational(*near) : value);
+  }
+  return floats;
+}
+
 }  // namespace
 
 std::optional<std::string> flaw_of_counterexample(const Graph& graph, const Property& property,
                                                   const Vector& typed, Precision precision) {
   if (typed.size() != graph.inputs())
     return fmt::format("has {} values for {} inputs", typed.size(), graph.inputs());
-  Vector floats;
-  for (const Rational& value : typed) {
-    const std::optional<double> near = rounded(value, precision);
-    floats.push_back(near ? Rational(*near) : value);
+  if (!flaw_at(graph, property, nearest_floats(typed, precision))) return std::nullopt;
+  return flaw_at(graph, property, typed);
+}
+
+Property property_at(Property property, const Vector& typed, Precision precision) {
+  const Vector x = nearest_floats(typed, precision);
+  const auto excludes_x = [&](const Inequality& own) {
+    return own.outputs.empty() && !own.holds_at(x, {});
+  };
+  for (auto& [box, cases] : property.queries) {
+    box = {nearest_floats(box.least, precision), nearest_floats(box.most, precision)};
+    if (x.size() != box.least.size() || !box.contains(x)) cases.clear();
+    std::erase_if(cases, [&](const Case& one) { return std::ranges::any_of(one, excludes_x); });
+    box = {x, x};
   }
-  return flaw_at(graph, property, floats) ? flaw_at(graph, property, typed) : std::nullopt;
+  std::erase_if(property.queries, [](const Query& query) { return query.cases.empty(); });
+  return property;
 }
 
 }  // namespace hullproof

@@ -13,4 +13,8 @@ namespace hullproof {
 std::optional<std::string> flaw_of_counterexample(const Graph& graph, const Property& property,
                                                   const Vector& typed, Precision precision);
 
+/// The property at one input alone, for a query of floats, in which that input and the ends of the
+/// boxes are the nearest floats. It has no query if the input is outside the region.
+Property property_at(Property property, const Vector& typed, Precision precision);
+
 }  // namespace hullproof

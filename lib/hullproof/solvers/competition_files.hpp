@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "hullproof/exact/number.hpp"
 #include "hullproof/formats/input_file.hpp"
 
 namespace hullproof {
@@ -29,16 +28,22 @@ struct VerifierAnswer {
   enum class Verdict { sat, unsat, undecided, broken };
 
   Verdict verdict = Verdict::undecided;
-  /// The values X_0, X_1, … of a counterexample as typed; none if the verdict stands alone.
-  Vector input = {};
+  /// What follows `sat`, for assigned_input.
+  std::string assignment = {};
   std::string remark = {};
 };
 
-/// The verdict on the last line that starts with one, and the values after it.
+/// The verdict on the last line that starts with one, as a log has it.
+VerifierAnswer parse_log(std::string_view text);
+/// The same, unless the first line has a verdict, which is where the competition reads a file's.
 VerifierAnswer parse_result(std::string_view text);
 /// A line an instance, which holds its two files and a verdict among its fields. The result is in
-/// the order of `instances`. Throws InputError.
+/// the order of `instances`. The competition's tables also have other benchmarks, which are passed
+/// over; `folders` are names that this one may go by. Throws InputError.
 std::vector<VerifierAnswer> read_verdicts(InputFile& file,
-                                          const std::vector<ListedInstance>& instances);
+                                          const std::vector<ListedInstance>& instances,
+                                          const std::vector<std::string>& folders = {});
+/// The name under which the competition keeps the values of a `sat` beside its table, unzipped.
+std::string counterexample_name(const ListedInstance& instance);
 
 }  // namespace hullproof
