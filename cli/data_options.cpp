@@ -36,6 +36,8 @@ void DataOptions::declare_reading(Command& command) {
                  "Round every number as a float program would");
   command.choice("--header", header_, {"yes", "no"},
                  "Whether the first row names the columns (default: decided from the cells)");
+  command.choice("--comments", comments_, {"yes", "no"},
+                 "Whether rows that start with # are comments (default: decided from the cells)");
   command.choice("--decimal", options_.decimal, {".", ","},
                  "The decimal mark (default: decided from the cells)");
   command.option("--first-index 0|1", options_.first_index, 0, 1,
@@ -46,6 +48,7 @@ DataSource DataOptions::source() const {
   ReadOptions options = options_;
   if (as_) options.as = precision_named(*as_);
   if (header_) options.header = *header_ == "yes";
+  if (comments_) options.comments = *comments_ == "yes";
   if (divide_ && options.divide.emplace(require_number(*divide_, "--divide")) <= 0) {
     throw InputError("--divide: the divisor must be positive");
   }

@@ -28,6 +28,7 @@ class DataOptions {
   ReadOptions options_;
   std::optional<std::string> as_;
   std::optional<std::string> header_;
+  std::optional<std::string> comments_;
   std::optional<std::string> divide_;
 };
 

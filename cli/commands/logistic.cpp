@@ -15,15 +15,33 @@
 namespace hullproof::cli {
 namespace {
 
+std::string combination_text(const std::vector<std::string>& terms) {
+  if (terms.size() > 8) return "a combination of " + counted(terms.size(), "earlier term");
+  return fmt::format("a {} of {}", terms.size() == 1 ? "multiple" : "combination",
+                     fmt::join(printable(terms), ", "));
+}
+
 std::string estimate_remark(const Coefficient& coefficient) {
   if (coefficient.estimate == Estimate::either_infinity) return "the data does not fix its sign";
   if (coefficient.estimate == Estimate::undecided_infinity) return "its sign is undecided";
   if (coefficient.estimate) return "";
   const std::vector<std::string>& others = coefficient.aliased_with;
-  if (others.empty()) return "it is 0 in every row";
-  if (others.size() > 8) return "a combination of " + counted(others.size(), "earlier term");
-  return fmt::format("a {} of {}", others.size() == 1 ? "multiple" : "combination",
-                     fmt::join(printable(others), ", "));
+  return others.empty() ? "it is 0 in every row" : combination_text(others);
+}
+
+/// They come first, since all that follows may rest on their last digits.
+void add_near_aliases(const LogisticResult& result, Answer& answer) {
+  answer.fields["nearly_aliased"] = nlohmann::json::array();
+  std::vector<std::size_t> columns;
+  for (const auto& [name, others, column] : result.nearly_aliased) {
+    answer.fields["nearly_aliased"].push_back({{"name", name}, {"aliased_with", others}});
+    answer.line(fmt::format("{} is {} but for rounding, and R's glm drops it", printable(name),
+                            combination_text(others)));
+    columns.push_back(column + 1);
+  }
+  if (columns.empty()) return;
+  answer.line(fmt::format("  what follows counts every digit; --ignore {} gives R's model",
+                          fmt::join(columns, ",")));
 }
 
 /// "3 of 79 rows: lines 2, 5, 9".
@@ -113,6 +131,7 @@ struct LogisticCommand {
     const LogisticResult result =
         run(LogisticJob{data.source(), !no_intercept, baseline, classes, expect.has_value()});
     Answer answer;
+    add_near_aliases(result, answer);
     answer.count(result.counts);
     answer.fields.update({{"verdict", result.verdict},
                           {"baseline", result.points.class_names()[result.baseline]},

@@ -5,6 +5,7 @@
 #include "hullproof/jobs/prove.hpp"
 #include "hullproof/jobs/separate.hpp"
 #include "hullproof/model/sparse_points.hpp"
+#include "hullproof/regression/subspace.hpp"
 #include "running.hpp"
 
 namespace hullproof::python {
@@ -32,6 +33,13 @@ void name_columns(
   points.set_heading(std::move(heading));
 }
 
+std::vector<Vector> sample_rows(const Points& points, std::size_t most) {
+  std::vector<Vector> rows;
+  for (const std::uint32_t row : evenly_spaced(run_of_rows(points.size()), most))
+    rows.push_back(points.coordinates().point(row));
+  return rows;
+}
+
 py::dict separate_points(const PlainData& data, const std::vector<std::string>& classes,
                          bool one_vs_rest, bool margin, bool errors, const Limits& limits) {
   SeparateResult result =
@@ -47,13 +55,19 @@ py::dict separate_points(const PlainData& data, const std::vector<std::string>& 
 }
 
 py::dict logistic_points(const PlainData& data, bool intercept,
-                         const std::optional<std::string>& baseline, const Limits& limits) {
-  LogisticResult result = run(LogisticJob{source_of(data), intercept, baseline}, limits);
+                         const std::optional<std::string>& baseline,
+                         const std::vector<std::string>& order, const Limits& limits) {
+  LogisticResult result =
+      run(LogisticJob{source_of(data), intercept, baseline, {}, false, order}, limits);
   py::dict fields = certified_fields(result);
   py::list coefficients;
   for (const Coefficient& own : result.coefficients)
     coefficients.append(py::make_tuple(own.name, own.label, own.estimate_word(), own.aliased_with));
   fields["coefficients"] = coefficients;
+  py::dict nearly_aliased;
+  for (const NearlyAliased& own : result.nearly_aliased)
+    nearly_aliased[py::str(own.name)] = own.aliased_with;
+  fields["nearly_aliased"] = nearly_aliased;
   fields["verdict"] = result.verdict;
   fields["baseline"] = result.baseline;
   fields["perfect"] = result.perfect;
@@ -113,6 +127,7 @@ void bind_points(py::module_& module) {
       .def(py::init<Coordinates, std::vector<std::uint32_t>, const std::vector<std::string>&>())
       .def(py::init([](const Coordinates& rows) { return Points(rows, Rows(rows.size()), {""}); }))
       .def("name_columns", name_columns)
+      .def("sample", sample_rows)
       .def("class_names", &Points::class_names);
   module.def("level_order", level_order);
   module.def("separate", separate_points);

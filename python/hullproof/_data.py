@@ -1,6 +1,7 @@
 """Points for the library, whose classes are named by text, and the way back to the labels."""
 
 from collections.abc import Hashable, Iterable
+from fractions import Fraction
 
 from hullproof import _core, _exact, _factors
 from hullproof._core import InputError
@@ -29,6 +30,7 @@ class Data:
         categorical: Iterable[Hashable] = (),
         *,
         words_are_factors: bool = False,
+        truths_are_factors: bool = False,
         like: "Data | None" = None,
     ) -> None:
         """With `like`, the columns and the values of the categorical ones are those of that."""
@@ -44,13 +46,17 @@ class Data:
         if like:
             self.require_columns(like.columns)
         self.levels: _factors.Levels = (
-            like.levels if like else _factors.levels_of(points, categorical, words_are_factors)
+            like.levels
+            if like
+            else _factors.levels_of(points, categorical, words_are_factors, truths_are_factors)
         )
         points, features = _factors.coded(points, self.levels) if self.columns else (points, [])
         coordinates = _exact.coordinates(points, limits)
         self._indices: dict[Hashable, int] = {}
         self.by_name: dict[str, Hashable] = {}
         self.classes: tuple[Hashable, ...] = ()
+        #: The classes in the order of their categories, if the labels are a Categorical of pandas.
+        self.declared = [*getattr(getattr(labels, "dtype", None), "categories", ())]
         if labels is None:
             self.points = _core.Points(coordinates)
         else:
@@ -70,6 +76,12 @@ class Data:
             raise InputError("two different labels have the same text")
         self.points = _core.Points(coordinates, indices, list(self.by_name))
         self.classes = tuple(self.by_name[name] for name in self.points.class_names())
+
+    def sample(self, most: int) -> list[list[Fraction]]:
+        """Evenly spaced points, as a network gets them."""
+        divisor = self.source[2]
+        rows = self.points.sample(most)
+        return [[value / divisor for value in row] for row in rows] if divisor else rows
 
     def require_columns(self, expected: list[str]) -> None:
         """Where both have names."""

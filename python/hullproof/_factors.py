@@ -29,6 +29,10 @@ def _holds_words(column: ArrayLike) -> bool:
     return column.dtype.kind == "O" and not any(map(_is_number, column.dropna().unique()))
 
 
+def _holds_truths(column: ArrayLike) -> bool:
+    return bool(sys.modules["pandas"].api.types.infer_dtype(column) == "boolean")
+
+
 def _levels(column: ArrayLike) -> list[Any]:
     if column.dtype == "category":
         return list(column.cat.categories)
@@ -36,7 +40,9 @@ def _levels(column: ArrayLike) -> list[Any]:
     return [values[k] for k in _core.level_order([str(value) for value in values])]
 
 
-def levels_of(table: ArrayLike, named: Iterable[Hashable], words_too: bool) -> Levels:
+def levels_of(
+    table: ArrayLike, named: Iterable[Hashable], words_too: bool, truths_too: bool
+) -> Levels:
     names: list[Hashable] = [named] if isinstance(named, str) else list(named)
     if not _exact.is_frame(table):
         if names:
@@ -48,7 +54,9 @@ def levels_of(table: ArrayLike, named: Iterable[Hashable], words_too: bool) -> L
     return {
         j: _levels(table.iloc[:, j])
         for j, name in enumerate(table.columns)
-        if name in names or (words_too and _holds_words(table.iloc[:, j]))
+        if name in names
+        or (words_too and _holds_words(table.iloc[:, j]))
+        or (truths_too and _holds_truths(table.iloc[:, j]))
     }
 
 

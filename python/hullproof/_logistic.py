@@ -1,7 +1,7 @@
 """Separation in logistic regression (docs/logistic.md). Rows count from 0."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from hullproof import _core
@@ -31,13 +31,17 @@ class Logistic(Certified):
     perfectly_predicted: list[int]
     #: With more than two classes: the rows where some class, but not every other, is ruled out.
     partly_predicted: list[int]
+    #: Terms that are combinations of the given ones but for rounding. R's glm would drop them.
+    nearly_aliased: dict[str, list[str]] = field(default_factory=dict)
 
     def __bool__(self) -> bool:
         """Whether the maximum likelihood estimates exist."""
         return self.verdict == "overlap"
 
     def _headline(self) -> str:
-        return f"{self.verdict}; estimates: {tally(one.estimate for one in self.coefficients)}"
+        near = [f"{name} depends on other terms but for rounding" for name in self.nearly_aliased]
+        estimates = f"estimates: {tally(one.estimate for one in self.coefficients)}"
+        return "; ".join([*near, self.verdict, estimates])
 
     def _table(self) -> Table:
         return [{"coefficient": one.name, "estimate": one.estimate} for one in self.coefficients]
@@ -58,17 +62,27 @@ def logistic(
     """Find which estimates of a logistic regression diverge.
 
     A data frame's columns of words or categories are factors, as are those named in `categorical`.
+    So are its columns of truth values without an intercept. Categories keep their order.
     `names` defaults to those of a data frame, or else to x1, x2 and so on.
     A time limit that runs out before the verdict raises TimeoutError.
     """
     limits = Limits(time_limit, threads)
-    data = Data(points, labels, divide, limits, categorical, words_are_factors=True)
+    data = Data(
+        points,
+        labels,
+        divide,
+        limits,
+        categorical,
+        words_are_factors=True,
+        truths_are_factors=not intercept,
+    )
     if names is not None:
         if data.levels:
             raise _core.InputError("with factors, the names are those of the data frame")
         data.points.name_columns([(str(name), None, j) for j, name in enumerate(names)])
     first = None if baseline is None else data.name(baseline)
-    found = _core.logistic(data.source, intercept, first, limits.left())
+    order = [data.name(label) for label in data.declared if label in data.classes]
+    found = _core.logistic(data.source, intercept, first, order, limits.left())
     return Logistic._of(
         found,
         found["verdict"],
@@ -76,4 +90,5 @@ def logistic(
         [Coefficient(name, data.classes[k], *rest) for name, k, *rest in found["coefficients"]],
         found["perfect"],
         found["partial"],
+        found["nearly_aliased"],
     )

@@ -157,6 +157,67 @@ def test_a_table_of_words_alone(hullproof, text):
     assert answer["reference_levels"] == [{"column": "arm", "level": "low dose"}]
 
 
+def test_a_level_may_start_with_a_hash(hullproof):
+    rows = "colour,outcome\n#f00,yes\n#f00,yes\nblue,yes\nblue,no\ngreen,yes\ngreen,no\n"
+    assert summary(ask(hullproof, rows))[:2] == ("quasi-complete", [2, 3])
+
+
+@pytest.mark.parametrize(("true", "false"), [("TRUE", "FALSE"), ("True", "False")])
+def test_truth_values_are_a_factor_as_in_r(hullproof, true, false):
+    table = f"flag,y\n{true},0\n{true},1\n{false},1\n{false.lower()},1\n"
+    assert summary(ask(hullproof, table, "--no-intercept")) == (
+        "quasi-complete",
+        [4, 5],
+        {f"flag{false}": "+inf", f"flag{true}": "finite"},
+    )
+    assert estimates_of(ask(hullproof, table)) == {"(Intercept)": "+inf", "flag": "-inf"}
+    numbers = "flag,y\n1,0\n1,1\n0,1\n0,1\n"
+    assert ask(hullproof, numbers, "--no-intercept")["verdict"] == "overlap"
+
+
+ARFF = "@relation r\n@attribute x numeric\n@attribute cured {{{}}}\n@data\n0,yes\n0,no\n1,yes\n"
+
+
+def test_the_outcomes_keep_their_declared_order(hullproof):
+    for order, baseline, sign in ("yes,no", "yes", "-inf"), ("unused,no,yes", "no", "+inf"):
+        answer = ask(hullproof, ARFF.format(order))
+        assert (answer["baseline"], estimates_of(answer)["x"]) == (baseline, sign)
+    answer = ask(hullproof, ARFF.format("partly,yes,no") + "0,partly\n")
+    assert [own["class"] for own in answer["coefficients"]] == ["yes", "yes", "no", "no"]
+    assert ask(hullproof, ARFF.format("yes,no"), "--baseline", "no")["baseline"] == "no"
+
+
+def test_a_row_of_weight_0_is_no_part_of_the_fit(hullproof):
+    assert ask(hullproof, ARFF.format("no,yes") + "1,no,{0.5}\n")["verdict"] == "overlap"
+    for row in "1,no,{0}\n", "{0 1},{0.0}\n":
+        table = hullproof.write("t.arff", ARFF.format("no,yes") + row)
+        assert (
+            "line 8: the row has the weight 0" in hullproof.run("logistic", table, status=2).stderr
+        )
+        answer = hullproof.certified("logistic", table, "--drop-incomplete")
+        assert answer["verdict"] == "quasi-complete"
+        assert hullproof.certified("separate", table)["points"] == 4
+
+
+def test_spellings_of_a_number_are_one_outcome(hullproof):
+    answer = ask(hullproof, "x,y\n0,0\n1,1\n2,0\n3,1.0\n")
+    assert (answer["classes"], answer["verdict"]) == (2, "overlap")
+
+
+@pytest.mark.parametrize("count", [11, 3000])
+def test_a_total_of_floats_leads_the_answer(hullproof, count):
+    draw = random.Random(2)
+    parts = [(draw.randint(1, 7) / 10, draw.randint(1, 7) / 10) for _ in range(count)]
+    rows = [f"{a},{b},{a + b},{draw.random()},{k % 2}\n" for k, (a, b) in enumerate(parts)]
+    answer = ask(hullproof, "".join(["a,b,total,other,y\n", *rows]))
+    assert answer["nearly_aliased"] == [{"name": "total", "aliased_with": ["a", "b"]}]
+    first, second, *_ = hullproof.run("logistic", "table.csv").stdout.splitlines()
+    assert first.startswith("total is a combination of a, b but for rounding")
+    assert "--ignore 3" in second
+    answer = ask(hullproof, "".join(["a,b,total,other,y\n", *rows, "0.1,0.1,0.2001,0,1\n"]))
+    assert answer["nearly_aliased"] == []
+
+
 def test_the_answer_in_words(hullproof):
     table = hullproof.write("t.csv", "x,twice,y\n-3,-6,no\n2,4,no\n2,4,yes\n")
     text = hullproof.run("logistic", table, "--expect", "overlap", status=1).stdout

@@ -129,13 +129,14 @@ def test_what_the_formats_allow(hullproof, name, rows, labels):
 def test_where_libsvm_indices_start(hullproof):
     def evaluated(*arguments):
         result = hullproof.run("eval", FAULTS / "three-inputs.json", *arguments, "--json")
-        return json.loads(result.stdout)["correct"], "--first-index" in result.stderr
+        return json.loads(result.stdout)["correct"]
 
-    assert evaluated(FAULTS / "zero-based.libsvm") == (2, False)
+    assert evaluated(FAULTS / "zero-based.libsvm") == 2
     unsaid = hullproof.write("p.libsvm", "0 1:3\n1 2:3\n")
-    assert evaluated(unsaid) == (0, True)
-    assert evaluated(unsaid, "--first-index", 0) == (2, False)
-    assert evaluated(hullproof.write("q.libsvm", "0 2:3\n1 3:3\n")) == (2, False)
+    refused = hullproof.run("eval", FAULTS / "three-inputs.json", unsaid, status=2)
+    assert "--first-index says which" in refused.stderr
+    assert [evaluated(unsaid, "--first-index", first) for first in (0, 1)] == [2, 0]
+    assert evaluated(hullproof.write("q.libsvm", "0 2:3\n1 3:3\n")) == 2
     assert "index 0" in refusal(hullproof, INPUTS / "points/from-zero.libsvm", "--first-index", 1)
 
 

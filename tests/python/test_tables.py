@@ -61,3 +61,28 @@ def test_a_slow_conversion_obeys_the_time_limit():
 
     with pytest.raises(TimeoutError, match="inputs were being converted"):
         hullproof.separate(endless(), "ab", time_limit=0)
+
+
+def test_an_outcome_keeps_the_order_of_its_categories():
+    outcome = pd.Categorical(["yes", "no", "yes"], categories=["unused", "yes", "no"])
+    frame = pd.DataFrame({"x": [0, 0, 1], "cured": outcome})
+    for given in (frame, "cured"), (frame[["x"]], outcome), ([[0], [0], [1]], frame["cured"]):
+        found = hullproof.logistic(*given)
+        assert (found.baseline, found.coefficients[1].estimate) == ("yes", "-inf")
+
+
+@pytest.mark.parametrize("dtype", [bool, "boolean", object])
+def test_truth_values_are_a_factor_without_an_intercept(dtype):
+    frame = pd.DataFrame({"flag": [True, True, False, False]}, dtype=dtype)
+    found = hullproof.logistic(frame, [0, 1, 1, 1], intercept=False)
+    assert [(one.name, one.estimate) for one in found.coefficients] == [
+        ("flagFalse", "+inf"),
+        ("flagTrue", "finite"),
+    ]
+
+
+def test_a_total_of_floats_leads_the_answer():
+    frame = pd.DataFrame({"a": [0.1, 0.7, 0.2, 0.5, 0.3], "b": [0.2, 0.6, 0.4, 0.5, 0.1]})
+    found = hullproof.logistic(frame.assign(total=frame.a + frame.b), [0, 1, 0, 1, 1])
+    assert found.nearly_aliased == {"total": ["a", "b"]}
+    assert repr(found).startswith("<Logistic: total depends on other terms but for rounding")

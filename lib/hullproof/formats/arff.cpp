@@ -8,6 +8,7 @@
 #include <charconv>
 #include <set>
 
+#include "hullproof/exact/numeral.hpp"
 #include "hullproof/formats/arff_tokens.hpp"
 #include "hullproof/formats/names.hpp"
 #include "hullproof/formats/number_block.hpp"
@@ -82,10 +83,12 @@ class ArffReader {
     for (auto& [column, declared] : layout.columns.categorical)
       declared = attributes_[column].levels;
     require_plain_types(layout.columns);
+    first_read_ = layout.columns.with(Role::coordinate).front();
     Records records = is_mostly_omitted() ? read_sparse(layout.columns) : read_written_out(layout);
     if (weighted_) request_.note("the weights of the instances are passed over");
     for (const std::size_t column : layout.columns.with(Role::label)) {
       review_labels(attributes_[column], records.labels);
+      records.declared_classes = attributes_[column].levels;
     }
     return records;
   }
@@ -206,12 +209,26 @@ class ArffReader {
     table += '\n';
   }
 
+  /// A positive weight changes no verdict. With the weight 0 a row is a point, but no part of a
+  /// fit.
+  bool is_left_out_by(std::string_view weight) const {
+    const std::optional<Rational> value = parse_number(weight);
+    if (!value || *value < 0) throw InputError(shown(weight) + " is no weight, which is 0 or more");
+    if (*value > 0) return false;
+    if (request_.options.words_are_categorical && !request_.options.drop_incomplete) {
+      throw InputError(
+          "the row has the weight 0, so it has no part in a fit; --drop-incomplete leaves it out");
+    }
+    return request_.options.drop_incomplete;
+  }
+
   /// Of the present line, which has words.
   std::vector<ArffCell> given_cells() {
     const std::size_t width = attributes_.size();
     ArffTokens row = words_;
     if (row.size() > 3 && row.back().text == "}" && row[row.size() - 3].text == "{") {
       weighted_ = true;
+      if (is_left_out_by(row[row.size() - 2].text)) return {{first_read_, {"?"}}};
       row = row.first(row.size() - 3);
     }
     if (row[0].text == "{") return sparse_cells(row);
@@ -264,6 +281,8 @@ class ArffReader {
   std::size_t line_ = 0;
   std::vector<ArffToken> words_;
   std::vector<ArffAttribute> attributes_;
+  /// A column in which a missing value makes a row incomplete.
+  std::size_t first_read_ = 0;
   bool weighted_ = false;
 };
 

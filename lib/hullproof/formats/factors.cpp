@@ -22,8 +22,7 @@ Rows level_order(const std::vector<std::string>& names) {
 }
 
 void settle_levels(Labels& values, const std::vector<std::string>& declared) {
-  const bool numbers = declared.empty() && std::ranges::all_of(values.names, is_numeral);
-  numbers ? values.merge_numbers() : values.merge(composed);
+  declared.empty() ? values.merge_values() : values.merge(composed);
   Labels ordered;
   for (const std::string& name : declared) ordered.push(composed(name));
   Rows renamed(values.names.size());

@@ -168,11 +168,10 @@ Records read_libsvm(const InputFile& file, std::string_view text, const Request&
       request.inputs && needed > width) {
     width = needed;
     if (base == 1 && !declared) {
-      request.warn(file,
-                   fmt::format("neither index 0 nor index {} occurs, so they may start at 0 or "
-                               "at 1; 1 is taken, and --first-index says which",
-                               width));
-      request.note("the indices are taken to start at 1");
+      file.fail(
+          fmt::format("neither index 0 nor index {} occurs, so they may start at 0, as "
+                      "scikit-learn writes them, or at 1; --first-index says which",
+                      width));
     }
   }
   Columns columns = leading_columns(file, width, request);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "hullproof/exact/numeral.hpp"
 #include "hullproof/exact/wording.hpp"
 #include "hullproof/formats/arff.hpp"
 #include "hullproof/formats/division.hpp"
@@ -76,7 +77,17 @@ Records read_fitting_records(InputFile& file, const Request& request) {
                   width, request.inputs.value_or(0)));
 }
 
-/// One label a line, after a header if there is one line too many and the first is unique.
+/// Whether the first line names the labels. It is unique then, and no number among numbers, but
+/// for the 0 that pandas writes.
+bool heads_labels(const std::vector<std::string>& texts, std::size_t records) {
+  if (texts.empty() || std::ranges::count(texts, texts[0]) > 1) return false;
+  if (texts.size() == records + 1)
+    return texts[0] == "0" || !std::ranges::all_of(texts, is_numeral);
+  // Were such a header taken for a label, it would make up for one that is missing.
+  return is_label_name(texts[0]) && lower_case(texts[0]) != "target";
+}
+
+/// One label a line, perhaps after a header.
 Labels text_labels(InputFile& file, std::size_t records) {
   const Dialect dialect{'\t', true};
   TableScanner scanner(file.text(), dialect, 1);
@@ -87,7 +98,7 @@ Labels text_labels(InputFile& file, std::size_t records) {
     }
     texts.push_back(unescaped(row.cells[0], dialect));
   }
-  const bool header = texts.size() == records + 1 && std::ranges::count(texts, texts[0]) == 1;
+  const bool header = heads_labels(texts, records);
   Labels labels;
   for (std::size_t k = header ? 1 : 0; k < texts.size(); ++k) labels.push(texts[k]);
   return labels;
@@ -176,9 +187,16 @@ Inputs read_inputs(InputFile& file, std::optional<std::size_t> dimensions,
   for (const std::size_t column : records.columns.with(Role::label)) {
     if (!options.labels_file) records.heading.label = records.columns.describe(column);
   }
-  if (options.labels_file) records.labels = labels_from(*options.labels_file, file, records);
+  if (options.labels_file) {
+    records.labels = labels_from(*options.labels_file, file, records);
+    records.declared_classes.clear();
+  }
   require_text_labels(file, records);
-  records.labels.merge(composed);
+  const bool is_declared = !records.declared_classes.empty();
+  if (is_declared && options.on_declared_classes)
+    options.on_declared_classes(records.declared_classes);
+  const bool by_value = options.words_are_categorical && !is_declared;
+  by_value ? records.labels.merge_values() : records.labels.merge(composed);
   review(file, records, request);
   note_changes(file, records, request);
   Labels& labels = records.labels;

@@ -42,8 +42,15 @@ struct ReadOptions {
   bool non_finite = false;
   /// Columns of categories. Each gives a coordinate for each of its values, which is 1 or 0.
   std::vector<std::string> categorical = {};
-  /// So is every column that holds mostly words, and every nominal attribute of ARFF.
+  /// The table is read for a regression, as R would. Every column that holds mostly words, and
+  /// every nominal attribute of ARFF, is categorical too. Labels that are all numbers go by value.
   bool words_are_categorical = false;
+  /// With that, a column of TRUE and FALSE is categorical as well.
+  bool truths_are_categorical = false;
+  /// Whether a table's rows that start with # are comments; decided for each row by default.
+  std::optional<bool> comments = {};
+  /// Receives the classes in the order in which the file declares them, if it does.
+  std::function<void(const std::vector<std::string>&)> on_declared_classes = {};
 };
 
 /// The largest double, which is past every bound on a float run.

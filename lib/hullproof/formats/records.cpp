@@ -8,6 +8,7 @@
 
 #include "hullproof/exact/numeral.hpp"
 #include "hullproof/formats/names.hpp"
+#include "hullproof/formats/table_scanner.hpp"
 #include "hullproof/formats/text.hpp"
 
 namespace hullproof {
@@ -145,6 +146,12 @@ void Labels::merge_numbers() {
     const std::optional<Rational> number = parse_number(name);
     return number ? to_string(*number) : name;
   });
+}
+
+void Labels::merge_values() {
+  const auto is_truth = [](const std::string& name) { return truth_value(name).has_value(); };
+  if (std::ranges::all_of(names, is_numeral)) return merge_numbers();
+  merge(std::ranges::all_of(names, is_truth) ? lower_case : composed);
 }
 
 }  // namespace hullproof

@@ -54,6 +54,8 @@ class Labels {
   void merge(const std::function<std::string(const std::string&)>& key);
   /// The same for the spellings of one number, such as +1, 1 and 1.0.
   void merge_numbers();
+  /// That if all names are numbers, or the same for TRUE and true; else for Unicode's spellings.
+  void merge_values();
 
   std::vector<std::uint32_t> indices;
   std::vector<std::string> names;
@@ -73,6 +75,7 @@ struct Records {
   Rows dropped;
   /// Without the label.
   Heading heading = {};
+  std::vector<std::string> declared_classes = {};
 };
 
 }  // namespace hullproof

@@ -8,7 +8,6 @@
 
 #include "hullproof/formats/factors.hpp"
 #include "hullproof/formats/number_block.hpp"
-#include "hullproof/formats/table_sample.hpp"
 #include "hullproof/formats/text.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/parallel.hpp"
@@ -162,12 +161,15 @@ class ChunkReader {
     return true;
   }
 
-  /// A label or an id in the first column may start with #, as in "#12".
   bool is_comment() const {
-    const std::string_view first = row_.cells[0].text;
-    if (layout_.dialect.arff || !first.starts_with('#') || !is_commented(row_)) return false;
-    return row_.cells.size() != roles_.size() || first == "#" || first[1] == ' ' ||
-           roles_[0] == Role::coordinate;
+    const RowKind kind = layout_.comments.kind_of(row_, layout_.columns);
+    if (kind == RowKind::doubtful) {
+      fail(
+          fmt::format("{} may start a comment or a row of data; --comments yes passes over every "
+                      "row that starts with #, and --comments no reads them all",
+                      shown(row_.cells[0].text)));
+    }
+    return kind == RowKind::comment;
   }
 
   void fit_width() {
@@ -262,9 +264,14 @@ class ChunkReader {
                                "throughout, or give --decimal {}",
                                shown(text), layout_.style.decimal_mark, other));
     }
-    fail(column, fmt::format("{0} is not a number; --label {1} makes this column the label, and "
-                             "--ignore {1} leaves it out; --categorical {1} reads it as categories",
-                             shown(text), column + 1));
+    const char* above_data = row_.line != layout_.first_line || layout_.dialect.arff ? ""
+                             : layout_.columns.names.empty()
+                                 ? "; --header yes reads the line as a header"
+                                 : "; if the line holds units, start it with # and a blank";
+    fail(column,
+         fmt::format("{0} is not a number; --label {1} makes this column the label, and "
+                     "--ignore {1} leaves it out; --categorical {1} reads it as categories{2}",
+                     shown(text), column + 1, above_data));
   }
 
   [[noreturn]] void fail(std::string_view message) const { file_.fail(row_.line, message); }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hullproof/formats/records.hpp"
-#include "hullproof/formats/table_scanner.hpp"
+#include "hullproof/formats/table_comments.hpp"
 
 namespace hullproof {
 
@@ -13,6 +13,7 @@ struct TableLayout {
   Columns columns;
   std::string_view body;
   std::size_t first_line = 1;
+  CommentRule comments = {};
 };
 
 /// Decides the layout from the first rows.

@@ -25,10 +25,11 @@ bool holds_unsplit_numbers(const TableCell& cell) {
          holds_number({take_word(rest)});
 }
 
-SplitTrial try_split(std::string_view text, Dialect dialect, std::size_t first_line, bool words) {
+SplitTrial try_split(std::string_view text, Dialect dialect, std::size_t first_line,
+                     const TableSample& empty) {
   constexpr std::size_t enough_rows = 300;
   constexpr std::ptrdiff_t enough_bytes = 1 << 18;
-  SplitTrial trial;
+  SplitTrial trial{empty};
   trial.sample.dialect = dialect;
   std::map<std::size_t, std::size_t> widths;
   TableScanner scanner(text, dialect, first_line);
@@ -36,11 +37,12 @@ SplitTrial try_split(std::string_view text, Dialect dialect, std::size_t first_l
   for (TableRow row; seen < enough_rows && scanner.next(row);) {
     if (seen >= 5 && row.start - text.data() > enough_bytes) break;
     trial.sample.rows.push_back(row);
-    if (row.cells[0].text == "#" || row.cells[0].text.starts_with("# ")) continue;
+    trial.sample.last_row_end = scanner.rest().data();
+    if (trial.sample.starts_as_comment(row)) continue;
     ++seen;
     const std::size_t numbers = std::ranges::count_if(row.cells, holds_number);
     trial.numbers += numbers;
-    if (numbers == 0 && !words) continue;
+    if (numbers == 0 && !empty.words) continue;
     ++widths[row.cells.size()];
     if (std::ranges::any_of(row.cells, holds_unsplit_numbers)) trial.has_unsplit_numbers = true;
   }
@@ -58,7 +60,9 @@ void find_numeric_columns(TableSample& sample) {
   sample.boolean.resize(sample.width);
   for (const TableRow& row : sample.rows) {
     if (row.cells.size() != sample.width || std::ranges::none_of(row.cells, holds_number)) continue;
-    for (std::size_t column = 0; column < sample.width; ++column) {
+    // A # says nothing of the first column, where it may put a number out of use.
+    const bool marked = sample.comments != false && is_marked(row);
+    for (std::size_t column = marked ? 1 : 0; column < sample.width; ++column) {
       const TableCell& cell = row.cells[column];
       if (numbers[column] + words[column] > 0 && truth_value(cell.text))
         sample.boolean[column] = true;
@@ -82,16 +86,32 @@ bool TableSample::holds_value(const TableCell& cell, std::size_t column) const {
   return holds_number(cell) && (boolean[column] || !truth_value(cell.text));
 }
 
-bool is_commented(const TableRow& row) {
-  const std::string_view text = row.cells[0].text;
-  const bool spreadsheet_error =
-      text == "#N/A" ||
-      ((text.ends_with('!') || text.ends_with('?')) &&
-       text.find_first_of("abcdefghijklmnopqrstuvwxyz ") == std::string_view::npos);
-  return row.cells[0].quote == 0 && text.starts_with('#') && !spreadsheet_error;
+bool TableSample::starts_as_comment(const TableRow& row) const {
+  return comments ? *comments && is_marked(row) : has_comment_mark(row, dialect);
 }
 
-TableSample sample_table(std::string_view text, bool words) {
+bool is_spreadsheet_error(std::string_view text) {
+  return text == "#N/A" ||
+         (text.starts_with('#') && (text.ends_with('!') || text.ends_with('?')) &&
+          text.find_first_of("abcdefghijklmnopqrstuvwxyz ") == std::string_view::npos);
+}
+
+bool is_marked(const TableRow& row) {
+  const std::string_view text = row.cells[0].text;
+  return row.cells[0].quote == 0 && text.starts_with('#') && !is_spreadsheet_error(text);
+}
+
+bool has_comment_mark(const TableRow& row, const Dialect& dialect) {
+  const std::string_view text = row.cells[0].text;
+  return is_marked(row) &&
+         (text.starts_with("# ") || (text == "#" && (dialect.runs || row.cells.size() == 1)));
+}
+
+TableSample sample_table(std::string_view text, bool words, std::optional<bool> comments) {
+  TableSample empty;
+  empty.words = words;
+  empty.comments = comments;
+  empty.end = text.data() + text.size();
   std::vector<Dialect> dialects = {{'\t'}, {'\t', true}, {';'}, {','}, {'|'}, {' ', true}};
   std::size_t first_line = 1;
   std::string_view rest = text;
@@ -102,7 +122,7 @@ TableSample sample_table(std::string_view text, bool words) {
     ++first_line;
   }
   // The right separator sets the most numbers free; then it gives the most rows of one width.
-  SplitTrial best = try_split(text, dialects[0], first_line, words);
+  SplitTrial best = try_split(text, dialects[0], first_line, empty);
   const auto merit = [](const SplitTrial& trial) {
     return std::tuple(trial.numbers, trial.sample.width > 1, trial.regular_rows);
   };
@@ -110,7 +130,7 @@ TableSample sample_table(std::string_view text, bool words) {
     // Blanks would also split a label such as "type 2", so another separator that works is kept.
     const bool settled = best.sample.width > 1 && 2 * best.regular_rows >= best.data_rows;
     if (dialects[k].separator == ' ' && settled && !best.has_unsplit_numbers) continue;
-    SplitTrial trial = try_split(text, dialects[k], first_line, words);
+    SplitTrial trial = try_split(text, dialects[k], first_line, empty);
     if (merit(trial) > merit(best)) best = std::move(trial);
   }
   find_numeric_columns(best.sample);

@@ -7,7 +7,14 @@ namespace hullproof {
 
 struct TableSample {
   Dialect dialect;
+  /// Whether a row without a number counts as data too.
+  bool words = false;
+  /// As in ReadOptions.
+  std::optional<bool> comments;
   std::vector<TableRow> rows;
+  /// Where those rows end in the text, and where the text does.
+  const char* last_row_end = nullptr;
+  const char* end = nullptr;
   /// The most common number of cells in the rows that hold a number.
   std::size_t width = 0;
   /// For each column, whether half of those rows or more have a number there, or none.
@@ -17,14 +24,19 @@ struct TableSample {
 
   /// holds_number, except for a word such as "true" that heads a column of other things.
   bool holds_value(const TableCell& cell, std::size_t column) const;
+  /// Whether the row is set aside while the table's layout is not known.
+  bool starts_as_comment(const TableRow& row) const;
 };
 
-/// With `words`, a row without a number counts as data too.
-TableSample sample_table(std::string_view text, bool words);
+TableSample sample_table(std::string_view text, bool words, std::optional<bool> comments);
 
 /// Whether a cell is a number with either decimal mark.
 bool holds_number(const TableCell& cell);
-/// Whether the row starts with a #, other than a spreadsheet's error such as #DIV/0!.
-bool is_commented(const TableRow& row);
+/// Such as #DIV/0!.
+bool is_spreadsheet_error(std::string_view text);
+/// Whether the row starts with a #, other than such an error.
+bool is_marked(const TableRow& row);
+/// Whether a blank follows that #.
+bool has_comment_mark(const TableRow& row, const Dialect& dialect);
 
 }  // namespace hullproof

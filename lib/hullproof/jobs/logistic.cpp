@@ -5,7 +5,9 @@
 
 #include "hullproof/certificate/logistic_claim.hpp"
 #include "hullproof/formats/factors.hpp"
+#include "hullproof/formats/names.hpp"
 #include "hullproof/jobs/steps.hpp"
+#include "hullproof/regression/near_aliases.hpp"
 
 namespace hullproof {
 namespace {
@@ -58,11 +60,33 @@ std::string term_name(const Heading& heading, std::size_t term) {
   return variable ? variable->name + variable->level.value_or("") : "(Intercept)";
 }
 
-std::vector<Coefficient> coefficients_of(const Points& points, const Rows& terms,
+/// The declared classes that occur, and then the others as R orders them.
+Rows outcome_order(const Points& points, std::vector<std::string> declared) {
+  for (std::string& name : declared) name = composed(name);
+  Rows order = level_order(points.class_names());
+  std::ranges::stable_sort(order, {}, [&](std::uint32_t label) {
+    return std::ranges::find(declared, composed(points.class_names()[label]));
+  });
+  return order;
+}
+
+std::vector<NearlyAliased> nearly_aliased_terms(const Points& points, const Rows& terms,
+                                                const Budget& budget) {
+  const Heading& heading = points.heading();
+  std::vector<NearlyAliased> named;
+  for (const auto& [term, of] : find_near_aliases(points, terms, budget)) {
+    NearlyAliased& own = named.emplace_back(NearlyAliased{
+        term_name(heading, term), {}, variable_of_term(heading, term).value().column});
+    for (const std::uint32_t earlier : of) own.aliased_with.push_back(term_name(heading, earlier));
+  }
+  return named;
+}
+
+std::vector<Coefficient> coefficients_of(const Points& points, const Rows& order, const Rows& terms,
                                          const Divergence& found) {
   const Heading& heading = points.heading();
   std::vector<Coefficient> coefficients;
-  for (const std::uint32_t label : level_order(points.class_names())) {
+  for (const std::uint32_t label : order) {
     if (label == found.baseline) continue;
     const std::string prefix = points.classes() > 2 ? points.class_names()[label] + ':' : "";
     auto estimate =
@@ -94,17 +118,26 @@ const char* Coefficient::estimate_word() const {
                                                 : "infinite";
 }
 
+ReadOptions logistic_reading(ReadOptions options, bool intercept) {
+  options.words_are_categorical = true;
+  options.truths_are_categorical = !intercept;
+  return options;
+}
+
 LogisticResult run_job(const LogisticJob& job, const Control& control) {
   Steps steps(control);
-  DataSource source = job.data;
-  source.reading.words_are_categorical = true;
+  DataSource source{job.data.origin, logistic_reading(job.data.reading, job.intercept)};
+  std::vector<std::string> declared = job.order;
+  if (declared.empty())
+    source.reading.on_declared_classes = [&](const auto& own) { declared = own; };
   auto [counts, points, classes] = steps.choose(steps.points(source), job.classes);
-  const std::uint32_t baseline = job.baseline
-                                     ? points.class_index(classes_named(points, {*job.baseline})[0])
-                                     : level_order(points.class_names())[0];
+  const Rows order = outcome_order(points, declared);
+  const std::uint32_t baseline =
+      job.baseline ? points.class_index(classes_named(points, {*job.baseline})[0]) : order[0];
   ModelTerms model = model_terms(points, job.intercept);
-  const Divergence found = find_divergence(
-      points, model.terms, baseline, steps.search(seconds_to_finish(points, points.classes())));
+  const Budget budget = steps.search(seconds_to_finish(points, points.classes()));
+  const Divergence found = find_divergence(points, model.terms, baseline, budget);
+  std::vector<NearlyAliased> nearly_aliased = nearly_aliased_terms(points, found.terms, budget);
 
   const std::size_t others = points.classes() - 1;
   Rows won(points.size());
@@ -125,7 +158,7 @@ LogisticResult run_job(const LogisticJob& job, const Control& control) {
   }
   Certificate certificate(points);
   certificate.add(logistic_claim(found));
-  std::vector<Coefficient> coefficients = coefficients_of(points, model.terms, found);
+  std::vector<Coefficient> coefficients = coefficients_of(points, order, model.terms, found);
   return {steps.certified(std::move(certificate), std::move(expectations)),
           counts,
           std::move(points),
@@ -134,7 +167,8 @@ LogisticResult run_job(const LogisticJob& job, const Control& control) {
           std::move(perfect),
           std::move(partial),
           std::move(coefficients),
-          std::move(model.references)};
+          std::move(model.references),
+          std::move(nearly_aliased)};
 }
 
 }  // namespace hullproof

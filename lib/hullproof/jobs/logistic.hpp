@@ -10,12 +10,14 @@ struct LogisticJob {
   /// A column of words is a factor.
   DataSource data;
   bool intercept = true;
-  /// The class whose score is 0; by default the first in R's order.
+  /// The class whose score is 0; by default the first of `order`, or else in R's order.
   std::optional<std::string> baseline = {};
   /// The classes to keep; none means all.
   std::vector<std::string> classes = {};
   /// Whether all estimates are expected to be finite.
   bool expect_overlap = false;
+  /// The classes in their declared order. A file that declares one needs none here.
+  std::vector<std::string> order = {};
 };
 
 struct Coefficient {
@@ -34,6 +36,14 @@ struct Coefficient {
   const char* estimate_word() const;
 };
 
+/// A term that is a combination of earlier ones to 11 digits, but not exactly.
+struct NearlyAliased {
+  std::string name;
+  std::vector<std::string> aliased_with;
+  /// The file's, from 0.
+  std::size_t column;
+};
+
 struct LogisticResult : Certified {
   Counts counts;
   Points points;
@@ -47,7 +57,13 @@ struct LogisticResult : Certified {
   std::vector<Coefficient> coefficients;
   /// The level of each factor that has no coefficient of its own.
   std::vector<Feature> references;
+  /// The model has these terms, which a program in floating point drops.
+  std::vector<NearlyAliased> nearly_aliased;
 };
+
+/// How the job reads a file. TRUE and FALSE are a factor in R, which differs from 1 and 0 only
+/// without an intercept.
+ReadOptions logistic_reading(ReadOptions options, bool intercept);
 
 LogisticResult run_job(const LogisticJob& job, const Control& control = {});
 
