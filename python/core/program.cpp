@@ -2,6 +2,7 @@
 #include "hullproof/certificate/decoding.hpp"
 #include "hullproof/certificate/encoding.hpp"
 #include "hullproof/exact/json_values.hpp"
+#include "hullproof/rounding/fusion.hpp"
 #include "running.hpp"
 
 namespace hullproof {
@@ -41,15 +42,39 @@ struct Program {
     return graph.last();
   }
 
-  StoredGraph network(std::size_t output, std::vector<std::string> class_names, LastActivation last,
-                      std::vector<std::string> notices) const {
-    StoredGraph stored = stored_graph(graph, output, steps);
+  std::size_t quotient(std::size_t source, const Vector& divisors, const std::string& name) {
+    Integer denominator = 1;
+    for (const Rational& divisor : divisors) denominator = lcm(denominator, divisor.get_num());
+    SparseRows rows;
+    for (std::size_t j = 0; j < divisors.size(); ++j) {
+      rows.add(j, denominator / divisors[j].get_num() * divisors[j].get_den());
+      rows.end_row();
+    }
+    return graph.add_affine({{source, {std::move(rows), divisors.size(), denominator}}},
+                            Vector(divisors.size()), plain_roundings, name);
+  }
+
+  /// Each node stays as it is, so the network is no chain.
+  StoredGraph unfolded(std::size_t output) const {
+    const SteppedGraph read = without_unread_nodes({graph, steps}, output);
+    StoredGraph stored = stored_graph(read.graph);
+    stored.program = with_fusion(read);
+    stored.steps = read.steps;
+    for (std::size_t k = 0; k < read.steps.size(); ++k) stored.layers[k].name = read.steps[k].name;
+    return stored;
+  }
+
+  StoredGraph network(std::size_t output, std::vector<std::string> class_names, bool fold) const {
+    StoredGraph stored = fold ? stored_graph(graph, output, steps) : unfolded(output);
     stored.class_names = std::move(class_names);
-    stored.last_activation = last;
-    stored.notices = std::move(notices);
     return stored;
   }
 };
+
+StoredGraph with_ending(StoredGraph stored, LastActivation last) {
+  stored.last_activation = last;
+  return stored;
+}
 
 Json named_graph(const Graph& graph) {
   Json fields = {{"graph", encode_graph(graph)}};
@@ -108,7 +133,9 @@ void bind_program(py::module_& module) {
       .def("width", [](const Program& own, std::size_t v) { return own.graph.nodes().at(v).width; })
       .def("affine", &Program::affine)
       .def("rectifier", &Program::rectifier)
+      .def("quotient", &Program::quotient)
       .def("network", &Program::network);
+  module.def("with_ending", with_ending);
 }
 
 }  // namespace python

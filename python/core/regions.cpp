@@ -1,5 +1,6 @@
 #include "hullproof/jobs/robust.hpp"
 #include "hullproof/jobs/verify.hpp"
+#include "hullproof/regression/subspace.hpp"
 #include "running.hpp"
 
 namespace hullproof::python {
@@ -20,6 +21,12 @@ py::dict verify_stored(const HeldNetwork& stored, const std::string& property,
   py::dict fields = certified_fields(result);
   fields["verdict"] = result.verdict();
   fields["counterexample"] = plain_witness(result.counterexample);
+  py::list boxes;
+  for (const std::uint32_t k : evenly_spaced(run_of_rows(result.property.queries.size()), 16)) {
+    const Box& box = result.property.queries[k].box;
+    boxes.append(py::make_tuple(box.least, box.most));
+  }
+  fields["some_boxes"] = boxes;
   return fields;
 }
 

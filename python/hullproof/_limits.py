@@ -37,8 +37,6 @@ class Limits:
             raise InputError("seed is from 0 to 2**64 - 1")
         if not 1 <= tasks <= 10**6:
             raise InputError("tasks is from 1 to 10**6")
-        if hasattr(executor, "get_executor"):
-            executor = executor.get_executor(pure=False)
         if executor is not None and not hasattr(executor, "submit"):
             raise InputError(f"a {type(executor).__name__} is no executor: it has no submit")
         self._deadline = None if time_limit is None else time.monotonic() + time_limit
@@ -59,11 +57,16 @@ class Limits:
         """The job itself does a task that has no answer."""
         futures = []
         try:
+            is_client = hasattr(self._executor, "get_executor")
+            executor = self._executor.get_executor(pure=False) if is_client else self._executor
             for task in tasks:
-                futures.append(self._executor.submit(run_task, task))
-        except RuntimeError as error:  # It is broken, or shut down.
+                futures.append(executor.submit(run_task, task))
+        except Exception as error:  # A closed client of Dask raises no narrower one.
             _warn_of(error)
         while not all(future.done() for future in futures) and not is_over():
+            if getattr(self._executor, "status", None) == "closed":
+                _warn_of(RuntimeError("the client was closed"))
+                break
             concurrent.futures.wait(futures, timeout=0.05)
         answers: list[bytes | None] = [None] * len(tasks)
         for k, future in enumerate(futures):

@@ -5,12 +5,15 @@ import sys
 import warnings
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from hullproof import _core, _exact
 from hullproof._data import Data
 from hullproof._exact import ArrayLike, Divisor
 from hullproof._limits import Limits
+
+if TYPE_CHECKING:
+    from hullproof._original import Original
 
 Precision = Literal["float32", "float64"]
 #: Whatever a Network is made from.
@@ -60,20 +63,23 @@ def _is_a(source: Any, module: str, name: str) -> bool:
     return module in sys.modules and isinstance(source, getattr(sys.modules[module], name))
 
 
-def _read(source: NetworkLike, input_shape: tuple[int, ...] | None) -> _core.Network:
+def _fitted_cascade(source: Any) -> "Network":
+    from hullproof._classifier import CascadeClassifier
+
+    for name in "decision_function", "predict", "_scores":
+        if getattr(getattr(source, name), "__func__", None) is not getattr(CascadeClassifier, name):
+            raise _core.InputError(f"a {type(source).__name__} with its own {name} is not read")
+    if not isinstance(network := getattr(source, "network_", None), Network):
+        raise _core.InputError(f"a {type(source).__name__} is not read: it is not fitted")
+    return network
+
+
+def _read(source: NetworkLike) -> _core.Network:
     if isinstance(source, str | os.PathLike):
         return _core.Network.read(os.fspath(source))
     if isinstance(source, bytes) or hasattr(source, "SerializeToString"):
         contents = source if isinstance(source, bytes) else source.SerializeToString()
         return _core.Network.from_bytes(contents, "the model", [])
-    if _is_a(source, "torch.nn", "Module"):
-        from hullproof import _torch
-
-        return _torch.network_of(source, input_shape)
-    if _is_a(source, "sklearn.base", "BaseEstimator"):
-        from hullproof import _sklearn
-
-        return _sklearn.network_of(source)
     return _chain(source)
 
 
@@ -88,20 +94,43 @@ class Network:
     `input_shape` is that of one input of a torch.nn.Module that does not start with a Linear.
     """
 
+    #: A module or a model of scikit-learn, as it was when it was read.
+    _original: "Original | None" = None
+    #: What predict_proba applies to the outputs.
+    _ending = _core.LastActivation.none
+
     def __init__(self, source: NetworkLike, *, input_shape: Sequence[int] | None = None) -> None:
         self._core: _core.Network
         #: The columns on which a model of scikit-learn was fitted, if they had names.
         self._columns: list[str] = [str(name) for name in getattr(source, "feature_names_in_", [])]
-        if isinstance(getattr(source, "network_", None), Network):
-            self._core = source.network_._core
-        elif isinstance(source, Network):
-            self._core, self._columns = source._core, source._columns
+        if isinstance(source, Network):
+            vars(self).update(vars(source))
         elif isinstance(source, _core.Network):
             self._core = source
+        elif _is_a(source, "hullproof._classifier", "CascadeClassifier"):
+            self._core = _fitted_cascade(source)._core
         else:
-            self._core = _read(source, None if input_shape is None else tuple(input_shape))
+            self._read(source, None if input_shape is None else tuple(input_shape))
             for notice in self._core.notices:
                 warnings.warn(notice, stacklevel=2)
+
+    def _read(self, source: NetworkLike, input_shape: tuple[int, ...] | None) -> None:
+        if _is_a(source, "torch.nn", "Module"):
+            from hullproof import _torch
+
+            self._core, self._original = _torch.network_of(source, input_shape)
+        elif _is_a(source, "sklearn.base", "BaseEstimator"):
+            from hullproof import _sklearn
+
+            self._core, self._original, self._ending = _sklearn.network_of(source)
+        else:
+            self._core = _read(source)
+        if self._original:
+            self._original.test_at_scales()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds the exact network alone, and needs no framework."""
+        return vars(self) | {"_original": None}
 
     @property
     def hidden_units(self) -> list[int]:
@@ -128,12 +157,18 @@ class Network:
         self._core.export(os.fspath(path), precision)
 
 
-def core_for(source: NetworkLike, data: Data | None = None) -> _core.Network:
-    """The network that is to receive these points."""
+def network_for(source: NetworkLike, data: Data | None = None) -> Network:
+    """The network that is to receive these points. A model is tested at some of them."""
     network = Network(source, input_shape=data.shape if data else None)
     if data:
         data.require_columns(network._columns)
-    return network._core
+    if data and network._original:
+        network._original.test_at(data.sample(network._original.most_rows))
+    return network
+
+
+def core_for(source: NetworkLike, data: Data | None = None) -> _core.Network:
+    return network_for(source, data)._core
 
 
 class Onnx(NamedTuple):

@@ -10,7 +10,7 @@ from hullproof._data import Data, Labels
 from hullproof._display import Table
 from hullproof._exact import ArrayLike, Divisor
 from hullproof._limits import Limits
-from hullproof._network import NetworkLike, Precision, core_for
+from hullproof._network import NetworkLike, Precision, core_for, network_for
 
 
 @dataclass(frozen=True, repr=False)
@@ -55,6 +55,11 @@ class Comparison(Certified):
             return f"failed in {len(self.outside)} of the rows"
         return "passed" if self else "undecided"
 
+    def __str__(self) -> str:
+        """After a failure, the notices say which runs the bound leaves out."""
+        notes = [f"note: {notice}" for notice in self.notices] if self.outside else []
+        return "\n".join([repr(self), *notes])
+
     def _table(self) -> Table:
         return [deviation._asdict() for deviation in self.outside]
 
@@ -93,8 +98,10 @@ def compare(
     """
     limits = Limits(time_limit, threads)
     data = Data(inputs, None, divide, limits)
+    own = network_for(network, data)
+    has_ending = own._ending != _core.LastActivation.none
     found = _core.compare(
-        core_for(network, data),
+        _core.with_ending(own._core, own._ending) if has_ending else own._core,
         data.source,
         _exact.coordinates(_exact.with_stand_ins(outputs), limits),
         precision,

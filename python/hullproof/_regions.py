@@ -13,7 +13,7 @@ from hullproof._data import Data, Labels
 from hullproof._display import Table, tally
 from hullproof._exact import ArrayLike, Divisor, Number
 from hullproof._limits import Executor, Limits
-from hullproof._network import NetworkLike, Precision, core_for
+from hullproof._network import NetworkLike, Precision, network_for
 
 
 class Counterexample(NamedTuple):
@@ -103,8 +103,13 @@ def verify(
 ) -> Verification:
     """Prove or refute the property in a VNN-LIB file. A precision covers every float run too."""
     limits = Limits(time_limit, threads, seed, executor, tasks)
-    found = _core.verify(core_for(network), os.fspath(property), precision, limits.left())
-    return Verification._of(found, found["verdict"], _counterexample(found["counterexample"]))
+    own = network_for(network)
+    found = _core.verify(own._core, os.fspath(property), precision, limits.left())
+    counterexample = _counterexample(found["counterexample"])
+    if own._original:
+        own._original.test_within(found["some_boxes"])
+        own._original.test_at([counterexample.input] if counterexample else [])
+    return Verification._of(found, found["verdict"], counterexample)
 
 
 def robust(
@@ -136,8 +141,9 @@ def robust(
         raise _core.InputError(f'the norm is "inf" or 2, not {norm!r}')
     limits = Limits(time_limit, threads, seed, executor, tasks)
     data = Data(points, labels, divide, limits)
+    own = network_for(network, data)
     found = _core.robust(
-        core_for(network, data),
+        own._core,
         data.source,
         _exact.number(eps or 0),
         str(norm) != "inf",
@@ -151,4 +157,12 @@ def robust(
         RobustFinding(data.by_name[name], rows, verdict, safe, broken, _counterexample(witness))
         for name, rows, verdict, safe, broken, witness in found["results"]
     ]
+    if own._original:
+        reach = max(
+            [_exact.number(eps or 0), *(one.safe_within for one in results if one.safe_within)]
+        )
+        own._original.test_around(
+            data.sample(own._original.most_rows // 4 + 1), reach, _exact.value_range(range)
+        )
+        own._original.test_at([one.counterexample.input for one in results if one.counterexample])
     return Robustness._of(found, results)

@@ -1,5 +1,8 @@
 """A fitted model or pipeline of scikit-learn as a network, from its attributes."""
 
+import copy
+import functools
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -10,6 +13,7 @@ from sklearn.utils import _safe_indexing
 
 from hullproof import _core, _exact
 from hullproof._core import InputError, LastActivation
+from hullproof._original import Original
 
 LINEAR_MODELS = {
     *("ARDRegression", "BayesianRidge", "ElasticNet", "ElasticNetCV", "HuberRegressor", "Lars"),
@@ -19,10 +23,17 @@ LINEAR_MODELS = {
     *("RidgeClassifier", "RidgeClassifierCV", "SGDClassifier", "SGDRegressor"),
 }
 SEARCHES = {"GridSearchCV", "HalvingGridSearchCV", "HalvingRandomSearchCV", "RandomizedSearchCV"}
+#: The first of these that a model has is the one that is tested.
+METHODS = "decision_function", "predict_proba", "predict", "transform"
+#: Exact quotients share a denominator of some 50 bits for each divisor, which folding gives to
+#: every weight of the next layer. This is the limit on the divisors times the weights.
+MOST_FOLDED = 2_000_000
 
 
 def _kind(model: Any) -> str:
-    """Only scikit-learn's own classes count, since a subclass may compute anything."""
+    """Only scikit-learn's own classes and methods count, since others may compute anything."""
+    if replaced := set(METHODS).intersection(getattr(model, "__dict__", ())):
+        raise _refuse(model, f"whose {min(replaced)} is replaced is not read")
     return type(model).__name__ if type(model).__module__.startswith("sklearn.") else ""
 
 
@@ -50,12 +61,13 @@ class _Reader:
 
     def __init__(self, inputs: int) -> None:
         self.program = _core.Program(inputs)
-        self.notices: list[str] = []
+        self.divisors = self.most_weights = 0
         self.class_names: list[str] = []
         self.ending = LastActivation.none
 
     def affine(self, node: int, matrix: Any, bias: Any, name: str, rounds: bool = True) -> int:
         offsets = np.broadcast_to(0 if bias is None else bias, matrix.shape[0]).tolist()
+        self.most_weights = max(self.most_weights, matrix.size)
         terms = [(node, _exact.coordinates(matrix))]
         return self.program.affine(terms, [_exact.number(b) for b in offsets], rounds, name)
 
@@ -66,13 +78,12 @@ class _Reader:
         return node if values is None else self.affine(node, self.identity(node), -values, name)
 
     def divide(self, node: int, values: Any, name: str) -> int:
-        """Exact quotients would have a common denominator of 53 bits for each column."""
         if values is None:
             return node
-        factors = 1 / values.astype(float)
-        if not (np.frexp(factors)[0] == 0.5).all():
-            self.notices.append(f"the factors 1/scale of the {name} are rounded to float64")
-        return self.affine(node, sparse.diags(factors), None, name)
+        if not (values > 0).all():
+            raise InputError(f"a {name} that divides by 0 is not read")
+        self.divisors += len(np.unique(values))
+        return self.program.quotient(node, [_exact.number(v) for v in values.tolist()], name)
 
     def select(self, node: int, columns: Any) -> int:
         return self.affine(node, self.identity(node)[columns], None, "selection", rounds=False)
@@ -152,9 +163,13 @@ class _Reader:
             for _, step in model.steps[:-1]:
                 node = self.transformed(node, step)
             return self.predicted(node, model.steps[-1][1])
+        if name in ("RFE", "RFECV"):
+            return self.predicted(self.transformed(node, model), model.estimator_)
         read: Callable[[int, Any], int] = self.transformed
         if name in LINEAR_MODELS or name in ("MLPClassifier", "MLPRegressor"):
             read = self.linear if name in LINEAR_MODELS else self.perceptron
+        elif hasattr(model, "predict"):
+            raise _refuse(model)
         node = read(node, model)
         if model in (None, "passthrough") or not is_classifier(model):
             return node
@@ -174,7 +189,36 @@ def _inputs(model: Any) -> int:
     return int(model.n_features_in_)
 
 
-def network_of(model: Any) -> _core.Network:
-    reader = _Reader(_inputs(model))
+def _outputs(model: Any, method: str, rows: Any) -> Any:
+    if hasattr(model, "feature_names_in_"):
+        import pandas
+
+        rows = pandas.DataFrame(rows, columns=model.feature_names_in_)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # An exponential overflows at large inputs.
+        outputs = getattr(model, method)(rows)
+    outputs = outputs.toarray() if sparse.issparse(outputs) else np.asarray(outputs, dtype=float)
+    if outputs.ndim == 1 and method == "decision_function":
+        return np.column_stack([np.zeros_like(outputs), outputs])
+    return outputs.reshape(len(rows), -1)
+
+
+def network_of(model: Any) -> tuple[_core.Network, Original, LastActivation]:
+    """The network ends at a classifier's scores, of which the activation makes probabilities."""
+    inputs = _inputs(model)
+    reader = _Reader(inputs)
     output = reader.predicted(0, model)
-    return reader.program.network(output, reader.class_names, reader.ending, reader.notices)
+    folds = reader.divisors * reader.most_weights <= MOST_FOLDED
+    network = reader.program.network(output, reader.class_names, folds)
+    method = next(name for name in METHODS if hasattr(model, name))
+    is_activated = method == "predict_proba"
+    original = Original(
+        type(model).__name__,
+        functools.partial(_outputs, copy.deepcopy(model), method),
+        _core.with_ending(network, reader.ending) if is_activated else network,
+        inputs,
+        "float64",
+        is_activated,
+        1 + reader.divisors // 10,
+    )
+    return network, original, reader.ending

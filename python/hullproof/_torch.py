@@ -1,55 +1,25 @@
-"""A module of PyTorch as a network: traced to ONNX in memory, and then tested against itself."""
+"""A module of PyTorch as a network: watched as it runs, and traced to ONNX in memory."""
 
-import copy
+import functools
 import inspect
 import io
+import math
+import re
 import warnings
-from collections.abc import Callable
 from typing import Any
 
 import torch
-from torch.nn.utils import parametrize
-from torch.nn.utils.prune import BasePruningMethod
-from torch.nn.utils.spectral_norm import SpectralNorm
-from torch.nn.utils.weight_norm import WeightNorm
 
-from hullproof import _core, _exact
+from hullproof import _core
 from hullproof._core import InputError
-from hullproof._limits import Limits
+from hullproof._original import Original
+from hullproof._torch_copy import HALVES, Copy
+from hullproof._torch_watch import require_traceable
 
-
-def _copied(tensor: Any) -> Any:
-    own = tensor.detach().to("cpu", copy=True)
-    return own.float() if own.dtype in (torch.float16, torch.bfloat16) else own
-
-
-def _frozen(module: Any, keep_mode: bool = False) -> Any:
-    """A copy in evaluation mode, whose parametrized weights are the floats that they come to.
-
-    deepcopy will not do: it refuses a pruned module, and shares a parametrized one's class.
-    """
-    if isinstance(module, torch.jit.ScriptModule):
-        return copy.deepcopy(module).cpu().train(keep_mode and module.training)
-    is_parametrized = parametrize.is_parametrized(module)
-    own: Any = object.__new__(type(module).__bases__[0] if is_parametrized else type(module))
-    for key, value in vars(module).items():
-        vars(own)[key] = copy.copy(value) if isinstance(value, dict | set) else value
-    own.training = keep_mode and module.training
-    converters: list[tuple[dict[str, Any], Callable[[Any], Any]]] = [
-        (own._parameters, lambda tensor: torch.nn.Parameter(_copied(tensor), False)),
-        (own._buffers, _copied),
-        (own._modules, lambda child: _frozen(child, keep_mode)),
-    ]
-    for table, convert in converters:
-        table.update({name: convert(value) for name, value in table.items() if value is not None})
-    if is_parametrized:
-        for name, compute in own._modules.pop("parametrizations").items():
-            own.register_buffer(name, compute())
-    for key, hook in list(own._forward_pre_hooks.items()):
-        if isinstance(hook, BasePruningMethod | SpectralNorm | WeightNorm):
-            hook(own, None)
-            del own._forward_pre_hooks[key]
-    return own
+#: The tracer says these of sizes and of constants too. The watch has refused them of other values.
+HARMLESS = re.compile(
+    "Converting a tensor to|Using len to get|Iterating over a tensor|are registered as constants"
+)
 
 
 def _shape_of(module: Any, name: str) -> tuple[int, ...]:
@@ -62,91 +32,115 @@ def _shape_of(module: Any, name: str) -> tuple[int, ...]:
     return (first.in_features,)
 
 
-def _outputs(module: Any, inputs: Any, name: str) -> Any:
+def _input_type(module: Any) -> Any:
+    types = [one.dtype for one in module.state_dict().values() if one.is_floating_point()]
+    return torch.float64 if torch.float64 in types else next(iter(types), torch.float32)
+
+
+def _outputs(own: Copy, inputs: Any) -> Any:
     try:
-        outputs = module(inputs.clone())
+        with own.running():
+            outputs = own.module(inputs.clone())
+    except InputError:
+        raise
     except (IndexError, RuntimeError, TypeError, ValueError) as error:
         shape = tuple(inputs.shape[1:])
-        raise InputError(f"the {name} does not run on inputs of shape {shape}: {error}") from error
+        raise InputError(
+            f"the {own.name} does not run on inputs of shape {shape}: {error}"
+        ) from error
     if not isinstance(outputs, torch.Tensor):
-        raise InputError(f"the {name} returns a {type(outputs).__name__}, and not one tensor")
+        raise InputError(f"the {own.name} returns a {type(outputs).__name__}, and not one tensor")
     return outputs
 
 
-def _traced(module: Any, example: Any, name: str) -> bytes:
+def _flat_outputs(own: Copy, shape: tuple[int, ...], rows: Any) -> Any:
+    outputs = _outputs(own, torch.from_numpy(rows).reshape(-1, *shape))
+    if outputs.numel() % len(rows) != 0:
+        raise InputError(f"the {own.name} cannot be read: it has no outputs for each input alone")
+    return outputs.detach().double().reshape(len(rows), -1).numpy()
+
+
+class _InHalves(torch.nn.Module):
+    """A CPU may lack operators for 16 bits. So the tensors hold float32 while the module runs,
+    through .data, of which a trace sees nothing: it keeps their types."""
+
+    def __init__(self, module: Any) -> None:
+        super().__init__()
+        self.module, self.training = module, False
+
+    def forward(self, inputs: Any) -> Any:
+        tensors = [inputs, *self.parameters(), *self.buffers()]
+        halves = [(one, one.data) for one in tensors if one.dtype in HALVES]
+        for tensor, values in halves:
+            tensor.data = values.float()
+        outputs = self.module(inputs)
+        for tensor, values in halves:
+            tensor.data = values
+        return outputs
+
+
+def _has_halves(module: Any) -> bool:
+    return any(one.dtype in HALVES for one in [*module.parameters(), *module.buffers()])
+
+
+def _traced(own: Copy, example: Any, notices: list[str]) -> _core.Network:
     options: dict[str, Any] = {}
     if "dynamo" in inspect.signature(torch.onnx.export).parameters:
         options["dynamo"] = False
     saved: Any = io.BytesIO()
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    is_script = isinstance(own.module, torch.jit.ScriptModule)
+    with own.running(), warnings.catch_warnings(record=True) as remarks:
+        warnings.simplefilter("always")
         try:
-            # Folding would round a BatchNorm into the weights before it.
+            # Folding would round a BatchNorm into the weights before it, and so would the mode EVAL.
             torch.onnx.export(
-                module,
-                (example,),
+                _InHalves(own.module) if _has_halves(own.module) and not is_script else own.module,
+                (example.clone(),),
                 saved,
                 input_names=["input"],
                 dynamic_axes={"input": {0: "batch"}},
                 do_constant_folding=False,
+                training=torch.onnx.TrainingMode.PRESERVE,
                 opset_version=14,
                 **options,
             )
         except RuntimeError as error:
-            raise InputError(f"the {name} cannot be read: {str(error).splitlines()[0]}") from error
-    return bytes(saved.getvalue())
+            cause = str(error).splitlines()[0]
+            raise InputError(f"the {own.name} cannot be read: {cause}") from error
+    for remark in remarks:
+        text = str(remark.message)
+        if issubclass(remark.category, torch.jit.TracerWarning) and not HARMLESS.search(text):
+            raise InputError(f"the {own.name} cannot be read: PyTorch's exporter warns: {text}")
+    return _core.Network.from_bytes(saved.getvalue(), f"the {own.name}", notices)
 
 
-def _require_no_branch(module: Any, example: Any, name: str) -> None:
-    """A trace keeps only the path that its example takes.
-
-    Turning a tensor into a Python value is how a path comes to depend on the input. Sizes are no
-    tensors here, as they are during a trace, so a test of a shape is allowed.
-    """
-    ways_out = {"__bool__", "__float__", "__index__", "__int__", "item", "numpy", "tolist"}
-    ways_out |= {"__array__", "__contains__", "allclose", "equal", "is_nonzero"}
-
-    class Watched(torch.Tensor):
-        @classmethod
-        def __torch_function__(
-            cls, call: Any, types: Any, args: Any = (), kwargs: Any = None
-        ) -> Any:
-            if getattr(call, "__name__", "") in ways_out:
-                raise InputError(
-                    f"the {name} cannot be read: it turns a value that depends on its input into "
-                    f"a Python value, with {call.__name__}"
-                )
-            return super().__torch_function__(call, types, args, kwargs or {})
-
-    module(example.clone().as_subclass(Watched))
+def _frozen(module: Any, *, widen: bool) -> Copy:
+    own = Copy(module, widen=widen)
+    with own.running():
+        own.freeze()
+    return own
 
 
-def network_of(module: Any, shape: tuple[int, ...] | None) -> _core.Network:
-    name = type(module).__name__
-    with torch.no_grad(), torch.random.fork_rng(devices=[]):
-        own = _frozen(module)
-        is_double = any(one.dtype == torch.float64 for one in own.state_dict().values())
-        example, trial = torch.randn(
-            (2, 2, *(shape or _shape_of(own, name))),
-            dtype=torch.float64 if is_double else torch.float32,
-            generator=torch.Generator().manual_seed(0),
-        )
-        outputs = _outputs(own, trial, name)
+def network_of(module: Any, shape: tuple[int, ...] | None) -> tuple[_core.Network, Original]:
+    """A module of 16 bits is tested in float32, since nothing bounds the errors of its own runs."""
+    with torch.inference_mode(False):
+        own = _frozen(module, widen=True)
+        shape = shape or _shape_of(own.module, own.name)
+        dtype = _input_type(own.module)
+        example = torch.randn((2, *shape), dtype=dtype, generator=torch.Generator().manual_seed(0))
+        outputs = _outputs(own, example)
         notices = []
         if any(one.training for one in module.modules()) and not torch.equal(
-            outputs, _outputs(_frozen(module, keep_mode=True), trial, name)
+            outputs, _outputs(Copy(module, widen=True), example)
         ):
-            notices.append(f"the {name} is in training mode, and is taken as after eval()")
-        _require_no_branch(own, example, name)
-        network = _core.Network.from_bytes(_traced(own, example, name), f"the {name}", notices)
-    found = _core.compare(
-        network,
-        (_core.Points(_exact.coordinates(trial)), False, None),
-        _exact.coordinates(_exact.with_stand_ins(outputs.reshape(2, -1))),
-        "float64" if is_double else "float32",
-        None,
-        Limits().left(),
-    )
-    if found["outside"]:
-        raise InputError(f"the {name} cannot be read: its trace gives other outputs than it does")
-    return network
+            notices.append(f"the {own.name} is in training mode, and is taken as after eval()")
+        with own.running():
+            require_traceable(own.module, example, own.name)
+        network = _traced(own, example, notices)
+        run = functools.partial(_flat_outputs, own, shape)
+        precision = "float64" if dtype == torch.float64 else "float32"
+        original = Original(own.name, run, network, math.prod(shape), precision)
+        if _has_halves(module):
+            narrow = _frozen(module, widen=False)
+            network = _traced(narrow, example.to(_input_type(narrow.module)), notices)
+    return network, original

@@ -144,6 +144,7 @@ def assert_outputs(
         raise AssertionError(
             f"output {output} of row {row} is {_shown(given)}, not {_shown(exact)}; "
             f"{precision} explains an error of {_bound(bound, decimal.ROUND_CEILING)} at most"
+            + "".join(f"\nnote: {notice}" for notice in found.notices)
         )
     if not found.passed:
         raise AssertionError(f"undecided: {precision} may overflow, or the time ran out")

@@ -1,6 +1,7 @@
 """Models of scikit-learn as networks, and the cascade as a model of scikit-learn."""
 
 import pickle
+from fractions import Fraction
 
 import hullproof
 import numpy as np
@@ -9,18 +10,17 @@ from sklearn.compose import make_column_transformer
 from sklearn.datasets import load_digits, load_iris
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.feature_selection import SelectKBest
+from sklearn.feature_selection import RFE, RFECV, SelectFromModel, SelectKBest
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, Normalizer, RobustScaler, StandardScaler
 from sklearn.svm import SVC, LinearSVC
+from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-pytestmark = pytest.mark.filterwarnings(
-    "ignore::sklearn.exceptions.ConvergenceWarning", "ignore:the factors 1/scale"
-)
+pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 IRIS = load_iris(as_frame=True)
 POINTS, LABELS = IRIS.data, IRIS.target_names[IRIS.target]
 SMALL = {"hidden_layer_sizes": (6, 5), "max_iter": 30, "random_state": 0}
@@ -40,6 +40,10 @@ COLUMNS = make_column_transformer(
         make_pipeline(StandardScaler(), MLPClassifier(**SMALL)),
         make_pipeline(RobustScaler(), PCA(2, whiten=True), LinearSVC()),
         make_pipeline(SelectKBest(k=2), LogisticRegression()),
+        RFE(LogisticRegression(), n_features_to_select=3),
+        make_pipeline(StandardScaler(), RFECV(LogisticRegression(), cv=2)),
+        make_pipeline(RFE(DecisionTreeClassifier(random_state=0)), LogisticRegression()),
+        make_pipeline(SelectFromModel(LogisticRegression()), LogisticRegression()),
         make_pipeline(COLUMNS, LogisticRegression()),
     ],
     ids=lambda model: type(model).__name__,
@@ -66,6 +70,61 @@ def test_probabilities_are_compared_and_a_pickle_keeps_all():
     assert not hullproof.compare(network, POINTS, model.predict_proba(POINTS + 1e-6), "float64")
 
 
+def property_file(path, sizes, conditions):
+    names = [f"{letter}_{k}" for letter, size in zip("XY", sizes, strict=True) for k in range(size)]
+    declarations = "".join(f"(declare-const {name} Real)" for name in names)
+    (path / "p.vnnlib").write_text(f"{declarations}(assert (and {conditions}))")
+    return path / "p.vnnlib"
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_property_speaks_of_the_scores(tmp_path, classes):
+    points = POINTS[-50 * classes :]
+    model = LogisticRegression(C=10, max_iter=999).fit(points, LABELS[-50 * classes :])
+    box = " ".join(f"(= X_{j} {value})" for j, value in enumerate(points.iloc[-1]))
+    score = model.decision_function(points[-1:]).max()
+    for bound, verdict in (score - 0.01, "violated"), (score + 0.01, "holds"):
+        path = property_file(tmp_path, (4, classes), f"{box} (>= Y_{classes - 1} {bound})")
+        found = hullproof.verify(model, path)
+        assert (found.verdict, found.notices) == (verdict, [])
+
+
+def test_a_scaler_divides_exactly(tmp_path):
+    scaler = StandardScaler().fit([[-3], [3]])
+    path = property_file(tmp_path, (1, 1), "(<= 0 X_0 3) (>= Y_0 1)")
+    assert hullproof.verify(scaler, path).counterexample.input == [3]
+
+
+@pytest.mark.parametrize("columns", [5, 300])
+def test_many_columns_are_divided_exactly_too(columns):
+    points = np.random.default_rng(0).normal(size=(20, columns))
+    model = make_pipeline(StandardScaler(with_mean=False), Ridge(fit_intercept=False))
+    scaler, ridge = model.fit(points, points[:, :30])
+    parts = zip(points[0], ridge.coef_[0], scaler.scale_, strict=True)
+    exact = sum(Fraction(x) * Fraction(w) / Fraction(scale) for x, w, scale in parts)
+    assert hullproof.evaluate(model, points[:1]).outputs[0][0] == exact
+
+
+def test_a_reading_is_tested_against_the_model(monkeypatch):
+    model = Ridge().fit(POINTS, IRIS.target)
+    plain = Ridge.predict
+    monkeypatch.setattr(Ridge, "predict", lambda own, rows: plain(own, rows).clip(max=100))
+    with pytest.raises(hullproof.InputError, match="its output 0 is 100.0, and the steps"):
+        hullproof.Network(model)
+
+
+def test_a_replaced_method_is_not_passed_over():
+    class Cautious(hullproof.CascadeClassifier):
+        def predict(self, X):
+            return np.full(len(X), "setosa")
+
+    patched = LogisticRegression().fit(POINTS, LABELS)
+    patched.predict = Cautious().predict
+    for model in patched, Cautious(effort=0.1).fit(POINTS[::10], LABELS[::10]):
+        with pytest.raises(hullproof.InputError, match="predict .*is not read"):
+            hullproof.Network(model)
+
+
 class Shifted(LogisticRegression):
     def decision_function(self, X):
         return super().decision_function(X) + 1
@@ -75,6 +134,8 @@ class Shifted(LogisticRegression):
     ("model", "cause"),
     [
         (SVC(), "a SVC is not read"),
+        (RFE(DecisionTreeClassifier()), "a DecisionTreeClassifier is not read"),
+        (RFE(Shifted()), "a Shifted is not read"),
         (Shifted(), "a Shifted is not read"),
         (MLPClassifier(activation="tanh", **SMALL), "'tanh'"),
         (make_pipeline(Normalizer(), LogisticRegression()), "a Normalizer is not read"),

@@ -1,5 +1,7 @@
 """Modules and tensors of PyTorch, as they stand."""
 
+import pickle
+import warnings
 from fractions import Fraction
 
 import hullproof
@@ -17,6 +19,11 @@ class Computed(nn.Module):
 
     def forward(self, x):
         return self.function(x, self.layer(x))
+
+
+def one_half_in_place(_, z):
+    left, right = z[:, :2], z[:, 2:]
+    return torch.cat([left.relu_(), right], 1)
 
 
 def pruned():
@@ -48,6 +55,18 @@ MODULES = {
     "convolutional": (convolutional, (2, 4, 4)),
     "residual": (lambda: Computed(lambda x, z: x + z.relu().view(x.size(0), -1)), (4,)),
     "in place": (lambda: nn.Sequential(nn.ReLU(inplace=True), nn.Linear(4, 2)), (4,)),
+    "in place on a view": (
+        lambda: Computed(lambda x, z: z.view(-1, 2, 2).relu_().flatten(1)),
+        (4,),
+    ),
+    "in place on one half": (lambda: Computed(one_half_in_place), (4,)),
+    "sizes": (lambda: Computed(lambda x, z: z if x.data.size(1) == len(z[0]) else -z), (4,)),
+    "a shape of a changed tensor": (
+        lambda: Computed(lambda x, z: z.view(-1).relu_().view_as(z)),
+        (4,),
+    ),
+    "constants": (lambda: Computed(lambda x, z: z[:, [3, 0]] * z.new_tensor([2, 3])), (4,)),
+    "scripted": (lambda: torch.jit.script(nn.Sequential(nn.Linear(4, 2), nn.ReLU(True))), (4,)),
     "orthogonal": (lambda: parametrizations.orthogonal(nn.Linear(4, 4)), (4,)),
     "spectral norm": (lambda: parametrizations.spectral_norm(nn.Linear(4, 3)), (4,)),
     "weight norm": (lambda: weight_norm(nn.Linear(4, 3)), (4,)),
@@ -102,12 +121,164 @@ def test_a_hook_is_part_of_the_function():
         (Computed(lambda x, z: z if x.sum() > 100 else -z), "depends on its input"),
         (Computed(lambda x, z: z * x.max().item()), "depends on its input"),
         (Computed(lambda x, z: (x, z)), "returns a tuple"),
+        (Computed(lambda x, z: nn.functional.dropout(z, 1e-9, True)), "Dropout.* training mode"),
         (nn.Conv2d(1, 1, 3), "input_shape"),
     ],
 )
 def test_what_cannot_be_read_is_refused_by_name(module, cause):
     with pytest.raises(hullproof.InputError, match=cause):
         hullproof.Network(module)
+
+
+FAR = 1e12
+
+
+def through_a_view(z):
+    z[:, 0].clamp_(max=1e12)
+    return z
+
+
+def under_a_view(z):
+    view = z.view(-1, 2, 2)
+    z.clamp_(max=FAR)
+    return view
+
+
+def by_new_data(z):
+    z.data = z.data.clamp(max=FAR)
+    return z
+
+
+def by_a_changed_constant(z):
+    limit = torch.full((4,), 2 * FAR)
+    limit[:2].fill_(FAR)
+    return torch.minimum(z, limit)
+
+
+@pytest.mark.parametrize(
+    ("function", "cause"),
+    [
+        (through_a_view, "through a view"),
+        (under_a_view, "through a view"),
+        (by_a_changed_constant, "through a view"),
+        (lambda z: (nn.functional.hardtanh(z.chunk(2, 1)[0], -FAR, FAR, True), z)[1], "a view"),
+        (lambda z: (z.detach().clamp_(max=FAR), z)[1], "detach"),
+        (lambda z: (torch.clamp(z, max=FAR, out=z.view(-1, 4)), z)[1], "through a view"),
+        (lambda z: (z.data.clamp_(max=FAR), z)[1], r"\.data"),
+        (by_new_data, r"\.data"),
+        (lambda z: z + (z.data - FAR).relu(), r"\.data"),
+        (lambda z: z + torch.tensor((z - FAR).relu()), "through tensor"),
+        (lambda z: -z if len(torch.nonzero(z > FAR)) else z, "shape depends"),
+        (lambda z: -z if z[z > FAR].numel() else z, "shape depends"),
+        (lambda z: -z if len(torch.where(z > FAR)[0]) else z, "shape depends"),
+        (lambda z: z * (1 + z.masked_select(z > FAR).shape[0]), "shape depends"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:To copy construct")
+def test_what_a_trace_misses_is_found_where_no_sample_shows_it(function, cause):
+    with pytest.raises(hullproof.InputError, match=cause):
+        hullproof.Network(Computed(lambda _, z: function(z)))
+
+
+def test_a_script_is_watched_too():
+    script = torch.jit.script(through_a_view)
+    with pytest.raises(hullproof.InputError, match="through a view"):
+        hullproof.Network(Computed(lambda _, z: script(z)))
+
+
+def test_the_tracers_warning_is_heeded():
+    def warned(_, z):
+        if torch.jit.is_tracing():
+            warnings.warn("this trace is wrong", torch.jit.TracerWarning, stacklevel=1)
+        return z
+
+    with pytest.raises(hullproof.InputError, match="exporter warns: this trace is wrong"):
+        hullproof.Network(Computed(warned))
+
+
+class Spiked(nn.Module):
+    """The identity in a trace, and else but for a spike."""
+
+    def __init__(self, centre, width):
+        super().__init__()
+        self.centre, self.width = centre, width
+
+    def forward(self, x):
+        return x if torch.jit.is_tracing() else x + (self.width - (x - self.centre).abs()).relu()
+
+
+def test_a_reading_is_tested_at_several_scales_and_where_it_is_used(tmp_path):
+    with pytest.raises(hullproof.InputError, match="the steps that were read give"):
+        hullproof.Network(Spiked(2000, 1500), input_shape=(2,))
+    network = hullproof.Network(Spiked(200, 1), input_shape=(2,))
+    assert hullproof.robust(network, [[198, 0]], [0], 0.5)
+    names = "".join(f"(declare-const {name} Real)" for name in ("X_0", "X_1", "Y_0", "Y_1"))
+    box = "(assert (and (<= 199.5 X_0 200.5) (<= 0 X_1 1)))"
+    (path := tmp_path / "p.vnnlib").write_text(names + box + "(assert (>= Y_0 200.75))")
+    for job in (
+        lambda: hullproof.evaluate(network, [[400, 0]], divide=2),
+        lambda: hullproof.robust(network, [[198, 0]], [0], 2),
+        lambda: hullproof.verify(network, path),
+    ):
+        with pytest.raises(hullproof.InputError, match="the steps that were read give"):
+            job()
+    assert pickle.loads(pickle.dumps(network))([[1, 2]]) == [[1, 2]]
+
+
+class Roundabout(nn.Module):
+    """It reaches its layers by other ways than its attributes."""
+
+    def __init__(self, way):
+        super().__init__()
+        self.layers = layers = nn.Sequential(nn.Linear(4, 3), trained_norm(nn.BatchNorm1d(3)))
+        self.steps = {
+            "list": list(layers),
+            "method": [layers.forward],
+            "closure": [lambda x: layers(x)],
+            "compiled": [getattr(torch, "compile", lambda own, **_: own)(layers, backend="eager")],
+        }[way]
+
+    def forward(self, x):
+        for step in self.steps:
+            x = step(x)
+        return x
+
+
+@pytest.mark.parametrize("way", ["list", "method", "closure", "compiled"])
+def test_reading_changes_nothing(way):
+    module, inputs = Roundabout(way), torch.randn(3, 4)
+    before = {key: value.clone() for key, value in module.state_dict().items()}
+    random_state = torch.get_rng_state()
+    with pytest.warns(UserWarning, match="training mode"):
+        exact = np.array(hullproof.evaluate(module, inputs).outputs, dtype=float)
+    assert all(torch.equal(module.state_dict()[key], value) for key, value in before.items())
+    assert all(one.training for one in module.modules())
+    assert torch.equal(torch.get_rng_state(), random_state)
+    assert np.allclose(exact, module.layers.eval()(inputs).detach(), atol=1e-5)
+
+
+def test_a_module_that_cannot_be_copied_is_not_trained():
+    class Holder:
+        norm = nn.BatchNorm1d(4)
+
+    with pytest.raises(hullproof.InputError, match="calls a BatchNorm1d that is in training mode"):
+        hullproof.Network(Computed(lambda _, z: Holder.norm(z)))
+    assert Holder.norm.num_batches_tracked == 0
+
+
+@pytest.mark.parametrize(("dtype", "code"), [(torch.float16, 10), (torch.bfloat16, 16)])
+def test_a_module_of_16_bits_keeps_its_type(dtype, code, monkeypatch):
+    models, read = [], hullproof._core.Network.from_bytes
+    monkeypatch.setattr(
+        hullproof._core.Network,
+        "from_bytes",
+        lambda *given: models.append(given[0]) or read(*given),
+    )
+    module, inputs = convolutional().eval().to(dtype), torch.randn(2, 2, 4, 4)
+    exact = np.array(hullproof.evaluate(module, inputs).outputs, dtype=float)
+    # In ONNX's encoding, a tensor's element type comes just before its name.
+    assert b"\x10%cB\x0fmodule.0.weight" % code in models[-1]
+    assert np.allclose(exact, module.float()(inputs).detach(), atol=1e-2)
 
 
 def test_points_of_the_wrong_shape():
@@ -122,3 +293,13 @@ def test_tensors_are_points_and_labels(convert):
     points = convert(torch.tensor([[0, 0.0], [0.75, 0]]))
     found = hullproof.separate(points, torch.tensor([7, 8]), margin=True).results[0]
     assert (found.first, found.second, found.margin_squared.lower) == (7, 8, Fraction(9, 16))
+
+
+def test_a_failed_comparison_shows_its_notices():
+    module, inputs = convolutional(), torch.zeros(1, 2, 4, 4)
+    with pytest.warns(UserWarning, match="training mode"):
+        network = hullproof.Network(module)
+    note = "note: the Sequential is in training mode"
+    assert note in str(hullproof.compare(network, inputs, [[9, 9]], "float32"))
+    with pytest.raises(AssertionError, match=note):
+        hullproof.assert_outputs(network, inputs, [[9, 9]], "float32")

@@ -1,0 +1,117 @@
+"""The user's own model, against which the network that was read from it is tested."""
+
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from hullproof import _core, _exact
+from hullproof._core import InputError
+from hullproof._limits import Limits
+
+#: A clamp at 6 shows only at large inputs, and a small bias only at small ones.
+SCALES = 1, 1e-3, 30, 1e3, 1e6
+#: A difference below this share of a row's largest output needs no bound to explain it.
+NEAR = {"float32": 1e-5, "float64": 1e-13}
+
+
+def _floats(rows: Iterable[Sequence[Fraction]]) -> Any:
+    most = Fraction(sys.float_info.max)
+    return np.array([[float(max(-most, min(value, most))) for value in row] for row in rows])
+
+
+@dataclass(frozen=True)
+class Original:
+    name: str
+    #: It takes and gives arrays with a flat row for each input. It runs a copy of the model.
+    run: Callable[[Any], Any]
+    #: Its outputs are those of `run`.
+    network: _core.Network
+    inputs: int
+    precision: str
+    #: Whether `run` gives what follows a last Softmax or Sigmoid; None if that is not known.
+    probabilities: bool | None = None
+    #: How many times as long as floats the network's exact numbers are.
+    length: int = 1
+
+    @property
+    def most_rows(self) -> int:
+        """For one test, so that a large network's takes about as long as a small one's."""
+        units = self.inputs + sum(self.network.hidden_units())
+        return min(max(20_000 // (units * self.length), 2), 64)
+
+    def test_at_scales(self) -> None:
+        draws = np.random.default_rng(0).standard_normal((self.most_rows // 4 + 1, self.inputs))
+        self._test(np.concatenate([scale * draws for scale in SCALES]))
+
+    def test_at(self, rows: Sequence[Sequence[Fraction]]) -> None:
+        """Rows of another width are left for the job to refuse."""
+        if rows and len(rows[0]) == self.inputs:
+            self._test(_floats(rows[: self.most_rows]))
+
+    def test_within(self, boxes: Sequence[tuple[Sequence[Fraction], Sequence[Fraction]]]) -> None:
+        """At the two ends of each box, at other corners, and inside."""
+        draw = np.random.default_rng(0)
+        count = max(self.most_rows // 4 // len(boxes), 1)
+        rows = []
+        for least, most in map(_floats, boxes[: max(self.most_rows // 4, 1)]):
+            inside = draw.random((count, self.inputs))
+            ends = np.repeat([[0], [1]], self.inputs, axis=1)
+            shares = np.concatenate([ends, inside.round(), inside])
+            rows.append(least * (1 - shares) + most * shares)
+        self._test(np.concatenate(rows))
+
+    def test_around(
+        self, rows: Sequence[Sequence[Fraction]], reach: Fraction, ends: Sequence[Fraction] | None
+    ) -> None:
+        """Within that distance of each row, and between those ends."""
+        self.test_within(
+            [
+                (
+                    [max(value - reach, ends[0]) if ends else value - reach for value in row],
+                    [min(value + reach, ends[1]) if ends else value + reach for value in row],
+                )
+                for row in rows
+            ]
+        )
+
+    def _test(self, rows: Any) -> None:
+        """Raises InputError where the model gives what no float run of the network can."""
+        rows = rows[abs(rows).max(axis=1) < np.finfo(self.precision).max ** 0.5]
+        if len(rows) == 0:
+            return
+        rows = rows.astype(self.precision)
+        # Rows may interact, and a module may fail on a single one.
+        rows = np.concatenate([rows, rows]) if len(rows) == 1 else rows
+        given = self.run(rows.copy())
+        exact = _floats(
+            _core.evaluate(self.network, _source(rows), False, Limits().left())["outputs"]
+        )
+        near = NEAR[self.precision] * abs(exact).max(axis=1)
+        if exact.shape == given.shape and not self.probabilities:
+            differ = ~(abs(given - exact).max(axis=1) <= near)
+            rows, given, near = rows[differ], given[differ], near[differ]
+        if len(rows) == 0:
+            return
+        found = _core.compare(
+            self.network,
+            _source(rows),
+            _exact.coordinates(_exact.with_stand_ins(given)),
+            self.precision,
+            self.probabilities,
+            Limits().left(),
+        )
+        for row, output, theirs, ours, _ in found["outside"]:
+            if abs(theirs - ours) > near[row]:
+                place = np.array2string(rows[row], separator=", ", threshold=8, precision=6)
+                raise InputError(
+                    f"the {self.name} cannot be read: at the input {place} its output {output} is "
+                    f"{float(theirs)!r}, and the steps that were read give {float(ours)!r}"
+                )
+
+
+def _source(rows: Any) -> "_core._Data":
+    return _core.Points(_exact.coordinates(rows)), False, None
