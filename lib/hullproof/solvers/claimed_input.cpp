@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "hullproof/model/drift.hpp"
+
 namespace hullproof {
 namespace {
 
@@ -51,18 +53,56 @@ std::optional<std::string> flaw_at(const Graph& graph, const Property& property,
                      approximate(outside.value().first));
 }
 
+Vector nearest_floats(const Vector& values, Precision precision) {
+  Vector floats;
+  for (const Rational& value : values) {
+    const std::optional<double> near = rounded(value, precision);
+    floats.push_back(near ? Rational(*near) : value);
+  }
+  return floats;
+}
+
 }  // namespace
 
 std::optional<std::string> flaw_of_counterexample(const Graph& graph, const Property& property,
                                                   const Vector& typed, Precision precision) {
   if (typed.size() != graph.inputs())
     return fmt::format("has {} values for {} inputs", typed.size(), graph.inputs());
-  Vector floats;
-  for (const Rational& value : typed) {
-    const std::optional<double> near = rounded(value, precision);
-    floats.push_back(near ? Rational(*near) : value);
+  if (!flaw_at(graph, property, nearest_floats(typed, precision))) return std::nullopt;
+  return flaw_at(graph, property, typed);
+}
+
+bool rests_on_doubts(const Graph& graph, const Property& property, const Vector& typed,
+                     Precision precision) {
+  if (!graph.has_doubts() || typed.size() != graph.inputs()) return false;
+  bool may_be_met = false;
+  for (const Vector& x : {nearest_floats(typed, precision), typed}) {
+    const Rational drift = Drift(graph).at(x);
+    const Vector y = evaluate(graph, x);
+    for (const auto& [box, cases] : property.queries) {
+      if (!box.contains(x)) continue;
+      for (const Case& one : cases) {
+        if (is_met_despite(drift, one, x, y)) return false;
+        may_be_met = may_be_met || is_met_despite(-drift, one, x, y);
+      }
+    }
   }
-  return flaw_at(graph, property, floats) ? flaw_at(graph, property, typed) : std::nullopt;
+  return may_be_met;
+}
+
+Property property_at(Property property, const Vector& typed, Precision precision) {
+  const Vector x = nearest_floats(typed, precision);
+  const auto excludes_x = [&](const Inequality& own) {
+    return own.outputs.empty() && !own.holds_at(x, {});
+  };
+  for (auto& [box, cases] : property.queries) {
+    box = {nearest_floats(box.least, precision), nearest_floats(box.most, precision)};
+    if (x.size() != box.least.size() || !box.contains(x)) cases.clear();
+    std::erase_if(cases, [&](const Case& one) { return std::ranges::any_of(one, excludes_x); });
+    box = {x, x};
+  }
+  std::erase_if(property.queries, [](const Query& query) { return query.cases.empty(); });
+  return property;
 }
 
 }  // namespace hullproof
