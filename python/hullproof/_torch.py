@@ -92,7 +92,7 @@ def _traced(own: Copy, example: Any, notices: list[str]) -> _core.Network:
     with own.running(), warnings.catch_warnings(record=True) as remarks:
         warnings.simplefilter("always")
         try:
-            # Folding would round a BatchNorm into the weights before it, and so would the mode EVAL.
+            # Folding would round a BatchNorm into the weights before it, as would the mode EVAL.
             torch.onnx.export(
                 _InHalves(own.module) if _has_halves(own.module) and not is_script else own.module,
                 (example.clone(),),

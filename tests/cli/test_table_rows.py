@@ -28,6 +28,9 @@ def refusal(hullproof, text, *options, command="logistic"):
         ("rank,x,y\n#1 seed,1,yes\nrest,2,no\nrest,3,yes\n", 3),
         ("colour x y\n#f00 1 0\nblue 2 1\n# 3 1\nblue 3 0\n", 3),
         ("smoker,outcome\nsmoker,yes\nnever,no\nnever,yes\n", 3),
+        ("f,y\nu,no\nv,yes\nw,1\n", 3),
+        ("f,y\nu,no\nv,1\nw,yes\nx,no\n", 4),
+        ("# rows,3\nf,y\nu,no\nv,yes\nw,no\n", 3),
         ("stage,y\nI,a\nII,b\n3,a\nI,b\n", 4),
     ],
 )

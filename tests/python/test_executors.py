@@ -104,7 +104,9 @@ def test_a_broken_executor_costs_only_time(executor):
 
 def test_a_closed_dask_client_costs_only_time(tmp_path):
     options = {"dashboard_address": None, "local_directory": tmp_path, "host": "127.0.0.1"}
-    with Client(processes=False, n_workers=1, threads_per_worker=1, **options) as client:
+    with Client(
+        protocol="tcp://", processes=False, n_workers=1, threads_per_worker=1, **options
+    ) as client:
         pass
     with pytest.warns(UserWarning, match="the executor has failed"):
         assert hullproof.separate(POINTS[:100], LABELS[:100], executor=client)

@@ -298,7 +298,7 @@ def test_tensors_are_points_and_labels(convert):
 def test_a_failed_comparison_shows_its_notices():
     module, inputs = convolutional(), torch.zeros(1, 2, 4, 4)
     with pytest.warns(UserWarning, match="training mode"):
-        network = hullproof.Network(module)
+        network = hullproof.Network(module, input_shape=(2, 4, 4))
     note = "note: the Sequential is in training mode"
     assert note in str(hullproof.compare(network, inputs, [[9, 9]], "float32"))
     with pytest.raises(AssertionError, match=note):

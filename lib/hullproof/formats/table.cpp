@@ -8,6 +8,7 @@
 
 #include "hullproof/formats/factors.hpp"
 #include "hullproof/formats/number_block.hpp"
+#include "hullproof/formats/table_comments.hpp"
 #include "hullproof/formats/text.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/parallel.hpp"
@@ -162,7 +163,8 @@ class ChunkReader {
   }
 
   bool is_comment() const {
-    const RowKind kind = layout_.comments.kind_of(row_, layout_.columns);
+    if (!layout_.comments) return false;
+    const RowKind kind = layout_.comments->kind_of(row_, layout_.columns);
     if (kind == RowKind::doubtful) {
       fail(
           fmt::format("{} may start a comment or a row of data; --comments yes passes over every "
@@ -184,10 +186,10 @@ class ChunkReader {
     while (cells.size() < roles_.size() && roles_[cells.size()] == Role::empty)
       cells.emplace_back();
     if (cells.size() == roles_.size()) return;
-    fail(fmt::format("{} cell{} where the table has {} columns; {}", found, found == 1 ? "" : "s",
-                     roles_.size(),
-                     found < roles_.size() ? "complete the row, or start it with # to skip it"
-                                           : "put a cell that holds the separator in quotes"));
+    fail(fmt::format(
+        "{} cell{} where the table has {} columns; {}", found, found == 1 ? "" : "s", roles_.size(),
+        found < roles_.size() ? "complete the row, or start it with # and a blank to skip it"
+                              : "put a cell that holds the separator in quotes"));
   }
 
   /// False for an incomplete row that is to be dropped.

@@ -1,10 +1,14 @@
 // Delimited text: comma, semicolon, tab, bar or runs of blanks.
 #pragma once
 
+#include <memory>
+
 #include "hullproof/formats/records.hpp"
-#include "hullproof/formats/table_comments.hpp"
+#include "hullproof/formats/table_scanner.hpp"
 
 namespace hullproof {
+
+class CommentRule;
 
 /// How to read the rows of a table, once its title and header are behind.
 struct TableLayout {
@@ -13,7 +17,8 @@ struct TableLayout {
   Columns columns;
   std::string_view body;
   std::size_t first_line = 1;
-  CommentRule comments = {};
+  /// Null if no row is a comment.
+  std::shared_ptr<const CommentRule> comments = {};
 };
 
 /// Decides the layout from the first rows.

@@ -14,8 +14,6 @@ enum class RowKind { data, comment, doubtful };
 
 class CommentRule {
  public:
-  /// No row is a comment.
-  CommentRule() = default;
   explicit CommentRule(const TableSample& sample);
 
   /// From the cells alone.
@@ -37,7 +35,7 @@ class CommentRule {
   /// Whether it has the width of the table, and more than one filled cell.
   bool has_shape_of_data(const TableRow& row) const;
 
-  std::optional<bool> wanted_ = false;
+  std::optional<bool> wanted_;
   Dialect dialect_;
   std::vector<bool> numeric_;
   /// Whether a blank follows some separator in the data.

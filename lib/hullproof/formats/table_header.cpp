@@ -231,14 +231,20 @@ class HeaderFinder {
   }
 
   SampleRows without_units(SampleRows body) const {
-    for (; !body.empty() && is_wording(body[0]); body = body.subspan(1)) {
-      if (is_comment(body[0])) continue;
-      if (resembles_data(body[0])) break;
-      if (may_be_comment(body[0])) continue;
-      request_.warn(file_, fmt::format("line {} has no numbers, and is read as part of the header",
-                                       body[0].line));
+    SampleRows rest = body;
+    std::vector<std::size_t> lines;
+    for (; !rest.empty() && is_wording(rest[0]); rest = rest.subspan(1)) {
+      if (is_comment(rest[0])) continue;
+      if (resembles_data(rest[0])) break;
+      if (!may_be_comment(rest[0])) lines.push_back(rest[0].line);
     }
-    return body;
+    // Then it is the numbers that are out of place.
+    if (lines.size() > rest.size()) return body;
+    for (const std::size_t line : lines) {
+      request_.warn(file_,
+                    fmt::format("line {} has no numbers, and is read as part of the header", line));
+    }
+    return rest;
   }
 
   /// A comment, or words that do not fill the table's width and that the rows below do not share.

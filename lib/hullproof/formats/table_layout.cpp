@@ -144,8 +144,9 @@ TableLayout find_layout(const InputFile& file, std::string_view text, const Requ
   Columns columns = find_columns(sample, header, rows);
   assign_columns(file, request, columns, rows);
   const NumberStyle style = find_style(file, request, columns, rows);
-  return {sample.dialect,     style, std::move(columns), {body[0].start, sample.end}, body[0].line,
-          std::move(comments)};
+  return {sample.dialect,     style,
+          std::move(columns), {body[0].start, sample.end},
+          body[0].line,       std::make_shared<CommentRule>(std::move(comments))};
 }
 
 }  // namespace hullproof

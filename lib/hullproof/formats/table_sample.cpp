@@ -58,8 +58,11 @@ void find_numeric_columns(TableSample& sample) {
   std::vector<std::size_t> numbers(sample.width);
   std::vector<std::size_t> words(sample.width);
   sample.boolean.resize(sample.width);
+  bool is_in_data = false;
   for (const TableRow& row : sample.rows) {
-    if (row.cells.size() != sample.width || std::ranges::none_of(row.cells, holds_number)) continue;
+    if (row.cells.size() != sample.width || sample.starts_as_comment(row)) continue;
+    is_in_data = (is_in_data && sample.words) || std::ranges::any_of(row.cells, holds_number);
+    if (!is_in_data) continue;
     // A # says nothing of the first column, where it may put a number out of use.
     const bool marked = sample.comments != false && is_marked(row);
     for (std::size_t column = marked ? 1 : 0; column < sample.width; ++column) {
