@@ -51,7 +51,7 @@ std::optional<std::string> counterexample_file(const std::string& table, const L
                                                const std::vector<ListedInstance>& instances) {
   const std::string name = counterexample_name(one);
   for (const char* ending : {"", ".gz"}) {
-    const fs::path path = fs::path(table).replace_filename(name + ending);
+    fs::path path = fs::path(table).replace_filename(name + ending);
     if (fs::exists(path) && std::ranges::count(instances, name, counterexample_name) == 1)
       return path;
   }
