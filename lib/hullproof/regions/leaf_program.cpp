@@ -27,7 +27,7 @@ void add_multiple(std::vector<T>& sum, const T& factor, const std::vector<T>& fo
 
 template <class T>
 LeafProgram<T>::LeafProgram(const FloatProblem& problem, const SafeBounds& bounds,
-                            std::size_t of_case, const std::vector<OffsetLimit>& cuts)
+                            std::size_t of_case)
     : problem_(problem), bounds_(bounds), case_(of_case), forms_(problem.size()) {
   width_ = 1 + problem.inputs() +
            (problem.region.has_shape() ? problem.hull.size() / problem.inputs() : 0);
@@ -41,7 +41,7 @@ LeafProgram<T>::LeafProgram(const FloatProblem& problem, const SafeBounds& bound
     }
   }
   add_variable(-1, 1);
-  add_inputs(cuts);
+  add_inputs();
   for (std::size_t v = 1; v < problem.top(); ++v)
     problem[v].is_rectifier() ? add_rectifier(v) : add_affine(v);
   add_case();
@@ -61,7 +61,7 @@ auto LeafProgram<T>::variable_form(std::size_t variable) const -> Form {
 }
 
 template <class T>
-void LeafProgram<T>::add_inputs(const std::vector<OffsetLimit>& cuts) {
+void LeafProgram<T>::add_inputs() {
   const Region& region = problem_.region;
   const std::size_t n = problem_.inputs();
   const bool shaped = region.has_shape();
@@ -80,11 +80,14 @@ void LeafProgram<T>::add_inputs(const std::vector<OffsetLimit>& cuts) {
   }
   rows_.push_back({total, T(1), T(1)});
   for (std::uint32_t j = 0; j < n; ++j) keep_within(forms_[0][j], j, {0, j});
-  for (const OffsetLimit& cut : cuts) {
-    Form form(width_ + 1);
-    for (std::size_t j = 0; j < n; ++j) form[1 + j] = as<T>(cut.normal[j]);
-    rows_.push_back({form, {}, as<T>(cut.bound)});
-  }
+}
+
+/// The rows of the case stay the last.
+template <class T>
+void LeafProgram<T>::add_limit(const OffsetLimit& limit) {
+  Form form(width_ + 1);
+  for (std::size_t j = 0; j < problem_.inputs(); ++j) form[1 + j] = as<T>(limit.normal[j]);
+  rows_.insert(rows_.begin(), {std::move(form), {}, as<T>(limit.bound)});
 }
 
 /// A row for the bounds of value k, unless those of the variables imply them.
@@ -189,6 +192,7 @@ bool LeafProgram<T>::solve(const Budget& budget, const Vector& fixed_offset) {
     row.variable = simplex_.add_row(weights, end(row.least), end(row.most));
   }
   status_ = simplex_.solve(budget);
+  if (!has_numbers()) status_ = Simplex<T>::Status::stalled;
   if (!has_point()) return false;
   if constexpr (std::is_same_v<T, double>) {
     return simplex_.value(0) < -1e-9;
@@ -198,25 +202,49 @@ bool LeafProgram<T>::solve(const Budget& budget, const Vector& fixed_offset) {
   }
 }
 
+/// Doubles may have overflowed, and GMP takes no infinity.
+template <class T>
+bool LeafProgram<T>::has_numbers() const {
+  if (status_ == Simplex<T>::Status::stalled) return false;
+  if constexpr (std::is_same_v<T, double>) {
+    double sum = 0;
+    for (std::size_t j = 0; j < variables_.size(); ++j) {
+      const auto [least, most] = variables_[j];
+      sum += std::abs(simplex_.value(j)) + std::abs(simplex_.multiplier(j) * (most - least));
+    }
+    for (const Row& row : rows_)
+      sum += std::abs(multiplier(row) * row.share) + std::abs(least_term(row));
+    return std::isfinite(sum);
+  }
+  return true;
+}
+
 /// The sum of the multipliers times the variables is at most 0 at every such point, and each term
 /// but the offset's is at least what it is in the solution.
 template <class T>
 std::optional<OffsetLimit> LeafProgram<T>::broken_limit() const {
-  if (has_point() && simplex_.value(0) <= 0) return std::nullopt;
+  constexpr double tolerance = std::is_same_v<T, double> ? 1e-9 : 0;
+  if (status_ == Simplex<T>::Status::stalled || (has_point() && simplex_.value(0) <= tolerance))
+    return std::nullopt;
   OffsetLimit limit{{}, 0};
   for (std::size_t j = 0; j < variables_.size(); ++j) {
     const T& m = simplex_.multiplier(j);
     if (j > 0 && j <= problem_.inputs()) {
       limit.normal.emplace_back(m);
     } else {
-      limit.bound -= m * (m > 0 ? variables_[j].first : variables_[j].second);
+      limit.bound -= Rational(m) * Rational(m > 0 ? variables_[j].first : variables_[j].second);
     }
   }
-  for (const Row& row : rows_) {
-    const T m = multiplier(row);
-    limit.bound -= m * ((m > 0 ? row.least : row.most).value_or(0) - row.form.back());
-  }
+  for (const Row& row : rows_) limit.bound -= least_term(row);
   return limit;
+}
+
+/// The least that a row's multiplier times its variable can be.
+template <class T>
+T LeafProgram<T>::least_term(const Row& row) const {
+  const T m = multiplier(row);
+  if (m == 0) return 0;
+  return m * ((m > 0 ? row.least : row.most).value_or(0) - row.form.back());
 }
 
 /// With the sign that the row's bounds allow.
@@ -229,12 +257,6 @@ T LeafProgram<T>::multiplier(const Row& row) const {
 template <class T>
 std::optional<std::string> LeafProgram<T>::leaf() const {
   if (status_ == Simplex<T>::Status::stalled) return std::nullopt;
-  if constexpr (std::is_same_v<T, double>) {
-    const auto is_finite = [&](const Row& row) {
-      return std::isfinite(multiplier(row)) && std::isfinite(row.share);
-    };
-    if (!std::ranges::all_of(rows_, is_finite)) return std::nullopt;
-  }
   LeafChoices choices;
   for (const Row& row : std::span(rows_).last(problem_.cases[case_].size()))
     choices.weights.emplace_back(T(-multiplier(row)));
@@ -271,9 +293,9 @@ std::vector<T> LeafProgram<T>::hull_weights() const {
 }
 
 template <class T>
-std::vector<T> LeafProgram<T>::offset() const {
-  std::vector<T> result;
-  for (std::size_t j = 0; j < problem_.inputs(); ++j) result.push_back(simplex_.value(1 + j));
+Vector LeafProgram<T>::offset() const {
+  Vector result;
+  for (std::size_t j = 0; j < problem_.inputs(); ++j) result.emplace_back(simplex_.value(1 + j));
   return result;
 }
 

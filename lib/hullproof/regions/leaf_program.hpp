@@ -12,9 +12,9 @@ namespace hullproof {
 template <class T>
 class LeafProgram {
  public:
-  /// The cuts limit the offset from a Euclidean region's hull, and must hold on the whole ball.
-  LeafProgram(const FloatProblem& problem, const SafeBounds& bounds, std::size_t of_case,
-              const std::vector<OffsetLimit>& cuts);
+  LeafProgram(const FloatProblem& problem, const SafeBounds& bounds, std::size_t of_case);
+  /// On the offset from a Euclidean region's hull. It must hold on the whole ball.
+  void add_limit(const OffsetLimit& limit);
 
   /// Whether a point meets the case; in doubles, by more than rounding. An offset, if one is given,
   /// must lie in the ball, and the point then has it.
@@ -28,7 +28,7 @@ class LeafProgram {
   /// Otherwise: the program's input, and the unit that is furthest from being rectified there.
   std::vector<T> input() const;
   std::vector<T> hull_weights() const;
-  std::vector<T> offset() const;
+  Vector offset() const;
   std::optional<Place> worst_unit() const;
 
  private:
@@ -52,13 +52,15 @@ class LeafProgram {
 
   std::size_t add_variable(const T& least, const T& most);
   Form variable_form(std::size_t variable) const;
-  void add_inputs(const std::vector<OffsetLimit>& cuts);
+  void add_inputs();
   void add_rectifier(std::size_t v);
   void add_affine(std::size_t v);
   void add_case();
   void keep_within(const Form& form, std::size_t k, Place place);
   T value_of(const Form& form) const;
   T multiplier(const Row& row) const;
+  T least_term(const Row& row) const;
+  bool has_numbers() const;
   bool has_point() const { return status_ == Simplex<T>::Status::optimal; }
 
   const FloatProblem& problem_;

@@ -24,7 +24,8 @@ Vector NearestOffset::shares_of(const IntegerVector& normal, const Budget& budge
   return shares;
 }
 
-void NearestOffset::add(const OffsetLimit& limit, const Budget& budget) {
+bool NearestOffset::add(const OffsetLimit& limit, const Budget& budget) {
+  if (dot(limit.normal, point_) <= limit.bound) return false;
   const auto [normal, scale] = over_common_denominator(limit.normal);
   for (Rational own = 0;;) {
     const Vector shares = shares_of(normal, budget);
@@ -42,14 +43,15 @@ void NearestOffset::add(const OffsetLimit& limit, const Budget& budget) {
       length = multipliers_[k] / shares[k];
       released = k;
     }
-    const Rational step = length.value();
+    if (!length) return false;
+    const Rational& step = *length;
     for (std::size_t j = 0; j < direction.size(); ++j) point_[j] -= step * direction[j];
     for (std::size_t k = 0; k < shares.size(); ++k) multipliers_[k] -= step * shares[k];
     own += step;
     if (!released) {
       normals_.push_back(normal);
       multipliers_.push_back(own);
-      return;
+      return true;
     }
     normals_.erase(normals_.begin() + *released);
     multipliers_.erase(multipliers_.begin() + *released);

@@ -17,10 +17,10 @@ class NearestOffset {
  public:
   explicit NearestOffset(std::size_t dimensions) : point_(dimensions) {}
 
-  /// The limit must exclude `point`, and all limits must have a point in common. Those on which the
-  /// new point does not rest are forgotten. Its length grows each time, so a caller that draws on
-  /// finitely many comes to an end. Throws OutOfTime.
-  void add(const OffsetLimit& limit, const Budget& budget);
+  /// False unless the limit excludes `point` and has a point in common with the others. Those on
+  /// which the new point does not rest are forgotten. Its length grows each time, so a caller that
+  /// draws on finitely many comes to an end. Throws OutOfTime.
+  bool add(const OffsetLimit& limit, const Budget& budget);
   const Vector& point() const { return point_; }
 
  private:

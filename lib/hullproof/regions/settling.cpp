@@ -7,60 +7,39 @@
 #include <random>
 #include <utility>
 
-#include "hullproof/exact/enclosure.hpp"
+#include "hullproof/regions/leaf_solution.hpp"
 
 namespace hullproof {
 namespace {
 
-/// Cutting planes close in on a ball without end where it only touches a case.
-constexpr std::size_t max_cuts = 400;
-
-struct Settler {
-  const FloatProblem& problem;
-  SafeBounds bounds;
-  std::size_t of_case;
-  const Budget& budget;
-  std::vector<OffsetLimit> cuts = {};
+class Settler {
+ public:
+  Settler(const FloatProblem& problem, SafeBounds bounds, std::size_t of_case, const Budget& budget)
+      : problem_(problem), bounds_(std::move(bounds)), case_(of_case), budget_(budget) {}
 
   Stop settle(ProofNode& node) {
-    for (const std::size_t inherited = cuts.size();;) {
-      budget.poll();
-      LeafProgram<double> quick(problem, bounds, of_case, cuts);
-      if (!quick.solve(budget)) {
-        const std::optional<std::string> leaf = quick.leaf();
-        return leaf ? close(node, *leaf) : settle_exactly(node);
-      }
-      const std::vector<double> offset = quick.offset();
-      if (!std::ranges::all_of(offset, [](double x) { return std::isfinite(x); }))
-        return settle_exactly(node);
-      if (auto found = rounded_witness(quick.input(), quick.hull_weights())) return *found;
-      const std::optional<Place> unit = quick.worst_unit();
-      const bool is_outside = leaves_ball({offset.begin(), offset.end()}, 1 + 1e-7);
-      // A few cuts serve all the branches below; more only where no split is left.
-      if (is_outside && cuts.size() < (unit ? std::min(inherited + 4, max_cuts) : max_cuts)) {
-        cut_off({offset.begin(), offset.end()});
-        continue;
-      }
-      if (unit) return split(node, *unit);
-      if (!problem.precision || is_outside || !problem.is_moderate()) return settle_exactly(node);
-      return give_up(quick.input(), quick.hull_weights());
-    }
+    budget_.poll();
+    LeafProgram<double> quick(problem_, bounds_, case_);
+    const LeafSolution solution = solve_on_region(quick, problem_, budget_);
+    if (solution.token) return close(node, *solution.token);
+    if (!solution.is_open) return settle_exactly(node);
+    if (auto found = rounded_witness(quick.input(), quick.hull_weights())) return *found;
+    if (const std::optional<Place> unit = quick.worst_unit()) return split(node, *unit);
+    if (!problem_.precision || !problem_.is_moderate()) return settle_exactly(node);
+    return give_up(quick.input(), quick.hull_weights());
   }
 
+ private:
   Stop settle_exactly(ProofNode& node) {
-    LeafProgram<Rational> exact(problem, bounds, of_case, {});
-    if (!exact.solve(budget)) return close(node, exact.leaf().value());
-    if (const Vector deepest = exact.offset(); leaves_ball(deepest, 1)) {
-      const Vector nearest = nearest_offset(exact);
-      if (leaves_ball(nearest, 1)) return close_beyond(nearest, node);
-      // Only a strict inequality fails here, on a ball that exactly touches its border.
-      if (!exact.solve(budget, towards(deepest, nearest))) return Unsettled{true};
-    }
+    LeafProgram<Rational> exact(problem_, bounds_, case_);
+    const LeafSolution solution = solve_on_region(exact, problem_, budget_);
+    if (solution.token) return close(node, *solution.token);
+    if (!solution.is_open) return Unsettled{true};
     if (const std::optional<Place> unit = exact.worst_unit()) return split(node, *unit);
     const std::vector<double> input = doubles_of(exact.input());
     const std::vector<double> weights = doubles_of(exact.hull_weights());
     if (auto found = rounded_witness(input, weights)) return *found;
-    if (auto found = witness_at(problem, exact.input(), exact.hull_weights())) return *found;
+    if (auto found = witness_at(problem_, exact.input(), exact.hull_weights())) return *found;
     return give_up(input, weights);
   }
 
@@ -71,79 +50,34 @@ struct Settler {
 
   std::optional<Witness> rounded_witness(std::span<const double> input,
                                          std::span<const double> weights) const {
-    return problem.has_box_of_doubles() ? witness_near(problem, input, weights) : std::nullopt;
-  }
-
-  bool leaves_ball(const Vector& offset, double factor) const {
-    const Region& region = problem.region;
-    return region.has_shape() && region.norm == Norm::euclidean &&
-           dot(offset, offset) > factor * region.radius * region.radius;
-  }
-
-  void cut_off(const Vector& offset) {
-    cuts.push_back(
-        {offset, problem.region.radius * root_towards(Towards::above, dot(offset, offset), 15)});
-  }
-
-  /// The shortest offset of the program's points; or one outside the ball, beyond which all lie.
-  Vector nearest_offset(LeafProgram<Rational>& program) const {
-    NearestOffset nearest(problem.inputs());
-    while (!leaves_ball(nearest.point(), 1)) {
-      program.solve(budget, nearest.point());
-      const std::optional<OffsetLimit> limit = program.broken_limit();
-      if (!limit) break;
-      nearest.add(*limit, budget);
-    }
-    return nearest.point();
-  }
-
-  /// The offset's product with every point is at least its square, and with the ball's points at
-  /// most the mean of that and the radius's.
-  Stop close_beyond(const Vector& offset, ProofNode& node) const {
-    const Rational& radius = problem.region.radius;
-    LeafProgram<Rational> cut(problem, bounds, of_case,
-                              {{offset, (dot(offset, offset) + radius * radius) / 2}});
-    cut.solve(budget);
-    return close(node, cut.leaf().value());
-  }
-
-  /// An offset of the ball between the two. Deeper in the case, a float32 may meet it too.
-  Vector towards(Vector outer, const Vector& inner) const {
-    if (dot(inner, inner) == problem.region.radius * problem.region.radius) return inner;
-    for (Rational share = fraction(1, 2); leaves_ball(outer, 1); share *= share) {
-      for (std::size_t j = 0; j < outer.size(); ++j)
-        outer[j] = inner[j] + (outer[j] - inner[j]) * share;
-    }
-    return outer;
+    return problem_.has_box_of_doubles() ? witness_near(problem_, input, weights) : std::nullopt;
   }
 
   Stop split(ProofNode& node, Place place) {
     node.steps += fmt::format(" s{}:{}", place.node, place.unit);
-    const std::size_t k = problem.offset(place.node) + place.unit;
-    const std::size_t inherited = cuts.size();
-    for (Vector* ends : {&bounds.upper, &bounds.lower}) {
+    const std::size_t k = problem_.offset(place.node) + place.unit;
+    for (Vector* ends : {&bounds_.upper, &bounds_.lower}) {
       const Rational kept = std::exchange((*ends)[k], 0);
       if (Stop stop = settle(*node.add_branch())) return stop;
       (*ends)[k] = kept;
-      cuts.resize(inherited);
     }
     return std::nullopt;
   }
 
   /// Some rounding errors would meet the case here. Whether a run has them shows only by trying.
   Stop give_up(const std::vector<double>& input, const std::vector<double>& weights) const {
-    std::mt19937_64 random(budget.seed);
+    std::mt19937_64 random(budget_.seed);
     std::size_t products = 1;
-    for (const Node& node : problem.graph.nodes()) {
+    for (const Node& node : problem_.graph.nodes()) {
       for (const Operand& operand : node.operands) products += operand.map.products();
     }
     // About a second of exact runs, at ever smaller distances from the program's point.
     for (std::size_t tries = 0;
-         tries < std::min<std::size_t>(2000, 1 + 500'000 / products) && !budget.exhausted();
+         tries < std::min<std::size_t>(2000, 1 + 500'000 / products) && !budget_.exhausted();
          ++tries) {
       std::vector<double> near = input;
       for (std::size_t j = 0; j < near.size(); ++j) {
-        const double anywhere = std::lerp(problem.least[j], problem.most[j],
+        const double anywhere = std::lerp(problem_.least[j], problem_.most[j],
                                           static_cast<double>(random() >> 11) * 0x1p-53);
         near[j] = std::lerp(near[j], anywhere, std::ldexp(1, -static_cast<int>(tries % 20)));
       }
@@ -151,6 +85,11 @@ struct Settler {
     }
     return Unsettled{true};
   }
+
+  const FloatProblem& problem_;
+  SafeBounds bounds_;
+  std::size_t case_;
+  const Budget& budget_;
 };
 
 }  // namespace
@@ -227,7 +166,7 @@ std::optional<SafeBounds> exact_intervals(const FloatProblem& problem) {
 Stop settle(const FloatProblem& problem, const SafeBounds& bounds,
             std::span<const std::size_t> open, ProofNode& node, const Budget& budget) {
   for (const std::size_t k : open) {
-    if (Stop stop = Settler{problem, bounds, k, budget}.settle(*node.add_case(k, k == open.back())))
+    if (Stop stop = Settler(problem, bounds, k, budget).settle(*node.add_case(k, k == open.back())))
       return stop;
   }
   return std::nullopt;
