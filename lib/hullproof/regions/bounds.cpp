@@ -39,8 +39,11 @@ Json Bounds::state() const {
 
 double Bounds::slack(std::size_t node) const {
   double sum = problem_->grid_step;
-  for (const FloatOperand& operand : (*problem_)[node].operands)
+  for (const FloatOperand& operand : (*problem_)[node].operands) {
     sum += operand.rounding * reach[operand.node];
+    // The checker's box is wider by up to a step.
+    if (operand.node == 0) sum += problem_->grid_step * operand.largest * operand.terms;
+  }
   return sum;
 }
 

@@ -141,9 +141,12 @@ FloatProblem FloatProblem::on(const Region& other) const {
   return {graph, FloatNodes(nodes_.begin(), nodes_.end() - 1), other, cases, precision, caution};
 }
 
+double FloatProblem::largest_input() const {
+  return std::max(-std::ranges::min(least), std::ranges::max(most));
+}
+
 double FloatProblem::largest_value() const {
-  double largest =
-      std::max({-std::ranges::min(least), std::ranges::max(most), region.has_shape() ? radius : 0});
+  double largest = largest_input();
   for (const auto& node : nodes_) {
     for (const double bias : node->bias) largest = std::max(largest, std::abs(bias));
   }
@@ -154,14 +157,14 @@ bool FloatProblem::is_moderate() const {
   const auto fits = [](const FloatOperand& operand) {
     return operand.largest == 0 || (operand.largest > 0x1p-900 && operand.largest < moderate);
   };
+  // The checker's sums have 39 bits more than its bounds, for a ball that reaches past the range.
+  if (region.has_shape() && !(radius <= 0x1p30 * largest_input())) return false;
   return largest_value() < moderate && std::ranges::all_of(nodes_, [&](const auto& node) {
            return std::ranges::all_of(node->operands, fits);
          });
 }
 
-bool FloatProblem::has_box_of_doubles() const {
-  return std::ranges::min(least) > -DBL_MAX / 4 && std::ranges::max(most) < DBL_MAX / 4;
-}
+bool FloatProblem::has_box_of_doubles() const { return largest_input() < DBL_MAX / 4; }
 
 std::size_t FloatProblem::case_of(std::size_t value) const {
   return std::ranges::upper_bound(starts_, value) - starts_.begin() - 1;

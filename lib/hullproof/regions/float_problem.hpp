@@ -65,7 +65,7 @@ class FloatProblem {
 
   /// Numbers below this fit the checker's grid.
   static constexpr double moderate = 0x1p50;
-  /// The largest magnitude of an input, a bias or the shape's radius.
+  /// The largest magnitude of an input or a bias.
   double largest_value() const;
   /// Whether that and every weight is moderate, and no map has only weights that doubles lose.
   bool is_moderate() const;
@@ -101,6 +101,8 @@ class FloatProblem {
   double grid_step = 0;
 
  private:
+  double largest_input() const;
+
   FloatNodes nodes_;
   std::vector<std::uint32_t> free_inputs_;
   std::vector<std::size_t> offsets_, rectified_, rounded_shares_, starts_;

@@ -78,12 +78,18 @@ class Decision {
   /// Nothing if the numbers do not fit a grid.
   std::optional<Bounds> bound_root() {
     if (!problem_.is_moderate()) return std::nullopt;
-    choose_grid(problem_.largest_value());
-    Bounds root = first_bounds(problem_, proof_, budget_);
-    root.bound(problem_.top());
-    const double largest = std::max(problem_.largest_value(), root.largest);
-    if (!(largest < FloatProblem::moderate)) return std::nullopt;
+    double largest = problem_.largest_value();
     choose_grid(largest);
+    Bounds root(problem_);
+    // The charges of a far finer grid would not cover those of the one that the bounds need.
+    for (double step = 0; problem_.grid_step > 0x1p20 * step; choose_grid(largest)) {
+      step = problem_.grid_step;
+      proof_.steps.clear();
+      root = first_bounds(problem_, proof_, budget_);
+      root.bound(problem_.top());
+      largest = std::max(largest, root.largest);
+      if (!(largest < FloatProblem::moderate)) return std::nullopt;
+    }
     const std::vector<BoxCases::Open> open = BoxCases(problem_).close(root, open_, proof_.steps);
     open_.clear();
     for (const BoxCases::Open& one : open) {
