@@ -82,18 +82,26 @@ class UnitSplitting::Worker {
     return open;
   }
 
+  /// Most choices of far more signs than there are inputs belong to no input, which an ascent is
+  /// slow to show. A box is spared this by the splitting of its inputs, and a large program costs
+  /// too much.
+  bool is_likely_empty(const Subproblem& part) const {
+    return problem_.region.has_shape() && part.splits.size() >= 2 * problem_.inputs() + 4 &&
+           pack_.tuner.choices.size() <= 100;
+  }
+
   Stop branch(std::span<const std::size_t> open, const Budget& budget) {
     // Trying more than three units costs more than the smaller tree saves.
     const std::vector<Candidate> chosen = pack_.choose(open, 3);
     keep_lead(open[0]);
     for (const std::size_t l : open) {
       Subproblem& part = parts[l];
-      if (chosen[l].score > 0 && chosen[l].score > -1e-4F * part.bound) {
+      if (chosen[l].score > 0 && chosen[l].score > -1e-4F * part.bound && !is_likely_empty(part)) {
         pack_.store(part, l);
         pack_.split(part, chosen[l], children);
         continue;
       }
-      // No unit has a gap that matters, so only a linear program can tell.
+      // Only a linear program can tell, also where no unit has a gap that matters.
       Bounds own = bounds_;
       for (const Subproblem::Split& split : part.splits)
         own.split(pack_.source_of(split.index), 0, split.side > 0);
