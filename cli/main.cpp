@@ -16,7 +16,7 @@
 #include "hullproof/certificate/certificate.hpp"
 #include "hullproof/formats/side_files.hpp"
 #include "hullproof/run/budget.hpp"
-#include "hullproof/run/memory_shortage.hpp"
+#include "out_of_memory.hpp"
 
 namespace hullproof::cli {
 namespace {
@@ -94,7 +94,6 @@ Exit report(Exit status, const std::string& message) {
 }
 
 Exit run_reporting_errors(int argc, char** argv) {
-  constexpr const char* no_memory = "the input needs more memory than there is";
   try {
     const Exit status = parse_and_run(argc, argv);
     if (std::fflush(stdout) == 0) return status;
@@ -102,10 +101,9 @@ Exit run_reporting_errors(int argc, char** argv) {
   } catch (const Rejected& error) {
     return report(Exit::failed, std::string("REJECTED: ") + error.what());
   } catch (const OutOfTime&) {
-    // Run has said that it was stopped.
-    return memory_was_short() ? report(Exit::bad_input, no_memory) : Exit::undecided;
+    return stopped_status();  // Run has said that it was stopped.
   } catch (const std::bad_alloc&) {
-    return report(Exit::bad_input, no_memory);
+    return lack_of_memory();
   } catch (const std::system_error& error) {
     const bool no_thread = error.code() == std::errc::resource_unavailable_try_again;
     return report(Exit::bad_input, no_thread ? "there is no memory for a thread" : error.what());

@@ -1,30 +1,31 @@
 // GMP, FLINT and BLIS abort when an allocation fails, and oneTBB does when it gets no stack for a
 // thread. No exception can pass through them, so the program ends here, as for any other input that
 // is too large. An output file has no name until it is whole.
+#include "out_of_memory.hpp"
+
 #include <gmp.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <functional>
 #include <mutex>
+#include <new>
 #include <string_view>
 #include <utility>
 
-#include "command.hpp"
+#include "answer.hpp"
+#include "hullproof/run/memory_shortage.hpp"
 
 namespace hullproof::cli {
 namespace {
 
-[[noreturn]] void exit_for_memory() {
-  constexpr std::string_view message = "hullproof: the input needs more memory than there is\n";
-  [[maybe_unused]] const auto written = write(STDERR_FILENO, message.data(), message.size());
-  std::_Exit(static_cast<int>(Exit::bad_input));
-}
+[[noreturn]] void exit_for_memory() { std::_Exit(static_cast<int>(lack_of_memory())); }
 
 /// Serves GMP once the heap is full. Its caller then gets as far as its next `new`, whose exception
 /// a job can catch to keep what it has proved.
@@ -35,6 +36,7 @@ class LastResort {
     const std::size_t limbs = (size + sizeof(mp_limb_t) - 1) / sizeof(mp_limb_t);
     if (limbs >= room_.size() - used_) exit_for_memory();
     ++blocks_;
+    is_used = true;
     return &room_[std::exchange(used_, used_ + limbs)];
   }
   bool holds(const void* block) const {
@@ -45,6 +47,8 @@ class LastResort {
     const std::lock_guard lock(mutex_);
     if (--blocks_ == 0) used_ = 0;
   }
+
+  std::atomic<bool> is_used = false;
 
  private:
   std::mutex mutex_;
@@ -71,6 +75,13 @@ void* reallocate_number(void* block, std::size_t old_size, std::size_t size) {
   void* moved = std::memcpy(allocate_number(size), block, std::min(old_size, size));
   free_number(block, old_size);
   return moved;
+}
+
+std::atomic<void*> cushion = nullptr;
+
+[[noreturn]] void free_cushion_and_throw() {
+  std::free(cushion.exchange(nullptr));
+  throw std::bad_alloc();
 }
 
 /// A crash with memory to spare is a fault of the program, and stays a crash.
@@ -100,4 +111,21 @@ void* reallocate_number(void* block, std::size_t old_size, std::size_t size) {
 }();
 
 }  // namespace
+
+void keep_room_to_unwind() {
+  if (cushion == nullptr) std::free(cushion.exchange(std::malloc(4 << 20)));
+  std::set_new_handler(free_cushion_and_throw);
+}
+
+bool heap_was_full() { return last_resort.is_used; }
+
+Exit lack_of_memory() {
+  constexpr std::string_view message = "hullproof: the input needs more memory than there is\n";
+  clear_progress();
+  [[maybe_unused]] const auto written = write(STDERR_FILENO, message.data(), message.size());
+  return Exit::bad_input;
+}
+
+Exit stopped_status() { return memory_was_short() ? lack_of_memory() : Exit::undecided; }
+
 }  // namespace hullproof::cli

@@ -3,11 +3,13 @@
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
+#include <new>
 
 #include "answer.hpp"
 #include "command.hpp"
 #include "files.hpp"
 #include "hullproof/run/memory_shortage.hpp"
+#include "out_of_memory.hpp"
 
 namespace hullproof::cli {
 namespace {
@@ -27,14 +29,26 @@ Watch::Watch(Budget& budget, std::function<void()> give_up) : give_up_(std::move
   std::signal(SIGTERM, request_stop);
   // nohup asks for hang-ups to be ignored.
   if (std::signal(SIGHUP, request_stop) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
-  budget.interrupted = [] { return stop_requested.load(); };
+  budget.interrupted = [] {
+    if (heap_was_full()) note_memory_shortage();
+    return stop_requested || heap_was_full();
+  };
   budget_ = budget;
-  thread_ = std::jthread([this](const std::stop_token& stop) { follow(stop); });
+  thread_ = std::jthread([this](const std::stop_token& stop) {
+    try {
+      follow(stop);
+    } catch (const std::bad_alloc&) {
+      // A remark must not cost the answer.
+      note_memory_shortage();
+      stop_requested = true;
+    }
+  });
 }
 
 void Watch::enter(Stage stage) {
   const std::lock_guard lock(mutex_);
   stage_ = stage;
+  keep_room_to_unwind();
   if (stage == Stage::searching && !memory_) memory_.emplace();
 }
 
@@ -44,7 +58,7 @@ void Watch::follow(const std::stop_token& stop) {
   constexpr auto grace = 600ms;
   std::optional<Budget::Clock::time_point> ended;
   std::unique_lock lock(mutex_);
-  while (!wake_.wait_for(lock, stop, 50ms, [&] { return stop.stop_requested(); })) {
+  while (!wake_.wait_for(lock, stop, 10ms, [&] { return stop.stop_requested(); })) {
     if (stage_ == Stage::searching && memory_.value().is_low()) {
       note_memory_shortage();
       stop_requested = true;
@@ -56,7 +70,7 @@ void Watch::follow(const std::stop_token& stop) {
       return remark("stopped; checking and writing what is proved. Ctrl-C twice ends that too");
     }
     give_up_();
-    std::_Exit(static_cast<int>(after_write_failures(Exit::undecided)));
+    std::_Exit(static_cast<int>(after_write_failures(stopped_status())));
   }
 }
 
