@@ -99,6 +99,7 @@ std::optional<LipschitzProof> bound_lipschitz(const Network& network, const Rati
   for (const Layer& layer : network.layers) {
     if (layer.inputs + layer.outputs() > max_lipschitz_step) return std::nullopt;
   }
+  budget.poll();
   const std::vector<FloatLayer> layers = float_layers(network);
   const Multipliers multipliers = tune_multipliers(layers, budget.share(0.3));
   for (const double slack : {5e-9, 5e-7, 5e-4}) {

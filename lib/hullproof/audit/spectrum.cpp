@@ -67,6 +67,7 @@ Spectrum bound_eigenvalues(const Gram& gram, bool with_lower, const Budget& budg
   budget.poll();
   const FloatMatrix near = float_matrix(gram.matrix);
   const auto [least, largest] = extreme_eigenvalues(near.values);
+  budget.poll();
   const Rational scale = power_of_two(near.exponent);
   const Rational margin = largest * scale * (gram.matrix.rows() + 10) * power_of_two(-49);
   Spectrum spectrum;

@@ -42,8 +42,7 @@ Vector short_direction(Eigen::VectorXd direction) {
   return simple;
 }
 
-/// For a Network or a Graph.
-std::optional<InputPair> pair_at(const auto& network, const std::optional<Box>& box,
+std::optional<InputPair> pair_at(const Graph& graph, const std::optional<Box>& box,
                                  const Vector& input, const SteepInput& steep) {
   const Vector direction = short_direction(steep.direction);
   const double reach = 0.5 * steep.reach * steep.direction.cwiseAbs().maxCoeff();
@@ -58,7 +57,7 @@ std::optional<InputPair> pair_at(const auto& network, const std::optional<Box>& 
   InputPair pair{input, input};
   for (std::size_t j = 0; j < input.size(); ++j) pair.second[j] += step * direction[j];
   if (pair.first == pair.second) return std::nullopt;
-  pair.ratio = squared_distance(evaluate(network, pair.first), evaluate(network, pair.second)) /
+  pair.ratio = squared_distance(evaluate(graph, pair.first), evaluate(graph, pair.second)) /
                squared_distance(pair.first, pair.second);
   return pair;
 }
@@ -67,6 +66,7 @@ std::optional<InputPair> pair_at(const auto& network, const std::optional<Box>& 
 
 std::optional<InputPair> steep_pair(const Network& network, const std::optional<Box>& box,
                                     const Budget& budget) {
+  if (budget.exhausted()) return std::nullopt;
   const std::vector<FloatLayer> layers = float_layers(network);
   const FloatBox limits = search_box(box, network.inputs());
   // One linear or bidirectional layer stretches in the same way wherever no unit is at zero.
@@ -76,13 +76,15 @@ std::optional<InputPair> steep_pair(const Network& network, const std::optional<
   if (found.gain == 0) return std::nullopt;
   Rational aim = found.gain * (1 - 1e-10);
   for (const FloatLayer& layer : layers) aim *= power_of_two(layer.exponent);
+  const Graph graph = graph_of(network);
   std::optional<InputPair> best;
   for (const int digits : {2, 5, 9, 17}) {
+    if (best && budget.exhausted()) break;
     Vector input = short_decimals(found.input, digits);
     if (box) input = box->clip(Coordinates(std::vector<Vector>{input})).point(0);
     const SteepInput steep =
         steepest_direction(layers, limits, float_vector(input), found.direction);
-    std::optional<InputPair> pair = pair_at(network, box, input, steep);
+    std::optional<InputPair> pair = pair_at(graph, box, input, steep);
     if (pair && pair->ratio > (best ? best->ratio : 0)) best = std::move(pair);
     if (best && best->ratio >= aim * aim) break;
   }

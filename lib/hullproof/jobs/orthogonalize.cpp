@@ -59,8 +59,10 @@ OrthogonalizeResult run_job(const OrthogonalizeJob& job, const Control& control)
   OrthogonalCascade cascade =
       orthogonalize(network, points, steps.search(seconds_to_finish_orthogonal(points)));
   Certificate certificate = certify(points, cascade);
-  std::optional<Exported> onnx = exported(cascade.network, &points, job.onnx, certificate);
-  Certified certified = steps.certified(std::move(certificate));
+  std::optional<Exported> onnx =
+      exported(cascade.network, &points, job.onnx, certificate, control.budget);
+  Certified certified = steps.certified(std::move(certificate),
+                                        {completion("orthogonalize", !onnx || onnx->is_whole)});
   return {std::move(certified), std::move(points), std::move(cascade), std::move(onnx)};
 }
 
