@@ -144,6 +144,8 @@ TEST_CASE("only points near the boundary are unsafe") {
   const Points points({{edge - 1}, {0}, {2 * edge}, {edge + fraction(1, 2)}}, {"a", "a", "b", "b"});
   CHECK(unsafe_points(network, points, Precision::float32) == Rows{3});
   CHECK(unsafe_points(network, points, Precision::float64).empty());
+  CHECK(unsafe_points(network, points, Precision::float64, Budget().within(0)).size() ==
+        points.size());
   CHECK(choose_precision(network, &points).value().precision == Precision::float64);
 }
 
