@@ -9,8 +9,10 @@ namespace {
 
 std::vector<std::string> check_file(const std::string& path, const std::optional<PlainData>& data,
                                     const HeldNetwork& network,
-                                    const std::optional<std::string>& property) {
-  CheckJob job{{path}};
+                                    const std::optional<std::string>& property, bool scores,
+                                    bool real, const std::vector<std::string>& output_classes) {
+  CheckJob job{
+      .certificates = {path}, .scores = scores, .real = real, .output_classes = output_classes};
   if (data) job.data = source_of(*data);
   if (network) job.network = network;
   if (property) job.property = *property;

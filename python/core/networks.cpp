@@ -1,8 +1,11 @@
+#include <fmt/format.h>
+
 #include "hullproof/certificate/network_file.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/formats/onnx_writer.hpp"
 #include "hullproof/formats/output_file.hpp"
 #include "hullproof/jobs/audit.hpp"
+#include "hullproof/jobs/audit_expectations.hpp"
 #include "hullproof/jobs/compare.hpp"
 #include "hullproof/jobs/eval.hpp"
 #include "hullproof/jobs/probe.hpp"
@@ -60,15 +63,25 @@ py::list layers_of(const StoredGraph& stored) {
 }
 
 py::dict evaluate_stored(const HeldNetwork& stored, const PlainData& data, bool certify,
+                         bool scores, const std::vector<std::string>& output_classes,
                          const Limits& limits) {
-  EvalResult result = run(EvalJob{stored, source_of(data), certify}, limits);
+  EvalResult result =
+      run(EvalJob{stored, source_of(data), certify, scores, output_classes}, limits);
   py::dict fields = certified_fields(result);
   fields["outputs"] = rows_of(result.outputs);
   fields["correct"] = result.correct;
+  fields["within"] = result.within;
+  if (result.matching) fields["matching"] = plain(result.inputs.points, *result.matching);
   return fields;
 }
 
-void export_onnx(const StoredGraph& stored, const std::string& path, const std::string& precision) {
+void export_onnx(const StoredGraph& stored, const std::string& path, const std::string& precision,
+                 bool layers_alone) {
+  if (!layers_alone && (stored.input_box || stored.gives != FileOutput::scores)) {
+    throw InputError(fmt::format(
+        "the export holds the layers alone, without {}; layers_alone=True asks for that",
+        stored.input_box ? "the clipping of the inputs" : "the step after the scores"));
+  }
   write_file(path, onnx_bytes(stored.network(), precision_named(precision), stored.class_names));
 }
 
@@ -88,8 +101,6 @@ void add_audit(const StoredGraph& /*stored*/, const Audit& audit, py::dict& fiel
   }
   fields["layers"] = layers;
   fields["hidden_layers"] = audit.hidden_layers;
-  fields["steepest"] = plain_pair(audit.steepest);
-  fields["distance_squared"] = plain_bounds(audit.distance(audit.hidden_layers));
 }
 
 void add_audit(const StoredGraph& stored, const GraphAudit& audit, py::dict& fields) {
@@ -100,18 +111,29 @@ void add_audit(const StoredGraph& stored, const GraphAudit& audit, py::dict& fie
     maps.append(py::make_tuple(node.name, v, map.convolution().has_value(), map.columns(),
                                map.rows(), audit.nodes[v].norms[k].bound, audit.nodes[v].stretch));
   }
-  const Rational& hidden = audit.nodes[audit.hidden].stretch;
   fields["maps"] = maps;
-  fields["collision"] = plain_pair(audit.collision);
-  fields["steepest"] = plain_pair(audit.steepest);
-  fields["distance_squared"] = plain_bounds(DistanceBounds{0, hidden * hidden});
 }
 
-py::dict audit_stored(const HeldNetwork& stored, const std::optional<PlainData>& data,
-                      const Limits& limits) {
-  AuditResult result =
-      run(AuditJob{stored, data ? std::optional(source_of(*data)) : std::nullopt}, limits);
+py::dict audit_stored(const HeldNetwork& stored, const std::optional<PlainData>& data, bool scores,
+                      const std::vector<std::string>& output_classes, const Limits& limits) {
+  AuditJob job{.network = stored,
+               .data = data ? std::optional(source_of(*data)) : std::nullopt,
+               .scores = scores,
+               .output_classes = output_classes};
+  AuditResult result = run(job, limits);
   py::dict fields = certified_fields(result);
+  job.expect_orthogonal = job.expect_injective = true;
+  py::list decided;
+  for (const auto& [name, outcome, detail] : expectations_of(job, result)) {
+    decided.append(py::make_tuple(
+        outcome == Outcome::undecided ? std::nullopt : std::optional(outcome == Outcome::met),
+        detail));
+  }
+  fields["decided"] = decided;
+  fields["of_scores"] = result.of_scores;
+  fields["collision"] = plain_pair(result.collision);
+  fields["steepest"] = plain_pair(result.steepest);
+  fields["distance_squared"] = plain_bounds(result.hidden_distance);
   if (const std::optional<PointAudit>& found = result.on_points) {
     py::list depths;
     for (const std::vector<Finding>& findings : found->depths) {
@@ -120,8 +142,9 @@ py::dict audit_stored(const HeldNetwork& stored, const std::optional<PlainData>&
     fields["separability"] = depths;
     fields["radii"] = found->radii;
     fields["correct"] = found->correct;
+    if (found->matching) fields["matching"] = plain(found->inputs.points, *found->matching);
   }
-  std::visit([&](const auto& audit) { add_audit(*stored, audit, fields); }, result.audit);
+  std::visit([&](const auto& audit) { add_audit(*result.network, audit, fields); }, result.audit);
   if (const auto& [lower, upper] = result.lipschitz; upper) {
     fields["lipschitz_squared"] = py::make_tuple(lower, *upper);
     fields["lipschitz"] = py::make_tuple(root_towards(Towards::below, lower, 12),

@@ -54,6 +54,13 @@ py::dict certified_fields(Certified& result) {
                   py::arg("statements") = result.statements, py::arg("notices") = result.notices);
 }
 
+py::dict plain(const Points& points, const ClassOutputs& matching) {
+  py::dict outputs;
+  for (std::size_t k = 0; k < matching.outputs.size(); ++k)
+    outputs[py::str(points.class_names()[k])] = matching.outputs[k];
+  return outputs;
+}
+
 py::object plain(const std::optional<Exported>& onnx) {
   if (!onnx) return py::none();
   return py::make_tuple(precision_name(onnx->precision), py::bytes(onnx->bytes), onnx->unsafe);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "hullproof/cascade/proof.hpp"
+#include "hullproof/formats/class_outputs.hpp"
 #include "hullproof/jobs/export.hpp"
 #include "hullproof/model/property.hpp"
 #include "hullproof/separation/class_evidence.hpp"
@@ -29,6 +30,7 @@ StoredGraph network_of_state(const std::string& bytes);
 /// The fields of the Python class Certified. Takes the certificate.
 py::dict certified_fields(Certified& result);
 py::object plain(const std::optional<Exported>& onnx);
+py::dict plain(const Points& points, const ClassOutputs& matching);
 
 /// For each side its rows, the numerators of their weights, and the denominator. Here and below,
 /// classes go by name, and rows are those of the caller's table.

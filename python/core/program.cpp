@@ -10,6 +10,8 @@ namespace hullproof {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Box, least, most)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NamedLayer, name, node)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NonlinearStep, name, source, output, slope, first)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileTensor, name, type, shape)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileTensors, input, output, outputs, types, narrowings)
 
 namespace python {
 namespace {
@@ -50,8 +52,13 @@ struct Program {
       rows.add(j, denominator / divisors[j].get_num() * divisors[j].get_den());
       rows.end_row();
     }
-    return graph.add_affine({{source, {std::move(rows), divisors.size(), denominator}}},
-                            Vector(divisors.size()), plain_roundings, name);
+    return graph.add({.kind = Node::Kind::affine,
+                      .width = divisors.size(),
+                      .operands = {{source, {std::move(rows), divisors.size(), denominator}}},
+                      .bias = Vector(divisors.size()),
+                      .roundings = plain_roundings,
+                      .name = name,
+                      .formula = Node::Formula::rounded_once});
   }
 
   /// Each node stays as it is, so the network is no chain.
@@ -78,7 +85,10 @@ StoredGraph with_ending(StoredGraph stored, LastActivation last) {
 
 Json named_graph(const Graph& graph) {
   Json fields = {{"graph", encode_graph(graph)}};
-  for (const Node& node : graph.nodes()) fields["names"].push_back(node.name);
+  for (const Node& node : graph.nodes()) {
+    fields["names"].push_back(node.name);
+    fields["formulas"].push_back(node.formula);
+  }
   return fields;
 }
 
@@ -86,11 +96,10 @@ Graph named_graph(const Json& fields) {
   const Graph plain = decode_graph(Certificate(fields));
   Graph graph(plain.inputs());
   for (std::size_t v = 1; v < plain.size(); ++v) {
-    const Node& node = plain[v];
-    const std::string name = fields.at("names").at(v);
-    node.kind == Node::Kind::rectifier
-        ? graph.add_rectifier(node.source, name)
-        : graph.add_affine(node.operands, node.bias, node.roundings, name);
+    Node node = plain[v];
+    fields.at("names").at(v).get_to(node.name);
+    fields.at("formulas").at(v).get_to(node.formula);
+    graph.add(std::move(node));
   }
   return graph;
 }
@@ -98,7 +107,7 @@ Graph named_graph(const Json& fields) {
 auto plain_members(auto& stored) {
   return std::tie(stored.layers, stored.class_names, stored.input_box, stored.notices,
                   stored.input_shape, stored.last_activation, stored.gives_one_probability,
-                  stored.rounded_factors, stored.steps);
+                  stored.gives, stored.tensors, stored.steps);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 """What a network does to the distances between all inputs (docs/networks.md)."""
 
 import decimal
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -12,7 +13,11 @@ from hullproof._display import Table, decimal_of
 from hullproof._exact import ArrayLike, Divisor
 from hullproof._findings import Finding, findings
 from hullproof._limits import Limits
-from hullproof._network import NetworkLike, core_for
+from hullproof._network import NetworkLike, class_names, core_for, matching_of
+
+
+#: An answer, which is None if it is undecided, and its reason.
+_Decided = tuple[bool | None, str]
 
 
 class InputPair(NamedTuple):
@@ -71,8 +76,15 @@ class Audit(Certified):
     #: With labels: the points at which the label's output is the largest. Not certified.
     correct: int | None = None
     maps: list[MapAudit] = field(default_factory=list, kw_only=True)
-    #: Without `layers`: two inputs with one image under the hidden layers, if any were found.
+    #: Two inputs with one image under the hidden layers, if any were found.
     collision: InputPair | None = field(default=None, kw_only=True)
+    #: Whether the Lipschitz constant is that of the scores, and the model gives something else.
+    of_scores: bool = field(default=False, kw_only=True)
+    #: With labels: the output that stands for each.
+    outputs_of_classes: dict[Hashable, int] = field(default_factory=dict, kw_only=True)
+    #: Of the hidden layers together, in the model as it stands.
+    _orthogonal: _Decided = field(default=(None, ""), kw_only=True)
+    _injective: _Decided = field(default=(None, ""), kw_only=True)
 
     def __bool__(self) -> bool:
         """Whether the Lipschitz constant is bounded; the assertions test a given bound."""
@@ -83,7 +95,7 @@ class Audit(Certified):
             return "no bound on the Lipschitz constant yet"
         lower = decimal_of(self.lipschitz.lower, decimal.ROUND_FLOOR)
         upper = decimal_of(self.lipschitz.upper, decimal.ROUND_CEILING)
-        return f"Lipschitz constant from {lower} to {upper}"
+        return f"Lipschitz constant{' of the scores' * self.of_scores} from {lower} to {upper}"
 
     def _table(self) -> Table:
         if self.maps:
@@ -107,6 +119,8 @@ def audit(
     points: ArrayLike = None,
     labels: Labels | None = None,
     *,
+    scores: bool = False,
+    output_classes: Iterable[Hashable] | None = None,
     divide: Divisor = None,
     time_limit: float | None = None,
     threads: int | None = None,
@@ -117,7 +131,7 @@ def audit(
         raise _core.InputError("labels need their points")
     limits = Limits(time_limit, threads, seed)
     data = None if points is None else Data(points, labels, divide, limits)
-    found = _core.audit(core_for(network, data), data.source if data else None, limits.left())
+    found = _core.audit(core_for(network, data), data.source if data else None, scores, class_names(output_classes), limits.left())
     layers = [
         LayerAudit(orthogonal, injective, penalty, bounds(eigenvalues), _pair(collision))
         for orthogonal, injective, penalty, eigenvalues, collision in found.get("layers", [])
@@ -134,5 +148,9 @@ def audit(
         [findings(depth, data) for depth in found["separability"]] if data else [],
         found.get("correct"),
         maps=[MapAudit(*fields) for fields in found.get("maps", [])],
-        collision=_pair(found.get("collision")),
+        collision=_pair(found["collision"]),
+        of_scores=found["of_scores"],
+        outputs_of_classes=matching_of(found, data),
+        _orthogonal=found["decided"][0],
+        _injective=found["decided"][1],
     )

@@ -1,10 +1,12 @@
 """Checking a certificate again, and tying it to the user's files."""
 
 import os
+from collections.abc import Hashable, Iterable
+from typing import Literal
 
 from hullproof import _core, _exact
 from hullproof._certified import Certified
-from hullproof._network import NetworkLike, core_for
+from hullproof._network import NetworkLike, class_names, core_for
 
 
 def check(
@@ -14,12 +16,16 @@ def check(
     network: NetworkLike | None = None,
     property: str | os.PathLike[str] | None = None,
     divide: _exact.Divisor = None,
+    scores: bool = False,
+    precision: Literal["real"] | None = None,
+    output_classes: Iterable[Hashable] | None = None,
 ) -> list[str]:
     """The statements that a result or a certificate file proves. Raises Rejected.
 
     With `data`, the path of a file of points, `network`, or `property`, the path of a VNN-LIB file,
     a certificate file must be about those.
-    The last statements then say so, with all that lies between.
+    The last statements then say so, with all that lies between. `scores`, `precision` and
+    `output_classes` say how the question was put, as for `verify` and `robust`.
     """
     if not isinstance(certificate, Certified):
         return _core.check_file(
@@ -27,6 +33,9 @@ def check(
             None if data is None else (os.fspath(data), True, _exact.optional_number(divide)),
             None if network is None else core_for(network),
             None if property is None else os.fspath(property),
+            scores,
+            precision == "real",
+            class_names(output_classes),
         )
     if any(given is not None for given in (data, network, property)):
         raise _core.InputError(

@@ -3,7 +3,7 @@
 import os
 import sys
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -142,19 +142,22 @@ class Network:
         """Raises InputError unless the network is a chain of dense layers."""
         return [Layer(*layer) for layer in self._core.layers()]
 
-    def __call__(self, inputs: ArrayLike, *, divide: Divisor = None) -> list[list[Fraction]]:
-        """The exact outputs, a row for each row of inputs."""
+    def __call__(self, inputs: ArrayLike, *, divide: Divisor = None, scores: bool = False) -> list[list[Fraction]]:
+        """A row of outputs for each row of inputs, or of the `scores` before a last Softmax."""
         limits = Limits()
         data = Data(inputs, None, divide, limits)
-        found = _core.evaluate(core_for(self, data), data.source, False, limits.left())
+        found = _core.evaluate(core_for(self, data), data.source, False, scores, [], limits.left())
         return list(found["outputs"])
 
     def __repr__(self) -> str:
         return f"<Network with hidden units {self.hidden_units}>"
 
-    def export(self, path: str | os.PathLike[str], precision: Precision = "float64") -> None:
-        """Write ONNX with these very weights. Raises InputError if one is no such float."""
-        self._core.export(os.fspath(path), precision)
+    def export(self, path: str | os.PathLike[str], precision: Precision = "float64", *, layers_alone: bool = False) -> None:
+        """Write ONNX with these very weights. Raises InputError if one is no such float.
+
+        `layers_alone` allows it to leave out a clipping of the inputs, and a last Softmax.
+        """
+        self._core.export(os.fspath(path), precision, layers_alone)
 
 
 def network_for(source: NetworkLike, data: Data | None = None) -> Network:
@@ -169,6 +172,15 @@ def network_for(source: NetworkLike, data: Data | None = None) -> Network:
 
 def core_for(source: NetworkLike, data: Data | None = None) -> _core.Network:
     return network_for(source, data)._core
+
+
+def class_names(output_classes: Iterable[Hashable] | None) -> list[str]:
+    return [] if output_classes is None else [str(label) for label in output_classes]
+
+
+def matching_of(found: dict[str, Any], data: Data | None) -> dict[Hashable, int]:
+    """The output of each label."""
+    return {data.by_name[name]: k for name, k in found.get("matching", {}).items()} if data else {}
 
 
 class Onnx(NamedTuple):

@@ -88,7 +88,7 @@ class Original:
         rows = np.concatenate([rows, rows]) if len(rows) == 1 else rows
         given = self.run(rows.copy())
         exact = _floats(
-            _core.evaluate(self.network, _source(rows), False, Limits().left())["outputs"]
+            _core.evaluate(self.network, _source(rows), False, True, [], Limits().left())["outputs"]
         )
         near = NEAR[self.precision] * abs(exact).max(axis=1)
         if exact.shape == given.shape and not self.probabilities:

@@ -1,6 +1,7 @@
 """A network's exact outputs, and whether a float run can have given others. Rows count from 0."""
 
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -10,15 +11,20 @@ from hullproof._data import Data, Labels
 from hullproof._display import Table
 from hullproof._exact import ArrayLike, Divisor
 from hullproof._limits import Limits
-from hullproof._network import NetworkLike, Precision, core_for, network_for
+from hullproof._network import NetworkLike, Precision, class_names, core_for, matching_of, network_for
 
 
 @dataclass(frozen=True, repr=False)
 class Evaluation(Certified):
-    #: A row for each point, before a last Softmax or Sigmoid.
+    #: A row for each point: the model's outputs, or its scores if those were asked for. After a
+    #: Softmax or a Sigmoid they are cut to 20 digits, and only the scores are certified.
     outputs: list[list[Fraction]]
     #: With labels: the points at which the label's output is the largest. Not certified.
     correct: int | None
+    #: With labels: the output that stands for each.
+    outputs_of_classes: dict[Hashable, int] = field(default_factory=dict, kw_only=True)
+    #: How far a true score can be from the certified one; 0 unless weights are irrational.
+    within: Fraction = field(default=Fraction(0), kw_only=True)
 
     def _headline(self) -> str:
         return f"{len(self.outputs[0])} outputs at {len(self.outputs)} points"
@@ -69,6 +75,8 @@ def evaluate(
     points: ArrayLike,
     labels: Labels | None = None,
     *,
+    scores: bool = False,
+    output_classes: Iterable[Hashable] | None = None,
     divide: Divisor = None,
     time_limit: float | None = None,
     threads: int | None = None,
@@ -76,8 +84,8 @@ def evaluate(
     """The exact outputs, with a certificate. Calling a Network gives them without one."""
     limits = Limits(time_limit, threads)
     data = Data(points, labels, divide, limits)
-    found = _core.evaluate(core_for(network, data), data.source, True, limits.left())
-    return Evaluation._of(found, found["outputs"], found["correct"])
+    found = _core.evaluate(core_for(network, data), data.source, True, scores, class_names(output_classes), limits.left())
+    return Evaluation._of(found, found["outputs"], found["correct"], outputs_of_classes=matching_of(found, data), within=found["within"])
 
 
 def compare(

@@ -2,8 +2,8 @@
 
 import os
 from collections import Counter
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
@@ -13,12 +13,13 @@ from hullproof._data import Data, Labels
 from hullproof._display import Table, tally
 from hullproof._exact import ArrayLike, Divisor, Number
 from hullproof._limits import Executor, Limits
-from hullproof._network import NetworkLike, Precision, network_for
+from hullproof._network import NetworkLike, Precision, class_names, matching_of, network_for
 
 
 class Counterexample(NamedTuple):
     input: list[Fraction]
-    #: Before a last Softmax or Sigmoid.
+    #: The model's outputs, or its scores if those were asked for. After a Softmax or a Sigmoid
+    #: they are cut to 20 digits.
     output: list[Fraction]
     #: Whether `output` is that of the float run that adds in order, and not the real one.
     in_floats: bool
@@ -29,6 +30,10 @@ class Verification(Certified):
     #: "holds", "violated" or "undecided".
     verdict: str
     counterexample: Counterexample | None
+    #: The runs that a proof covers besides real arithmetic, or "real".
+    precision: str = field(default="real", kw_only=True)
+    #: Why it is undecided, if it is.
+    cause: str = field(default="", kw_only=True)
 
     def __bool__(self) -> bool:
         return self.verdict == "holds"
@@ -63,6 +68,8 @@ class RobustFinding(NamedTuple):
 @dataclass(frozen=True, repr=False)
 class Robustness(Certified):
     results: list[RobustFinding]
+    #: The output that stands for each label.
+    outputs_of_classes: dict[Hashable, int] = field(default_factory=dict, kw_only=True)
 
     @property
     def counts(self) -> Counter[str]:
@@ -94,22 +101,27 @@ def verify(
     network: NetworkLike,
     property: str | os.PathLike[str],
     *,
-    precision: Precision | None = None,
+    precision: Precision | Literal["real"] | None = None,
+    scores: bool = False,
     time_limit: float | None = None,
     threads: int | None = None,
     seed: int = 0,
     executor: Executor = None,
     tasks: int = 16,
 ) -> Verification:
-    """Prove or refute the property in a VNN-LIB file. A precision covers every float run too."""
+    """Prove or refute the property in a VNN-LIB file. A precision covers every float run too.
+
+    The default is the precision that the property declares. With `scores`, it is about the values
+    before the model's last Softmax, Sigmoid or label.
+    """
     limits = Limits(time_limit, threads, seed, executor, tasks)
     own = network_for(network)
-    found = _core.verify(own._core, os.fspath(property), precision, limits.left())
+    found = _core.verify(own._core, os.fspath(property), precision, scores, limits.left())
     counterexample = _counterexample(found["counterexample"])
     if own._original:
         own._original.test_within(found["some_boxes"])
         own._original.test_at([counterexample.input] if counterexample else [])
-    return Verification._of(found, found["verdict"], counterexample)
+    return Verification._of(found, found["verdict"], counterexample, precision=found["precision"], cause=found["cause"])
 
 
 def robust(
@@ -122,7 +134,9 @@ def robust(
     range: tuple[Number, Number] | None = None,
     radius: bool = False,
     hulls: bool = False,
-    precision: Precision | None = None,
+    precision: Precision | Literal["real"] | None = None,
+    scores: bool = False,
+    output_classes: Iterable[Hashable] | None = None,
     divide: Divisor = None,
     time_limit: float | None = None,
     threads: int | None = None,
@@ -133,7 +147,7 @@ def robust(
     """Does the network keep each point's class at every input within `eps` of it, and in `range`?
 
     `radius` also encloses the distance to the nearest input of another class. `hulls` asks about
-    the whole hull of each class.
+    the whole hull of each class. `output_classes` gives the label of each output.
     """
     if eps is None and not radius and not hulls:
         raise _core.InputError("give the distance as eps, or ask for it with radius=True")
@@ -151,6 +165,8 @@ def robust(
         radius,
         hulls,
         precision,
+        scores,
+        class_names(output_classes),
         limits.left(),
     )
     results = [
@@ -165,4 +181,4 @@ def robust(
             data.sample(own._original.most_rows // 4 + 1), reach, _exact.value_range(range)
         )
         own._original.test_at([one.counterexample.input for one in results if one.counterexample])
-    return Robustness._of(found, results)
+    return Robustness._of(found, results, outputs_of_classes=matching_of(found, data))

@@ -95,39 +95,35 @@ def assert_lipschitz(
     return found
 
 
-def _audited_chain(network: NetworkLike, **options: Any) -> Audit:
-    """Any other network can be refuted by a collision, but not proved."""
-    found = audit(network, **options)
-    if found.collision:
+def _require_decided(decided: tuple[bool | None, str], found: Audit) -> Audit:
+    holds, reason = decided
+    if holds is None:
+        raise AssertionError(f"undecided: {reason}")
+    if not holds and found.collision:
         raise AssertionError(f"the hidden layers map {_inputs(found.collision)} to one image")
-    if not found.layers:
-        raise AssertionError("undecided: a proof needs a chain of dense layers")
+    if not holds:
+        raise AssertionError(f"{reason}, if layers count from 1")
     return found
 
 
 def assert_orthogonal(network: NetworkLike, **options: Any) -> Audit:
     """Every hidden layer is exactly orthogonal and bidirectional."""
-    found = _audited_chain(network, **options)
+    found = audit(network, **options)
     for index, layer in enumerate(found.layers[: found.hidden_layers]):
-        if not layer.orthogonal:
+        if found._orthogonal[0] is False and not layer.orthogonal:
             fault = (
                 f"has |WW^T - I|^2 = {_shown(layer.penalty)}"
                 if layer.penalty
                 else "is not bidirectional"
             )
             raise AssertionError(f"layer {index} {fault}")
-    return found
+    return _require_decided(found._orthogonal, found)
 
 
 def assert_injective(network: NetworkLike, **options: Any) -> Audit:
-    """No hidden layer maps two inputs to one image."""
-    found = _audited_chain(network, **options)
-    for index, layer in enumerate(found.layers[: found.hidden_layers]):
-        if layer.collision:
-            raise AssertionError(f"layer {index} maps {_inputs(layer.collision)} to one image")
-        if not layer.injective:
-            raise AssertionError(f"undecided: layer {index} has no positive lower bound")
-    return found
+    """The hidden layers map no two inputs to one image."""
+    found = audit(network, **options)
+    return _require_decided(found._injective, found)
 
 
 def assert_outputs(
@@ -165,7 +161,7 @@ def assert_property(
     if found.counterexample:
         raise AssertionError(f"violated: {_witness(found.counterexample)}")
     if not found:
-        raise AssertionError("undecided: the time ran out, or it holds only within rounding")
+        raise AssertionError(f"undecided: {found.cause}")
     return found
 
 

@@ -41,7 +41,7 @@ def test_what_may_follow_packed_data(hullproof, program, content, status):
 
 def test_a_rounded_number_keeps_its_sentence_true(hullproof):
     _, ruled_out, met = hullproof.verify(VERDICTS / "about.json").splitlines()
-    assert ruled_out.endswith("y0 <= about 0.999999.")
+    assert ruled_out.endswith("y0 <= about 0.99999.")
     assert "about 0.333333 <= x0 <= 1" in met
 
 

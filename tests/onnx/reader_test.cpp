@@ -87,7 +87,7 @@ TEST_CASE("a residual block folds into one node, and its convolutions keep their
   check_one_function(stored);
   CHECK_FALSE(stored.chain);
   CHECK(stored.input_shape == std::vector<std::size_t>{2, 8, 8});
-  CHECK(stored.rounded_factors == Precision::float32);
+  CHECK(stored.graph.has_doubts());
   REQUIRE(stored.graph.size() == 5);
   REQUIRE(stored.graph[3].operands.size() == 2);
   CHECK(stored.graph[3].operands[0].map.weights().numerators.size() == 36);

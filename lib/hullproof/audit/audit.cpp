@@ -78,17 +78,14 @@ std::optional<bool> Audit::injective() const {
   return std::nullopt;
 }
 
-Audit audit_network(const Network& network, const std::optional<Box>& box, const Budget& budget) {
+Audit audit_network(const Network& network, const std::optional<Box>& box, const Budget& whole) {
   require_auditable(network);
   const std::size_t count = network.layers.size();
   Audit audit;
   const bool has_read_out = count > 1 && network.layers.back().activation == Activation::linear;
   audit.hidden_layers = count - (has_read_out ? 1 : 0);
-  audit.layers.resize(count);
-  parallel_for(count, [&](std::size_t k) {
-    budget.progress(fmt::format("bounding layer {} of {}", k + 1, count));
-    audit.layers[k] = audit_layer(network.layers[k], budget);
-  });
+  Budget budget = whole;
+  audit.layers = audit_layers(network.layers, budget);
   audit.collision = hidden_collision(network, audit, budget.share(0.25));
   budget.progress("bounding the Lipschitz constant");
   const Budget half = budget.share(0.5);

@@ -35,8 +35,9 @@ struct Audit {
   std::optional<bool> injective() const;
 };
 
-/// Keeps what is proved when the budget ends. The steepest pair lies within `box`.
+/// Keeps what is proved when the budget ends, and throws OutOfTime if that is too short for the
+/// layers' penalties. The steepest pair lies within `box`.
 Audit audit_network(const Network& network, const std::optional<Box>& box = {},
-                    const Budget& budget = {});
+                    const Budget& whole = {});
 
 }  // namespace hullproof

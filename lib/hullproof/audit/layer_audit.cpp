@@ -1,9 +1,13 @@
 #include "hullproof/audit/layer_audit.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 
 #include "hullproof/audit/collision.hpp"
+#include "hullproof/run/memory_shortage.hpp"
+#include "hullproof/run/parallel.hpp"
 
 namespace hullproof {
 namespace {
@@ -20,6 +24,10 @@ bool unit_precedes(const Unit& left, const Unit& right) {
 std::optional<std::vector<Unit>> halves_of_opposite_pairs(const Layer& layer) {
   if (layer.activation == Activation::bidirectional) return layer.units;
   if (layer.activation != Activation::relu) return std::nullopt;
+  // Copying a wide layer takes long, and nearly every one fails this.
+  Rational sum = 0;
+  for (const Unit& unit : layer.units) sum += unit.terms.empty() ? unit.bias : unit.terms[0].weight;
+  if (sum != 0) return std::nullopt;
   std::vector<Unit> halves;
   std::map<Unit, std::size_t, decltype(&unit_precedes)> awaited(unit_precedes);
   for (const Unit& unit : layer.units) {
@@ -41,6 +49,44 @@ DistanceBounds activation_factors(const Layer& layer, bool two_sided) {
   return {layer.slope > 0 ? std::min<Rational>(1, square) : 0, std::max<Rational>(1, square)};
 }
 
+struct MeasuredLayer {
+  explicit MeasuredLayer(const Layer& layer)
+      : halves(halves_of_opposite_pairs(layer)),
+        gram({halves ? *halves : layer.units, layer.inputs}) {}
+
+  std::optional<std::vector<Unit>> halves;
+  Gram gram;
+};
+
+LayerAudit audit_layer(const Layer& layer, const MeasuredLayer& measured, const Budget& budget) {
+  const auto& [halves, gram] = measured;
+  const std::vector<Unit>& units = halves ? *halves : layer.units;
+  LayerAudit audit;
+  audit.two_sided = halves.has_value();
+  audit.penalty = gram.penalty();
+  const DistanceBounds factors = activation_factors(layer, audit.two_sided);
+  try {
+    if (audit.penalty != 0) {
+      audit.projector_rank = gram.projector_rank();
+      audit.spectrum = bound_spectrum(gram, budget);
+    }
+    if (layer.activation == Activation::relu && !audit.two_sided) {
+      audit.collision = rectifier_collision(layer, budget);
+    }
+    if (audit.spectrum && audit.spectrum->lower == 0 && !audit.collision) {
+      audit.collision = kernel_collision(units, layer.inputs, budget);
+      if (!audit.collision) bound_away_from_zero(gram, *audit.spectrum, budget);
+    }
+  } catch (...) {
+    // What the audit holds so far stands.
+    rethrow_unless_cut_short();
+  }
+  if (const std::optional<DistanceBounds> eigenvalues = audit.eigenvalues()) {
+    audit.distance = {factors.lower * eigenvalues->lower, factors.upper * eigenvalues->upper};
+  }
+  return audit;
+}
+
 }  // namespace
 
 std::optional<bool> LayerAudit::injective() const {
@@ -59,33 +105,29 @@ std::vector<Unit> gram_units(const Layer& layer) {
   return halves_of_opposite_pairs(layer).value_or(layer.units);
 }
 
-LayerAudit audit_layer(const Layer& layer, const Budget& budget) {
-  const std::optional<std::vector<Unit>> halves = halves_of_opposite_pairs(layer);
-  const std::vector<Unit>& units = halves ? *halves : layer.units;
-  const Gram gram({units, layer.inputs});
-  LayerAudit audit;
-  audit.two_sided = halves.has_value();
-  audit.penalty = gram.penalty();
-  const DistanceBounds factors = activation_factors(layer, audit.two_sided);
-  try {
-    if (audit.penalty != 0) {
-      audit.projector_rank = gram.projector_rank();
-      audit.spectrum = bound_spectrum(gram, budget);
-    }
-    if (layer.activation == Activation::relu && !audit.two_sided) {
-      audit.collision = rectifier_collision(layer, budget);
-    }
-    if (audit.spectrum && audit.spectrum->lower == 0 && !audit.collision) {
-      audit.collision = kernel_collision(units, layer.inputs, budget);
-      if (!audit.collision) bound_away_from_zero(gram, *audit.spectrum, budget);
-    }
-  } catch (const OutOfTime&) {
-    // What the audit holds so far stands.
-  }
-  if (const std::optional<DistanceBounds> eigenvalues = audit.eigenvalues()) {
-    audit.distance = {factors.lower * eigenvalues->lower, factors.upper * eigenvalues->upper};
-  }
-  return audit;
+std::vector<LayerAudit> audit_layers(const std::vector<Layer>& layers, Budget& budget) {
+  using namespace std::chrono_literals;
+  // The checker takes twice as long for the Gram matrices. Small ones are formed in any case.
+  const auto start = Budget::Clock::now();
+  const auto poll = [start, third = budget.share(1.0 / 3)] {
+    if (Budget::Clock::now() > start + 300ms) third.poll();
+  };
+  std::vector<std::optional<MeasuredLayer>> measured(layers.size());
+  parallel_for(layers.size(), [&](std::size_t k) {
+    poll();
+    measured[k].emplace(layers[k]);
+  });
+  poll();
+  if (budget.deadline) *budget.deadline -= 2 * (Budget::Clock::now() - start);
+  // So it does for a witness.
+  budget = budget.share(1.0 / 3);
+  std::vector<LayerAudit> audits(layers.size());
+  parallel_for(layers.size(), [&](std::size_t k) {
+    budget.progress(fmt::format("bounding layer {} of {}", k + 1, layers.size()));
+    audits[k] = audit_layer(layers[k], measured[k].value(), budget);
+    measured[k].reset();
+  });
+  return audits;
 }
 
 }  // namespace hullproof

@@ -35,7 +35,9 @@ struct LayerAudit {
 /// The units over which Q is taken.
 std::vector<Unit> gram_units(const Layer& layer);
 
-/// Keeps what is proved when the budget ends.
-LayerAudit audit_layer(const Layer& layer, const Budget& budget = {});
+/// Each layer gets its penalty, and as much more as the budget allows. Throws OutOfTime if that is
+/// too short for the penalties and their check. It shortens the budget to what further searches may
+/// use, if all is to be checked in time.
+std::vector<LayerAudit> audit_layers(const std::vector<Layer>& layers, Budget& budget);
 
 }  // namespace hullproof

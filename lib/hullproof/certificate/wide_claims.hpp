@@ -6,9 +6,9 @@
 
 namespace hullproof {
 
-/// Unless the checker can afford every pair of points, the claim is only that the distances are at
-/// most those given.
+/// Unless the checker can afford every pair of points, in half of the time that is left, the claim
+/// is only that the distances are at most those given.
 void add_class_distances(Certificate& certificate, const Points& points,
-                         const ClassDistances& distances);
+                         const ClassDistances& distances, const Budget& budget = {});
 
 }  // namespace hullproof

@@ -14,6 +14,7 @@
 #include "hullproof/formats/file_outputs.hpp"
 #include "hullproof/formats/float_runs.hpp"
 #include "hullproof/formats/names.hpp"
+#include "hullproof/jobs/logistic.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/jobs/typed_witness.hpp"
 #include "hullproof/run/input_error.hpp"
@@ -185,12 +186,30 @@ class Subjects {
       if (all.inputs.points.dimensions() <= width) return points_tie(certificate, name, all);
     }
     const ReadPoints& own = read(as_asked_, false);
-    if (!network_ || !difference(certificate, own.inputs.points, !is_unlabelled(certificate)))
-      return points_tie(certificate, name, own);
+    if (are_its_points(own, certificate)) return points_tie(certificate, name, own);
+    if (!network_) return points_tie(certificate, name, as_regressed(certificate).value_or(own));
     // The file's outputs at a point are the network's at the clipped point.
     steps_.notices = own.notices;
     Inputs clipped = steps_.clipped(own.inputs, *network_);
     return points_tie(certificate, name, {std::move(clipped), std::exchange(steps_.notices, {})});
+  }
+
+  static bool are_its_points(const ReadPoints& own, const Certificate& certificate) {
+    return !difference(certificate, own.inputs.points, !is_unlabelled(certificate));
+  }
+
+  /// The file as `logistic` reads it, with an intercept or without, if that gives these points.
+  std::optional<ReadPoints> as_regressed(const Certificate& certificate) try {
+    for (const bool intercept : {true, false}) {
+      if (!file_) break;
+      std::optional<ReadPoints> own;
+      keep(own, read_inputs(*file_, std::nullopt,
+                            logistic_reading(steps_.reading(job_.data.value()), intercept)));
+      if (are_its_points(own.value(), certificate)) return own;
+    }
+    return std::nullopt;
+  } catch (const InputError&) {
+    return std::nullopt;
   }
 
   static Tie points_tie(const Certificate& certificate, const std::string& name,

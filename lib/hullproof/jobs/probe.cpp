@@ -25,12 +25,24 @@ std::vector<ProbedLayer> layers_to_probe(const StoredGraph& stored) {
   return layers;
 }
 
-/// Whether a layer of the chain joins rectifiers that are not the two signs of one value.
+/// The node that puts a step's values beside those of another, or else the step's own.
+std::size_t joined_output(const Graph& program, const NonlinearStep& step) {
+  for (std::size_t v = step.output + 1; v < program.size(); ++v) {
+    const std::vector<Operand>& read = program[v].operands;
+    if (program[v].roundings == 0 && read.size() > 1 &&
+        std::ranges::count(read, step.output, &Operand::node) > 0) {
+      return v;
+    }
+  }
+  return step.output;
+}
+
+/// Whether a layer of the chain joins rectifiers that the file keeps apart.
 bool has_parallel_steps(const StoredGraph& stored) {
-  if (!stored.chain) return false;
-  const auto both_signs =
-      std::ranges::count(stored.chain->layers, Activation::bidirectional, &Layer::activation);
-  return stored.steps.size() > stored.layers.size() + both_signs;
+  std::set<std::size_t> outputs;
+  for (const NonlinearStep& step : stored.steps)
+    outputs.insert(joined_output(stored.program, step));
+  return stored.chain && outputs.size() > stored.layers.size();
 }
 
 }  // namespace

@@ -56,7 +56,7 @@ ProveResult run_job(const ProveJob& job, const Control& control) {
   while (true) {
     Certificate certificate =
         cascade ? certify(points, *cascade, proof.structure) : certify(points, proof);
-    if (found.distances) add_class_distances(certificate, points, *found.distances);
+    if (found.distances) add_class_distances(certificate, points, *found.distances, control.budget);
     std::optional<HullCount> count;
     // The search for fewer parts may have used all of its own time.
     if (hulls) count = {hulls->parts(), hulls->add_to(certificate, control.budget)};

@@ -65,7 +65,8 @@ void require_within(const ValueRange& range, const Points& points, const std::st
 /// The witnesses of a long file take most of the memory, so a certificate gets no copies of them.
 class LentWitnesses {
  public:
-  LentWitnesses() = default;
+  /// A vector that grew would copy them, since GMP's moves may throw.
+  explicit LentWitnesses(std::size_t most) { all.reserve(most); }
   LentWitnesses(const LentWitnesses&) = delete;
   ~LentWitnesses() {
     for (std::size_t k = 0; k < owners_.size(); ++k) std::swap(*owners_[k], all[k].evidence);
@@ -126,7 +127,7 @@ class RobustRun {
   Certificate with_claims(Certificate result, std::span<Neighbourhood> some) const {
     for (const bool at_eps : {true, false}) {
       std::vector<Around<RegionProof>> proofs;
-      LentWitnesses witnesses;
+      LentWitnesses witnesses(some.size());
       for (Neighbourhood& one : some) {
         if (one.safe && (one.safe->first >= job_.eps) == at_eps)
           proofs.push_back({one.rows(), one.safe->first, one.safe->second});
@@ -281,23 +282,19 @@ RobustResult run_job(const RobustJob& job, const Control& control) {
   const FloatRuns runs = runs_to_cover(*stored, job.precision, job.scores, steps);
   const RegionSearch search = search_for(*stored, runs.covered);
   RobustRun run(job, search, points, matching.outputs, control.cluster);
+  RobustResult result{{}, stored, points, {}, matching, runs.covered};
   for (bool has_room = true;;) {
-    // First, so that the search gets the time and the memory that a long file leaves.
-    Certificate subject = run.subject();
-    // Most points need no search, and their check takes about as long as their bounds.
-    if (has_room) run.search(steps.search(seconds_to_check_regions(control.budget) * 1.5));
     try {
-      RobustResult result{{}, stored, points, run.findings(), matching, runs.covered};
+      // First, so that the search gets the time and the memory that a long file leaves.
+      Certificate subject = run.subject();
+      // Most points need no search, and their check takes about as long as their bounds.
+      if (has_room) run.search(steps.search(seconds_to_check_regions(control.budget) * 1.5));
+      result.findings = run.findings();
       if (runs.obstacle) withhold_proofs(result.findings);
       static_cast<Certified&>(result) =
           Steps(steps).certified(run.with_claims(std::move(subject), run.all()),
                                  expectations_of(job, result, run.is_whole(), runs));
-      run.give_counterexamples(result.findings);
-      for (RobustFinding& finding : result.findings) {
-        if (finding.counterexample && !job.scores)
-          give_file_outputs(*stored, *finding.counterexample);
-      }
-      return result;
+      break;
     } catch (const Rejected&) {
       if (!run.distrust(run.all())) throw;
     } catch (const std::bad_alloc&) {
@@ -306,6 +303,11 @@ RobustResult run_job(const RobustJob& job, const Control& control) {
       if (!run.forget_half()) throw;
     }
   }
+  run.give_counterexamples(result.findings);
+  for (RobustFinding& finding : result.findings) {
+    if (finding.counterexample && !job.scores) give_file_outputs(*stored, *finding.counterexample);
+  }
+  return result;
 }
 
 }  // namespace hullproof

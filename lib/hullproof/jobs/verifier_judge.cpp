@@ -182,7 +182,8 @@ std::pair<Outcome, std::string> judge_answer(const VerifierAnswer& answer,
   if (input) {
     const Graph graph = stored->input_box ? with_clipping(*stored).graph : stored->graph;
     if (!floats && rests_on_doubts(graph, property, *input, precision))
-      return {Outcome::undecided, "its counterexample is too near the bound for irrational weights"};
+      return {Outcome::undecided,
+              "its counterexample is too near the bound for irrational weights"};
     flaw = flaw_of_counterexample(graph, property, *input, floats.value_or(precision));
     const std::optional<bool> breaks =
         floats ? breaks_in_floats(stored, path, *input, *floats, budget) : !flaw;

@@ -64,6 +64,11 @@ bool is_open(const RegionOutcome& outcome) {
   return unsettled != nullptr && !unsettled->within_rounding;
 }
 
+bool lacks_memory(const RegionOutcome& outcome) {
+  const auto* unsettled = std::get_if<Unsettled>(&outcome);
+  return unsettled != nullptr && unsettled->out_of_memory;
+}
+
 /// It ends at the first witness. A hard query must not hide an easy counterexample in a later one.
 std::vector<RegionOutcome> decide_all(const RegionSearch& search, const std::vector<Query>& queries,
                                       const Budget& budget, Caution caution,
@@ -79,7 +84,7 @@ std::vector<RegionOutcome> decide_all(const RegionSearch& search, const std::vec
   for (const bool in_shares : {true, false}) {
     auto open = static_cast<double>(std::ranges::count_if(outcomes, is_open));
     for (std::size_t k = 0; k < queries.size() && !budget.exhausted(); ++k) {
-      if (!is_open(outcomes[k])) continue;
+      if (!is_open(outcomes[k]) || lacks_memory(outcomes[k])) continue;
       // Most queries need far less than an equal share of the time, so each may take two.
       const Budget own = in_shares ? budget.share(2 / (open-- + 1)) : budget;
       outcomes[k] =
@@ -179,6 +184,8 @@ VerifyResult run_job(const VerifyJob& job, const Control& control) {
       cause = "an input breaks the property in real arithmetic, but not surely in a float run";
     } else if (result.within_rounding) {
       cause = "somewhere the property holds " + within_rounding_words(*stored, runs.covered);
+    } else if (std::ranges::any_of(outcomes, lacks_memory)) {
+      cause = "the memory ran out before the answer was whole";
     }
     if (result.counterexample && !job.scores) give_file_outputs(*stored, *result.counterexample);
     if (result.counterexample && job.scores && stored->gives_one_probability)

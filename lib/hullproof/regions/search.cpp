@@ -56,7 +56,15 @@ class Decision {
     }
     Attack attack(problem_, budget_.seed);
     if (auto found = attack.run(leads_, open_, 30, 0.25F, budget_)) return *found;
-    return splits ? outcome_after(split(*root, attack)) : Unsettled{};
+    if (!splits) return Unsettled{};
+    const RegionOutcome outcome = outcome_after(split(*root, attack));
+    const auto* unsettled = std::get_if<Unsettled>(&outcome);
+    // A doubt is far below the grid's step, to which the grid rounds it up.
+    if (unsettled == nullptr || !unsettled->within_rounding || problem_.precision ||
+        !has_few_units())
+      return outcome;
+    proof_ = {};
+    return outcome_after(settle_in_fractions());
   }
 
  private:
@@ -112,12 +120,14 @@ class Decision {
 
   /// Floats can split for ever where a property holds by less than they resolve. With so few units,
   /// exact linear programs on their signs end sooner than that would show.
-  bool is_for_fractions(double work) const {
+  bool is_for_fractions(double work) const { return has_few_units() && work > 4 * head_start; }
+
+  bool has_few_units() const {
     constexpr std::size_t few_units = 20;
     std::size_t units = 0;
     for (const Node& node : problem_.graph.nodes())
       units += node.kind == Node::Kind::rectifier ? node.width : 0;
-    return units <= few_units && work > 4 * head_start;
+    return units <= few_units;
   }
 
   /// The share of the work that goes to splitting the input. Halving every side of a box takes 2^n

@@ -34,15 +34,6 @@ Vector convex_weights(std::span<const double> proposed) {
   return weights;
 }
 
-/// The fraction of the least denominator between two numbers, by their continued fractions.
-Rational simplest_between(const Rational& least, const Rational& most) {
-  Integer whole;
-  mpz_cdiv_q(whole.get_mpz_t(), least.get_num_mpz_t(), least.get_den_mpz_t());
-  if (whole <= most) return whole;
-  --whole;
-  return whole + 1 / simplest_between(1 / (most - whole), 1 / (least - whole));
-}
-
 }  // namespace
 
 Vector mean_of(const Coordinates& points, const Vector& weights) {
@@ -104,32 +95,6 @@ std::optional<Witness> witness_near(const FloatProblem& problem, std::span<const
     }
   }
   return witness_at(problem, std::move(centre), weights);
-}
-
-std::optional<Witness> witness_in_fractions(const FloatProblem& problem,
-                                            std::span<const double> input,
-                                            std::span<const double> hull_weights) {
-  const Region& region = problem.region;
-  for (const double tolerance : {1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7}) {
-    Vector weights = convex_weights(hull_weights);
-    for (Rational& weight : weights)
-      weight = simplest_between(std::max<Rational>(weight - tolerance, 0), weight + tolerance);
-    const Rational sum = std::accumulate(weights.begin(), weights.end(), Rational(0));
-    if (sum == 0) continue;
-    for (Rational& weight : weights) weight /= sum;
-    const Vector centre = mean_of(region.hull.value(), weights);
-    Vector x = centre;
-    // The offset in units of the radius is the simpler number.
-    for (std::size_t j = 0; j < x.size() && problem.radius > 0; ++j) {
-      const double offset = (input[j] - centre[j].get_d()) / problem.radius;
-      if (std::isfinite(offset))
-        x[j] += region.radius * simplest_between(offset - tolerance, offset + tolerance);
-    }
-    if (!region.box.contains(x) || squared_distance(x, centre) > region.radius * region.radius)
-      continue;
-    if (auto found = witness_at(problem, std::move(x), std::move(weights))) return found;
-  }
-  return std::nullopt;
 }
 
 }  // namespace hullproof

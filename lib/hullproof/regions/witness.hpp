@@ -17,10 +17,4 @@ std::optional<Witness> witness_at(const FloatProblem& problem, Vector input, Vec
 std::optional<Witness> witness_near(const FloatProblem& problem, std::span<const double> input,
                                     std::span<const double> hull_weights = {});
 
-/// Where a Euclidean ball only touches a case, the one input that is in both is rational, and
-/// linear programs never reach it. This tries the simplest fractions near their point.
-std::optional<Witness> witness_in_fractions(const FloatProblem& problem,
-                                            std::span<const double> input,
-                                            std::span<const double> hull_weights);
-
 }  // namespace hullproof
