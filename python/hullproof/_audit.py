@@ -15,7 +15,6 @@ from hullproof._findings import Finding, findings
 from hullproof._limits import Limits
 from hullproof._network import NetworkLike, class_names, core_for, matching_of
 
-
 #: An answer, which is None if it is undecided, and its reason.
 _Decided = tuple[bool | None, str]
 
@@ -131,7 +130,13 @@ def audit(
         raise _core.InputError("labels need their points")
     limits = Limits(time_limit, threads, seed)
     data = None if points is None else Data(points, labels, divide, limits)
-    found = _core.audit(core_for(network, data), data.source if data else None, scores, class_names(output_classes), limits.left())
+    found = _core.audit(
+        core_for(network, data),
+        data.source if data else None,
+        scores,
+        class_names(output_classes),
+        limits.left(),
+    )
     layers = [
         LayerAudit(orthogonal, injective, penalty, bounds(eigenvalues), _pair(collision))
         for orthogonal, injective, penalty, eigenvalues, collision in found.get("layers", [])

@@ -74,7 +74,15 @@ class Program:
 def with_ending(network: Network, last: LastActivation, /) -> Network: ...
 def level_order(names: list[str], /) -> list[int]: ...
 def run_task(task: bytes, /) -> bytes: ...
-def evaluate(network: Network, data: _Data, certify: bool, scores: bool, output_classes: list[str], limits: _Limits, /) -> _Found: ...
+def evaluate(
+    network: Network,
+    data: _Data,
+    certify: bool,
+    scores: bool,
+    output_classes: list[str],
+    limits: _Limits,
+    /,
+) -> _Found: ...
 def distances(
     network: Network, data: _Data, depth: int | None, margin: bool, limits: _Limits, /
 ) -> _Found: ...
@@ -103,7 +111,14 @@ def judge(
     /,
 ) -> tuple[list[tuple[str, str, str]], dict[str, str]]: ...
 def check_file(
-    path: str, data: _Data | None, network: Network | None, property: str | None, scores: bool, real: bool, output_classes: list[str], /
+    path: str,
+    data: _Data | None,
+    network: Network | None,
+    property: str | None,
+    scores: bool,
+    real: bool,
+    output_classes: list[str],
+    /,
 ) -> list[str]: ...
 def report(
     path: str, title: str | None, slice: list[int], image: str, limits: _Limits, /
@@ -155,7 +170,14 @@ def prove(
     limits: _Limits,
     /,
 ) -> _Found: ...
-def audit(network: Network, data: _Data | None, scores: bool, output_classes: list[str], limits: _Limits, /) -> _Found: ...
+def audit(
+    network: Network,
+    data: _Data | None,
+    scores: bool,
+    output_classes: list[str],
+    limits: _Limits,
+    /,
+) -> _Found: ...
 def compare(
     network: Network,
     inputs: _Data,

@@ -142,7 +142,9 @@ class Network:
         """Raises InputError unless the network is a chain of dense layers."""
         return [Layer(*layer) for layer in self._core.layers()]
 
-    def __call__(self, inputs: ArrayLike, *, divide: Divisor = None, scores: bool = False) -> list[list[Fraction]]:
+    def __call__(
+        self, inputs: ArrayLike, *, divide: Divisor = None, scores: bool = False
+    ) -> list[list[Fraction]]:
         """A row of outputs for each row of inputs, or of the `scores` before a last Softmax."""
         limits = Limits()
         data = Data(inputs, None, divide, limits)
@@ -152,7 +154,13 @@ class Network:
     def __repr__(self) -> str:
         return f"<Network with hidden units {self.hidden_units}>"
 
-    def export(self, path: str | os.PathLike[str], precision: Precision = "float64", *, layers_alone: bool = False) -> None:
+    def export(
+        self,
+        path: str | os.PathLike[str],
+        precision: Precision = "float64",
+        *,
+        layers_alone: bool = False,
+    ) -> None:
         """Write ONNX with these very weights. Raises InputError if one is no such float.
 
         `layers_alone` allows it to leave out a clipping of the inputs, and a last Softmax.

@@ -11,7 +11,14 @@ from hullproof._data import Data, Labels
 from hullproof._display import Table
 from hullproof._exact import ArrayLike, Divisor
 from hullproof._limits import Limits
-from hullproof._network import NetworkLike, Precision, class_names, core_for, matching_of, network_for
+from hullproof._network import (
+    NetworkLike,
+    Precision,
+    class_names,
+    core_for,
+    matching_of,
+    network_for,
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -84,8 +91,21 @@ def evaluate(
     """The exact outputs, with a certificate. Calling a Network gives them without one."""
     limits = Limits(time_limit, threads)
     data = Data(points, labels, divide, limits)
-    found = _core.evaluate(core_for(network, data), data.source, True, scores, class_names(output_classes), limits.left())
-    return Evaluation._of(found, found["outputs"], found["correct"], outputs_of_classes=matching_of(found, data), within=found["within"])
+    found = _core.evaluate(
+        core_for(network, data),
+        data.source,
+        True,
+        scores,
+        class_names(output_classes),
+        limits.left(),
+    )
+    return Evaluation._of(
+        found,
+        found["outputs"],
+        found["correct"],
+        outputs_of_classes=matching_of(found, data),
+        within=found["within"],
+    )
 
 
 def compare(

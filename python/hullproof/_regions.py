@@ -121,7 +121,9 @@ def verify(
     if own._original:
         own._original.test_within(found["some_boxes"])
         own._original.test_at([counterexample.input] if counterexample else [])
-    return Verification._of(found, found["verdict"], counterexample, precision=found["precision"], cause=found["cause"])
+    return Verification._of(
+        found, found["verdict"], counterexample, precision=found["precision"], cause=found["cause"]
+    )
 
 
 def robust(

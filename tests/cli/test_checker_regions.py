@@ -288,7 +288,9 @@ class RandomProblem:
             sides = list(zip(*self.points, strict=True))
             box = [f"{' '.join(str(end(side)) for side in sides)} /7" for end in (min, max)]
             made = claim("region", box=box, cases=cases("1", ["1 -1"], "0"), proof=[self.proof])
-        return graph_certificate([made | self.options], self.widths[0], nodes, ("aa", rows), version=3)
+        return graph_certificate(
+            [made | self.options], self.widths[0], nodes, ("aa", rows), version=3
+        )
 
     def threshold(self):
         """Two lifts, 2^−30 apart: the reference rejects the first and accepts the second."""

@@ -86,7 +86,12 @@ def audited(folder, source):
     lean = shutil.which("lean") or ROOT / "build-lean" / "bin" / "lean"
     (folder / "Hullproof.lean").write_text(source)
     (folder / "Main.lean").write_text("import Hullproof\n")
-    options = {"cwd": folder, "env": {"LEAN_PATH": str(folder)}, "capture_output": True, "text": True}
+    options = {
+        "cwd": folder,
+        "env": {"LEAN_PATH": str(folder)},
+        "capture_output": True,
+        "text": True,
+    }
     for name in ("Hullproof", "Main"):
         subprocess.run([lean, f"{name}.lean", "-o", f"{name}.olean"], check=True, **options)
     return subprocess.run([lean, ROOT / "checkers" / "lean" / "Audit.lean"], check=False, **options)

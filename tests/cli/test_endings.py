@@ -27,7 +27,10 @@ def test_a_property_is_about_the_first_output(hullproof):
     assert answer["verdict"] == "violated" and floats(answer["counterexample"]["output"])[0] >= 5
     nodes = [node("MatMul", "x w", "t"), node("Softmax", "t", "p")]
     reverse = save(hullproof, model(nodes, {"w": [[10, 0]]}, [1, 1], outputs="p t"))
-    assert hullproof.certified("verify", reverse, pair_of_files("two-outputs")[1])["verdict"] == "holds"
+    assert (
+        hullproof.certified("verify", reverse, pair_of_files("two-outputs")[1])["verdict"]
+        == "holds"
+    )
 
 
 def test_a_label_is_no_score_unless_the_scores_are_asked_for(hullproof):
@@ -60,7 +63,9 @@ def test_audit_bounds_the_whole_file(hullproof, name):
     pair = np.array([floats(lipschitz["pair"][side]) for side in ("first", "second")])
     inputs = np.random.default_rng(0).normal(size=(200, 2))
     outputs = onnxruntime_outputs(hullproof, network, [*inputs, *(inputs + [0.01, 0.02])])
-    assert np.linalg.norm(outputs[200:] - outputs[:200], axis=1).max() / math.hypot(0.01, 0.02) < upper
+    assert (
+        np.linalg.norm(outputs[200:] - outputs[:200], axis=1).max() / math.hypot(0.01, 0.02) < upper
+    )
     assert upper / 4 < lower <= upper and not np.array_equal(*pair)
     scores = hullproof.run("audit", network, "--scores").stdout
     assert "Lipschitz constant of the scores before the last" in scores
@@ -113,5 +118,7 @@ def test_robust_in_floats_needs_the_scores(hullproof):
 def test_an_older_proof_for_float_runs_of_the_scores_settles_real_arithmetic_alone(hullproof):
     network, conditions = pair_of_files("sigmoid")
     certificate = RELEASED / "version-2" / "verify-sigmoid.json"
-    text = hullproof.run("check", certificate, "--network", network, "--property", conditions).stdout
+    text = hullproof.run(
+        "check", certificate, "--network", network, "--property", conditions
+    ).stdout
     assert "holds in real arithmetic." in text

@@ -33,7 +33,9 @@ SPELLINGS = {
 def normalised(source, result, name, width, **more):
     """A node, and its constants: each value over √2, unless others are given."""
     given = {"scale": 1, "bias": 0, "mean": 0, "variance": 1} | more
-    constants = {f"{name}.{key}": np.broadcast_to(value, width).tolist() for key, value in given.items()}
+    constants = {
+        f"{name}.{key}": np.broadcast_to(value, width).tolist() for key, value in given.items()
+    }
     inputs = " ".join([source, *constants])
     return node("BatchNormalization", inputs, result, epsilon=1.0), constants
 
@@ -55,7 +57,9 @@ def small_classifier(hullproof, seed, inputs=2, widths=(6, 5)):
         constants |= own | {f"w{k}": random.normal(size=(inputs, width)).tolist()}
         inputs, value = width, f"r{k}"
     constants["last"] = random.normal(size=(inputs, 2)).tolist()
-    return save(hullproof, model([*nodes, node("MatMul", f"{value} last", "y")], constants, ["n", 2]))
+    return save(
+        hullproof, model([*nodes, node("MatMul", f"{value} last", "y")], constants, ["n", 2])
+    )
 
 
 @pytest.mark.parametrize("spelling", SPELLINGS)
@@ -78,11 +82,18 @@ def test_a_threshold_within_the_doubt_is_undecided(hullproof):
 
 def test_a_certificate_for_rounded_factors_is_not_about_the_file(hullproof):
     network, conditions = pair_of_files("bn")
-    assert hullproof.certified("verify", network, conditions, "--precision", "float64")["counterexample"]
+    assert hullproof.certified("verify", network, conditions, "--precision", "float64")[
+        "counterexample"
+    ]
     forged = VERDICTS / "bn-float64-forged.json"
-    result = hullproof.run("check", forged, "--network", network, "--property", conditions, status=1)
+    result = hullproof.run(
+        "check", forged, "--network", network, "--property", conditions, status=1
+    )
     assert "rounded factors" in result.stdout
-    assert "needs --network" in hullproof.run("check", forged, "--property", conditions, status=2).stderr
+    assert (
+        "needs --network"
+        in hullproof.run("check", forged, "--property", conditions, status=2).stderr
+    )
 
 
 def test_the_doubt_cannot_be_dropped(hullproof):
@@ -96,7 +107,9 @@ def test_the_doubt_cannot_be_dropped(hullproof):
 
 def test_eval_says_within_what(hullproof):
     answer = hullproof.certified("eval", VERDICTS / "bn.onnx", hullproof.write("x.csv", "3\n"))
-    assert abs(Fraction(answer["outputs"][0][0]) - 3 * HALF_ROOT) < Fraction(answer["within"]) < 1e-20
+    assert (
+        abs(Fraction(answer["outputs"][0][0]) - 3 * HALF_ROOT) < Fraction(answer["within"]) < 1e-20
+    )
     assert "each value of the true network is within" in hullproof.verify()
 
 

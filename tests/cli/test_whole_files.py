@@ -23,7 +23,9 @@ def test_verify_clips(hullproof, name, verdict, precision):
 def test_a_region_within_the_ranges_needs_no_clipping(hullproof):
     hullproof.certified("verify", CLIP, vnnlib(hullproof, [(0, 1)], 1, "(>= Y_0 1.5)"))
     assert "0 rectified units" in hullproof.verify()
-    assert "within the ranges" in hullproof.run("check", "certificate.json", "--network", CLIP).stdout
+    assert (
+        "within the ranges" in hullproof.run("check", "certificate.json", "--network", CLIP).stdout
+    )
 
 
 def test_an_older_claim_past_the_ranges_is_not_about_the_file(hullproof):
@@ -50,7 +52,10 @@ def test_clipping_is_not_injective_and_has_no_ray(hullproof):
 
 def test_points_past_the_ranges_keep_their_own_distances(hullproof):
     points = hullproof.write("x.csv", "x,label\n2,a\n3,b\n")
-    assert hullproof.certified("probe", CLIP, points)["layers"][0]["results"][0]["verdict"] == "separable"
+    assert (
+        hullproof.certified("probe", CLIP, points)["layers"][0]["results"][0]["verdict"]
+        == "separable"
+    )
     assert hullproof.certified("distances", CLIP, points)["distortion"]["largest"]["ratio"] == "0"
 
 
