@@ -51,6 +51,7 @@ def faults(root: Path) -> Iterator[str]:
     for header in sorted(public):
         if not (library / header).is_file():
             yield f"{header} is public, and must stay"
+    needed = {"hullproof.hpp"}
     for source, target in includes(library):
         own = source.relative_to(library).as_posix()
         other = target.removeprefix("hullproof/")
@@ -62,8 +63,12 @@ def faults(root: Path) -> Iterator[str]:
             yield f"the folder {unknown.pop()} has no place in LAYERS of .ci/includes.py"
         elif LAYERS.index(layer_of(other)) > LAYERS.index(layer_of(own)):
             yield f"{own} includes {other}, of a later layer"
-        if own in public and other not in public:
-            yield f"{own} is public, but includes {other}, which cmake/public-headers.txt lacks"
+        if own in public:
+            needed.add(other)
+            if other not in public:
+                yield f"{own} is public, but includes {other}, which cmake/public-headers.txt lacks"
+    for header in sorted(public - needed):
+        yield f"{header} is installed, but hullproof.hpp does not need it"
     for source, target in includes(root / "checkers"):
         if "hullproof/" in target or "lib/" in target:
             yield f"{source.relative_to(root)} includes {target}, but shares no source with lib"

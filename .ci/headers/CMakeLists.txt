@@ -2,8 +2,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(headers LANGUAGES CXX)
 find_package(hullproof REQUIRED)
-# A few headers of the searches hold Eigen's matrices.
-find_package(Eigen3 REQUIRED NO_MODULE)
 
 get_target_property(folders hullproof::hullproof INTERFACE_INCLUDE_DIRECTORIES)
 list(GET folders 0 root)
@@ -14,4 +12,4 @@ foreach(header ${headers})
   target_sources(headers PRIVATE ${PROJECT_BINARY_DIR}/${header}.cpp)
 endforeach()
 target_compile_options(headers PRIVATE -fsyntax-only)
-target_link_libraries(headers PRIVATE hullproof::hullproof Eigen3::Eigen)
+target_link_libraries(headers PRIVATE hullproof::hullproof)

@@ -24,13 +24,12 @@ std::vector<Vector> rows_of(const Coordinates& matrix) {
 }
 
 StoredGraph network_of(const std::vector<PlainLayer>& layers) {
-  StoredNetwork stored;
+  Network network;
   for (auto [weights, bias, activation, slope] : layers) {
     if (bias.empty()) bias.resize(weights.size());
-    append_layer(stored.network,
-                 dense_layer(rows_of(weights), bias, activation_named(activation), slope));
+    append_layer(network, dense_layer(rows_of(weights), bias, activation_named(activation), slope));
   }
-  return stored_graph(std::move(stored));
+  return stored_graph(std::move(network));
 }
 
 StoredGraph network_of_bytes(std::string_view bytes, const std::string& name,

@@ -43,10 +43,7 @@ std::optional<ExportOptions> export_options(const std::optional<std::string>& pr
 }
 
 HeldNetwork held(Network network, std::vector<std::string> class_names) {
-  StoredNetwork stored;
-  stored.network = std::move(network);
-  stored.class_names = std::move(class_names);
-  return std::make_shared<StoredGraph>(stored_graph(std::move(stored)));
+  return std::make_shared<StoredGraph>(stored_graph(std::move(network), std::move(class_names)));
 }
 
 py::dict certified_fields(Certified& result) {

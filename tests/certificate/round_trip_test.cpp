@@ -61,9 +61,11 @@ TEST_CASE("points and a chain come back from version 1") {
       network.layers.push_back(dense_layer(weights, mixed_numbers(weights.size()), activation,
                                            activation == Activation::leaky ? fraction(-2, 7) : 0));
     }
-    const Certificate loaded =
-        reloaded(certify_values(network, points, evaluate(network, points.coordinates())));
-    RC_ASSERT(loaded.document().at("version").get<int>() == 1);
+    Certificate written(points);
+    written.set_network(network);
+    written.add(values_claim(evaluate(network, points.coordinates())));
+    const Certificate loaded = reloaded(written);
+    RC_ASSERT(loaded.document().at("version").get<int>() == 3);
     RC_ASSERT(decode_network(loaded) == network);
     RC_ASSERT(decode_graph(loaded) == graph_of(network));
     RC_ASSERT(!difference(loaded, points));

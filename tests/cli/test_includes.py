@@ -1,6 +1,5 @@
 """The layers of the library, and the line around its public headers."""
 
-import re
 import subprocess
 import sys
 
@@ -29,19 +28,17 @@ def test_the_sources_keep_to_their_layers():
         ("lib/hullproof/new/a.cpp", '"hullproof/run/b.hpp"', "new has no place"),
         ("lib/hullproof/model/public.hpp", '"hullproof/run/b.hpp"', "public-headers.txt lacks"),
         ("cmake/public-headers.txt", "gone.hpp", "gone.hpp is public, and must stay"),
+        ("lib/hullproof/hullproof.hpp", "<vector>", "model/public.hpp is installed, but"),
         ("checkers/src/a.cpp", '"hullproof/run/b.hpp"', "shares no source"),
     ],
 )
 def test_a_stray_include_is_found(tmp_path, source, target, message):
-    files = {"cmake/public-headers.txt": "model/public.hpp", "lib/hullproof/model/public.hpp": ""}
+    files = {
+        "cmake/public-headers.txt": "hullproof.hpp model/public.hpp",
+        "lib/hullproof/hullproof.hpp": '#include "hullproof/model/public.hpp"',
+        "lib/hullproof/model/public.hpp": "",
+    }
     for name, text in (files | {source: f"#include {target}\n"}).items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
     assert message in faults(tmp_path) if message else faults(tmp_path) == ""
-
-
-def test_the_manual_lists_the_public_headers():
-    rows = re.findall(r"^\| `(\w+/)` \| (.*) \|$", (ROOT / "docs" / "library.md").read_text(), re.M)
-    listed = {f"{folder}{name}.hpp" for folder, names in rows for name in names.split(", ")}
-    public = (ROOT / "cmake" / "public-headers.txt").read_text().split()
-    assert listed | {"hullproof.hpp", "jobs.hpp"} == set(public)

@@ -127,8 +127,7 @@ TEST_CASE("a thin product is folded only for a chain") {
   const StoredGraph residual = model.node("y", "Add", "r x").read();
   check_one_function(residual);
   CHECK(residual.graph[1].width == 2);
-  CHECK_THROWS_WITH(read_onnx(model.bytes(), "", Reading::function),
-                    Catch::Contains("needs a chain"));
+  CHECK_THROWS_WITH(residual.network(), Catch::Contains("needs a chain"));
 }
 
 TEST_CASE("what is written is read back, as a chain and as its graph") {
@@ -145,17 +144,14 @@ TEST_CASE("what is written is read back, as a chain and as its graph") {
   check_one_function(stored);
 }
 
-TEST_CASE("a chain's program keeps the sizes of steps that cancel") {
+TEST_CASE("a program keeps the sizes of steps that cancel") {
   Model model({1, 1});
   model.constant("big", {}, {1e4}).node("t", "Add", "x big").node("y", "Sub", "t big");
-  const StoredNetwork stored = read_onnx(model.bytes(), "", Reading::with_program);
-  CHECK(stored.network.layers[0].units == std::vector{dense_unit({1})});
-  CHECK(stored.program.value().layers[0].sizes == std::vector{dense_unit({1}, 20'000)});
-  const auto passes = [&](float output) {
-    return compare_outputs(*stored.program, Coordinates(std::vector<Vector>{Vector{0.1F}}),
-                           Coordinates(std::vector<Vector>{Vector{output}}), Precision::float32)
-        .passed();
-  };
+  const StoredGraph stored = model.read();
+  CHECK(stored.network().layers[0].units == std::vector{dense_unit({1})});
+  const auto single = [](float value) { return Coordinates(std::vector<Vector>{Vector{value}}); };
+  const auto bounds = bounded_outputs(stored.program, single(0.1F), Precision::float32);
+  const auto passes = [&](float output) { return compared(bounds, single(output)).passed(); };
   CHECK(passes(0.1F + 1e4F - 1e4F) == true);
   CHECK(passes(0.2F) == false);
 }

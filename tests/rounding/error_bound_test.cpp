@@ -116,27 +116,6 @@ TEST_CASE("a graph without roundings has no bound") {
   CHECK_THROWS_WITH(ErrorBound(graph, Precision::float32), Catch::Contains("node 1 has no bound"));
 }
 
-TEST_CASE("a layer's steps count by their sizes and their gain") {
-  const Network identity{{{1, {dense_unit({1})}, Activation::linear}}};
-  const auto passes = [](const FloatProgram& program, const Rational& input,
-                         const Rational& output) {
-    return compare_outputs(program, Coordinates(std::vector<Vector>{Vector{input}}),
-                           Coordinates(std::vector<Vector>{Vector{output}}), Precision::float32)
-        .passed();
-  };
-  FloatProgram program = plain_program(identity);
-  const Rational off = 1 + power_of_two(-12);
-  CHECK(passes(program, 1, 1 + power_of_two(-23)) == true);
-  CHECK(passes(program, 1, off) == false);
-  SECTION("as in x + 10000 − 10000") { program.layers[0].sizes[0].bias = 20'000; }
-  SECTION("as in 10001x − 10000x") { program.layers[0].sizes[0].terms[0].weight = 20'001; }
-  CHECK(passes(program, 1, off) == true);
-  CHECK(passes(program, 1, 2) == false);
-  program.layers[0].roundings = 8;
-  program.layers[0].gain = power_of_two(100);
-  CHECK(passes(program, power_of_two(30), 0) == std::nullopt);
-}
-
 TEST_CASE("only points near the boundary are unsafe") {
   const Rational edge = power_of_two(20);
   const Network network{

@@ -60,13 +60,6 @@ std::optional<Rational> Audit::lipschitz_squared_upper() const {
   return product ? std::optional(product->upper) : std::nullopt;
 }
 
-std::optional<bool> Audit::is_lipschitz(const Rational& constant) const {
-  const std::optional<Rational> upper = lipschitz_squared_upper();
-  if (constant < 0 || lipschitz_squared_lower() > constant * constant) return false;
-  if (upper && *upper <= constant * constant) return true;
-  return std::nullopt;
-}
-
 bool Audit::orthogonal() const {
   return std::ranges::all_of(std::span(layers).first(hidden_layers), &LayerAudit::orthogonal);
 }

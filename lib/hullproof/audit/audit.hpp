@@ -26,8 +26,6 @@ struct Audit {
   Rational lipschitz_squared_lower() const { return steepest ? steepest->ratio : 0; }
   std::optional<Rational> lipschitz_squared_upper() const;
 
-  /// True with a proof, false with a counterexample, and nothing if that is not decided.
-  std::optional<bool> is_lipschitz(const Rational& constant) const;
   /// Of every hidden layer.
   bool orthogonal() const;
   /// Of the hidden layers together. A later layer's own collision does not refute it, since the

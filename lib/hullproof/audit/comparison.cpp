@@ -1,12 +1,9 @@
 #include "hullproof/audit/comparison.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/formats/points_file.hpp"
-#include "hullproof/run/input_error.hpp"
 #include "hullproof/run/memory_shortage.hpp"
 #include "hullproof/run/parallel.hpp"
 
@@ -113,19 +110,6 @@ bool are_activated(const std::vector<BoundedOutputs>& bounds, const Coordinates&
     votes += distance(results_of(activation, scores)) < distance(scores) ? 1 : -1;
   }
   return votes > 0;
-}
-
-Comparison compare_outputs(const FloatProgram& program, const Coordinates& inputs,
-                           const Coordinates& given, Precision precision, const Budget& budget) {
-  const Network& network = program.network;
-  if (inputs.dimensions() != network.inputs() || given.dimensions() != network.outputs() ||
-      given.size() != inputs.size()) {
-    throw InputError(fmt::format(
-        "there are {} rows of {} inputs and {} rows of {} outputs, for a network from {} to {}",
-        inputs.size(), inputs.dimensions(), given.size(), given.dimensions(), network.inputs(),
-        network.outputs()));
-  }
-  return compared(bounded_outputs(graph_of(program), inputs, precision, budget), given);
 }
 
 }  // namespace hullproof

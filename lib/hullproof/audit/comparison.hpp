@@ -58,9 +58,4 @@ Comparison compared(const std::vector<BoundedOutputs>& bounds, const Coordinates
 bool are_activated(const std::vector<BoundedOutputs>& bounds, const Coordinates& given,
                    LastActivation activation);
 
-/// Both steps, for a chain. Throws InputError if the sizes do not fit.
-Comparison compare_outputs(const FloatProgram& program, const Coordinates& inputs,
-                           const Coordinates& given, Precision precision,
-                           const Budget& budget = {});
-
 }  // namespace hullproof

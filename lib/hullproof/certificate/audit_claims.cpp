@@ -158,12 +158,4 @@ Json values_claim(const Coordinates& outputs) {
   return claim;
 }
 
-Certificate certify_values(const Network& network, const Points& points,
-                           const Coordinates& outputs) {
-  Certificate certificate(points);
-  certificate.set_network(network);
-  certificate.add(values_claim(outputs));
-  return certificate;
-}
-
 }  // namespace hullproof

@@ -21,7 +21,5 @@ Rational add_drift(Certificate& certificate, const Graph& graph, const Rational&
 
 /// The network gives these outputs at the points.
 nlohmann::json values_claim(const Coordinates& outputs);
-Certificate certify_values(const Network& network, const Points& points,
-                           const Coordinates& outputs);
 
 }  // namespace hullproof

@@ -1,7 +1,5 @@
 #include "hullproof/certificate/network_file.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
@@ -32,13 +30,12 @@ char first_symbol(std::string_view bytes) {
 StoredGraph graph_of_certificate(const Certificate& certificate) {
   certificate.check();
   if (has_graph(certificate)) return stored_graph(decode_graph(certificate));
-  StoredNetwork stored;
-  stored.network = decode_network(certificate);
+  StoredGraph stored = stored_graph(decode_network(certificate));
   for (const nlohmann::json& claim : certificate.document().at("claims")) {
     if (claim.at("kind") != "classification") continue;
     certificate.document().at("points").at("classes").get_to(stored.class_names);
   }
-  return stored_graph(std::move(stored));
+  return stored;
 }
 
 StoredGraph read_any_graph(InputFile& file, const std::filesystem::path& folder) {
@@ -47,56 +44,21 @@ StoredGraph read_any_graph(InputFile& file, const std::filesystem::path& folder)
   if (first != '{' && first != '[') return read_onnx_graph(file.bytes(), folder);
   nlohmann::json document = parse_exact_json(file.text());
   if (document.contains("claims")) return graph_of_certificate(Certificate(std::move(document)));
-  return stored_graph(read_network_json(document));
-}
-
-template <class Read>
-auto naming_the_file(const InputFile& file, const Read& read) {
-  try {
-    return read();
-  } catch (const InputError& error) {
-    if (std::string_view(error.what()).starts_with(file.name() + ", line")) throw;
-    file.fail(error.what());
-  }
+  return read_network_json(document);
 }
 
 }  // namespace
 
-StoredGraph read_graph(InputFile& file, const std::filesystem::path& folder) {
-  return naming_the_file(file, [&] { return read_any_graph(file, folder); });
+StoredGraph read_graph(InputFile& file, const std::filesystem::path& folder) try {
+  return read_any_graph(file, folder);
+} catch (const InputError& error) {
+  if (std::string_view(error.what()).starts_with(file.name() + ", line")) throw;
+  file.fail(error.what());
 }
 
 StoredGraph read_graph(const std::string& path) {
   InputFile file(path);
   return read_graph(file, std::filesystem::absolute(path).parent_path());
-}
-
-StoredNetwork read_network(InputFile& file, const std::filesystem::path& folder, Reading reading) {
-  return naming_the_file(file, [&] { return stored_chain(read_any_graph(file, folder), reading); });
-}
-
-StoredNetwork read_network(const std::string& path, Reading reading) {
-  InputFile file(path);
-  return read_network(file, std::filesystem::absolute(path).parent_path(), reading);
-}
-
-Inputs read_inputs_for(const StoredNetwork& stored, const std::string& path,
-                       const ReadOptions& options) {
-  Inputs inputs = read_inputs(path, stored.network.inputs(), options);
-  const std::optional<Box>& box = stored.input_box;
-  if (!box) return inputs;
-  const Points& points = inputs.points;
-  for (std::size_t row = 0; row < points.size(); ++row) {
-    if (box->contains(points.coordinates().point(row))) continue;
-    if (options.warn) {
-      options.warn(
-          fmt::format("{}: points are clipped to the network's input ranges, first the "
-                      "one on line {}",
-                      path, points.line(row)));
-    }
-    return {points.moved_to(box->clip(points.coordinates())), inputs.labelled};
-  }
-  return inputs;
 }
 
 }  // namespace hullproof

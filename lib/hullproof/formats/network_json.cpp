@@ -50,24 +50,25 @@ Layer typed_layer(const nlohmann::json& fields) {
 
 }  // namespace
 
-StoredNetwork read_network_json(const nlohmann::json& document) {
+StoredGraph read_network_json(const nlohmann::json& document) {
   require_keys(document, "a network", {"layers", "classes"}, 1);
-  StoredNetwork stored;
+  Network network;
   for (const nlohmann::json& fields : typed_list(document["layers"], "layers")) {
     try {
-      if (stored.network.layers.size() == max_layers) throw InputError("past the limit of layers");
-      append_layer(stored.network, typed_layer(fields));
+      if (network.layers.size() == max_layers) throw InputError("past the limit of layers");
+      append_layer(network, typed_layer(fields));
     } catch (const InputError& error) {
-      throw InputError(fmt::format("layer {}: {}", stored.network.layers.size() + 1, error.what()));
+      throw InputError(fmt::format("layer {}: {}", network.layers.size() + 1, error.what()));
     }
   }
+  StoredGraph stored = stored_graph(std::move(network));
   if (!document.contains("classes")) return stored;
   for (const nlohmann::json& name : typed_list(document["classes"], "classes")) {
     stored.class_names.push_back(typed_text(name));
   }
-  if (stored.class_names.size() == stored.network.outputs()) return stored;
+  if (stored.class_names.size() == stored.graph.outputs()) return stored;
   throw InputError(fmt::format("there are {} classes for {} outputs", stored.class_names.size(),
-                               stored.network.outputs()));
+                               stored.graph.outputs()));
 }
 
 }  // namespace hullproof

@@ -3,11 +3,11 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "hullproof/formats/stored_network.hpp"
+#include "hullproof/formats/stored_graph.hpp"
 
 namespace hullproof {
 
 /// From what parse_exact_json gives. Throws InputError.
-StoredNetwork read_network_json(const nlohmann::json& document);
+StoredGraph read_network_json(const nlohmann::json& document);
 
 }  // namespace hullproof

@@ -9,8 +9,5 @@ namespace hullproof {
 /// With each weight at its exact stored value. External data must lie within `folder`.
 /// Throws InputError.
 StoredGraph read_onnx_graph(std::string_view bytes, const std::filesystem::path& folder);
-/// The same for a chain of dense layers.
-StoredNetwork read_onnx(std::string_view bytes, const std::filesystem::path& folder,
-                        Reading reading);
 
 }  // namespace hullproof

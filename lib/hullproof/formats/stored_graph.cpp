@@ -93,22 +93,20 @@ StoredGraph stored_graph(const Graph& program, std::size_t output,
   return stored;
 }
 
-StoredGraph stored_graph(StoredNetwork stored) {
+StoredGraph stored_graph(Network network, std::vector<std::string> class_names) {
   std::vector<std::size_t> ends;
-  const Graph graph = graph_of(stored.network, &ends);
+  const Graph graph = graph_of(network, &ends);
   std::vector<NamedLayer> layers;
   for (std::size_t k = 0; k < ends.size(); ++k) {
-    if (stored.network.layers[k].activation == Activation::linear) continue;
+    if (network.layers[k].activation == Activation::linear) continue;
     layers.push_back({graph[ends[k]].name, ends[k]});
   }
-  return {graph,
-          graph,
-          std::move(stored.network),
-          std::move(layers),
-          std::move(stored.class_names),
-          std::move(stored.input_box),
-          std::move(stored.notices),
-          {graph.inputs()}};
+  return {.graph = graph,
+          .program = graph,
+          .chain = std::move(network),
+          .layers = std::move(layers),
+          .class_names = std::move(class_names),
+          .input_shape = {graph.inputs()}};
 }
 
 StoredGraph stored_graph(const Graph& graph) {
@@ -148,17 +146,6 @@ const Network& StoredGraph::network() const {
   throw InputError(
       "this needs a chain of dense layers, and the network has a convolution, a pool, a residual "
       "connection or activations other than one Relu or LeakyRelu a layer");
-}
-
-StoredNetwork stored_chain(StoredGraph stored, Reading reading) {
-  stored.network();
-  StoredNetwork chain{std::move(stored.chain).value(), std::move(stored.class_names),
-                      std::move(stored.input_box), std::move(stored.notices), std::nullopt};
-  if (reading == Reading::function) return chain;
-  chain.program = stored.steps.empty() && stored.program == stored.graph
-                      ? plain_program(chain.network)
-                      : layered_program({stored.program, stored.steps});
-  return chain;
 }
 
 }  // namespace hullproof

@@ -3,8 +3,9 @@
 
 #include <set>
 
-#include "hullproof/formats/stored_network.hpp"
+#include "hullproof/formats/network_limits.hpp"
 #include "hullproof/formats/vnnlib_declaration.hpp"
+#include "hullproof/model/box.hpp"
 #include "hullproof/model/folding.hpp"
 #include "hullproof/rounding/probabilities.hpp"
 
@@ -74,14 +75,12 @@ struct StoredGraph {
 /// From the steps of a file, each with its own roundings alone.
 StoredGraph stored_graph(const Graph& program, std::size_t output,
                          std::vector<NonlinearStep> steps);
-StoredGraph stored_graph(StoredNetwork stored);
+StoredGraph stored_graph(Network network, std::vector<std::string> class_names = {});
 /// A graph that is given whole, and so is its own program. Each rectifier is a layer.
 StoredGraph stored_graph(const Graph& graph);
 /// The network with the clipping to its `input_box` as nodes of its own. It is no chain.
 StoredGraph with_clipping(const StoredGraph& stored);
 /// The network as its `program`, with a layer for each step.
 StoredGraph step_by_step(const StoredGraph& stored);
-/// Throws InputError unless the network is a chain.
-StoredNetwork stored_chain(StoredGraph stored, Reading reading = Reading::function);
 
 }  // namespace hullproof

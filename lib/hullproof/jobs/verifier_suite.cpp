@@ -25,11 +25,9 @@ VerifierSuiteResult run_job(const VerifierSuiteJob& job, const Control& control)
     InputFile file(name + ".vnnlib", text);
     const Property property = read_vnnlib(file, network.inputs(), network.outputs());
     result.files[name + ".onnx"] = onnx_bytes(network, job.precision);
-    StoredNetwork stored;
-    stored.network = std::move(network);
-    const VerifyResult truth =
-        run_job(VerifyJob{std::make_shared<StoredGraph>(stored_graph(std::move(stored))), property},
-                {control.budget});
+    const VerifyResult truth = run_job(
+        VerifyJob{std::make_shared<StoredGraph>(stored_graph(std::move(network))), property},
+        {control.budget});
     if (!truth.holds) throw OutOfTime();
     result.instances.push_back({name, *truth.holds});
     result.files[name + ".vnnlib"] = text;

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "hullproof/formats/stored_network.hpp"
+#include "hullproof/formats/network_limits.hpp"
 #include "hullproof/onnx/operation.hpp"
 #include "hullproof/onnx/stored_tensor.hpp"
 #include "hullproof/run/input_error.hpp"

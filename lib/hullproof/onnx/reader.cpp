@@ -194,9 +194,4 @@ StoredGraph read_onnx_graph(std::string_view bytes, const std::filesystem::path&
   return tracing::read_model(model, folder);
 }
 
-StoredNetwork read_onnx(std::string_view bytes, const std::filesystem::path& folder,
-                        Reading reading) {
-  return stored_chain(read_onnx_graph(bytes, folder), reading);
-}
-
 }  // namespace hullproof

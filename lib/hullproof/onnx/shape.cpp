@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "hullproof/formats/stored_network.hpp"
+#include "hullproof/formats/network_limits.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof::tracing {

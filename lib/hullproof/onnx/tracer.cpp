@@ -6,7 +6,7 @@
 #include <cmath>
 #include <utility>
 
-#include "hullproof/formats/stored_network.hpp"
+#include "hullproof/formats/network_limits.hpp"
 #include "hullproof/model/drift.hpp"
 #include "hullproof/run/input_error.hpp"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "hullproof/formats/stored_network.hpp"
+#include "hullproof/formats/network_limits.hpp"
 #include "hullproof/formats/text.hpp"
 #include "hullproof/onnx/operation.hpp"
 #include "hullproof/run/input_error.hpp"

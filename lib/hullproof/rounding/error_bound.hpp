@@ -5,7 +5,6 @@
 
 #include "hullproof/exact/precision.hpp"
 #include "hullproof/model/graph.hpp"
-#include "hullproof/rounding/float_program.hpp"
 
 namespace hullproof {
 
@@ -33,8 +32,6 @@ class ErrorBound {
 
   /// Throws InputError unless the program describes float runs.
   ErrorBound(Graph program, Precision precision);
-  ErrorBound(const FloatProgram& program, Precision precision)
-      : ErrorBound(graph_of(program), precision) {}
 
   /// A run may round the inputs first. Following errors back takes a fixed multiple of the products
   /// of one run, or `most_products` if that is less. Safe to call from several threads.

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "hullproof/run/input_error.hpp"
-
 namespace hullproof {
 namespace {
 
@@ -59,49 +57,6 @@ Graph with_fusion(const SteppedGraph& stepped) {
     fused.add(std::move(node));
   }
   return fused;
-}
-
-FloatProgram layered_program(const SteppedGraph& program) {
-  const Graph& graph = program.graph;
-  if (!graph.describes_floats()) throw InputError("the rounding of a computed weight has no bound");
-  const std::vector<std::size_t> depths = depths_of(program);
-  std::vector<LayerArithmetic> layers(depths.back() + 1);
-  const std::vector<bool> activates = nodes_of_steps(program);
-  SteppedGraph sizes{Graph(graph.inputs()), program.steps};
-  for (std::size_t v = 1; v < graph.size(); ++v) {
-    Node node = graph[v];
-    if (node.kind == Node::Kind::rectifier) {
-      sizes.graph.add_rectifier(node.source);
-      continue;
-    }
-    Rational gain = 1;
-    for (Rational& bias : node.bias) gain = std::max<Rational>(gain, bias = abs(bias));
-    for (auto& [u, map] : node.operands) {
-      ScaledVector weights = map.weights();
-      Integer largest = 0;
-      for (Integer& weight : weights.numerators) largest = std::max(largest, weight = abs(weight));
-      gain += (largest / weights.denominator + 1) * map.longest_row();
-      map = map.with_weights(std::move(weights));
-    }
-    if (!activates[v] && node.roundings > 0U) {
-      LayerArithmetic& layer = layers[depths[v]];
-      // The first sum is over the layer's own inputs, which a LayerArithmetic leaves out.
-      const std::size_t terms = terms_of(node);
-      layer.roundings += node.roundings.value_or(0) + (terms > 1 && layer.sums++ > 0 ? terms : 1);
-      layer.gain *= gain;
-    }
-    sizes.graph.add_affine(std::move(node.operands), std::move(node.bias));
-  }
-  const auto chain = [](const SteppedGraph& steps) {
-    std::optional<Network> network = chain_of(folded(steps, Merging::always));
-    if (!network) throw InputError("the steps are past the limit on their size");
-    return std::move(*network);
-  };
-  Network magnitudes = chain(sizes);
-  for (std::size_t k = 0; k < layers.size(); ++k) {
-    layers[k].sizes = std::move(magnitudes.layers[k].units);
-  }
-  return {chain(program), std::move(layers)};
 }
 
 }  // namespace hullproof

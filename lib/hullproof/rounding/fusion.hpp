@@ -2,15 +2,11 @@
 #pragma once
 
 #include "hullproof/model/folding.hpp"
-#include "hullproof/rounding/float_program.hpp"
 
 namespace hullproof {
 
 /// The program with spare roundings, which cover a run that moves a scaling into the weights of a
 /// product before or after it, or that starts a product's sum with values that later steps add.
 Graph with_fusion(const SteppedGraph& stepped);
-
-/// The steps of a chain, layer by layer. Throws InputError if their rounding has no bound.
-FloatProgram layered_program(const SteppedGraph& program);
 
 }  // namespace hullproof
