@@ -9,7 +9,7 @@
 namespace hullproof {
 namespace {
 
-constexpr int digits = 30;
+constexpr int slope_digits = 30;
 
 Rational least_ratio(const StoredGraph& stored, bool scores, const Drift& drift,
                      const InputPair& pair) {
@@ -28,7 +28,7 @@ Rational least_ratio(const StoredGraph& stored, bool scores, const Drift& drift,
     square += gap * gap;
   }
   return decimal_towards(Towards::below, square / squared_distance(pair.first, pair.second),
-                         digits);
+                         slope_digits);
 }
 
 }  // namespace
@@ -38,10 +38,10 @@ DistanceBounds with_doubts(const Graph& graph, std::size_t node, const DistanceB
   const Rational change = Drift(graph, node).within(1) * graph[node].width;
   if (change == 0) return listed;
   const Rational lower =
-      std::max<Rational>(root_towards(Towards::below, listed.lower, digits) - change, 0);
-  const Rational upper = root_towards(Towards::above, listed.upper, digits) + change;
-  return {decimal_towards(Towards::below, lower * lower, digits),
-          decimal_towards(Towards::above, upper * upper, digits)};
+      std::max<Rational>(root_towards(Towards::below, listed.lower, slope_digits) - change, 0);
+  const Rational upper = root_towards(Towards::above, listed.upper, slope_digits) + change;
+  return {decimal_towards(Towards::below, lower * lower, slope_digits),
+          decimal_towards(Towards::above, upper * upper, slope_digits)};
 }
 
 Rational squared_stretch_of_ending(const StoredGraph& stored) {

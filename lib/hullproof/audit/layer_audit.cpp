@@ -70,6 +70,7 @@ LayerAudit audit_layer(const Layer& layer, const MeasuredLayer& measured, const 
       audit.projector_rank = gram.projector_rank();
       audit.spectrum = bound_spectrum(gram, budget);
     }
+    budget.poll();
     if (layer.activation == Activation::relu && !audit.two_sided) {
       audit.collision = rectifier_collision(layer, budget);
     }
@@ -119,12 +120,16 @@ std::vector<LayerAudit> audit_layers(const std::vector<Layer>& layers, Budget& b
   });
   poll();
   if (budget.deadline) *budget.deadline -= 2 * (Budget::Clock::now() - start);
-  // So it does for a witness.
-  budget = budget.share(1.0 / 3);
+  std::vector<bool> is_planned(layers.size());
+  for (std::size_t k = layers.size(); k-- > 0;) {
+    const Gram& gram = measured[k].value().gram;
+    is_planned[k] = plan_check(std::vector(gram.on_units() ? 1 : 2, gram.matrix.rows()), budget);
+  }
   std::vector<LayerAudit> audits(layers.size());
   parallel_for(layers.size(), [&](std::size_t k) {
     budget.progress(fmt::format("bounding layer {} of {}", k + 1, layers.size()));
-    audits[k] = audit_layer(layers[k], measured[k].value(), budget);
+    audits[k] =
+        audit_layer(layers[k], measured[k].value(), is_planned[k] ? budget : budget.within(0));
     measured[k].reset();
   });
   return audits;

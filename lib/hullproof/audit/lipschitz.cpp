@@ -95,11 +95,13 @@ std::optional<MetricChain> best_chain(const std::vector<FloatLayer>& layers,
 }  // namespace
 
 std::optional<LipschitzProof> bound_lipschitz(const Network& network, const Rational& to_beat,
-                                              const Budget& budget) {
+                                              Budget budget) {
+  std::vector<std::size_t> rows;
   for (const Layer& layer : network.layers) {
     if (layer.inputs + layer.outputs() > max_lipschitz_step) return std::nullopt;
+    rows.push_back(layer.inputs + (layer.activation == Activation::linear ? 0 : layer.outputs()));
   }
-  budget.poll();
+  if (!plan_check(rows, budget)) throw OutOfTime();
   const std::vector<FloatLayer> layers = float_layers(network);
   const Multipliers multipliers = tune_multipliers(layers, budget.share(0.3));
   for (const double slack : {5e-9, 5e-7, 5e-4}) {

@@ -24,6 +24,6 @@ constexpr std::size_t max_lipschitz_step = 2500;
 /// Nothing if no squared bound below `to_beat` is found, or a layer is past the size above.
 /// Throws OutOfTime.
 std::optional<LipschitzProof> bound_lipschitz(const Network& network, const Rational& to_beat,
-                                              const Budget& budget = {});
+                                              Budget budget = {});
 
 }  // namespace hullproof

@@ -131,4 +131,14 @@ std::optional<SemidefiniteWitness> tight_witness(const ScaledMatrix& m, const Bu
   return exact_ldl(m, budget);
 }
 
+bool plan_check(const std::vector<std::size_t>& rows, Budget& budget) {
+  if (!budget.deadline) return true;
+  // Measured on two cores of 2.6 GHz.
+  std::chrono::duration<double> time(0);
+  for (const double n : rows) time += std::chrono::duration<double>(n * n * (1.5e-6 + 1.5e-9 * n));
+  if (Budget::Clock::now() + time * 4 / 3 > *budget.deadline) return false;
+  *budget.deadline -= std::chrono::duration_cast<Budget::Clock::duration>(time);
+  return true;
+}
+
 }  // namespace hullproof

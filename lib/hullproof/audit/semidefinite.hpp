@@ -22,4 +22,9 @@ std::optional<SemidefiniteWitness> definite_witness(const ScaledMatrix& m, const
 /// For one that may be singular, if it is diagonally dominant or small: an exact LDLᵀ.
 std::optional<SemidefiniteWitness> tight_witness(const ScaledMatrix& m, const Budget& budget);
 
+/// Moves the deadline forward by the time that the checker takes for witnesses with so many rows,
+/// which is ten times that of finding them. False, and no change, unless a quarter of the time
+/// stays.
+bool plan_check(const std::vector<std::size_t>& rows, Budget& budget);
+
 }  // namespace hullproof
