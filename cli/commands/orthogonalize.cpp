@@ -8,6 +8,7 @@
 #include "hullproof/exact/numeral.hpp"
 #include "hullproof/exact/wording.hpp"
 #include "hullproof/jobs/repair.hpp"
+#include "network_text.hpp"
 
 namespace hullproof::cli {
 namespace {
@@ -30,6 +31,7 @@ struct OrthogonalizeCommand {
   std::string path;
   DataOptions data;
   std::optional<std::string> tolerance;
+  std::vector<std::string> output_classes;
   ExportOption onnx;
   Run run;
 
@@ -43,6 +45,7 @@ struct OrthogonalizeCommand {
         "--tolerance T", tolerance,
         "Only correct the layers whose |W W^T - I|^2 is at most T, and bound the change");
     command.exclusive("--data", "--tolerance");
+    declare_output_classes(command, output_classes);
     onnx.declare(command);
     run.declare(command);
   }
@@ -57,7 +60,7 @@ struct OrthogonalizeCommand {
   Exit operator()() {
     if (tolerance) return repair(require_number(*tolerance, "--tolerance"));
     const OrthogonalizeResult result =
-        run(OrthogonalizeJob{path, data.optional_source(), onnx.options()});
+        run(OrthogonalizeJob{path, data.optional_source(), onnx.options(), output_classes});
     Answer answer;
     answer.count(Counts(result.points));
     describe_cascade(result.points, result.cascade, answer);

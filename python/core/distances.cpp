@@ -27,9 +27,11 @@ py::dict distances_stored(const HeldNetwork& stored, const PlainData& data,
 }
 
 py::dict orthogonalize_stored(const HeldNetwork& stored, const PlainData& data,
-                              const std::optional<std::string>& onnx, const Limits& limits) {
+                              const std::optional<std::string>& onnx,
+                              const std::vector<std::string>& output_classes,
+                              const Limits& limits) {
   OrthogonalizeResult result =
-      run(OrthogonalizeJob{stored, source_of(data), export_options(onnx)}, limits);
+      run(OrthogonalizeJob{stored, source_of(data), export_options(onnx), output_classes}, limits);
   py::dict fields = certified_fields(result);
   add_distances(result.points, result.cascade.distances, fields);
   fields["distance_squared"] = py::make_tuple(result.cascade.lower_bound(), Rational(1));

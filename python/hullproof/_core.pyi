@@ -87,7 +87,7 @@ def distances(
     network: Network, data: _Data, depth: int | None, margin: bool, limits: _Limits, /
 ) -> _Found: ...
 def orthogonalize(
-    network: Network, data: _Data, onnx: str | None, limits: _Limits, /
+    network: Network, data: _Data, onnx: str | None, output_classes: list[str], limits: _Limits, /
 ) -> _Found: ...
 def repair(
     network: Network, tolerance: Fraction, onnx: str | None, limits: _Limits, /

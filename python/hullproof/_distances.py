@@ -1,6 +1,7 @@
 """What layers do to distances, and layers that keep them (docs/distances.md). Rows count from 0."""
 
 import decimal
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -12,7 +13,16 @@ from hullproof._display import Table, decimal_of
 from hullproof._exact import ArrayLike, Divisor, Number
 from hullproof._findings import Finding, findings, row_of
 from hullproof._limits import Limits
-from hullproof._network import Network, NetworkLike, Onnx, Precision, core_for, onnx_of, onnx_option
+from hullproof._network import (
+    Network,
+    NetworkLike,
+    Onnx,
+    Precision,
+    class_names,
+    core_for,
+    onnx_of,
+    onnx_option,
+)
 
 
 class PairRatio(NamedTuple):
@@ -119,6 +129,7 @@ def orthogonalize(
     labels: Labels,
     *,
     onnx: bool | Precision = False,
+    output_classes: Iterable[Hashable] | None = None,
     divide: Divisor = None,
     time_limit: float | None = None,
     threads: int | None = None,
@@ -128,7 +139,11 @@ def orthogonalize(
     limits = Limits(time_limit, threads, seed)
     data = Data(points, labels, divide, limits)
     found = _core.orthogonalize(
-        core_for(network, data), data.source, onnx_option(onnx), limits.left()
+        core_for(network, data),
+        data.source,
+        onnx_option(onnx),
+        class_names(output_classes),
+        limits.left(),
     )
     return Orthogonalized._of(
         found,

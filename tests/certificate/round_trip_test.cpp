@@ -84,7 +84,7 @@ TEST_CASE("a graph comes back with its kernels and roundings, and another graph 
     certificate.set_graph(graph);
     certificate.add(values_claim(evaluate(graph, points.coordinates())));
     const Certificate loaded = reloaded(certificate);
-    RC_ASSERT(loaded.document().at("version").get<int>() == 2);
+    RC_ASSERT(loaded.document().at("version").get<int>() == 3);
     const Graph back = decode_graph(loaded);
     RC_ASSERT(back == graph);
     for (std::size_t v = 0; v < graph.size(); ++v)

@@ -162,6 +162,9 @@ def main(program, count):
                 assert result.returncode in (0, 3), result.stderr
                 answer = json.loads(result.stdout)
                 trial.judge(answer, precision)
+                if precision == "real" and answer["verdict"] == "undecided":
+                    # An exact tie behind irrational weights is the one thing that stays open.
+                    assert b"BatchNormalization" in Path("net.onnx").read_bytes()
             except AssertionError as error:
                 error.add_note(f"seed {seed}, --precision {precision}")
                 raise

@@ -56,7 +56,7 @@ COMMANDS = {
         "After layer 1, the distances among all 4 points are between 0 and 1 times what they were."
     ),
     f"verify {XOR} @whole-regions/corner.vnnlib": (
-        "The property holds on the certificate's box: no input there gives a forbidden output."
+        "The property holds: no input of its box gives a forbidden output."
     ),
     f"verify {XOR} middle.vnnlib": (
         "The property is violated: the certificate has a counterexample."

@@ -27,7 +27,7 @@ def test_a_coordinate_for_each_value(hullproof, text, options):
     answer = hullproof.certified("separate", hullproof.write("t", text), *options)
     assert answer["names"] == ["age", "stage=I", "stage=II", "stage=III"]
     assert answer["label"] == 'column 3 ("y")'
-    assert document(hullproof)["points"]["rows"] == CODED and document(hullproof)["version"] == 1
+    assert document(hullproof)["points"]["rows"] == CODED
     hullproof.run("check", "certificate.json", "--data", "t", *options)
 
 

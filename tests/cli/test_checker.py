@@ -141,7 +141,7 @@ RULES = {
         ("claims 0 note", "proved", 'unknown key "note"'),
         ("claims 0 kind", "trust", "unknown kind"),
         ("claims", [], "no claims"),
-        ("version", 3, "version"),
+        ("version", 4, "version"),
         ("points", REMOVED, "no points"),
         ("points rows 3", "3 1", "at row 3: 1/2 < 0 is false"),
         ("points rows 3", "0:3 1:3", "row 3 is sparse"),

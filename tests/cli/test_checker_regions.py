@@ -136,7 +136,7 @@ RULES = {
         ("cases strict", "1", "inequality 1"),
     ),
     "counterexample in floats": (
-        "In a float32 run that adds in order",
+        "In a float32 run that rounds its input and adds in order",
         ("precision", REMOVED, "inequality 0"),
         ("precision", "float64", "inequality 0"),
         # A tie, which goes to the even neighbour.

@@ -213,10 +213,7 @@ def test_a_fused_normalisation_passes(hullproof):
     terms = np.hstack([np.full((20, 1), -1e3, "f4") * factor, x * (w.T * factor)])
     outputs = np.cumsum(terms, axis=1)[:, -1:] + np.float32(constants["b"][0])
     assert compare(hullproof, network, x, outputs, 0)["verdict"] == "passed"
-    refused = hullproof.run(
-        "compare", network, "x.npy", "y.npy", "--precision", "float64", status=2
-    )
-    assert "rounded to float32" in refused.stderr
+    hullproof.run("compare", network, "x.npy", "y.npy", "--precision", "float64", status=1)
 
 
 ENDINGS = {

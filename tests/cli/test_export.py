@@ -124,4 +124,4 @@ def test_float_runs_are_certified_only_with_an_export(hullproof):
     export(hullproof, path)
     assert "In every float32 run, the output of its class is the one largest" in hullproof.verify()
     hullproof.certified("prove", path)
-    assert json.loads((hullproof.folder / "certificate.json").read_text())["version"] == 1
+    assert "float32" not in hullproof.verify()

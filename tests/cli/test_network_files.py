@@ -188,13 +188,12 @@ def test_typed_fields_hold_exact_values(hullproof, kind):
     assert exact_outputs(hullproof, save(hullproof, proto), [[1]]) == [[value]]
 
 
-def test_a_narrowing_cast_gets_a_notice(hullproof):
+def test_a_cast_changes_nothing_in_real_arithmetic(hullproof):
     hullproof.write("p.csv", "0.1\n")
-    for dtype, rounds in [("f4", False), ("f8", True)]:
+    for dtype in "f4", "f8":
         proto = model([node("Cast", "x", "y", to=TensorProto.FLOAT)], {}, [1], dtype)
         result = hullproof.run("eval", save(hullproof, proto), "p.csv")
         assert "line 1: 0.1\n" in result.stdout
-        assert ("read as the identity" in result.stderr) == rounds
 
 
 def test_a_fixed_batch_is_no_part_of_the_input(hullproof):
@@ -252,9 +251,10 @@ def test_linear_models_from_scikit_learn(hullproof, transform):
         ),
     ]
     proto = model(nodes, {}, ["n", 2], outputs="label y")
-    result = hullproof.run("eval", save(hullproof, proto), hullproof.write("p.csv", "3,3\n"))
+    points = hullproof.write("p.csv", "3,3\n")
+    result = hullproof.run("eval", save(hullproof, proto), points, "--scores")
     assert "line 1: 1.5, 8 -> dog" in result.stdout
-    assert ("without its post_transform" in result.stderr) == (transform != "NONE")
+    assert ("ends at the scores" in result.stdout) == (transform != "NONE")
     proto = model([node("LinearRegressor", "x", "y", targets=2, **linear, **ml)], {}, ["n", 2])
     if transform == "NONE":
         assert exact_outputs(hullproof, save(hullproof, proto), [[3, 3]]) == [[3.5, 6]]
@@ -266,7 +266,8 @@ def test_one_sigmoid_gives_two_classes(hullproof):
     nodes = [node("MatMul", "x w", "t"), node("Sigmoid", "t", "y")]
     network = save(hullproof, model(nodes, {"w": [[2]]}, ["n", 1]))
     answer = hullproof.certified("eval", network, hullproof.write("p.csv", "3,1\n-1,0\n"))
-    assert (answer["outputs"], answer["correct"]) == ([["0", "6"], ["0", "-2"]], 2)
+    assert (answer["scores"], answer["correct"]) == ([["0", "6"], ["0", "-2"]], 2)
+    assert [float(y) for (y,) in answer["outputs"]] == pytest.approx(1 / (1 + np.exp([-6, 2])))
 
 
 def test_a_graph_is_tied_to_its_file(hullproof):
@@ -319,8 +320,8 @@ def test_a_classifier_from_scikit_learn_ends_before_its_softmax(hullproof):
         helper.make_tensor("classes", TensorProto.STRING, [2], [b"cat", b"dog"])
     )
     result = hullproof.run("eval", save(hullproof, proto), hullproof.write("p.csv", "3\n"))
-    assert "line 1: 3, 6 -> dog" in result.stdout
-    assert '"Softmax" is left off' in result.stderr
+    assert "line 1: ~0.0474259, ~0.952574 -> dog" in result.stdout
+    assert "ends at the scores before the last Softmax" in result.stdout
 
 
 def external(hullproof, **fields):

@@ -178,8 +178,8 @@ def test_lemma_12_on_a_classifier_that_is_right_by_its_largest_output(
         (["layers", 1, "weights"], [[0, 0], [0, 0]], "does not separate"),
         (["layers", 0, "activation"], "linear", "no plain rectifier"),
         (["layers", 1, "activation"], "relu", "does not end in a linear layer"),
-        (["classes", 0], "other", "no class 'other'"),
-        (["classes", 0], "even", "does not separate"),
+        (["classes", 0], "other", "do not name the network's outputs"),
+        (["classes", 0], "even", "two outputs have the name"),
     ],
 )
 def test_lemma_12_refuses_other_networks(hullproof, place, value, message):
@@ -249,3 +249,11 @@ def test_a_band_too_thin_for_products_of_doubles_is_enclosed_too(hullproof):
     )
     lower, upper = bounds(answer["margins"][0]["margin_squared"])
     assert 0 < lower <= upper <= lower * Fraction(101, 100) ** 2
+
+
+def test_lemma_12_takes_the_class_of_each_output(hullproof):
+    hullproof.write("net.json", json.dumps(changed(FOLD, ["classes", 0], "other")))
+    arguments = "orthogonalize", "net.json", "--data", hullproof.write("xor.csv", XOR)
+    hullproof.certified(*arguments, "--output-classes", "odd,even")
+    swapped = hullproof.run(*arguments, "--output-classes", "even,odd", status=2)
+    assert "does not separate" in swapped.stderr

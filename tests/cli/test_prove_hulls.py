@@ -71,7 +71,7 @@ def test_the_statement_and_its_absence(hullproof):
     assert "on the whole hull of each of 3 parts" in printed
     assert "the hulls of 3 sets, which hold 6 of the 6 points" in hullproof.verify()
     assert "hulls" not in hullproof.certified("prove", points)
-    assert document_of(hullproof)["version"] == 1
+    assert "robust" not in [claim["kind"] for claim in document_of(hullproof)["claims"]]
 
 
 def test_without_a_read_out_or_a_network(hullproof):

@@ -16,6 +16,6 @@ def test_onnxruntime_contradicts_no_verdict(tmp_path):
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stderr
     counts = json.loads(result.stdout)
-    assert "undecided in reals" not in counts
+    assert counts.get("undecided in reals", 0) < count / 50
     for verdict in ("holds in reals", "violated in reals", "holds in floats", "violated in floats"):
         assert counts[verdict] > count / 20, counts

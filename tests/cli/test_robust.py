@@ -124,7 +124,7 @@ def test_the_text_and_an_expectation(hullproof):
     arguments = ["robust", "net.json", "points.csv", "--expect", "robust", "--eps"]
     assert "certified accuracy: from 100% to 100%" in hullproof.run(*arguments, "1/2").stdout
     lines = hullproof.run(*arguments, 1.5, status=1).stdout.splitlines()
-    assert lines[1].startswith("line 1: broken; at the input ")
+    assert lines[2].startswith("line 1: broken; at the input ")
     assert "certified accuracy: from 75% to 75%" in lines
     assert lines[-1] == "FAILED: every point is robust; 1 of 4 not, 0 undecided"
 

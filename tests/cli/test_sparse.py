@@ -52,7 +52,7 @@ def test_verdicts_and_margins_are_those_of_the_dense_points(hullproof):
             assert one["verdict"] == other["verdict"], seed
             assert one.get("margin_squared") == other.get("margin_squared"), seed
             seen.add(one["verdict"])
-    assert seen == {"separable", "overlapping"} and document(hullproof)["version"] == 2
+    assert seen == {"separable", "overlapping"} and document(hullproof)["version"] == 3
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ def test_a_network_that_gets_every_point_wrong_is_rejected(hullproof):
 
 def test_clipping_is_said(hullproof):
     lines = check(hullproof, "clip.json", "--data", "clip.csv", "--network", "clip.nnet")
-    assert "the points are clipped" in tie(lines) and "without the clipping" in lines[-3]
+    assert "the points are clipped" in tie(lines) and "within the ranges" in lines[-3]
     assert not any("the same" in line for line in lines[-3:])
     check(hullproof, "clip.json", "--data", "clip.csv", status=1)
     made = hullproof.run("audit", FAULTS / "clip.nnet", FAULTS / "clip.csv", "-o", "made").stdout

@@ -27,7 +27,8 @@ def verify(hullproof, text, *options, network="net.json", status=0):
     hullproof.write("p.vnnlib", text)
     answer = hullproof.certified("verify", network, "p.vnnlib", *options, status=status)
     tie = hullproof.run("check", "certificate.json", "--network", network, "--property", "p.vnnlib")
-    assert ("holds." if answer["verdict"] == "holds" else "is violated.") in tie.stdout
+    verdict = "holds" if answer["verdict"] == "holds" else "is violated"
+    assert f"So the property of p.vnnlib {verdict}" in tie.stdout
     return answer
 
 

@@ -27,8 +27,8 @@ READINGS = [
     (HEAD + BOX + "(assert (< X_1 1))(assert (>= Y_0 2))", "holds"),
     ("\ufeff" + (HEAD + BOX + "(assert (> Y_0 2))").replace("\n", "\r\n\r\n\t"), "holds"),
     ((HEAD + BOX + "(assert (> Y_0 2))").lower(), "holds"),
-    (SECOND + "(assert (> Y[0,0] 2.0))", "holds"),
-    (SECOND + "(assert (>= Y[0,0] Y[0,1]))", "violated"),
+    (SECOND.replace("float32", "real") + "(assert (> Y[0,0] 2.0))", "holds"),
+    (SECOND.replace("float32", "real") + "(assert (>= Y[0,0] Y[0,1]))", "violated"),
 ]
 
 

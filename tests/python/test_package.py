@@ -1,7 +1,9 @@
 """The Python package, as it is imported from the build folder or from an installation."""
 
 import json
+import math
 import os
+import pickle
 import signal
 import threading
 import time
@@ -16,6 +18,7 @@ from scipy import sparse
 from sklearn.datasets import load_digits
 
 FAULTS = Path(__file__).parents[1] / "inputs" / "faults"
+VERDICTS = FAULTS.with_name("verdicts")
 XOR = [[0, 0], [1, 1], [0, 1], [1, 0]], ["even", "even", "odd", "odd"]
 ABSOLUTE = [[[3], [-3]], [[1, 1]]]
 
@@ -232,7 +235,7 @@ def test_an_audit_with_points():
 
 def test_clipping_is_said_and_a_certificate_is_tied_to_its_files():
     with pytest.warns(UserWarning, match="clipped"):
-        found = hullproof.audit(FAULTS / "clip.nnet", [[2], [8]], "ab")
+        found = hullproof.evaluate(FAULTS / "clip.nnet", [[2], [8]], "ab")
     assert any("clipped" in notice for notice in found.notices)
     said = hullproof.check(FAULTS / "omit.json", data=FAULTS / "omit.csv")[-1]
     assert 'the class "c" is left out' in said
@@ -276,3 +279,30 @@ def test_wide_proofs_and_new_points():
     assert not hullproof.prove(points, labels, wide=True, radius=2)
     cascade = hullproof.prove(points, labels, wide=True, orthogonal=True, effort=0)
     assert 8 < cascade.margins[0].margin_squared.lower <= 16
+
+
+def test_a_model_that_ends_in_a_sigmoid_gives_its_outputs_or_its_scores(tmp_path):
+    files = VERDICTS / "sigmoid.onnx", VERDICTS / "sigmoid.vnnlib"
+    network = pickle.loads(pickle.dumps(hullproof.Network(files[0])))
+    (outputs,), (scores,) = network([[1]]), network([[1]], scores=True)
+    assert [float(y) for y in outputs] == pytest.approx([1 / (1 + math.exp(-t)) for t in scores])
+    in_floats = hullproof.verify(*files, precision="float32")
+    assert in_floats.verdict == "undecided" and "Sigmoid" in in_floats.cause
+    assert hullproof.verify(*files, precision="real")
+    assert hullproof.audit(network, scores=True).of_scores
+    with pytest.raises(hullproof.InputError, match="layers_alone"):
+        network.export(tmp_path / "net.onnx")
+
+
+def test_labels_are_matched_by_one_rule():
+    identity, points = [[[1, 0], [0, 1]]], [[0, 1], [1, 0]]
+    found = hullproof.robust(identity, points, [1, -1], "0.1")
+    assert found and found.outputs_of_classes == {-1: 0, 1: 1}
+    swapped = hullproof.evaluate(identity, points, [1, -1], output_classes=[1, -1])
+    assert (swapped.correct, swapped.outputs_of_classes) == (0, {1: 0, -1: 1})
+
+
+def test_a_pickle_keeps_irrational_weights():
+    network = pickle.loads(pickle.dumps(hullproof.Network(VERDICTS / "bn.onnx")))
+    assert 0 < hullproof.evaluate(network, [[1]]).within < 1e-20
+    assert hullproof.verify(network, VERDICTS / "bn.vnnlib").verdict == "violated"

@@ -149,7 +149,7 @@ class Subjects {
     std::string statement = fmt::format(
         "So the property of {} {}{}{}.", name, verdict.holds ? "holds" : "is violated",
         job_.scores && stored.gives != FileOutput::scores ? " for " + scores_phrase(stored) : "",
-        !runs ? " in real arithmetic"
+        !runs ? (verdict.precision || job_.real ? " in real arithmetic" : "")
         : verdict.holds
             ? fmt::format(" in real arithmetic and in every {} run", precision_name(*runs))
             : fmt::format(" by a {} run", precision_name(*runs)));

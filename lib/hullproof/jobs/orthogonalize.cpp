@@ -42,7 +42,8 @@ std::pair<Network, Points> classifier_of(const OrthogonalizeJob& job, Steps& ste
   if (job.data) {
     const SharedNetwork stored = steps.chain(job.network);
     Points points = steps.inputs(*job.data, *stored).points;
-    return {in_order_of_classes(stored->network(), stored->class_names, points), std::move(points)};
+    const auto& names = job.output_classes.empty() ? stored->class_names : job.output_classes;
+    return {in_order_of_classes(stored->network(), names, points), std::move(points)};
   }
   const auto* path = std::get_if<std::string>(&job.network);
   if (path == nullptr) throw InputError(needs_points);

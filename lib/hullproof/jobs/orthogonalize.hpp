@@ -11,6 +11,8 @@ struct OrthogonalizeJob {
   NetworkSource network;
   std::optional<DataSource> data = {};
   std::optional<ExportOptions> onnx = {};
+  /// With `data`, the class of each output, in place of the network's own names.
+  std::vector<std::string> output_classes = {};
 };
 
 struct OrthogonalizeResult : Certified {

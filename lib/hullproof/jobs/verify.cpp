@@ -158,7 +158,6 @@ VerifyResult run_job(const VerifyJob& job, const Control& control) {
   for (const std::string& notice : property.notices) steps.warn(steps.notices.emplace_back(notice));
   for (const Query& query : property.queries) stored = steps.within(stored, query.box);
   note_empty_regions(job, property, steps, control.budget);
-  steps.record.regions = property.queries.size();
   const FloatRuns runs = runs_to_cover(*stored, question.precision, job.scores, steps);
   const RegionSearch search = search_for(*stored, runs.covered);
   for (Caution caution = Caution::usual;;) {
@@ -174,6 +173,7 @@ VerifyResult run_job(const VerifyJob& job, const Control& control) {
     for (nlohmann::json& claim : conclude(outcomes, runs.covered, result))
       certificate.add(std::move(claim));
     if (certificate.has_claims()) certificate.set_graph(search.graph());
+    steps.record.regions = result.holds ? std::nullopt : std::optional(property.queries.size());
     std::string cause = "it was stopped before the answer was whole";
     if (result.holds == true && runs.obstacle) {
       result.holds.reset();

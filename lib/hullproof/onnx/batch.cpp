@@ -79,7 +79,8 @@ bool ending_spans(const RunSetting& setting, const Shape& scores, std::size_t ax
 }
 
 bool gives_each_row_its_own(const RunSetting& setting, const GraphRun& single,
-                            const GraphRun& batch, const Shape& shape, std::size_t axis) {
+                            const GraphRun& batch, const Shape& shape, std::size_t axis,
+                            bool is_open) {
   const std::size_t rows = shape[axis];
   const Shape& result = batch.output.shape;
   if (batch.output.size() != rows * single.output.size()) return false;
@@ -95,6 +96,8 @@ bool gives_each_row_its_own(const RunSetting& setting, const GraphRun& single,
     for (std::size_t row = 0; fits && row < rows; ++row)
       fits = block_of(together, result, own, row, rows) == alone[row];
     if (fits) return true;
+    // A model of fixed size can be read whole, so its rows must come out first, as they went in.
+    if (!is_open && result[own] > 1) break;
   }
   return false;
 }
@@ -161,7 +164,7 @@ bool is_batch(const RunSetting& setting, const GraphRun& single, Shape shape, st
       if (length) return false;
       continue;
     }
-    if (!gives_each_row_its_own(setting, single, *batch, shape, axis)) return false;
+    if (!gives_each_row_its_own(setting, single, *batch, shape, axis, !length)) return false;
   }
   return true;
 }

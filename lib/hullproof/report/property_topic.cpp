@@ -106,7 +106,7 @@ Passage holding_passage(const Contents& contents,
   const std::size_t regions =
       contents.document.value("reading", nlohmann::json::object()).value("regions", 0U);
   Passage passage{
-      regions == 0
+      contents.document.at("version") < 3
           ? fmt::format("No input of the certificate's {} gives a forbidden output.", boxes)
       : regions > claims.size()
           ? fmt::format("Undecided: {} of {} boxes of the property {} proved.", claims.size(),
