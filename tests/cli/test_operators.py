@@ -14,12 +14,12 @@ from conftest import BIN, ROOT
 from networks import peer_python
 
 #: The manual's tables, so that an operator which is listed there is tested here.
-NODES = (ROOT / "docs" / "networks.md").read_text().partition("### ONNX")[2].partition("\n### ")[0]
+NODES = (ROOT / "docs" / "networks.md").read_text().partition("### ONNX")[2].partition("\n###")[0]
 LISTED = {
     name
     for cell in re.findall(r"^\| ([\w, ]+) \|", NODES, re.MULTILINE)
     for name in cell.split(", ")
-    if name.isalpha() and name not in ("Nodes", "Ending")
+    if name.isalpha() and name != "Nodes"
 }
 CLASSICAL = {"Scaler", "LinearClassifier", "LinearRegressor"}
 

@@ -43,7 +43,7 @@ def test_clipping_is_said(hullproof):
     assert "the points are clipped" in tie(lines) and "within the ranges" in lines[-3]
     assert not any("the same" in line for line in lines[-3:])
     check(hullproof, "clip.json", "--data", "clip.csv", status=1)
-    made = hullproof.run("audit", FAULTS / "clip.nnet", FAULTS / "clip.csv", "-o", "made").stdout
+    made = hullproof.run("eval", FAULTS / "clip.nnet", FAULTS / "clip.csv", "-o", "made").stdout
     assert "note: the points are clipped" in made and "are clipped" in hullproof.verify("made")
 
 

@@ -152,18 +152,20 @@ def test_the_proof_does_not_depend_on_the_threads(hullproof):
     assert certificates[0] == certificates[1]
 
 
-def cancelling(large):
+def cancelling(large, dtype="f4"):
     """(x + large) - large, as two steps."""
     nodes = [node("Add", "x c", "s"), node("Relu", "s", "r"), node("Sub", "r c", "y")]
-    return model(nodes, {"c": [large]}, [1, 1])
+    return model(nodes, {"c": [large]}, [1, 1], dtype)
 
 
 def test_safe_over_the_reals_and_unsafe_in_float32(hullproof):
-    network = save(hullproof, cancelling(2**24))
+    network = save(hullproof, cancelling(2**24, "f8"))
     text = vnnlib(["0.25"], ["0.75"], 1, "(<= Y_0 0.125)")
     assert verify(hullproof, text, network=network)["verdict"] == "holds"
     assert verify(hullproof, text, "--precision", "float64", network=network)["verdict"] == "holds"
     assert "float64" in hullproof.verify()
+    network = save(hullproof, cancelling(2**24))
+    assert verify(hullproof, text, "--precision", "float64", network=network)["counterexample"]
     found = verify(hullproof, text, "--precision", "float32", network=network)["counterexample"]
     assert found["float_run"]
     assert onnxruntime_outputs(hullproof, network, [[float(found["input"][0])]]).item() == 0
