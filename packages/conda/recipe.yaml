@@ -1,7 +1,8 @@
 # The Python package and both programs, on conda-forge's libraries: see docs/install.md.
 package:
   name: hullproof
-  version: ${{ load_from_file("../../checkers/VERSION") | trim }}
+  # That of checkers/VERSION, which rattler-build can read only as an experiment. A test compares them.
+  version: 0.3.0
 
 source:
   path: ../..

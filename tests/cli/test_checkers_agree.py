@@ -102,3 +102,8 @@ def test_the_audit_fails_where_other_code_runs_than_the_theorems(tmp_path):
     assert audited(tmp_path, SOUND).returncode == 0
     for name, source in UNSOUND.items():
         assert "is not compiled from its definition" in audited(tmp_path, source).stdout, name
+
+
+def test_the_conda_recipe_has_the_version():
+    version = (ROOT / "checkers" / "VERSION").read_text()
+    assert f"  version: {version}" in (ROOT / "packages" / "conda" / "recipe.yaml").read_text()
