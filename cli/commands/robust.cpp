@@ -18,9 +18,10 @@ namespace hullproof::cli {
 namespace {
 
 /// With two decimals, on that side.
-std::string percentage(Towards side, std::size_t part, std::size_t whole) {
-  const std::size_t hundredths = (10'000 * part + (side == Towards::above ? whole - 1 : 0)) / whole;
-  return decimal_or_fraction(fraction(hundredths, 100)) + "%";
+std::string percentage(Towards side, const Rational& share) {
+  const Integer& whole = share.get_den();
+  const Integer room = side == Towards::above ? Integer(whole - 1) : Integer(0);
+  return decimal_or_fraction(fraction((10'000 * share.get_num() + room) / whole, 100)) + "%";
 }
 
 std::string distance_words(const RobustFinding& finding) {
@@ -151,14 +152,11 @@ struct RobustCommand {
                                 : arithmetic_words(*result.network, scores, result.precision),
                             fmt::join(counts, ", ")));
     if (!hulls) {
-      const std::size_t all = result.findings.size();
-      const std::size_t least = result.count(robust);
-      const std::size_t most = least + result.count(undecided);
-      answer.fields["certified_accuracy"] = {{"lower", decimal_or_fraction(fraction(least, all))},
-                                             {"upper", decimal_or_fraction(fraction(most, all))}};
+      const auto [least, most] = result.certified_accuracy();
+      answer.fields["certified_accuracy"] = {{"lower", decimal_or_fraction(least)},
+                                             {"upper", decimal_or_fraction(most)}};
       answer.line(fmt::format("certified accuracy: from {} to {}",
-                              percentage(Towards::below, least, all),
-                              percentage(Towards::above, most, all)));
+                              percentage(Towards::below, least), percentage(Towards::above, most)));
     }
     if (result.expectations[0].outcome != Outcome::met)
       answer.verdict(Outcome::undecided, result.expectations[0].detail);

@@ -60,6 +60,7 @@ py::dict robust_stored(const HeldNetwork& stored, const PlainData& data, const R
                        plain_witness(found.counterexample)));
   }
   fields["results"] = findings;
+  fields["accuracy"] = result.certified_accuracy();
   return fields;
 }
 

@@ -68,6 +68,8 @@ class RobustFinding(NamedTuple):
 @dataclass(frozen=True, repr=False)
 class Robustness(Certified):
     results: list[RobustFinding]
+    #: The share that is robust. The undecided ones lie between the bounds.
+    accuracy: Bounds
     #: The output that stands for each label.
     outputs_of_classes: dict[Hashable, int] = field(default_factory=dict, kw_only=True)
 
@@ -75,12 +77,6 @@ class Robustness(Certified):
     def counts(self) -> Counter[str]:
         """By verdict."""
         return Counter(finding.verdict for finding in self.results)
-
-    @property
-    def accuracy(self) -> Bounds:
-        """The share that is robust. The undecided ones lie between the bounds."""
-        robust, undecided = self.counts["robust"], self.counts["undecided"]
-        return Bounds(*(Fraction(n, len(self.results)) for n in (robust, robust + undecided)))
 
     def __bool__(self) -> bool:
         return all(finding.verdict == "robust" for finding in self.results)
@@ -183,4 +179,6 @@ def robust(
             data.sample(own._original.most_rows // 4 + 1), reach, _exact.value_range(range)
         )
         own._original.test_at([one.counterexample.input for one in results if one.counterexample])
-    return Robustness._of(found, results, outputs_of_classes=matching_of(found, data))
+    return Robustness._of(
+        found, results, Bounds(*found["accuracy"]), outputs_of_classes=matching_of(found, data)
+    )

@@ -306,3 +306,16 @@ def test_a_pickle_keeps_irrational_weights():
     network = pickle.loads(pickle.dumps(hullproof.Network(VERDICTS / "bn.onnx")))
     assert 0 < hullproof.evaluate(network, [[1]]).within < 1e-20
     assert hullproof.verify(network, VERDICTS / "bn.vnnlib").verdict == "violated"
+
+
+def test_a_message_names_the_argument_and_no_flag():
+    identity = [[[1, 0], [0, 1]]]
+    for call, advice in [
+        (lambda: hullproof.robust(identity, [[1, 0]], ["a"], 0), "output_classes=[A,B,...]"),
+        (lambda: hullproof.robust(identity, [[9, 0]], [0], 0, range=(0, 1)), "divide=N"),
+        (lambda: hullproof.prove(*XOR, radius=1), "radius needs wide=True"),
+        (lambda: hullproof.verify(VERDICTS / "cast16.onnx", "--scores"), "--scores"),
+    ]:
+        with pytest.raises(hullproof.InputError) as error:
+            call()
+        assert advice in str(error.value) and "--" not in str(error.value).replace(advice, "")

@@ -7,6 +7,7 @@
 #include "hullproof/cascade/cascade.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/memory_shortage.hpp"
+#include "hullproof/run/option_names.hpp"
 
 namespace hullproof {
 namespace {
@@ -84,9 +85,9 @@ Proof prove(const Points& points, const ProofOptions& options, const Budget& bud
   if (theorem < 2 || theorem > 6) throw InputError("the theorem must be one of 2 to 6");
   if (theorem < 5 && points.classes() > 2) {
     throw InputError(
-        fmt::format("Theorem {} is about two classes, and there are {}; choose two with --classes "
-                    "A,B, or take Theorem 5 or 6",
-                    theorem, points.classes()));
+        fmt::format("Theorem {} is about two classes, and there are {}; choose two with {}, or "
+                    "take Theorem 5 or 6",
+                    theorem, points.classes(), option("classes", "A,B")));
   }
   Proof proof;
   try {

@@ -10,6 +10,7 @@
 #include "hullproof/distance/sign_read_out.hpp"
 #include "hullproof/model/rewriting.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/option_names.hpp"
 
 namespace hullproof {
 namespace {
@@ -86,7 +87,8 @@ std::optional<OrthogonalCascade> orthogonalize(Proof& proof, const Points& point
 std::optional<OrthogonalCascade> orthogonalize(Proof& proof, const Points& points,
                                                const Budget& budget,
                                                const std::vector<Part>& parts) {
-  if (proof.theorem == 3) throw InputError("--orthogonal needs a read-out, and Theorem 3 has none");
+  if (proof.theorem == 3)
+    throw InputError(flag("orthogonal") + " needs a read-out, and Theorem 3 has none");
   if (!proof.network) return std::nullopt;
   try {
     return orthogonalize(*proof.network, points, budget, parts);

@@ -12,12 +12,16 @@
 #include "hullproof/exact/numeral.hpp"
 #include "hullproof/formats/names.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/option_names.hpp"
 
 namespace hullproof {
 namespace {
 
 using Indices = std::vector<std::size_t>;
-constexpr const char* way_out = "--output-classes A,B,... names the class of each output, in order";
+
+std::string way_out() {
+  return option("output-classes", "A,B,...") + " names the class of each output, in order";
+}
 
 std::optional<Rational> number_of(const std::string& label) {
   return is_numeral(label) ? parse_number(label) : std::nullopt;
@@ -85,19 +89,19 @@ ClassOutputs first_rule(const std::vector<std::string>& classes,
   if (!names.empty()) {
     throw InputError(
         fmt::format("its labels {} do not name the network's outputs, which are {}; {}",
-                    listed(classes), listed(names), way_out));
+                    listed(classes), listed(names), way_out()));
   }
   const Indices places = natural_places(classes);
   if (std::ranges::max(places) + 1 != outputs) {
     throw InputError(fmt::format(
         "its labels {} do not name the network's {} outputs; use their numbers, from 0, or {}",
-        listed(classes), outputs, way_out));
+        listed(classes), outputs, way_out()));
   }
   std::vector<std::string> folded(classes.size());
   std::ranges::transform(classes, folded.begin(), case_folded);
   if (natural_places(folded) != places) {
     throw InputError(fmt::format("the order of its labels {} depends on their letters' case; {}",
-                                 listed(classes), way_out));
+                                 listed(classes), way_out()));
   }
   return {places, ClassOutputs::Rule::order};
 }
@@ -117,7 +121,7 @@ ClassOutputs outputs_of_classes(const std::vector<std::string>& classes,
   }
   for (const std::string& name : output_names) {
     if (std::ranges::count(output_names, name) > 1)
-      throw InputError(fmt::format("two outputs have the name {}; {}", in_quotes(name), way_out));
+      throw InputError(fmt::format("two outputs have the name {}; {}", in_quotes(name), way_out()));
   }
   ClassOutputs matching = first_rule(classes, output_names, outputs);
   std::map<std::size_t, const std::string*> owners;

@@ -1,7 +1,8 @@
 #include "hullproof/formats/text.hpp"
 
+#include <unicode/ustring.h>
+
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "hullproof/formats/names.hpp"
 
@@ -49,11 +50,9 @@ std::string shown(std::string_view text) {
 }
 
 bool is_utf8(const std::string& text) {
-  try {
-    return !nlohmann::json(text).dump().empty();
-  } catch (const nlohmann::json::type_error&) {
-    return false;
-  }
+  UErrorCode status = U_ZERO_ERROR;
+  u_strFromUTF8(nullptr, 0, nullptr, text.data(), static_cast<std::int32_t>(text.size()), &status);
+  return status != U_INVALID_CHAR_FOUND;
 }
 
 }  // namespace hullproof

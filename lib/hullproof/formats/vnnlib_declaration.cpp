@@ -7,6 +7,7 @@
 
 #include "hullproof/formats/text.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/option_names.hpp"
 
 namespace hullproof {
 
@@ -32,8 +33,8 @@ void require_type(const DeclaredTensor& declared, std::string_view type) {
   if (declared.type == "real" || declared.type == type) return;
   throw InputError(
       fmt::format("the types differ: the property declares {} as {}, and the network has {}. For "
-                  "real arithmetic, declare the type real or give --precision real",
-                  shown(declared.name), declared.type, type));
+                  "real arithmetic, declare the type real or give {}",
+                  shown(declared.name), declared.type, type, option("precision", "real")));
 }
 
 std::optional<Precision> declared_precision(const Declaration& declared) {
@@ -43,9 +44,8 @@ std::optional<Precision> declared_precision(const Declaration& declared) {
     return precision_named(type);
   throw InputError(fmt::format(
       "the property declares {} inputs and {} outputs, and proofs cover runs that are all in "
-      "float32 or all in float64. For real arithmetic, declare the type real or give --precision "
-      "real",
-      type, declared.output.type));
+      "float32 or all in float64. For real arithmetic, declare the type real or give {}",
+      type, declared.output.type, option("precision", "real")));
 }
 
 void round_thresholds(Property& property, Precision precision) {

@@ -4,6 +4,7 @@
 
 #include "hullproof/hunt/shrinking.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/option_names.hpp"
 #include "hullproof/run/parallel.hpp"
 
 namespace hullproof {
@@ -106,8 +107,8 @@ Hunt hunt(const Conjecture& conjecture, const HuntOptions& options, const Budget
   if (options.exhaustive && result.family_size > most_enumerated) {
     throw InputError(
         fmt::format("the family has {} instances, too many to enumerate (the limit is {}); make it "
-                    "smaller, or leave out --exhaustive to sample it",
-                    approximate(result.family_size), most_enumerated));
+                    "smaller, or leave out {} to sample it",
+                    approximate(result.family_size), most_enumerated, flag("exhaustive")));
   }
   result.exhaustive = options.exhaustive || result.family_size <= options.samples;
   Hunter hunter(conjecture, budget, result);

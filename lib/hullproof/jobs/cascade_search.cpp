@@ -5,6 +5,7 @@
 #include "hullproof/distance/completed_cascade.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/memory_shortage.hpp"
+#include "hullproof/run/option_names.hpp"
 #include "hullproof/wide/wide_cascade.hpp"
 #include "hullproof/wide/wide_proof.hpp"
 
@@ -83,16 +84,18 @@ void require_consistent(const ProveJob& job) {
   if (job.one_layer && job.options.theorem)
     throw InputError("one layer excludes a choice of theorem");
   if (job.hulls && job.options.theorem == 3)
-    throw InputError("--hulls needs a read-out, and Theorem 3 has none");
+    throw InputError(flag("hulls") + " needs a read-out, and Theorem 3 has none");
   if (job.test && job.options.theorem == 3)
-    throw InputError("--test needs a read-out, and Theorem 3 has none");
+    throw InputError(option("test") + " needs a read-out, and Theorem 3 has none");
   if (job.wide && (job.one_layer || job.options.theorem))
-    throw InputError("--wide chooses the theorem and the number of layers itself");
+    throw InputError(flag("wide") + " chooses the theorem and the number of layers itself");
   if (job.wide && job.orthogonal && job.hulls)
-    throw InputError("--hulls needs parts, and the layers of --orthogonal --wide rest on none");
+    throw InputError(flag("hulls") + " needs parts, and the layers of " + flag("orthogonal") +
+                     " with " + flag("wide") + " rest on none");
   if (job.radius && (!job.wide || job.orthogonal))
-    throw InputError("--radius needs --wide, without --orthogonal");
-  if (job.radius && *job.radius < 0) throw InputError("--radius: it cannot be negative");
+    throw InputError(option("radius") + " needs " + flag("wide") + ", without " +
+                     flag("orthogonal"));
+  if (job.radius && *job.radius < 0) throw InputError(option("radius") + ": it cannot be negative");
 }
 
 FoundCascade search_cascade(const ProveJob& job, const Points& points, const Budget& budget) {

@@ -18,6 +18,7 @@
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/jobs/typed_witness.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/option_names.hpp"
 
 namespace hullproof {
 namespace {
@@ -131,8 +132,8 @@ class Subjects {
     for (const char* key : {"before", "clipped", "rounded"}) {
       if (property_ || !reading.contains(key)) continue;
       throw InputError(
-          "the certificate's network is only a part of its file's, so --property needs --network "
-          "too");
+          fmt::format("the certificate's network is only a part of its file's, so {} needs {} too",
+                      option("property"), option("network")));
     }
     const StoredGraph own = stored_graph(decode_graph(certificate));
     const PosedProperty question =
@@ -170,9 +171,8 @@ class Subjects {
               : runs && runs <= question.precision;
     if (settles) return std::nullopt;
     return fmt::format(
-        "the property is about {} runs, and the certificate is not; --precision real "
-        "asks about real arithmetic",
-        precision_name(question.precision.value()));
+        "the property is about {} runs, and the certificate is not; {} asks about real arithmetic",
+        precision_name(question.precision.value()), option("precision", "real"));
   }
 
   Tie points_tie(const Certificate& certificate) {

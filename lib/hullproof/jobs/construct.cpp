@@ -12,6 +12,7 @@
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/model/drift.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/option_names.hpp"
 
 namespace hullproof {
 namespace {
@@ -124,9 +125,9 @@ AdversarialResult run_job(const AdversarialJob& job, const Control& control) {
   if (job.range) {
     if (range->least < job.range->least || range->most > job.range->most) {
       throw InputError(fmt::format(
-          "{}: the coordinates run from {} to {}, which is outside the range; --divide N scales "
-          "them",
-          job.data.name(), decimal_or_fraction(range->least), decimal_or_fraction(range->most)));
+          "{}: the coordinates run from {} to {}, which is outside the range; {} scales them",
+          job.data.name(), decimal_or_fraction(range->least), decimal_or_fraction(range->most),
+          option("divide", "N")));
     }
     range = job.range;
   }

@@ -8,6 +8,7 @@
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/model/drift.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/option_names.hpp"
 
 namespace hullproof {
 namespace {
@@ -19,8 +20,8 @@ std::size_t layers_to_apply(const StoredGraph& stored, std::optional<std::size_t
           ? stored.chain->layers.size()
           : named.size() + (named.empty() || named.back().node != stored.graph.last() ? 1 : 0);
   if (asked && (*asked == 0 || *asked > layers)) {
-    throw InputError(
-        fmt::format("--depth is at most {}, the number of layers, and at least 1", layers));
+    throw InputError(fmt::format("{} is at most {}, the number of layers, and at least 1",
+                                 option("depth"), layers));
   }
   const bool ends_linear = stored.chain
                                ? stored.chain->layers.back().activation == Activation::linear
@@ -40,7 +41,8 @@ DistancesResult run_job(const DistancesJob& job, const Control& control) {
   Inputs inputs = steps.inputs(job.data, *stored);
   const Points& points = inputs.points;
   stored = steps.at(stored, points);
-  if (job.margin && !inputs.labelled) throw InputError("--margin needs points with labels");
+  if (job.margin && !inputs.labelled)
+    throw InputError(flag("margin") + " needs points with labels");
   if (job.margin) points.require_two_classes();
   const std::size_t layers = layers_to_apply(*stored, job.depth);
   // A certificate counts a chain's layers, and names a graph's node.

@@ -9,6 +9,7 @@
 #include "hullproof/formats/text.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/option_names.hpp"
 #include "hullproof/solvers/answer_text.hpp"
 #include "hullproof/solvers/shrinking.hpp"
 #include "hullproof/solvers/solver_process.hpp"
@@ -59,7 +60,7 @@ std::vector<std::string> instance_paths(const std::string& folder) {
 
 JudgeResult run_job(const JudgeJob& job, const Control& control) {
   if (job.answers.has_value() == job.solver.has_value()) {
-    throw InputError("give --answers FILE or --solver COMMAND");
+    throw InputError("give " + option("answers", "FILE") + " or " + option("solver", "COMMAND"));
   }
   Steps steps(control);
   JudgeResult result;

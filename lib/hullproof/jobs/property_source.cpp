@@ -7,6 +7,7 @@
 #include "hullproof/formats/names.hpp"
 #include "hullproof/formats/vnnlib.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/option_names.hpp"
 
 namespace hullproof {
 namespace {
@@ -102,9 +103,9 @@ PosedProperty posed_property(Property stated, const StoredGraph& stored,
       if (std::ranges::all_of(one, is_linear)) continue;
       throw InputError(fmt::format(
           "the network ends in a {}, so a condition on its outputs is nonlinear unless it "
-          "compares two of them, or a probability of two classes with 1/2. With --scores, a "
+          "compares two of them, or a probability of two classes with 1/2. With {}, a "
           "property is about the scores before that step",
-          name_of(last)));
+          name_of(last), flag("scores")));
     }
   }
   if (last != LastActivation::none) {
@@ -125,9 +126,10 @@ PosedProperty posed_property(Property stated, const StoredGraph& stored,
 PosedProperty posed(const PropertySource& source, const StoredGraph& stored,
                     const PropertyReading& reading) {
   if (stored.gives == FileOutput::label && !reading.scores) {
-    throw InputError(
-        "the network's output is a label, of which a property cannot speak. With --scores, it is "
-        "about the scores before that step");
+    throw InputError(fmt::format(
+        "the network's output is a label, of which a property cannot speak. With {}, it is "
+        "about the scores before that step",
+        flag("scores")));
   }
   const std::size_t inputs = stored.graph.inputs();
   const std::size_t outputs = stored.gives_one_probability ? 1 : stored.graph.outputs();

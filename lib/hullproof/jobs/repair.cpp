@@ -3,13 +3,14 @@
 #include "hullproof/certificate/audit_claims.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/option_names.hpp"
 
 namespace hullproof {
 
 RepairResult run_job(const RepairJob& job, const Control& control) {
   // From 1 on, a layer may be singular, and has no one nearest orthogonal layer.
   if (sgn(job.tolerance) < 0 || job.tolerance >= 1)
-    throw InputError("--tolerance: it must be at least 0 and below 1");
+    throw InputError(option("tolerance") + ": it must be at least 0 and below 1");
   Steps steps(control);
   const SharedNetwork stored = steps.chain(job.network);
   if (stored->input_box) {

@@ -13,6 +13,7 @@
 #include "hullproof/jobs/tasks.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/memory_shortage.hpp"
+#include "hullproof/run/option_names.hpp"
 #include "hullproof/run/parallel.hpp"
 
 namespace hullproof {
@@ -57,8 +58,9 @@ void require_within(const ValueRange& range, const Points& points, const std::st
     const auto [low, high] = std::ranges::minmax(points.coordinates().numerators(row));
     if (least <= low && high <= most) continue;
     throw InputError(fmt::format(
-        "{}, line {}: the coordinate {} lies outside the range; --divide N scales the points", name,
-        points.line(row), decimal_or_fraction(fraction(low < least ? low : high, denominator))));
+        "{}, line {}: the coordinate {} lies outside the range; {} scales the points", name,
+        points.line(row), decimal_or_fraction(fraction(low < least ? low : high, denominator)),
+        option("divide", "N")));
   }
 }
 
@@ -268,6 +270,12 @@ const char* name_of(Robustness verdict) {
 
 std::size_t RobustResult::count(Robustness verdict) const {
   return std::ranges::count(findings, verdict, &RobustFinding::verdict);
+}
+
+std::pair<Rational, Rational> RobustResult::certified_accuracy() const {
+  const std::size_t least = count(Robustness::robust);
+  return {fraction(least, findings.size()),
+          fraction(least + count(Robustness::undecided), findings.size())};
 }
 
 RobustResult run_job(const RobustJob& job, const Control& control) {

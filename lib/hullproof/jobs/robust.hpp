@@ -51,6 +51,8 @@ struct RobustResult : Certified {
   std::optional<Precision> precision = {};
 
   std::size_t count(Robustness verdict) const;
+  /// Bounds on the share that is robust. The undecided ones lie between them.
+  std::pair<Rational, Rational> certified_accuracy() const;
 };
 
 RobustResult run_job(const RobustJob& job, const Control& control = {});

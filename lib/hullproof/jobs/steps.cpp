@@ -16,6 +16,7 @@
 #include "hullproof/formats/float_runs.hpp"
 #include "hullproof/formats/names.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/option_names.hpp"
 
 namespace hullproof {
 namespace {
@@ -160,7 +161,7 @@ ChosenClasses Steps::choose(Points points, const std::vector<std::string>& names
   if (!names.empty() && !keep_all) {
     points = points.only(own);
     if (points.classes() < 2)
-      throw InputError("name two different classes or more, as in --classes A,B");
+      throw InputError("name two different classes or more, as in " + option("classes", "A,B"));
     if (!points.omitted().empty()) notices.push_back(omission_notice(points.omitted()));
   }
   return {counts, std::move(points), std::move(own)};
@@ -211,7 +212,8 @@ Inputs in_memory(const DataSource& source, ReadOptions options) {
 
 void require_labels(const Inputs& inputs, const std::string& name) {
   if (inputs.labelled) return;
-  throw InputError(name + ": has no labels; add a column of them, or give --labels FILE");
+  throw InputError(name + ": has no labels; add a column of them, or give " +
+                   option("labels", "FILE"));
 }
 
 bool is_one_largest(const IntegerVector& values, std::size_t own) {

@@ -11,6 +11,7 @@
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/jobs/verify.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/option_names.hpp"
 #include "hullproof/solvers/assignment.hpp"
 #include "hullproof/solvers/claimed_input.hpp"
 #include "hullproof/solvers/competition_files.hpp"
@@ -233,7 +234,7 @@ std::vector<std::string> files_read_by(const VerifierJudgeJob& job) {
 
 VerifierJudgeResult run_job(const VerifierJudgeJob& job, const Control& control) {
   if (job.answers.has_value() == job.verifier.has_value())
-    throw InputError("give --answers RESULTS or --solver COMMAND");
+    throw InputError("give " + option("answers", "RESULTS") + " or " + option("solver", "COMMAND"));
   Steps steps(control);
   const std::vector<ListedInstance> instances = listed_in(job.folder);
   VerifierJudgeResult result;

@@ -1,7 +1,5 @@
 #include "hullproof/regions/box_cases.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -87,12 +85,12 @@ void BoxCases::mix_lines(const Bounds& bounds, Open& open) {
 }
 
 void BoxCases::set_up_program(const Bounds& bounds, std::size_t unstable,
-                              std::shared_ptr<const Listing>& listing, std::string& steps) {
+                              std::shared_ptr<const Listing>& listing, ProofSteps& steps) {
   // Every step spends a digit on each listed unit, so a list that is mostly stable is made anew.
   if (!listing || listing->places.size() > 2 * unstable + 8) {
     auto fresh = std::make_shared<Listing>(problem_);
-    steps += " l";
-    for (std::size_t v = 1; v < problem_.top(); ++v) steps += fresh->add(problem_, bounds, v);
+    steps.clear_list();
+    for (std::size_t v = 1; v < problem_.top(); ++v) fresh->add(problem_, bounds, v, steps);
     listing = std::move(fresh);
   }
   listing_ = listing;
@@ -124,7 +122,7 @@ Pack<double> BoxCases::pull_back(const Bounds& bounds, std::span<const Open> for
 }
 
 std::vector<BoxCases::Open> BoxCases::close(const Bounds& bounds,
-                                            std::span<const std::size_t> cases, std::string& steps,
+                                            std::span<const std::size_t> cases, ProofSteps& steps,
                                             std::shared_ptr<const Listing>* listing) {
   bound_inequalities(bounds, cases);
   std::vector<Open> open;
@@ -141,7 +139,7 @@ std::vector<BoxCases::Open> BoxCases::close(const Bounds& bounds,
     }
     if (own.slopes.empty()) mix_lines(bounds, own);
     if (closes(problem_, own.bound, own.charge)) {
-      steps += fmt::format(" c{}{}{}", k, weights_text(own.weights), slopes_text(own.slopes));
+      steps.close(k, own.weights, {own.slopes});
     } else {
       if (std::isnan(own.bound)) own.bound = -INFINITY;
       open.push_back(std::move(own));
@@ -151,7 +149,7 @@ std::vector<BoxCases::Open> BoxCases::close(const Bounds& bounds,
   return open;
 }
 
-double BoxCases::narrow(Bounds& bounds, const Open& open, std::string& steps) {
+double BoxCases::narrow(Bounds& bounds, const Open& open, ProofSteps& steps) {
   // The share of the volume that a form leaves, and with `apply` the narrower box.
   const auto shrink = [&](double bound, const auto& weight, bool apply) {
     double volume = 1;
@@ -187,8 +185,7 @@ double BoxCases::narrow(Bounds& bounds, const Open& open, std::string& steps) {
     if (bound > -64 * sweep.charge[0] || shrink(bound, weight, false) > worthwhile) continue;
     left *= shrink(bound, weight, true);
     bounds.changed(0);
-    steps +=
-        fmt::format(" n{}{}{}", open.index, weights_text(form.weights), slopes_text(form.slopes));
+    steps.narrow(open.index, form.weights, {form.slopes});
   }
   return left;
 }

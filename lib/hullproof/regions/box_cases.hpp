@@ -27,10 +27,10 @@ class BoxCases {
   /// Appends a leaf for each case that closes, and returns the others, the worst first.
   /// With a listing, which it keeps up to date, it tunes the slopes where few units are unstable.
   std::vector<Open> close(const Bounds& bounds, std::span<const std::size_t> cases,
-                          std::string& steps, std::shared_ptr<const Listing>* listing = nullptr);
+                          ProofSteps& steps, std::shared_ptr<const Listing>* listing = nullptr);
   /// After `close` has left one case open: shrinks the box by its forms while that pays. Returns
   /// the share of the box's volume that is left.
-  double narrow(Bounds& bounds, const Open& open, std::string& steps);
+  double narrow(Bounds& bounds, const Open& open, ProofSteps& steps);
   /// Leaves the coefficients of these forms in the lanes of `sweep`.
   Pack<double> pull_back(const Bounds& bounds, std::span<const Open> forms);
 
@@ -51,7 +51,7 @@ class BoxCases {
   void mix_lines(const Bounds& bounds, Open& open);
   void keep_better(const Bounds& bounds, Open& open, Open other);
   void set_up_program(const Bounds& bounds, std::size_t unstable,
-                      std::shared_ptr<const Listing>& listing, std::string& steps);
+                      std::shared_ptr<const Listing>& listing, ProofSteps& steps);
 
   const FloatProblem& problem_;
   /// By inequality.

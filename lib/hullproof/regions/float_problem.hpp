@@ -7,6 +7,7 @@
 #include "hullproof/model/graph.hpp"
 #include "hullproof/model/property.hpp"
 #include "hullproof/regions/packed_map.hpp"
+#include "hullproof/regions/proof_steps.hpp"
 
 namespace hullproof {
 
@@ -45,12 +46,6 @@ struct FloatNode {
 
 using FloatNodes = std::vector<std::shared_ptr<const FloatNode>>;
 FloatNodes float_nodes(const Graph& graph);
-
-/// One value of a node.
-struct Place {
-  std::uint32_t node;
-  std::uint32_t unit;
-};
 
 /// The network with one more node, which gives the left side of every inequality of the cases.
 class FloatProblem {

@@ -1,7 +1,5 @@
 #include "hullproof/regions/input_splitting.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -73,12 +71,12 @@ class InputSplitting::Worker {
   void visit(const Budget& budget) {
     Part& part = stack.back();
     Bounds& bounds = part.bounds;
-    std::string& steps = part.proof->steps;
+    ProofSteps& steps = part.proof->steps;
     // Stable units keep the wide bounds of larger boxes, and the charge grows with those. Once it
     // is a hundredth of the bound, they are tightened at every sixth level.
     const bool all = part.is_stale && part.depth >= part.refreshed + 6;
     if (all) part.refreshed = part.depth;
-    steps += all ? " u" : " t";
+    steps.tighten_all(all);
     slopes_.clear();
     const OnTightened keep_slopes = [this](std::size_t value, const Packs<double>& a,
                                            std::size_t lane) {
@@ -108,7 +106,7 @@ class InputSplitting::Worker {
     if (open.size() == 1 && problem_.caution == 1 && cases_.narrow(bounds, open[0], steps) < 0.7)
       return;
     const Place place = {0, best_input(bounds, open)};
-    steps += fmt::format(" h0:{}", place.unit);
+    steps.halve(place);
     const double middle = (bounds.lower[place.unit] + bounds.upper[place.unit]) / 2;
     ++part.depth;
     Part other = part;

@@ -255,7 +255,7 @@ T LeafProgram<T>::multiplier(const Row& row) const {
 }
 
 template <class T>
-std::optional<std::string> LeafProgram<T>::leaf() const {
+std::optional<ProofSteps> LeafProgram<T>::leaf() const {
   if (status_ == Simplex<T>::Status::stalled) return std::nullopt;
   LeafChoices choices;
   for (const Row& row : std::span(rows_).last(problem_.cases[case_].size()))

@@ -24,7 +24,7 @@ class LeafProgram {
   std::optional<OffsetLimit> broken_limit() const;
 
   /// If no point does: the token that proves it. Doubles may fail to find one.
-  std::optional<std::string> leaf() const;
+  std::optional<ProofSteps> leaf() const;
   /// Otherwise: the program's input, and the unit that is furthest from being rectified there.
   std::vector<T> input() const;
   std::vector<T> hull_weights() const;

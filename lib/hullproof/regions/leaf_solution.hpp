@@ -9,7 +9,7 @@ namespace hullproof {
 /// that has a strict inequality.
 struct LeafSolution {
   /// It proves that no point of the region meets the case.
-  std::optional<std::string> token = {};
+  std::optional<ProofSteps> token = {};
   /// Whether the program is left at a point of the region that does.
   bool is_open = false;
 };

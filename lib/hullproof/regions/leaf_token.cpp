@@ -1,7 +1,5 @@
 #include "hullproof/regions/leaf_token.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "hullproof/exact/arithmetic.hpp"
@@ -102,8 +100,8 @@ class LeafBound {
 
 }  // namespace
 
-std::optional<std::string> leaf_token(const FloatProblem& problem, const SafeBounds& bounds,
-                                      std::size_t of_case, LeafChoices choices) {
+std::optional<ProofSteps> leaf_token(const FloatProblem& problem, const SafeBounds& bounds,
+                                     std::size_t of_case, LeafChoices choices) {
   const LeafBound bound(problem, bounds, of_case, choices);
   const Rational lead = bound.total * bound.total - bound.ball;
   bool is_strict = false;
@@ -120,15 +118,16 @@ std::optional<std::string> leaf_token(const FloatProblem& problem, const SafeBou
     const Rational lack = problem.region.radius * bound.total / (lead * scale);
     for (Integer& number : whole) number <<= std::max(binary_exponent(lack) - 61, 0L);
   }
-  std::string text = fmt::format(" e{}", of_case);
-  auto next = whole.begin();
-  for (std::size_t i = 0; i < choices.weights.size(); ++i)
-    text += (i == 0 ? ";*" : ",") + (next++)->get_str();
+  const std::span<const Integer> weights(whole.data(), choices.weights.size());
+  std::vector<FormChange> changes;
   for (const auto& [place, change] : choices.changes) {
-    text += fmt::format(";{}{}:{}:{}", change.replaces ? '=' : '+', place.first, place.second,
-                        (next++)->get_str());
+    changes.push_back({{std::uint32_t(place.first), std::uint32_t(place.second)},
+                       whole[weights.size() + changes.size()],
+                       change.replaces});
   }
-  return text;
+  ProofSteps step;
+  step.close_exactly(of_case, weights, {.changes = changes});
+  return step;
 }
 
 }  // namespace hullproof

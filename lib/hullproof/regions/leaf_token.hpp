@@ -3,7 +3,6 @@
 #pragma once
 
 #include <map>
-#include <string>
 
 #include "hullproof/regions/float_problem.hpp"
 
@@ -30,7 +29,7 @@ struct LeafChoices {
 };
 
 /// Nothing unless the choices close the case.
-std::optional<std::string> leaf_token(const FloatProblem& problem, const SafeBounds& bounds,
-                                      std::size_t of_case, LeafChoices choices);
+std::optional<ProofSteps> leaf_token(const FloatProblem& problem, const SafeBounds& bounds,
+                                     std::size_t of_case, LeafChoices choices);
 
 }  // namespace hullproof

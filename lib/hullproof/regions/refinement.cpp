@@ -1,7 +1,5 @@
 #include "hullproof/regions/refinement.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <atomic>
 #include <numeric>
@@ -88,10 +86,9 @@ struct Refiner {
     const std::vector<Candidate> next =
         may_split ? pack.choose(lanes, 1) : std::vector<Candidate>(lanes.size());
     for (const std::size_t l : lanes) {
-      const auto [node, unit] = owners[l]->place;
-      parts[l].proof->steps =
-          fmt::format(" {}{}:{}{}{}", owners[l]->from_below ? 'A' : 'B', node, unit,
-                      slopes_text(found[l].slopes), pack.changes_text(parts[l], l));
+      parts[l].proof->steps = {};
+      parts[l].proof->steps.contradict(owners[l]->place, owners[l]->from_below,
+                                       {found[l].slopes, pack.changes_of(parts[l], l)});
       if (may_split) pack.store(parts[l], l);
       const double bound = std::isnan(found[l].bound) ? -INFINITY : found[l].bound;
       owners[l]->leaves.push_back({std::move(parts[l]), bound, found[l].charge, next[l]});
@@ -118,13 +115,11 @@ void adopt(const FloatProblem& problem, Bounds& bounds, Lemma& lemma, ProofNode*
   bounds.charged[node] = std::max(bounds.charged[node], charge);
   if (lemma.leaves.size() == 1) {
     bounds.tighten(k, lemma.from_below, bound);
-    lemma.tree->steps[1] = lemma.from_below ? 'a' : 'b';
-    proof->steps += lemma.tree->steps;
+    proof->steps.bound_as(lemma.tree->steps);
     return;
   }
   bounds.split(lemma.place, lemma.from_below ? bound : -bound, lemma.from_below);
-  proof->steps +=
-      fmt::format(" v{}:{}:{}", node, unit, to_string(Rational(lemma.from_below ? bound : -bound)));
+  proof->steps.split_at(lemma.place, lemma.from_below ? bound : -bound);
   ProofNode* const rest = proof->add_branch();
   proof->branches.insert(lemma.from_below ? proof->branches.begin() : proof->branches.end(),
                          std::move(lemma.tree));
@@ -137,9 +132,9 @@ std::size_t refine_bounds(const FloatProblem& problem, Bounds& bounds, Listing& 
                           std::size_t splits, ProofNode*& proof, const Budget& budget) {
   std::atomic<std::size_t> work = 0;
   listing = Listing(problem);
-  proof->steps += " l";
+  proof->steps.clear_list();
   for (std::size_t v = 0; v < problem.top(); ++v) {
-    proof->steps += listing.add(problem, bounds, v);
+    listing.add(problem, bounds, v, proof->steps);
     if (listing.places.empty() || std::ranges::count(problem.rectified(), v) == 0) continue;
     std::vector<Lemma> lemmas;
     for (const std::uint32_t unit :

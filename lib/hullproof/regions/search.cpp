@@ -57,13 +57,12 @@ class Decision {
     Attack attack(problem_, budget_.seed);
     if (auto found = attack.run(leads_, open_, 30, 0.25F, budget_)) return *found;
     if (!splits) return Unsettled{};
-    const RegionOutcome outcome = outcome_after(split(*root, attack));
+    RegionOutcome outcome = outcome_after(split(*root, attack));
     const auto* unsettled = std::get_if<Unsettled>(&outcome);
     // A doubt is far below the grid's step, to which the grid rounds it up.
     if (unsettled == nullptr || !unsettled->within_rounding || problem_.precision ||
         !has_few_units())
       return outcome;
-    proof_ = {};
     return outcome_after(settle_in_fractions());
   }
 
@@ -92,7 +91,7 @@ class Decision {
     // The charges of a far finer grid would not cover those of the one that the bounds need.
     for (double step = 0; problem_.grid_step > 0x1p20 * step; choose_grid(largest)) {
       step = problem_.grid_step;
-      proof_.steps.clear();
+      proof_.steps = {};
       root = first_bounds(problem_, proof_, budget_);
       root.bound(problem_.top());
       largest = std::max(largest, root.largest);
@@ -112,7 +111,8 @@ class Decision {
     grid_.reset();
     open_.resize(problem_.cases.size());
     std::iota(open_.begin(), open_.end(), 0);
-    proof_.steps = fmt::format(" i{}", problem_.top() - 1);
+    proof_ = {};
+    proof_.steps.bound_up_to(problem_.top() - 1);
     const std::optional<SafeBounds> bounds = exact_intervals(problem_);
     if (!bounds) return Unsettled{true};
     return settle(problem_, *bounds, open_, proof_, budget_);

@@ -1,7 +1,5 @@
 #include "hullproof/regions/settling.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <random>
@@ -44,8 +42,8 @@ class Settler {
     return give_up(input, weights);
   }
 
-  static Stop close(ProofNode& node, const std::string& leaf) {
-    node.steps += leaf;
+  static Stop close(ProofNode& node, const ProofSteps& leaf) {
+    node.steps.append(leaf);
     return std::nullopt;
   }
 
@@ -55,7 +53,7 @@ class Settler {
   }
 
   Stop split(ProofNode& node, Place place) {
-    node.steps += fmt::format(" s{}:{}", place.node, place.unit);
+    node.steps.split_at_zero(place);
     const std::size_t k = problem_.offset(place.node) + place.unit;
     for (Vector* ends : {&bounds_.upper, &bounds_.lower}) {
       const Rational kept = std::exchange((*ends)[k], 0);

@@ -1,7 +1,5 @@
 #include "hullproof/regions/subproblems.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 namespace hullproof {
@@ -37,15 +35,14 @@ void SubproblemPack::load(std::size_t node, std::span<const Subproblem> parts) {
   for (const std::size_t k : tuner.split) tuner.choices.is_split[k] = 1;
 }
 
-std::string SubproblemPack::changes_text(const Subproblem& part, std::size_t lane) const {
-  std::string text;
+std::vector<FormChange> SubproblemPack::changes_of(const Subproblem& part, std::size_t lane) const {
+  std::vector<FormChange> changes;
   for (const Subproblem::Split& split : part.splits) {
     const double amount = std::round(tuner.choices.multiplier[split.index][lane] * unit_weight);
-    const auto [node, unit] = listing_.places[split.index];
     if (amount != 0)
-      text += fmt::format(";+{}:{}:{}", node, unit, Integer(-split.side * amount).get_str());
+      changes.push_back({listing_.places[split.index], Integer(-split.side * amount)});
   }
-  return text;
+  return changes;
 }
 
 /// A unit under its chord costs the bound up to the chord's height at the kink. One over a line
@@ -115,8 +112,8 @@ void SubproblemPack::store(Subproblem& part, std::size_t lane) const {
 
 void SubproblemPack::split(const Subproblem& part, const Candidate& choice,
                            std::vector<Subproblem>& children) const {
-  const auto [node, unit] = source_of(choice.index);
-  part.proof->steps = fmt::format(" s{}:{}", node, unit);
+  part.proof->steps = {};
+  part.proof->steps.split_at_zero(source_of(choice.index));
   for (const float side : {-1.0F, 1.0F}) {
     Subproblem& child = children.emplace_back(part);
     child.proof = part.proof->add_branch();

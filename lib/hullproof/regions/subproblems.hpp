@@ -42,7 +42,7 @@ class SubproblemPack {
   /// A subproblem a lane, with forms at that node.
   void load(std::size_t node, std::span<const Subproblem> parts);
   /// After an ascent: the lane's multipliers, as the changes of a token.
-  std::string changes_text(const Subproblem& part, std::size_t lane) const;
+  std::vector<FormChange> changes_of(const Subproblem& part, std::size_t lane) const;
   /// After an ascent: by lane, the best of `tries` units with the highest scores.
   std::vector<Candidate> choose(std::span<const std::size_t> lanes, std::size_t tries);
   /// Keeps the lane's choices, for the subproblem's children to start from.

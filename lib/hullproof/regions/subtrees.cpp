@@ -14,15 +14,16 @@ namespace {
 constexpr std::size_t longest_round = 10'000'000'000;
 
 Json tree_of(const ProofNode& node, std::map<const ProofNode*, Json>& states) {
-  Json tree = {{"focus", node.focus}, {"steps", node.steps}, {"branches", Json::array()}};
+  Json tree = {
+      {"focus", node.focus.text()}, {"steps", node.steps.text()}, {"branches", Json::array()}};
   for (const auto& branch : node.branches) tree["branches"].push_back(tree_of(*branch, states));
   if (states.contains(&node)) tree["state"] = std::move(states[&node]);
   return tree;
 }
 
 void graft(Json& tree, ProofNode& node, Splitting& splitting) {
-  node.focus += tree.at("focus").get<std::string>();
-  node.steps += tree.at("steps").get<std::string>();
+  node.focus.append(ProofSteps(tree.at("focus").get<std::string>()));
+  node.steps.append(ProofSteps(tree.at("steps").get<std::string>()));
   for (Json& branch : tree.at("branches")) graft(branch, *node.add_branch(), splitting);
   if (tree.contains("state")) splitting.adopt({&node, std::move(tree["state"])});
 }

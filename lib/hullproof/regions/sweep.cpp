@@ -1,8 +1,5 @@
 #include "hullproof/regions/sweep.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <cmath>
 
 #include "hullproof/exact/json_values.hpp"
@@ -28,7 +25,8 @@ Listing::Listing(const FloatProblem& problem, const Json& bytes) : Listing(probl
     index.at(problem.offset(places[k].node) + places[k].unit) = static_cast<std::int32_t>(k);
 }
 
-std::string Listing::add(const FloatProblem& problem, const Bounds& bounds, std::size_t node) {
+void Listing::add(const FloatProblem& problem, const Bounds& bounds, std::size_t node,
+                  ProofSteps& steps) {
   std::vector<std::uint32_t> units;
   for (std::uint32_t i = 0; i < problem[node].width; ++i) {
     // Where the box is that of the shape, the shape alone is the better bound.
@@ -41,7 +39,7 @@ std::string Listing::add(const FloatProblem& problem, const Bounds& bounds, std:
     places.push_back({static_cast<std::uint32_t>(node), i});
     units.push_back(i);
   }
-  return units.empty() ? "" : fmt::format(" l{}:{}", node, fmt::join(units, ","));
+  steps.list(node, units);
 }
 
 template <class T>

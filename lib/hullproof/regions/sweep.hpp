@@ -16,8 +16,8 @@ struct Listing {
   explicit Listing(const FloatProblem& problem) : index(problem.offset(problem.size()), -1) {}
   /// From the bytes of `places` in another process.
   Listing(const FloatProblem& problem, const nlohmann::json& bytes);
-  /// Adds those values of a node that leave a choice, and returns their token.
-  std::string add(const FloatProblem& problem, const Bounds& bounds, std::size_t node);
+  /// Adds those values of a node that leave a choice, here and in the proof.
+  void add(const FloatProblem& problem, const Bounds& bounds, std::size_t node, ProofSteps& steps);
 };
 
 /// By listed value. A subproblem may have split a unit: its `side` is then 1 or −1, and

@@ -1,7 +1,5 @@
 #include "hullproof/regions/tightening.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "hullproof/run/parallel.hpp"
@@ -80,10 +78,11 @@ Bounds first_bounds(const FloatProblem& problem, ProofNode& proof, const Budget&
     const bool is_exact = !problem.region.has_shape() && problem[v].operands.size() == 1 &&
                           problem[v].operands[0].node == 0;
     if (is_exact || std::ranges::count(problem.rectified(), v) == 0) continue;
-    proof.steps += fmt::format(" i{0} t{0}", v);
+    proof.steps.bound_up_to(v);
+    proof.steps.tighten(v);
     tighten_in_parallel(problem, bounds, v, budget);
   }
-  proof.steps += fmt::format(" i{}", problem.top() - 1);
+  proof.steps.bound_up_to(problem.top() - 1);
   return bounds;
 }
 

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "hullproof/regions/proof_tree.hpp"
-
 namespace hullproof {
 
 TriangleProgram::TriangleProgram(const FloatProblem& problem)

@@ -1,7 +1,5 @@
 #include "hullproof/regions/unit_splitting.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -74,9 +72,9 @@ class UnitSplitting::Worker {
         open.push_back(positive[p]);
         continue;
       }
-      part.proof->steps =
-          fmt::format(" c{}{}{}{}", problem_.case_of(part.first), weights_text(found[p].weights),
-                      slopes_text(found[p].slopes), pack_.changes_text(part, positive[p]));
+      part.proof->steps = {};
+      part.proof->steps.close(problem_.case_of(part.first), found[p].weights,
+                              {found[p].slopes, pack_.changes_of(part, positive[p])});
       count_proved(part);
     }
     return open;
@@ -131,8 +129,7 @@ class UnitSplitting::Worker {
 UnitSplitting::UnitSplitting(const FloatProblem& problem, const Bounds& root,
                              std::vector<std::size_t> open)
     : problem_(problem), bounds_(root), open_(std::move(open)), listing_(problem) {
-  for (std::size_t v = 0; v < problem_.top(); ++v)
-    stem_->steps += listing_.add(problem_, bounds_, v);
+  for (std::size_t v = 0; v < problem_.top(); ++v) listing_.add(problem_, bounds_, v, stem_->steps);
   plant_roots();
 }
 

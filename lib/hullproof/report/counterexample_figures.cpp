@@ -7,6 +7,7 @@
 #include "hullproof/report/image.hpp"
 #include "hullproof/report/phrases.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/option_names.hpp"
 
 namespace hullproof {
 namespace {
@@ -131,7 +132,7 @@ std::vector<Figure> counterexample_figures(const Contents& contents, const std::
   const std::vector<ShownInput> shown = inputs_to_show(contents);
   if (shown.empty()) {
     if (image.empty() || image == "none") return {};
-    throw InputError("--image is for counterexamples, and the certificate holds none");
+    throw InputError(option("image") + " is for counterexamples, and the certificate holds none");
   }
   const std::optional<ImageShape> shape =
       image == "none" ? std::nullopt

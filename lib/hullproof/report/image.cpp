@@ -11,6 +11,7 @@
 #include "hullproof/formats/text.hpp"
 #include "hullproof/report/lettering.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/option_names.hpp"
 
 namespace hullproof {
 namespace {
@@ -92,9 +93,9 @@ ImageShape image_named(const std::string& text, std::size_t inputs) {
   if (lengths.size() != 3 || !(is_channels(lengths[0]) || is_channels(lengths[2])) ||
       lengths[0] * lengths[1] * lengths[2] != inputs) {
     throw InputError(
-        fmt::format("--image: {} is no shape for {} inputs; give one such as 28x28, 3x32x32 or "
+        fmt::format("{}: {} is no shape for {} inputs; give one such as 28x28, 3x32x32 or "
                     "32x32x3, or none",
-                    shown(text), inputs));
+                    option("image"), shown(text), inputs));
   }
   if (is_channels(lengths[0])) return {lengths[0], lengths[1], lengths[2]};
   return {lengths[2], lengths[0], lengths[1], true};

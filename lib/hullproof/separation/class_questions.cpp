@@ -7,6 +7,7 @@
 
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/memory_shortage.hpp"
+#include "hullproof/run/option_names.hpp"
 #include "hullproof/run/parallel.hpp"
 #include "hullproof/separation/decide.hpp"
 
@@ -44,12 +45,14 @@ std::vector<Question> questions_about(const Points& points, const std::vector<st
                                       bool one_vs_rest) {
   if (names.empty()) return one_vs_rest ? each_against_the_rest(points) : every_pair(points);
   if (names.size() == 1 && !one_vs_rest) {
-    throw InputError("a pair needs two classes, as in --classes A,B; or else ask --one-vs-rest");
+    throw InputError("a pair needs two classes, as in " + option("classes", "A,B") +
+                     "; or else ask " + flag("one-vs-rest"));
   }
   points.require_two_classes();
   std::vector<Question> questions;
   for (std::size_t i = 0; i < names.size(); ++i) {
-    if (std::ranges::count(names, names[i]) > 1) throw InputError("--classes names a class twice");
+    if (std::ranges::count(names, names[i]) > 1)
+      throw InputError(option("classes") + " names a class twice");
     const std::uint32_t first = points.class_index(names[i]);
     if (one_vs_rest) questions.push_back({first, std::nullopt});
     for (std::size_t j = i + 1; j < names.size() && !one_vs_rest; ++j) {

@@ -8,27 +8,23 @@
 #include <set>
 
 #include "hullproof/exact/numeral.hpp"
+#include "hullproof/formats/table_scanner.hpp"
 #include "hullproof/formats/text.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
 namespace {
 
-/// Between commas, semicolons or tabs, without the quotes around them. A comment has none.
+/// Between commas, semicolons or tabs, whichever give the most. A comment has none.
 std::vector<std::string> all_fields_in(std::string_view line) {
-  std::vector<std::string> fields(1);
-  bool quoted = false;
-  for (const char c : line) {
-    if (c == '"') {
-      quoted = !quoted;
-    } else if (!quoted && (c == ',' || c == ';' || c == '\t')) {
-      fields.emplace_back();
-    } else {
-      fields.back() += c;
-    }
+  std::vector<std::string> fields;
+  for (const Dialect dialect : {Dialect{','}, Dialect{';'}, Dialect{'\t'}}) {
+    TableRow row;
+    if (!TableScanner(line, dialect, 1).next(row) || row.cells[0].text.starts_with('#')) return {};
+    if (row.cells.size() <= fields.size()) continue;
+    fields.clear();
+    for (const TableCell& cell : row.cells) fields.push_back(unescaped(cell, dialect));
   }
-  for (std::string& field : fields) field = std::string(trimmed(field));
-  if (fields[0].starts_with('#')) fields.clear();
   return fields;
 }
 

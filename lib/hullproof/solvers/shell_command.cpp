@@ -15,6 +15,7 @@
 #include "hullproof/formats/names.hpp"
 #include "hullproof/formats/text.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/option_names.hpp"
 
 namespace hullproof {
 namespace {
@@ -137,7 +138,8 @@ ShellCommand::Ending ShellCommand::run(const std::vector<std::string>& values,
   const int code = WEXITSTATUS(*status);
   if (code == 0) return {};
   const std::string complaint = in_quotes(last_line_of(scratch_ / "err").substr(0, 200));
-  if (code == 126 || code == 127) throw InputError("--solver cannot be run: " + complaint);
+  if (code == 126 || code == 127)
+    throw InputError(option("solver") + " cannot be run: " + complaint);
   return {fmt::format("exited with {}: {}", code, complaint)};
 }
 

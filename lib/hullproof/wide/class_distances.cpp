@@ -10,6 +10,7 @@
 #include "hullproof/distance/float_rows.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/option_names.hpp"
 #include "hullproof/run/parallel.hpp"
 
 namespace hullproof {
@@ -50,8 +51,8 @@ void require_few_pairs(const Points& points) {
   const auto most = static_cast<std::size_t>(std::sqrt(4e12 / (points.dimensions() + 32.0)));
   if (points.size() <= most) return;
   throw InputError(fmt::format(
-      "--wide measures every pair of points, and takes at most {} of {} dimensions; take a sample",
-      most, points.dimensions()));
+      "{} measures every pair of points, and takes at most {} of {} dimensions; take a sample",
+      flag("wide"), most, points.dimensions()));
 }
 
 ClassDistances class_distances(const Points& points, const Budget& budget) {

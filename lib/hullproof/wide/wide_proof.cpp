@@ -13,6 +13,7 @@
 #include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/option_names.hpp"
 #include "hullproof/separation/projection.hpp"
 #include "hullproof/wide/distant_parts.hpp"
 
@@ -141,7 +142,8 @@ Decomposition confirmed(const Points& points, const FloatRows& rows, std::vector
     })];
     if (larger.part.rows.size() == 1) {
       throw InputError(
-          "--radius: it agrees with half of the distance between the classes in about 12 digits, "
+          option("radius") +
+          ": it agrees with half of the distance between the classes in about 12 digits, "
           "which leaves no room for a proof; take a smaller one");
     }
     auto [first, second] = halves_of(rows, larger);

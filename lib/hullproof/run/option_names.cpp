@@ -1,0 +1,33 @@
+#include "hullproof/run/option_names.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+
+namespace hullproof {
+namespace {
+
+std::atomic<bool> as_keywords = false;
+
+}  // namespace
+
+void spell_options_as_keywords() { as_keywords = true; }
+
+std::string option(std::string_view name) {
+  if (!as_keywords) return fmt::format("--{}", name);
+  std::string keyword(name);
+  std::ranges::replace(keyword, '-', '_');
+  return keyword;
+}
+
+std::string option(std::string_view name, std::string_view value) {
+  if (!as_keywords) return fmt::format("--{} {}", name, value);
+  if (value.find(',') != std::string_view::npos) return fmt::format("{}=[{}]", option(name), value);
+  if (value.front() >= 'a') return fmt::format("{}=\"{}\"", option(name), value);
+  return fmt::format("{}={}", option(name), value);
+}
+
+std::string flag(std::string_view name) { return option(name) + (as_keywords ? "=True" : ""); }
+
+}  // namespace hullproof
