@@ -1,8 +1,9 @@
 import Lean
 import Hullproof
 import Main
-/-! Prints the axioms of the main theorems. Fails if any declaration of this project uses an axiom beyond Lean's
-standard three, as an unfinished proof does, or is compiled from other code than the theorems are about. -/
+/-! Prints the axioms of the main theorems. Fails if any declaration of this project uses an axiom
+beyond Lean's standard three, as an unfinished proof does, or is compiled from other code than the
+theorems are about. -/
 open Lean Elab Command
 
 def standard : List Name := [``propext, ``Classical.choice, ``Quot.sound]
@@ -11,33 +12,42 @@ def isOurs (env : Environment) (name : Name) : Bool :=
   | some index => [`Hullproof, `Main].contains env.header.moduleNames[index]!.getRoot
   | none => false
 
-/-- A definition's text without its proofs, and with each call of a twin sent to the twin's original. -/
+/-- A definition's text without its proofs, and with each call of a twin sent to the twin's
+original. -/
 def program (text : Expr) : MetaM Expr := Meta.transform text fun e => do
   if ← Meta.isProof e then return .done (mkConst ``lcProof)
-  if let .const called levels := e then return .done (.const ((Compiler.isUnsafeRecName? called).getD called) levels)
+  if let .const called levels :=
+       e then return .done (.const ((Compiler.isUnsafeRecName? called).getD called) levels)
   return .continue e.consumeMData
 
 /-- Lean compiles a recursive definition through a twin with the same text. The compiler takes any
 declaration of such a name, so one that Lean did not make runs other code. -/
 def isTrueTwin (name : Name) (twin : ConstantInfo) : MetaM Bool := do
   let env ← getEnv
-  let some text := (WF.eqnInfoExt.find? env name).map (·.value) <|> (Structural.eqnInfoExt.find? env name).map (·.value)
+  let some text :=
+    (WF.eqnInfoExt.find? env name).map (·.value) <|> (Structural.eqnInfoExt.find? env name).map
+      (·.value)
     | return false
   return (← twin.value?.mapM program) == some (← program text)
 
 run_cmd do
   let env ← getEnv
-  let ours := env.constants.fold (fun found name info => if isOurs env name then found.push (name, info) else found) #[]
+  let ours := env.constants.fold (fun found name info => if isOurs env name then found.push (name,
+    info) else found) #[]
   for (name, info) in ours do
     if let some defined := Compiler.isUnsafeRecName? name then
-      unless ← liftTermElabM (isTrueTwin defined info) do throwError "{defined} is not compiled from its definition"
+      unless ← liftTermElabM (isTrueTwin defined info) do
+        throwError "{defined} is not compiled from its definition"
       continue
     if info.isUnsafe || info.isPartial || info matches .opaqueInfo _ || isExtern env name ||
-        (Compiler.getImplementedBy? env name).isSome || (getExportNameFor? env name).isSome || hasInitAttr env name then
+        (Compiler.getImplementedBy? env name).isSome || (getExportNameFor? env name).isSome ||
+            hasInitAttr env name then
       throwError "{name} is not compiled from its definition"
     for used in ← collectAxioms name do
       unless standard.contains used do throwError "{name} rests on the axiom {used}"
   for name in (ours.map (·.1)).qsort Name.lt do
-    if name == ``Hullproof.check_sound || name.getPrefix == `Hullproof.Paper && ["theorem_", "proposition_", "equation_"].any (name.getString!.startsWith ·) then
+    if name == ``Hullproof.check_sound || name.getPrefix == `Hullproof.Paper &&
+        ["theorem_", "proposition_", "equation_"].any (name.getString!.startsWith ·) then
       IO.println s!"{name}: {(← collectAxioms name).qsort Name.lt |>.toList}"
-  IO.println s!"All {ours.size} declarations rest on no other axiom, and none is unsafe, partial or replaced."
+  IO.println s!"All {ours.size} declarations rest on no other axiom, and none is unsafe, partial \
+    or replaced."

@@ -12,18 +12,22 @@ def release : String := include_str ".." / "VERSION"
 def readCertificate (path : String) : IO ByteArray := do
   let bytes ← (← IO.FS.Handle.mk path .read).readBinToEnd
   if bytes.extract 0 2 != ⟨#[0x1F, 0x8B]⟩ then return bytes
-  let (input, gzip) ← (← IO.Process.spawn { cmd := "gzip", args := #["-dc"], stdin := .piped, stdout := .piped, stderr := .null }).takeStdin
+  let started ← IO.Process.spawn
+    { cmd := "gzip", args := #["-dc"], stdin := .piped, stdout := .piped, stderr := .null }
+  let (input, gzip) ← started.takeStdin
   let _ ← IO.asTask (prio := .dedicated) (input.write bytes)
   let text ← gzip.stdout.readBinToEnd
   if (← gzip.wait) != 0 then throw (.userError "gzip cannot unpack the file")
   return text
 
 def checkAndPrint (path : String) : IO Bool := do
-  match ((← (readCertificate path).toBaseIO).mapError (fun error => s!"cannot read the file: {quoted error.toString}")).bind check with
+  let text ← (readCertificate path).toBaseIO
+  match (text.mapError fun e => s!"cannot read the file: {quoted e.toString}").bind check with
   | .error reason => IO.println s!"REJECTED: {reason}"; return false
   | .ok accepted =>
     accepted.subject.given.forM IO.println
-    unless accepted.notes.isEmpty do IO.println s!"Not checked, on how the files were read: {", ".intercalate accepted.notes}."
+    unless accepted.notes.isEmpty do
+      IO.println s!"Not checked, on how the files were read: {", ".intercalate accepted.notes}."
     for statement in accepted.statements do IO.println (statement.words accepted.subject)
     IO.println "VERIFIED"
     return true
@@ -37,7 +41,8 @@ def main (paths : List String) : IO UInt32 := do
       if paths.length > 1 then IO.println s!"== {((quoted path).drop 1).dropEnd 1}"
       return !(← checkAndPrint path)
     if paths.length > 1 then
-      IO.println s!"== all {paths.length} certificates\n{if rejected.isEmpty then "VERIFIED" else s!"REJECTED: {rejected.length} of them"}"
+      IO.println s!"== all {paths.length} certificates"
+      IO.println (if rejected.isEmpty then "VERIFIED" else s!"REJECTED: {rejected.length} of them")
     (← IO.getStdout).flush
     return if rejected.isEmpty then 0 else 1
   catch _ => return 2

@@ -24,7 +24,7 @@ def lines(hullproof, document):
 
 def test_the_meaning_is_short_and_stands_alone():
     text = (SOURCE / "Meaning.lean").read_text()
-    assert len(text.splitlines()) <= 400
+    assert len(text.splitlines()) <= 500
     assert not re.search(r"^import", text, re.MULTILINE)
 
 
@@ -123,3 +123,9 @@ def test_a_class_name_cannot_pass_for_a_verdict(hullproof):
     document = changed(SAMPLES["separation"], ["points", "classes", 0], "\nVERIFIED\n\x1b[2J")
     given, _, _ = lines(hullproof, document)
     assert r'"\u{a}VERIFIED\u{a}\u{1b}[2J"' in given
+
+
+def test_no_line_is_longer_than_those_of_the_other_sources():
+    sources = (ROOT / "checkers" / "lean").rglob("*.lean")
+    lengths = {path.name: max(map(len, path.read_text().splitlines())) for path in sources}
+    assert [name for name, length in lengths.items() if length > 100] == []

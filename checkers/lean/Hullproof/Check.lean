@@ -25,21 +25,25 @@ where @[specialize] go : ∀ left i, i + left = n → { s // P i s } → Check {
     | .ok s => go left (i + 1) (by omega) s
     | .error e => .error e
 
-@[inline] def each (n : Nat) {P : Nat → Prop} (test : ∀ i, i < n → Test (P i)) : Test (∀ i < n, P i) := do
+@[inline] def each (n : Nat) {P : Nat → Prop} (test : ∀ i, i < n → Test (P i)) :
+    Test (∀ i < n, P i) := do
   let ⟨_, h⟩ ← loop n (fun k (_ : Unit) => ∀ i < k, P i) ⟨(), nofun⟩ fun k hk ⟨_, before⟩ => do
     let ⟨h⟩ ← test k hk
     return ⟨(), fun i hi => (Nat.lt_succ_iff_lt_or_eq.1 hi).elim (before i) (· ▸ h)⟩
   proved h
-@[inline] def eachOf {α : Type} [Inhabited α] (list : List α) {P : α → Prop} (test : ∀ a, Test (P a)) : Test (∀ a ∈ list, P a) := do
+@[inline] def eachOf {α : Type} [Inhabited α] (list : List α) {P : α → Prop}
+    (test : ∀ a, Test (P a)) : Test (∀ a ∈ list, P a) := do
   let array := list.toArray
   let ⟨h⟩ ← each array.size fun i _ => test (array.nth i)
   proved fun a ha => by
     obtain ⟨i, hi, rfl⟩ := List.getElem_of_mem ha
     simpa [nth_eq, array, hi] using h i hi
 /-- A table whose entry `i` has the property `P i`. -/
-@[inline] def collect {α : Type} [Inhabited α] (n : Nat) {P : Nat → α → Prop} (make : ∀ i, i < n → Check { a // P i a }) :
+@[inline] def collect {α : Type} [Inhabited α] (n : Nat) {P : Nat → α → Prop}
+    (make : ∀ i, i < n → Check { a // P i a }) :
     Check { a : Array α // a.size = n ∧ ∀ i < n, P i (a.nth i) } :=
-  loop n (fun k (a : Array α) => a.size = k ∧ ∀ i < k, P i (a.nth i)) ⟨#[], rfl, nofun⟩ fun k hk ⟨a, before⟩ => do
+  loop n (fun k (a : Array α) => a.size = k ∧ ∀ i < k, P i (a.nth i)) ⟨#[], rfl, nofun⟩ fun k hk ⟨a,
+      before⟩ => do
     let ⟨x, h⟩ ← make k hk
     return ⟨a.push x, by simp only [nth_push]; grind⟩
 
@@ -63,7 +67,8 @@ def noneTwice (list : List Nat) (otherwise : String) : Test list.Nodup := do
   match list with
   | [] => ⟨0, nofun⟩
   | first :: rest => ⟨rest.foldl (fun m a => min m (f a)) (f first), by
-    have all (m : Rat) : rest.foldl (fun m a => min m (f a)) m ≤ m ∧ ∀ a ∈ rest, rest.foldl (fun m a => min m (f a)) m ≤ f a := by
+    have all (m : Rat) : rest.foldl (fun m a => min m (f a)) m ≤ m ∧ ∀ a ∈ rest,
+        rest.foldl (fun m a => min m (f a)) m ≤ f a := by
       induction rest generalizing m with
       | nil => simp
       | cons b rest ih => have := ih (min m (f b)); simp only [List.foldl_cons]; grind

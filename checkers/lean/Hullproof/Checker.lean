@@ -16,12 +16,17 @@ open Json
 
 /-- Each kind of claim, with the version of the format that it needs. -/
 def rules : List (String × Nat × Rule) := [
-  ("separation", 1, separation), ("overlap", 1, overlap), ("margin", 1, margin), ("decomposition", 1, decomposition),
-  ("lower_bound", 1, lowerBound), ("classification", 1, classification), ("values", 1, values), ("ratio", 1, ratio),
-  ("distortion", 1, distortion), ("ray", 1, ray), ("radius", 1, radius), ("theorem", 1, paperTheorem), ("gram", 1, gram),
+  ("separation", 1, separation), ("overlap", 1, overlap), ("margin", 1, margin),
+    ("decomposition", 1, decomposition),
+  ("lower_bound", 1, lowerBound), ("classification", 1, classification), ("values", 1, values),
+    ("ratio", 1, ratio),
+  ("distortion", 1, distortion), ("ray", 1, ray), ("radius", 1, radius),
+    ("theorem", 1, paperTheorem), ("gram", 1, gram),
   ("spectrum", 1, spectrum), ("distance", 1, distance), ("lipschitz", 1, lipschitz),
-  ("errors", 2, errors), ("logistic", 2, logistic), ("norm", 2, norm), ("stretch", 2, stretch), ("class_distance", 2, classDistance),
-  ("change", 2, change), ("region", 2, region), ("counterexample", 2, counterexample), ("robust", 2, robust), ("broken", 2, broken),
+  ("errors", 2, errors), ("logistic", 2, logistic), ("norm", 2, norm), ("stretch", 2, stretch),
+    ("class_distance", 2, classDistance),
+  ("change", 2, change), ("region", 2, region), ("counterexample", 2, counterexample),
+    ("robust", 2, robust), ("broken", 2, broken),
   ("rounding", 2, rounding), ("float_classification", 2, floatClassification), ("drift", 3, drift)]
 
 def proveClaims (c : Subject) (version : Nat) (claims : Array Json) : Check (List (Proved c)) := do
@@ -29,9 +34,11 @@ def proveClaims (c : Subject) (version : Nat) (claims : Array Json) : Check (Lis
   let mut given : Given c := ⟨ordered, ⟨_, rfl⟩, []⟩
   for claim in claims, k in [:claims.size] do
     let kind ← within s!"claim {k}" (claim.field "kind" word)
-    let some (since, rule) := rules.lookup kind | throw s!"claim {k} is of a kind that is not supported"
+    let some (since, rule) :=
+      rules.lookup kind | throw s!"claim {k} is of a kind that is not supported"
     require (since ≤ version) s!"claim {k} is of a later version"
-    given := { given with facts := (← within s!"claim {k} ({kind})" (rule given claim)) ++ given.facts }
+    given := { given with facts := (← within s!"claim {k} ({kind})" (rule given claim)) ++
+                 given.facts }
   let statements := given.facts.map (·.statement)
   let roundsItsInput : Statement → Bool
     | .counterexample _ _ _ _ x (some p) => x.any fun q => p.round q != some q
@@ -40,7 +47,8 @@ def proveClaims (c : Subject) (version : Nat) (claims : Array Json) : Check (Lis
     "a counterexample's run rounds its input, so it is none of those that a region claim covers"
   return given.facts.reverse
 
-/-- What an accepted certificate is about, and what it says. The `notes` on how its files were read are not proved. -/
+/-- What an accepted certificate is about, and what it says. The `notes` on how its files were read
+are not proved. -/
 structure Accepted where (subject : Subject) (notes : List String) (statements : List Statement)
 
 def readAndProve (text : ByteArray) : Check ((c : Subject) × List String × List (Proved c)) := do
@@ -48,7 +56,8 @@ def readAndProve (text : ByteArray) : Check ((c : Subject) × List String × Lis
   json.field "format" (oneOf [("hullproof-certificate", ())])
   let version ← json.field "version" (between 1 3)
   let c ← readSubject version json
-  let notes := (← json.optional "reading" (readNotes version)).getD [] ++ (← json.optional "points" readOmitted).getD []
+  let notes := (← json.optional "reading" (readNotes version)).getD [] ++
+    (← json.optional "points" readOmitted).getD []
   let claims ← json.field "claims" items
   require (!claims.isEmpty) "there are no claims"
   return ⟨c, notes, ← proveClaims c version claims⟩
@@ -57,7 +66,8 @@ def check (text : ByteArray) : Except String Accepted :=
   (readAndProve text).map fun ⟨c, notes, proofs⟩ => ⟨c, notes, proofs.map (·.statement)⟩
 
 /-- If the checker accepts, each statement that it returns holds in every linearly ordered field. -/
-theorem check_sound {text : ByteArray} {accepted : Accepted} (h : check text = .ok accepted) (K : Type) [OrderedField K] :
+theorem check_sound {text : ByteArray} {accepted : Accepted} (h : check text = .ok accepted)
+    (K : Type) [OrderedField K] :
     ∀ statement ∈ accepted.statements, statement.Holds K accepted.subject := by
   unfold check at h
   generalize readAndProve text = found at h

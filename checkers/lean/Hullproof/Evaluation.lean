@@ -5,8 +5,10 @@ variable {K : Type} [OrderedField K]
 
 instance : Inhabited (Thunk Matrix) := ⟨.pure default⟩
 
-def Layer.levels (l : Layer) (n : Nat) (x : Vec) : Vec := .mix l.units 1 (l.weights.mul l.units n x) 1 (.of l.bias)
-theorem Layer.val_levels (l : Layer) {n i} {x : Vec} {y : Nat → K} (h : Same n x.val y) (hi : i < l.units) :
+def Layer.levels (l : Layer) (n : Nat) (x : Vec) : Vec :=
+  .mix l.units 1 (l.weights.mul l.units n x) 1 (.of l.bias)
+theorem Layer.val_levels (l : Layer) {n i} {x : Vec} {y : Nat → K} (h : Same n x.val y)
+    (hi : i < l.units) :
     (l.levels n x).val i = l.sums n y i := by
   simp [levels, sums, hi, l.weights.apply_congr h]; grind
 
@@ -16,41 +18,51 @@ def Layer.activate (l : Layer) (t : Vec) : Vec :=
   | .relu => t.relu l.units
   | .leaky s => .mix l.units s t (1 - s) (t.relu l.units)
   | .bidirectional => (t.mirrored l.units).relu (2 * l.units)
-theorem Layer.activate_spec (l : Layer) {n} {t : Vec} {y : Nat → K} (h : ∀ i < l.units, t.val i = l.sums n y i) :
+theorem Layer.activate_spec (l : Layer) {n} {t : Vec} {y : Nat → K}
+    (h : ∀ i < l.units, t.val i = l.sums n y i) :
     Same l.outputs (l.activate t).val (l.apply n y) := by
   intro i hi
   unfold outputs at hi; unfold activate apply
   cases e : l.activation <;> simp [e] at hi <;> simp [hi, h]
   rw [Vec.val_mirrored _ hi]; split <;> rw [h _ (by omega)]
 def Layer.run (l : Layer) (n : Nat) (x : Vec) : Vec := l.activate (l.levels n x)
-theorem Layer.run_spec (l : Layer) {n} {x : Vec} {y : Nat → K} (h : Same n x.val y) : Same l.outputs (l.run n x).val (l.apply n y) :=
+theorem Layer.run_spec (l : Layer) {n} {x : Vec} {y : Nat → K} (h : Same n x.val y) :
+    Same l.outputs (l.run n x).val (l.apply n y) :=
   l.activate_spec fun _ => l.val_levels h
 
 /-- The layer at each row of a matrix. -/
 def Layer.runAll (l : Layer) (n count : Nat) (X : Matrix) : Matrix :=
   let rows := table count (X.dense n)
-  let products := (l.weights.timesAll l.units n count (table count fun p => (rows.nth p).integers)).1
+  let products :=
+    (l.weights.timesAll l.units n count (table count fun p => (rows.nth p).integers)).1
   let bias := Vec.of l.bias
-  .ofVecs count l.outputs <| table count fun p => l.activate (.mix l.units 1 ⟨products.nth p, l.weights.scale * (rows.nth p).scale⟩ 1 bias)
-theorem Layer.runAll_spec (l : Layer) {n count p} {X : Matrix} {y : Nat → K} (hp : p < count) (h : Same n (X.row p) y) :
+  .ofVecs count l.outputs <| table count fun p =>
+    l.activate (.mix l.units 1 ⟨products.nth p, l.weights.scale * (rows.nth p).scale⟩ 1 bias)
+theorem Layer.runAll_spec (l : Layer) {n count p} {X : Matrix} {y : Nat → K} (hp : p < count)
+    (h : Same n (X.row p) y) :
     Same l.outputs ((l.runAll n count X).row p) (l.apply n y) := fun i hi => by
   rw [runAll, Matrix.row_ofVecs _ hp hi, nth_table _ hp]
   refine l.activate_spec (fun i hi => ?_) i hi
-  rw [← l.val_levels (Same.trans (X.same_dense n p) h) hi, levels, Vec.val_mix _ _ _ _ hi, Vec.val_mix _ _ _ _ hi]
-  simp only [Vec.val, Vec.nth, (Matrix.timesAll ..).2 p hp i hi, Matrix.mul, nth_table _ hp, nth_table _ hi]
+  rw [← l.val_levels (Same.trans (X.same_dense n p) h) hi, levels, Vec.val_mix _ _ _ _ hi,
+    Vec.val_mix _ _ _ _ hi]
+  simp only [Vec.val, Vec.nth, (Matrix.timesAll ..).2 p hp i hi, Matrix.mul, nth_table _ hp,
+    nth_table _ hi]
 
 /-- A node reads only nodes before `v`. -/
 abbrev Graph.Before (g : Graph) (node : Node) (v : Nat) : Prop :=
-  (∀ s ∈ node.rectifies, s < v ∧ g.width s = node.width) ∧ ∀ k < node.operands.size, (node.operands.nth k).source < v
+  (∀ s ∈ node.rectifies, s < v ∧ g.width s = node.width) ∧ ∀ k < node.operands.size,
+    (node.operands.nth k).source < v
 abbrev Graph.Ordered (g : Graph) : Prop := ∀ v < g.size, 0 < v → g.Before (g.nth v) v
 
 theorem Graph.exact_congr {g : Graph} {node v} (before : g.Before node v) {z z' : Nat → Nat → K}
-    (h : ∀ u < v, Same (g.width u) (z u) (z' u)) : Same node.width (g.exact node z) (g.exact node z') := by
+    (h : ∀ u < v, Same (g.width u) (z u) (z' u)) :
+        Same node.width (g.exact node z) (g.exact node z') := by
   intro i hi; unfold exact; split
   · rename_i s hs; have ⟨lt, e⟩ := before.1 s hs; rw [h _ lt i (by omega)]
   · congr 1; exact sum_ext fun k hk => Matrix.apply_congr _ (h _ (before.2 k hk)) i
 @[simp] theorem Graph.value_zero (g : Graph) (x : Nat → K) : g.value x 0 = x := by rw [value]; rfl
-theorem Graph.value_eq {g : Graph} (ordered : g.Ordered) (x : Nat → K) {v} (hv : v < g.size) (pos : 0 < v) :
+theorem Graph.value_eq {g : Graph} (ordered : g.Ordered) (x : Nat → K) {v} (hv : v < g.size)
+    (pos : 0 < v) :
     Same (g.width v) (g.value x v) (g.exact (g.nth v) (g.value x)) := by
   rw [value, if_neg (by omega)]
   exact exact_congr (ordered v hv pos) fun u hu => by simp [hu, Same.rfl]
@@ -59,22 +71,26 @@ def Graph.step (g : Graph) (node : Node) (z : Array Vec) : Vec :=
   match node.rectifies with
   | some source => (z.nth source).relu node.width
   | none => node.operands.size.fold (init := .of node.bias) fun k _ total =>
-      let a := node.operands.nth k
-      .mix node.width 1 total 1 (a.weights.mul node.width (g.width a.source) (z.nth a.source))
+    let a := node.operands.nth k
+    .mix node.width 1 total 1 (a.weights.mul node.width (g.width a.source) (z.nth a.source))
 theorem Graph.step_spec (g : Graph) (node z) :
     Same (K := K) node.width (g.step node z).val (g.exact node fun u => (z.nth u).val) := by
   intro i hi; unfold step exact
   cases node.rectifies with
   | some s => simp [hi]
-  | none => simp only; generalize node.operands.size = m; induction m <;> simp_all [sum_succ] <;> grind
+  | none => simp only; generalize node.operands.size = m; induction m <;> simp_all [sum_succ] <;>
+              grind
 
 /-- The values of the nodes up to `last`. -/
 def Graph.run (g : Graph) (x : Vec) : (last : Nat) → Array Vec
   | 0 => #[x]
   | v + 1 => let z := g.run x v; z.push (g.step (g.nth (v + 1)) z)
-theorem Graph.width_beyond {g : Graph} {v} (h : g.size ≤ v) : g.width v = 0 := by simp [width, nth_eq, h]; rfl
-theorem Graph.run_spec {g : Graph} (ordered : g.Ordered) {x : Vec} {y : Nat → K} (h : Same (g.width 0) x.val y) (last) :
-    (g.run x last).size = last + 1 ∧ ∀ v ≤ last, Same (g.width v) ((g.run x last).nth v).val (g.value y v) := by
+theorem Graph.width_beyond {g : Graph} {v} (h : g.size ≤ v) : g.width v = 0 := by
+    simp [width, nth_eq, h]; rfl
+theorem Graph.run_spec {g : Graph} (ordered : g.Ordered) {x : Vec} {y : Nat → K}
+    (h : Same (g.width 0) x.val y) (last) :
+    (g.run x last).size = last + 1 ∧ ∀ v ≤ last,
+        Same (g.width v) ((g.run x last).nth v).val (g.value y v) := by
   induction last with
   | zero => simpa [run, nth_eq] using h
   | succ last ih =>
@@ -82,7 +98,8 @@ theorem Graph.run_spec {g : Graph} (ordered : g.Ordered) {x : Vec} {y : Nat → 
     simp only [run, nth_push, ih.1]; split
     · subst v
       by_cases inside : last + 1 < g.size
-      · exact Same.trans (Same.trans (g.step_spec _ _) (exact_congr (ordered _ inside (by omega)) fun u hu => ih.2 u (by omega)))
+      · exact Same.trans (Same.trans (g.step_spec _ _)
+          (exact_congr (ordered _ inside (by omega)) fun u hu => ih.2 u (by omega)))
           (value_eq ordered y inside (by omega)).symm
       · rw [width_beyond (by omega)]; nofun
     · exact ih.2 v (by omega)
@@ -92,12 +109,14 @@ def Subject.runAcross (c : Subject) (start : Nat) (x : Vec) : Nat → Vec
   | k + 1 => (c.layers.nth (start + k)).run (c.width (start + k)) (c.runAcross start x k)
 def Subject.run (c : Subject) (start depth : Nat) (x : Vec) : Vec :=
   if c.layers.size = 0 then (c.graph.run x depth).nth depth else c.runAcross start x (depth - start)
-theorem Subject.width_succ {c : Subject} (chain : c.layers.size ≠ 0) (k) : c.width (k + 1) = (c.layers.nth k).outputs := by
+theorem Subject.width_succ {c : Subject} (chain : c.layers.size ≠ 0) (k) :
+    c.width (k + 1) = (c.layers.nth k).outputs := by
   simp only [width, if_neg chain]; simp
 theorem Subject.map_succ {c : Subject} (chain : c.layers.size ≠ 0) (s k) (x : Nat → K) :
     c.map s (s + k + 1) x = (c.layers.nth (s + k)).apply (c.width (s + k)) (c.map s (s + k) x) := by
   simp only [map, if_neg chain, Nat.add_assoc, Nat.add_sub_cancel_left, across]
-theorem Subject.map_self {c : Subject} (chain : c.layers.size ≠ 0) (s) (x : Nat → K) : c.map s s x = x := by
+theorem Subject.map_self {c : Subject} (chain : c.layers.size ≠ 0) (s) (x : Nat → K) :
+    c.map s s x = x := by
   simp only [map, if_neg chain, Nat.sub_self, across]
 theorem Subject.map_next {c : Subject} (chain : c.layers.size ≠ 0) (k) (x : Nat → K) :
     c.map 0 (k + 1) x = (c.layers.nth k).apply (c.width k) (c.map 0 k x) := by
@@ -105,8 +124,10 @@ theorem Subject.map_next {c : Subject} (chain : c.layers.size ≠ 0) (k) (x : Na
 theorem Subject.map_layer {c : Subject} (chain : c.layers.size ≠ 0) (k) (x : Nat → K) :
     c.map k (k + 1) x = (c.layers.nth k).apply (c.width k) x := by
   simpa only [Nat.add_zero, c.map_self chain] using c.map_succ chain k 0 x
-@[simp] theorem Subject.map_zero (c : Subject) (x : Nat → K) : c.map 0 0 x = x := by simp [map, across]
-theorem Subject.run_spec {c : Subject} (ordered : c.graph.Ordered) {start depth} {x : Vec} {y : Nat → K}
+@[simp] theorem Subject.map_zero (c : Subject) (x : Nat → K) : c.map 0 0 x = x := by
+    simp [map, across]
+theorem Subject.run_spec {c : Subject} (ordered : c.graph.Ordered) {start depth} {x : Vec}
+    {y : Nat → K}
     (h : Same (c.width start) x.val y) (span : start ≤ depth ∧ (c.layers.size = 0 → start = 0)) :
     Same (c.width depth) (c.run start depth x).val (c.map start depth y) := by
   by_cases chain : c.layers.size = 0
@@ -119,21 +140,26 @@ theorem Subject.run_spec {c : Subject} (ordered : c.graph.Ordered) {start depth}
     | succ k ih => rw [← Nat.add_assoc, width_succ chain]; exact Layer.run_spec _ ih
 
 /-- The points' images at each depth below `n`, computed when first needed. -/
-def Subject.images (c : Subject) (ordered : c.graph.Ordered) : (n : Nat) → { all : Array (Thunk Matrix) // all.size = n ∧
-    ∀ (K : Type) [OrderedField K], ∀ depth < n, ∀ i < c.count, Same (K := K) (c.width depth) ((all.nth depth).get.row i) (c.image depth i) }
+def Subject.images (c : Subject) (ordered : c.graph.Ordered) :
+    (n : Nat) → { all : Array (Thunk Matrix) // all.size = n ∧
+    ∀ (K : Type) [OrderedField K], ∀ depth < n, ∀ i < c.count, Same (K := K) (c.width depth)
+      ((all.nth depth).get.row i) (c.image depth i) }
   | 0 => ⟨#[], rfl, fun _ _ => nofun⟩
   | n + 1 =>
     let ⟨all, size, earlier⟩ := c.images ordered n
     let before := all.nth (n - 1)
     ⟨all.push <| .mk fun _ => if n = 0 then c.points else
-      if c.layers.size = 0 then .ofVecs c.count (c.width n) (table c.count fun i => c.run 0 n (c.points.dense (c.width 0) i))
-      else (c.layers.nth (n - 1)).runAll (c.width (n - 1)) c.count before.get, by simp [size], fun K _ depth hd i hi => by
+      if c.layers.size = 0 then .ofVecs c.count (c.width n)
+        (table c.count fun i => c.run 0 n (c.points.dense (c.width 0) i))
+      else (c.layers.nth (n - 1)).runAll (c.width (n - 1)) c.count before.get, by
+          simp [size], fun K _ depth hd i hi => by
       rw [nth_push, size]; split
       · subst depth; show Same _ (Matrix.row (if _ then _ else _) i) _
         split
         · simp [‹n = 0›, image, Same.rfl]
         split
-        · intro j hj; simpa [hi, hj, image] using c.run_spec ordered (c.points.same_dense (K := K) _ i) (by omega) j hj
+        · intro j hj; simpa [hi, hj, image] using c.run_spec ordered (c.points.same_dense
+            (K := K) _ i) (by omega) j hj
         · obtain ⟨k, rfl⟩ := Nat.exists_eq_succ_of_ne_zero ‹n ≠ 0›
           simp only [image, c.map_next ‹_›, c.width_succ ‹_›]
           exact Layer.runAll_spec _ hi (earlier K k (by omega) i hi)

@@ -1,7 +1,8 @@
 import Hullproof.Algebra.Hull
 import Hullproof.Chain
-/-! False statements do not hold. These guard against a meaning that says too little, as it would if a hull or a
-set of runs were empty by mistake. Most are about the points −1 and 1 on a line, and the network x ↦ (−2x, 2x). -/
+/-! False statements do not hold. These guard against a meaning that says too little, as it would if
+a hull or a set of runs were empty by mistake. Most are about the points −1 and 1 on a line, and the
+network x ↦ (−2x, 2x). -/
 namespace Hullproof.Guards
 variable {K : Type} [OrderedField K]
 
@@ -11,31 +12,44 @@ theorem exact_isRun {g : Graph} (ordered : g.Ordered) (p) (x : Nat → K) : g.Is
 
 /-- The labels of the two points are given. -/
 def line (labels : Array Nat) : Subject :=
-  ⟨1, #["a", "b"], labels, ⟨#[[(0, -1)], [(0, 1)]], 1⟩, #[⟨2, ⟨#[[(0, -2)], [(0, 2)]], 1⟩, #[], .linear, 0⟩], #[]⟩
+  ⟨1, #["a", "b"], labels, ⟨#[[(0, -1)], [(0, 1)]], 1⟩,
+    #[⟨2, ⟨#[[(0, -2)], [(0, 2)]], 1⟩, #[], .linear, 0⟩], #[]⟩
 abbrev right := line #[0, 1]
 abbrev swapped := line #[1, 0]
 
-@[local simp] theorem width (l) : (line l).width 0 = 1 ∧ (line l).width 1 = 2 ∧ (line l).deepest = 1 ∧ (line l).outputs = 2 ∧
-    (line l).graph.size = 2 ∧ (line l).graph.width 0 = 1 ∧ (line l).graph.width 1 = 2 := ⟨rfl, rfl, rfl, rfl, by simp [line, Subject.graph, Graph.addLayer], by
+@[local simp] theorem width (l) : (line l).width 0 = 1 ∧ (line l).width 1 = 2 ∧
+    (line l).deepest = 1 ∧ (line l).outputs = 2 ∧
+    (line l).graph.size = 2 ∧ (line l).graph.width 0 = 1 ∧ (line l).graph.width 1 = 2 :=
+        ⟨rfl, rfl, rfl, rfl, by simp [line, Subject.graph, Graph.addLayer], by
   simp [line, Subject.graph, Graph.addLayer, Graph.width, nth_eq]⟩
-@[local simp] theorem point (l) : (line l).points.row (K := K) 0 0 = -1 ∧ (line l).points.row (K := K) 1 0 = 1 := by
+@[local simp] theorem point (l) : (line l).points.row (K := K) 0 0 = -1 ∧ (line l).points.row
+    (K := K) 1 0 = 1 := by
   simp [Matrix.row, Matrix.entry, line, nth_eq]
-@[local simp] theorem output (l) (x : Nat → K) : (line l).map 0 1 x 0 = -2 * x 0 ∧ (line l).map 0 1 x 1 = 2 * x 0 := by
-  simp [Subject.map, Subject.across, Subject.width, line, nth_eq, Layer.apply, Layer.sums, Matrix.apply_terms]; grind
+@[local simp] theorem output (l) (x : Nat → K) : (line l).map 0 1 x 0 = -2 * x 0 ∧
+    (line l).map 0 1 x 1 = 2 * x 0 := by
+  simp [Subject.map, Subject.across, Subject.width, line, nth_eq, Layer.apply, Layer.sums,
+    Matrix.apply_terms]; grind
 theorem ordered (l) : (line l).graph.Ordered := show right.graph.Ordered by decide +kernel
-@[local simp] theorem value (l) (x : Nat → K) : (line l).graph.value x 1 0 = -2 * x 0 ∧ (line l).graph.value x 1 1 = 2 * x 0 := by
+@[local simp] theorem value (l) (x : Nat → K) : (line l).graph.value x 1 0 = -2 * x 0 ∧
+    (line l).graph.value x 1 1 = 2 * x 0 := by
   have same := ((line l).output_eq (ordered l) (.inr rfl) x).2.2
   simp only [width, Subject.output] at same; simp [same 0, same 1]
-theorem hull (i : Nat) (hi : i < 2) : right.Hull (K := K) 0 (.rows [i]) (right.image 0 i) := .point ⟨hi, by simp⟩
+theorem hull (i : Nat) (hi : i < 2) : right.Hull (K := K) 0 (.rows [i]) (right.image 0 i) :=
+  .point ⟨hi, by simp⟩
 attribute [local simp] Statement.Holds Subject.image Subject.output sum_succ dot dist2 vector nth_eq
 
-theorem wrong_side : ¬ (Statement.separation 0 (.rows [0]) (.rows [1]) #[1] 0).Holds K right := fun h => by
+theorem wrong_side : ¬ (Statement.separation 0 (.rows [0]) (.rows [1]) #[1] 0).Holds K right :=
+    fun h => by
   have := (h _).1 (hull 0 (by omega)); simp at this; grind
-theorem no_overlap : ¬ (Statement.overlap 0 (.rows [0]) (.rows [1])).Holds K right := fun ⟨x, first, second⟩ => by
-  have := first.between (j := 0) (low := -1) (high := -1) (by simp) (by simp +contextual [Subject.Has])
-  have := second.between (j := 0) (low := 1) (high := 1) (by simp) (by simp +contextual [Subject.Has])
+theorem no_overlap : ¬ (Statement.overlap 0 (.rows [0]) (.rows [1])).Holds K right :=
+    fun ⟨x, first, second⟩ => by
+  have := first.between (j := 0) (low := -1) (high := -1) (by simp)
+    (by simp +contextual [Subject.Has])
+  have := second.between (j := 0) (low := 1) (high := 1) (by simp)
+    (by simp +contextual [Subject.Has])
   grind
-theorem margin_too_wide : ¬ (Statement.margin 0 (.rows [0]) (.rows [1]) (2 * 2 + 1) 9).Holds K right := fun h => by
+theorem margin_too_wide :
+    ¬ (Statement.margin 0 (.rows [0]) (.rows [1]) (2 * 2 + 1) 9).Holds K right := fun h => by
   have := (h.1 _ _ (hull 0 (by omega)) (hull 1 (by omega))).2; simp at this; grind
 theorem mixed_part : ¬ (Statement.decomposition 0 #[0, 0] #[0]).Holds K right := fun h =>
   absurd (h.1.label_eq (i := 0) (j := 1) (by decide) (by decide) rfl) (by decide)
@@ -44,7 +58,8 @@ theorem too_many_parts : ¬ (Statement.lowerBound [0] [] 2).Holds K (line #[0, 0
     ((by decide : ∀ i < 2, ∀ j < 2, Array.nth #[0, 0] i = Array.nth #[0, 0] j) i hi j hj) ne) nofun
   match rows, length with | _ :: _ :: _, _ => simp at distinct
 theorem misclassified : ¬ Statement.classification.Holds K swapped := fun h => by
-  have := h.2.2 0 (by decide) 1 (by simp); simp [show (line #[1, 0]).labels = #[1, 0] from rfl] at this; grind
+  have := h.2.2 0 (by decide) 1 (by simp); simp [show (line #[1, 0]).labels = #[1, 0] from
+    rfl] at this; grind
 theorem not_a_contraction : ¬ (Statement.distance 0 1 0 1).Holds K right := fun h => by
   have := (h (fun _ => 0) fun _ => 1).2; simp at this; grind
 theorem stretch_too_small : ¬ (Statement.stretch 1 2).Holds K right := fun h => by
@@ -57,26 +72,35 @@ theorem radius_too_large : ¬ (Statement.radius #[2, 2]).Holds K right := fun h 
   all_goals simp at this; grind
 
 /-- Output 1 is at most 0. That happens at x = 0 alone, on the edge of the box. -/
-theorem region_is_met (p) : ¬ (Statement.region #[0] #[1] ⟨⟨#[[(1, 1)]], 1⟩, ⟨#[[]], 1⟩, #[], [], #[[0]]⟩ p).Holds K right := fun h =>
-  h _ (exact_isRun (ordered _) p fun _ => 0) (by simp [InBox]; grind) 0 ⟨by decide, by simp [Matrix.apply_terms]; grind⟩
-theorem strict_case_is_not_met : ¬ (Statement.counterexample #[0] #[1] ⟨⟨#[[(1, 1)]], 1⟩, ⟨#[[]], 1⟩, #[], [0], #[[0]]⟩ 0 #[0] none).Holds K right :=
+theorem region_is_met (p) : ¬ (Statement.region #[0] #[1] ⟨⟨#[[(1, 1)]], 1⟩, ⟨#[[]], 1⟩, #[], [],
+    #[[0]]⟩ p).Holds K right := fun h =>
+  h _ (exact_isRun (ordered _) p fun _ => 0)
+    (by simp [InBox]; grind) 0 ⟨by decide, by simp [Matrix.apply_terms]; grind⟩
+theorem strict_case_is_not_met : ¬ (Statement.counterexample #[0] #[1]
+    ⟨⟨#[[(1, 1)]], 1⟩, ⟨#[[]], 1⟩, #[], [0], #[[0]]⟩ 0 #[0] none).Holds K right :=
   fun ⟨_, gives⟩ => by
-    have := ((gives _ (exact_isRun (ordered _) none (vector #[0])) (by simp [Same.rfl])).2 0 (by simp)).2 (by simp)
+    have := ((gives _ (exact_isRun (ordered _) none (vector #[0])) (by simp [Same.rfl])).2 0
+      (by simp)).2 (by simp)
     simp [Matrix.apply_terms] at this; clear gives; grind
 /-- At the distance 1 the outputs tie. -/
-theorem not_robust (p euclidean) : ¬ (Statement.robust ⟨[1], 1, euclidean, none⟩ 1 p).Holds K right := fun h => by
-  have := (h _ (exact_isRun (ordered _) p fun _ => 0) ⟨nofun, _, .point (i := 1) (by simp), by cases euclidean <;> simp [Near] <;> grind⟩).2 0
+theorem not_robust (p euclidean) :
+    ¬ (Statement.robust ⟨[1], 1, euclidean, none⟩ 1 p).Holds K right := fun h => by
+  have := (h _ (exact_isRun (ordered _) p fun _ => 0) ⟨nofun, _, .point (i := 1) (by simp), by
+    cases euclidean <;> simp [Near] <;> grind⟩).2 0
   simp at this; grind
 
 /-- The point 1, of class 0, and the network x ↦ (x, x), which only moves values. -/
 def copies : Subject := ⟨1, #["a", "b"], #[0], ⟨#[[(0, 1)]], 1⟩, #[],
-  #[{ width := 2, operands := #[{ source := 0, weights := ⟨#[[(0, 1)], [(0, 1)]], 1⟩ }], roundings := some 0 }]⟩
+  #[{ width := 2, operands := #[{ source := 0, weights := ⟨#[[(0, 1)], [(0, 1)]], 1⟩ }],
+        roundings := some 0 }]⟩
 theorem copies_value (x : Nat → K) : ∀ i < 2, copies.graph.value x 1 i = x 0 := fun i hi => by
-  rw [Graph.value_eq (by decide +kernel) x (by decide +kernel) (by omega) i (by simpa [copies, Subject.graph, Graph.width])]
+  rw [Graph.value_eq (by decide +kernel) x (by decide +kernel)
+    (by omega) i (by simpa [copies, Subject.graph, Graph.width])]
   obtain rfl | rfl : i = 0 ∨ i = 1 := by omega
   all_goals simp [copies, Subject.graph, Graph.exact, Graph.width, Matrix.apply_terms]; grind
 /-- A run may round the input 1 up by u. -/
-theorem prints_rounded (p : Precision) : 0 < p.u ∧ copies.graph.Prints (K := K) p (copies.points.row 0) fun _ => 1 + ⟦p.u⟧ := by
+theorem prints_rounded (p : Precision) : 0 < p.u ∧ copies.graph.Prints
+    (K := K) p (copies.points.row 0) fun _ => 1 + ⟦p.u⟧ := by
   have inverse (k : Nat) : (0 : Rat) < (2 ^ k)⁻¹ := Rat.inv_pos.2 (Rat.pow_pos (by decide))
   have u : 0 < p.u := Rat.mul_pos (by decide) (inverse _)
   have tiny : 0 < p.tiny := Rat.mul_pos (by decide) (inverse _)
@@ -84,30 +108,39 @@ theorem prints_rounded (p : Precision) : 0 < p.u ∧ copies.graph.Prints (K := K
     have one : 1 ≤ m := le_of_cast (K := K) (by rwa [ofRat_one])
     have := mul_le_mul (Rat.le_of_lt u) one; unfold Precision.once; clear inverse h; split <;> grind
   have shape : copies.graph.size = 2 ∧ copies.graph.width 0 = 1 ∧ copies.graph.width 1 = 2 ∧
-    (copies.graph.nth 1).rectifies = none ∧ (copies.graph.nth 1).roundings = some 0 := by decide +kernel
+    (copies.graph.nth 1).rectifies = none ∧ (copies.graph.nth 1).roundings = some 0 := by
+      decide +kernel
   have pos := cast_pos K u; clear inverse
-  refine ⟨u, copies.graph.value fun _ => 1 + ⟦p.u⟧, fun j hj m _ near => ?_, fun i hi m _ near => ?_, fun v hv _ i hi => ?_⟩
+  refine ⟨u, copies.graph.value fun _ => 1 + ⟦p.u⟧, fun j hj m _ near => ?_, fun i hi m _ near =>
+    ?_, fun v hv _ i hi => ?_⟩
   · obtain rfl : j = 0 := by omega
     have := once m; simp [Near, Matrix.row, Matrix.entry, copies] at near ⊢; clear once shape; grind
   · simp only [shape] at hi near ⊢; rw [copies_value _ i hi] at near ⊢
     have := once m; unfold Near at *; clear once shape; grind
   · obtain rfl : v = 1 := by omega
-    rw [← Graph.value_eq (by decide +kernel) _ hv (by omega) i hi, if_neg (by simp only [shape]; decide)]
+    rw [← Graph.value_eq (by decide +kernel) _ hv (by omega) i hi,
+      if_neg (by simp only [shape]; decide)]
     intro reach total e _ _ allowed
     obtain rfl : 0 = e := by
-      simp only [Node.sharpAllowance, Node.allowance, shape, Option.getD_some, Rat.natCast_ofNat, if_true] at allowed
+      simp only [Node.sharpAllowance, Node.allowance, shape, Option.getD_some, Rat.natCast_ofNat,
+        if_true] at allowed
       repeat' split at allowed
       all_goals simp [Option.filter] at allowed <;> exact allowed
     simp [Near, Lean.Grind.AddCommGroup.sub_self]
 theorem floats_are_not_exact (p) : ¬ (Statement.rounding p 0 #[0, 0]).Holds K copies := fun h => by
-  have near := (h _ (prints_rounded p).2 0 (by decide +kernel)).1; have := cast_pos K (prints_rounded (K := K) p).1
+  have near :=
+    (h _ (prints_rounded p).2 0 (by decide +kernel)).1; have := cast_pos K (prints_rounded
+      (K := K) p).1
   rw [show copies.graph.size - 1 = 1 by decide +kernel, copies_value _ 0 (by omega)] at near
   simp [Matrix.row, Matrix.entry, copies] at near; clear h; grind
-theorem tie_is_no_classification (p) : ¬ (Statement.floatClassification p []).Holds K copies := fun h =>
+theorem tie_is_no_classification (p) : ¬ (Statement.floatClassification p []).Holds K copies :=
+    fun h =>
   Std.lt_irrefl ((h 0 (by decide) nofun _ (prints_rounded p).2).2 1 (by decide +kernel) (by decide))
 
-theorem coefficient_is_not_finite : ¬ (Statement.estimate #[(1, 1)] 0 .finite).Holds K right := fun h => h.1 ⟨fun _ => 1, fun i hi k hk => by
+theorem coefficient_is_not_finite : ¬ (Statement.estimate #[(1, 1)] 0 .finite).Holds K right :=
+    fun h => h.1 ⟨fun _ => 1, fun i hi k hk => by
   obtain rfl | rfl : i = 0 ∨ i = 1 := by have : i < 2 := hi; omega
-  all_goals simp [Model.lead, Subject.term, show right.labels = #[0, 1] from rfl]; split <;> grind, Lean.Grind.OrderedRing.zero_lt_one⟩
+  all_goals simp [Model.lead, Subject.term, show right.labels = #[0, 1] from rfl]; split <;>
+              grind, Lean.Grind.OrderedRing.zero_lt_one⟩
 
 end Hullproof.Guards

@@ -1,8 +1,9 @@
 /-! # What a certificate says
 
 This file is all that a reader must agree with. It imports nothing but Lean's core, and ends with
-`Statement.Holds`. A certificate's numbers are fractions. Everything that it speaks of, such as a point
-of a hull or an input of a region, lies in any linearly ordered field `K`: the reals are one. -/
+`Statement.Holds`. A certificate's numbers are fractions. Everything that it speaks of, such as a
+point of a hull or an input of a region, lies in any linearly ordered field `K`: the reals are
+one. -/
 open Lean.Grind Std
 
 /-- Entry `i`. Beyond the end, numbers are 0 and lists are empty. -/
@@ -10,7 +11,8 @@ open Lean.Grind Std
 
 namespace Hullproof
 
-/-! ## Numbers and hulls. A vector is a function of its index, and only the coordinates below its width `n` count. -/
+/-! ## Numbers and hulls. A vector is a function of its index, and only the coordinates below its
+width `n` count. -/
 class OrderedField (K : Type) extends
   Field K, LE K, LT K, IsLinearOrder K, LawfulOrderLT K, OrderedRing K
 variable {K : Type} [OrderedField K]
@@ -55,10 +57,13 @@ def IsDCHD (n count : Nat) (p : Nat → Nat → K) (label part : Nat → Nat) : 
 /-! ## Networks: a chain of layers, or a graph -/
 inductive Activation | linear | relu | leaky (slope : Rat) | bidirectional
 deriving Inhabited, DecidableEq
-structure Layer where (units : Nat) (weights : Matrix) (bias : Array Rat) (activation : Activation) (doubt : Rat := 0)
+structure Layer where
+  (units : Nat) (weights : Matrix) (bias : Array Rat) (activation : Activation) (doubt : Rat := 0)
 deriving Inhabited
-def Layer.outputs (l : Layer) : Nat := if l.activation = .bidirectional then 2 * l.units else l.units
-def Layer.sums (l : Layer) (n : Nat) (x : Nat → K) (i : Nat) : K := l.weights.apply n x i + ⟦l.bias.nth i⟧
+def Layer.outputs (l : Layer) : Nat :=
+  if l.activation = .bidirectional then 2 * l.units else l.units
+def Layer.sums (l : Layer) (n : Nat) (x : Nat → K) (i : Nat) : K :=
+  l.weights.apply n x i + ⟦l.bias.nth i⟧
 noncomputable def Layer.apply (l : Layer) (n : Nat) (x : Nat → K) (i : Nat) : K :=
   match l.activation with
   | .linear => l.sums n x i
@@ -68,16 +73,19 @@ noncomputable def Layer.apply (l : Layer) (n : Nat) (x : Nat → K) (i : Nat) : 
 
 structure Axis where (inputs outputs taps stride dilation pad : Nat)
 /-- `filters` has a row for each output channel, by input channel of its group and then by taps. -/
-structure Convolution where (channels groups : Nat) (transposed : Bool) (vertical horizontal : Axis) (filters : Matrix)
+structure Convolution where
+  (channels groups : Nat) (transposed : Bool) (vertical horizontal : Axis) (filters : Matrix)
 /-- The input position that tap `p` joins to the output position `y`, if there is one. -/
 def Axis.joined (a : Axis) (transposed : Bool) (y p : Nat) : Option Nat :=
-  let x := if transposed then (y + a.pad - p * a.dilation) / a.stride else y * a.stride + p * a.dilation - a.pad
+  let x := if transposed then (y + a.pad - p * a.dilation) / a.stride
+             else y * a.stride + p * a.dilation - a.pad
   let (near, far) := if transposed then (x, y) else (y, x)
   if x < a.inputs ∧ far + a.pad = near * a.stride + p * a.dilation then some x else none
 def Convolution.matrix (c : Convolution) : Matrix :=
   let (V, H, outputs) := (c.vertical, c.horizontal, c.filters.rows.size)
   { scale := c.filters.scale, rows := Array.ofFn (n := outputs * (V.outputs * H.outputs)) fun i =>
-    let (o, y, x) := (i / (V.outputs * H.outputs), i % (V.outputs * H.outputs) / H.outputs, i % H.outputs)
+    let (o, y, x) :=
+      (i / (V.outputs * H.outputs), i % (V.outputs * H.outputs) / H.outputs, i % H.outputs)
     (c.filters.rows.nth o).filterMap fun (t, weight) => do
       let channel := o / (outputs / c.groups) * (c.channels / c.groups) + t / (V.taps * H.taps)
       let row ← V.joined c.transposed y (t % (V.taps * H.taps) / H.taps)
@@ -104,7 +112,8 @@ noncomputable def Graph.exact (g : Graph) (node : Node) (z : Nat → Nat → K) 
   | some source => relu (z source i)
   | none => ⟦node.bias.nth i⟧ + ∑ k < node.operands.size,
       let a := node.operands.nth k; a.weights.apply (g.width a.source) (z a.source) i
-/-- `t` is a value that the true weights may give: the sum itself, or one within the node's doubt of it. -/
+/-- `t` is a value that the true weights may give: the sum itself, or one within the node's doubt of
+it. -/
 def Graph.MayBe (g : Graph) (z : Nat → Nat → K) (v i : Nat) (t : K) : Prop :=
   t = g.exact (g.nth v) z i ∨ (g.nth v).rectifies = none ∧ 0 < (g.nth v).doubt ∧
     ∀ m, 0 ≤ m → (∀ u < v, ∀ j < g.width u, Near (z u j) 0 m) →
@@ -118,8 +127,10 @@ def Graph.addLayer (g : Graph) (l : Layer) : Graph :=
   let (t, n) := (g.size, l.units)
   let diagonal (signs : Array Int) := signs.flatMap fun s => (Array.range n).map fun i => [(i, s)]
   let affine width (terms : Array (Nat × Matrix)) bias r : Node :=
-    { width, bias, roundings := some r, operands := terms.map fun (source, weights) => { source, weights } }
-  g.push { affine n #[(t - 1, l.weights)] l.bias 4 with doubt := l.doubt } ++ match l.activation with
+    { width, bias, roundings := some r,
+      operands := terms.map fun (source, weights) => { source, weights } }
+  g.push { affine n #[(t - 1, l.weights)] l.bias 4 with doubt := l.doubt } ++
+  match l.activation with
   | .linear => #[]
   | .relu => #[{ width := n, rectifies := some t }]
   | .leaky s => #[{ width := n, rectifies := some t },
@@ -149,8 +160,8 @@ def Node.allowance (node : Node) (p : Precision) (i : Nat) (terms : List (Rat ×
   if r = 0 then some 0 else if p.huge ≤ size ∨ 1 < 2 * (r + n) * p.u then none else
   some ((r * size + n * «partial» size) * p.u / (1 - (r + n) * p.u)
     + 8 * (r + n) * p.tiny * (1 + (terms.map fun (w, x) => w + x).sum))
-/-- The sharper form for one input: terms that are 0 cost nothing, and if the exact sum has magnitude
-at most `total`, no partial sum exceeds (size + total)/2. -/
+/-- The sharper form for one input: terms that are 0 cost nothing, and if the exact sum has
+magnitude at most `total`, no partial sum exceeds (size + total)/2. -/
 def Node.sharpAllowance (node : Node) (p : Precision) (i : Nat) (terms : List (Rat × Rat))
     (total : Rat) : Option Rat :=
   let live := terms.filter (·.2 ≠ 0)
@@ -161,18 +172,23 @@ def Node.sharpAllowance (node : Node) (p : Precision) (i : Nat) (terms : List (R
 def Graph.Reaches (g : Graph) (reach : Nat → Nat → Rat) (z : Nat → Nat → K) (v : Nat) : Prop :=
   ∀ u < v, ∀ j < g.width u, Near (z u j) 0 ⟦reach u j⟧
 
-/-- `z` has the values of all nodes in a run: each is a true value, or within its allowance of one if there is a precision. -/
+/-- `z` has the values of all nodes in a run: each is a true value, or within its allowance of one
+if there is a precision. -/
 def Graph.IsRun (g : Graph) (precision : Option Precision) (z : Nat → Nat → K) : Prop :=
   ∀ v < g.size, 0 < v → ∀ i < g.width v, ∃ t, g.MayBe z v i t ∧ (z v i = t ∨
     ∃ p, precision = some p ∧ (g.nth v).rectifies = none ∧ ∀ reach e, g.Reaches reach z v →
       (g.nth v).allowance p i ((g.nth v).terms reach i) id = some e → Near (z v i) t ⟦e⟧)
-/-- `y` is what a run prints that rounds the input `x`, keeps to the sharper form, and rounds once more. -/
+/-- `y` is what a run prints that rounds the input `x`, keeps to the sharper form, and rounds once
+more. -/
 def Graph.Prints (g : Graph) (p : Precision) (x y : Nat → K) : Prop := ∃ z : Nat → Nat → K,
   let Rounds (a b : K) := ∀ m < p.huge, Near a 0 ⟦m⟧ → Near b a ⟦p.once m⟧
-  (∀ j < g.width 0, Rounds (x j) (z 0 j)) ∧ (∀ i < g.width (g.size - 1), Rounds (z (g.size - 1) i) (y i)) ∧
-  ∀ v < g.size, 0 < v → ∀ i < g.width v, if (g.nth v).rectifies.isSome then z v i = g.exact (g.nth v) z i else
+  (∀ j < g.width 0, Rounds (x j) (z 0 j)) ∧
+  (∀ i < g.width (g.size - 1), Rounds (z (g.size - 1) i) (y i)) ∧
+  ∀ v < g.size, 0 < v → ∀ i < g.width v,
+    if (g.nth v).rectifies.isSome then z v i = g.exact (g.nth v) z i else
     ∀ reach total e, g.Reaches reach z v → Near (g.exact (g.nth v) z i) 0 ⟦total⟧ →
-      (g.nth v).sharpAllowance p i ((g.nth v).terms reach i) total = some e → Near (z v i) (g.exact (g.nth v) z i) ⟦e⟧
+      (g.nth v).sharpAllowance p i ((g.nth v).terms reach i) total = some e →
+        Near (z v i) (g.exact (g.nth v) z i) ⟦e⟧
 
 /-- The least power of two above `q` > 0. -/
 def powerAbove (q : Rat) : Rat :=
@@ -182,7 +198,8 @@ def powerAbove (q : Rat) : Rat :=
 def Precision.round (p : Precision) (q : Rat) : Option Rat :=
   let unit := max (powerAbove q.abs) (2 * p.tiny) * p.u
   let up := (q / unit + 1 / 2).floor
-  let nearest : Rat := (if (up : Rat) = q / unit + 1 / 2 ∧ up % 2 = 1 then up - 1 else up : Int) * unit
+  let nearest : Rat :=
+    (if (up : Rat) = q / unit + 1 / 2 ∧ up % 2 = 1 then up - 1 else up : Int) * unit
   if nearest.abs < 2 * p.huge then some nearest else none
 /-- The outputs of one particular run, which adds the products in order and then the bias. -/
 def Graph.inOrder (g : Graph) (p : Precision) (x : Array Rat) : Option (Array Rat) := do
@@ -198,7 +215,8 @@ def Graph.inOrder (g : Graph) (p : Precision) (x : Array Rat) : Option (Array Ra
   z.back?
 
 /-! ## What a certificate is about -/
-/-- Labelled points, and a chain of `layers` or else the `nodes` after the input. Either may be missing. -/
+/-- Labelled points, and a chain of `layers` or else the `nodes` after the input. Either may be
+missing. -/
 structure Subject where
   (inputs : Nat) (classes : Array String) (labels : Array Nat) (points : Matrix)
   (layers : Array Layer) (nodes : Array Node)
@@ -209,7 +227,9 @@ def graph : Graph := c.layers.foldl Graph.addLayer (#[{ width := c.inputs }] ++ 
 /-- A *depth* counts layers, or names a node. Depth 0 is the input. -/
 def deepest : Nat := if c.layers.size = 0 then c.nodes.size else c.layers.size
 def width (depth : Nat) : Nat :=
-  if c.layers.size = 0 then c.graph.width depth else if depth = 0 then c.inputs else (c.layers.nth (depth - 1)).outputs
+  if c.layers.size = 0 then c.graph.width depth
+  else if depth = 0 then c.inputs
+  else (c.layers.nth (depth - 1)).outputs
 noncomputable def across (start : Nat) (x : Nat → K) : Nat → Nat → K
   | 0 => x
   | k + 1 => (c.layers.nth (start + k)).apply (c.width (start + k)) (across start x k)
@@ -227,15 +247,20 @@ def Subject.Has (c : Subject) (set : Selection) (i : Nat) : Prop :=
 def Subject.Hull (c : Subject) (depth : Nat) (set : Selection) : (Nat → K) → Prop :=
   InHull (c.width depth) (c.image depth) (c.Has set)
 
-/-- Inequality `i` is `outputs`ᵢ · y + `inputs`ᵢ · x + `bias`ᵢ ≤ 0, or < 0. A case lists some that hold at once. -/
-structure Cases where (outputs inputs : Matrix) (bias : Array Rat) (strict : List Nat) (members : Array (List Nat))
+/-- Inequality `i` is `outputs`ᵢ · y + `inputs`ᵢ · x + `bias`ᵢ ≤ 0, or < 0. A case lists some that
+hold at once. -/
+structure Cases where
+  (outputs inputs : Matrix) (bias : Array Rat) (strict : List Nat) (members : Array (List Nat))
 def Cases.Met (q : Cases) (g : Graph) (k : Nat) (x y : Nat → K) : Prop :=
   k < q.members.size ∧ ∀ i ∈ q.members.nth k,
-    let level := q.outputs.apply (g.width (g.size - 1)) y i + q.inputs.apply (g.width 0) x i + ⟦q.bias.nth i⟧
+    let level :=
+      q.outputs.apply (g.width (g.size - 1)) y i + q.inputs.apply (g.width 0) x i + ⟦q.bias.nth i⟧
     level ≤ 0 ∧ (i ∈ q.strict → level < 0)
-def InBox (n : Nat) (lower upper : Array Rat) (x : Nat → K) : Prop := ∀ j < n, ⟦lower.nth j⟧ ≤ x j ∧ x j ≤ ⟦upper.nth j⟧
+def InBox (n : Nat) (lower upper : Array Rat) (x : Nat → K) : Prop :=
+  ∀ j < n, ⟦lower.nth j⟧ ≤ x j ∧ x j ≤ ⟦upper.nth j⟧
 /-- The inputs within `range`, and within `radius` of the hull of `rows`. -/
-structure Neighbourhood where (rows : List Nat) (radius : Rat) (euclidean : Bool) (range : Option (Rat × Rat))
+structure Neighbourhood where
+  (rows : List Nat) (radius : Rat) (euclidean : Bool) (range : Option (Rat × Rat))
 def Neighbourhood.Has (b : Neighbourhood) (c : Subject) (x : Nat → K) : Prop :=
   (∀ ends ∈ b.range, ∀ j < c.graph.width 0, ⟦ends.1⟧ ≤ x j ∧ x j ≤ ⟦ends.2⟧) ∧
   ∃ centre, InHull (c.graph.width 0) c.points.row (· ∈ b.rows) centre ∧
@@ -253,8 +278,10 @@ def Layer.gram (l : Layer) (units : Array Nat) (i j : Nat) : Rat :=
   ∑ k < units.size, l.weights.entry (units.nth k) i * l.weights.entry (units.nth k) j
 /-- The layer's outputs are max(0, t) and max(0, −t), for the sums t of these units. -/
 def Layer.TwoSided (l : Layer) (n : Nat) (units : Array Nat) : Prop :=
-  l.activation = .bidirectional ∧ units = Array.range l.units ∨ l.activation = .relu ∧ ∃ partners : Array Nat,
-    (units ++ partners).toList.Perm (List.range l.units) ∧ partners.size = units.size ∧ ∀ k < units.size,
+  l.activation = .bidirectional ∧ units = Array.range l.units ∨
+  l.activation = .relu ∧ ∃ partners : Array Nat,
+    (units ++ partners).toList.Perm (List.range l.units) ∧ partners.size = units.size ∧
+    ∀ k < units.size,
       l.bias.nth (partners.nth k) = -l.bias.nth (units.nth k) ∧
       ∀ j < n, l.weights.entry (partners.nth k) j = -l.weights.entry (units.nth k) j
 /-- Q is a product through `rank` dimensions, and has the identity of that size as a factor. -/
@@ -274,14 +301,16 @@ def WithinBounds (number classes : Nat) (owner : Array Nat) (hidden : List Layer
   | 6 => hidden.length = 2 ∧ units ≤ ∑ k < classes, L k * (owner.size - L k + 1)
   | _ => false
 
-/-- A logistic regression has a class and a term for each coefficient. Term 0 is 1, and term j + 1 is coordinate j. -/
+/-- A logistic regression has a class and a term for each coefficient. Term 0 is 1, and term j + 1
+is coordinate j. -/
 abbrev Model := Array (Nat × Nat)
 def Subject.term (c : Subject) (i t : Nat) : Rat := if t = 0 then 1 else c.points.entry i (t - 1)
 /-- How far the score of point `i`'s own class leads that of class `k`, with the coefficients β. -/
 def Model.lead (m : Model) (c : Subject) (β : Nat → K) (i k : Nat) : K :=
   let score k := ∑ j < m.size, if (m.nth j).1 = k then β j * ⟦c.term i (m.nth j).2⟧ else 0
   score (c.labels.nth i) - score k
-def Model.Improves (m : Model) (c : Subject) (β : Nat → K) : Prop := ∀ i < c.count, ∀ k < c.classes.size, 0 ≤ m.lead c β i k
+def Model.Improves (m : Model) (c : Subject) (β : Nat → K) : Prop :=
+  ∀ i < c.count, ∀ k < c.classes.size, 0 ≤ m.lead c β i k
 inductive Estimate | finite | notFinite | rises | falls | eitherWay
 
 /-! ## Statements. Each kind of claim gives one or more of these. -/
@@ -292,9 +321,12 @@ inductive Statement
   | inputMargin (depth : Nat) (first second : Selection) (weights : Array Rat) (gap lower : Rat)
   | decomposition (depth : Nat) (part owner : Array Nat)
   | lowerBound (classes : List Nat) (together : List (List Nat)) (parts : Nat)
-  | errors (depth : Nat) (first second : Selection) (weights : Array Rat) (bias : Rat) (wrong : List Nat) (lower : Nat)
+  | errors (depth : Nat) (first second : Selection) (weights : Array Rat) (bias : Rat)
+      (wrong : List Nat) (lower : Nat)
   | classDistance (k : Nat) (lower upper : Rat)
-  | aliased (weights : Array Rat) | separated (m : Model) (beaten : Array (List Nat)) | estimate (m : Model) (j : Nat) (e : Estimate)
+  | aliased (weights : Array Rat)
+  | separated (m : Model) (beaten : Array (List Nat))
+  | estimate (m : Model) (j : Nat) (e : Estimate)
   | classification | vanishes (k : Nat)
   | withinBounds (number : Nat) (part owner : Array Nat)
   | values (inputs outputs : Matrix)
@@ -311,58 +343,88 @@ inductive Statement
   | outside (row : Nat) (given error : Array Rat) (isOutside : Bool)
   | floatClassification (p : Precision) (except : List Nat)
   | region (lower upper : Array Rat) (cases : Cases) (p : Option Precision)
-  | counterexample (lower upper : Array Rat) (cases : Cases) (k : Nat) (input : Array Rat) (p : Option Precision)
+  | counterexample (lower upper : Array Rat) (cases : Cases) (k : Nat) (input : Array Rat)
+      (p : Option Precision)
   | robust (around : Neighbourhood) (own : Nat) (p : Option Precision)
   | broken (around : Neighbourhood) (own : Nat) (input : Array Rat) (p : Option Precision)
 
 def Statement.Holds (K : Type) [OrderedField K] (c : Subject) : Statement → Prop
   | separation d A B w b => ∀ x : Nat → K,
-    (c.Hull d A x → 0 < dot (c.width d) (vector w) x + ⟦b⟧) ∧ (c.Hull d B x → dot (c.width d) (vector w) x + ⟦b⟧ < 0)
+    (c.Hull d A x → 0 < dot (c.width d) (vector w) x + ⟦b⟧) ∧
+      (c.Hull d B x → dot (c.width d) (vector w) x + ⟦b⟧ < 0)
   | overlap d A B => ∃ x : Nat → K, c.Hull d A x ∧ c.Hull d B x
   | margin d A B lower upper =>
-    (∀ x y : Nat → K, c.Hull d A x → c.Hull d B y → 0 < dist2 (c.width d) x y ∧ ⟦lower⟧ ≤ dist2 (c.width d) x y) ∧
+    (∀ x y : Nat → K, c.Hull d A x → c.Hull d B y →
+      0 < dist2 (c.width d) x y ∧ ⟦lower⟧ ≤ dist2 (c.width d) x y) ∧
     ∃ x y : Nat → K, c.Hull d A x ∧ c.Hull d B y ∧ dist2 (c.width d) x y ≤ ⟦upper⟧
-  | inputMargin d A B w gap lower => let Apart (x y : Nat → K) := ⟦gap⟧ ≤ dot (c.width d) (vector w) x - dot (c.width d) (vector w) y
-    (∀ x y, c.Hull d A x → c.Hull d B y → Apart x y) ∧ ∀ x y, Apart (c.map 0 d x) (c.map 0 d y) → ⟦lower⟧ ≤ dist2 (c.width 0) x y
-  | decomposition d part owner => IsDCHD (K := K) (c.width d) c.count (c.image d) c.labels.nth part.nth ∧
-    (∀ i < c.count, part.nth i < owner.size ∧ owner.nth (part.nth i) = c.labels.nth i) ∧ ∀ k < owner.size, ∃ i < c.count, part.nth i = k
-  | lowerBound classes together parts => ∀ part, IsDCHD (K := K) (c.width 0) c.count (c.image 0) c.labels.nth part →
+  | inputMargin d A B w gap lower =>
+    let Apart (x y : Nat → K) :=
+      ⟦gap⟧ ≤ dot (c.width d) (vector w) x - dot (c.width d) (vector w) y
+    (∀ x y, c.Hull d A x → c.Hull d B y → Apart x y) ∧
+    ∀ x y, Apart (c.map 0 d x) (c.map 0 d y) → ⟦lower⟧ ≤ dist2 (c.width 0) x y
+  | decomposition d part owner =>
+    IsDCHD (K := K) (c.width d) c.count (c.image d) c.labels.nth part.nth ∧
+    (∀ i < c.count, part.nth i < owner.size ∧ owner.nth (part.nth i) = c.labels.nth i) ∧
+      ∀ k < owner.size, ∃ i < c.count, part.nth i = k
+  | lowerBound classes together parts =>
+    ∀ part, IsDCHD (K := K) (c.width 0) c.count (c.image 0) c.labels.nth part →
     (∀ group ∈ together, ∀ i ∈ group, ∀ j ∈ group, part i = part j) →
-    ∃ rows : List Nat, parts ≤ rows.length ∧ (∀ i ∈ rows, c.Has (.classes classes) i) ∧ (rows.map part).Nodup
+    ∃ rows : List Nat, parts ≤ rows.length ∧ (∀ i ∈ rows, c.Has (.classes classes) i) ∧
+      (rows.map part).Nodup
   | errors d A B w b wrong lower =>
-    let Errs w (b : K) i := let t := dot (c.width d) w (c.image d i) + b; c.Has A i ∧ t ≤ 0 ∨ c.Has B i ∧ 0 ≤ t
-    (∀ i, Errs (vector w) ⟦b⟧ i → i ∈ wrong) ∧ ∀ w b, ∃ rows : List Nat, rows.Nodup ∧ lower ≤ rows.length ∧ ∀ i ∈ rows, Errs w b i
-  | classDistance k lower upper => let D i j : K := dist2 (c.width 0) (c.points.row i) (c.points.row j)
+    let Errs w (b : K) i :=
+      let t := dot (c.width d) w (c.image d i) + b; c.Has A i ∧ t ≤ 0 ∨ c.Has B i ∧ 0 ≤ t
+    (∀ i, Errs (vector w) ⟦b⟧ i → i ∈ wrong) ∧
+    ∀ w b, ∃ rows : List Nat, rows.Nodup ∧ lower ≤ rows.length ∧ ∀ i ∈ rows, Errs w b i
+  | classDistance k lower upper =>
+    let D i j : K := dist2 (c.width 0) (c.points.row i) (c.points.row j)
     let Across i j := i < c.count ∧ j < c.count ∧ c.labels.nth i = k ∧ c.labels.nth j ≠ k
     (∀ i j, Across i j → ⟦lower⟧ ≤ D i j) ∧ ∃ i j, Across i j ∧ D i j ≤ ⟦upper⟧
-  | aliased w => (∃ t < c.inputs + 1, w.nth t ≠ 0) ∧ ∀ i < c.count, (∑ t < c.inputs + 1, w.nth t * c.term i t) = 0
+  | aliased w => (∃ t < c.inputs + 1, w.nth t ≠ 0) ∧
+    ∀ i < c.count, (∑ t < c.inputs + 1, w.nth t * c.term i t) = 0
   | separated m beaten => ∀ i < c.count, ∀ k < c.classes.size,
     k ∈ beaten.nth i ↔ ∃ β : Nat → K, m.Improves c β ∧ 0 < m.lead c β i k
-  | estimate m j e => let (Up, Down) := (∃ β : Nat → K, m.Improves c β ∧ 0 < β j, ∃ β : Nat → K, m.Improves c β ∧ β j < 0)
-    match e with | .finite => ¬Up ∧ ¬Down | .notFinite => Up ∨ Down | .rises => Up ∧ ¬Down | .falls => ¬Up ∧ Down | .eitherWay => Up ∧ Down
-  | classification => c.layers.back?.map (·.activation) = some .linear ∧ c.outputs = c.classes.size ∧
+  | estimate m j e =>
+    let (Up, Down) :=
+      (∃ β : Nat → K, m.Improves c β ∧ 0 < β j, ∃ β : Nat → K, m.Improves c β ∧ β j < 0)
+    match e with
+    | .finite => ¬Up ∧ ¬Down
+    | .notFinite => Up ∨ Down
+    | .rises => Up ∧ ¬Down
+    | .falls => ¬Up ∧ Down
+    | .eitherWay => Up ∧ Down
+  | classification =>
+    c.layers.back?.map (·.activation) = some .linear ∧ c.outputs = c.classes.size ∧
     ∀ i < c.count, ∀ k < c.outputs,
-      if k = c.labels.nth i then (0 : K) < c.image c.deepest i k else c.image c.deepest i k < (0 : K)
+      if k = c.labels.nth i then (0 : K) < c.image c.deepest i k
+      else c.image c.deepest i k < (0 : K)
   | vanishes k => ∀ i < c.count, c.labels.nth i = k → ∀ j < c.width 1, c.image 1 i j = (0 : K)
-  | withinBounds number part owner => IsDCHD (K := K) (c.width 0) c.count (c.image 0) c.labels.nth part.nth ∧
+  | withinBounds number part owner =>
+    IsDCHD (K := K) (c.width 0) c.count (c.image 0) c.labels.nth part.nth ∧
     (∀ i < c.count, part.nth i < owner.size ∧ owner.nth (part.nth i) = c.labels.nth i) ∧
     (∀ k < owner.size, ∃ i < c.count, part.nth i = k) ∧
-    WithinBounds number c.classes.size owner (c.layers.toList.take (if number = 3 then 1 else c.layers.size - 1))
+    WithinBounds number c.classes.size owner
+      (c.layers.toList.take (if number = 3 then 1 else c.layers.size - 1))
   | values X Y => ∀ i < Y.rows.size, Same (K := K) c.outputs (c.output (X.row i)) (Y.row i)
   | ratio s d x y r => (0 : K) < dist2 (c.width s) (vector x) (vector y) ∧
-    dist2 (K := K) (c.width d) (c.map s d (vector x)) (c.map s d (vector y)) = ⟦r⟧ * dist2 (c.width s) (vector x) (vector y)
+    dist2 (K := K) (c.width d) (c.map s d (vector x)) (c.map s d (vector y)) =
+      ⟦r⟧ * dist2 (c.width s) (vector x) (vector y)
   | distortion d set smallest largest =>
     let D (d i j : Nat) : K := dist2 (c.width d) (c.image d i) (c.image d j)
-    (∀ i j, c.Has set i → c.Has set j → 0 < D 0 i j → ⟦smallest⟧ * D 0 i j ≤ D d i j ∧ D d i j ≤ ⟦largest⟧ * D 0 i j) ∧
-    ∀ r ∈ [smallest, largest], ∃ i j, c.Has set i ∧ c.Has set j ∧ 0 < D 0 i j ∧ D d i j = ⟦r⟧ * D 0 i j
+    (∀ i j, c.Has set i → c.Has set j → 0 < D 0 i j →
+      ⟦smallest⟧ * D 0 i j ≤ D d i j ∧ D d i j ≤ ⟦largest⟧ * D 0 i j) ∧
+    ∀ r ∈ [smallest, largest], ∃ i j, c.Has set i ∧ c.Has set j ∧ 0 < D 0 i j ∧
+      D d i j = ⟦r⟧ * D 0 i j
   | ray origin direction w growth => w < c.outputs ∧ ∀ t : K, 0 ≤ t → ∀ k < c.outputs, k ≠ w →
     let y := c.output fun j => vector origin j + t * vector direction j
     ⟦growth⟧ * t < y w - y k
   | twoSided l units => (c.layers.nth l).TwoSided (c.width l) units
   | gram l units penalty projectorRank rank =>
     let (n, Q) := (c.width l, (c.layers.nth l).gram units)
-    (∑ i < n, ∑ j < n, (Q i j - if i = j then 1 else 0) ^ 2) = penalty ∧ (∀ r ∈ rank, HasRank n Q r) ∧
-    ∀ r ∈ projectorRank, (∑ i < n, Q i i) = (r : Nat) ∧ ∀ i < n, ∀ j < n, (∑ k < n, Q i k * Q k j) = Q i j
+    (∑ i < n, ∑ j < n, (Q i j - if i = j then 1 else 0) ^ 2) = penalty ∧
+      (∀ r ∈ rank, HasRank n Q r) ∧
+    ∀ r ∈ projectorRank, (∑ i < n, Q i i) = (r : Nat) ∧
+      ∀ i < n, ∀ j < n, (∑ k < n, Q i k * Q k j) = Q i j
   | spectrum l units lower upper => ∀ x : Nat → K,
     let form := ∑ k < units.size, (c.layers.nth l).weights.apply (c.width l) x (units.nth k) ^ 2
     ⟦lower⟧ * dot (c.width l) x x ≤ form ∧ form ≤ ⟦upper⟧ * dot (c.width l) x x
@@ -370,24 +432,31 @@ def Statement.Holds (K : Type) [OrderedField K] (c : Subject) : Statement → Pr
     let after := dist2 (c.width d) (c.map s d x) (c.map s d y)
     ⟦lower⟧ * dist2 (c.width s) x y ≤ after ∧ after ≤ ⟦upper⟧ * dist2 (c.width s) x y
   | change l earlier bound => 0 ≤ bound ∧
-    (∑ i < earlier.rows.size, dist2 (K := K) (c.width l) (earlier.row i) ((c.layers.nth l).weights.row i)) ≤ ⟦bound⟧ ^ 2
+    (∑ i < earlier.rows.size,
+      dist2 (K := K) (c.width l) (earlier.row i) ((c.layers.nth l).weights.row i)) ≤ ⟦bound⟧ ^ 2
   | radius radii => ∀ i < c.count, ∃ own, ∀ x : Nat → K,
     dist2 (c.width 0) x (c.points.row i) < ⟦radii.nth i⟧ ^ 2 → Wins c.outputs own (c.output x)
-  | norm v k bound => ∀ x : Nat → K, let a := (c.graph.nth v).operands.nth k; let n := c.graph.width a.source
+  | norm v k bound =>
+    ∀ x : Nat → K, let a := (c.graph.nth v).operands.nth k; let n := c.graph.width a.source
     0 ≤ bound ∧ (∑ i < c.graph.width v, a.weights.apply n x i ^ 2) ≤ ⟦bound⟧ ^ 2 * dot n x x
   | stretch v bound => 0 ≤ bound ∧ ∀ x y : Nat → K,
-    dist2 (c.graph.width v) (c.graph.value x v) (c.graph.value y v) ≤ ⟦bound⟧ ^ 2 * dist2 (c.graph.width 0) x y
-  | drift size bound => ∀ z : Nat → Nat → K, c.graph.IsRun none z → (∀ j < c.graph.width 0, Near (z 0 j) 0 ⟦size⟧) →
+    dist2 (c.graph.width v) (c.graph.value x v) (c.graph.value y v) ≤
+      ⟦bound⟧ ^ 2 * dist2 (c.graph.width 0) x y
+  | drift size bound => ∀ z : Nat → Nat → K, c.graph.IsRun none z →
+    (∀ j < c.graph.width 0, Near (z 0 j) 0 ⟦size⟧) →
     ∀ v < c.graph.size, ∀ i < c.graph.width v, Near (z v i) (c.graph.value (z 0) v i) ⟦bound⟧
   | rounding p i error => ∀ y : Nat → K, let g := c.graph; g.Prints p (c.points.row i) y →
     ∀ k < g.width (g.size - 1), Near (y k) (g.value (c.points.row i) (g.size - 1) k) ⟦error.nth k⟧
   | outside i given error isOutside => let g := c.graph; isOutside = false ↔
-    ∀ k < g.width (g.size - 1), Near (K := K) ⟦given.nth k⟧ (g.value (c.points.row i) (g.size - 1) k) ⟦error.nth k⟧
+    ∀ k < g.width (g.size - 1),
+      Near (K := K) ⟦given.nth k⟧ (g.value (c.points.row i) (g.size - 1) k) ⟦error.nth k⟧
   | floatClassification p except => ∀ i < c.count, i ∉ except → ∀ y : Nat → K,
     c.graph.Prints p (c.points.row i) y → Wins (c.graph.width (c.graph.size - 1)) (c.labels.nth i) y
-  | region lower upper cases p => ∀ z : Nat → Nat → K, c.graph.IsRun p z → InBox (c.graph.width 0) lower upper (z 0) →
+  | region lower upper cases p =>
+    ∀ z : Nat → Nat → K, c.graph.IsRun p z → InBox (c.graph.width 0) lower upper (z 0) →
     ∀ k, ¬ cases.Met c.graph k (z 0) (z (c.graph.size - 1))
-  | counterexample lower upper cases k x p => InBox (K := K) (c.graph.width 0) lower upper (vector x) ∧
+  | counterexample lower upper cases k x p =>
+    InBox (K := K) (c.graph.width 0) lower upper (vector x) ∧
     c.graph.Gives (K := K) x (cases.Met c.graph k (vector x)) p
   | robust around own p => ∀ z : Nat → Nat → K, c.graph.IsRun p z → around.Has c (z 0) →
     Wins (c.graph.width (c.graph.size - 1)) own (z (c.graph.size - 1))

@@ -4,45 +4,57 @@ namespace Hullproof
 variable {K : Type} [OrderedField K]
 
 abbrev Terms := List (Nat × Int)
-def Terms.at (terms : Terms) (j : Nat) : Int := (terms.map fun term => if term.1 = j then term.2 else 0).sum
+def Terms.at (terms : Terms) (j : Nat) : Int :=
+  (terms.map fun term => if term.1 = j then term.2 else 0).sum
 @[simp] theorem Terms.at_nil (j) : Terms.at [] j = 0 := rfl
-@[simp] theorem Terms.at_cons (t terms j) : Terms.at (t :: terms) j = (if t.1 = j then t.2 else 0) + Terms.at terms j := rfl
-theorem Matrix.entry_eq (A : Matrix) (i j) : A.entry i j = A.scale * Terms.at (A.rows.nth i) j := rfl
+@[simp] theorem Terms.at_cons (t terms j) :
+    Terms.at (t :: terms) j = (if t.1 = j then t.2 else 0) + Terms.at terms j := rfl
+theorem Matrix.entry_eq (A : Matrix) (i j) : A.entry i j = A.scale * Terms.at (A.rows.nth i) j :=
+  rfl
 @[simp] theorem Matrix.ofRat_entry (A : Matrix) (i j) : (⟦A.entry i j⟧ : K) = A.row i j := rfl
 
 def Terms.dot (n : Nat) (x : Array Int) : Terms → Int64 → Int → Int
   | [], short, long => short.toInt + long
-  | (j, w) :: rest, short, long => accumulate w (if j < n then x.nth j else 0) short long (dot n x rest)
+  | (j, w) :: rest, short, long =>
+    accumulate w (if j < n then x.nth j else 0) short long (dot n x rest)
 theorem Terms.dot_spec (n x) (terms : Terms) (short long) (room : HasRoom short) :
-    (terms.dot n x short long : Rat) = (short.toInt + long : Int) + ∑ j < n, (terms.at j : Rat) * x.nth j := by
+    (terms.dot n x short long : Rat) = (short.toInt + long : Int) + ∑ j < n,
+        (terms.at j : Rat) * x.nth j := by
   induction terms generalizing short long with
   | nil => simp [Terms.dot, Rat.add_zero]
   | cons t rest ih =>
     have : (∑ j < n, (Terms.at (t :: rest) j : Rat) * x.nth j)
-        = ∑ j < n, ((if t.1 = j then (t.2 : Rat) * x.nth j else 0) + (Terms.at rest j : Rat) * x.nth j) :=
+        = ∑ j < n, ((if t.1 = j then (t.2 : Rat) * x.nth j else 0) + (Terms.at rest j : Rat) * x.nth
+            j) :=
       sum_ext fun j _ => by simp only [Terms.at_cons]; split <;> simp <;> grind
-    obtain ⟨short', long', room', next, value⟩ := accumulate_spec t.2 (if t.1 < n then x.nth t.1 else 0) long room (Terms.dot n x rest)
-    rw [this, sum_add, sum_single, Terms.dot, next, ih _ _ room', value, Rat.intCast_add _ (t.2 * _), Rat.add_assoc]
+    obtain ⟨short', long', room', next, value⟩ :=
+      accumulate_spec t.2 (if t.1 < n then x.nth t.1 else 0) long room (Terms.dot n x rest)
+    rw [this, sum_add, sum_single, Terms.dot, next, ih _ _ room', value,
+      Rat.intCast_add _ (t.2 * _), Rat.add_assoc]
     split <;> simp
 
 /-- Row `i` times `x`. -/
 def Matrix.dot (A : Matrix) (n : Nat) (x : Vec) (i : Nat) : Rat :=
   A.scale * x.scale * Terms.dot n x.integers (A.rows.nth i) 0 0
-@[simp] theorem Matrix.ofRat_dot (A : Matrix) (n x i) : (⟦A.dot n x i⟧ : K) = A.apply n x.val i := by
+@[simp] theorem Matrix.ofRat_dot (A : Matrix) (n x i) :
+    (⟦A.dot n x i⟧ : K) = A.apply n x.val i := by
   have : A.dot n x i = ∑ j < n, A.entry i j * x.nth j := by
-    rw [Matrix.dot, Terms.dot_spec _ _ _ _ _ (by decide), show (0 : Int64).toInt + 0 = 0 from rfl, Rat.intCast_zero, Rat.zero_add, mul_sum]
+    rw [Matrix.dot, Terms.dot_spec _ _ _ _ _ (by decide), show (0 : Int64).toInt + 0 = 0 from rfl,
+      Rat.intCast_zero, Rat.zero_add, mul_sum]
     exact sum_ext fun j _ => by simp only [entry_eq, Vec.nth]; grind
   simp [this, Matrix.apply, Hullproof.dot]
 /-- The first `m` rows times `x`. -/
 def Matrix.mul (A : Matrix) (m n : Nat) (x : Vec) : Vec :=
   ⟨table m fun i => Terms.dot n x.integers (A.rows.nth i) 0 0, A.scale * x.scale⟩
-@[simp] theorem Matrix.val_mul (A : Matrix) {m i} (n x) (h : i < m) : (A.mul m n x).val (K := K) i = A.apply n x.val i := by
+@[simp] theorem Matrix.val_mul (A : Matrix) {m i} (n x) (h : i < m) :
+    (A.mul m n x).val (K := K) i = A.apply n x.val i := by
   rw [← ofRat_dot]; simp only [Vec.val, Vec.nth, mul, nth_table _ h, dot]
 
 def Terms.scatter (factor : Int) : Terms → Array Int → Array Int
   | [], total => total
   | (j, w) :: rest, total => scatter factor rest (total.modify j (· + factor * w))
-theorem Terms.scatter_spec (factor) (terms : Terms) (total) : (terms.scatter factor total).size = total.size ∧
+theorem Terms.scatter_spec (factor) (terms : Terms) (total) :
+    (terms.scatter factor total).size = total.size ∧
     ∀ j < total.size, (terms.scatter factor total).nth j = total.nth j + factor * terms.at j := by
   induction terms generalizing total with
   | nil => simp [Terms.scatter]
@@ -53,17 +65,21 @@ theorem Terms.scatter_spec (factor) (terms : Terms) (total) : (terms.scatter fac
     rw [Terms.scatter, this.2 j hj, Terms.at_cons]; split <;> split <;> grind
 /-- The first `n` entries, with their zeros. -/
 def Terms.dense (terms : Terms) (n : Nat) : Array Int := terms.scatter 1 (.replicate n 0)
-theorem Terms.nth_dense (terms : Terms) {n j} (hj : j < n) : (terms.dense n).nth j = terms.at j := by
+theorem Terms.nth_dense (terms : Terms) {n j} (hj : j < n) :
+    (terms.dense n).nth j = terms.at j := by
   rw [Terms.dense, (Terms.scatter_spec ..).2 j (by simpa)]; simp [nth_eq, hj]
 
 /-- The sum of `weights`ₖ times row `index k`. -/
-@[specialize] def Matrix.combine (A : Matrix) (m n : Nat) (weights : Vec) (index : Nat → Nat := id) : Vec :=
+@[specialize] def Matrix.combine (A : Matrix) (m n : Nat) (weights : Vec) (index : Nat → Nat :=
+    id) : Vec :=
   ⟨m.fold (init := Array.replicate n 0) fun k _ total =>
     let factor := weights.integers.nth k
-    if factor = 0 then total else Terms.scatter factor (A.rows.nth (index k)) total, A.scale * weights.scale⟩
+    if factor = 0 then total else Terms.scatter factor (A.rows.nth (index k)) total,
+      A.scale * weights.scale⟩
 @[simp] theorem Matrix.val_combine (A : Matrix) {n j} (m w index) (h : j < n) :
     (A.combine m n w index).val (K := K) j = ∑ k < m, w.val k * A.row (index k) j := by
-  have : (A.combine m n w index).integers.size = n ∧ (A.combine m n w index).nth j = ∑ k < m, w.nth k * A.entry (index k) j := by
+  have : (A.combine m n w index).integers.size = n ∧ (A.combine m n w index).nth j = ∑ k < m,
+      w.nth k * A.entry (index k) j := by
     induction m with
     | zero => simp [combine, Vec.nth, nth_eq, h]
     | succ m ih =>
@@ -76,15 +92,19 @@ theorem Terms.nth_dense (terms : Terms) {n j} (hj : j < n) : (terms.dense n).nth
 
 /-- Row `i`, with its zeros. -/
 def Matrix.dense (A : Matrix) (n i : Nat) : Vec := A.combine 1 n ⟨#[1], 1⟩ fun _ => i
-@[simp] theorem Matrix.val_dense (A : Matrix) {n j} (i) (h : j < n) : (A.dense n i).val (K := K) j = A.row i j := by
+@[simp] theorem Matrix.val_dense (A : Matrix) {n j} (i) (h : j < n) :
+    (A.dense n i).val (K := K) j = A.row i j := by
   rw [dense, val_combine _ _ _ _ h, sum_succ]; simp [Vec.val, Vec.nth, Array.nth]; grind
-theorem Matrix.same_dense (A : Matrix) (n i) : Same (K := K) n (A.dense n i).val (A.row i) := fun _ => A.val_dense i
+theorem Matrix.same_dense (A : Matrix) (n i) : Same (K := K) n (A.dense n i).val (A.row i) :=
+  fun _ => A.val_dense i
 
 def Terms.ofArray (factor : Int) (a : Array Int) : Nat → Terms → Terms
   | 0, later => later
-  | j + 1, later => ofArray factor a j (if a.nth j = 0 then later else (j, factor * a.nth j) :: later)
+  | j + 1, later =>
+    ofArray factor a j (if a.nth j = 0 then later else (j, factor * a.nth j) :: later)
 theorem Terms.at_ofArray (factor a n later j) :
-    (Terms.ofArray factor a n later).at j = (if j < n then factor * a.nth j else 0) + later.at j := by
+    (Terms.ofArray factor a n later).at j = (if j < n then factor * a.nth j else 0) +
+        later.at j := by
   induction n generalizing later with
   | zero => simp [ofArray]
   | succ n ih => rw [ofArray, ih]; by_cases h : a.nth n = 0 <;> simp [h] <;> grind
@@ -101,8 +121,10 @@ def Matrix.ofVecs (m n : Nat) (rows : Array Vec) : Matrix :=
 def Terms.spread (i : Nat) : Terms → Array Terms → Array Terms
   | [], columns => columns
   | (j, w) :: rest, columns => spread i rest (columns.modify j ((i, w) :: ·))
-theorem Terms.spread_spec (i) (terms : Terms) (columns) : (terms.spread i columns).size = columns.size ∧
-    ∀ j < columns.size, ∀ k, ((terms.spread i columns).nth j).at k = (columns.nth j).at k + if i = k then terms.at j else 0 := by
+theorem Terms.spread_spec (i) (terms : Terms) (columns) :
+    (terms.spread i columns).size = columns.size ∧
+    ∀ j < columns.size, ∀ k, ((terms.spread i columns).nth j).at k = (columns.nth j).at k +
+        if i = k then terms.at j else 0 := by
   induction terms generalizing columns with
   | nil => simp [spread]
   | cons t rest ih =>
@@ -115,7 +137,8 @@ def Matrix.transpose (A : Matrix) (m n : Nat) : Matrix :=
 @[simp] theorem Matrix.row_transpose (A : Matrix) {m n i j} (hj : j < n) (hi : i < m) :
     (A.transpose m n).row (K := K) j i = A.row i j := by
   have all (m : Nat) : (A.transpose m n).rows.size = n ∧
-      Terms.at ((A.transpose m n).rows.nth j) i = if i < m then Terms.at (A.rows.nth i) j else 0 := by
+      Terms.at ((A.transpose m n).rows.nth j) i =
+          if i < m then Terms.at (A.rows.nth i) j else 0 := by
     clear hi
     induction m with
     | zero => simp [transpose, nth_eq, hj]
@@ -125,12 +148,14 @@ def Matrix.transpose (A : Matrix) (m n : Nat) : Matrix :=
   rw [row, row, entry_eq, entry_eq, (all m).2, if_pos hi]; rfl
 
 /-- The rows `index 0`, `index 1`, … -/
-def Matrix.select (A : Matrix) (index : Array Nat) : Matrix := ⟨table index.size fun k => A.rows.nth (index.nth k), A.scale⟩
+def Matrix.select (A : Matrix) (index : Array Nat) : Matrix :=
+  ⟨table index.size fun k => A.rows.nth (index.nth k), A.scale⟩
 @[simp] theorem Matrix.row_select (A : Matrix) {index k} (h : k < index.size) :
     (A.select index).row (K := K) k = A.row (index.nth k) := by
   funext j; simp only [row, entry, select, nth_table _ h]
 
-theorem Matrix.apply_congr (A : Matrix) {n} {x y : Nat → K} (h : Same n x y) (i) : A.apply n x i = A.apply n y i :=
+theorem Matrix.apply_congr (A : Matrix) {n} {x y : Nat → K} (h : Same n x y) (i) :
+    A.apply n x i = A.apply n y i :=
   dot_congr .rfl h
 
 end Hullproof

@@ -12,23 +12,28 @@ deriving Inhabited
 @[specialize] def scan (bytes : ByteArray) (keep : UInt8 → Bool) (i : Nat) : Nat :=
   if h : i < bytes.size then if keep bytes[i] then scan bytes keep (i + 1) else i else i
 def isDigit (b : UInt8) : Bool := 48 ≤ b && b ≤ 57
-@[inline] def peek (bytes : ByteArray) (i : Nat) : Char := if h : i < bytes.size then .ofUInt8 bytes[i] else '\x00'
+@[inline] def peek (bytes : ByteArray) (i : Nat) : Char :=
+  if h : i < bytes.size then .ofUInt8 bytes[i] else '\x00'
 
 /-- The decimal digits from `first` up to `last`. Halving keeps long numbers fast. -/
 def digitsValue (bytes : ByteArray) (first last : Nat) : Nat :=
-  if last ≤ first + 18 then (bytes.foldl (fun (n : UInt64) b => 10 * n + (b - 48).toUInt64) 0 first last).toNat
+  if last ≤ first + 18 then (bytes.foldl (fun (n : UInt64) b => 10 * n + (b - 48).toUInt64) 0 first
+    last).toNat
   else let middle := (first + last) / 2
     digitsValue bytes first middle * 10 ^ (last - middle) + digitsValue bytes middle last
 termination_by last - first
 
 /-- A name cannot start a line, steer the terminal, or look like another. -/
 def quoted (name : String) : String := "\"" ++ String.join (name.toList.map fun char =>
-  if char == '"' || char == '\\' then s!"\\{char}" else if ' ' ≤ char && char ≤ '~' then char.toString
+  if char == '"' || char == '\\' then s!"\\{char}"
+  else if ' ' ≤ char && char ≤ '~' then char.toString
   else "\\u{" ++ String.ofList (Nat.toDigits 16 char.toNat) ++ "}") ++ "\""
 
 namespace Json
-private def blanks (bytes : ByteArray) (i : Nat) : Nat := scan bytes (fun b => b == 32 || b == 9 || b == 10 || b == 13) i
-private def fail {α} (i : Nat) : Except String α := .error s!"this is not the JSON of a certificate, at byte {i}"
+private def blanks (bytes : ByteArray) (i : Nat) : Nat :=
+  scan bytes (fun b => b == 32 || b == 9 || b == 10 || b == 13) i
+private def fail {α} (i : Nat) : Except String α :=
+  .error s!"this is not the JSON of a certificate, at byte {i}"
 
 private def hex (bytes : ByteArray) (i : Nat) : Except String Nat :=
   (List.range 4).foldlM (init := 0) fun n k =>
@@ -38,12 +43,14 @@ private def hex (bytes : ByteArray) (i : Nat) : Except String Nat :=
 
 /-- The character that follows a backslash at `i` − 1, and where it ends. -/
 private def escape (bytes : ByteArray) (i : Nat) : Except String (Char × Nat) := do
-  if let some k := "\"\\/bfnrt".toList.idxOf? (peek bytes i) then return ("\"\\/\x08\x0c\n\r\t".toList[k]!, i + 1)
+  if let some k := "\"\\/bfnrt".toList.idxOf? (peek bytes i) then
+       return ("\"\\/\x08\x0c\n\r\t".toList[k]!, i + 1)
   if peek bytes i != 'u' then fail i
   let high ← hex bytes (i + 1)
   if high.isValidChar then return (.ofNat high, i + 5)
   let low ← hex bytes (i + 7)
-  if high / 0x400 != 0x36 || low / 0x400 != 0x37 || peek bytes (i + 5) != '\\' || peek bytes (i + 6) != 'u' then fail i
+  if high / 0x400 != 0x36 || low / 0x400 != 0x37 || peek bytes (i + 5) != '\\' ||
+    peek bytes (i + 6) != 'u' then fail i
   return (.ofNat (0x10000 + high % 0x400 * 0x400 + low % 0x400), i + 11)
 
 private def string (bytes : ByteArray) (start : Nat) : Except String (ByteArray × Nat) := do
@@ -80,7 +87,8 @@ private def value (bytes : ByteArray) (start : Nat) : (nesting : Nat) → Except
       if opening == '{' then
         let (name, next) ← string bytes i
         let some key := String.fromUTF8? name | fail i
-        if keys.contains key || keys.size == 16 then throw s!"a repeated key, or too many, at byte {i}"
+        if keys.contains key || keys.size == 16 then
+          throw s!"a repeated key, or too many, at byte {i}"
         if peek bytes (blanks bytes next) != ':' then break
         (keys, i) := (keys.push key, blanks bytes next + 1)
       let (item, next) ← value bytes i nesting

@@ -10,23 +10,32 @@ def readPacked (inputs count : Nat) (json : Json) : Check Matrix := do
   let cells ← json.field "cells" bytes
   let alphabet := "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/".toUTF8.toList
   let digit := table 256 fun b => alphabet.idxOf b.toUInt8
-  require (bottom > 0 && cells.size = count * inputs * width && scan cells (digit.nth ·.toNat < 64) 0 = cells.size) "the cells are malformed"
+  require (bottom > 0 && cells.size = count * inputs * width &&
+    scan cells (digit.nth ·.toNat < 64) 0 = cells.size) "the cells are malformed"
   let middle := 64 ^ width / 2
-  let cell k : Int := Int.subNatNat (cells.foldl (fun n b => 64 * n + digit.nth b.toNat) 0 (k * width) ((k + 1) * width)) middle
-  return ⟨table count fun i => Terms.ofArray 1 (table inputs fun j => cell (i * inputs + j)) inputs [], 1 / bottom⟩
+  let cell k : Int :=
+    Int.subNatNat (cells.foldl (fun n b => 64 * n + digit.nth b.toNat) 0 (k * width)
+      ((k + 1) * width)) middle
+  return ⟨table count fun i =>
+    Terms.ofArray 1 (table inputs fun j => cell (i * inputs + j)) inputs [], 1 / bottom⟩
 
 def readPoints (version : Nat) (json : Json) : Check Subject := do
-  json.allow ("dimensions classes omitted labels " ++ if version = 1 then "rows" else if json.has "rows" then "names rows" else "names packed")
+  json.allow ("dimensions classes omitted labels " ++
+    if version = 1 then "rows" else if json.has "rows" then "names rows" else "names packed")
   let inputs ← json.field "dimensions" (between 1 (2 ^ 31))
   require (inputs ≤ 2 ^ 24) "more than 2^24 dimensions are not supported"
-  require ((← json.optional "names" (all word)).all (·.size == inputs)) "there is not one name for each dimension"
+  require ((← json.optional "names" (all word)).all (·.size == inputs)) "there is not one name for \
+    each dimension"
   let classes ← json.field "classes" (all word)
   let names := (classes ++ (← json.optional "omitted" (all word)).getD #[]).toList.mergeSort
   require ((names.zip names.tail).all fun (a, b) => a != b) "two classes have one name"
   let labels := (← json.field "labels" (list classes.size)).toArray
-  require ((labels.foldl (·.set! · true) (classes.map fun _ => false)).all id) "a class has no point"
-  if version = 1 then require (!(← json.field "rows" (all bytes)).any isSparse) "sparse points need version 2"
-  let points ← if json.has "packed" then json.field "packed" (readPacked inputs labels.size) else json.field "rows" (rows inputs labels.size)
+  require ((labels.foldl (·.set! · true) (classes.map fun _ => false)).all id) "a class has no \
+    point"
+  if version = 1 then
+    require (!(← json.field "rows" (all bytes)).any isSparse) "sparse points need version 2"
+  let points ← if json.has "packed" then json.field "packed" (readPacked inputs labels.size)
+                 else json.field "rows" (rows inputs labels.size)
   require (labels.size > 0) "there are no points"
   return { inputs, classes, labels, points, layers := #[], nodes := #[] }
 
@@ -38,14 +47,18 @@ def readDoubt (version : Nat) (json : Json) : Check Rat := do
 def readLayer (version inputs : Nat) (json : Json) : Check Layer := do
   let activation ← match ← json.field "activation" word with
     | "leaky" => .leaky <$> json.field "slope" number
-    | _ => json.field "activation" (oneOf [("linear", .linear), ("relu", .relu), ("bidirectional", Activation.bidirectional)])
-  json.allow (if activation matches .leaky _ then "weights bias activation doubt slope" else "weights bias activation doubt")
+    | _ => json.field "activation" (oneOf [("linear", .linear), ("relu", .relu),
+        ("bidirectional", Activation.bidirectional)])
+  json.allow (if activation matches .leaky _ then "weights bias activation doubt slope"
+                else "weights bias activation doubt")
   let weights ← json.field "weights" (rows inputs none)
-  return { units := weights.rows.size, weights, bias := ← json.field "bias" (row weights.rows.size), activation,
+  return { units := weights.rows.size, weights, bias := ← json.field "bias" (row weights.rows.size),
+             activation,
            doubt := ← readDoubt version json }
 
 def readAxis (json : Json) : Check Axis := do
-  let [inputs, outputs, taps, stride, dilation, pad] ← json.list (widest + 1) | throw "six numbers are expected"
+  let [inputs, outputs, taps, stride, dilation, pad] ←
+    json.list (widest + 1) | throw "six numbers are expected"
   require (inputs * outputs * taps * stride * dilation > 0) "only the pad may be 0"
   return { inputs, outputs, taps, stride, dilation, pad }
 
@@ -55,13 +68,18 @@ def readOperand (g : Graph) (width : Nat) (json : Json) : Check Operand := do
   let some shape := json.get? "convolution"
     | return { source, weights := ← json.field "weights" (rows (g.width source) width) }
   shape.allow "channels groups direction vertical horizontal"
-  let (channels, groups) := (← shape.field "channels" (between 1 widest), ← shape.field "groups" (between 1 widest))
-  let (vertical, horizontal) := (← shape.field "vertical" readAxis, ← shape.field "horizontal" readAxis)
+  let (channels, groups) :=
+    (← shape.field "channels" (between 1 widest), ← shape.field "groups" (between 1 widest))
+  let (vertical, horizontal) :=
+    (← shape.field "vertical" readAxis, ← shape.field "horizontal" readAxis)
   let transposed ← shape.field "direction" (oneOf [("forward", false), ("transposed", true)])
-  let filters ← json.field "weights" (rows (channels / groups * vertical.taps * horizontal.taps) none)
-  require (channels % groups = 0 && filters.rows.size % groups = 0) "the groups do not divide the channels"
+  let filters ←
+    json.field "weights" (rows (channels / groups * vertical.taps * horizontal.taps) none)
+  require (channels % groups = 0 && filters.rows.size % groups = 0) "the groups do not divide the \
+    channels"
   require (channels * vertical.inputs * horizontal.inputs = g.width source &&
-    filters.rows.size * vertical.outputs * horizontal.outputs = width) "a convolution does not fit its nodes"
+    filters.rows.size * vertical.outputs * horizontal.outputs =
+      width) "a convolution does not fit its nodes"
   let convolution : Convolution := { channels, groups, transposed, vertical, horizontal, filters }
   return { source, weights := convolution.matrix, convolution := some ⟨convolution, rfl⟩ }
 
@@ -81,8 +99,10 @@ def readNode (version : Nat) (g : Graph) (json : Json) : Check Node := do
 /-- How the files were read, which no checker can test. -/
 def readNotes (version : Nat) (json : Json) : Check (List String) := do
   json.allow ("divided_by as clipped before rounded" ++ if version < 3 then "" else " regions")
-  let word key (words : List String) := json.optional key (oneOf (words.map fun word => (word, s!"{key} {word}")))
-  let notes := [(← json.optional "divided_by" number).map (s!"divided_by {·}"), ← word "as" ["float32", "float64"],
+  let word key (words : List String) :=
+    json.optional key (oneOf (words.map fun word => (word, s!"{key} {word}")))
+  let notes := [(← json.optional "divided_by" number).map (s!"divided_by {·}"), ←
+    word "as" ["float32", "float64"],
     ← word "clipped" ["points", "nothing"], ← word "before" ["Softmax", "LogSoftmax", "Sigmoid"],
     ← word "rounded" ["BatchNormalization"],
     (← json.optional "regions" (between 1 widest)).map (s!"regions {·}")].reduceOption
@@ -90,10 +110,12 @@ def readNotes (version : Nat) (json : Json) : Check (List String) := do
   return notes
 
 def readOmitted (points : Json) : Check (List String) :=
-  return ((← points.optional "omitted" (all word)).getD #[]).toList.map fun name => s!"class {quoted name} left out"
+  return ((← points.optional "omitted" (all word)).getD #[]).toList.map fun name =>
+    s!"class {quoted name} left out"
 
 def readSubject (version : Nat) (json : Json) : Check Subject := do
-  json.allow (if version > 1 then "format version claims points network graph reading" else "format version claims points network")
+  json.allow (if version > 1 then "format version claims points network graph reading"
+                else "format version claims points network")
   require (!json.has "network" || !json.has "graph") "there is both a network and a graph"
   let c := (← json.optional "points" (readPoints version)).getD ⟨0, #[], #[], default, #[], #[]⟩
   let some network := json.get? "network" <|> json.get? "graph" | return c
@@ -104,10 +126,12 @@ def readSubject (version : Nat) (json : Json) : Check Subject := do
   let items ← network.field key items
   require (!items.isEmpty) s!"there are no {key}"
   if json.has "network" then
-    let layers ← items.foldlM (init := #[]) fun (layers : Array Layer) item => within s!"layer {layers.size}" do
+    let layers ← items.foldlM (init := #[]) fun (layers : Array Layer) item =>
+        within s!"layer {layers.size}" do
       return layers.push (← readLayer version ((layers.back?.map (·.outputs)).getD inputs) item)
     return { c with inputs, layers }
-  let g ← items.foldlM (init := #[{ width := inputs }]) fun (g : Graph) item => within s!"node {g.size}" do
+  let g ← items.foldlM (init := #[{ width := inputs }]) fun (g : Graph) item =>
+      within s!"node {g.size}" do
     return g.push (← readNode version g item)
   return { c with inputs, nodes := g.extract 1 }
 

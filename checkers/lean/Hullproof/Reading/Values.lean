@@ -9,12 +9,14 @@ def widest : Nat := 2 ^ 22
 /-- The digits from `i` on, and where they end. -/
 @[inline] def readNat (bytes : ByteArray) (i : Nat) : Check (Nat × Nat) :=
   let stop := scan bytes isDigit i
-  if i < stop && stop - i ≤ 1000000 then .ok (digitsValue bytes i stop, stop) else .error "a number is malformed"
+  if i < stop && stop - i ≤ 1000000 then .ok (digitsValue bytes i stop, stop)
+  else .error "a number is malformed"
 @[inline] def readInt (bytes : ByteArray) (i : Nat) : Check (Int × Nat) := do
   let negative := peek bytes i == '-'
   let (n, stop) ← readNat bytes (if negative then i + 1 else i)
   return (if negative then -(n : Int) else n, stop)
-def wholly {α} (read : ByteArray → Nat → Check (α × Nat)) (bytes : ByteArray) (start := 0) : Check α := do
+def wholly {α} (read : ByteArray → Nat → Check (α × Nat)) (bytes : ByteArray) (start := 0) :
+    Check α := do
   let (found, stop) ← read bytes start
   require (stop = bytes.size) "a number is malformed"
   return found
@@ -51,14 +53,17 @@ private def readCells (bytes : ByteArray) (stop length : Nat) (sparse : Bool) :
     require (i < stop && peek bytes i == ' ') s!"a row is malformed, or shorter than {length}"
     readCells bytes stop length sparse fuel (i + 1) (column + 1) found
 
-def isSparse (row : ByteArray) : Bool := peek row (scan row isDigit 0) == ':' || row.size == 0 || peek row 0 == ' '
+def isSparse (row : ByteArray) : Bool := peek row (scan row isDigit 0) == ':' || row.size == 0 ||
+    peek row 0 == ' '
 /-- A row's integers other than 0, and its denominator. -/
 def parseRow (length : Nat) (bytes : ByteArray) : Check (Terms × Nat) := do
   let slash := scan bytes (· != 47) 0
   let bottom ← if slash = bytes.size then pure 1 else wholly readNat bytes (slash + 1)
-  require (bottom > 0 && (slash = bytes.size || peek bytes (slash - 1) == ' ')) "a row's denominator is malformed"
+  require (bottom > 0 && (slash = bytes.size || peek bytes (slash - 1) == ' '))
+    "a row's denominator is malformed"
   let stop := if slash = bytes.size then slash else slash - 1
-  return (← if stop = 0 then pure [] else readCells bytes stop length (isSparse bytes) stop 0 0 [], bottom)
+  return (← if stop = 0 then pure [] else readCells bytes stop length (isSparse bytes) stop 0 0 [],
+              bottom)
 
 namespace Json
 def get? (json : Json) (key : String) : Option Json :=
@@ -67,14 +72,17 @@ def has (json : Json) (key : String) : Bool := (json.get? key).isSome
 /-- Rejects any key that is not among these words. -/
 def allow (json : Json) (keys : String) : Check Unit := do
   let .object fields := json | throw "an object is expected"
-  for (key, _) in fields do require ((keys.splitOn " ").contains key && key != "") s!"unknown key {quoted key}"
+  for (key, _) in fields do
+    require ((keys.splitOn " ").contains key && key != "") s!"unknown key {quoted key}"
 def optional {α} (json : Json) (key : String) (read : Json → Check α) : Check (Option α) :=
   within key ((json.get? key).mapM read)
 def field {α} (json : Json) (key : String) (read : Json → Check α) : Check α :=
-  match json.get? key with | some value => within key (read value) | none => .error s!"the key {key} is missing"
+  match json.get? key with | some value => within key (read value) | none => .error s!"the key \
+    {key} is missing"
 
 def bytes : Json → Check ByteArray | .text bytes => .ok bytes | _ => .error "a string is expected"
-def items : Json → Check (Array Json) | .array items => .ok items | _ => .error "an array is expected"
+def items :
+    Json → Check (Array Json) | .array items => .ok items | _ => .error "an array is expected"
 def all {α} (read : Json → Check α) (json : Json) : Check (Array α) := do (← json.items).mapM read
 def word (json : Json) : Check String := do
   let some word := String.fromUTF8? (← json.bytes) | throw "a string is not UTF-8"

@@ -29,24 +29,30 @@ theorem Terms.at_map (f : Int → Int) {terms : Terms} (distinct : (terms.map (�
     rw [List.map_cons, List.nodup_cons] at distinct
     by_cases e : t.1 = j
     · refine .inr ⟨t, by simp, ?_⟩
-      simp [e, at_of_absent (e ▸ distinct.1), at_of_absent (terms := rest.map fun t => (t.1, f t.2)) (j := j) (by simpa [e] using distinct.1)]
+      simp [e, at_of_absent (e ▸ distinct.1), at_of_absent (terms := rest.map fun t => (t.1, f t.2))
+        (j := j) (by simpa [e] using distinct.1)]
     · simp only [List.map_cons, at_cons, e, if_false, Int.zero_add]
       exact (ih distinct.2).imp id fun ⟨t, ht, h⟩ => ⟨t, by simp [ht], h⟩
 
-def Map.of (g : Graph) (height : Nat) (step : Rat) (a : Operand) : Check { map : Map g height // map.operand = a } := do
+def Map.of (g : Graph) (height : Nat) (step : Rat) (a : Operand) :
+    Check { map : Map g height // map.operand = a } := do
   if step = 0 then
-    return ⟨⟨a, a.weights, 0, 0, ⟨_, rfl⟩, ⟨.mk fun _ => _, rfl⟩, fun K _ _ _ _ _ => by simp [Near]; grind⟩, rfl⟩
+    return ⟨⟨a, a.weights, 0, 0, ⟨_, rfl⟩, ⟨.mk fun _ => _, rfl⟩, fun K _ _ _ _ _ => by
+      simp [Near]; grind⟩, rfl⟩
   let stored := (a.convolution.map (·.1.filters)).getD a.weights
   let largest := stored.rows.foldl (List.foldl fun (most : Nat) t => max most t.2.natAbs) 0
   let unit := powerAbove (if largest = 0 then 1 else stored.scale.abs * largest) / 2 ^ 30
   let q := a.weights.scale / unit
   let doubt := if stored.rows.all (·.all fun t => t.2 % q.den = 0) then 0 else unit / 2
-  let forward : Matrix := ⟨table height fun i => (a.weights.rows.nth i).map fun t => (t.1, nearest q t.2), unit⟩
+  let forward : Matrix :=
+    ⟨table height fun i => (a.weights.rows.nth i).map fun t => (t.1, nearest q t.2), unit⟩
   let ⟨near⟩ ← each height fun i _ => do
     let ⟨distinct⟩ ← noneTwice ((a.weights.rows.nth i).map (·.1)) "a row has a column twice"
-    let ⟨close⟩ ← need (0 ≤ doubt ∧ ∀ t ∈ a.weights.rows.nth i, (a.weights.scale * t.2 - unit * nearest q t.2).abs ≤ doubt) "a weight is badly rounded"
+    let ⟨close⟩ ← need (0 ≤ doubt ∧ ∀ t ∈ a.weights.rows.nth i,
+      (a.weights.scale * t.2 - unit * nearest q t.2).abs ≤ doubt) "a weight is badly rounded"
     proved (And.intro distinct close)
-  return ⟨⟨a, forward, doubt, stored.rows.foldl (max · ·.length) 0, ⟨_, rfl⟩, ⟨.mk fun _ => _, rfl⟩, fun K _ i hi j _ => by
+  return ⟨⟨a, forward, doubt, stored.rows.foldl (max · ·.length) 0, ⟨_, rfl⟩, ⟨.mk fun _ => _, rfl⟩,
+      fun K _ i hi j _ => by
     refine Near.of_abs ?_
     simp only [Matrix.entry_eq, forward, nth_table _ hi]
     rcases Terms.at_map (nearest q) (near i hi).1 j with h | ⟨t, ht, h⟩ <;> rw [h.1, h.2]
@@ -57,15 +63,19 @@ structure Stage (g : Graph) (node : Node) where
   (step : Rat) (bias : Vec) (maps : List (Map g node.width))
   affine : node.rectifies = none
   operands : maps.map (·.operand) = node.operands.toList
-  near : ∀ (K : Type) [OrderedField K], ∀ i < node.width, Near (K := K) ⟦node.bias.nth i⟧ (bias.val i) ⟦step⟧
+  near : ∀ (K : Type) [OrderedField K], ∀ i < node.width,
+    Near (K := K) ⟦node.bias.nth i⟧ (bias.val i) ⟦step⟧
 
 def Stage.of (g : Graph) (step : Rat) (node : Node) : Check (Stage g node) := do
   let ⟨affine⟩ ← need (node.rectifies = none) "the node is a rectifier"
   let bias ← node.bias.mapM (cut step)
-  let ⟨near⟩ ← need (∀ i < node.width, (node.bias.nth i - bias.nth i).abs ≤ step) "a bias is badly rounded"
+  let ⟨near⟩ ←
+    need (∀ i < node.width, (node.bias.nth i - bias.nth i).abs ≤ step) "a bias is badly rounded"
   let ⟨maps, operands⟩ ← all node.operands.toList
-  return ⟨step, .of bias, maps, affine, operands, fun K _ i hi => Vec.val_of (K := K) bias ▸ .of_abs (near i hi)⟩
-where all : (operands : List Operand) → Check { maps : List (Map g node.width) // maps.map (·.operand) = operands }
+  return ⟨step, .of bias, maps, affine, operands, fun K _ i hi => Vec.val_of
+    (K := K) bias ▸ .of_abs (near i hi)⟩
+where all : (operands : List Operand) →
+        Check { maps : List (Map g node.width) // maps.map (·.operand) = operands }
   | [] => return ⟨[], rfl⟩
   | a :: rest => do
     let (map, maps) := (← Map.of g node.width step a, ← all rest)
@@ -74,7 +84,8 @@ where all : (operands : List Operand) → Check { maps : List (Map g node.width)
 /-- The stages of a graph, each made when it is first needed. -/
 structure Stages (g : Graph) where
   (step : Rat) (cells : Array (Thunk ((v : Nat) × Check (Stage g (g.nth v)))))
-def Stages.of (g : Graph) (step : Rat) : Stages g := ⟨step, table g.size fun v => .mk fun _ => ⟨v, Stage.of g step (g.nth v)⟩⟩
+def Stages.of (g : Graph) (step : Rat) : Stages g :=
+  ⟨step, table g.size fun v => .mk fun _ => ⟨v, Stage.of g step (g.nth v)⟩⟩
 def Stages.get {g} (stages : Stages g) (v : Nat) : Check (Stage g (g.nth v)) := do
   let some cell := stages.cells[v]? | throw s!"there is no node {v}"
   let ⟨own, stage⟩ := cell.get

@@ -7,7 +7,8 @@ variable (g : Graph) (hasShape : Bool)
 def afterFirst (text : ByteArray) : ByteArray := text.extract 1 text.size
 
 /-- A value of one of the first `nodes`, which is no rectifier. -/
-def boundedPlace (nodes : Nat) (parts : List ByteArray) : Check ((v : Nat) × { i // i < g.width v }) := do
+def boundedPlace (nodes : Nat) (parts : List ByteArray) :
+    Check ((v : Nat) × { i // i < g.width v }) := do
   let [node, value] := parts | throw "a place is malformed"
   let (v, i) := (← parseIndex nodes node, ← wholly readNat value)
   require (g.nth v).rectifies.isNone s!"node {v} is a rectifier"
@@ -23,21 +24,26 @@ def placeOfChoice (nodes : Nat) (node value : ByteArray) : Check (Nat × Nat) :=
 def extendList (listed : List (Nat × Nat)) (text : ByteArray) : Check (List (Nat × Nat)) := do
   if text.isEmpty then return []
   let #[node, values] := splitOn text ':' | throw "a list is malformed"
-  (splitOn values ',').foldlM (fun listed value => (· :: listed) <$> placeOfChoice g hasShape g.size node value) listed
+  (splitOn values ',').foldlM (fun listed value =>
+    (· :: listed) <$> placeOfChoice g hasShape g.size node value) listed
 
 /-- The slopes and the changes of a form on node `last`. -/
-def readChoices (last : Nat) (listed : List (Nat × Nat)) (parts : List ByteArray) : Check Choices := do
+def readChoices (last : Nat) (listed : List (Nat × Nat)) (parts : List ByteArray) :
+    Check Choices := do
   let (digits, parts) := match parts with
-    | first :: rest => if peek first 0 == '~' then ((afterFirst first).toList, rest) else ([], parts)
+    | first :: rest => if peek first 0 == '~' then ((afterFirst first).toList, rest) else ([],
+        parts)
     | [] => ([], [])
   let alphabet := "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz()!".toUTF8.toList
-  require (digits.length ≤ listed.length && digits.all alphabet.contains) "the slopes do not fit the list"
+  require (digits.length ≤ listed.length && digits.all alphabet.contains) "the slopes do not fit \
+    the list"
   let changes ← parts.mapM fun part => do
     let #[node, value, amount] := splitOn (afterFirst part) ':' | throw "a change is malformed"
     require (peek part 0 == '+' || peek part 0 == '=') "a change is malformed"
     let (v, i) ← placeOfChoice g hasShape (last + 1) node value
     return (v, i, peek part 0 == '+', ← wholly readInt amount)
   require (isDistinct (changes.map fun (v, i, _) => i * (last + 1) + v)) "a place is changed twice"
-  return { slopes := listed.reverse.zipWith (fun (v, i) digit => (v, i, mkRat (alphabet.idxOf digit) 64)) digits, changes }
+  return { slopes := listed.reverse.zipWith (fun (v, i) digit =>
+    (v, i, mkRat (alphabet.idxOf digit) 64)) digits, changes }
 
 end Hullproof

@@ -14,14 +14,18 @@ structure Factors (c : Subject) (start depth : Nat) where
 def Factors.best {s d} (a b : Factors c s d) : Factors c s d :=
   ⟨max a.lower b.lower, min a.upper b.upper, fun K _ x y => by
     have ha := a.holds K x y; have hb := b.holds K x y
-    rw [Rat.max_def, Rat.min_def]; constructor <;> split <;> first | exact ha.1 | exact hb.1 | exact ha.2 | exact hb.2⟩
+    rw [Rat.max_def, Rat.min_def]; constructor <;> split <;>
+      first | exact ha.1 | exact hb.1 | exact ha.2 | exact hb.2⟩
 
 /-- From the eigenvalues of layer `k`, and factors between its sums' changes and its outputs'. -/
-def Factors.ofLayer (chain : c.layers.size ≠ 0) {k units lower upper} (low high : Rat) (pos : 0 ≤ low ∧ 0 ≤ high)
+def Factors.ofLayer (chain : c.layers.size ≠ 0) {k units lower upper} (low high : Rat)
+    (pos : 0 ≤ low ∧ 0 ≤ high)
     (spectrum : ∀ (K : Type) [OrderedField K], (Statement.spectrum k units lower upper).Holds K c)
-    (layer : ∀ (K : Type) [OrderedField K] (x y : Nat → K), let l := c.layers.nth k; let n := c.width k
+    (layer : ∀ (K : Type) [OrderedField K] (x y : Nat → K),
+      let l := c.layers.nth k; let n := c.width k
       let before := ∑ u < units.size, l.weights.apply n (fun j => x j - y j) (units.nth u) ^ 2
-      ⟦low⟧ * before ≤ dist2 l.outputs (l.apply n x) (l.apply n y) ∧ dist2 l.outputs (l.apply n x) (l.apply n y) ≤ ⟦high⟧ * before) :
+      ⟦low⟧ * before ≤ dist2 l.outputs (l.apply n x) (l.apply n y) ∧ dist2 l.outputs (l.apply n x)
+        (l.apply n y) ≤ ⟦high⟧ * before) :
     Factors c k (k + 1) :=
   ⟨low * lower, high * upper, fun K _ x y => by
     have ⟨below, above⟩ := spectrum K fun j => x j - y j
@@ -39,16 +43,20 @@ def Proved.factors (chain : c.layers.size ≠ 0) (k : Nat) : Proved c → Option
             have both := (e ▸ twoSided).distance x y
             have half := cast_eq K (show (1 / 2 : Rat) * 2 = 1 by grind)
             simp only [ofRat_mul, ofRat_two, ofRat_one] at half both ⊢
-            refine ⟨le_of_mul_le (c := 2) (by grind) (Std.le_trans (Std.le_of_eq (by grind)) both.1), ?_⟩
+            refine ⟨le_of_mul_le (c := 2) (by grind)
+              (Std.le_trans (Std.le_of_eq (by grind)) both.1), ?_⟩
             rw [Lean.Grind.Semiring.one_mul]; exact both.2) else none
       | none => if h : l.activation ≠ .bidirectional ∧ units = .range l.units then
           some (.ofLayer chain (if 0 < l.slope then min 1 l.slope ^ 2 else 0) (max 1 (l.slope ^ 2))
-            ⟨by split; exact sq_nonneg _; exact Rat.le_refl, by grind⟩ (same ▸ holds) fun K _ x y => by
-              simpa +contextual only [h.2, Array.size_range, nth_range] using Layer.oneSided_distance (n := c.width k) h.1 x y) else none
+            ⟨by split; exact sq_nonneg _; exact Rat.le_refl, by grind⟩ (same ▸ holds)
+                fun K _ x y => by
+              simpa +contextual only [h.2, Array.size_range,
+                nth_range] using Layer.oneSided_distance (n := c.width k) h.1 x y) else none
     else none
   | _ => none
 
-def Given.factors (given : Given c) (chain : c.layers.size ≠ 0) (start : Nat) : (k : Nat) → Check (Factors c start (start + k))
+def Given.factors (given : Given c) (chain : c.layers.size ≠ 0) (start : Nat) :
+    (k : Nat) → Check (Factors c start (start + k))
   | 0 => return ⟨1, 1, fun K _ x y => by simp [c.map_self chain]; grind⟩
   | k + 1 => do
     let before ← given.factors chain start k
@@ -70,7 +78,8 @@ def distance : Rule := fun {c} given claim => do
   let k := (← claim.field "to" (between (start + 1) c.deepest)) - start
   let (lower, upper) := (← claim.field "lower" number, ← claim.field "upper" number)
   let found ← given.factors chain start k
-  let ⟨h⟩ ← need (lower ≤ found.lower ∧ found.upper ≤ upper) s!"the factors are {found.lower} and {found.upper}"
+  let ⟨h⟩ ← need (lower ≤ found.lower ∧ found.upper ≤ upper) s!"the factors are {found.lower} and \
+    {found.upper}"
   return [⟨.distance start (start + k) lower upper, fun K _ x y =>
     ⟨Std.le_trans (mul_le_mul_right dist2_nonneg (cast_le K h.1)) (found.holds K x y).1,
      Std.le_trans (found.holds K x y).2 (mul_le_mul_right dist2_nonneg (cast_le K h.2))⟩⟩]
@@ -85,26 +94,34 @@ def margin : Rule := fun {c} given claim => do
   let ⟨below, onSecond⟩ := given.bandOf depth second w
   let gap := above.1 - below.2
   let norm := Vec.dot (c.width depth) (.of w) (.of w)
-  let ⟨wide⟩ ← need (0 < gap ∧ 0 < norm ∧ norm * lower ≤ gap ^ 2) s!"the band's squared width is {if 0 < gap then gap ^ 2 / norm else 0}"
+  let ⟨wide⟩ ← need (0 < gap ∧ 0 < norm ∧ norm * lower ≤ gap ^ 2) s!"the band's squared width is \
+    {if 0 < gap then gap ^ 2 / norm else 0}"
   let x ← claim.field "first_point" (given.hullPoint depth first)
   let y ← claim.field "second_point" (given.hullPoint depth second)
-  let ⟨near⟩ ← need (Vec.dist2 (c.width depth) x y ≤ upper) "the combinations are further apart than upper"
-  have apart (K : Type) [OrderedField K] (x y : Nat → K) (h : ⟦gap⟧ ≤ dot (c.width depth) (vector w) x - dot (c.width depth) (vector w) y) :
+  let ⟨near⟩ ←
+    need (Vec.dist2 (c.width depth) x y ≤ upper) "the combinations are further apart than upper"
+  have apart (K : Type) [OrderedField K] (x y : Nat → K)
+    (h : ⟦gap⟧ ≤ dot (c.width depth) (vector w) x - dot (c.width depth) (vector w) y) :
       0 < dist2 (c.width depth) x y ∧ ⟦lower⟧ ≤ dist2 (c.width depth) x y := by
     have far := gap_le (Std.le_of_lt (cast_pos K wide.1)) h
     have pos := cast_pos K wide.2.1; have low := cast_le K wide.2.2
     simp only [norm, Vec.ofRat_dot, Vec.val_of, ofRat_mul, ofRat_sq] at pos low
-    refine ⟨(Lean.Grind.Field.IsOrdered.mul_lt_mul_iff_of_pos_left pos).1 ?_, le_of_mul_le pos (Std.le_trans low far)⟩
+    refine ⟨(Lean.Grind.Field.IsOrdered.mul_lt_mul_iff_of_pos_left pos).1 ?_,
+      le_of_mul_le pos (Std.le_trans low far)⟩
     have := mul_pos (cast_pos K wide.1) (cast_pos K wide.1); grind
-  have across (K : Type) [OrderedField K] (x y : Nat → K) (hx : c.Hull depth first x) (hy : c.Hull depth second y) :
+  have across (K : Type) [OrderedField K] (x y : Nat → K) (hx : c.Hull depth first x)
+    (hy : c.Hull depth second y) :
       ⟦gap⟧ ≤ dot (c.width depth) (vector w) x - dot (c.width depth) (vector w) y := by
     have := onFirst K x hx; have := onSecond K y hy; simp only [gap, ofRat_sub]; clear apart; grind
-  let result : Proved c := ⟨.margin depth first second lower upper, fun K _ => ⟨fun x y hx hy => apart K x y (across K x y hx hy),
+  let result : Proved c :=
+    ⟨.margin depth first second lower upper, fun K _ => ⟨fun x y hx hy =>
+      apart K x y (across K x y hx hy),
     x.1.val, y.1.val, x.2 K, y.2 K, by simpa using cast_le K near⟩⟩
   if chain : c.layers.size ≠ 0 ∧ depth.1 > 0 then
     if let .ok found := given.factors chain.1 0 depth then
       if pos : 0 < found.upper then
-        return [⟨.inputMargin depth first second w gap (lower / found.upper), fun K _ => ⟨across K, fun x y h => le_of_mul_le (cast_pos K pos) <| by
+        return [⟨.inputMargin depth first second w gap (lower / found.upper), fun K _ => ⟨across K,
+            fun x y h => le_of_mul_le (cast_pos K pos) <| by
           have := (found.holds K x y).2
           simp only [Nat.zero_add] at this
           rw [← ofRat_mul, show found.upper * (lower / found.upper) = lower by grind]

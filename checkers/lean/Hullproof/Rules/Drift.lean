@@ -27,14 +27,15 @@ def Given.outputAt (given : Given c) (gains : Gains c.graph) (x : Array Rat) :
     return ⟨(c.graph.run (.of x) (c.graph.size - 1)).nth (c.graph.size - 1), drift,
       fun K _ P has z run same => has _ fun k hk => by
         obtain ⟨_, h⟩ := h
-        rw [(Graph.run_spec given.ordered (y := vector x) (Vec.val_of (K := K) x ▸ Same.rfl) _).2 _ (Nat.le_refl _) k hk]
+        rw [(Graph.run_spec given.ordered (y := vector x) (Vec.val_of (K := K) x ▸ Same.rfl) _).2 _
+          (Nat.le_refl _) k hk]
         exact (h.2.2 K z (vector x) run same (fun j hj => (Near.abs _).mono
           (cast_le K ((largest_spec _ fun j => (x.nth j).abs).2 j hj))) _ (by omega) k hk).2⟩
   | some p => do
     require (c.graph.all (·.doubt = 0)) "one float run needs weights without a doubt"
     match printed : c.graph.inOrder p x with
     | some y => return ⟨.of y, 0, fun K _ P has =>
-        ⟨y, printed, has _ fun k _ => Vec.val_of (K := K) y ▸ .refl (by simp)⟩⟩
+      ⟨y, printed, has _ fun k _ => Vec.val_of (K := K) y ▸ .refl (by simp)⟩⟩
     | none => throw "the run overflows"
 
 end Hullproof

@@ -16,12 +16,14 @@ structure Given (c : Subject) where
   /-- What the earlier claims proved, the latest first. -/
   facts : List (Proved c)
 
-/-- A rule reads one claim. It can accept only by proving the statements that it returns, the latest first. -/
+/-- A rule reads one claim. It can accept only by proving the statements that it returns, the latest
+first. -/
 abbrev Rule := ∀ {c : Subject}, Given c → Json → Check (List (Proved c))
 
 variable {c : Subject}
 def Given.images (given : Given c) (depth : Nat) : Matrix := (given.kept.1.nth depth).get
-theorem Given.images_spec (given : Given c) {depth i} (hd : depth < c.deepest + 1) (hi : i < c.count) :
+theorem Given.images_spec (given : Given c) {depth i} (hd : depth < c.deepest + 1)
+    (hi : i < c.count) :
     Same (K := K) (c.width depth) ((given.images depth).row i) (c.image depth i) := by
   rw [images, given.kept.2]; exact (c.images ..).2.2 K depth hd i hi
 
@@ -35,10 +37,13 @@ def Subject.readDepth (c : Subject) (claim : Json) : Check { depth // depth < c.
 def Subject.readPrecision (c : Subject) (claim : Json) : Check (Option Precision) := do
   c.needNetwork
   let p ← claim.optional "precision" precision
-  require (p.isNone || c.nodes.all fun node => node.rectifies.isSome || node.roundings.isSome) "an affine node has no roundings"
-  require (p.all fun p => c.graph.all fun node => node.roundings.getD 0 = 0 || node.operands.all fun a =>
+  require (p.isNone || c.nodes.all fun node => node.rectifies.isSome || node.roundings.isSome)
+    "an affine node has no roundings"
+  require (p.all fun p => c.graph.all fun node => node.roundings.getD 0 = 0 ||
+      node.operands.all fun a =>
     let limit := p.huge / a.weights.scale.abs
-    a.weights.scale = 0 || a.weights.rows.all (·.all fun (_, w) => (w : Rat).abs < limit)) "a weight may overflow"
+    a.weights.scale = 0 ||
+      a.weights.rows.all (·.all fun (_, w) => (w : Rat).abs < limit)) "a weight may overflow"
   return p
 
 def Subject.readSet (c : Subject) (json : Json) : Check Selection := do
@@ -47,7 +52,8 @@ def Subject.readSet (c : Subject) (json : Json) : Check Selection := do
 def Subject.members (c : Subject) : Selection → List Nat
   | .classes list => (List.range c.count).filter (c.labels.nth · ∈ list)
   | .rows list => list.filter (· < c.count)
-instance (set i) : Decidable (c.Has set i) := by cases set <;> exact inferInstanceAs (Decidable (_ ∧ _ ∈ _))
+instance (set i) : Decidable (c.Has set i) := by
+    cases set <;> exact inferInstanceAs (Decidable (_ ∧ _ ∈ _))
 theorem Subject.mem_members {set i} : i ∈ c.members set ↔ c.Has set i := by
   cases set <;> simp [members, Has, And.comm]
 /-- The one class of some rows. -/

@@ -1,6 +1,7 @@
 import Hullproof.Algebra.Hull
 import Hullproof.Rules.Given
-/-! `separation`, `overlap` and `decomposition`, and the band and the points that `margin` uses too. -/
+/-! `separation`, `overlap` and `decomposition`, and the band and the points that `margin` uses
+too. -/
 namespace Hullproof
 open Json
 variable {c : Subject}
@@ -12,14 +13,18 @@ def Given.band (given : Given c) (depth : { d // d < c.deepest + 1 }) (rows : Li
       ⟦ends.1⟧ ≤ dot (c.width depth) w.val x ∧ dot (c.width depth) w.val x ≤ ⟦ends.2⟧ } :=
   let levels := rows.map ((given.images depth).dot (c.width depth) w)
   ⟨((least levels id).1, -(least levels (-·)).1), fun K _ S x hull sub => by
-    have level (i) (hi : S i) : ∃ a ∈ levels, ⟦a⟧ = dot (c.width depth) (w.val (K := K)) (c.image depth i) :=
+    have level (i) (hi : S i) : ∃ a ∈ levels, ⟦a⟧ = dot (c.width depth) (w.val (K := K))
+        (c.image depth i) :=
       ⟨_, List.mem_map_of_mem (sub i hi).2, by
-        rw [Matrix.ofRat_dot, Matrix.apply, dot_comm, dot_congr .rfl (given.images_spec depth.2 (sub i hi).1)]⟩
-    refine ⟨hull.le_dot fun i hi => ?_, hull.dot_le fun i hi => ?_⟩ <;> obtain ⟨a, ha, e⟩ := level i hi <;> rw [← e]
+        rw [Matrix.ofRat_dot, Matrix.apply, dot_comm,
+          dot_congr .rfl (given.images_spec depth.2 (sub i hi).1)]⟩
+    refine ⟨hull.le_dot fun i hi => ?_, hull.dot_le fun i hi => ?_⟩ <;> obtain ⟨a, ha, e⟩ :=
+      level i hi <;> rw [← e]
     · exact cast_le K ((least levels id).2 a ha)
     · exact cast_le K (by have := (least levels (-·)).2 a ha; grind)⟩
 
-def Given.bandOf (given : Given c) (depth : { d // d < c.deepest + 1 }) (set : Selection) (w : Array Rat) :
+def Given.bandOf (given : Given c) (depth : { d // d < c.deepest + 1 }) (set : Selection)
+    (w : Array Rat) :
     { ends : Rat × Rat // ∀ (K : Type) [OrderedField K] (x : Nat → K), c.Hull depth set x →
       ⟦ends.1⟧ ≤ dot (c.width depth) (vector w) x ∧ dot (c.width depth) (vector w) x ≤ ⟦ends.2⟧ } :=
   let ⟨ends, h⟩ := given.band depth (c.members set) (.of w)
@@ -37,10 +42,12 @@ def readMean (n count : Nat) (points : Matrix) (json : Json) : Check (Mean n poi
   let ⟨nonneg⟩ ← need (∀ k < rows.size, 0 ≤ weights.nth k) "a weight is negative"
   let ⟨one⟩ ← need (weights.sum rows.size = 1) "the weights do not add up to 1"
   return ⟨rows.toList, points.combine rows.size n weights rows.nth, fun K _ =>
-    ⟨rows.size, rows.nth, weights.val, fun k hk => ⟨by simpa using nth_mem hk, cast_nonneg K (nonneg k hk)⟩,
+    ⟨rows.size, rows.nth, weights.val,
+      fun k hk => ⟨by simpa using nth_mem hk, cast_nonneg K (nonneg k hk)⟩,
       by simpa using cast_eq K one, fun j hj => Matrix.val_combine _ _ _ _ hj⟩⟩
 
-def Given.hullPoint (given : Given c) (depth : { d // d < c.deepest + 1 }) (set : Selection) (json : Json) :
+def Given.hullPoint (given : Given c) (depth : { d // d < c.deepest + 1 }) (set : Selection)
+    (json : Json) :
     Check { x : Vec // ∀ (K : Type) [OrderedField K], c.Hull (K := K) depth set x.val } := do
   let mean ← readMean (c.width depth) c.count (given.images depth) json
   let ⟨sub⟩ ← need (∀ i ∈ mean.rows, c.Has set i) "it uses a row that is not in its set"
@@ -84,25 +91,32 @@ def decomposition : Rule := fun {c} given claim => do
     return (← plane.field "weights" (vec (c.width depth)), ← plane.field "bias" number)
   let pairs := (← claim.field "pairs" (list planes.size)).toArray
   require (c.classes.size > 1) "there is only one class"
-  require (parts.toList.flatten.mergeSort == List.range c.count) "some point is not in exactly one part"
+  require (parts.toList.flatten.mergeSort == List.range c.count) "some point is not in exactly one \
+    part"
   let owner ← parts.mapM c.classOf
-  let part := parts.size.fold (fun p _ part => (parts.nth p).foldl (·.set! · p) part) (Array.replicate c.count 0)
-  let ⟨owned⟩ ← need (∀ i < c.count, part.nth i < owner.size ∧ owner.nth (part.nth i) = c.labels.nth i) "a part is mixed"
-  let ⟨inhabited⟩ ← need (∀ k < owner.size, ∃ i ∈ parts.nth k, i < c.count ∧ part.nth i = k) "a part is empty"
+  let part := parts.size.fold (fun p _ part => (parts.nth p).foldl (·.set! · p) part)
+    (Array.replicate c.count 0)
+  let ⟨owned⟩ ← need (∀ i < c.count, part.nth i < owner.size ∧
+    owner.nth (part.nth i) = c.labels.nth i) "a part is mixed"
+  let ⟨inhabited⟩ ←
+    need (∀ k < owner.size, ∃ i ∈ parts.nth k, i < c.count ∧ part.nth i = k) "a part is empty"
   let members := table owner.size fun p => (List.range c.count).filter (part.nth · = p)
   -- The place in `pairs` of each part's first pair with a later part.
   let foreign (p q : Nat) := (List.range q).countP fun r => p < r ∧ owner.nth r ≠ owner.nth p
-  let first := owner.size.fold (fun p _ first => first.push (first.back! + foreign p owner.size)) #[0]
+  let first := owner.size.fold (fun p _ first => first.push (first.back! + foreign p owner.size))
+              #[0]
   require (first.back! = pairs.size) "pairs does not name one hyperplane for each pair of parts"
   let Apart (p q : Nat) := ∀ (K : Type) [OrderedField K] (x : Nat → K),
     InHull (c.width depth) (c.image depth) (fun k => k < c.count ∧ part.nth k = p) x →
     ¬ InHull (c.width depth) (c.image depth) (fun k => k < c.count ∧ part.nth k = q) x
-  let ⟨apart⟩ ← each owner.size fun q hq => each q (P := fun p => owner.nth p = owner.nth q ∨ Apart p q) fun p hp => do
+  let ⟨apart⟩ ← each owner.size fun q hq => each q (P := fun p => owner.nth p = owner.nth q ∨
+      Apart p q) fun p hp => do
     if same : owner.nth p = owner.nth q then proved (.inl same) else
     let (w, b) := planes.nth (pairs.nth (first.nth p + foreign p q))
     let ⟨one, onOne⟩ := given.band depth (members.nth p) w
     let ⟨other, onOther⟩ := given.band depth (members.nth q) w
-    let ⟨sides⟩ ← need (other.2 < -b ∧ -b < one.1 ∨ one.2 < -b ∧ -b < other.1) s!"parts {p} and {q} are not separated"
+    let ⟨sides⟩ ← need (other.2 < -b ∧ -b < one.1 ∨
+      one.2 < -b ∧ -b < other.1) s!"parts {p} and {q} are not separated"
     proved <| .inr fun K _ x inOne inOther => by
       have := onOne K _ x inOne (by simp +contextual [members, Nat.lt_trans hp hq])
       have := onOther K _ x inOther (by simp +contextual [members, hq])
@@ -113,6 +127,7 @@ def decomposition : Rule := fun {c} given claim => do
     rcases Nat.lt_trichotomy (part.nth i) (part.nth j) with h | h | h
     · exact (apart _ sj _ h).resolve_left (by omega) K x inOne inOther
     · rw [h] at oi; omega
-    · exact (apart _ si _ h).resolve_left (by omega) K x inOther inOne, owned, fun k hk => (inhabited k hk).imp fun _ h => h.2⟩⟩]
+    · exact (apart _ si _ h).resolve_left (by omega) K x inOther inOne, owned,
+        fun k hk => (inhabited k hk).imp fun _ h => h.2⟩⟩]
 
 end Hullproof

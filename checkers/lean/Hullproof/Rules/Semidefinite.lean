@@ -13,7 +13,8 @@ def Matrix.cells (A : Matrix) (m n : Nat) : Array Vec := table m (A.dense n)
 def Matrix.inner (A B : Matrix) (m n : Nat) : Array Vec :=
   let columns := A.transpose m n; table n fun i => B.combine m n (columns.dense m i)
 theorem Matrix.val_inner (A B : Matrix) {m n i j} (hi : i < n) (hj : j < n) :
-    ((A.inner B m n).nth i).val (K := K) j = ∑ k < m, A.row k i * B.row k j := by simp +contextual [inner, hi, hj]
+    ((A.inner B m n).nth i).val (K := K) j = ∑ k < m, A.row k i * B.row k j := by
+      simp +contextual [inner, hi, hj]
 theorem Matrix.quad_inner (A B : Matrix) (m n) (x : Nat → K) :
     quad n (fun i => ((A.inner B m n).nth i).val) x = ∑ k < m, A.apply n x k * B.apply n x k :=
   quad_product fun _ hi _ hj => A.val_inner B hi hj
@@ -22,7 +23,8 @@ def Matrix.scaled (A : Matrix) (m n : Nat) (factors : Array Rat) : Matrix :=
   .ofVecs m n (table m fun k => .mix n (factors.nth k) (A.dense n k) 0 default)
 theorem Matrix.apply_scaled (A : Matrix) {m k} (n factors) (x : Nat → K) (hk : k < m) :
     (A.scaled m n factors).apply n x k = vector factors k * A.apply n x k := by
-  simp only [apply, Hullproof.dot, mul_sum]; exact sum_ext fun j hj => by simp [scaled, hk, hj]; grind
+  simp only [apply, Hullproof.dot, mul_sum]; exact sum_ext fun j hj => by
+    simp [scaled, hk, hj]; grind
 
 /-- M is LDLᵀ, plus a rest whose diagonal dominates. -/
 def semidefinite (n : Nat) (M : Nat → Nat → Rat) (witness : Json) :
@@ -38,24 +40,33 @@ def semidefinite (n : Nat) (M : Nat → Nat → Rat) (witness : Json) :
     ((∑ j < n, (((rest.nth i).nth j).abs + ((rest.nth j).nth i).abs)) ≤ 2 * 2 * (rest.nth i).nth i)
     s!"the witness leaves row {i} without a dominant diagonal"
   proved fun K _ x => by
-    have := quad_nonneg (n := n) (x := x) (M := fun i j => ⟦(rest.nth i).nth j⟧) (fun i _ j _ => Near.abs _) fun i hi => by
-      have := cast_le K (dominant i hi); simp only [ofRat_sum, ofRat_add, ofRat_mul, ofRat_two] at this; grind
-    have := sum_nonneg (n := m) (f := fun k => L.apply n x k * (L.scaled m n D).apply n x k) fun k hk => by
+    have := quad_nonneg (n := n) (x := x) (M := fun i j => ⟦(rest.nth i).nth j⟧)
+        (fun i _ j _ => Near.abs _) fun i hi => by
+      have := cast_le K (dominant i hi); simp only [ofRat_sum, ofRat_add, ofRat_mul,
+        ofRat_two] at this; grind
+    have := sum_nonneg (n := m) (f := fun k => L.apply n x k * (L.scaled m n D).apply n x k)
+        fun k hk => by
       have := mul_nonneg (cast_nonneg K (nonneg k hk)) (sq_nonneg (L.apply n x k))
       rw [L.apply_scaled _ _ _ hk, vector]; grind
     rw [quad_mix 1 1 (A := fun i j => ⟦(rest.nth i).nth j⟧) (B := fun i => (square.nth i).val)
-      fun i hi j hj => by simp only [rest, nth_table _ hi, nth_table _ hj, ofRat_sub, Vec.ofRat_nth]; grind, Matrix.quad_inner]
+      fun i hi j hj => by
+        simp only [rest, nth_table _ hi, nth_table _ hj, ofRat_sub, Vec.ofRat_nth]; grind,
+      Matrix.quad_inner]
     grind
 
 /-- sign · (AᵀA − level · I) is semidefinite. -/
-def gramBeyond (A : Matrix) (m n : Nat) (sign level : Rat) (witness : Json) : Test (∀ (K : Type) [OrderedField K] (x : Nat → K),
+def gramBeyond (A : Matrix) (m n : Nat) (sign level : Rat) (witness : Json) :
+    Test (∀ (K : Type) [OrderedField K] (x : Nat → K),
     0 ≤ ⟦sign⟧ * ((∑ k < m, A.apply n x k ^ 2) - ⟦level⟧ * dot n x x)) := do
   let Q := A.inner A m n
-  let ⟨h⟩ ← semidefinite n (fun i j => sign * ((Q.nth i).nth j - if i = j then level else 0)) witness
+  let ⟨h⟩ ←
+    semidefinite n (fun i j => sign * ((Q.nth i).nth j - if i = j then level else 0)) witness
   proved fun K _ x => by
     have := h K x
-    rw [quad_mix ⟦sign⟧ (-⟦sign⟧) (A := fun i => (Q.nth i).val) (B := fun i j => if i = j then ⟦level⟧ else 0)
-      (by intros; simp; grind), quad_scalar, Matrix.quad_inner, sum_ext (g := fun k => A.apply n x k ^ 2) (by grind)] at this
+    rw [quad_mix ⟦sign⟧ (-⟦sign⟧) (A := fun i => (Q.nth i).val)
+      (B := fun i j => if i = j then ⟦level⟧ else 0)
+      (by intros; simp; grind), quad_scalar, Matrix.quad_inner,
+        sum_ext (g := fun k => A.apply n x k ^ 2) (by grind)] at this
     grind
 
 /-- ‖A‖² ≤ bound, by a witness for AᵀA or, `onRows`, for AAᵀ. -/
@@ -71,6 +82,7 @@ def normBelow (A : Matrix) (m n : Nat) (bound : Rat) (onRows : Bool) (witness : 
       simp only [ofRat_neg, ofRat_one] at this; grind
   else
     let ⟨h⟩ ← gramBeyond A m n (-1) bound witness
-    proved fun K _ x => by have := h K x; simp only [ofRat_neg, ofRat_one, Matrix.apply] at this; grind
+    proved fun K _ x => by
+      have := h K x; simp only [ofRat_neg, ofRat_one, Matrix.apply] at this; grind
 
 end Hullproof

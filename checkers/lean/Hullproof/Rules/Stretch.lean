@@ -7,20 +7,27 @@ namespace Hullproof
 open Json
 variable {K : Type} [OrderedField K] {c : Subject}
 
-def byMagnitudes (A : Matrix) (m n : Nat) (bound : Rat) : Test (∀ (K : Type) [OrderedField K], NormBelow (K := K) m n A.row ⟦bound⟧) := do
+def byMagnitudes (A : Matrix) (m n : Nat) (bound : Rat) :
+    Test (∀ (K : Type) [OrderedField K], NormBelow (K := K) m n A.row ⟦bound⟧) := do
   let rows := A.magnitudes.mul m n (.table n fun _ => 1)
   let columns := A.magnitudes.combine m n (.table m fun _ => 1)
   let across := m.fold (fun i _ most => max most (rows.nth i)) 0
   let down := n.fold (fun j _ most => max most (columns.nth j)) 0
-  let ⟨⟨pos, onRows, onColumns, le⟩⟩ ← need (0 ≤ across ∧ (∀ i < m, rows.nth i ≤ across) ∧ (∀ j < n, columns.nth j ≤ down) ∧ across * down ≤ bound)
+  let ⟨⟨pos, onRows, onColumns, le⟩⟩ ← need (0 ≤ across ∧ (∀ i < m, rows.nth i ≤ across) ∧
+    (∀ j < n, columns.nth j ≤ down) ∧ across * down ≤ bound)
     "the bound is too small"
-  proved fun K _ => (NormBelow.schur (fun i _ j _ => (A.near_magnitudes i j).square) (cast_nonneg K pos)
-    (fun i hi => by simpa +contextual [rows, hi, Matrix.apply, dot, Lean.Grind.Semiring.mul_one] using cast_le K (onRows i hi))
-    fun j hj => by simpa +contextual [columns, hj, Lean.Grind.Semiring.one_mul] using cast_le K (onColumns j hj)).mono
+  proved fun K _ => (NormBelow.schur (fun i _ j _ => (A.near_magnitudes i j).square)
+    (cast_nonneg K pos)
+    (fun i hi => by simpa +contextual [rows, hi, Matrix.apply, dot,
+      Lean.Grind.Semiring.mul_one] using cast_le K (onRows i hi))
+    fun j hj => by
+      simpa +contextual [columns, hj, Lean.Grind.Semiring.one_mul] using cast_le K
+        (onColumns j hj)).mono
       (ofRat_mul (K := K) .. ▸ cast_le K le)
 
 def norm : Rule := fun {c} _ claim => do
-  claim.allow (if claim.has "witness" then "kind node operand bound witness" else "kind node operand bound squarings")
+  claim.allow (if claim.has "witness" then "kind node operand bound witness"
+                 else "kind node operand bound squarings")
   let ⟨v, _⟩ ← claim.field "node" (index c.graph.size)
   let ⟨k, _⟩ ← claim.field "operand" (index (c.graph.nth v).operands.size)
   let a := (c.graph.nth v).operands.nth k
@@ -30,29 +37,40 @@ def norm : Rule := fun {c} _ claim => do
   let ⟨h⟩ ← match ← claim.optional "squarings" (between 0 6), a.convolution with
     | some squarings, some convolution => convolution.1.normBelow a.weights m n squarings bound
     | some _, none => throw "only a convolution has squarings"
-    | none, _ => if claim.has "witness" then claim.field "witness" (normBelow a.weights m n (bound ^ 2) (m < n)) else byMagnitudes a.weights m n (bound ^ 2)
+    | none, _ =>
+      if claim.has "witness" then claim.field "witness" (normBelow a.weights m n (bound ^ 2)
+        (m < n)) else byMagnitudes a.weights m n (bound ^ 2)
   return [⟨.norm v k bound, fun K _ x => ⟨pos, ofRat_sq (K := K) _ ▸ h K x⟩⟩]
 
 /-- The least bound for which an earlier claim proves a statement. -/
-@[inline] def Given.best (given : Given c) (statement : Rat → Statement) (boundOf : (s : Statement) → Option { bound // s = statement bound }) :
+@[inline] def Given.best (given : Given c) (statement : Rat → Statement)
+    (boundOf : (s : Statement) → Option { bound // s = statement bound }) :
     Option { bound // ∀ (K : Type) [OrderedField K], (statement bound).Holds K c } :=
   given.facts.foldl (init := none) fun best fact => match boundOf fact.statement with
     | some ⟨bound, same⟩ => if best.all (bound < ·.1) then some ⟨bound, same ▸ fact.holds⟩ else best
     | none => best
 
-noncomputable def Graph.change (g : Graph) (x y : Nat → K) (v j : Nat) : K := g.value x v j - g.value y v j
-abbrev Stretch (c : Subject) (v : Nat) := { bound : Rat // ∀ (K : Type) [OrderedField K], (Statement.stretch v bound).Holds K c }
+noncomputable def Graph.change (g : Graph) (x y : Nat → K) (v j : Nat) : K :=
+  g.value x v j - g.value y v j
+abbrev Stretch (c : Subject) (v : Nat) :=
+  { bound : Rat // ∀ (K : Type) [OrderedField K], (Statement.stretch v bound).Holds K c }
 
-def Given.acrossRectifier (given : Given c) {v source} (inside : v < c.graph.size ∧ 0 < v) (kind : (c.graph.nth v).rectifies = some source)
+def Given.acrossRectifier (given : Given c) {v source} (inside : v < c.graph.size ∧ 0 < v)
+    (kind : (c.graph.nth v).rectifies = some source)
     (before : Stretch c source) : Stretch c v :=
   ⟨before.1, fun K _ => ⟨(before.2 K).1, fun x y => Std.le_trans (by
-    rw [dist2_congr (Graph.value_eq given.ordered x inside.1 inside.2) (Graph.value_eq given.ordered y inside.1 inside.2),
+    rw [dist2_congr (Graph.value_eq given.ordered x inside.1 inside.2)
+      (Graph.value_eq given.ordered y inside.1 inside.2),
       ((given.ordered v inside.1 inside.2).1 source kind).2]
-    simp only [dist2, Graph.exact, kind]; exact sum_le fun _ _ => relu_contracts ..) ((before.2 K).2 x y)⟩⟩
+    simp only [dist2, Graph.exact, kind]; exact sum_le fun _ _ => relu_contracts ..)
+      ((before.2 K).2 x y)⟩⟩
 
 def Given.stretch (given : Given c) (v : Nat) : Check (Stretch c v) := do
-  if input : v = 0 then return ⟨1, fun K _ => ⟨by decide, fun x y => by simp [input, Lean.Grind.Semiring.one_pow, Lean.Grind.Semiring.one_mul]⟩⟩ else
-  if let some found := given.best (.stretch v) fun | .stretch u bound => if h : u = v then some ⟨bound, by rw [h]⟩ else none | _ => none then
+  if input : v = 0 then
+    return ⟨1, fun K _ => ⟨by decide, fun x y => by simp [input, Lean.Grind.Semiring.one_pow,
+      Lean.Grind.Semiring.one_mul]⟩⟩ else
+  if let some found := given.best (.stretch v)
+      fun | .stretch u bound => if h : u = v then some ⟨bound, by rw [h]⟩ else none | _ => none then
     return found
   match kind : (c.graph.nth v).rectifies with
   | some source =>
@@ -60,26 +78,37 @@ def Given.stretch (given : Given c) (v : Nat) : Check (Stretch c v) := do
     return given.acrossRectifier ⟨inside, by omega⟩ kind (← given.stretch source)
   | none => throw s!"no earlier claim bounds the stretch of node {v}"
 
-theorem Graph.change_affine {g : Graph} (ordered : g.Ordered) {v i} (inside : v < g.size ∧ 0 < v) (kind : (g.nth v).rectifies = none)
+theorem Graph.change_affine {g : Graph} (ordered : g.Ordered) {v i} (inside : v < g.size ∧ 0 < v)
+    (kind : (g.nth v).rectifies = none)
     (hi : i < g.width v) (x y : Nat → K) : g.change x y v i = ∑ k < (g.nth v).operands.size,
-      ((g.nth v).operands.nth k).weights.apply (g.width ((g.nth v).operands.nth k).source) (g.change x y ((g.nth v).operands.nth k).source) i := by
+      ((g.nth v).operands.nth k).weights.apply (g.width ((g.nth v).operands.nth k).source)
+          (g.change x y ((g.nth v).operands.nth k).source) i := by
   unfold change
-  simp only [Matrix.apply, dot_sub, sum_sub, value_eq ordered _ inside.1 inside.2 i hi, exact, kind]; grind
+  simp only [Matrix.apply, dot_sub, sum_sub, value_eq ordered _ inside.1 inside.2 i hi, exact,
+    kind]; grind
 
-def Given.acrossAffine (given : Given c) {v} (inside : v < c.graph.size ∧ 0 < v) (kind : (c.graph.nth v).rectifies = none) : Check (Stretch c v) := do
+def Given.acrossAffine (given : Given c) {v} (inside : v < c.graph.size ∧ 0 < v)
+    (kind : (c.graph.nth v).rectifies = none) : Check (Stretch c v) := do
   let a := (c.graph.nth v).operands.nth
-  let ⟨bound, pos, h⟩ ← loop (c.graph.nth v).operands.size (fun n (bound : Rat) => 0 ≤ bound ∧ ∀ (K : Type) [OrderedField K] (x y : Nat → K),
-      (∑ i < c.graph.width v, (∑ k < n, (a k).weights.apply (c.graph.width (a k).source) (c.graph.change x y (a k).source) i) ^ 2)
+  let ⟨bound, pos, h⟩ ← loop (c.graph.nth v).operands.size (fun n (bound : Rat) => 0 ≤ bound ∧
+    ∀ (K : Type) [OrderedField K] (x y : Nat → K),
+      (∑ i < c.graph.width v, (∑ k < n, (a k).weights.apply (c.graph.width (a k).source)
+        (c.graph.change x y (a k).source) i) ^ 2)
         ≤ ⟦bound⟧ ^ 2 * dist2 (c.graph.width 0) x y)
-    ⟨0, Rat.le_refl, fun K _ x y => by simp [Lean.Grind.Semiring.pow_two, Lean.Grind.Semiring.zero_mul]⟩ fun k _ ⟨before, pos, h⟩ => do
-      let some ⟨norm, onNorm⟩ := given.best (.norm v k) fun | .norm u j bound => if h : u = v ∧ j = k then some ⟨bound, by rw [h.1, h.2]⟩ else none | _ => none
+    ⟨0, Rat.le_refl, fun K _ x y => by simp [Lean.Grind.Semiring.pow_two,
+        Lean.Grind.Semiring.zero_mul]⟩ fun k _ ⟨before, pos, h⟩ => do
+      let some ⟨norm, onNorm⟩ :=
+        given.best (.norm v k) fun | .norm u j bound => if h : u = v ∧ j = k then some ⟨bound, by
+          rw [h.1, h.2]⟩ else none | _ => none
         | throw s!"no earlier claim bounds the norm of operand {k}"
       let ⟨stretch, onStretch⟩ ← given.stretch (a k).source
       have more := Rat.mul_nonneg (onNorm Rat fun _ => 0).1 (onStretch Rat).1
       return ⟨before + norm * stretch, Rat.add_nonneg pos more, fun K _ x y => by
         simp only [sum_succ]; rw [ofRat_add]
-        refine norm_add (cast_nonneg K pos) (cast_nonneg K more) dist2_nonneg (dot_self (K := K) ▸ h K x y) ?_
-        rw [dot_self]; refine Std.le_trans (onNorm K _).2 (Std.le_trans (mul_le_mul (sq_nonneg _) (dist2_eq (K := K) ▸ (onStretch K).2 x y)) (Std.le_of_eq ?_))
+        refine norm_add (cast_nonneg K pos) (cast_nonneg K more) dist2_nonneg (dot_self
+          (K := K) ▸ h K x y) ?_
+        rw [dot_self]; refine Std.le_trans (onNorm K _).2 (Std.le_trans (mul_le_mul (sq_nonneg _)
+          (dist2_eq (K := K) ▸ (onStretch K).2 x y)) (Std.le_of_eq ?_))
         simp only [ofRat_mul, Lean.Grind.CommSemiring.mul_pow, Lean.Grind.Semiring.mul_assoc]⟩
   return ⟨bound, fun K _ => ⟨pos, fun x y => Std.le_trans (Std.le_of_eq (sum_ext fun i hi =>
     congrArg (· ^ 2) (Graph.change_affine given.ordered inside kind hi x y))) (h K x y)⟩⟩
@@ -88,53 +117,75 @@ def Given.acrossAffine (given : Given c) {v} (inside : v < c.graph.size ∧ 0 < 
 def Graph.linear (g : Graph) (expand : Bool) (v i : Nat) : Linear :=
   if expand ∧ (v < g.size ∧ 0 < v) ∧ (g.nth v).rectifies = none then
     (List.range (g.nth v).operands.size).flatMap fun k => let a := (g.nth v).operands.nth k
-      ((a.weights.rows.nth i).filter (·.1 < g.width a.source)).map fun t => ((a.source, t.1), a.weights.scale * t.2)
+      ((a.weights.rows.nth i).filter (·.1 < g.width a.source)).map fun t =>
+        ((a.source, t.1), a.weights.scale * t.2)
   else [((v, i), 1)]
-theorem Graph.value_linear {g : Graph} (ordered : g.Ordered) (expand) {v i} (hi : i < g.width v) (x y : Nat → K) :
+theorem Graph.value_linear {g : Graph} (ordered : g.Ordered) (expand) {v i} (hi : i < g.width v)
+    (x y : Nat → K) :
     (g.linear expand v i).value (g.change x y) = g.change x y v i := by
   unfold linear; split <;> rename_i h
-  · simp only [change_affine ordered h.2.1 h.2.2 hi, Linear.value, total_flatMap, total_range, total_map, Matrix.apply_terms]
+  · simp only [change_affine ordered h.2.1 h.2.2 hi, Linear.value, total_flatMap, total_range,
+      total_map, Matrix.apply_terms]
   · simp [Linear.value]; grind
 
 def Given.through (given : Given c) (v : Nat) (bound : Rat) (json : Json) :
     Test (∀ (K : Type) [OrderedField K] (x y : Nat → K),
-      dist2 (c.graph.width v) (c.graph.value x v) (c.graph.value y v) ≤ ⟦bound⟧ ^ 2 * dist2 (c.graph.width 0) x y) := do
+      dist2 (c.graph.width v) (c.graph.value x v) (c.graph.value y v) ≤
+          ⟦bound⟧ ^ 2 * dist2 (c.graph.width 0) x y) := do
   json.allow "rectifier multipliers factor"
   let g := c.graph
   let ⟨z, _⟩ ← json.field "rectifier" (index v)
   let t := (g.nth z).rectifies.getD 0
   let multipliers ← json.field "multipliers" (row (g.width z))
   let factor ← json.field "factor" number
-  let ⟨⟨inside, kind, pos, nonneg⟩⟩ ← need ((z < g.size ∧ 0 < z) ∧ (g.nth z).rectifies = some t ∧ 0 ≤ factor ∧ ∀ i < g.width z, 0 ≤ multipliers.nth i)
+  let ⟨⟨inside, kind, pos, nonneg⟩⟩ ← need ((z < g.size ∧ 0 < z) ∧ (g.nth z).rectifies = some t ∧
+    0 ≤ factor ∧ ∀ i < g.width z, 0 ≤ multipliers.nth i)
     "the node is no rectifier, or a number is negative"
   require (g.nth v).rectifies.isNone "the node is a rectifier"
   let source := g.linear ((g.nth v).operands.all (·.source != t)) t
-  let used := (List.range (g.width v)).flatMap (g.linear true v) ++ (List.range (g.width z)).flatMap source
+  let used := (List.range (g.width v)).flatMap (g.linear true v) ++
+    (List.range (g.width z)).flatMap source
   let bases := ((List.range g.size).filter fun u => u != z && used.any (·.1.1 == u)).toArray
   let ⟨form⟩ ← dominant <|
-    ((List.range bases.size).flatMap fun k => (List.range (g.width (bases.nth k))).map fun j => ⟨(bases.nth k, j), (bases.nth k, j), factor⟩) ++
-    ((List.range (g.width v)).flatMap fun i => Linear.times (-1) (g.linear true v i) (g.linear true v i)) ++
-    (List.range (g.width z)).flatMap fun i => Linear.times (-multipliers.nth i) [((z, i), 1)] (((z, i), -1) :: source i)
-  let ⟨stretches, _, onBases⟩ ← collect bases.size (P := fun k (s : Rat) => ∀ (K : Type) [OrderedField K], (Statement.stretch (bases.nth k) s).Holds K c)
+    ((List.range bases.size).flatMap fun k => (List.range (g.width (bases.nth k))).map fun j =>
+      ⟨(bases.nth k, j), (bases.nth k, j), factor⟩) ++
+    ((List.range (g.width v)).flatMap fun i => Linear.times (-1) (g.linear true v i)
+      (g.linear true v i)) ++
+    (List.range (g.width z)).flatMap fun i => Linear.times (-multipliers.nth i) [((z, i), 1)]
+      (((z, i), -1) :: source i)
+  let ⟨stretches, _, onBases⟩ ← collect bases.size (P :=
+    fun k (s : Rat) => ∀ (K : Type) [OrderedField K], (Statement.stretch (bases.nth k) s).Holds K c)
     fun k _ => given.stretch (bases.nth k)
-  let ⟨enough⟩ ← need (factor * (∑ k < bases.size, stretches.nth k ^ 2) ≤ bound ^ 2) "the bound is too small"
+  let ⟨enough⟩ ←
+    need (factor * (∑ k < bases.size, stretches.nth k ^ 2) ≤ bound ^ 2) "the bound is too small"
   proved fun K _ x y => by
     have form := form K (g.change x y)
     simp only [total_append, total_flatMap, total_range, total_map, Linear.total_times] at form
     have first := sum_le fun k hk => mul_le_mul (cast_nonneg K pos) ((onBases k hk K).2 x y)
-    have enough := mul_le_mul (dist2_nonneg (n := c.graph.width 0) (x := x) (y := y)) (cast_le K enough)
-    rw [← mul_sum, ← mul_sum, ← sum_mul] at first; simp only [ofRat_mul, ofRat_sum, ofRat_sq] at enough
+    have enough := mul_le_mul (dist2_nonneg (n := c.graph.width 0) (x := x) (y := y))
+      (cast_le K enough)
+    rw [← mul_sum, ← mul_sum, ← sum_mul] at first; simp only [ofRat_mul, ofRat_sum,
+      ofRat_sq] at enough
     have third := sum_le (n := g.width z) (g := fun _ => 0) (f := fun i =>
-        ⟦-multipliers.nth i⟧ * (Linear.value [((z, i), 1)] (g.change x y) * Linear.value (((z, i), -1) :: source i) (g.change x y))) fun i hi => by
-      have own (x : Nat → K) : g.value x z i = relu (g.value x t i) := by simpa [g, Graph.exact, show (c.graph.nth z).rectifies = _ from kind] using Graph.value_eq given.ordered x inside.1 inside.2 i hi
-      have sector := mul_nonneg (cast_nonneg K (nonneg i hi)) (relu_sector (g.value x t i) (g.value y t i))
-      have : Linear.value (source i) (g.change x y) = _ := Graph.value_linear given.ordered _ (((given.ordered z inside.1 inside.2).1 t kind).2 ▸ hi) x y
+        ⟦-multipliers.nth i⟧ * (Linear.value [((z, i), 1)]
+            (g.change x y) * Linear.value (((z, i), -1) :: source i) (g.change x y))) fun i hi => by
+      have own (x : Nat → K) : g.value x z i = relu (g.value x t i) := by
+        simpa [g, Graph.exact, show (c.graph.nth z).rectifies = _ from kind] using Graph.value_eq
+          given.ordered x inside.1 inside.2 i hi
+      have sector :=
+        mul_nonneg (cast_nonneg K (nonneg i hi)) (relu_sector (g.value x t i) (g.value y t i))
+      have : Linear.value (source i) (g.change x y) = _ :=
+        Graph.value_linear given.ordered _ (((given.ordered z inside.1 inside.2).1 t kind).2 ▸ hi) x
+          y
       unfold Linear.value at this ⊢; simp only [total_cons, total_nil, this]
-      simp only [Graph.change, own, ofRat_neg, ofRat_one, g] at sector ⊢; clear this own form first enough onBases nonneg; grind
+      simp only [Graph.change, own, ofRat_neg, ofRat_one, g] at sector ⊢; clear this own form first
+        enough onBases nonneg; grind
     rw [sum_const_zero] at third
     rw [sum_ext (n := g.width v) (g := fun i => -(g.value x v i - g.value y v i) ^ 2) fun i hi => by
-        rw [Graph.value_linear given.ordered _ hi, ofRat_neg, ofRat_one, Graph.change, Lean.Grind.Ring.neg_mul, Lean.Grind.Semiring.one_mul, Lean.Grind.Semiring.pow_two],
-      sum_neg, sum_ext (n := bases.size) (g := fun k => ⟦factor⟧ * dist2 (g.width (bases.nth k)) (g.value x (bases.nth k)) (g.value y (bases.nth k))) fun k _ => by
+        rw [Graph.value_linear given.ordered _ hi, ofRat_neg, ofRat_one, Graph.change,
+          Lean.Grind.Ring.neg_mul, Lean.Grind.Semiring.one_mul, Lean.Grind.Semiring.pow_two],
+      sum_neg, sum_ext (n := bases.size) (g := fun k => ⟦factor⟧ * dist2 (g.width (bases.nth k))
+          (g.value x (bases.nth k)) (g.value y (bases.nth k))) fun k _ => by
         rw [dist2_eq, dot, mul_sum]; rfl, ← mul_sum, ← dist2] at form
     clear onBases nonneg; clear_value bases source; simp only [g] at *; grind
 
@@ -142,8 +193,10 @@ def stretch : Rule := fun {c} given claim => do
   claim.allow "kind node bound through"
   let v ← claim.field "node" (between 1 c.graph.size)
   let bound ← claim.field "bound" number
-  let ⟨⟨inside, pos⟩⟩ ← need ((v < c.graph.size ∧ 0 < v) ∧ 0 ≤ bound) "there is no such node, or the bound is negative"
-  if let some ⟨h⟩ ← claim.optional "through" (given.through v bound) then return [⟨.stretch v bound, fun K _ => ⟨pos, h K⟩⟩]
+  let ⟨⟨inside, pos⟩⟩ ←
+    need ((v < c.graph.size ∧ 0 < v) ∧ 0 ≤ bound) "there is no such node, or the bound is negative"
+  if let some ⟨h⟩ ← claim.optional "through" (given.through v bound) then
+       return [⟨.stretch v bound, fun K _ => ⟨pos, h K⟩⟩]
   let ⟨found, h⟩ ← match kind : (c.graph.nth v).rectifies with
     | some source => given.acrossRectifier inside kind <$> given.stretch source
     | none => given.acrossAffine inside kind

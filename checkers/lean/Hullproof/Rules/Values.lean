@@ -1,5 +1,6 @@
 import Hullproof.Rules.Given
-/-! Claims that are settled by running the network: `classification`, `values`, `ratio` and `ray`. -/
+/-! Claims that are settled by running the network: `classification`, `values`, `ratio` and
+`ray`. -/
 namespace Hullproof
 open Json
 variable {K : Type} [OrderedField K] {c : Subject}
@@ -7,11 +8,13 @@ variable {K : Type} [OrderedField K] {c : Subject}
 def classification : Rule := fun {c} given claim => do
   claim.allow "kind"
   require (c.classes.size > 1) "there are not two classes"
-  let ⟨linear⟩ ← need (c.layers.back?.map (·.activation) = some .linear) "there is no last layer that is linear"
+  let ⟨linear⟩ ←
+    need (c.layers.back?.map (·.activation) = some .linear) "there is no last layer that is linear"
   let ⟨fits⟩ ← need (c.outputs = c.classes.size) "there is not one output for each class"
   let outputs := given.images c.deepest
   let ⟨h⟩ ← each c.count fun i _ => each c.outputs fun k _ =>
-    need (if k = c.labels.nth i then 0 < outputs.entry i k else outputs.entry i k < 0) s!"output {k} is {outputs.entry i k} at row {i}"
+    need (if k = c.labels.nth i then 0 < outputs.entry i k
+            else outputs.entry i k < 0) s!"output {k} is {outputs.entry i k} at row {i}"
   return [⟨.classification, fun K _ => ⟨linear, fits, fun i hi k hk => by
     rw [← given.images_spec (Nat.lt_succ_self _) hi k hk]
     have := h i hi k hk
@@ -25,23 +28,29 @@ def values : Rule := fun {c} given claim => do
   let inputs := (← claim.optional "inputs" (rows (c.width 0) none)).getD c.points
   let outputs ← claim.field "outputs" (rows c.outputs inputs.rows.size)
   let ⟨h⟩ ← each outputs.rows.size fun i _ => need
-    (Vec.dist2 c.outputs (c.run 0 c.deepest (inputs.dense (c.width 0) i)) (outputs.dense c.outputs i) ≤ 0) s!"output {i} differs"
+    (Vec.dist2 c.outputs (c.run 0 c.deepest (inputs.dense (c.width 0) i))
+      (outputs.dense c.outputs i) ≤ 0) s!"output {i} differs"
   return [⟨.values inputs outputs, fun K _ i hi =>
     (c.run_spec given.ordered (inputs.same_dense _ i) (by omega)).symm.trans
-      ((same_of_dist2 (by simpa [Subject.outputs] using cast_le K (h i hi))).trans (outputs.same_dense _ i))⟩]
+      ((same_of_dist2 (by simpa [Subject.outputs] using cast_le K (h i hi))).trans
+        (outputs.same_dense _ i))⟩]
 
 def ratio : Rule := fun {c} given claim => do
   claim.allow "kind first second from to ratio"
-  let (start, depth) := (← claim.field "from" (between 0 c.deepest), ← claim.field "to" (between 1 c.deepest))
-  let ⟨span⟩ ← need (start < depth ∧ (c.layers.size = 0 → start = 0)) "from is not before to, or not 0 in a graph"
-  let (x, y) := (← claim.field "first" (row (c.width start)), ← claim.field "second" (row (c.width start)))
+  let (start, depth) :=
+    (← claim.field "from" (between 0 c.deepest), ← claim.field "to" (between 1 c.deepest))
+  let ⟨span⟩ ← need (start < depth ∧ (c.layers.size = 0 → start = 0)) "from is not before to, or \
+    not 0 in a graph"
+  let (x, y) :=
+    (← claim.field "first" (row (c.width start)), ← claim.field "second" (row (c.width start)))
   let r ← claim.field "ratio" number
   let before := Vec.dist2 (c.width start) (.of x) (.of y)
   let after := Vec.dist2 (c.width depth) (c.run start depth (.of x)) (c.run start depth (.of y))
   let ⟨pos⟩ ← need (0 < before) "the two inputs are the same"
   let ⟨h⟩ ← need (after = r * before) s!"the ratio is {after / before}"
   return [⟨.ratio start depth x y r, fun K _ => ⟨by simpa [before] using cast_pos K pos, by
-    have run (a : Array Rat) := c.run_spec (K := K) given.ordered (start := start) (depth := depth) (x := .of a) .rfl (by omega)
+    have run (a : Array Rat) := c.run_spec (K := K) given.ordered (start := start)
+      (depth := depth) (x := .of a) .rfl (by omega)
     have := cast_eq K h
     simpa [before, after, dist2_congr (run x) (run y)] using this⟩⟩]
 
@@ -54,17 +63,22 @@ theorem relu_along {a b t : K} (ht : 0 ≤ t) (h : 0 ≤ a ∧ a ≤ b ∨ b ≤
   · have := mul_nonneg ht (show 0 ≤ b - a by grind); rw [pos, pos, pos] <;> grind
   · have := mul_nonneg ht (show 0 ≤ a - b by grind); rw [neg, neg, neg] <;> grind
 
-theorem Layer.along (l : Layer) {n} {x p q : Nat → K} {t : K} (ht : 0 ≤ t) (h : Same n x fun j => p j + t * (q j - p j))
+theorem Layer.along (l : Layer) {n} {x p q : Nat → K} {t : K} (ht : 0 ≤ t)
+    (h : Same n x fun j => p j + t * (q j - p j))
     (keeps : l.activation ≠ .linear → ∀ i < l.units,
-      0 ≤ l.sums n p i ∧ l.sums n p i ≤ l.sums n q i ∨ l.sums n q i ≤ l.sums n p i ∧ l.sums n p i ≤ 0) :
+      0 ≤ l.sums n p i ∧ l.sums n p i ≤ l.sums n q i ∨ l.sums n q i ≤ l.sums n p i ∧
+        l.sums n p i ≤ 0) :
     Same l.outputs (l.apply n x) fun i => l.apply n p i + t * (l.apply n q i - l.apply n p i) := by
   have sums (i) : l.sums n x i = l.sums n p i + t * (l.sums n q i - l.sums n p i) := by
-    have : l.weights.apply n x i = l.weights.apply n p i + t * (l.weights.apply n q i - l.weights.apply n p i) := by
-      rw [l.weights.apply_congr h]; simp only [Matrix.apply, dot, ← sum_sub, mul_sum, ← sum_add]; exact sum_ext (by grind)
+    have : l.weights.apply n x i = l.weights.apply n p i +
+        t * (l.weights.apply n q i - l.weights.apply n p i) := by
+      rw [l.weights.apply_congr h]; simp only [Matrix.apply, dot, ← sum_sub, mul_sum, ←
+        sum_add]; exact sum_ext (by grind)
     simp only [Layer.sums]; grind
   intro i hi
   unfold outputs at hi; unfold apply
-  cases e : l.activation <;> simp only [e, reduceCtorEq, if_true, if_false, ne_eq, not_false_eq_true, true_implies] at hi keeps <;>
+  cases e : l.activation <;> simp only [e, reduceCtorEq, if_true, if_false, ne_eq,
+    not_false_eq_true, true_implies] at hi keeps <;>
     simp only [sums]
   · exact relu_along ht (keeps i hi)
   · rw [relu_along ht (keeps i hi)]; grind
@@ -75,7 +89,8 @@ theorem Layer.along (l : Layer) {n} {x p q : Nat → K} {t : K} (ht : 0 ≤ t) (
 def ray : Rule := fun {c} given claim => do
   claim.allow "kind origin direction winner growth"
   let ⟨chain⟩ ← c.needLayers
-  let (origin, direction) := (← claim.field "origin" (row (c.width 0)), ← claim.field "direction" (row (c.width 0)))
+  let (origin, direction) :=
+    (← claim.field "origin" (row (c.width 0)), ← claim.field "direction" (row (c.width 0)))
   let ⟨winner, inside⟩ ← claim.field "winner" (index c.outputs)
   let growth ← claim.field "growth" number
   require (c.outputs > 1 && growth > 0) "there is one output, or no growth"
@@ -84,24 +99,31 @@ def ray : Rule := fun {c} given claim => do
     let l := c.layers.nth k
     let a := l.levels (c.width k) (c.run 0 k (.of origin))
     let b := l.levels (c.width k) (c.run 0 k later)
-    need (l.activation ≠ .linear → ∀ i < l.units, 0 ≤ a.nth i ∧ a.nth i ≤ b.nth i ∨ b.nth i ≤ a.nth i ∧ a.nth i ≤ 0)
+    need (l.activation ≠ .linear → ∀ i < l.units, 0 ≤ a.nth i ∧ a.nth i ≤ b.nth i ∨
+      b.nth i ≤ a.nth i ∧ a.nth i ≤ 0)
       s!"a unit of layer {k} changes its sign"
   let a := c.run 0 c.deepest (.of origin)
   let b := c.run 0 c.deepest later
   let ⟨leads⟩ ← each c.outputs fun k _ => need (k ≠ winner →
-    a.nth k < a.nth winner ∧ growth ≤ (b.nth winner - b.nth k) - (a.nth winner - a.nth k)) s!"output {k} keeps up"
+    a.nth k < a.nth winner ∧
+      growth ≤ (b.nth winner - b.nth k) - (a.nth winner - a.nth k)) s!"output {k} keeps up"
   return [⟨.ray origin direction winner growth, fun K _ => ⟨inside, fun t ht k hk ne => by
-    have run (x : Vec) (d) := c.run_spec (K := K) given.ordered (start := 0) (depth := d) (x := x) .rfl (by omega)
-    have along (d) (hd : d ≤ c.deepest) : Same (c.width d) (c.map 0 d fun j => vector origin j + t * vector direction j)
-        fun i => c.map 0 d (Vec.of origin).val i + t * (c.map 0 d later.val i - c.map 0 d (Vec.of origin).val i) := by
+    have run (x : Vec) (d) := c.run_spec (K := K) given.ordered (start := 0) (depth := d)
+      (x := x) .rfl (by omega)
+    have along (d) (hd : d ≤ c.deepest) :
+      Same (c.width d) (c.map 0 d fun j => vector origin j + t * vector direction j)
+        fun i => c.map 0 d (Vec.of origin).val i +
+            t * (c.map 0 d later.val i - c.map 0 d (Vec.of origin).val i) := by
       induction d with
       | zero => intro j hj; simp [later, hj]; grind
       | succ d ih =>
         simp only [c.map_next chain, c.width_succ chain]
         refine Layer.along _ ht (ih (by omega)) fun nonlinear i hi => ?_
         simp only [← Layer.val_levels _ (run _ d) hi]
-        exact (keeps d hd nonlinear i hi).imp (.imp (cast_nonneg K) (cast_le K)) (.imp (cast_le K) (cast_nonpos K))
-    simp only [Subject.output, along _ (Nat.le_refl _) _ hk, along _ (Nat.le_refl _) _ inside, ← run _ _ _ hk, ← run _ _ _ inside]
+        exact (keeps d hd nonlinear i hi).imp (.imp (cast_nonneg K) (cast_le K))
+          (.imp (cast_le K) (cast_nonpos K))
+    simp only [Subject.output, along _ (Nat.le_refl _) _ hk, along _ (Nat.le_refl _) _ inside, ←
+      run _ _ _ hk, ← run _ _ _ inside]
     have lead := cast_lt K (leads k hk ne).1
     have gain := mul_le_mul ht (cast_le K (leads k hk ne).2)
     simp only [ofRat_sub, Vec.ofRat_nth, a, b] at lead gain; grind⟩⟩]
