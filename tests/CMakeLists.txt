@@ -7,14 +7,14 @@ add_executable(hullproof-tests)
 hullproof_add_sources(hullproof-tests)
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The time goes into compiling the tests, not into running them.
-target_compile_options(hullproof-tests PRIVATE -O0)
+target_compile_options(hullproof-tests PRIVATE -O0 -fopenmp-simd)
 target_compile_definitions(hullproof-tests PRIVATE CATCH_CONFIG_FAST_COMPILE ONNX_ML=1
                            ONNX_NAMESPACE=onnx)
 target_include_directories(hullproof-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(hullproof-tests PRIVATE hullproof::hullproof Catch2::Catch2 rapidcheck
                       hullproof::onnx_proto protobuf::libprotobuf)
 catch_discover_tests(hullproof-tests WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-                     PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
+                     PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 LABELS quick)
 
 # The programs and the Python package as a user runs them: one CTest test a pytest file.
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/test_*.py)
@@ -28,6 +28,12 @@ foreach(script ${scripts})
   set_tests_properties(${script} PROPERTIES ENVIRONMENT
     "HULLPROOF_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};PYTHONPATH=${PROJECT_BINARY_DIR}/python")
 endforeach()
+# Between them, these reach the readers, the jobs and the rules, in a few seconds each.
+set(quick_scripts cases categorical check_command checker checker_wording construct endings
+    float_claims hunt irrational_weights labels reading released_certificates repair report_regions
+    robust table_rows ties vnnlib whole_files)
+list(TRANSFORM quick_scripts REPLACE ".+" "cli/test_\\0.py")
+set_tests_properties(${quick_scripts} PROPERTIES LABELS quick)
 if(HULLPROOF_PYTHON AND CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize=address")
   # Python is not built with the sanitizer, whose library must load first and find C++'s exceptions.
   # The interpreter does not free its objects at exit.
