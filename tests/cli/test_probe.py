@@ -166,3 +166,24 @@ def test_a_trained_network_loses_separability(hullproof, real_data):
     network = real_data / "exports" / "fashion-mlp.onnx"
     answer = hullproof.certified("probe", network, *data, "--divide", 255, "--classes", "0,1,6")
     assert verdicts(answer) == ["sss", "soo", "ooo"]
+
+
+def test_a_graph_with_too_many_images_gets_enclosed_margins_or_an_overlap(hullproof):
+    rng = np.random.default_rng(0)
+    constants = {"wide": rng.integers(1, 4, (8, 1, 1, 1)), "one": np.ones((1, 8, 1, 1))}
+    nodes = [node("Conv", "x wide", "t"), node("Relu", "t", "z")]
+    nodes.append(node("Conv", "z one", "y", strides=[2, 2]))
+    network = save(hullproof, model(nodes, constants, [1, 1, 32, 32]))
+    x = np.zeros((260, 1024), int)
+    x[:, :3] = rng.integers(0, 9, (260, 3))
+    labels = np.arange(260) % 2
+    x[:2, :3], x[:, 1] = 0, 5 * labels
+    np.save(hullproof.folder / "p.npy", np.column_stack([x, labels]))
+    (found,) = hullproof.certified("distances", network, "p.npy", "--margin")["margins"]
+    lower, upper = (Fraction(found["margin_squared"][end]) for end in ("lower", "upper"))
+    true = 25 * int((constants["wide"] ** 2).sum())
+    assert lower <= true <= upper and lower < upper <= lower * Fraction(101, 100)
+    x[1] = x[0]
+    np.save(hullproof.folder / "p.npy", np.column_stack([x, labels]))
+    (found,) = hullproof.certified("distances", network, "p.npy", "--margin")["margins"]
+    assert found["verdict"] == "overlapping"

@@ -6,31 +6,6 @@
 #include "hullproof/exact/enclosure.hpp"
 
 namespace hullproof {
-namespace {
-
-/// `images_at` is called for the depths from 1 on, in order, and may throw OutOfTime.
-DepthFindings until_separable(const Points& points, std::size_t count, const Budget& budget,
-                              const std::function<Coordinates(std::size_t)>& images_at) {
-  DepthFindings depths;
-  if (points.classes() < 2) return depths;
-  std::vector<Question> open = every_pair(points);
-  for (std::size_t depth = 0; depth < count && !open.empty(); ++depth) {
-    std::vector<Finding>& findings = depths.emplace_back();
-    try {
-      findings = separate_classes(depth == 0 ? points : points.moved_to(images_at(depth)), open,
-                                  false, budget);
-    } catch (const OutOfTime&) {
-      for (const Question& question : open) findings.push_back({question, Undecided{}, {}});
-    }
-    open.clear();
-    for (const Finding& finding : findings) {
-      if (finding.overlapping()) open.push_back(finding.question);
-    }
-  }
-  return depths;
-}
-
-}  // namespace
 
 Vector certified_radii(const Coordinates& outputs, const Rational& lipschitz_squared,
                        const Rational& drift) {
@@ -46,19 +21,27 @@ Vector certified_radii(const Coordinates& outputs, const Rational& lipschitz_squ
   return radii;
 }
 
-DepthFindings separate_by_depth(const Network& network, const Points& points,
-                                const Budget& budget) {
-  Coordinates images = points.coordinates();
-  return until_separable(points, network.layers.size() + 1, budget, [&](std::size_t depth) {
-    return images = evaluate(network.layers[depth - 1], images);
-  });
-}
-
 DepthFindings separate_by_depth(const Graph& graph, const std::vector<std::size_t>& nodes,
                                 const Points& points, const Budget& budget) {
-  return until_separable(points, nodes.size(), budget, [&](std::size_t depth) {
-    return evaluate(graph, points.coordinates(), nodes[depth], budget);
-  });
+  DepthFindings depths;
+  if (points.classes() < 2) return depths;
+  std::vector<Question> open = every_pair(points);
+  for (std::size_t depth = 0; depth < nodes.size() && !open.empty(); ++depth) {
+    std::vector<Finding>& findings = depths.emplace_back();
+    try {
+      findings = separate_classes(
+          depth == 0 ? points
+                     : points.moved_to(evaluate(graph, points.coordinates(), nodes[depth], budget)),
+          open, false, budget);
+    } catch (const OutOfTime&) {
+      for (const Question& question : open) findings.push_back({question, Undecided{}, {}});
+    }
+    open.clear();
+    for (const Finding& finding : findings) {
+      if (finding.overlapping()) open.push_back(finding.question);
+    }
+  }
+  return depths;
 }
 
 }  // namespace hullproof

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "hullproof/model/graph.hpp"
-#include "hullproof/model/network.hpp"
 #include "hullproof/separation/class_questions.hpp"
 
 namespace hullproof {
@@ -12,12 +11,9 @@ namespace hullproof {
 Vector certified_radii(const Coordinates& outputs, const Rational& lipschitz_squared,
                        const Rational& drift = 0);
 
-/// Entry d is about the images under d layers, for the pairs of classes that overlap at every
+/// Entry d is about the values of nodes[d], for the pairs of classes that overlap at every
 /// earlier depth. A pair that the budget does not reach ends as undecided.
 using DepthFindings = std::vector<std::vector<Finding>>;
-DepthFindings separate_by_depth(const Network& network, const Points& points,
-                                const Budget& budget = {});
-/// The same, with entry d about the values of nodes[d].
 DepthFindings separate_by_depth(const Graph& graph, const std::vector<std::size_t>& nodes,
                                 const Points& points, const Budget& budget = {});
 

@@ -22,26 +22,12 @@ struct Distortion {
   PairRatio largest;
 };
 
-/// Nothing if the points are all the same. Throws OutOfTime.
-std::optional<Distortion> distortion(const Network& network, std::size_t depth,
-                                     const Coordinates& points, const Budget& budget = {});
-
-/// Each class against the rest, or the one pair, on the images under `depth` layers, with margins.
-/// Where the images are too large for the exact margin and a later layer reads only some of their
-/// coordinates, the bounds are within 1% of each other, unless that takes over a gigabyte of floats
-/// or the band is too thin for them. It is then the widest in the coordinates that are read.
-std::vector<Finding> image_margins(const Network& network, std::size_t depth, const Points& points,
-                                   const Budget& budget = {});
-
 struct Distances {
+  /// As a certificate gives it: a node of a graph, or a number of a chain's layers.
   std::size_t depth = 0;
   std::optional<Distortion> distortion;
   std::vector<Finding> margins;
 };
-
-/// Keeps what it has when the budget ends.
-Distances measure_distances(const Network& network, std::size_t depth, const Points& points,
-                            bool with_margins, const Budget& budget = {});
 
 /// The dot products of the points' numerators, from which their distances follow.
 IntegerMatrix point_products(const Coordinates& points);

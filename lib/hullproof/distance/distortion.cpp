@@ -58,13 +58,12 @@ std::size_t weights_up_to(const Network& network, std::size_t depth) {
   return count;
 }
 
-std::optional<Distortion> distortion(const Network& network, std::size_t depth,
+std::optional<Distortion> distortion(const Graph& graph, std::size_t node,
                                      const Coordinates& points, const Budget& budget) {
-  budget.poll();
-  const Rows rows = affordable_rows(points, network.layers[depth - 1].outputs(),
-                                    weights_up_to(network, depth), budget.seed);
+  const Rows rows =
+      affordable_rows(points, graph[node].width, products_up_to(graph, node), budget.seed);
   const Coordinates inputs = points.select(rows);
-  return distortion_among(rows, inputs, evaluate(network, inputs, depth), budget);
+  return distortion_among(rows, inputs, evaluate(graph, inputs, node, budget), budget);
 }
 
 std::optional<Distortion> distortion_among(const Rows& rows, const Coordinates& inputs,
@@ -93,20 +92,6 @@ std::optional<Distortion> distortion_among(const Rows& rows, const Coordinates& 
     return {rows[found.i], rows[found.j], fraction(found.after, found.before) * scale * scale};
   };
   return Distortion{rows, ratio(smallest), ratio(largest)};
-}
-
-Distances measure_distances(const Network& network, std::size_t depth, const Points& points,
-                            bool with_margins, const Budget& budget) {
-  Distances distances{depth, {}, {}};
-  try {
-    budget.progress("measuring the distances between pairs of points");
-    distances.distortion = distortion(network, depth, points.coordinates(), budget);
-    budget.progress("measuring the margins");
-    if (with_margins) distances.margins = image_margins(network, depth, points, budget);
-  } catch (const OutOfTime&) {
-    // The measurements so far stand by themselves.
-  }
-  return distances;
 }
 
 }  // namespace hullproof

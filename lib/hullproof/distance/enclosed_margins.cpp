@@ -13,11 +13,11 @@ namespace {
 /// Squares that are within 1%, with room for the rounding.
 constexpr double band_tolerance = 0.004;
 
-std::optional<FloatRows> float_images(const Network& network, std::size_t depth,
-                                      const Points& points, const Budget& budget) {
+std::optional<FloatRows> float_images(const Graph& graph, std::size_t node, const Points& points,
+                                      const Budget& budget) {
   // A gigabyte of floats.
-  if (network.layers[depth - 1].outputs() * points.size() > 1 << 28) return std::nullopt;
-  FloatRows images(graph_of(std::span(network.layers).first(depth)), points.coordinates(), budget);
+  if (graph[node].width * points.size() > 1 << 28) return std::nullopt;
+  FloatRows images(graph, node, points.coordinates(), budget);
   if (!std::isfinite(images.error())) return std::nullopt;
   return images;
 }
@@ -82,13 +82,13 @@ std::vector<Question> margin_questions(const Points& points) {
   return points.classes() == 2 ? every_pair(points) : each_against_the_rest(points);
 }
 
-std::vector<Finding> enclosed_margins(const Network& network, std::size_t depth,
-                                      const Points& points, const Budget& budget) {
+std::vector<Finding> enclosed_margins(const Graph& graph, std::size_t node, const Points& points,
+                                      const Budget& budget) {
   std::vector<Finding> findings;
   for (const Question& question : margin_questions(points))
     findings.push_back({question, Undecided{}, std::nullopt});
   try {
-    const std::optional<FloatRows> images = float_images(network, depth, points, budget);
+    const std::optional<FloatRows> images = float_images(graph, node, points, budget);
     if (!images) return findings;
     parallel_for(findings.size(), [&](std::size_t k) {
       const Rows& first = points.rows_of(k);
@@ -110,9 +110,9 @@ bool is_closely_enclosed(const Finding& finding) {
   return finding.margin && 100 * finding.margin->upper <= 101 * finding.margin->lower;
 }
 
-bool has_margin_below(const Rational& square, const Network& network, std::size_t depth,
+bool has_margin_below(const Rational& square, const Graph& graph, std::size_t node,
                       const Points& points, const Budget& budget) {
-  const std::optional<FloatRows> images = float_images(network, depth, points, budget);
+  const std::optional<FloatRows> images = float_images(graph, node, points, budget);
   if (!images) return false;
   const double width = Rational(root_towards(Towards::below, square, 8) / images->unit()).get_d() -
                        4 * images->error();

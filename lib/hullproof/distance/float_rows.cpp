@@ -26,8 +26,9 @@ FloatRows::FloatRows(const Coordinates& points) : doubles_(points.dimensions(), 
   longest_ = doubles_.colwise().norm().maxCoeff();
 }
 
-FloatRows::FloatRows(const Graph& graph, const Coordinates& inputs, const Budget& budget) {
-  const auto width = static_cast<Eigen::Index>(graph[graph.last()].width);
+FloatRows::FloatRows(const Graph& graph, std::size_t node, const Coordinates& inputs,
+                     const Budget& budget) {
+  const auto width = static_cast<Eigen::Index>(graph[node].width);
   const auto count = static_cast<Eigen::Index>(inputs.size());
   // Half a gigabyte of doubles.
   if (width * count <= 1 << 26) {
@@ -36,7 +37,7 @@ FloatRows::FloatRows(const Graph& graph, const Coordinates& inputs, const Budget
     singles_.resize(width, count);
   }
   const auto images = [&](std::size_t begin, std::size_t end) {
-    return evaluate(graph, inputs.select(origin_and_rows(begin, end)), graph.last(), budget);
+    return evaluate(graph, inputs.select(origin_and_rows(begin, end)), node, budget);
   };
   // A block's exact images take some 50 MB.
   const std::size_t block = 16 + (1 << 20) / width;

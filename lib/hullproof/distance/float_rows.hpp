@@ -11,8 +11,8 @@ namespace hullproof {
 class FloatRows {
  public:
   explicit FloatRows(const Coordinates& points);
-  /// Of the images under a graph, which are never all held exactly. Throws OutOfTime.
-  FloatRows(const Graph& graph, const Coordinates& inputs, const Budget& budget);
+  /// Of the values of a node, which are never all held exactly. Throws OutOfTime.
+  FloatRows(const Graph& graph, std::size_t node, const Coordinates& inputs, const Budget& budget);
 
   Eigen::Index dimensions() const { return static_cast<Eigen::Index>(origin_.size()); }
   Eigen::VectorXd column(std::uint32_t row) const;

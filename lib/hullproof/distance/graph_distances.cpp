@@ -5,6 +5,12 @@
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
+namespace {
+
+/// Each is an integer of its own, of 50 bytes or more: about 2 GB in all.
+constexpr std::size_t most_numbers = 40'000'000;
+
+}  // namespace
 
 std::size_t products_up_to(const Graph& graph, std::size_t node) {
   std::size_t count = 0;
@@ -14,10 +20,12 @@ std::size_t products_up_to(const Graph& graph, std::size_t node) {
   return count;
 }
 
+bool are_few_images(std::size_t points, std::size_t width) {
+  return points * width <= most_numbers;
+}
+
 void require_few_images(std::size_t points, std::size_t width) {
-  // Each is an integer of its own, of 50 bytes or more: about 2 GB in all.
-  constexpr std::size_t most_numbers = 40'000'000;
-  if (points * width <= most_numbers) return;
+  if (are_few_images(points, width)) return;
   throw InputError(fmt::format(
       "the images of {} points in a layer of {} values are past the limit of {} numbers; take "
       "{} points or fewer",
@@ -31,18 +39,12 @@ Points images_at(const Graph& graph, std::size_t node, const Points& points, con
 
 Distances measure_distances(const Graph& graph, std::size_t node, const Points& points,
                             bool with_margins, const Budget& budget) {
-  if (with_margins) require_few_images(points.size(), graph[node].width);
   Distances distances{node, {}, {}};
   try {
     budget.progress("measuring the distances between pairs of points");
-    const Rows rows = affordable_rows(points.coordinates(), graph[node].width,
-                                      products_up_to(graph, node), budget.seed);
-    const Coordinates inputs = points.coordinates().select(rows);
-    distances.distortion =
-        distortion_among(rows, inputs, evaluate(graph, inputs, node, budget), budget);
+    distances.distortion = distortion(graph, node, points.coordinates(), budget);
     budget.progress("measuring the margins");
-    if (with_margins)
-      distances.margins = margins_among(images_at(graph, node, points, budget), budget);
+    if (with_margins) distances.margins = image_margins(graph, node, points, budget);
   } catch (const OutOfTime&) {
     // The measurements so far stand by themselves.
   }

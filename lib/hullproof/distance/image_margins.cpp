@@ -1,48 +1,64 @@
 #include <algorithm>
 #include <numeric>
-#include <set>
 
 #include "hullproof/distance/enclosed_margins.hpp"
 #include "hullproof/distance/graph_distances.hpp"
-#include "hullproof/model/rewriting.hpp"
 
 namespace hullproof {
 namespace {
 
-/// The outputs of layer depth − 1 that the next layer reads; none if there is no such layer.
-std::vector<std::size_t> coordinates_read(const Network& network, std::size_t depth) {
-  if (depth == network.layers.size()) return {};
-  std::set<std::size_t> read;
-  for (const Unit& unit : network.layers[depth].units) {
-    for (const Term& term : unit.terms) read.insert(term.input);
+/// The values of a node that later ones read. All of the output's count as read.
+std::vector<std::size_t> coordinates_read(const Graph& graph, std::size_t node) {
+  std::vector<bool> is_read(graph[node].width, node == graph.last());
+  for (const Node& later : std::span(graph.nodes()).subspan(node + 1)) {
+    if (later.kind == Node::Kind::rectifier && later.source == node)
+      is_read.assign(later.width, true);
+    for (const Operand& operand : later.operands) {
+      const IntegerVector& weights = operand.map.weights().numerators;
+      for (std::size_t i = 0; operand.node == node && i < later.width; ++i) {
+        operand.map.for_row(i, [&](std::size_t j, std::size_t k) {
+          if (weights[k] != 0) is_read[j] = true;
+        });
+      }
+    }
   }
-  return {read.begin(), read.end()};
+  std::vector<std::size_t> read;
+  for (std::size_t j = 0; j < is_read.size(); ++j) {
+    if (is_read[j]) read.push_back(j);
+  }
+  return read;
 }
 
-/// The network whose outputs are these coordinates of the images.
-Network projection_of(const Network& network, std::size_t depth,
-                      const std::vector<std::size_t>& coordinates) {
-  Network first{{network.layers.begin(), network.layers.begin() + depth}};
-  Layer selection{first.outputs(), {}, Activation::linear};
-  for (const std::size_t coordinate : coordinates) selection.units.push_back({{{coordinate, 1}}});
-  first.layers.push_back(std::move(selection));
-  return without_unread_units(first);
+/// The graph whose outputs are these values of the node.
+Graph projection_of(const Graph& graph, std::size_t node, const std::vector<std::size_t>& read) {
+  Graph first(graph.inputs());
+  for (std::size_t v = 1; v <= node; ++v) first.add(graph[v]);
+  std::vector<Unit> selection(read.size());
+  for (std::size_t k = 0; k < read.size(); ++k) selection[k].terms = {{read[k], 1}};
+  first.add_affine({{node, {selection, graph[node].width}}}, Vector(read.size()));
+  return first;
 }
 
-Vector image_of(const Network& network, std::size_t depth, const Coordinates& points,
+Vector image_of(const Graph& graph, std::size_t node, const Coordinates& points,
                 Combination combination) {
-  const Coordinates images = evaluate(network, points.select(combination.rows), depth);
+  const Coordinates images = evaluate(graph, points.select(combination.rows), node);
   std::iota(combination.rows.begin(), combination.rows.end(), 0);
   return point_of(images, combination);
 }
 
+std::vector<Finding> exact_margins(const Graph& graph, std::size_t node, const Points& points,
+                                   const Budget& budget) {
+  return separate_classes(images_at(graph, node, points, budget), margin_questions(points), true,
+                          budget);
+}
+
 /// The widest bands in some coordinates of the images, which is exact work on fewer numbers.
-std::vector<Finding> margins_in(const std::vector<std::size_t>& read, const Network& network,
-                                std::size_t depth, const Points& points, const Budget& budget) {
+std::vector<Finding> margins_in(const std::vector<std::size_t>& read, const Graph& graph,
+                                std::size_t node, const Points& points, const Budget& budget) {
   const Coordinates& inputs = points.coordinates();
-  const std::size_t width = network.layers[depth - 1].outputs();
+  const std::size_t width = graph[node].width;
   std::vector<Finding> findings =
-      margins_among(points.moved_to(evaluate(projection_of(network, depth, read), inputs)), budget);
+      exact_margins(projection_of(graph, node, read), node + 1, points, budget);
   const auto lift = [&](IntegerVector& normal) {
     IntegerVector whole(width);
     for (std::size_t k = 0; k < read.size(); ++k) whole[read[k]] = normal[k];
@@ -57,42 +73,45 @@ std::vector<Finding> margins_in(const std::vector<std::size_t>& read, const Netw
     Margin& margin = *finding.margin;
     lift(std::get<Hyperplane>(finding.separation).weights);
     lift(margin.normal);
-    margin.upper = squared_distance(image_of(network, depth, inputs, margin.first),
-                                    image_of(network, depth, inputs, margin.second));
+    margin.upper = squared_distance(image_of(graph, node, inputs, margin.first),
+                                    image_of(graph, node, inputs, margin.second));
   }
   return findings;
 }
 
 }  // namespace
 
-std::vector<Finding> margins_among(const Points& images, const Budget& budget) {
-  return separate_classes(images, margin_questions(images), true, budget);
-}
-
-std::vector<Finding> image_margins(const Network& network, std::size_t depth, const Points& points,
+std::vector<Finding> image_margins(const Graph& graph, std::size_t node, const Points& points,
                                    const Budget& budget) {
   budget.poll();
-  const Coordinates& inputs = points.coordinates();
-  const std::size_t width = network.layers[depth - 1].outputs();
-  const std::vector<std::size_t> read = coordinates_read(network, depth);
+  const std::size_t width = graph[node].width;
+  const std::vector<std::size_t> read = coordinates_read(graph, node);
   // The exact margin has digits in proportion to its support, for each coordinate.
   // Two million such numbers keep it to seconds.
   const bool affordable = width * std::min(width, points.size()) * points.classes() <= 2'000'000 &&
                           width * points.size() <= 2'000'000;
-  if (affordable || read.empty() || read.size() == width) {
-    const Graph graph = graph_of(std::span(network.layers).first(depth));
-    return margins_among(points.moved_to(evaluate(graph, inputs, graph.last(), budget)), budget);
-  }
+  const bool has_projection = !read.empty() && read.size() < width;
+  if (affordable || (!has_projection && are_few_images(points.size(), width)))
+    return exact_margins(graph, node, points, budget);
 
-  std::vector<Finding> findings = enclosed_margins(network, depth, points, budget);
-  if (std::ranges::all_of(findings, is_closely_enclosed) || budget.exhausted()) return findings;
-  std::vector<Finding> others = margins_in(read, network, depth, points, budget);
+  std::vector<Finding> findings = enclosed_margins(graph, node, points, budget);
+  if (std::ranges::all_of(findings, is_closely_enclosed) || budget.exhausted() || !has_projection ||
+      !are_few_images(points.size(), read.size())) {
+    return findings;
+  }
+  std::vector<Finding> others = margins_in(read, graph, node, points, budget);
   for (std::size_t k = 0; k < findings.size(); ++k) {
     const std::optional<Margin>& margin = findings[k].margin;
     if (!margin || (others[k].margin && others[k].margin->lower > margin->lower))
       findings[k] = std::move(others[k]);
   }
-  return findings;
+  // Neither way can show an overlap.
+  const auto has_band = [](const Finding& finding) { return finding.margin.has_value(); };
+  if (std::ranges::all_of(findings, has_band) || budget.exhausted() ||
+      !are_few_images(points.size(), width)) {
+    return findings;
+  }
+  return exact_margins(graph, node, points, budget);
 }
 
 }  // namespace hullproof

@@ -7,6 +7,7 @@
 #include "hullproof/cascade/hull_tokens.hpp"
 #include "hullproof/distance/completed_cascade.hpp"
 #include "hullproof/distance/contraction.hpp"
+#include "hullproof/distance/graph_distances.hpp"
 #include "hullproof/distance/sign_read_out.hpp"
 #include "hullproof/model/rewriting.hpp"
 #include "hullproof/run/input_error.hpp"
@@ -53,6 +54,13 @@ std::optional<Network> orthogonal_at(const Network& cascade, int bits, const Poi
 
 }  // namespace
 
+void OrthogonalCascade::measure(const Points& points, const Budget& budget) {
+  const Graph graph = graph_of(network);
+  // The read-out is one node.
+  distances = measure_distances(graph, graph.last() - 1, points, true, budget);
+  distances.depth = depth();
+}
+
 OrthogonalCascade orthogonalize(const Network& classifier, const Points& points,
                                 const Budget& budget) {
   return orthogonalize(classifier, points, budget, {});
@@ -61,7 +69,7 @@ OrthogonalCascade orthogonalize(const Network& classifier, const Points& points,
 OrthogonalCascade orthogonalize(const Network& classifier, const Points& points,
                                 const Budget& budget, const std::vector<Part>& parts) {
   OrthogonalCascade cascade = unmeasured_cascade(classifier, points, budget, parts);
-  cascade.distances = measure_distances(cascade.network, cascade.depth(), points, true, budget);
+  cascade.measure(points, budget);
   return cascade;
 }
 

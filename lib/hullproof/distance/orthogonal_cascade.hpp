@@ -16,6 +16,8 @@ struct OrthogonalCascade {
   Distances distances;
 
   std::size_t depth() const { return network.layers.size() - 1; }
+  /// Sets `distances`.
+  void measure(const Points& points, const Budget& budget);
   /// All real inputs keep between this share of their squared distance and all of it.
   Rational lower_bound() const { return power_of_two(-static_cast<long>(depth())); }
 };

@@ -1,4 +1,5 @@
 #include "hullproof/hunt/quantities.hpp"
+#include "hullproof/distance/graph_distances.hpp"
 
 #include <algorithm>
 #include <array>
@@ -104,7 +105,10 @@ Value transposed_penalty(Specimen& it, const Budget& budget) {
 
 template <PairRatio Distortion::*extreme>
 Value extreme_ratio(Specimen& it, const Budget& budget) {
-  if (!it.distortion) it.distortion = distortion(*it.network, 1, it.points.coordinates(), budget);
+  if (!it.distortion) {
+    const Graph first = graph_of(std::span(it.network->layers).first(1));
+    it.distortion = distortion(first, first.last(), it.points.coordinates(), budget);
+  }
   return it.distortion ? exactly((*it.distortion.*extreme).ratio) : std::nullopt;
 }
 

@@ -108,8 +108,7 @@ void audit_points(const StoredGraph& stored, const std::optional<Rational>& squa
     nodes = {0};
     graph_of(*stored.chain, &nodes);
   }
-  found.depths = stored.chain ? separate_by_depth(*stored.chain, points, budget)
-                              : separate_by_depth(graph, nodes, points, budget);
+  found.depths = separate_by_depth(graph, nodes, points, budget);
   for (std::size_t depth = 0; depth < found.depths.size(); ++depth) {
     keep_sure(graph, nodes[depth], points, found.depths[depth], budget);
     add_findings(certificate, points, found.depths[depth], stored.chain ? depth : nodes[depth]);

@@ -13,24 +13,28 @@
 namespace hullproof {
 namespace {
 
-std::size_t layers_to_apply(const StoredGraph& stored, std::optional<std::size_t> asked) {
-  const std::vector<NamedLayer>& named = stored.layers;
-  const std::size_t layers =
-      stored.chain
-          ? stored.chain->layers.size()
-          : named.size() + (named.empty() || named.back().node != stored.graph.last() ? 1 : 0);
+/// The node at which each layer ends.
+std::vector<std::size_t> layer_ends(const StoredGraph& stored) {
+  std::vector<std::size_t> ends;
+  if (stored.chain) {
+    graph_of(*stored.chain, &ends);
+    return ends;
+  }
+  for (const NamedLayer& layer : stored.layers) ends.push_back(layer.node);
+  if (ends.empty() || ends.back() != stored.graph.last()) ends.push_back(stored.graph.last());
+  return ends;
+}
+
+/// By default, all but a last one without an activation.
+std::size_t layers_to_apply(const StoredGraph& stored, std::size_t layers,
+                            std::optional<std::size_t> asked) {
   if (asked && (*asked == 0 || *asked > layers)) {
     throw InputError(fmt::format("{} is at most {}, the number of layers, and at least 1",
                                  option("depth"), layers));
   }
-  const bool ends_linear = stored.chain
-                               ? stored.chain->layers.back().activation == Activation::linear
-                               : layers > named.size();
+  const bool ends_linear =
+      stored.layers.empty() || stored.layers.back().node != stored.graph.last();
   return asked.value_or(layers > 1 && ends_linear ? layers - 1 : layers);
-}
-
-std::size_t node_after(const StoredGraph& stored, std::size_t layers) {
-  return layers > stored.layers.size() ? stored.graph.last() : stored.layers[layers - 1].node;
 }
 
 }  // namespace
@@ -44,20 +48,19 @@ DistancesResult run_job(const DistancesJob& job, const Control& control) {
   if (job.margin && !inputs.labelled)
     throw InputError(flag("margin") + " needs points with labels");
   if (job.margin) points.require_two_classes();
-  const std::size_t layers = layers_to_apply(*stored, job.depth);
+  const std::vector<std::size_t> ends = layer_ends(*stored);
+  const std::size_t layers = layers_to_apply(*stored, ends.size(), job.depth);
+  const std::size_t node = ends[layers - 1];
+  const Budget budget = steps.search(
+      seconds_to_evaluate(points, job.margin ? products_up_to(stored->graph, node) : 0));
+  Distances distances = measure_distances(stored->graph, node, points, job.margin, budget);
   // A certificate counts a chain's layers, and names a graph's node.
-  const std::size_t depth = stored->chain ? layers : node_after(*stored, layers);
-  const std::size_t products =
-      stored->chain ? weights_up_to(*stored->chain, depth) : products_up_to(stored->graph, depth);
-  const Budget budget = steps.search(seconds_to_evaluate(points, job.margin ? products : 0));
-  Distances distances = stored->chain
-                            ? measure_distances(*stored->chain, depth, points, job.margin, budget)
-                            : measure_distances(stored->graph, depth, points, job.margin, budget);
+  if (stored->chain) distances.depth = layers;
   if (!distances.distortion) {
     budget.poll();
     throw InputError(job.data.name() + ": distances need two different points");
   }
-  keep_sure(stored->graph, node_after(*stored, layers), points, distances.margins, budget);
+  keep_sure(stored->graph, node, points, distances.margins, budget);
   Certificate certificate = certificate_about(*stored, points);
   add_distances(certificate, points, distances);
   steps.note_drift(certificate, stored->graph, largest_magnitude(points.coordinates()));

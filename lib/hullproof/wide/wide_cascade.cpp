@@ -159,22 +159,26 @@ void centre_read_out(OrthogonalCascade& cascade, const Points& points, const Bud
   cascade.network = std::move(network);
 }
 
+bool is_narrower(const OrthogonalCascade& cascade, const Rational& square, const Points& points,
+                 const Budget& budget) {
+  const Graph hidden = graph_of(std::span(cascade.network.layers).first(cascade.depth()));
+  return has_margin_below(square, hidden, hidden.last(), points, budget);
+}
+
 }  // namespace
 
 std::optional<OrthogonalCascade> wide_cascade(const Points& points, const ClassDistances& distances,
                                               std::optional<OrthogonalCascade> constructed,
                                               double effort, const Budget& budget) {
   const auto measure = [&](OrthogonalCascade& cascade) {
-    cascade.distances = measure_distances(cascade.network, cascade.depth(), points, true, budget);
+    cascade.measure(points, budget);
     return smallest_squared_margin(cascade);
   };
   std::optional<OrthogonalCascade> best;
   try {
     best = trained_cascade(points, distances, effort, budget);
     const Rational square = best ? measure(*best) : 0;
-    if (constructed &&
-        (!best ||
-         !has_margin_below(square, constructed->network, constructed->depth(), points, budget)) &&
+    if (constructed && (!best || !is_narrower(*constructed, square, points, budget)) &&
         measure(*constructed) > square) {
       best.swap(constructed);
     }
