@@ -103,7 +103,8 @@ def test_an_ending_across_rows_and_a_divisor_from_the_length_are_no_batch(hullpr
 @pytest.mark.parametrize("shape", [["n", 2], [5, 2], [2, "n"]])
 def test_a_batch_behind_shape_arithmetic_is_one(hullproof, shape):
     nodes = [node("Transpose", "x", "t"), node("Shape", "t", "s"), node("Reshape", "t s", "r")]
-    network = save(hullproof, model([*nodes, node("Relu", "r", "y")], {}, shape))
+    nodes += [node("Relu", "r", "z"), node("Transpose", "z", "y")]
+    network = save(hullproof, model(nodes, {}, shape))
     points = hullproof.write("x.csv", "1,-2\n")
     assert hullproof.certified("eval", network, points)["outputs"] == [["1", "0"]]
 
