@@ -263,3 +263,11 @@ def test_what_is_refused(hullproof, suite):
         ([suite, "--junit", suite / "plain-sat-1.result"], "would replace"),
     ]:
         assert message in hullproof.run("judge", suite, *arguments, status=2).stderr
+
+
+@pytest.mark.parametrize("line", ["mine,{},{},1.8,sat,1.0,", "mine;{};{};1,8;sat;1,0"])
+def test_the_competitions_table_as_a_spreadsheet_saves_it(hullproof, suite, line):
+    folder = some_of(hullproof, suite, "plain-sat-1").rename(hullproof.folder / "mine")
+    rows = [line.format(f"{name}.onnx", f"{name}.vnnlib") for name in ("plain-sat-1", "test_nano")]
+    table = hullproof.write("results.csv", "\n".join(rows))
+    assert "1 right" in hullproof.run("judge", folder, table).stdout

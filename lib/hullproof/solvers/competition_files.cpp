@@ -125,8 +125,10 @@ struct VerdictLine {
 /// scorer takes an empty verdict for unknown.
 std::optional<VerdictLine> competition_line(const std::vector<std::string>& fields,
                                             std::size_t line) {
-  if (fields.size() != 6 || !names_a_property(fields[2]) || !is_numeral(fields[3]))
+  if (fields.size() < 6 || !names_a_property(fields[2]) ||
+      !(is_numeral(fields[3]) || plain_numeral(fields[3], {','}))) {
     return std::nullopt;
+  }
   const auto verdict = verdict_named(fields[4].empty() ? "unknown" : fields[4]);
   if (!verdict) return std::nullopt;
   return VerdictLine{line, fields[0], network_path(fields[1]), fields[2], *verdict};
