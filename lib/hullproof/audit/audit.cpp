@@ -64,13 +64,6 @@ bool Audit::orthogonal() const {
   return std::ranges::all_of(std::span(layers).first(hidden_layers), &LayerAudit::orthogonal);
 }
 
-std::optional<bool> Audit::injective() const {
-  if (collision) return false;
-  const auto is_proved = [](const LayerAudit& layer) { return layer.injective().value_or(false); };
-  if (std::ranges::all_of(std::span(layers).first(hidden_layers), is_proved)) return true;
-  return std::nullopt;
-}
-
 Audit audit_network(const Network& network, const std::optional<Box>& box, const Budget& whole) {
   require_auditable(network);
   const std::size_t count = network.layers.size();

@@ -22,15 +22,11 @@ struct Audit {
 
   /// Across the first `depth` layers. Nothing if the budget ended before they were bounded.
   std::optional<DistanceBounds> distance(std::size_t depth) const;
-  /// The squares of the bounds on the Lipschitz constant in the Euclidean norm.
-  Rational lipschitz_squared_lower() const { return steepest ? steepest->ratio : 0; }
+  /// The square of a bound on the Lipschitz constant in the Euclidean norm.
   std::optional<Rational> lipschitz_squared_upper() const;
 
   /// Of every hidden layer.
   bool orthogonal() const;
-  /// Of the hidden layers together. A later layer's own collision does not refute it, since the
-  /// layers before may never give those values.
-  std::optional<bool> injective() const;
 };
 
 /// Keeps what is proved when the budget ends, and throws OutOfTime if that is too short for the

@@ -98,12 +98,11 @@ class Subjects {
   }
 
   /// Only `logistic` reads columns of words unasked, so a file that has them is read as it does.
-  Inputs read_table_or_factors(ReadOptions options) {
+  Inputs read_table_or_factors(const ReadOptions& options) {
     try {
       return read_inputs(file_.value(), std::nullopt, options);
     } catch (const InputError&) {
-      options.words_are_categorical = true;
-      return read_inputs(file_.value(), std::nullopt, options);
+      return read_inputs(file_.value(), std::nullopt, logistic_reading(options, true));
     }
   }
 
@@ -200,10 +199,10 @@ class Subjects {
 
   /// The file as `logistic` reads it, with an intercept or without, if that gives these points.
   std::optional<ReadPoints> as_regressed(const Certificate& certificate) try {
+    if (!file_) return std::nullopt;
     for (const bool intercept : {true, false}) {
-      if (!file_) break;
       std::optional<ReadPoints> own;
-      keep(own, read_inputs(*file_, std::nullopt,
+      keep(own, read_inputs(file_.value(), std::nullopt,
                             logistic_reading(steps_.reading(job_.data.value()), intercept)));
       if (are_its_points(own.value(), certificate)) return own;
     }

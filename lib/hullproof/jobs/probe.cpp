@@ -39,10 +39,11 @@ std::size_t joined_output(const Graph& program, const NonlinearStep& step) {
 
 /// Whether a layer of the chain joins rectifiers that the file keeps apart.
 bool has_parallel_steps(const StoredGraph& stored) {
+  if (!stored.chain) return false;
   std::set<std::size_t> outputs;
   for (const NonlinearStep& step : stored.steps)
     outputs.insert(joined_output(stored.program, step));
-  return stored.chain && outputs.size() > stored.layers.size();
+  return outputs.size() > stored.layers.size();
 }
 
 }  // namespace

@@ -7,7 +7,6 @@
 #include <filesystem>
 
 #include "hullproof/formats/names.hpp"
-#include "hullproof/formats/vnnlib.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/jobs/verify.hpp"
 #include "hullproof/run/input_error.hpp"
@@ -150,13 +149,10 @@ std::optional<bool> true_verdict(const VerifyJob& job, const Budget& budget) try
 }
 
 /// Whether a run in the declared precision breaks the property at this input.
-std::optional<bool> breaks_in_floats(const SharedNetwork& stored, const std::string& path,
+std::optional<bool> breaks_in_floats(const SharedNetwork& stored, const Property& stated,
                                      const Vector& input, Precision precision,
                                      const Budget& budget) {
-  InputFile file(path);
-  const std::size_t outputs = stored->gives_one_probability ? 1 : stored->graph.outputs();
-  const Property there =
-      property_at(read_vnnlib(file, stored->graph.inputs(), outputs), input, precision);
+  const Property there = property_at(stated, input, precision);
   if (there.queries.empty()) return false;
   const std::optional<bool> holds = true_verdict({stored, there, precision}, budget);
   return holds ? std::optional(!*holds) : std::nullopt;
@@ -187,7 +183,7 @@ std::pair<Outcome, std::string> judge_answer(const VerifierAnswer& answer,
               "its counterexample is too near the bound for irrational weights"};
     flaw = flaw_of_counterexample(graph, property, *input, floats.value_or(precision));
     const std::optional<bool> breaks =
-        floats ? breaks_in_floats(stored, path, *input, *floats, budget) : !flaw;
+        floats ? breaks_in_floats(stored, question.stated, *input, *floats, budget) : !flaw;
     if (!breaks)
       return {Outcome::undecided, "whether its counterexample is one depends on how a run rounds"};
     if (*breaks) return {Outcome::met, ""};
