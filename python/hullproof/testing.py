@@ -102,7 +102,7 @@ def _require_decided(decided: tuple[bool | None, str], found: Audit) -> Audit:
     if not holds and found.collision:
         raise AssertionError(f"the hidden layers map {_inputs(found.collision)} to one image")
     if not holds:
-        raise AssertionError(f"{reason}, if layers count from 1")
+        raise AssertionError(f"{reason}, if layers count from 1" if "layer" in reason else reason)
     return found
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 import hullproof
 import numpy as np
 import pytest
+from hullproof import testing
 from scipy import sparse
 from sklearn.datasets import load_digits
 
@@ -319,3 +320,34 @@ def test_a_message_names_the_argument_and_no_flag():
         with pytest.raises(hullproof.InputError) as error:
             call()
         assert advice in str(error.value) and "--" not in str(error.value).replace(advice, "")
+
+
+def nnet(folder, widths, least, most, *rows):
+    """Without a normalisation. The rows are those of the weights and the biases."""
+    n = widths[0]
+    head = [len(widths) - 1, n, widths[-1], max(widths)], widths, [0], [least] * n, [most] * n
+    lines = [*head, [0] * (n + 1), [1] * (n + 1), *rows]
+    (folder / "net.nnet").write_text("".join(",".join(map(str, line)) + ",\n" for line in lines))
+    return folder / "net.nnet"
+
+
+def test_orthogonal_layers_behind_a_clipping_pass_no_assertion(tmp_path):
+    path = nnet(tmp_path, [1, 2, 1], 0, 1, [1], [-1], [0], [0], [1, -1], [0])
+    for assertion in testing.assert_orthogonal, testing.assert_injective:
+        with pytest.raises(AssertionError, match="clips its inputs"):
+            assertion(path)
+
+
+@pytest.mark.filterwarnings("ignore:the points are clipped")
+def test_a_collision_is_one_of_the_file_with_its_clipping(tmp_path):
+    # Both signs of x + y: only a step along (1, -1) collides, and clipping may cut one side of it.
+    rows = [1, 1], [-1, -1], [0], [0], [1, -1], [0]
+    kept = []
+    for least, most in (0, 100), (-100, 0), (-100, 100):
+        path = nnet(tmp_path, [2, 2, 1], least, most, *rows)
+        pair = hullproof.audit(path).collision
+        kept.append(pair is not None)
+        if pair:
+            first, second = hullproof.Network(path)([pair.first, pair.second])
+            assert first == second
+    assert kept[-1] and not all(kept)

@@ -44,6 +44,20 @@ std::size_t last_hidden_node(const StoredGraph& stored) {
   return stored.layers.empty() ? stored.graph.last() : stored.layers.back().node;
 }
 
+/// For a pair that collides under the listed weights, and without any clipping.
+bool collides_in_file(const StoredGraph& stored, InputPair pair) {
+  if (!stored.input_box && !stored.graph.has_doubts()) return true;
+  if (stored.input_box) {
+    const Coordinates clipped =
+        stored.input_box->clip(Coordinates(std::vector<Vector>{pair.first, pair.second}));
+    pair = {clipped.point(0), clipped.point(1)};
+  }
+  // The file's own steps keep an irrational factor apart from the weights that it scales.
+  const std::size_t hidden =
+      stored.steps.empty() ? stored.program.last() : stored.steps.back().output;
+  return surely_collide(stored.program, hidden, pair);
+}
+
 /// Fills in what is true of the file. It returns the upper bound for the scores.
 std::optional<Rational> carry_to_file(Listed listed, AuditResult& result) {
   const StoredGraph& stored = *result.network;
@@ -63,13 +77,8 @@ std::optional<Rational> carry_to_file(Listed listed, AuditResult& result) {
     if (stored.input_box) listed.hidden->lower = 0;
     result.hidden_distance = with_doubts(graph, last_hidden_node(stored), *listed.hidden);
   }
-  // The file's own steps keep an irrational factor apart from the weights that it scales.
-  const std::size_t hidden =
-      stored.steps.empty() ? stored.program.last() : stored.steps.back().output;
-  if (listed.collision &&
-      (!graph.has_doubts() || surely_collide(stored.program, hidden, *listed.collision))) {
+  if (listed.collision && collides_in_file(stored, *listed.collision))
     result.collision = std::move(listed.collision);
-  }
   return of_scores;
 }
 

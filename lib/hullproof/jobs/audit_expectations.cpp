@@ -83,7 +83,10 @@ std::vector<Expectation> expectations_of(const AuditJob& job, const AuditResult&
   std::vector<Expectation> all;
   if (job.max_lipschitz) all.push_back(within_constant(result, *job.max_lipschitz));
   const auto add = [&](const std::string& name, const auto& decide) {
-    const auto [holds, reason] = std::visit(decide, result.audit);
+    // Clipping maps many inputs to one, so it refutes both.
+    const auto [holds, reason] = result.network->input_box
+                                     ? Decided{false, "the network's file clips its inputs"}
+                                     : std::visit(decide, result.audit);
     all.push_back({name, outcome_of(holds), reason});
   };
   if (job.expect_orthogonal) {
