@@ -8,28 +8,25 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-#: A folder of lib/hullproof includes only itself and those before it. "" is the folder itself.
+#: A folder of lib/hullproof, with its subfolders, includes only itself and those before it.
+#: "" is include/hullproof.
 LAYERS = [
     "run",
     "exact",
     "model",
-    "rounding",
-    "formats",
-    "onnx",
-    "separation",
+    "engine",
+    "floats",
+    "io",
+    "hulls",
     "regression",
-    "decomposition",
-    "cascade",
-    "distance",
-    "wide",
-    "constructions",
-    "audit",
+    "distances",
+    "paper",
     "regions",
-    "solvers",
-    "hunt",
+    "testing",
     "certificate",
     "report",
     "jobs",
+    "answers",
     "",
 ]
 
@@ -51,7 +48,12 @@ def faults(root: Path) -> Iterator[str]:
     for header in sorted(public):
         if not (library / header).is_file():
             yield f"{header} is public, and must stay"
-    needed = {"hullproof.hpp"}
+    needed = {
+        target.removeprefix("hullproof/") for _, target in includes(root / "include" / "hullproof")
+    }
+    for header in sorted(needed - public):
+        if (library / header).is_file():
+            yield f"include/hullproof needs {header}, which cmake/public-headers.txt lacks"
     for source, target in includes(library):
         own = source.relative_to(library).as_posix()
         other = target.removeprefix("hullproof/")
@@ -68,7 +70,7 @@ def faults(root: Path) -> Iterator[str]:
             if other not in public:
                 yield f"{own} is public, but includes {other}, which cmake/public-headers.txt lacks"
     for header in sorted(public - needed):
-        yield f"{header} is installed, but hullproof.hpp does not need it"
+        yield f"{header} is installed, but include/hullproof does not need it"
     for source, target in includes(root / "checkers"):
         if "hullproof/" in target or "lib/" in target:
             yield f"{source.relative_to(root)} includes {target}, but shares no source with lib"

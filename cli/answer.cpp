@@ -8,7 +8,7 @@
 #include <mutex>
 
 #include "hullproof/exact/wording.hpp"
-#include "hullproof/formats/names.hpp"
+#include "hullproof/io/names.hpp"
 
 namespace hullproof::cli {
 namespace {

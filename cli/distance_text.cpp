@@ -5,7 +5,7 @@
 
 #include "evidence_text.hpp"
 #include "hullproof/exact/wording.hpp"
-#include "hullproof/formats/names.hpp"
+#include "hullproof/io/names.hpp"
 
 namespace hullproof::cli {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "answer.hpp"
-#include "hullproof/distance/orthogonal_cascade.hpp"
+#include "hullproof/paper/orthogonal/orthogonal_cascade.hpp"
 
 namespace hullproof::cli {
 

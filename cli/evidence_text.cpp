@@ -8,7 +8,7 @@
 
 #include "hullproof/exact/numeral.hpp"
 #include "hullproof/exact/wording.hpp"
-#include "hullproof/formats/names.hpp"
+#include "hullproof/io/names.hpp"
 #include "hullproof/model/sparse_points.hpp"
 
 namespace hullproof::cli {

@@ -4,7 +4,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 
-#include "hullproof/separation/class_evidence.hpp"
+#include "hullproof/hulls/class_evidence.hpp"
 
 namespace hullproof::cli {
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "files.hpp"
-#include "hullproof/formats/names.hpp"
+#include "hullproof/io/names.hpp"
 
 namespace hullproof::cli {
 namespace {

@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "answer.hpp"
-#include "hullproof/formats/output_file.hpp"
+#include "hullproof/io/output_file.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof::cli {

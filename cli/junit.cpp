@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "hullproof/formats/names.hpp"
+#include "hullproof/io/names.hpp"
 
 namespace hullproof::cli {
 namespace {

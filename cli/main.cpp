@@ -14,7 +14,7 @@
 #include "command.hpp"
 #include "files.hpp"
 #include "hullproof/certificate/certificate.hpp"
-#include "hullproof/formats/side_files.hpp"
+#include "hullproof/io/side_files.hpp"
 #include "hullproof/run/budget.hpp"
 #include "out_of_memory.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "hullproof/formats/names.hpp"
+#include "hullproof/io/names.hpp"
 
 namespace hullproof::cli {
 

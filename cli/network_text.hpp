@@ -3,7 +3,7 @@
 
 #include "answer.hpp"
 #include "command.hpp"
-#include "hullproof/formats/class_outputs.hpp"
+#include "hullproof/io/networks/class_outputs.hpp"
 
 namespace hullproof::cli {
 

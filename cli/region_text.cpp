@@ -7,7 +7,7 @@
 
 #include "evidence_text.hpp"
 #include "hullproof/exact/numeral.hpp"
-#include "hullproof/formats/file_outputs.hpp"
+#include "hullproof/io/networks/file_outputs.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof::cli {

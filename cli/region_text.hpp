@@ -4,7 +4,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "command.hpp"
-#include "hullproof/formats/stored_graph.hpp"
+#include "hullproof/io/networks/stored_graph.hpp"
 #include "hullproof/model/property.hpp"
 #include "hullproof/regions/outcome.hpp"
 

@@ -8,7 +8,7 @@
 #include <new>
 
 #include "files.hpp"
-#include "hullproof/formats/names.hpp"
+#include "hullproof/io/names.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/memory_shortage.hpp"
 #include "hullproof/run/parallel.hpp"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "answer.hpp"
-#include "hullproof/decomposition/structure.hpp"
+#include "hullproof/paper/decomposition/structure.hpp"
 
 namespace hullproof::cli {
 

@@ -2,9 +2,9 @@
 #include <cstdint>
 
 #include "hullproof/run/input_error.hpp"
-#include "hullproof/solvers/answer_text.hpp"
-#include "hullproof/solvers/assignment.hpp"
-#include "hullproof/solvers/competition_files.hpp"
+#include "hullproof/testing/solvers/answer_text.hpp"
+#include "hullproof/testing/solvers/assignment.hpp"
+#include "hullproof/testing/solvers/competition_files.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace hullproof;

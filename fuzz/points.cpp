@@ -1,7 +1,7 @@
 // Any bytes are points or an InputError. The options come from the length, so any file is a seed.
 #include <cstdint>
 
-#include "hullproof/formats/points_file.hpp"
+#include "hullproof/io/points/points_file.hpp"
 #include "hullproof/run/input_error.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "hullproof/formats/vnnlib.hpp"
+#include "hullproof/io/properties/vnnlib.hpp"
 #include "hullproof/run/input_error.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -7,7 +7,8 @@ target_compile_features(hullproof PUBLIC cxx_std_20)
 target_compile_options(hullproof PRIVATE -fopenmp-simd)
 target_compile_definitions(hullproof PRIVATE EIGEN_USE_BLAS ONNX_ML=1 ONNX_NAMESPACE=onnx
                            HULLPROOF_VERSION="${PROJECT_VERSION}")
-target_include_directories(hullproof PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
+target_include_directories(hullproof PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                           $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(hullproof
   PUBLIC hullproof::checker hullproof::gmpxx hullproof::gmp nlohmann_json::nlohmann_json fmt::fmt

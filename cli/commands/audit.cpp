@@ -3,7 +3,7 @@
 #include "audit_answer.hpp"
 #include "data_options.hpp"
 #include "hullproof/exact/numeral.hpp"
-#include "hullproof/formats/text.hpp"
+#include "hullproof/io/text.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "network_text.hpp"
 #include "run.hpp"

@@ -1,7 +1,7 @@
 #include "hullproof/jobs/check.hpp"
 
 #include "data_options.hpp"
-#include "hullproof/formats/names.hpp"
+#include "hullproof/io/names.hpp"
 #include "network_text.hpp"
 #include "run.hpp"
 

@@ -8,7 +8,7 @@
 #include "export_option.hpp"
 #include "hullproof/exact/numeral.hpp"
 #include "hullproof/exact/wording.hpp"
-#include "hullproof/formats/names.hpp"
+#include "hullproof/io/names.hpp"
 #include "network_text.hpp"
 #include "region_text.hpp"
 #include "structure_text.hpp"

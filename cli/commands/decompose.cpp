@@ -4,7 +4,7 @@
 
 #include "data_options.hpp"
 #include "evidence_text.hpp"
-#include "hullproof/formats/names.hpp"
+#include "hullproof/io/names.hpp"
 #include "run.hpp"
 #include "structure_text.hpp"
 

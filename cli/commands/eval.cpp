@@ -6,8 +6,8 @@
 #include "evidence_text.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/exact/numeral.hpp"
-#include "hullproof/formats/file_outputs.hpp"
-#include "hullproof/formats/names.hpp"
+#include "hullproof/io/names.hpp"
+#include "hullproof/io/networks/file_outputs.hpp"
 #include "network_text.hpp"
 #include "run.hpp"
 

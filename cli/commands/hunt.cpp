@@ -5,7 +5,7 @@
 #include "evidence_text.hpp"
 #include "files.hpp"
 #include "hullproof/exact/wording.hpp"
-#include "hullproof/formats/table_writer.hpp"
+#include "hullproof/io/points/table_writer.hpp"
 #include "run.hpp"
 
 namespace hullproof::cli {

@@ -7,8 +7,8 @@
 
 #include "evidence_text.hpp"
 #include "files.hpp"
-#include "hullproof/formats/names.hpp"
-#include "hullproof/formats/table_writer.hpp"
+#include "hullproof/io/names.hpp"
+#include "hullproof/io/points/table_writer.hpp"
 #include "hullproof/jobs/verifier_judge.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "run.hpp"

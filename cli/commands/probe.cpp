@@ -8,7 +8,7 @@
 #include "distance_text.hpp"
 #include "evidence_text.hpp"
 #include "hullproof/exact/wording.hpp"
-#include "hullproof/formats/names.hpp"
+#include "hullproof/io/names.hpp"
 #include "run.hpp"
 #include "text_table.hpp"
 

@@ -8,7 +8,7 @@
 #include "export_option.hpp"
 #include "hullproof/exact/numeral.hpp"
 #include "hullproof/exact/wording.hpp"
-#include "hullproof/formats/names.hpp"
+#include "hullproof/io/names.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "structure_text.hpp"
 #include "wide_text.hpp"

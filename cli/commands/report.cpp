@@ -4,8 +4,8 @@
 
 #include "data_options.hpp"
 #include "files.hpp"
-#include "hullproof/formats/names.hpp"
-#include "hullproof/formats/text.hpp"
+#include "hullproof/io/names.hpp"
+#include "hullproof/io/text.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "run.hpp"
 

@@ -6,7 +6,7 @@
 #include "data_options.hpp"
 #include "evidence_text.hpp"
 #include "hullproof/exact/numeral.hpp"
-#include "hullproof/formats/names.hpp"
+#include "hullproof/io/names.hpp"
 #include "hullproof/run/input_error.hpp"
 
 #include "hullproof/exact/enclosure.hpp"

@@ -6,7 +6,7 @@
 #include <filesystem>
 
 #include "files.hpp"
-#include "hullproof/formats/names.hpp"
+#include "hullproof/io/names.hpp"
 #include "hullproof/jobs/verifier_suite.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "run.hpp"

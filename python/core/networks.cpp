@@ -2,8 +2,8 @@
 
 #include "hullproof/certificate/network_file.hpp"
 #include "hullproof/exact/enclosure.hpp"
-#include "hullproof/formats/onnx_writer.hpp"
-#include "hullproof/formats/output_file.hpp"
+#include "hullproof/io/networks/onnx_writer.hpp"
+#include "hullproof/io/output_file.hpp"
 #include "hullproof/jobs/audit.hpp"
 #include "hullproof/jobs/audit_expectations.hpp"
 #include "hullproof/jobs/compare.hpp"

@@ -1,6 +1,6 @@
 #include "plain_values.hpp"
 
-#include "hullproof/separation/selection.hpp"
+#include "hullproof/hulls/selection.hpp"
 
 namespace hullproof::python {
 namespace {

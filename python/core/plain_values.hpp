@@ -1,11 +1,11 @@
 // The library's values as the tuples and dictionaries that the Python package reads, and back.
 #pragma once
 
-#include "hullproof/cascade/proof.hpp"
-#include "hullproof/formats/class_outputs.hpp"
+#include "hullproof/hulls/class_evidence.hpp"
+#include "hullproof/io/networks/class_outputs.hpp"
 #include "hullproof/jobs/export.hpp"
 #include "hullproof/model/property.hpp"
-#include "hullproof/separation/class_evidence.hpp"
+#include "hullproof/paper/cascade/proof.hpp"
 #include "numbers.hpp"
 
 namespace hullproof::python {

@@ -1,5 +1,5 @@
-#include "hullproof/formats/factors.hpp"
-#include "hullproof/formats/npy.hpp"
+#include "hullproof/io/points/factors.hpp"
+#include "hullproof/io/points/npy.hpp"
 #include "hullproof/jobs/decompose.hpp"
 #include "hullproof/jobs/logistic.hpp"
 #include "hullproof/jobs/prove.hpp"

@@ -2,7 +2,7 @@
 #include "hullproof/certificate/decoding.hpp"
 #include "hullproof/certificate/encoding.hpp"
 #include "hullproof/exact/json_values.hpp"
-#include "hullproof/rounding/fusion.hpp"
+#include "hullproof/floats/fusion.hpp"
 #include "running.hpp"
 
 namespace hullproof {

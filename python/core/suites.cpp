@@ -1,4 +1,4 @@
-#include "hullproof/formats/table_writer.hpp"
+#include "hullproof/io/points/table_writer.hpp"
 #include "hullproof/jobs/judge.hpp"
 #include "hullproof/jobs/verifier_judge.hpp"
 #include "hullproof/jobs/verifier_suite.hpp"

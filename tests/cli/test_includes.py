@@ -28,14 +28,14 @@ def test_the_sources_keep_to_their_layers():
         ("lib/hullproof/new/a.cpp", '"hullproof/run/b.hpp"', "new has no place"),
         ("lib/hullproof/model/public.hpp", '"hullproof/run/b.hpp"', "public-headers.txt lacks"),
         ("cmake/public-headers.txt", "gone.hpp", "gone.hpp is public, and must stay"),
-        ("lib/hullproof/hullproof.hpp", "<vector>", "model/public.hpp is installed, but"),
+        ("include/hullproof/hullproof.hpp", "<vector>", "model/public.hpp is installed, but"),
         ("checkers/src/a.cpp", '"hullproof/run/b.hpp"', "shares no source"),
     ],
 )
 def test_a_stray_include_is_found(tmp_path, source, target, message):
     files = {
-        "cmake/public-headers.txt": "hullproof.hpp model/public.hpp",
-        "lib/hullproof/hullproof.hpp": '#include "hullproof/model/public.hpp"',
+        "cmake/public-headers.txt": "model/public.hpp",
+        "include/hullproof/hullproof.hpp": '#include "hullproof/model/public.hpp"',
         "lib/hullproof/model/public.hpp": "",
     }
     for name, text in (files | {source: f"#include {target}\n"}).items():

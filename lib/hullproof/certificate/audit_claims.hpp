@@ -1,11 +1,11 @@
 // Claims about other people's networks.
 #pragma once
 
-#include "hullproof/audit/audit.hpp"
-#include "hullproof/audit/graph_audit.hpp"
-#include "hullproof/audit/orthogonal_repair.hpp"
-#include "hullproof/audit/point_audit.hpp"
 #include "hullproof/certificate/certificate.hpp"
+#include "hullproof/distances/audit/audit.hpp"
+#include "hullproof/distances/audit/graph_audit.hpp"
+#include "hullproof/distances/points/point_audit.hpp"
+#include "hullproof/paper/orthogonal/orthogonal_repair.hpp"
 
 namespace hullproof {
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "hullproof/certificate/encoding.hpp"
-#include "hullproof/formats/output_file.hpp"
+#include "hullproof/io/output_file.hpp"
 #include "hullproof/run/large_memory.hpp"
 #include "hullproof/run/parallel.hpp"
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "hullproof/certificate/certificate.hpp"
-#include "hullproof/constructions/indicators.hpp"
-#include "hullproof/constructions/truth_table.hpp"
-#include "hullproof/constructions/weaknesses.hpp"
+#include "hullproof/paper/constructions/indicators.hpp"
+#include "hullproof/paper/constructions/truth_table.hpp"
+#include "hullproof/paper/constructions/weaknesses.hpp"
 
 namespace hullproof {
 

@@ -12,8 +12,8 @@
 
 #include "hullproof/certificate/encoding.hpp"
 #include "hullproof/certificate/packed_points.hpp"
-#include "hullproof/formats/number_block.hpp"
-#include "hullproof/formats/text.hpp"
+#include "hullproof/io/points/number_block.hpp"
+#include "hullproof/io/text.hpp"
 #include "hullproof/model/dense_layer.hpp"
 #include "hullproof/model/sparse_points.hpp"
 #include "hullproof/run/input_error.hpp"

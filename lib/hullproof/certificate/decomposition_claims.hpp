@@ -3,9 +3,9 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "hullproof/cascade/proof.hpp"
 #include "hullproof/certificate/certificate.hpp"
-#include "hullproof/decomposition/fewest_parts.hpp"
+#include "hullproof/paper/cascade/proof.hpp"
+#include "hullproof/paper/decomposition/fewest_parts.hpp"
 
 namespace hullproof {
 

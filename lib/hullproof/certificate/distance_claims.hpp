@@ -1,9 +1,9 @@
 // Claims about what layers do to distances.
 #pragma once
 
-#include "hullproof/cascade/proof.hpp"
 #include "hullproof/certificate/certificate.hpp"
-#include "hullproof/distance/orthogonal_cascade.hpp"
+#include "hullproof/paper/cascade/proof.hpp"
+#include "hullproof/paper/orthogonal/orthogonal_cascade.hpp"
 
 namespace hullproof {
 

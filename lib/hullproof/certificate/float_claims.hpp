@@ -2,8 +2,8 @@
 // program that the bounds were computed for.
 #pragma once
 
-#include "hullproof/audit/comparison.hpp"
 #include "hullproof/certificate/certificate.hpp"
+#include "hullproof/testing/comparison.hpp"
 
 namespace hullproof {
 

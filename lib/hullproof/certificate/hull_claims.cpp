@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "hullproof/certificate/encoding.hpp"
-#include "hullproof/separation/class_evidence.hpp"
+#include "hullproof/hulls/class_evidence.hpp"
 
 namespace hullproof {
 namespace {

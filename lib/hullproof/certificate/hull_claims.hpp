@@ -4,7 +4,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "hullproof/certificate/certificate.hpp"
-#include "hullproof/separation/class_questions.hpp"
+#include "hullproof/hulls/class_questions.hpp"
 
 namespace hullproof {
 

@@ -4,11 +4,11 @@
 #include <nlohmann/json.hpp>
 
 #include "hullproof/certificate/decoding.hpp"
-#include "hullproof/formats/exact_json.hpp"
-#include "hullproof/formats/network_json.hpp"
-#include "hullproof/formats/nnet.hpp"
-#include "hullproof/formats/onnx_reader.hpp"
-#include "hullproof/formats/text.hpp"
+#include "hullproof/io/exact_json.hpp"
+#include "hullproof/io/networks/network_json.hpp"
+#include "hullproof/io/networks/nnet.hpp"
+#include "hullproof/io/networks/onnx_reader.hpp"
+#include "hullproof/io/text.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {

@@ -3,8 +3,8 @@
 
 #include <filesystem>
 
-#include "hullproof/formats/input_file.hpp"
-#include "hullproof/formats/stored_graph.hpp"
+#include "hullproof/io/input_file.hpp"
+#include "hullproof/io/networks/stored_graph.hpp"
 
 namespace hullproof {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "hullproof/certificate/certificate.hpp"
-#include "hullproof/hunt/quantities.hpp"
+#include "hullproof/testing/hunt/quantities.hpp"
 
 namespace hullproof {
 

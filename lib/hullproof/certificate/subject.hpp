@@ -5,7 +5,7 @@
 #include <string>
 
 #include "hullproof/certificate/certificate.hpp"
-#include "hullproof/formats/stored_graph.hpp"
+#include "hullproof/io/networks/stored_graph.hpp"
 
 namespace hullproof {
 

@@ -6,8 +6,8 @@
 #include "hullproof/certificate/decoding.hpp"
 #include "hullproof/certificate/difference.hpp"
 #include "hullproof/certificate/subject.hpp"
-#include "hullproof/formats/names.hpp"
-#include "hullproof/formats/text.hpp"
+#include "hullproof/io/names.hpp"
+#include "hullproof/io/text.hpp"
 #include "hullproof/model/sparse_points.hpp"
 
 namespace hullproof {

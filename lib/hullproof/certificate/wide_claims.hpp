@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hullproof/certificate/certificate.hpp"
-#include "hullproof/wide/class_distances.hpp"
+#include "hullproof/paper/wide/class_distances.hpp"
 
 namespace hullproof {
 

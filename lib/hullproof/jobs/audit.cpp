@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "hullproof/audit/file_stretch.hpp"
-#include "hullproof/audit/sure_findings.hpp"
 #include "hullproof/certificate/audit_claims.hpp"
 #include "hullproof/certificate/hull_claims.hpp"
-#include "hullproof/distance/graph_distances.hpp"
+#include "hullproof/distances/audit/file_stretch.hpp"
+#include "hullproof/distances/points/graph_distances.hpp"
+#include "hullproof/distances/points/sure_findings.hpp"
 #include "hullproof/exact/wording.hpp"
 #include "hullproof/jobs/audit_expectations.hpp"
 #include "hullproof/jobs/eval.hpp"

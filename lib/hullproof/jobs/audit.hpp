@@ -3,10 +3,10 @@
 
 #include <variant>
 
-#include "hullproof/audit/audit.hpp"
-#include "hullproof/audit/graph_audit.hpp"
-#include "hullproof/audit/point_audit.hpp"
-#include "hullproof/formats/class_outputs.hpp"
+#include "hullproof/distances/audit/audit.hpp"
+#include "hullproof/distances/audit/graph_audit.hpp"
+#include "hullproof/distances/points/point_audit.hpp"
+#include "hullproof/io/networks/class_outputs.hpp"
 #include "hullproof/jobs/job.hpp"
 
 namespace hullproof {

@@ -4,7 +4,7 @@
 
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/exact/numeral.hpp"
-#include "hullproof/formats/file_outputs.hpp"
+#include "hullproof/io/networks/file_outputs.hpp"
 
 namespace hullproof {
 namespace {

@@ -1,13 +1,13 @@
 #include "hullproof/jobs/cascade_search.hpp"
 
-#include "hullproof/cascade/cascade.hpp"
-#include "hullproof/constructions/one_layer.hpp"
-#include "hullproof/distance/completed_cascade.hpp"
+#include "hullproof/paper/cascade/cascade.hpp"
+#include "hullproof/paper/constructions/one_layer.hpp"
+#include "hullproof/paper/orthogonal/completed_cascade.hpp"
+#include "hullproof/paper/wide/wide_cascade.hpp"
+#include "hullproof/paper/wide/wide_proof.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/memory_shortage.hpp"
 #include "hullproof/run/option_names.hpp"
-#include "hullproof/wide/wide_cascade.hpp"
-#include "hullproof/wide/wide_proof.hpp"
 
 namespace hullproof {
 namespace {

@@ -8,7 +8,7 @@
 #include "hullproof/certificate/encoding.hpp"
 #include "hullproof/certificate/float_claims.hpp"
 #include "hullproof/exact/enclosure.hpp"
-#include "hullproof/formats/float_runs.hpp"
+#include "hullproof/io/networks/float_runs.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/model/drift.hpp"
 #include "hullproof/run/input_error.hpp"

@@ -1,8 +1,8 @@
 // Could a correct float run of a network have given these outputs?
 #pragma once
 
-#include "hullproof/audit/comparison.hpp"
 #include "hullproof/jobs/job.hpp"
+#include "hullproof/testing/comparison.hpp"
 
 namespace hullproof {
 

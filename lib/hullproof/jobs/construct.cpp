@@ -7,10 +7,10 @@
 
 #include "hullproof/certificate/construction_claims.hpp"
 #include "hullproof/certificate/decomposition_claims.hpp"
-#include "hullproof/constructions/decision_tree.hpp"
 #include "hullproof/exact/numeral.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/model/drift.hpp"
+#include "hullproof/paper/constructions/decision_tree.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/option_names.hpp"
 

@@ -1,12 +1,12 @@
 // The essay's networks, and its two complaints shown on a given network.
 #pragma once
 
-#include "hullproof/cascade/proof.hpp"
-#include "hullproof/constructions/indicators.hpp"
-#include "hullproof/constructions/truth_table.hpp"
-#include "hullproof/constructions/weaknesses.hpp"
 #include "hullproof/jobs/export.hpp"
 #include "hullproof/model/property.hpp"
+#include "hullproof/paper/cascade/proof.hpp"
+#include "hullproof/paper/constructions/indicators.hpp"
+#include "hullproof/paper/constructions/truth_table.hpp"
+#include "hullproof/paper/constructions/weaknesses.hpp"
 
 namespace hullproof {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "hullproof/certificate/decomposition_claims.hpp"
-#include "hullproof/decomposition/hull_vertices.hpp"
 #include "hullproof/jobs/steps.hpp"
+#include "hullproof/paper/decomposition/hull_vertices.hpp"
 
 namespace hullproof {
 namespace {

@@ -1,8 +1,8 @@
 // Into which parts with disjoint hulls do the classes split?
 #pragma once
 
-#include "hullproof/decomposition/fewest_parts.hpp"
 #include "hullproof/jobs/job.hpp"
+#include "hullproof/paper/decomposition/fewest_parts.hpp"
 
 namespace hullproof {
 

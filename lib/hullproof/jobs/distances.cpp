@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "hullproof/audit/sure_findings.hpp"
 #include "hullproof/certificate/distance_claims.hpp"
-#include "hullproof/distance/graph_distances.hpp"
+#include "hullproof/distances/points/graph_distances.hpp"
+#include "hullproof/distances/points/sure_findings.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/model/drift.hpp"
 #include "hullproof/run/input_error.hpp"

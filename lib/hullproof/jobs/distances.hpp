@@ -1,7 +1,7 @@
 // How much a network's first layers shrink and stretch the distances between given points.
 #pragma once
 
-#include "hullproof/distance/distances.hpp"
+#include "hullproof/distances/points/distances.hpp"
 #include "hullproof/jobs/job.hpp"
 
 namespace hullproof {

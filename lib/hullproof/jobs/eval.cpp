@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "hullproof/certificate/audit_claims.hpp"
-#include "hullproof/formats/file_outputs.hpp"
+#include "hullproof/io/networks/file_outputs.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/model/drift.hpp"
 

@@ -1,7 +1,7 @@
 // A network's exact outputs at some points.
 #pragma once
 
-#include "hullproof/formats/class_outputs.hpp"
+#include "hullproof/io/networks/class_outputs.hpp"
 #include "hullproof/jobs/job.hpp"
 
 namespace hullproof {

@@ -1,8 +1,8 @@
 #include "hullproof/jobs/export.hpp"
 
 #include "hullproof/certificate/float_claims.hpp"
-#include "hullproof/formats/onnx_writer.hpp"
-#include "hullproof/rounding/float_safety.hpp"
+#include "hullproof/floats/float_safety.hpp"
+#include "hullproof/io/networks/onnx_writer.hpp"
 
 namespace hullproof {
 

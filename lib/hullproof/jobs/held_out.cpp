@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "hullproof/formats/names.hpp"
+#include "hullproof/io/names.hpp"
 #include "hullproof/model/rewriting.hpp"
 #include "hullproof/run/input_error.hpp"
 

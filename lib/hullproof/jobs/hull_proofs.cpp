@@ -3,8 +3,8 @@
 #include <array>
 #include <numeric>
 
-#include "hullproof/cascade/hull_tokens.hpp"
 #include "hullproof/certificate/region_claims.hpp"
+#include "hullproof/paper/cascade/hull_tokens.hpp"
 #include "hullproof/regions/search.hpp"
 #include "hullproof/run/parallel.hpp"
 

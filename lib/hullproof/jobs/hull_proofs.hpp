@@ -2,8 +2,8 @@
 #pragma once
 
 #include "hullproof/certificate/certificate.hpp"
-#include "hullproof/decomposition/decomposition.hpp"
 #include "hullproof/model/property.hpp"
+#include "hullproof/paper/decomposition/decomposition.hpp"
 #include "hullproof/run/budget.hpp"
 
 namespace hullproof {

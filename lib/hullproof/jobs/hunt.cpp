@@ -1,8 +1,8 @@
 #include "hullproof/jobs/hunt.hpp"
 
 #include "hullproof/certificate/specimen_claims.hpp"
-#include "hullproof/hunt/conjecture_file.hpp"
 #include "hullproof/jobs/steps.hpp"
+#include "hullproof/testing/hunt/conjecture_file.hpp"
 
 namespace hullproof {
 

@@ -1,8 +1,8 @@
 // Is there a small counterexample to a conjecture?
 #pragma once
 
-#include "hullproof/hunt/hunt.hpp"
 #include "hullproof/jobs/job.hpp"
+#include "hullproof/testing/hunt/hunt.hpp"
 
 namespace hullproof {
 

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "hullproof/certificate/certificate.hpp"
-#include "hullproof/formats/points_file.hpp"
-#include "hullproof/formats/stored_graph.hpp"
+#include "hullproof/io/networks/stored_graph.hpp"
+#include "hullproof/io/points/points_file.hpp"
 #include "hullproof/run/cluster.hpp"
 
 namespace hullproof {

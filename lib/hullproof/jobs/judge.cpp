@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "hullproof/formats/names.hpp"
-#include "hullproof/formats/text.hpp"
+#include "hullproof/io/names.hpp"
+#include "hullproof/io/text.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/option_names.hpp"
-#include "hullproof/solvers/answer_text.hpp"
-#include "hullproof/solvers/shrinking.hpp"
-#include "hullproof/solvers/solver_process.hpp"
+#include "hullproof/testing/solvers/answer_text.hpp"
+#include "hullproof/testing/solvers/shrinking.hpp"
+#include "hullproof/testing/solvers/solver_process.hpp"
 
 namespace hullproof {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hullproof/jobs/suite.hpp"
-#include "hullproof/solvers/judgement.hpp"
+#include "hullproof/testing/solvers/judgement.hpp"
 
 namespace hullproof {
 

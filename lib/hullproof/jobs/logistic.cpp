@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "hullproof/certificate/logistic_claim.hpp"
-#include "hullproof/formats/factors.hpp"
-#include "hullproof/formats/names.hpp"
+#include "hullproof/io/names.hpp"
+#include "hullproof/io/points/factors.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/regression/near_aliases.hpp"
 

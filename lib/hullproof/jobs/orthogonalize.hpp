@@ -1,8 +1,8 @@
 // Lemma 12: a separating cascade, made orthogonal and bidirectional.
 #pragma once
 
-#include "hullproof/distance/orthogonal_cascade.hpp"
 #include "hullproof/jobs/export.hpp"
+#include "hullproof/paper/orthogonal/orthogonal_cascade.hpp"
 
 namespace hullproof {
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "hullproof/audit/sure_findings.hpp"
 #include "hullproof/certificate/distance_claims.hpp"
 #include "hullproof/certificate/hull_claims.hpp"
-#include "hullproof/distance/graph_distances.hpp"
+#include "hullproof/distances/points/graph_distances.hpp"
+#include "hullproof/distances/points/sure_findings.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/model/drift.hpp"
 

@@ -1,7 +1,7 @@
 // Which pairs of classes are linearly separable at a network's input and after each rectifier?
 #pragma once
 
-#include "hullproof/distance/probe.hpp"
+#include "hullproof/distances/points/probe.hpp"
 #include "hullproof/jobs/job.hpp"
 
 namespace hullproof {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "hullproof/formats/names.hpp"
-#include "hullproof/formats/vnnlib.hpp"
+#include "hullproof/io/names.hpp"
+#include "hullproof/io/properties/vnnlib.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/option_names.hpp"
 

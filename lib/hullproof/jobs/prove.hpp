@@ -1,9 +1,9 @@
 // Which rectifier layers make the classes linearly separable?
 #pragma once
 
-#include "hullproof/distance/orthogonal_cascade.hpp"
 #include "hullproof/jobs/export.hpp"
-#include "hullproof/wide/class_distances.hpp"
+#include "hullproof/paper/orthogonal/orthogonal_cascade.hpp"
+#include "hullproof/paper/wide/class_distances.hpp"
 
 namespace hullproof {
 

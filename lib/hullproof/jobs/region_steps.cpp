@@ -1,6 +1,6 @@
 #include "hullproof/jobs/region_steps.hpp"
 
-#include "hullproof/formats/file_outputs.hpp"
+#include "hullproof/io/networks/file_outputs.hpp"
 
 namespace hullproof {
 

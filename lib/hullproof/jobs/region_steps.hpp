@@ -1,7 +1,7 @@
 // What the jobs about regions have in common.
 #pragma once
 
-#include "hullproof/formats/float_runs.hpp"
+#include "hullproof/io/networks/float_runs.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/regions/search.hpp"
 

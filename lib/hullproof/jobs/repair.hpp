@@ -1,8 +1,8 @@
 // Nearly orthogonal layers, made exactly orthogonal with a certified bound on the change.
 #pragma once
 
-#include "hullproof/audit/orthogonal_repair.hpp"
 #include "hullproof/jobs/export.hpp"
+#include "hullproof/paper/orthogonal/orthogonal_repair.hpp"
 
 namespace hullproof {
 

@@ -1,7 +1,7 @@
 // Does a network keep each point's class at every input near it? See docs/regions.md.
 #pragma once
 
-#include "hullproof/formats/class_outputs.hpp"
+#include "hullproof/io/networks/class_outputs.hpp"
 #include "hullproof/jobs/job.hpp"
 #include "hullproof/model/property.hpp"
 #include "hullproof/regions/outcome.hpp"

@@ -1,7 +1,7 @@
 #include "hullproof/jobs/separate.hpp"
 
 #include "hullproof/certificate/hull_claims.hpp"
-#include "hullproof/formats/names.hpp"
+#include "hullproof/io/names.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/jobs/tasks.hpp"
 

@@ -1,8 +1,8 @@
 // Which classes are linearly separable?
 #pragma once
 
+#include "hullproof/hulls/class_evidence.hpp"
 #include "hullproof/jobs/job.hpp"
-#include "hullproof/separation/class_evidence.hpp"
 
 namespace hullproof {
 

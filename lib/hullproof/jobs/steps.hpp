@@ -1,8 +1,8 @@
 #pragma once
 
-#include "hullproof/formats/class_outputs.hpp"
+#include "hullproof/hulls/class_questions.hpp"
+#include "hullproof/io/networks/class_outputs.hpp"
 #include "hullproof/jobs/job.hpp"
-#include "hullproof/separation/class_questions.hpp"
 
 namespace hullproof {
 

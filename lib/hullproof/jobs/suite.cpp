@@ -3,10 +3,10 @@
 #include <nlohmann/json.hpp>
 
 #include "hullproof/certificate/hull_claims.hpp"
-#include "hullproof/formats/table_writer.hpp"
+#include "hullproof/io/points/table_writer.hpp"
 #include "hullproof/jobs/steps.hpp"
-#include "hullproof/solvers/answer_text.hpp"
-#include "hullproof/solvers/suite.hpp"
+#include "hullproof/testing/solvers/answer_text.hpp"
+#include "hullproof/testing/solvers/suite.hpp"
 
 namespace hullproof {
 

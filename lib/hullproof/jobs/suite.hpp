@@ -3,8 +3,8 @@
 
 #include <map>
 
+#include "hullproof/hulls/class_questions.hpp"
 #include "hullproof/jobs/job.hpp"
-#include "hullproof/separation/class_questions.hpp"
 
 namespace hullproof {
 

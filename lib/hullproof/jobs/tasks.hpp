@@ -2,9 +2,9 @@
 #pragma once
 
 #include "hullproof/exact/json_values.hpp"
+#include "hullproof/hulls/class_evidence.hpp"
 #include "hullproof/regions/neighbourhood.hpp"
 #include "hullproof/run/cluster.hpp"
-#include "hullproof/separation/class_evidence.hpp"
 
 namespace hullproof {
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "hullproof/formats/file_outputs.hpp"
-#include "hullproof/formats/float_runs.hpp"
-#include "hullproof/rounding/error_bound.hpp"
-#include "hullproof/rounding/float_run.hpp"
+#include "hullproof/floats/error_bound.hpp"
+#include "hullproof/floats/float_run.hpp"
+#include "hullproof/io/networks/file_outputs.hpp"
+#include "hullproof/io/networks/float_runs.hpp"
 
 namespace hullproof {
 namespace {

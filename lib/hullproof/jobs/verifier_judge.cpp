@@ -6,15 +6,15 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "hullproof/formats/names.hpp"
+#include "hullproof/io/names.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/jobs/verify.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/option_names.hpp"
-#include "hullproof/solvers/assignment.hpp"
-#include "hullproof/solvers/claimed_input.hpp"
-#include "hullproof/solvers/competition_files.hpp"
-#include "hullproof/solvers/shell_command.hpp"
+#include "hullproof/testing/solvers/assignment.hpp"
+#include "hullproof/testing/solvers/claimed_input.hpp"
+#include "hullproof/testing/solvers/competition_files.hpp"
+#include "hullproof/testing/solvers/shell_command.hpp"
 
 namespace hullproof {
 namespace {

@@ -4,11 +4,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "hullproof/formats/onnx_writer.hpp"
-#include "hullproof/formats/vnnlib.hpp"
+#include "hullproof/io/networks/onnx_writer.hpp"
+#include "hullproof/io/properties/vnnlib.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/jobs/verify.hpp"
-#include "hullproof/solvers/verifier_suite.hpp"
+#include "hullproof/testing/solvers/verifier_suite.hpp"
 
 namespace hullproof {
 

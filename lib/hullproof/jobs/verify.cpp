@@ -6,13 +6,13 @@
 #include <nlohmann/json.hpp>
 
 #include "hullproof/certificate/region_claims.hpp"
-#include "hullproof/formats/names.hpp"
+#include "hullproof/io/names.hpp"
 #include "hullproof/jobs/region_steps.hpp"
 #include "hullproof/jobs/tasks.hpp"
 #include "hullproof/jobs/typed_witness.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/parallel.hpp"
-#include "hullproof/solvers/result_file.hpp"
+#include "hullproof/testing/solvers/result_file.hpp"
 
 namespace hullproof {
 namespace {

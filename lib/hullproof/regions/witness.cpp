@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "hullproof/floats/float_run.hpp"
 #include "hullproof/model/drift.hpp"
-#include "hullproof/rounding/float_run.hpp"
 
 namespace hullproof {
 namespace {

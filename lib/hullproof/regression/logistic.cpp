@@ -9,9 +9,9 @@
 #include <algorithm>
 
 #include "hullproof/exact/linear_system.hpp"
+#include "hullproof/hulls/separation.hpp"
 #include "hullproof/regression/subspace.hpp"
 #include "hullproof/run/input_error.hpp"
-#include "hullproof/separation/separation.hpp"
 
 namespace hullproof {
 namespace {

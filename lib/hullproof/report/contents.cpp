@@ -7,7 +7,7 @@
 #include <set>
 
 #include "hullproof/certificate/decoding.hpp"
-#include "hullproof/formats/names.hpp"
+#include "hullproof/io/names.hpp"
 #include "hullproof/report/markup.hpp"
 #include "hullproof/run/input_error.hpp"
 

@@ -7,7 +7,7 @@
 #include <map>
 #include <vector>
 
-#include "hullproof/formats/text.hpp"
+#include "hullproof/io/text.hpp"
 #include "hullproof/report/markup.hpp"
 
 namespace hullproof {

@@ -5,14 +5,14 @@
 #include <set>
 
 #include "hullproof/certificate/decoding.hpp"
-#include "hullproof/decomposition/hull_vertices.hpp"
 #include "hullproof/exact/wording.hpp"
+#include "hullproof/hulls/projection.hpp"
+#include "hullproof/hulls/separation.hpp"
+#include "hullproof/paper/decomposition/hull_vertices.hpp"
 #include "hullproof/report/charts.hpp"
 #include "hullproof/report/pairs.hpp"
 #include "hullproof/report/phrases.hpp"
 #include "hullproof/report/views.hpp"
-#include "hullproof/separation/projection.hpp"
-#include "hullproof/separation/separation.hpp"
 
 namespace hullproof {
 namespace {

@@ -8,7 +8,7 @@
 #include <map>
 #include <sstream>
 
-#include "hullproof/formats/text.hpp"
+#include "hullproof/io/text.hpp"
 #include "hullproof/report/lettering.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/option_names.hpp"

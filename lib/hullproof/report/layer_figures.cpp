@@ -5,7 +5,7 @@
 #include <random>
 #include <set>
 
-#include "hullproof/distance/graph_distances.hpp"
+#include "hullproof/distances/points/graph_distances.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/report/phrases.hpp"
 #include "hullproof/report/stretch_bounds.hpp"

@@ -4,11 +4,11 @@
 #include <algorithm>
 
 #include "hullproof/exact/wording.hpp"
+#include "hullproof/hulls/projection.hpp"
 #include "hullproof/report/html_table.hpp"
 #include "hullproof/report/phrases.hpp"
 #include "hullproof/report/topics.hpp"
 #include "hullproof/report/views.hpp"
-#include "hullproof/separation/projection.hpp"
 
 namespace hullproof {
 namespace {

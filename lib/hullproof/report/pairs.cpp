@@ -6,8 +6,8 @@
 
 #include "hullproof/certificate/encoding.hpp"
 #include "hullproof/certificate/hull_claims.hpp"
+#include "hullproof/hulls/projection.hpp"
 #include "hullproof/model/pieces.hpp"
-#include "hullproof/separation/projection.hpp"
 
 namespace hullproof {
 namespace {

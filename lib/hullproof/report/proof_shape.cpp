@@ -1,7 +1,7 @@
 #include "hullproof/report/proof_shape.hpp"
 
 #include "hullproof/certificate/decoding.hpp"
-#include "hullproof/formats/text.hpp"
+#include "hullproof/io/text.hpp"
 
 namespace hullproof {
 namespace {

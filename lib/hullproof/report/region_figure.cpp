@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "hullproof/distance/graph_distances.hpp"
+#include "hullproof/distances/points/graph_distances.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/exact/wording.hpp"
 #include "hullproof/report/charts.hpp"

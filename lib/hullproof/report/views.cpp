@@ -8,8 +8,8 @@
 
 #include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/exact/enclosure.hpp"
+#include "hullproof/hulls/projection.hpp"
 #include "hullproof/model/pieces.hpp"
-#include "hullproof/separation/projection.hpp"
 
 namespace hullproof {
 namespace {

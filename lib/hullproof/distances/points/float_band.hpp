@@ -1,0 +1,39 @@
+// The widest empty band between two sets of points, in doubles and only as closely as is asked.
+#pragma once
+
+#include <array>
+#include <cmath>
+
+#include "hullproof/distances/points/float_rows.hpp"
+
+namespace hullproof {
+
+/// The search ends once any of these is reached, or rounding errors stall it.
+struct BandGoal {
+  /// The width is within this share of the distance.
+  double tolerance;
+  /// The width is at least this.
+  double enough = HUGE_VAL;
+  /// The distance is below this.
+  double hopeless = 0;
+};
+
+struct FloatBand {
+  /// Of length 1, towards the first set. Empty unless `width` is positive.
+  Eigen::VectorXd normal;
+  double width = 0;
+  /// Between a point of each hull, which have these weights on these rows.
+  double distance = HUGE_VAL;
+  std::array<Rows, 2> rows;
+  std::array<std::vector<double>, 2> weights;
+};
+
+/// Throws OutOfTime.
+FloatBand widest_band(const FloatRows& points, const Rows& first, const Rows& second,
+                      const BandGoal& goal, const Budget& budget);
+/// The same in extended precision, several times slower. Dot products in doubles lose a band that
+/// is thinner than about a ten-millionth of the points' spread.
+FloatBand widest_thin_band(const FloatRows& points, const Rows& first, const Rows& second,
+                           const BandGoal& goal, const Budget& budget);
+
+}  // namespace hullproof

@@ -1,0 +1,131 @@
+#include "hullproof/distances/points/sure_findings.hpp"
+
+#include <algorithm>
+
+#include "hullproof/distances/points/sure_overlap.hpp"
+#include "hullproof/model/drift.hpp"
+
+namespace hullproof {
+namespace {
+
+class SureEvidence {
+ public:
+  SureEvidence(const Graph& graph, std::size_t node, const Points& points, Rational drift,
+               const Budget& budget)
+      : graph_(graph),
+        node_(node),
+        points_(points),
+        drift_(std::move(drift)),
+        budget_(budget),
+        images_(evaluate(graph, points.coordinates(), node, budget)) {}
+
+  /// The hyperplane is on the right side of each point but those of `wrong`.
+  bool is_sure(const Question& question, const Hyperplane& hyperplane,
+               const Rows& wrong = {}) const {
+    Integer length = 0;
+    for (const Integer& weight : hyperplane.weights) length += abs(weight);
+    const Rational room = drift_ * length * images_.denominator();
+    for (std::uint32_t row = 0; row < points_.size(); ++row) {
+      const std::uint32_t label = points_.labels()[row];
+      const bool is_asked = label == question.first || label == question.second.value_or(label);
+      if (!is_asked || std::ranges::binary_search(wrong, row)) continue;
+      budget_.poll();
+      const IntegerVector image = images_.numerators(row);
+      Integer level = hyperplane.bias * images_.denominator();
+      for (std::size_t j = 0; j < image.size(); ++j) level += hyperplane.weights.at(j) * image[j];
+      if (abs(level) <= room) return false;
+    }
+    return true;
+  }
+
+  bool is_sure(const Overlap& overlap) const {
+    return surely_overlap(graph_, node_, points_.coordinates(), overlap, drift_, budget_);
+  }
+
+  bool is_sure(const Finding& finding) const {
+    if (const auto* overlap = std::get_if<Overlap>(&finding.separation)) return is_sure(*overlap);
+    const auto* hyperplane = std::get_if<Hyperplane>(&finding.separation);
+    return hyperplane != nullptr && is_sure(finding.question, *hyperplane);
+  }
+
+  bool is_sure(const Question& question, const ErrorBounds& bounds) const {
+    return is_sure(question, bounds.hyperplane, bounds.wrong) &&
+           std::ranges::all_of(bounds.conflicts, [&](const Overlap& one) { return is_sure(one); });
+  }
+
+ private:
+  const Graph& graph_;
+  std::size_t node_;
+  const Points& points_;
+  Rational drift_;
+  const Budget& budget_;
+  Coordinates images_;
+};
+
+}  // namespace
+
+void keep_sure(const Graph& graph, std::size_t node, const Points& points,
+               std::vector<Finding>& findings, std::vector<std::optional<ErrorBounds>>& errors,
+               const Budget& budget) {
+  Rational drift = Drift(graph, node).at(points.coordinates());
+  if (drift == 0 || findings.empty()) return;
+  const Budget grace = budget.with_grace();
+  std::size_t done = 0;
+  try {
+    const SureEvidence evidence(graph, node, points, std::move(drift), grace);
+    for (; done < findings.size(); ++done) {
+      Finding& finding = findings[done];
+      if (!evidence.is_sure(finding)) finding = {finding.question, Undecided{}, {}};
+      if (errors.empty()) continue;
+      const std::optional<ErrorBounds>& bounds = errors[done];
+      if (bounds && !(finding.overlapping() && evidence.is_sure(finding.question, *bounds)))
+        errors.clear();
+    }
+  } catch (const OutOfTime&) {
+    for (; done < findings.size(); ++done)
+      findings[done] = {findings[done].question, Undecided{}, {}};
+    errors.clear();
+  }
+}
+
+void keep_sure(const Graph& graph, std::size_t node, const Points& points,
+               std::vector<Finding>& findings, const Budget& budget) {
+  std::vector<std::optional<ErrorBounds>> none;
+  keep_sure(graph, node, points, findings, none, budget);
+}
+
+bool surely_collide(const Graph& graph, std::size_t node, const InputPair& pair) {
+  const Coordinates both(std::vector<Vector>{pair.first, pair.second});
+  const std::vector<Coordinates> values = evaluate_nodes(graph, both, node);
+  const Rational drift = Drift(graph, node).at(both);
+  std::vector<std::vector<bool>> same;
+  // Whether a node's listed values are its true ones.
+  std::vector<bool> is_exact;
+  for (std::size_t v = 0; v <= node; ++v) {
+    const Node& own = graph[v];
+    const bool rectifies = own.kind == Node::Kind::rectifier;
+    bool exact = own.doubt == 0 && (!rectifies || is_exact[own.source]);
+    for (const Operand& operand : own.operands) exact = exact && is_exact[operand.node];
+    is_exact.push_back(exact);
+    const Vector first = values[rectifies && !exact ? own.source : v].point(0);
+    const Vector second = values[rectifies && !exact ? own.source : v].point(1);
+    std::vector<bool> equal(own.width, true);
+    for (std::size_t i = 0; i < own.width; ++i) {
+      if (exact) {
+        equal[i] = first[i] == second[i];
+      } else if (rectifies) {
+        equal[i] = same[own.source][i] || std::max(first[i], second[i]) <= -drift;
+      } else {
+        for (const Operand& operand : own.operands) {
+          operand.map.for_row(i, [&](std::size_t j, std::size_t /*place*/) {
+            if (!same[operand.node][j]) equal[i] = false;
+          });
+        }
+      }
+    }
+    same.push_back(std::move(equal));
+  }
+  return std::ranges::count(same.back(), false) == 0;
+}
+
+}  // namespace hullproof

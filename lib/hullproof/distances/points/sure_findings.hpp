@@ -1,0 +1,23 @@
+// The searches work on a graph's listed weights. Where those are in doubt, these keep only what is
+// true of all weights within the doubts. They decide in integers, but write no claim.
+#pragma once
+
+#include "hullproof/distances/audit/input_pair.hpp"
+#include "hullproof/hulls/class_questions.hpp"
+#include "hullproof/hulls/errors/error_bounds.hpp"
+#include "hullproof/model/graph.hpp"
+
+namespace hullproof {
+
+/// The findings are about the points' values at the node. One that the drift could overturn becomes
+/// undecided. `errors` is empty, or has an entry a finding; it becomes empty if any is not sure.
+void keep_sure(const Graph& graph, std::size_t node, const Points& points,
+               std::vector<Finding>& findings, std::vector<std::optional<ErrorBounds>>& errors,
+               const Budget& budget);
+void keep_sure(const Graph& graph, std::size_t node, const Points& points,
+               std::vector<Finding>& findings, const Budget& budget);
+
+/// Whether the two inputs give the node the same values.
+bool surely_collide(const Graph& graph, std::size_t node, const InputPair& pair);
+
+}  // namespace hullproof

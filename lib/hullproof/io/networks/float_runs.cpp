@@ -1,0 +1,77 @@
+#include "hullproof/io/networks/float_runs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "hullproof/io/networks/file_outputs.hpp"
+
+namespace hullproof {
+namespace {
+
+/// The narrowest of the types that hold fewer numbers than the precision.
+std::optional<std::string> type_below(const std::set<std::string>& types, Precision precision) {
+  for (const char* type : {"bfloat16", "float16", "float32"}) {
+    if (type == std::string_view(precision_name(precision))) break;
+    if (types.contains(type)) return type;
+  }
+  return std::nullopt;
+}
+
+/// Exact nodes move and compare values, which a rounding may follow as well as precede. So the
+/// first node that rounds can count the rounding of the input among its own.
+bool gives_inputs_unrounded(const Graph& program) {
+  std::vector<bool> unrounded = {true};
+  for (const Node& node : std::span(program.nodes()).subspan(1)) {
+    const auto reads_one = [&](const Operand& operand) -> bool { return unrounded[operand.node]; };
+    unrounded.push_back(node.kind == Node::Kind::rectifier
+                            ? unrounded[node.source]
+                            : node.roundings == 0U &&
+                                  std::ranges::any_of(node.operands, reads_one));
+  }
+  return unrounded.back();
+}
+
+bool is_all_of(const FileTensors& tensors, Precision precision) {
+  const auto is_it = [&](const std::string& type) { return type == precision_name(precision); };
+  return is_it(tensors.input.type) && std::ranges::all_of(tensors.types, is_it);
+}
+
+}  // namespace
+
+FloatRuns float_runs(const StoredGraph& stored, std::optional<Precision> asked, bool scores) {
+  if (!asked) return {};
+  const auto narrower = stored.tensors ? type_below(stored.tensors->types, *asked) : std::nullopt;
+  if (narrower && narrower != "float32") {
+    return {{}, fmt::format("the file rounds to {}, whose runs no proof here covers", *narrower)};
+  }
+  if (ends_in_curve(stored) && !scores) {
+    return {{},
+            fmt::format("no standard bounds the error of a float run's {}, which can saturate; ask "
+                        "about the scores before it instead",
+                        name_of(stored.last_activation))};
+  }
+  return {narrower ? Precision::float32 : *asked};
+}
+
+std::optional<std::string> narrowing_below(const StoredGraph& stored, Precision precision) {
+  return stored.tensors ? type_below(stored.tensors->narrowings, precision) : std::nullopt;
+}
+
+Graph float_program(const StoredGraph& stored, Precision precision) {
+  Graph whole(stored.program.inputs());
+  if (gives_inputs_unrounded(stored.program)) {
+    whole.add_affine({{0, LinearMap::scaled_identity(whole.inputs(), 1)}}, Vector(whole.inputs()),
+                     1, "input");
+  }
+  whole = followed_by(std::move(whole), stored.program);
+  if (!stored.tensors || is_all_of(*stored.tensors, precision)) return whole;
+  Graph other(whole.inputs());
+  for (Node node : std::span(whole.nodes()).subspan(1)) {
+    if (node.kind == Node::Kind::affine) node.formula = Node::Formula::unknown;
+    other.add(std::move(node));
+  }
+  return other;
+}
+
+}  // namespace hullproof

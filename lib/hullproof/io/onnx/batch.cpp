@@ -1,0 +1,172 @@
+// Where the kinds of the nodes do not settle it, the model is run on several rows, and its formulas
+// are compared with those for one. Trial inputs would miss rows that interact only when they are
+// large. So the formulas are evaluated modulo a prime, with a hash in the place of max(0, t): two
+// that differ then agree by a chance of about 2⁻⁶⁰.
+#include "hullproof/io/onnx/batch.hpp"
+
+#include <onnx/onnx_pb.h>
+
+#include <algorithm>
+#include <random>
+
+#include "hullproof/run/input_error.hpp"
+
+namespace hullproof::tracing {
+namespace {
+
+using Residues = std::vector<std::uint64_t>;
+constexpr std::uint64_t prime = (std::uint64_t{1} << 61) - 1;
+
+std::uint64_t residue(const Integer& value) { return mpz_fdiv_ui(value.get_mpz_t(), prime); }
+
+std::uint64_t multiply_add(std::uint64_t left, std::uint64_t right, std::uint64_t sum) {
+  return (static_cast<__uint128_t>(left) * right + sum) % prime;
+}
+
+std::uint64_t inverse(const Integer& denominator) {
+  Integer result = 0;
+  mpz_invert(result.get_mpz_t(), denominator.get_mpz_t(), Integer(prime).get_mpz_t());
+  return result.get_ui();
+}
+
+Residues fingerprint(const GraphRun& run, Residues input) {
+  const Graph& program = run.context.tracer.program();
+  std::vector<Residues> values = {std::move(input)};
+  for (std::size_t v = 1; v <= run.output.node; ++v) {
+    const Node& node = program[v];
+    Residues own(node.width);
+    for (std::size_t i = 0; i < node.width; ++i) {
+      if (node.kind == Node::Kind::rectifier) {
+        const std::uint64_t t = values[node.source][i];
+        own[i] = multiply_add(t ^ (t >> 29), t ^ 0x0E37'79B9'7F4A'7C15, 0);
+      } else if (node.bias[i] != 0) {
+        own[i] = multiply_add(residue(node.bias[i].get_num()), inverse(node.bias[i].get_den()), 0);
+      }
+    }
+    for (const Operand& operand : node.operands) {
+      const auto& [numerators, denominator] = operand.map.weights();
+      const std::uint64_t scale = inverse(denominator);
+      Residues weights(numerators.size());
+      for (std::size_t k = 0; k < weights.size(); ++k)
+        weights[k] = multiply_add(residue(numerators[k]), scale, 0);
+      for (std::size_t i = 0; i < node.width; ++i) {
+        operand.map.for_row(i, [&](std::size_t j, std::size_t k) {
+          own[i] = multiply_add(weights[k], values[operand.node][j], own[i]);
+        });
+      }
+    }
+    values.push_back(std::move(own));
+  }
+  return std::move(values.back());
+}
+
+/// One of `rows` equal blocks along an axis.
+Residues block_of(const Residues& values, const Shape& shape, std::size_t axis, std::size_t row,
+                  std::size_t rows) {
+  Integers indices(shape[axis] / rows);
+  for (std::size_t k = 0; k < indices.size(); ++k) indices[k] = row * indices.size() + k;
+  Residues block;
+  for (const std::size_t source : along_axis(shape, axis, indices).sources)
+    block.push_back(values[source]);
+  return block;
+}
+
+bool ending_spans(const RunSetting& setting, const Shape& scores, std::size_t axis) {
+  return std::ranges::any_of(setting.plan.ending.over_all, [&](const onnx::NodeProto* node) {
+    const auto [first, last] = spanned_axes(*node, scores.size(), setting.opset);
+    return first <= axis && axis < last;
+  });
+}
+
+bool gives_each_row_its_own(const RunSetting& setting, const GraphRun& single,
+                            const GraphRun& batch, const Shape& shape, std::size_t axis,
+                            bool is_open) {
+  const std::size_t rows = shape[axis];
+  const Shape& result = batch.output.shape;
+  if (batch.output.size() != rows * single.output.size()) return false;
+  std::mt19937_64 random;  // NOLINT(cert-msc51-cpp): reading must be repeatable.
+  Residues input(element_count(shape));
+  for (std::uint64_t& value : input) value = random() % prime;
+  const Residues together = fingerprint(batch, input);
+  std::vector<Residues> alone(rows);
+  for (std::size_t row = 0; row < rows; ++row)
+    alone[row] = fingerprint(single, block_of(input, shape, axis, row, rows));
+  for (std::size_t own = 0; own < result.size(); ++own) {
+    bool fits = result[own] % rows == 0 && !ending_spans(setting, result, own);
+    for (std::size_t row = 0; fits && row < rows; ++row)
+      fits = block_of(together, result, own, row, rows) == alone[row];
+    if (fits) return true;
+    // A model of fixed size can be read whole, so its rows must come out first, as they went in.
+    if (!is_open && result[own] > 1) break;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::pair<std::size_t, std::size_t> spanned_axes(const onnx::NodeProto& node, std::size_t rank,
+                                                 std::int64_t opset) {
+  const bool picks = node.op_type() == "ArgMax";
+  const onnx::AttributeProto* given = find_attribute(node, "axis");
+  const std::int64_t otherwise = picks ? 0 : opset < 13 ? 1 : -1;
+  const std::size_t first = axis_index(given != nullptr ? given->i() : otherwise, rank);
+  // Before opset 13, a Softmax runs over its axis and all later ones.
+  return {first, picks || opset >= 13 ? first + 1 : rank};
+}
+
+bool works_row_by_row(const Operation& op, const Tensor& result) {
+  static const std::set<std::string> elementwise = {
+      "Abs",  "Add", "Cast", "Clip", "Div",   "Dropout", "Identity", "LeakyRelu", "Max",
+      "Mean", "Min", "Mul",  "Neg",  "PRelu", "Relu",    "Sub",      "Sum"};
+  static const std::set<std::string> on_later_axes = {"AveragePool",
+                                                      "BatchNormalization",
+                                                      "Conv",
+                                                      "ConvTranspose",
+                                                      "GlobalAveragePool",
+                                                      "GlobalMaxPool",
+                                                      "LinearClassifier",
+                                                      "LinearRegressor",
+                                                      "MaxPool",
+                                                      "Scaler"};
+  std::vector<std::size_t> varying;
+  for (std::size_t k = 0; k < op.input_count(); ++k) {
+    if (op.varies(k)) varying.push_back(k);
+  }
+  if (varying.empty()) return true;
+  if (result.constant || result.shape.size() < 2 || result.shape[0] != 1) return false;
+  const std::string& kind = op.node.op_type();
+  const auto has_its_rank = [&](std::size_t k) {
+    return op.input(k).shape.size() == result.shape.size();
+  };
+  if (elementwise.contains(kind)) return std::ranges::all_of(varying, has_its_rank);
+  if (varying != std::vector<std::size_t>{0}) return false;
+  if (kind == "Gemm" || kind == "MatMul") return has_its_rank(0) && op.integer("transA", 0) == 0;
+  if (kind == "Flatten") return op.integer("axis", 1) == 1;
+  if (kind == "Reshape") return op.list_or_input("shape").value().at(0) <= 0;
+  return on_later_axes.contains(kind);
+}
+
+bool is_batch(const RunSetting& setting, const GraphRun& single, Shape shape, std::size_t axis,
+              std::optional<std::size_t> length) {
+  if (axis == 0 && shape.size() > 1 && single.keeps_rows_apart)
+    return !ending_spans(setting, single.output.shape, 0);
+  // A product with a batch repeats its weights for each row, so a large model is tried on fewer.
+  constexpr std::size_t trial_products = 2'000'000;
+  const std::size_t most = std::clamp<std::size_t>(
+      trial_products / single.context.tracer.products(), 2, length.value_or(37));
+  for (const std::size_t rows : length ? std::set{most} : std::set<std::size_t>{2, most}) {
+    shape[axis] = rows;
+    std::optional<GraphRun> batch;
+    try {
+      batch.emplace(setting, shape);
+    } catch (const InputError&) {
+      // An open axis may stand in a model that runs on one row only.
+      if (length) return false;
+      continue;
+    }
+    if (!gives_each_row_its_own(setting, single, *batch, shape, axis, !length)) return false;
+  }
+  return true;
+}
+
+}  // namespace hullproof::tracing

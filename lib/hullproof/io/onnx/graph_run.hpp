@@ -1,0 +1,42 @@
+// Runs a model's nodes in order on an input of one shape, which is a symbol.
+#pragma once
+
+#include "hullproof/io/onnx/operation.hpp"
+#include "hullproof/io/onnx/plan.hpp"
+
+namespace hullproof::tracing {
+
+struct RunSetting {
+  const GraphPlan& plan;
+  std::int64_t opset;
+  /// Where external data lies.
+  std::filesystem::path folder;
+  /// As in Context.
+  std::size_t bits;
+};
+
+/// It keeps a value only until its last use. Throws InputError.
+class GraphRun {
+ public:
+  GraphRun(const RunSetting& setting, const Shape& shape);
+
+  Context context;
+  /// The scores, before the ending.
+  Tensor output;
+  /// The float types in which the nodes compute.
+  std::set<int> types;
+  /// With a first axis of length 1: whether each node, by its kind and its shapes alone, would
+  /// treat further rows as it treats this one.
+  bool keeps_rows_apart = true;
+
+ private:
+  const Tensor& value(const std::string& name);
+  void run(const onnx::NodeProto& node);
+
+  const GraphPlan& plan_;
+  std::map<std::string, std::size_t> uses_;
+  std::map<std::string, Tensor> values_;
+  std::size_t stored_numbers_ = 0;
+};
+
+}  // namespace hullproof::tracing

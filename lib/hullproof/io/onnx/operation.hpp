@@ -1,0 +1,94 @@
+// One ONNX node with its inputs, and the tables of the operators that are read.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <set>
+
+#include "hullproof/io/onnx/tracer.hpp"
+
+namespace onnx {
+class AttributeProto;
+class NodeProto;
+}  // namespace onnx
+
+namespace hullproof::tracing {
+
+struct Context {
+  Tracer tracer;
+  std::int64_t opset;
+  /// Where external data lies.
+  std::filesystem::path folder;
+  /// The node whose probabilities are left off, if any.
+  const onnx::NodeProto* left_off;
+  /// The significant bits to which an irrational constant is listed.
+  std::size_t bits;
+  /// The types to which a Cast rounds values of the network.
+  std::set<int> narrowings = {};
+};
+
+/// Its name and type, for a message.
+std::string describe_node(const onnx::NodeProto& node);
+const onnx::AttributeProto* find_attribute(const onnx::NodeProto& node, std::string_view name);
+/// Throws InputError unless the node's type is one that is read.
+void require_known_operator(const onnx::NodeProto& node);
+
+/// Every function throws InputError for what the node lacks.
+class Operation {
+ public:
+  /// An input that is left out is null.
+  Operation(const onnx::NodeProto& proto, const std::vector<const Tensor*>& inputs, Context& shared)
+      : node(proto), context(shared), tracer(shared.tracer), inputs_(inputs) {}
+
+  /// The outputs that are read, by their places.
+  std::map<int, Tensor> apply();
+
+  std::size_t input_count() const { return inputs_.size(); }
+  bool has_input(std::size_t k) const { return k < inputs_.size() && inputs_[k] != nullptr; }
+  /// Whether the input is an infinity of this sign.
+  bool is_infinite(std::size_t k, int sign) const {
+    return has_input(k) && inputs_[k]->infinite == sign;
+  }
+  /// Whether the input is there, and depends on the model's.
+  bool varies(std::size_t k) const { return has_input(k) && !inputs_[k]->constant; }
+  const Tensor& input(std::size_t k) const;
+  const Tensor& constant(std::size_t k) const;
+  /// A constant with one element.
+  Tensor single(std::size_t k) const;
+  Integers integers(std::size_t k) const;
+
+  bool has(std::string_view name) const { return find_attribute(node, name) != nullptr; }
+  std::int64_t integer(std::string_view name, std::int64_t otherwise) const;
+  /// A scalar of the first input's type.
+  Tensor real(std::string_view name, float otherwise) const;
+  Tensor reals(std::string_view name) const;
+  std::string text(std::string_view name, std::string_view otherwise) const;
+  std::optional<Integers> list(std::string_view name) const;
+  /// What early versions of an operator have as an attribute, and later ones as input k.
+  std::optional<Integers> list_or_input(std::string_view name, std::size_t k = 1) const;
+
+  /// factor / √square if `inverse`, and else factor · √square. The square is not negative. `error`
+  /// is the relative one of a float run, in roundings, apart from those of an irrational root.
+  Number times_root(const Number& factor, const Number& square, bool inverse, double error) const;
+
+  const onnx::NodeProto& node;
+  Context& context;
+  Tracer& tracer;
+  /// An operator returns its first output, or leaves others here.
+  std::map<int, Tensor> outputs;
+
+ private:
+  const std::vector<const Tensor*>& inputs_;
+};
+
+/// The different axes of a list, which may count from the end.
+std::set<std::size_t> axis_set(const Integers& axes, std::size_t rank);
+
+/// Those of the domain ai.onnx.ml have "ml." before their type.
+using Operators = std::map<std::string, Tensor (*)(Operation&)>;
+Operators arithmetic_operators();
+Operators constant_operators();
+Operators index_operators();
+Operators window_operators();
+
+}  // namespace hullproof::tracing

@@ -1,0 +1,66 @@
+// What a conjecture can speak of. Each value comes with evidence for a certificate.
+#pragma once
+
+#include <map>
+#include <span>
+
+#include "hullproof/distances/audit/audit.hpp"
+#include "hullproof/distances/points/distances.hpp"
+#include "hullproof/paper/cascade/proof.hpp"
+#include "hullproof/paper/decomposition/fewest_parts.hpp"
+
+namespace hullproof {
+
+/// An exact value has equal bounds.
+struct Enclosure {
+  Rational lower;
+  Rational upper;
+};
+
+/// One instance, and the evidence for each quantity that has been asked for.
+struct Specimen {
+  Points points;
+  /// The family's layer, then perhaps the widest read-out.
+  std::optional<Network> network;
+
+  std::optional<std::vector<Finding>> pairs = {};
+  std::optional<std::vector<Finding>> against_the_rest = {};
+  std::optional<std::vector<Finding>> margins = {};
+  std::optional<Rational> class_distance = {};
+  std::optional<Structure> structure = {};
+  std::optional<FewestParts> minimal = {};
+  std::optional<FewestParts> sequential = {};
+  std::optional<Proof> proof = {};
+  std::optional<std::size_t> rank = {};
+  std::optional<Distortion> distortion = {};
+  std::optional<std::vector<Finding>> image_findings = {};
+  std::optional<Audit> audit = {};
+
+  /// By position in quantities(); empty where the quantity is not defined for this instance.
+  std::map<std::size_t, std::optional<Enclosure>> values = {};
+};
+
+struct Quantity {
+  enum class Needs {
+    points,
+    classes,
+    two_classes,
+    cascade,
+    layer,
+    layer_and_classes,
+    layer_and_two_classes
+  };
+
+  const char* name;
+  Needs needs;
+  std::optional<Enclosure> (*measure)(Specimen&, const Budget&);
+  /// False if its bounds may differ.
+  bool exact = true;
+};
+
+std::span<const Quantity> quantities();
+/// Measures a quantity once. Throws OutOfTime.
+const std::optional<Enclosure>& value_of(std::size_t quantity, Specimen& specimen,
+                                         const Budget& budget);
+
+}  // namespace hullproof

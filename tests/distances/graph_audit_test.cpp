@@ -1,0 +1,55 @@
+#include "hullproof/distances/audit/graph_audit.hpp"
+
+#include <rapidcheck/catch.h>
+
+#include <catch2/catch.hpp>
+
+#include "hullproof/certificate/audit_claims.hpp"
+#include "hullproof/distances/audit/kernel_norm.hpp"
+#include "hullproof/exact/enclosure.hpp"
+#include "small_graphs.hpp"
+
+namespace hullproof {
+namespace {
+
+TEST_CASE("the checker accepts a kernel's bound, and nothing a little below it") {
+  rc::prop("", [] {
+    const LinearMap map = testing::any_convolution(testing::pick(1, 12));
+    const KernelNorm norm = bound_kernel_norm(map, 1e8).value();
+    Graph graph(map.columns());
+    graph.add_affine({{0, map}}, Vector(map.rows()));
+    const auto check = [&](const Rational& bound) {
+      certify(graph, {{{}, {bound, {{bound, {}, norm.squarings}}}}}).check();
+    };
+    const Rational bound = root_towards(Towards::above, norm.square, 12);
+    check(bound);
+    if (bound > 0) RC_ASSERT_THROWS_AS(check(bound * fraction(999'999, 1'000'000)), Rejected);
+  });
+}
+
+TEST_CASE("a leaky unit stretches by its steeper side, at any slope") {
+  for (int thirds = -12; thirds <= 12; ++thirds) {
+    const Rational slope = fraction(thirds, 3);
+    Graph graph(2);
+    testing::add_leaky(graph, slope);
+    const GraphAudit audit = audit_graph(graph, graph.last());
+    const Rational constant = std::max<Rational>(1, abs(slope));
+    CHECK(audit.nodes.back().stretch == constant);
+    CHECK(audit.steepest.value().ratio == constant * constant);
+    CHECK_NOTHROW(certify(graph, audit).check());
+  }
+}
+
+TEST_CASE("a spent budget leaves a weaker bound that is still proved") {
+  Budget spent;
+  spent.limit_to(0);
+  rc::prop("", [&] {
+    const Graph graph = testing::any_graph();
+    const GraphAudit audit = audit_graph(graph, graph.last(), spent);
+    RC_ASSERT(!certify(graph, audit).check().empty());
+    RC_ASSERT(!audit.steepest);
+  });
+}
+
+}  // namespace
+}  // namespace hullproof

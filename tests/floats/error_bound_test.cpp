@@ -1,0 +1,158 @@
+#include "hullproof/floats/error_bound.hpp"
+
+#include <rapidcheck/catch.h>
+#include <catch2/catch.hpp>
+#include <cmath>
+
+#include "hullproof/certificate/float_claims.hpp"
+#include "hullproof/floats/float_safety.hpp"
+#include "small_sets.hpp"
+
+namespace hullproof {
+namespace {
+
+using testing::pick;
+
+/// Of very different sizes if `spread` is large, and often 0.
+Rational random_number(int spread) {
+  return fraction(pick(-9, 9), pick(1, 7)) * power_of_two(pick(-spread, spread));
+}
+
+Vector random_numbers(std::size_t count, int spread) {
+  Vector values(count);
+  for (Rational& value : values) value = random_number(spread);
+  return values;
+}
+
+Graph random_graph(int spread) {
+  Graph graph(pick(1, 4));
+  for (int step = pick(1, 6); step > 0; --step) {
+    const std::size_t width = pick(1, 4);
+    std::vector<Operand> operands;
+    for (const std::size_t source :
+         {graph.last(), static_cast<std::size_t>(pick(0, graph.last()))}) {
+      const std::size_t columns = graph[source].width;
+      operands.push_back({source, {width, columns, random_numbers(width * columns, spread)}});
+    }
+    operands.resize(pick(1, 2), operands[0]);
+    graph.add_affine(operands, pick(0, 1) == 0 ? Vector(width) : random_numbers(width, spread),
+                     plain_roundings);
+    if (pick(0, 2) > 0) graph.add_rectifier(graph.last());
+  }
+  return graph;
+}
+
+/// A run in the machine's floats, adding in a random order.
+template <class Float>
+std::vector<Float> float_run(const Graph& graph, const Vector& input, Precision precision) {
+  const auto nearest = [&](const Rational& value) {
+    return static_cast<Float>(rounded(value, precision).value());
+  };
+  std::vector<std::vector<Float>> values(graph.size());
+  for (const Rational& value : input) values[0].push_back(nearest(value));
+  for (std::size_t v = 1; v < graph.size(); ++v) {
+    const Node& node = graph[v];
+    for (std::size_t i = 0; i < node.width; ++i) {
+      if (node.kind == Node::Kind::rectifier) {
+        values[v].push_back(std::max<Float>(values[node.source][i], 0));
+        continue;
+      }
+      std::vector<Float> terms = {nearest(node.bias[i])};
+      for (const auto& [source, map] : node.operands) {
+        for (const Term& term : map.unit(i).terms)
+          terms.push_back(nearest(term.weight) * values[source][term.input]);
+      }
+      for (; terms.size() > 1; terms.pop_back()) terms[pick(0, terms.size() - 2)] += terms.back();
+      values[v].push_back(terms[0]);
+    }
+  }
+  return values.back();
+}
+
+TEST_CASE("float runs stay within the bounds, and the checker proves those") {
+  rc::prop("", [] {
+    const bool single = pick(0, 1) == 0;
+    const Precision precision = single ? Precision::float32 : Precision::float64;
+    const int spread = *rc::gen::element(0, 0, 4, 40, single ? 140 : 1050);
+    const Graph graph = random_graph(spread);
+    const Points points({random_numbers(graph.inputs(), spread)}, {"only"});
+    const std::vector<BoundedOutputs> bounds =
+        bounded_outputs(graph, points.coordinates(), precision);
+    RC_ASSERT(bounds[0].exact == evaluate(graph, points.coordinates().point(0)));
+    RC_ASSERT(bounds[0].error || spread > 4);
+    if (!bounds[0].error) return;
+    Certificate certificate(points);
+    certificate.set_graph(graph);
+    add_rounding(certificate, bounds, precision);
+    RC_ASSERT(certificate.check().back().starts_with("At all 1 point, every float"));
+    const auto within = [&](const auto& run) {
+      for (std::size_t k = 0; k < run.size(); ++k) {
+        RC_ASSERT(abs(Rational(static_cast<double>(run[k])) - bounds[0].exact[k]) <=
+                  (*bounds[0].error)[k]);
+      }
+    };
+    const Vector input = points.coordinates().point(0);
+    single ? within(float_run<float>(graph, input, precision))
+           : within(float_run<double>(graph, input, precision));
+  });
+}
+
+TEST_CASE("a bound for a box covers the bounds at its points") {
+  rc::prop("", [] {
+    const Graph graph = random_graph(2);
+    const Vector input = random_numbers(graph.inputs(), 2);
+    Vector sizes;
+    for (const Rational& value : input) sizes.emplace_back(abs(value) + 1);
+    const ErrorBound bound(graph, Precision::float32);
+    const Vector own = bound.at(Coordinates(std::vector<Vector>{input}), 0).error.value();
+    const Vector common = bound.within(Coordinates(std::vector<Vector>{sizes})).value();
+    for (std::size_t k = 0; k < own.size(); ++k) RC_ASSERT(own[k] <= common[k]);
+  });
+}
+
+TEST_CASE("a graph without roundings has no bound") {
+  Graph graph(1);
+  graph.add_affine({{0, LinearMap::scaled_identity(1, 2)}}, Vector(1));
+  CHECK_THROWS_WITH(ErrorBound(graph, Precision::float32), Catch::Contains("node 1 has no bound"));
+}
+
+TEST_CASE("only points near the boundary are unsafe") {
+  const Rational edge = power_of_two(20);
+  const Network network{
+      {{1, {dense_unit({-1}, edge), dense_unit({1}, -edge)}, Activation::linear}}};
+  const Points points({{edge - 1}, {0}, {2 * edge}, {edge + fraction(1, 2)}}, {"a", "a", "b", "b"});
+  CHECK(unsafe_points(network, points, Precision::float32) == Rows{3});
+  CHECK(unsafe_points(network, points, Precision::float64).empty());
+  CHECK(unsafe_points(network, points, Precision::float64, Budget().within(0)).size() ==
+        points.size());
+  CHECK(choose_precision(network, &points).value().precision == Precision::float64);
+}
+
+TEST_CASE("an activation's range holds its value at every corner of the scores' box") {
+  rc::prop("", [] {
+    const auto activation =
+        *rc::gen::element(LastActivation::softmax, LastActivation::log_softmax,
+                          LastActivation::sigmoid, LastActivation::normalised_sigmoids);
+    const Vector scores = random_numbers(pick(2, 4), 2);
+    const Vector errors(scores.size(), power_of_two(-pick(0, 30)));
+    std::vector<double> moved;
+    for (const Rational& score : scores)
+      moved.push_back(Rational(score + pick(-1, 1) * errors[0]).get_d());
+    const bool sigmoids =
+        activation == LastActivation::sigmoid || activation == LastActivation::normalised_sigmoids;
+    double sum = 0;
+    for (double& value : moved)
+      sum += value = sigmoids ? 1 / (1 + std::exp(-value)) : std::exp(value);
+    const auto ranges = activated(activation, scores, errors,
+                                  activation_tolerance(scores.size(), Precision::float64));
+    for (std::size_t k = 0; k < moved.size(); ++k) {
+      const double share = activation == LastActivation::sigmoid ? moved[k] : moved[k] / sum;
+      const double value = activation == LastActivation::log_softmax ? std::log(share) : share;
+      RC_ASSERT(ranges[k].least <= value && value <= ranges[k].most);
+      RC_ASSERT(sigmoids || ranges[k].most - ranges[k].least < 5 * errors[0]);
+    }
+  });
+}
+
+}  // namespace
+}  // namespace hullproof
