@@ -12,6 +12,7 @@ from pathlib import Path
 #: "" is include/hullproof.
 LAYERS = [
     "run",
+    "simd",
     "exact",
     "model",
     "engine",

@@ -10,8 +10,8 @@ add_subdirectory(.. hullproof EXCLUDE_FROM_ALL)
 
 # The searches would take many minutes to compile this way, and no parser calls them.
 get_target_property(sources hullproof SOURCES)
-list(FILTER sources INCLUDE REGEX "/(run|model|floats|io)/|\
-/(number|numeral|enclosure|precision|wording|certificate|encoding|decoding|network_file|\
+list(FILTER sources INCLUDE REGEX "/(run|simd|model|floats|io)/|\
+/(number|numeral|weights|enclosure|precision|wording|certificate|encoding|decoding|network_file|\
 packed_points|float_claims|comparison|answer_text|competition_files)\\.cpp")
 set_target_properties(hullproof PROPERTIES SOURCES "${sources}")
 

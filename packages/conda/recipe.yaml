@@ -41,6 +41,7 @@ requirements:
     - libabseil
     - libboost-headers
     - libflint
+    - libhwy
     - libonnx
     - libprotobuf
     - mpfr

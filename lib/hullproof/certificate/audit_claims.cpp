@@ -96,34 +96,32 @@ void add_node_claims(Certificate& certificate, std::size_t index, const NodeAudi
   certificate.add(std::move(stretch));
 }
 
-}  // namespace
-
-Certificate certify(const Network& network, const Audit& audit) {
-  Certificate certificate;
-  certificate.set_network(network);
+void add_chain_claims(Certificate& certificate, const Audit& audit) {
   const std::size_t count = audit.layers.size();
   for (std::size_t k = 0; k < count; ++k) add_layer_claims(certificate, k, audit.layers[k]);
   for (const std::size_t depth : std::set{audit.hidden_layers, count}) {
     const std::optional<DistanceBounds> bounds = audit.distance(depth);
     if (bounds && depth > 1) certificate.add(distance_claim(0, depth, *bounds));
   }
-  if (audit.collision && !audit.layers[0].collision)
-    certificate.add(pair_claim(0, audit.hidden_layers, *audit.collision));
-  if (audit.tuned) certificate.add(lipschitz_claim(*audit.tuned));
-  if (audit.steepest) certificate.add(pair_claim(0, count, *audit.steepest));
-  return certificate;
 }
 
-Certificate certify(const Graph& graph, const GraphAudit& audit) {
+}  // namespace
+
+Certificate certify(const Graph& graph, const Audit& audit) {
   Certificate certificate;
-  certificate.set_graph(graph);
-  for (std::size_t v = 1; v < graph.size(); ++v) {
-    // A rectifier has the stretch of its source, and needs a claim only as the output.
-    if (graph[v].kind == Node::Kind::affine || v == graph.last())
+  audit.nodes.empty() ? certificate.set_function(graph) : certificate.set_graph(graph);
+  add_chain_claims(certificate, audit);
+  for (std::size_t v = 1; v < audit.nodes.size(); ++v) {
+    // A node that stretches nothing has its source's bound, and needs a claim only as the output.
+    const auto* own = graph[v].as<Nonlinear>();
+    if (own == nullptr || own->squared_stretch() != 1 || v == graph.last())
       add_node_claims(certificate, v, audit.nodes[v]);
   }
-  if (audit.collision) certificate.add(pair_claim(0, audit.hidden, *audit.collision));
-  if (audit.steepest) certificate.add(pair_claim(0, graph.last(), *audit.steepest));
+  if (audit.collision && (audit.layers.empty() || !audit.layers[0].collision))
+    certificate.add(pair_claim(0, certificate.depth_of(audit.hidden), *audit.collision));
+  if (audit.tuned) certificate.add(lipschitz_claim(*audit.tuned));
+  if (audit.steepest)
+    certificate.add(pair_claim(0, certificate.depth_of(graph.last()), *audit.steepest));
   return certificate;
 }
 

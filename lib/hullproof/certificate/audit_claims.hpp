@@ -3,14 +3,12 @@
 
 #include "hullproof/certificate/certificate.hpp"
 #include "hullproof/distances/audit/audit.hpp"
-#include "hullproof/distances/audit/graph_audit.hpp"
 #include "hullproof/distances/points/point_audit.hpp"
 #include "hullproof/paper/orthogonal/orthogonal_repair.hpp"
 
 namespace hullproof {
 
-Certificate certify(const Network& network, const Audit& audit);
-Certificate certify(const Graph& graph, const GraphAudit& audit);
+Certificate certify(const Graph& graph, const Audit& audit);
 Certificate certify(const Repair& repair);
 /// It needs the points in the certificate of an audit.
 void add_radii(Certificate& certificate, const Vector& radii);

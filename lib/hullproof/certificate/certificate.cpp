@@ -1,48 +1,47 @@
 #include "hullproof/certificate/certificate.hpp"
 
+#include <algorithm>
 #include <hullproof_check/check.hpp>
 #include <utility>
 
 #include "hullproof/certificate/encoding.hpp"
 #include "hullproof/io/output_file.hpp"
-#include "hullproof/run/large_memory.hpp"
+#include "hullproof/model/chain.hpp"
 #include "hullproof/run/parallel.hpp"
 
 namespace hullproof {
 namespace {
 
-/// The members of an object apart from one, each followed by a comma.
-std::string members_without(const Json& object, std::string_view left_out) {
-  std::string text = "{\n";
-  for (const auto& [key, value] : object.items()) {
-    if (key != left_out) text += Json(key).dump() + ": " + value.dump(0) + ",\n";
-  }
-  return text;
+using namespace std::string_view_literals;
+
+bool needs_escapes(std::string_view text) {
+  std::uint8_t found = 0;
+  for (const std::uint8_t letter : text)
+    found |= static_cast<std::uint8_t>(static_cast<std::uint8_t>(letter - ' ') >= 0x5F) |
+             static_cast<std::uint8_t>(letter == '"') | static_cast<std::uint8_t>(letter == '\\');
+  return found != 0;
 }
 
-/// The rows of encode_points need no escapes, and looking for some takes longer than the search.
-std::string text_with_plain_rows(const Json& document) {
-  const Json& points = document.at("points");
-  std::string text = members_without(document, "points") + "\"points\": ";
-  if (points.contains("packed")) {
-    const std::string& cells = points["packed"].at("cells").get_ref<const std::string&>();
-    text += members_without(points, "packed") +
-            "\"packed\": " + members_without(points["packed"], "cells") + "\"cells\": \"";
-    text.reserve(text.size() + cells.size() + 16);
-    prefer_huge_pages(text.data(), text.capacity());
-    text.append(cells).append("\"\n}\n}\n}\n");
-    return text;
+/// As Json::dump(0). That would copy the rows, and its search for escapes in them can take longer
+/// than a job's own.
+void write_json(const Json& value, const ByteSink& sink) {
+  if (value.is_string() && !needs_escapes(value.get_ref<const std::string&>())) {
+    for (const std::string_view piece :
+         {"\""sv, std::string_view(value.get_ref<const std::string&>()), "\""sv})
+      sink(piece);
+    return;
   }
-  text += members_without(points, "rows") + "\"rows\": [";
-  std::size_t length = text.size() + 16;
-  for (const Json& row : points.at("rows")) length += row.get_ref<const std::string&>().size() + 4;
-  text.reserve(length);
-  for (const Json& row : points.at("rows")) {
-    text.append("\n\"").append(row.get_ref<const std::string&>()).append("\",");
+  if (!value.is_structured() || value.empty()) return sink(value.dump());
+  std::string_view separator = value.is_object() ? "{\n" : "[\n";
+  for (auto entry = value.begin(); entry != value.end(); ++entry) {
+    sink(std::exchange(separator, ",\n"));
+    if (value.is_object()) {
+      write_json(entry.key(), sink);
+      sink(": ");
+    }
+    write_json(*entry, sink);
   }
-  text.pop_back();
-  text += "\n]\n}\n}\n";
-  return text;
+  sink(value.is_object() ? "\n}" : "\n]");
 }
 
 }  // namespace
@@ -58,7 +57,6 @@ Certificate::~Certificate() = default;
 
 void Certificate::set_points(const Points& points) {
   Json& encoded = (*document_)["points"] = encode_points(points);
-  has_plain_rows_ = true;
   for (std::size_t j = 0; j < points.heading().variables.size(); ++j)
     encoded["names"].push_back(points.heading().name_of(j));
 }
@@ -66,6 +64,19 @@ void Certificate::set_points(const Points& points) {
 void Certificate::set_network(const Network& network) {
   document_->erase("graph");
   (*document_)["network"] = encode_network(network);
+}
+
+void Certificate::set_function(const Graph& graph) {
+  const std::vector<ChainLayer> layers = chain_layers(graph);
+  if (layers.empty()) return set_graph(graph);
+  document_->erase("graph");
+  (*document_)["network"] = encode_network(graph, layers);
+  layer_ends_ = {0};
+  for (const ChainLayer& layer : layers) layer_ends_.push_back(layer.end);
+}
+
+std::size_t Certificate::depth_of(std::size_t node) const {
+  return layer_ends_.empty() ? node : std::ranges::find(layer_ends_, node) - layer_ends_.begin();
 }
 
 void Certificate::set_graph(const Graph& graph) {
@@ -94,7 +105,10 @@ std::vector<std::string> Certificate::check() const {
 }
 
 void Certificate::save(const std::string& path) const {
-  write_file(path, has_plain_rows_ ? text_with_plain_rows(*document_) : document_->dump(0) + '\n');
+  write_file(path, [&](const ByteSink& sink) {
+    write_json(*document_, sink);
+    sink("\n");
+  });
 }
 
 }  // namespace hullproof

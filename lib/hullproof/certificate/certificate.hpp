@@ -45,6 +45,10 @@ class Certificate {
   void set_network(const Network& network);
   /// In place of a network.
   void set_graph(const Graph& graph);
+  /// As a network if the graph is a chain's, since statements then speak of layers.
+  void set_function(const Graph& graph);
+  /// After that: the `depth` by which a claim names the end of a layer.
+  std::size_t depth_of(std::size_t node) const;
   void set_reading(const ReadingRecord& reading);
   void add(nlohmann::json claim);
 
@@ -58,7 +62,7 @@ class Certificate {
 
  private:
   std::unique_ptr<nlohmann::json> document_;
-  bool has_plain_rows_ = false;
+  std::vector<std::size_t> layer_ends_;
 };
 
 }  // namespace hullproof

@@ -121,6 +121,39 @@ LinearMap decode_map(const Json& operand, std::size_t columns) {
   return {shape, kernel};
 }
 
+Affine decode_sum(const Json& node, const Graph& graph) {
+  Affine sum{.operands = {},
+             .bias = decode_row(text_of(node.at("bias")), node.at("width")),
+             .formula = node.contains("rounds") ? Affine::Formula::rounded_once
+                                                : Affine::Formula::in_order,
+             .doubt = decode_number(node.value("doubt", "0"))};
+  if (node.contains("roundings")) sum.roundings = node.at("roundings").get<std::size_t>();
+  for (const Json& operand : node.at("operands")) {
+    const std::size_t source = operand.at("node");
+    sum.operands.push_back({source, decode_map(operand, graph[source].width)});
+  }
+  return sum;
+}
+
+/// The first nonlinear operation from this place of the list on whose key the node has.
+template <std::size_t place = 0>
+Operation decode_operation(const Json& node, const Graph& graph) {
+  if constexpr (place == std::variant_size_v<Operation>) {
+    return decode_sum(node, graph);
+  } else {
+    using Kind = std::variant_alternative_t<place, Operation>;
+    if constexpr (std::derived_from<Kind, Nonlinear>) {
+      Nonlinear::Lists lists;
+      for (const auto& [key, value] : node.items()) {
+        if (node.contains(Kind::key) && value.is_string()) lists[key] = decode_list(text_of(value));
+      }
+      if (node.contains(Kind::key))
+        return Kind(node.at(Kind::key).template get<std::size_t>(), lists);
+    }
+    return decode_operation<place + 1>(node, graph);
+  }
+}
+
 }  // namespace
 
 Certificate load_certificate(const std::string& path, std::vector<std::string>* statements) {
@@ -194,28 +227,8 @@ Graph decode_graph(const Certificate& certificate) {
   if (!has_graph(certificate)) return graph_of(decode_network(certificate));
   const Json& encoded = certificate.document().at("graph");
   Graph graph(encoded.at("inputs").get<std::size_t>());
-  for (const Json& node : encoded.at("nodes")) {
-    const std::string name = fmt::format("node {}", graph.size());
-    if (node.contains("rectifies")) {
-      graph.add_rectifier(node.at("rectifies"), name);
-      continue;
-    }
-    std::vector<Operand> operands;
-    for (const Json& operand : node.at("operands")) {
-      const std::size_t source = operand.at("node");
-      operands.push_back({source, decode_map(operand, graph[source].width)});
-    }
-    std::optional<std::size_t> roundings;
-    if (node.contains("roundings")) roundings = node.at("roundings").get<std::size_t>();
-    graph.add(
-        {.kind = Node::Kind::affine,
-         .operands = std::move(operands),
-         .bias = decode_row(text_of(node.at("bias")), node.at("width")),
-         .roundings = roundings,
-         .name = name,
-         .formula = node.contains("rounds") ? Node::Formula::rounded_once : Node::Formula::in_order,
-         .doubt = decode_number(node.value("doubt", "0"))});
-  }
+  for (const Json& node : encoded.at("nodes"))
+    graph.add({decode_operation(node, graph), fmt::format("node {}", graph.size())});
   return graph;
 }
 

@@ -90,27 +90,44 @@ Json encode_sparse_rows(const Coordinates& coordinates) {
   return rows;
 }
 
-Json encode_operand(const Operand& operand) {
-  const LinearMap& map = operand.map;
-  const std::optional<Convolution>& shape = map.convolution();
-  const std::size_t length = shape ? shape->filter_size() : map.columns();
-  Json::array_t rows(shape ? shape->output_channels : map.rows());
-  const std::string suffix = denominator_suffix(map.weights().denominator);
+template <class Cell>
+std::string filter_text(const LinearMap& map, std::size_t filter,
+                        Cell (Weights::*cell)(std::size_t) const) {
+  std::vector<Cell> cells;
+  cells.reserve(map.longest_row());
+  for (std::size_t k = map.filter_start(filter); k < map.filter_start(filter + 1); ++k)
+    cells.push_back((map.weights().*cell)(k));
+  if (map.convolution() || map.is_dense()) return blank_separated<Cell>(cells);
+  Rows columns;
+  map.for_row(filter, [&](std::size_t j, std::size_t /*place*/) { columns.push_back(j); });
+  return sparse_text<Cell>(columns, cells);
+}
+
+Json encode_filters(const LinearMap& map) {
+  Json::array_t rows(map.filters());
+  const std::string suffix = denominator_suffix(map.weights().denominator());
   parallel_blocks(rows.size(), 1 + 10'000 / (1 + map.longest_row()), [&](auto begin, auto end) {
     for (std::size_t i = begin; i < end; ++i) {
-      std::string text;
-      if (shape || map.is_dense()) {
-        text = blank_separated(std::span(map.weights().numerators).subspan(i * length, length));
-      } else {
-        map.for_row(i, [&](std::size_t j, std::size_t place) {
-          append_entry(text, j, map.weights().numerators[place]);
-        });
-      }
-      rows[i] = text + suffix;
+      std::string text = map.weights().bits() < 64 ? filter_text(map, i, &Weights::word)
+                                                   : filter_text(map, i, &Weights::numerator);
+      (text += suffix).shrink_to_fit();
+      rows[i] = std::move(text);
     }
   });
+  return rows;
+}
+
+Json layer_fields(Activation activation, const Rational& slope, const Rational& doubt) {
+  Json encoded = {{"activation", name_of(activation)}};
+  if (activation == Activation::leaky) encoded["slope"] = to_string(slope);
+  if (doubt != 0) encoded["doubt"] = to_string(doubt);
+  return encoded;
+}
+
+Json encode_operand(const Operand& operand) {
+  const std::optional<Convolution>& shape = operand.map.convolution();
   Json encoded = {{"node", operand.node}};
-  encoded["weights"] = std::move(rows);
+  encoded["weights"] = encode_filters(operand.map);
   if (!shape) return encoded;
   const auto axis = [](const ConvolutionAxis& a) {
     return fmt::format("{} {} {} {} {} {}", a.input, a.output, a.kernel, a.stride, a.dilation,
@@ -121,6 +138,27 @@ Json encode_operand(const Operand& operand) {
                             {"direction", shape->transposed ? "transposed" : "forward"},
                             {"vertical", axis(shape->axes[0])},
                             {"horizontal", axis(shape->axes[1])}};
+  return encoded;
+}
+
+Json encode_operation(const Affine& sum) {
+  const bool has_bias = std::ranges::any_of(sum.bias, [](const Rational& b) { return b != 0; });
+  Json encoded = {{"width", sum.bias.size()},
+                  {"bias", has_bias ? encode_row(sum.bias) : ""},
+                  {"operands", Json::array()}};
+  if (sum.roundings) encoded["roundings"] = *sum.roundings;
+  if (sum.formula == Affine::Formula::rounded_once && sum.roundings > 0U)
+    encoded["rounds"] = "once";
+  if (sum.doubt != 0) encoded["doubt"] = to_string(sum.doubt);
+  for (const Operand& operand : sum.operands)
+    encoded["operands"].push_back(encode_operand(operand));
+  return encoded;
+}
+
+template <std::derived_from<Nonlinear> Kind>
+Json encode_operation(const Kind& own) {
+  Json encoded = {{Kind::key, own.source}};
+  for (const auto& [key, list] : own.lists()) encoded[key] = encode_list(list);
   return encoded;
 }
 
@@ -202,9 +240,7 @@ Json encode_points(const Points& points) {
 Json encode_network(const Network& network) {
   Json result = {{"inputs", network.inputs()}};
   for (const Layer& layer : network.layers) {
-    Json encoded = {{"activation", name_of(layer.activation)}};
-    if (layer.activation == Activation::leaky) encoded["slope"] = to_string(layer.slope);
-    if (layer.doubt != 0) encoded["doubt"] = to_string(layer.doubt);
+    Json encoded = layer_fields(layer.activation, layer.slope, layer.doubt);
     Vector bias;
     for (const Unit& unit : layer.units) {
       encoded["weights"].push_back(encode_weights(unit, layer.inputs));
@@ -216,24 +252,23 @@ Json encode_network(const Network& network) {
   return result;
 }
 
-Json encode_graph(const Graph& graph) {
+Json encode_network(const Graph& graph, std::span<const ChainLayer> layers) {
   Json result = {{"inputs", graph.inputs()}};
-  for (const Node& node : std::span(graph.nodes()).subspan(1)) {
-    Json& encoded = result["nodes"].emplace_back();
-    if (node.kind == Node::Kind::rectifier) {
-      encoded["rectifies"] = node.source;
-      continue;
-    }
-    const bool has_bias = std::ranges::any_of(node.bias, [](const Rational& b) { return b != 0; });
-    encoded = {{"width", node.width},
-               {"bias", has_bias ? encode_row(node.bias) : ""},
-               {"operands", Json::array()}};
-    if (node.roundings) encoded["roundings"] = *node.roundings;
-    if (node.formula == Node::Formula::rounded_once && node.roundings > 0U)
-      encoded["rounds"] = "once";
-    if (node.doubt != 0) encoded["doubt"] = to_string(node.doubt);
-    for (const Operand& operand : node.operands)
-      encoded["operands"].push_back(encode_operand(operand));
+  for (const ChainLayer& layer : layers) {
+    const auto& sum = std::get<Affine>(graph[layer.sum].operation);
+    Json& encoded =
+        result["layers"].emplace_back(layer_fields(layer.activation, layer.slope, sum.doubt));
+    encoded["weights"] = encode_filters(sum.operands[0].map);
+    encoded["bias"] = encode_row(sum.bias);
+  }
+  return result;
+}
+
+Json encode_graph(const Graph& graph) {
+  Json result;
+  for (const Node& node : graph.nodes()) {
+    node.match([&](const Input&) { result["inputs"] = node.width; },
+               [&](const auto& own) { result["nodes"].push_back(encode_operation(own)); });
   }
   return result;
 }

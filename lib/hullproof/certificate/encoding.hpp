@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "hullproof/model/graph.hpp"
+#include "hullproof/model/chain.hpp"
 #include "hullproof/model/points.hpp"
 
 namespace hullproof {
@@ -28,6 +28,8 @@ Json row_set(const Rows& rows);
 
 Json encode_points(const Points& points);
 Json encode_network(const Network& network);
+/// The same, straight from the nodes of its graph.
+Json encode_network(const Graph& graph, std::span<const ChainLayer> layers);
 Json encode_graph(const Graph& graph);
 
 }  // namespace hullproof

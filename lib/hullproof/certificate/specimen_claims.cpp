@@ -29,7 +29,7 @@ void add_class_distances(Certificate& certificate, const Points& points) {
 Certificate certify_network(const Specimen& it) {
   if (it.proof) return certify(it.points, *it.proof);
   if (!it.network) return Certificate(it.points);
-  Certificate certificate = certify(*it.network, it.audit.value());
+  Certificate certificate = certify(graph_of(*it.network), it.audit.value());
   certificate.set_points(it.points);
   certificate.add(values_claim(evaluate(*it.network, it.points.coordinates())));
   if (it.rank) {

@@ -6,11 +6,13 @@
 
 #include "hullproof/certificate/decoding.hpp"
 #include "hullproof/certificate/difference.hpp"
+#include "hullproof/certificate/rectifier_spelling.hpp"
 #include "hullproof/certificate/region_claims.hpp"
 #include "hullproof/certificate/subject.hpp"
 #include "hullproof/io/names.hpp"
 #include "hullproof/io/networks/class_outputs.hpp"
 #include "hullproof/io/networks/float_runs.hpp"
+#include "hullproof/model/chain.hpp"
 #include "hullproof/model/dense_layer.hpp"
 #include "hullproof/model/rewriting.hpp"
 #include "hullproof/run/input_error.hpp"
@@ -44,24 +46,28 @@ Difference layers_differ(const Layer& certified, const Layer& layer) {
   return std::nullopt;
 }
 
-Difference nodes_differ(const Node& certified, const Node& node) {
-  const auto kind = [](const Node& one) -> std::string {
-    if (one.kind == Node::Kind::rectifier) return fmt::format("a rectifier of node {}", one.source);
+std::string operation_words(const Node& node) {
+  const auto of_sum = [](const Affine& sum) -> std::string {
     std::vector<std::string> sources;
-    for (const auto& [source, map] : one.operands) {
+    for (const auto& [source, map] : sum.operands) {
       sources.push_back(fmt::format(
           "{} of node {}", map.convolution() ? "a convolution" : "a matrix product", source));
     }
     return sources.empty() ? "a constant" : fmt::to_string(fmt::join(sources, " plus "));
   };
-  if (auto found = count_differs("values", certified.width, node.width)) return found;
-  if (auto found = differs("the operation", kind(certified), kind(node))) return found;
+  return node.match(
+      [](const Input&) -> std::string { return "the input"; }, of_sum,
+      [](const Nonlinear& own) { return fmt::format("a {} of node {}", own.noun(), own.source); });
+}
+
+/// For two that have the same width and sources.
+Difference sums_differ(const Affine& certified, const Affine& node) {
   if (auto found = row_differs("bias", certified.bias, node.bias)) return found;
-  for (std::size_t k = 0; k < std::min(node.operands.size(), certified.operands.size()); ++k) {
+  for (std::size_t k = 0; k < node.operands.size(); ++k) {
     const LinearMap& left = certified.operands[k].map;
     const LinearMap& right = node.operands[k].map;
     if (left.convolution() != right.convolution()) return "the convolution has another shape";
-    for (std::size_t u = 0; u < node.width; ++u) {
+    for (std::size_t u = 0; u < node.bias.size(); ++u) {
       if (left.unit(u) == right.unit(u)) continue;
       return row_differs(fmt::format("unit {}'s weight", u + 1),
                          dense_weights(left.unit(u), left.columns()),
@@ -70,6 +76,14 @@ Difference nodes_differ(const Node& certified, const Node& node) {
   }
   return differs("the doubt", to_string(certified.doubt), to_string(node.doubt))
       .value_or("the weights differ");
+}
+
+Difference nodes_differ(const Node& certified, const Node& node) {
+  if (auto found = count_differs("values", certified.width, node.width)) return found;
+  if (auto found = differs("the operation", operation_words(certified), operation_words(node)))
+    return found;
+  if (node.as<Affine>() == nullptr) return "the windows differ";
+  return sums_differ(*certified.as<Affine>(), *node.as<Affine>());
 }
 
 Difference graphs_differ(const Graph& certified, const Graph& graph) {
@@ -83,28 +97,28 @@ Difference graphs_differ(const Graph& certified, const Graph& graph) {
 }
 
 /// The nodes that round, without those that only move values or change their signs.
-std::vector<const Node*> rounding_nodes(const Graph& graph) {
-  std::vector<const Node*> nodes;
+std::vector<const Affine*> rounding_nodes(const Graph& graph) {
+  std::vector<const Affine*> nodes;
   for (const Node& node : graph.nodes()) {
-    if (node.kind == Node::Kind::affine && node.roundings != 0U) nodes.push_back(&node);
+    if (const auto* sum = node.as<Affine>(); sum != nullptr && sum->roundings != 0U)
+      nodes.push_back(sum);
   }
   return nodes;
 }
 
 /// For all runs of the certificate's node to include the file's.
-bool covers(const Node& certified, const Node& node) {
-  return node.kind != Node::Kind::affine ||
-         (node.roundings && certified.roundings >= node.roundings);
+bool covers(const Affine& certified, const Affine& node) {
+  return node.roundings && certified.roundings >= node.roundings;
 }
 
 /// For the one run of the certificate's node to be one of the file.
-bool runs_alike(const Node& certified, const Node& node) {
+bool runs_alike(const Affine& certified, const Affine& node) {
   return (certified.roundings == 0U) == (node.roundings == 0U) && certified.formula == node.formula;
 }
 
 /// A chain says itself which nodes round. Its file may spell a layer with other exact nodes.
 Difference chain_runs_differ(const Graph& certified, const Graph& program) {
-  const auto same = [](const Node* own, const Node* other) {
+  const auto same = [](const Affine* own, const Affine* other) {
     return covers(*own, *other) && own->bias == other->bias &&
            std::ranges::equal(own->operands, other->operands, {}, &Operand::map, &Operand::map);
   };
@@ -122,15 +136,16 @@ Difference runs_differ(const Graph& certified, bool as_chain, const StoredGraph&
     return fmt::format("the file rounds to a narrower type than {}", name);
   }
   const bool is_one_run = kind == "counterexample" || kind == "broken";
-  if (as_chain && !is_one_run) return chain_runs_differ(certified, stored.program);
+  if (as_chain && !is_one_run) return chain_runs_differ(certified, stored.graph());
   const Graph rounding_first = float_program(stored, precision);
   const std::size_t shift =
       rounding_first.size() - std::min(certified.size(), rounding_first.size());
-  if (auto found = graphs_differ(certified, shift == 0 ? rounding_first : stored.program))
+  if (auto found = graphs_differ(certified, shift == 0 ? rounding_first : stored.graph()))
     return found;
   for (std::size_t v = 1; v < certified.size(); ++v) {
-    const Node& node = rounding_first[v + shift];
-    if (is_one_run ? runs_alike(certified[v], node) : covers(certified[v], node)) continue;
+    const auto* own = certified[v].as<Affine>();
+    const auto* node = rounding_first[v + shift].as<Affine>();
+    if (own == nullptr || (is_one_run ? runs_alike(*own, *node) : covers(*own, *node))) continue;
     return fmt::format(
         "the network is the same function, but a {} run of the file rounds otherwise at node {}",
         name, v);
@@ -141,7 +156,7 @@ Difference runs_differ(const Graph& certified, bool as_chain, const StoredGraph&
 Difference network_differs(const Certificate& certificate, const StoredGraph& stored) {
   const bool as_chain = !has_graph(certificate);
   if (as_chain && !has_network(certificate)) return "the certificate holds no network";
-  if (as_chain && !stored.chain)
+  if (as_chain && chain_layers(stored.folded().graph).empty())
     return "the certificate's network is a chain of dense layers, and the file's is not";
   if (auto found = as_chain ? difference(certificate, stored.network()) : std::nullopt)
     return found;
@@ -153,7 +168,8 @@ Difference network_differs(const Certificate& certificate, const StoredGraph& st
   if (as_chain && runs.empty()) return std::nullopt;
   const Graph certified = decode_graph(certificate);
   if (runs.empty())
-    return certified == stored.program ? std::nullopt : graphs_differ(certified, stored.graph);
+    return certified == stored.graph() ? std::nullopt
+                                       : graphs_differ(certified, stored.folded().graph);
   for (const auto& [kind, precision] : runs) {
     if (auto found = runs_differ(certified, as_chain, stored, kind, precision)) return found;
   }
@@ -206,7 +222,8 @@ Difference difference(const Certificate& certificate, const Network& network) {
 }
 
 Difference difference(const Certificate& certificate, const StoredGraph& stored) {
-  Difference found = network_differs(certificate, stored);
+  const bool spells_maxima = certificate.document().at("version") < 3;
+  Difference found = network_differs(certificate, spells_maxima ? in_rectifiers(stored) : stored);
   if (found &&
       certificate.document().value("reading", nlohmann::json::object()).contains("rounded"))
     return "its network has rounded factors in the place of the file's irrational ones; make it "

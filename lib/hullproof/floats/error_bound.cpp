@@ -14,7 +14,7 @@
 #include <numeric>
 #include <utility>
 
-#include "hullproof/exact/arithmetic.hpp"
+#include "hullproof/model/operations/arguments.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
@@ -34,17 +34,13 @@ constexpr double runs_of_budget = 256;
 /// Stopping loses about the root of a layer's width.
 constexpr std::size_t least_reach = 32;
 
-/// It is not 0 unless the fraction is, and infinite past the range of doubles.
-double near_double(const Integer& numerator, const Integer& denominator) {
-  if (numerator == 0) return 0;
-  const double value = quotient_double(numerator, denominator);
-  return std::copysign(std::max(std::abs(value), DBL_MIN), value);
-}
-
-Doubles near_doubles(const IntegerVector& numerators, const Integer& denominator) {
-  Doubles values(numerators.size());
-  for (std::size_t k = 0; k < values.size(); ++k)
-    values[k] = near_double(numerators[k], denominator);
+/// Each is not 0 unless its fraction is, and infinite past the range of doubles.
+Doubles near_doubles(const Weights& exact) {
+  Doubles values = exact.doubles();
+  for (std::size_t k = 0; k < values.size(); ++k) {
+    if (!exact.is_zero(k))
+      values[k] = std::copysign(std::max(std::abs(values[k]), DBL_MIN), values[k]);
+  }
   return values;
 }
 
@@ -84,7 +80,7 @@ class ErrorBound::Pass {
         budget_(budget),
         nodes_(graph_.size()) {
     for (std::size_t v = 0; v < known_; ++v) {
-      nodes_[v].values = near_doubles(values[v].numerators(0), values[v].denominator());
+      nodes_[v].values = near_doubles(Weights({values[v].numerators(0), values[v].denominator()}));
     }
   }
 
@@ -93,11 +89,11 @@ class ErrorBound::Pass {
       State& state = nodes_[v];
       for (Doubles* list : {&state.values, &state.errors, &state.local, &state.reach})
         list->resize(graph_[v].width);
-      for (std::size_t i = 0; v == 0 && i < graph_.inputs(); ++i) {
-        state.errors[i] = state.local[i] = one_rounding(std::abs(state.values[i]));
+      if (!graph_[v].match([&](const Input&) { return round_input(); },
+                           [&](const Affine& own) { return add_up(v, own); },
+                           [&](const Nonlinear& own) { return pass_through(v, own); })) {
+        return std::nullopt;
       }
-      if (graph_[v].kind == Node::Kind::rectifier) rectify(v);
-      if (graph_[v].kind == Node::Kind::affine && !add_up(v)) return std::nullopt;
       state.local = widened(std::move(state.local));
       if (known_ == graph_.size()) tighten(v);
       for (std::size_t i = 0; i < state.reach.size(); ++i) {
@@ -139,6 +135,8 @@ class ErrorBound::Pass {
     Doubles reach;
     Doubles wide_reach;
     Doubles wide_errors;
+    /// Of a nonlinear node: the value of the source whose error each one takes over, if any.
+    std::vector<std::optional<std::size_t>> inherited;
     double total = 0;
   };
 
@@ -151,32 +149,50 @@ class ErrorBound::Pass {
     return std::clamp(error - std::abs(value) * (1 - sum_slack) + tiny_, 0.0, error);
   }
 
-  void rectify(std::size_t v) {
-    State& state = nodes_[v];
-    const State& source = nodes_[graph_[v].source];
-    if (v >= known_) state.values = source.reach;
-    for (std::size_t i = 0; i < state.errors.size(); ++i) {
-      state.local[i] = excess(source.values[i], source.errors[i]);
-      state.errors[i] = state.values[i] > 0 ? source.errors[i] : state.local[i];
-    }
+  // These three return false if a run may overflow.
+
+  bool round_input() {
+    State& state = nodes_[0];
+    for (std::size_t i = 0; i < graph_.inputs(); ++i)
+      state.errors[i] = state.local[i] = one_rounding(std::abs(state.values[i]));
+    return true;
   }
 
-  bool add_up(std::size_t v) {
-    const Node& node = graph_[v];
+  bool pass_through(std::size_t v, const Nonlinear& node) {
+    State& state = nodes_[v];
+    const State& source = nodes_[node.source];
+    if (v >= known_) {
+      node.interval(Ranges<double>{source.reach.data(), source.reach.data()}, state.values.data(),
+                    state.values.data());
+    }
+    const std::function past_zero = [this](double value, double error) {
+      return excess(value, error);
+    };
+    for (std::size_t i = 0; i < state.errors.size(); ++i) {
+      const RunError own = node.run_error(i, source.values.data(), source.errors.data(), past_zero);
+      state.errors[i] = own.bound;
+      state.local[i] = own.local;
+      state.inherited.push_back(own.inherited);
+    }
+    return true;
+  }
+
+  bool add_up(std::size_t v, const Affine& node) {
+    const std::size_t width = node.bias.size();
     State& state = nodes_[v];
     Doubles sizes = bound_.biases_[v];
-    Doubles terms(node.width);
+    Doubles terms(width);
     double underflow = tiny_;
     double hidden = tiny_ * word_step;
     for (std::size_t m = 0; m < node.operands.size(); ++m) {
       const State& source = nodes_[node.operands[m].node];
-      const Weights& weights = bound_.weights_[v][m];
+      const NearMap& weights = bound_.weights_[v][m];
       if (!(8 * weights.largest < huge_)) return false;
       // The checker takes a power of two above each largest number.
       underflow += 8 * tiny_ * weights.largest + 8 * tiny_ * largest_of(source.wide_reach) + tiny_;
       hidden += word_step * std::max(weights.largest * largest_of(source.wide_errors), tiny_);
       const double step = weights.largest * word_step;
-      for (std::size_t i = 0; i < node.width; ++i) {
+      for (std::size_t i = 0; i < width; ++i) {
         double size = 0;
         double error = 0;
         std::size_t count = 0;
@@ -193,7 +209,7 @@ class ErrorBound::Pass {
       }
     }
     const auto roundings = static_cast<double>(node.roundings.value_or(0));
-    for (std::size_t i = 0; i < node.width; ++i) {
+    for (std::size_t i = 0; i < width; ++i) {
       if (sizes[i] == 0 && terms[i] == 0) continue;
       const double size = sizes[i] * (1 + sum_slack);
       double& error = state.errors[i];
@@ -301,13 +317,15 @@ class ErrorBound::Pass {
       for (std::size_t i = 0; i < node.width; ++i) total += std::abs(form[i]) * charged[i];
       total += std::max(pending.begin()->second.scale * 0x1p-40, DBL_MIN) * state.total + tiny_;
       if (v <= from) continue;
-      if (node.kind == Node::Kind::rectifier) {
-        share.resize(node.width);
-        for (std::size_t i = 0; i < node.width; ++i) share[i] = state.values[i] > 0 ? form[i] : 0;
-        add(node.source, share);
+      if (const auto* own = node.as<Nonlinear>()) {
+        share.assign(graph_[own->source].width, 0);
+        for (std::size_t i = 0; i < node.width; ++i) {
+          if (const std::optional<std::size_t>& j = state.inherited[i]) share[*j] += form[i];
+        }
+        add(own->source, share);
       }
-      for (std::size_t m = 0; m < node.operands.size(); ++m) {
-        const LinearMap& map = node.operands[m].map;
+      for (std::size_t m = 0; m < node.operands().size(); ++m) {
+        const LinearMap& map = node.operands()[m].map;
         const double* weights = bound_.weights_[v][m].values.data();
         share.assign(map.columns(), 0);
         for (std::size_t i = 0; i < node.width; ++i) {
@@ -317,7 +335,7 @@ class ErrorBound::Pass {
               i, [weights, sums = share.data(), factor = form[i]](
                      std::size_t j, std::size_t place) { sums[j] += factor * weights[place]; });
         }
-        add(node.operands[m].node, share);
+        add(node.operands()[m].node, share);
       }
     }
     return total * (1 + 0x1p-20);
@@ -341,24 +359,25 @@ ErrorBound::ErrorBound(Graph program, Precision precision)
     : program_(std::move(program)), precision_(precision), is_rectified_(program_.size()) {
   for (std::size_t v = 0; v < program_.size(); ++v) {
     const Node& node = program_[v];
-    if (node.kind == Node::Kind::affine && !node.roundings) {
+    const auto* sum = node.as<Affine>();
+    if (sum != nullptr && !sum->roundings) {
       throw InputError(
           "the rounding of node " + std::to_string(v) +
           " has no bound: its steps are folded, or a "
           "computed weight cancels; give the model's own file, with its constants folded");
     }
-    if (node.kind == Node::Kind::rectifier) is_rectified_[node.source] = true;
+    if (const auto* own = node.as<Rectifier>()) is_rectified_[own->source] = true;
     Doubles& bias = biases_.emplace_back();
-    for (const Rational& value : node.bias)
-      bias.push_back(std::abs(near_double(value.get_num(), value.get_den())));
+    if (sum != nullptr) bias = near_doubles(Weights(over_common_denominator(sum->bias)));
+    for (double& value : bias) value = std::abs(value);
     products_ += 256 + 8.0 * node.width;
-    std::vector<Weights>& own = weights_.emplace_back();
-    for (const auto& [source, map] : node.operands) {
-      Doubles values = near_doubles(map.weights().numerators, map.weights().denominator);
+    std::vector<NearMap>& own = weights_.emplace_back();
+    for (const auto& [source, map] : node.operands()) {
+      Doubles values = near_doubles(map.weights());
       const double largest = largest_of(values);
       own.push_back({std::move(values), largest > 0 ? largest : 1});
       products_ += static_cast<double>(map.products());
-      if (first_sum_ == 0 && (map.longest_row() > 1 || node.operands.size() > 1)) first_sum_ = v;
+      if (first_sum_ == 0 && (map.longest_row() > 1 || node.operands().size() > 1)) first_sum_ = v;
     }
   }
 }

@@ -46,7 +46,7 @@ class ErrorBound {
 
  private:
   class Pass;
-  struct Weights {
+  struct NearMap {
     std::vector<double> values;
     double largest;
   };
@@ -57,7 +57,7 @@ class ErrorBound {
   Graph program_;
   Precision precision_;
   /// By node and operand.
-  std::vector<std::vector<Weights>> weights_;
+  std::vector<std::vector<NearMap>> weights_;
   std::vector<std::vector<double>> biases_;
   std::vector<bool> is_rectified_;
   /// The first node that mixes values. Following errors further back than that gains nothing.

@@ -11,26 +11,37 @@ std::optional<Vector> run_in_order(const Graph& graph, const Vector& input, Prec
     overflows = overflows || !value;
     return value.value_or(0);
   };
-  std::vector<Vector> values(1);
-  for (const Rational& x : input) values[0].push_back(nearest(x));
-  for (const Node& node : std::span(graph.nodes()).subspan(1)) {
-    if (node.formula == Node::Formula::unknown || node.doubt != 0) return std::nullopt;
+  std::vector<Vector> values;
+  bool is_known = true;
+  const auto of_input = [&](const Input&) {
+    Vector rounded_input(input.size());
+    std::ranges::transform(input, rounded_input.begin(), nearest);
+    return rounded_input;
+  };
+  const auto of_sum = [&](const Affine& node) {
+    is_known = node.formula != Affine::Formula::unknown && node.doubt == 0;
     const auto last = [&](const Rational& x) { return node.roundings == 0U ? x : nearest(x); };
     const auto step = [&](const Rational& x) {
-      return node.formula == Node::Formula::rounded_once ? x : last(x);
+      return node.formula == Affine::Formula::rounded_once ? x : last(x);
     };
-    Vector sums(node.width);
-    for (std::size_t i = 0; i < node.width; ++i) {
+    Vector sums(node.bias.size());
+    for (std::size_t i = 0; i < sums.size() && is_known; ++i) {
       for (const Operand& operand : node.operands) {
         for (const Term& term : operand.map.unit(i).terms) {
           const Rational& x = values[operand.node][term.input];
           if (x != 0) sums[i] = step(sums[i] + step(step(term.weight) * x));
         }
       }
-      sums[i] = node.kind == Node::Kind::rectifier ? std::max<Rational>(values[node.source][i], 0)
-                                                   : last(sums[i] + step(node.bias[i]));
+      sums[i] = last(sums[i] + step(node.bias[i]));
     }
-    values.push_back(std::move(sums));
+    return sums;
+  };
+  const auto of_source = [&](const Nonlinear& node) {
+    return node.values(Coordinates(std::vector<Vector>{values[node.source]})).point(0);
+  };
+  for (const Node& node : graph.nodes()) {
+    values.push_back(node.match(of_input, of_sum, of_source));
+    if (!is_known) return std::nullopt;
   }
   return overflows ? std::nullopt : std::optional(std::move(values.back()));
 }

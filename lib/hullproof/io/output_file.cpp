@@ -42,12 +42,15 @@ std::string gzip_member(std::string_view bytes) {
   return member;
 }
 
+constexpr std::size_t gzip_block = 8 << 20;
+
 /// A gzip file is a series of members (RFC 1952), so blocks can be compressed side by side.
 std::string gzipped(std::string_view bytes) {
-  constexpr std::size_t block = 8 << 20;
-  std::vector<std::string> members(std::max<std::size_t>(1, (bytes.size() + block - 1) / block));
-  parallel_for(members.size(),
-               [&](std::size_t k) { members[k] = gzip_member(bytes.substr(k * block, block)); });
+  std::vector<std::string> members(
+      std::max<std::size_t>(1, (bytes.size() + gzip_block - 1) / gzip_block));
+  parallel_for(members.size(), [&](std::size_t k) {
+    members[k] = gzip_member(bytes.substr(k * gzip_block, gzip_block));
+  });
   std::string whole;
   for (const std::string& member : members) whole += member;
   return whole;
@@ -62,6 +65,9 @@ int write_all(int descriptor, std::string_view bytes) {
   }
   return 0;
 }
+
+/// Writes all of a file to a descriptor.
+using Contents = std::function<int(int)>;
 
 struct Descriptor {
   explicit Descriptor(int opened) : number(opened) {}
@@ -131,10 +137,10 @@ class Draft {
 
   int error() const { return error_; }
 
-  int replace(const Destination& target, std::string_view bytes) const {
+  int replace(const Destination& target, const Contents& write) const {
     if (error_ != 0) return error_;
     if (target.existing) fchmod(file_.number, target.existing->st_mode & 0777);
-    if (const int error = write_all(file_.number, bytes); error != 0) return error;
+    if (const int error = write(file_.number); error != 0) return error;
     // Without this, a crash could leave the new name on an empty file.
     if (fsync(file_.number) != 0 && errno != EINVAL) return errno;
     const std::string own = fmt::format("/proc/self/fd/{}", file_.number);
@@ -151,13 +157,13 @@ class Draft {
   int error_ = 0;
 };
 
-int write_bytes(const std::string& path, std::string_view bytes) {
+int write_contents(const std::string& path, const Contents& write) {
   const Destination target = destination_of(path);
   if (const int error = obstacle_to(target); error != 0) return error;
-  if (target.stream >= 0) return write_all(target.stream, bytes);
-  if (target.is_replaced()) return Draft(target.path.parent_path()).replace(target, bytes);
+  if (target.stream >= 0) return write(target.stream);
+  if (target.is_replaced()) return Draft(target.path.parent_path()).replace(target, write);
   const Descriptor device(open(path.c_str(), O_WRONLY | O_CLOEXEC));
-  return device.number < 0 ? errno : write_all(device.number, bytes);
+  return device.number < 0 ? errno : write(device.number);
 }
 
 void require_written(const std::string& path, int error) {
@@ -167,8 +173,34 @@ void require_written(const std::string& path, int error) {
 }  // namespace
 
 void write_file(const std::string& path, std::string_view bytes) {
-  require_written(
-      path, path.ends_with(".gz") ? write_bytes(path, gzipped(bytes)) : write_bytes(path, bytes));
+  write_file(path, [&](const ByteSink& sink) { sink(bytes); });
+}
+
+void write_file(const std::string& path, const std::function<void(const ByteSink&)>& produce) {
+  const bool packs = path.ends_with(".gz");
+  // The members of a packed file do not depend on the number of threads.
+  const std::size_t room = packs ? 8 * gzip_block : 1 << 20;
+  const auto write = [&](int descriptor) {
+    int error = 0;
+    std::string held;
+    const auto flush = [&] {
+      if (error == 0)
+        error = write_all(descriptor, packs ? std::string_view(held = gzipped(held)) : held);
+      held.clear();
+    };
+    produce([&](std::string_view bytes) {
+      while (held.size() + bytes.size() > room) {
+        const std::size_t count = room - held.size();
+        held += bytes.substr(0, count);
+        bytes.remove_prefix(count);
+        flush();
+      }
+      held += bytes;
+    });
+    flush();
+    return error;
+  };
+  require_written(path, write_contents(path, write));
 }
 
 void require_writable(const std::string& path) {

@@ -18,86 +18,59 @@
 namespace hullproof {
 namespace {
 
-/// What either kind of audit has proved of the listed weights, in squares.
-struct Listed {
-  std::optional<Rational> upper;
-  std::optional<Rational> product;
-  std::optional<DistanceBounds> hidden;
-  std::optional<InputPair> steepest;
-  std::optional<InputPair> collision;
-};
-
-Listed listed_in(const Audit& audit) {
-  const std::optional<DistanceBounds> whole = audit.distance(audit.layers.size());
-  return {audit.lipschitz_squared_upper(), whole ? std::optional(whole->upper) : std::nullopt,
-          audit.distance(audit.hidden_layers), audit.steepest, audit.collision};
-}
-
-Listed listed_in(const GraphAudit& audit) {
-  const Rational& whole = audit.nodes.back().stretch;
-  const Rational& hidden = audit.nodes[audit.hidden].stretch;
-  return {whole * whole, whole * whole, DistanceBounds{0, hidden * hidden}, audit.steepest,
-          audit.collision};
-}
-
-std::size_t last_hidden_node(const StoredGraph& stored) {
-  return stored.layers.empty() ? stored.graph.last() : stored.layers.back().node;
-}
-
 /// For a pair that collides under the listed weights, and without any clipping.
 bool collides_in_file(const StoredGraph& stored, InputPair pair) {
-  if (!stored.input_box && !stored.graph.has_doubts()) return true;
+  if (!stored.input_box && !stored.graph().has_doubts()) return true;
   if (stored.input_box) {
     const Coordinates clipped =
         stored.input_box->clip(Coordinates(std::vector<Vector>{pair.first, pair.second}));
     pair = {clipped.point(0), clipped.point(1)};
   }
   // The file's own steps keep an irrational factor apart from the weights that it scales.
-  const std::size_t hidden =
-      stored.steps.empty() ? stored.program.last() : stored.steps.back().output;
-  return surely_collide(stored.program, hidden, pair);
+  const std::vector<NonlinearStep>& steps = stored.stepped().steps;
+  return surely_collide(stored.graph(), steps.empty() ? stored.graph().last() : steps.back().output,
+                        pair);
 }
 
 /// Fills in what is true of the file. It returns the upper bound for the scores.
-std::optional<Rational> carry_to_file(Listed listed, AuditResult& result) {
+std::optional<Rational> carry_to_file(AuditResult& result) {
   const StoredGraph& stored = *result.network;
-  const Graph& graph = stored.graph;
+  const Graph& graph = stored.folded().graph;
+  const Audit& audit = result.audit;
   const Rational ending = result.of_scores ? 1 : squared_stretch_of_ending(stored);
   std::optional<Rational> of_scores;
-  if (listed.upper && listed.product) {
-    of_scores = with_doubts(graph, graph.last(), {0, *listed.upper}).upper;
+  if (const std::optional<Rational> product = audit.squared_product()) {
+    of_scores =
+        with_doubts(graph, graph.last(), {0, audit.lipschitz_squared_upper().value()}).upper;
     result.lipschitz.upper = ending * *of_scores;
-    result.squared_product = ending * with_doubts(graph, graph.last(), {0, *listed.product}).upper;
+    result.squared_product = ending * with_doubts(graph, graph.last(), {0, *product}).upper;
   }
-  if (listed.steepest) {
-    result.steepest = steep_pair_of_file(stored, result.of_scores, *listed.steepest);
+  if (audit.steepest) {
+    result.steepest = steep_pair_of_file(stored, result.of_scores, *audit.steepest);
     result.lipschitz.lower = result.steepest->ratio;
   }
-  if (listed.hidden) {
-    if (stored.input_box) listed.hidden->lower = 0;
-    result.hidden_distance = with_doubts(graph, last_hidden_node(stored), *listed.hidden);
+  if (std::optional<DistanceBounds> hidden = audit.hidden_distance()) {
+    if (stored.input_box) hidden->lower = 0;
+    result.hidden_distance = with_doubts(graph, audit.hidden, *hidden);
   }
-  if (listed.collision && collides_in_file(stored, *listed.collision))
-    result.collision = std::move(listed.collision);
+  if (audit.collision && collides_in_file(stored, *audit.collision))
+    result.collision = audit.collision;
   return of_scores;
 }
 
 /// Throws InputError if the images in one of them would be too many.
-std::vector<NamedLayer> layers_to_separate(const StoredGraph& stored, const Points& points) {
-  std::vector<NamedLayer> layers = rectifier_layers(stored);
-  if (layers.empty() || layers.back().node != stored.graph.last())
-    layers.push_back({"output", stored.graph.last()});
+std::vector<NamedLayer> layers_to_separate(const LayeredGraph& network, const Points& points) {
+  std::vector<NamedLayer> layers = network.stages(false);
   for (const NamedLayer& layer : layers) {
-    if (points.classes() > 1) require_few_images(points.size(), stored.graph[layer.node].width);
+    if (points.classes() > 1) require_few_images(points.size(), network.graph[layer.node].width);
   }
   layers.insert(layers.begin(), {"input", 0});
   return layers;
 }
 
-void audit_points(const StoredGraph& stored, const std::optional<Rational>& squared_lipschitz,
+void audit_points(const Graph& graph, const std::optional<Rational>& squared_lipschitz,
                   const Budget& budget, PointAudit& found, Certificate& certificate) {
   const Points& points = found.inputs.points;
-  const Graph& graph = stored.graph;
   certificate.set_points(points);
   try {
     const Coordinates outputs =
@@ -113,14 +86,10 @@ void audit_points(const StoredGraph& stored, const std::optional<Rational>& squa
   }
   std::vector<std::size_t> nodes(found.layers.size());
   std::ranges::transform(found.layers, nodes.begin(), &NamedLayer::node);
-  if (stored.chain) {
-    nodes = {0};
-    graph_of(*stored.chain, &nodes);
-  }
   found.depths = separate_by_depth(graph, nodes, points, budget);
   for (std::size_t depth = 0; depth < found.depths.size(); ++depth) {
     keep_sure(graph, nodes[depth], points, found.depths[depth], budget);
-    add_findings(certificate, points, found.depths[depth], stored.chain ? depth : nodes[depth]);
+    add_findings(certificate, points, found.depths[depth], certificate.depth_of(nodes[depth]));
   }
 }
 
@@ -155,41 +124,31 @@ AuditResult run_job(const AuditJob& job, const Control& control) {
     stored = steps.at(stored, points);
     on_points->matching =
         steps.match_if_possible(*stored, job.output_classes, inputs, job.data->name());
-    if (!stored->chain) on_points->layers = layers_to_separate(*stored, points);
+    on_points->layers = layers_to_separate(stored->folded(), points);
+    const Graph& graph = stored->folded().graph;
     // Two evaluations in wide integers, and the checker's.
-    seconds = seconds_to_finish(
-        points, 10.0 * products_up_to(stored->graph, stored->graph.last()) / points.dimensions());
+    seconds = seconds_to_finish(points, 10.0 * graph.products(graph.last()) / points.dimensions());
   }
-  const Graph& graph = stored->graph;
-  const auto finish = [&](const auto& network, auto audit, const Budget& budget) {
-    Certificate certificate = certify(network, audit);
-    Listed listed = listed_in(audit);
-    AuditResult result{{}, stored, std::move(audit)};
-    result.of_scores = gives_label || (job.scores && stored->gives != FileOutput::scores);
-    const std::optional<Rational> of_scores = carry_to_file(std::move(listed), result);
-    if (on_points) audit_points(*stored, of_scores, budget, *on_points, certificate);
-    steps.note_drift(certificate, graph,
-                     on_points ? largest_magnitude(on_points->inputs.points.coordinates()) : 1);
-    std::vector<Expectation> expectations = expectations_of(job, result);
-    if (expectations.empty()) {
-      const bool points_done = !on_points || (!on_points->stopped &&
-                                              std::ranges::all_of(on_points->depths, all_decided));
-      expectations.push_back(completion("audit", of_scores && points_done));
-    }
-    result.on_points = std::move(on_points);
-    static_cast<Certified&>(result) =
-        steps.certified(std::move(certificate), std::move(expectations));
-    return result;
-  };
-  if (const std::optional<Network>& chain = stored->chain) {
-    const Budget budget = steps.search(seconds);
-    return finish(*chain, audit_network(*chain, stored->input_box, budget), budget);
+  const Graph& graph = stored->folded().graph;
+  Budget budget = steps.search(seconds);
+  AuditResult result{
+      {}, stored, audit_graph(stored->folded(), stored->input_box, budget, on_points ? 0.5 : 1)};
+  Certificate certificate = certify(graph, result.audit);
+  result.of_scores = gives_label || (job.scores && stored->gives != FileOutput::scores);
+  const std::optional<Rational> of_scores = carry_to_file(result);
+  if (on_points) audit_points(graph, of_scores, budget, *on_points, certificate);
+  steps.note_drift(certificate, graph,
+                   on_points ? largest_magnitude(on_points->inputs.points.coordinates()) : 1);
+  std::vector<Expectation> expectations = expectations_of(job, result);
+  if (expectations.empty()) {
+    const bool points_done =
+        !on_points || (!on_points->stopped && std::ranges::all_of(on_points->depths, all_decided));
+    expectations.push_back(completion("audit", of_scores && points_done));
   }
-  // The checker repeats the work on the norms, so half of the time is kept for it.
-  const Budget budget = steps.search(HUGE_VAL);
-  return finish(
-      graph, audit_graph(graph, last_hidden_node(*stored), on_points ? budget.share(0.5) : budget),
-      budget);
+  result.on_points = std::move(on_points);
+  static_cast<Certified&>(result) =
+      steps.certified(std::move(certificate), std::move(expectations));
+  return result;
 }
 
 }  // namespace hullproof

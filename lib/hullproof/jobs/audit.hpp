@@ -1,10 +1,7 @@
 // What a network does to distances, and with points, what it does to their classes.
 #pragma once
 
-#include <variant>
-
 #include "hullproof/distances/audit/audit.hpp"
-#include "hullproof/distances/audit/graph_audit.hpp"
 #include "hullproof/distances/points/point_audit.hpp"
 #include "hullproof/io/networks/class_outputs.hpp"
 #include "hullproof/jobs/job.hpp"
@@ -34,7 +31,7 @@ struct PointAudit {
   /// As from certified_radii. None for a single output, or without a Lipschitz bound.
   std::optional<Vector> radii = {};
   DepthFindings depths = {};
-  /// Only for a graph, what each depth is: the input, each rectifier, and the output.
+  /// What each depth is: the input, and then as in LayeredGraph::stages.
   std::vector<NamedLayer> layers = {};
   /// The budget ended before the outputs were known, so `correct` and `radii` are missing.
   bool stopped = false;
@@ -50,8 +47,7 @@ struct SquaredLipschitz {
 
 struct AuditResult : Certified {
   SharedNetwork network;
-  /// The first for a chain of dense layers, and the second for any other network.
-  std::variant<Audit, GraphAudit> audit;
+  Audit audit;
   /// From here on all is about the file as it stands, where `audit` is about the certificate's
   /// network.
   SquaredLipschitz lipschitz = {};

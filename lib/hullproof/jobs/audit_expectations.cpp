@@ -22,7 +22,17 @@ DistanceBounds true_penalty(const Layer& layer, const Rational& listed) {
   return {listed - spread, listed + spread};
 }
 
-Decided orthogonality(const AuditResult& result, const Audit& audit, const Rational& tolerance) {
+/// Where there are no layers to go by. A bidirectional layer with a penalty below 1 is injective,
+/// so a collision refutes that too.
+Decided by_collision(const AuditResult& result, const Rational& tolerance) {
+  if (tolerance >= 1) return {std::nullopt, "that needs a chain of dense layers"};
+  if (result.collision) return {false, "the hidden layers have a collision"};
+  return {std::nullopt, "no collision was found, and a proof needs a chain of dense layers"};
+}
+
+Decided orthogonality(const AuditResult& result, const Rational& tolerance) {
+  const Audit& audit = result.audit;
+  if (audit.layers.empty()) return by_collision(result, tolerance);
   Decided answer = {true, ""};
   for (std::size_t k = 0; k < audit.hidden_layers; ++k) {
     const LayerAudit& layer = audit.layers[k];
@@ -40,19 +50,9 @@ Decided orthogonality(const AuditResult& result, const Audit& audit, const Ratio
   return answer;
 }
 
-/// A bidirectional layer with a penalty below 1 is injective, so a collision refutes it.
-Decided orthogonality(const AuditResult& result, const GraphAudit& /*audit*/,
-                      const Rational& tolerance) {
-  if (tolerance >= 1) return {std::nullopt, "that needs a chain of dense layers"};
-  if (result.collision) return {false, "the hidden layers have a collision"};
-  return {std::nullopt, "no collision was found, and a proof needs a chain of dense layers"};
-}
-
-Decided injectivity(const AuditResult& result, const GraphAudit& audit) {
-  return orthogonality(result, audit, 0);
-}
-
-Decided injectivity(const AuditResult& result, const Audit& audit) {
+Decided injectivity(const AuditResult& result) {
+  const Audit& audit = result.audit;
+  if (audit.layers.empty()) return by_collision(result, 0);
   const std::vector<Layer>& layers = result.network->network().layers;
   for (std::size_t k = 0; k < audit.hidden_layers; ++k) {
     if (result.collision && audit.layers[k].collision)
@@ -82,11 +82,11 @@ Expectation within_constant(const AuditResult& result, const Rational& constant)
 std::vector<Expectation> expectations_of(const AuditJob& job, const AuditResult& result) {
   std::vector<Expectation> all;
   if (job.max_lipschitz) all.push_back(within_constant(result, *job.max_lipschitz));
-  const auto add = [&](const std::string& name, const auto& decide) {
+  const auto add = [&](const std::string& name, const Decided& of_layers) {
     // Clipping maps many inputs to one, so it refutes both.
     const auto [holds, reason] = result.network->input_box
                                      ? Decided{false, "the network's file clips its inputs"}
-                                     : std::visit(decide, result.audit);
+                                     : of_layers;
     all.push_back({name, outcome_of(holds), reason});
   };
   if (job.expect_orthogonal) {
@@ -94,11 +94,9 @@ std::vector<Expectation> expectations_of(const AuditJob& job, const AuditResult&
             (job.tolerance == 0
                  ? ""
                  : " up to a penalty of " + bound_text(Towards::above, job.tolerance)),
-        [&](const auto& audit) { return orthogonality(result, audit, job.tolerance); });
+        orthogonality(result, job.tolerance));
   }
-  if (job.expect_injective)
-    add("every hidden layer injective",
-        [&](const auto& audit) { return injectivity(result, audit); });
+  if (job.expect_injective) add("every hidden layer injective", injectivity(result));
   return all;
 }
 

@@ -138,7 +138,7 @@ class Subjects {
     const PosedProperty question =
         property_ ? *property_ : posed(*job_.property, own, {false, job_.real});
     const StoredGraph& stored = network_ ? *network_ : own;
-    const PropertyVerdict verdict = verdict_on(certificate, question.restated, own.graph);
+    const PropertyVerdict verdict = verdict_on(certificate, question.restated, own.graph());
     require_same(name, verdict.difference);
     const std::optional<Precision> runs =
         float_runs(stored, verdict.precision, job_.scores).obstacle ? std::nullopt

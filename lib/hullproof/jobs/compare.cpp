@@ -31,7 +31,7 @@ Inputs read_outputs(const std::string& path, std::optional<std::size_t> width,
 /// A model with one Sigmoid may give one column, or one for each of its two classes.
 Coordinates given_outputs(const CompareJob& job, const StoredGraph& stored, std::size_t rows,
                           const Control& control) {
-  const std::size_t width = stored.graph.outputs();
+  const std::size_t width = stored.outputs();
   const bool binary = stored.last_activation == LastActivation::binary_sigmoid;
   const auto* path = std::get_if<std::string>(&job.outputs);
   std::optional<Inputs> read;
@@ -115,20 +115,19 @@ CompareResult run_job(const CompareJob& job, const Control& control) {
   Coordinates given = given_outputs(job, *stored, points.size(), control);
   // The checker repeats the work on the bounds, and that on the outputs twice.
   const std::vector<BoundedOutputs> bounds = bounded_outputs(
-      stored->program, points.coordinates(), job.precision, steps.search(HUGE_VAL).share(0.8));
+      stored->graph(), points.coordinates(), job.precision, steps.search(HUGE_VAL).share(0.8));
   const bool probabilities =
       job.probabilities ? *job.probabilities
                         : last != LastActivation::none && are_activated(bounds, given, last);
-  if (given.dimensions() < stored->graph.outputs()) given = with_first_class(given, probabilities);
+  if (given.dimensions() < stored->outputs()) given = with_first_class(given, probabilities);
   std::optional<Rational> tolerance;
   if (probabilities) tolerance = activation_tolerance(given.dimensions(), job.precision);
   Comparison comparison =
       tolerance ? compared(bounds, given, last, *tolerance) : compared(bounds, given);
 
-  Certificate certificate(points);
-  set_program(certificate, *stored);
+  Certificate certificate = certificate_about_runs(*stored, points);
   add_values(certificate, bounds, points.coordinates());
-  steps.note_drift(certificate, stored->program, largest_magnitude(points.coordinates()));
+  steps.note_drift(certificate, stored->graph(), largest_magnitude(points.coordinates()));
   add_rounding(certificate, bounds, job.precision, probabilities ? nullptr : &given);
   return {
       steps.certified(std::move(certificate), {within_bound(comparison, points, job.precision)}),

@@ -58,7 +58,7 @@ std::optional<Ray> sure_ray(const Graph& graph, std::optional<Ray> ray) {
 
 /// The range, within the box to which the network's file clips its inputs.
 Box allowed_inputs(const ValueRange& range, const StoredGraph& stored) {
-  Box box{Vector(stored.graph.inputs(), range.least), Vector(stored.graph.inputs(), range.most)};
+  Box box{Vector(stored.inputs(), range.least), Vector(stored.inputs(), range.most)};
   for (std::size_t j = 0; stored.input_box && j < box.least.size(); ++j) {
     box.least[j] = std::max(range.least, stored.input_box->least[j]);
     box.most[j] = std::min(range.most, stored.input_box->most[j]);
@@ -109,7 +109,7 @@ RayResult run_job(const RayJob& job, const Control& control) {
         "ray");
   }
   const Network& network = stored->network();
-  std::optional<Ray> ray = sure_ray(stored->graph, confident_ray(network, steps.search()));
+  std::optional<Ray> ray = sure_ray(stored->folded().graph, confident_ray(network, steps.search()));
   return {ray ? constructed(steps, certify(network, *ray), &network, job.onnx)
               : nothing_found(steps, "direction in which one output gains on all others"),
           stored, std::move(ray)};
@@ -139,8 +139,8 @@ AdversarialResult run_job(const AdversarialJob& job, const Control& control) {
     pair = stored->input_box ? adversarial_pair_within(*stored->input_box, network, x, budget)
                              : adversarial_pair(network, x, budget);
   }
-  if (pair &&
-      std::min(sure_lead(stored->graph, pair->point), sure_lead(stored->graph, pair->moved)) <= 0)
+  if (pair && std::min(sure_lead(stored->folded().graph, pair->point),
+                       sure_lead(stored->folded().graph, pair->moved)) <= 0)
     pair.reset();
   return {pair ? constructed(steps, certify(network, points, *pair), &network, job.onnx)
                : nothing_found(steps, "input with another answer than that of a point"),

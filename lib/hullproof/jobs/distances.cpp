@@ -13,20 +13,8 @@
 namespace hullproof {
 namespace {
 
-/// The node at which each layer ends.
-std::vector<std::size_t> layer_ends(const StoredGraph& stored) {
-  std::vector<std::size_t> ends;
-  if (stored.chain) {
-    graph_of(*stored.chain, &ends);
-    return ends;
-  }
-  for (const NamedLayer& layer : stored.layers) ends.push_back(layer.node);
-  if (ends.empty() || ends.back() != stored.graph.last()) ends.push_back(stored.graph.last());
-  return ends;
-}
-
 /// By default, all but a last one without an activation.
-std::size_t layers_to_apply(const StoredGraph& stored, std::size_t layers,
+std::size_t layers_to_apply(const LayeredGraph& stored, std::size_t layers,
                             std::optional<std::size_t> asked) {
   if (asked && (*asked == 0 || *asked > layers)) {
     throw InputError(fmt::format("{} is at most {}, the number of layers, and at least 1",
@@ -48,22 +36,22 @@ DistancesResult run_job(const DistancesJob& job, const Control& control) {
   if (job.margin && !inputs.labelled)
     throw InputError(flag("margin") + " needs points with labels");
   if (job.margin) points.require_two_classes();
-  const std::vector<std::size_t> ends = layer_ends(*stored);
-  const std::size_t layers = layers_to_apply(*stored, ends.size(), job.depth);
-  const std::size_t node = ends[layers - 1];
-  const Budget budget = steps.search(
-      seconds_to_evaluate(points, job.margin ? products_up_to(stored->graph, node) : 0));
-  Distances distances = measure_distances(stored->graph, node, points, job.margin, budget);
-  // A certificate counts a chain's layers, and names a graph's node.
-  if (stored->chain) distances.depth = layers;
+  const Graph& graph = stored->folded().graph;
+  const std::vector<NamedLayer> ends = stored->folded().stages(true);
+  const std::size_t layers = layers_to_apply(stored->folded(), ends.size(), job.depth);
+  const std::size_t node = ends[layers - 1].node;
+  const Budget budget =
+      steps.search(seconds_to_evaluate(points, job.margin ? graph.products(node) : 0));
+  Distances distances = measure_distances(graph, node, points, job.margin, budget);
   if (!distances.distortion) {
     budget.poll();
     throw InputError(job.data.name() + ": distances need two different points");
   }
-  keep_sure(stored->graph, node, points, distances.margins, budget);
+  keep_sure(graph, node, points, distances.margins, budget);
   Certificate certificate = certificate_about(*stored, points);
+  distances.depth = certificate.depth_of(node);
   add_distances(certificate, points, distances);
-  steps.note_drift(certificate, stored->graph, largest_magnitude(points.coordinates()));
+  steps.note_drift(certificate, graph, largest_magnitude(points.coordinates()));
   const bool complete = job.margin != distances.margins.empty() && all_decided(distances.margins);
   return {steps.certified(std::move(certificate), {completion("distances", complete)}),
           std::move(inputs), layers, std::move(distances)};

@@ -21,7 +21,7 @@ std::size_t count_correct(const Points& points, const ClassOutputs& matching,
 EvalResult run_job(const EvalJob& job, const Control& control) {
   Steps steps(control);
   const SharedNetwork stored = steps.network(job.network);
-  const Graph& graph = stored->graph;
+  const Graph& graph = stored->folded().graph;
   const Inputs inputs = steps.clipped(steps.inputs(job.data, *stored), *stored);
   const Points& points = inputs.points;
   EvalResult result{

@@ -12,15 +12,11 @@
 namespace hullproof {
 namespace {
 
-/// The input and each rectifier, without their findings.
-std::vector<ProbedLayer> layers_to_probe(const StoredGraph& stored) {
-  std::vector<ProbedLayer> layers = {{{0}, "input", stored.graph.inputs(), 0}};
-  std::vector<std::size_t> ends;
-  if (stored.chain) graph_of(*stored.chain, &ends);
-  for (const NamedLayer& layer : rectifier_layers(stored)) {
-    const std::size_t depth =
-        stored.chain ? std::ranges::find(ends, layer.node) - ends.begin() + 1 : layer.node;
-    layers.push_back({{layer.node}, layer.name, stored.graph[layer.node].width, depth});
+/// The input and each rectifier, without their findings and depths.
+std::vector<ProbedLayer> layers_to_probe(const LayeredGraph& network) {
+  std::vector<ProbedLayer> layers = {{{0}, "input", network.graph.inputs(), 0}};
+  for (const auto& [name, node, is_pool] : network.layers) {
+    if (!is_pool) layers.push_back({{node}, name, network.graph[node].width, 0});
   }
   return layers;
 }
@@ -28,8 +24,8 @@ std::vector<ProbedLayer> layers_to_probe(const StoredGraph& stored) {
 /// The node that puts a step's values beside those of another, or else the step's own.
 std::size_t joined_output(const Graph& program, const NonlinearStep& step) {
   for (std::size_t v = step.output + 1; v < program.size(); ++v) {
-    const std::vector<Operand>& read = program[v].operands;
-    if (program[v].roundings == 0 && read.size() > 1 &&
+    const std::span<const Operand> read = program[v].operands();
+    if (read.size() > 1 && program[v].as<Affine>()->roundings == 0 &&
         std::ranges::count(read, step.output, &Operand::node) > 0) {
       return v;
     }
@@ -37,13 +33,12 @@ std::size_t joined_output(const Graph& program, const NonlinearStep& step) {
   return step.output;
 }
 
-/// Whether a layer of the chain joins rectifiers that the file keeps apart.
+/// Whether a folded layer joins rectifiers that the file keeps apart.
 bool has_parallel_steps(const StoredGraph& stored) {
-  if (!stored.chain) return false;
   std::set<std::size_t> outputs;
-  for (const NonlinearStep& step : stored.steps)
-    outputs.insert(joined_output(stored.program, step));
-  return outputs.size() > stored.layers.size();
+  for (const NonlinearStep& step : stored.stepped().steps)
+    outputs.insert(joined_output(stored.graph(), step));
+  return outputs.size() > stored.folded().layers.size();
 }
 
 }  // namespace
@@ -53,27 +48,28 @@ ProbeResult run_job(const ProbeJob& job, const Control& control) {
   SharedNetwork stored = steps.network(job.network);
   Inputs inputs = steps.inputs(job.data, *stored);
   if (has_parallel_steps(*stored))
-    stored = std::make_shared<const StoredGraph>(step_by_step(*stored));
+    stored = std::make_shared<const StoredGraph>(stored->stepped(), false, *stored);
   stored = steps.at(stored, inputs.points);
   require_labels(inputs, job.data.name());
   auto [counts, points, classes] = steps.choose(std::move(inputs.points), job.classes);
 
-  std::vector<ProbedLayer> layers = layers_to_probe(*stored);
+  const Graph& graph = stored->folded().graph;
+  std::vector<ProbedLayer> layers = layers_to_probe(stored->folded());
   std::vector<std::size_t> nodes;
   double seconds = 0;
   for (const ProbedLayer& layer : layers) {
     nodes.push_back(layer.node);
-    seconds += seconds_to_evaluate(points, products_up_to(stored->graph, layer.node));
+    seconds += seconds_to_evaluate(points, graph.products(layer.node));
   }
   const Budget budget = steps.search(seconds);
-  std::vector<ProbedNode> found =
-      probe(stored->graph, nodes, points, {job.margin, job.errors}, budget);
+  std::vector<ProbedNode> found = probe(graph, nodes, points, {job.margin, job.errors}, budget);
 
   Certificate certificate = certificate_about(*stored, points);
   bool complete = true;
   for (std::size_t k = 0; k < layers.size(); ++k) {
     ProbedNode& own = static_cast<ProbedNode&>(layers[k]) = std::move(found[k]);
-    keep_sure(stored->graph, own.node, points, own.findings, own.errors, budget);
+    layers[k].depth = certificate.depth_of(own.node);
+    keep_sure(graph, own.node, points, own.findings, own.errors, budget);
     add_distances(certificate, points, {layers[k].depth, own.distortion, own.findings});
     for (std::size_t pair = 0; pair < own.errors.size(); ++pair) {
       const std::optional<ErrorBounds>& bounds = own.errors[pair];
@@ -87,7 +83,7 @@ ProbeResult run_job(const ProbeJob& job, const Control& control) {
     complete = complete && measured && all_decided(own.findings) &&
                (!job.margin || std::ranges::all_of(own.findings, has_exact_margin));
   }
-  steps.note_drift(certificate, stored->graph, largest_magnitude(points.coordinates()));
+  steps.note_drift(certificate, graph, largest_magnitude(points.coordinates()));
   return {steps.certified(std::move(certificate), {completion("probe", complete)}), counts,
           std::move(points), std::move(layers)};
 }

@@ -64,8 +64,8 @@ bool restate(Inequality& own, const StoredGraph& stored, LastActivation last) {
   if (!own.inputs.empty()) return false;
   if (own.outputs.size() > 1) return own.outputs.size() == 2 && sum == 0 && own.bias == 0;
   if (last == sigmoid) return restate_threshold(own, {{{own.outputs[0].input, 1}}});
-  if (stored.graph.outputs() != 2) {
-    return stored.graph.outputs() > 2 && restate_threshold(own, std::nullopt);
+  if (stored.outputs() != 2) {
+    return stored.outputs() > 2 && restate_threshold(own, std::nullopt);
   }
   const int sign = stored.gives_one_probability || own.outputs[0].input == 1 ? 1 : -1;
   return restate_threshold(own, {{{0, -sign}, {1, sign}}});
@@ -131,8 +131,8 @@ PosedProperty posed(const PropertySource& source, const StoredGraph& stored,
         "about the scores before that step",
         flag("scores")));
   }
-  const std::size_t inputs = stored.graph.inputs();
-  const std::size_t outputs = stored.gives_one_probability ? 1 : stored.graph.outputs();
+  const std::size_t inputs = stored.inputs();
+  const std::size_t outputs = stored.gives_one_probability ? 1 : stored.outputs();
   const auto* path = std::get_if<std::string>(&source);
   if (path == nullptr) {
     require_fit(std::get<Property>(source), inputs, outputs);

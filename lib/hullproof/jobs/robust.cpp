@@ -20,7 +20,7 @@ namespace hullproof {
 namespace {
 
 ClassOutputs outputs_of(const RobustJob& job, const Inputs& inputs, const StoredGraph& stored) {
-  if (stored.graph.outputs() < 2)
+  if (stored.outputs() < 2)
     throw InputError(
         "the network has one output, and a class needs one of its own; verify takes any property");
   require_labels(inputs, job.data.name());

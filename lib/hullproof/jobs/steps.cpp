@@ -15,20 +15,11 @@
 #include "hullproof/io/networks/file_outputs.hpp"
 #include "hullproof/io/networks/float_runs.hpp"
 #include "hullproof/io/points/division.hpp"
+#include "hullproof/model/chain.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/option_names.hpp"
 
 namespace hullproof {
-namespace {
-
-/// A pool is written with rectifiers too, but has fewer values than it reads.
-bool is_pool(const StoredGraph& stored, std::size_t layer) {
-  if (stored.chain || stored.steps.size() != stored.layers.size()) return false;
-  const NonlinearStep& step = stored.steps[layer];
-  return !step.slope && stored.program[step.output].width < stored.program[step.source].width;
-}
-
-}  // namespace
 
 Steps::Steps(const Control& control) : control_(control) { enter(Stage::all_or_nothing); }
 
@@ -99,7 +90,7 @@ Points Steps::points(const DataSource& source) {
 }
 
 Inputs Steps::inputs(const DataSource& source, const StoredGraph& stored) {
-  const std::size_t width = stored.graph.inputs();
+  const std::size_t width = stored.inputs();
   const auto* path = std::get_if<std::string>(&source.origin);
   Inputs inputs = path != nullptr ? read_inputs(*path, width, reading(source))
                                   : in_memory(source, reading(source));
@@ -127,7 +118,7 @@ Inputs Steps::clipped(Inputs inputs, const StoredGraph& stored) {
 ClassOutputs Steps::match(const StoredGraph& stored, const std::vector<std::string>& names,
                           const Points& points, const std::string& source) try {
   return outputs_of_classes(points.class_names(), names.empty() ? stored.class_names : names,
-                            stored.graph.outputs());
+                            stored.outputs());
 } catch (const InputError& error) {
   throw InputError(source + ": " + error.what());
 }
@@ -137,7 +128,7 @@ std::optional<ClassOutputs> Steps::match_if_possible(const StoredGraph& stored,
                                                      const Inputs& inputs,
                                                      const std::string& source) try {
   if (!names.empty()) require_labels(inputs, source);
-  if (names.empty() && (!inputs.labelled || stored.graph.outputs() < 2)) return std::nullopt;
+  if (names.empty() && (!inputs.labelled || stored.outputs() < 2)) return std::nullopt;
   return match(stored, names, inputs.points, source);
 } catch (const InputError& error) {
   if (!names.empty()) throw;
@@ -220,29 +211,18 @@ bool is_one_largest(const IntegerVector& values, std::size_t own) {
   return std::ranges::count_if(values, [&](const Integer& v) { return v >= values[own]; }) == 1;
 }
 
-std::vector<NamedLayer> rectifier_layers(const StoredGraph& stored) {
-  std::vector<NamedLayer> layers;
-  for (std::size_t k = 0; k < stored.layers.size(); ++k) {
-    if (!is_pool(stored, k)) layers.push_back(stored.layers[k]);
-  }
-  return layers;
-}
-
 Certificate certificate_about(const StoredGraph& stored, const Points& points) {
   Certificate certificate(points);
-  stored.chain ? certificate.set_network(*stored.chain) : certificate.set_graph(stored.graph);
+  certificate.set_function(stored.folded().graph);
   return certificate;
 }
 
-void set_program(Certificate& certificate, const StoredGraph& stored) {
-  const auto as_in_a_chain = [](const Node& node, const Node& plain) {
-    return node == plain && node.roundings == plain.roundings;
-  };
-  if (stored.chain &&
-      std::ranges::equal(stored.program.nodes(), graph_of(*stored.chain).nodes(), as_in_a_chain)) {
-    return certificate.set_network(*stored.chain);
-  }
-  certificate.set_graph(stored.program);
+Certificate certificate_about_runs(const StoredGraph& stored, const Points& points) {
+  Certificate certificate(points);
+  const Graph& graph = stored.graph();
+  runs_as_chain(graph) && graph == stored.folded().graph ? certificate.set_function(graph)
+                                                         : certificate.set_graph(graph);
+  return certificate;
 }
 
 double seconds_to_finish(const Points& points, double hyperplanes) {

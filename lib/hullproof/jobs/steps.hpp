@@ -73,14 +73,11 @@ Inputs in_memory(const DataSource& source, ReadOptions options);
 void require_labels(const Inputs& inputs, const std::string& name);
 /// Whether values[own] is above all the others.
 bool is_one_largest(const IntegerVector& values, std::size_t own);
-/// The layers without the pools.
-std::vector<NamedLayer> rectifier_layers(const StoredGraph& stored);
 
-/// A certificate about the points and the network's real function: its chain, if it is one.
+/// A certificate about the points and the network's real function, as it is folded.
 Certificate certificate_about(const StoredGraph& stored, const Points& points);
-
-/// Gives the certificate the file's own steps, as a claim about float runs needs them.
-void set_program(Certificate& certificate, const StoredGraph& stored);
+/// The same with the file's own steps, as a claim about float runs needs them.
+Certificate certificate_about_runs(const StoredGraph& stored, const Points& points);
 
 /// An estimate of the time to encode, check and write a certificate in which each of the points
 /// meets this many hyperplanes.

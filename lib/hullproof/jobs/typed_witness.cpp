@@ -31,7 +31,7 @@ std::optional<Witness> typed_witness(const StoredGraph& stored, const PosedPrope
   const Case& restated = property.restated.queries[query].cases[witness.met_case];
   const bool has_curve = ends_in_curve(stored) && !scores;
   const auto [exact, errors, tightened] =
-      ErrorBound(stored.program, precision).at(Coordinates(std::vector<Vector>{input}), 0);
+      ErrorBound(stored.graph(), precision).at(Coordinates(std::vector<Vector>{input}), 0);
   if (errors && !has_curve &&
       is_met_throughout(restated, input, activated(LastActivation::none, exact, *errors, 0))) {
     return witness;

@@ -177,7 +177,7 @@ std::pair<Outcome, std::string> judge_answer(const VerifierAnswer& answer,
   }
   std::optional<std::string> flaw;
   if (input) {
-    const Graph graph = stored->input_box ? with_clipping(*stored).graph : stored->graph;
+    const Graph graph = (stored->input_box ? with_clipping(*stored) : *stored).folded().graph;
     if (!floats && rests_on_doubts(graph, property, *input, precision))
       return {Outcome::undecided,
               "its counterexample is too near the bound for irrational weights"};

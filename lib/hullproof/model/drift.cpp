@@ -13,7 +13,7 @@ Integer rounded_up(const Rational& value) {
   return whole;
 }
 
-Integer gain_of(const Node& node) {
+Integer gain_of(const Affine& node) {
   Integer gain = 0;
   for (const Operand& operand : node.operands) gain += hullproof::gain_of(operand.map);
   return std::max<Integer>(gain, 1);
@@ -45,29 +45,21 @@ Rational largest_magnitude(const Coordinates& points) {
 }
 
 Integer gain_of(const LinearMap& map) {
-  const auto& [numerators, denominator] = map.weights();
-  const std::optional<Convolution>& shape = map.convolution();
-  const std::size_t rows = shape ? shape->output_channels : map.rows();
   Integer largest = 0;
-  for (std::size_t i = 0; i < rows; ++i) {
+  for (std::size_t i = 0; i < map.filters(); ++i) {
     Integer sum = 0;
-    const auto add = [&](std::size_t /*column*/, std::size_t k) { sum += abs(numerators[k]); };
-    if (shape) {
-      const std::size_t length = numerators.size() / rows;
-      for (std::size_t k = 0; k < length; ++k) add(0, i * length + k);
-    } else {
-      map.for_row(i, add);
-    }
+    for (std::size_t k = map.filter_start(i); k < map.filter_start(i + 1); ++k)
+      sum += abs(map.weights().numerator(k));
     largest = std::max(largest, sum);
   }
-  return rounded_up(fraction(largest, denominator));
+  return rounded_up(fraction(largest, map.weights().denominator()));
 }
 
 Rational power_of_two_above(const Rational& value) {
   return value == 0 ? value : power_of_two(binary_exponent(value) + 1);
 }
 
-Rational merged_doubt(const Rational& doubt, const LinearMap& map, const Node& inner) {
+Rational merged_doubt(const Rational& doubt, const LinearMap& map, const Affine& inner) {
   Rational merged = inner.doubt == 0 ? inner.doubt : gain_of(map) * inner.doubt;
   // The node read values that are at most this factor above those that it reads now.
   if (doubt != 0)
@@ -76,12 +68,14 @@ Rational merged_doubt(const Rational& doubt, const LinearMap& map, const Node& i
 }
 
 Drift::Drift(const Graph& graph, std::size_t last) {
-  const auto nodes = std::span(graph.nodes()).first(last + 1);
-  if (std::ranges::all_of(nodes, [](const Node& node) { return node.doubt == 0; })) return;
-  for (const Node& node : nodes) {
-    if (node.kind != Node::Kind::affine) continue;
-    steps_.push_back({gain_of(node), rounded_up(largest_magnitude(node.bias)), node.doubt});
-  }
+  if (!graph.has_doubts()) return;
+  const auto add = [&](const Affine& own) {
+    steps_.push_back({gain_of(own), rounded_up(largest_magnitude(own.bias)), own.doubt});
+  };
+  const auto pass = [&](const Nonlinear& own) {
+    steps_.push_back({own.growth().first, own.growth().second, 0});
+  };
+  for (std::size_t v = 0; v <= last; ++v) graph[v].match([](const Input&) {}, add, pass);
 }
 
 Rational Drift::within(Rational size) const {

@@ -38,7 +38,7 @@ Rational largest_magnitude(const Coordinates& points);
 /// A whole number that no row's sum of magnitudes exceeds.
 Integer gain_of(const LinearMap& map);
 /// The doubt of a node after `inner`, which it read through `map`, has been merged into it.
-Rational merged_doubt(const Rational& doubt, const LinearMap& map, const Node& inner);
+Rational merged_doubt(const Rational& doubt, const LinearMap& map, const Affine& inner);
 /// At least the value, which is not negative, and less than four times that. It keeps doubts short.
 Rational power_of_two_above(const Rational& value);
 

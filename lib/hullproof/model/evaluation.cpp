@@ -16,11 +16,12 @@ namespace {
 /// An affine node, made ready for operands over known denominators.
 class AffineStage {
  public:
-  AffineStage(const Node& node, const std::vector<const Coordinates*>& operands) : node_(node) {
+  AffineStage(const Affine& node, const std::vector<const Coordinates*>& operands) : node_(node) {
     ScaledVector bias = over_common_denominator(node.bias);
     denominator_ = bias.denominator;
     for (std::size_t k = 0; k < operands.size(); ++k) {
-      scales_.emplace_back(operands[k]->denominator() * node.operands[k].map.weights().denominator);
+      scales_.emplace_back(operands[k]->denominator() *
+                           node.operands[k].map.weights().denominator());
       denominator_ = lcm(denominator_, scales_.back());
     }
     for (Integer& scale : scales_) scale = denominator_ / scale;
@@ -30,7 +31,7 @@ class AffineStage {
   }
 
   Coordinates apply(const std::vector<const Coordinates*>& operands, std::size_t rows) const {
-    const std::size_t width = node_.width;
+    const std::size_t width = node_.bias.size();
     IntegerVector values(rows * width);
     IntegerVector sums(width);
     for (std::size_t row = 0; row < rows; ++row) {
@@ -48,22 +49,11 @@ class AffineStage {
   }
 
  private:
-  const Node& node_;
+  const Affine& node_;
   IntegerVector scales_;
   IntegerVector offsets_;
   Integer denominator_;
 };
-
-Coordinates rectified(const Coordinates& values) {
-  Coordinates::Cells cells = values.cells();
-  const auto rectify = [](auto& all) {
-    for (auto& cell : all) {
-      if (cell < 0) cell = 0;
-    }
-  };
-  std::visit(rectify, cells);
-  return {values.dimensions(), std::move(cells), values.denominator()};
-}
 
 using Stages = std::vector<std::optional<AffineStage>>;
 
@@ -74,14 +64,15 @@ std::vector<Coordinates> pass_block(const Graph& graph, Coordinates block, Stage
   values.reserve(stages.size());
   values.push_back(std::move(block));
   for (std::size_t v = 1; v < stages.size(); ++v) {
-    if (graph[v].kind == Node::Kind::rectifier) {
-      values.push_back(rectified(values[graph[v].source]));
-      continue;
-    }
-    std::vector<const Coordinates*> operands;
-    for (const Operand& operand : graph[v].operands) operands.push_back(&values[operand.node]);
-    if (!stages[v]) stages[v].emplace(graph[v], operands);
-    values.push_back(stages[v]->apply(operands, rows));
+    const auto sum = [&](const Affine& own) {
+      std::vector<const Coordinates*> operands;
+      for (const Operand& operand : own.operands) operands.push_back(&values[operand.node]);
+      if (!stages[v]) stages[v].emplace(own, operands);
+      return stages[v]->apply(operands, rows);
+    };
+    values.push_back(
+        graph[v].match([&](const Input&) { return values[0]; }, sum,
+                       [&](const Nonlinear& own) { return own.values(values[own.source]); }));
   }
   return values;
 }

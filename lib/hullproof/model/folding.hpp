@@ -1,12 +1,12 @@
-// The same function in fewer nodes, and as a chain of dense layers where it is one.
+// The same function in fewer nodes, which is what searches in real arithmetic work on.
 #pragma once
 
 #include "hullproof/model/graph.hpp"
 
 namespace hullproof {
 
-/// An activation, a pool or another step that is not affine. It is the nodes from `first` to
-/// `output`, and folding leaves them as they are.
+/// An activation, a pool or another step of a file that is not affine. It is the nodes from `first`
+/// to `output`, and folding leaves them as they are.
 struct NonlinearStep {
   std::string name;
   /// The node that it reads, or one of them.
@@ -15,6 +15,8 @@ struct NonlinearStep {
   /// Only if the step is t for t ≥ 0 and slope · t below, for each value t of `source`.
   std::optional<Rational> slope;
   std::size_t first = output;
+  /// The clipping of a file's inputs is none.
+  bool is_layer = true;
 };
 
 struct SteppedGraph {
@@ -27,22 +29,31 @@ std::vector<bool> nodes_of_steps(const SteppedGraph& stepped);
 /// The nodes on which `output` depends.
 SteppedGraph without_unread_nodes(const SteppedGraph& stepped, std::size_t output);
 
-enum class Merging {
-  /// Where the merged node has no more products. A convolution takes in only a scaling of its
-  /// channels, and so keeps its kernel.
-  if_cheaper,
-  /// As far as the limit on a matrix's size allows.
-  always,
+/// The output of an activation or a pool.
+struct NamedLayer {
+  /// As the file names the step.
+  std::string name;
+  std::size_t node;
+  bool is_pool = false;
 };
-/// Merges affine nodes into those that read them, exactly.
-SteppedGraph folded(const SteppedGraph& stepped, Merging merging);
 
-/// For each node, the most steps on a path to it.
-std::vector<std::size_t> depths_of(const SteppedGraph& stepped);
-/// Whether no node is a convolution or joins different depths, and the steps of each depth are
-/// rectifiers of one slope.
-bool is_layered(const SteppedGraph& stepped);
-/// A layered graph as a layer for each depth and a linear one, if it has been folded that far.
-std::optional<Network> chain_of(const SteppedGraph& stepped);
+struct LayeredGraph {
+  Graph graph;
+  /// In order. The rectifiers inside a Clip or a leaky unit are not among them.
+  std::vector<NamedLayer> layers;
+
+  /// The layers, with or without the pools, and then the output if it is none of them. In a chain,
+  /// these are all its layers, also the linear ones.
+  std::vector<NamedLayer> stages(bool with_pools) const;
+  /// The output of the last layer, or of the graph if it has none.
+  std::size_t last_hidden() const { return layers.empty() ? graph.last() : layers.back().node; }
+};
+
+/// The graph as it is, with a layer for each step.
+LayeredGraph layered(SteppedGraph stepped);
+/// Merges affine nodes into those that read them, exactly. If the function is a chain of dense
+/// layers, the result has the nodes of its graph_of. Otherwise a merge must save products; a
+/// convolution then takes in only a scaling of its channels, and so keeps its kernel.
+LayeredGraph folded(const SteppedGraph& stepped);
 
 }  // namespace hullproof

@@ -7,8 +7,14 @@
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
+namespace {
 
-LinearMap::LinearMap(const std::vector<Unit>& rows, std::size_t columns) {
+/// With half of its entries stored, a matrix is smaller and faster without their columns.
+bool is_better_dense(std::size_t nonzeros, std::size_t rows, std::size_t columns) {
+  return 2 * nonzeros > rows * columns;
+}
+
+LinearMap map_of_units(const std::vector<Unit>& rows, std::size_t columns) {
   Integer denominator = 1;
   for (const Unit& unit : rows) {
     for (const auto& [input, weight] : unit.terms) {
@@ -24,13 +30,28 @@ LinearMap::LinearMap(const std::vector<Unit>& rows, std::size_t columns) {
     }
     scaled.end_row();
   }
-  *this = LinearMap(std::move(scaled), columns, std::move(denominator));
+  return {std::move(scaled), columns, std::move(denominator)};
 }
+
+}  // namespace
+
+LinearMap::LinearMap(Data data) {
+  // In lowest terms, so that equal matrices hold equal integers.
+  data.weights.reduce();
+  data.longest_row = data.convolution      ? data.convolution->filter_size()
+                     : data.starts.empty() ? data.columns
+                                           : 0;
+  for (std::size_t i = 1; i < data.starts.size(); ++i)
+    data.longest_row = std::max(data.longest_row, data.starts[i] - data.starts[i - 1]);
+  data_ = std::make_shared<const Data>(std::move(data));
+}
+
+LinearMap::LinearMap(const std::vector<Unit>& rows, std::size_t columns)
+    : LinearMap(map_of_units(rows, columns)) {}
 
 LinearMap::LinearMap(SparseRows rows, std::size_t columns, Integer denominator) {
   Data data{rows.starts.size() - 1, columns};
-  // With half of its entries stored, a matrix is applied faster without their columns.
-  if (2 * rows.where.size() > data.rows * columns) {
+  if (is_better_dense(rows.where.size(), data.rows, columns)) {
     IntegerVector all(data.rows * columns);
     for (std::size_t i = 0; i < data.rows; ++i) {
       for (std::size_t k = rows.starts[i]; k < rows.starts[i + 1]; ++k) {
@@ -38,27 +59,47 @@ LinearMap::LinearMap(SparseRows rows, std::size_t columns, Integer denominator) 
       }
     }
     rows.numerators = std::move(all);
-    data.longest_row = columns;
   } else {
-    for (std::size_t i = 0; i < data.rows; ++i) {
-      data.longest_row = std::max(data.longest_row, rows.starts[i + 1] - rows.starts[i]);
-    }
     data.starts = std::move(rows.starts);
     data.where = std::move(rows.where);
   }
-  adopt(std::move(data), {std::move(rows.numerators), std::move(denominator)});
+  data.weights = Weights(ScaledVector{std::move(rows.numerators), std::move(denominator)});
+  *this = LinearMap(std::move(data));
 }
 
-LinearMap::LinearMap(std::size_t rows, std::size_t columns, const Vector& weights) {
-  if (weights.size() != rows * columns) throw InputError("the weights do not fill their matrix");
-  adopt({.rows = rows, .columns = columns, .longest_row = columns},
-        over_common_denominator(weights));
-}
+LinearMap::LinearMap(std::size_t rows, std::size_t columns, const Vector& weights)
+    : LinearMap(of_matrix(rows, columns, Weights(over_common_denominator(weights)), false)) {}
 
 LinearMap::LinearMap(const Convolution& convolution, const Vector& kernel)
-    : LinearMap(of_kernel(convolution, over_common_denominator(kernel))) {}
+    : LinearMap(of_kernel(convolution, Weights(over_common_denominator(kernel)))) {}
 
-LinearMap LinearMap::of_kernel(const Convolution& convolution, ScaledVector kernel) {
+LinearMap LinearMap::of_matrix(std::size_t rows, std::size_t columns, const Weights& weights,
+                               bool by_columns) {
+  if (weights.size() != rows * columns) throw InputError("the weights do not fill their matrix");
+  const auto place = [&](std::size_t i, std::size_t j) {
+    return by_columns ? j * rows + i : i * columns + j;
+  };
+  Data data{rows, columns};
+  if (is_better_dense(weights.nonzeros(), rows, columns)) {
+    const auto turned = [&](std::size_t k) { return place(k / columns, k % columns); };
+    data.weights = by_columns ? weights.picked(weights.size(), turned) : weights;
+    return LinearMap(std::move(data));
+  }
+  std::vector<std::size_t> places;
+  data.starts = {0};
+  for (std::size_t i = 0; i < rows; ++i) {
+    for (std::uint32_t j = 0; j < columns; ++j) {
+      if (weights.is_zero(place(i, j))) continue;
+      data.where.push_back(j);
+      places.push_back(place(i, j));
+    }
+    data.starts.push_back(places.size());
+  }
+  data.weights = weights.picked(places.size(), [&](std::size_t k) { return places[k]; });
+  return LinearMap(std::move(data));
+}
+
+LinearMap LinearMap::of_kernel(const Convolution& convolution, Weights kernel) {
   if (convolution.groups == 0 || convolution.input_channels % convolution.groups != 0 ||
       convolution.output_channels % convolution.groups != 0) {
     throw InputError("the groups do not divide the channels");
@@ -68,78 +109,33 @@ LinearMap LinearMap::of_kernel(const Convolution& convolution, ScaledVector kern
       throw InputError("a length, stride or dilation of the convolution is 0");
     }
   }
-  if (kernel.numerators.size() != convolution.output_channels * convolution.filter_size()) {
+  if (kernel.size() != convolution.output_channels * convolution.filter_size()) {
     throw InputError("the kernel does not fit the convolution's channels");
   }
-  LinearMap map;
-  map.adopt({.rows = convolution.output_channels * convolution.output_area(),
-             .columns = convolution.input_channels * convolution.input_area(),
-             .convolution = convolution,
-             .longest_row = convolution.filter_size()},
-            std::move(kernel));
-  return map;
+  return LinearMap(Data{.rows = convolution.output_channels * convolution.output_area(),
+                        .columns = convolution.input_channels * convolution.input_area(),
+                        .convolution = convolution,
+                        .weights = std::move(kernel)});
 }
 
 LinearMap LinearMap::scaled_identity(std::size_t size, const Rational& factor) {
-  std::vector<Unit> rows(size);
-  for (std::size_t k = 0; k < size && factor != 0; ++k) rows[k].terms.push_back({k, factor});
-  return {rows, size};
-}
-
-LinearMap LinearMap::with_weights(ScaledVector weights) const {
-  LinearMap map;
-  map.adopt({.rows = rows(),
-             .columns = columns(),
-             .convolution = convolution(),
-             .starts = data_->starts,
-             .where = data_->where,
-             .longest_row = longest_row()},
-            std::move(weights));
-  return map;
-}
-
-void LinearMap::adopt(Data data, ScaledVector weights) {
-  // In lowest terms, so that equal matrices hold equal integers.
-  Integer divisor = weights.denominator;
-  for (const Integer& value : weights.numerators) {
-    if (divisor == 1) break;
-    if (mpz_divisible_p(value.get_mpz_t(), divisor.get_mpz_t()) == 0) divisor = gcd(divisor, value);
+  SparseRows rows;
+  for (std::size_t k = 0; k < size; ++k) {
+    rows.add(k, factor.get_num());
+    rows.end_row();
   }
-  if (divisor != 1) {
-    for (Integer& value : weights.numerators) value /= divisor;
-    weights.denominator /= divisor;
-  }
-  data.weights = std::move(weights);
-  const IntegerVector& numerators = data.weights.numerators;
-  for (const Integer& value : numerators) data.bits = std::max(data.bits, bit_length(value));
-  if (data.bits < 64) {
-    data.words.reserve(numerators.size());
-    for (const Integer& value : numerators) data.words.push_back(value.get_si());
-  }
-  data_ = std::make_shared<const Data>(std::move(data));
-}
-
-Rational LinearMap::weight(std::size_t place) const {
-  return fraction(weights().numerators[place], weights().denominator);
+  return {std::move(rows), size, factor.get_den()};
 }
 
 std::size_t LinearMap::products() const {
-  return convolution() ? rows() * longest_row() : weights().numerators.size();
+  return convolution() ? rows() * longest_row() : weights().size();
 }
 
 Unit LinearMap::unit(std::size_t row) const {
   Unit result;
   if (is_dense()) result.terms.reserve(columns());
-  const Integer& denominator = weights().denominator;
-  const bool binary = mpz_popcount(denominator.get_mpz_t()) == 1;
   for_row(row, [&](std::size_t column, std::size_t place) {
-    if (weights().numerators[place] == 0) return;
-    Term& term = result.terms.emplace_back();
-    term.input = column;
-    term.weight = weights().numerators[place];
-    // Weights that were floats need no greatest common divisor.
-    if (binary) term.weight >>= bit_length(denominator) - 1;
-    if (!binary) term.weight /= denominator;
+    if (!weights().is_zero(place)) result.terms.push_back({column, weights()[place]});
   });
   if (convolution()) std::ranges::sort(result.terms, {}, &Term::input);
   return result;
@@ -147,28 +143,26 @@ Unit LinearMap::unit(std::size_t row) const {
 
 void LinearMap::add_product(const Coordinates& inputs, std::size_t row,
                             std::span<Integer> sums) const {
+  const Weights& own = weights();
   const auto add_words = [&](const auto* point) {
-    const std::int64_t* words = data_->words.data();
     for (std::size_t i = 0; i < rows(); ++i) {
       Int128 sum = 0;
-      for_row(i, [&](std::size_t j, std::size_t k) { sum += Int128{words[k]} * point[j]; });
+      for_row(i, [&](std::size_t j, std::size_t k) { sum += Int128{own.word(k)} * point[j]; });
       if (sum != 0) sums[i] += to_integer(sum);
     }
   };
   const auto add_integers = [&](const Integer* point) {
-    const Integer* numerators = weights().numerators.data();
     for (std::size_t i = 0; i < rows(); ++i) {
       for_row(i, [&](std::size_t j, std::size_t k) {
-        if (sgn(point[j]) == 0) return;
-        mpz_addmul(sums[i].get_mpz_t(), numerators[k].get_mpz_t(), point[j].get_mpz_t());
+        if (sgn(point[j]) != 0) own.add_multiple(sums[i], k, point[j]);
       });
     }
   };
   const std::size_t start = row * columns();
   const auto* narrow = std::get_if<std::vector<std::int16_t>>(&inputs.cells());
   const auto* wide = std::get_if<std::vector<std::int64_t>>(&inputs.cells());
-  if (narrow != nullptr && data_->bits < 64) return add_words(&(*narrow)[start]);
-  if (wide != nullptr && data_->bits + std::bit_width(longest_row()) < 64) {
+  if (narrow != nullptr && own.bits() < 64) return add_words(&(*narrow)[start]);
+  if (wide != nullptr && own.bits() + std::bit_width(longest_row()) < 64) {
     return add_words(&(*wide)[start]);
   }
   const auto* big = std::get_if<IntegerVector>(&inputs.cells());
@@ -176,18 +170,11 @@ void LinearMap::add_product(const Coordinates& inputs, std::size_t row,
 }
 
 bool LinearMap::operator==(const LinearMap& other) const {
-  if (rows() != other.rows() || columns() != other.columns() ||
-      convolution() != other.convolution()) {
-    return false;
-  }
-  if (data_->starts == other.data_->starts && data_->where == other.data_->where) {
-    return weights().denominator == other.weights().denominator &&
-           weights().numerators == other.weights().numerators;
-  }
-  for (std::size_t i = 0; i < rows(); ++i) {
-    if (unit(i) != other.unit(i)) return false;
-  }
-  return true;
+  if (data_ == other.data_) return true;
+  // Whether a matrix stores its zeros follows from its entries.
+  return rows() == other.rows() && columns() == other.columns() &&
+         convolution() == other.convolution() && data_->starts == other.data_->starts &&
+         data_->where == other.data_->where && weights() == other.weights();
 }
 
 }  // namespace hullproof

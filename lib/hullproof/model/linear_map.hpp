@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "hullproof/exact/weights.hpp"
 #include "hullproof/model/convolution.hpp"
 #include "hullproof/model/network.hpp"
 
@@ -24,7 +25,8 @@ struct SparseRows {
 };
 
 /// A matrix of exact numbers, held as integers over one denominator: dense, sparse, or a
-/// convolution that keeps its kernel. It never changes, and copies share their weights.
+/// convolution that keeps its kernel. A matrix that is at least half zeros does not store them. It
+/// never changes, and copies share their weights.
 class LinearMap {
  public:
   /// A row for each unit, without the biases.
@@ -34,10 +36,11 @@ class LinearMap {
   /// `kernel` holds a filter for each output channel, also if the convolution is transposed.
   LinearMap(const Convolution& convolution, const Vector& kernel);
   LinearMap(SparseRows rows, std::size_t columns, Integer denominator);
-  static LinearMap of_kernel(const Convolution& convolution, ScaledVector kernel);
+  /// `weights` holds row after row, or with `by_columns` column after column.
+  static LinearMap of_matrix(std::size_t rows, std::size_t columns, const Weights& weights,
+                             bool by_columns);
+  static LinearMap of_kernel(const Convolution& convolution, Weights kernel);
   static LinearMap scaled_identity(std::size_t size, const Rational& factor);
-  /// The same places with other weights.
-  LinearMap with_weights(ScaledVector weights) const;
 
   std::size_t rows() const { return data_->rows; }
   std::size_t columns() const { return data_->columns; }
@@ -45,8 +48,7 @@ class LinearMap {
   /// Whether `weights` holds every entry, row after row.
   bool is_dense() const { return !convolution() && data_->starts.empty(); }
   /// The stored weights. Those of a dense map or a kernel may be 0.
-  const ScaledVector& weights() const { return data_->weights; }
-  Rational weight(std::size_t place) const;
+  const Weights& weights() const { return data_->weights; }
   /// No row has more stored weights.
   std::size_t longest_row() const { return data_->longest_row; }
   /// The products in one application, at most.
@@ -73,6 +75,12 @@ class LinearMap {
       for (std::size_t k = data.starts[row]; k < data.starts[row + 1]; ++k) visit(data.where[k], k);
     }
   }
+  /// A convolution stores one filter for each output channel, and any other map one for each row.
+  std::size_t filters() const { return convolution() ? convolution()->output_channels : rows(); }
+  /// The places of a filter's weights are those from its start up to the next one's.
+  std::size_t filter_start(std::size_t filter) const {
+    return data_->starts.empty() ? filter * longest_row() : data_->starts[filter];
+  }
   /// A row as a unit without a bias.
   Unit unit(std::size_t row) const;
 
@@ -90,15 +98,11 @@ class LinearMap {
     /// Only a sparse map has these: where each row starts, and the column of each weight.
     std::vector<std::size_t> starts = {};
     std::vector<std::uint32_t> where = {};
-    ScaledVector weights = {};
-    /// The numerators again, if each has under 64 bits.
-    std::vector<std::int64_t> words = {};
-    std::size_t bits = 0;
+    Weights weights = {};
     std::size_t longest_row = 0;
   };
 
-  LinearMap() = default;
-  void adopt(Data data, ScaledVector weights);
+  explicit LinearMap(Data data);
 
   std::shared_ptr<const Data> data_;
 };

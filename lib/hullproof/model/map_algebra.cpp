@@ -18,7 +18,7 @@ class RowSums {
   void add(const LinearMap& map, std::size_t row, const Integer& factor) {
     if (factor == 0) return;
     map.for_row(row, [&](std::size_t j, std::size_t k) {
-      mpz_addmul(sums_[j].get_mpz_t(), map.weights().numerators[k].get_mpz_t(), factor.get_mpz_t());
+      map.weights().add_multiple(sums_[j], k, factor);
       if (std::exchange(used_[j], 1) == 0) columns_.push_back(j);
     });
   }
@@ -49,13 +49,12 @@ std::optional<IntegerVector> channel_factors(const LinearMap& map, std::size_t a
   if (map.convolution() || map.rows() != map.columns() || map.longest_row() > 1)
     return std::nullopt;
   IntegerVector factors(map.rows() / area);
-  const Integer zero;
   for (std::size_t i = 0; i < map.rows(); ++i) {
-    const Integer* entry = &zero;
+    std::optional<Integer> entry = 0;
     map.for_row(i, [&](std::size_t j, std::size_t k) {
-      entry = j == i ? &map.weights().numerators[k] : nullptr;
+      entry = j == i ? std::optional(map.weights().numerator(k)) : std::nullopt;
     });
-    if (entry == nullptr || (i % area > 0 && *entry != factors[i / area])) return std::nullopt;
+    if (!entry || (i % area > 0 && *entry != factors[i / area])) return std::nullopt;
     factors[i / area] = *entry;
   }
   return factors;
@@ -67,8 +66,8 @@ std::optional<LinearMap> with_scaled_channels(const LinearMap& map, const Linear
   const auto factors =
       channel_factors(scaling, of_outputs ? shape.output_area() : shape.input_area());
   if (!factors) return std::nullopt;
-  ScaledVector kernel = map.weights();
-  kernel.denominator *= scaling.weights().denominator;
+  ScaledVector kernel = map.weights().scaled();
+  kernel.denominator *= scaling.weights().denominator();
   const std::size_t reads = shape.input_channels / shape.groups;
   for (std::size_t k = 0; k < kernel.numerators.size(); ++k) {
     const std::size_t output = k / shape.filter_size();
@@ -76,22 +75,19 @@ std::optional<LinearMap> with_scaled_channels(const LinearMap& map, const Linear
     kernel.numerators[k] *=
         (*factors)[of_outputs ? output : group * reads + k / shape.taps() % reads];
   }
-  return map.with_weights(std::move(kernel));
+  return LinearMap::of_kernel(shape, Weights(std::move(kernel)));
 }
 
 std::size_t longest_number(const LinearMap& map) {
-  std::size_t limbs = mpz_size(map.weights().denominator.get_mpz_t());
-  for (const Integer& value : map.weights().numerators) {
-    limbs = std::max(limbs, mpz_size(value.get_mpz_t()));
-  }
-  return limbs;
+  const std::size_t bits = std::max(map.weights().bits(), bit_length(map.weights().denominator()));
+  return (bits + GMP_NUMB_BITS - 1) / GMP_NUMB_BITS;
 }
 
 }  // namespace
 
 bool is_identity(const LinearMap& map) {
   const auto factors = channel_factors(map, map.rows());
-  return factors && factors->front() == map.weights().denominator;
+  return factors && factors->front() == map.weights().denominator();
 }
 
 LinearMap as_matrix_if_small(const LinearMap& map) {
@@ -101,15 +97,15 @@ LinearMap as_matrix_if_small(const LinearMap& map) {
     sums.add(map, i, 1);
     sums.end_row();
   }
-  return sums.over(map.weights().denominator);
+  return sums.over(map.weights().denominator());
 }
 
 LinearMap sum_of(const LinearMap& left, const LinearMap& right) {
-  const Integer denominator = lcm(left.weights().denominator, right.weights().denominator);
+  const Integer denominator = lcm(left.weights().denominator(), right.weights().denominator());
   RowSums sums(left.columns());
   for (std::size_t i = 0; i < left.rows(); ++i) {
     for (const LinearMap* map : {&left, &right}) {
-      sums.add(*map, i, denominator / map->weights().denominator);
+      sums.add(*map, i, denominator / map->weights().denominator());
     }
     sums.end_row();
   }
@@ -143,12 +139,11 @@ std::optional<LinearMap> product_of(const LinearMap& outer, const LinearMap& inn
   if (products > most_products || work > 2 * max_product_work / limbs) return std::nullopt;
   RowSums sums(inner.columns());
   for (std::size_t i = 0; i < outer.rows(); ++i) {
-    outer.for_row(i, [&](std::size_t j, std::size_t k) {
-      sums.add(inner, j, outer.weights().numerators[k]);
-    });
+    outer.for_row(
+        i, [&](std::size_t j, std::size_t k) { sums.add(inner, j, outer.weights().numerator(k)); });
     sums.end_row();
   }
-  return sums.over(outer.weights().denominator * inner.weights().denominator);
+  return sums.over(outer.weights().denominator() * inner.weights().denominator());
 }
 
 void add_image(const LinearMap& map, const Vector& values, Vector& sums) {
@@ -156,7 +151,7 @@ void add_image(const LinearMap& map, const Vector& values, Vector& sums) {
   const Coordinates point(std::vector<Vector>{values});
   IntegerVector image(sums.size());
   map.add_product(point, 0, image);
-  const Integer denominator = point.denominator() * map.weights().denominator;
+  const Integer denominator = point.denominator() * map.weights().denominator();
   for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += fraction(image[i], denominator);
 }
 

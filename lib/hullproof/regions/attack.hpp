@@ -1,9 +1,10 @@
-// Looks for an input that meets a case, by projected gradient descent on a pack of points.
+// Looks for an input that meets a case, by projected gradient descent on a batch of points.
 #pragma once
 
 #include <array>
 #include <random>
 
+#include "hullproof/engine/lanes.hpp"
 #include "hullproof/regions/witness.hpp"
 #include "hullproof/run/budget.hpp"
 
@@ -15,7 +16,7 @@ class Attack {
     std::vector<float> input;
     std::size_t target;
   };
-  static constexpr std::size_t lanes = Pack<float>::lanes;
+  static constexpr std::size_t lanes = Batch<float>::group;
 
   Attack(const FloatProblem& problem, std::uint64_t seed);
 
@@ -25,15 +26,18 @@ class Attack {
   std::optional<Witness> run(std::span<const Start> starts, std::span<const std::size_t> targets,
                              std::size_t steps, float stride, const Budget& budget);
   /// By lane: the least value that the largest left side of its case has had in the last run.
-  const Pack<float>& losses() const { return best_loss_; }
+  const Lanes& losses() const { return best_loss_; }
 
   std::size_t work = 0;
 
  private:
-  Pack<float> forward();
+  Lanes forward();
   void backward();
+  auto input(std::size_t j) { return lanes_of(values_[0].row(j)); }
   void move(float stride);
   void move_in_hull(float stride);
+  void move_in_box(float stride);
+  void move_in_ball(float stride);
   void place_randomly(std::size_t lane);
   std::optional<Witness> test_best();
 
@@ -41,11 +45,10 @@ class Attack {
   std::mt19937_64 random_;
   std::size_t next_target_ = 0;
   std::array<std::size_t, lanes> targets_ = {};
-  std::vector<Packs<float>> values_, gradients_;
-  std::vector<std::uint8_t> all_;
+  std::vector<Batch<float>> values_, gradients_;
   /// A lane's point lies within the radius of `centre_`, the mean of the hull with these weights.
-  std::vector<Pack<float>> weights_, centre_, momentum_, best_input_, best_weights_;
-  Pack<float> best_loss_;
+  std::vector<Lanes> weights_, centre_, momentum_, best_input_, best_weights_;
+  Lanes best_loss_ = Lanes::Zero();
   /// A loss must be at most this to be worth an exact test. It falls when such tests fail.
   float threshold_ = 0;
 };

@@ -6,7 +6,7 @@
 namespace hullproof {
 
 void BoxCases::bound_inequalities(const Bounds& bounds, std::span<const std::size_t> cases) {
-  constexpr std::size_t lanes = Pack<double>::lanes;
+  constexpr std::size_t lanes = 4 * Batch<double>::group;
   lines_.resize(problem_[problem_.top()].width);
   std::vector<std::size_t> rows;
   for (const std::size_t k : cases) {
@@ -14,20 +14,16 @@ void BoxCases::bound_inequalities(const Bounds& bounds, std::span<const std::siz
   }
   for (std::size_t first = 0; first < rows.size(); first += lanes) {
     const std::size_t count = std::min(lanes, rows.size() - first);
-    Packs<double>& forms = sweep.start(problem_.top());
-    for (std::size_t l = 0; l < count; ++l) {
-      Pack<double> own;
-      own.set(l, 1);
-      forms.add(rows[first + l], own);
-    }
-    const Pack<double> least = sweep.pull_back(bounds);
+    Batch<double>& forms = sweep.start(problem_.top(), count);
+    for (std::size_t l = 0; l < count; ++l) forms.edit(rows[first + l])[l] = 1;
+    const double* least = sweep.pull_back(bounds);
     for (std::size_t l = 0; l < count; ++l) {
       Line& line = lines_[rows[first + l]];
       line.bound = least[l];
-      line.charge = sweep.charge[l];
+      line.charge = sweep.charges()[l];
       line.weights.resize(problem_.inputs());
       for (std::size_t j = 0; j < problem_.inputs(); ++j)
-        line.weights[j] = sweep.coefficients[0].at(j)[l];
+        line.weights[j] = sweep.coefficients[0][j][l];
     }
   }
 }
@@ -47,7 +43,7 @@ BoxCases::Open BoxCases::best_inequality(const Bounds& bounds, std::size_t of_ca
 
 void BoxCases::keep_better(const Bounds& bounds, Open& open, Open other) {
   other.bound = pull_back(bounds, {&other, 1})[0];
-  other.charge = sweep.charge[0];
+  other.charge = sweep.charges()[0];
   if (other.bound > open.bound) open = std::move(other);
 }
 
@@ -87,35 +83,51 @@ void BoxCases::mix_lines(const Bounds& bounds, Open& open) {
 void BoxCases::set_up_program(const Bounds& bounds, std::size_t unstable,
                               std::shared_ptr<const Listing>& listing, ProofSteps& steps) {
   // Every step spends a digit on each listed unit, so a list that is mostly stable is made anew.
-  if (!listing || listing->places.size() > 2 * unstable + 8) {
+  if (!listing || listing->size() > 2 * unstable + 8) {
     auto fresh = std::make_shared<Listing>(problem_);
     steps.clear_list();
-    for (std::size_t v = 1; v < problem_.top(); ++v) fresh->add(problem_, bounds, v, steps);
+    for (std::size_t v = 1; v < problem_.top(); ++v) steps.list(v, fresh->add(problem_, bounds, v));
     listing = std::move(fresh);
   }
   listing_ = listing;
-  program_.set_up(bounds, *listing);
+  usual_slopes_ = listing_->default_slopes(problem_, bounds, listing_->size());
+  program_.set_up(bounds.of(0), nullptr, Conditions::left_out);
 }
 
-Pack<double> BoxCases::pull_back(const Bounds& bounds, std::span<const Open> forms) {
-  Packs<double>& top = sweep.start(problem_.top());
-  for (std::size_t l = 0; l < std::min(forms.size(), Pack<double>::lanes); ++l) {
-    for (std::size_t i = 0; i < forms[l].weights.size(); ++i) {
-      Pack<double> own;
-      own.set(l, forms[l].weights[i]);
-      top.add(problem_.first(forms[l].index) + i, own);
-    }
+/// The best slopes and weights for a case, from the linear program of the relaxations.
+void BoxCases::solve_program(const Bounds& bounds, Open& open) {
+  program_.aim_at(open.index, -open.bound);
+  program_.solve({});
+  if (!program_.has_point()) return;
+  Open found{open.index, program_.case_weights(), 0, 0, {}};
+  if (!(std::ranges::max(found.weights) > 0)) return;
+  round_case_weights(found.weights);
+  std::vector<double> slopes = usual_slopes_;
+  for (const auto& [place, slope] : program_.slopes()) {
+    const std::int32_t k = listing_->of(problem_, place.node)[place.unit];
+    if (k >= 0) slopes[k] = slope;
+  }
+  for (const double slope : slopes) found.slopes.push_back(std::lround(slope * slope_steps));
+  for (const double x : program_.input()) found.input.push_back(static_cast<float>(x));
+  keep_better(bounds, open, std::move(found));
+}
+
+const double* BoxCases::pull_back(const Bounds& bounds, std::span<const Open> forms) {
+  Batch<double>& top = sweep.start(problem_.top(), forms.size());
+  for (std::size_t l = 0; l < forms.size(); ++l) {
+    for (std::size_t i = 0; i < forms[l].weights.size(); ++i)
+      top.edit(problem_.first(forms[l].index) + i)[l] = forms[l].weights[i];
   }
   const auto tuned =
       std::ranges::find_if(forms, [](const Open& form) { return !form.slopes.empty(); });
   if (tuned == forms.end()) return sweep.pull_back(bounds);
   // A lane without slopes of its own borrows some, which is good enough to choose a split.
-  choices_.reset(tuned->slopes.size());
+  choices_.reset(tuned->slopes.size(), forms.size());
   for (std::size_t k = 0; k < choices_.size(); ++k) {
-    choices_.slope[k] = static_cast<double>(tuned->slopes[k]) / slope_steps;
-    for (std::size_t l = 1; l < std::min(forms.size(), Pack<double>::lanes); ++l) {
+    choices_.slope.fill(k, static_cast<double>(tuned->slopes[k]) / slope_steps);
+    for (std::size_t l = 1; l < forms.size(); ++l) {
       if (!forms[l].slopes.empty())
-        choices_.slope[k].set(l, static_cast<double>(forms[l].slopes[k]) / slope_steps);
+        choices_.slope.row(k)[l] = static_cast<double>(forms[l].slopes[k]) / slope_steps;
     }
   }
   return sweep.pull_back(bounds, listing_.get(), &choices_);
@@ -134,8 +146,7 @@ std::vector<BoxCases::Open> BoxCases::close(const Bounds& bounds,
     Open own = best_inequality(bounds, k);
     if (own.bound < 0 && unstable > 0 && unstable <= most_unstable) {
       if (!std::exchange(is_set_up, true)) set_up_program(bounds, unstable, *listing, steps);
-      if (program_.solve(bounds, k, -own.bound))
-        keep_better(bounds, own, {k, program_.weights, 0, 0, program_.input, program_.slopes});
+      solve_program(bounds, own);
     }
     if (own.slopes.empty()) mix_lines(bounds, own);
     if (closes(problem_, own.bound, own.charge)) {
@@ -161,7 +172,7 @@ double BoxCases::narrow(Bounds& bounds, const Open& open, ProofSteps& steps) {
         bounds.tighten(j, weight(j) < 0,
                        weight(j) < 0 ? bounds.upper[j] - width : -bounds.lower[j] - width);
       if (apply)
-        bounds.charged[0] = std::max(bounds.charged[0], sweep.charge[0] / std::abs(weight(j)));
+        bounds.charged[0] = std::max(bounds.charged[0], sweep.charges()[0] / std::abs(weight(j)));
     }
     return volume;
   };
@@ -180,9 +191,9 @@ double BoxCases::narrow(Bounds& bounds, const Open& open, ProofSteps& steps) {
   double left = 1;
   for (const Open& form : forms) {
     const double bound = pull_back(bounds, {&form, 1})[0];
-    const auto weight = [&](std::size_t j) { return sweep.coefficients[0].at(j)[0]; };
+    const auto weight = [&](std::size_t j) { return sweep.coefficients[0][j][0]; };
     // So near 0, the checker's box would differ too much from ours.
-    if (bound > -64 * sweep.charge[0] || shrink(bound, weight, false) > worthwhile) continue;
+    if (bound > -64 * sweep.charges()[0] || shrink(bound, weight, false) > worthwhile) continue;
     left *= shrink(bound, weight, true);
     bounds.changed(0);
     steps.narrow(open.index, form.weights, {form.slopes});

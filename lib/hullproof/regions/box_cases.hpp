@@ -20,7 +20,7 @@ class BoxCases {
     double charge;
     /// Where that form's bound is attained.
     std::vector<float> input;
-    /// By listed value, or none for the default ones.
+    /// By listed place, or none for the default ones.
     std::vector<std::uint8_t> slopes = {};
   };
 
@@ -32,7 +32,7 @@ class BoxCases {
   /// the share of the box's volume that is left.
   double narrow(Bounds& bounds, const Open& open, ProofSteps& steps);
   /// Leaves the coefficients of these forms in the lanes of `sweep`.
-  Pack<double> pull_back(const Bounds& bounds, std::span<const Open> forms);
+  const double* pull_back(const Bounds& bounds, std::span<const Open> forms);
 
   std::size_t work() const { return sweep.work + program_.work; }
 
@@ -52,13 +52,15 @@ class BoxCases {
   void keep_better(const Bounds& bounds, Open& open, Open other);
   void set_up_program(const Bounds& bounds, std::size_t unstable,
                       std::shared_ptr<const Listing>& listing, ProofSteps& steps);
+  void solve_program(const Bounds& bounds, Open& open);
 
   const FloatProblem& problem_;
   /// By inequality.
   std::vector<Line> lines_;
   Simplex<double> simplex_;
-  TriangleProgram program_;
+  TriangleProgram<double> program_;
   std::shared_ptr<const Listing> listing_;
+  std::vector<double> usual_slopes_;
   Choices<double> choices_;
 };
 

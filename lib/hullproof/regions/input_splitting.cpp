@@ -76,17 +76,15 @@ class InputSplitting::Worker {
     // is a hundredth of the bound, they are tightened at every sixth level.
     const bool all = part.is_stale && part.depth >= part.refreshed + 6;
     if (all) part.refreshed = part.depth;
-    steps.tighten_all(all);
     slopes_.clear();
-    const OnTightened keep_slopes = [this](std::size_t value, const Packs<double>& a,
+    std::ranges::fill(slot_, none);
+    const OnTightened keep_slopes = [this](std::size_t value, const Batch<double>& a,
                                            std::size_t lane) {
       slot_[value] = slopes_.size();
       for (const std::uint32_t j : free_)
-        slopes_.push_back(
-            a.on[j] != 0 ? std::abs(a.values[j][lane]) + std::abs(a.values[j][lane + 1]) : 0);
+        slopes_.push_back(std::abs(a[j][lane]) + std::abs(a[j][lane + 1]));
     };
-    for (const std::size_t v : problem_.rectified())
-      tighten(problem_, bounds, v, all, cases_.sweep, keep_slopes);
+    tighten_again(problem_, bounds, all, steps, cases_.sweep, keep_slopes);
     std::vector<BoxCases::Open> open = cases_.close(bounds, part.open, steps, &part.listing);
     if (open.empty()) return finish();
     part.open.clear();
@@ -124,14 +122,7 @@ class InputSplitting::Worker {
   /// of the unit's range each one causes. An early unit widens the later ones too, so each layer
   /// counts a fifth less than the one before. Without any gap the widest side wins.
   std::uint32_t best_input(const Bounds& bounds, std::span<const BoxCases::Open> open) {
-    [[maybe_unused]] const Pack<double> least = cases_.pull_back(bounds, open);
-    const auto weight = [&](std::size_t node, std::size_t unit) {
-      const Pack<double> c = cases_.sweep.coefficients[node].at(unit);
-      double sum = 0;
-      for (std::size_t l = 0; l < std::min(open.size(), Pack<double>::lanes); ++l)
-        sum += std::abs(c[l]);
-      return sum;
-    };
+    cases_.pull_back(bounds, open.first(std::min(open.size(), Batch<double>::group)));
     std::vector<double> widths;
     std::vector<double> scores;
     for (const std::uint32_t j : free_) {
@@ -139,17 +130,23 @@ class InputSplitting::Worker {
       scores.push_back(widths.back() * 1e-300);
     }
     for (std::size_t z = 1; z < problem_.top(); ++z) {
-      const std::size_t source = problem_[z].source;
-      for (std::size_t i = 0; problem_[z].is_rectifier() && i < problem_[z].width; ++i) {
-        const std::size_t k = problem_.offset(source) + i;
-        if (!bounds.is_unstable(k)) continue;
-        const double gap =
-            weight(z, i) * -bounds.lower[k] * bounds.upper[k] / (bounds.upper[k] - bounds.lower[k]);
-        if (source == 0) {
-          scores[std::ranges::lower_bound(free_, i) - free_.begin()] += gap;
-          continue;
-        }
-        const double* slopes = &slopes_[slot_[k]];
+      const Nonlinear* own = problem_[z].nonlinear;
+      if (own == nullptr) continue;
+      // A rectifier's values depend on the inputs as its source's do.
+      std::size_t source = own->source;
+      while (const auto* rectifier = problem_.graph[source].as<Rectifier>())
+        source = rectifier->source;
+      const std::vector<double> gaps = bounds.gaps(z);
+      for (std::size_t m = 0; m < gaps.size(); ++m) {
+        if (gaps[m] == 0) continue;
+        const double* c = cases_.sweep.coefficients[z][own->windows.owner(m)];
+        double gap = 0;
+        for (std::size_t l = 0; l < Batch<double>::group; ++l) gap += std::abs(c[l]) * gaps[m];
+        const std::size_t i = own->windows[m];
+        const auto input = std::ranges::find(free_, i);
+        if (source == 0 && input != free_.end()) scores[input - free_.begin()] += gap;
+        if (slot_[problem_.offset(source) + i] == none) continue;
+        const double* slopes = &slopes_[slot_[problem_.offset(source) + i]];
         double range = 1e-300;
         for (std::size_t f = 0; f < free_.size(); ++f) range += slopes[f] * widths[f];
         const double factor = gap * std::pow(0.8, z / 2.0) / range;
@@ -158,6 +155,8 @@ class InputSplitting::Worker {
     }
     return free_[std::ranges::max_element(scores) - scores.begin()];
   }
+
+  static constexpr std::size_t none = SIZE_MAX;
 
   const FloatProblem& problem_;
   BoxCases cases_;
@@ -190,8 +189,8 @@ std::vector<OpenBranch> InputSplitting::release() {
   for (const Part& part : std::exchange(parts_, {})) {
     branches.push_back(
         {part.proof, Json::array({part.bounds.state(), part.open, part.depth, part.bound, part.ties,
-                                  part.listing ? as_bytes(part.listing->places) : Json(),
-                                  part.is_stale, part.refreshed})});
+                                  part.listing ? part.listing->state() : Json(), part.is_stale,
+                                  part.refreshed})});
   }
   return branches;
 }

@@ -8,7 +8,7 @@ namespace {
 
 /// The shortest offset of the program's points; or one outside the ball, beyond which all lie.
 template <class T>
-Vector nearest_offset(LeafProgram<T>& program, std::size_t dimensions, const Rational& square,
+Vector nearest_offset(TriangleProgram<T>& program, std::size_t dimensions, const Rational& square,
                       const Budget& budget) {
   // Rounded faces need not be finitely many.
   const std::size_t most = std::is_same_v<T, double> ? 100 + 4 * dimensions : SIZE_MAX;
@@ -35,7 +35,7 @@ Vector offset_between(Vector outer, const Vector& inner, const Rational& square)
 }  // namespace
 
 template <class T>
-LeafSolution solve_on_region(LeafProgram<T>& program, const FloatProblem& problem,
+LeafSolution solve_on_region(TriangleProgram<T>& program, const FloatProblem& problem,
                              const Budget& budget) {
   if (!program.solve(budget)) return {program.leaf()};
   const Region& region = problem.region;
@@ -53,7 +53,8 @@ LeafSolution solve_on_region(LeafProgram<T>& program, const FloatProblem& proble
   return {program.solve(budget) ? std::nullopt : program.leaf()};
 }
 
-template LeafSolution solve_on_region(LeafProgram<double>&, const FloatProblem&, const Budget&);
-template LeafSolution solve_on_region(LeafProgram<Rational>&, const FloatProblem&, const Budget&);
+template LeafSolution solve_on_region(TriangleProgram<double>&, const FloatProblem&, const Budget&);
+template LeafSolution solve_on_region(TriangleProgram<Rational>&, const FloatProblem&,
+                                      const Budget&);
 
 }  // namespace hullproof

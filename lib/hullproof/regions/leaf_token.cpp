@@ -10,77 +10,89 @@ namespace {
 /// The checker's lower bound of a leaf's form is `total` less the root of `ball`.
 class LeafBound {
  public:
-  /// It replaces changes that would depend on how much tighter the checker's bounds are.
-  LeafBound(const FloatProblem& problem, const SafeBounds& bounds, std::size_t of_case,
-            LeafChoices& choices)
+  LeafBound(const FloatProblem& problem, const SafeBounds& bounds, const LeafChoices& choices)
       : problem_(problem), bounds_(bounds), choices_(choices) {
     for (std::size_t v = 0; v < problem.top(); ++v) forms_.emplace_back(problem[v].width);
     for (std::size_t i = 0; i < choices.weights.size(); ++i) {
-      const Inequality& inequality = problem.cases[of_case][i];
+      const Inequality& inequality = problem.cases[choices.of_case][i];
       const Rational& share = choices.weights[i];
       for (const auto& [j, weight] : inequality.outputs) forms_.back()[j] += share * weight;
       for (const auto& [j, weight] : inequality.inputs) forms_[0][j] += share * weight;
       total += share * inequality.bias;
     }
-    for (std::size_t v = problem.top() - 1; v > 0; --v)
-      problem[v].is_rectifier() ? pull_rectifier(v) : pull_affine(v);
-    if (problem.region.has_shape()) pull_shape();
-    for (std::size_t j = 0; j < problem.inputs(); ++j)
-      total += forms_[0][j] * (forms_[0][j] > 0 ? bounds.lower[j] : bounds.upper[j]);
+    for (std::size_t v = problem.top(); v-- > 0;) {
+      problem.graph[v].match([&](const Input&) { pull_input(); },
+                             [&](const Affine& own) { pull_affine(v, own); },
+                             [&](const Nonlinear& own) { pull_nonlinear(v, own); });
+    }
   }
 
   Rational total = 0;
   Rational ball = 0;
+  /// The changes that make the checker pass on the same, before they are scaled to integers.
+  std::vector<FormChange> changes;
+  Vector amounts;
 
  private:
-  Rational changed(std::size_t node, std::size_t unit, const Rational& plain) const {
-    const auto found = choices_.changes.find({node, unit});
-    if (found == choices_.changes.end()) return plain;
-    return found->second.amount + (found->second.replaces ? Rational(0) : plain);
+  /// `replaces` where the checker's slope would depend on how much tighter its bounds are.
+  Rational changed(std::size_t node, std::size_t place, const Rational& plain, bool replaces) {
+    const auto found = choices_.amounts.find({node, place});
+    const Rational added = found == choices_.amounts.end() ? 0 : found->second;
+    if (replaces || added != 0) {
+      changes.push_back({{std::uint32_t(node), std::uint32_t(place)}, 0, replaces});
+      amounts.emplace_back(replaces ? plain + added : added);
+    }
+    return plain + added;
   }
 
-  void pull_rectifier(std::size_t v) {
-    const std::size_t source = problem_[v].source;
+  void pull_nonlinear(std::size_t v, const Nonlinear& own) {
+    const Ranges<Rational> read = ranges_read(problem_, bounds_.ranges(), v);
     for (std::size_t i = 0; i < problem_[v].width; ++i) {
-      const Rational& lower = bounds_.lower[problem_.offset(source) + i];
-      const Rational& upper = bounds_.upper[problem_.offset(source) + i];
       const Rational& c = forms_[v][i];
-      const Rational d = changed(v, i, upper > 0 ? c : Rational(0));
-      // The checker may know that this value is 0 throughout, and would then take the slope 0.
-      if (lower == 0 && upper > 0 && c != 0) choices_.changes[{v, i}] = {true, d};
-      const Rational at_ends = std::min<Rational>((lower > 0 ? c - d : Rational(-d)) * lower,
-                                                  (upper > 0 ? c - d : Rational(-d)) * upper);
-      if (at_ends < 0 || lower >= 0 || upper <= 0) total += at_ends;
-      forms_[source][i] += d;
+      const Envelope<Rational> envelope = own.envelope(i, read, false);
+      Vector d;
+      for (std::size_t m = own.windows.first(i); m < own.windows.first(i + 1); ++m) {
+        const bool passes = envelope.member == m;
+        // The checker may know that a value from 0 up is 0 throughout, and take the slope 0.
+        const bool is_open =
+            envelope.ends || own.mixes_members() || (passes && read.lower[own.windows[m]] == 0);
+        d.push_back(changed(v, m, passes ? c : Rational(0), is_open && c != 0));
+        forms_[own.source][own.windows[m]] += d.back();
+      }
+      total += own.least(i, c, d, read);
     }
   }
 
-  void pull_affine(std::size_t v) {
-    const Node& node = problem_.graph[v];
+  void pull_affine(std::size_t v, const Affine& node) {
     total += dot(forms_[v], node.bias);
-    for (std::size_t i = 0; i < node.width && !bounds_.errors.empty(); ++i)
+    for (std::size_t i = 0; i < node.bias.size() && !bounds_.errors.empty(); ++i)
       total -= abs(forms_[v][i]) * bounds_.errors[problem_.offset(v) + i];
     const ScaledVector c = over_common_denominator(forms_[v]);
     for (const Operand& operand : node.operands) {
-      const ScaledVector& weights = operand.map.weights();
+      const Weights& weights = operand.map.weights();
       IntegerVector sums(operand.map.columns());
-      for (std::size_t i = 0; i < node.width; ++i) {
+      for (std::size_t i = 0; i < node.bias.size(); ++i) {
         if (c.numerators[i] == 0) continue;
         operand.map.for_row(i, [&](std::size_t j, std::size_t place) {
-          mpz_addmul(sums[j].get_mpz_t(), c.numerators[i].get_mpz_t(),
-                     weights.numerators[place].get_mpz_t());
+          weights.add_multiple(sums[j], place, c.numerators[i]);
         });
       }
       for (std::size_t j = 0; j < sums.size(); ++j)
-        forms_[operand.node][j] += fraction(sums[j], c.denominator * weights.denominator);
+        forms_[operand.node][j] += fraction(sums[j], c.denominator * weights.denominator());
     }
+  }
+
+  void pull_input() {
+    if (problem_.region.has_shape()) pull_shape();
+    for (std::size_t j = 0; j < problem_.inputs(); ++j)
+      total += forms_[0][j] * (forms_[0][j] > 0 ? bounds_.lower[j] : bounds_.upper[j]);
   }
 
   void pull_shape() {
     const Region& region = problem_.region;
     Vector d;
     for (std::size_t j = 0; j < problem_.inputs(); ++j) {
-      d.push_back(changed(0, j, forms_[0][j]));
+      d.push_back(changed(0, j, forms_[0][j], false));
       forms_[0][j] -= d[j];
       if (region.norm == Norm::max) total -= region.radius * abs(d[j]);
     }
@@ -93,7 +105,7 @@ class LeafBound {
 
   const FloatProblem& problem_;
   const SafeBounds& bounds_;
-  LeafChoices& choices_;
+  const LeafChoices& choices_;
   /// The coefficients, by node.
   std::vector<Vector> forms_;
 };
@@ -101,16 +113,16 @@ class LeafBound {
 }  // namespace
 
 std::optional<ProofSteps> leaf_token(const FloatProblem& problem, const SafeBounds& bounds,
-                                     std::size_t of_case, LeafChoices choices) {
-  const LeafBound bound(problem, bounds, of_case, choices);
+                                     const LeafChoices& choices) {
+  LeafBound bound(problem, bounds, choices);
   const Rational lead = bound.total * bound.total - bound.ball;
   bool is_strict = false;
   for (std::size_t i = 0; i < choices.weights.size(); ++i)
-    is_strict = is_strict || (choices.weights[i] > 0 && problem.cases[of_case][i].strict);
+    is_strict = is_strict || (choices.weights[i] > 0 && problem.cases[choices.of_case][i].strict);
   if (bound.total < 0 || lead < 0 || (lead == 0 && !is_strict)) return std::nullopt;
 
   Vector numbers = choices.weights;
-  for (const auto& change : choices.changes) numbers.push_back(change.second.amount);
+  numbers.insert(numbers.end(), bound.amounts.begin(), bound.amounts.end());
   auto [whole, scale] = over_common_denominator(numbers);
   // The checker rounds the length up, which costs at most radius / 2^64. That does not grow with
   // the choices, whereas the bound, which is at least lead / (2 total), does.
@@ -119,14 +131,10 @@ std::optional<ProofSteps> leaf_token(const FloatProblem& problem, const SafeBoun
     for (Integer& number : whole) number <<= std::max(binary_exponent(lack) - 61, 0L);
   }
   const std::span<const Integer> weights(whole.data(), choices.weights.size());
-  std::vector<FormChange> changes;
-  for (const auto& [place, change] : choices.changes) {
-    changes.push_back({{std::uint32_t(place.first), std::uint32_t(place.second)},
-                       whole[weights.size() + changes.size()],
-                       change.replaces});
-  }
+  for (std::size_t k = 0; k < bound.changes.size(); ++k)
+    bound.changes[k].amount = whole[weights.size() + k];
   ProofSteps step;
-  step.close_exactly(of_case, weights, {.changes = changes});
+  step.close_exactly(choices.of_case, weights, {.changes = bound.changes});
   return step;
 }
 

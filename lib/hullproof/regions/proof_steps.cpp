@@ -18,7 +18,10 @@ void round_case_weights(std::span<double> weights) {
 
 void ProofSteps::bound_up_to(std::size_t node) { text_ += fmt::format(" i{}", node); }
 
-void ProofSteps::tighten(std::size_t node) { text_ += fmt::format(" t{}", node); }
+void ProofSteps::tighten(std::size_t node, Scope scope) {
+  const char kind = scope == Scope::unstable ? 't' : scope == Scope::positive ? 'u' : 'w';
+  text_ += fmt::format(" {}{}", kind, node);
+}
 
 void ProofSteps::tighten_all(bool active_too) { text_ += active_too ? " u" : " t"; }
 
@@ -28,7 +31,11 @@ void ProofSteps::list(std::size_t node, std::span<const std::uint32_t> units) {
   if (!units.empty()) text_ += fmt::format(" l{}:{}", node, fmt::join(units, ","));
 }
 
-void ProofSteps::split_at_zero(Place place) { add('s', place); }
+void ProofSteps::split_member(const Nonlinear& operation, Place member) {
+  if (operation.mixes_members()) return add('m', member);
+  add('s', {static_cast<std::uint32_t>(operation.source),
+            static_cast<std::uint32_t>(operation.windows[member.unit])});
+}
 
 void ProofSteps::halve(Place place) { add('h', place); }
 

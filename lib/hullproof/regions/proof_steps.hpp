@@ -6,16 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "hullproof/exact/number.hpp"
+#include "hullproof/engine/float_problem.hpp"
 
 namespace hullproof {
 
-/// One value of a node.
-struct Place {
-  std::uint32_t node;
-  std::uint32_t unit;
-};
-
+/// A slope is written as a multiple of one over this.
+constexpr int slope_steps = 64;
 /// The sum of a step's weights on the grid.
 constexpr double unit_weight = 1 << 30;
 /// Rounds weights whose sum is positive to whole units, whose sum is at most 1.
@@ -43,13 +39,14 @@ class ProofSteps {
   explicit ProofSteps(std::string text) : text_(std::move(text)) {}
 
   void bound_up_to(std::size_t node);
-  void tighten(std::size_t node);
+  void tighten(std::size_t node, Scope scope);
   /// Before every rectifier: the unstable values, or all that can be positive.
   void tighten_all(bool active_too);
   void clear_list();
   void list(std::size_t node, std::span<const std::uint32_t> units);
 
-  void split_at_zero(Place place);
+  /// The two branches of Nonlinear::branch, at a member of that node.
+  void split_member(const Nonlinear& operation, Place member);
   void halve(Place place);
   void split_at(Place place, const Rational& number);
   void focus_on(std::size_t of_case);

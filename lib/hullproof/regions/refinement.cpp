@@ -11,18 +11,6 @@
 namespace hullproof {
 namespace {
 
-/// The channels of one position read the same values, so a pack of them stays sparse.
-std::vector<std::uint32_t> neighbours_together(const FloatNode& node,
-                                               std::vector<std::uint32_t> units) {
-  for (const FloatOperand& operand : node.operands) {
-    const std::optional<Convolution>& shape = operand.map.convolution();
-    if (shape)
-      std::ranges::stable_sort(units, {},
-                               [&](std::uint32_t i) { return i % shape->output_area(); });
-  }
-  return units;
-}
-
 /// A lower bound of one value, or of minus that value: the least over the leaves of a tree.
 struct Lemma {
   struct Leaf {
@@ -44,7 +32,7 @@ struct Lemma {
 struct Refiner {
   const FloatProblem& problem;
   const Bounds& bounds;
-  SubproblemPack& pack;
+  SubproblemBatch& batch;
   std::span<Lemma> lemmas;
   const Budget& budget;
   std::vector<Subproblem> parts = {};
@@ -65,7 +53,7 @@ struct Refiner {
       for (std::size_t k = 0; k < lemmas.size(); ++k) {
         const auto worst = lemmas[k].worst();
         if (stable[k / 2] || worst->next.score == 0) continue;
-        pack.split(worst->part, worst->next, parts);
+        batch.split(worst->part, worst->next, parts);
         owners.resize(parts.size(), &lemmas[k]);
         lemmas[k].leaves.erase(worst);
         if (parts.size() == Tuner::lanes) bound_children();
@@ -77,19 +65,18 @@ struct Refiner {
   void bound_children() { bound_parts(6, 0.2F, true); }
 
   void bound_parts(std::size_t steps, float rate, bool may_split) {
-    pack.load(owners[0]->place.node, parts);
-    [[maybe_unused]] const Pack<float> least =
-        pack.tuner.ascend(bounds, steps, rate, INFINITY, budget);
+    batch.load(owners[0]->place.node, parts);
+    batch.tuner.ascend(bounds, steps, rate, INFINITY, budget);
     std::vector<std::size_t> lanes(parts.size());
     std::iota(lanes.begin(), lanes.end(), 0);
-    const std::vector<Tuner::Rounded> found = pack.tuner.round(bounds, lanes);
+    const std::vector<Tuner::Rounded> found = batch.tuner.round(bounds, lanes);
     const std::vector<Candidate> next =
-        may_split ? pack.choose(lanes, 1) : std::vector<Candidate>(lanes.size());
+        may_split ? batch.choose(lanes, 1) : std::vector<Candidate>(lanes.size());
     for (const std::size_t l : lanes) {
       parts[l].proof->steps = {};
       parts[l].proof->steps.contradict(owners[l]->place, owners[l]->from_below,
-                                       {found[l].slopes, pack.changes_of(parts[l], l)});
-      if (may_split) pack.store(parts[l], l);
+                                       {found[l].slopes, batch.changes_of(parts[l], l)});
+      if (may_split) batch.store(parts[l], l);
       const double bound = std::isnan(found[l].bound) ? -INFINITY : found[l].bound;
       owners[l]->leaves.push_back({std::move(parts[l]), bound, found[l].charge, next[l]});
     }
@@ -134,24 +121,27 @@ std::size_t refine_bounds(const FloatProblem& problem, Bounds& bounds, Listing& 
   listing = Listing(problem);
   proof->steps.clear_list();
   for (std::size_t v = 0; v < problem.top(); ++v) {
-    listing.add(problem, bounds, v, proof->steps);
-    if (listing.places.empty() || std::ranges::count(problem.rectified(), v) == 0) continue;
+    proof->steps.list(v, listing.add(problem, bounds, v));
+    const auto is_own = [&](const auto& relaxed) { return relaxed.first == v; };
+    if (listing.size() == 0 || problem[v].nonlinear != nullptr ||
+        std::ranges::none_of(problem.relaxed(), is_own)) {
+      continue;
+    }
     std::vector<Lemma> lemmas;
-    for (const std::uint32_t unit :
-         neighbours_together(problem[v], unstable_values(problem, bounds, v))) {
+    for (const std::uint32_t unit : values_within(problem, bounds, v, Scope::unstable)) {
       for (const bool from_below : {true, false})
         lemmas.push_back({{static_cast<std::uint32_t>(v), unit}, from_below});
     }
     parallel_blocks(lemmas.size(), Tuner::lanes * (splits > 0 ? 1 : 4),
                     [&](std::size_t begin, std::size_t end) {
-                      SubproblemPack pack(problem, bounds, listing);
+                      SubproblemBatch batch(problem, bounds, listing);
                       for (std::size_t first = begin; first < end; first += Tuner::lanes) {
-                        Refiner{problem, bounds, pack,
+                        Refiner{problem, bounds, batch,
                                 std::span(&lemmas[first], std::min(Tuner::lanes, end - first)),
                                 budget}
                             .run(splits);
                       }
-                      work += pack.tuner.work();
+                      work += batch.tuner.work();
                     });
     for (Lemma& lemma : lemmas) adopt(problem, bounds, lemma, proof);
     bounds.changed(v);

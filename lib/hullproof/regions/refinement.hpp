@@ -2,8 +2,8 @@
 // compounds from layer to layer, and no split of the last layers can make up for it.
 #pragma once
 
+#include "hullproof/engine/sweep.hpp"
 #include "hullproof/regions/proof_tree.hpp"
-#include "hullproof/regions/sweep.hpp"
 #include "hullproof/run/budget.hpp"
 
 namespace hullproof {

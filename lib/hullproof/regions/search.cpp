@@ -8,6 +8,7 @@
 #include <numeric>
 #include <utility>
 
+#include "hullproof/model/drift.hpp"
 #include "hullproof/regions/input_splitting.hpp"
 #include "hullproof/regions/subtrees.hpp"
 #include "hullproof/regions/unit_splitting.hpp"
@@ -24,13 +25,8 @@ std::size_t count_leaves(const ProofNode& node) {
 }
 
 /// The model of a float run ends where rounding such a number could give infinity.
-template <class Number>
-void require_finite(const std::vector<Number>& numerators, const Integer& denominator,
-                    Precision precision, const char* what) {
-  const Number most = Integer(denominator << largest_exponent(precision));
-  const Number least = -most;
-  if (std::ranges::all_of(numerators, [&](const Number& x) { return least < x && x < most; }))
-    return;
+void require_finite(const Rational& magnitude, Precision precision, const char* what) {
+  if (magnitude < power_of_two(largest_exponent(precision))) return;
   throw InputError(fmt::format("{} is too large for {}: it must be below 2^{}", what,
                                precision_name(precision), largest_exponent(precision)));
 }
@@ -125,8 +121,11 @@ class Decision {
   bool has_few_units() const {
     constexpr std::size_t few_units = 20;
     std::size_t units = 0;
-    for (const Node& node : problem_.graph.nodes())
-      units += node.kind == Node::Kind::rectifier ? node.width : 0;
+    for (std::size_t v = 1; v < problem_.top(); ++v) {
+      const Nonlinear* own = problem_[v].nonlinear;
+      if (own != nullptr)
+        units += own->windows.members() - (own->mixes_members() ? own->windows.size() : 0);
+    }
     return units <= few_units;
   }
 
@@ -176,8 +175,8 @@ class Decision {
     return std::nullopt;
   }
 
-  /// In products of packs, about a millisecond. Most proofs for few inputs end within twenty times
-  /// that.
+  /// In the work of a FloatMap, about a millisecond. Most proofs for few inputs end within twenty
+  /// times that.
   static constexpr double head_start = 3e6;
 
   FloatProblem& problem_;
@@ -201,15 +200,19 @@ RegionOutcome within_limits(const std::function<RegionOutcome()>& search) try {
 }
 
 RegionSearch::RegionSearch(Graph graph, std::optional<Precision> precision)
-    : graph_(std::move(graph)), precision_(precision), nodes_(float_nodes(graph_)) {
+    : graph_(std::move(graph)),
+      precision_(precision),
+      floats_(std::make_shared<const FloatGraph>(graph_)) {
   if (precision && !graph_.describes_floats()) {
     throw InputError("the network does not say how a float run computes it");
   }
   for (const Node& node : graph_.nodes()) {
-    if (!precision || node.roundings == 0U) continue;
-    for (const Operand& operand : node.operands) {
-      const auto& [numerators, denominator] = operand.map.weights();
-      require_finite(numerators, denominator, *precision, "a weight of the network");
+    for (const Operand& operand : node.operands()) {
+      const Weights& weights = operand.map.weights();
+      // Most maps have too few bits for that.
+      if (!precision || node.as<Affine>()->roundings == 0U || weights.bits() < 127) continue;
+      for (std::size_t k = 0; k < weights.size(); ++k)
+        require_finite(abs(weights[k]), *precision, "a weight of the network");
     }
   }
 }
@@ -217,9 +220,9 @@ RegionSearch::RegionSearch(Graph graph, std::optional<Precision> precision)
 FloatProblem RegionSearch::problem_of(const Region& region, const std::vector<Case>& cases,
                                       std::optional<Precision> precision, Caution caution) const {
   for (const Vector* ends : {&region.box.least, &region.box.most}) {
-    if (precision) require_finite(*ends, 1, *precision, "an input of the region");
+    if (precision) require_finite(largest_magnitude(*ends), *precision, "an input of the region");
   }
-  return {graph_, nodes_, region, cases, precision, caution == Caution::usual ? 1.0 : 32.0};
+  return {graph_, *floats_, region, cases, precision, caution == Caution::usual ? 1.0 : 32.0};
 }
 
 RegionOutcome RegionSearch::decide(const Region& region, const std::vector<Case>& cases,

@@ -28,7 +28,7 @@ struct Elsewhere {
 /// What the search gives, or Unsettled if it runs out of its budget or of memory.
 RegionOutcome within_limits(const std::function<RegionOutcome()>& search);
 
-struct FloatNode;
+class FloatGraph;
 class FloatProblem;
 
 class RegionSearch {
@@ -58,7 +58,7 @@ class RegionSearch {
 
   Graph graph_;
   std::optional<Precision> precision_;
-  std::vector<std::shared_ptr<const FloatNode>> nodes_;
+  std::shared_ptr<const FloatGraph> floats_;
 };
 
 }  // namespace hullproof

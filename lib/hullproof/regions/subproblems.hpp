@@ -1,4 +1,4 @@
-// Subproblems that have fixed the signs of some units, and a pack of them at work.
+// Subproblems that have fixed the sides of some units, and a batch of them at work.
 #pragma once
 
 #include "hullproof/regions/proof_tree.hpp"
@@ -15,7 +15,7 @@ struct Subproblem {
     float scale;
   };
 
-  /// The form is the sum of weights[r] times the value first + r of the pack's node.
+  /// The form is the sum of weights[r] times the value first + r of the batch's node.
   std::size_t first;
   std::vector<float> weights;
   ProofNode* proof;
@@ -23,6 +23,8 @@ struct Subproblem {
   /// Where the ascent starts: the parent's best, in 255ths. Null at a root.
   std::shared_ptr<const std::vector<std::uint8_t>> slopes = {};
   float bound = 0;
+  /// The splits of the proof above it. One of them may fix several members.
+  std::size_t depth = 0;
 };
 
 /// A unit to split on.
@@ -34,9 +36,9 @@ struct Candidate {
   float slope = 0;
 };
 
-class SubproblemPack {
+class SubproblemBatch {
  public:
-  SubproblemPack(const FloatProblem& problem, const Bounds& bounds, const Listing& listing)
+  SubproblemBatch(const FloatProblem& problem, const Bounds& bounds, const Listing& listing)
       : tuner(problem, listing), problem_(problem), bounds_(bounds), listing_(listing) {}
 
   /// A subproblem a lane, with forms at that node.
@@ -50,13 +52,15 @@ class SubproblemPack {
   /// Writes the split into the proof, and appends the two children.
   void split(const Subproblem& part, const Candidate& choice,
              std::vector<Subproblem>& children) const;
-  Place source_of(std::size_t listed) const;
 
   Tuner tuner;
 
  private:
   std::vector<std::vector<Candidate>> candidates(std::span<const std::size_t> lanes,
                                                  std::size_t count) const;
+  /// What a branch of a split at a listed place fixes, by listed place. `side_of` takes those too.
+  std::vector<Fixing> branch(std::size_t k, bool second,
+                             const std::function<float(std::size_t)>& side_of) const;
 
   const FloatProblem& problem_;
   const Bounds& bounds_;

@@ -10,7 +10,7 @@
 namespace hullproof {
 namespace {
 
-/// In products of packs, some seconds.
+/// In the work of a FloatMap, some seconds.
 constexpr std::size_t longest_round = 10'000'000'000;
 
 Json tree_of(const ProofNode& node, std::map<const ProofNode*, Json>& states) {

@@ -1,18 +1,19 @@
-// Raises a pack of lower bounds by gradient ascent on their slopes and multipliers, with Adam
+// Raises a batch of lower bounds by gradient ascent on their slopes and multipliers, with Adam
 // (α,β-CROWN: Xu and others, Wang and others, 2021).
 #pragma once
 
 #include <array>
 #include <span>
 
-#include "hullproof/regions/sweep.hpp"
+#include "hullproof/engine/lanes.hpp"
+#include "hullproof/engine/sweep.hpp"
 #include "hullproof/run/budget.hpp"
 
 namespace hullproof {
 
 class Tuner {
  public:
-  static constexpr std::size_t lanes = Pack<float>::lanes;
+  static constexpr std::size_t lanes = Batch<float>::group;
 
   Tuner(const FloatProblem& problem, const Listing& listing);
 
@@ -22,17 +23,17 @@ class Tuner {
     std::array<std::size_t, lanes> first = {};
     /// 0 in a lane that is not used. With more than one, the weights are tuned too.
     std::array<std::size_t, lanes> count = {};
-    std::vector<Pack<float>> weights;
+    std::vector<Lanes> weights;
   };
 
-  /// Gives the first `count` listed values their default slopes, and no splits.
+  /// Gives the first `count` listed places their default slopes, and no splits.
   void reset(const Bounds& bounds, std::size_t count);
   /// Leaves the best choices that each lane has seen, and returns their bounds. It ends early when
   /// all of those are above `goal`.
-  Pack<float> ascend(const Bounds& bounds, std::size_t steps, float rate, float goal,
-                     const Budget& budget);
+  Lanes ascend(const Bounds& bounds, std::size_t steps, float rate, float goal,
+               const Budget& budget);
   /// The bounds of the present choices; `sweep` has their coefficients.
-  Pack<float> pull_back(const Bounds& bounds);
+  Lanes pull_back(const Bounds& bounds);
 
   /// What the checker will find for some lanes, once their choices are rounded as a proof writes
   /// them.
@@ -48,25 +49,27 @@ class Tuner {
 
   Forms forms;
   Choices<float> choices;
-  /// The listed values that some lane has split, and by listed value the scale of its multiplier.
+  /// The listed places that some lane has split, and by listed place the scale of its multiplier.
   std::vector<std::size_t> split;
-  std::vector<Pack<float>> scale;
+  std::vector<Lanes> scale;
   Sweep<float> sweep;
 
  private:
   struct Moments {
-    Pack<float> mean, square;
+    Lanes mean = Lanes::Zero();
+    Lanes square = Lanes::Zero();
   };
 
-  void keep_best(const Pack<float>& bound, const Pack<float>& best);
-  void step(const Bounds& bounds, float rate);
+  void keep_best(const Lanes& bound, const Lanes& best);
+  void step(float rate);
   void step_weights(float rate);
+  void share_out_slopes();
 
   const FloatProblem& problem_;
   const Listing& listing_;
   Sweep<double> exact_;
   Choices<double> exact_choices_;
-  std::vector<Pack<float>> best_slopes_, best_multipliers_, best_weights_;
+  std::vector<Lanes> best_slopes_, best_multipliers_, best_weights_;
   std::vector<Moments> of_slopes_, of_multipliers_, of_weights_;
 };
 

@@ -12,14 +12,10 @@ namespace {
 /// Most proofs end within so many.
 constexpr std::size_t rounds_before_refining = 4;
 
-/// The sum of the heights of the unstable units' triangles.
 double total_gap(const FloatProblem& problem, const Bounds& bounds) {
   double sum = 0;
-  for (const std::size_t v : problem.rectified()) {
-    for (std::size_t k = problem.offset(v); k < problem.offset(v + 1); ++k) {
-      if (bounds.is_unstable(k))
-        sum -= bounds.lower[k] * bounds.upper[k] / (bounds.upper[k] - bounds.lower[k]);
-    }
+  for (std::size_t v = 1; v < problem.top(); ++v) {
+    for (const double gap : bounds.gaps(v)) sum += gap;
   }
   return sum;
 }
@@ -29,15 +25,15 @@ double total_gap(const FloatProblem& problem, const Bounds& bounds) {
 class UnitSplitting::Worker {
  public:
   Worker(const FloatProblem& problem, const Bounds& bounds, const Listing& listing)
-      : problem_(problem), bounds_(bounds), pack_(problem, bounds, listing) {}
+      : problem_(problem), bounds_(bounds), listing_(listing), batch_(problem, bounds, listing) {}
 
   /// Closes or splits each part, and leaves the new ones in `children`.
   Stop run(const Budget& budget) {
-    pack_.load(problem_.top(), parts);
+    batch_.load(problem_.top(), parts);
     // A child starts from its parent's optimum, and needs fewer and shorter steps.
     const bool at_root = !parts[0].slopes;
-    const Pack<float> bound =
-        pack_.tuner.ascend(bounds_, at_root ? 50 : 10, at_root ? 0.3F : 0.15F, 0, budget);
+    const Lanes bound =
+        batch_.tuner.ascend(bounds_, at_root ? 50 : 10, at_root ? 0.3F : 0.15F, 0, budget);
     for (std::size_t l = 0; l < parts.size(); ++l) parts[l].bound = bound[l];
     const std::vector<std::size_t> open = close();
     Stop stop = open.empty() ? std::nullopt : branch(open, budget);
@@ -46,7 +42,7 @@ class UnitSplitting::Worker {
   }
 
   std::size_t take_work() {
-    const std::size_t before = std::exchange(counted_, pack_.tuner.work());
+    const std::size_t before = std::exchange(counted_, batch_.tuner.work());
     return counted_ - before;
   }
 
@@ -56,7 +52,7 @@ class UnitSplitting::Worker {
 
  private:
   void count_proved(const Subproblem& part) {
-    proved += std::ldexp(1, -static_cast<int>(part.splits.size()));
+    proved += std::ldexp(1, -static_cast<int>(part.depth));
   }
 
   /// Writes the leaves, and returns the lanes that stay open.
@@ -65,7 +61,7 @@ class UnitSplitting::Worker {
     std::vector<std::size_t> positive;
     for (std::size_t l = 0; l < parts.size(); ++l)
       (parts[l].bound > 0 ? positive : open).push_back(l);
-    const std::vector<Tuner::Rounded> found = pack_.tuner.round(bounds_, positive);
+    const std::vector<Tuner::Rounded> found = batch_.tuner.round(bounds_, positive);
     for (std::size_t p = 0; p < positive.size(); ++p) {
       const Subproblem& part = parts[positive[p]];
       if (!closes(problem_, found[p].bound, found[p].charge)) {
@@ -74,7 +70,7 @@ class UnitSplitting::Worker {
       }
       part.proof->steps = {};
       part.proof->steps.close(problem_.case_of(part.first), found[p].weights,
-                              {found[p].slopes, pack_.changes_of(part, positive[p])});
+                              {found[p].slopes, batch_.changes_of(part, positive[p])});
       count_proved(part);
     }
     return open;
@@ -84,28 +80,27 @@ class UnitSplitting::Worker {
   /// slow to show. A box is spared this by the splitting of its inputs, and a large program costs
   /// too much.
   bool is_likely_empty(const Subproblem& part) const {
-    return problem_.region.has_shape() && part.splits.size() >= 2 * problem_.inputs() + 4 &&
-           pack_.tuner.choices.size() <= 100;
+    return problem_.region.has_shape() && part.depth >= 2 * problem_.inputs() + 4 &&
+           batch_.tuner.choices.size() <= 100;
   }
 
   Stop branch(std::span<const std::size_t> open, const Budget& budget) {
     // Trying more than three units costs more than the smaller tree saves.
-    const std::vector<Candidate> chosen = pack_.choose(open, 3);
+    const std::vector<Candidate> chosen = batch_.choose(open, 3);
     keep_lead(open[0]);
     for (const std::size_t l : open) {
       Subproblem& part = parts[l];
       if (chosen[l].score > 0 && chosen[l].score > -1e-4F * part.bound && !is_likely_empty(part)) {
-        pack_.store(part, l);
-        pack_.split(part, chosen[l], children);
+        batch_.store(part, l);
+        batch_.split(part, chosen[l], children);
         continue;
       }
       // Only a linear program can tell, also where no unit has a gap that matters.
-      Bounds own = bounds_;
+      SafeBounds own = widened(problem_, bounds_);
       for (const Subproblem::Split& split : part.splits)
-        own.split(pack_.source_of(split.index), 0, split.side > 0);
+        own.fix(problem_, listing_[split.index], static_cast<std::int8_t>(split.side));
       const std::size_t of_case = problem_.case_of(part.first);
-      if (Stop stop = settle(problem_, widened(problem_, own), {&of_case, 1}, *part.proof, budget))
-        return stop;
+      if (Stop stop = settle(problem_, own, {&of_case, 1}, *part.proof, budget)) return stop;
       count_proved(part);
     }
     return std::nullopt;
@@ -116,20 +111,22 @@ class UnitSplitting::Worker {
     lead = {std::vector<float>(problem_.inputs()), problem_.case_of(parts[lane].first)};
     for (std::size_t j = 0; j < problem_.inputs(); ++j) {
       lead->input[j] = static_cast<float>(
-          pack_.tuner.sweep.coefficients[0].at(j)[lane] < 0 ? bounds_.upper[j] : bounds_.lower[j]);
+          batch_.tuner.sweep.coefficients[0][j][lane] < 0 ? bounds_.upper[j] : bounds_.lower[j]);
     }
   }
 
   const FloatProblem& problem_;
   const Bounds& bounds_;
-  SubproblemPack pack_;
+  const Listing& listing_;
+  SubproblemBatch batch_;
   std::size_t counted_ = 0;
 };
 
 UnitSplitting::UnitSplitting(const FloatProblem& problem, const Bounds& root,
                              std::vector<std::size_t> open)
     : problem_(problem), bounds_(root), open_(std::move(open)), listing_(problem) {
-  for (std::size_t v = 0; v < problem_.top(); ++v) listing_.add(problem_, bounds_, v, stem_->steps);
+  for (std::size_t v = 0; v < problem_.top(); ++v)
+    stem_->steps.list(v, listing_.add(problem_, bounds_, v));
   plant_roots();
 }
 
@@ -144,17 +141,16 @@ UnitSplitting::UnitSplitting(const FloatProblem& problem, const Json& setting,
 
 UnitSplitting::~UnitSplitting() = default;
 
-Json UnitSplitting::setting() const {
-  return Json::array({bounds_.state(), as_bytes(listing_.places)});
-}
+Json UnitSplitting::setting() const { return Json::array({bounds_.state(), listing_.state()}); }
 
 std::vector<OpenBranch> UnitSplitting::release() {
   std::ranges::stable_sort(parts_, {}, &Subproblem::bound);
   std::vector<OpenBranch> branches;
   for (const Subproblem& part : std::exchange(parts_, {})) {
     branches.push_back(
-        {part.proof, Json::array({part.first, as_bytes(part.weights), as_bytes(part.splits),
-                                  part.slopes ? as_bytes(*part.slopes) : Json(), part.bound})});
+        {part.proof,
+         Json::array({part.first, as_bytes(part.weights), as_bytes(part.splits),
+                      part.slopes ? as_bytes(*part.slopes) : Json(), part.bound, part.depth})});
   }
   return branches;
 }
@@ -167,6 +163,7 @@ void UnitSplitting::adopt(const OpenBranch& branch) {
   if (!state.at(3).is_null())
     part.slopes = std::make_shared<std::vector<std::uint8_t>>(state[3].get_binary());
   part.bound = state.at(4);
+  part.depth = state.at(5);
 }
 
 void UnitSplitting::plant_roots() {
@@ -224,7 +221,7 @@ Stop UnitSplitting::advance(const Budget& budget) {
   }
   // One layer on a box has exact bounds already.
   if (++rounds_ == rounds_before_refining &&
-      problem_.rectified().size() + (problem_.region.has_shape() ? 1 : 0) > 1)
+      problem_.relaxed().size() + (problem_.region.has_shape() ? 1 : 0) > 1)
     refine_at_ = work;
   return std::nullopt;
 }

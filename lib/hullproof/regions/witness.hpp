@@ -1,7 +1,7 @@
 // Turns an input that floats propose into one that is exactly in the region and meets a case.
 #pragma once
 
-#include "hullproof/regions/float_problem.hpp"
+#include "hullproof/engine/float_problem.hpp"
 #include "hullproof/regions/outcome.hpp"
 
 namespace hullproof {

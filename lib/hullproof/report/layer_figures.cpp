@@ -17,7 +17,7 @@ namespace {
 /// As many rows as take a second or so to that depth.
 Rows rows_through(const Contents& contents, const Rows& rows, std::size_t depth, std::size_t most) {
   // A unit costs as much as a hundred weights.
-  std::size_t cost = contents.graph ? products_up_to(*contents.graph, depth)
+  std::size_t cost = contents.graph ? contents.graph->products(depth)
                                     : weights_up_to(contents.network.value(), depth);
   for (std::size_t k = 0; k < depth; ++k) {
     cost += 100 * (contents.graph ? (*contents.graph)[k + 1].width
@@ -52,13 +52,13 @@ std::vector<std::size_t> nodes_to_draw(const Contents& contents, const Graph& gr
   for (const nlohmann::json* claim : contents.claims("distortion"))
     named.insert(claim->value("depth", 0U));
   if (named.empty()) {
-    // The rectifier of a pool or of a leaky unit is read together with the values that it corrects.
+    // The rectifier of a leaky unit is read together with the values that it corrects.
     for (std::size_t v = 1; v < graph.size(); ++v) {
       const Node& node = graph[v];
-      if (node.kind == Node::Kind::rectifier) named.insert(v);
+      if (node.as<Nonlinear>() != nullptr) named.insert(v);
       const auto moves = [](const Operand& operand) { return operand.map.longest_row() <= 1; };
-      if (node.operands.size() > 1 && std::ranges::all_of(node.operands, moves) &&
-          node.operands.back().node == v - 1 && named.erase(v - 1) > 0) {
+      if (node.operands().size() > 1 && std::ranges::all_of(node.operands(), moves) &&
+          node.operands().back().node == v - 1 && named.erase(v - 1) > 0) {
         named.insert(v);
       }
     }

@@ -71,7 +71,7 @@ std::string node_table(const Contents& contents, const Graph& graph) {
   for (std::size_t v = 0; v < graph.size(); ++v) {
     const Node& node = graph[v];
     std::vector<std::string> terms;
-    for (const auto& [source, map] : node.operands) {
+    for (const auto& [source, map] : node.operands()) {
       const auto norm = norms.find({v, terms.size()});
       terms.push_back(
           fmt::format("a {} of node {}{}", map.convolution() ? "convolution" : "linear map", source,
@@ -79,10 +79,11 @@ std::string node_table(const Contents& contents, const Graph& graph) {
                           ? ""
                           : " (norm at most " + decimal_bound(Towards::above, norm->second) + ")"));
     }
-    terms.push_back(v == 0 ? "the input"
-                    : node.kind == Node::Kind::affine
-                        ? "a constant"
-                        : fmt::format("the rectifier of node {}", node.source));
+    terms.push_back(node.match([](const Input&) -> std::string { return "the input"; },
+                               [](const Affine&) -> std::string { return "a constant"; },
+                               [](const Nonlinear& own) {
+                                 return fmt::format("the {} of node {}", own.noun(), own.source);
+                               }));
     const bool ends_layer = v > 0 && contents.layer_at.contains(v);
     rows.push_back(
         {{fmt::format("Node {}{}", v,

@@ -43,7 +43,7 @@ std::vector<ProofBranch> proof_shape(const std::vector<std::string_view>& pieces
         return letters.find(token[0]) != std::string_view::npos;
       };
       const OpenBranch own = pending.back();
-      if (is_one_of("shvf")) {
+      if (is_one_of("shvmf")) {
         read_split(token, tree[own.index]);
         pending.pop_back();
         const bool of_cases = token[0] == 'f';
@@ -54,7 +54,7 @@ std::vector<ProofBranch> proof_shape(const std::vector<std::string_view>& pieces
           tree[own.index].children.insert(tree[own.index].children.begin(), tree.size());
           tree.push_back({.depth = tree[own.index].depth + 1});
         }
-      } else if (token[0] == 'n' || (is_one_of("abtu") && is_of_input(token))) {
+      } else if (token[0] == 'n' || (is_one_of("abtuw") && is_of_input(token))) {
         tree[own.index].narrows = true;
       } else if (is_one_of("ABp") || (is_one_of("ce") && --pending.back().cases == 0)) {
         if (token[0] == 'p') waiting.emplace_back(pieces[decode_list(token.substr(1)).at(0)], own);

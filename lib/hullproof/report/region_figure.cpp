@@ -73,10 +73,10 @@ Rows weightiest_inputs(const Contents& contents, const Box& box) {
                           ? *contents.graph
                           : graph_of(std::span(contents.network.value().layers).first(1));
   for (const Node& node : graph.nodes()) {
-    for (const Operand& operand : node.operands) {
+    for (const Operand& operand : node.operands()) {
       for (std::size_t i = 0; operand.node == 0 && i < node.width; ++i) {
         operand.map.for_row(i, [&](std::size_t j, std::size_t place) {
-          weights[j] += abs(operand.map.weight(place));
+          weights[j] += abs(operand.map.weights()[place]);
         });
       }
     }
@@ -245,7 +245,7 @@ std::optional<Figure> region_figure(const Contents& contents, const Rows& throug
   // The work for most_cells would not give a graph of this size a hundred of them.
   constexpr std::size_t most_products = 300'000;
   if (!chosen ||
-      (contents.graph && products_up_to(*contents.graph, contents.graph->last()) > most_products))
+      (contents.graph && contents.graph->products(contents.graph->last()) > most_products))
     return std::nullopt;
   Slice& slice = *chosen;
   const auto in_view = [&] {

@@ -1,7 +1,8 @@
-// On a cell of the rectifiers so far, each unit of the next one is an affine form of the plane, and
-// its zero line cuts the cell in two. All is in homogeneous integers: a form (a, b, c) has the sign
-// of ax + by + cw at the corner (x, y, w), w > 0, and two lines meet in their cross product. So a
-// corner never has more digits than two forms, however often its cell was cut.
+// On a cell of the nodes so far, the rivals for each value of the next maximum are affine forms of
+// the plane, and the line on which two of them tie cuts the cell in two. All is in homogeneous
+// integers: a form (a, b, c) has the sign of ax + by + cw at the corner (x, y, w), w > 0, and two
+// lines meet in their cross product. So a corner never has more digits than two forms, however
+// often its cell was cut.
 #include "hullproof/report/regions.hpp"
 
 #include <algorithm>
@@ -16,7 +17,7 @@ namespace {
 /// The work that is allowed for each cell: a second or so for the few thousand of a figure.
 constexpr std::size_t products_a_cell = 5000;
 /// Each is a level of the recursion, which must fit on a thread's stack.
-constexpr std::ptrdiff_t most_rectifiers = 2000;
+constexpr std::ptrdiff_t most_maxima = 2000;
 
 using Form = std::array<Integer, 3>;
 
@@ -90,18 +91,21 @@ class CellSearch {
   CellSearch(const Graph& graph, Forms inputs, std::size_t most_cells, const Budget& budget)
       : graph_(graph), forms_(graph.size()), most_cells_(most_cells), budget_(budget) {
     forms_[0] = std::move(inputs);
-    for (const Node& node : graph.nodes()) biases_.push_back(over_common_denominator(node.bias));
+    for (const Node& node : graph.nodes()) {
+      const auto* sum = node.as<Affine>();
+      biases_.push_back(sum != nullptr ? over_common_denominator(sum->bias) : ScaledVector());
+    }
     regions.answers.resize(std::max<std::size_t>(2, graph.outputs()));
   }
 
   /// The nodes before `v` have their forms on this cell.
   void enter(std::size_t v, const Cell& cell) {
     budget_.poll();
-    for (; v < graph_.size() && graph_[v].kind == Node::Kind::affine; ++v) forms_[v] = sum_at(v);
+    for (; v < graph_.size() && graph_[v].as<Affine>() != nullptr; ++v) forms_[v] = sum_at(v);
     if (v == graph_.size()) return finish(cell, forms_.back().numerators);
     std::vector<std::size_t> units(graph_[v].width);
     std::iota(units.begin(), units.end(), 0);
-    cut(v, cell, units, std::vector<bool>(units.size()));
+    cut(v, cell, units, std::vector<const Form*>(units.size()));
   }
 
   Regions regions;
@@ -117,23 +121,21 @@ class CellSearch {
     const Node& node = graph_[v];
     const ScaledVector& bias = biases_[v];
     Forms sums{std::vector<Form>(node.width), bias.denominator};
-    for (const auto& [source, map] : node.operands) {
+    for (const auto& [source, map] : node.operands()) {
       // The first node is worked out once, for all cells.
       if (v > 1) charge(map.products() + node.width);
       sums.denominator =
-          lcm(sums.denominator, forms_[source].denominator * map.weights().denominator);
+          lcm(sums.denominator, forms_[source].denominator * map.weights().denominator());
     }
-    for (const auto& [source, map] : node.operands) {
+    for (const auto& [source, map] : node.operands()) {
       const Forms& inputs = forms_[source];
-      const ScaledVector& weights = map.weights();
-      const Integer scale = sums.denominator / (inputs.denominator * weights.denominator);
+      const Weights& weights = map.weights();
+      const Integer scale = sums.denominator / (inputs.denominator * weights.denominator());
       for (std::size_t i = 0; i < node.width; ++i) {
         Form sum;
         map.for_row(i, [&](std::size_t j, std::size_t k) {
-          for (std::size_t c = 0; c < 3; ++c) {
-            mpz_addmul(sum[c].get_mpz_t(), weights.numerators[k].get_mpz_t(),
-                       inputs.numerators[j][c].get_mpz_t());
-          }
+          for (std::size_t c = 0; c < 3; ++c)
+            weights.add_multiple(sum[c], k, inputs.numerators[j][c]);
         });
         for (std::size_t c = 0; c < 3; ++c) sums.numerators[i][c] += scale * sum[c];
       }
@@ -144,24 +146,40 @@ class CellSearch {
     return sums;
   }
 
-  /// `positive` has the signs on the cell of all units of rectifier `v` but the `open` ones.
+  /// Leaves the form of a value in `best`, which is null for 0, or else gives a line to cut by.
+  static std::optional<Form> contest(const Maximum& own, std::size_t value, const Forms& levels,
+                                     const Cell& cell, const Form*& best) {
+    std::size_t m = own.windows.first(value);
+    best = own.with_zero() ? nullptr : &levels.numerators[own.windows[m++]];
+    for (; m < own.windows.first(value + 1); ++m) {
+      const Form& rival = levels.numerators[own.windows[m]];
+      Form lead = rival;
+      for (std::size_t c = 0; c < 3 && best != nullptr; ++c) lead[c] -= (*best)[c];
+      if (!reaches(cell, lead, 1)) continue;
+      if (reaches(cell, lead, -1)) return lead;
+      best = &rival;
+    }
+    return std::nullopt;
+  }
+
+  /// `winners` has the forms on the cell of all values of node `v` but the `open` ones.
   void cut(std::size_t v, const Cell& cell, std::vector<std::size_t> open,
-           std::vector<bool> positive) {
-    const Forms& levels = forms_[graph_[v].source];
-    charge(4 * cell.size() * open.size());
-    std::erase_if(open, [&](std::size_t unit) {
-      positive[unit] = reaches(cell, levels.numerators[unit], 1);
-      return !positive[unit] || !reaches(cell, levels.numerators[unit], -1);
-    });
+           std::vector<const Form*> winners) {
+    const Maximum& own = *graph_[v].as<Maximum>();
+    const Forms& levels = forms_[own.source];
+    charge(4 * cell.size() * open.size() * own.windows.members() / own.windows.size());
+    std::erase_if(
+        open, [&](std::size_t unit) { return !contest(own, unit, levels, cell, winners[unit]); });
     if (!open.empty()) {
       // Cutting by the middle unit keeps the recursion shallow where the lines are parallel.
-      const Form& line = levels.numerators[open[open.size() / 2]];
-      for (const int sign : {1, -1}) cut(v, side_of(cell, line, sign), open, positive);
+      const std::size_t unit = open[open.size() / 2];
+      const Form line = contest(own, unit, levels, cell, winners[unit]).value();
+      for (const int sign : {1, -1}) cut(v, side_of(cell, line, sign), open, winners);
       return;
     }
-    forms_[v] = {std::vector<Form>(positive.size()), levels.denominator};
-    for (std::size_t unit = 0; unit < positive.size(); ++unit) {
-      if (positive[unit]) forms_[v].numerators[unit] = levels.numerators[unit];
+    forms_[v] = {std::vector<Form>(winners.size()), levels.denominator};
+    for (std::size_t unit = 0; unit < winners.size(); ++unit) {
+      if (winners[unit] != nullptr) forms_[v].numerators[unit] = *winners[unit];
     }
     enter(v + 1, cell);
   }
@@ -215,8 +233,9 @@ std::optional<Regions> linear_regions(const Network& network, const Plane& plane
 
 std::optional<Regions> linear_regions(const Graph& graph, const Plane& plane, const Window& window,
                                       std::size_t most_cells, const Budget& budget) {
-  if (std::ranges::count(graph.nodes(), Node::Kind::rectifier, &Node::kind) > most_rectifiers)
-    return std::nullopt;
+  const auto count = [&](auto is_one) { return std::ranges::count_if(graph.nodes(), is_one); };
+  const std::ptrdiff_t maxima = count(&Node::as<Maximum>);
+  if (maxima > most_maxima || maxima < count(&Node::as<Nonlinear>)) return std::nullopt;
   const Coordinates frame(std::vector<Vector>{plane.first, plane.second, plane.origin});
   Forms inputs{{}, frame.denominator()};
   for (std::size_t j = 0; j < frame.dimensions(); ++j) {

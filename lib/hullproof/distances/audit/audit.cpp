@@ -5,17 +5,20 @@
 #include <algorithm>
 #include <span>
 
+#include "hullproof/distances/audit/graph_collision.hpp"
 #include "hullproof/distances/audit/piece_collision.hpp"
 #include "hullproof/distances/audit/steep_pair.hpp"
+#include "hullproof/model/chain.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/parallel.hpp"
 
 namespace hullproof {
 namespace {
 
-void require_auditable(const Network& network) {
+void require_auditable(const Graph& graph, std::span<const ChainLayer> layers) {
   std::size_t weights = 0;
-  for (const Layer& layer : network.layers) weights += layer.inputs * layer.outputs();
+  for (const ChainLayer& layer : layers)
+    weights += graph[layer.sum - 1].width * graph[layer.end].width;
   if (weights <= max_audited_weights) return;
   throw InputError(fmt::format("with their zeros, the {} weights are past the audit's limit of {}",
                                weights, max_audited_weights));
@@ -24,9 +27,10 @@ void require_auditable(const Network& network) {
 std::optional<LipschitzProof> tuned_bound(const Network& network, const Audit& audit,
                                           const Budget& budget) {
   const std::optional<DistanceBounds> product = audit.distance(audit.layers.size());
+  const bool is_orthogonal = std::ranges::all_of(std::span(audit.layers).first(audit.hidden_layers),
+                                                 &LayerAudit::orthogonal);
   // One layer's norm is its best bound, and orthogonal layers lose little in the product.
-  if (!product || product->upper == 0 || network.layers.size() == 1 || audit.orthogonal())
-    return {};
+  if (!product || product->upper == 0 || network.layers.size() == 1 || is_orthogonal) return {};
   try {
     return bound_lipschitz(network, product->upper, budget);
   } catch (const OutOfTime&) {
@@ -54,35 +58,57 @@ std::optional<DistanceBounds> Audit::distance(std::size_t depth) const {
   return product;
 }
 
-std::optional<Rational> Audit::lipschitz_squared_upper() const {
-  if (tuned) return tuned->bound * tuned->bound;
+std::optional<DistanceBounds> Audit::hidden_distance() const {
+  if (nodes.empty()) return distance(hidden_layers);
+  return DistanceBounds{0, nodes[hidden].stretch * nodes[hidden].stretch};
+}
+
+std::optional<Rational> Audit::squared_product() const {
+  if (!nodes.empty()) return nodes.back().stretch * nodes.back().stretch;
   const std::optional<DistanceBounds> product = distance(layers.size());
   return product ? std::optional(product->upper) : std::nullopt;
 }
 
-bool Audit::orthogonal() const {
-  return std::ranges::all_of(std::span(layers).first(hidden_layers), &LayerAudit::orthogonal);
+std::optional<Rational> Audit::lipschitz_squared_upper() const {
+  if (tuned) return tuned->bound * tuned->bound;
+  return squared_product();
 }
 
-Audit audit_network(const Network& network, const std::optional<Box>& box, const Budget& whole) {
-  require_auditable(network);
-  const std::size_t count = network.layers.size();
-  Audit audit;
-  const bool has_read_out = count > 1 && network.layers.back().activation == Activation::linear;
-  audit.hidden_layers = count - (has_read_out ? 1 : 0);
-  Budget budget = whole;
-  audit.layers = audit_layers(network.layers, budget);
-  audit.collision = hidden_collision(network, audit, budget.share(0.25));
-  budget.progress("bounding the Lipschitz constant");
-  const Budget half = budget.share(0.5);
+Audit audit_graph(const LayeredGraph& network, const std::optional<Box>& box, Budget& budget,
+                  double share) {
+  const Graph& graph = network.graph;
+  const std::vector<ChainLayer> layers = chain_layers(graph);
+  require_auditable(graph, layers);
+  const std::optional<Network> chain = chain_of(graph);
+  // The checker repeats the work on the norms of the nodes. That on layers is planned step by step.
+  if (!chain) budget = budget.share(0.5);
+  Budget own = budget.share(share);
+  Audit audit{network.last_hidden()};
+  if (chain) {
+    const bool has_read_out = layers.size() > 1 && layers.back().activation == Activation::linear;
+    audit.hidden_layers = layers.size() - (has_read_out ? 1 : 0);
+    audit.hidden = layers[audit.hidden_layers - 1].end;
+    audit.layers = audit_layers(chain->layers, own);
+    audit.collision = hidden_collision(*chain, audit, own.share(0.25));
+  } else {
+    audit.nodes = audit_nodes(graph, own);
+  }
+  own.progress("bounding the Lipschitz constant");
+  const Budget for_pair = chain ? own.share(0.5) : own;
   parallel_for(2, [&](std::size_t side) {
     if (side == 0) {
-      audit.steepest = steep_pair(network, box, half);
+      audit.steepest = steep_pair(graph, box, for_pair);
+    } else if (chain) {
+      audit.tuned = tuned_bound(*chain, audit, own);
     } else {
-      audit.tuned = tuned_bound(network, audit, budget);
+      audit.collision = graph_collision(graph, audit.hidden, own);
     }
   });
   return audit;
+}
+
+Audit audit_network(const Network& network, Budget budget) {
+  return audit_graph({graph_of(network), {}}, std::nullopt, budget);
 }
 
 }  // namespace hullproof

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "hullproof/distances/audit/float_layer.hpp"
+#include "hullproof/distances/audit/layer_matrix.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/model/pieces.hpp"
 
@@ -34,7 +34,7 @@ std::optional<InputPair> collision_at(const Layer& layer, const Vector& x, const
 /// Inputs by their number of active units. Each round pushes the active units below zero, the
 /// nearer ones harder, and takes the input that comes closest to that.
 std::map<Eigen::Index, Eigen::VectorXd> quiet_inputs(const Layer& exact, const Budget& budget) {
-  FloatLayer layer = float_layers({{exact}})[0];
+  LayerMatrix layer = layer_matrices({{exact}})[0];
   normalise_units(layer);
   const Eigen::MatrixXd inverse = damped_inverse(layer.weights);
   const double offset = layer.bias.isZero(0) ? 1 : layer.bias.cwiseAbs().mean();

@@ -14,7 +14,7 @@ constexpr int slope_digits = 30;
 Rational least_ratio(const StoredGraph& stored, bool scores, const Drift& drift,
                      const InputPair& pair) {
   const auto outputs = [&](const Vector& input) {
-    const Vector values = evaluate(stored.graph, input);
+    const Vector values = evaluate(stored.folded().graph, input);
     const Vector errors(values.size(), drift.at(input));
     return scores ? activated(LastActivation::none, values, errors, 0)
                   : enclosed_outputs(stored, values, errors);
@@ -55,7 +55,7 @@ Rational squared_stretch_of_ending(const StoredGraph& stored) {
     case LastActivation::normalised_sigmoids:
       return fraction(1, 4);
     case LastActivation::log_softmax:
-      return stored.graph.outputs();
+      return stored.outputs();
     case LastActivation::sigmoid:
       return fraction(1, 16);
     case LastActivation::binary_sigmoid:
@@ -66,8 +66,8 @@ Rational squared_stretch_of_ending(const StoredGraph& stored) {
 
 InputPair steep_pair_of_file(const StoredGraph& stored, bool scores, const InputPair& listed) {
   const bool has_curve = !scores && stored.gives == FileOutput::activated;
-  if (!has_curve && !stored.graph.has_doubts()) return listed;
-  const Drift drift(stored.graph);
+  if (!has_curve && !stored.graph().has_doubts()) return listed;
+  const Drift drift(stored.folded().graph);
   InputPair best = listed;
   best.ratio = least_ratio(stored, scores, drift, listed);
   if (!has_curve) return best;

@@ -20,10 +20,10 @@ struct Patch {
 };
 
 Patch first_patch(const Graph& graph) {
-  const Node& node = graph[1];
-  const bool affine = !node.operands.empty();
+  const auto* node = graph[1].as<Affine>();
+  const bool affine = !graph[1].operands().empty();
   const LinearMap map =
-      affine ? node.operands[0].map : LinearMap::scaled_identity(graph.inputs(), 1);
+      affine ? node->operands[0].map : LinearMap::scaled_identity(graph.inputs(), 1);
   Patch patch;
   // A stride or a slice may leave an input unread, and then that one alone will do.
   std::vector<bool> read(map.columns());
@@ -40,10 +40,10 @@ Patch first_patch(const Graph& graph) {
   for (std::size_t i = 0; i < map.rows(); ++i) {
     std::map<std::size_t, Rational> weights;
     map.for_row(i, [&](std::size_t j, std::size_t k) {
-      if (varied[j] && map.weights().numerators[k] != 0) weights[patch.places[j]] = map.weight(k);
+      if (varied[j] && !map.weights().is_zero(k)) weights[patch.places[j]] = map.weights()[k];
     });
     if (weights.empty()) continue;
-    Unit& unit = patch.layer.units.emplace_back(Unit{{}, affine ? node.bias[i] : 0});
+    Unit& unit = patch.layer.units.emplace_back(Unit{{}, affine ? node->bias[i] : 0});
     for (const auto& [place, weight] : weights) unit.terms.push_back({place, weight});
     if (patch.layer.units.size() * patch.layer.inputs > most_patch_weights) return {};
   }

@@ -62,7 +62,7 @@ IntegerMatrix group_weights(const LinearMap& map, const Convolution& shape, std:
     std::size_t other = k / taps % reads;
     if (shape.transposed) std::swap(own, other);
     weights(own * taps + k % taps, other) =
-        map.weights().numerators[group * writes * reads * taps + k];
+        map.weights().numerator(group * writes * reads * taps + k);
   }
   return weights;
 }
@@ -174,20 +174,18 @@ std::optional<KernelNorm> bound_kernel_norm(const LinearMap& convolution, double
   const Convolution shape = convolution.convolution().value_or(Convolution{});
   ShiftBlocks gram = shape_of_gram(shape);
   const double rows = 1.0 * shape.taps() * gram.channels / shape.groups;
-  const ScaledVector& weights = convolution.weights();
+  const Weights& weights = convolution.weights();
   // The checker counts 32 steps for an entry, and one for a product of two weights unless they are
   // long.
-  std::size_t words = 1;
-  for (const Integer& weight : weights.numerators)
-    words = std::max(words, 1 + bit_length(weight) / 56);
+  const std::size_t words = 1 + weights.bits() / 56;
   const double product = words > 1 ? 12 + words * words : 1;
-  steps -= rows * (32 * rows * shape.groups + product * weights.numerators.size());
+  steps -= rows * (32 * rows * shape.groups + product * weights.size());
   if (steps < 0 || std::max(rows * rows, gram.size()) > most_gram_entries) return std::nullopt;
 
   std::optional<KernelNorm> best;
   try {
     gram = gram_kernel(convolution, shape, budget);
-    Rational step = fraction(1, weights.denominator * weights.denominator);
+    Rational step = fraction(1, weights.denominator() * weights.denominator());
     // The norm of each shortening's change, at most.
     Vector errors;
     while (true) {

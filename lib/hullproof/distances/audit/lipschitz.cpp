@@ -48,7 +48,7 @@ ScaledMatrix step_matrix(const Layer& layer, const ScaledMatrix& before,
 }
 
 /// Undoes the scaling of the float layers. The steps have no witnesses yet.
-LipschitzProof rounded_chain(const std::vector<FloatLayer>& layers, const MetricChain& chain,
+LipschitzProof rounded_chain(const std::vector<LayerMatrix>& layers, const MetricChain& chain,
                              double slack) {
   LipschitzProof proof;
   long exponent = 0;
@@ -79,7 +79,7 @@ bool find_witnesses(const Network& network, LipschitzProof& proof, const Budget&
 }
 
 /// Multipliers that have not quite converged do best when they are inflated by about their error.
-std::optional<MetricChain> best_chain(const std::vector<FloatLayer>& layers,
+std::optional<MetricChain> best_chain(const std::vector<LayerMatrix>& layers,
                                       const Multipliers& multipliers, double slack,
                                       const Budget& budget) {
   std::optional<MetricChain> best;
@@ -102,7 +102,7 @@ std::optional<LipschitzProof> bound_lipschitz(const Network& network, const Rati
     rows.push_back(layer.inputs + (layer.activation == Activation::linear ? 0 : layer.outputs()));
   }
   if (!plan_check(rows, budget)) throw OutOfTime();
-  const std::vector<FloatLayer> layers = float_layers(network);
+  const std::vector<LayerMatrix> layers = layer_matrices(network);
   const Multipliers multipliers = tune_multipliers(layers, budget.share(0.3));
   for (const double slack : {5e-9, 5e-7, 5e-4}) {
     const std::optional<MetricChain> chain = best_chain(layers, multipliers, slack, budget);

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "hullproof/distances/audit/audit.hpp"
 #include "hullproof/distances/audit/kernel_norm.hpp"
+#include "hullproof/distances/audit/layer_audit.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/run/memory_shortage.hpp"
 
@@ -25,7 +25,7 @@ MagnitudeSums sums_of_matrix(const LinearMap& map) {
                      IntegerVector(map.columns())};
   for (std::size_t i = 0; i < map.rows(); ++i) {
     map.for_row(i, [&](std::size_t j, std::size_t k) {
-      const Integer magnitude = abs(map.weights().numerators[k]);
+      const Integer magnitude = abs(map.weights().numerator(k));
       sums.rows[i] += magnitude;
       sums.squares[i] += magnitude * magnitude;
       sums.columns[j] += magnitude;
@@ -42,8 +42,8 @@ MagnitudeSums sums_of_kernel(const LinearMap& map, const Convolution& shape) {
   MagnitudeSums by_tap{IntegerVector(shape.output_channels * taps),
                        IntegerVector(shape.output_channels * taps),
                        IntegerVector(shape.input_channels * taps)};
-  for (std::size_t k = 0; k < map.weights().numerators.size(); ++k) {
-    const Integer magnitude = abs(map.weights().numerators[k]);
+  for (std::size_t k = 0; k < map.weights().size(); ++k) {
+    const Integer magnitude = abs(map.weights().numerator(k));
     const std::size_t output = k / shape.filter_size();
     const std::size_t input = output / writes * reads + k / taps % reads;
     by_tap.rows[output * taps + k % taps] += magnitude;
@@ -69,7 +69,7 @@ MagnitudeSums sums_of_kernel(const LinearMap& map, const Convolution& shape) {
 DistanceBounds plain_bounds(const LinearMap& map) {
   const std::optional<Convolution>& shape = map.convolution();
   const auto [rows, squares, columns] = shape ? sums_of_kernel(map, *shape) : sums_of_matrix(map);
-  const Integer scale = map.weights().denominator * map.weights().denominator;
+  const Integer scale = map.weights().denominator() * map.weights().denominator();
   return {fraction(std::ranges::max(squares), scale),
           fraction(std::ranges::max(rows) * std::ranges::max(columns), scale)};
 }
@@ -89,10 +89,10 @@ bool is_worth_a_witness(const LinearMap& map) {
 
 ScaledMatrix written_out(const LinearMap& map) {
   ScaledMatrix matrix(map.rows(), map.columns());
-  matrix.denominator = map.weights().denominator;
+  matrix.denominator = map.weights().denominator();
   for (std::size_t i = 0; i < map.rows(); ++i) {
     map.for_row(i, [&](std::size_t j, std::size_t k) {
-      matrix.numerators(i, j) = map.weights().numerators[k];
+      matrix.numerators(i, j) = map.weights().numerator(k);
     });
   }
   return matrix;

@@ -6,6 +6,9 @@
 
 namespace hullproof {
 
+/// A matrix is written out in full for a witness.
+constexpr std::size_t max_audited_weights = 50'000'000;
+
 /// With neither a witness nor squarings, it rests on the sums of the rows and of the columns.
 struct MapNorm {
   Rational bound;

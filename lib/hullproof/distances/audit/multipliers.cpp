@@ -14,11 +14,11 @@
 namespace hullproof {
 namespace {
 
-double middle_slope(const FloatLayer& layer) { return (1 + layer.slope) / 2; }
-double half_spread(const FloatLayer& layer) { return std::abs(1 - layer.slope) / 2; }
+double middle_slope(const LayerMatrix& layer) { return (1 + layer.slope) / 2; }
+double half_spread(const LayerMatrix& layer) { return std::abs(1 - layer.slope) / 2; }
 
 /// c · own + h · ‖own‖ · other/‖other‖, row by row.
-Eigen::MatrixXd turned_towards(const FloatLayer& layer, const Eigen::MatrixXd& own,
+Eigen::MatrixXd turned_towards(const LayerMatrix& layer, const Eigen::MatrixXd& own,
                                const Eigen::MatrixXd& other) {
   if (layer.linear) return own;
   const Eigen::VectorXd factors =
@@ -34,7 +34,7 @@ Eigen::ArrayXd floored_lengths(const Eigen::MatrixXd& rows) {
 
 /// N with Δzᵀ M Δz ≤ Δtᵀ N Δt: the Schur complement of the step's matrix. Raises `growth` until
 /// growth · Λ − M is definite.
-std::optional<Eigen::MatrixXd> before_rectifier(const FloatLayer& layer,
+std::optional<Eigen::MatrixXd> before_rectifier(const LayerMatrix& layer,
                                                 const Eigen::MatrixXd& metric,
                                                 const Eigen::VectorXd& multipliers, double& growth,
                                                 double inflation, double slack) {
@@ -59,14 +59,14 @@ Eigen::MatrixXd without_extra_columns(const Eigen::MatrixXd& a) {
 
 }  // namespace
 
-Multipliers tune_multipliers(const std::vector<FloatLayer>& layers, const Budget& budget) {
+Multipliers tune_multipliers(const std::vector<LayerMatrix>& layers, const Budget& budget) {
   constexpr Eigen::Index dual_rank = 16;
   constexpr double most_products = 4e9;
   std::mt19937_64 random(budget.seed);
   std::vector<Eigen::MatrixXd> differences(layers.size());
   std::vector<Eigen::MatrixXd> gradients;
   double products = 0;
-  for (const FloatLayer& layer : layers) {
+  for (const LayerMatrix& layer : layers) {
     gradients.push_back(random_matrix(layer.weights.rows(), dual_rank, random));
     products += 2.0 * dual_rank * layer.weights.size();
   }
@@ -95,7 +95,7 @@ Multipliers tune_multipliers(const std::vector<FloatLayer>& layers, const Budget
   return multipliers;
 }
 
-std::optional<MetricChain> metric_chain(const std::vector<FloatLayer>& layers,
+std::optional<MetricChain> metric_chain(const std::vector<LayerMatrix>& layers,
                                         const Multipliers& multipliers, double inflation,
                                         double slack) {
   MetricChain chain{multipliers, std::vector<Eigen::MatrixXd>(layers.size())};

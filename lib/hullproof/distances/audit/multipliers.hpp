@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "hullproof/distances/audit/float_layer.hpp"
+#include "hullproof/distances/audit/layer_matrix.hpp"
 
 namespace hullproof {
 
@@ -11,7 +11,7 @@ namespace hullproof {
 using Multipliers = std::vector<Eigen::VectorXd>;
 
 /// Near the best multipliers of the semidefinite program, as far as the budget allows.
-Multipliers tune_multipliers(const std::vector<FloatLayer>& layers, const Budget& budget);
+Multipliers tune_multipliers(const std::vector<LayerMatrix>& layers, const Budget& budget);
 
 struct MetricChain {
   Multipliers multipliers;
@@ -23,7 +23,7 @@ struct MetricChain {
 /// The least metrics that the multipliers allow, from the output backwards. Each layer's
 /// multipliers grow by the factor 1 + `inflation` over the next one's, and by more if they must.
 /// Every inequality holds with the relative room `slack`. Nothing if doubles do not suffice.
-std::optional<MetricChain> metric_chain(const std::vector<FloatLayer>& layers,
+std::optional<MetricChain> metric_chain(const std::vector<LayerMatrix>& layers,
                                         const Multipliers& multipliers, double inflation,
                                         double slack);
 

@@ -20,13 +20,13 @@ constexpr std::size_t most_block_units = 250'000;
 
 bool has_short_rows(const Node& node) {
   std::size_t terms = 0;
-  for (const Operand& operand : node.operands) terms += operand.map.longest_row();
+  for (const Operand& operand : node.operands()) terms += operand.map.longest_row();
   return terms <= most_block_terms && node.width <= most_block_units;
 }
 
 Combined terms_of(const Node& node, std::size_t unit, std::set<std::size_t>& read) {
   Combined terms;
-  for (const auto& [source, map] : node.operands) {
+  for (const auto& [source, map] : node.operands()) {
     for (const Term& term : map.unit(unit).terms) {
       terms[{source, term.input}] += term.weight;
       read.insert(source);
@@ -75,13 +75,13 @@ std::optional<RectifiedBlock> rectified_block(const Graph& graph, std::size_t no
   const Node& y = graph[node];
   // The latest rectifier is the block's own; an earlier one is among its inputs.
   std::size_t z = 0;
-  for (const Operand& operand : y.operands) {
-    if (graph[operand.node].kind == Node::Kind::rectifier) z = std::max(z, operand.node);
+  for (const Operand& operand : y.operands()) {
+    if (graph[operand.node].as<Rectifier>() != nullptr) z = std::max(z, operand.node);
   }
-  if (z == 0 || y.operands.size() < 2 || !has_short_rows(y)) return std::nullopt;
-  const std::size_t t = graph[z].source;
+  if (z == 0 || y.operands().size() < 2 || !has_short_rows(y)) return std::nullopt;
+  const std::size_t t = graph[z].as<Rectifier>()->source;
   const bool t_is_base =
-      graph[t].kind != Node::Kind::affine || std::ranges::count(y.operands, t, &Operand::node) > 0;
+      graph[t].as<Affine>() == nullptr || std::ranges::count(y.operands(), t, &Operand::node) > 0;
   if (graph[t].width > most_block_units || (!t_is_base && !has_short_rows(graph[t])))
     return std::nullopt;
 

@@ -16,7 +16,7 @@ struct RectifiedBlock {
   std::set<std::size_t> bases;
 };
 
-/// Nothing unless each value of the node is made of a few others, as in a pool or a PRelu.
+/// Nothing unless each value of the node is made of a few others, as in a PRelu.
 std::optional<RectifiedBlock> rectified_block(const Graph& graph, std::size_t node);
 
 }  // namespace hullproof

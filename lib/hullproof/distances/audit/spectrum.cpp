@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "hullproof/distances/audit/float_layer.hpp"
+#include "hullproof/distances/audit/layer_matrix.hpp"
 #include "hullproof/exact/enclosure.hpp"
 
 namespace hullproof {

@@ -1,117 +1,78 @@
 // The norm of the Jacobian is constant on each linear region, so it has no gradient to follow. A
-// population of inputs moves at random and along the gradient that it would have if each unit
-// switched softly. A move is kept if it loses little, and the worse half is replaced now and then.
+// population of inputs moves at random and along the gradient that it would have if each kink were
+// soft. A move is kept if it loses little, and the worse half is replaced now and then.
 #include "hullproof/distances/audit/steep_input.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
+#include "hullproof/distances/audit/layer_matrix.hpp"
+#include "hullproof/engine/lanes.hpp"
+#include "hullproof/exact/arithmetic.hpp"
+#include "hullproof/model/operations/arguments.hpp"
+
 namespace hullproof {
 namespace {
-
-/// One input a column.
-struct Climbers {
-  Eigen::MatrixXd inputs;
-  Eigen::MatrixXd directions;
-  /// The gradient of the softened gain.
-  Eigen::MatrixXd pulls;
-  Eigen::ArrayXd gains;
-  Eigen::ArrayXd reaches;
-
-  void copy(Eigen::Index to, const Climbers& source, Eigen::Index from) {
-    inputs.col(to) = source.inputs.col(from);
-    directions.col(to) = source.directions.col(from);
-    pulls.col(to) = source.pulls.col(from);
-    gains[to] = source.gains[from];
-  }
-};
 
 Eigen::MatrixXd scaled_columns(const Eigen::MatrixXd& matrix, const Eigen::ArrayXd& factors) {
   return matrix * factors.matrix().asDiagonal();
 }
 
-Eigen::ArrayXd column_lengths(const Eigen::MatrixXd& matrix) {
+template <class Matrix>
+Eigen::ArrayXd column_lengths(const Matrix& matrix) {
   return matrix.colwise().norm().transpose().array() + 1e-150;
 }
 
-/// One step of the power iteration at each input. `reaches` is for the directions as they came.
-void measure(const std::vector<FloatLayer>& layers, const FloatBox& box, double softness,
-             Climbers& climbers) {
-  std::vector<Eigen::ArrayXXd> slopes;
-  std::vector<Eigen::ArrayXXd> switches;
-  for (auto input : climbers.inputs.colwise()) input = input.cwiseMax(box.least).cwiseMin(box.most);
-  Eigen::MatrixXd values = climbers.inputs;
-  Eigen::MatrixXd tangents = climbers.directions;
-  climbers.reaches.setConstant(values.cols(), HUGE_VAL);
-  for (const FloatLayer& layer : layers) {
-    const Eigen::ArrayXXd levels = (layer.weights * values).colwise() + layer.bias;
-    const Eigen::ArrayXXd rates = layer.weights * tangents;
-    const Eigen::ArrayXd width = softness / std::sqrt(levels.rows()) * column_lengths(levels);
-    const Eigen::ArrayXXd near = scaled_columns(levels, 1 / width);
-    slopes.emplace_back(layer.slope + (1 - layer.slope) * (levels > 0).cast<double>());
-    switches.emplace_back(
-        scaled_columns(rates / (1 + near.square()).square(), (1 - layer.slope) / width));
-    if (!layer.linear) {
-      const Eigen::ArrayXXd reach = (levels * rates < 0).select(-levels / rates, HUGE_VAL);
-      climbers.reaches = climbers.reaches.min(reach.colwise().minCoeff().transpose());
-    }
-    values = levels * slopes.back();
-    tangents = rates * slopes.back();
-  }
-  Eigen::MatrixXd gradients = scaled_columns(tangents, 1 / column_lengths(tangents));
-  climbers.pulls.setZero(gradients.rows(), gradients.cols());
-  for (std::size_t k = layers.size(); k-- > 0;) {
-    const Eigen::MatrixXd pulls =
-        climbers.pulls.array() * slopes[k] + gradients.array() * switches[k];
-    const Eigen::MatrixXd passed = gradients.array() * slopes[k];
-    climbers.pulls = layers[k].weights.transpose() * pulls;
-    gradients = layers[k].weights.transpose() * passed;
-  }
-  for (Eigen::Index j = 0; j < gradients.rows(); ++j) {
-    if (box.least[j] >= box.most[j]) gradients.row(j).setZero();
-  }
-  climbers.gains = column_lengths(gradients);
-  for (Eigen::Index k = 0; k < gradients.cols(); ++k) {
-    if (climbers.gains[k] > 1e-140 && std::isfinite(climbers.gains[k])) {
-      climbers.directions.col(k) = gradients.col(k) / climbers.gains[k];
-    } else {
-      climbers.gains[k] = 0;
-    }
-  }
-}
-
-/// Proposes inputs. Lengths are those of the change in the first layer, whatever the inputs' units.
+/// Proposes inputs. Where the first node is a matrix of moderate size, lengths are those of the
+/// change in it, whatever the inputs' units.
 class Mover {
  public:
-  Mover(FloatLayer first, std::uint64_t seed) : first_(std::move(first)), random_(seed) {
+  Mover(const FloatGraph& graph, std::uint64_t seed) : inputs_(graph.inputs()), random_(seed) {
+    const FloatNode& node = graph[1];
+    if (node.operands.size() != 1) return;
+    const FloatOperand& map = node.operands[0];
+    const std::size_t entries = node.width * graph.inputs();
+    if (map.exact.convolution() || entries > (map.exact.is_dense() ? 10'000'000 : 100'000)) return;
+    first_.weights.setZero(node.width, inputs_);
+    for (std::size_t i = 0; i < node.width; ++i)
+      map.exact.for_row(
+          i, [&](std::size_t j, std::size_t k) { first_.weights(i, j) = map.weights[k]; });
+    first_.bias = Eigen::VectorXd::Map(node.bias.data(), node.width);
     normalise_units(first_);
     inverse_ = damped_inverse(first_.weights);
   }
 
+  bool has_matrix() const { return inverse_.size() > 0; }
   double uniform() { return (random_() >> 11) * 0x1p-53; }
+  Eigen::MatrixXd directions(Eigen::Index count) { return random_matrix(inputs_, count, random_); }
 
-  Climbers scattered(const FloatBox& box, Eigen::Index count) {
-    const Eigen::MatrixXd noise = random_matrix(first_.weights.rows(), count, random_);
+  /// Without a matrix to go by: networks are trained on inputs near 1, or on pixels up to 255.
+  Eigen::MatrixXd scattered(Eigen::Index count) {
+    if (!has_matrix()) return scaled_columns(directions(count), magnitudes(count, -1.5, 2.5));
     const double offset = first_.bias.isZero(0) ? 1 : first_.bias.cwiseAbs().mean();
-    Climbers climbers;
-    climbers.inputs = scaled_columns(inverse_ * noise, offset * magnitudes(count, -1, 2));
-    climbers.directions = random_matrix(inverse_.rows(), count, random_);
-    if (box.most.allFinite()) climbers.inputs.colwise() += 0.5 * (box.least + box.most);
-    return climbers;
+    return scaled_columns(inverse_ * random_matrix(first_.bias.size(), count, random_),
+                          offset * magnitudes(count, -1, 2));
   }
 
-  Climbers moved(Climbers climbers) {
-    const Eigen::Index count = climbers.inputs.cols();
-    const Eigen::MatrixXd noise = random_matrix(first_.weights.rows(), count, random_);
-    const Eigen::MatrixXd pulls = inverse_.transpose() * climbers.pulls;
-    const Eigen::MatrixXd moves =
-        inverse_ * (scaled_columns(pulls, 1 / column_lengths(pulls)) +
-                    scaled_columns(noise, magnitudes(count, -1, 1.5) / column_lengths(noise)));
-    const Eigen::MatrixXd levels = (first_.weights * climbers.inputs).colwise() + first_.bias;
-    climbers.inputs += scaled_columns(moves, magnitudes(count, -3, 0) * column_lengths(levels) /
-                                                 column_lengths(first_.weights * moves));
-    return climbers;
+  Eigen::MatrixXd moved(const Eigen::MatrixXd& inputs, const Eigen::MatrixXd& pulls) {
+    const Eigen::Index count = inputs.cols();
+    const auto with_noise = [&](const Eigen::MatrixXd& uphill, double least_power) {
+      const Eigen::MatrixXd noise = random_matrix(uphill.rows(), count, random_);
+      const Eigen::ArrayXd shares = magnitudes(count, least_power, least_power + 2.5);
+      return Eigen::MatrixXd(scaled_columns(uphill, 1 / column_lengths(uphill)) +
+                             scaled_columns(noise, shares / column_lengths(noise)));
+    };
+    if (!has_matrix()) {
+      const Eigen::MatrixXd moves = with_noise(pulls, -2);
+      return inputs + scaled_columns(moves, magnitudes(count, -2, 0) * column_lengths(inputs) /
+                                                column_lengths(moves));
+    }
+    const Eigen::MatrixXd moves = inverse_ * with_noise(inverse_.transpose() * pulls, -1);
+    const Eigen::MatrixXd levels = (first_.weights * inputs).colwise() + first_.bias;
+    const Eigen::MatrixXd changes = first_.weights * moves;
+    return inputs + scaled_columns(moves, magnitudes(count, -3, 0) * column_lengths(levels) /
+                                              column_lengths(changes));
   }
 
  private:
@@ -123,63 +84,162 @@ class Mover {
     return values;
   }
 
-  FloatLayer first_;
+  Eigen::Index inputs_;
+  LayerMatrix first_;
   Eigen::MatrixXd inverse_;
   std::mt19937_64 random_;
 };
 
-void replace_worse_half(Climbers& climbers) {
-  std::vector<Eigen::Index> order(climbers.gains.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](Eigen::Index k) { return climbers.gains[k]; });
-  const std::size_t half = order.size() / 2;
-  for (std::size_t k = 0; k < half; ++k) climbers.copy(order[k], climbers, order[half + k]);
-}
-
 }  // namespace
 
-SteepInput find_steep_input(const std::vector<FloatLayer>& layers, const FloatBox& box, bool climb,
-                            const Budget& budget) {
-  constexpr Eigen::Index population = 64;
-  double weights = 0;
-  double units = 0;
-  for (const FloatLayer& layer : layers) {
-    weights += layer.weights.size();
-    units += layer.weights.rows() + layer.weights.cols();
+/// One input a column.
+struct SteepSearch::Climbers {
+  Eigen::MatrixXd inputs;
+  Eigen::MatrixXd directions;
+  /// The gradient of the softened gain.
+  Eigen::MatrixXd pulls = {};
+  Eigen::ArrayXd gains = {};
+  Eigen::ArrayXd reaches = {};
+
+  void copy(Eigen::Index to, const Climbers& source, Eigen::Index from) {
+    inputs.col(to) = source.inputs.col(from);
+    directions.col(to) = source.directions.col(from);
+    pulls.col(to) = source.pulls.col(from);
+    gains[to] = source.gains[from];
   }
-  const int rounds = std::clamp(std::min(3e7 / (weights + 20 * units), 15 * units), 20.0, 1500.0);
-  Mover mover(layers[0], budget.seed);
-  Climbers climbers = mover.scattered(box, population);
-  measure(layers, box, 1, climbers);
-  SteepInput best{climbers.inputs.col(0), climbers.directions.col(0)};
+
+  void replace_worse_half() {
+    std::vector<Eigen::Index> order(gains.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](Eigen::Index k) { return gains[k]; });
+    const std::size_t half = order.size() / 2;
+    for (std::size_t k = 0; k < half; ++k) copy(order[k], *this, order[half + k]);
+  }
+};
+
+Eigen::VectorXd float_vector(const Vector& values) {
+  Eigen::VectorXd result(values.size());
+  std::ranges::transform(values, result.begin(), clamped_double);
+  return result;
+}
+
+SteepSearch::SteepSearch(const Graph& graph, const std::optional<Box>& box)
+    : graph_(graph, exponent),
+      least_(Eigen::VectorXd::Constant(graph.inputs(), -HUGE_VAL)),
+      most_(-least_) {
+  if (box) {
+    const Eigen::VectorXd margin = 1e-4 * (float_vector(box->most) - float_vector(box->least));
+    least_ = float_vector(box->least) + margin;
+    most_ = float_vector(box->most) - margin;
+  }
+  for (const Node& node : graph.nodes()) units_ += node.width;
+  work_ = graph.products(graph.last()) + 20 * units_;
+}
+
+/// Runs the graph on the inputs, within the box.
+void SteepSearch::place(Climbers& climbers) {
+  const std::size_t lanes = climbers.inputs.cols();
+  for (auto* batches : {&values_, &rates_, &gradients_, &pulls_}) {
+    if (batches->empty() || batches->front().lanes() != lanes)
+      *batches = graph_.batches<double>(lanes);
+  }
+  for (auto input : climbers.inputs.colwise()) input = input.cwiseMax(least_).cwiseMin(most_);
+  matrix_of(values_[0]) = climbers.inputs;
+  graph_.run(values_);
+}
+
+/// One step of the power iteration at the inputs that are placed. With a softness it also gives the
+/// pulls, and the reaches of the directions as they came.
+void SteepSearch::measure(Climbers& climbers, std::optional<double> softness) {
+  matrix_of(rates_[0]) = climbers.directions;
+  graph_.push_rates(values_, rates_);
+  for (std::size_t v = 0; v < graph_.size(); ++v) {
+    gradients_[v].clear();
+    pulls_[v].clear();
+  }
+  const auto changes = matrix_of(rates_.back());
+  matrix_of(gradients_.back()) = scaled_columns(changes, 1 / column_lengths(changes));
+  climbers.reaches.setConstant(climbers.inputs.cols(), HUGE_VAL);
+  for (std::size_t v = graph_.size() - 1; v > 0; --v) {
+    if (const Nonlinear* own = graph_[v].nonlinear; own != nullptr && softness) {
+      const std::size_t u = own->source;
+      Eigen::ArrayXd width = Eigen::ArrayXd::Constant(climbers.inputs.cols(), 1e-300);
+      for (const auto row : matrix_of(values_[u]).rowwise())
+        width += row.transpose().array().square();
+      width = *softness * (width / graph_[u].width).sqrt();
+      own->bend({values_[u], values_[v], rates_[u], rates_[v], width.data(), gradients_[v],
+                 pulls_[v], pulls_[u], climbers.reaches.data()});
+    }
+    graph_.pull_gradient(v, values_, gradients_);
+    if (softness) graph_.pull_gradient(v, values_, pulls_);
+  }
+  climbers.pulls = matrix_of(pulls_[0]);
+  Eigen::MatrixXd gradients = matrix_of(gradients_[0]);
+  for (Eigen::Index j = 0; j < gradients.rows(); ++j) {
+    if (least_[j] >= most_[j]) gradients.row(j).setZero();
+  }
+  climbers.gains = column_lengths(gradients);
+  for (Eigen::Index k = 0; k < gradients.cols(); ++k) {
+    if (climbers.gains[k] > 1e-140 && std::isfinite(climbers.gains[k])) {
+      climbers.directions.col(k) = gradients.col(k) / climbers.gains[k];
+    } else {
+      climbers.gains[k] = 0;
+    }
+  }
+}
+
+SteepInput SteepSearch::find(bool climb, const Budget& budget) {
+  Mover mover(graph_, budget.seed);
+  // Moves without the matrix gain less, so fewer climbers take more of them.
+  const Eigen::Index population = mover.has_matrix() ? 64 : 8;
+  const int rounds = std::clamp(std::min(2e9 / work_, 1000 * units_) / population, 20.0,
+                                mover.has_matrix() ? 1500.0 : 3000.0);
+  const auto scattered = [&] {
+    Climbers fresh{mover.scattered(population), mover.directions(population)};
+    if (most_.allFinite()) fresh.inputs.colwise() += 0.5 * (least_ + most_);
+    return fresh;
+  };
+  Climbers climbers = scattered();
+  place(climbers);
+  measure(climbers, 1);
+  Eigen::Index leader = 0;
+  climbers.gains.maxCoeff(&leader);
+  SteepInput best{climbers.inputs.col(leader), climbers.directions.col(leader)};
   for (int round = 0; climb && round < rounds && !budget.exhausted(); ++round) {
     const double left = 1 - static_cast<double>(round) / rounds;
+    // The first tenth of the rounds only looks for good starts.
     const bool scattering = left > 0.9;
-    Climbers next = scattering ? mover.scattered(box, population) : mover.moved(climbers);
-    measure(layers, box, std::pow(0.01, mover.uniform()), next);
+    Climbers next =
+        scattering ? scattered()
+                   : Climbers{mover.moved(climbers.inputs, climbers.pulls), climbers.directions};
+    place(next);
+    measure(next, std::pow(mover.has_matrix() ? 0.01 : 0.03, mover.uniform()));
     for (Eigen::Index k = 0; k < population; ++k) {
+      // As in annealing, a move may lose a share of the gain that falls to nothing.
       const double tolerated = scattering ? 0 : 0.5 * left * left * mover.uniform();
       if (next.gains[k] >= (1 - tolerated) * climbers.gains[k]) climbers.copy(k, next, k);
       if (next.gains[k] > best.gain)
         best = {next.inputs.col(k), next.directions.col(k), next.gains[k]};
     }
-    if (left < 0.6 && round % (rounds / 10) == 0) replace_worse_half(climbers);
+    if (left < 0.6 && round % (rounds / 10) == 0) climbers.replace_worse_half();
   }
-  return steepest_direction(layers, box, best.input, best.direction);
+  return steepest_at(best.input, best.direction, budget);
 }
 
-SteepInput steepest_direction(const std::vector<FloatLayer>& layers, const FloatBox& box,
-                              const Eigen::VectorXd& input, const Eigen::VectorXd& direction) {
-  Climbers climber{input, direction, {}, {}, {}};
-  double weights = 0;
-  for (const FloatLayer& layer : layers) weights += layer.weights.size();
-  const double steps = std::clamp(1e8 / weights, 20.0, 20'000.0);
-  for (int step = 0; step < steps; ++step) {
-    const Eigen::MatrixXd earlier = climber.directions;
-    measure(layers, box, 1, climber);
-    if ((climber.directions - earlier).norm() < 1e-15) break;
+SteepInput SteepSearch::steepest_at(const Eigen::VectorXd& input, const Eigen::VectorXd& direction,
+                                    const Budget& budget) {
+  constexpr Eigen::Index lanes = Batch<double>::group;
+  Climbers climber{input.replicate(1, lanes), direction.replicate(1, lanes)};
+  place(climber);
+  const double steps = std::clamp(1e8 / work_, 12.0, 20'000.0);
+  for (int step = 0; step < steps && !budget.exhausted(); ++step) {
+    const Eigen::VectorXd earlier = climber.directions.col(0);
+    measure(climber, std::nullopt);
+    if ((climber.directions.col(0) - earlier).norm() < 1e-15) break;
   }
-  return {climber.inputs, climber.directions, climber.gains[0], climber.reaches[0]};
+  const Eigen::VectorXd steepest = climber.directions.col(0);
+  measure(climber, 1);
+  return {climber.inputs.col(0), steepest, climber.gains[0], climber.reaches[0]};
 }
 
 }  // namespace hullproof

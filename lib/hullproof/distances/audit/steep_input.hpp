@@ -1,31 +1,50 @@
 // The floating-point search behind the lower bound on the Lipschitz constant.
 #pragma once
 
-#include "hullproof/distances/audit/float_layer.hpp"
+#include <Eigen/Core>
+
+#include "hullproof/engine/float_graph.hpp"
+#include "hullproof/model/box.hpp"
 
 namespace hullproof {
 
-/// Where the search may go; infinite where there is no limit.
-struct FloatBox {
-  Eigen::VectorXd least;
-  Eigen::VectorXd most;
-};
+Eigen::VectorXd float_vector(const Vector& values);
 
 /// An input and a direction at which the network changes fast.
 struct SteepInput {
   Eigen::VectorXd input;
   Eigen::VectorXd direction;
-  /// ‖Δz‖/‖Δx‖ of the scaled layers.
+  /// ‖Δz‖/‖Δx‖ over 2^exponent. It is 0 if doubles see no slope.
   double gain = 0;
-  /// How far the input can move in that direction before a unit changes sign.
+  /// How far the input can move in that direction before it meets a kink.
   double reach = 0;
 };
 
-/// Gives the best so far when the budget ends. Without `climb`, any input will do.
-SteepInput find_steep_input(const std::vector<FloatLayer>& layers, const FloatBox& box, bool climb,
-                            const Budget& budget);
-/// The steepest direction at one input, by power iteration from `direction`.
-SteepInput steepest_direction(const std::vector<FloatLayer>& layers, const FloatBox& box,
-                              const Eigen::VectorXd& input, const Eigen::VectorXd& direction);
+class SteepSearch {
+ public:
+  /// It stays a little inside the box, so that there is room for a second input.
+  SteepSearch(const Graph& graph, const std::optional<Box>& box);
+
+  /// Gives the best so far when the budget ends. Without `climb`, any input will do.
+  SteepInput find(bool climb, const Budget& budget);
+  /// The steepest direction at one input, by power iteration from `direction`.
+  SteepInput steepest_at(const Eigen::VectorXd& input, const Eigen::VectorXd& direction,
+                         const Budget& budget);
+
+  long exponent = 0;
+
+ private:
+  struct Climbers;
+  void place(Climbers& climbers);
+  void measure(Climbers& climbers, std::optional<double> softness);
+
+  FloatGraph graph_;
+  /// Infinite where there is no limit.
+  Eigen::VectorXd least_, most_;
+  /// The products of one pass, with as many more as its other work takes.
+  double work_ = 0;
+  double units_ = 0;
+  std::vector<Batch<double>> values_, rates_, gradients_, pulls_;
+};
 
 }  // namespace hullproof

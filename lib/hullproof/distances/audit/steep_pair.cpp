@@ -3,32 +3,13 @@
 
 #include <algorithm>
 
-#include "hullproof/distances/audit/graph_climber.hpp"
+#include "hullproof/distances/audit/layer_matrix.hpp"
 #include "hullproof/distances/audit/steep_input.hpp"
-#include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/exact/enclosure.hpp"
+#include "hullproof/model/chain.hpp"
 
 namespace hullproof {
 namespace {
-
-Eigen::VectorXd float_vector(const Vector& values) {
-  Eigen::VectorXd result(values.size());
-  for (std::size_t j = 0; j < values.size(); ++j) {
-    result[j] = clamped_double(values[j]);
-  }
-  return result;
-}
-
-/// A little inside the box, so that there is room for the second input.
-FloatBox search_box(const std::optional<Box>& box, std::size_t inputs) {
-  if (!box) {
-    return {Eigen::VectorXd::Constant(inputs, -HUGE_VAL),
-            Eigen::VectorXd::Constant(inputs, HUGE_VAL)};
-  }
-  const Eigen::VectorXd least = float_vector(box->least);
-  const Eigen::VectorXd most = float_vector(box->most);
-  return {least + 1e-4 * (most - least), most - 1e-4 * (most - least)};
-}
 
 /// With largest entry ±1: simple fractions if it is made of them, as then the bound is exact.
 Vector short_direction(Eigen::VectorXd direction) {
@@ -64,46 +45,23 @@ std::optional<InputPair> pair_at(const Graph& graph, const std::optional<Box>& b
 
 }  // namespace
 
-std::optional<InputPair> steep_pair(const Network& network, const std::optional<Box>& box,
+std::optional<InputPair> steep_pair(const Graph& graph, const std::optional<Box>& box,
                                     const Budget& budget) {
   if (budget.exhausted()) return std::nullopt;
-  const std::vector<FloatLayer> layers = float_layers(network);
-  const FloatBox limits = search_box(box, network.inputs());
   // One linear or bidirectional layer stretches in the same way wherever no unit is at zero.
-  const Activation first = network.layers[0].activation;
-  const bool varies = layers.size() > 1 || first == Activation::relu || first == Activation::leaky;
-  const SteepInput found = find_steep_input(layers, limits, varies, budget);
-  if (found.gain == 0) return std::nullopt;
-  Rational aim = found.gain * (1 - 1e-10);
-  for (const FloatLayer& layer : layers) aim *= power_of_two(layer.exponent);
-  const Graph graph = graph_of(network);
+  const std::vector<ChainLayer> layers = chain_layers(graph);
+  const bool is_even = layers.size() == 1 && (layers[0].activation == Activation::linear ||
+                                              layers[0].activation == Activation::bidirectional);
+  SteepSearch search(graph, box);
+  const SteepInput found = search.find(!is_even, budget);
+  const Rational aim = Rational(found.gain * (1 - 1e-10)) * power_of_two(search.exponent);
   std::optional<InputPair> best;
   for (const int digits : {2, 5, 9, 17}) {
     if (best && budget.exhausted()) break;
     Vector input = short_decimals(found.input, digits);
     if (box) input = box->clip(Coordinates(std::vector<Vector>{input})).point(0);
-    const SteepInput steep =
-        steepest_direction(layers, limits, float_vector(input), found.direction);
+    const SteepInput steep = search.steepest_at(float_vector(input), found.direction, budget);
     std::optional<InputPair> pair = pair_at(graph, box, input, steep);
-    if (pair && pair->ratio > (best ? best->ratio : 0)) best = std::move(pair);
-    if (best && best->ratio >= aim * aim) break;
-  }
-  return best;
-}
-
-std::optional<InputPair> steep_pair(const Graph& graph, const Budget& budget) {
-  if (budget.exhausted()) return std::nullopt;
-  const GraphClimber climber(graph);
-  const SteepInput found = climber.find_steep_input(budget);
-  // With weights beyond doubles the gain is 0, and the pair is then just any two inputs.
-  const Rational aim = found.gain * (1 - 1e-10);
-  std::optional<InputPair> best;
-  for (const int digits : {2, 9, 17}) {
-    if (best && budget.exhausted()) break;
-    const Vector input = short_decimals(found.input, digits);
-    const SteepInput steep =
-        climber.steepest_direction(float_vector(input), found.direction, budget);
-    std::optional<InputPair> pair = pair_at(graph, {}, input, steep);
     if (pair && pair->ratio > (best ? best->ratio : 0)) best = std::move(pair);
     if (best && best->ratio >= aim * aim) break;
   }

@@ -11,8 +11,7 @@ namespace hullproof {
 
 /// Two inputs, within the box if there is one, whose exact ratio is a lower bound on the square of
 /// the Lipschitz constant. Nothing if no two inputs with different outputs were found.
-std::optional<InputPair> steep_pair(const Network& network, const std::optional<Box>& box,
+std::optional<InputPair> steep_pair(const Graph& graph, const std::optional<Box>& box,
                                     const Budget& budget = {});
-std::optional<InputPair> steep_pair(const Graph& graph, const Budget& budget = {});
 
 }  // namespace hullproof

@@ -60,8 +60,7 @@ std::size_t weights_up_to(const Network& network, std::size_t depth) {
 
 std::optional<Distortion> distortion(const Graph& graph, std::size_t node,
                                      const Coordinates& points, const Budget& budget) {
-  const Rows rows =
-      affordable_rows(points, graph[node].width, products_up_to(graph, node), budget.seed);
+  const Rows rows = affordable_rows(points, graph[node].width, graph.products(node), budget.seed);
   const Coordinates inputs = points.select(rows);
   return distortion_among(rows, inputs, evaluate(graph, inputs, node, budget), budget);
 }

@@ -12,14 +12,6 @@ constexpr std::size_t most_numbers = 40'000'000;
 
 }  // namespace
 
-std::size_t products_up_to(const Graph& graph, std::size_t node) {
-  std::size_t count = 0;
-  for (std::size_t v = 1; v <= node; ++v) {
-    for (const Operand& operand : graph[v].operands) count += operand.map.products();
-  }
-  return count;
-}
-
 bool are_few_images(std::size_t points, std::size_t width) {
   return points * width <= most_numbers;
 }

@@ -6,9 +6,6 @@
 
 namespace hullproof {
 
-/// The products in one evaluation up to the node, at most.
-std::size_t products_up_to(const Graph& graph, std::size_t node);
-
 /// All rows, or a seeded sample of as many as the checker takes in a second or two, of which two
 /// differ if any do. An image has `width` values and takes that many `products`.
 Rows affordable_rows(const Coordinates& points, std::size_t width, std::size_t products,

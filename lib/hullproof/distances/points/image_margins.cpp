@@ -11,13 +11,12 @@ namespace {
 std::vector<std::size_t> coordinates_read(const Graph& graph, std::size_t node) {
   std::vector<bool> is_read(graph[node].width, node == graph.last());
   for (const Node& later : std::span(graph.nodes()).subspan(node + 1)) {
-    if (later.kind == Node::Kind::rectifier && later.source == node)
-      is_read.assign(later.width, true);
-    for (const Operand& operand : later.operands) {
-      const IntegerVector& weights = operand.map.weights().numerators;
+    if (const auto* own = later.as<Nonlinear>(); own != nullptr && own->source == node)
+      is_read.assign(is_read.size(), true);
+    for (const Operand& operand : later.operands()) {
       for (std::size_t i = 0; operand.node == node && i < later.width; ++i) {
         operand.map.for_row(i, [&](std::size_t j, std::size_t k) {
-          if (weights[k] != 0) is_read[j] = true;
+          if (!operand.map.weights().is_zero(k)) is_read[j] = true;
         });
       }
     }

@@ -43,7 +43,7 @@ std::vector<ProbedNode> probe(const Graph& graph, const std::vector<std::size_t>
     ProbedNode& own = probed.emplace_back(ProbedNode{node});
     for (const Question& question : pairs) own.findings.push_back({question, Undecided{}, {}});
     if (node > 0) widest = std::max(widest, graph[node].width);
-    products = std::max(products, products_up_to(graph, node));
+    products = std::max(products, graph.products(node));
   }
   require_few_images(points.size(), widest);
   const Rows sample = affordable_rows(points.coordinates(), widest, products, budget.seed);

@@ -62,6 +62,25 @@ class SureEvidence {
   Coordinates images_;
 };
 
+/// The values of a nonlinear node that are the same at two inputs, from those of its source.
+std::vector<bool> surely_equal(const Node& node, const Coordinates& read,
+                               const std::vector<bool>& same, const Rational& drift) {
+  const Windows& windows = node.as<Nonlinear>()->windows;
+  const auto* maximum = node.as<Maximum>();
+  const Vector first = read.point(0);
+  const Vector second = read.point(1);
+  std::vector<bool> equal(node.width, true);
+  for (std::size_t i = 0; i < node.width; ++i) {
+    for (std::size_t m = windows.first(i); m < windows.first(i + 1); ++m)
+      equal[i] = equal[i] && same[windows[m]];
+    if (equal[i] || maximum == nullptr) continue;
+    const std::optional<Maximum::Winner> winner = maximum->sure_winner(i, first, drift);
+    equal[i] = winner && winner == maximum->sure_winner(i, second, drift) &&
+               (!winner->member || same[windows[*winner->member]]);
+  }
+  return equal;
+}
+
 }  // namespace
 
 void keep_sure(const Graph& graph, std::size_t node, const Points& points,
@@ -103,24 +122,22 @@ bool surely_collide(const Graph& graph, std::size_t node, const InputPair& pair)
   std::vector<bool> is_exact;
   for (std::size_t v = 0; v <= node; ++v) {
     const Node& own = graph[v];
-    const bool rectifies = own.kind == Node::Kind::rectifier;
-    bool exact = own.doubt == 0 && (!rectifies || is_exact[own.source]);
-    for (const Operand& operand : own.operands) exact = exact && is_exact[operand.node];
-    is_exact.push_back(exact);
-    const Vector first = values[rectifies && !exact ? own.source : v].point(0);
-    const Vector second = values[rectifies && !exact ? own.source : v].point(1);
+    const auto* sum = own.as<Affine>();
+    is_exact.push_back(
+        (sum == nullptr || sum->doubt == 0) &&
+        std::ranges::all_of(own.sources(), [&](std::size_t u) -> bool { return is_exact[u]; }));
     std::vector<bool> equal(own.width, true);
-    for (std::size_t i = 0; i < own.width; ++i) {
-      if (exact) {
-        equal[i] = first[i] == second[i];
-      } else if (rectifies) {
-        equal[i] = same[own.source][i] || std::max(first[i], second[i]) <= -drift;
-      } else {
-        for (const Operand& operand : own.operands) {
-          operand.map.for_row(i, [&](std::size_t j, std::size_t /*place*/) {
-            if (!same[operand.node][j]) equal[i] = false;
-          });
-        }
+    if (is_exact.back()) {
+      for (std::size_t i = 0; i < own.width; ++i)
+        equal[i] = values[v].numerator(0, i) == values[v].numerator(1, i);
+    } else if (const auto* operation = own.as<Nonlinear>()) {
+      equal = surely_equal(own, values[operation->source], same[operation->source], drift);
+    }
+    for (const Operand& operand : own.operands()) {
+      for (std::size_t i = 0; i < own.width && !is_exact.back(); ++i) {
+        operand.map.for_row(i, [&](std::size_t j, std::size_t /*place*/) {
+          if (!same[operand.node][j]) equal[i] = false;
+        });
       }
     }
     same.push_back(std::move(equal));

@@ -82,7 +82,8 @@ class Equations {
   }
 
   bool balances_what_it_reads(const Node& node, const Mask& mask) const {
-    return is_solved(ones(mask)) && std::ranges::all_of(node.operands, [&](const Operand& operand) {
+    return is_solved(ones(mask)) &&
+           std::ranges::all_of(node.operands(), [&](const Operand& operand) {
              return std::ranges::all_of(all_units(operand.node), [&](std::size_t unit) {
                return is_solved(equation(operand.node, unit, mask));
              });
@@ -96,32 +97,40 @@ class Equations {
     });
     if (units.empty() || std::ranges::count(mask, true) == 0) return;
     const Node& node = graph_[v];
-    if (node.kind == Node::Kind::rectifier) return require_rectified(v, units, mask);
-    if (v == 0 || !balances_what_it_reads(node, mask)) {
+    if (const auto* own = node.as<Maximum>()) return require_winners(v, *own, units, mask);
+    if (node.as<Affine>() == nullptr || !balances_what_it_reads(node, mask)) {
       for (const std::size_t unit : units)
         (v == 0 ? fixed_ : moving_).push_back(equation(v, unit, mask));
       return;
     }
     fixed_.push_back(ones(mask));
-    for (const Operand& operand : node.operands)
+    for (const Operand& operand : node.operands())
       require(operand.node, all_units(operand.node), mask);
   }
 
-  void require_rectified(std::size_t v, const Units& units, const Mask& mask) {
-    const std::size_t source = graph_[v].source;
+  /// A value follows from one member if that surely gives it wherever it is not surely 0.
+  void require_winners(std::size_t v, const Maximum& own, const Units& units, const Mask& mask) {
+    std::vector<Vector> read(mask.size());
+    for (std::size_t k = 0; k < mask.size(); ++k) read[k] = values_[own.source].point(k);
     std::map<Mask, Units> groups;
     for (const std::size_t unit : units) {
-      Mask on = mask;
+      Mask on(mask.size());
+      std::set<std::size_t> members;
       bool is_sure = true;
-      for (std::size_t k = 0; k < mask.size(); ++k) {
+      for (std::size_t k = 0; k < mask.size() && is_sure; ++k) {
         if (!mask[k]) continue;
-        const Rational level = value(source, k, unit);
-        on[k] = level > 0;
-        is_sure = is_sure && abs(level) >= drift_;
+        const std::optional<Maximum::Winner> winner = own.sure_winner(unit, read[k], drift_);
+        is_sure = winner.has_value();
+        on[k] = winner && winner->member;
+        if (winner && winner->member) members.insert(own.windows[*winner->member]);
       }
-      is_sure ? groups[on].push_back(unit) : moving_.push_back(equation(v, unit, mask));
+      if (!is_sure || members.size() > 1) {
+        moving_.push_back(equation(v, unit, mask));
+      } else if (!members.empty()) {
+        groups[on].push_back(*members.begin());
+      }
     }
-    for (const auto& [on, group] : groups) require(source, group, on);
+    for (const auto& [on, group] : groups) require(own.source, group, on);
   }
 
   const Graph& graph_;

@@ -23,11 +23,10 @@ std::optional<std::string> type_below(const std::set<std::string>& types, Precis
 bool gives_inputs_unrounded(const Graph& program) {
   std::vector<bool> unrounded = {true};
   for (const Node& node : std::span(program.nodes()).subspan(1)) {
-    const auto reads_one = [&](const Operand& operand) -> bool { return unrounded[operand.node]; };
-    unrounded.push_back(node.kind == Node::Kind::rectifier
-                            ? unrounded[node.source]
-                            : node.roundings == 0U &&
-                                  std::ranges::any_of(node.operands, reads_one));
+    const auto* sum = node.as<Affine>();
+    unrounded.push_back(
+        (sum == nullptr || sum->roundings == 0U) &&
+        std::ranges::any_of(node.sources(), [&](std::size_t u) -> bool { return unrounded[u]; }));
   }
   return unrounded.back();
 }
@@ -59,16 +58,16 @@ std::optional<std::string> narrowing_below(const StoredGraph& stored, Precision 
 }
 
 Graph float_program(const StoredGraph& stored, Precision precision) {
-  Graph whole(stored.program.inputs());
-  if (gives_inputs_unrounded(stored.program)) {
+  Graph whole(stored.graph().inputs());
+  if (gives_inputs_unrounded(stored.graph())) {
     whole.add_affine({{0, LinearMap::scaled_identity(whole.inputs(), 1)}}, Vector(whole.inputs()),
                      1, "input");
   }
-  whole = followed_by(std::move(whole), stored.program);
+  whole = followed_by(std::move(whole), stored.graph());
   if (!stored.tensors || is_all_of(*stored.tensors, precision)) return whole;
   Graph other(whole.inputs());
   for (Node node : std::span(whole.nodes()).subspan(1)) {
-    if (node.kind == Node::Kind::affine) node.formula = Node::Formula::unknown;
+    if (auto* sum = std::get_if<Affine>(&node.operation)) sum->formula = Affine::Formula::unknown;
     other.add(std::move(node));
   }
   return other;

@@ -61,14 +61,14 @@ StoredGraph read_network_json(const nlohmann::json& document) {
       throw InputError(fmt::format("layer {}: {}", network.layers.size() + 1, error.what()));
     }
   }
-  StoredGraph stored = stored_graph(std::move(network));
+  StoredGraph stored = stored_graph(network);
   if (!document.contains("classes")) return stored;
   for (const nlohmann::json& name : typed_list(document["classes"], "classes")) {
     stored.class_names.push_back(typed_text(name));
   }
-  if (stored.class_names.size() == stored.graph.outputs()) return stored;
+  if (stored.class_names.size() == stored.outputs()) return stored;
   throw InputError(fmt::format("there are {} classes for {} outputs", stored.class_names.size(),
-                               stored.graph.outputs()));
+                               stored.outputs()));
 }
 
 }  // namespace hullproof

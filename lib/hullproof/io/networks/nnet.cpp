@@ -114,12 +114,11 @@ StoredGraph read_nnet(InputFile& file) {
     divisions.push_back({{{j, 1 / ranges[j]}}});
   }
   append(LinearMap::scaled_identity(inputs, 1), shifts, "the means");
-  program.add({.kind = Node::Kind::affine,
-               .operands = {{program.last(), {divisions, inputs}}},
-               .bias = Vector(inputs),
-               .roundings = plain_roundings,
-               .name = "the ranges",
-               .formula = Node::Formula::rounded_once});
+  program.add({Affine{{{program.last(), {divisions, inputs}}},
+                      Vector(inputs),
+                      plain_roundings,
+                      Affine::Formula::rounded_once},
+               "the ranges"});
   std::vector<NonlinearStep> steps;
   for (std::size_t k = 1; k < widths.size(); ++k) {
     const std::string name = fmt::format("layer {}", k);
@@ -133,7 +132,7 @@ StoredGraph read_nnet(InputFile& file) {
   if (!lines.next().empty()) lines.fail("there is more after the last bias");
   append(LinearMap::scaled_identity(widths.back(), ranges.back()),
          Vector(widths.back(), means.back()), "the outputs");
-  StoredGraph stored = stored_graph(program, program.last(), steps);
+  StoredGraph stored = stored_graph({program, steps}, program.last());
   stored.input_box = std::move(box);
   return stored;
 }

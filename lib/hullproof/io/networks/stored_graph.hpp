@@ -1,4 +1,4 @@
-// Any piecewise-linear network as a file holds it (docs/networks.md).
+// A network as a file holds it (docs/networks.md).
 #pragma once
 
 #include <set>
@@ -10,13 +10,6 @@
 #include "hullproof/model/folding.hpp"
 
 namespace hullproof {
-
-/// The output of an activation or a pool.
-struct NamedLayer {
-  /// As the file names the step.
-  std::string name;
-  std::size_t node;
-};
 
 /// What a file gives in the place of a classifier's scores.
 enum class FileOutput { scores, activated, label };
@@ -39,48 +32,57 @@ struct FileTensors {
   std::set<std::string> narrowings;
 };
 
-struct StoredGraph {
-  /// The real function up to the scores, folded for speed. If there is a `chain`, this equals its
-  /// graph_of.
-  Graph graph;
-  /// The same function with a node for each step of the file, and with Node::roundings. Those
-  /// cover a run that fuses a scaling with a product, or a product with the sums that follow it.
-  Graph program;
-  /// The same function again, if it is a chain of dense layers.
-  std::optional<Network> chain = {};
-  /// Nodes of `graph`, in order. The rectifiers inside a pool, a Clip or a Max are not among them.
-  std::vector<NamedLayer> layers = {};
+/// What a file says besides its graph.
+struct FileFacts {
   /// One an output, or none.
   std::vector<std::string> class_names = {};
-  /// A .nnet file clips its inputs to this box, which the graphs do only `with_clipping`.
+  /// A .nnet file clips its inputs to this box, which the graph does only `with_clipping`.
   std::optional<Box> input_box = {};
   /// What a user should know of how the file was read.
   std::vector<std::string> notices = {};
   /// Without the batch, such as {3, 32, 32}.
   std::vector<std::size_t> input_shape = {};
-  /// What the file applies to the outputs of the graphs.
+  /// What the file applies to the outputs of the graph.
   LastActivation last_activation = LastActivation::none;
   /// What its output is. Another output may hold the activation's results.
   FileOutput gives = FileOutput::scores;
   /// With a binary_sigmoid: whether the file gives the second class's value alone.
   bool gives_one_probability = false;
   std::optional<FileTensors> tensors = {};
-  /// The activations of `program`, in order.
-  std::vector<NonlinearStep> steps = {};
+};
 
-  /// Throws InputError unless the network is a chain.
+/// Copies share their graph.
+class StoredGraph : public FileFacts {
+ public:
+  /// Unless it `folds`, searches take the graph's nodes as they are.
+  StoredGraph(SteppedGraph stepped, bool folds, FileFacts facts = {});
+
+  /// The function up to the scores, with a node for each step of the file. Its roundings cover a
+  /// run that fuses a scaling with a product, or a product with the sums that follow it.
+  const Graph& graph() const { return stepped().graph; }
+  const SteppedGraph& stepped() const;
+  bool folds() const;
+  std::size_t inputs() const { return graph().inputs(); }
+  std::size_t outputs() const { return graph().outputs(); }
+
+  // These two are derived on the first call.
+
+  /// The same real function, as it is quickest to search.
+  const LayeredGraph& folded() const;
+  /// Throws InputError unless that is a chain of dense layers.
   const Network& network() const;
+
+ private:
+  struct Forms;
+  std::shared_ptr<Forms> forms_;
 };
 
 /// From the steps of a file, each with its own roundings alone.
-StoredGraph stored_graph(const Graph& program, std::size_t output,
-                         std::vector<NonlinearStep> steps);
-StoredGraph stored_graph(Network network, std::vector<std::string> class_names = {});
-/// A graph that is given whole, and so is its own program. Each rectifier is a layer.
+StoredGraph stored_graph(const SteppedGraph& read, std::size_t output, bool folds = true);
+StoredGraph stored_graph(const Network& network, std::vector<std::string> class_names = {});
+/// A graph that is given whole. Each nonlinear node is a layer.
 StoredGraph stored_graph(const Graph& graph);
-/// The network with the clipping to its `input_box` as nodes of its own. It is no chain.
+/// The network with the clipping to its `input_box` as nodes of its own.
 StoredGraph with_clipping(const StoredGraph& stored);
-/// The network as its `program`, with a layer for each step.
-StoredGraph step_by_step(const StoredGraph& stored);
 
 }  // namespace hullproof

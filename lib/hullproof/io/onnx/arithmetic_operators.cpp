@@ -53,12 +53,12 @@ Tensor gemm(Operation& op) {
     if (factors[k].shape.size() != 2) {
       throw InputError(fmt::format("the shape {} is not a matrix's", shape_text(factors[k].shape)));
     }
-    if (op.integer(k == 0 ? "transA" : "transB", 0) != 0) factors[k] = turned(op, factors[k]);
   }
+  if (op.integer("transA", 0) != 0) factors[0] = turned(op, factors[0]);
   Tensor& weights = factors[factors[1].constant ? 1 : 0];
   weights = times(weights, "alpha");
   if (op.real("alpha", 1).at(0).value != 1) op.tracer.leave_formula_open();
-  Tensor product = op.tracer.matrix_product(factors[0], factors[1]);
+  Tensor product = op.tracer.matrix_product(factors[0], factors[1], op.integer("transB", 0) != 0);
   if (!op.has_input(2)) return product;
   broadcast_to(op.input(2).shape, product.shape);
   return op.tracer.add(product, times(op.input(2), "beta"));
@@ -106,10 +106,9 @@ Tensor parametric_relu(Operation& op) {
 
 template <Extreme side>
 Tensor extreme_of_inputs(Operation& op) {
-  Tensor best = op.input(0);
-  for (std::size_t k = 1; k < op.input_count(); ++k)
-    best = op.tracer.extreme(side, best, op.input(k));
-  return best;
+  std::vector<Tensor> tensors = {op.input(0)};
+  for (std::size_t k = 1; k < op.input_count(); ++k) tensors.push_back(op.input(k));
+  return op.tracer.extreme(side, tensors);
 }
 
 Tensor clip(Operation& op) {
@@ -121,7 +120,7 @@ Tensor clip(Operation& op) {
     const Tensor bound = op.has_input(k) ? op.single(k) : op.real(name, 0);
     if (bound.infinite == open) continue;
     if (bound.infinite != 0) throw InputError("its result is infinite");
-    values = op.tracer.extreme(side, values, bound);
+    values = op.tracer.extreme(side, {values, bound});
   }
   return values;
 }
@@ -144,9 +143,9 @@ Tensor linear_scores(Operation& op, std::size_t targets) {
     throw InputError("its post_transform is read only as a last SOFTMAX or LOGISTIC");
   }
   const std::size_t features = values.shape.back();
-  const Tensor weights = turned(op, op.reals("coefficients").with_shape({targets, features}));
-  Tensor scores =
-      op.tracer.matrix_product(values.with_shape({values.size() / features, features}), weights);
+  const Tensor weights = op.reals("coefficients").with_shape({targets, features});
+  Tensor scores = op.tracer.matrix_product(values.with_shape({values.size() / features, features}),
+                                           weights, true);
   return op.has("intercepts") ? op.tracer.add(scores, op.reals("intercepts").with_shape({targets}))
                               : scores;
 }

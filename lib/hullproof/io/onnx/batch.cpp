@@ -1,6 +1,6 @@
 // Where the kinds of the nodes do not settle it, the model is run on several rows, and its formulas
 // are compared with those for one. Trial inputs would miss rows that interact only when they are
-// large. So the formulas are evaluated modulo a prime, with a hash in the place of max(0, t): two
+// large. So the formulas are evaluated modulo a prime, with a hash for each nonlinear step: two
 // that differ then agree by a chance of about 2⁻⁶⁰.
 #include "hullproof/io/onnx/batch.hpp"
 
@@ -29,33 +29,49 @@ std::uint64_t inverse(const Integer& denominator) {
   return result.get_ui();
 }
 
-Residues fingerprint(const GraphRun& run, Residues input) {
-  const Graph& program = run.context.tracer.program();
-  std::vector<Residues> values = {std::move(input)};
-  for (std::size_t v = 1; v <= run.output.node; ++v) {
-    const Node& node = program[v];
-    Residues own(node.width);
-    for (std::size_t i = 0; i < node.width; ++i) {
-      if (node.kind == Node::Kind::rectifier) {
-        const std::uint64_t t = values[node.source][i];
-        own[i] = multiply_add(t ^ (t >> 29), t ^ 0x0E37'79B9'7F4A'7C15, 0);
-      } else if (node.bias[i] != 0) {
-        own[i] = multiply_add(residue(node.bias[i].get_num()), inverse(node.bias[i].get_den()), 0);
-      }
+Residues residues_of(const Affine& sum, const std::vector<Residues>& values) {
+  Residues own(sum.bias.size());
+  for (std::size_t i = 0; i < own.size(); ++i) {
+    if (sum.bias[i] != 0)
+      own[i] = multiply_add(residue(sum.bias[i].get_num()), inverse(sum.bias[i].get_den()), 0);
+  }
+  for (const Operand& operand : sum.operands) {
+    const Weights& exact = operand.map.weights();
+    const std::uint64_t scale = inverse(exact.denominator());
+    Residues weights(exact.size());
+    for (std::size_t k = 0; k < weights.size(); ++k)
+      weights[k] = multiply_add(residue(exact.numerator(k)), scale, 0);
+    for (std::size_t i = 0; i < own.size(); ++i) {
+      operand.map.for_row(i, [&](std::size_t j, std::size_t k) {
+        own[i] = multiply_add(weights[k], values[operand.node][j], own[i]);
+      });
     }
-    for (const Operand& operand : node.operands) {
-      const auto& [numerators, denominator] = operand.map.weights();
-      const std::uint64_t scale = inverse(denominator);
-      Residues weights(numerators.size());
-      for (std::size_t k = 0; k < weights.size(); ++k)
-        weights[k] = multiply_add(residue(numerators[k]), scale, 0);
-      for (std::size_t i = 0; i < node.width; ++i) {
-        operand.map.for_row(i, [&](std::size_t j, std::size_t k) {
-          own[i] = multiply_add(weights[k], values[operand.node][j], own[i]);
-        });
-      }
+  }
+  return own;
+}
+
+/// A hash of the operation's kind and of each window's members.
+Residues residues_of(const Nonlinear& node, std::size_t kind, const Residues& read) {
+  Residues own(node.windows.size(), kind);
+  for (std::size_t i = 0; i < own.size(); ++i) {
+    for (std::size_t m = node.windows.first(i); m < node.windows.first(i + 1); ++m) {
+      const std::uint64_t t = read[node.windows[m]] + own[i];
+      own[i] = multiply_add(t ^ (t >> 29), t ^ 0x0E37'79B9'7F4A'7C15, own[i]);
     }
-    values.push_back(std::move(own));
+  }
+  return own;
+}
+
+Residues fingerprint(const GraphRun& run, const Residues& input) {
+  std::vector<Residues> values;
+  for (const Node& node :
+       std::span(run.context.tracer.program().nodes()).first(run.output.node + 1)) {
+    values.push_back(node.match([&](const Input&) { return input; },
+                                [&](const Affine& own) { return residues_of(own, values); },
+                                [&](const Nonlinear& own) {
+                                  return residues_of(own, node.operation.index(),
+                                                     values[own.source]);
+                                }));
   }
   return std::move(values.back());
 }

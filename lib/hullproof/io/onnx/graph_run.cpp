@@ -37,7 +37,7 @@ const Tensor& GraphRun::value(const std::string& name) {
     throw InputError(shown(name) + " is no input, dense initializer or output that is read");
   }
   const Tensor& tensor = values_[name] = decode_tensor(*stored->second, context.folder);
-  if ((stored_numbers_ += tensor.size()) <= max_weights) return tensor;
+  if ((stored_numbers_ += tensor.constant->values.nonzeros()) <= max_weights) return tensor;
   throw InputError(fmt::format("the model is past the limit of {} weights", max_weights));
 }
 

@@ -234,7 +234,7 @@ Tensor where(Operation& op) {
   Selection selection = broadcast_to(first.shape, shape);
   const std::size_t start = first.size();
   for (std::size_t k = 0; k < tests.sources.size(); ++k) {
-    if (condition.constant->values.numerators[tests.sources[k]] == 0)
+    if (condition.constant->values.is_zero(tests.sources[k]))
       selection.sources[k] = start + others.sources[k];
   }
   return op.tracer.select({&first, &second}, selection);

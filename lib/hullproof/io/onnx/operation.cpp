@@ -78,7 +78,7 @@ Tensor Operation::single(std::size_t k) const {
 }
 
 Integers Operation::integers(std::size_t k) const {
-  const ScaledVector& stored = constant(k).constant->values;
+  const ScaledVector stored = constant(k).constant->values.scaled();
   Integers values;
   for (const Integer& numerator : stored.numerators) {
     const Integer whole = numerator / stored.denominator;

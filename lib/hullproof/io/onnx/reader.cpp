@@ -144,7 +144,7 @@ StoredGraph read_model(const onnx::ModelProto& model, const RunSetting& setting)
   auto [run, shape] = run_on_a_row(setting, notices);
   const LastActivation last = read_ending(plan.ending, run);
   const Tracer& tracer = run.context.tracer;
-  StoredGraph stored = stored_graph(tracer.program(), run.output.node, tracer.steps());
+  StoredGraph stored = stored_graph({tracer.program(), tracer.steps()}, run.output.node);
   stored.input_shape = std::move(shape);
   stored.last_activation = last;
   stored.gives = plan.gives;
@@ -156,7 +156,7 @@ StoredGraph read_model(const onnx::ModelProto& model, const RunSetting& setting)
   stored.notices = std::move(notices);
   stored.class_names = plan.ending.class_names;
   if (stored.class_names.empty()) stored.class_names = metadata_classes(model);
-  if (stored.class_names.size() != stored.graph.outputs() ||
+  if (stored.class_names.size() != stored.outputs() ||
       !std::ranges::all_of(stored.class_names, is_utf8)) {
     stored.class_names.clear();
   }
@@ -174,7 +174,8 @@ StoredGraph read_model(const onnx::ModelProto& model, const std::filesystem::pat
   RunSetting setting{plan, standard_opset(model), folder, 96};
   {
     StoredGraph stored = read_model(model, setting);
-    const Rational drift = Drift(stored.graph).within(1);
+    if (!stored.graph().has_doubts()) return stored;
+    const Rational drift = Drift(stored.folded().graph).within(1);
     const long missing = drift == 0 ? 0 : binary_exponent(drift) + 48;
     if (missing <= 0) return stored;
     setting.bits += std::min(missing, 800L);

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 
-#include "hullproof/io/networks/network_limits.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof::tracing {
@@ -37,14 +36,14 @@ void fail_misfit(const Shape& left, const Shape& right) {
       fmt::format("the shapes {} and {} do not fit", shape_text(left), shape_text(right)));
 }
 
-std::size_t element_count(const Shape& shape) {
+std::size_t element_count(const Shape& shape, std::size_t most) {
   constexpr std::size_t max_rank = 32;
   if (shape.size() > max_rank) throw InputError(fmt::format("more than {} axes", max_rank));
   std::size_t count = 1;
   for (const std::size_t length : shape) {
-    if (length > max_weights / count) {
-      throw InputError(fmt::format("the shape {} is past the limit of {} numbers",
-                                   shape_text(shape), max_weights));
+    if (length > most / count) {
+      throw InputError(
+          fmt::format("the shape {} is past the limit of {} numbers", shape_text(shape), most));
     }
     count *= std::max<std::size_t>(length, 1);
   }

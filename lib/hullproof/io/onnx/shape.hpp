@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "hullproof/io/networks/network_limits.hpp"
+
 namespace hullproof::tracing {
 
 using Shape = std::vector<std::size_t>;
@@ -18,7 +20,7 @@ struct Selection {
 };
 
 /// All of these throw InputError for shapes that do not fit, or are past the limit.
-std::size_t element_count(const Shape& shape);
+std::size_t element_count(const Shape& shape, std::size_t most = max_weights);
 std::string shape_text(const Shape& shape);
 /// An axis that may count from the end.
 std::size_t axis_index(std::int64_t axis, std::size_t rank);

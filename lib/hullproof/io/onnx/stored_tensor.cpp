@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <onnx/onnx_pb.h>
 
+#include <algorithm>
 #include <bit>
 #include <charconv>
 #include <cmath>
@@ -63,12 +64,8 @@ std::string external_bytes(const TensorProto& tensor, const std::filesystem::pat
 }
 
 std::vector<std::uint64_t> element_bits(const TensorProto& tensor, std::size_t count,
-                                        const std::filesystem::path& folder) {
+                                        std::string_view raw) {
   const std::size_t size = element_type(tensor.data_type()).bytes;
-  const std::string external = tensor.data_location() == TensorProto::EXTERNAL
-                                   ? external_bytes(tensor, folder, count * size)
-                                   : "";
-  const std::string& raw = external.empty() ? tensor.raw_data() : external;
   std::vector<std::uint64_t> bits;
   if (!raw.empty()) {
     for (std::size_t at = 0; at + size <= raw.size(); at += size) {
@@ -93,6 +90,22 @@ std::vector<std::uint64_t> element_bits(const TensorProto& tensor, std::size_t c
                   raw.empty() ? fmt::to_string(bits.size()) : fmt::format("{} bytes", raw.size())));
 }
 
+/// Nearly all weights are finite floats, which stay as they are.
+std::optional<Weights> plain_floats(const TensorProto& tensor, std::size_t count,
+                                    std::string_view raw) {
+  if (tensor.data_type() != TensorProto::FLOAT) return std::nullopt;
+  const std::size_t bytes = count * sizeof(float);
+  if (bytes == 0 || (raw.empty() ? tensor.float_data_size() * sizeof(float) : raw.size()) != bytes)
+    return std::nullopt;
+  std::vector<float> values(count);
+  std::memcpy(values.data(),
+              raw.empty() ? static_cast<const void*>(tensor.float_data().data()) : raw.data(),
+              bytes);
+  if (!std::ranges::all_of(values, [](float value) { return std::isfinite(value); }))
+    return std::nullopt;
+  return Weights(std::move(values));
+}
+
 }  // namespace
 
 Tensor decode_tensor(const TensorProto& tensor, const std::filesystem::path& folder) {
@@ -100,20 +113,29 @@ Tensor decode_tensor(const TensorProto& tensor, const std::filesystem::path& fol
     const Shape shape(tensor.dims().begin(), tensor.dims().end());
     const int type = tensor.data_type();
     const ElementType element = element_type(type);
-    const std::vector<std::uint64_t> bits = element_bits(tensor, element_count(shape), folder);
+    const std::size_t count = element_count(shape, max_stored_numbers);
+    const std::string external = tensor.data_location() == TensorProto::EXTERNAL
+                                     ? external_bytes(tensor, folder, count * element.bytes)
+                                     : "";
+    const std::string_view raw = external.empty() ? tensor.raw_data() : external;
+    if (std::optional<Weights> floats = plain_floats(tensor, count, raw))
+      return {shape, type, std::make_shared<const Constant>(Constant{std::move(*floats), {}})};
+    element_count(shape);
+    const std::vector<std::uint64_t> bits = element_bits(tensor, count, raw);
     if (element.format) {
       std::vector<double> values(bits.size());
       for (std::size_t k = 0; k < bits.size(); ++k) values[k] = float_value(type, bits[k]);
       return float_tensor(shape, type, values);
     }
-    Constant constant;
+    ScaledVector values;
     for (const std::uint64_t word : bits) {
       const std::size_t unused = 64 - 8 * element.bytes;
-      constant.values.numerators.push_back(
-          element.is_signed ? Integer(static_cast<std::int64_t>(word << unused) >> unused)
-                            : Integer(word << unused >> unused));
+      values.numerators.push_back(element.is_signed
+                                      ? Integer(static_cast<std::int64_t>(word << unused) >> unused)
+                                      : Integer(word << unused >> unused));
     }
-    return {shape, type, std::make_shared<const Constant>(std::move(constant))};
+    return {shape, type,
+            std::make_shared<const Constant>(Constant{Weights(std::move(values)), {}})};
   } catch (const InputError& error) {
     throw InputError(fmt::format("tensor {}: {}", shown(tensor.name()), error.what()));
   }

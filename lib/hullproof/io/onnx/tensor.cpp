@@ -112,8 +112,7 @@ Tensor Tensor::with_shape(Shape other) const {
 }
 
 Number Tensor::at(std::size_t k) const {
-  return {fraction(constant->values.numerators[k], constant->values.denominator),
-          constant->errors.empty() ? 0 : constant->errors[k], constant->doubt};
+  return {constant->values[k], constant->errors.empty() ? 0 : constant->errors[k], constant->doubt};
 }
 
 std::size_t Tensor::roundings() const {
@@ -146,7 +145,8 @@ Tensor constant_tensor(Shape shape, int type, const std::vector<Number>& numbers
   const Integer most = (Integer(1) << (8 * element.bytes - (element.is_signed ? 1 : 0))) - 1;
   const Integer least = element.is_signed ? Integer(-most - 1) : Integer(0);
   Constant constant;
-  Integer& denominator = constant.values.denominator;
+  ScaledVector values;
+  Integer& denominator = values.denominator;
   for (const auto& [value, error, doubt] : numbers) {
     if (!element.format && (value > most || value < least || value.get_den() != 1)) {
       throw InputError(describe(value) + " overflows the integer type");
@@ -159,9 +159,10 @@ Tensor constant_tensor(Shape shape, int type, const std::vector<Number>& numbers
   constant.is_computed = !constant.errors.empty();
   for (std::size_t k = 0; k < numbers.size(); ++k) {
     const Rational& value = numbers[k].value;
-    constant.values.numerators.emplace_back(denominator / value.get_den() * value.get_num());
+    values.numerators.emplace_back(denominator / value.get_den() * value.get_num());
     if (!constant.errors.empty()) constant.errors[k] = numbers[k].error;
   }
+  constant.values = Weights(std::move(values));
   return {std::move(shape), type, std::make_shared<const Constant>(std::move(constant))};
 }
 
@@ -177,21 +178,23 @@ Tensor float_tensor(Shape shape, int type, const std::vector<double>& values) {
   }
   int lowest = 0;
   for (const double value : values) lowest = std::min(lowest, binary_parts(value).second);
-  Constant constant{{IntegerVector(values.size()), Integer(1) << -lowest}, {}};
+  ScaledVector exact{IntegerVector(values.size()), Integer(1) << -lowest};
+  Constant constant;
   for (std::size_t k = 0; k < values.size(); ++k) {
     const auto [odd, exponent] = binary_parts(values[k]);
     if (odd == 0) continue;
-    (constant.values.numerators[k] = odd) <<= exponent - lowest;
+    (exact.numerators[k] = odd) <<= exponent - lowest;
     if (std::abs(values[k]) < 0x1p128 - 0x1p103 && static_cast<float>(values[k]) == values[k])
       continue;
     constant.errors.resize(values.size());  // A float32 run rounds a stored double.
     constant.errors[k] = std::abs(values[k]);
   }
+  constant.values = Weights(std::move(exact));
   return {std::move(shape), type, std::make_shared<const Constant>(std::move(constant))};
 }
 
 Tensor integer_tensor(const Integers& values) {
-  Constant constant{{{values.begin(), values.end()}}, {}};
+  Constant constant{Weights(ScaledVector{{values.begin(), values.end()}}), {}};
   return {{values.size()}, int64_type, std::make_shared<const Constant>(std::move(constant))};
 }
 
@@ -215,7 +218,9 @@ Tensor negated(const Tensor& tensor) {
   if (!tensor.is_float())
     return mapped(tensor, tensor.type, [&](std::size_t k) { return -tensor.at(k); });
   Constant constant = *tensor.constant;
-  for (Integer& numerator : constant.values.numerators) numerator = -numerator;
+  ScaledVector values = constant.values.scaled();
+  for (Integer& numerator : values.numerators) numerator = -numerator;
+  constant.values = Weights(std::move(values));
   return {tensor.shape, tensor.type, std::make_shared<const Constant>(std::move(constant))};
 }
 
@@ -230,12 +235,13 @@ Tensor selected(const std::vector<const Tensor*>& parts, const Selection& select
     return selected({&whole}, selection);
   }
   const auto& [values, errors, doubt, is_computed] = *first.constant;
-  Constant constant{{{}, values.denominator}, {}, doubt, is_computed};
-  constant.values.numerators.reserve(selection.sources.size());
-  for (const std::size_t source : selection.sources) {
-    constant.values.numerators.push_back(values.numerators[source]);
-    if (!errors.empty()) constant.errors.push_back(errors[source]);
-  }
+  const std::vector<std::size_t>& sources = selection.sources;
+  Constant constant{values.picked(sources.size(), [&](std::size_t k) { return sources[k]; }),
+                    {},
+                    doubt,
+                    is_computed};
+  for (std::size_t k = 0; k < sources.size() && !errors.empty(); ++k)
+    constant.errors.push_back(errors[sources[k]]);
   return {selection.shape, first.type, std::make_shared<const Constant>(std::move(constant))};
 }
 

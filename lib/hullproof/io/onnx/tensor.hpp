@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "hullproof/exact/precision.hpp"
+#include "hullproof/exact/weights.hpp"
 #include "hullproof/io/onnx/shape.hpp"
 
 namespace hullproof::tracing {
@@ -50,7 +51,7 @@ Number operator/(const Number& left, const Number& right);
 constexpr std::size_t unbounded_roundings = std::size_t{1} << 22;
 
 struct Constant {
-  ScaledVector values;
+  Weights values;
   /// As in Number; empty if all are 0.
   std::vector<double> errors;
   /// As in Number, for all elements.
@@ -68,7 +69,7 @@ struct Tensor {
   /// The sign of a single infinite number, which only a bound of Clip may be.
   int infinite = 0;
 
-  std::size_t size() const { return element_count(shape); }
+  std::size_t size() const { return constant ? constant->values.size() : element_count(shape); }
   bool is_float() const { return element_type(type).format.has_value(); }
   Tensor with_shape(Shape other) const;
 

@@ -44,10 +44,10 @@ LinearMap scaling(const Tensor& tensor, const Tensor& factors, const Shape& shap
   const Selection sources = broadcast_to(tensor.shape, shape);
   SparseRows rows;
   for (std::size_t k = 0; k < places.sources.size(); ++k) {
-    rows.add(sources.sources[k], factors.constant->values.numerators[places.sources[k]]);
+    rows.add(sources.sources[k], factors.constant->values.numerator(places.sources[k]));
     rows.end_row();
   }
-  return {std::move(rows), tensor.size(), factors.constant->values.denominator};
+  return {std::move(rows), tensor.size(), factors.constant->values.denominator()};
 }
 
 /// The roundings of a product whose constants have their own. A plain product has one for those.
@@ -91,9 +91,9 @@ void Tracer::start_step(std::string name) {
 }
 
 Tracer::Arithmetic Tracer::Arithmetic::of_weights(const Tensor& weights, std::size_t terms,
-                                                  Node::Formula formula) {
+                                                  Affine::Formula formula) {
   return {with_weights(weights.roundings()),
-          weights.constant->is_computed ? Node::Formula::unknown : formula,
+          weights.constant->is_computed ? Affine::Formula::unknown : formula,
           scaled_doubt(weights.constant->doubt, terms)};
 }
 
@@ -111,8 +111,8 @@ void Tracer::count_values(std::size_t width) {
 
 void Tracer::count(const Tensor& tensor) {
   if (!tensor.constant) return;
-  for (const Integer& value : tensor.constant->values.numerators)
-    spend(1 + mpz_size(value.get_mpz_t()));
+  const Weights& values = tensor.constant->values;
+  spend(values.size() + values.nonzeros() * (1 + values.bits() / 64));
 }
 
 Tensor Tracer::append(Shape shape, int type, std::vector<Operand> operands, Vector bias,
@@ -124,14 +124,12 @@ Tensor Tracer::append(Shape shape, int type, std::vector<Operand> operands, Vect
     throw InputError(fmt::format("a run is past the limit of {} products", max_run_products));
   }
   depths_.push_back(depth);
-  Node node{.kind = Node::Kind::affine,
-            .operands = std::move(operands),
-            .bias = std::move(bias),
-            .name = name_,
-            .formula = formula_is_open_ ? Node::Formula::unknown : how.formula,
-            .doubt = power_of_two_above(how.doubt)};
+  Affine node{.operands = std::move(operands),
+              .bias = std::move(bias),
+              .formula = formula_is_open_ ? Affine::Formula::unknown : how.formula,
+              .doubt = power_of_two_above(how.doubt)};
   if (how.roundings < unbounded_roundings) node.roundings = how.roundings;
-  return {std::move(shape), type, nullptr, program_.add(std::move(node))};
+  return {std::move(shape), type, nullptr, program_.add({std::move(node), name_})};
 }
 
 Tensor Tracer::affine(Shape shape, const std::vector<Part>& parts, Arithmetic how) {
@@ -141,7 +139,7 @@ Tensor Tracer::affine(Shape shape, const std::vector<Part>& parts, Arithmetic ho
   std::vector<Operand> operands;
   int type = parts[0].tensor.type;
   for (const auto& [tensor, map] : parts) {
-    spend(tensor.constant ? map.products() * words_a_product : map.weights().numerators.size());
+    spend(tensor.constant ? map.products() * words_a_product : map.weights().size());
     if (tensor.constant) continue;
     operands.push_back({tensor.node, map});
     type = tensor.type;
@@ -154,7 +152,7 @@ Tensor Tracer::affine(Shape shape, const std::vector<Part>& parts, Arithmetic ho
     for (const Part& part : parts) {
       if (!part.tensor.constant) continue;
       part.map.for_row(i, [&](std::size_t j, std::size_t k) {
-        const Rational weight = part.map.weight(k);
+        const Rational weight = part.map.weights()[k];
         const Number factor = part.tensor.at(j);
         const double size = std::abs(weight.get_d());
         if (weight != 0)
@@ -170,13 +168,14 @@ Tensor Tracer::affine(Shape shape, const std::vector<Part>& parts, Arithmetic ho
     const auto& [values, errors, doubt, is_computed] = *tensor.constant;
     if (operands.empty() && how.doubt > 0) {
       const double size =
-          largest_magnitude(Coordinates(1, values.numerators, values.denominator)).get_d();
+          largest_magnitude(Coordinates(1, values.scaled().numerators, values.denominator()))
+              .get_d();
       for (Number& sum : sums) sum.doubt += scaled_doubt(how.doubt, size + doubt);
     }
     if (operands.empty()) continue;
     how.roundings += tensor.roundings();
     how.doubt += with_room(doubt);
-    if (is_computed) how.formula = Node::Formula::unknown;
+    if (is_computed) how.formula = Affine::Formula::unknown;
   }
   if (operands.empty()) return constant_tensor(std::move(shape), type, sums);
   return append(std::move(shape), type, std::move(operands), std::move(bias), how);
@@ -218,15 +217,16 @@ Tensor Tracer::add(const Tensor& left, const Tensor& right) {
   const Shape shape = broadcast_shape(left.shape, right.shape);
   if (right.constant && left.node == open_product_ && left.node > 0 &&
       element_count(shape) == left.size()) {
-    const Node& node = program_[left.node];
-    count_values(node.width);
+    const auto& node = std::get<Affine>(program_[left.node].operation);
+    count_values(left.size());
     Vector bias;
-    bias.reserve(node.width);
+    bias.reserve(left.size());
     for (const std::size_t k : broadcast_to(right.shape, shape).sources)
       bias.push_back(right.at(k).value);
     // A quotient is rounded before the sum, which no formula of one node says.
     Arithmetic how = Arithmetic::of_weights(
-        right, 1, node.formula == Node::Formula::in_order ? node.formula : Node::Formula::unknown);
+        right, 1,
+        node.formula == Affine::Formula::in_order ? node.formula : Affine::Formula::unknown);
     how.roundings = std::max(how.roundings, node.roundings.value_or(unbounded_roundings));
     how.doubt = with_room(how.doubt + node.doubt.get_d());
     return append(shape, left.type, node.operands, std::move(bias), how);
@@ -244,7 +244,8 @@ Tensor Tracer::open_product(const LinearMap& map, const Arithmetic& how, const T
 
 Tensor Tracer::product(const LinearMap& map, const Tensor& weights, const Tensor& tensor,
                        Shape shape) {
-  return open_product(map, Arithmetic::of_weights(weights, map.columns(), Node::Formula::in_order),
+  return open_product(map,
+                      Arithmetic::of_weights(weights, map.columns(), Affine::Formula::in_order),
                       tensor, std::move(shape));
 }
 
@@ -257,7 +258,7 @@ Tensor Tracer::multiply(const Tensor& left, const Tensor& right) {
   if (left.constant) return multiply(right, left);
   const Shape shape = broadcast_shape(left.shape, right.shape);
   return open_product(scaling(left, right, shape),
-                      Arithmetic::of_weights(right, 1, Node::Formula::in_order), left, shape);
+                      Arithmetic::of_weights(right, 1, Affine::Formula::in_order), left, shape);
 }
 
 Tensor Tracer::divide(const Tensor& left, const Tensor& right) {
@@ -265,10 +266,10 @@ Tensor Tracer::divide(const Tensor& left, const Tensor& right) {
   if (!left.constant) {
     const Tensor inverses =
         mapped(right, left.type, [&](std::size_t k) { return Number{1} / right.at(k); });
-    Arithmetic how = Arithmetic::of_weights(inverses, 1, Node::Formula::in_order);
+    Arithmetic how = Arithmetic::of_weights(inverses, 1, Affine::Formula::in_order);
     // A run divides, and never holds an inverse that it had to round.
     if (inverses.constant->is_computed && !right.constant->is_computed)
-      how.formula = Node::Formula::rounded_once;
+      how.formula = Affine::Formula::rounded_once;
     const Shape shape = broadcast_shape(left.shape, right.shape);
     return open_product(scaling(left, inverses, shape), how, left, shape);
   }
@@ -279,8 +280,18 @@ Tensor Tracer::divide(const Tensor& left, const Tensor& right) {
                   });
 }
 
-Tensor Tracer::matrix_product(const Tensor& left, const Tensor& right) {
+Tensor Tracer::matrix_product(const Tensor& left, const Tensor& right, bool transposed) {
   require_constant_factor(left, right);
+  // The usual layer, of one row of values, needs no list of where each weight goes.
+  if (!left.constant && right.shape.size() == 2 && right.size() > 0 && !left.shape.empty() &&
+      left.size() == left.shape.back() && left.size() == right.shape[transposed ? 1 : 0]) {
+    Shape shape = left.shape;
+    shape.back() = right.shape[transposed ? 0 : 1];
+    return product(
+        LinearMap::of_matrix(shape.back(), left.size(), right.constant->values, !transposed), right,
+        left, shape);
+  }
+  if (transposed) return matrix_product(left, select({&right}, transposition(right.shape, {1, 0})));
   Shape lefts = left.shape;
   Shape rights = right.shape;
   if (lefts.size() == 1) lefts.insert(lefts.begin(), 1);
@@ -307,9 +318,9 @@ Tensor Tracer::matrix_product(const Tensor& left, const Tensor& right) {
   const Tensor& values = weights_first ? right : left;
   const Selection left_matrices = broadcast_to(lefts, stack);
   const Selection right_matrices = broadcast_to(rights, stack);
-  const ScaledVector& stored = weights.constant->values;
+  const Weights& stored = weights.constant->values;
   SparseRows matrix;
-  matrix.numerators.reserve(std::min(width * inner, stored.numerators.size()));
+  matrix.numerators.reserve(std::min(width * inner, stored.size()));
   for (std::size_t k = 0; k < width; ++k) {
     const std::size_t layer = k / (rows * columns);
     const std::size_t row = (left_matrices.sources[layer] * rows + k / columns % rows) * inner;
@@ -317,18 +328,18 @@ Tensor Tracer::matrix_product(const Tensor& left, const Tensor& right) {
     for (std::size_t j = 0; j < inner; ++j) {
       const std::size_t first = row + j;
       const std::size_t second = column + j * columns;
-      matrix.add(weights_first ? second : first, stored.numerators[weights_first ? first : second]);
+      matrix.add(weights_first ? second : first, stored.numerator(weights_first ? first : second));
     }
     matrix.end_row();
   }
-  return product({std::move(matrix), values.size(), stored.denominator}, weights, values, shape);
+  return product({std::move(matrix), values.size(), stored.denominator()}, weights, values, shape);
 }
 
-Tensor Tracer::positive_part(const Tensor& tensor) {
-  count_values(tensor.size());
-  depths_.push_back(depths_[tensor.node] + 1);
+Tensor Tracer::nonlinear(hullproof::Operation operation, const Tensor& source, Shape shape) {
+  count_values(element_count(shape));
+  depths_.push_back(depths_[source.node] + 1);
   if (depths_.back() > max_layers) throw InputError(fmt::format("more than {} layers", max_layers));
-  return {tensor.shape, tensor.type, nullptr, program_.add_rectifier(tensor.node, name_)};
+  return {std::move(shape), source.type, nullptr, program_.add({std::move(operation), name_})};
 }
 
 void Tracer::end_step(std::size_t first, const Tensor& source,
@@ -345,22 +356,22 @@ Tensor Tracer::rectify(const Tensor& tensor, const Tensor& slopes) {
   broadcast_to(slopes.shape, tensor.shape);
   if (tensor.constant) {
     const Tensor zero = scalar_tensor(0, tensor.type);
-    return add(extreme(Extreme::largest, tensor, zero),
-               multiply(extreme(Extreme::least, tensor, zero), slopes));
+    return add(extreme_with(Extreme::largest, tensor, zero),
+               multiply(extreme_with(Extreme::least, tensor, zero), slopes));
   }
-  const IntegerVector& numerators = slopes.constant->values.numerators;
+  const IntegerVector numerators = slopes.constant->values.scaled().numerators;
   std::optional<Rational> slope;
   if (std::ranges::count(numerators, numerators[0]) == std::ssize(numerators) &&
       slopes.constant->doubt == 0)
     slope = slopes.at(0).value;
   const std::size_t first = program_.size();
-  Tensor result = positive_part(tensor);
+  Tensor result = nonlinear(Rectifier(tensor.node), tensor, tensor.shape);
   const std::size_t roundings = slopes.roundings();
   if (slope != 0 || roundings > 0) {
     const Tensor rest =
         mapped(slopes, tensor.type, [&](std::size_t k) { return Number{1 - slopes.at(k).value}; });
     // The slope stands in two terms.
-    Arithmetic how = Arithmetic::of_weights(slopes, 2, Node::Formula::rounded_once);
+    Arithmetic how = Arithmetic::of_weights(slopes, 2, Affine::Formula::rounded_once);
     if (slope == -1) how.roundings = roundings;
     result = affine(tensor.shape,
                     {{tensor, scaling(tensor, slopes, tensor.shape)},
@@ -371,31 +382,55 @@ Tensor Tracer::rectify(const Tensor& tensor, const Tensor& slopes) {
   return result;
 }
 
-// With s = ±1, the extreme of a and b is a + s · max(0, s · (b − a)), which no run rounds.
-Tensor Tracer::extreme(Extreme side, const Tensor& left, const Tensor& right) {
-  if (left.constant && right.constant) {
-    return combined(left, right, left.type, [&](std::size_t i, std::size_t j) {
-      return chosen(side, left.at(i), right.at(j));
+/// With s = ±1, the extreme of a constant b and a value a is b + s · max(0, s · (a − b)), which no
+/// run rounds.
+Tensor Tracer::extreme_with(Extreme side, const Tensor& bound, const Tensor& tensor) {
+  if (tensor.constant) {
+    return combined(bound, tensor, bound.type, [&](std::size_t i, std::size_t j) {
+      return chosen(side, bound.at(i), tensor.at(j));
     });
   }
-  if (right.constant) return extreme(side, right, left);
-  const Shape shape = broadcast_shape(left.shape, right.shape);
+  const Shape shape = broadcast_shape(bound.shape, tensor.shape);
   const int sign = static_cast<int>(side);
-  if (left.constant && left.size() == 1 && left.at(0).value == 0 && left.roundings() == 0 &&
-      sign > 0) {
-    return rectify(right.with_shape(shape), left);
-  }
+  if (bound.size() == 1 && bound.at(0).value == 0 && bound.roundings() == 0 && sign > 0)
+    return rectify(tensor.with_shape(shape), bound);
   const std::size_t first = program_.size();
-  const Tensor excess = positive_part(
-      affine(shape, {{left, spread(left, shape, -sign)}, {right, spread(right, shape, sign)}}, {}));
+  const Tensor lead = affine(
+      shape, {{bound, spread(bound, shape, -sign)}, {tensor, spread(tensor, shape, sign)}}, {});
+  const Tensor excess = nonlinear(Rectifier(lead.node), lead, shape);
   Tensor result =
-      affine(shape, {{left, spread(left, shape)}, {excess, spread(excess, shape, sign)}}, {});
-  end_step(first, right, std::nullopt);
+      affine(shape, {{bound, spread(bound, shape)}, {excess, spread(excess, shape, sign)}}, {});
+  end_step(first, tensor, std::nullopt);
   return result;
 }
 
-// Each round halves every window.
-Tensor Tracer::extremes(Extreme side, const Tensor& tensor, Windows windows, const Shape& shape) {
+Tensor Tracer::extreme(Extreme side, const std::vector<Tensor>& tensors) {
+  if (tensors.size() == 1) return tensors[0];
+  if (std::ranges::any_of(tensors, [](const Tensor& own) { return own.constant != nullptr; })) {
+    const Tensor left = extreme(side, {tensors.begin(), tensors.end() - 1});
+    const Tensor& right = tensors.back();
+    if (left.constant) return extreme_with(side, left, right);
+    return right.constant ? extreme_with(side, right, left) : extreme(side, {left, right});
+  }
+  Shape shape;
+  for (const Tensor& own : tensors) shape = broadcast_shape(shape, own.shape);
+  // One node holds the tensors one after another, and each window takes a value from each.
+  const std::size_t n = element_count(shape);
+  const std::size_t all = element_count({tensors.size(), n});
+  std::vector<Part> parts;
+  Groups windows(n);
+  for (const Tensor& own : tensors) {
+    spend(all);
+    std::vector<std::size_t> sources(all, SIZE_MAX);
+    std::ranges::copy(broadcast_to(own.shape, shape).sources, sources.begin() + parts.size() * n);
+    for (std::size_t k = 0; k < n; ++k) windows[k].push_back(parts.size() * n + k);
+    parts.push_back({own, picks(sources, 0, own.size(), static_cast<int>(side))});
+  }
+  return extremes_of_signed(side, affine({all}, parts, {}), windows, shape);
+}
+
+Tensor Tracer::extremes(Extreme side, const Tensor& tensor, const Groups& windows,
+                        const Shape& shape) {
   const auto length = [](const std::vector<std::size_t>& window) { return window.size(); };
   if (windows.empty() || std::ranges::min(windows, {}, length).empty())
     throw InputError("a window holds no value");
@@ -406,39 +441,29 @@ Tensor Tracer::extremes(Extreme side, const Tensor& tensor, Windows windows, con
       return best;
     });
   }
-  const int sign = static_cast<int>(side);
-  const std::size_t first = program_.size();
-  Tensor values = tensor;
-  while (std::ranges::max(windows, {}, length).size() > 1) {
-    SparseRows differences;
-    std::vector<std::size_t> bases;
-    std::vector<std::size_t> excesses;
-    for (std::vector<std::size_t>& window : windows) {
-      for (std::size_t k = 0; k < window.size(); k += 2) {
-        const bool paired = k + 1 < window.size();
-        excesses.push_back(paired ? differences.starts.size() - 1 : SIZE_MAX);
-        bases.push_back(window[k]);
-        if (paired) {
-          differences.add(window[k], -sign);
-          differences.add(window[k + 1], sign);
-          differences.end_row();
-        }
-        window[k / 2] = bases.size() - 1;
-      }
-      window.resize((window.size() + 1) / 2);
-    }
-    const std::size_t pairs = differences.starts.size() - 1;
-    const Tensor excess =
-        positive_part(affine({pairs}, {{values, {std::move(differences), values.size(), 1}}}, {}));
-    values = affine(
-        {bases.size()},
-        {{values, picks(bases, 0, values.size(), 1)}, {excess, picks(excesses, 0, pairs, sign)}},
-        {});
-  }
-  if (program_.size() > first) end_step(first, tensor, std::nullopt);
+  if (std::ranges::max(windows, {}, length).size() > 1)
+    return extremes_of_signed(side, side == Extreme::least ? negate(tensor) : tensor, windows,
+                              shape);
   Selection results{shape, {}};
   for (const std::vector<std::size_t>& window : windows) results.sources.push_back(window[0]);
-  return select({&values}, results);
+  return select({&tensor}, results);
+}
+
+Tensor Tracer::extremes_of_signed(Extreme side, const Tensor& tensor, const Groups& windows,
+                                  const Shape& shape) {
+  Rows sizes;
+  Rows members;
+  for (const std::vector<std::size_t>& window : windows) {
+    sizes.push_back(window.size());
+    members.insert(members.end(), window.begin(), window.end());
+  }
+  spend(members.size());
+  const std::size_t first = program_.size();
+  Tensor result =
+      nonlinear(Largest(tensor.node, Windows(sizes, std::move(members))), tensor, shape);
+  if (side == Extreme::least) result = negate(result);
+  end_step(first, tensor, std::nullopt);
+  return result;
 }
 
 }  // namespace hullproof::tracing

@@ -8,7 +8,7 @@
 namespace hullproof::tracing {
 
 /// For each result of a pool or a reduction, the positions that it reads.
-using Windows = std::vector<std::vector<std::size_t>>;
+using Groups = std::vector<std::vector<std::size_t>>;
 enum class Extreme { largest = 1, least = -1 };
 
 class Tracer {
@@ -31,15 +31,16 @@ class Tracer {
   Tensor add(const Tensor& left, const Tensor& right);
   Tensor multiply(const Tensor& left, const Tensor& right);
   Tensor divide(const Tensor& left, const Tensor& right);
-  /// NumPy's matmul.
-  Tensor matrix_product(const Tensor& left, const Tensor& right);
+  /// NumPy's matmul. With `transposed`, it takes the transpose of the matrix `right`.
+  Tensor matrix_product(const Tensor& left, const Tensor& right, bool transposed = false);
   /// The map's weights are elements of the constant `weights`.
   Tensor product(const LinearMap& map, const Tensor& weights, const Tensor& tensor, Shape shape);
 
   /// t for t ≥ 0 and slope · t below; `slopes` is a constant that broadcasts to the tensor.
   Tensor rectify(const Tensor& tensor, const Tensor& slopes);
-  Tensor extreme(Extreme side, const Tensor& left, const Tensor& right);
-  Tensor extremes(Extreme side, const Tensor& tensor, Windows windows, const Shape& shape);
+  /// Element by element. It broadcasts.
+  Tensor extreme(Extreme side, const std::vector<Tensor>& tensors);
+  Tensor extremes(Extreme side, const Tensor& tensor, const Groups& windows, const Shape& shape);
 
   const Graph& program() const { return program_; }
   const std::vector<NonlinearStep>& steps() const { return steps_; }
@@ -52,14 +53,14 @@ class Tracer {
     LinearMap map;
   };
 
-  /// What a node knows beyond its weights, as in Node.
+  /// What a node knows beyond its weights, as in Affine.
   struct Arithmetic {
     std::size_t roundings = 0;
-    Node::Formula formula = Node::Formula::in_order;
+    Affine::Formula formula = Affine::Formula::in_order;
     double doubt = 0;
 
     /// For a product with elements of this constant, of which a row has at most `terms`.
-    static Arithmetic of_weights(const Tensor& weights, std::size_t terms, Node::Formula formula);
+    static Arithmetic of_weights(const Tensor& weights, std::size_t terms, Affine::Formula formula);
   };
 
   /// The sum of the parts' products. Constant parts make the bias, and add their own roundings.
@@ -68,7 +69,11 @@ class Tracer {
                 const Arithmetic& how);
   Tensor open_product(const LinearMap& map, const Arithmetic& how, const Tensor& tensor,
                       Shape shape);
-  Tensor positive_part(const Tensor& tensor);
+  Tensor nonlinear(hullproof::Operation operation, const Tensor& source, Shape shape);
+  /// Of the groups, each of whose values is multiplied by the side's sign already.
+  Tensor extremes_of_signed(Extreme side, const Tensor& tensor, const Groups& windows,
+                            const Shape& shape);
+  Tensor extreme_with(Extreme side, const Tensor& bound, const Tensor& tensor);
   /// Records the nodes from `first` on as a step, or as more of the present one.
   void end_step(std::size_t first, const Tensor& source, const std::optional<Rational>& slope);
   void spend(std::size_t words);
@@ -81,7 +86,7 @@ class Tracer {
   bool formula_is_open_ = false;
   /// The latest node that is a product without a bias.
   std::size_t open_product_ = 0;
-  /// The rectifiers behind each node.
+  /// The nonlinear nodes behind each node.
   std::vector<std::size_t> depths_ = {0};
   std::size_t words_ = 0;
   std::size_t values_ = 0;

@@ -211,13 +211,13 @@ Tensor max_pool(Operation& op) {
   const Convolution& shape = sliding.shape;
   const Shape result = sliding.result_shape();
   element_count({element_count(result), shape.taps()});
-  Windows windows(element_count(result));
+  Groups windows(element_count(result));
   for (std::size_t k = 0; k < windows.size(); ++k) {
     shape.for_taps(k % shape.output_area(), [&](std::size_t position, std::size_t) {
       windows[k].push_back(k / shape.output_area() * shape.input_area() + position);
     });
   }
-  return op.tracer.extremes(Extreme::largest, op.input(0), std::move(windows), result);
+  return op.tracer.extremes(Extreme::largest, op.input(0), windows, result);
 }
 
 enum class Reduction { sum, mean, largest, least, product };
@@ -233,12 +233,12 @@ Tensor reduced(Operation& op, Reduction reduction, const std::set<std::size_t>& 
     if (axes.contains(k)) kept[k] = 1;
     if (keep || !axes.contains(k)) shape.push_back(kept[k]);
   }
-  Windows windows(element_count(kept));
+  Groups windows(element_count(kept));
   const std::vector<std::size_t> results = broadcast_to(kept, tensor.shape).sources;
   for (std::size_t k = 0; k < results.size(); ++k) windows[results[k]].push_back(k);
   if (reduction == Reduction::largest || reduction == Reduction::least) {
     const Extreme side = reduction == Reduction::largest ? Extreme::largest : Extreme::least;
-    return op.tracer.extremes(side, tensor, std::move(windows), shape);
+    return op.tracer.extremes(side, tensor, windows, shape);
   }
   if (reduction == Reduction::product) {
     const Tensor& factors = op.constant(0);

@@ -122,7 +122,7 @@ const std::vector<Finding>& image_findings(Specimen& it, const Budget& budget) {
 
 const Audit& audit(Specimen& it, const Budget& budget) {
   if (!it.audit || it.audit->layers.size() < it.network->layers.size())
-    it.audit = audit_network(*it.network, {}, budget);
+    it.audit = audit_network(*it.network, budget);
   budget.poll();
   return *it.audit;
 }

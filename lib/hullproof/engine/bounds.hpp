@@ -6,7 +6,8 @@
 #include <cmath>
 #include <nlohmann/json_fwd.hpp>
 
-#include "hullproof/regions/float_problem.hpp"
+#include "hullproof/engine/float_problem.hpp"
+#include "hullproof/model/operations/arguments.hpp"
 
 namespace hullproof {
 
@@ -31,7 +32,12 @@ class Bounds {
   void split(Place place, double cut, bool upper_side);
 
   bool is_unstable(std::size_t k) const { return lower[k] < 0 && upper[k] > 0; }
-  /// The units of rectifiers whose source may have either sign.
+  Ranges<double> of(std::size_t node) const {
+    return {&lower[problem_->offset(node)], &upper[problem_->offset(node)]};
+  }
+  /// As from Nonlinear::gaps; none for any other node.
+  std::vector<double> gaps(std::size_t node) const;
+  /// The members, in all nodes, that have a gap.
   std::size_t unstable_units() const;
   /// How far the checker's rounding of an affine node may move each of its values.
   double slack(std::size_t node) const;
@@ -51,6 +57,8 @@ class Bounds {
   double largest = 0;
 
  private:
+  void take_interval(std::size_t node);
+
   const FloatProblem* problem_;
   std::shared_ptr<std::vector<double>> errors_;
 };

@@ -1,13 +1,11 @@
 // Each operand gets a bound on its norm. From the input on, a node then stretches distances by at
 // most the sum of its operands' norms times the stretches of the nodes that they read.
-#include "hullproof/distances/audit/graph_audit.hpp"
+#include "hullproof/distances/audit/node_audit.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "hullproof/distances/audit/graph_collision.hpp"
-#include "hullproof/distances/audit/steep_pair.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/run/parallel.hpp"
 
@@ -20,11 +18,12 @@ double steps_for_a_kernel(const Graph& graph) {
   double bytes = 0;
   std::size_t kernels = 0;
   for (const Node& node : graph.nodes()) {
-    for (const Operand& operand : node.operands) {
+    for (const Operand& operand : node.operands()) {
       const std::optional<Convolution>& shape = operand.map.convolution();
       if (shape && shape->taps() > 1) ++kernels;
-      for (const Integer& weight : operand.map.weights().numerators)
-        bytes += 0.3 * bit_length(weight);
+      const Weights& weights = operand.map.weights();
+      for (std::size_t k = 0; k < weights.size(); ++k)
+        bytes += 0.3 * bit_length(weights.numerator(k));
     }
   }
   return (0x1p33 + 0x1p13 * bytes) / std::max<std::size_t>(kernels, 1);
@@ -40,13 +39,15 @@ void add_stretch(const Graph& graph, std::size_t v, std::vector<NodeAudit>& node
                  const Budget& budget) {
   const Node& node = graph[v];
   NodeAudit& own = nodes[v];
-  if (node.kind == Node::Kind::rectifier) {
-    own.stretch = nodes[node.source].stretch;
+  if (const auto* operation = node.as<Nonlinear>()) {
+    const Rational factor = root_towards(Towards::above, operation->squared_stretch(), 10);
+    own.stretch = nodes[operation->source].stretch;
+    if (factor != 1) own.stretch = short_stretch(factor * own.stretch);
     return;
   }
   Rational sum = 0;
-  for (std::size_t k = 0; k < node.operands.size(); ++k)
-    sum += own.norms[k].bound * nodes[node.operands[k].node].stretch;
+  for (std::size_t k = 0; k < own.norms.size(); ++k)
+    sum += own.norms[k].bound * nodes[node.operands()[k].node].stretch;
   own.stretch = short_stretch(sum);
   if (budget.exhausted()) return;
   std::optional<RectifiedBlock> block = rectified_block(graph, v);
@@ -61,46 +62,37 @@ void add_stretch(const Graph& graph, std::size_t v, std::vector<NodeAudit>& node
 
 /// Each row adds or subtracts at most two values.
 bool only_moves(const LinearMap& map) {
-  const ScaledVector& weights = map.weights();
-  return !map.convolution() && map.longest_row() <= 2 && weights.denominator == 1 &&
-         std::ranges::all_of(weights.numerators, [](const Integer& w) { return abs(w) <= 1; });
+  return !map.convolution() && map.longest_row() <= 2 && map.weights().denominator() == 1 &&
+         map.weights().bits() <= 1;
 }
 
 }  // namespace
 
-GraphAudit audit_graph(const Graph& graph, std::size_t hidden, const Budget& budget) {
-  GraphAudit audit{std::vector<NodeAudit>(graph.size()), {}, hidden};
+std::vector<NodeAudit> audit_nodes(const Graph& graph, const Budget& budget) {
+  std::vector<NodeAudit> nodes(graph.size());
   std::vector<std::pair<std::size_t, std::size_t>> operands;
   for (std::size_t v = 1; v < graph.size(); ++v) {
-    audit.nodes[v].norms.resize(graph[v].operands.size());
-    for (std::size_t k = 0; k < graph[v].operands.size(); ++k) operands.emplace_back(v, k);
+    nodes[v].norms.resize(graph[v].operands().size());
+    for (std::size_t k = 0; k < nodes[v].norms.size(); ++k) operands.emplace_back(v, k);
   }
-  // Under a time limit the upper bound comes first, and leaves some time for the two searches.
+  // Under a time limit this leaves some time for the searches that follow.
   const Budget for_norms = budget.share(0.7);
   const double steps = steps_for_a_kernel(graph);
   parallel_for(operands.size(), [&](std::size_t place) {
     const auto [v, k] = operands[place];
     budget.progress(fmt::format("bounding map {} of {}", place + 1, operands.size()));
-    audit.nodes[v].norms[k] = bound_norm(graph[v].operands[k].map, steps, for_norms);
+    nodes[v].norms[k] = bound_norm(graph[v].operands()[k].map, steps, for_norms);
   });
-  for (std::size_t v = 1; v < graph.size(); ++v) add_stretch(graph, v, audit.nodes, budget);
-  budget.progress("searching for a steep pair of inputs");
-  parallel_for(2, [&](std::size_t side) {
-    if (side == 0) {
-      audit.steepest = steep_pair(graph, budget);
-    } else {
-      audit.collision = graph_collision(graph, hidden, budget);
-    }
-  });
-  return audit;
+  for (std::size_t v = 1; v < graph.size(); ++v) add_stretch(graph, v, nodes, budget);
+  return nodes;
 }
 
-std::vector<std::pair<std::size_t, std::size_t>> weighted_operands(const Graph& graph,
-                                                                   const GraphAudit& audit) {
+std::vector<std::pair<std::size_t, std::size_t>> weighted_operands(
+    const Graph& graph, std::span<const NodeAudit> nodes) {
   std::vector<std::pair<std::size_t, std::size_t>> operands;
-  for (std::size_t v = 1; v < graph.size(); ++v) {
-    for (std::size_t k = 0; k < graph[v].operands.size() && !audit.nodes[v].block; ++k) {
-      if (!only_moves(graph[v].operands[k].map)) operands.emplace_back(v, k);
+  for (std::size_t v = 1; v < nodes.size(); ++v) {
+    for (std::size_t k = 0; k < nodes[v].norms.size() && !nodes[v].block; ++k) {
+      if (!only_moves(graph[v].operands()[k].map)) operands.emplace_back(v, k);
     }
   }
   return operands;

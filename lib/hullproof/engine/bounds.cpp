@@ -1,4 +1,4 @@
-#include "hullproof/regions/bounds.hpp"
+#include "hullproof/engine/bounds.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -50,7 +50,10 @@ double Bounds::slack(std::size_t node) const {
 void Bounds::bound(std::size_t v) {
   const FloatProblem& problem = *problem_;
   const FloatNode& node = problem[v];
-  if (node.is_rectifier()) return;
+  if (node.nonlinear != nullptr) {
+    if (!node.nonlinear->follows_source()) take_interval(v);
+    return;
+  }
   double gamma = 0;
   if (std::size_t k = node.roundings; problem.precision && k > 0) {
     for (const FloatOperand& operand : node.operands) k += operand.terms;
@@ -65,7 +68,7 @@ void Bounds::bound(std::size_t v) {
     for (const FloatOperand& operand : node.operands) {
       const double* l = &lower[problem.offset(operand.node)];
       const double* u = &upper[problem.offset(operand.node)];
-      operand.map.for_row(i, [&](std::size_t j, std::size_t place) {
+      operand.exact.for_row(i, [&](std::size_t j, std::size_t place) {
         const double w = operand.weights[place] / 2;
         middle += w * (u[j] + l[j]);
         spread += std::abs(w) * (u[j] - l[j]);
@@ -81,6 +84,12 @@ void Bounds::bound(std::size_t v) {
   changed(v);
 }
 
+void Bounds::take_interval(std::size_t v) {
+  const Nonlinear& own = *(*problem_)[v].nonlinear;
+  own.interval(of(own.source), &lower[problem_->offset(v)], &upper[problem_->offset(v)]);
+  changed(v);
+}
+
 void Bounds::changed(std::size_t v) {
   const FloatProblem& problem = *problem_;
   const std::size_t first = problem.offset(v);
@@ -93,12 +102,8 @@ void Bounds::changed(std::size_t v) {
   }
   reach[v] = sum;
   for (std::size_t z = v + 1; z < problem.top(); ++z) {
-    if (!problem[z].is_rectifier() || problem[z].source != v) continue;
-    for (std::size_t i = 0, k = problem.offset(z); i < width; ++i, ++k) {
-      lower[k] = std::max(lower[first + i], 0.0);
-      upper[k] = std::max(upper[first + i], 0.0);
-    }
-    changed(z);
+    const Nonlinear* own = problem[z].nonlinear;
+    if (own != nullptr && own->source == v && own->follows_source()) take_interval(z);
   }
 }
 
@@ -109,14 +114,17 @@ void Bounds::split(Place place, double cut, bool upper_side) {
   changed(place.node);
 }
 
+std::vector<double> Bounds::gaps(std::size_t node) const {
+  const Nonlinear* own = (*problem_)[node].nonlinear;
+  std::vector<double> all(own != nullptr ? own->windows.members() : 0);
+  if (own != nullptr) own->gaps(of(own->source), all);
+  return all;
+}
+
 std::size_t Bounds::unstable_units() const {
   std::size_t count = 0;
-  for (std::size_t z = 1; z < problem_->top(); ++z) {
-    const FloatNode& node = (*problem_)[z];
-    for (std::size_t i = 0; node.is_rectifier() && i < node.width; ++i) {
-      count += is_unstable(problem_->offset(node.source) + i) ? 1 : 0;
-    }
-  }
+  for (std::size_t v = 1; v < problem_->top(); ++v)
+    count += std::ranges::count_if(gaps(v), [](double gap) { return gap > 0; });
   return count;
 }
 

@@ -1,4 +1,4 @@
-#include "hullproof/distances/audit/float_layer.hpp"
+#include "hullproof/distances/audit/layer_matrix.hpp"
 
 #include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
@@ -29,8 +29,8 @@ FloatMatrix float_matrix(const ScaledMatrix& a) {
   return result;
 }
 
-std::vector<FloatLayer> float_layers(const Network& network) {
-  std::vector<FloatLayer> layers;
+std::vector<LayerMatrix> layer_matrices(const Network& network) {
+  std::vector<LayerMatrix> layers;
   long total = 0;
   for (const Layer& stored : network.layers) {
     const Layer layer = one_sided(stored);
@@ -38,7 +38,7 @@ std::vector<FloatLayer> float_layers(const Network& network) {
     // A unit of typical length keeps the values in range through many layers.
     int extra = 0;
     std::frexp(matrix.values.norm() / std::sqrt(layer.units.size()), &extra);
-    FloatLayer& result = layers.emplace_back();
+    LayerMatrix& result = layers.emplace_back();
     result.weights = matrix.values * std::ldexp(1.0, -extra);
     result.exponent = matrix.exponent + extra;
     total += result.exponent;
@@ -66,7 +66,7 @@ Eigen::MatrixXd damped_inverse(const Eigen::MatrixXd& a) {
   return Eigen::LLT<Eigen::MatrixXd>(gram).solve(turned);
 }
 
-void normalise_units(FloatLayer& layer) {
+void normalise_units(LayerMatrix& layer) {
   for (Eigen::Index u = 0; u < layer.weights.rows(); ++u) {
     const double length = layer.weights.row(u).norm();
     layer.bias[u] = length > 0 ? layer.bias[u] / length : 0;

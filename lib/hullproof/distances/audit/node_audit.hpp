@@ -1,0 +1,25 @@
+// Bounds on how far any graph stretches distances, node by node.
+#pragma once
+
+#include "hullproof/distances/audit/map_norm.hpp"
+#include "hullproof/distances/audit/rectified_block.hpp"
+
+namespace hullproof {
+
+struct NodeAudit {
+  /// ‖Δz‖ ≤ stretch · ‖Δx‖ from the network's input to this node.
+  Rational stretch = 1;
+  /// One for each operand.
+  std::vector<MapNorm> norms = {};
+  /// Only where it beats the sum over the operands.
+  std::optional<RectifiedBlock> block = {};
+};
+
+/// A budget that ends makes the bounds weaker, but there always are some.
+std::vector<NodeAudit> audit_nodes(const Graph& graph, const Budget& budget);
+
+/// The operands that hold weights, as node and index. The others only move, add or compare values.
+std::vector<std::pair<std::size_t, std::size_t>> weighted_operands(
+    const Graph& graph, std::span<const NodeAudit> nodes);
+
+}  // namespace hullproof

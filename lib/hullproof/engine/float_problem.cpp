@@ -1,0 +1,123 @@
+#include "hullproof/engine/float_problem.hpp"
+
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
+#include <map>
+
+namespace hullproof {
+namespace {
+
+Node node_of_cases(const Graph& graph, const std::vector<Case>& cases) {
+  std::vector<Unit> of_outputs;
+  std::vector<Unit> of_inputs;
+  Affine sides;
+  for (const Case& one : cases) {
+    for (const Inequality& inequality : one) {
+      of_outputs.push_back({inequality.outputs});
+      of_inputs.push_back({inequality.inputs});
+      sides.bias.push_back(inequality.bias);
+    }
+  }
+  sides.operands.push_back({graph.last(), {of_outputs, graph.outputs()}});
+  if (std::ranges::any_of(of_inputs, [](const Unit& unit) { return !unit.terms.empty(); })) {
+    sides.operands.push_back({0, {of_inputs, graph.inputs()}});
+  }
+  return {std::move(sides), "cases", of_outputs.size()};
+}
+
+}  // namespace
+
+FloatProblem::FloatProblem(const Graph& network, const FloatGraph& floats,
+                           const Region& given_region, const std::vector<Case>& given_cases,
+                           std::optional<Precision> of_runs, double given_caution)
+    : FloatGraph(floats),
+      graph(network),
+      region(given_region),
+      cases(given_cases),
+      precision(of_runs),
+      caution(given_caution),
+      least(doubles_of(region.box.least)),
+      most(doubles_of(region.box.most)),
+      radius(region.radius.get_d()),
+      floats_(floats),
+      offsets_{0},
+      place_offsets_{0},
+      starts_{0} {
+  add(node_of_cases(graph, cases));
+  for (const Case& one : cases) starts_.push_back(starts_.back() + one.size());
+  for (std::uint32_t j = 0; j < inputs(); ++j) {
+    if (least[j] < most[j]) free_inputs_.push_back(j);
+  }
+  rounded_shares_.resize(size());
+  for (std::size_t v = 0; v < size(); ++v) {
+    const FloatNode& node = (*this)[v];
+    const Nonlinear* own = node.nonlinear;
+    offsets_.push_back(offsets_.back() + node.width);
+    place_offsets_.push_back(place_offsets_.back() + (v == 0           ? inputs()
+                                                      : own != nullptr ? own->windows.members()
+                                                                       : 0));
+    for (const FloatOperand& operand : node.operands) ++rounded_shares_[operand.node];
+    if (own != nullptr && own->mixes_members()) ++rounded_shares_[own->source];
+  }
+  find_relaxed_nodes();
+  if (!region.has_shape()) return;
+  const Coordinates& points = region.hull.value();
+  ScaledVector cells{{}, points.denominator()};
+  for (std::size_t row = 0; row < points.size(); ++row)
+    std::ranges::move(points.numerators(row), std::back_inserter(cells.numerators));
+  const Weights coordinates(std::move(cells));
+  points_ = coordinates.doubles();
+  hull_.emplace(LinearMap::of_matrix(points.size(), inputs(), coordinates, false));
+}
+
+/// A rectifier needs only the values that may have either sign. Any other operation needs all,
+/// but for those that a rectifier before or after it takes to 0.
+void FloatProblem::find_relaxed_nodes() {
+  const auto rectifier = [&](std::size_t v) { return graph[v].as<Rectifier>(); };
+  std::map<std::size_t, Scope> scopes;
+  for (std::size_t v = 1; v < top(); ++v) {
+    if ((*this)[v].nonlinear == nullptr) continue;
+    const bool is_rectified = v < graph.last() && rounded_shares_[v] == 0;
+    Scope scope = rectifier(v) != nullptr ? Scope::unstable
+                  : is_rectified          ? Scope::positive
+                                          : Scope::all;
+    std::size_t source = (*this)[v].nonlinear->source;
+    for (; rectifier(source) != nullptr; source = rectifier(source)->source)
+      scope = std::min(scope, Scope::positive);
+    if (source > 0) scopes[source] = std::max(scopes[source], scope);
+  }
+  relaxed_.assign(scopes.begin(), scopes.end());
+}
+
+double FloatProblem::largest_input() const {
+  return std::max(-std::ranges::min(least), std::ranges::max(most));
+}
+
+double FloatProblem::largest_value() const {
+  double largest = largest_input();
+  for (std::size_t v = 0; v < size(); ++v) {
+    for (const double bias : (*this)[v].bias) largest = std::max(largest, std::abs(bias));
+  }
+  return largest;
+}
+
+bool FloatProblem::is_moderate() const {
+  const auto fits = [](const FloatOperand& operand) {
+    return operand.largest == 0 || (operand.largest > 0x1p-900 && operand.largest < moderate);
+  };
+  // The checker's sums have 39 bits more than its bounds, for a ball that reaches past the range.
+  if (region.has_shape() && !(radius <= 0x1p30 * largest_input())) return false;
+  for (std::size_t v = 0; v < size(); ++v) {
+    if (!std::ranges::all_of((*this)[v].operands, fits)) return false;
+  }
+  return largest_value() < moderate;
+}
+
+bool FloatProblem::has_box_of_doubles() const { return largest_input() < DBL_MAX / 4; }
+
+std::size_t FloatProblem::case_of(std::size_t value) const {
+  return std::ranges::upper_bound(starts_, value) - starts_.begin() - 1;
+}
+
+}  // namespace hullproof

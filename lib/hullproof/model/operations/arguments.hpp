@@ -1,0 +1,120 @@
+// What the functions of a Nonlinear operation are given, and what they give.
+#pragma once
+
+#include <optional>
+#include <utility>
+
+#include "hullproof/simd/batch.hpp"
+
+namespace hullproof {
+
+/// Bounds on the values of a source.
+template <class T>
+struct Ranges {
+  const T* lower;
+  const T* upper;
+  /// By member of the node that reads it, as in Fixing. Null if no split has fixed any.
+  const std::int8_t* sides = nullptr;
+
+  bool is_dropped(std::size_t member) const { return sides != nullptr && sides[member] < 0; }
+};
+
+/// A branch knows that a member gives its window's value (1), or does not (−1).
+struct Fixing {
+  std::size_t member;
+  std::int8_t side;
+};
+
+/// Adds to `to` the product of `from` with the Jacobian at `inputs`, or with its transpose.
+template <class T>
+struct Derivative {
+  const Batch<T>& inputs;
+  const Batch<T>& outputs;
+  const Batch<T>& from;
+  Batch<T>& to;
+  bool transposed;
+};
+
+/// The second derivative that the operation would have if each of its kinks were rounded off over
+/// a lane's `width`. The inputs move at their `rates`.
+struct Bend {
+  const Batch<double>& inputs;
+  const Batch<double>& outputs;
+  const Batch<double>& input_rates;
+  const Batch<double>& output_rates;
+  const double* width;
+  /// The gradient of gradients · output_rates in the inputs is added to `input_pulls`, or to
+  /// `output_pulls` where the transposed Jacobian takes it on.
+  const Batch<double>& gradients;
+  Batch<double>& output_pulls;
+  Batch<double>& input_pulls;
+  /// Each lane is lowered to the time that passes before its first kink.
+  double* reach;
+};
+
+/// Of one value in a float run.
+struct RunError {
+  double bound;
+  /// The part that is not the error of the source's value `inherited`.
+  double local;
+  std::optional<std::size_t> inherited;
+};
+
+/// A row for each place at which a proof makes choices of its own. Where a lane has a `side`, as
+/// in Fixing, its multiplier adds to the form what is not positive in that branch.
+template <class T>
+struct Choices {
+  Batch<T> slope, side, multiplier;
+
+  /// Only so many of the listed places have choices; the others take the default.
+  std::size_t size() const { return slope.width(); }
+  void reset(std::size_t count, std::size_t lanes) {
+    for (Batch<T>* rows : {&slope, &side, &multiplier}) rows->reset(count, lanes);
+  }
+};
+
+/// The linear function that has stood in for a node: each value is its intercept plus its members
+/// times their slopes. A member that `passes` has the slope 1.
+template <class T>
+struct Lines {
+  Batch<T> slopes, intercepts;
+  std::vector<std::uint8_t> passes;
+};
+
+/// One step of the rule, on a batch of forms.
+template <class T>
+struct PullBack {
+  Ranges<double> read;
+  /// The coefficients on the node, and those on its source, to which it adds.
+  const Batch<T>& above;
+  Batch<T>& below;
+  T* total;
+  /// By member: its row of `choices`, or −1. Both are null without choices.
+  const std::int32_t* listed;
+  const Choices<T>* choices;
+  /// Null unless they are wanted. They are cleared beforehand.
+  Lines<T>* lines;
+
+  std::int32_t choice_at(std::size_t member) const {
+    const std::int32_t k = listed == nullptr ? -1 : listed[member];
+    return k >= 0 && static_cast<std::size_t>(k) < choices->size() ? k : -1;
+  }
+};
+
+/// One value z, as a linear program has it.
+template <class T>
+struct Envelope {
+  /// least ≤ own · z + Σ weight · member ≤ most.
+  struct Row {
+    T own;
+    std::vector<std::pair<std::size_t, T>> terms;
+    std::optional<T> least, most;
+  };
+
+  /// The ends of z if it is a variable. Otherwise it equals the member, or is 0 without one.
+  std::optional<std::pair<T, T>> ends = {};
+  std::optional<std::size_t> member = {};
+  std::vector<Row> rows = {};
+};
+
+}  // namespace hullproof
