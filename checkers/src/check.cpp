@@ -40,12 +40,17 @@ std::string describe_network(const std::vector<Layer>& layers) {
 }
 
 std::string describe_graph(const Graph& graph) {
-  std::size_t rectified = 0;
-  for (const Node& node : graph) rectified += node.rectifies ? node.width : 0;
+  std::map<std::string, std::size_t> counts = {{Rectifier::noun, 0}};
+  for (const Node& node : graph) {
+    if (const char* noun = node.visit([](const auto& op) { return op.noun; }))
+      counts[noun] += node.width;
+  }
+  std::string values;
+  for (const auto& [noun, count] : counts)
+    values += (values.empty() ? " with " : " and ") + counted(count, noun.c_str());
   return words("Given: a network from ", counted(graph[0].width, "input"), " to ",
                counted(graph.back().width, "output"), ", as a graph of ",
-               counted(graph.size() - 1, "node"), " with ", counted(rectified, "rectified unit"),
-               ".");
+               counted(graph.size() - 1, "node"), values, ".");
 }
 
 std::string check_claim(Facts& facts, const Json& claim, std::size_t index) {

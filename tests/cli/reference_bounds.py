@@ -5,10 +5,7 @@ import math
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from reference_floats import FORMATS
-from reference_values import dot, need, transpose
-
-UNIT = 2**30
+from reference_values import FORMATS, UNIT, clamp, dot, down, nearest, need, power_above
 
 
 @dataclass
@@ -33,33 +30,36 @@ class Form:
     changes: dict = field(default_factory=dict)
 
 
-def clamp(x, least, most):
-    return min(max(x, least), most)
+@dataclass
+class Turn:
+    """Node v's turn while a form is pulled back: its coefficients c, and their unit on a grid."""
 
+    bounds: "Bounds"
+    form: Form
+    v: int
+    c: list
+    unit: Fraction
 
-def least_on(weights, box):
-    return sum(min(w * lower, w * upper) for w, (lower, upper) in zip(weights, box, strict=True))
+    def slope(self, place, default):
+        return self.form.slopes.get((self.v, place), default)
 
-
-def least_rest(c, d, lower, upper):
-    return min(c * max(t, 0) - d * t for t in (lower, upper, clamp(0, lower, upper)))
-
-
-def slope_at(lower, upper, c, given, chord):
-    if upper <= 0 or lower >= 0:
-        return int(upper > 0)
-    slope = chord(Fraction(upper) / (upper - lower))
-    if c < 0:
-        return slope
-    return clamp(16 * slope - Fraction(15, 2), 0, 1) if given is None else given
+    def passed(self, place, d):
+        """After the place's change."""
+        sign, amount = self.form.changes.get((self.v, place), ("+", 0))
+        if self.bounds.step:
+            amount, d = down(Fraction(amount, UNIT), self.unit), down(d, self.unit)
+        return amount + d * (sign == "+")
 
 
 class Bounds:
     """Of one branch. The last of `nodes` is that of the cases."""
 
+    step = None
+
     def __init__(self, nodes, box, shape, precision):
         self.nodes, self.box, self.shape, self.precision = nodes, box, shape, precision
-        self.ends, self.errors = [list(box)], [None]
+        self.ends, self.errors, self.dropped = [], [], frozenset()
+        self.bound_next()
 
     def copy(self):
         other = copy.copy(self)
@@ -67,10 +67,9 @@ class Bounds:
         return other
 
     def of(self, v):
-        source = self.nodes[v].rectifies
-        if source is None:
+        if self.nodes[v].follows is None:
             return self.ends[v]
-        return [(max(lower, 0), max(upper, 0)) for lower, upper in self.of(source)]
+        return [(lower, upper) for lower, upper, _ in self.nodes[v].first_bounds(self, v)]
 
     def reaches(self, v):
         return [max(-lower, upper) for lower, upper in self.of(v)]
@@ -84,59 +83,32 @@ class Bounds:
         need(2 * k <= 2**digits)
         return Fraction(k, 2**digits - k), Fraction(16 * k, 2**top), 2**top
 
-    def doubt(self, v):
-        doubt = self.nodes[v].doubt
-        return doubt and doubt * (1 + max(0, *(x for u in range(v) for x in self.reaches(u))))
-
-    def interval(self, v, i):
-        """The least and the greatest value of a unit in real arithmetic, and its error."""
-        node, error = self.nodes[v], self.doubt(v)
-        weights = [w for _, a in node.operands for w in a[i]]
-        box = [ends for source, _ in node.operands for ends in self.of(source)]
-        if self.precision and node.roundings:
-            terms = [(abs(w), max(-x[0], x[1])) for w, x in zip(weights, box, strict=True) if w]
-            gamma, tiny, huge = self.model(node.roundings + len(terms))
-            size = abs(node.bias[i]) + sum(w * x for w, x in terms)
-            need(size < huge)
-            error += gamma * size + tiny * (1 + sum(w + x for w, x in terms))
-        opposite = [-w for w in weights]
-        return node.bias[i] + least_on(weights, box), node.bias[i] - least_on(opposite, box), error
-
     def bound_next(self):
         v = len(self.ends)
-        found = [self.interval(v, i) for i in range(len(self.nodes[v].bias or []))]
+        found = self.nodes[v].first_bounds(self, v)
         self.ends.append([(lower - error, upper + error) for lower, upper, error in found])
         self.errors.append([error for _, _, error in found])
 
+    def first_share(self, form):
+        return [form.weights.get(i, 0) for i in range(self.nodes[form.node].width)]
+
+    def gathered(self, v, shares, form):
+        """A node's coefficients, their unit, and what their rounding costs."""
+        width = range(self.nodes[v].width)
+        return [sum(values[i] for values, _ in shares) for i in width], Fraction(1), 0
+
     def pull_back(self, form):
-        """The form's lower bound, and the coefficients that were bounded on the box."""
-        c = [[0] * node.width for node in self.nodes]
-        for i, weight in form.weights.items():
-            c[form.node][i] = weight
-
-        def changed(v, i, d):
-            sign, amount = form.changes.get((v, i), ("+", 0))
-            return amount + d * (sign == "+")
-
-        total = 0
-        for v in range(form.node, 0, -1):
-            node = self.nodes[v]
-            if node.rectifies is None:
-                total += dot(c[v], node.bias) - dot(map(abs, c[v]), self.errors_of(v))
-                for source, a in node.operands:
-                    for j, column in enumerate(transpose(a)):
-                        c[source][j] += dot(c[v], column)
-                continue
-            for i, ends in enumerate(self.of(node.rectifies)):
-                slope = slope_at(*ends, c[v][i], form.slopes.get((v, i)), lambda chord: chord)
-                d = changed(v, i, c[v][i] * slope)
-                total += least_rest(c[v][i], d, *ends)
-                c[node.rectifies][i] += d
-        if self.shape:
-            d = [changed(0, j, own * form.slopes.get((0, j), 1)) for j, own in enumerate(c[0])]
-            total += self.shape.least(d)
-            c[0] = [own - share for own, share in zip(c[0], d, strict=True)]
-        return total + least_on(c[0], self.ends[0]), c[0]
+        """The form's lower bound, and the input's turn, which has the remainder."""
+        shares, total = [[] for _ in self.nodes], 0
+        shares[form.node].append((self.first_share(form), 1))
+        for v in range(form.node, -1, -1):
+            c, unit, cost = self.gathered(v, shares[v], form)
+            turn = Turn(self, form, v, c, unit)
+            gain, passed = self.nodes[v].pull_back(turn)
+            total += gain - cost
+            for source, *share in passed:
+                shares[source].append(share)
+        return total, turn
 
     def end_of(self, form):
         """The bound that the form of one value, or of its negative, gives that value."""
@@ -153,8 +125,17 @@ class Bounds:
 
     def widths(self, form):
         """For each input, its coefficient and how far it may lie from its best end."""
-        least, weights = self.pull_back(form)
-        return [(w, w and max(-least, 0) / Fraction(abs(w))) for w in weights]
+        least, turn = self.pull_back(form)
+        return [(w, w and max(-least, 0) / Fraction(abs(w))) for w in turn.c]
+
+    def down(self, x):
+        return x
+
+    def up(self, x):
+        return -self.down(-x)
+
+    def rounded_slope(self, slope):
+        return slope
 
     def cut(self, number):
         return number
@@ -163,80 +144,31 @@ class Bounds:
         return self
 
 
-def down(x, unit):
-    return x // unit * unit
-
-
-def nearest(x, unit):
-    return down(x + unit / 2, unit)
-
-
-def power_above(x):
-    """The least power of two that is larger than x > 0."""
-    power = Fraction(2) ** (x.numerator.bit_length() - x.denominator.bit_length())
-    return power if power > x else 2 * power
-
-
-class GridOperand:
-    def __init__(self, source, matrix, convolution):
-        stored = matrix
-        if convolution:
-            filters = range(convolution.filters)
-            stored = [[w for at, w in convolution.weights.items() if at[0] == o] for o in filters]
-        cells = [Fraction(w) for line in stored for w in line if w]
-        self.source, self.terms = source, max(sum(w != 0 for w in line) for line in stored)
-        self.unit = power_above(max(map(abs, cells), default=Fraction(1))) / UNIT
-        self.rounded = any(w % self.unit for w in cells)
-        self.matrix = [[nearest(w, self.unit) for w in line] for line in matrix]
-
-
 class GridBounds(Bounds):
     def __init__(self, nodes, box, shape, precision, bits):
-        super().__init__(nodes, box, shape, precision)
         self.step = Fraction(1, 2**bits)
-        self.ends = [[(self.cut(lower), -self.cut(-upper)) for lower, upper in box]]
-        self.biases = [[self.cut(b) for b in node.bias or []] for node in nodes]
-        self.operands = [
-            [GridOperand(*given, node.convolutions.get(k)) for k, given in enumerate(node.operands)]
-            for node in nodes
-        ]
+        #: By node, for an operation that rounds its numbers once.
+        self.prepared = {}
+        super().__init__(nodes, box, shape, precision)
 
     def down(self, x):
         need(abs(x) < 2**100 * self.step)
         return down(x, self.step)
 
-    def up(self, x):
-        return -self.down(-x)
+    def rounded_slope(self, slope):
+        return down(slope, Fraction(1, UNIT))
 
     def cut(self, number):
         need(abs(self.down(number)) < 2**61 * self.step)
         return self.down(number)
 
-    def slack(self, v):
-        rounded = [a for a in self.operands[v] if a.rounded]
-        return self.step + sum(self.up(sum(self.reaches(a.source)) * a.unit / 2) for a in rounded)
-
-    def interval(self, v, i):
-        bias, slack, error = self.biases[v][i], self.slack(v), self.up(self.doubt(v))
-        lower, upper, size = bias - slack, bias + slack, abs(bias) + slack
-        for a in self.operands[v]:
-            lower += self.down(least_on(a.matrix[i], self.of(a.source)))
-            upper -= self.down(least_on([-w for w in a.matrix[i]], self.of(a.source)))
-        if self.precision and self.nodes[v].roundings:
-            k = self.nodes[v].roundings + sum(a.terms for a in self.operands[v])
-            gamma, tiny, _ = self.model(k)
-            error += self.up(tiny)
-            for a in self.operands[v]:
-                reaches = self.reaches(a.source)
-                size += self.up(dot(map(abs, a.matrix[i]), reaches))
-                error += self.up(tiny * a.terms * UNIT * a.unit) + self.up(tiny * sum(reaches))
-            error += self.up(-down(-gamma, Fraction(1, 2**62)) * size)
-        for number in (size, lower - error, upper + error):
-            self.cut(number)
-        return lower, upper, error
+    def first_share(self, form):
+        need(sum(map(abs, form.weights.values())) <= UNIT)
+        return [Fraction(weight, UNIT) for weight in super().first_share(form)]
 
     def gathered(self, v, shares, form):
-        """A node's coefficients, their unit, and what their rounding costs."""
+        if v + 1 == len(self.nodes):
+            return shares[0][0], Fraction(1, UNIT), 0
         shares = [(values, unit) for values, unit in shares if any(values)]
         spare = Fraction(2 ** (len(shares) - 1).bit_length(), UNIT)
         units = [power_above(Fraction(sum(map(abs, values)))) * spare for values, _ in shares]
@@ -248,48 +180,6 @@ class GridBounds(Bounds):
         coarsened = sum(own < unit for _, own in shares)
         return c, unit, self.up(coarsened * sum(self.reaches(v)) * unit / 2)
 
-    def pull_back(self, form):
-        return self.pull_back_with_unit(form)[:2]
-
-    def pull_back_with_unit(self, form):
-        need(sum(map(abs, form.weights.values())) <= UNIT)
-        c = [Fraction(form.weights.get(i, 0), UNIT) for i in range(self.nodes[form.node].width)]
-        shares, total, unit = [[] for _ in self.nodes], 0, Fraction(1, UNIT)
-        shares[form.node].append((c, 1))
-
-        def passed(v, i, slope):
-            sign, amount = form.changes.get((v, i), ("+", 0))
-            return down(Fraction(amount, UNIT), unit) + down(c[i] * slope, unit) * (sign == "+")
-
-        for v in range(form.node, -1, -1):
-            node = self.nodes[v]
-            if v + 1 < len(self.nodes):
-                c, unit, cost = self.gathered(v, shares[v], form)
-                total -= cost
-            if node.rectifies is not None:
-                d, rest = [], 0
-                for i, ends in enumerate(self.of(node.rectifies)):
-                    given = form.slopes.get((v, i))
-                    slope = slope_at(*ends, c[i], given, lambda x: down(x, Fraction(1, UNIT)))
-                    d.append(passed(v, i, slope))
-                    rest += least_rest(c[i], d[i], *ends)
-                total += self.down(rest)
-                shares[node.rectifies].append((d, unit))
-            elif v > 0:
-                doubts = [self.slack(v) + error for error in self.errors_of(v)]
-                total += self.down(dot(c, self.biases[v]) - dot(map(abs, c), doubts))
-                for a in self.operands[v]:
-                    columns = zip(transpose(a.matrix), self.reaches(a.source), strict=True)
-                    share = [dot(c, column) * (reach > 0) for column, reach in columns]
-                    shares[a.source].append((share, unit * a.unit))
-        if self.shape:
-            most = 2**31 - 1
-            d = [passed(0, j, form.slopes.get((0, j), 1)) / unit for j in range(len(c))]
-            d = [clamp(share, -most, most) for share in d]
-            total += self.down(self.shape.least(d) * unit)
-            c = [own - share * unit for own, share in zip(c, d, strict=True)]
-        return total + self.down(least_on(c, self.ends[0])), c, unit
-
     def end_of(self, form):
         return super().end_of(form) * UNIT
 
@@ -297,7 +187,8 @@ class GridBounds(Bounds):
         return self.end_of(Form(v, {i: sign * UNIT}))
 
     def widths(self, form):
-        least, weights, unit = self.pull_back_with_unit(form)
+        least, turn = self.pull_back(form)
+        weights, unit = turn.c, turn.unit
         room = any(weights) and self.up(max(-least, 0) / unit) * unit
         return [(w, w and down(room / abs(w), self.step) + self.step) for w in weights]
 
@@ -305,5 +196,5 @@ class GridBounds(Bounds):
         exact = Bounds(self.nodes, self.box, self.shape, self.precision)
         pairs = zip(self.ends[0], self.box, strict=True)
         exact.ends = [[[clamp(end, *side) for end in ends] for ends, side in pairs], *self.ends[1:]]
-        exact.errors = self.errors
+        exact.errors, exact.dropped = self.errors, self.dropped
         return exact

@@ -6,7 +6,9 @@ from itertools import combinations
 from reference_data import DataClaims, unpacked
 from reference_distances import DistanceClaims
 from reference_floats import FloatClaims
-from reference_graph import GraphClaims, Node, read_doubt, read_graph, read_reading, run_graph
+from reference_graph import GraphClaims, read_graph, read_reading, run_graph
+from reference_operations import Affine, Input, Rectifier
+from reference_operations.affine import read_doubt
 from reference_regions import RegionClaims
 from reference_values import (
     Wrong,
@@ -71,18 +73,18 @@ def run(layers, x):
 
 
 def graph_of(layers):
-    nodes = [Node(layers[0].inputs)]
+    nodes = [Input(layers[0].inputs)]
     for layer in layers:
         t, n = len(nodes), len(layer.given)
-        nodes.append(Node(n, [(t - 1, layer.given)], layer.bias[:n], 4, doubt=layer.doubt))
+        nodes.append(Affine(n, [(t - 1, layer.given)], layer.bias[:n], 4, doubt=layer.doubt))
         if layer.activation == "bidirectional":
             signs = identity(n) + diagonal([-1] * n)
-            nodes.append(Node(2 * n, [(t, signs)], [0] * (2 * n), 0))
+            nodes.append(Affine(2 * n, [(t, signs)], [0] * (2 * n), 0))
         if layer.activation != "linear":
-            nodes.append(Node(nodes[-1].width, rectifies=len(nodes) - 1))
+            nodes.append(Rectifier(nodes[-1].width, len(nodes) - 1))
         if layer.activation == "leaky":
             operands = [(t, diagonal([layer.slope] * n)), (t + 1, diagonal([1 - layer.slope] * n))]
-            nodes.append(Node(n, operands, [0] * n, 4))
+            nodes.append(Affine(n, operands, [0] * n, 4))
     return nodes
 
 
@@ -109,12 +111,13 @@ class Reference(DataClaims, DistanceClaims, FloatClaims, GraphClaims, RegionClai
             self.nodes = graph_of(self.layers)
         if "graph" in document:
             need(not self.layers)
-            self.nodes = read_graph(document["graph"])
+            self.nodes = read_graph(document["graph"], self.version)
             need("points" not in document or self.nodes[0].width == len(self.points[0]))
         if "reading" in document:
             read_reading(document["reading"])
         if self.version < 3:
-            need(not any(node.doubt or node.rounds_once for node in self.nodes))
+            sums = [node for node in self.nodes if isinstance(node, Affine)]
+            need(not any(node.doubt or node.rounds_once for node in sums))
             need("regions" not in document.get("reading", {}))
         self.covers_runs = self.rounds_an_input = False
         self.deepest = len(self.layers) or max(len(self.nodes) - 1, 0)

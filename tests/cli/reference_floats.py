@@ -3,9 +3,7 @@
 from fractions import Fraction
 
 from reference_graph import run_graph
-from reference_values import Wrong, count, dot, indices, keys, need, row, transpose
-
-FORMATS = {"float32": (24, 127), "float64": (53, 1023)}
+from reference_values import FORMATS, Wrong, count, dot, indices, keys, need, row, transpose
 
 
 class RunErrors:
@@ -20,10 +18,8 @@ class RunErrors:
         )
         self.local, self.errors, self.reach = [], [], []
         for v, node in enumerate(nodes):
-            unit = (
-                self.given if v == 0 else self.added if node.rectifies is None else self.rectified
-            )
-            local, errors = map(list, zip(*(unit(v, i) for i in range(node.width)), strict=True))
+            found = [node.run_error(self, v, i) for i in range(node.width)]
+            local, errors = map(list, zip(*found, strict=True))
             self.local.append(local)
             for _, start, units in (entry for entry in tightened if entry[0] == v):
                 for i in units:
@@ -36,53 +32,13 @@ class RunErrors:
     def once(self, size):
         return size and self.u * size + self.tiny
 
-    def given(self, _, i):
-        return (self.once(abs(self.values[0][i])),) * 2
-
-    def rectified(self, v, i):
-        t, error = (table[self.nodes[v].rectifies][i] for table in (self.values, self.errors))
-        self.values[v][i] = max(t, 0)
-        excess = max(error - abs(t), 0)
-        return excess, error if t > 0 else excess
-
-    def added(self, v, i):
-        node = self.nodes[v]
-        need(all(abs(w) < self.huge for _, a in node.operands for w in a[i]))
-        terms = [
-            (abs(w), self.reach[k][j], self.errors[k][j])
-            for k, a in node.operands
-            for j, w in enumerate(a[i])
-            if w and self.reach[k][j]
-        ]
-        size = abs(node.bias[i]) + sum(w * x for w, x, _ in terms)
-        carried = sum(w * e for w, _, e in terms)
-        if self.box:
-            self.values[v][i] = size
-        if not node.roundings or not size:
-            return 0, carried
-        k = node.roundings + len(terms)
-        need(2 * k * self.u <= 1)
-        partial = min(size, (size + abs(self.values[v][i]) + carried) / 2)
-        own = (node.roundings * size + len(terms) * partial) * self.u / (1 - k * self.u)
-        own += 8 * k * self.tiny * (1 + sum(w + x for w, x, _ in terms))
-        need(size + own < self.huge)
-        return own, carried + own
-
     def followed(self, last, unit, start):
         forms = [[0] * node.width for node in self.nodes]
         forms[last][unit], total = 1, 0
         for v in range(last, -1, -1):
             node, form = self.nodes[v], forms[v]
             total += dot(map(abs, form), self.local[v] if v > start else self.errors[v])
-            shares = [(k, [dot(form, line) for line in transpose(a)]) for k, a in node.operands]
-            if node.rectifies is not None:
-                shares = [
-                    (
-                        node.rectifies,
-                        [d * (z > 0) for d, z in zip(form, self.values[v], strict=True)],
-                    )
-                ]
-            for k, share in shares if v > start else []:
+            for k, share in node.hand_on(self, v, form) if v > start else []:
                 forms[k] = [d + s for d, s in zip(forms[k], share, strict=True)]
         return total
 
@@ -90,9 +46,7 @@ class RunErrors:
 class FloatClaims:
     def precision(self, claim):
         need(claim["precision"] in FORMATS and self.nodes)
-        need(
-            all(node.rectifies is not None or node.roundings is not None for node in self.nodes[1:])
-        )
+        need(all(node.is_modelled(2 ** FORMATS[claim["precision"]][1]) for node in self.nodes))
         return claim["precision"]
 
     def claim_rounding(self, claim):

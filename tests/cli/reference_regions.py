@@ -3,12 +3,13 @@
 import string
 from fractions import Fraction
 from functools import partial
-from itertools import accumulate
 
-from reference_bounds import UNIT, Bounds, Form, GridBounds, Shape, power_above
-from reference_floats import FORMATS
-from reference_graph import Node, drift_of, run_graph
+from reference_bounds import Bounds, Form, GridBounds, Shape
+from reference_graph import drift_of, run_graph
+from reference_operations import Affine, Largest, Rectifier
 from reference_values import (
+    FORMATS,
+    UNIT,
     count,
     dot,
     indices,
@@ -16,6 +17,8 @@ from reference_values import (
     matches,
     need,
     number,
+    power_above,
+    ranges_of,
     row,
     rows,
     squared_distance,
@@ -33,9 +36,9 @@ def index(text, size):
 class Replay:
     """`cases` has the range of each case's values in the last node."""
 
-    def __init__(self, bounds, cases, strict, pieces):
+    def __init__(self, bounds, cases, strict, pieces, version):
         need(isinstance(pieces, list))
-        self.nodes, self.shape = bounds.nodes, bounds.shape
+        self.nodes, self.shape, self.version = bounds.nodes, bounds.shape, version
         self.cases, self.strict, self.unused = cases, strict, dict(enumerate(pieces))
         self.piece(0, bounds, set(range(len(cases))), [])
         need(not self.unused)
@@ -45,20 +48,16 @@ class Replay:
         self.close(tokens, *branch)
         need(not tokens)
 
-    def place(self, text, nodes):
+    def bounded_place(self, text, bounds):
         node, unit = text.split(":")
-        v = index(node, nodes)
+        v = index(node, len(bounds.ends))
+        need(self.nodes[v].follows is None)
         return v, index(unit, self.nodes[v].width)
 
-    def bounded_place(self, text, bounds):
-        v, i = self.place(text, len(bounds.ends))
-        need(self.nodes[v].rectifies is None)
-        return v, i
-
     def place_of_choice(self, text, nodes):
-        v, i = self.place(text, nodes)
-        need(self.nodes[v].rectifies is not None or (v == 0 and self.shape))
-        return v, i
+        node, place = text.split(":")
+        v = index(node, nodes)
+        return v, index(place, self.nodes[v].places(self.shape))
 
     def form(self, node, weights, parts, listed):
         form = Form(node, weights)
@@ -83,15 +82,18 @@ class Replay:
         weights = dict(zip(self.cases[k], weights, strict=True))
         return k, self.form(len(self.nodes) - 1, weights, parts, listed)
 
-    def tighten(self, bounds, text, also_positive):
+    def tighten(self, bounds, letter, text):
+        need(letter != "w" or (text and self.version >= 3))
         if text:
             chosen = [self.bounded_place(f"{text}:0", bounds)[0]]
         else:
-            sources = [node.rectifies for node in self.nodes[: len(bounds.ends)]]
-            chosen = [v for v in sources if v and self.nodes[v].rectifies is None]
+            bounded = self.nodes[: len(bounds.ends)]
+            sources = [node.source for node in bounded if isinstance(node, Rectifier)]
+            chosen = [v for v in sources if isinstance(self.nodes[v], Affine)]
         for v in chosen:
             for i, (lower, upper) in enumerate(list(bounds.ends[v])):
-                for sign in (1, -1) if upper > 0 and (also_positive or lower < 0) else ():
+                is_chosen = {"t": lower < 0 < upper, "u": upper > 0, "w": True}[letter]
+                for sign in (1, -1) if is_chosen else ():
                     bounds.move(v, i, sign, bounds.default_end(v, i, sign))
 
     def sides(self, letter, text, bounds):
@@ -103,6 +105,14 @@ class Replay:
             branch.ends[v][i] = tuple(side(end, cut) for end in bounds.ends[v][i])
             yield branch
 
+    def winners(self, text, bounds):
+        v, member = self.place_of_choice(text, len(bounds.ends))
+        need(isinstance(self.nodes[v], Largest))
+        for dropped in self.nodes[v].sides(v, member, bounds.dropped):
+            branch = bounds.copy()
+            branch.dropped = dropped
+            yield branch
+
     def close(self, tokens, bounds, open_cases, listed):
         while open_cases:
             token = tokens.pop(0)
@@ -110,8 +120,8 @@ class Replay:
             if letter == "i":
                 while len(bounds.ends) <= index(text, len(self.nodes) - 1):
                     bounds.bound_next()
-            elif letter in "tu":
-                self.tighten(bounds, text, letter == "u")
+            elif letter in "tuw":
+                self.tighten(bounds, letter, text)
             elif letter in "abAB":
                 where, *parts = text.split(";")
                 (v, i), sign = self.bounded_place(where, bounds), 1 if letter in "aA" else -1
@@ -124,8 +134,9 @@ class Replay:
                 more = [f"{node}:{unit}" for unit in units.split(",")] if text else None
                 size = len(self.nodes)
                 listed = listed + [self.place_of_choice(p, size) for p in more] if more else []
-            elif letter in "shv":
-                for branch in self.sides(letter, text, bounds):
+            elif letter in "shvm":
+                split = self.winners if letter == "m" else partial(self.sides, letter)
+                for branch in split(text, bounds):
                     self.close(tokens, branch, open_cases, listed)
                 return None
             elif letter == "f":
@@ -163,20 +174,9 @@ def nearest_float(value, precision):
 def run_in_order(nodes, x, precision):
     need(not any(node.doubt for node in nodes))
     rounded = partial(nearest_float, precision=precision)
-    values = [[rounded(value) for value in x]]
+    values = [nodes[0].run_in_order([x], rounded)]
     for node in nodes[1:]:
-        if node.rectifies is not None:
-            values.append([max(t, 0) for t in values[node.rectifies]])
-            continue
-        last = rounded if node.roundings else Fraction
-        each = Fraction if node.rounds_once else last
-        values.append([])
-        for i, bias in enumerate(node.bias):
-            total = 0
-            for source, a in node.operands:
-                for w, value in zip(a[i], values[source], strict=True):
-                    total = each(total + each(each(w) * value))
-            values[-1].append(last(total + each(bias)))
+        values.append(node.run_in_order(values, rounded))
     return values[-1]
 
 
@@ -186,12 +186,7 @@ def is_finite(values, precision):
 
 class RegionClaims:
     def precision_of(self, claim):
-        if "precision" in claim:
-            need(claim["precision"] in FORMATS)
-            need(all(node.bias is None or node.roundings is not None for node in self.nodes))
-            maps = [a for node in self.nodes if node.roundings for _, a in node.operands]
-            need(all(is_finite(one, claim["precision"]) for a in maps for one in a))
-        return claim.get("precision")
+        return self.precision(claim) if "precision" in claim else None
 
     def outputs_at(self, x, claim):
         precision = self.precision_of(claim)
@@ -204,12 +199,10 @@ class RegionClaims:
         keys(fields, "sizes outputs bias", "inputs strict")
         of_outputs = rows(fields["outputs"], self.nodes[-1].width)
         n = len(of_outputs)
-        node = Node(n, [(len(self.nodes) - 1, of_outputs)], row(fields["bias"], n), 0)
+        node = Affine(n, [(len(self.nodes) - 1, of_outputs)], row(fields["bias"], n), 0)
         if "inputs" in fields:
             node.operands.append((0, rows(fields["inputs"], len(box), n)))
-        sizes = indices(fields["sizes"], n + 1)
-        need(sum(sizes) == n and min(sizes) > 0)
-        cases = [range(end - size, end) for size, end in zip(sizes, accumulate(sizes), strict=True)]
+        cases = ranges_of(fields["sizes"], n)
         return box, node, cases, self.distinct(fields["strict"], n) if "strict" in fields else []
 
     def first_bounds(self, claim, last, box, shape=None):
@@ -224,7 +217,7 @@ class RegionClaims:
     def claim_region(self, claim):
         keys(claim, "box cases proof", "precision grid")
         box, node, cases, strict = self.query(claim)
-        Replay(self.first_bounds(claim, node, box), cases, strict, claim["proof"])
+        Replay(self.first_bounds(claim, node, box), cases, strict, claim["proof"], self.version)
         self.covers_runs |= "precision" in claim
 
     def claim_counterexample(self, claim):
@@ -266,9 +259,11 @@ class RegionClaims:
             leads = [
                 [(j == own) - (j == k) for j in range(width)] for k in range(width) if k != own
             ]
-            node = Node(width - 1, [(len(self.nodes) - 1, leads)], [0] * (width - 1), 0)
+            node = Affine(width - 1, [(len(self.nodes) - 1, leads)], [0] * (width - 1), 0)
             cases = [[k] for k in range(width - 1)]
-            Replay(self.first_bounds(claim, node, box, shape), cases, [], fields["proof"])
+            Replay(
+                self.first_bounds(claim, node, box, shape), cases, [], fields["proof"], self.version
+            )
         need(seen and len(set(seen)) == len(seen))
 
     def claim_broken(self, claim):

@@ -2,6 +2,12 @@
 
 import re
 from fractions import Fraction
+from itertools import accumulate
+
+WIDEST = 2**22
+UNIT = 2**30
+#: The digits and the top exponent of each precision.
+FORMATS = {"float32": (24, 127), "float64": (53, 1023)}
 
 
 class Wrong(Exception):
@@ -37,6 +43,13 @@ def indices(text, size):
     return [count(int(token), 0, size - 1) for token in text.split()]
 
 
+def ranges_of(text, total):
+    """From a list of sizes, none 0, that add up to `total`."""
+    sizes = indices(text, total + 1)
+    need(sum(sizes) == total and min(sizes) > 0)
+    return [range(end - size, end) for size, end in zip(sizes, accumulate(sizes), strict=True)]
+
+
 def row(text, length):
     matches(r"(-?\d+( -?\d+)*|\d+:-?\d+( \d+:-?\d+)*|)( /0*[1-9]\d*)?", text)
     cells, _, denominator = text.partition(" /")
@@ -54,6 +67,28 @@ def row(text, length):
 def rows(texts, length, height=None):
     need(isinstance(texts, list) and texts and height in (None, len(texts)))
     return [row(text, length) for text in texts]
+
+
+def clamp(x, least, most):
+    return min(max(x, least), most)
+
+
+def least_on(weights, box):
+    return sum(min(w * lower, w * upper) for w, (lower, upper) in zip(weights, box, strict=True))
+
+
+def down(x, unit):
+    return x // unit * unit
+
+
+def nearest(x, unit):
+    return down(x + unit / 2, unit)
+
+
+def power_above(x):
+    """The least power of two that is larger than x > 0."""
+    power = Fraction(2) ** (x.numerator.bit_length() - x.denominator.bit_length())
+    return power if power > x else 2 * power
 
 
 def dot(a, b):

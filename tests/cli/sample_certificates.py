@@ -37,6 +37,10 @@ def affine(width, *operands, bias="", **more):
     return {"width": width, "operands": named, "bias": bias, **more}
 
 
+def largest(source, sizes, members):
+    return {"largest": source, "sizes": sizes, "members": members}
+
+
 def convolution(horizontal, vertical="1 1 1 1 1 0", channels=1, groups=1, direction="forward"):
     return {
         "channels": channels,

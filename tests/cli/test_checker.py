@@ -351,19 +351,22 @@ RULES = {
 }
 
 
-@pytest.mark.parametrize("name", SAMPLES)
-def test_accepted_and_rejected_side_by_side(hullproof, name):
-    statement, *faults = RULES[name]
-    hullproof.write("certificate.json", json.dumps(SAMPLES[name]))
+def require_side_by_side(hullproof, sample, statement, *faults):
+    hullproof.write("certificate.json", json.dumps(sample))
     assert statement in hullproof.verify()
-    assert holds(SAMPLES[name])
+    assert holds(sample)
     documents = [
-        changed(SAMPLES[name], [int(s) if s.isdigit() else s for s in place.split()], value)
+        changed(sample, [int(s) if s.isdigit() else s for s in place.split()], value)
         for place, value, _ in faults
     ]
     for fault, verdict in zip(faults, verdicts(hullproof, documents), strict=True):
         assert verdict.startswith("REJECTED: ") and fault[2] in verdict, fault
     assert not any(map(holds, documents))
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_accepted_and_rejected_side_by_side(hullproof, name):
+    require_side_by_side(hullproof, SAMPLES[name], *RULES[name])
 
 
 def rejection(hullproof, content):

@@ -17,9 +17,10 @@ from sample_certificates import (
 )
 from sample_data import DATA_SAMPLES
 from sample_doubts import DOUBT_SAMPLES
+from sample_largest import LARGEST_SAMPLES
 from sample_regions import REGION_SAMPLES
 
-EVERY_SAMPLE = SAMPLES | REGION_SAMPLES | DATA_SAMPLES | DOUBT_SAMPLES
+EVERY_SAMPLE = SAMPLES | REGION_SAMPLES | DATA_SAMPLES | DOUBT_SAMPLES | LARGEST_SAMPLES
 
 ACTIVATIONS = ["relu", "linear", "leaky", "bidirectional"]
 WORDS = [
@@ -29,7 +30,7 @@ WORDS = [
     ["inf", "2"],
 ]
 # Tokens of a proof about a region that take the same arguments.
-KIN = ["tu", "abAB", "sh", "cen", "fpi"]
+KIN = ["tuw", "abAB", "shm", "cen", "fpi"]
 
 
 def changed_texts(text):

@@ -1,6 +1,5 @@
 """The kernel's claims about regions: what they prove, and why a proof with a gap proves nothing."""
 
-import json
 import random
 from fractions import Fraction
 from itertools import product
@@ -9,6 +8,7 @@ import pytest
 from reference_checker import Reference, holds
 from reference_graph import run_graph
 from reference_regions import DIGITS
+from reference_values import ranges_of
 from sample_certificates import (
     REMOVED,
     affine,
@@ -16,10 +16,12 @@ from sample_certificates import (
     changed,
     claim,
     graph_certificate,
+    largest,
     layer,
     verdicts,
 )
 from sample_regions import REGION_SAMPLES, UNIT, around, cases
+from test_checker import require_side_by_side
 
 # A sample, words of its statement, and changes to its first claim: the place, the value, and words
 # of the rejection.
@@ -38,7 +40,7 @@ RULES = {
         ("proof 0", "i2 h0:0 t c0 c1 t1 c1 c0", "the output has no bounds yet"),
         ("proof 0", "i4", "not an index below 4"),
         ("proof 0", "i3 h0:1", "not an index below 1"),
-        ("proof 0", "i3 s2:0", "a rectifier has no bounds of its own"),
+        ("proof 0", "i3 s2:0", "node 2 has no bounds of its own"),
         ("proof 0", "s1:0", "not an index below 1"),
         ("proof 0", "i3 c2", "not an index below 2"),
         ("proof 0", "i3 n0", "another case is open too"),
@@ -158,18 +160,9 @@ RULES = {
 
 @pytest.mark.parametrize("name", REGION_SAMPLES)
 def test_accepted_and_rejected_side_by_side(hullproof, name):
-    sample = REGION_SAMPLES[name]
     statement, *faults = RULES[name.removesuffix(" on a grid")]
-    hullproof.write("certificate.json", json.dumps(sample))
-    assert statement in hullproof.verify()
-    assert holds(sample)
-    documents = [
-        changed(sample, ["claims", 0, *(int(s) if s.isdigit() else s for s in at.split())], value)
-        for at, value, _ in faults
-    ]
-    for fault, verdict in zip(faults, verdicts(hullproof, documents), strict=True):
-        assert verdict.startswith("REJECTED: ") and fault[2] in verdict, fault
-    assert not any(map(holds, documents))
+    faults = [(f"claims 0 {place}", *rest) for place, *rest in faults]
+    require_side_by_side(hullproof, REGION_SAMPLES[name], statement, *faults)
 
 
 @pytest.mark.parametrize(("power", "verdict"), [(126, "VERIFIED"), (127, "REJECTED")])
@@ -195,14 +188,14 @@ def test_every_cut_of_a_proof_is_rejected(hullproof):
             tokens = piece.split()
             for start, end in product(range(len(tokens) + 1), repeat=2):
                 letters = {token[0] for token in tokens[start:end]}
-                if letters & set("ceABp") and (end == len(tokens) or not letters & set("shvf")):
+                if letters & set("ceABp") and (end == len(tokens) or not letters & set("shvmf")):
                     rest = " ".join(tokens[:start] + tokens[end:])
                     documents.append(changed(sample, ["claims", 0, "proof", k], rest))
     assert len(documents) > 100
     assert all(verdict.startswith("REJECTED") for verdict in verdicts(hullproof, documents))
 
 
-SEEDS = 20
+SEEDS = 40
 
 
 class RandomProblem:
@@ -210,25 +203,27 @@ class RandomProblem:
 
     def __init__(self, seed):
         self.random = pick = random.Random(seed)
-        self.widths, self.nodes = [pick.randint(1, 3)], []
+        self.widths, self.nodes, self.windows = [pick.randint(1, 3)], [], {}
         for _ in range(pick.randint(2, 5)):
-            if pick.random() < 0.55:
+            if (kind := pick.random()) < 0.25:
+                self.add_largest()
+            elif kind < 0.65:
                 self.add_affine(pick.choice([1, 2, 3, 6]))
             else:
                 source = pick.choice([len(self.nodes), pick.randint(0, len(self.nodes))])
                 self.nodes.append({"rectifies": source})
                 self.widths.append(self.widths[source])
         self.add_affine(2)
-        kinds = [0] + [int("rectifies" in node) for node in self.nodes]
         self.points = [[pick.randint(-8, 8) for _ in range(self.widths[0])] for _ in range(2)]
         self.shape = pick.choice([None, None, "inf", "2"])
-        self.with_bounds = [v for v, kind in enumerate(kinds) if not kind]
-        self.with_choice = [v for v, kind in enumerate(kinds) if kind or (v == 0 and self.shape)]
-        self.listed = [self.place(self.with_choice) for _ in range(3) if self.with_choice]
+        nodes = dict(enumerate(self.nodes, 1))
+        self.with_bounds = [0, *(v for v, node in nodes.items() if "rectifies" not in node)]
+        self.with_choice = [0] * bool(self.shape) + [v for v in nodes if "width" not in nodes[v]]
+        self.listed = [self.choice_place(self.with_choice) for _ in range(3) if self.with_choice]
         self.options = pick.choice([{}, {}, {"precision": "float32"}])
         self.options |= pick.choice([{}, {"grid": 3}, {"grid": 24}, {"grid": 40}])
         start = [f"i{len(self.nodes)}", *(f"l{place}" for place in self.listed)]
-        self.proof = " ".join(start + self.tree(2))
+        self.proof = " ".join(start + self.tree(2, set()))
 
     def numbers(self, length):
         scale = self.random.choice([1, 4, 7])
@@ -247,6 +242,19 @@ class RandomProblem:
             self.nodes[-1]["doubt"] = doubt
         self.widths.append(width)
 
+    def add_largest(self):
+        pick, source = self.random, len(self.nodes)
+        sizes = pick.choices([1, 2, 2, 3, 4, 5], k=pick.randint(1, 3))
+        members = pick.choices(range(self.widths[source]), k=sum(sizes))
+        self.nodes.append(largest(source, *(" ".join(map(str, n)) for n in (sizes, members))))
+        self.windows[source + 1] = ranges_of(self.nodes[-1]["sizes"], sum(sizes))
+        self.widths.append(len(sizes))
+
+    def choice_place(self, nodes):
+        v = self.random.choice(nodes)
+        places = self.windows[v][-1].stop if v in self.windows else self.widths[v]
+        return f"{v}:{self.random.randrange(places)}"
+
     def place(self, nodes):
         v = self.random.choice(nodes)
         return f"{v}:{self.random.randrange(self.widths[v])}"
@@ -256,25 +264,35 @@ class RandomProblem:
         text = ";~" + "".join(pick.choices(DIGITS, k=pick.randint(0, len(self.listed))))
         if earlier and pick.random() < 0.4:
             amount = pick.randint(-UNIT, UNIT) >> pick.choice([0, 4, 25])
-            text += f";{pick.choice('+=')}{self.place(earlier)}:{amount}"
+            text += f";{pick.choice('+=')}{self.choice_place(earlier)}:{amount}"
         return text
 
-    def tree(self, depth):
+    def tree(self, depth, dropped):
         pick, last, tokens = self.random, len(self.nodes), []
-        for letter in pick.choices("tuabn", k=pick.randint(0, 3)):
+        for letter in pick.choices("tuwabn", k=pick.randint(0, 3)):
             place = self.place(self.with_bounds)
             node = place.partition(":")[0]
-            if letter in "tu":
-                tokens.append(letter + pick.choice(["", node]))
+            if letter in "tuw":
+                tokens.append(letter + pick.choice([node, node if letter == "w" else ""]))
             else:
                 start = "n0" if letter == "n" else letter + place
                 tokens.append(start + self.choices(last if letter == "n" else int(node)))
         if depth == 0 or pick.random() < 0.4:
             weight = pick.choice(["", f";*{UNIT // 3}"])
             return [*tokens, f"{pick.choice('cce')}0{weight}{self.choices(last)}"]
+        kept = [
+            [(v, j) for j in w if (v, j) not in dropped]
+            for v, windows in self.windows.items()
+            for w in windows
+        ]
+        if (contested := [one for one in kept if len(one) > 1]) and pick.random() < 0.6:
+            window = pick.choice(contested)
+            v, j = window.pop(pick.randrange(len(window)))
+            wins, loses = (self.tree(depth - 1, dropped | set(more)) for more in (window, [(v, j)]))
+            return [*tokens, f"m{v}:{j}", *wins, *loses]
         place = self.place(self.with_bounds)
         split = pick.choice([f"s{place}", f"h{place}", f"v{place}:{pick.randint(-5, 5)}/3"])
-        return [*tokens, split, *self.tree(depth - 1), *self.tree(depth - 1)]
+        return [*tokens, split, *self.tree(depth - 1, dropped), *self.tree(depth - 1, dropped)]
 
     def document(self, lift):
         """With `lift` added to output 0."""

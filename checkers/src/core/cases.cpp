@@ -39,11 +39,8 @@ Cases read_cases(const Object& claim, const Graph& graph) {
   Matrix of_outputs = fields.rows("outputs", graph.back().width);
   const std::size_t count = of_outputs.rows();
   require(count <= max_width, "there are too many inequalities");
-  cases.node = {count,
-                {},
-                {operand_of(graph.size() - 1, std::move(of_outputs))},
-                fields.row("bias", count),
-                0};
+  cases.node = {
+      count, {operand_of(graph.size() - 1, std::move(of_outputs))}, fields.row("bias", count), 0};
   if (fields.has("inputs")) {
     cases.node.operands.push_back(operand_of(0, fields.rows("inputs", graph[0].width, count)));
   }
@@ -68,7 +65,7 @@ Cases rivals_of(std::size_t winner, const Graph& graph) {
     rows.push_back({{winner, 1}, {k, -1}});
     std::sort(rows.back().begin(), rows.back().end());
   }
-  return {{count, {}, {operand_of(graph.size() - 1, {rows, count + 1, 1})}, zero_row(count), 0},
+  return {{count, {operand_of(graph.size() - 1, {rows, count + 1, 1})}, zero_row(count), 0},
           first_indices(count + 1),
           std::vector<bool>(count)};
 }

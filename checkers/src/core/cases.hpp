@@ -8,7 +8,7 @@ namespace hullproof_check {
 
 struct Cases {
   /// Gives every g, as one more node after the network's output.
-  Node node;
+  Affine node;
   /// Case k is the values starts[k] … starts[k + 1] − 1 of that node.
   Indices starts = {0};
   std::vector<bool> strict = {};

@@ -14,16 +14,8 @@ class Drift {
   Rational at(const Matrix& inputs, std::size_t row) const;
 
  private:
-  /// A node turns a change of the earlier values by e into one of at most gain · e, and gives at
-  /// most `offset` where they are all 0.
-  struct Step {
-    Integer gain;
-    Integer offset;
-    Rational doubt;
-  };
-
   /// None if the graph has no doubts.
-  std::vector<Step> steps_;
+  std::vector<DriftStep> steps_;
 };
 
 }  // namespace hullproof_check

@@ -1,6 +1,5 @@
-// Exact values of a graph. Points pass through all nodes in small blocks.
+// Exact values of a graph.
 #include <algorithm>
-#include <span>
 
 #include "resources.hpp"
 #include "stage.hpp"
@@ -8,209 +7,150 @@
 namespace hullproof_check {
 namespace {
 
-/// The numerators of one node, for each point of a block.
-using Block = std::vector<Entries>;
-
 class Evaluation {
  public:
-  /// Unless `whole`, only the units on which the last node depends are evaluated. The others are
-  /// left 0, and are read with weight 0 only.
+  /// Unless `whole`, only the units on which the last node depends are evaluated.
   Evaluation(const Stretch& stretch, const Node* last, const Matrix& inputs, std::size_t count,
              bool whole)
-      : from_(stretch.from), inputs_(inputs) {
-    for (std::size_t v = from_; v <= stretch.to; ++v) stages_.push_back({&stretch.graph[v]});
-    if (last != nullptr) stages_.push_back({last});
-    const std::size_t units = choose_units(whole);
-    if (!whole) find_only_rectified();
+      : plan_{stretch.from, inputs, count} {
+    const Node first = Input{stretch.inputs()};
+    std::vector<const Node*> nodes = {&first};
+    for (std::size_t v = stretch.from + 1; v <= stretch.to; ++v) nodes.push_back(&stretch.graph[v]);
+    if (last != nullptr) nodes.push_back(last);
+    Needs needs(nodes, stretch.from);
+    for (std::size_t k = 0; whole && k < nodes.size(); ++k) needs.add_all(stretch.from + k);
+    std::vector<Indices> units = needs.closure();
+    for (std::size_t k = 0; k < nodes.size(); ++k) {
+      plan_.stages.push_back({nodes[k]->width, width_, std::move(units[k]), whole ? 1U : 0U});
+      width_ += nodes[k]->width;
+      for (const std::size_t source : nodes[k]->visit([](const auto& op) { return op.sources(); }))
+        ++plan_.of(source).readers;
+    }
+    double held = 1;
+    for (std::size_t k = 0; k < nodes.size(); ++k) {
+      Stage& stage = plan_.stages[k];
+      nodes[k]->visit([&](const auto& op) { op.prepare(stage, plan_); });
+      held += stage.units.size() + stage.scratch;
+    }
     // The block's points stay in the cache while the weights pass by.
-    block_ = std::clamp<std::size_t>((1 << 17) / units, 1, 32);
-    stages_[0].denominator = inputs.denominator();
-    stages_[0].bits = inputs.bits();
-    for (std::size_t k = 1; k < size(); ++k) {
-      Stage& stage = stages_[k];
-      prepare(stage, count);
-      const std::size_t held = k + 1 == size() ? count : std::min(count, block_);
-      require_room(1.0 * stage.units.size() * held, stage.bits);
+    block_ = static_cast<std::size_t>(std::clamp(0x1p17 / held, 1.0, 32.0));
+    for (const Stage& stage : plan_.stages) {
+      const std::size_t points = &stage == &plan_.stages.back() ? count : std::min(count, block_);
+      require_room(1.0 * stage.units.size() * points, stage.bits);
     }
   }
+  /// The stages refer to each other.
+  Evaluation(const Evaluation&) = delete;
 
-  std::size_t size() const { return stages_.size(); }
-  const std::vector<Stage>& stages() const { return stages_; }
-  std::size_t block() const { return block_; }
-  Matrix matrix(std::size_t k, const Block& values) const {
-    return {values, stages_[k].node->width, stages_[k].denominator};
-  }
+  const Stage& stage(std::size_t k) const { return plan_.stages[k]; }
 
-  /// The values of each stage but the first, and those that are `only_rectified`.
+  /// The values of each stage but the first, unless its one reader has taken them.
   std::vector<Block> run(std::span<const std::uint32_t> rows) const {
-    std::vector<Block> values(size(), Block(rows.size()));
-    for (std::size_t k = 1; k < size(); ++k) {
-      const Node& node = *stages_[k].node;
-      if (!node.rectifies) {
-        values[k] = apply(stages_[k], values, rows);
-        continue;
-      }
-      const std::size_t source = *node.rectifies - from_;
-      if (stages_[source].only_rectified) {
-        values[k].swap(values[source]);
-        continue;
-      }
-      for (std::size_t i = 0; i < rows.size(); ++i) {
-        values[k][i] = source == 0 ? inputs_.entries(rows[i]) : values[source][i];
-        std::erase_if(values[k][i], [](const auto& entry) { return entry.second < 0; });
-      }
+    Batch batch{plan_, rows, std::vector<Block>(plan_.stages.size())};
+    for (std::size_t k = 1; k < plan_.stages.size(); ++k) batch.blocks[k] = stage(k).values(batch);
+    return std::move(batch.blocks);
+  }
+
+  Matrix last_values(const Indices& rows) {
+    const Stage& last = plan_.stages.back();
+    Block result(rows.size());
+    if (const std::vector<NarrowRun> runs = narrow_runs(); !runs.empty()) {
+      for_blocks(rows.size(), 256, [&](std::size_t begin, std::size_t end) {
+        std::vector<Int128> values(width_);
+        for (std::size_t i = begin; i < end; ++i) result[i] = run_narrow(runs, rows[i], values);
+      });
+    } else {
+      for_blocks(rows.size(), block_, [&](std::size_t begin, std::size_t end) {
+        std::ranges::move(run({&rows[begin], end - begin}).back(), &result[begin]);
+      });
     }
-    return values;
+    return last.matrix(result);
   }
 
  private:
-  std::size_t choose_units(bool whole) {
-    std::vector<std::vector<bool>> read;
-    for (const Stage& stage : stages_) {
-      spend(2048 + stage.node->width);
-      read.emplace_back(stage.node->width, whole || &stage == &stages_.back());
+  /// The cascades have thousands of units with a few weights each. Their values are 128-bit
+  /// integers, once a bound on every partial sum has shown that none can overflow. Nothing if one
+  /// might, or if units have so many weights that a call for each costs little.
+  std::vector<NarrowRun> narrow_runs() {
+    const std::span<Stage> later = std::span(plan_.stages).subspan(1);
+    double sums = 0;
+    double products = width_;
+    for (const Stage& stage : later) {
+      if (!stage.narrow) return {};
+      sums += stage.sums;
+      products += stage.products;
     }
-    std::size_t count = 1;
-    for (std::size_t k = size() - 1; k > 0; --k) {
-      const Node& node = *stages_[k].node;
-      for (std::uint32_t unit = 0; unit < node.width; ++unit) {
-        if (read[k][unit]) stages_[k].units.push_back(unit);
-      }
-      count += stages_[k].units.size();
-      for (const std::uint32_t unit : stages_[k].units) {
-        if (node.rectifies) read[*node.rectifies - from_][unit] = true;
-      }
-      for (const Operand& operand : node.operands) {
-        std::vector<bool>& source = read[operand.node - from_];
-        if (operand.map->convolution()) {
-          source.assign(source.size(), true);
-          count += source.size();
-        }
-        if (operand.node == from_ || operand.map->convolution() || whole) continue;
-        for (const std::uint32_t unit : stages_[k].units) {
-          for (const auto& entry : operand.map->entries(unit)) source[entry.first] = true;
-        }
-      }
+    // Preparing a weight takes as long as using it some dozens of times.
+    if (plan_.points < 32 || products >= std::min(128 * sums, 0x1p24) || plan_.inputs.bits() >= 125)
+      return {};
+    plan_.stages[0].bound = Integer(1) << plan_.inputs.bits();
+    std::vector<NarrowRun> runs;
+    for (const Stage& stage : later) {
+      if (!runs.emplace_back(stage.narrow())) return {};
     }
-    return count;
+    return runs;
   }
 
-  void find_only_rectified() {
-    for (const Stage& stage : std::span(stages_).subspan(1)) {
-      if (stage.node->rectifies) ++stages_[*stage.node->rectifies - from_].readers;
-      for (const Operand& operand : stage.node->operands) ++stages_[operand.node - from_].readers;
+  Entries run_narrow(const std::vector<NarrowRun>& runs, std::size_t row,
+                     std::vector<Int128>& values) const {
+    std::fill_n(values.begin(), stage(0).width, 0);
+    for (const auto& [j, value] : plan_.inputs.entries(row)) values[j] = to_machine(value);
+    for (const NarrowRun& run : runs) run(values.data());
+    Entries output;
+    for (const std::uint32_t unit : plan_.stages.back().units) {
+      const Int128 value = values[plan_.stages.back().start + unit];
+      if (value != 0) output.emplace_back(unit, from_machine(value));
     }
-    for (const Stage& stage : std::span(stages_).subspan(1)) {
-      const std::optional<std::size_t>& source = stage.node->rectifies;
-      if (!source || *source == from_) continue;
-      Stage& before = stages_[*source - from_];
-      before.only_rectified = before.readers == 1 && !before.node->rectifies;
-    }
+    return output;
   }
 
-  /// Sets the stage's numbers, and announces its work for `count` points.
-  void prepare(Stage& stage, std::size_t count) {
-    const Node& node = *stage.node;
-    const double units = stage.units.size();
-    if (node.rectifies) {
-      stage.denominator = stages_[*node.rectifies - from_].denominator;
-      stage.bits = stages_[*node.rectifies - from_].bits;
-      return spend(count * dot_steps(units, stage.bits, 1));
-    }
-    stage.denominator = node.bias.denominator();
-    for (const auto& [source, map] : node.operands) {
-      const Integer& before = stages_[source - from_].denominator;
-      spend(dot_steps(16, bits_of(before),
-                      bits_of(map->weights().denominator()) + bits_of(node.bias.denominator())));
-      stage.scales.emplace_back(before * map->weights().denominator());
-      stage.denominator = lcm(stage.denominator, stage.scales.back());
-    }
-    const Integer bias_scale = stage.denominator / node.bias.denominator();
-    stage.bits = node.bias.bits() + bits_of(bias_scale);
-    for (std::size_t m = 0; m < node.operands.size(); ++m) {
-      const auto& [source, map] = node.operands[m];
-      stage.scales[m] = stage.denominator / stage.scales[m];
-      const std::size_t before = stages_[source - from_].bits;
-      const std::size_t bits = before + map->weights().bits();
-      double products = map->convolution() ? map->columns() : 0;
-      for (const std::uint32_t unit : stage.units) products += map->stored(unit);
-      spend(count * (dot_steps(products, before, map->weights().bits()) + 32 * units +
-                     dot_steps(units, bits, bits_of(stage.scales[m]))));
-      stage.bits = std::max(stage.bits, bits + bits_of(stage.scales[m]));
-    }
-    spend(count * dot_steps(units, stage.bits, 1));
-    require_room(units, stage.bits);
-    for (const std::uint32_t unit : stage.units) {
-      stage.offsets.emplace_back(node.bias.numerator(0, unit) * bias_scale);
-    }
-  }
-
-  Block apply(const Stage& stage, const std::vector<Block>& values,
-              std::span<const std::uint32_t> rows) const {
-    const std::vector<Operand>& operands = stage.node->operands;
-    // What each operand reads: a matrix of the block, or for a convolution each point written out.
-    std::vector<Matrix> hidden(operands.size());
-    std::vector<std::vector<std::vector<Integer>>> images(operands.size());
-    for (std::size_t m = 0; m < operands.size(); ++m) {
-      const std::size_t source = operands[m].node - from_;
-      const LinearMap& map = *operands[m].map;
-      if (!map.convolution() && source > 0) hidden[m] = matrix(source, values[source]);
-      for (std::size_t i = 0; map.convolution() && i < rows.size(); ++i) {
-        std::vector<Integer>& image = images[m].emplace_back(map.columns());
-        for (auto& [j, value] : source == 0 ? inputs_.entries(rows[i]) : values[source][i]) {
-          image[j] = value;
-        }
-      }
-    }
-    Block sums(rows.size());
-    Integer product;
-    Integer sum;
-    for (std::size_t k = 0; k < stage.units.size(); ++k) {
-      const std::uint32_t unit = stage.units[k];
-      for (std::size_t i = 0; i < rows.size(); ++i) {
-        sum = stage.offsets[k];
-        for (std::size_t m = 0; m < operands.size(); ++m) {
-          const LinearMap& map = *operands[m].map;
-          if (map.convolution()) {
-            map.kernel_product(product, unit, images[m][i]);
-          } else if (operands[m].node == from_) {
-            dot(product, map.weights(), unit, inputs_, rows[i]);
-          } else {
-            dot(product, map.weights(), unit, hidden[m], i);
-          }
-          mpz_addmul(sum.get_mpz_t(), product.get_mpz_t(), stage.scales[m].get_mpz_t());
-        }
-        if (sgn(sum) > 0 || (sgn(sum) < 0 && !stage.only_rectified))
-          sums[i].emplace_back(unit, sum);
-      }
-    }
-    return sums;
-  }
-
-  std::size_t from_;
-  const Matrix& inputs_;
-  std::vector<Stage> stages_;
+  Plan plan_;
+  std::size_t width_ = 0;
   std::size_t block_ = 1;
 };
 
 }  // namespace
 
+Block Batch::take(std::size_t node) {
+  const std::size_t k = node - plan.from;
+  if (k > 0 && plan.stages[k].readers == 1) return std::move(blocks[k]);
+  if (k > 0) return blocks[k];
+  Block block;
+  for (const std::uint32_t row : rows) block.push_back(plan.inputs.entries(row));
+  return block;
+}
+
+Needs::Needs(std::vector<const Node*> nodes, std::size_t from)
+    : nodes_(std::move(nodes)), from_(from), whole_(nodes_.size()) {
+  for (const Node* node : nodes_) {
+    spend(2048 + node->width);
+    marks_.emplace_back(node->width);
+  }
+  whole_.front() = whole_.back() = true;
+}
+
+void Needs::add(std::size_t node, std::span<const std::uint32_t> units) {
+  for (const std::uint32_t unit : units) marks_[node - from_][unit] = true;
+}
+
+std::vector<Indices> Needs::closure() {
+  std::vector<Indices> units(nodes_.size());
+  for (std::size_t k = nodes_.size() - 1; k > 0; --k) {
+    for (std::uint32_t unit = 0; unit < nodes_[k]->width; ++unit) {
+      if (whole_[k] || marks_[k][unit]) units[k].push_back(unit);
+    }
+    nodes_[k]->visit([&](const auto& op) { op.mark_needs(units[k], *this); });
+  }
+  return units;
+}
+
 Matrix evaluate(const Stretch& stretch, const Matrix& inputs, const Indices& rows,
                 const Matrix* then) {
   if (stretch.from == stretch.to && then == nullptr) return inputs.select(rows);
-  Node last;
-  if (then != nullptr) {
-    last = {then->rows(), {}, {operand_of(stretch.to, *then)}, zero_row(then->rows())};
-  }
-  const Evaluation evaluation(stretch, then == nullptr ? nullptr : &last, inputs, rows.size(),
-                              false);
-  if (const auto narrow = evaluate_narrow(evaluation.stages(), stretch.from, inputs, rows))
-    return evaluation.matrix(evaluation.size() - 1, *narrow);
-  std::vector<Entries> result(rows.size());
-  for_blocks(rows.size(), evaluation.block(), [&](std::size_t begin, std::size_t end) {
-    std::ranges::move(evaluation.run({&rows[begin], end - begin}).back(), &result[begin]);
-  });
-  return evaluation.matrix(evaluation.size() - 1, result);
+  std::optional<Node> last;
+  if (then != nullptr)
+    last = Affine{then->rows(), {operand_of(stretch.to, *then)}, zero_row(then->rows())};
+  return Evaluation(stretch, last ? &*last : nullptr, inputs, rows.size(), false).last_values(rows);
 }
 
 Matrix evaluate(const Stretch& stretch, const Matrix& inputs) {
@@ -221,7 +161,8 @@ std::vector<Matrix> evaluate_nodes(const Graph& graph, const Matrix& inputs, std
   const Evaluation evaluation({graph, 0, graph.size() - 1}, nullptr, inputs, 1, true);
   const std::vector<Block> blocks = evaluation.run({&row, 1});
   std::vector<Matrix> values = {inputs.select({row})};
-  for (std::size_t v = 1; v < graph.size(); ++v) values.push_back(evaluation.matrix(v, blocks[v]));
+  for (std::size_t v = 1; v < graph.size(); ++v)
+    values.push_back(evaluation.stage(v).matrix(blocks[v]));
   return values;
 }
 

@@ -1,7 +1,6 @@
 #include "float_run.hpp"
 
 #include <algorithm>
-#include <span>
 
 namespace hullproof_check {
 namespace {
@@ -26,33 +25,13 @@ Rational nearest_float(const Rational& x, const Floats& floats) {
   return result;
 }
 
-std::vector<Rational> run_in_floats(const Graph& graph, std::vector<Rational> input,
+std::vector<Rational> run_in_floats(const Graph& graph, const std::vector<Rational>& input,
                                     const Floats& floats) {
   require(!has_doubts(graph), "one float run needs weights without a doubt");
-  for (Rational& x : input) x = nearest_float(x, floats);
-  std::vector<std::vector<Rational>> values = {std::move(input)};
-  for (const Node& node : std::span(graph).subspan(1)) {
-    const auto rounded = [&](const Rational& x) {
-      return node.roundings == 0U || node.rounds_once ? x : nearest_float(x, floats);
-    };
-    std::vector<Rational> sums(node.width);
-    for (std::size_t i = 0; i < node.width; ++i) {
-      if (node.rectifies) {
-        sums[i] = std::max<Rational>(values[*node.rectifies][i], 0);
-        continue;
-      }
-      for (const auto& [source, map] : node.operands) {
-        for (const auto& [j, numerator] : map->entries(i)) {
-          const Rational weight = rounded(fraction(numerator, map->weights().denominator()));
-          sums[i] = rounded(sums[i] + rounded(times(weight, values[source][j])));
-        }
-      }
-      sums[i] = rounded(sums[i] + rounded(node.bias.at(0, i)));
-      if (node.rounds_once) sums[i] = nearest_float(sums[i], floats);
-    }
-    values.push_back(std::move(sums));
-  }
-  return values.back();
+  FloatRun run{floats, input};
+  for (const Node& node : graph)
+    run.values.push_back(node.visit([&](const auto& op) { return op.run_in_floats(run); }));
+  return run.values.back();
 }
 
 }  // namespace hullproof_check

@@ -5,12 +5,13 @@
 namespace hullproof_check {
 namespace {
 
-/// All of them, since a node that is left out could hide a false claim.
+/// The affine nodes that pass the test. All of them, since a node that is left out could hide a
+/// false claim.
 template <class Test>
 std::string name_nodes(const Graph& graph, const Test& test) {
   Indices nodes;
   for (std::uint32_t v = 1; v < graph.size(); ++v) {
-    if (test(graph[v])) nodes.push_back(v);
+    if (graph[v].as<Affine>() && test(*graph[v].as<Affine>())) nodes.push_back(v);
   }
   if (nodes.empty()) return "";
   return words(nodes.size() == 1 ? "node " : "nodes ",
@@ -23,16 +24,8 @@ Floats read_floats(const Object& claim, const Graph& graph) {
   const std::string_view name = claim.text("precision");
   if (name != "float32" && name != "float64") reject("unknown precision ", quote(name));
   Floats floats = name == "float32" ? Floats{"float32", 24, 127} : Floats{"float64", 53, 1023};
-  for (std::size_t v = 1; v < graph.size(); ++v) {
-    require(graph[v].rectifies || graph[v].roundings, "node ", v, " has no roundings");
-    for (const auto& [node, map] : graph[v].operands) {
-      if (graph[v].roundings == 0U || map->weights().bits() <= floats.top) continue;
-      const Integer limit = floats.huge() * map->weights().denominator();
-      for (std::size_t place = 0; place < map->places(); ++place) {
-        require(abs(map->numerator(place)) < limit, "a weight of node ", v, " may overflow");
-      }
-    }
-  }
+  for (std::size_t v = 0; v < graph.size(); ++v)
+    graph[v].visit([&](const auto& op) { op.require_model(floats, v); });
   return floats;
 }
 
@@ -53,8 +46,8 @@ std::string name_run(const std::optional<Floats>& floats) {
 
 std::string name_roundings(const Graph& graph) {
   const std::string exact =
-      name_nodes(graph, [](const Node& node) { return node.roundings == 0U; });
-  const std::string once = name_nodes(graph, [](const Node& node) { return node.rounds_once; });
+      name_nodes(graph, [](const Affine& node) { return node.roundings == 0U; });
+  const std::string once = name_nodes(graph, [](const Affine& node) { return node.rounds_once; });
   return words(exact.empty() ? "" : " The certificate takes " + exact + " to be exact.",
                once.empty() ? "" : " It takes " + once + " to be rounded once.");
 }
@@ -62,10 +55,11 @@ std::string name_roundings(const Graph& graph) {
 std::string name_model(const Graph& graph) {
   std::set<std::size_t> counts;
   for (const Node& node : graph) {
-    if (node.roundings > 0U) counts.insert(node.roundings.value_or(0));
+    const Affine* sum = node.as<Affine>();
+    if (sum != nullptr && sum->roundings > 0U) counts.insert(sum->roundings.value_or(0));
   }
   const std::string exact =
-      name_nodes(graph, [](const Node& node) { return node.roundings == 0U; });
+      name_nodes(graph, [](const Affine& node) { return node.roundings == 0U; });
   std::string text = " The certificate takes ";
   if (!exact.empty()) text += exact + " to be exact, and ";
   if (counts.empty()) {

@@ -1,42 +1,32 @@
-// A network as a graph of affine maps and rectifiers, and its exact evaluation.
+// A network as a graph of operations, and its exact evaluation.
 #pragma once
 
-#include <memory>
-
-#include "linear_map.hpp"
+#include "operations/list.hpp"
 
 namespace hullproof_check {
 
-struct Operand {
-  std::size_t node;
-  std::shared_ptr<const LinearMap> map;
-};
-
-/// Node 0 is the input. Any other is a rectifier, or else the sum of its operands and its bias.
 struct Node {
-  std::size_t width = 0;
-  std::optional<std::size_t> rectifies = {};
-  std::vector<Operand> operands = {};
-  /// One row.
-  Matrix bias = {};
-  /// With 0 a float run computes the node exactly. Otherwise see `Floats`.
-  std::optional<std::size_t> roundings = {};
-  /// The run that adds in order rounds only the whole sum here, as a division does.
-  bool rounds_once = false;
-  /// The true values differ from the sums by at most this times 1 + m, if no earlier node has a
-  /// magnitude above m. It stands for weights that are no fractions.
-  Rational doubt = 0;
-};
+  template <IsOperation Op>
+  Node(Op op) : width(op.width), follows(op.follows()), operation(std::move(op)) {}
 
-/// A node reads earlier ones only, and the last is the output.
-using Graph = std::vector<Node>;
+  /// Calls body(op), which must compile for every operation.
+  template <class Body>
+  decltype(auto) visit(const Body& body) const {
+    return std::visit(body, operation);
+  }
+  /// For the parts of the format that speak of one operation alone. Null for any other.
+  template <class Op>
+  const Op* as() const {
+    return std::get_if<Op>(&operation);
+  }
+
+  std::size_t width;
+  std::optional<std::size_t> follows;
+  Operation operation;
+};
 
 Graph read_graph(const Json& value, std::size_t version);
-/// From the optional key `doubt` of a node or a layer.
-Rational read_doubt(const Object& fields, std::size_t version);
 bool has_doubts(const Graph& graph);
-Operand operand_of(std::size_t node, Matrix weights);
-Matrix zero_row(std::size_t length);
 
 /// The function from the values of one node to those of a later one, which must depend on no node
 /// before `from`.

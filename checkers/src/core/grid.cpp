@@ -14,6 +14,8 @@ Integer floor_of(const Integer& numerator, const Integer& denominator, int expon
   return result;
 }
 
+}  // namespace
+
 GridOperand round_weights(const Operand& operand) {
   const LinearMap& map = *operand.map;
   const Matrix& stored = map.weights();
@@ -54,8 +56,6 @@ GridOperand round_weights(const Operand& operand) {
   return result;
 }
 
-}  // namespace
-
 Int128 scaled_down(const Rational& value, int exponent) {
   spend(dot_steps(8, bits_of(value) + std::abs(exponent), bits_of(value)));
   const Integer whole = floor_of(value.get_num(), value.get_den(), exponent);
@@ -63,20 +63,13 @@ Int128 scaled_down(const Rational& value, int exponent) {
   return to_machine(whole);
 }
 
-GridNode::GridNode(const Node& node, int bits) {
-  for (const Operand& operand : node.operands) operands.push_back(round_weights(operand));
-  for (std::size_t i = 0; i < node.bias.columns(); ++i) {
-    const Int128 value = scaled_down(node.bias.at(0, i), bits);
-    require_on_grid(-grid_limit < value && value < grid_limit);
-    bias.push_back(static_cast<std::int64_t>(value));
-  }
-}
-
 void Grid::adopt(const Graph& graph, std::size_t first) {
-  nodes.resize(graph.size());
+  prepared.resize(graph.size());
   for_blocks(graph.size() - first, 1, [&](std::size_t begin, std::size_t end) {
     for (std::size_t v = first + begin; v < first + end; ++v) {
-      nodes[v] = std::make_shared<const GridNode>(graph[v], bits);
+      graph[v].visit([&](const auto& op) {
+        if constexpr (requires { op.on_grid(bits); }) prepared[v] = op.on_grid(bits);
+      });
     }
   });
 }

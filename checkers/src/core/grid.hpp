@@ -2,7 +2,7 @@
 // 2^−bits, and whatever a rounding may change is charged against the bound.
 #pragma once
 
-#include <memory>
+#include <any>
 
 #include "floats.hpp"
 
@@ -12,6 +12,16 @@ namespace hullproof_check {
 constexpr std::int64_t grid_limit = std::int64_t{1} << 61;
 
 inline void require_on_grid(bool fits) { require(fits, "a number is too large for the grid"); }
+
+struct Ends {
+  std::int64_t lower;
+  std::int64_t upper;
+};
+
+inline Ends fitted(Int128 lower, Int128 upper) {
+  require_on_grid(-grid_limit < lower && upper < grid_limit);
+  return {static_cast<std::int64_t>(lower), static_cast<std::int64_t>(upper)};
+}
 
 /// value · 2^exponent, rounded down. Sums of such results cannot overflow.
 inline Int128 scaled_down(Int128 value, int exponent) {
@@ -39,17 +49,12 @@ struct GridOperand {
   std::size_t terms = 0;
 };
 
-struct GridNode {
-  GridNode(const Node& node, int bits);
-
-  std::vector<GridOperand> operands;
-  /// Rounded down.
-  std::vector<std::int64_t> bias;
-};
+GridOperand round_weights(const Operand& operand);
 
 struct Grid {
   int bits;
-  std::vector<std::shared_ptr<const GridNode>> nodes = {};
+  /// By node, from its operation's `on_grid`.
+  std::vector<std::any> prepared = {};
 
   /// Makes the nodes from `first` on afresh. They refer to the graph's maps.
   void adopt(const Graph& graph, std::size_t first);

@@ -14,13 +14,14 @@ void append_activation(const Layer& layer, Graph& graph) {
   if (layer.activation == Activation::bidirectional) {
     std::vector<Entries> signs(2 * n);
     for (std::size_t k = 0; k < 2 * n; ++k) signs[k].emplace_back(k % n, k < n ? 1 : -1);
-    graph.push_back({2 * n, {}, {operand_of(layer.sums, {signs, n, 1})}, zero_row(2 * n), 0});
+    graph.emplace_back(Affine{2 * n, {operand_of(layer.sums, {signs, n, 1})}, zero_row(2 * n), 0});
   }
-  if (layer.activation != Activation::linear) graph.push_back({layer.outputs(), graph.size() - 1});
+  if (layer.activation != Activation::linear)
+    graph.emplace_back(Rectifier{layer.outputs(), graph.size() - 1});
   if (layer.activation == Activation::leaky) {
     const std::vector operands = {operand_of(layer.sums, scaled_identity(n, layer.slope)),
                                   operand_of(layer.sums + 1, scaled_identity(n, 1 - layer.slope))};
-    graph.push_back({n, {}, operands, zero_row(n), plain_roundings});
+    graph.emplace_back(Affine{n, operands, zero_row(n), plain_roundings});
   }
 }
 
@@ -38,8 +39,12 @@ Layer read_layer(const Object& fields, Graph& graph, std::size_t version) {
   if (fields.has("slope")) layer.slope = fields.number("slope");
   layer.input = graph.size() - 1;
   layer.sums = graph.size();
-  graph.push_back({layer.units(), {}, {{layer.input, layer.map}}, layer.bias, plain_roundings});
-  graph.back().doubt = read_doubt(fields, version);
+  graph.emplace_back(Affine{layer.units(),
+                            {{layer.input, layer.map}},
+                            layer.bias,
+                            plain_roundings,
+                            false,
+                            read_doubt(fields, version)});
   append_activation(layer, graph);
   layer.output = graph.size() - 1;
   return layer;
@@ -49,7 +54,7 @@ Layer read_layer(const Object& fields, Graph& graph, std::size_t version) {
 
 std::vector<Layer> read_layers(const Json& value, Graph& graph, std::size_t version) {
   const Object network(value, {"inputs", "layers"});
-  graph = {{network.count("inputs", 1, max_width)}};
+  graph = {Input{network.count("inputs", 1, max_width)}};
   std::vector<Layer> layers;
   for (const Object& layer :
        network.objects("layers", {"weights", "bias", "activation", "slope", "doubt"})) {

@@ -302,6 +302,13 @@ Entries negated(Entries entries) {
   return entries;
 }
 
+Rational largest_magnitude(const Matrix& matrix, std::size_t row) {
+  Integer largest = 0;
+  for (const auto& entry : matrix.entries(row))
+    largest = std::max<Integer>(largest, abs(entry.second));
+  return fraction(largest, matrix.denominator());
+}
+
 Rational squared_norm(const Matrix& a, std::size_t i) { return row_product(a, i, a, i); }
 
 Rational squared_distance(const Matrix& a, std::size_t i, const Matrix& b, std::size_t j) {

@@ -95,6 +95,7 @@ Matrix scaled_identity(std::size_t n, const Rational& factor);
 Matrix row_of(const std::vector<Rational>& values);
 std::vector<Rational> values_of(const Matrix& matrix, std::size_t row);
 Entries negated(Entries entries);
+Rational largest_magnitude(const Matrix& matrix, std::size_t row);
 Rational squared_norm(const Matrix& a, std::size_t i);
 Rational squared_distance(const Matrix& a, std::size_t i, const Matrix& b, std::size_t j);
 

@@ -55,6 +55,13 @@ Rational fraction(const Integer& numerator, const Integer& denominator) {
   return value;
 }
 
+Integer ceiling_of(Integer value, long exponent, const Integer& divisor) {
+  if (exponent > 0) value <<= exponent;
+  if (exponent < 0) mpz_cdiv_q_2exp(value.get_mpz_t(), value.get_mpz_t(), -exponent);
+  if (divisor != 1) mpz_cdiv_q(value.get_mpz_t(), value.get_mpz_t(), divisor.get_mpz_t());
+  return value;
+}
+
 Rational times(const Rational& left, const Rational& right) {
   spend(256 + dot_steps(16, bits_of(left), bits_of(left) + bits_of(right)));
   return left * right;

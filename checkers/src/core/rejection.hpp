@@ -23,6 +23,12 @@ inline std::size_t bits_of(const Rational& value) {
 }
 /// The product, counted towards the limit on work.
 Rational times(const Rational& left, const Rational& right);
+inline Rational positive_part(const Rational& t) { return t > 0 ? t : 0; }
+/// value · 2^exponent / divisor, rounded up.
+Integer ceiling_of(Integer value, long exponent, const Integer& divisor = 1);
+inline Integer ceiling_of(const Rational& value) {
+  return ceiling_of(value.get_num(), 0, value.get_den());
+}
 
 enum class Round { down, nearest, up };
 /// A short fraction or decimal as it is, and a long one by six digits after the word "about". A

@@ -55,8 +55,13 @@ class Piece {
         }
         return;
       case 't':
+        return tighten(rest, Which::either_sign, bounds);
       case 'u':
-        return tighten(rest, letter == 'u', bounds);
+        return tighten(rest, Which::positive, bounds);
+      case 'w':
+        require(problem_.version >= 3, "it is of a later version");
+        require(!rest.empty(), "it names no node");
+        return tighten(rest, Which::all, bounds);
       case 'a':
       case 'b':
       case 'A':
@@ -82,6 +87,8 @@ class Piece {
         const auto [place, cut] = parse_cut(rest, graph_, bounds.bounded());
         return split(place, cut);
       }
+      case 'm':
+        return split_window(parse_choice(rest, problem_, bounds.bounded()));
       case 'f': {
         const std::uint32_t k = parse_index(rest, problem_.cases.size());
         require(std::erase(branch.open, k) == 1, "the case is not open");
@@ -102,18 +109,19 @@ class Piece {
   }
 
   void require_own_bounds(std::size_t node) const {
-    require(!graph_[node].rectifies, "a rectifier has no bounds of its own");
+    require(!graph_[node].follows, "node ", node, " has no bounds of its own");
   }
 
-  void tighten(std::string_view rest, bool all, Bounds& bounds) const {
+  void tighten(std::string_view rest, Which which, Bounds& bounds) const {
     if (!rest.empty()) {
       const std::size_t node = parse_index(rest, bounds.bounded());
       require_own_bounds(node);
-      return bounds.tighten(node, all);
+      return bounds.tighten(node, which);
     }
     for (std::size_t v = 1; v < bounds.bounded(); ++v) {
-      const std::size_t source = graph_[v].rectifies.value_or(0);
-      if (source > 0 && !graph_[source].rectifies) bounds.tighten(source, all);
+      const Rectifier* rectifier = graph_[v].template as<Rectifier>();
+      if (rectifier != nullptr && graph_[rectifier->source].template as<Affine>())
+        bounds.tighten(rectifier->source, which);
     }
   }
 
@@ -129,6 +137,15 @@ class Piece {
     require_own_bounds(place.node);
     copy_branch().bounds.split(place, at, false);
     pending_[pending_.size() - 2].bounds.split(place, at, true);
+  }
+
+  /// The branch in which the member wins comes first.
+  void split_window(Place member) {
+    const Largest* node = graph_[member.node].template as<Largest>();
+    if (node == nullptr) reject("node ", member.node, " has no windows");
+    std::vector<bool>& if_it_wins = copy_branch().bounds.dropped.by_node[member.node];
+    node->split(member.unit, if_it_wins,
+                pending_[pending_.size() - 2].bounds.dropped.by_node[member.node]);
   }
 
   /// Where the case holds, the form is at most 0, and below 0 if a strict inequality has weight.

@@ -1,6 +1,8 @@
 // One use of the rule for regions: a linear form, and the choices with which it is pulled back.
 #pragma once
 
+#include <map>
+
 #include "cases.hpp"
 #include "floats.hpp"
 #include "region.hpp"
@@ -13,9 +15,11 @@ struct Problem {
   const Cases& cases;
   const Region& region;
   const std::optional<Floats>& floats;
+  /// Of the certificate.
+  std::size_t version;
 };
 
-/// One value of a node.
+/// One value of a node, or one of its places for choices.
 struct Place {
   std::uint32_t node;
   std::uint32_t unit;
@@ -26,18 +30,14 @@ constexpr int unit_weight = 1 << 30;
 /// A slope is a multiple of 1 / slope_steps from 0 to 1.
 constexpr int slope_steps = 64;
 
-/// The default slope through a kink rises from 0 to 1 while the chord's slope passes 1/2, and this
-/// many times as fast. A jump there would let the last bit of a bound decide a proof.
-constexpr int steepness = 16;
-
 struct Step {
   /// The form is the sum of weights[k] times the value first + k of `node`.
   std::size_t node = 0;
   std::size_t first = 0;
   std::vector<Integer> weights = {};
-  /// At rectifiers and at the input: slopes in place of the default ones.
+  /// Slopes in place of the default ones.
   std::vector<std::pair<Place, int>> slopes = {};
-  /// There too: integers that are added to the coefficient passed on, or that replace it.
+  /// Integers that are added to the coefficient passed on, or that replace it.
   struct Change {
     Place place;
     Integer amount;
@@ -46,10 +46,43 @@ struct Step {
   std::vector<Change> changes = {};
 };
 
-/// The node whose bounds give those of v: itself, unless it is a rectifier.
+/// The values that `t`, `u` and `w` tighten.
+enum class Which { either_sign, positive, all };
+
+template <class Pair>
+bool is_among(const Pair& t, Which which) {
+  return which == Which::all || (t.upper > 0 && (which == Which::positive || t.lower < 0));
+}
+
+/// The node whose bounds give those of v: itself, if it has its own.
 inline std::size_t bounded_node(const Graph& graph, std::size_t v) {
-  while (graph[v].rectifies) v = *graph[v].rectifies;
+  while (graph[v].follows) v = *graph[v].follows;
   return v;
 }
+
+/// How far a float run or a doubt may move each value of a node; null if they move none.
+template <class Number>
+using NodeErrors = std::shared_ptr<const std::vector<Number>>;
+
+template <class Number>
+NodeErrors<Number> errors_of(std::vector<Number> errors) {
+  return errors.empty() ? nullptr : std::make_shared<const std::vector<Number>>(std::move(errors));
+}
+
+/// Marks on the places that a branch has dropped. A node without any may have no marks at all.
+struct Dropped {
+  std::map<std::size_t, std::vector<bool>> by_node;
+
+  const std::vector<bool>& at(std::size_t node) const {
+    static const std::vector<bool> none;
+    const auto found = by_node.find(node);
+    return found == by_node.end() ? none : found->second;
+  }
+  double bytes() const {
+    double sum = 0;
+    for (const auto& [node, marks] : by_node) sum += 128 + marks.size() / 8.0;
+    return sum;
+  }
+};
 
 }  // namespace hullproof_check

@@ -14,9 +14,11 @@ std::string_view take_until(char mark, std::string_view& text) {
   return part;
 }
 
-void require_choice_at(std::size_t node, const Problem& problem) {
-  require(problem.graph[node].rectifies || (node == 0 && problem.region.shape), "node ", node,
-          " leaves no choice");
+std::size_t places_in(std::size_t node, const Problem& problem) {
+  const std::size_t places =
+      problem.graph[node].visit([&](const auto& op) { return op.places(problem); });
+  require(places > 0, "node ", node, " leaves no choice");
+  return places;
 }
 
 void take_slopes(std::string_view& text, const std::vector<Place>& listed, Step& step) {
@@ -42,8 +44,7 @@ void take_changes(std::string_view text, const Problem& problem, Step& step) {
     if ((part[0] != '+' && part[0] != '=') || colon == std::string_view::npos) {
       reject(quote(part), " is no change");
     }
-    const Place place = parse_place(part.substr(1, colon - 1), problem.graph, problem.graph.size());
-    require_choice_at(place.node, problem);
+    const Place place = parse_choice(part.substr(1, colon - 1), problem, problem.graph.size());
     require(place.node <= step.node, "the change lies after the form");
     require(seen.emplace(place.node, place.unit).second, "a value is changed twice");
     step.changes.push_back({place, parse_integer(part.substr(colon + 1)), part[0] == '='});
@@ -57,6 +58,11 @@ Place parse_place(std::string_view text, const Graph& graph, std::size_t nodes) 
   return {node, parse_index(text, graph[node].width)};
 }
 
+Place parse_choice(std::string_view text, const Problem& problem, std::size_t nodes) {
+  const std::uint32_t node = parse_index(take_until(':', text), nodes);
+  return {node, parse_index(text, places_in(node, problem))};
+}
+
 std::pair<Place, Rational> parse_cut(std::string_view text, const Graph& graph, std::size_t nodes) {
   const std::size_t colon = text.rfind(':');
   return {parse_place(text.substr(0, colon), graph, nodes), parse_number(text.substr(colon + 1))};
@@ -64,9 +70,9 @@ std::pair<Place, Rational> parse_cut(std::string_view text, const Graph& graph, 
 
 void parse_places(std::string_view text, const Problem& problem, std::vector<Place>& places) {
   const std::uint32_t node = parse_index(take_until(':', text), problem.graph.size());
-  require_choice_at(node, problem);
+  const std::size_t count = places_in(node, problem);
   do {
-    places.push_back({node, parse_index(take_until(',', text), problem.graph[node].width)});
+    places.push_back({node, parse_index(take_until(',', text), count)});
   } while (!text.empty());
 }
 

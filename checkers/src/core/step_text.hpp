@@ -7,9 +7,11 @@ namespace hullproof_check {
 
 /// "3:17": a node below `nodes`, and one of its values.
 Place parse_place(std::string_view text, const Graph& graph, std::size_t nodes);
-/// "3:17:-5/8": such a place, and a number.
+/// The same for one of its places for choices.
+Place parse_choice(std::string_view text, const Problem& problem, std::size_t nodes);
+/// "3:17:-5/8": a value, and a number.
 std::pair<Place, Rational> parse_cut(std::string_view text, const Graph& graph, std::size_t nodes);
-/// "3:4,17,20": appends these values of a rectifier, or of the input.
+/// "3:4,17,20": appends these places for choices.
 void parse_places(std::string_view text, const Problem& problem, std::vector<Place>& places);
 
 /// "3:17;~slopes;+2:5:7": the form of one value, or of its negative. The slopes are for `listed`.

@@ -46,8 +46,9 @@ Rational row_sum_times_column_sum(const LinearMap& map) {
 std::string check_norm(Facts& facts, const Json& value) {
   const Object claim(value, {"kind", "node", "operand", "bound", "witness", "squarings"});
   const std::size_t node = claim.count("node", 0, facts.graph().size() - 1);
-  const std::vector<Operand>& operands = facts.graph()[node].operands;
-  require(!operands.empty(), "node ", node, " has no operands");
+  const Affine* sum = facts.graph()[node].as<Affine>();
+  if (sum == nullptr || sum->operands.empty()) reject("node ", node, " has no operands");
+  const std::vector<Operand>& operands = sum->operands;
   const std::size_t operand = claim.count("operand", 0, operands.size() - 1);
   const LinearMap& map = *operands[operand].map;
   const Rational bound = claim.number("bound");

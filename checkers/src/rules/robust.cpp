@@ -31,13 +31,13 @@ std::string check_robust(Facts& facts, const Json& value) {
   for (const auto& [label, own] : of_class) {
     const Cases cases = rivals_of(how.outputs[label], facts.graph());
     Graph graph = metered(facts.graph());
-    graph.push_back(cases.node);
+    graph.emplace_back(cases.node);
     if (grid) grid->adopt(graph, graph.size() - 1);
     for_blocks(own.size(), 1, [&, &indices = own](std::size_t k, std::size_t /*end*/) {
       const std::size_t r = indices[k];
       within(words("region ", r), [&] {
         const Region region = region_around(points, rows[r], radii[r], how);
-        replay_proof({graph, cases, region, floats}, grid ? &*grid : nullptr,
+        replay_proof({graph, cases, region, floats, facts.version}, grid ? &*grid : nullptr,
                      regions[r].texts("proof"));
       });
     });

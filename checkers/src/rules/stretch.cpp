@@ -3,31 +3,11 @@
 #include <set>
 
 #include "core/semidefinite.hpp"
+#include "core/stretches.hpp"
 #include "rules.hpp"
 
 namespace hullproof_check {
 namespace {
-
-/// A rectifier stretches nothing.
-Rational known_stretch(const Facts& facts, std::size_t node) {
-  while (!facts.stretches.contains(node)) {
-    const std::optional<std::size_t>& source = facts.graph()[node].rectifies;
-    if (!source) reject("no earlier claim bounds the stretch of node ", node);
-    node = *source;
-  }
-  return facts.stretches.at(node);
-}
-
-/// By the triangle inequality.
-Rational summed_stretch(const Facts& facts, std::size_t index) {
-  const Node& node = facts.graph()[index];
-  Rational sum = node.rectifies ? known_stretch(facts, *node.rectifies) : 0;
-  for (std::size_t k = 0; k < node.operands.size(); ++k) {
-    require(facts.norms.contains({index, k}), "no earlier claim bounds the norm of operand ", k);
-    sum += times(facts.norms.at({index, k}), known_stretch(facts, node.operands[k].node));
-  }
-  return sum;
-}
 
 /// A node y that reads a rectifier z = max(0, t), as a maximum does. The other nodes that y and t
 /// read are its bases x. Each unit has Δz (Δt − Δz) ≥ 0. So if
@@ -35,21 +15,23 @@ Rational summed_stretch(const Facts& facts, std::size_t index) {
 /// is semidefinite, with λ ≥ 0, then ‖Δy‖² ≤ factor · Σ ‖Δx‖².
 class RectifiedBlock {
  public:
-  RectifiedBlock(const Facts& facts, std::size_t y, const Object& fields)
-      : facts_(facts), graph_(facts.graph()), y_(y), fields_(fields) {}
+  RectifiedBlock(const Stretches& known, std::size_t y, const Object& fields)
+      : known_(known), graph_(known.graph), y_(y), fields_(fields) {}
 
   Rational squared_stretch() {
     const std::size_t z = fields_.count("rectifier", 0, y_ - 1);
-    const std::optional<std::size_t>& source = graph_[z].rectifies;
-    if (!source || graph_[y_].rectifies) reject("the node is not affine, or that is no rectifier");
-    const std::size_t t = *source;
-    const bool t_is_base = t == 0 || graph_[t].rectifies ||
-                           std::ranges::count(graph_[y_].operands, t, &Operand::node) > 0;
+    const Rectifier* rectifier = graph_[z].as<Rectifier>();
+    const Affine* y = graph_[y_].as<Affine>();
+    if (rectifier == nullptr || y == nullptr)
+      reject("the node is not affine, or that is no rectifier");
+    const std::size_t t = rectifier->source;
+    const Affine* t_as_sum =
+        std::ranges::count(y->operands, t, &Operand::node) > 0 ? nullptr : graph_[t].as<Affine>();
     const Matrix multipliers = nonnegative_diagonal(fields_.row("multipliers", graph_[z].width));
     QuadraticForm form;
-    for (std::size_t i = 0; i < graph_[y_].width; ++i) form.add(-1, sum(y_, i), sum(y_, i));
+    for (std::size_t i = 0; i < y->width; ++i) form.add(-1, sum(*y, i), sum(*y, i));
     for (std::size_t i = 0; i < graph_[z].width; ++i) {
-      form.add(-multipliers.at(i, i), value(z, i), t_is_base ? value(t, i) : sum(t, i));
+      form.add(-multipliers.at(i, i), value(z, i), t_as_sum ? sum(*t_as_sum, i) : value(t, i));
       form.add(multipliers.at(i, i), value(z, i), value(z, i));
     }
     const Rational factor = fields_.number("factor");
@@ -58,7 +40,7 @@ class RectifiedBlock {
     for (const std::size_t x : bases_) {
       if (x == z) continue;
       for (std::size_t j = 0; j < graph_[x].width; ++j) form.add(factor, value(x, j), value(x, j));
-      total += times(known_stretch(facts_, x), known_stretch(facts_, x));
+      total += times(known_.of(x), known_.of(x));
     }
     form.require_dominant();
     return factor * total;
@@ -72,9 +54,9 @@ class RectifiedBlock {
   }
 
   /// An affine unit's difference, in the variables of its operands.
-  QuadraticForm::Linear sum(std::size_t node, std::size_t unit) {
+  QuadraticForm::Linear sum(const Affine& node, std::size_t unit) {
     QuadraticForm::Linear terms;
-    for (const auto& [source, map] : graph_[node].operands) {
+    for (const auto& [source, map] : node.operands) {
       for (const auto& [j, weight] : map->entries(unit)) {
         terms.emplace_back(value(source, j)[0].first,
                            fraction(weight, map->weights().denominator()));
@@ -83,7 +65,7 @@ class RectifiedBlock {
     return terms;
   }
 
-  const Facts& facts_;
+  const Stretches& known_;
   const Graph& graph_;
   std::size_t y_;
   const Object& fields_;
@@ -98,12 +80,13 @@ std::string check_stretch(Facts& facts, const Json& value) {
   const std::size_t node = claim.count("node", 1, graph.size() - 1);
   const Rational bound = claim.number("bound");
   require_that(bound, Is::at_least, 0, "bound");
+  const Stretches earlier{graph, facts.norms, facts.stretches};
   if (claim.has("through")) {
     const Object through = claim.object("through", {"rectifier", "multipliers", "factor"});
-    require_that(RectifiedBlock(facts, node, through).squared_stretch(), Is::at_most, bound * bound,
-                 "factor times the bases' squared bounds, and bound^2");
+    require_that(RectifiedBlock(earlier, node, through).squared_stretch(), Is::at_most,
+                 bound * bound, "factor times the bases' squared bounds, and bound^2");
   } else {
-    require_that(summed_stretch(facts, node), Is::at_most, bound, "the operands' sum, and bound");
+    graph[node].visit([&](const auto& op) { op.require_stretch(earlier, node, bound); });
   }
   Rational& known = facts.stretches.try_emplace(node, bound).first->second;
   known = std::min(known, bound);

@@ -1,0 +1,233 @@
+#include "grid_pass.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <span>
+
+namespace hullproof_check {
+namespace {
+
+/// The exponent of a form that has nothing left.
+constexpr int nothing = -(1 << 20);
+
+template <std::size_t L>
+HULLPROOF_CHECK_WIDE std::array<Int128, L> summed_magnitudes(const Share<L>& share) {
+  Lanes<L> high = {};
+  Lanes<L> low = {};
+  for (const std::uint32_t i : share.units) {
+#pragma GCC unroll 1
+    for (std::size_t l = 0; l < L; ++l) {
+      const std::uint64_t magnitude = std::abs(share.values[i][l]);
+      high[l] += magnitude >> 32;
+      low[l] += magnitude & 0xFFFFFFFF;
+    }
+  }
+  std::array<Int128, L> norms = {};
+  for (std::size_t l = 0; l < L; ++l) norms[l] = (Int128{high[l]} << 32) + low[l];
+  return norms;
+}
+
+int length_of(Int128 norm) {
+  const std::uint64_t high = norm >> 64;
+  return high != 0 ? 64 + std::bit_width(high) : std::bit_width(static_cast<std::uint64_t>(norm));
+}
+
+/// Writes each value as the nearest multiple of the new power of two, halves upwards.
+template <std::size_t L>
+HULLPROOF_CHECK_WIDE void rescale(Share<L>& share, const std::array<int, L>& exponents) {
+  // Adding 2^63 lets a shift without a sign do the work, for which there is a vector instruction.
+  constexpr std::uint64_t offset = std::uint64_t{1} << 63;
+  std::array<std::uint64_t, L> left, right, before, after;
+  for (std::size_t l = 0; l < L; ++l) {
+    left[l] = std::clamp(share.exponents[l] - exponents[l], 0, 63);
+    right[l] = std::clamp(exponents[l] - share.exponents[l], 0, 63);
+    before[l] = offset + (std::uint64_t{1} << right[l] >> 1);
+    after[l] = offset >> right[l];
+  }
+  for (const std::uint32_t i : share.units) {
+    Lanes<L>& lanes = share.values[i];
+#pragma GCC unroll 1
+    for (std::size_t l = 0; l < L; ++l) {
+      lanes[l] =
+          (((static_cast<std::uint64_t>(lanes[l]) << left[l]) + before[l]) >> right[l]) - after[l];
+    }
+  }
+  share.exponents = exponents;
+}
+
+}  // namespace
+
+template <std::size_t L>
+std::array<Int128, L> norms_of(const Share<L>& share) {
+  return summed_magnitudes(share);
+}
+
+template <std::size_t L>
+Share<L>& GridPass<L>::start(const GridBounds& bounds, std::size_t node, int exponent) {
+  bounds_ = &bounds;
+  if (shares_.size() <= node) shares_.resize(node + 1);
+  counts_.assign(node + 1, 0);
+  totals = {};
+  work = 0;
+  Share<L>& form = add_share(node);
+  form.exponents.fill(exponent);
+  return form;
+}
+
+template <std::size_t L>
+void GridPass<L>::run(const Step& step) {
+  step_ = &step;
+  for (std::size_t v = step.node + 1; v-- > 0;) {
+    if (counts_[v] == 0) add_share(v).exponents.fill(nothing);
+    gather(v);
+    bounds_->problem().graph[v].visit([&](const auto& op) { op.pull_back(*this, v); });
+  }
+  spend(work * L / 16);
+}
+
+template <std::size_t L>
+Share<L>& GridPass<L>::add_share(std::size_t node) {
+  const std::size_t width = bounds_->problem().graph[node].width;
+  if (shares_[node].size() == counts_[node]) {
+    require_room(L * (counts_[node] + 1.0) * width / 8, 1);
+    shares_[node].emplace_back();
+  }
+  Share<L>& share = shares_[node][counts_[node]++];
+  share.values.assign(width, {});
+  share.units.clear();
+  work += 256 + 4.0 * width;
+  return share;
+}
+
+/// Sums what the later nodes have passed to v, each share rounded and charged.
+template <std::size_t L>
+void GridPass<L>::gather(std::size_t v) {
+  const std::span<Share<L>> shares(shares_[v].data(), counts_[v]);
+  Share<L>& sum = shares[0];
+  if (v + 1 == bounds_->problem().graph.size()) return;
+  std::array<int, L> exponents;
+  exponents.fill(nothing);
+  std::array<int, L> rounded = {};
+  std::array<std::size_t, L> count = {};
+  norms_.clear();
+  for (const Share<L>& share : shares) {
+    const std::array<Int128, L>& norms = norms_.emplace_back(norms_of(share));
+    for (std::size_t l = 0; l < L; ++l) {
+      if (norms[l] == 0) continue;
+      ++count[l];
+      exponents[l] = std::max(exponents[l], share.exponents[l] + length_of(norms[l]));
+    }
+  }
+  // Shares that are 0 do not count, so a form's bound does not depend on the other lanes.
+  for (std::size_t l = 0; l < L; ++l) {
+    if (count[l] > 0) exponents[l] += static_cast<int>(std::bit_width(count[l] - 1)) - 30;
+  }
+  // A change is a multiple of 2^−30, and must fit 30 bits beside the coefficients.
+  for (const Step::Change& change : step_->changes) {
+    if (change.place.node != v) continue;
+    exponents[0] = std::max(exponents[0], static_cast<int>(bits_of(change.amount)) - 60);
+  }
+  for (std::size_t m = 0; m < shares.size(); ++m) {
+    for (std::size_t l = 0; l < L; ++l) {
+      rounded[l] += norms_[m][l] != 0 && shares[m].exponents[l] < exponents[l] ? 1 : 0;
+    }
+    rescale(shares[m], exponents);
+    if (m == 0) continue;
+    for (const std::uint32_t i : shares[m].units) {
+      for (std::size_t l = 0; l < L; ++l) sum.values[i][l] += shares[m].values[i][l];
+    }
+    sum.include(shares[m].units);
+  }
+  for (std::size_t l = 0; l < L; ++l) {
+    if (rounded[l] > 0) totals[l] -= scaled_up(rounded[l] * bounds_->of(v).reach, exponents[l] - 1);
+  }
+}
+
+template <std::size_t L>
+const std::vector<std::int64_t>& GridPass<L>::given_slopes(std::size_t v, std::size_t places) {
+  slopes_.clear();
+  for (const auto& [place, slope] : step_->slopes) {
+    if (place.node != v) continue;
+    slopes_.resize(places, -1);
+    slopes_[place.unit] = slope * (std::int64_t{1} << 30) / slope_steps;
+  }
+  work += 16.0 * step_->slopes.size() + slopes_.size();
+  return slopes_;
+}
+
+template <std::size_t L>
+std::vector<GridChange> GridPass<L>::changes_at(std::size_t v) {
+  std::vector<GridChange> changes;
+  for (const auto& [place, amount, replaces] : step_->changes) {
+    if (place.node != v) continue;
+    const Int128 scaled = scaled_down(Rational(amount), -30 - coefficients(v).exponents[0]);
+    changes.push_back({place.unit, static_cast<std::int64_t>(scaled), replaces});
+  }
+  work += 16.0 * step_->changes.size();
+  std::ranges::sort(changes, {}, &GridChange::place);
+  return changes;
+}
+
+template <std::size_t L>
+Indices GridPass<L>::apply_changes(std::size_t v, Share<L>& d) {
+  Indices changed;
+  if (step_->changes.empty()) return changed;
+  for (const GridChange& change : changes_at(v)) {
+    change.apply(d.values[change.place][0]);
+    changed.push_back(change.place);
+  }
+  d.include(changed);
+  return changed;
+}
+
+template std::array<Int128, 1> norms_of(const Share<1>&);
+template std::array<Int128, wide> norms_of(const Share<wide>&);
+template class GridPass<1>;
+template class GridPass<wide>;
+
+PulledForm pull_back(const GridBounds& bounds, const Step& step) {
+  thread_local GridPass<1> pass;
+  const bool of_cases = step.node + 1 == bounds.problem().graph.size();
+  Share<1>& form = pass.start(bounds, step.node, of_cases ? -30 : 0);
+  Integer sum = 0;
+  for (const Integer& weight : step.weights) sum += abs(weight);
+  require_on_grid(sum <= 1 << 30);
+  for (std::size_t k = 0; k < step.weights.size(); ++k) {
+    form.values[step.first + k][0] = of_cases ? step.weights[k].get_si() : sgn(step.weights[k]);
+    form.units.push_back(step.first + k);
+  }
+  pass.run(step);
+  const Share<1>& remainder = pass.coefficients(0);
+  PulledForm pulled{pass.totals[0], std::vector<std::int64_t>(remainder.values.size()),
+                    remainder.exponents[0]};
+  for (const std::uint32_t j : remainder.units) pulled.weights[j] = remainder.values[j][0];
+  return pulled;
+}
+
+std::vector<Int128> least_of_both_signs(const GridBounds& bounds, std::size_t node,
+                                        const Indices& units) {
+  std::vector<Int128> least(2 * units.size());
+  const auto run = [&](std::size_t begin, std::size_t end) {
+    thread_local GridPass<wide> pass;
+    for (std::size_t first = begin; first < end; first += wide / 2) {
+      Share<wide>& form = pass.start(bounds, node, 0);
+      const std::size_t count = std::min(wide / 2, end - first);
+      for (std::size_t k = 0; k < count; ++k) {
+        form.units.push_back(units[first + k]);
+        form.values[units[first + k]][2 * k] = 1;
+        form.values[units[first + k]][2 * k + 1] = -1;
+      }
+      pass.run({node});
+      std::copy_n(pass.totals.begin(), 2 * count, &least[2 * first]);
+    }
+  };
+  constexpr std::size_t worth_a_thread = 128;
+  if (units.size() > worth_a_thread) {
+    for_blocks(units.size(), worth_a_thread / 2, run);
+  } else {
+    run(0, units.size());
+  }
+  return least;
+}
+
+}  // namespace hullproof_check

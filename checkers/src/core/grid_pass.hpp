@@ -1,0 +1,104 @@
+// Pulls linear forms back to the input in machine integers. A form's coefficients at a node are
+// integers times one power of two, with magnitudes that sum to less than 2^31. Products with
+// weights then fit 64 bits, and are rounded again at the next node.
+#pragma once
+
+#include "grid_bounds.hpp"
+#include "lanes.hpp"
+#include "resources.hpp"
+
+namespace hullproof_check {
+
+/// Coefficients of L forms at one node. They are 0 but at `units`, which are in increasing order.
+template <std::size_t L>
+struct Share {
+  std::vector<Lanes<L>> values;
+  Indices units;
+  std::array<int, L> exponents;
+
+  /// These are in increasing order too.
+  void include(const Indices& more) {
+    if (more.empty()) return;
+    Indices all;
+    all.reserve(units.size() + more.size());
+    std::ranges::set_union(units, more, std::back_inserter(all));
+    units = std::move(all);
+  }
+};
+
+template <std::size_t L>
+bool is_zero(const Lanes<L>& lanes) {
+  std::int64_t any = 0;
+  for (const std::int64_t value : lanes) any |= value;
+  return any == 0;
+}
+
+/// The sum of the magnitudes in each lane.
+template <std::size_t L>
+std::array<Int128, L> norms_of(const Share<L>& share);
+
+/// A step's change, in the unit of its node's coefficients. Its magnitude is at most 2^30.
+struct GridChange {
+  std::uint32_t place;
+  std::int64_t amount;
+  bool replaces;
+
+  void apply(std::int64_t& d) const { d = (replaces ? 0 : d) + amount; }
+};
+
+/// Only a pass of one form has choices.
+template <std::size_t L>
+class GridPass {
+ public:
+  /// The caller writes the forms into the result, whose values are 0.
+  Share<L>& start(const GridBounds& bounds, std::size_t node, int exponent);
+  void run(const Step& step);
+
+  // For the operations' rules.
+  const GridBounds& bounds() const { return *bounds_; }
+  /// Of a node that the pass has reached. At the input, the rule leaves the remainder here.
+  Share<L>& coefficients(std::size_t v) { return shares_[v][0]; }
+  /// Its values are 0 at first, and must stay below 2^62.
+  Share<L>& add_share(std::size_t node);
+  /// Adds to the totals these products of bounds with coefficients in the unit of `scale`.
+  void add(const std::array<Int128, L>& sums, const Share<L>& scale) {
+    for (std::size_t l = 0; l < L; ++l) totals[l] += scaled_down(sums[l], scale.exponents[l]);
+  }
+  /// The step's slopes at a node, times 2^30, and −1 where it gives none; empty if it gives none.
+  const std::vector<std::int64_t>& given_slopes(std::size_t v, std::size_t places);
+  /// In increasing order of place.
+  std::vector<GridChange> changes_at(std::size_t v);
+  /// Applies those to d, whose units are the node's places, and returns them.
+  Indices apply_changes(std::size_t v, Share<L>& d);
+
+  /// In steps of the grid.
+  std::array<Int128, L> totals;
+  /// In sixteenths of a step of the limit on arithmetic, for each lane.
+  double work = 0;
+
+ private:
+  void gather(std::size_t v);
+
+  const GridBounds* bounds_ = nullptr;
+  const Step* step_ = nullptr;
+  /// By node, what the later nodes have passed to it. Only the first counts_[v] are in use.
+  std::vector<std::vector<Share<L>>> shares_;
+  std::vector<std::size_t> counts_;
+  std::vector<std::array<Int128, L>> norms_;
+  std::vector<std::int64_t> slopes_;
+};
+
+struct PulledForm {
+  /// A lower bound of the form, in steps of the grid. A step's integers count in units of 2^−30.
+  Int128 least;
+  /// The coefficients that were bounded on the input's box, as multiples of 2^exponent.
+  std::vector<std::int64_t> weights;
+  int exponent;
+};
+
+PulledForm pull_back(const GridBounds& bounds, const Step& step);
+/// With the default choices: lower bounds of t and of −t, for each of these values t in turn.
+std::vector<Int128> least_of_both_signs(const GridBounds& bounds, std::size_t node,
+                                        const Indices& units);
+
+}  // namespace hullproof_check

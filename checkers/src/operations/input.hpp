@@ -1,0 +1,38 @@
+// Node 0, whose values are given.
+#pragma once
+
+#include "interface.hpp"
+
+namespace hullproof_check {
+
+struct Input {
+  static constexpr const char* key = nullptr;
+  static constexpr const char* noun = nullptr;
+
+  std::size_t width;
+
+  Indices sources() const { return {}; }
+
+  void mark_needs(const Indices& /*units*/, Needs& /*needs*/) const {}
+  std::optional<Input> pruned(Indices& units, const std::vector<Indices>& kept) const;
+  void prepare(Stage& stage, Plan& plan) const;
+
+  void require_model(const Floats& /*floats*/, std::size_t /*v*/) const {}
+  std::vector<Rational> run_in_floats(const FloatRun& run) const;
+  bool bound_errors(ErrorPass& pass, std::size_t v) const;
+  void follow_errors(const ErrorPass& /*pass*/, std::size_t /*v*/, ErrorForm& /*form*/) const {}
+
+  std::optional<DriftStep> drift() const { return {}; }
+  std::optional<std::size_t> keeps_stretch_of() const { return {}; }
+  void require_stretch(const Stretches& known, std::size_t v, const Rational& bound) const;
+
+  std::optional<std::size_t> follows() const { return {}; }
+  std::size_t places(const Problem& problem) const;
+  ExactValues first_bounds(const ExactBounds& bounds) const;
+  void pull_back(ExactPass& pass, std::size_t v) const;
+  GridValues first_bounds(const GridBounds& bounds) const;
+  template <std::size_t L>
+  void pull_back(GridPass<L>& pass, std::size_t v) const;
+};
+
+}  // namespace hullproof_check

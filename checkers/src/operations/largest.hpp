@@ -1,0 +1,54 @@
+// The largest value in each of some windows on an earlier node, as in a max pool.
+#pragma once
+
+#include <span>
+
+#include "interface.hpp"
+
+namespace hullproof_check {
+
+struct Largest {
+  static constexpr const char* key = "largest";
+  static constexpr const char* noun = "window";
+  static constexpr std::size_t since_version = 3;
+
+  std::size_t width;
+  std::size_t source;
+  /// Values of the source. Window w has the members starts[w] … starts[w + 1] − 1, at least one.
+  Indices members = {};
+  Indices starts = {0};
+  /// The most times that one value is a member.
+  std::size_t repeats = 0;
+
+  static Largest read(const Graph& graph, const Json& value, std::size_t version);
+  Indices sources() const { return Indices(1, source); }
+  std::span<const std::uint32_t> window(std::size_t w) const {
+    return {&members[starts[w]], starts[w + 1] - starts[w]};
+  }
+  std::uint32_t window_of(std::size_t member) const;
+
+  void mark_needs(const Indices& units, Needs& needs) const;
+  std::optional<Largest> pruned(Indices& units, const std::vector<Indices>& kept) const;
+  void prepare(Stage& stage, Plan& plan) const;
+
+  void require_model(const Floats& /*floats*/, std::size_t /*v*/) const {}
+  std::vector<Rational> run_in_floats(const FloatRun& run) const;
+  bool bound_errors(ErrorPass& pass, std::size_t v) const;
+  void follow_errors(const ErrorPass& /*pass*/, std::size_t /*v*/, ErrorForm& /*form*/) const {}
+
+  std::optional<DriftStep> drift() const { return {}; }
+  std::optional<std::size_t> keeps_stretch_of() const;
+  void require_stretch(const Stretches& known, std::size_t v, const Rational& bound) const;
+
+  std::optional<std::size_t> follows() const { return {}; }
+  std::size_t places(const Problem& /*problem*/) const { return members.size(); }
+  /// The token `m`. Both marks start as those of the members that the branch has dropped.
+  void split(std::size_t member, std::vector<bool>& if_it_wins, std::vector<bool>& if_not) const;
+  ExactValues first_bounds(const ExactBounds& bounds) const;
+  void pull_back(ExactPass& pass, std::size_t v) const;
+  GridValues first_bounds(const GridBounds& bounds) const;
+  template <std::size_t L>
+  void pull_back(GridPass<L>& pass, std::size_t v) const;
+};
+
+}  // namespace hullproof_check
