@@ -9,40 +9,83 @@
 #include <string>
 #include <vector>
 
+#include "hullproof/exact/numeral.hpp"
+
 namespace CLI {
 class App;
-}
+class Option;
+}  // namespace CLI
 
 namespace hullproof::cli {
 
 enum class Exit { answered = 0, failed = 1, bad_input = 2, undecided = 3 };
 
+/// The words that an option may take, each with the value that it stands for.
+template <class Value>
+using Choices = std::vector<std::pair<std::string, std::type_identity_t<Value>>>;
+
+/// An option fills its value, which is usually a member of the job, if it is given. A `usage` is
+/// the option's name and the placeholder of its value: "-o,--output FILE".
 class Command {
  public:
+  using Store = std::function<void(const std::string&)>;
+
   Command(CLI::App& app, std::function<Exit()>& chosen) : app_(&app), chosen_(&chosen) {}
 
   /// Required positional arguments.
-  void argument(const std::string& name, std::string& value, const std::string& help);
-  void arguments(const std::string& name, std::vector<std::string>& values,
-                 const std::string& help);
+  Command& argument(const std::string& name, auto& value, const std::string& help) {
+    return on_argument(
+        name, [&value](const std::string& text) { value = text; }, help);
+  }
+  Command& arguments(const std::string& name, std::vector<std::string>& values,
+                     const std::string& help);
 
-  void flag(const std::string& name, bool& value, const std::string& help);
-  /// `usage` is the name and the placeholder of its value: "-o,--output FILE".
-  void option(const std::string& usage, std::optional<std::string>& value, const std::string& help);
+  Command& flag(const std::string& name, bool& value, const std::string& help) {
+    return on_flag(
+        name, [&value] { value = true; }, help);
+  }
+  Command& option(const std::string& usage, auto& value, const std::string& help) {
+    return on_option(
+        usage, [&value](const std::string& text) { value = text; }, help);
+  }
   /// Items separated by commas; the option may be repeated.
-  void option(const std::string& usage, std::vector<std::string>& values, const std::string& help);
-  void option(const std::string& usage, std::optional<std::uint64_t>& value, std::uint64_t least,
-              std::uint64_t most, const std::string& help);
-  void seconds(const std::string& name, std::optional<double>& value, const std::string& help);
-  void choice(const std::string& name, std::optional<std::string>& value,
-              const std::vector<std::string>& choices, const std::string& help);
-  void exclusive(const std::string& first, const std::string& second);
+  Command& option(const std::string& usage, std::vector<std::string>& values,
+                  const std::string& help);
+  /// An exact one, such as 0.03 or 2/255.
+  Command& number(const std::string& usage, auto& value, const std::string& help) {
+    return on_option(
+        usage, [usage, &value](auto& text) { value = require_number(text, name_in(usage)); }, help);
+  }
+  Command& count(const std::string& usage, auto& value, std::uint64_t least, std::uint64_t most,
+                 const std::string& help) {
+    return on_option(
+        usage, [=, &value](auto& text) { value = count_in(usage, text, least, most); }, help);
+  }
+  Command& seconds(const std::string& name, std::optional<double>& value, const std::string& help);
+  template <class Value>
+  Command& choice(const std::string& name, Value& value, const Choices<Value>& choices,
+                  const std::string& help) {
+    std::vector<std::string> words;
+    for (const auto& entry : choices) words.push_back(entry.first);
+    const auto store = [choices, &value](const std::string& text) {
+      for (const auto& [word, meaning] : choices) {
+        if (word == text) value = meaning;
+      }
+    };
+    return on_option(name + " ", store, help).one_of(words);
+  }
+  Command& on_flag(const std::string& name, const std::function<void()>& set,
+                   const std::string& help);
+  Command& on_option(const std::string& usage, const Store& store, const std::string& help);
 
-  /// These say that an argument or option that is declared already names files that are read, a
-  /// file that is written, or a folder that is written into. See files.hpp.
-  void reads(const std::string& name);
-  void writes(const std::string& name);
-  void writes_into(const std::string& name);
+  // These speak of the argument or option that was declared last.
+  Command& one_of(const std::vector<std::string>& words);
+  Command& excludes(const std::string& other);
+  /// It names files that are read, a file that is written, or a folder that is written into. See
+  /// files.hpp.
+  void reads();
+  void writes();
+  void writes_into();
 
   std::string name() const;
   Command subcommand(const std::string& name, const std::string& help);
@@ -50,7 +93,13 @@ class Command {
   void action(std::function<Exit()> run);
 
  private:
+  Command& on_argument(const std::string& name, const Store& store, const std::string& help);
+  static std::string name_in(const std::string& usage) { return usage.substr(0, usage.find(' ')); }
+  static std::uint64_t count_in(const std::string& usage, const std::string& text,
+                                std::uint64_t least, std::uint64_t most);
+
   CLI::App* app_;
+  CLI::Option* last_ = nullptr;
   std::function<Exit()>* chosen_;
 };
 

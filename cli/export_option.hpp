@@ -1,9 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
-
-#include "hullproof/jobs/export.hpp"
 #include "run.hpp"
 
 namespace hullproof::cli {
@@ -12,16 +8,22 @@ namespace hullproof::cli {
 class ExportOption {
  public:
   void declare(Command& command);
-  std::optional<ExportOptions> options() const;
 
-  /// Run::finish, with the export. `points` are the job's, if it has any. If there is a network
-  /// that no precision holds, the certificate is still saved, and the result is Exit::bad_input.
-  Exit finish(const Run& run, const Certified& result, bool has_network,
-              const std::optional<Exported>& onnx, const Points* points, Answer answer) const;
+  /// Run::conclude, with the export. If there is a network that no precision holds, the certificate
+  /// is still saved, and the result is Exit::bad_input.
+  template <class Job>
+  Exit conclude(Run& run, Job job, const Describe& describe) const {
+    if (path_) job.onnx = options_;
+    const auto result = run(job);
+    return finish(run, result, result.onnx, answer_of(job, result), describe);
+  }
 
  private:
+  Exit finish(const Run& run, const Certified& result, const std::optional<Exported>& onnx,
+              Fields answer, const Describe& describe) const;
+
   std::optional<std::string> path_;
-  std::optional<std::string> precision_;
+  ExportOptions options_;
 };
 
 }  // namespace hullproof::cli

@@ -11,9 +11,9 @@
 #include <tuple>
 #include <utility>
 
-#include "answer.hpp"
 #include "hullproof/io/output_file.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "progress.hpp"
 
 namespace hullproof::cli {
 namespace {

@@ -10,13 +10,13 @@
 #include <tuple>
 #include <utility>
 
-#include "answer.hpp"
 #include "command.hpp"
 #include "files.hpp"
 #include "hullproof/certificate/certificate.hpp"
 #include "hullproof/io/side_files.hpp"
 #include "hullproof/run/budget.hpp"
 #include "out_of_memory.hpp"
+#include "progress.hpp"
 
 namespace hullproof::cli {
 namespace {
@@ -31,9 +31,10 @@ enum class Use { input, output_folder, output };
 /// What the arguments have named, with the option.
 std::set<std::tuple<Use, std::string, std::string>> named_paths;
 
-void record_paths(CLI::App& app, const std::string& name, Use use) {
-  app.get_option(name)->each(
-      [=](const std::string& path) { named_paths.emplace(use, name, path); });
+void record_paths(CLI::Option& option, Use use) {
+  const std::vector<std::string>& letters = option.get_snames();
+  const std::string name = letters.empty() ? option.get_name() : '-' + letters[0];
+  option.each([=](const std::string& path) { named_paths.emplace(use, name, path); });
 }
 
 void add_named_paths() {
@@ -54,18 +55,13 @@ CLI::Option* add_valued(CLI::App& app, const std::string& usage, const Store& st
 }
 
 template <class Number>
-void add_number(CLI::App& app, const std::string& usage, std::optional<Number>& value, Number least,
-                Number most, const std::string& help) {
-  const auto store = [=, &value](const std::string& text) {
-    const char* last = text.data() + text.size();
-    const auto [end, error] = std::from_chars(text.data(), last, value.emplace());
-    if (error != std::errc() || end != last || !(least <= *value && *value <= most)) {
-      throw CLI::ValidationError(
-          usage.substr(0, usage.find(' ')),
-          fmt::format("'{}' is not a number from {} to {}", text, least, most));
-    }
-  };
-  add_valued<std::string>(app, usage, store, help);
+Number number_between(const std::string& name, const std::string& text, Number least, Number most) {
+  Number value = 0;
+  const char* last = text.data() + text.size();
+  const auto [end, error] = std::from_chars(text.data(), last, value);
+  if (error == std::errc() && end == last && least <= value && value <= most) return value;
+  throw CLI::ValidationError(name,
+                             fmt::format("'{}' is not a number from {} to {}", text, least, most));
 }
 
 Exit parse_and_run(int argc, char** argv) {
@@ -118,59 +114,63 @@ Registration::Registration(const char* name, const char* help, void (*declare)(C
   registered_commands()[name] = {help, declare};
 }
 
-void Command::argument(const std::string& name, std::string& value, const std::string& help) {
-  app_->add_option(name, value, help)->required()->type_name("");
+Command& Command::on_argument(const std::string& name, const Store& store,
+                              const std::string& help) {
+  last_ = add_valued<std::string>(*app_, name + " ", store, help)->required();
+  return *this;
 }
 
-void Command::arguments(const std::string& name, std::vector<std::string>& values,
-                        const std::string& help) {
-  app_->add_option(name, values, help)->required()->type_name("");
+Command& Command::arguments(const std::string& name, std::vector<std::string>& values,
+                            const std::string& help) {
+  last_ = app_->add_option(name, values, help)->required()->type_name("");
+  return *this;
 }
 
-void Command::flag(const std::string& name, bool& value, const std::string& help) {
-  app_->add_flag(name, value, help);
+Command& Command::on_flag(const std::string& name, const std::function<void()>& set,
+                          const std::string& help) {
+  last_ = app_->add_flag_callback(name, set, help);
+  return *this;
 }
 
-void Command::option(const std::string& usage, std::optional<std::string>& value,
-                     const std::string& help) {
-  add_valued<std::string>(
-      *app_, usage, [&value](const std::string& text) { value = text; }, help);
+Command& Command::on_option(const std::string& usage, const Store& store, const std::string& help) {
+  last_ = add_valued<std::string>(*app_, usage, store, help);
+  return *this;
 }
 
-void Command::option(const std::string& usage, std::vector<std::string>& values,
-                     const std::string& help) {
-  add_valued<std::vector<std::string>>(
-      *app_, usage, [&values](const std::vector<std::string>& items) { values = items; }, help)
-      ->delimiter(',')
-      ->allow_extra_args(false);
+Command& Command::option(const std::string& usage, std::vector<std::string>& values,
+                         const std::string& help) {
+  const auto store = [&values](const std::vector<std::string>& items) { values = items; };
+  last_ = add_valued<std::vector<std::string>>(*app_, usage, store, help);
+  last_->delimiter(',')->allow_extra_args(false);
+  return *this;
 }
 
-void Command::option(const std::string& usage, std::optional<std::uint64_t>& value,
-                     std::uint64_t least, std::uint64_t most, const std::string& help) {
-  add_number(*app_, usage, value, least, most, help);
+std::uint64_t Command::count_in(const std::string& usage, const std::string& text,
+                                std::uint64_t least, std::uint64_t most) {
+  return number_between(name_in(usage), text, least, most);
 }
 
-void Command::seconds(const std::string& name, std::optional<double>& value,
-                      const std::string& help) {
-  add_number(*app_, name + " SECONDS", value, 0.0, 1e9, help);
+Command& Command::seconds(const std::string& name, std::optional<double>& value,
+                          const std::string& help) {
+  const auto store = [=, &value](const std::string& text) {
+    value = number_between(name, text, 0.0, 1e9);
+  };
+  return on_option(name + " SECONDS", store, help);
 }
 
-void Command::choice(const std::string& name, std::optional<std::string>& value,
-                     const std::vector<std::string>& choices, const std::string& help) {
-  add_valued<std::string>(
-      *app_, name + " ", [&value](const std::string& text) { value = text; }, help)
-      ->transform(CLI::IsMember(choices, CLI::ignore_case));
+Command& Command::one_of(const std::vector<std::string>& words) {
+  last_->transform(CLI::IsMember(words, CLI::ignore_case));
+  return *this;
 }
 
-void Command::exclusive(const std::string& first, const std::string& second) {
-  app_->get_option(first)->excludes(app_->get_option(second));
+Command& Command::excludes(const std::string& other) {
+  app_->get_option(other)->excludes(last_);
+  return *this;
 }
 
-void Command::reads(const std::string& name) { record_paths(*app_, name, Use::input); }
-void Command::writes(const std::string& name) { record_paths(*app_, name, Use::output); }
-void Command::writes_into(const std::string& name) {
-  record_paths(*app_, name, Use::output_folder);
-}
+void Command::reads() { record_paths(*last_, Use::input); }
+void Command::writes() { record_paths(*last_, Use::output); }
+void Command::writes_into() { record_paths(*last_, Use::output_folder); }
 
 std::string Command::name() const { return app_->get_name(); }
 

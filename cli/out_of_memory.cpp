@@ -19,8 +19,8 @@
 #include <string_view>
 #include <utility>
 
-#include "answer.hpp"
 #include "hullproof/run/memory_shortage.hpp"
+#include "progress.hpp"
 
 namespace hullproof::cli {
 namespace {

@@ -13,14 +13,16 @@
 #include "hullproof/run/memory_shortage.hpp"
 #include "hullproof/run/parallel.hpp"
 #include "junit.hpp"
+#include "progress.hpp"
 #include "watch.hpp"
 
 namespace hullproof::cli {
 
 void Run::declare(Command& command) {
-  command.option("-o,--output FILE", output_,
-                 "Write the certificate; gzipped if FILE ends in .gz; - is standard output");
-  command.writes("-o");
+  command
+      .option("-o,--output FILE", output_,
+              "Write the certificate; gzipped if FILE ends in .gz; - is standard output")
+      .writes();
   declare_json(command);
   declare_time_limit(command, "Stop then, and keep what is proved");
   declare_threads(command);
@@ -36,17 +38,16 @@ void Run::declare_time_limit(Command& command, const std::string& help) {
 }
 
 void Run::declare_threads(Command& command) {
-  command.option("--threads N", threads_, 1, 4096, "Use at most N threads (default: all cores)");
+  command.count("--threads N", threads_, 1, 4096, "Use at most N threads (default: all cores)");
 }
 
 void Run::declare_seed(Command& command, const std::string& help) {
-  command.option("--seed N", seed_, 0, std::numeric_limits<std::uint64_t>::max(), help);
+  command.count("--seed N", seed_, 0, std::numeric_limits<std::uint64_t>::max(), help);
 }
 
 void Run::declare_junit(Command& command) {
   name_ = command.name();
-  command.option("--junit FILE", junit_, "Write what passed and failed as JUnit XML");
-  command.writes("--junit");
+  command.option("--junit FILE", junit_, "Write what passed and failed as JUnit XML").writes();
 }
 
 Control Run::start() {
@@ -57,7 +58,7 @@ Control Run::start() {
   Budget& budget = control.budget;
   if (time_limit_) budget.limit_to(*time_limit_);
   if (threads_) limit_threads(*threads_);
-  budget.seed = seed();
+  budget.seed = seed_;
   budget.on_progress = isatty(STDERR_FILENO) != 0 ? show_progress : note_progress;
   budget.progress("working");
   // A file size limit then fails the write, as a full disk does.
@@ -79,7 +80,7 @@ void Run::give_up() const {
   try {
     if (on_giving_up) on_giving_up();
     if (junit_) write_output(*junit_, junit_xml(name_, {{name_, Outcome::undecided, reason}}));
-    if (json_) print({{{"verdict", "undecided"}}, "", ""});
+    if (json_) print({{"verdict", "undecided"}}, {});
   } catch (const std::exception& error) {
     remark(error.what());
   }
@@ -87,30 +88,30 @@ void Run::give_up() const {
 
 void Run::start_writing() const { watch_->enter(Stage::checking); }
 
-Exit Run::finish(const Certified& result, Answer answer) const {
+Exit Run::finish(const Certified& result, Fields answer, const Describe& describe) const {
   start_writing();
-  answer.fields["notices"] = result.notices;
   const Outcome outcome = result.outcome();
-  if (result.certificate.has_claims()) {
-    const auto save = [&](const std::string& path) { result.certificate.save(path); };
-    const bool is_saved = output_ && write_output_by(*output_, save);
-    for (const std::string& notice : result.notices) answer.line("note: " + notice);
-    answer.line(!output_          ? "VERIFIED; -o FILE keeps the certificate"
-                : !is_saved       ? "VERIFIED; the certificate could not be written"
-                : *output_ == "-" ? "VERIFIED; the certificate is on standard output"
-                                  : "VERIFIED; the certificate is in " + printable(*output_));
-    if (outcome != Outcome::met && answer.closing.empty()) {
-      answer.verdict(outcome, outcome == Outcome::failed
-                                  ? "an expectation is not met"
-                                  : "it was stopped before the answer was whole");
-    }
-  } else if (output_) {
-    warn("nothing was proved, so " + *output_ + " is not written");
-  }
-  print(answer);
+  const bool has_claims = result.certificate.has_claims();
+  const auto save = [&](const std::string& path) { result.certificate.save(path); };
+  const bool is_saved = has_claims && output_ && write_output_by(*output_, save);
+  if (output_ && !has_claims) warn("nothing was proved, so " + *output_ + " is not written");
+  print(std::move(answer), [&](const Document& document, Text& text) {
+    text.expectations = result.expectations;
+    describe(document, text);
+    if (!has_claims) return;
+    for (const Document notice : document["notices"]) text.line("note: {}", notice);
+    text.line("VERIFIED; {}", !output_          ? "-o FILE keeps the certificate"
+                              : !is_saved       ? "the certificate could not be written"
+                              : *output_ == "-" ? "the certificate is on standard output"
+                                                : "the certificate is in " + printable(*output_));
+    if (outcome == Outcome::met || text.has_closing()) return;
+    text.verdict(outcome, outcome == Outcome::failed
+                              ? "an expectation is not met"
+                              : "it was stopped before the answer was whole");
+  });
   if (junit_) write_output(*junit_, junit_xml(name_, result.expectations));
   if (outcome == Outcome::undecided && memory_was_short()) {
-    if (!result.certificate.has_claims()) throw std::bad_alloc();
+    if (!has_claims) throw std::bad_alloc();
     warn("the search ran out of memory");
   }
   return outcome == Outcome::failed ? Exit::failed
@@ -118,20 +119,19 @@ Exit Run::finish(const Certified& result, Answer answer) const {
                                     : Exit::undecided;
 }
 
-void Run::print(const Answer& answer) const {
+void Run::print(Fields answer, const Describe& describe) const {
   clear_progress();
   note_progress("");
   std::FILE* stream = standard_output_is_taken() ? stderr : stdout;
-  if (!json_) {
-    fmt::print(stream, "{}{}", answer.text, answer.closing);
-  } else if (const std::optional<Answer::LongArray>& array = answer.long_array) {
-    const std::string others = json_text(answer.fields, 2);
-    fmt::print(stream, "{},\n  \"{}\": [", others.substr(0, others.rfind('\n')), array->key);
-    for (std::size_t k = 0; k < array->size; ++k)
-      fmt::print(stream, "{}\n    {}", k == 0 ? "" : ",", array->entry(k));
-    fmt::print(stream, "\n  ]\n}}\n");
+  const auto write = [&](std::string_view piece) { fmt::print(stream, "{}", piece); };
+  const Document document = std::move(answer);
+  if (json_) {
+    document.write_json(write);
+    write("\n");
   } else {
-    fmt::print(stream, "{}\n", json_text(answer.fields, 2));
+    Text text(document);
+    describe(document, text);
+    text.write(write);
   }
   if (std::fflush(stream) != 0) throw InputError("cannot write to standard output");
 }

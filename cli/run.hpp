@@ -4,8 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "answer.hpp"
 #include "command.hpp"
+#include "hullproof/answers/answers.hpp"
+#include "text.hpp"
 
 namespace hullproof::cli {
 
@@ -34,20 +35,27 @@ class Run {
     }
   }
 
+  /// Runs the job, and finishes.
+  template <class Job>
+  Exit conclude(const Job& job, const Describe& describe) {
+    const auto result = (*this)(job);
+    return finish(result, answer_of(job, result), describe);
+  }
+
   /// The answer is whole: from here on, a stop lets the writing finish.
   void start_writing() const;
   /// Writes the certificate and the JUnit report, and prints the answer. The notices and VERIFIED
   /// follow its text, and then its closing lines; an outcome that is not met gets one if it has
   /// none.
-  Exit finish(const Certified& result, Answer answer) const;
-  /// Prints the answer as it is.
-  void print(const Answer& answer) const;
+  Exit finish(const Certified& result, Fields answer, const Describe& describe) const;
+  /// Prints the answer as JSON, or else as it is described.
+  void print(Fields answer, const Describe& describe) const;
 
   /// Called if the job is stopped with nothing to give.
   std::function<void()> on_giving_up;
 
-  bool json() const { return json_; }
-  std::uint64_t seed() const { return seed_.value_or(0); }
+  bool has_junit() const { return junit_.has_value(); }
+  std::uint64_t seed() const { return seed_; }
 
  private:
   Control start();
@@ -60,7 +68,7 @@ class Run {
   bool json_ = false;
   std::optional<double> time_limit_;
   std::optional<std::uint64_t> threads_;
-  std::optional<std::uint64_t> seed_;
+  std::uint64_t seed_ = 0;
   std::shared_ptr<class Watch> watch_;
 };
 

@@ -5,11 +5,11 @@
 #include <cstdlib>
 #include <new>
 
-#include "answer.hpp"
 #include "command.hpp"
 #include "files.hpp"
 #include "hullproof/run/memory_shortage.hpp"
 #include "out_of_memory.hpp"
+#include "progress.hpp"
 
 namespace hullproof::cli {
 namespace {

@@ -1,46 +1,135 @@
-#include "hullproof/jobs/audit.hpp"
+#include <algorithm>
 
-#include "audit_answer.hpp"
-#include "data_options.hpp"
-#include "hullproof/exact/numeral.hpp"
+#include "evidence_text.hpp"
+#include "hullproof/exact/wording.hpp"
+#include "hullproof/io/names.hpp"
 #include "hullproof/io/text.hpp"
 #include "hullproof/run/input_error.hpp"
-#include "network_text.hpp"
+#include "options.hpp"
 #include "run.hpp"
 
 namespace hullproof::cli {
 namespace {
 
+std::string pair_words(const Document& pair) {
+  const std::string words =
+      fmt::format("({}) and ({})", list_text(pair["first"]), list_text(pair["second"]));
+  return words.size() <= 64 ? words : "two inputs in the certificate";
+}
+
+void describe_layer(std::size_t number, const Document& layer, Text& text) {
+  text.line("layer {}: {}, {} -> {}", number, layer["activation"], layer["inputs"],
+            layer["outputs"]);
+  const Rational penalty = layer["penalty"].number();
+  const char* verdict = layer["orthogonal"] ? "orthogonal"
+                        : penalty == 0      ? "not bidirectional"
+                                            : "not orthogonal";
+  text.line("  {}: |W W^T - I|^2 = {}", verdict, describe(penalty));
+  if (const Document rank = layer["projector_rank"])
+    text.line("  W W^T is a projector of rank {}", rank);
+  if (layer["singular_values"] && layer["distance_squared"]) {
+    text.line("  singular values {}; |dz|^2/|dx|^2 {}", range_text(layer["singular_values"]),
+              range_text(layer["distance_squared"]));
+  }
+  if (layer["collision"]) {
+    text.line("  not injective{}: {} have one image", number == 1 ? "" : " on all real vectors",
+              pair_words(layer["collision"]));
+  } else {
+    text.line("  {}", layer["injective"] ? "injective"
+                                         : "not known to be injective, and no collision was found");
+  }
+}
+
+void describe_chain(const Document& answer, Text& text) {
+  const Document layers = answer["layers"];
+  for (std::size_t k = 0; k < layers.size(); ++k) describe_layer(k + 1, layers[k], text);
+  const std::size_t hidden = answer["hidden_layers"].count();
+  if (answer["collision"] && !layers[0]["collision"]) {
+    text.line("layers 1 to {}: not injective: {} have one image", hidden,
+              pair_words(answer["collision"]));
+  }
+  const Document distance = answer["distance_squared"];
+  if (distance && distance["lower"].number() > 0 && hidden > 1)
+    text.line("layers 1 to {}: |dz|^2/|dx|^2 {}", hidden, range_text(distance));
+}
+
+void describe_maps(const Document& answer, Text& text) {
+  std::vector<TextRow> rows = {{"node", "name", "from", "map", "norm <=", "|dz|/|dx| <="}};
+  for (const Document map : answer["layers"]) {
+    rows.push_back({map["node"].text(), printable(map["name"].text()), map["from"].text(),
+                    map["shape"].text(),
+                    bound_words(Towards::above, map["singular_values"]["upper"].number()),
+                    bound_words(Towards::above, map["stretch"].number())});
+  }
+  if (rows.size() > 1) text.table(rows);
+  if (!answer["collision"])
+    return text.line("not known to be injective, and no collision was found");
+  text.line("not injective: {} have one image at node {}", pair_words(answer["collision"]),
+            answer["hidden_node"]);
+}
+
+void describe_radii(const Document& answer, Text& text) {
+  Vector radii;
+  for (const Document radius : answer["radii"]) radii.push_back(radius.number());
+  const Document line = answer["lines"][std::ranges::min_element(radii) - radii.begin()];
+  std::ranges::sort(radii);
+  text.line("radius in which the class stays: least {} (line {}), median {}, largest {}",
+            approximate(radii[0]), line, approximate(radii[(radii.size() - 1) / 2]),
+            approximate(radii.back()));
+}
+
+void describe_points(const Document& answer, Text& text) {
+  text.counts(answer);
+  describe_matching(answer, text);
+  if (answer["radii"]) describe_radii(answer, text);
+  if (!answer["has_classes"])
+    text.line("a network with one output has no classes, so there are no radii");
+  for (const Document pair : answer["separability"]) {
+    std::string layer = "layer " + pair["last_layer"].text();
+    if (const Document name = pair["last_name"]) layer += " (" + printable(name.text()) + ")";
+    text.line("{} and {}: {} {}", text.name(pair["first"]), text.name(pair["second"]),
+              pair["verdict"],
+              pair["verdict"] == "overlapping"  ? "through " + layer
+              : pair["last_layer"].count() == 0 ? "at the input"
+                                                : "after " + layer);
+  }
+}
+
+void describe_audit(const Document& answer, Text& text) {
+  answer["is_chain"] ? describe_chain(answer, text) : describe_maps(answer, text);
+  text.line("Lipschitz constant{}, in real arithmetic: {}",
+            answer["of_scores"] ? " of " + answer["scores_phrase"].text() : "",
+            answer["lipschitz_words"]);
+  if (answer["includes_ending"])
+    text.uncertified("that includes the last {}, by its known slopes", answer["ending"]);
+  if (answer["points"]) describe_points(answer, text);
+}
+
 struct AuditCommand {
-  std::string network;
-  DataOptions data;
-  std::optional<std::string> max_lipschitz;
+  AuditJob job;
+  OptionalData data;
   std::vector<std::string> expect;
-  std::optional<std::string> tolerance;
-  bool scores = false;
-  std::vector<std::string> output_classes;
+  std::optional<Rational> tolerance;
   Run run;
 
   void declare(Command& command) {
-    declare_network(command, network);
-    data.declare_optional(
-        command, "DATA,--data FILE",
-        "Points, for certified radii and the layer that separates each pair of classes");
-    command.option("--max-lipschitz L", max_lipschitz,
+    declare_network(command, job.network);
+    data.declare(command, "DATA,--data FILE",
+                 "Points, for certified radii and the layer that separates each pair of classes");
+    command.number("--max-lipschitz L", job.max_lipschitz,
                    "Exit with 0 if L is proved to bound the constant, 1 if it is refuted, else 3");
     command.option("--expect orthogonal|injective", expect,
                    "The same for a property of every layer before the read-out");
-    command.option("--tolerance T", tolerance,
+    command.number("--tolerance T", tolerance,
                    "With --expect orthogonal, allow each layer |W W^T - I|^2 up to T");
-    declare_scores(command, scores);
-    declare_output_classes(command, output_classes);
+    declare_scores(command, job.scores);
+    declare_output_classes(command, job.output_classes);
     run.declare_junit(command);
     run.declare(command);
   }
 
-  AuditJob job() const {
-    AuditJob job{network, data.optional_source()};
-    if (max_lipschitz) job.max_lipschitz = require_number(*max_lipschitz, "--max-lipschitz");
+  Exit operator()() {
+    job.data = data.source();
     for (const std::string& property : expect) {
       const std::string name = lower_case(property);
       if (name != "orthogonal" && name != "injective") {
@@ -50,18 +139,11 @@ struct AuditCommand {
     }
     if (tolerance && !job.expect_orthogonal)
       throw InputError("--tolerance needs --expect orthogonal");
-    if (tolerance) job.tolerance = require_number(*tolerance, "--tolerance");
-    job.scores = scores;
-    job.output_classes = output_classes;
-    return job;
-  }
-
-  Exit operator()() {
-    const AuditResult result = run(job());
-    Answer answer;
-    describe_audit(result, answer);
-    if (max_lipschitz || !expect.empty()) answer.verdicts(result.expectations);
-    return run.finish(result, std::move(answer));
+    job.tolerance = tolerance.value_or(0);
+    return run.conclude(job, [&](const Document& answer, Text& text) {
+      describe_audit(answer, text);
+      if (job.max_lipschitz || !expect.empty()) text.verdicts(text.expectations);
+    });
   }
 };
 

@@ -1,85 +1,66 @@
-#include "hullproof/jobs/decompose.hpp"
-
-#include <fmt/format.h>
-
-#include "data_options.hpp"
+#include "cascade_text.hpp"
 #include "evidence_text.hpp"
-#include "hullproof/io/names.hpp"
+#include "options.hpp"
 #include "run.hpp"
-#include "structure_text.hpp"
 
 namespace hullproof::cli {
 namespace {
 
-void list_parts(const DecomposeResult& result, const std::vector<Part>& parts, Answer& answer) {
+using Aim = DecomposeJob::Aim;
+
+void list_parts(const Document& parts, Text& text) {
   constexpr std::size_t most_shown = 40;
-  const Points& points = result.points;
-  const std::vector<std::string> names = printable(points.class_names());
-  for (std::size_t k = 0; k < parts.size(); ++k) {
-    const auto& [label, rows] = parts[k];
-    nlohmann::json fields = {{"class", points.class_names()[label]},
-                             {"lines", lines_of(points, rows)}};
-    std::string line = "  " + names[label] + ": " + lines_text(points, rows);
-    if (!result.vertices.empty()) {
-      const Rows& vertices = result.vertices[k];
-      fields["vertices"] = lines_of(points, vertices);
-      answer.uncertified("vertices");
-      if (vertices.size() < rows.size()) {
-        line += "; vertices: " + lines_text(points, vertices) + " (not certified)";
-      }
+  if (parts.size() > most_shown) return;
+  for (const Document part : parts) {
+    const std::string words = text.name(part["class"]) + ": " + lines_text(part["lines"]);
+    const Document vertices = part["vertices"];
+    if (vertices && vertices.size() < part["lines"].size()) {
+      text.uncertified("  {}; vertices: {}", words, lines_text(vertices));
+    } else {
+      text.line("  {}", words);
     }
-    answer.fields["decomposition"].push_back(std::move(fields));
-    if (parts.size() <= most_shown) answer.line(line);
+  }
+}
+
+void describe_decomposition(const Document& answer, Aim aim, Text& text) {
+  describe_structure(answer, text);
+  list_parts(answer["decomposition"], text);
+  if (answer["shared_points"]) return;
+  const bool is_whole = answer["verdict"] == "decomposed";
+  if (!answer["parts"]) {
+    text.line("undecided: the search was stopped before it had a DCHD");
+  } else if (aim == Aim::minimal) {
+    text.line("{}: every DCHD has at least {} parts", is_whole ? "smallest" : "undecided",
+              answer["lower_bound"]);
+  } else if (!is_whole) {
+    text.line("undecided: the procedure was stopped, and this DCHD is not its result");
+  } else if (aim == Aim::sequential) {
+    text.line("sequential: no class can do with fewer parts, given the classes before it");
   }
 }
 
 struct DecomposeCommand {
-  DataOptions data;
-  PartOptions parts;
-  bool sequential = false;
-  bool minimal = false;
+  DecomposeJob job;
   Run run;
 
   void declare(Command& command) {
-    data.declare(command);
-    parts.declare(command);
-    command.flag("--sequential", sequential,
-                 "Follow equations 3 and 4, in the order of --classes or else of the names");
-    command.flag("--minimal", minimal, "Find a smallest DCHD, and prove that it is one");
-    command.exclusive("--sequential", "--minimal");
+    declare_data(command, job.data);
+    declare_classes(command, job.classes);
+    declare_effort(command, job.effort);
+    command.on_flag(
+        "--sequential", [this] { job.aim = Aim::sequential; },
+        "Follow equations 3 and 4, in the order of --classes or else of the names");
+    command.on_flag(
+        "--minimal", [this] { job.aim = Aim::minimal; },
+        "Find a smallest DCHD, and prove that it is one");
+    command.excludes("--sequential");
     run.declare(command);
   }
 
-  std::string conclusion(const FewestParts& found) const {
-    if (!found.structure.decomposition)
-      return "undecided: the search was stopped before it had a DCHD";
-    if (minimal) {
-      return fmt::format("{}: every DCHD has at least {} parts",
-                         !found.stopped ? "smallest" : "undecided", found.lower_bound);
-    }
-    return !found.stopped
-               ? "sequential: no class can do with fewer parts, given the classes before it"
-               : "undecided: the procedure was stopped, and this DCHD is not its result";
-  }
-
   Exit operator()() {
-    using Aim = DecomposeJob::Aim;
-    const Aim aim = minimal ? Aim::minimal : sequential ? Aim::sequential : Aim::few_parts;
-    const DecomposeResult result = run(DecomposeJob{data.source(), parts.classes, aim,
-                                                    static_cast<double>(parts.effort.value_or(1))});
-    const FewestParts& found = result.found;
-    const Structure& structure = found.structure;
-    Answer answer;
-    answer.count(result.counts);
-    if (result.points.classes() == 2) answer.fields["category"] = nullptr;
-    describe_structure(result.points, structure, answer);
-    const bool disjoint = structure.shared.empty();
-    answer.fields["verdict"] = found.verdict();
-    if (minimal)
-      answer.fields["lower_bound"] = disjoint ? nlohmann::json(result.lower_bound) : nullptr;
-    if (structure.decomposition) list_parts(result, structure.decomposition->parts, answer);
-    if (found.undecided() || (disjoint && aim != Aim::few_parts)) answer.line(conclusion(found));
-    return run.finish(result, std::move(answer));
+    return run.conclude(job, [&](const Document& answer, Text& text) {
+      describe_decomposition(answer, job.aim, text);
+    });
   }
 };
 

@@ -1,102 +1,158 @@
-#include "hullproof/jobs/separate.hpp"
-
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <map>
+#include <unordered_map>
 
-#include "data_options.hpp"
 #include "evidence_text.hpp"
+#include "hullproof/exact/wording.hpp"
+#include "hullproof/io/names.hpp"
+#include "options.hpp"
 #include "run.hpp"
 
 namespace hullproof::cli {
 namespace {
 
-void add_question_lines(SeparateResult& result, Answer& answer) {
-  std::vector<std::string> texts;
-  for (const Evidence& own : result.found.evidence)
-    texts.push_back(finding_text(result.points, own, own.columns));
-  for (std::size_t k = 0; k < result.found.questions.size(); ++k) {
-    const Evidence& own = result.found.about(k);
-    Expectation& pair = result.expectations[k];
-    pair.detail = pair.name + ": " + texts[result.found.places[k]];
-    answer.line(pair.detail);
-    if (own.margin) answer.line("  " + margin_text(result.points, *own.margin));
-    if (own.errors) answer.line("  " + errors_text(result.points, own.question, *own.errors));
+constexpr std::size_t longest_shown = 60;
+
+/// The point itself where it is short, and else the lines that it combines.
+std::string point_text(const Document& coordinates, const Document& lines) {
+  std::vector<std::string> entries;
+  for (const Document entry : coordinates) entries.push_back(to_string(entry.number()));
+  std::string words = fmt::format("({})", fmt::join(entries, ", "));
+  if (coordinates && words.size() <= longest_shown) return words;
+  return (lines.size() == 1 ? "" : "a mix of ") + lines_text(lines);
+}
+
+std::string margin_text(const Document& finding) {
+  const Rational lower = finding["margin_squared"]["lower"].number();
+  const Rational upper = finding["margin_squared"]["upper"].number();
+  if (lower != upper) {
+    return fmt::format("squared distance between {} and {}", bound_words(Towards::below, lower),
+                       bound_words(Towards::above, upper));
+  }
+  const Document coordinates = finding["nearest_coordinates"];
+  return fmt::format("squared distance {}, from {} to {}", describe(lower),
+                     point_text(coordinates[0], finding["nearest_points"]["first"]["lines"]),
+                     point_text(coordinates[1], finding["nearest_points"]["second"]["lines"]));
+}
+
+/// In quotes if it could be read as a part of the inequality, and an indicator in brackets.
+std::string coordinate_name(const Document& answer, std::size_t coordinate) {
+  const Document variable = answer["variables"][coordinate];
+  if (!variable) return fmt::format("x{}", coordinate + answer["first_index"].count());
+  const std::string name = variable["name"].text();
+  const bool plain = !is_numeral(name) && name.find_first_of(" +-<>=[]") == std::string::npos;
+  const std::string words = plain ? printable(name) : in_quotes(name);
+  return variable["level"] ? fmt::format("[{} = {}]", words, printable(variable["level"].text()))
+                           : words;
+}
+
+/// The inequality itself where it is short, and else its size.
+std::string hyperplane_text(const Document& answer, const Document& hyperplane) {
+  const Document plane = hyperplane["sparse"] ? hyperplane["sparse"] : hyperplane;
+  const Rational bias = plane["bias"].number();
+  const Document weights = plane["weights"];
+  std::vector<std::pair<std::size_t, Integer>> terms;
+  std::size_t bits = 0;
+  for (std::size_t k = 0; k < weights.size(); ++k) {
+    Integer weight = std::get<Integer>(weights[k].value());
+    bits = std::max(bits, bit_length(weight));
+    if (weight != 0) terms.emplace_back(k, std::move(weight));
+  }
+  if (terms.empty()) return bias > 0 ? "always the first" : "always the second";
+  std::string words;
+  // Long names do not count towards the length, so that a header hides no inequality.
+  std::size_t in_names = 0;
+  const auto add_name = [&](std::size_t k) {
+    const Document column = plane["columns"][k];
+    const std::string name = coordinate_name(answer, column ? column.count() : k);
+    in_names += name.size() - std::min<std::size_t>(name.size(), 2);
+    words += name;
+  };
+  if (const auto& [only, factor] = terms[0]; terms.size() == 1) {
+    add_name(only);
+    words += (factor > 0 ? " > " : " < ") + decimal_or_fraction(-bias / factor);
+  } else {
+    for (const auto& [k, weight] : terms) {
+      if (words.size() > longest_shown + in_names) break;
+      words += words.empty() ? (weight < 0 ? "-" : "") : (weight < 0 ? " - " : " + ");
+      if (abs(weight) != 1) words += Integer(abs(weight)).get_str() + ' ';
+      add_name(k);
+    }
+    words += " > " + to_string(-bias);
+  }
+  if (words.size() <= longest_shown + in_names) return words;
+  return fmt::format("a hyperplane with {}-bit weights", bits);
+}
+
+/// Gives the pair, the verdict and its evidence. A hyperplane that serves many is worded once.
+struct FindingWords {
+  const Document& answer;
+  const Text& text;
+  std::unordered_map<const void*, std::string> planes = {};
+
+  std::string operator()(const Document& finding) {
+    std::string words = fmt::format("{} and {}: {}", text.name(finding["first"]),
+                                    text.name(finding["second"]), finding["verdict"]);
+    if (const Document common = finding["common_point"]) return words + "; " + overlap_text(common);
+    const Document plane = finding["hyperplane"];
+    if (!plane) return words;
+    std::string& known = planes[plane.identity()];
+    if (known.empty() || plane.identity() == nullptr) known = hyperplane_text(answer, plane);
+    return words + " by " + known;
+  }
+};
+
+void describe_findings(const Document& answer, Text& text) {
+  text.counts(answer);
+  FindingWords words{answer, text};
+  for (const Document finding : answer["results"]) {
+    text.line("{}", words(finding));
+    if (finding["margin_squared"]) text.line("  {}", margin_text(finding));
+    const Document errors = finding["errors"];
+    if (!errors["hyperplane"]) continue;
+    text.line("  the best hyperplane gets {} of {} points wrong; {} {} wrong for {}",
+              errors_range(errors), errors["among"], lines_text(errors["wrong"]),
+              is_or_are(errors["wrong"].size()), hyperplane_text(answer, errors["hyperplane"]));
   }
 }
 
-/// Gives each entry of `results`. Evidence that serves many is written out once.
-class ResultEntries {
- public:
-  ResultEntries(const SeparateResult& result, bool errors) : result_(result), errors_(errors) {}
-
-  std::string operator()(std::size_t k) {
-    const Evidence& own = result_.found.about(k);
-    if (own.others.empty()) return json_text(fields_of(own));
-    std::string& shared = shared_[&own];
-    if (shared.empty()) {
-      nlohmann::json fields = fields_of(own);
-      fields.erase("second");
-      shared = json_text(fields);
-      shared.pop_back();
-    }
-    const std::uint32_t second = result_.found.questions[k].second.value();
-    return shared + ",\"second\":" + json_text(result_.points.class_names()[second]) + '}';
+/// A test that is not passed shows the evidence in the JUnit report.
+void give_reasons(const Document& answer, std::vector<Expectation>& expectations) {
+  const Text text(answer);
+  FindingWords words{answer, text};
+  for (std::size_t k = 0; k < expectations.size(); ++k) {
+    if (expectations[k].outcome != Outcome::met)
+      expectations[k].detail = words(answer["results"][k]);
   }
-
- private:
-  nlohmann::json fields_of(const Evidence& own) const {
-    nlohmann::json fields = finding_fields(result_.points, own, own.columns);
-    if (errors_) add_errors_fields(result_.points, own, own.errors, fields);
-    return fields;
-  }
-
-  const SeparateResult& result_;
-  bool errors_;
-  std::map<const Evidence*, std::string> shared_;
-};
+}
 
 struct SeparateCommand {
-  DataOptions data;
-  std::vector<std::string> classes;
-  bool one_vs_rest = false;
-  bool margin = false;
-  bool errors = false;
-  std::optional<std::string> expect;
+  SeparateJob job;
   Run run;
 
   void declare(Command& command) {
-    data.declare(command);
-    command.option("--classes A,B", classes, "Ask about these classes only");
-    command.flag("--one-vs-rest", one_vs_rest, "Ask about each class against all the others");
-    command.flag("--margin", margin, "Find the squared distance between separable hulls");
-    command.flag("--errors", errors, "Bound the fewest points that any hyperplane gets wrong");
-    command.choice("--expect", expect, {"separable", "overlapping"},
+    declare_data(command, job.data);
+    command.option("--classes A,B", job.classes, "Ask about these classes only");
+    command.flag("--one-vs-rest", job.one_vs_rest, "Ask about each class against all the others");
+    declare_measures(command, job.margin, job.errors);
+    command.choice("--expect", job.expect_separable, {{"separable", true}, {"overlapping", false}},
                    "Exit with 1 if any verdict is the other one");
     run.declare_junit(command);
     run.declare(command);
   }
 
   Exit operator()() {
-    SeparateJob job{data.source(), classes, one_vs_rest, margin, {}, errors};
-    if (expect) job.expect_separable = *expect == "separable";
     SeparateResult result = run(job);
-    Answer answer;
-    answer.count(result.counts);
-    const Heading& heading = result.points.heading();
-    for (std::size_t j = 0; j < heading.variables.size(); ++j) {
-      answer.fields["names"].push_back(heading.name_of(j));
-    }
-    add_question_lines(result, answer);
-    answer.long_array = {"results", result.found.questions.size(), ResultEntries(result, errors)};
-    if (expect && result.outcome() == Outcome::failed) {
+    const Fields fields = answer_of(job, result);
+    if (run.has_junit()) give_reasons(fields, result.expectations);
+    return run.finish(result, fields, [&](const Document& answer, Text& text) {
+      describe_findings(answer, text);
       const auto failures =
-          std::ranges::count(result.expectations, Outcome::failed, &Expectation::outcome);
-      answer.verdict(Outcome::failed,
-                     fmt::format("{} of {} not {}", failures, result.expectations.size(), *expect));
-    }
-    return run.finish(result, std::move(answer));
+          std::ranges::count(text.expectations, Outcome::failed, &Expectation::outcome);
+      if (failures == 0) return;
+      text.verdict(Outcome::failed,
+                   fmt::format("{} of {} not {}", failures, text.expectations.size(),
+                               job.expect_separable.value() ? "separable" : "overlapping"));
+    });
   }
 };
 

@@ -1,14 +1,9 @@
-#include "hullproof/jobs/suite.hpp"
-
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <filesystem>
 
 #include "files.hpp"
 #include "hullproof/io/names.hpp"
-#include "hullproof/jobs/verifier_suite.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "options.hpp"
 #include "run.hpp"
 
 namespace hullproof::cli {
@@ -16,38 +11,38 @@ namespace {
 
 struct SuiteCommand {
   std::string folder;
-  std::optional<std::string> tool;
-  std::optional<std::string> precision;
-  std::optional<std::uint64_t> count;
+  bool is_for_verifier = false;
+  std::optional<Precision> precision;
+  std::size_t count = 3;
   Run run;
 
   void declare(Command& command) {
-    command.argument("FOLDER", folder, "A new or empty folder");
-    command.writes_into("FOLDER");
-    command.choice("--for", tool, {"solver", "verifier"},
+    command.argument("FOLDER", folder, "A new or empty folder").writes_into();
+    command.choice("--for", is_for_verifier, {{"solver", false}, {"verifier", true}},
                    "Points to separate (default), or networks with properties in VNN-LIB");
-    command.choice("--precision", precision, {"float32", "float64"},
-                   "Of the points (default: float64), or of the weights (default: float32)");
-    command.option("--count N", count, 1, 1000, "Instances of each family (default: 3)");
+    declare_precision(command, "--precision", precision,
+                      "Of the points (default: float64), or of the weights (default: float32)");
+    command.count("--count N", count, 1, 1000, "Instances of each family (default: 3)");
     run.declare_seed(command, "Seed of the instances (default: 0)");
     run.declare_json(command);
   }
 
-  Exit for_a_verifier() {
-    const std::string format = precision.value_or("float32");
-    const auto [instances, files] =
-        run(VerifierSuiteJob{precision_named(format), count.value_or(3)});
+  /// Each instance has one of the two verdicts, and `key` is the file that lists them.
+  template <class Job>
+  Exit write(Job job, const char* first, const char* second, const char* key) {
+    job.precision = precision.value_or(job.precision);
+    job.count = count;
+    const auto result = run(job);
     run.start_writing();
-    write_folder("FOLDER", folder, files);
-    Answer answer;
-    for (const auto& [name, holds] : instances)
-      answer.fields["instances"].push_back({{"name", name}, {"verdict", holds ? "unsat" : "sat"}});
-    const std::size_t unsat =
-        std::ranges::count(instances, true, &VerifierSuiteResult::Entry::holds);
-    answer.line(fmt::format("{} {} instances in {}: {} sat, {} unsat", instances.size(), format,
-                            printable(folder), instances.size() - unsat, unsat));
-    answer.line("VERIFIED; each has its certificate beside it, and expected.csv lists the answers");
-    run.print(answer);
+    write_folder("FOLDER", folder, result.files);
+    run.print(answer_of(job, result), [&](const Document& answer, Text& text) {
+      std::map<std::string, std::size_t> counts;
+      for (const Document instance : answer["instances"]) ++counts[instance["verdict"].text()];
+      text.line("{} {} instances in {}: {} {}, {} {}", answer["instances"].size(),
+                precision_name(job.precision), printable(folder), counts[first], first,
+                counts[second], second);
+      text.line("VERIFIED; each has its certificate beside it, and {} lists the answers", key);
+    });
     return Exit::answered;
   }
 
@@ -55,25 +50,8 @@ struct SuiteCommand {
     // The judge takes every instance that it finds, so two suites must not mix.
     if (std::filesystem::exists(folder) && !std::filesystem::is_empty(folder))
       throw InputError(folder + " is not empty; name a new folder");
-    if (tool == "verifier") return for_a_verifier();
-    const std::string format = precision.value_or("float64");
-    const SuiteResult result = run(SuiteJob{precision_named(format), count.value_or(3)});
-    run.start_writing();
-    write_folder("FOLDER", folder, files_of(result.instances));
-    write_folder("FOLDER", folder, {{"answers.txt", result.answers}});
-    Answer answer;
-    std::size_t separable = 0;
-    for (const SolvedInstance& instance : result.instances) {
-      answer.fields["instances"].push_back(
-          {{"name", instance.name}, {"verdict", instance.truth.verdict()}});
-      separable += instance.truth.separable() ? 1 : 0;
-    }
-    const std::size_t size = result.instances.size();
-    answer.line(fmt::format("{} {} instances in {}: {} separable, {} overlapping", size, format,
-                            printable(folder), separable, size - separable));
-    answer.line("VERIFIED; each has its certificate beside it, and answers.txt lists the answers");
-    run.print(answer);
-    return Exit::answered;
+    return is_for_verifier ? write(VerifierSuiteJob(), "sat", "unsat", "expected.csv")
+                           : write(SuiteJob(), "separable", "overlapping", "answers.txt");
   }
 };
 

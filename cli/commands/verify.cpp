@@ -1,69 +1,65 @@
-#include "hullproof/jobs/verify.hpp"
-
-#include <fmt/format.h>
-
 #include <atomic>
 
-#include "data_options.hpp"
 #include "evidence_text.hpp"
 #include "files.hpp"
 #include "hullproof/exact/wording.hpp"
-#include "hullproof/io/networks/file_outputs.hpp"
 #include "hullproof/testing/solvers/result_file.hpp"
-#include "network_text.hpp"
-#include "region_text.hpp"
+#include "options.hpp"
 #include "run.hpp"
 
 namespace hullproof::cli {
 namespace {
 
+void describe_verdict(const Document& answer, bool of_scores, Text& text) {
+  const std::size_t regions = answer["regions"].count();
+  if (const Document witness = answer["counterexample"]) {
+    text.line("violated: at this input, {}{}", scores_prefix(answer, of_scores),
+              witness["float_run"]
+                  ? fmt::format("by the {} run that adds in order", answer["precision"])
+                  : "in real arithmetic");
+    text.line("  input ({}float32): {}", witness["float32"] ? "" : "not ",
+              values_text(witness["input"]));
+    text.line("  output: {}", values_text(witness["output"]));
+    if (witness["scores"]) text.line("  scores: {}", values_text(witness["scores"]));
+  } else if (answer["verdict"] == "holds") {
+    text.line("holds: for all inputs of {}, {}",
+              regions == 1 ? "the region" : fmt::format("the {} regions", regions),
+              arithmetic_words(answer, of_scores));
+    const std::size_t leaves = answer["leaves"].count();
+    text.line("  the proof has {} {}", leaves, leaves == 1 ? "leaf" : "leaves");
+  } else {
+    const std::size_t proved = answer["regions_proved"].count();
+    text.line("undecided: {} of {} proved{}", proved, counted(regions, "region"),
+              proved == regions ? " in real arithmetic alone" : "");
+  }
+}
+
 struct VerifyCommand {
-  std::string network;
-  std::string property;
-  std::optional<std::string> expect;
+  VerifyJob job;
   std::optional<std::string> result_file;
-  bool scores = false;
-  PrecisionOption precision;
   Run run;
   /// The thread that gives up reads it.
   std::atomic<bool> has_declaration = false;
 
   void declare(Command& command) {
-    declare_network(command, network);
-    command.argument("PROPERTY", property,
-                     "VNN-LIB 1.0 or 2.0: the inputs, and the outputs that must not occur");
-    command.reads("PROPERTY");
-    command.choice("--expect", expect, {"holds", "violated"},
+    declare_network(command, job.network);
+    command
+        .argument("PROPERTY", job.property,
+                  "VNN-LIB 1.0 or 2.0: the inputs, and the outputs that must not occur")
+        .reads();
+    command.choice("--expect", job.expect_holds, {{"holds", true}, {"violated", false}},
                    "Exit with 1 if the verdict is the other one");
-    command.option("--result FILE", result_file,
-                   "Write the answer as the verification competition wants it");
-    command.writes("--result");
-    declare_scores(command, scores);
-    precision.declare(command);
+    command
+        .option("--result FILE", result_file,
+                "Write the answer as the verification competition wants it")
+        .writes();
+    declare_scores(command, job.scores);
+    declare_runs(command, job.precision, job.real);
     run.declare_junit(command);
     run.declare(command);
   }
 
-  void describe(const VerifyResult& result, const Witness& witness, Answer& answer) const {
-    answer.fields["counterexample"] = witness_fields(witness);
-    const StoredGraph& stored = *result.network;
-    answer.line(fmt::format(
-        "violated: at this input, {}{}",
-        scores && stored.gives != FileOutput::scores ? "for " + scores_phrase(stored) + ", " : "",
-        witness.in_floats ? fmt::format("by the {} run that adds in order",
-                                        precision_name(result.precision.value()))
-                          : "in real arithmetic"));
-    answer.line(fmt::format("  input ({}float32): {}", is_float32(witness.input) ? "" : "not ",
-                            values_text(witness.input)));
-    answer.line("  output: " + values_text(witness.output));
-    if (witness.scores) answer.line("  scores: " + values_text(*witness.scores));
-  }
-
   Exit operator()() {
-    VerifyJob job{network, property, precision.value()};
-    if (expect) job.expect_holds = *expect == "holds";
-    job.scores = scores;
-    job.real = precision.is_real();
     job.on_reading = [this](const Property& read) { has_declaration = read.declared.has_value(); };
     if (result_file) {
       run.on_giving_up = [this] {
@@ -73,33 +69,14 @@ struct VerifyCommand {
       };
     }
     const VerifyResult result = run(job);
-    const std::size_t regions = result.property.queries.size();
-    Answer answer;
-    answer.fields.update(
-        {{"verdict", result.verdict()},
-         {"regions", regions},
-         {"regions_proved", result.proved},
-         {"leaves", result.leaves},
-         {"precision", result.precision ? precision_name(*result.precision) : "real"}});
-    if (result.counterexample) {
-      describe(result, *result.counterexample, answer);
-    } else if (result.holds) {
-      answer.line(fmt::format("holds: for all inputs of {}, {}",
-                              regions == 1 ? "the region" : fmt::format("the {} regions", regions),
-                              arithmetic_words(*result.network, scores, result.precision)));
-      answer.line(fmt::format("  the proof has {} {}", result.leaves,
-                              result.leaves == 1 ? "leaf" : "leaves"));
-    } else {
-      answer.line(fmt::format("undecided: {} of {} proved{}", result.proved,
-                              counted(regions, "region"),
-                              result.proved == regions ? " in real arithmetic alone" : ""));
-    }
-    const Expectation& own = result.expectations[0];
-    if (expect || !result.holds)
-      answer.verdict(own.outcome, own.outcome == Outcome::met ? own.name : own.detail);
     run.start_writing();
     if (result_file) write_output(*result_file, competition_text(result));
-    return run.finish(result, std::move(answer));
+    return run.finish(result, answer_of(job, result), [&](const Document& answer, Text& text) {
+      describe_verdict(answer, job.scores, text);
+      const Expectation& own = text.expectations[0];
+      if (job.expect_holds.has_value() || answer["verdict"] == "undecided")
+        text.verdict(own.outcome, own.outcome == Outcome::met ? own.name : own.detail);
+    });
   }
 };
 

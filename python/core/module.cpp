@@ -1,8 +1,7 @@
-// hullproof._core gives plain values, from which the Python package builds its results.
-#include "hullproof/jobs/task.hpp"
+// hullproof._core runs the jobs, and the Python package builds its results from their answers.
+#include "bindings.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/option_names.hpp"
-#include "running.hpp"
 
 PYBIND11_MODULE(_core, module) {
   using namespace hullproof;
@@ -12,14 +11,9 @@ PYBIND11_MODULE(_core, module) {
   py::register_exception<InputError>(module, "InputError", PyExc_ValueError);
   py::register_exception<Rejected>(module, "Rejected");
   py::register_exception<OutOfTime>(module, "OutOfTime", PyExc_TimeoutError);
-  bind_certificates(module);
+  bind_answer(module);
   bind_points(module);
   bind_networks(module);
-  bind_regions(module);
   bind_program(module);
-  bind_distances(module);
-  bind_constructions(module);
-  bind_suites(module);
-  bind_hunting(module);
-  module.def("run_task", [](std::string task) { return py::bytes(run(TaskJob{std::move(task)})); });
+  bind_jobs(module);
 }

@@ -1,9 +1,9 @@
 // A network that Python puts together node by node, and any network as a pickle.
+#include "bindings.hpp"
 #include "hullproof/certificate/decoding.hpp"
 #include "hullproof/certificate/encoding.hpp"
 #include "hullproof/exact/json_values.hpp"
 #include "hullproof/floats/fusion.hpp"
-#include "running.hpp"
 
 namespace hullproof {
 

@@ -4,10 +4,10 @@ import decimal
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hullproof import _core
-from hullproof._certified import Bounds, Certified, bounds, columns_of
+from hullproof._certified import Bounds, Certified, Fields, bounds, columns_of
 from hullproof._data import Data, Labels
 from hullproof._display import Table, decimal_of
 from hullproof._exact import ArrayLike, Divisor
@@ -109,8 +109,19 @@ class Audit(Certified):
         ]
 
 
-def _pair(fields: tuple[Any, ...] | None) -> InputPair | None:
-    return InputPair(*fields) if fields else None
+def _pair(fields: Fields | None) -> InputPair | None:
+    return InputPair(**fields) if fields else None
+
+
+def _layer(fields: Fields) -> LayerAudit:
+    plain = fields["orthogonal"], fields["injective"], fields["penalty"]
+    return LayerAudit(*plain, bounds(fields["eigenvalues"]), _pair(fields["collision"]))
+
+
+def _map(fields: Fields) -> MapAudit:
+    place = fields["name"], fields["node"], fields["kind"] == "convolution"
+    norm = fields["singular_values"]["upper"]
+    return MapAudit(*place, fields["inputs"], fields["outputs"], norm, fields["stretch"])
 
 
 def audit(
@@ -130,32 +141,29 @@ def audit(
         raise _core.InputError("labels need their points")
     limits = Limits(time_limit, threads, seed)
     data = None if points is None else Data(points, labels, divide, limits)
-    found = _core.audit(
-        core_for(network, data),
-        data.source if data else None,
-        scores,
-        class_names(output_classes),
-        limits.left(),
+    found = limits.run(
+        "audit",
+        network=core_for(network, data),
+        data=data.source if data else None,
+        scores=scores,
+        output_classes=class_names(output_classes),
     )
-    layers = [
-        LayerAudit(orthogonal, injective, penalty, bounds(eigenvalues), _pair(collision))
-        for orthogonal, injective, penalty, eigenvalues, collision in found.get("layers", [])
-    ]
+    orthogonal, injective = ((one["holds"], one["reason"]) for one in found["decided"])
     return Audit._of(
         found,
-        layers,
-        found.get("hidden_layers", 0),
-        bounds(found.get("lipschitz")),
-        bounds(found.get("lipschitz_squared")),
-        _pair(found["steepest"]),
+        list(map(_layer, found["layers"])) if found["is_chain"] else [],
+        found["hidden_layers"] or 0,
+        bounds(found["finer_lipschitz"]),
+        bounds(found["lipschitz_squared"]),
+        _pair(found["lipschitz"]["pair"]),
         bounds(found["distance_squared"]),
-        found.get("radii"),
-        [findings(depth, data) for depth in found["separability"]] if data else [],
-        found.get("correct"),
-        maps=[MapAudit(*fields) for fields in found.get("maps", [])],
+        found["radii"],
+        [findings(depth, data) for depth in found["depths"]] if data else [],
+        found["correct"],
+        maps=[] if found["is_chain"] else list(map(_map, found["layers"])),
         collision=_pair(found["collision"]),
         of_scores=found["of_scores"],
         outputs_of_classes=matching_of(found, data),
-        _orthogonal=found["decided"][0],
-        _injective=found["decided"][1],
+        _orthogonal=orthogonal,
+        _injective=injective,
     )

@@ -16,6 +16,8 @@ from hullproof._limits import Limits
 
 #: The seconds that a notebook may wait for a result's figure.
 FIGURE_TIME = 3
+#: A part of an answer. Its keys are those of the command's JSON, and some details besides.
+Fields = dict[str, Any]
 
 
 class Bounds(NamedTuple):
@@ -23,8 +25,13 @@ class Bounds(NamedTuple):
     upper: Fraction
 
 
-def bounds(pair: tuple[Fraction, Fraction] | None) -> Bounds | None:
-    return Bounds(*pair) if pair else None
+def bounds(fields: Fields | None) -> Bounds | None:
+    return Bounds(**fields) if fields else None
+
+
+def rows_of(lines: Iterable[int]) -> list[int]:
+    """An answer counts the points from 1, as the lines of a file."""
+    return [line - 1 for line in lines]
 
 
 def columns_of(name: str, pair: tuple[Any, ...] | None) -> dict[str, Any]:
@@ -65,7 +72,7 @@ class Certified(Result):
     notices: list[str] = field(default_factory=list, kw_only=True)
 
     @classmethod
-    def _of(cls: type[_Own], found: dict[str, Any], /, *fields: Any, **more: Any) -> _Own:
+    def _of(cls: type[_Own], found: _core.Answer, /, *fields: Any, **more: Any) -> _Own:
         """From the core's answer, and the subclass's own fields."""
         shared = found["certificate"], found["statements"]
         return cls(*shared, *fields, notices=found["notices"], **more)
@@ -124,5 +131,7 @@ def report(
         if isinstance(certificate, Certified):
             certificate.save(path := Path(folder, "certificate.json"))
             certificate, title = path, title or type(certificate).__name__
-        page, figures = _core.report(os.fspath(certificate), title, rows, image, limits.left())
-    return Report(page, [Figure(*fields) for fields in figures])
+        found = limits.run(
+            "report", certificate=os.fspath(certificate), title=title, slice=rows, image=image
+        )
+    return Report(found["html"], [Figure(**fields) for fields in found["drawings"]])

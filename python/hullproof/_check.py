@@ -6,6 +6,7 @@ from typing import Literal
 
 from hullproof import _core, _exact
 from hullproof._certified import Certified
+from hullproof._limits import Limits
 from hullproof._network import NetworkLike, class_names, core_for
 
 
@@ -28,15 +29,19 @@ def check(
     `output_classes` say how the question was put, as for `verify` and `robust`.
     """
     if not isinstance(certificate, Certified):
-        return _core.check_file(
-            os.fspath(certificate),
-            None if data is None else (os.fspath(data), True, _exact.optional_number(divide)),
-            None if network is None else core_for(network),
-            None if property is None else os.fspath(property),
-            scores,
-            precision == "real",
-            class_names(output_classes),
-        )
+        [found] = Limits().run(
+            "check",
+            certificates=[os.fspath(certificate)],
+            data=None if data is None else (os.fspath(data), True, _exact.optional_number(divide)),
+            network=None if network is None else core_for(network),
+            property=None if property is None else os.fspath(property),
+            scores=scores,
+            real=precision == "real",
+            output_classes=class_names(output_classes),
+        )["certificates"]
+        if not found["verified"]:
+            raise _core.Rejected(found["rejection"])
+        return list(found["statements"])
     if any(given is not None for given in (data, network, property)):
         raise _core.InputError(
             "save the result first, and give its path with data, network or property"

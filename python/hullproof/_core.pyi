@@ -1,19 +1,18 @@
 import enum
-from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, overload
 
-_Run = Callable[[list[bytes], Callable[[], bool]], list[bytes | None]]
-_Limits = tuple[float | None, int | None, int, tuple[_Run, int] | None]
-_Range = tuple[Fraction, Fraction] | None
-_Found = dict[str, Any]
-_Data = tuple[str | Points, bool, Fraction | None]
-
 version: str
+#: A function for each job, which takes the limits and then its options as keywords.
+jobs: Any
 
 class InputError(ValueError): ...
 class Rejected(Exception): ...
 class OutOfTime(TimeoutError): ...
+
+class Answer:
+    def __getitem__(self, key: str, /) -> Any:
+        """None if there is no such field."""
 
 class Certificate:
     def save(self, path: str, /) -> None: ...
@@ -38,6 +37,7 @@ class Points:
     ) -> None: ...
     def name_columns(self, features: list[tuple[str, str | None, int]], /) -> None: ...
     def sample(self, most: int, /) -> list[list[Fraction]]: ...
+    def dimensions(self) -> int: ...
     def class_names(self) -> list[str]: ...
 
 class Network:
@@ -74,119 +74,5 @@ class Program:
 def with_ending(network: Network, last: LastActivation, /) -> Network: ...
 def level_order(names: list[str], /) -> list[int]: ...
 def run_task(task: bytes, /) -> bytes: ...
-def evaluate(
-    network: Network,
-    data: _Data,
-    certify: bool,
-    scores: bool,
-    output_classes: list[str],
-    limits: _Limits,
-    /,
-) -> _Found: ...
-def distances(
-    network: Network, data: _Data, depth: int | None, margin: bool, limits: _Limits, /
-) -> _Found: ...
-def orthogonalize(
-    network: Network, data: _Data, onnx: str | None, output_classes: list[str], limits: _Limits, /
-) -> _Found: ...
-def repair(
-    network: Network, tolerance: Fraction, onnx: str | None, limits: _Limits, /
-) -> _Found: ...
-def indicator(data: _Data, shape: int, inside: str | None, limits: _Limits, /) -> _Found: ...
-def truth_table(digits: str, /) -> _Found: ...
-def tree(data: _Data, limits: _Limits, /) -> _Found: ...
-def ray(network: Network, limits: _Limits, /) -> _Found: ...
-def adversarial(network: Network, data: _Data, range: _Range, limits: _Limits, /) -> _Found: ...
-def suite(
-    for_verifier: bool, precision: str | None, count: int, limits: _Limits, /
-) -> tuple[dict[str, str], dict[str, bytes]]: ...
-def judge(
-    folder: str,
-    answers: str | None,
-    command: str | None,
-    precision: str | None,
-    seconds: float | None,
-    shrink: int,
-    limits: _Limits,
-    /,
-) -> tuple[list[tuple[str, str, str]], dict[str, str]]: ...
-def check_file(
-    path: str,
-    data: _Data | None,
-    network: Network | None,
-    property: str | None,
-    scores: bool,
-    real: bool,
-    output_classes: list[str],
-    /,
-) -> list[str]: ...
-def report(
-    path: str, title: str | None, slice: list[int], image: str, limits: _Limits, /
-) -> tuple[str, list[tuple[str, str, str, str]]]: ...
-def hunt(path: str, samples: int, exhaustive: bool, limits: _Limits, /) -> _Found: ...
-def verify(
-    network: Network, property: str, precision: str | None, scores: bool, limits: _Limits, /
-) -> _Found: ...
-def robust(
-    network: Network,
-    data: _Data,
-    eps: Fraction,
-    euclidean: bool,
-    range: _Range,
-    radius: bool,
-    hulls: bool,
-    precision: str | None,
-    scores: bool,
-    output_classes: list[str],
-    limits: _Limits,
-    /,
-) -> _Found: ...
-def separate(
-    data: _Data,
-    classes: list[str],
-    one_vs_rest: bool,
-    margin: bool,
-    errors: bool,
-    limits: _Limits,
-    /,
-) -> _Found: ...
-def logistic(
-    data: _Data, intercept: bool, baseline: str | None, order: list[str], limits: _Limits, /
-) -> _Found: ...
-def decompose(
-    data: _Data, sequential: bool, minimal: bool, effort: float, limits: _Limits, /
-) -> _Found: ...
-def prove(
-    data: _Data,
-    theorem: int | None,
-    one_layer: bool,
-    orthogonal: bool,
-    hulls: bool,
-    wide: bool,
-    radius: Fraction | None,
-    test: _Data | None,
-    effort: float,
-    onnx: str | None,
-    limits: _Limits,
-    /,
-) -> _Found: ...
-def audit(
-    network: Network,
-    data: _Data | None,
-    scores: bool,
-    output_classes: list[str],
-    limits: _Limits,
-    /,
-) -> _Found: ...
-def compare(
-    network: Network,
-    inputs: _Data,
-    outputs: Coordinates,
-    precision: str,
-    probabilities: bool | None,
-    limits: _Limits,
-    /,
-) -> _Found: ...
-def probe(
-    network: Network, data: _Data, margin: bool, errors: bool, limits: _Limits, /
-) -> _Found: ...
+def holds_properties(folder: str, /) -> bool: ...
+def spread_out(weights: list[int], columns: list[int], dimensions: int, /) -> list[int]: ...

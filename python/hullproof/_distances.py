@@ -4,25 +4,16 @@ import decimal
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hullproof import _core, _exact
-from hullproof._certified import Bounds, Certified
+from hullproof._certified import Bounds, Certified, Fields, rows_of
 from hullproof._data import Data, Labels
 from hullproof._display import Table, decimal_of
 from hullproof._exact import ArrayLike, Divisor, Number
 from hullproof._findings import Finding, findings, row_of
 from hullproof._limits import Limits
-from hullproof._network import (
-    Network,
-    NetworkLike,
-    Onnx,
-    Precision,
-    class_names,
-    core_for,
-    onnx_of,
-    onnx_option,
-)
+from hullproof._network import Network, NetworkLike, Onnx, Precision, class_names, core_for, onnx_of
 
 
 class PairRatio(NamedTuple):
@@ -40,9 +31,16 @@ class Distortion(NamedTuple):
     largest: PairRatio
 
 
-def _distortion(found: dict[str, Any]) -> Distortion:
-    count, smallest, largest = found["distortion"]
-    return Distortion(count, PairRatio(*smallest), PairRatio(*largest))
+def _pair_ratio(fields: Fields) -> PairRatio:
+    first, second = rows_of(fields["lines"])
+    return PairRatio(first, second, fields["ratio"])
+
+
+def _distortion(fields: Fields | None) -> Distortion | None:
+    if fields is None:
+        return None
+    extremes = _pair_ratio(fields["smallest"]), _pair_ratio(fields["largest"])
+    return Distortion(fields["points"], *extremes)
 
 
 @dataclass(frozen=True, repr=False)
@@ -117,9 +115,10 @@ def distances(
         raise _core.InputError("depth is at least 1")
     limits = Limits(time_limit, threads, seed)
     data = Data(points, labels, divide, limits)
-    found = _core.distances(core_for(network, data), data.source, depth, margin, limits.left())
+    own = core_for(network, data)
+    found = limits.run("distances", network=own, data=data.source, depth=depth, margin=margin)
     return Distances._of(
-        found, found["depth"], _distortion(found), findings(found["margins"], data)
+        found, found["depth"], _distortion(found["distortion"]), findings(found["margins"], data)
     )
 
 
@@ -138,18 +137,18 @@ def orthogonalize(
     """Turn a chain of dense layers that classifies the points into an orthogonal one that does."""
     limits = Limits(time_limit, threads, seed)
     data = Data(points, labels, divide, limits)
-    found = _core.orthogonalize(
-        core_for(network, data),
-        data.source,
-        onnx_option(onnx),
-        class_names(output_classes),
-        limits.left(),
+    found = limits.run(
+        "orthogonalize",
+        network=core_for(network, data),
+        data=data.source,
+        onnx=onnx,
+        output_classes=class_names(output_classes),
     )
     return Orthogonalized._of(
         found,
         Network(found["network"]),
-        Bounds(*found["distance_squared"]),
-        _distortion(found) if "distortion" in found else None,
+        Bounds(**found["distance_squared"]),
+        _distortion(found["distortion"]),
         findings(found["margins"], data),
         onnx_of(found),
     )
@@ -165,8 +164,10 @@ def repair(
 ) -> Repair:
     """Make each hidden layer whose |WW^T - I|^2 is at most `tolerance` exactly orthogonal."""
     limits = Limits(time_limit, threads)
-    found = _core.repair(
-        core_for(network), _exact.number(tolerance), onnx_option(onnx), limits.left()
-    )
-    layers = [RepairedLayer(*fields) for fields in found["layers"]]
+    own = core_for(network)
+    found = limits.run("repair", network=own, tolerance=_exact.number(tolerance), onnx=onnx)
+    layers = [
+        RepairedLayer(one["layer"] - 1, one["added_units"], one["change"])
+        for one in found["layers"]
+    ]
     return Repair._of(found, Network(found["network"]), layers, onnx_of(found))

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from hullproof._certified import Bounds, bounds, columns_of
+from hullproof import _core
+from hullproof._certified import Bounds, Fields, bounds, columns_of, rows_of
 from hullproof._data import Data
 
 #: Convex weights by row: a point of a hull.
@@ -58,32 +59,39 @@ def row_of(finding: Finding) -> dict[str, Any]:
     )
 
 
-def combinations(
-    sides: Iterable[tuple[list[int], list[int], int]] | None,
-) -> tuple[Combination, ...] | None:
+def combinations(sides: Fields | None) -> tuple[Combination, ...] | None:
     if sides is None:
         return None
     return tuple(
-        {row: Fraction(weight, total) for row, weight in zip(rows, weights, strict=True)}
-        for rows, weights, total in sides
+        {
+            row: Fraction(weight, side["total"])
+            for row, weight in zip(rows_of(side["lines"]), side["weights"], strict=True)
+        }
+        for side in (sides["first"], sides["second"])
     )
 
 
-def _errors(lower: int, wrong: list[int], weights: list[int], bias: int) -> Errors:
-    return Errors(lower, len(wrong), Hyperplane(weights, bias), wrong)
+def findings(results: Iterable[Fields] | None, data: Data) -> list[Finding]:
+    def hyperplane(fields: Fields) -> Hyperplane:
+        weights = fields["weights"]
+        if "columns" in fields:
+            weights = _core.spread_out(weights, fields["columns"], data.points.dimensions())
+        return Hyperplane(weights, fields["bias"])
 
+    def errors(fields: Fields) -> Errors:
+        plane = hyperplane(fields["hyperplane"])
+        return Errors(fields["lower"], fields["upper"], plane, rows_of(fields["wrong"]))
 
-def findings(results: Iterable[dict[str, Any]], data: Data) -> list[Finding]:
     return [
         Finding(
             data.by_name[fields["first"]],
-            data.by_name[fields["second"]] if "second" in fields else None,
+            data.by_name.get(fields["second"]),
             fields["verdict"],
-            Hyperplane(*fields["hyperplane"]) if "hyperplane" in fields else None,
+            hyperplane(fields["hyperplane"]) if "hyperplane" in fields else None,
             combinations(fields.get("common_point")),
             bounds(fields.get("margin_squared")),
             combinations(fields.get("nearest_points")),
-            errors=_errors(*fields["errors"]) if "errors" in fields else None,
+            errors=errors(fields["errors"]) if "wrong" in fields.get("errors", ()) else None,
         )
-        for fields in results
+        for fields in results or ()
     ]

@@ -12,7 +12,7 @@ from hullproof import _core
 from hullproof._certified import Bounds, Certified
 from hullproof._display import Table
 from hullproof._limits import Limits
-from hullproof._network import Network
+from hullproof._network import Network, network_of
 
 
 class Instance(NamedTuple):
@@ -68,10 +68,10 @@ def hunt(
         path = Path(folder, "conjecture.json") if isinstance(conjecture, dict) else Path(conjecture)
         if isinstance(conjecture, dict):
             path.write_text(json.dumps(conjecture))
-        found = _core.hunt(str(path), samples, exhaustive, limits.left())
+        found = limits.run("hunt", conjecture=str(path), samples=samples, exhaustive=exhaustive)
     instance = None
-    if "counterexample" in found:
-        points, labels, values, network = found["counterexample"]
-        quantities = {name: Bounds(*pair) for name, pair in values.items()}
-        instance = Instance(points, labels, quantities, Network(network) if network else None)
-    return Hunt._of(found, instance, *found["coverage"])
+    if (values := found["quantities"]) is not None:
+        quantities = {name: Bounds(**values[name]) for name in found["quantity_names"]}
+        instance = Instance(found["coordinates"], found["labels"], quantities, network_of(found))
+    coverage = (found[key] for key in ("family_size", "exhaustive", "tried", "relevant", "open"))
+    return Hunt._of(found, instance, *coverage)

@@ -48,12 +48,15 @@ class Limits:
         if self._deadline is not None and time.monotonic() > self._deadline + 0.5:
             raise _core.OutOfTime("the time limit ran out while the inputs were being converted")
 
-    def left(self) -> "_core._Limits":
+    def run(self, job: str, /, **options: Any) -> _core.Answer:
+        """The job's answer, in the time that is left. Its warnings name the caller's caller."""
         seconds = None if self._deadline is None else max(0, self._deadline - time.monotonic())
-        cluster = None if self._executor is None else (self._run, self._tasks)
-        return seconds, self._threads, self._seed, cluster
+        cluster = None if self._executor is None else (self._spread, self._tasks)
+        limits = seconds, self._threads, self._seed, cluster
+        answer: _core.Answer = getattr(_core.jobs, job)(limits, **options)
+        return answer
 
-    def _run(self, tasks: list[bytes], is_over: Callable[[], bool]) -> list[bytes | None]:
+    def _spread(self, tasks: list[bytes], is_over: Callable[[], bool]) -> list[bytes | None]:
         """The job itself does a task that has no answer."""
         futures = []
         try:

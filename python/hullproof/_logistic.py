@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from hullproof import _core
-from hullproof._certified import Certified
+from hullproof._certified import Certified, rows_of
 from hullproof._data import Data, Labels
 from hullproof._display import Table, tally
 from hullproof._exact import ArrayLike, Divisor
@@ -82,13 +82,21 @@ def logistic(
         data.points.name_columns([(str(name), None, j) for j, name in enumerate(names)])
     first = None if baseline is None else data.name(baseline)
     order = [data.name(label) for label in data.declared if label in data.classes]
-    found = _core.logistic(data.source, intercept, first, order, limits.left())
+    found = limits.run(
+        "logistic", data=data.source, intercept=intercept, baseline=first, order=order
+    )
+    coefficients = [
+        Coefficient(
+            one["name"], data.by_name[one["class"]], one["estimate"], one.get("aliased_with", [])
+        )
+        for one in found["coefficients"]
+    ]
     return Logistic._of(
         found,
         found["verdict"],
-        data.classes[found["baseline"]],
-        [Coefficient(name, data.classes[k], *rest) for name, k, *rest in found["coefficients"]],
-        found["perfect"],
-        found["partial"],
-        found["nearly_aliased"],
+        data.by_name[found["baseline"]],
+        coefficients,
+        rows_of(found["perfectly_predicted"]),
+        rows_of(found["partly_predicted"]),
+        {one["name"]: one["aliased_with"] for one in found["nearly_aliased"]},
     )

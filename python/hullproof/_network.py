@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from hullproof import _core, _exact
+from hullproof._certified import rows_of
 from hullproof._data import Data
 from hullproof._exact import ArrayLike, Divisor
 from hullproof._limits import Limits
@@ -148,7 +149,8 @@ class Network:
         """A row of outputs for each row of inputs, or of the `scores` before a last Softmax."""
         limits = Limits()
         data = Data(inputs, None, divide, limits)
-        found = _core.evaluate(core_for(self, data), data.source, False, scores, [], limits.left())
+        own = core_for(self, data)
+        found = limits.run("evaluate", network=own, data=data.source, certify=False, scores=scores)
         return list(found["outputs"])
 
     def __repr__(self) -> str:
@@ -186,9 +188,15 @@ def class_names(output_classes: Iterable[Hashable] | None) -> list[str]:
     return [] if output_classes is None else [str(label) for label in output_classes]
 
 
-def matching_of(found: dict[str, Any], data: Data | None) -> dict[Hashable, int]:
+def matching_of(found: _core.Answer, data: Data | None) -> dict[Hashable, int]:
     """The output of each label."""
-    return {data.by_name[name]: k for name, k in found.get("matching", {}).items()} if data else {}
+    outputs = found["outputs_of_classes"]
+    return {label: outputs[str(label)] for label in data.classes} if data and outputs else {}
+
+
+def network_of(found: _core.Answer) -> Network | None:
+    """The one that the job has built, if any."""
+    return Network(found["network"]) if found["network"] else None
 
 
 class Onnx(NamedTuple):
@@ -203,9 +211,8 @@ class Onnx(NamedTuple):
         return f"<Onnx in {self.precision}, {len(self.model)} bytes>"
 
 
-def onnx_option(onnx: bool | Precision) -> str | None:
-    return "" if onnx is True else onnx or None
-
-
-def onnx_of(found: dict[str, Any]) -> Onnx | None:
-    return Onnx(*found["onnx"]) if found.get("onnx") else None
+def onnx_of(found: _core.Answer) -> Onnx | None:
+    if not (file := found["exported"]):
+        return None
+    unsafe = rows_of(file["unsafe"]) if "unsafe" in file else None
+    return Onnx(file["precision"], found["onnx"], unsafe)

@@ -87,24 +87,22 @@ class Original:
         # Rows may interact, and a module may fail on a single one.
         rows = np.concatenate([rows, rows]) if len(rows) == 1 else rows
         given = self.run(rows.copy())
-        exact = _floats(
-            _core.evaluate(self.network, _source(rows), False, True, [], Limits().left())["outputs"]
-        )
+        exact = _floats(self._run("evaluate", rows, certify=False, scores=True)["outputs"])
         near = NEAR[self.precision] * abs(exact).max(axis=1)
         if exact.shape == given.shape and not self.probabilities:
             differ = ~(abs(given - exact).max(axis=1) <= near)
             rows, given, near = rows[differ], given[differ], near[differ]
         if len(rows) == 0:
             return
-        found = _core.compare(
-            self.network,
-            _source(rows),
-            _exact.coordinates(_exact.with_stand_ins(given)),
-            self.precision,
-            self.probabilities,
-            Limits().left(),
+        found = self._run(
+            "compare",
+            rows,
+            outputs=_exact.coordinates(_exact.with_stand_ins(given)),
+            precision=self.precision,
+            probabilities=self.probabilities,
         )
-        for row, output, theirs, ours, _ in found["outside"]:
+        for one in found["outside"]:
+            row, output, theirs, ours = one["row"] - 1, one["output"], one["given"], one["exact"]
             if abs(theirs - ours) > near[row]:
                 place = np.array2string(rows[row], separator=", ", threshold=8, precision=6)
                 raise InputError(
@@ -112,6 +110,6 @@ class Original:
                     f"{float(theirs)!r}, and the steps that were read give {float(ours)!r}"
                 )
 
-
-def _source(rows: Any) -> "_core._Data":
-    return _core.Points(_exact.coordinates(rows)), False, None
+    def _run(self, job: str, rows: Any, **options: Any) -> _core.Answer:
+        data = _core.Points(_exact.coordinates(rows)), False, None
+        return Limits().run(job, network=self.network, data=data, **options)

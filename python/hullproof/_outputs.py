@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from hullproof import _core, _exact
-from hullproof._certified import Certified
+from hullproof._certified import Certified, Fields, rows_of
 from hullproof._data import Data, Labels
 from hullproof._display import Table
 from hullproof._exact import ArrayLike, Divisor
@@ -47,6 +47,10 @@ class Deviation(NamedTuple):
     exact: Fraction
     #: How much rounding can explain.
     bound: Fraction
+
+
+def _deviation(fields: Fields) -> Deviation:
+    return Deviation(**fields)._replace(row=fields["row"] - 1)
 
 
 @dataclass(frozen=True, repr=False)
@@ -91,20 +95,19 @@ def evaluate(
     """The exact outputs, with a certificate. Calling a Network gives them without one."""
     limits = Limits(time_limit, threads)
     data = Data(points, labels, divide, limits)
-    found = _core.evaluate(
-        core_for(network, data),
-        data.source,
-        True,
-        scores,
-        class_names(output_classes),
-        limits.left(),
+    found = limits.run(
+        "evaluate",
+        network=core_for(network, data),
+        data=data.source,
+        scores=scores,
+        output_classes=class_names(output_classes),
     )
     return Evaluation._of(
         found,
         found["outputs"],
         found["correct"],
         outputs_of_classes=matching_of(found, data),
-        within=found["within"],
+        within=found["unrounded_within"],
     )
 
 
@@ -128,19 +131,19 @@ def compare(
     data = Data(inputs, None, divide, limits)
     own = network_for(network, data)
     has_ending = own._ending != _core.LastActivation.none
-    found = _core.compare(
-        _core.with_ending(own._core, own._ending) if has_ending else own._core,
-        data.source,
-        _exact.coordinates(_exact.with_stand_ins(outputs), limits),
-        precision,
-        probabilities,
-        limits.left(),
+    found = limits.run(
+        "compare",
+        network=_core.with_ending(own._core, own._ending) if has_ending else own._core,
+        data=data.source,
+        outputs=_exact.coordinates(_exact.with_stand_ins(outputs), limits),
+        precision=str(precision),
+        probabilities=probabilities,
     )
     return Comparison._of(
         found,
-        found["passed"],
-        Deviation(*found["worst"]) if "worst" in found else None,
-        [Deviation(*fields) for fields in found["outside"]],
-        found["changed_rows"],
+        None if found["verdict"] == "undecided" else found["verdict"] == "passed",
+        _deviation(found["worst"]["unrounded"]) if found["worst"] else None,
+        list(map(_deviation, found["outside"])),
+        rows_of(change["row"] for change in found["changed_classes"]),
         found["tolerance"],
     )

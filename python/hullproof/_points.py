@@ -3,16 +3,16 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hullproof import _core, _exact
-from hullproof._certified import Bounds, Certified, bounds
+from hullproof._certified import Bounds, Certified, bounds, rows_of
 from hullproof._data import Data, Labels
 from hullproof._display import Table, tally
 from hullproof._exact import ArrayLike, Divisor
 from hullproof._findings import Finding, findings, row_of
 from hullproof._limits import Executor, Limits
-from hullproof._network import Network, Onnx, Precision, onnx_of, onnx_option
+from hullproof._network import Network, Onnx, Precision, network_of, onnx_of
 
 
 @dataclass(frozen=True, repr=False)
@@ -114,8 +114,13 @@ class Proof(Certified):
         return _part_table(self.parts)
 
 
-def _parts(found: dict[str, Any], data: Data) -> list[Part]:
-    return [Part(data.classes[label], rows) for label, rows in found["parts"]]
+def _parts(found: _core.Answer, data: Data) -> list[Part]:
+    parts = found["decomposition"] or ()
+    return [Part(data.by_name[part["class"]], rows_of(part["lines"])) for part in parts]
+
+
+def _shared_points(found: _core.Answer) -> list[tuple[int, ...]]:
+    return [tuple(rows_of(lines)) for lines in found["shared_points"] or ()]
 
 
 def separate(
@@ -136,10 +141,15 @@ def separate(
     """Decide for each pair of classes, or each class against the rest, whether the hulls meet."""
     limits = Limits(time_limit, threads, 0, executor, tasks)
     data = Data(points, labels, divide, limits, categorical)
-    names = [data.name(label) for label in classes]
-    found = _core.separate(data.source, names, one_vs_rest, margin, errors, limits.left())
-    results = findings(found["results"], data)
-    return Separation._of(found, results)
+    found = limits.run(
+        "separate",
+        data=data.source,
+        classes=[data.name(label) for label in classes],
+        one_vs_rest=one_vs_rest,
+        margin=margin,
+        errors=errors,
+    )
+    return Separation._of(found, findings(found["results"], data))
 
 
 def decompose(
@@ -160,14 +170,15 @@ def decompose(
         raise _core.InputError("sequential and minimal exclude each other")
     limits = Limits(time_limit, threads, seed)
     data = Data(points, labels, divide, limits, categorical)
-    found = _core.decompose(data.source, sequential, minimal, effort, limits.left())
+    aim = "minimal" if minimal else "sequential" if sequential else "few_parts"
+    found = limits.run("decompose", data=data.source, aim=aim, effort=effort)
     return Decomposition._of(
         found,
         found["verdict"],
         _parts(found, data),
         found["category"],
-        found["lower_bound"],
-        found["shared_points"],
+        found["fewest_parts"],
+        _shared_points(found),
     )
 
 
@@ -200,38 +211,37 @@ def prove(
         raise _core.InputError("layers is 2, or else 1 with no theorem")
     limits = Limits(time_limit, threads, seed)
     data = Data(points, labels, divide, limits, categorical)
-    found = _core.prove(
-        data.source,
-        theorem,
-        layers == 1,
-        orthogonal,
-        hulls,
-        wide,
-        _exact.optional_number(radius),
-        None if test is None else Data(*test, divide, limits, like=data).source,
-        effort,
-        onnx_option(onnx),
-        limits.left(),
+    found = limits.run(
+        "prove",
+        data=data.source,
+        theorem=theorem,
+        one_layer=layers == 1,
+        orthogonal=orthogonal,
+        hulls=hulls,
+        wide=wide,
+        radius=_exact.optional_number(radius),
+        test=None if test is None else Data(*test, divide, limits, like=data).source,
+        effort=effort,
+        onnx=onnx,
     )
-    return proof_of(found, data)
+    return proof_of(found, found["verdict"], data)
 
 
-def proof_of(found: dict[str, Any], data: Data) -> Proof:
+def proof_of(found: _core.Answer, verdict: str, data: Data) -> Proof:
+    hulls, nearest = found["hulls"], found["class_distances_squared"]
     return Proof._of(
         found,
-        found["verdict"],
+        verdict,
         found["theorem"],
         _parts(found, data),
-        Network(found["network"]) if "network" in found else None,
+        network_of(found),
         data.classes,
-        bounds(found.get("distance_squared")),
-        found["shared_points"],
-        found.get("on_hulls"),
-        margins=findings(found.get("margins", []), data),
-        class_distance_squared={
-            data.classes[k]: square for k, square in enumerate(found.get("nearest", []))
-        },
-        radius=found.get("radius"),
-        test=Score(*found["test"]) if "test" in found else None,
+        bounds(found["distance_squared"]),
+        _shared_points(found),
+        hulls["proved"] == hulls["parts"] if hulls else None,
+        margins=findings(found["margins"], data),
+        class_distance_squared=dict(zip(data.classes, nearest, strict=True)) if nearest else {},
+        radius=found["radius"],
+        test=Score(**found["test"]) if found["test"] else None,
         onnx=onnx_of(found),
     )

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from hullproof import _core
-from hullproof._certified import Bounds, Certified, bounds, columns_of
+from hullproof._certified import Bounds, Certified, Fields, columns_of
 from hullproof._data import Data, Labels
 from hullproof._display import Table, tally
 from hullproof._exact import ArrayLike, Divisor
@@ -49,6 +48,12 @@ class Probe(Certified):
         ]
 
 
+def _layer(fields: Fields, data: Data) -> ProbedLayer:
+    pairs = fields["distortion"]
+    ratios = Bounds(pairs["smallest"]["ratio"], pairs["largest"]["ratio"]) if pairs else None
+    return ProbedLayer(fields["name"], findings(fields["results"], data), ratios)
+
+
 def probe(
     network: NetworkLike,
     points: ArrayLike,
@@ -64,9 +69,6 @@ def probe(
     """Decide for the input, and after each rectifier, which pairs of classes are separable."""
     limits = Limits(time_limit, threads, seed)
     data = Data(points, labels, divide, limits)
-    found = _core.probe(core_for(network, data), data.source, margin, errors, limits.left())
-    layers = [
-        ProbedLayer(name, findings(results, data), bounds(distortion))
-        for name, results, distortion in found["layers"]
-    ]
-    return Probe._of(found, layers)
+    own = core_for(network, data)
+    found = limits.run("probe", network=own, data=data.source, margin=margin, errors=errors)
+    return Probe._of(found, [_layer(fields, data) for fields in found["layers"]])

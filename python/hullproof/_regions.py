@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from hullproof import _core, _exact
-from hullproof._certified import Bounds, Certified
+from hullproof._certified import Bounds, Certified, Fields, rows_of
 from hullproof._data import Data, Labels
 from hullproof._display import Table, tally
 from hullproof._exact import ArrayLike, Divisor, Number
@@ -89,8 +89,21 @@ class Robustness(Certified):
         return [{key: getattr(finding, key) for key in shown} for finding in self.results]
 
 
-def _counterexample(fields: tuple[Any, ...] | None) -> Counterexample | None:
-    return Counterexample(*fields) if fields else None
+def _counterexample(fields: Fields | None) -> Counterexample | None:
+    return (
+        Counterexample(fields["input"], fields["output"], fields["float_run"]) if fields else None
+    )
+
+
+def _robust_finding(fields: Fields, data: Data) -> RobustFinding:
+    return RobustFinding(
+        data.by_name[fields["class"]],
+        rows_of(fields["lines"]),
+        fields["verdict"],
+        fields["safe_within"],
+        fields["broken_within"],
+        _counterexample(fields.get("counterexample", fields.get("nearest"))),
+    )
 
 
 def verify(
@@ -112,7 +125,14 @@ def verify(
     """
     limits = Limits(time_limit, threads, seed, executor, tasks)
     own = network_for(network)
-    found = _core.verify(own._core, os.fspath(property), precision, scores, limits.left())
+    found = limits.run(
+        "verify",
+        network=own._core,
+        property=os.fspath(property),
+        precision=None if precision == "real" else precision,
+        real=precision == "real",
+        scores=scores,
+    )
     counterexample = _counterexample(found["counterexample"])
     if own._original:
         own._original.test_within(found["some_boxes"])
@@ -154,23 +174,20 @@ def robust(
     limits = Limits(time_limit, threads, seed, executor, tasks)
     data = Data(points, labels, divide, limits)
     own = network_for(network, data)
-    found = _core.robust(
-        own._core,
-        data.source,
-        _exact.number(eps or 0),
-        str(norm) != "inf",
-        _exact.value_range(range),
-        radius,
-        hulls,
-        precision,
-        scores,
-        class_names(output_classes),
-        limits.left(),
+    found = limits.run(
+        "robust",
+        network=own._core,
+        data=data.source,
+        eps=_exact.number(eps or 0),
+        norm=str(norm).removesuffix(".0"),
+        range=_exact.value_range(range),
+        radius=radius,
+        hulls=hulls,
+        precision=None if precision == "real" else precision,
+        scores=scores,
+        output_classes=class_names(output_classes),
     )
-    results = [
-        RobustFinding(data.by_name[name], rows, verdict, safe, broken, _counterexample(witness))
-        for name, rows, verdict, safe, broken, witness in found["results"]
-    ]
+    results = [_robust_finding(fields, data) for fields in found["results"]]
     if own._original:
         reach = max(
             [_exact.number(eps or 0), *(one.safe_within for one in results if one.safe_within)]
@@ -179,6 +196,5 @@ def robust(
             data.sample(own._original.most_rows // 4 + 1), reach, _exact.value_range(range)
         )
         own._original.test_at([one.counterexample.input for one in results if one.counterexample])
-    return Robustness._of(
-        found, results, Bounds(*found["accuracy"]), outputs_of_classes=matching_of(found, data)
-    )
+    accuracy = Bounds(**found["certified_accuracy"])
+    return Robustness._of(found, results, accuracy, outputs_of_classes=matching_of(found, data))

@@ -63,11 +63,10 @@ def suite(
     place.mkdir(parents=True, exist_ok=True)
     if any(place.iterdir()):
         raise _core.InputError(f"{place} is not empty; name a new folder")
-    limits = Limits(None, threads, seed)
-    verdicts, files = _core.suite(tool == "verifier", precision, count, limits.left())
-    for name, contents in files.items():
+    found = Limits(None, threads, seed).run(f"{tool}_suite", precision=precision, count=count)
+    for name, contents in found["files"].items():
         (place / name).write_bytes(contents)
-    return Suite(verdicts)
+    return Suite({one["name"]: one["verdict"] for one in found["instances"]})
 
 
 def judge(
@@ -86,13 +85,15 @@ def judge(
         raise _core.InputError("shrink is at least 0, and solver_time_limit is from 0 to 1e9")
     if (answers is None) == (solver is None):
         raise _core.InputError("give either the path of the answers or the solver's command")
-    trials, shrunk = _core.judge(
-        os.fspath(folder),
-        None if answers is None else os.fspath(answers),
-        solver,
-        precision,
-        solver_time_limit,
-        shrink,
-        Limits(time_limit, threads).left(),
+    is_for_verifier = _core.holds_properties(os.fspath(folder))
+    found = Limits(time_limit, threads).run(
+        "verifier_judge" if is_for_verifier else "solver_judge",
+        folder=os.fspath(folder),
+        answers=None if answers is None else os.fspath(answers),
+        solver=solver,
+        precision=precision,
+        seconds=solver_time_limit,
+        **({} if is_for_verifier else {"shrink": shrink}),
     )
-    return Judgement([Trial(*fields) for fields in trials], shrunk)
+    trials = [Trial(one["name"], one["result"], one["reason"]) for one in found["instances"]]
+    return Judgement(trials, {one["name"]: one["csv"] for one in found["shrunk"] or ()})

@@ -11,7 +11,7 @@ from hullproof._data import Data, Labels
 from hullproof._exact import ArrayLike, Divisor, Number
 from hullproof._findings import Combination, combinations
 from hullproof._limits import Limits
-from hullproof._network import Network, NetworkLike, core_for
+from hullproof._network import Network, NetworkLike, core_for, network_of
 from hullproof._points import Proof, proof_of
 
 
@@ -60,13 +60,12 @@ class Weakness(Certified):
         return type(self.found).__name__ if self.found else "none found"
 
 
-def _indicator_of(found: dict[str, Any]) -> Indicator:
-    network = Network(found["network"]) if "network" in found else None
-    return Indicator._of(found, network, combinations(found.get("common_point")))
+def _indicator_of(found: _core.Answer) -> Indicator:
+    return Indicator._of(found, network_of(found), combinations(found["overlap"]))
 
 
 def _indicator(
-    shape: int,
+    shape: str,
     points: ArrayLike,
     labels: Labels,
     *,
@@ -78,27 +77,27 @@ def _indicator(
     limits = Limits(time_limit, threads)
     data = Data(points, labels, divide, limits)
     name = None if inside is None else data.name(inside)
-    return _indicator_of(_core.indicator(data.source, shape, name, limits.left()))
+    return _indicator_of(limits.run("indicator", data=data.source, shape=shape, inside=name))
 
 
 def half_space(points: ArrayLike, labels: Labels, **options: Any) -> Indicator:
     """Two units, if the class `inside` (by default the last) is separable from the rest."""
-    return _indicator(0, points, labels, **options)
+    return _indicator("half_space", points, labels, **options)
 
 
 def polytope(points: ArrayLike, labels: Labels, **options: Any) -> Indicator:
     """An AND of half-spaces, if the hull of the class `inside` holds no other point."""
-    return _indicator(1, points, labels, **options)
+    return _indicator("polytope", points, labels, **options)
 
 
 def memoriser(points: ArrayLike, labels: Labels, **options: Any) -> Indicator:
     """An OR of small cubes, one around each point of the class `inside`."""
-    return _indicator(2, points, labels, **options)
+    return _indicator("memoriser", points, labels, **options)
 
 
 def truth_table(digits: str) -> Indicator:
     """A Boolean function, from its values at s = 0, 1, 2 and so on, where s = x0 + 2 x1 + ..."""
-    return _indicator_of(_core.truth_table(digits))
+    return _indicator_of(Limits().run("truth_table", digits=digits))
 
 
 def tree(
@@ -112,7 +111,8 @@ def tree(
     """A cascade whose parts are the leaves of a decision tree."""
     limits = Limits(time_limit, threads)
     data = Data(points, labels, divide, limits)
-    return proof_of(_core.tree(data.source, limits.left()), data)
+    found = limits.run("tree", data=data.source)
+    return proof_of(found, found["proof_verdict"], data)
 
 
 def ray(
@@ -123,9 +123,9 @@ def ray(
     seed: int = 0,
 ) -> Weakness:
     """Look for a direction in which the network grows ever more confident."""
-    limits = Limits(time_limit, threads, seed)
-    found = _core.ray(core_for(network), limits.left())
-    return Weakness._of(found, Ray(*found["found"]) if "found" in found else None)
+    found = Limits(time_limit, threads, seed).run("ray", network=core_for(network))
+    is_found = found["verdict"] == "constructed"
+    return Weakness._of(found, Ray(*(found[key] for key in Ray._fields)) if is_found else None)
 
 
 def adversarial(
@@ -141,7 +141,9 @@ def adversarial(
     """Look for an input near one of the points at which the network answers otherwise."""
     limits = Limits(time_limit, threads, seed)
     data = Data(points, None, divide, limits)
-    found = _core.adversarial(
-        core_for(network, data), data.source, _exact.value_range(range), limits.left()
-    )
-    return Weakness._of(found, AdversarialPair(*found["found"]) if "found" in found else None)
+    own, ends = core_for(network, data), _exact.value_range(range)
+    found = limits.run("adversarial", network=own, data=data.source, range=ends)
+    if found["verdict"] != "constructed":
+        return Weakness._of(found, None)
+    others = (found[key] for key in ("moved", "winner", "moved_winner", "distance_squared"))
+    return Weakness._of(found, AdversarialPair(found["line"] - 1, *others))

@@ -135,18 +135,6 @@ void answer_sparse(const Points& points, ClassEvidence& found, bool margins, con
 
 }  // namespace
 
-Finding ClassEvidence::finding(std::size_t question, std::size_t dimensions) const {
-  const Evidence& own = about(question);
-  Finding result{questions[question], own.separation, own.margin};
-  if (!own.columns) return result;
-  const auto spread = [&](IntegerVector& weights) {
-    weights = spread_out(std::move(weights), *own.columns, dimensions);
-  };
-  spread(std::get<Hyperplane>(result.separation).weights);
-  if (result.margin) spread(result.margin->normal);
-  return result;
-}
-
 ClassEvidence weigh_classes(const Points& points, std::vector<Question> questions,
                             Measures measures, const Budget& budget) {
   // The pairs of a hundred classes. Fewer are best read with a hyperplane each.

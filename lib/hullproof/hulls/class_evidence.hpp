@@ -23,8 +23,6 @@ struct ClassEvidence {
   Rows places;
 
   const Evidence& about(std::size_t question) const { return evidence[places[question]]; }
-  /// The same as a finding of its own, with a weight for each dimension.
-  Finding finding(std::size_t question, std::size_t dimensions) const;
 };
 
 /// What is sought beyond verdicts.

@@ -34,11 +34,6 @@ struct JudgeResult : Certified {
 
 JudgeResult run_job(const JudgeJob& job, const Control& control = {});
 
-/// What a trial's expectation says of the answer.
-inline const char* trial_word(Outcome outcome) {
-  return outcome == Outcome::met ? "right" : outcome == Outcome::failed ? "wrong" : "unanswered";
-}
-
 /// The paths of a folder's instances, in the order of their names. Throws InputError.
 std::vector<std::string> instance_paths(const std::string& folder);
 

@@ -33,6 +33,8 @@ SuiteResult run_job(const SuiteJob& job, const Control& control) {
     result.instances.push_back(solved_instance(name, std::move(points), control.budget));
     result.answers += name + ' ' + answer_text(result.instances.back().truth) + '\n';
   }
+  result.files = files_of(result.instances);
+  result.files["answers.txt"] = result.answers;
   return result;
 }
 

@@ -33,6 +33,8 @@ struct SuiteResult {
   std::vector<SolvedInstance> instances;
   /// The right answers, as the text of a file that the judge reads.
   std::string answers;
+  /// The bytes of each file of the suite, by its name.
+  std::map<std::string, std::string> files;
 };
 
 SuiteResult run_job(const SuiteJob& job, const Control& control = {});

@@ -1,4 +1,4 @@
-#include "answer.hpp"
+#include "progress.hpp"
 
 #include <fmt/format.h>
 
@@ -7,8 +7,8 @@
 #include <cstdio>
 #include <mutex>
 
-#include "hullproof/exact/wording.hpp"
 #include "hullproof/io/names.hpp"
+#include "hullproof/run/budget.hpp"
 
 namespace hullproof::cli {
 namespace {
@@ -23,45 +23,6 @@ struct ProgressLog {
 } progress_log;
 
 }  // namespace
-
-void Answer::line(const std::string& words) { text += inert(words) + '\n'; }
-
-void Answer::uncertified(const std::string& key) {
-  nlohmann::json& keys = fields["uncertified"];
-  if (std::ranges::count(keys, nlohmann::json(key)) == 0) keys.push_back(key);
-}
-
-void Answer::uncertified(const std::string& key, const std::string& words) {
-  uncertified(key);
-  line(words + " (not certified)");
-}
-
-void Answer::verdict(Outcome outcome, const std::string& words) {
-  if (outcome == Outcome::met) return line("PASSED: " + words);
-  closing += (outcome == Outcome::failed ? "FAILED: " : "UNDECIDED: ") + inert(words) + '\n';
-}
-
-void Answer::verdicts(std::vector<Expectation> expectations) {
-  std::ranges::stable_sort(expectations, {}, &Expectation::outcome);
-  for (const auto& [name, outcome, detail] : expectations) {
-    verdict(outcome, outcome == Outcome::met ? name : fmt::format("{}; {}", name, detail));
-  }
-}
-
-void Answer::count(const Counts& counts) {
-  fields.update(
-      {{"points", counts.points}, {"dimensions", counts.dimensions}, {"classes", counts.classes}});
-  if (counts.classes == 0) return;
-  if (!counts.label.empty()) fields["label"] = counts.label;
-  line(fmt::format("{}, {}, {} class{}{}", counted(counts.points, "point"),
-                   counted(counts.dimensions, "dimension"), counts.classes,
-                   counts.classes == 1 ? "" : "es",
-                   counts.label.empty() ? "" : " in " + counts.label));
-}
-
-std::string json_text(const nlohmann::json& value, int indent) {
-  return value.dump(indent, ' ', true, nlohmann::json::error_handler_t::replace);
-}
 
 // Standard error may be a terminal that has hung up, which must not cost the answer.
 void remark(const std::string& message) {

@@ -1,0 +1,82 @@
+// The answers about all inputs of a region.
+#include <algorithm>
+
+#include "hullproof/answers/common.hpp"
+#include "hullproof/regression/subspace.hpp"
+
+namespace hullproof {
+namespace {
+
+Fields witness_fields(const Witness& witness) {
+  const auto is_float32 = [](const Rational& x) { return is_representable(x, Precision::float32); };
+  Fields fields = {{"input", each(witness.input)},
+                   {"output", each(witness.output)},
+                   {"float32", std::ranges::all_of(witness.input, is_float32)},
+                   {"float_run", witness.in_floats}};
+  if (witness.scores) fields["scores"] = each(*witness.scores);
+  return fields;
+}
+
+const char* covered_runs(std::optional<Precision> precision) {
+  return precision ? precision_name(*precision) : "real";
+}
+
+Fields robustness_fields(const Points& points, const RobustFinding& finding, bool with_radius,
+                         bool of_hulls) {
+  Fields fields =
+      Fields{{"verdict", name_of(finding.verdict)}, {"class", class_of(points, finding.rows[0])}} |
+      details({{"lines", lines_of(points, finding.rows)},
+               {"safe_within", finding.safe_within},
+               {"broken_within", finding.broken_within}});
+  if (!of_hulls) fields["line"] = points.line(finding.rows[0]);
+  if (with_radius)
+    fields["radius"] = bounds(finding.safe_within.value_or(0), finding.broken_within);
+  if (finding.counterexample) {
+    const bool is_broken = finding.verdict == Robustness::broken;
+    const bool refutes = is_broken || finding.verdict == Robustness::misclassified;
+    // A misclassified point is its own counterexample, which a script has already.
+    fields[refutes ? "counterexample" : "nearest"] =
+        Document(witness_fields(*finding.counterexample))
+            .as_detail(!with_radius && !of_hulls && !is_broken);
+  }
+  return fields;
+}
+
+}  // namespace
+
+Fields answer_of(const VerifyJob& /*job*/, const VerifyResult& result) {
+  constexpr std::size_t most_boxes = 16;
+  const std::vector<Query>& queries = result.property.queries;
+  std::vector<Document> boxes;
+  for (const std::uint32_t k : evenly_spaced(run_of_rows(queries.size()), most_boxes))
+    boxes.emplace_back(std::vector{each(queries[k].box.least), each(queries[k].box.most)});
+  Fields answer = about(result) | about(*result.network) |
+                  Fields{{"verdict", result.verdict()},
+                         {"regions", queries.size()},
+                         {"regions_proved", result.proved},
+                         {"leaves", result.leaves},
+                         {"precision", covered_runs(result.precision)}} |
+                  details({{"cause", result.holds ? "" : result.expectations.at(0).detail},
+                           {"some_boxes", boxes}});
+  if (result.counterexample) answer["counterexample"] = witness_fields(*result.counterexample);
+  return answer;
+}
+
+Fields answer_of(const RobustJob& job, const RobustResult& result) {
+  const auto entry = [&result, radius = job.radius, hulls = job.hulls](const RobustFinding& own) {
+    return robustness_fields(result.points, own, radius, hulls);
+  };
+  const auto [least, most] = result.certified_accuracy();
+  Fields answer = about(result) | about(Counts(result.points), result.points) |
+                  about(*result.network) |
+                  Fields{{"results", each(result.findings, entry)},
+                         {"certified_accuracy", Document(bounds(least, most)).as_detail(job.hulls)},
+                         {"precision", Document(covered_runs(result.precision)).as_detail()}};
+  using enum Robustness;
+  for (const Robustness verdict : {robust, broken, misclassified, undecided})
+    answer[name_of(verdict)] = result.count(verdict);
+  add_matching(answer, result.points, result.matching);
+  return answer;
+}
+
+}  // namespace hullproof
