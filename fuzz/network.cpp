@@ -5,6 +5,7 @@
 
 #include "hullproof/certificate/float_claims.hpp"
 #include "hullproof/certificate/network_file.hpp"
+#include "hullproof/model/chain.hpp"
 #include "hullproof/run/input_error.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -20,16 +21,17 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     return 0;
   }
   Vector input;
-  for (std::size_t j = 0; j < stored->graph.inputs(); ++j) input.emplace_back(data[j % size] - 100);
-  const Vector outputs = evaluate(stored->graph, input);
-  if (outputs != evaluate(stored->program, input)) std::abort();
-  if (stored->chain && stored->graph != graph_of(*stored->chain)) std::abort();
-  if (!stored->program.describes_floats()) return 0;
+  for (std::size_t j = 0; j < stored->inputs(); ++j) input.emplace_back(data[j % size] - 100);
+  const Graph& folded = stored->folded().graph;
+  const Vector outputs = evaluate(folded, input);
+  if (outputs != evaluate(stored->graph(), input)) std::abort();
+  if (const auto chain = chain_of(folded); chain && folded != graph_of(*chain)) std::abort();
+  if (!stored->graph().describes_floats()) return 0;
   const Points points({input}, {"only"});
   Certificate certificate(points);
-  certificate.set_graph(stored->program);
+  certificate.set_graph(stored->graph());
   add_rounding(certificate,
-               bounded_outputs(stored->program, points.coordinates(), Precision::float32),
+               bounded_outputs(stored->graph(), points.coordinates(), Precision::float32),
                Precision::float32);
   try {
     if (certificate.has_claims()) certificate.check();

@@ -1,4 +1,5 @@
-// Small random graphs with every kind of map, and the blocks that pools and leaky units become.
+// Small random graphs with every operation and kind of map, and the block that a leaky unit
+// becomes.
 #pragma once
 
 #include "hullproof/model/graph.hpp"
@@ -51,6 +52,17 @@ inline std::size_t add_leaky(Graph& graph, const Rational& slope) {
                           Vector(width));
 }
 
+/// On the last node. The windows may overlap, and repeat a value.
+inline std::size_t add_largest(Graph& graph) {
+  Rows sizes(pick(1, 4));
+  Rows members;
+  for (std::uint32_t& size : sizes) {
+    size = pick(1, 4);
+    for (std::size_t k = 0; k < size; ++k) members.push_back(pick(0, graph.outputs() - 1));
+  }
+  return graph.add({Largest(graph.last(), Windows(sizes, members))});
+}
+
 inline Graph any_graph() {
   Graph graph(pick(1, 12));
   for (int step = pick(1, 4); step > 0; --step) {
@@ -68,6 +80,8 @@ inline Graph any_graph() {
     const int activation = pick(0, 2);
     if (activation == 1) graph.add_rectifier(graph.last());
     if (activation == 2) add_leaky(graph, fraction(pick(-7, 7), 3));
+    if (pick(0, 2) == 0) add_largest(graph);
+    if (pick(0, 7) == 0) graph.add_rectifier(graph.last());
   }
   return graph;
 }

@@ -37,8 +37,9 @@ StoredGraph network_of_bytes(std::string_view bytes, const std::string& name,
 
 std::vector<std::size_t> hidden_units(const StoredGraph& stored) {
   std::vector<std::size_t> widths;
-  widths.reserve(stored.layers.size());
-  for (const NamedLayer& layer : stored.layers) widths.push_back(stored.graph[layer.node].width);
+  const auto& [graph, layers] = stored.folded();
+  widths.reserve(layers.size());
+  for (const NamedLayer& layer : layers) widths.push_back(graph[layer.node].width);
   return widths;
 }
 

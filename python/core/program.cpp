@@ -3,15 +3,15 @@
 #include "hullproof/certificate/decoding.hpp"
 #include "hullproof/certificate/encoding.hpp"
 #include "hullproof/exact/json_values.hpp"
-#include "hullproof/floats/fusion.hpp"
 
 namespace hullproof {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Box, least, most)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NamedLayer, name, node)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NonlinearStep, name, source, output, slope, first)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NonlinearStep, name, source, output, slope, first, is_layer)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileTensor, name, type, shape)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileTensors, input, output, outputs, types, narrowings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileFacts, class_names, input_box, notices, input_shape,
+                                   last_activation, gives, gives_one_probability, tensors)
 
 namespace python {
 namespace {
@@ -52,27 +52,15 @@ struct Program {
       rows.add(j, denominator / divisors[j].get_num() * divisors[j].get_den());
       rows.end_row();
     }
-    return graph.add({.kind = Node::Kind::affine,
-                      .width = divisors.size(),
-                      .operands = {{source, {std::move(rows), divisors.size(), denominator}}},
-                      .bias = Vector(divisors.size()),
-                      .roundings = plain_roundings,
-                      .name = name,
-                      .formula = Node::Formula::rounded_once});
-  }
-
-  /// Each node stays as it is, so the network is no chain.
-  StoredGraph unfolded(std::size_t output) const {
-    const SteppedGraph read = without_unread_nodes({graph, steps}, output);
-    StoredGraph stored = stored_graph(read.graph);
-    stored.program = with_fusion(read);
-    stored.steps = read.steps;
-    for (std::size_t k = 0; k < read.steps.size(); ++k) stored.layers[k].name = read.steps[k].name;
-    return stored;
+    return graph.add({Affine{{{source, {std::move(rows), divisors.size(), denominator}}},
+                             Vector(divisors.size()),
+                             plain_roundings,
+                             Affine::Formula::rounded_once},
+                      name});
   }
 
   StoredGraph network(std::size_t output, std::vector<std::string> class_names, bool fold) const {
-    StoredGraph stored = fold ? stored_graph(graph, output, steps) : unfolded(output);
+    StoredGraph stored = stored_graph({graph, steps}, output, fold);
     stored.class_names = std::move(class_names);
     return stored;
   }
@@ -83,51 +71,33 @@ StoredGraph with_ending(StoredGraph stored, LastActivation last) {
   return stored;
 }
 
-Json named_graph(const Graph& graph) {
-  Json fields = {{"graph", encode_graph(graph)}};
-  for (const Node& node : graph.nodes()) {
-    fields["names"].push_back(node.name);
-    fields["formulas"].push_back(node.formula);
-  }
-  return fields;
-}
-
-Graph named_graph(const Json& fields) {
-  const Graph plain = decode_graph(Certificate(fields));
-  Graph graph(plain.inputs());
-  for (std::size_t v = 1; v < plain.size(); ++v) {
-    Node node = plain[v];
-    fields.at("names").at(v).get_to(node.name);
-    fields.at("formulas").at(v).get_to(node.formula);
-    graph.add(std::move(node));
-  }
-  return graph;
-}
-
-auto plain_members(auto& stored) {
-  return std::tie(stored.layers, stored.class_names, stored.input_box, stored.notices,
-                  stored.input_shape, stored.last_activation, stored.gives_one_probability,
-                  stored.gives, stored.tensors, stored.steps);
-}
-
 }  // namespace
 
 py::bytes state_of(const StoredGraph& stored) {
-  Json state = {{"folded", named_graph(stored.graph)}, {"program", named_graph(stored.program)}};
-  std::apply([&](const auto&... member) { state["members"] = Json::array({member...}); },
-             plain_members(stored));
-  if (stored.chain) state["network"] = encode_network(*stored.chain);
+  Json state = {{"graph", encode_graph(stored.graph())},
+                {"steps", stored.stepped().steps},
+                {"folds", stored.folds()},
+                {"facts", static_cast<const FileFacts&>(stored)}};
+  for (const Node& node : stored.graph().nodes()) {
+    const auto* sum = node.as<Affine>();
+    state["names"].push_back(node.name);
+    state["formulas"].push_back(sum != nullptr ? Json(sum->formula) : Json());
+  }
   return message_of(state);
 }
 
 StoredGraph network_of_state(const std::string& bytes) {
   const Json state = Json::from_cbor(bytes);
-  StoredGraph stored{named_graph(state.at("folded")), named_graph(state.at("program"))};
-  std::size_t k = 0;
-  std::apply([&](auto&... member) { (state.at("members").at(k++).get_to(member), ...); },
-             plain_members(stored));
-  if (state.contains("network")) stored.chain = decode_network(Certificate(state));
-  return stored;
+  const Graph plain = decode_graph(Certificate(state));
+  SteppedGraph stepped{Graph(plain.inputs()), state.at("steps")};
+  for (std::size_t v = 1; v < plain.size(); ++v) {
+    Node node = plain[v];
+    state.at("names").at(v).get_to(node.name);
+    if (auto* sum = std::get_if<Affine>(&node.operation))
+      state.at("formulas").at(v).get_to(sum->formula);
+    stepped.graph.add(std::move(node));
+  }
+  return {std::move(stepped), state.at("folds"), state.at("facts")};
 }
 
 void bind_program(py::module_& module) {

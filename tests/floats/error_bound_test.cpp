@@ -6,7 +6,7 @@
 
 #include "hullproof/certificate/float_claims.hpp"
 #include "hullproof/floats/float_safety.hpp"
-#include "small_sets.hpp"
+#include "small_graphs.hpp"
 
 namespace hullproof {
 namespace {
@@ -38,6 +38,7 @@ Graph random_graph(int spread) {
     graph.add_affine(operands, pick(0, 1) == 0 ? Vector(width) : random_numbers(width, spread),
                      plain_roundings);
     if (pick(0, 2) > 0) graph.add_rectifier(graph.last());
+    if (pick(0, 2) == 0) testing::add_largest(graph);
   }
   return graph;
 }
@@ -53,12 +54,15 @@ std::vector<Float> float_run(const Graph& graph, const Vector& input, Precision 
   for (std::size_t v = 1; v < graph.size(); ++v) {
     const Node& node = graph[v];
     for (std::size_t i = 0; i < node.width; ++i) {
-      if (node.kind == Node::Kind::rectifier) {
-        values[v].push_back(std::max<Float>(values[node.source][i], 0));
+      if (const auto* own = node.as<Maximum>()) {
+        Float best = own->with_zero() ? 0 : -INFINITY;
+        for (std::size_t m = own->windows.first(i); m < own->windows.first(i + 1); ++m)
+          best = std::max(best, values[own->source][own->windows[m]]);
+        values[v].push_back(best);
         continue;
       }
-      std::vector<Float> terms = {nearest(node.bias[i])};
-      for (const auto& [source, map] : node.operands) {
+      std::vector<Float> terms = {nearest(node.as<Affine>()->bias[i])};
+      for (const auto& [source, map] : node.operands()) {
         for (const Term& term : map.unit(i).terms)
           terms.push_back(nearest(term.weight) * values[source][term.input]);
       }

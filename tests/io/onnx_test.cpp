@@ -4,6 +4,7 @@
 #include <map>
 #include <sstream>
 
+#include "hullproof/certificate/rectifier_spelling.hpp"
 #include "hullproof/io/networks/onnx_reader.hpp"
 #include "hullproof/io/networks/onnx_writer.hpp"
 #include "hullproof/testing/comparison.hpp"
@@ -66,10 +67,10 @@ class Model {
 
 void check_one_function(const StoredGraph& stored) {
   Vector input;
-  for (int j = 0; j < static_cast<int>(stored.graph.inputs()); ++j)
+  for (int j = 0; j < static_cast<int>(stored.inputs()); ++j)
     input.push_back(fraction(j * 37 % 23 - 9, 7));
-  CHECK(evaluate(stored.graph, input) == evaluate(stored.program, input));
-  CHECK(stored.program.describes_floats());
+  CHECK(evaluate(stored.folded().graph, input) == evaluate(stored.graph(), input));
+  CHECK(stored.graph().describes_floats());
 }
 
 TEST_CASE("a residual block folds into one node, and its convolutions keep their kernels") {
@@ -85,33 +86,45 @@ TEST_CASE("a residual block folds into one node, and its convolutions keep their
                                  .node("second", "Relu", "s")
                                  .read();
   check_one_function(stored);
-  CHECK_FALSE(stored.chain);
+  CHECK_THROWS(stored.network());
   CHECK(stored.input_shape == std::vector<std::size_t>{2, 8, 8});
-  CHECK(stored.graph.has_doubts());
-  REQUIRE(stored.graph.size() == 5);
-  REQUIRE(stored.graph[3].operands.size() == 2);
-  CHECK(stored.graph[3].operands[0].map.weights().numerators.size() == 36);
-  REQUIRE(stored.layers.size() == 2);
-  CHECK((stored.layers[1].name == "second" && stored.layers[1].node == 4));
+  CHECK(stored.folded().graph.has_doubts());
+  REQUIRE(stored.folded().graph.size() == 5);
+  REQUIRE(stored.folded().graph[3].operands().size() == 2);
+  CHECK(stored.folded().graph[3].operands()[0].map.weights().size() == 36);
+  REQUIRE(stored.folded().layers.size() == 2);
+  CHECK((stored.folded().layers[1].name == "second" && stored.folded().layers[1].node == 4));
   // The mean is the bias of the 18 products, and the shift or the input may start their sum.
-  REQUIRE(stored.program.size() == 7);
-  for (const std::size_t node : {4, 5}) CHECK(stored.program[node].roundings > 18U);
+  REQUIRE(stored.graph().size() == 7);
+  for (const std::size_t node : {4, 5}) CHECK(stored.graph()[node].as<Affine>()->roundings > 18U);
 }
 
-TEST_CASE("a pool is exact halvings, and one layer") {
+TEST_CASE("a pool is one node, and one layer") {
   const StoredGraph stored = Model({1, 1, 3, 3})
                                  .constant("w", {1, 1}, {2})
                                  .node("pool", "MaxPool", "x", {{"kernel_shape", {3, 3}}})
                                  .node("y", "MatMul", "pool w")
                                  .read();
-  CHECK(evaluate(stored.graph, Vector{-5, -4, -9, -7, -6, -8, -3, -4, -2}) == Vector{-4});
-  REQUIRE(stored.layers.size() == 1);
-  REQUIRE(stored.layers[0].node == 12);
-  for (std::size_t node = 3; node <= 12; node += 3) {
-    CHECK(stored.program[node].roundings == 0U);
-    CHECK(stored.graph[node].operands[0].node == stored.graph[node - 2].operands[0].node);
-    CHECK(stored.graph[node].operands[1].node == node - 1);
-  }
+  CHECK(evaluate(stored.folded().graph, Vector{-5, -4, -9, -7, -6, -8, -3, -4, -2}) == Vector{-4});
+  REQUIRE(stored.folded().layers.size() == 1);
+  CHECK((stored.folded().layers[0].node == 1 && stored.folded().layers[0].is_pool));
+  CHECK(stored.folded().graph[1].operation == Operation(Largest(0, Windows({9}, run_of_rows(9)))));
+}
+
+TEST_CASE("the spelling of format 2 has the same values, in rectifiers alone") {
+  const char* operation = GENERATE("Max", "Min");
+  const StoredGraph stored = Model({1, 1, 3, 3})
+                                 .constant("w", {3, 3}, {2, -1, 0.5, 1})
+                                 .node("turned", "MatMul", "x w")
+                                 .node("twice", "Add", "x x")
+                                 .node("one", operation, "x turned twice")
+                                 .node("pool", "MaxPool", "one", {{"kernel_shape", {2, 2}}})
+                                 .node("y", "ReduceMin", "pool", {{"axes", {3}}})
+                                 .read();
+  const Graph spelled = in_rectifiers(stored).graph();
+  CHECK(std::ranges::none_of(spelled.nodes(), &Node::as<Largest>));
+  const Vector input = {-5, 4, -9, 7, -6, 8, 3, -4, 2};
+  CHECK(evaluate(spelled, input) == evaluate(stored.graph(), input));
 }
 
 TEST_CASE("a thin product is folded only for a chain") {
@@ -122,11 +135,11 @@ TEST_CASE("a thin product is folded only for a chain") {
       .node("r", "Relu", "wide");
   const StoredGraph chain = model.read();
   check_one_function(chain);
-  CHECK(chain.graph == graph_of(chain.network()));
-  CHECK(chain.graph.size() == 3);
+  CHECK(chain.folded().graph == graph_of(chain.network()));
+  CHECK(chain.folded().graph.size() == 3);
   const StoredGraph residual = model.node("y", "Add", "r x").read();
   check_one_function(residual);
-  CHECK(residual.graph[1].width == 2);
+  CHECK(residual.folded().graph[1].width == 2);
   CHECK_THROWS_WITH(residual.network(), Catch::Contains("needs a chain"));
 }
 
@@ -137,10 +150,10 @@ TEST_CASE("what is written is read back, as a chain and as its graph") {
        {1, {dense_unit({2}), dense_unit({-2}, 1)}, Activation::linear}}};
   const StoredGraph stored =
       read_onnx_graph(onnx_bytes(network, Precision::float64, {"a", "b"}), "");
-  CHECK(stored.chain == network);
-  CHECK(stored.graph == graph_of(network));
+  CHECK(stored.network() == network);
+  CHECK(stored.folded().graph == graph_of(network));
   CHECK(stored.class_names == std::vector<std::string>{"a", "b"});
-  CHECK(stored.layers.size() == 2);
+  CHECK(stored.folded().layers.size() == 2);
   check_one_function(stored);
 }
 
@@ -150,7 +163,7 @@ TEST_CASE("a program keeps the sizes of steps that cancel") {
   const StoredGraph stored = model.read();
   CHECK(stored.network().layers[0].units == std::vector{dense_unit({1})});
   const auto single = [](float value) { return Coordinates(std::vector<Vector>{Vector{value}}); };
-  const auto bounds = bounded_outputs(stored.program, single(0.1F), Precision::float32);
+  const auto bounds = bounded_outputs(stored.graph(), single(0.1F), Precision::float32);
   const auto passes = [&](float output) { return compared(bounds, single(output)).passed(); };
   CHECK(passes(0.1F + 1e4F - 1e4F) == true);
   CHECK(passes(0.2F) == false);
@@ -162,7 +175,7 @@ TEST_CASE("a weight that cancels in floats has no rounding bound") {
   model.node("third", "Div", "one three")
       .node("near", "Mul", "third three")
       .node("w", "Sub", "near one");
-  CHECK_FALSE(model.node("y", "Mul", "x w").read().program.describes_floats());
+  CHECK_FALSE(model.node("y", "Mul", "x w").read().graph().describes_floats());
 }
 
 }  // namespace

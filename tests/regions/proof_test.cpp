@@ -12,7 +12,9 @@ TEST_CASE("steps are written as the format page spells them") {
   const std::vector<FormChange> changes = {{{2, 5}, -7}, {{2, 6}, 3, true}};
   ProofSteps steps;
   steps.bound_up_to(3);
-  steps.tighten(1);
+  steps.tighten(1, Scope::unstable);
+  steps.tighten(2, Scope::all);
+  steps.split_member(Largest(2, Windows({2}, {7, 9})), {3, 1});
   steps.list(2, std::vector<std::uint32_t>{4, 17});
   steps.list(4, {});
   steps.split_at({3, 17}, fraction(-5, 8));
@@ -20,7 +22,8 @@ TEST_CASE("steps are written as the format page spells them") {
   steps.narrow(0, two, {});
   steps.close_exactly(1, IntegerVector{3, 0}, {.changes = changes});
   CHECK(steps.text() ==
-        " i3 t1 l2:4,17 v3:17:-5/8 c2;~0W! n0;*805306368,268435456 e1;*3,0;+2:5:-7;=2:6:3");
+        " i3 t1 w2 m3:1 l2:4,17 v3:17:-5/8 c2;~0W!"
+        " n0;*805306368,268435456 e1;*3,0;+2:5:-7;=2:6:3");
 }
 
 TEST_CASE("a contradiction becomes a bound on the same side") {

@@ -26,13 +26,12 @@ Document pair_of(const std::optional<InputPair>& pair) {
          details({{"ratio", pair->ratio}});
 }
 
-Fields network_fields(const StoredGraph& stored, const Audit& audit) {
+Fields layer_fields(const Audit& audit) {
   const auto entry = [&](std::size_t k) {
-    const Layer& layer = stored.network().layers[k];
     const LayerAudit& own = audit.layers[k];
-    return Fields{{"activation", own.two_sided ? "bidirectional" : name_of(layer.activation)},
-                  {"inputs", layer.inputs},
-                  {"outputs", layer.outputs()},
+    return Fields{{"activation", own.two_sided ? "bidirectional" : name_of(own.activation)},
+                  {"inputs", own.inputs},
+                  {"outputs", own.outputs},
                   {"orthogonal", own.orthogonal()},
                   {"injective", own.injective()},
                   {"penalty", own.penalty},
@@ -55,14 +54,14 @@ std::string map_words(const LinearMap& map) {
                      across.input, shape->output_channels, down.output, across.output);
 }
 
-Fields network_fields(const StoredGraph& stored, const GraphAudit& audit) {
+Fields map_fields(const Graph& graph, const Audit& audit) {
   std::vector<Document> maps;
-  for (const auto& [v, k] : weighted_operands(stored.graph, audit)) {
-    const auto& [source, map] = stored.graph[v].operands[k];
+  for (const auto& [v, k] : weighted_operands(graph, audit.nodes)) {
+    const auto& [source, map] = graph[v].operands()[k];
     maps.emplace_back(
         Fields{{"node", v},
                {"operand", k},
-               {"name", stored.graph[v].name},
+               {"name", graph[v].name},
                {"from", source},
                {"kind", map.convolution() ? "convolution" : "matrix"},
                {"inputs", map.columns()},
@@ -75,7 +74,7 @@ Fields network_fields(const StoredGraph& stored, const GraphAudit& audit) {
 }
 
 /// For each pair of classes, its finding at the last depth that was asked about it.
-Document separability_of(const PointAudit& found) {
+Document separability_of(const PointAudit& found, bool names_nodes) {
   std::map<std::pair<std::size_t, std::size_t>, Fields> latest;
   for (std::size_t depth = 0; depth < found.depths.size(); ++depth) {
     for (const Finding& finding : found.depths[depth]) {
@@ -83,7 +82,7 @@ Document separability_of(const PointAudit& found) {
       Fields& own = latest[{finding.question.first, finding.question.second.value_or(0)}];
       own = verdict_fields(found.inputs.points, finding) | Fields{{"layer", if_separable(depth)}} |
             details({{"last_layer", depth}});
-      if (found.layers.empty()) continue;
+      if (!names_nodes) continue;
       own |= Fields{{"node", if_separable(found.layers[depth].node)}} |
              details({{"last_name", found.layers[depth].name}});
     }
@@ -93,7 +92,7 @@ Document separability_of(const PointAudit& found) {
   return pairs;
 }
 
-void add_points(Fields& answer, const PointAudit& found) {
+void add_points(Fields& answer, const PointAudit& found, bool names_nodes) {
   const Points& points = found.inputs.points;
   const auto at_depth = [&](const std::vector<Finding>& findings) {
     return each(findings, [&](const Finding& own) { return finding_fields(points, own); });
@@ -103,7 +102,7 @@ void add_points(Fields& answer, const PointAudit& found) {
                      {"depths", each(found.depths, at_depth)}});
   add_matching(answer, points, found.matching, found.correct);
   if (found.radii) answer["radii"] = each(*found.radii);
-  if (const Document pairs = separability_of(found); pairs.size() > 0)
+  if (const Document pairs = separability_of(found, names_nodes); pairs.size() > 0)
     answer["separability"] = pairs;
 }
 
@@ -132,9 +131,10 @@ Fields answer_of(const AuditJob& /*job*/, const AuditResult& result) {
       bounds(root_of(Towards::below, lower), root_of(Towards::above, upper)) |
       Fields{{"product_of_norms", root_of(Towards::above, result.squared_product)},
              {"pair", pair_of(result.steepest)}};
+  const bool by_nodes = !result.audit.nodes.empty();
   Fields answer =
       about(result) | about(stored) |
-      std::visit([&](const auto& audit) { return network_fields(stored, audit); }, result.audit) |
+      (by_nodes ? map_fields(stored.folded().graph, result.audit) : layer_fields(result.audit)) |
       Fields{{"distance_squared", range_of(hidden)},
              {"injective", is_injective || result.collision ? is_injective : Document()},
              {"collision", pair_of(result.collision)},
@@ -144,10 +144,10 @@ Fields answer_of(const AuditJob& /*job*/, const AuditResult& result) {
                {"lipschitz_words", lipschitz_words(result.lipschitz)},
                {"of_scores", result.of_scores},
                {"includes_ending", includes_ending},
-               {"has_classes", stored.graph.outputs() > 1},
+               {"has_classes", stored.outputs() > 1},
                {"decided", decided_properties(result)}});
   if (includes_ending) mark_uncertified(answer, "lipschitz");
-  if (result.on_points) add_points(answer, *result.on_points);
+  if (result.on_points) add_points(answer, *result.on_points, by_nodes);
   return answer;
 }
 

@@ -14,10 +14,9 @@ using Decided = std::pair<std::optional<bool>, std::string>;
 
 /// Bounds on ‖WWᵀ − I‖²_F for the true weights. With Δ their change, WWᵀ changes by at most
 /// ‖Δ‖(2‖W‖ + ‖Δ‖), and ‖W‖² is at most 1 + ‖WWᵀ − I‖.
-DistanceBounds true_penalty(const Layer& layer, const Rational& listed) {
-  if (layer.doubt == 0) return {listed, listed};
-  const Rational moved = layer.doubt * layer.units.size();
-  const Rational change = moved * (2 * (2 + listed) + moved);
+DistanceBounds true_penalty(const LayerAudit& layer) {
+  const Rational& listed = layer.penalty;
+  const Rational change = layer.doubt * (2 * (2 + listed) + layer.doubt);
   const Rational spread = change * (2 * (1 + listed) + change);
   return {listed - spread, listed + spread};
 }
@@ -36,7 +35,7 @@ Decided orthogonality(const AuditResult& result, const Rational& tolerance) {
   Decided answer = {true, ""};
   for (std::size_t k = 0; k < audit.hidden_layers; ++k) {
     const LayerAudit& layer = audit.layers[k];
-    const auto [least, most] = true_penalty(result.network->network().layers[k], layer.penalty);
+    const auto [least, most] = true_penalty(layer);
     if (least > tolerance) {
       return {false, tolerance == 0 ? fmt::format("layer {} is not orthogonal", k + 1)
                                     : fmt::format("layer {} has the penalty {}", k + 1,
@@ -53,12 +52,11 @@ Decided orthogonality(const AuditResult& result, const Rational& tolerance) {
 Decided injectivity(const AuditResult& result) {
   const Audit& audit = result.audit;
   if (audit.layers.empty()) return by_collision(result, 0);
-  const std::vector<Layer>& layers = result.network->network().layers;
   for (std::size_t k = 0; k < audit.hidden_layers; ++k) {
     if (result.collision && audit.layers[k].collision)
       return {false, fmt::format("layer {} has a collision", k + 1)};
     // No continuous map into fewer dimensions is injective.
-    if (layers[k].outputs() < layers[0].inputs)
+    if (audit.layers[k].outputs < audit.layers[0].inputs)
       return {false, fmt::format("layer {} has fewer values than the input", k + 1)};
   }
   if (result.hidden_distance && result.hidden_distance->lower > 0) return {true, ""};

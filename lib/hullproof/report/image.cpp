@@ -35,7 +35,7 @@ Rational roughness(const ImageShape& shape, const Vector& values) {
 
 std::optional<ImageShape> planar_shape(const Graph* graph, std::size_t inputs) {
   for (std::size_t v = 1; graph != nullptr && v < graph->size(); ++v) {
-    for (const Operand& operand : (*graph)[v].operands) {
+    for (const Operand& operand : (*graph)[v].operands()) {
       const auto& kernel = operand.map.convolution();
       if (!kernel || kernel->input_channels * kernel->input_area() != inputs) continue;
       const bool is_picture = (kernel->input_channels == 1 || kernel->input_channels == 3) &&

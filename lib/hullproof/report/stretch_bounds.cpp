@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "hullproof/model/chain.hpp"
+
 namespace hullproof {
 
 std::map<std::size_t, Rational> squared_stretches(const Contents& contents) {
@@ -21,9 +23,8 @@ std::map<std::size_t, Rational> squared_stretches(const Contents& contents) {
       std::size_t depth = claim->value("node", contents.deepest());
       if (contents.network && claim->contains("node")) {
         // The claim counts the nodes of the chain's graph.
-        std::vector<std::size_t> ends;
-        graph_of(*contents.network, &ends);
-        const auto end = std::ranges::find(ends, depth);
+        const std::vector<ChainLayer> ends = chain_layers(graph_of(*contents.network));
+        const auto end = std::ranges::find(ends, depth, &ChainLayer::end);
         if (end == ends.end()) continue;
         depth = end - ends.begin() + 1;
       }

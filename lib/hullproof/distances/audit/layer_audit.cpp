@@ -62,6 +62,10 @@ LayerAudit audit_layer(const Layer& layer, const MeasuredLayer& measured, const 
   const auto& [halves, gram] = measured;
   const std::vector<Unit>& units = halves ? *halves : layer.units;
   LayerAudit audit;
+  audit.activation = layer.activation;
+  audit.inputs = layer.inputs;
+  audit.outputs = layer.outputs();
+  audit.doubt = layer.doubt * layer.units.size();
   audit.two_sided = halves.has_value();
   audit.penalty = gram.penalty();
   const DistanceBounds factors = activation_factors(layer, audit.two_sided);

@@ -13,6 +13,13 @@ struct DistanceBounds {
 };
 
 struct LayerAudit {
+  /// Of the layer.
+  Activation activation = Activation::linear;
+  std::size_t inputs = 0;
+  std::size_t outputs = 0;
+  /// How far irrational weights can be from the listed ones, in the Frobenius norm.
+  Rational doubt;
+
   /// Bidirectional, or `relu` with units in opposite pairs. Q is then over one unit of each pair.
   bool two_sided = false;
   /// ‖Q − I‖²_F.

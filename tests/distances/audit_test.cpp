@@ -1,4 +1,4 @@
-#include "hullproof/distances/audit/graph_audit.hpp"
+#include "hullproof/distances/audit/audit.hpp"
 
 #include <rapidcheck/catch.h>
 
@@ -19,7 +19,7 @@ TEST_CASE("the checker accepts a kernel's bound, and nothing a little below it")
     Graph graph(map.columns());
     graph.add_affine({{0, map}}, Vector(map.rows()));
     const auto check = [&](const Rational& bound) {
-      certify(graph, {{{}, {bound, {{bound, {}, norm.squarings}}}}}).check();
+      certify(graph, Audit{.nodes = {{}, {bound, {{bound, {}, norm.squarings}}}}}).check();
     };
     const Rational bound = root_towards(Towards::above, norm.square, 12);
     check(bound);
@@ -32,7 +32,8 @@ TEST_CASE("a leaky unit stretches by its steeper side, at any slope") {
     const Rational slope = fraction(thirds, 3);
     Graph graph(2);
     testing::add_leaky(graph, slope);
-    const GraphAudit audit = audit_graph(graph, graph.last());
+    Budget budget;
+    const Audit audit = audit_graph({graph, {}}, {}, budget);
     const Rational constant = std::max<Rational>(1, abs(slope));
     CHECK(audit.nodes.back().stretch == constant);
     CHECK(audit.steepest.value().ratio == constant * constant);
@@ -45,7 +46,7 @@ TEST_CASE("a spent budget leaves a weaker bound that is still proved") {
   spent.limit_to(0);
   rc::prop("", [&] {
     const Graph graph = testing::any_graph();
-    const GraphAudit audit = audit_graph(graph, graph.last(), spent);
+    const Audit audit = audit_graph({graph, {}}, {}, spent);
     RC_ASSERT(!certify(graph, audit).check().empty());
     RC_ASSERT(!audit.steepest);
   });
