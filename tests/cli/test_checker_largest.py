@@ -101,6 +101,8 @@ def test_each_operation_has_a_file_in_each_checker_and_a_sample():
     assert all(any(one.key in node for node in nodes) for one in OPERATIONS if one.key)
     names = {one.__name__.lower() for one in OPERATIONS}
     assert {path.stem for path in (ROOT / "checkers/src/operations").glob("*.cpp")} == names
+    modules = (ROOT / "checkers/lean/Hullproof/Operations").glob("*.lean")
+    assert {path.stem.lower() for path in modules} == names | {"laws"}
 
 
 def test_tightening_every_value_needs_version_3(hullproof):

@@ -3,6 +3,7 @@ import Hullproof.Evaluation
 /-! A chain of layers and its graph have the same function. -/
 namespace Hullproof
 variable {K : Type} [OrderedField K]
+attribute [local simp] Affine.value
 
 /-- The graph `more` begins with `g`. -/
 def Graph.Extends (more g : Graph) : Prop := g.size ≤ more.size ∧ ∀ v < g.size, more.nth v = g.nth v

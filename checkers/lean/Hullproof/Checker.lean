@@ -31,7 +31,7 @@ def rules : List (String × Nat × Rule) := [
 
 def proveClaims (c : Subject) (version : Nat) (claims : Array Json) : Check (List (Proved c)) := do
   let ⟨ordered⟩ ← need c.graph.Ordered "a node reads a later one"
-  let mut given : Given c := ⟨ordered, ⟨_, rfl⟩, []⟩
+  let mut given : Given c := ⟨version, ordered, ⟨_, rfl⟩, []⟩
   for claim in claims, k in [:claims.size] do
     let kind ← within s!"claim {k}" (claim.field "kind" word)
     let some (since, rule) :=

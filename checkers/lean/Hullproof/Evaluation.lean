@@ -1,4 +1,5 @@
 import Hullproof.Algebra.Packing
+import Hullproof.Operations
 /-! The values of a network at an input of fractions. -/
 namespace Hullproof
 variable {K : Type} [OrderedField K]
@@ -48,43 +49,14 @@ theorem Layer.runAll_spec (l : Layer) {n count p} {X : Matrix} {y : Nat → K} (
   simp only [Vec.val, Vec.nth, (Matrix.timesAll ..).2 p hp i hi, Matrix.mul, nth_table _ hp,
     nth_table _ hi]
 
-/-- A node reads only nodes before `v`. -/
-abbrev Graph.Before (g : Graph) (node : Node) (v : Nat) : Prop :=
-  (∀ s ∈ node.rectifies, s < v ∧ g.width s = node.width) ∧ ∀ k < node.operands.size,
-    (node.operands.nth k).source < v
-abbrev Graph.Ordered (g : Graph) : Prop := ∀ v < g.size, 0 < v → g.Before (g.nth v) v
-
-theorem Graph.exact_congr {g : Graph} {node v} (before : g.Before node v) {z z' : Nat → Nat → K}
-    (h : ∀ u < v, Same (g.width u) (z u) (z' u)) :
-        Same node.width (g.exact node z) (g.exact node z') := by
-  intro i hi; unfold exact; split
-  · rename_i s hs; have ⟨lt, e⟩ := before.1 s hs; rw [h _ lt i (by omega)]
-  · congr 1; exact sum_ext fun k hk => Matrix.apply_congr _ (h _ (before.2 k hk)) i
-@[simp] theorem Graph.value_zero (g : Graph) (x : Nat → K) : g.value x 0 = x := by rw [value]; rfl
 theorem Graph.value_eq {g : Graph} (ordered : g.Ordered) (x : Nat → K) {v} (hv : v < g.size)
-    (pos : 0 < v) :
-    Same (g.width v) (g.value x v) (g.exact (g.nth v) (g.value x)) := by
-  rw [value, if_neg (by omega)]
-  exact exact_congr (ordered v hv pos) fun u hu => by simp [hu, Same.rfl]
-
-def Graph.step (g : Graph) (node : Node) (z : Array Vec) : Vec :=
-  match node.rectifies with
-  | some source => (z.nth source).relu node.width
-  | none => node.operands.size.fold (init := .of node.bias) fun k _ total =>
-    let a := node.operands.nth k
-    .mix node.width 1 total 1 (a.weights.mul node.width (g.width a.source) (z.nth a.source))
-theorem Graph.step_spec (g : Graph) (node z) :
-    Same (K := K) node.width (g.step node z).val (g.exact node fun u => (z.nth u).val) := by
-  intro i hi; unfold step exact
-  cases node.rectifies with
-  | some s => simp [hi]
-  | none => simp only; generalize node.operands.size = m; induction m <;> simp_all [sum_succ] <;>
-              grind
+    (pos : 0 < v) : Same (g.width v) (g.value x v) (g.exact (g.nth v) (g.value x)) :=
+  (ordered.laws ⟨hv, pos⟩).isLocal.value pos x
 
 /-- The values of the nodes up to `last`. -/
 def Graph.run (g : Graph) (x : Vec) : (last : Nat) → Array Vec
   | 0 => #[x]
-  | v + 1 => let z := g.run x v; z.push (g.step (g.nth (v + 1)) z)
+  | v + 1 => let z := g.run x v; z.push ((g.kind (v + 1)).step z)
 theorem Graph.width_beyond {g : Graph} {v} (h : g.size ≤ v) : g.width v = 0 := by
     simp [width, nth_eq, h]; rfl
 theorem Graph.run_spec {g : Graph} (ordered : g.Ordered) {x : Vec} {y : Nat → K}
@@ -98,8 +70,9 @@ theorem Graph.run_spec {g : Graph} (ordered : g.Ordered) {x : Vec} {y : Nat → 
     simp only [run, nth_push, ih.1]; split
     · subst v
       by_cases inside : last + 1 < g.size
-      · exact Same.trans (Same.trans (g.step_spec _ _)
-          (exact_congr (ordered _ inside (by omega)) fun u hu => ih.2 u (by omega)))
+      · have laws := ordered.laws ⟨inside, by omega⟩
+        exact Same.trans (Same.trans (laws.step_spec K _)
+          (laws.isLocal K _ _ fun u hu => ih.2 u (by omega)))
           (value_eq ordered y inside (by omega)).symm
       · rw [width_beyond (by omega)]; nofun
     · exact ih.2 v (by omega)

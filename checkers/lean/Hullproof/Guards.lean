@@ -89,15 +89,18 @@ theorem not_robust (p euclidean) :
     cases euclidean <;> simp [Near] <;> grind⟩).2 0
   simp at this; grind
 
+def twice : Affine :=
+  { operands := #[{ source := 0, weights := ⟨#[[(0, 1)], [(0, 1)]], 1⟩ }], roundings := some 0 }
 /-- The point 1, of class 0, and the network x ↦ (x, x), which only moves values. -/
 def copies : Subject := ⟨1, #["a", "b"], #[0], ⟨#[[(0, 1)]], 1⟩, #[],
-  #[{ width := 2, operands := #[{ source := 0, weights := ⟨#[[(0, 1)], [(0, 1)]], 1⟩ }],
-        roundings := some 0 }]⟩
+  #[⟨2, .affine twice⟩]⟩
 theorem copies_value (x : Nat → K) : ∀ i < 2, copies.graph.value x 1 i = x 0 := fun i hi => by
   rw [Graph.value_eq (by decide +kernel) x (by decide +kernel)
     (by omega) i (by simpa [copies, Subject.graph, Graph.width])]
   obtain rfl | rfl : i = 0 ∨ i = 1 := by omega
-  all_goals simp [copies, Subject.graph, Graph.exact, Graph.width, Matrix.apply_terms]; grind
+  all_goals
+    simp [copies, twice, Subject.graph, Graph.exact, Affine.value, Graph.width, Matrix.apply_terms]
+    grind
 /-- A run may round the input 1 up by u. -/
 theorem prints_rounded (p : Precision) : 0 < p.u ∧ copies.graph.Prints
     (K := K) p (copies.points.row 0) fun _ => 1 + ⟦p.u⟧ := by
@@ -108,8 +111,7 @@ theorem prints_rounded (p : Precision) : 0 < p.u ∧ copies.graph.Prints
     have one : 1 ≤ m := le_of_cast (K := K) (by rwa [ofRat_one])
     have := mul_le_mul (Rat.le_of_lt u) one; unfold Precision.once; clear inverse h; split <;> grind
   have shape : copies.graph.size = 2 ∧ copies.graph.width 0 = 1 ∧ copies.graph.width 1 = 2 ∧
-    (copies.graph.nth 1).rectifies = none ∧ (copies.graph.nth 1).roundings = some 0 := by
-      decide +kernel
+    twice.roundings = some 0 := by decide +kernel
   have pos := cast_pos K u; clear inverse
   refine ⟨u, copies.graph.value fun _ => 1 + ⟦p.u⟧, fun j hj m _ near => ?_, fun i hi m _ near =>
     ?_, fun v hv _ i hi => ?_⟩
@@ -118,12 +120,15 @@ theorem prints_rounded (p : Precision) : 0 < p.u ∧ copies.graph.Prints
   · simp only [shape] at hi near ⊢; rw [copies_value _ i hi] at near ⊢
     have := once m; unfold Near at *; clear once shape; grind
   · obtain rfl : v = 1 := by omega
-    rw [← Graph.value_eq (by decide +kernel) _ hv (by omega) i hi,
-      if_neg (by simp only [shape]; decide)]
+    have node : copies.graph.nth 1 = ⟨2, .affine twice⟩ := by simp [copies, Subject.graph]
+    have same := Graph.value_eq (g := copies.graph) (by decide +kernel)
+      (fun _ => (1 : K) + ⟦p.u⟧) hv (by omega) i hi
+    simp only [node, Graph.exact] at same
+    simp only [Graph.RoundsAt, node, Node.affine?, ← same]
     intro reach total e _ _ allowed
     obtain rfl : 0 = e := by
-      simp only [Node.sharpAllowance, Node.allowance, shape, Option.getD_some, Rat.natCast_ofNat,
-        if_true] at allowed
+      simp only [Affine.sharpAllowance, Affine.allowance, shape, Option.getD_some,
+        Rat.natCast_ofNat, if_true] at allowed
       repeat' split at allowed
       all_goals simp [Option.filter] at allowed <;> exact allowed
     simp [Near, Lean.Grind.AddCommGroup.sub_self]
@@ -136,6 +141,18 @@ theorem floats_are_not_exact (p) : ¬ (Statement.rounding p 0 #[0, 0]).Holds K c
 theorem tie_is_no_classification (p) : ¬ (Statement.floatClassification p []).Holds K copies :=
     fun h =>
   Std.lt_irrefl ((h 0 (by decide) nofun _ (prints_rounded p).2).2 1 (by decide +kernel) (by decide))
+
+/-- The network (x₀, x₁) ↦ max(x₀, x₁), which is neither of the two alone. -/
+def pool : Subject := ⟨2, #[], #[], default, #[], #[⟨1, .largest 0 #[#[0, 1]]⟩]⟩
+open Classical in
+theorem pool_value (x : Nat → K) : let y := pool.graph.value x 1 0
+    x 0 ≤ y ∧ x 1 ≤ y ∧ (y = x 0 ∨ y = x 1) := by
+  rw [Graph.value_eq (by decide +kernel) x (by decide +kernel) (by omega) 0 (by decide +kernel)]
+  have node : pool.graph.nth 1 = ⟨1, .largest 0 #[#[0, 1]]⟩ := by simp [pool, Subject.graph]
+  simp only [node, Graph.exact, Graph.value_zero]
+  rw [show maxOf (Array.nth #[#[0, 1]] 0).size (fun k => x ((Array.nth #[#[0, 1]] 0).nth k)) =
+    if (if x 0 ≤ x 0 then x 0 else x 0) ≤ x 1 then x 1 else if x 0 ≤ x 0 then x 0 else x 0 from rfl]
+  clear node; grind
 
 theorem coefficient_is_not_finite : ¬ (Statement.estimate #[(1, 1)] 0 .finite).Holds K right :=
     fun h => h.1 ⟨fun _ => 1, fun i hi k hk => by

@@ -26,6 +26,9 @@ notation "⟦" q "⟧" => ofRat q
 macro "∑ " i:ident " < " n:term:51 ", " f:term:67 : term => `(sum $n fun $i => $f)
 
 open Classical in noncomputable def relu (t : K) : K := if 0 ≤ t then t else 0
+/-- The largest of `f` 0, …, `f` (`n` − 1). -/
+@[specialize] def maxOf {α} [LE α] [DecidableLE α] (n : Nat) (f : Nat → α) : α :=
+  n.fold (fun k _ most => if most ≤ f k then f k else most) (f 0)
 /-- |a − b| ≤ e -/
 def Near (a b e : K) : Prop := a - b ≤ e ∧ b - a ≤ e
 def vector (a : Array Rat) (j : Nat) : K := ⟦a.nth j⟧
@@ -97,25 +100,41 @@ structure Operand where
   (source : Nat) (weights : Matrix)
   convolution : Option { c : Convolution // weights = c.matrix } := none
 instance : Inhabited Operand := ⟨{ source := 0, weights := default }⟩
-/-- A rectifier of an earlier node, or else the bias plus the operands. Node 0 is the input. -/
-structure Node where
-  (width : Nat) (rectifies : Option Nat := none)
+structure Affine where
   (operands : Array Operand := #[]) (bias : Array Rat := #[]) (roundings : Option Nat := none)
   (roundsOnce : Bool := false) (doubt : Rat := 0)
-deriving Inhabited
+/-- Node 0 is the input, and each other reads earlier ones. A window lists values of its source. -/
+inductive Operation
+  | input
+  | affine (sums : Affine)
+  | rectifier (source : Nat)
+  | largest (source : Nat) (windows : Array (Array Nat))
+structure Node where (width : Nat) (operation : Operation := .input)
+instance : Inhabited Node := ⟨{ width := 0 }⟩
 abbrev Graph := Array Node
 def Graph.width (g : Graph) (v : Nat) : Nat := (g.nth v).width
+/-- Only an affine node has weights, which may be in doubt, and only it is rounded in a run. -/
+def Node.affine? (node : Node) : Option Affine := match node.operation with
+  | .affine sums => sums
+  | .input | .rectifier _ | .largest .. => none
+def Node.operands (node : Node) : Array Operand := node.affine?.elim #[] (·.operands)
+def Node.doubt (node : Node) : Rat := node.affine?.elim 0 (·.doubt)
 
+def Affine.value (node : Affine) (g : Graph) (z : Nat → Nat → K) (i : Nat) : K :=
+  ⟦node.bias.nth i⟧ + ∑ k < node.operands.size,
+    let a := node.operands.nth k; a.weights.apply (g.width a.source) (z a.source) i
+open Classical in
 /-- Value `i` of a node, from the values `z` of the other nodes. -/
 noncomputable def Graph.exact (g : Graph) (node : Node) (z : Nat → Nat → K) (i : Nat) : K :=
-  match node.rectifies with
-  | some source => relu (z source i)
-  | none => ⟦node.bias.nth i⟧ + ∑ k < node.operands.size,
-      let a := node.operands.nth k; a.weights.apply (g.width a.source) (z a.source) i
+  match node.operation with
+  | .input => z 0 i
+  | .affine sums => sums.value g z i
+  | .rectifier source => relu (z source i)
+  | .largest source windows => maxOf (windows.nth i).size fun k => z source ((windows.nth i).nth k)
 /-- `t` is a value that the true weights may give: the sum itself, or one within the node's doubt of
 it. -/
 def Graph.MayBe (g : Graph) (z : Nat → Nat → K) (v i : Nat) (t : K) : Prop :=
-  t = g.exact (g.nth v) z i ∨ (g.nth v).rectifies = none ∧ 0 < (g.nth v).doubt ∧
+  t = g.exact (g.nth v) z i ∨ 0 < (g.nth v).doubt ∧
     ∀ m, 0 ≤ m → (∀ u < v, ∀ j < g.width u, Near (z u j) 0 m) →
       Near t (g.exact (g.nth v) z i) (⟦(g.nth v).doubt⟧ * (1 + m))
 /-- The values of node `v` at the input `x`, with the weights as they are listed. -/
@@ -126,17 +145,17 @@ noncomputable def Graph.value (g : Graph) (x : Nat → K) (v : Nat) : Nat → K 
 def Graph.addLayer (g : Graph) (l : Layer) : Graph :=
   let (t, n) := (g.size, l.units)
   let diagonal (signs : Array Int) := signs.flatMap fun s => (Array.range n).map fun i => [(i, s)]
-  let affine width (terms : Array (Nat × Matrix)) bias r : Node :=
-    { width, bias, roundings := some r,
-      operands := terms.map fun (source, weights) => { source, weights } }
-  g.push { affine n #[(t - 1, l.weights)] l.bias 4 with doubt := l.doubt } ++
+  let affine width (terms : Array (Nat × Matrix)) bias r doubt : Node :=
+    ⟨width, .affine { bias, roundings := some r, doubt,
+                      operands := terms.map fun (source, weights) => { source, weights } }⟩
+  g.push (affine n #[(t - 1, l.weights)] l.bias 4 l.doubt) ++
   match l.activation with
   | .linear => #[]
-  | .relu => #[{ width := n, rectifies := some t }]
-  | .leaky s => #[{ width := n, rectifies := some t },
-      affine n #[(t, ⟨diagonal #[1], s⟩), (t + 1, ⟨diagonal #[1], 1 - s⟩)] #[] 4]
-  | .bidirectional => #[affine (2 * n) #[(t, ⟨diagonal #[1, -1], 1⟩)] #[] 0,
-      { width := 2 * n, rectifies := some (t + 1) }]
+  | .relu => #[⟨n, .rectifier t⟩]
+  | .leaky s => #[⟨n, .rectifier t⟩,
+      affine n #[(t, ⟨diagonal #[1], s⟩), (t + 1, ⟨diagonal #[1], 1 - s⟩)] #[] 4 0]
+  | .bidirectional => #[affine (2 * n) #[(t, ⟨diagonal #[1, -1], 1⟩)] #[] 0 0,
+      ⟨2 * n, .rectifier (t + 1)⟩]
 
 /-! ## Float runs: the model of rounding, which is assumed and not proved -/
 /-- float32 is ⟨24, 127⟩, and float64 is ⟨53, 1023⟩. -/
@@ -148,12 +167,12 @@ def Precision.huge (p : Precision) : Rat := 2 ^ p.top
 def Precision.once (p : Precision) (m : Rat) : Rat := if m = 0 then 0 else p.u * m + p.tiny
 
 /-- The terms w · x of value `i` of an affine node, as pairs of |w| > 0 and a bound on |x|. -/
-def Node.terms (node : Node) (reach : Nat → Nat → Rat) (i : Nat) : List (Rat × Rat) :=
+def Affine.terms (node : Affine) (reach : Nat → Nat → Rat) (i : Nat) : List (Rat × Rat) :=
   node.operands.toList.flatMap fun a => ((a.weights.rows.nth i).map fun (j, w) =>
     ((a.weights.scale * w).abs, reach a.source j)).filter (·.1 ≠ 0)
 /-- How far that value may be from its exact sum, if `partial` bounds each partial sum, given the
 size Σ |w||x| + |b|. Nothing is assumed near an overflow, or of a sum that is too long. -/
-def Node.allowance (node : Node) (p : Precision) (i : Nat) (terms : List (Rat × Rat))
+def Affine.allowance (node : Affine) (p : Precision) (i : Nat) (terms : List (Rat × Rat))
     («partial» : Rat → Rat) : Option Rat :=
   let (r, n) : Rat × Rat := (node.roundings.getD 0, terms.length)
   let size := (node.bias.nth i).abs + (terms.map fun (w, x) => w * x).sum
@@ -162,7 +181,7 @@ def Node.allowance (node : Node) (p : Precision) (i : Nat) (terms : List (Rat ×
     + 8 * (r + n) * p.tiny * (1 + (terms.map fun (w, x) => w + x).sum))
 /-- The sharper form for one input: terms that are 0 cost nothing, and if the exact sum has
 magnitude at most `total`, no partial sum exceeds (size + total)/2. -/
-def Node.sharpAllowance (node : Node) (p : Precision) (i : Nat) (terms : List (Rat × Rat))
+def Affine.sharpAllowance (node : Affine) (p : Precision) (i : Nat) (terms : List (Rat × Rat))
     (total : Rat) : Option Rat :=
   let live := terms.filter (·.2 ≠ 0)
   let size := (node.bias.nth i).abs + (live.map fun (w, x) => w * x).sum
@@ -176,19 +195,21 @@ def Graph.Reaches (g : Graph) (reach : Nat → Nat → Rat) (z : Nat → Nat →
 if there is a precision. -/
 def Graph.IsRun (g : Graph) (precision : Option Precision) (z : Nat → Nat → K) : Prop :=
   ∀ v < g.size, 0 < v → ∀ i < g.width v, ∃ t, g.MayBe z v i t ∧ (z v i = t ∨
-    ∃ p, precision = some p ∧ (g.nth v).rectifies = none ∧ ∀ reach e, g.Reaches reach z v →
-      (g.nth v).allowance p i ((g.nth v).terms reach i) id = some e → Near (z v i) t ⟦e⟧)
-/-- `y` is what a run prints that rounds the input `x`, keeps to the sharper form, and rounds once
-more. -/
+    ∃ p sums, precision = some p ∧ (g.nth v).affine? = some sums ∧ ∀ reach e, g.Reaches reach z v →
+      sums.allowance p i (sums.terms reach i) id = some e → Near (z v i) t ⟦e⟧)
+/-- Value `i` of node `v` keeps to the sharper form. -/
+def Graph.RoundsAt (g : Graph) (p : Precision) (z : Nat → Nat → K) (v i : Nat) : Prop :=
+  match (g.nth v).affine? with
+  | none => z v i = g.exact (g.nth v) z i
+  | some sums => ∀ reach total e, g.Reaches reach z v → Near (sums.value g z i) 0 ⟦total⟧ →
+    sums.sharpAllowance p i (sums.terms reach i) total = some e →
+      Near (z v i) (sums.value g z i) ⟦e⟧
+/-- `y` is what such a run prints, if it rounds the input `x` first and its outputs last. -/
 def Graph.Prints (g : Graph) (p : Precision) (x y : Nat → K) : Prop := ∃ z : Nat → Nat → K,
   let Rounds (a b : K) := ∀ m < p.huge, Near a 0 ⟦m⟧ → Near b a ⟦p.once m⟧
   (∀ j < g.width 0, Rounds (x j) (z 0 j)) ∧
   (∀ i < g.width (g.size - 1), Rounds (z (g.size - 1) i) (y i)) ∧
-  ∀ v < g.size, 0 < v → ∀ i < g.width v,
-    if (g.nth v).rectifies.isSome then z v i = g.exact (g.nth v) z i else
-    ∀ reach total e, g.Reaches reach z v → Near (g.exact (g.nth v) z i) 0 ⟦total⟧ →
-      (g.nth v).sharpAllowance p i ((g.nth v).terms reach i) total = some e →
-        Near (z v i) (g.exact (g.nth v) z i) ⟦e⟧
+  ∀ v < g.size, 0 < v → ∀ i < g.width v, g.RoundsAt p z v i
 
 /-- The least power of two above `q` > 0. -/
 def powerAbove (q : Rat) : Rat :=
@@ -201,17 +222,24 @@ def Precision.round (p : Precision) (q : Rat) : Option Rat :=
   let nearest : Rat :=
     (if (up : Rat) = q / unit + 1 / 2 ∧ up % 2 = 1 then up - 1 else up : Int) * unit
   if nearest.abs < 2 * p.huge then some nearest else none
-/-- The outputs of one particular run, which adds the products in order and then the bias. -/
+/-- One particular run adds the products in order, and then the bias. -/
+def Affine.inOrder (node : Affine) (p : Precision) (z : Array (Array Rat)) (i : Nat) :
+    Option Rat := do
+  let round := if node.roundings = some 0 || node.roundsOnce then some else p.round
+  let mut total := 0
+  for a in node.operands do for (j, w) in (a.weights.rows.nth i).mergeSort (·.1 ≤ ·.1) do
+    total ← round (total + (← round ((← round (a.weights.scale * w)) * (z.nth a.source).nth j)))
+  (if node.roundsOnce then p.round else round) (total + (← round (node.bias.nth i)))
+/-- The outputs of that run. -/
 def Graph.inOrder (g : Graph) (p : Precision) (x : Array Rat) : Option (Array Rat) := do
-  let mut z := #[← x.mapM p.round]
-  for node in g.toList.tail do
-    let round := if node.roundings = some 0 || node.roundsOnce then some else p.round
-    z := z.push <| ← (Array.range node.width).mapM fun i => do
-      if let some source := node.rectifies then return max ((z.nth source).nth i) 0
-      let mut total := 0
-      for a in node.operands do for (j, w) in (a.weights.rows.nth i).mergeSort (·.1 ≤ ·.1) do
-        total ← round (total + (← round ((← round (a.weights.scale * w)) * (z.nth a.source).nth j)))
-      (if node.roundsOnce then p.round else round) (total + (← round (node.bias.nth i)))
+  let mut z := #[]
+  for node in g do
+    z := z.push <| ← (Array.range node.width).mapM fun i => match node.operation with
+      | .input => p.round (x.nth i)
+      | .affine sums => sums.inOrder p z i
+      | .rectifier source => some (max ((z.nth source).nth i) 0)
+      | .largest source windows =>
+        some (maxOf (windows.nth i).size fun k => (z.nth source).nth ((windows.nth i).nth k))
   z.back?
 
 /-! ## What a certificate is about -/

@@ -28,13 +28,13 @@ def shownAll (values : Array Rat) (toward := Toward.nearest) : String :=
 def Precision.name (p : Precision) : String := if p.digits = 24 then "float32" else "float64"
 
 /-- All of them, since a node that is left out could hide a false claim. -/
-def Graph.nodesWith (g : Graph) (test : Node → Bool) : String :=
-  match (List.range g.size).filter (test <| g.nth ·) with
+def Graph.nodesWith (g : Graph) (test : Affine → Bool) : String :=
+  match (List.range g.size).filter (fun v => (g.nth v).affine?.any test) with
   | [] => "no node"
   | [v] => s!"node {v}"
   | all => s!"nodes {", ".intercalate (all.map toString)}"
 def Graph.model (g : Graph) : String :=
-  let counts := (g.toList.filterMap (·.roundings)).filter (· > 0)
+  let counts := (g.toList.filterMap (·.affine?.bind (·.roundings))).filter (· > 0)
   let (least, most) := (counts.min?.getD 0, counts.max?.getD 0)
   s!" The certificate takes {g.nodesWith (·.roundings == some 0)} to be exact, and a term of any \
     other sum to be rounded at most \

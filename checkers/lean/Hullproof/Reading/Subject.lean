@@ -1,4 +1,4 @@
-import Hullproof.Reading.Values
+import Hullproof.Operations
 /-! The points and the network of a certificate. -/
 namespace Hullproof
 open Json
@@ -39,11 +39,6 @@ def readPoints (version : Nat) (json : Json) : Check Subject := do
   require (labels.size > 0) "there are no points"
   return { inputs, classes, labels, points, layers := #[], nodes := #[] }
 
-def readDoubt (version : Nat) (json : Json) : Check Rat := do
-  let some doubt ← json.optional "doubt" number | return 0
-  require (version ≥ 3 && 0 < doubt) "a doubt is not positive, or needs version 3"
-  return doubt
-
 def readLayer (version inputs : Nat) (json : Json) : Check Layer := do
   let activation ← match ← json.field "activation" word with
     | "leaky" => .leaky <$> json.field "slope" number
@@ -56,45 +51,10 @@ def readLayer (version inputs : Nat) (json : Json) : Check Layer := do
              activation,
            doubt := ← readDoubt version json }
 
-def readAxis (json : Json) : Check Axis := do
-  let [inputs, outputs, taps, stride, dilation, pad] ←
-    json.list (widest + 1) | throw "six numbers are expected"
-  require (inputs * outputs * taps * stride * dilation > 0) "only the pad may be 0"
-  return { inputs, outputs, taps, stride, dilation, pad }
-
-def readOperand (g : Graph) (width : Nat) (json : Json) : Check Operand := do
-  json.allow "node weights convolution"
-  let ⟨source, _⟩ ← json.field "node" (index g.size)
-  let some shape := json.get? "convolution"
-    | return { source, weights := ← json.field "weights" (rows (g.width source) width) }
-  shape.allow "channels groups direction vertical horizontal"
-  let (channels, groups) :=
-    (← shape.field "channels" (between 1 widest), ← shape.field "groups" (between 1 widest))
-  let (vertical, horizontal) :=
-    (← shape.field "vertical" readAxis, ← shape.field "horizontal" readAxis)
-  let transposed ← shape.field "direction" (oneOf [("forward", false), ("transposed", true)])
-  let filters ←
-    json.field "weights" (rows (channels / groups * vertical.taps * horizontal.taps) none)
-  require (channels % groups = 0 && filters.rows.size % groups = 0) "the groups do not divide the \
-    channels"
-  require (channels * vertical.inputs * horizontal.inputs = g.width source &&
-    filters.rows.size * vertical.outputs * horizontal.outputs =
-      width) "a convolution does not fit its nodes"
-  let convolution : Convolution := { channels, groups, transposed, vertical, horizontal, filters }
-  return { source, weights := convolution.matrix, convolution := some ⟨convolution, rfl⟩ }
-
 def readNode (version : Nat) (g : Graph) (json : Json) : Check Node := do
-  if let some ⟨source, _⟩ ← json.optional "rectifies" (index g.size) then
-    json.allow "rectifies"
-    return { width := g.width source, rectifies := some source }
-  json.allow ("width bias operands roundings doubt" ++ if version < 3 then "" else " rounds")
-  let width ← json.field "width" (between 1 widest)
-  let roundings ← json.optional "roundings" (between 0 widest)
-  let once ← json.optional "rounds" (oneOf [("once", ())])
-  require (once.isNone || roundings.getD 0 > 0) "a node that rounds once has no roundings"
-  return { width, roundings, roundsOnce := once.isSome, doubt := ← readDoubt version json,
-           operands := ← json.field "operands" (all (readOperand g width)),
-           bias := ← json.field "bias" (row width) }
+  let some reader := readers.find? (json.has ·.key) | throw "it has the key of no operation"
+  require (reader.since ≤ version) s!"{reader.key} is of a later version"
+  reader.read version g json
 
 /-- How the files were read, which no checker can test. -/
 def readNotes (version : Nat) (json : Json) : Check (List String) := do

@@ -1,5 +1,6 @@
 import Hullproof.Algebra.Grid
 import Hullproof.Check
+import Hullproof.Nodes
 /-! A branch of a proof: bounds on the values of the first nodes, in all runs of some set. -/
 namespace Hullproof
 variable {K : Type} [OrderedField K]
@@ -45,26 +46,29 @@ structure Run (g : Graph) (p : Option Precision) where
   z : Nat → Nat → K
   isRun : g.IsRun p z
 attribute [instance] Run.field
+theorem Run.exact {g p v i} (w : Run g p) (inside : g.Inner v) (kind : (g.nth v).affine? = none)
+    (hi : i < g.width v) : w.z v i = g.exact (g.nth v) w.z i := by
+  simpa [Graph.MayBe, Node.doubt, kind] using w.isRun v inside.1 inside.2 i hi
 
 variable {g : Graph} {p : Option Precision} {S T : Run g p → Prop}
 
-structure Branch (S : Run g p → Prop) where
-  (ranges : Array Range) (errors : Array Vec)
-  inside : ∀ w, S w → ∀ v < ranges.size, (ranges.nth v).Holds (g.width v) (w.z v)
-  near : ∀ w, S w → ∀ v < errors.size, 0 < v ∧ (g.nth v).rectifies = none →
-    ∀ i < g.width v, Near (w.z v i) (g.exact (g.nth v) w.z i) ((errors.nth v).val i)
+/-- A value of a node equals one of some values of another: those at the `kept` places of
+`members`. -/
+structure Winners where (node unit source : Nat) (members : Array Nat) (kept : List Nat)
+def Winners.Holds (o : Winners) (z : Nat → Nat → K) : Prop :=
+  ∃ k ∈ o.kept, k < o.members.size ∧ z o.node o.unit = z o.source (o.members.nth k)
 
-def isRectifier (g : Graph) (p : Option Precision) (v source : Nat) :
-    Test (g.width source = g.width v ∧ ∀ w : Run g p, ∀ i < g.width v,
-        w.z v i = relu (w.z source i)) := do
-  let ⟨h⟩ ← need (v < g.size ∧ 0 < v ∧ (g.nth v).rectifies = some source ∧
-    g.width source = g.width v) s!"node {v} is no rectifier"
-  proved ⟨h.2.2.2, fun w i hi => by
-    simpa [Graph.MayBe, Graph.exact, h.2.2.1] using w.isRun v h.1 h.2.1 i hi⟩
+structure Branch (S : Run g p → Prop) where
+  (ranges : Array Range) (errors : Array Vec) (winners : List Winners)
+  inside : ∀ w, S w → ∀ v < ranges.size, (ranges.nth v).Holds (g.width v) (w.z v)
+  near : ∀ w, S w → ∀ v < errors.size, 0 < v →
+    ∀ i < g.width v, Near (w.z v i) (g.exact (g.nth v) w.z i) ((errors.nth v).val i)
+  wins : ∀ w, S w → ∀ o ∈ winners, o.Holds w.z
 
 namespace Branch
 def restrict (b : Branch S) (sub : ∀ w, T w → S w) : Branch T :=
-  ⟨b.ranges, b.errors, fun w h => b.inside w (sub w h), fun w h => b.near w (sub w h)⟩
+  ⟨b.ranges, b.errors, b.winners, fun w h => b.inside w (sub w h), fun w h => b.near w (sub w h),
+    fun w h => b.wins w (sub w h)⟩
 def range (b : Branch S) (v : Nat) :
     Check { r : Range // ∀ w, S w → r.Holds (g.width v) (w.z v) } := do
   let ⟨h⟩ ← need (v < b.ranges.size) s!"node {v} has no bounds"
@@ -85,35 +89,6 @@ def put (b : Branch S) (v : Nat) (ends : Array (Rat × Rat))
       clear_value r; clear h
       split <;> rename_i e <;> simp only [e, if_true, if_false, Array.size_push, Array.size_modify,
         nth_push, nth_modify] at hu ⊢ <;> grind }
-
-def rectify (b : Branch S) (v source : Nat) : Check (Branch S) := do
-  let ⟨⟨same, value⟩⟩ ← isRectifier g p v source
-  let ⟨r, h⟩ ← b.range source
-  return b.put v (table (g.width v) fun j => (max (r.lower.nth j) 0, max (r.upper.nth j) 0))
-      fun w hw j hj => by
-    have := (h w hw).inside j (same ▸ hj)
-    have := relu_cases (w.z source j); have := relu_cases (⟦r.lower.nth
-      j⟧ : w.K); have := relu_cases (⟦r.upper.nth j⟧ : w.K)
-    simp only [nth_table _ hj, ofRat_relu, value w j hj]; clear h value; grind
-
-/-- New bounds for a node, and for the rectifiers that read it. -/
-def narrow (b : Branch S) (v : Nat) (ends : Array (Rat × Rat))
-    (h : ∀ w, S w → ∀ j < g.width v, ⟦(ends.nth j).1⟧ ≤ w.z v j ∧ w.z v j ≤ ⟦(ends.nth j).2⟧) :
-        Check (Branch S) := do
-  let mut (b, changed) := (b.put v ends h, [v])
-  for u in [v + 1 : b.ranges.size] do
-    if let some source := (g.nth u).rectifies.filter (· ∈ changed) then (b, changed) :=
-         (← b.rectify u source, u :: changed)
-  return b
-
-def narrowOne (b : Branch S) (v i : Nat) (lower upper : Rat) (h : ∀ w, S w → ⟦lower⟧ ≤ w.z v i ∧
-    w.z v i ≤ ⟦upper⟧) : Check (Branch S) := do
-  let ⟨r, holds⟩ ← b.range v
-  b.narrow v (table (g.width v) fun j => if j = i then (lower, upper) else (r.lower.nth j,
-      r.upper.nth j)) fun w hw j hj => by
-    rw [nth_table _ hj]; split
-    · subst j; exact h w hw
-    · exact (holds w hw).inside j hj
 end Branch
 
 theorem clamp_le {x : K} {a l : Rat} (u) (ha : ⟦a⟧ ≤ x) (hl : ⟦l⟧ ≤ x) : ⟦clamp a l u⟧ ≤ x := by

@@ -29,13 +29,14 @@ def close {Goal : Prop} : (fuel : Nat) → (S : Run g p → Prop) → Branch S �
       let b ← ((← parseIndex g.size text) + 1 - b.ranges.size).foldM (fun _ _ b =>
         b.extend P.grid) b
       close fuel S b within cases listed cursor ended
-    | 't' | 'u' =>
+    | 't' | 'u' | 'w' =>
+      require (letter != 'w' || 3 ≤ P.version && !text.isEmpty) "w needs version 3, and a node"
       let nodes ← if text.isEmpty
-        then pure (((List.range b.ranges.size).filterMap (g.nth · |>.rectifies)).filter fun v =>
-          0 < v && (g.nth v).rectifies.isNone)
+        then pure (((List.range b.ranges.size).filterMap fun v =>
+          (Rectifier.find g v).toOption.map (·.1)).filter fun v => (g.nth v).affine?.isSome)
         else ([·.1]) <$> place (text ++ ":0".toUTF8)
-      close fuel S (← nodes.foldlM (P.tighten · within (letter == 'u')) b) within cases listed
-        cursor ended
+      let chosen (l u : Rat) : Bool := letter == 'w' || 0 < u && (letter == 'u' || l < 0)
+      close fuel S (← nodes.foldlM (P.tighten · within chosen) b) within cases listed cursor ended
     | 'a' | 'A' | 'b' | 'B' =>
       let parts := (splitOn text ';').toList
       let ⟨v, i⟩ ← place (parts.headD .empty)
@@ -50,7 +51,7 @@ def close {Goal : Prop} : (fuel : Nat) → (S : Run g p → Prop) → Branch S �
         let ⟨crossed⟩ ← need (most < least) s!"value {i} of node {v} does not empty the branch"
         return ⟨cursor, ended fun w hw =>
           absurd (le_of_cast (Std.le_trans (above w hw) (below w hw))) (Rat.not_le.2 crossed)⟩
-      let b ← b.narrowOne v i (clamp least l u) (clamp most l u) fun w hw =>
+      let b ← b.narrowOne P.grid v i (clamp least l u) (clamp most l u) fun w hw =>
         have inside := (holds w hw).inside i i.2; ⟨clamp_le _ (above w hw) inside.1,
           le_clamp _ (below w hw) inside.2⟩
       close fuel S b within cases listed cursor ended
@@ -63,14 +64,14 @@ def close {Goal : Prop} : (fuel : Nat) → (S : Run g p → Prop) → Branch S �
       let level ←
         cut P.grid.step (← if letter == 'v' then parseNumber parts.back!
                              else pure (if letter == 'h' then (l + u) / 2 else 0))
-      let low ← (b.restrict (T := fun w => S w ∧ w.z v i ≤ ⟦level⟧) fun _ => And.left).narrowOne v i
-          (min l level) (min u level) fun w hw => by
+      let low ← (b.restrict (T := fun w => S w ∧ w.z v i ≤ ⟦level⟧) fun _ => And.left).narrowOne
+          P.grid v i (min l level) (min u level) fun w hw => by
         have : ⟦l⟧ ≤ _ ∧ _ ≤ ⟦u⟧ := (holds w hw.1).inside i i.2
         have := min_cases w.K l
           level; have := min_cases w.K u level; have := hw.2; clear holds ended within close; grind
       let ⟨cursor, first⟩ ← close fuel _ low (fun w hw => within w hw.1) cases listed cursor id
-      let high ← (b.restrict (T := fun w => S w ∧ ⟦level⟧ ≤ w.z v i) fun _ => And.left).narrowOne v
-          i (max l level) (max u level) fun w hw => by
+      let high ← (b.restrict (T := fun w => S w ∧ ⟦level⟧ ≤ w.z v i) fun _ => And.left).narrowOne
+          P.grid v i (max l level) (max u level) fun w hw => by
         have : ⟦l⟧ ≤ _ ∧ _ ≤ ⟦u⟧ := (holds w hw.1).inside i i.2
         have := max_cases w.K l
           level; have := max_cases w.K u
@@ -79,6 +80,13 @@ def close {Goal : Prop} : (fuel : Nat) → (S : Run g p → Prop) → Branch S �
           ended fun w hw =>
         (Std.le_total (a := w.z v i) (b := ⟦level⟧)).elim (fun h => first w ⟨hw, h⟩) fun h =>
           second w ⟨hw, h⟩
+    | 'm' =>
+      let #[node, member] := splitOn text ':' | throw "a place is malformed"
+      let (v, member) ← placeOfChoice g false b.ranges.size node member
+      let ⟨_, wins, loses⟩ ← Largest.split b v member
+      let ⟨cursor, first⟩ ← close fuel _ wins (fun w hw => within w hw.1) cases listed cursor id
+      close fuel _ loses (fun w hw => within w hw.1) cases listed cursor fun second =>
+        ended fun w hw => (Classical.em _).elim (fun h => first w ⟨hw, h⟩) fun h => second w ⟨hw, h⟩
     | 'f' =>
       let k ← wholly readNat text
       isOpen k
@@ -121,7 +129,7 @@ def replay (proof : Json) : Test (∀ w, P.Region w → ∀ k < P.members.size, 
     require (P.lower.nth j ≤ P.upper.nth j) "the box is empty"
     let _ ← cut step (P.lower.nth j) *> cut step (-P.upper.nth j)
   let empty : Branch P.Region :=
-    ⟨#[], #[default], nofun, fun _ _ v hv h => absurd h.1 (by simp at hv; omega)⟩
+    ⟨#[], #[default], [], nofun, fun _ _ v hv h => absurd h (by simp at hv; omega), nofun⟩
   let start := empty.put 0 (table (g.width 0) fun j =>
       (down step (P.lower.nth j), up step (P.upper.nth j))) fun w hw j hj => by
     rw [nth_table _ hj]; exact ⟨Std.le_trans (down_le ..) (P.inBox w hw j hj).1,

@@ -9,13 +9,15 @@ structure Problem (g : Graph) (p : Option Precision) where
   Region : Run g p → Prop
   (lower upper : Array Rat) (shape : Option (Shape Region))
   inBox : ∀ w, Region w → InBox (g.width 0) lower upper (w.z 0)
-  (node : Node) (members : Array (List Nat)) (strict : List Nat) (grid exact : Stages g)
-  (onGrid inFractions : Thunk (Check (Stage g node)))
+  (width : Nat) (node : Affine) (members : Array (List Nat)) (strict : List Nat)
+  (grid exact : Stages g) (onGrid inFractions : Thunk (Check (Stage g width node)))
+  /-- Of the certificate. -/
+  version : Nat
 
 namespace Problem
 variable (P : Problem g p) {S : Run g p → Prop}
 def Met (k : Nat) (w : Run g p) : Prop :=
-  ∀ i ∈ P.members.nth k, g.exact P.node w.z i ≤ 0 ∧ (i ∈ P.strict → g.exact P.node w.z i < 0)
+  ∀ i ∈ P.members.nth k, P.node.value g w.z i ≤ 0 ∧ (i ∈ P.strict → P.node.value g w.z i < 0)
 
 /-- A lower bound on one value, or with `sign` −1 on its negative. In fractions the form has the
 given weight. -/
@@ -44,20 +46,20 @@ def upperEnd (b : Branch S) (within : ∀ w, S w → P.Region w) (choices : Choi
   let ⟨least, h⟩ ← P.endOf b within choices v i (-1) weight
   return ⟨-least, fun w hw => by have := h w hw; clear h; simp at *; grind⟩
 
-/-- `t` and `u` on one node. -/
-def tighten (b : Branch S) (within : ∀ w, S w → P.Region w) (alsoPositive : Bool) (v : Nat) :
-    Check (Branch S) := do
+/-- `t`, `u` and `w` on the values of one node whose bounds are `chosen`. -/
+def tighten (b : Branch S) (within : ∀ w, S w → P.Region w) (chosen : Rat → Rat → Bool)
+    (v : Nat) : Check (Branch S) := do
   let ⟨r, holds⟩ ← b.range v
   let ⟨ends, h⟩ ← collect (g.width v) (P := fun i (ends : Rat × Rat) => ∀ w, S w →
       ⟦ends.1⟧ ≤ w.z v i ∧ w.z v i ≤ ⟦ends.2⟧) fun i hi => do
     let l := r.lower.nth i; let u := r.upper.nth i
-    if u ≤ 0 || !alsoPositive && 0 ≤ l then return ⟨(l, u), fun w hw => (holds w hw).inside i hi⟩
+    if !chosen l u then return ⟨(l, u), fun w hw => (holds w hw).inside i hi⟩
     let ⟨least, above⟩ ← P.lowerEnd b within {} v ⟨i, hi⟩ 1
     let ⟨most, below⟩ ← P.upperEnd b within {} v ⟨i, hi⟩ 1
     return ⟨(clamp least l u, clamp most (clamp least l u) u), fun w hw =>
       have inside := (holds w hw).inside i hi; ⟨clamp_le _ (above w hw) inside.1,
         le_clamp _ (below w hw) inside.2⟩⟩
-  b.narrow v ends fun w hw i hi => h.2 i hi w hw
+  b.narrow P.grid v ends fun w hw i hi => h.2 i hi w hw
 
 /-- The form of a token `c`, `e` or `n` is at most 0 wherever its case is met, and below 0 if it is
 `strict`. -/
@@ -80,20 +82,20 @@ def caseBound (b : Branch S) (within : ∀ w, S w → P.Region w) (exact : Bool)
     "the weights do not fit the case"
   require (b.ranges.size = g.size) "the output has no bounds"
   let choices ← readChoices g P.shape.isSome g.size listed parts
-  let c : Vec := ⟨Terms.dense ((P.members.nth k).zip weights) P.node.width,
+  let c : Vec := ⟨Terms.dense ((P.members.nth k).zip weights) P.width,
     if stages.step = 0 then 1 else 1 / 2 ^ 30⟩
-  let ⟨signs⟩ ← need (∀ i < P.node.width, c.integers.nth i = 0 ∨
+  let ⟨signs⟩ ← need (∀ i < P.width, c.integers.nth i = 0 ∨
     0 < c.nth i ∧ i ∈ P.members.nth k) "a weight is negative"
   let ⟨(gain, shares), first⟩ ← (← stage.get).through b c ⟨#[], 1⟩
   let ⟨bound, h⟩ ← b.pullBack stages P.shape within choices (g.size - 1) shares
-  return ⟨k, bound.add gain, ∃ i ∈ P.members.nth k, i < P.node.width ∧ 0 < c.nth i ∧ i ∈ P.strict,
+  return ⟨k, bound.add gain, ∃ i ∈ P.members.nth k, i < P.width ∧ 0 < c.nth i ∧ i ∈ P.strict,
       fun w hw met => by
-    have terms (i) (hi : i < P.node.width) : c.val i * g.exact P.node w.z i ≤ 0 := by
+    have terms (i) (hi : i < P.width) : c.val i * P.node.value g w.z i ≤ 0 := by
       rcases signs i hi with zero | ⟨pos, member⟩
       · simp [Vec.val, Vec.nth, zero, Lean.Grind.Semiring.zero_mul]
       · simpa [Lean.Grind.Semiring.mul_zero] using mul_le_mul (Std.le_of_lt (cast_pos w.K pos))
           (met i member).1
-    refine ⟨_, (h w hw).add (first w hw (g.exact P.node w.z) fun i _ => ?_),
+    refine ⟨_, (h w hw).add (first w hw (P.node.value g w.z) fun i _ => ?_),
       sum_const_zero (K := w.K) ▸ sum_le terms, fun strict => ?_⟩
     · simp [Near, Vec.val, Vec.nth, nth_eq, Lean.Grind.AddCommGroup.sub_self]
     · obtain ⟨i, member, hi, pos, strict⟩ := of_decide_eq_true strict
@@ -104,8 +106,9 @@ def caseBound (b : Branch S) (within : ∀ w, S w → P.Region w) (exact : Bool)
 /-- The branch with the input's bounds held within the region's box, as `e` takes it. -/
 def withinBox (b : Branch S) (within : ∀ w, S w → P.Region w) : Check (Branch S) := do
   let ⟨r, holds⟩ ← b.range 0
-  b.narrow 0 (table (g.width 0) fun j => (clamp (r.lower.nth j) (P.lower.nth j) (P.upper.nth j),
-    clamp (r.upper.nth j) (P.lower.nth j) (P.upper.nth j)))
+  b.narrow P.grid 0 (table (g.width 0) fun j =>
+    (clamp (r.lower.nth j) (P.lower.nth j) (P.upper.nth j),
+      clamp (r.upper.nth j) (P.lower.nth j) (P.upper.nth j)))
     fun w hw j hj => by
       have own := (holds w hw).inside j hj; have box := P.inBox w (within w hw) j hj
       rw [nth_table _ hj]; exact ⟨clamp_le _ own.1 box.1, le_clamp _ own.2 box.2⟩
@@ -158,7 +161,7 @@ def shrink (b : Branch S) (found : P.CaseBound S) :
     else return ⟨(clamp (u - width) l u, u), fun w hw =>
       ⟨clamp_le _ ((near w hw).2 (Rat.lt_of_le_of_ne (Rat.not_lt.1 pos) zero)) (inside w hw).1,
         (inside w hw).2⟩⟩
-  (b.restrict fun _ => And.left).narrow 0 ends fun w hw j hj => h.2 j hj w hw
+  (b.restrict fun _ => And.left).narrow P.grid 0 ends fun w hw j hj => h.2 j hj w hw
 
 end Problem
 end Hullproof

@@ -1,4 +1,3 @@
-import Hullproof.Reading.Values
 import Hullproof.Regions.PullBack
 /-! The arguments of a proof's tokens: places, and the choices of a form. -/
 namespace Hullproof
@@ -6,19 +5,18 @@ variable (g : Graph) (hasShape : Bool)
 
 def afterFirst (text : ByteArray) : ByteArray := text.extract 1 text.size
 
-/-- A value of one of the first `nodes`, which is no rectifier. -/
+/-- A value of one of the first `nodes`, which has bounds of its own. -/
 def boundedPlace (nodes : Nat) (parts : List ByteArray) :
     Check ((v : Nat) × { i // i < g.width v }) := do
   let [node, value] := parts | throw "a place is malformed"
   let (v, i) := (← parseIndex nodes node, ← wholly readNat value)
-  require (g.nth v).rectifies.isNone s!"node {v} is a rectifier"
+  require (g.kind v).follows.isNone s!"node {v} has no bounds of its own"
   let ⟨h⟩ ← need (i < g.width v) s!"node {v} has no value {i}"
   return ⟨v, i, h⟩
 
 def placeOfChoice (nodes : Nat) (node value : ByteArray) : Check (Nat × Nat) := do
   let v ← parseIndex nodes node
-  require ((g.nth v).rectifies.isSome || v = 0 && hasShape) s!"there is no choice at node {v}"
-  return (v, ← parseIndex (g.width v) value)
+  return (v, ← parseIndex ((g.kind v).places hasShape) value)
 
 /-- The list, with its latest place first, after a token `l`. -/
 def extendList (listed : List (Nat × Nat)) (text : ByteArray) : Check (List (Nat × Nat)) := do

@@ -9,7 +9,7 @@ def drift : Rule := fun {c} given claim => do
   claim.allow "kind size bound"
   c.needNetwork
   let (size, bound) := (← claim.field "size" number, ← claim.field "bound" number)
-  let ⟨found, h⟩ ← c.graph.gains.drift given.ordered size
+  let ⟨found, h⟩ ← (c.graph.gains given.ordered).drift given.ordered size
   let ⟨le⟩ ← need (found ≤ bound) "the drift is above its bound"
   return [⟨.drift size bound, fun K _ z run small v hv i hi =>
     let ⟨_, h⟩ := h; (h.2.2 K z (z 0) run .rfl small v (by omega) i hi).2.mono (cast_le K le)⟩]

@@ -1,5 +1,4 @@
 import Hullproof.Evaluation
-import Hullproof.Reading.Values
 /-! What every rule is given, and what it must return. -/
 namespace Hullproof
 open Json
@@ -11,6 +10,7 @@ structure Proved (c : Subject) where
   holds : ∀ (K : Type) [OrderedField K], statement.Holds K c
 
 structure Given (c : Subject) where
+  version : Nat
   ordered : c.graph.Ordered
   kept : { all // all = (c.images ordered (c.deepest + 1)).1 }
   /-- What the earlier claims proved, the latest first. -/
@@ -37,13 +37,8 @@ def Subject.readDepth (c : Subject) (claim : Json) : Check { depth // depth < c.
 def Subject.readPrecision (c : Subject) (claim : Json) : Check (Option Precision) := do
   c.needNetwork
   let p ← claim.optional "precision" precision
-  require (p.isNone || c.nodes.all fun node => node.rectifies.isSome || node.roundings.isSome)
-    "an affine node has no roundings"
-  require (p.all fun p => c.graph.all fun node => node.roundings.getD 0 = 0 ||
-      node.operands.all fun a =>
-    let limit := p.huge / a.weights.scale.abs
-    a.weights.scale = 0 ||
-      a.weights.rows.all (·.all fun (_, w) => (w : Rat).abs < limit)) "a weight may overflow"
+  let g := c.graph
+  if let some p := p then g.size.forM fun v _ => (g.kind v).requireModel p
   return p
 
 def Subject.readSet (c : Subject) (json : Json) : Check Selection := do

@@ -6,9 +6,9 @@ namespace Hullproof
 open Json
 variable {K : Type} [OrderedField K] {c : Subject}
 
-def readStages (g : Graph) (claim : Json) : Check (Stages g) :=
-  return .of g (((← claim.optional "grid" (between 0 1000)).map fun bits => mkRat 1 (2 ^ bits)).getD
-    0)
+/-- The step of the grid, or 0. -/
+def readStep (claim : Json) : Check Rat :=
+  return ((← claim.optional "grid" (between 0 1000)).map fun bits => mkRat 1 (2 ^ bits)).getD 0
 
 /-- The box, and the cases. -/
 def readQuery (g : Graph) (claim : Json) : Check (Array Rat × Array Rat × Cases) := do
@@ -32,25 +32,26 @@ def requireFinite (p : Option Precision) (lower upper : Array Rat) : Check Unit 
   require (p.all fun p => let huge := p.huge; (lower ++ upper).all (·.abs < huge))
     "an input may overflow"
 
-def region : Rule := fun {c} _ claim => do
+def region : Rule := fun {c} given claim => do
   claim.allow "kind box cases proof precision grid"
   let g := c.graph
   let p ← c.readPrecision claim
   let (lower, upper, q) ← readQuery g claim
   requireFinite p lower upper
-  let grid ← readStages g claim
-  let node : Node :=
-    { width := q.bias.size, bias := q.bias, operands :=
+  let step ← readStep claim
+  let node : Affine :=
+    { bias := q.bias, operands :=
         #[{ source := g.size - 1, weights := q.outputs }, { source := 0, weights := q.inputs }] }
   let P : Problem g p := ⟨fun w => InBox (g.width 0) lower upper (w.z 0), lower, upper, none,
-    fun _ => id, node, q.members, q.strict,
-    grid, .of g 0, .mk fun _ => Stage.of g grid.step node, .mk fun _ => Stage.of g 0 node⟩
+    fun _ => id, q.bias.size, node, q.members, q.strict,
+    .of given.ordered step, .of given.ordered 0,
+    .mk fun _ => Stage.of g _ step node, .mk fun _ => Stage.of g _ 0 node, given.version⟩
   let ⟨h⟩ ← claim.field "proof" P.replay
   return [⟨.region lower upper q p, fun K _ z isRun inside k met => h ⟨K, z, isRun⟩ inside k met.1
       fun i hi => by
-    have level : g.exact node z i = q.outputs.apply (g.width (g.size - 1))
+    have level : node.value g z i = q.outputs.apply (g.width (g.size - 1))
         (z (g.size - 1)) i + q.inputs.apply (g.width 0) (z 0) i + ⟦q.bias.nth i⟧ := by
-      simp [Graph.exact, node, sum_succ, Array.nth]; clear h met; grind
+      simp [Affine.value, node, sum_succ, Array.nth]; clear h met; grind
     exact level ▸ met.2 i hi⟩]
 
 def counterexample : Rule := fun {c} given claim => do
@@ -62,7 +63,7 @@ def counterexample : Rule := fun {c} given claim => do
   let ⟨k, hk⟩ ← claim.field "case" (index q.members.size)
   let ⟨inside⟩ ← need (∀ j < g.width 0, lower.nth j ≤ x.nth j ∧ x.nth j ≤ upper.nth j)
     "the input is not in the box"
-  let ⟨y, drift, gives⟩ ← given.outputAt g.gains x p
+  let ⟨y, drift, gives⟩ ← given.outputAt (g.gains given.ordered) x p
   let level i := q.outputs.dot (g.width (g.size - 1)) y i + q.inputs.dot (g.width 0)
     (Vec.of x) i + q.bias.nth i +
     q.outputs.magnitudes.dot (g.width (g.size - 1)) (.table (g.width (g.size - 1)) fun _ => drift) i
@@ -166,12 +167,13 @@ def Neighbourhood.box (b : Neighbourhood) (c : Subject) (pos : 0 ≤ b.radius) :
         b.radius) ends.1; have := min_cases K (-high + b.radius) ends.2
       simp only [Option.elim, ofRat_sub, ofRat_add, ofRat_neg, Near] at *; clear range; grind⟩
 
-def robust : Rule := fun {c} _ claim => do
+def robust : Rule := fun {c} given claim => do
   claim.allow "kind norm outputs regions range precision grid"
   let g := c.graph
   let p ← c.readPrecision claim
   let (surroundings, outputs) ← readSurroundings c claim
-  let (grid, exact) := (← readStages g claim, Stages.of g 0)
+  let step ← readStep claim
+  let (grid, exact) := (Stages.of given.ordered step, Stages.of given.ordered 0)
   let m := g.width (g.size - 1)
   noPointTwice <| Array.toList <| ← claim.field "regions" <| all fun json => do
     json.allow "rows radius proof"
@@ -184,11 +186,11 @@ def robust : Rule := fun {c} _ claim => do
     let ⟨(lower, upper), inBox⟩ := b.box c pos
     requireFinite p lower upper
     let leads : Matrix := ⟨table (m - 1) fun k => [(own, 1), (if k < own then k else k + 1, -1)], 1⟩
-    let node : Node := { width := m - 1, operands := #[{ source := g.size - 1, weights := leads }] }
+    let node : Affine := { operands := #[{ source := g.size - 1, weights := leads }] }
     let P : Problem g p := ⟨fun w => b.Has c (w.z 0), lower, upper,
       if b.euclidean || b.rows.length > 1 then some (b.shape c p pos) else none,
-      fun w => inBox w.K _, node, table (m - 1) ([·]), [], grid, exact,
-        .mk fun _ => Stage.of g grid.step node, .mk fun _ => Stage.of g 0 node⟩
+      fun w => inBox w.K _, m - 1, node, table (m - 1) ([·]), [], grid, exact,
+        .mk fun _ => Stage.of g _ step node, .mk fun _ => Stage.of g _ 0 node, given.version⟩
     let ⟨h⟩ ← json.field "proof" P.replay
     return ⟨.robust b own p, fun K _ z isRun has =>
         ⟨inside, fun k hk ne => Classical.byContradiction fun lost => by
@@ -197,11 +199,11 @@ def robust : Rule := fun {c} _ claim => do
           have : k < m := hk; split <;> omega, by
             by_cases below : k < own <;> simp only [below, if_true, if_false]; split <;> omega⟩
       refine h ⟨K, z, isRun⟩ has i (by simpa [P]) ?_
-      have level : g.exact node z i = z (g.size - 1) own - z (g.size - 1) k := by
+      have level : node.value g z i = z (g.size - 1) own - z (g.size - 1) k := by
         have hk : k < g.width (g.size - 1) := hk
         have inside : own < g.width (g.size - 1) := inside
         have row : leads.rows.nth i = [(own, 1), (k, -1)] := e ▸ nth_table _ hi
-        have : g.exact node z i = ⟦0⟧ + (0 + leads.apply (g.width (g.size - 1))
+        have : node.value g z i = ⟦0⟧ + (0 + leads.apply (g.width (g.size - 1))
           (z (g.size - 1)) i) := rfl
         rw [this, Matrix.apply_terms, row]; simp [hk, inside, show leads.scale = 1 from
           rfl]; clear h this row e lost; grind
@@ -214,7 +216,7 @@ def broken : Rule := fun {c} given claim => do
   let n := c.graph.width 0
   let p ← c.readPrecision claim
   let (surroundings, outputs) ← readSurroundings c claim
-  let gains := c.graph.gains
+  let gains := c.graph.gains given.ordered
   noPointTwice <| Array.toList <| ← claim.field "inputs" <| all fun json => do
     json.allow "near radius input"
     let centre ← json.field "near" (readMean n c.count c.points)

@@ -50,72 +50,37 @@ def norm : Rule := fun {c} _ claim => do
     | some ⟨bound, same⟩ => if best.all (bound < ·.1) then some ⟨bound, same ▸ fact.holds⟩ else best
     | none => best
 
-noncomputable def Graph.change (g : Graph) (x y : Nat → K) (v j : Nat) : K :=
-  g.value x v j - g.value y v j
-abbrev Stretch (c : Subject) (v : Nat) :=
-  { bound : Rat // ∀ (K : Type) [OrderedField K], (Statement.stretch v bound).Holds K c }
+theorem stretch_holds {v bound} :
+    (∀ (K : Type) [OrderedField K], (Statement.stretch v bound).Holds K c) ↔
+      0 ≤ bound ∧ c.graph.Stretches 0 v (bound ^ 2) := by
+  simp only [Graph.Stretches, Statement.Holds, Graph.value_zero, ofRat_sq]
+  exact ⟨fun h => ⟨(h Rat).1, fun K _ => (h K).2⟩, fun h K _ => ⟨h.1, h.2 K⟩⟩
 
-def Given.acrossRectifier (given : Given c) {v source} (inside : v < c.graph.size ∧ 0 < v)
-    (kind : (c.graph.nth v).rectifies = some source)
-    (before : Stretch c source) : Stretch c v :=
-  ⟨before.1, fun K _ => ⟨(before.2 K).1, fun x y => Std.le_trans (by
-    rw [dist2_congr (Graph.value_eq given.ordered x inside.1 inside.2)
-      (Graph.value_eq given.ordered y inside.1 inside.2),
-      ((given.ordered v inside.1 inside.2).1 source kind).2]
-    simp only [dist2, Graph.exact, kind]; exact sum_le fun _ _ => relu_contracts ..)
-      ((before.2 K).2 x y)⟩⟩
-
-def Given.stretch (given : Given c) (v : Nat) : Check (Stretch c v) := do
+def Given.stretch (given : Given c) (v : Nat) : Check (Stretch c.graph v) := do
   if input : v = 0 then
-    return ⟨1, fun K _ => ⟨by decide, fun x y => by simp [input, Lean.Grind.Semiring.one_pow,
-      Lean.Grind.Semiring.one_mul]⟩⟩ else
-  if let some found := given.best (.stretch v)
+    return ⟨1, by decide, fun K _ x y => by
+      simp [input, Lean.Grind.Semiring.one_pow, Lean.Grind.Semiring.one_mul]⟩ else
+  if let some ⟨bound, h⟩ := given.best (.stretch v)
       fun | .stretch u bound => if h : u = v then some ⟨bound, by rw [h]⟩ else none | _ => none then
-    return found
-  match kind : (c.graph.nth v).rectifies with
-  | some source =>
-    let ⟨⟨_, inside⟩⟩ ← need (source < v ∧ v < c.graph.size) s!"there is no node {v}"
-    return given.acrossRectifier ⟨inside, by omega⟩ kind (← given.stretch source)
+    return ⟨bound, stretch_holds.1 h⟩
+  let ⟨inside⟩ ← need (c.graph.Inner v) s!"there is no node {v}"
+  match (given.ordered.laws inside).keepsStretch () with
+  | some ⟨source, _, kept⟩ =>
+    let ⟨bound, pos, before⟩ ← given.stretch source
+    return ⟨bound, pos, before.trans kept (by decide) (Std.le_of_eq (Rat.one_mul _))⟩
   | none => throw s!"no earlier claim bounds the stretch of node {v}"
 
-theorem Graph.change_affine {g : Graph} (ordered : g.Ordered) {v i} (inside : v < g.size ∧ 0 < v)
-    (kind : (g.nth v).rectifies = none)
-    (hi : i < g.width v) (x y : Nat → K) : g.change x y v i = ∑ k < (g.nth v).operands.size,
-      ((g.nth v).operands.nth k).weights.apply (g.width ((g.nth v).operands.nth k).source)
-          (g.change x y ((g.nth v).operands.nth k).source) i := by
-  unfold change
-  simp only [Matrix.apply, dot_sub, sum_sub, value_eq ordered _ inside.1 inside.2 i hi, exact,
-    kind]; grind
-
-def Given.acrossAffine (given : Given c) {v} (inside : v < c.graph.size ∧ 0 < v)
-    (kind : (c.graph.nth v).rectifies = none) : Check (Stretch c v) := do
-  let a := (c.graph.nth v).operands.nth
-  let ⟨bound, pos, h⟩ ← loop (c.graph.nth v).operands.size (fun n (bound : Rat) => 0 ≤ bound ∧
-    ∀ (K : Type) [OrderedField K] (x y : Nat → K),
-      (∑ i < c.graph.width v, (∑ k < n, (a k).weights.apply (c.graph.width (a k).source)
-        (c.graph.change x y (a k).source) i) ^ 2)
-        ≤ ⟦bound⟧ ^ 2 * dist2 (c.graph.width 0) x y)
-    ⟨0, Rat.le_refl, fun K _ x y => by simp [Lean.Grind.Semiring.pow_two,
-        Lean.Grind.Semiring.zero_mul]⟩ fun k _ ⟨before, pos, h⟩ => do
-      let some ⟨norm, onNorm⟩ :=
-        given.best (.norm v k) fun | .norm u j bound => if h : u = v ∧ j = k then some ⟨bound, by
-          rw [h.1, h.2]⟩ else none | _ => none
-        | throw s!"no earlier claim bounds the norm of operand {k}"
-      let ⟨stretch, onStretch⟩ ← given.stretch (a k).source
-      have more := Rat.mul_nonneg (onNorm Rat fun _ => 0).1 (onStretch Rat).1
-      return ⟨before + norm * stretch, Rat.add_nonneg pos more, fun K _ x y => by
-        simp only [sum_succ]; rw [ofRat_add]
-        refine norm_add (cast_nonneg K pos) (cast_nonneg K more) dist2_nonneg (dot_self
-          (K := K) ▸ h K x y) ?_
-        rw [dot_self]; refine Std.le_trans (onNorm K _).2 (Std.le_trans (mul_le_mul (sq_nonneg _)
-          (dist2_eq (K := K) ▸ (onStretch K).2 x y)) (Std.le_of_eq ?_))
-        simp only [ofRat_mul, Lean.Grind.CommSemiring.mul_pow, Lean.Grind.Semiring.mul_assoc]⟩
-  return ⟨bound, fun K _ => ⟨pos, fun x y => Std.le_trans (Std.le_of_eq (sum_ext fun i hi =>
-    congrArg (· ^ 2) (Graph.change_affine given.ordered inside kind hi x y))) (h K x y)⟩⟩
+def Given.norm (given : Given c) (v k : Nat) :
+    Check (Norm c.graph (c.graph.width v) ((c.graph.nth v).operands.nth k)) := do
+  let some ⟨norm, h⟩ := given.best (.norm v k) fun
+      | .norm u j bound => if h : u = v ∧ j = k then some ⟨bound, by rw [h.1, h.2]⟩ else none
+      | _ => none
+    | throw s!"no earlier claim bounds the norm of operand {k}"
+  return ⟨norm, h⟩
 
 /-- A value's change, in those of its operands if `expand` is set and the node is affine. -/
 def Graph.linear (g : Graph) (expand : Bool) (v i : Nat) : Linear :=
-  if expand ∧ (v < g.size ∧ 0 < v) ∧ (g.nth v).rectifies = none then
+  if expand ∧ g.Inner v ∧ (g.nth v).affine?.isSome then
     (List.range (g.nth v).operands.size).flatMap fun k => let a := (g.nth v).operands.nth k
       ((a.weights.rows.nth i).filter (·.1 < g.width a.source)).map fun t =>
         ((a.source, t.1), a.weights.scale * t.2)
@@ -124,8 +89,12 @@ theorem Graph.value_linear {g : Graph} (ordered : g.Ordered) (expand) {v i} (hi 
     (x y : Nat → K) :
     (g.linear expand v i).value (g.change x y) = g.change x y v i := by
   unfold linear; split <;> rename_i h
-  · simp only [change_affine ordered h.2.1 h.2.2 hi, Linear.value, total_flatMap, total_range,
-      total_map, Matrix.apply_terms]
+  · obtain ⟨node, found⟩ := Option.isSome_iff_exists.1 h.2.2
+    have kind : (g.nth v).operation = .affine node := by
+      unfold Node.affine? at found; split at found <;> simp_all
+    simp only [Affine.change_eq kind (ordered.laws h.2.1).isLocal h.2.1.2 hi, linearPart,
+      Node.operands, found, Option.elim, Linear.value, total_flatMap, total_range, total_map,
+      Matrix.apply_terms]
   · simp [Linear.value]; grind
 
 def Given.through (given : Given c) (v : Nat) (bound : Rat) (json : Json) :
@@ -135,13 +104,12 @@ def Given.through (given : Given c) (v : Nat) (bound : Rat) (json : Json) :
   json.allow "rectifier multipliers factor"
   let g := c.graph
   let ⟨z, _⟩ ← json.field "rectifier" (index v)
-  let t := (g.nth z).rectifies.getD 0
+  let ⟨t, rectifier⟩ ← Rectifier.find g z
   let multipliers ← json.field "multipliers" (row (g.width z))
   let factor ← json.field "factor" number
-  let ⟨⟨inside, kind, pos, nonneg⟩⟩ ← need ((z < g.size ∧ 0 < z) ∧ (g.nth z).rectifies = some t ∧
-    0 ≤ factor ∧ ∀ i < g.width z, 0 ≤ multipliers.nth i)
-    "the node is no rectifier, or a number is negative"
-  require (g.nth v).rectifies.isNone "the node is a rectifier"
+  let ⟨⟨pos, nonneg⟩⟩ ←
+    need (0 ≤ factor ∧ ∀ i < g.width z, 0 ≤ multipliers.nth i) "a number is negative"
+  require (g.nth v).affine?.isSome "the node is not affine"
   let source := g.linear ((g.nth v).operands.all (·.source != t)) t
   let used := (List.range (g.width v)).flatMap (g.linear true v) ++
     (List.range (g.width z)).flatMap source
@@ -155,7 +123,7 @@ def Given.through (given : Given c) (v : Nat) (bound : Rat) (json : Json) :
       (((z, i), -1) :: source i)
   let ⟨stretches, _, onBases⟩ ← collect bases.size (P :=
     fun k (s : Rat) => ∀ (K : Type) [OrderedField K], (Statement.stretch (bases.nth k) s).Holds K c)
-    fun k _ => given.stretch (bases.nth k)
+    fun k _ => (fun found => ⟨found.1, stretch_holds.2 found.2⟩) <$> given.stretch (bases.nth k)
   let ⟨enough⟩ ←
     need (factor * (∑ k < bases.size, stretches.nth k ^ 2) ≤ bound ^ 2) "the bound is too small"
   proved fun K _ x y => by
@@ -169,14 +137,11 @@ def Given.through (given : Given c) (v : Nat) (bound : Rat) (json : Json) :
     have third := sum_le (n := g.width z) (g := fun _ => 0) (f := fun i =>
         ⟦-multipliers.nth i⟧ * (Linear.value [((z, i), 1)]
             (g.change x y) * Linear.value (((z, i), -1) :: source i) (g.change x y))) fun i hi => by
-      have own (x : Nat → K) : g.value x z i = relu (g.value x t i) := by
-        simpa [g, Graph.exact, show (c.graph.nth z).rectifies = _ from kind] using Graph.value_eq
-          given.ordered x inside.1 inside.2 i hi
+      have own (x : Nat → K) := rectifier.value x i hi
       have sector :=
         mul_nonneg (cast_nonneg K (nonneg i hi)) (relu_sector (g.value x t i) (g.value y t i))
       have : Linear.value (source i) (g.change x y) = _ :=
-        Graph.value_linear given.ordered _ (((given.ordered z inside.1 inside.2).1 t kind).2 ▸ hi) x
-          y
+        Graph.value_linear given.ordered _ (show i < g.width t from rectifier.same ▸ hi) x y
       unfold Linear.value at this ⊢; simp only [total_cons, total_nil, this]
       simp only [Graph.change, own, ofRat_neg, ofRat_one, g] at sector ⊢; clear this own form first
         enough onBases nonneg; grind
@@ -197,11 +162,9 @@ def stretch : Rule := fun {c} given claim => do
     need ((v < c.graph.size ∧ 0 < v) ∧ 0 ≤ bound) "there is no such node, or the bound is negative"
   if let some ⟨h⟩ ← claim.optional "through" (given.through v bound) then
        return [⟨.stretch v bound, fun K _ => ⟨pos, h K⟩⟩]
-  let ⟨found, h⟩ ← match kind : (c.graph.nth v).rectifies with
-    | some source => given.acrossRectifier inside kind <$> given.stretch source
-    | none => given.acrossAffine inside kind
-  let ⟨le⟩ ← need (found ≤ bound) s!"the earlier claims give {found}"
-  return [⟨.stretch v bound, fun K _ => ⟨pos, fun x y => Std.le_trans ((h K).2 x y)
-    (mul_le_mul_right dist2_nonneg (sq_le_sq (cast_nonneg K (h K).1) (cast_le K le)))⟩⟩]
+  let ⟨square, h⟩ ← (given.ordered.laws inside).stretch given.stretch (given.norm v)
+  let ⟨le⟩ ← need (square ≤ bound ^ 2) s!"the earlier claims give the square {square}"
+  return [⟨.stretch v bound, stretch_holds.2 ⟨pos, fun K _ x y =>
+    Std.le_trans (h K x y) (mul_le_mul_right dist2_nonneg (cast_le K le))⟩⟩]
 
 end Hullproof

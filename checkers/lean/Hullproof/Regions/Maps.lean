@@ -1,6 +1,6 @@
 import Hullproof.Algebra.Grid
 import Hullproof.Check
-/-! An affine node with its weights rounded to the grid, or as they are if the step is 0. -/
+/-! An operand with its weights rounded to the grid, or as they are if the step is 0. -/
 namespace Hullproof
 
 /-- Rounds down, and keeps to the limit of `hullproof-check`, so that the two checkers agree. -/
@@ -58,38 +58,5 @@ def Map.of (g : Graph) (height : Nat) (step : Rat) (a : Operand) :
     rcases Terms.at_map (nearest q) (near i hi).1 j with h | ⟨t, ht, h⟩ <;> rw [h.1, h.2]
     · simpa [Rat.sub_self] using (near i hi).2.1
     · exact (near i hi).2.2 t ht⟩, rfl⟩
-
-structure Stage (g : Graph) (node : Node) where
-  (step : Rat) (bias : Vec) (maps : List (Map g node.width))
-  affine : node.rectifies = none
-  operands : maps.map (·.operand) = node.operands.toList
-  near : ∀ (K : Type) [OrderedField K], ∀ i < node.width,
-    Near (K := K) ⟦node.bias.nth i⟧ (bias.val i) ⟦step⟧
-
-def Stage.of (g : Graph) (step : Rat) (node : Node) : Check (Stage g node) := do
-  let ⟨affine⟩ ← need (node.rectifies = none) "the node is a rectifier"
-  let bias ← node.bias.mapM (cut step)
-  let ⟨near⟩ ←
-    need (∀ i < node.width, (node.bias.nth i - bias.nth i).abs ≤ step) "a bias is badly rounded"
-  let ⟨maps, operands⟩ ← all node.operands.toList
-  return ⟨step, .of bias, maps, affine, operands, fun K _ i hi => Vec.val_of
-    (K := K) bias ▸ .of_abs (near i hi)⟩
-where all : (operands : List Operand) →
-        Check { maps : List (Map g node.width) // maps.map (·.operand) = operands }
-  | [] => return ⟨[], rfl⟩
-  | a :: rest => do
-    let (map, maps) := (← Map.of g node.width step a, ← all rest)
-    return ⟨map.1 :: maps.1, by simp [map.2, maps.2]⟩
-
-/-- The stages of a graph, each made when it is first needed. -/
-structure Stages (g : Graph) where
-  (step : Rat) (cells : Array (Thunk ((v : Nat) × Check (Stage g (g.nth v)))))
-def Stages.of (g : Graph) (step : Rat) : Stages g :=
-  ⟨step, table g.size fun v => .mk fun _ => ⟨v, Stage.of g step (g.nth v)⟩⟩
-def Stages.get {g} (stages : Stages g) (v : Nat) : Check (Stage g (g.nth v)) := do
-  let some cell := stages.cells[v]? | throw s!"there is no node {v}"
-  let ⟨own, stage⟩ := cell.get
-  let ⟨same⟩ ← need (own = v) s!"there is no node {v}"
-  same ▸ stage
 
 end Hullproof
