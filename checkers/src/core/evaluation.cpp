@@ -149,7 +149,7 @@ Matrix evaluate(const Stretch& stretch, const Matrix& inputs, const Indices& row
   if (stretch.from == stretch.to && then == nullptr) return inputs.select(rows);
   std::optional<Node> last;
   if (then != nullptr)
-    last = Affine{then->rows(), {operand_of(stretch.to, *then)}, zero_row(then->rows())};
+    last.emplace(Affine{then->rows(), {operand_of(stretch.to, *then)}, zero_row(then->rows())});
   return Evaluation(stretch, last ? &*last : nullptr, inputs, rows.size(), false).last_values(rows);
 }
 
