@@ -91,9 +91,9 @@ class Window {
       if (uppers_.empty() || middle_ < lower + upper) middle_ = lower + upper;
       uppers_.push_back(upper);
     }
-    const std::size_t top = std::min<std::size_t>(uppers_.size(), 3);
+    const std::size_t top = std::min<std::size_t>(uppers_.size(), 2);
     std::partial_sort(uppers_.begin(), uppers_.begin() + top, uppers_.end(), std::greater<>());
-    const Number threshold = top == 3 ? std::max(floor_, uppers_[2]) : floor_;
+    const Number threshold = std::max(floor_, uppers_[top - 1]);
     Number weights = 0;
     for (Member& m : members) {
       if (!m.kept) continue;
@@ -140,7 +140,7 @@ class Window {
   /// The largest lower bound of all members, and the largest sum of a kept one's bounds.
   Number floor_ = 0;
   Number middle_ = 0;
-  /// Of the kept members, with the largest three first.
+  /// Of the kept members, with the largest two first.
   std::vector<Number> uppers_;
 };
 

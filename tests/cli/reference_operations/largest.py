@@ -16,7 +16,7 @@ def slopes_of(turn, c, ends, kept):
     floor = max(lower for lower, _ in ends.values())
     uppers = sorted((ends[j][1] for j in kept), reverse=True)
     if c < 0:
-        threshold = max([floor, *uppers[2:3]])
+        threshold = max(floor, uppers[1])
         above = [(j, *ends[j]) for j in kept if ends[j][1] > threshold]
         return {j: Fraction(upper - threshold) / (upper - lower) for j, lower, upper in above}
     middle, gap = max(sum(ends[j]) for j in kept), uppers[0] - floor

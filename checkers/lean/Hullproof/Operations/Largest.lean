@@ -252,7 +252,7 @@ def slopeAt (n : Nat) (lower upper : Nat → Rat) (kept : List Nat) (c : Int) (k
   let floor := maxOf n lower
   let uppers := (kept.map upper).mergeSort (· ≥ ·)
   if c < 0 then
-    let threshold := max floor (uppers.getD 2 floor)
+    let threshold := max floor (uppers.getD 1 floor)
     if threshold < upper k then (upper k - threshold) / (upper k - lower k) else 0
   else given.getD <|
     let middle := -(least kept fun j => -(lower j + upper j)).1

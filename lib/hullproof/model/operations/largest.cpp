@@ -1,7 +1,9 @@
 // The largest value z of a window is at least each member t, and equals one that is *kept*: that no
 // split has dropped. With L the largest lower bound, and any θ ≥ L, it is also at most
-// θ + Σ (t − l) · (u − θ)/(u − l) over the kept members with u > θ. With the third largest u for θ,
-// that plane is the lowest over the middle of the box (Xiao and others, MaxLin, 2024).
+// θ + Σ (t − l) · (u − θ)/(u − l) over the kept members with u > θ. Over the middle of the box that
+// plane is lowest for a θ between the second and the third largest u (Xiao and others, MaxLin,
+// 2024). The second also keeps it below every corner's largest u, which proves more on trained
+// networks.
 #include "hullproof/model/operations/largest.hpp"
 
 #include <array>
@@ -46,14 +48,14 @@ class Window {
 
   template <class Kept>
   T threshold(const Kept& is_kept) const {
-    std::array<const T*, 3> top = {&floor(), &floor(), &floor()};
+    std::array<const T*, 2> top = {&floor(), &floor()};
     for (std::size_t j = 0; j < size; ++j) {
       const T* own = &upper(j);
       for (std::size_t k = 0; k < top.size() && is_kept(j); ++k) {
         if (*own > *top[k]) std::swap(own, top[k]);
       }
     }
-    return *top[2];
+    return *top[1];
   }
   T slope_over(std::size_t j, const T& theta) const {
     return upper(j) > theta ? T((upper(j) - theta) / (upper(j) - lower(j))) : T(0);
