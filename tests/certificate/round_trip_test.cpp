@@ -87,8 +87,10 @@ TEST_CASE("a graph comes back with its kernels and roundings, and another graph 
     RC_ASSERT(loaded.document().at("version").get<int>() == 3);
     const Graph back = decode_graph(loaded);
     RC_ASSERT(back == graph);
-    for (std::size_t v = 0; v < graph.size(); ++v)
-      RC_ASSERT(back[v].roundings == graph[v].roundings);
+    for (std::size_t v = 0; v < graph.size(); ++v) {
+      if (const auto* sum = graph[v].as<Affine>())
+        RC_ASSERT(back[v].as<Affine>()->roundings == sum->roundings);
+    }
     RC_ASSERT_THROWS_AS(decode_network(loaded), InputError);
     RC_ASSERT(!difference(loaded, stored_graph(graph)));
     graph.add_rectifier(graph.last());
