@@ -46,18 +46,36 @@ template <class Cell>
   for (std::size_t j = 0; j < sum.size(); ++j) out[j] += factor * row[j];
 }
 
-}  // namespace
+template <class Cell>
+[[gnu::always_inline]] inline void add_multiples(const Cell* matrix, RowSpan rows,
+                                                 const double* factors, std::span<double> sum) {
+  for (std::size_t k = 0; k < rows.size(); ++k)
+    add_multiple(matrix + rows[k] * sum.size(), factors[k], sum);
+}
 
-HULLPROOF_VECTORISED void row_dots(const std::int16_t* matrix, RowSpan rows,
-                                   std::span<const double> x, double* out) {
+template <class Cell>
+[[gnu::always_inline]] inline void narrow_dots(const Cell* matrix, RowSpan rows,
+                                               std::span<const double> x, double* out) {
   const double* factors = x.data();
   for (std::size_t k = 0; k < rows.size(); ++k) {
-    const std::int16_t* row = matrix + rows[k] * x.size();
+    const Cell* row = matrix + rows[k] * x.size();
     double sum = 0;
 #pragma omp simd reduction(+ : sum)
     for (std::size_t j = 0; j < x.size(); ++j) sum += row[j] * factors[j];
     out[k] = sum;
   }
+}
+
+}  // namespace
+
+HULLPROOF_VECTORISED void row_dots(const std::int16_t* matrix, RowSpan rows,
+                                   std::span<const double> x, double* out) {
+  narrow_dots(matrix, rows, x, out);
+}
+
+HULLPROOF_VECTORISED void row_dots(const float* matrix, RowSpan rows, std::span<const double> x,
+                                   double* out) {
+  narrow_dots(matrix, rows, x, out);
 }
 
 HULLPROOF_VECTORISED void row_dots(const double* matrix, RowSpan rows, std::span<const double> x,
@@ -76,16 +94,17 @@ HULLPROOF_VECTORISED void leading_dots(const double* matrix, std::size_t count,
 
 HULLPROOF_VECTORISED void add_rows(const std::int16_t* matrix, RowSpan rows, const double* factors,
                                    std::span<double> sum) {
-  for (std::size_t k = 0; k < rows.size(); ++k) {
-    add_multiple(matrix + rows[k] * sum.size(), factors[k], sum);
-  }
+  add_multiples(matrix, rows, factors, sum);
+}
+
+HULLPROOF_VECTORISED void add_rows(const float* matrix, RowSpan rows, const double* factors,
+                                   std::span<double> sum) {
+  add_multiples(matrix, rows, factors, sum);
 }
 
 HULLPROOF_VECTORISED void add_rows(const double* matrix, RowSpan rows, const double* factors,
                                    std::span<double> sum) {
-  for (std::size_t k = 0; k < rows.size(); ++k) {
-    add_multiple(matrix + rows[k] * sum.size(), factors[k], sum);
-  }
+  add_multiples(matrix, rows, factors, sum);
 }
 
 HULLPROOF_VECTORISED void subtract_leading(const double* matrix, std::size_t count,

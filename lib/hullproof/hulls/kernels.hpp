@@ -12,6 +12,7 @@ using RowSpan = std::span<const std::uint32_t>;
 
 /// out[k] = (row rows[k] of the row-major matrix) · x, where x has one entry a column.
 void row_dots(const std::int16_t* matrix, RowSpan rows, std::span<const double> x, double* out);
+void row_dots(const float* matrix, RowSpan rows, std::span<const double> x, double* out);
 void row_dots(const double* matrix, RowSpan rows, std::span<const double> x, double* out);
 /// The same for the first `count` rows.
 void leading_dots(const double* matrix, std::size_t count, std::span<const double> x, double* out);
@@ -19,6 +20,7 @@ void leading_dots(const double* matrix, std::size_t count, std::span<const doubl
 /// sum += Σ factors[k] · (row rows[k] of the matrix).
 void add_rows(const std::int16_t* matrix, RowSpan rows, const double* factors,
               std::span<double> sum);
+void add_rows(const float* matrix, RowSpan rows, const double* factors, std::span<double> sum);
 void add_rows(const double* matrix, RowSpan rows, const double* factors, std::span<double> sum);
 /// x −= Σ factors[k] · (row k), over the first `count` rows.
 void subtract_leading(const double* matrix, std::size_t count, const double* factors,

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <atomic>
 
-#include "hullproof/distances/points/float_band.hpp"
 #include "hullproof/exact/enclosure.hpp"
+#include "hullproof/hulls/margin/float_band.hpp"
 #include "hullproof/run/parallel.hpp"
 
 namespace hullproof {
@@ -13,17 +13,20 @@ namespace {
 /// Squares that are within 1%, with room for the rounding.
 constexpr double band_tolerance = 0.004;
 
-std::optional<FloatRows> float_images(const Graph& graph, std::size_t node, const Points& points,
-                                      const Budget& budget) {
+std::optional<IsometricCloud> float_images(const Graph& graph, std::size_t node,
+                                           const Points& points, const Budget& budget) {
   // A gigabyte of floats.
   if (graph[node].width * points.size() > 1 << 28) return std::nullopt;
-  FloatRows images(graph, node, points.coordinates(), budget);
+  IsometricCloud images(points.size(), graph[node].width, [&](const Rows& rows) {
+    return evaluate(graph, points.coordinates().select(rows), node, budget);
+  });
   if (!std::isfinite(images.error())) return std::nullopt;
   return images;
 }
 
 /// The weights, rounded to 48 bits, and the point that they give.
-std::pair<Combination, Eigen::VectorXd> rounded_point(const FloatRows& images, const Rows& rows,
+std::pair<Combination, Eigen::VectorXd> rounded_point(const IsometricCloud& images,
+                                                      const Rows& rows,
                                                       const std::vector<double>& weights) {
   Combination combination{{}, {{}, 0}};
   Eigen::VectorXd sum = Eigen::VectorXd::Zero(images.dimensions());
@@ -32,15 +35,15 @@ std::pair<Combination, Eigen::VectorXd> rounded_point(const FloatRows& images, c
     if (weight <= 0) continue;
     combination.rows.push_back(rows[k]);
     combination.weights.denominator += combination.weights.numerators.emplace_back(weight);
-    sum += weight * images.column(rows[k]);
+    images.accumulate({&rows[k], 1}, &weight, sum.data());
   }
   sum /= combination.weights.denominator.get_d();
   return {std::move(combination), std::move(sum)};
 }
 
 /// Leaves the finding undecided if the band is no wider than the errors.
-void enclose(const FloatRows& images, const Rows& first, const Rows& second, const FloatBand& band,
-             Finding& finding) {
+void enclose(const IsometricCloud& images, const Rows& first, const Rows& second,
+             const FloatBand& band, Finding& finding) {
   if (band.width <= 0) return;
   // The fewest bits, of those that a float32 or a float64 holds, that keep the band.
   for (const int bits : {24, 53}) {
@@ -49,10 +52,7 @@ void enclose(const FloatRows& images, const Rows& first, const Rows& second, con
     std::ranges::transform(normal, direction.begin(), [](const Integer& n) { return n.get_d(); });
     const double length = direction.norm();
     direction /= length;
-    double above = HUGE_VAL;
-    double below = -HUGE_VAL;
-    for (const std::uint32_t row : first) above = std::min(above, images.along(direction, row));
-    for (const std::uint32_t row : second) below = std::max(below, images.along(direction, row));
+    const auto [above, below] = inner_edges({images, first, second}, direction);
     if (bits == 24 && above - below < (1 - band_tolerance / 16) * band.width) continue;
     // Each side has an error, and the normal's length one of the same size.
     const double width = above - below - 4 * images.error();
@@ -88,16 +88,16 @@ std::vector<Finding> enclosed_margins(const Graph& graph, std::size_t node, cons
   for (const Question& question : margin_questions(points))
     findings.push_back({question, Undecided{}, std::nullopt});
   try {
-    const std::optional<FloatRows> images = float_images(graph, node, points, budget);
+    const std::optional<IsometricCloud> images = float_images(graph, node, points, budget);
     if (!images) return findings;
     parallel_for(findings.size(), [&](std::size_t k) {
       const Rows& first = points.rows_of(k);
       const Rows second = points.rows_outside(k);
       const BandGoal goal{band_tolerance, HUGE_VAL, images->error()};
-      enclose(*images, first, second, widest_band(*images, first, second, goal, budget),
+      enclose(*images, first, second, widest_band({*images, first, second}, goal, budget),
               findings[k]);
-      if (is_closely_enclosed(findings[k]) || images->doubles().size() == 0) return;
-      enclose(*images, first, second, widest_thin_band(*images, first, second, goal, budget),
+      if (is_closely_enclosed(findings[k]) || images->doubles().empty()) return;
+      enclose(*images, first, second, widest_thin_band({*images, first, second}, goal, budget),
               findings[k]);
     });
   } catch (const OutOfTime&) {
@@ -112,14 +112,14 @@ bool is_closely_enclosed(const Finding& finding) {
 
 bool has_margin_below(const Rational& square, const Graph& graph, std::size_t node,
                       const Points& points, const Budget& budget) {
-  const std::optional<FloatRows> images = float_images(graph, node, points, budget);
+  const std::optional<IsometricCloud> images = float_images(graph, node, points, budget);
   if (!images) return false;
   const double width = Rational(root_towards(Towards::below, square, 8) / images->unit()).get_d() -
                        4 * images->error();
   std::atomic<bool> found = false;
   parallel_for(margin_questions(points).size(), [&](std::size_t k) {
     if (found) return;
-    const FloatBand band = widest_band(*images, points.rows_of(k), points.rows_outside(k),
+    const FloatBand band = widest_band({*images, points.rows_of(k), points.rows_outside(k)},
                                        {band_tolerance, width, width}, budget);
     if (band.distance < width) found = true;
   });

@@ -97,6 +97,22 @@ double scaled_difference(std::int16_t cell, std::int16_t centre, long, double sc
 
 }  // namespace
 
+template <class Cell>
+void Cloud::store(std::span<const Cell> cells, const Cell* centres, std::size_t first) {
+  const std::size_t n = dimensions();
+  const auto fill = [&](auto* out) {
+    parallel_blocks(
+        cells.size() / n, 1 + cells_a_task / n, [&](std::size_t begin, std::size_t end) {
+          for (std::size_t start = begin * n; start < end * n; start += n) {
+            for (std::size_t j = 0; j < n; ++j)
+              out[start + j] =
+                  scaled_difference(cells[start + j], centres[j], exponents_[j], scales_[j]);
+          }
+        });
+  };
+  singles_.empty() ? fill(&rounded_[first * n]) : fill(&singles_[first * n]);
+}
+
 Cloud::Cloud(const Coordinates& coordinates, RowSpan focus) : exact_(&coordinates) {
   const std::size_t n = coordinates.dimensions();
   // Narrow sparse points are written out, for the sake of the searches that whiten them.
@@ -120,20 +136,12 @@ Cloud::Cloud(const Coordinates& coordinates, RowSpan focus) : exact_(&coordinate
       // the conversion.
       if (n >= 64) {
         compact_ = cells.data();
-        origin_.assign(centres.begin(), centres.end());
+        offsets_.assign(centres.begin(), centres.end());
         return;
       }
     }
     resize_large(rounded_, cells.size());
-    parallel_blocks(
-        coordinates.size(), 1 + cells_a_task / n, [&](std::size_t begin, std::size_t end) {
-          for (std::size_t start = begin * n; start < end * n; start += n) {
-            for (std::size_t j = 0; j < n; ++j) {
-              rounded_[start + j] =
-                  scaled_difference(cells[start + j], centres[j], exponents_[j], scales_[j]);
-            }
-          }
-        });
+    store<Cell>(cells, centres.data(), 0);
   };
   std::visit(build, coordinates.cells());
 }
@@ -145,11 +153,12 @@ void Cloud::load(std::size_t row, double* out) const {
     return sparse_->add(row, 1, out);
   }
   if (compact_ == nullptr) {
-    std::copy_n(&rounded_[row * n], n, out);
+    singles_.empty() ? std::copy_n(&rounded_[row * n], n, out)
+                     : std::copy_n(&singles_[row * n], n, out);
     return;
   }
 #pragma omp simd
-  for (std::size_t j = 0; j < n; ++j) out[j] = (compact_[row * n + j] - origin_[j]) * scales_[j];
+  for (std::size_t j = 0; j < n; ++j) out[j] = (compact_[row * n + j] - offsets_[j]) * scales_[j];
 }
 
 void Cloud::project(RowSpan rows, const double* direction, double* out) const {
@@ -160,12 +169,14 @@ void Cloud::project(RowSpan rows, const double* direction, double* out) const {
     parallel_blocks(rows.size(), 1 + cells_a_task / n, [&](std::size_t begin, std::size_t end) {
       project(rows.subspan(begin, end - begin), direction, out + begin);
     });
+  } else if (!singles_.empty()) {
+    row_dots(singles_.data(), rows, {direction, n}, out);
   } else if (compact_ == nullptr) {
     row_dots(rounded_.data(), rows, {direction, n}, out);
   } else {
     std::vector<double> raw(n);
     for (std::size_t j = 0; j < n; ++j) raw[j] = direction[j] * scales_[j];
-    const double offset = std::inner_product(raw.begin(), raw.end(), origin_.begin(), 0.0);
+    const double offset = std::inner_product(raw.begin(), raw.end(), offsets_.begin(), 0.0);
     row_dots(compact_, rows, raw, out);
     for (std::size_t k = 0; k < rows.size(); ++k) out[k] -= offset;
   }
@@ -177,11 +188,70 @@ void Cloud::accumulate(RowSpan rows, const double* factors, double* sum) const {
     for (std::size_t k = 0; k < rows.size(); ++k) sparse_->add(rows[k], factors[k], sum);
     return;
   }
+  if (!singles_.empty()) return add_rows(singles_.data(), rows, factors, {sum, n});
   if (compact_ == nullptr) return add_rows(rounded_.data(), rows, factors, {sum, n});
   std::vector<double> raw(n);
   add_rows(compact_, rows, factors, raw);
   const double total = std::accumulate(factors, factors + rows.size(), 0.0);
-  for (std::size_t j = 0; j < n; ++j) sum[j] += (raw[j] - total * origin_[j]) * scales_[j];
+  for (std::size_t j = 0; j < n; ++j) sum[j] += (raw[j] - total * offsets_[j]) * scales_[j];
+}
+
+IsometricCloud::IsometricCloud(const Coordinates& coordinates) {
+  exact_ = &coordinates;
+  choose_unit(coordinates);
+  resize_large(rounded_, coordinates.size() * dimensions());
+  store_block(coordinates, 0, 0);
+  bound_error(coordinates.size());
+}
+
+IsometricCloud::IsometricCloud(std::size_t count, std::size_t dimensions,
+                               const std::function<Coordinates(const Rows&)>& select) {
+  // Half a gigabyte of doubles.
+  const std::size_t cells = count * dimensions;
+  cells <= 1 << 26 ? rounded_.resize(cells) : singles_.resize(cells);
+  const auto after_origin = [&](std::size_t begin, std::size_t end) {
+    Rows rows = run_of_rows(end - begin, begin);
+    rows.insert(rows.begin(), 0);
+    return select(rows);
+  };
+  choose_unit(after_origin(count - std::min<std::size_t>(count, 16), count));
+  // A block's exact points take some 50 MB.
+  parallel_blocks(count, 16 + (1 << 20) / dimensions, [&](std::size_t begin, std::size_t end) {
+    store_block(after_origin(begin, end), 1, begin);
+  });
+  bound_error(count);
+}
+
+void IsometricCloud::choose_unit(const Coordinates& sample) {
+  const std::size_t n = sample.dimensions();
+  const auto widest = [&]<class Cell>(const std::vector<Cell>& cells) {
+    return std::ranges::max(column_exponents<Cell>(cells, {cells.begin(), cells.begin() + n}));
+  };
+  const long exponent = std::visit(widest, sample.cells());
+  exponents_.assign(n, exponent);
+  scales_.assign(n, std::scalbln(1.0, -exponent));
+  origin_ = sample.point(0);
+  unit_ = power_of_two(exponent) / sample.denominator();
+}
+
+void IsometricCloud::store_block(const Coordinates& block, std::size_t skipped, std::size_t first) {
+  const auto rest = [&]<class Cell>(const std::vector<Cell>& cells) {
+    store(std::span(cells).subspan(skipped * dimensions()), cells.data(), first);
+  };
+  std::visit(rest, block.cells());
+}
+
+void IsometricCloud::bound_error(std::size_t count) {
+  std::vector<double> point(dimensions());
+  double longest = 0;
+  for (std::size_t row = 0; row < count; ++row) {
+    load(row, point.data());
+    longest = std::max(longest, std::inner_product(point.begin(), point.end(), point.begin(), 0.0));
+  }
+  // One rounding of each coordinate, and one for each term of a sum, of which a mean of nearest
+  // points has at most dimensions + 2. The last term stands for underflow.
+  const double relative = (singles_.empty() ? 0 : 0x1p-23) + (dimensions() + 8.0) * 0x1p-51;
+  error_ = relative * std::sqrt(longest) + 0x1p-100;
 }
 
 }  // namespace hullproof

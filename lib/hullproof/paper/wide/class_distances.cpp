@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "hullproof/distances/points/float_rows.hpp"
 #include "hullproof/exact/enclosure.hpp"
+#include "hullproof/hulls/margin/float_band.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/option_names.hpp"
 #include "hullproof/run/parallel.hpp"
@@ -17,8 +17,8 @@ namespace hullproof {
 namespace {
 
 /// For each point, about its squared distance from the nearest of another class.
-std::vector<double> foreign_squares(const Eigen::MatrixXd& x, const Points& points,
-                                    const Budget& budget) {
+std::vector<double> foreign_squares(const Eigen::Map<const Eigen::MatrixXd>& x,
+                                    const Points& points, const Budget& budget) {
   const Eigen::VectorXd squares = x.colwise().squaredNorm();
   std::vector<double> least(points.size(), HUGE_VAL);
   // A tile of products stays in the cache.
@@ -57,8 +57,8 @@ void require_few_pairs(const Points& points) {
 
 ClassDistances class_distances(const Points& points, const Budget& budget) {
   budget.progress("measuring the distance between the classes");
-  const FloatRows rows(points.coordinates());
-  const Eigen::MatrixXd& x = rows.doubles();
+  const IsometricCloud rows(points.coordinates());
+  const auto x = columns_of(rows);
   std::vector<double> squares = foreign_squares(x, points, budget);
   // Twice the error of a square, which is a sum of products of two points.
   const double slack = 16 * rows.error() * x.colwise().norm().maxCoeff();

@@ -20,7 +20,7 @@ double ball_gap(const Piece& a, const Piece& b) {
 
 class PartSearch {
  public:
-  PartSearch(const FloatRows& points, double gap, const Budget& budget)
+  PartSearch(const IsometricCloud& points, double gap, const Budget& budget)
       : points_(points), gap_(gap), budget_(budget) {}
 
   void split(std::vector<Piece> open) {
@@ -66,18 +66,13 @@ class PartSearch {
     const Eigen::VectorXd between = a.centre - b.centre;
     const double distance = between.norm();
     if (distance < gap_) return false;
-    double above = HUGE_VAL;
-    double below = -HUGE_VAL;
-    for (const std::uint32_t row : a.part.rows)
-      above = std::min(above, points_.along(between, row));
-    for (const std::uint32_t row : b.part.rows)
-      below = std::max(below, points_.along(between, row));
+    const Sides sides{points_, a.part.rows, b.part.rows};
+    const auto [above, below] = inner_edges(sides, between);
     // A product with a short point costs as much as one with 16 more coordinates.
-    const double pass = (a.part.rows.size() + b.part.rows.size()) * (points_.dimensions() + 16.0);
+    const double pass = sides.size() * (points_.dimensions() + 16.0);
     work_ += pass;
     if (above - below >= gap_ * distance) return true;
-    const FloatBand band =
-        widest_band(points_, a.part.rows, b.part.rows, {gap_tolerance, gap_, gap_}, budget_);
+    const FloatBand band = widest_band(sides, {gap_tolerance, gap_, gap_}, budget_);
     work_ += (pass + 4000) * static_cast<double>(band.rows[0].size() + band.rows[1].size());
     return band.width >= gap_;
   }
@@ -139,7 +134,7 @@ class PartSearch {
     return fits;
   }
 
-  const FloatRows& points_;
+  const IsometricCloud& points_;
   double gap_;
   const Budget& budget_;
   double work_ = 0;
@@ -147,15 +142,16 @@ class PartSearch {
 
 }  // namespace
 
-Piece::Piece(const FloatRows& points, Part given) : part(std::move(given)) {
-  const auto columns = points.doubles()(Eigen::all, part.rows);
+Piece::Piece(const IsometricCloud& points, Part given) : part(std::move(given)) {
+  const auto all = columns_of(points);
+  const auto columns = all(Eigen::all, part.rows);
   centre = columns.rowwise().mean();
   reach = (columns.colwise() - centre).colwise().norm().maxCoeff();
 }
 
-std::array<Piece, 2> halves_of(const FloatRows& points, const Piece& piece) {
+std::array<Piece, 2> halves_of(const IsometricCloud& points, const Piece& piece) {
   const Eigen::MatrixXd offsets =
-      points.doubles()(Eigen::all, piece.part.rows).colwise() - piece.centre;
+      columns_of(points)(Eigen::all, piece.part.rows).colwise() - piece.centre;
   // A few steps of power iteration come near enough to the longest axis.
   Eigen::Index furthest = 0;
   offsets.colwise().squaredNorm().maxCoeff(&furthest);
@@ -174,8 +170,8 @@ std::array<Piece, 2> halves_of(const FloatRows& points, const Piece& piece) {
   return {Piece(points, {piece.part.label, rows[0]}), Piece(points, {piece.part.label, rows[1]})};
 }
 
-std::vector<Piece> distant_parts(const FloatRows& points, std::vector<Part> classes, double gap,
-                                 double effort, const Budget& budget) {
+std::vector<Piece> distant_parts(const IsometricCloud& points, std::vector<Part> classes,
+                                 double gap, double effort, const Budget& budget) {
   std::vector<Piece> open;
   open.reserve(classes.size());
   for (Part& part : classes) open.emplace_back(points, std::move(part));
@@ -186,7 +182,8 @@ std::vector<Piece> distant_parts(const FloatRows& points, std::vector<Part> clas
   return std::move(search.pieces);
 }
 
-double least_gap(const FloatRows& points, const std::vector<Piece>& pieces, const Budget& budget) {
+double least_gap(const IsometricCloud& points, const std::vector<Piece>& pieces,
+                 const Budget& budget) {
   double least = HUGE_VAL;
   for (std::size_t j = 0; j < pieces.size(); ++j) {
     for (std::size_t i = 0; i < j; ++i) {
@@ -194,7 +191,7 @@ double least_gap(const FloatRows& points, const std::vector<Piece>& pieces, cons
       const Part& b = pieces[j].part;
       if (a.label == b.label || ball_gap(pieces[i], pieces[j]) >= least) continue;
       least = std::min(least,
-                       widest_band(points, a.rows, b.rows, {gap_tolerance, least}, budget).width);
+                       widest_band({points, a.rows, b.rows}, {gap_tolerance, least}, budget).width);
     }
   }
   return least;

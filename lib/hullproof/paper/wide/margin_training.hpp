@@ -11,7 +11,7 @@ namespace hullproof {
 
 struct TrainingSet {
   /// A column for each point.
-  const Eigen::MatrixXd& points;
+  Eigen::Map<const Eigen::MatrixXd> points;
   std::span<const std::uint32_t> labels;
   std::size_t classes;
   /// The least and the median distance from a point to the nearest of another class.

@@ -7,9 +7,9 @@
 #include <algorithm>
 
 #include "hullproof/distances/points/enclosed_margins.hpp"
-#include "hullproof/distances/points/float_rows.hpp"
 #include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/exact/enclosure.hpp"
+#include "hullproof/hulls/margin/float_band.hpp"
 #include "hullproof/model/graph.hpp"
 #include "hullproof/model/rewriting.hpp"
 #include "hullproof/model/unit_algebra.hpp"
@@ -34,8 +34,8 @@ double largest_singular_value(const Eigen::MatrixXd& a) {
 }
 
 /// The trained function of the exact points, times a factor, with hidden layers of this norm.
-Network rounded_network(const TrainedLayers& layers, const FloatRows& rows, const Rational& gap,
-                        int bits, double norm) {
+Network rounded_network(const TrainedLayers& layers, const IsometricCloud& rows,
+                        const Rational& gap, int bits, double norm) {
   Network network;
   double factor = 1;
   for (const TrainedLayer& trained : layers) {
@@ -89,11 +89,11 @@ bool is_centred(const ScoreBand& band) {
 std::optional<OrthogonalCascade> trained_cascade(const Points& points,
                                                  const ClassDistances& distances, double effort,
                                                  const Budget& budget) {
-  const FloatRows rows(points.coordinates());
+  const IsometricCloud rows(points.coordinates());
   const Rational gap = root_towards(Towards::above, distances.least().squared, 8);
   // The rest of the time is for the completion and the margins.
   const std::optional<TrainedLayers> layers = train_for_margin(
-      {rows.doubles(), points.labels(), points.classes(), Rational(gap / rows.unit()).get_d(),
+      {columns_of(rows), points.labels(), points.classes(), Rational(gap / rows.unit()).get_d(),
        Rational(distances.usual / rows.unit()).get_d()},
       effort, budget.share(0.5));
   if (!layers) return std::nullopt;

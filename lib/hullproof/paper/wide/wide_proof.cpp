@@ -44,7 +44,7 @@ struct ExactBand {
 
 class WideSeparators {
  public:
-  WideSeparators(const Points& points, const FloatRows& rows, const std::vector<Piece>& pieces,
+  WideSeparators(const Points& points, const IsometricCloud& rows, const std::vector<Piece>& pieces,
                  const Rational& radius, const Budget& budget)
       : x_(points.coordinates()),
         rows_(rows),
@@ -84,7 +84,7 @@ class WideSeparators {
     budget_.poll();
     budget_.progress(fmt::format("testing {} parts: {} hyperplanes", pieces_.size(),
                                  decomposition.separators.size()));
-    const FloatBand found = widest_band(rows_, first, second, {0.001}, budget_);
+    const FloatBand found = widest_band({rows_, first, second}, {0.001}, budget_);
     const Rational spare = found.width * rows_.unit() - 2 * radius_;
     // The fewest bits that keep nearly all of the room that the radius leaves.
     for (int bits = 8; spare > 0 && bits <= 52; bits += 4) {
@@ -121,7 +121,7 @@ class WideSeparators {
   }
 
   const Coordinates& x_;
-  const FloatRows& rows_;
+  const IsometricCloud& rows_;
   const std::vector<Piece>& pieces_;
   const Rational& radius_;
   const Budget& budget_;
@@ -129,7 +129,7 @@ class WideSeparators {
 };
 
 /// Halves a part wherever doubles took two for further apart than they are.
-Decomposition confirmed(const Points& points, const FloatRows& rows, std::vector<Piece> pieces,
+Decomposition confirmed(const Points& points, const IsometricCloud& rows, std::vector<Piece> pieces,
                         const Rational& radius, const Budget& budget) {
   while (true) {
     require_few_parts(pieces.size());
@@ -161,7 +161,7 @@ WideProof prove_wide(const Points& points, const ClassDistances& distances,
   WideProof wide{{}, radius.value_or(decimal_towards(Towards::above, delta * 3 / 10, 3))};
   // A ninth more than the widened hulls need is room for the fences to rise in.
   const Rational gap = std::min<Rational>(wide.radius * 20 / 9, wide.radius + delta / 2);
-  const FloatRows rows(points.coordinates());
+  const IsometricCloud rows(points.coordinates());
   const RepeatedPoints repeats(points);
   std::vector<Piece> pieces = distant_parts(
       rows, repeats.distinct_classes(),

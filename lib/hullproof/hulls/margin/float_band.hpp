@@ -1,10 +1,12 @@
 // The widest empty band between two sets of points, in doubles and only as closely as is asked.
 #pragma once
 
+#include <Eigen/Core>
 #include <array>
 #include <cmath>
 
-#include "hullproof/distances/points/float_rows.hpp"
+#include "hullproof/hulls/dense/proposal.hpp"
+#include "hullproof/run/budget.hpp"
 
 namespace hullproof {
 
@@ -28,12 +30,21 @@ struct FloatBand {
   std::array<std::vector<double>, 2> weights;
 };
 
-/// Throws OutOfTime.
-FloatBand widest_band(const FloatRows& points, const Rows& first, const Rows& second,
-                      const BandGoal& goal, const Budget& budget);
+/// The sides are those of an IsometricCloud. Throws OutOfTime.
+FloatBand widest_band(const Sides& sides, const BandGoal& goal, const Budget& budget);
 /// The same in extended precision, several times slower. Dot products in doubles lose a band that
 /// is thinner than about a ten-millionth of the points' spread.
-FloatBand widest_thin_band(const FloatRows& points, const Rows& first, const Rows& second,
-                           const BandGoal& goal, const Budget& budget);
+FloatBand widest_thin_band(const Sides& sides, const BandGoal& goal, const Budget& budget);
+
+/// The least of direction · x on the first side, and the greatest on the second.
+std::pair<double, double> inner_edges(const Sides& sides, const Eigen::VectorXd& direction);
+/// The nearest integers to a multiple of `values` whose largest magnitude has this many bits.
+IntegerVector rounded_direction(const Eigen::VectorXd& values, int bits);
+
+/// A column for each point.
+inline Eigen::Map<const Eigen::MatrixXd> columns_of(const IsometricCloud& cloud) {
+  const auto n = static_cast<Eigen::Index>(cloud.dimensions());
+  return {cloud.doubles().data(), n, std::ssize(cloud.doubles()) / n};
+}
 
 }  // namespace hullproof

@@ -1,7 +1,8 @@
 // Wolfe's method for the nearest points of two hulls. It works on the dot products within a pool of
 // points, so that its steps do not grow with the dimension, and it looks at all points only to
-// refill the pool.
-#include "hullproof/distances/points/float_band.hpp"
+// refill the pool. Products square the condition, so it cannot find the exact support of columns in
+// very different units; margin.cpp needs that, and uses the active-set search's QR factors instead.
+#include "hullproof/hulls/margin/float_band.hpp"
 
 #include <Eigen/Jacobi>
 #include <algorithm>
@@ -25,7 +26,7 @@ class WolfePool {
   using Table = Eigen::MatrixX<Real>;
 
  public:
-  WolfePool(const FloatRows& points, std::uint32_t first, std::uint32_t second)
+  WolfePool(const Cloud& points, std::uint32_t first, std::uint32_t second)
       : points_(points), origin_((point(first) + point(second)) / 2) {
     lift_ = (point(first) - origin_).squaredNorm();
     refill({{first, 0}, {second, 1}});
@@ -106,7 +107,11 @@ class WolfePool {
   }
 
  private:
-  Column point(std::uint32_t row) const { return points_.column(row).template cast<Real>(); }
+  Column point(std::uint32_t row) const {
+    Eigen::VectorXd values(points_.dimensions());
+    points_.load(row, values.data());
+    return values.template cast<Real>();
+  }
 
   auto triangle() const {
     const auto size = static_cast<Index>(support_.size());
@@ -191,7 +196,7 @@ class WolfePool {
     return leaving < 0;
   }
 
-  const FloatRows& points_;
+  const Cloud& points_;
   Column origin_;
   /// Added to the products within a side. The weights of a side have the sum 1, so it moves no
   /// minimum, and it makes the products of an affinely independent support positive definite.
@@ -209,9 +214,15 @@ class WolfePool {
   Table halfway_;
 };
 
+Eigen::VectorXd levels_of(const Cloud& cloud, RowSpan rows, const Eigen::VectorXd& direction) {
+  Eigen::VectorXd levels(rows.size());
+  cloud.project(rows, direction.data(), levels.data());
+  return levels;
+}
+
 template <class Real>
-FloatBand search_band(const FloatRows& points, const Rows& first, const Rows& second,
-                      const BandGoal& goal, const Budget& budget) {
+FloatBand search_band(const Sides& sides, const BandGoal& goal, const Budget& budget) {
+  const auto& [points, first, second] = sides;
   FloatBand band;
   WolfePool<Real> pool(points, first[0], second[0]);
   if (!pool.works()) return {{}, 0, 0, {Rows{first[0]}, Rows{second[0]}}, {{{1}, {1}}}};
@@ -228,14 +239,16 @@ FloatBand search_band(const FloatRows& points, const Rows& first, const Rows& se
     double width = distance;
     for (const int side : {0, 1}) {
       const double sign = side == 0 ? 1 : -1;
-      double edge = 0;
-      for (std::size_t k = 0; k < band.rows[side].size(); ++k)
-        edge += band.weights[side][k] * points.along(normal, band.rows[side][k]);
+      const Eigen::VectorXd support = levels_of(points, band.rows[side], normal);
+      const double edge =
+          support.dot(Eigen::VectorXd::Map(band.weights[side].data(), support.size()));
+      const RowSpan rows = side == 0 ? first : second;
+      const Eigen::VectorXd levels = levels_of(points, rows, normal);
       double deepest = 0;
-      for (const std::uint32_t row : side == 0 ? first : second) {
-        const double depth = sign * (edge - points.along(normal, row));
+      for (Index k = 0; k < levels.size(); ++k) {
+        const double depth = sign * (edge - levels[k]);
         deepest = std::max(deepest, depth);
-        if (depth > goal.tolerance / 4 * distance) within.push_back({depth, {row, side}});
+        if (depth > goal.tolerance / 4 * distance) within.push_back({depth, {rows[k], side}});
       }
       width -= deepest;
     }
@@ -260,14 +273,24 @@ FloatBand search_band(const FloatRows& points, const Rows& first, const Rows& se
 
 }  // namespace
 
-FloatBand widest_band(const FloatRows& points, const Rows& first, const Rows& second,
-                      const BandGoal& goal, const Budget& budget) {
-  return search_band<double>(points, first, second, goal, budget);
+FloatBand widest_band(const Sides& sides, const BandGoal& goal, const Budget& budget) {
+  return search_band<double>(sides, goal, budget);
 }
 
-FloatBand widest_thin_band(const FloatRows& points, const Rows& first, const Rows& second,
-                           const BandGoal& goal, const Budget& budget) {
-  return search_band<long double>(points, first, second, goal, budget);
+FloatBand widest_thin_band(const Sides& sides, const BandGoal& goal, const Budget& budget) {
+  return search_band<long double>(sides, goal, budget);
+}
+
+std::pair<double, double> inner_edges(const Sides& sides, const Eigen::VectorXd& direction) {
+  return {levels_of(sides.cloud, sides.first, direction).minCoeff(),
+          levels_of(sides.cloud, sides.second, direction).maxCoeff()};
+}
+
+IntegerVector rounded_direction(const Eigen::VectorXd& values, int bits) {
+  const int shift = bits - 1 - std::ilogb(values.cwiseAbs().maxCoeff());
+  IntegerVector direction;
+  for (const double value : values) direction.emplace_back(std::round(std::ldexp(value, shift)));
+  return direction;
 }
 
 }  // namespace hullproof
