@@ -13,7 +13,11 @@ Text::Text(const Document& answer) : outputs_(printable(texts_of(answer["output_
   for (std::size_t k = 0; k < names.size(); ++k) classes_[names[k]] = printed[k];
 }
 
-void Text::add(const std::string& words) { lines_ += inert(words) + '\n'; }
+void Text::add(const std::string& words) {
+  // Half a million lines would spend a tenth of their time in `inert`.
+  const bool is_plain = std::ranges::all_of(words, [](char c) { return c >= ' ' && c <= '~'; });
+  lines_.append(is_plain ? words : inert(words)).push_back('\n');
+}
 
 void Text::table(const std::vector<TextRow>& rows) {
   const auto starts_letter = [](char byte) { return (byte & 0xC0) != 0x80; };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <unordered_map>
 
 #include "hullproof/answers/document.hpp"
 #include "hullproof/jobs/job.hpp"
@@ -16,6 +17,7 @@ class Text {
   explicit Text(const Document& answer);
 
   /// Names in the words come from `printable`. Whatever else could end the line is escaped.
+  void add(const std::string& words);
   template <class... Values>
   void line(fmt::format_string<Values...> words, Values&&... values) {
     add(fmt::format(words, std::forward<Values>(values)...));
@@ -45,9 +47,7 @@ class Text {
   std::span<const Expectation> expectations;
 
  private:
-  void add(const std::string& words);
-
-  std::map<std::string, std::string> classes_;
+  std::unordered_map<std::string, std::string> classes_;
   std::vector<std::string> outputs_;
   std::string lines_;
   /// The lines that follow VERIFIED, since the last line must not hide a failure.

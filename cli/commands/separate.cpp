@@ -90,14 +90,16 @@ struct FindingWords {
   std::unordered_map<const void*, std::string> planes = {};
 
   std::string operator()(const Document& finding) {
-    std::string words = fmt::format("{} and {}: {}", text.name(finding["first"]),
-                                    text.name(finding["second"]), finding["verdict"]);
-    if (const Document common = finding["common_point"]) return words + "; " + overlap_text(common);
-    const Document plane = finding["hyperplane"];
-    if (!plane) return words;
-    std::string& known = planes[plane.identity()];
-    if (known.empty() || plane.identity() == nullptr) known = hyperplane_text(answer, plane);
-    return words + " by " + known;
+    const std::string& first = text.name(finding["first"]);
+    const std::string& second = text.name(finding["second"]);
+    if (const Document plane = finding["hyperplane"]) {
+      std::string& known = planes[plane.identity()];
+      if (known.empty() || plane.identity() == nullptr) known = hyperplane_text(answer, plane);
+      return fmt::format("{} and {}: separable by {}", first, second, known);
+    }
+    const Document common = finding["common_point"];
+    return fmt::format("{} and {}: {}{}", first, second, finding["verdict"],
+                       common ? "; " + overlap_text(common) : "");
   }
 };
 
@@ -105,7 +107,7 @@ void describe_findings(const Document& answer, Text& text) {
   text.counts(answer);
   FindingWords words{answer, text};
   for (const Document finding : answer["results"]) {
-    text.line("{}", words(finding));
+    text.add(words(finding));
     if (finding["margin_squared"]) text.line("  {}", margin_text(finding));
     const Document errors = finding["errors"];
     if (!errors["hyperplane"]) continue;

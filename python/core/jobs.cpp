@@ -145,6 +145,13 @@ void bind_jobs_on_networks(py::module_& jobs) {
   });
 }
 
+void read_table_options(Keywords& given, ReadOptions& own) {
+  given.read("label", own.label, "labels", own.labels_file, "no_labels", own.unlabelled);
+  given.read("ignore", own.ignore, "categorical", own.categorical, "as_", own.as);
+  given.read("drop_incomplete", own.drop_incomplete, "first_index", own.first_index);
+  given.read("header", own.header, "comments", own.comments, "decimal", own.decimal);
+}
+
 void bind_other_jobs(py::module_& jobs) {
   bind_job<TruthTableJob>(jobs, "truth_table", [](Keywords& given, TruthTableJob& job) {
     given.read("digits", job.digits);
@@ -170,6 +177,7 @@ void bind_other_jobs(py::module_& jobs) {
     given.read("certificates", job.certificates, "data", job.data, "network", job.network);
     given.read("property", job.property, "scores", job.scores, "real", job.real);
     given.read("output_classes", job.output_classes);
+    if (job.data) read_table_options(given, job.data->reading);
   });
   bind_job<ReportJob>(jobs, "report", [](Keywords& given, ReportJob& job) {
     given.read("certificate", job.certificate, "title", job.title);

@@ -2,12 +2,19 @@
 
 import os
 from collections.abc import Hashable, Iterable
-from typing import Literal
+from typing import Any, Literal
 
 from hullproof import _core, _exact
 from hullproof._certified import Certified
 from hullproof._limits import Limits
 from hullproof._network import NetworkLike, class_names, core_for
+
+
+def _reading_option(key: str, value: Any) -> Any:
+    """A column may be given by its number, and one column in place of a list."""
+    if key in ("ignore", "categorical"):
+        return [str(column) for column in ([value] if isinstance(value, str | int) else value)]
+    return str(value) if key in ("label", "labels") and value is not None else value
 
 
 def check(
@@ -20,13 +27,15 @@ def check(
     scores: bool = False,
     precision: Literal["real"] | None = None,
     output_classes: Iterable[Hashable] | None = None,
+    **reading: Any,
 ) -> list[str]:
     """The statements that a result or a certificate file proves. Raises Rejected.
 
     With `data`, the path of a file of points, `network`, or `property`, the path of a VNN-LIB file,
     a certificate file must be about those.
     The last statements then say so, with all that lies between. `scores`, `precision` and
-    `output_classes` say how the question was put, as for `verify` and `robust`.
+    `output_classes` say how the question was put, as for `verify` and `robust`. `reading` is the
+    command's options for `data`, such as `label="species"`, `ignore=[1, 2]` or `as_="float32"`.
     """
     if not isinstance(certificate, Certified):
         [found] = Limits().run(
@@ -38,11 +47,12 @@ def check(
             scores=scores,
             real=precision == "real",
             output_classes=class_names(output_classes),
+            **{key: _reading_option(key, value) for key, value in reading.items()},
         )["certificates"]
         if not found["verified"]:
             raise _core.Rejected(found["rejection"])
         return list(found["statements"])
-    if any(given is not None for given in (data, network, property)):
+    if reading or any(given is not None for given in (data, network, property)):
         raise _core.InputError(
             "save the result first, and give its path with data, network or property"
         )

@@ -86,3 +86,26 @@ def test_a_total_of_floats_leads_the_answer():
     found = hullproof.logistic(frame.assign(total=frame.a + frame.b), [0, 1, 0, 1, 1])
     assert found.nearly_aliased == {"total": ["a", "b"]}
     assert repr(found).startswith("<Logistic: total depends on other terms but for rounding")
+
+
+@pytest.mark.parametrize(
+    ("text", "advice", "options"),
+    [
+        ("0,a\n?,a\n1,b\n", "drop_incomplete=True leaves such rows out", {"drop_incomplete": True}),
+        ("0,?,a\n1,2,b\n", "and ignore=2 the column", {"ignore": 2}),
+        ("0;a\n1,000;b\n", r'decimal=","', {"decimal": ","}),
+    ],
+)
+def test_the_reader_of_a_file_names_arguments_that_work(tmp_path, text, advice, options):
+    certificate, data = tmp_path / "certificate.json", tmp_path / "points.csv"
+    hullproof.separate([[0], [1]], ["a", "b"]).save(certificate)
+    data.write_text(text)
+    with pytest.raises(hullproof.InputError, match=advice) as refusal:
+        hullproof.check(certificate, data=data)
+    assert "--" not in str(refusal.value)
+    assert "points.csv" in hullproof.check(certificate, data=data, **options)[-1]
+
+
+def test_an_option_of_the_wrong_type_is_named():
+    with pytest.raises(TypeError, match="effort cannot be 'much'"):
+        hullproof.decompose([[0], [1]], ["a", "b"], effort="much")

@@ -18,14 +18,22 @@ std::string option(std::string_view name) {
   if (!as_keywords) return fmt::format("--{}", name);
   std::string keyword(name);
   std::ranges::replace(keyword, '-', '_');
-  return keyword;
+  // Python reserves this word.
+  return keyword == "as" ? "as_" : keyword;
 }
 
 std::string option(std::string_view name, std::string_view value) {
   if (!as_keywords) return fmt::format("--{} {}", name, value);
-  if (value.find(',') != std::string_view::npos) return fmt::format("{}=[{}]", option(name), value);
-  if (value.front() >= 'a') return fmt::format("{}=\"{}\"", option(name), value);
+  if (value == "yes" || value == "no") return option(name) + (value == "yes" ? "=True" : "=False");
+  if (value.size() > 1 && value.find(',') != std::string_view::npos)
+    return fmt::format("{}=[{}]", option(name), value);
+  if (value.front() >= 'a' || value == "." || value == ",")
+    return fmt::format("{}=\"{}\"", option(name), value);
   return fmt::format("{}={}", option(name), value);
+}
+
+std::string option(std::string_view name, std::size_t number) {
+  return option(name, std::to_string(number));
 }
 
 std::string flag(std::string_view name) { return option(name) + (as_keywords ? "=True" : ""); }

@@ -11,8 +11,10 @@ void spell_options_as_keywords();
 
 /// "--max-lipschitz" or "max_lipschitz".
 std::string option(std::string_view name);
-/// "--divide N" or "divide=N". A value with commas is a list, and one in lower case is text.
+/// "--divide N" or "divide=N". A value with commas is a list, and one in lower case is text;
+/// yes and no are truth values.
 std::string option(std::string_view name, std::string_view value);
+std::string option(std::string_view name, std::size_t number);
 /// An option without a value, switched on: "--scores" or "scores=True".
 std::string flag(std::string_view name);
 

@@ -177,8 +177,8 @@ class ArffReader {
     for (const std::size_t column : columns.with(Role::coordinate)) {
       const std::string& type = attributes_[column].type;
       if (type != "relational" && (type != "date" || columns.is_categorical(column))) continue;
-      file_.fail(fmt::format("{} is of the type {}, which is no number; --ignore {} leaves it out",
-                             columns.describe(column), type, column + 1));
+      file_.fail(fmt::format("{} is of the type {}, which is no number; {}",
+                             columns.describe(column), type, how_to_ignore(column)));
     }
   }
 
@@ -216,8 +216,8 @@ class ArffReader {
     if (!value || *value < 0) throw InputError(shown(weight) + " is no weight, which is 0 or more");
     if (*value > 0) return false;
     if (request_.options.words_are_categorical && !request_.options.drop_incomplete) {
-      throw InputError(
-          "the row has the weight 0, so it has no part in a fit; --drop-incomplete leaves it out");
+      throw InputError("the row has the weight 0, so it has no part in a fit; " +
+                       flag("drop-incomplete") + " leaves it out");
     }
     return request_.options.drop_incomplete;
   }

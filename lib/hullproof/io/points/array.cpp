@@ -113,7 +113,7 @@ Rows finite_rows(const InputFile& file, const ArrayMatrix& matrix, const Columns
       complete = false;
       if (std::isnan(value) && options.drop_incomplete) continue;
       file.fail(fmt::format("row {}, column {}: {} {}", row + 1, column + 1, value,
-                            std::isnan(value) ? "is missing; --drop-incomplete leaves such rows out"
+                            std::isnan(value)   ? "is missing; " + how_to_drop_rows()
                             : std::isinf(value) ? "is not finite"
                                                 : "overflows float32"));
     }
@@ -186,7 +186,8 @@ void require_whole(const InputFile& file, const Array& array) {
 
 Records read_array(const InputFile& file, Array array, const Request& request) {
   if (array.kind == ElementKind::byte_string || array.kind == ElementKind::unicode_string) {
-    file.fail("holds text; save the coordinates as numbers, and give the labels with --labels");
+    file.fail("holds text; save the coordinates as numbers, and give the labels with " +
+              option("labels"));
   }
   // One input of the network may come without an axis for the batch.
   if (array.shape[0] > 1 && array.data.size() / array.element_size == request.inputs) {
@@ -201,7 +202,7 @@ Records read_array(const InputFile& file, Array array, const Request& request) {
   const ReadOptions& options = request.options;
   if (array.shape.size() != 2 && !options.labels_file && !options.label && !options.unlabelled &&
       !request.inputs) {
-    file.fail("holds no labels; give their file with --labels FILE");
+    file.fail("holds no labels; give their file with " + option("labels", "FILE"));
   }
   Columns columns{{}, std::vector(matrix.columns(), Role::coordinate)};
   columns.assign(file, request);

@@ -99,8 +99,8 @@ Columns leading_columns(const InputFile& file, std::size_t width, const Request&
     if (std::from_chars(name.begin(), name.end(), number).ptr != name.end() || number == 0 ||
         number > width) {
       file.fail(fmt::format(
-          "--ignore: there is no column {}; give a number from 1 to {}, as there is no header",
-          shown(name), width));
+          "{}: there is no column {}; give a number from 1 to {}, as there is no header",
+          option("ignore"), shown(name), width));
     }
     columns.roles.resize(std::max(columns.roles.size(), std::min(width, number + 1)));
     columns.roles[number - 1] = Role::ignored;
@@ -145,9 +145,9 @@ bool is_libsvm(std::string_view text) {
 
 Records read_libsvm(const InputFile& file, std::string_view text, const Request& request) {
   if (request.options.label)
-    file.fail("a LIBSVM row starts with its label, so --label does not apply");
+    file.fail("a LIBSVM row starts with its label, so " + option("label") + " does not apply");
   if (!request.options.categorical.empty())
-    file.fail("--categorical applies to tables and ARFF only");
+    file.fail(option("categorical") + " applies to tables and ARFF only");
   std::vector<LibsvmRow> rows = libsvm_rows(file, text);
   const std::optional<std::size_t> declared =
       request.options.first_index ? request.options.first_index : declared_first_index(text);
@@ -156,8 +156,8 @@ Records read_libsvm(const InputFile& file, std::string_view text, const Request&
   for (const LibsvmRow& row : rows) {
     if (row.values.empty()) continue;
     if (declared > row.values.front().index) {
-      file.fail(row.line,
-                "there is an index 0, where indices start at 1; --first-index 0 reads it");
+      file.fail(row.line, "there is an index 0, where indices start at 1; " +
+                              option("first-index", 0) + " reads it");
     }
     base = std::min(base, row.values.front().index);
     last_index = std::max(last_index, row.values.back().index);
@@ -170,8 +170,8 @@ Records read_libsvm(const InputFile& file, std::string_view text, const Request&
     if (base == 1 && !declared) {
       file.fail(
           fmt::format("neither index 0 nor index {} occurs, so they may start at 0, as "
-                      "scikit-learn writes them, or at 1; --first-index says which",
-                      width));
+                      "scikit-learn writes them, or at 1; {} says which",
+                      width, option("first-index")));
     }
   }
   Columns columns = leading_columns(file, width, request);
@@ -186,7 +186,7 @@ Records read_libsvm(const InputFile& file, std::string_view text, const Request&
     renumber(row, base, ignored);
     const bool unlabelled_row = !request.options.labels_file && is_missing_label({row.label});
     if (unlabelled_row && !request.options.drop_incomplete) {
-      file.fail(row.line, "the label is missing; --drop-incomplete leaves such rows out");
+      file.fail(row.line, "the label is missing; " + how_to_drop_rows());
     }
     if (request.options.drop_incomplete &&
         (unlabelled_row || std::ranges::any_of(row.values, is_missing))) {

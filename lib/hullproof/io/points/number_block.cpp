@@ -11,6 +11,7 @@
 #include "hullproof/io/text.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/large_memory.hpp"
+#include "hullproof/run/option_names.hpp"
 #include "hullproof/run/parallel.hpp"
 
 namespace hullproof {
@@ -32,9 +33,9 @@ struct Extent {
     if (magnitude > largest_long) largest_long = magnitude;
     denominator = lcm(denominator, divisor);
     if (bit_length(denominator) <= max_denominator_bits) return;
-    throw InputError(fmt::format(
-        "the numbers' common denominator is past the limit of {} bits; --as float64 rounds them",
-        max_denominator_bits));
+    throw InputError(
+        fmt::format("the numbers' common denominator is past the limit of {} bits; {} rounds them",
+                    max_denominator_bits, option("as", "float64")));
   }
   void include(const NumberBlock& block) {
     for (const NumberBlock::Entry entry : block.entries) {
@@ -184,8 +185,8 @@ Coordinates assemble(std::size_t dimensions, unsigned radix, std::size_t blocks,
   if (bit_length(denominator) * starts.back() > max_long_cell_bits) {
     throw InputError(
         fmt::format("over one denominator the numbers are past the limit of {} GiB; round the "
-                    "smallest, for example with --as float32",
-                    max_long_cell_bits >> 33));
+                    "smallest, as {} does for a file",
+                    max_long_cell_bits >> 33, option("as", "float32")));
   }
   return in(Integer{});
 }

@@ -34,9 +34,9 @@ void review_label_column(const InputFile& file, const Records& records, const Re
   if (whole && !many) return;
   const std::string message = fmt::format(
       "{} is taken as the label, but looks like a measurement: {} different numbers, such as {} "
-      "on line {}. Name the label with --label COLUMN or --labels FILE; --label {} keeps this one",
+      "on line {}. Name the label with {} or {}; {} keeps this one",
       records.columns.describe(column[0]), names.size(), shown(names[0]), records.lines[0],
-      column[0] + 1);
+      option("label", "COLUMN"), option("labels", "FILE"), option("label", column[0] + 1));
   if (many) file.fail(message);
   request.warn(file, message);
 }
@@ -103,10 +103,9 @@ void review_ids(const InputFile& file, const Records& records, const Request& re
     const bool serial = k == 0 && is_serial_number(values) &&
                         !is_serial_number(leading_integers(records.coordinates, 1));
     if (!counter && !named && !serial) continue;
-    request.warn(file, fmt::format("{} looks like {}, which can separate the classes by itself; "
-                                   "--ignore {} leaves it out",
+    request.warn(file, fmt::format("{} looks like {}, which can separate the classes by itself; {}",
                                    records.columns.describe(columns[k]),
-                                   counter ? "a row counter" : "an id", columns[k] + 1));
+                                   counter ? "a row counter" : "an id", how_to_ignore(columns[k])));
   }
 }
 
@@ -121,8 +120,8 @@ void review_factors(const InputFile& file, const Records& records, const Request
     if (count >= 10 && 2 * count > records.lines.size()) {
       request.warn(file,
                    fmt::format("{} has {} different values, such as {}, so as categories it can "
-                               "separate the classes by itself; --ignore {} leaves it out",
-                               place, count, shown(levels.names[0]), column + 1));
+                               "separate the classes by itself; {}",
+                               place, count, shown(levels.names[0]), how_to_ignore(column)));
     } else if (const auto pair = confusable_pair(levels.names)) {
       request.warn(file, fmt::format("{} are two categories in {}", *pair, place));
     }

@@ -176,14 +176,16 @@ bool may_lack_labels(InputFile& file, const ReadOptions& options) {
 
 Inputs read_inputs(InputFile& file, std::optional<std::size_t> dimensions,
                    const ReadOptions& options) {
-  if (options.label && options.labels_file) throw InputError("give --label or --labels, not both");
+  if (options.label && options.labels_file)
+    throw InputError(fmt::format("give {} or {}, not both", option("label"), option("labels")));
   if (options.unlabelled && (options.label || options.labels_file)) {
-    throw InputError("--no-labels excludes --label and --labels");
+    throw InputError(
+        fmt::format("{} excludes {} and {}", flag("no-labels"), option("label"), option("labels")));
   }
   const Request request{options, dimensions};
   Records records = read_fitting_records(file, request);
   if (!options.categorical.empty() && binary_array(file))
-    file.fail("--categorical applies to tables and ARFF only");
+    file.fail(option("categorical") + " applies to tables and ARFF only");
   for (const std::size_t column : records.columns.with(Role::label)) {
     if (!options.labels_file) records.heading.label = records.columns.describe(column);
   }

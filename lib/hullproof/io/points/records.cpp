@@ -4,12 +4,16 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <charconv>
+#include <exception>
 
 #include "hullproof/exact/numeral.hpp"
 #include "hullproof/io/names.hpp"
 #include "hullproof/io/points/table_scanner.hpp"
 #include "hullproof/io/text.hpp"
+#include "hullproof/run/input_error.hpp"
+#include "hullproof/run/parallel.hpp"
 
 namespace hullproof {
 namespace {
@@ -23,7 +27,7 @@ std::string folded_name(std::string_view name) {
 /// A number counts columns. A name is matched as typed, and failing that without regard to case
 /// or to the marks between its words.
 std::size_t find_column(const InputFile& file, const Columns& columns, std::string_view wanted,
-                        const char* option) {
+                        const std::string& by) {
   std::size_t number = 0;
   const bool whole = std::from_chars(wanted.begin(), wanted.end(), number).ptr == wanted.end();
   if (whole && 1 <= number && number <= columns.roles.size()) return number - 1;
@@ -35,15 +39,14 @@ std::size_t find_column(const InputFile& file, const Columns& columns, std::stri
     const auto count = std::ranges::count_if(names, matches);
     if (count == 1) return std::ranges::find_if(names, matches) - names.begin();
     if (count > 1) {
-      file.fail(
-          fmt::format("{}: several columns are named {}; give a number", option, shown(wanted)));
+      file.fail(fmt::format("{}: several columns are named {}; give a number", by, shown(wanted)));
     }
   }
   std::string known = names.empty() ? ", as there is no header" : ", or one of";
   for (std::size_t k = 0; k < std::min<std::size_t>(names.size(), 20); ++k) {
     known += ' ' + shown(names[k]);
   }
-  file.fail(fmt::format("{}: there is no column {}; give a number from 1 to {}{}", option,
+  file.fail(fmt::format("{}: there is no column {}; give a number from 1 to {}{}", by,
                         shown(wanted), columns.roles.size(), known));
 }
 
@@ -65,16 +68,19 @@ std::vector<std::size_t> Columns::with(Role role) const {
 void Columns::assign(const InputFile& file, const Request& request) {
   const ReadOptions& options = request.options;
   std::optional<std::size_t> label;
-  if (options.label) label = find_column(file, *this, *options.label, "--label");
+  if (options.label) label = find_column(file, *this, *options.label, option("label"));
   for (const std::string& name : options.ignore) {
-    const std::size_t column = find_column(file, *this, name, "--ignore");
-    if (column == label) file.fail(describe(column) + " is given to both --label and --ignore");
+    const std::size_t column = find_column(file, *this, name, option("ignore"));
+    if (column == label)
+      file.fail(fmt::format("{} is given to both {} and {}", describe(column), option("label"),
+                            option("ignore")));
     roles[column] = Role::ignored;
   }
   for (const std::string& name : options.categorical) {
-    const std::size_t column = find_column(file, *this, name, "--categorical");
+    const std::size_t column = find_column(file, *this, name, option("categorical"));
     if (roles[column] == Role::ignored)
-      file.fail(describe(column) + " is left out, so --categorical does not apply to it");
+      file.fail(fmt::format("{} is left out, so {} does not apply to it", describe(column),
+                            option("categorical")));
     categorical.try_emplace(column);
   }
   const std::vector<std::size_t> left = with(Role::coordinate);
@@ -98,6 +104,22 @@ void Columns::assign(const InputFile& file, const Request& request) {
     file.fail(
         "no column is left for coordinates; a row needs numbers and a label, separated by "
         "commas, semicolons, tabs or blanks");
+  }
+}
+
+void read_in_parallel(std::size_t count, const std::function<void(std::size_t)>& read) {
+  std::vector<std::exception_ptr> errors(count);
+  std::atomic<std::size_t> failed = count;
+  parallel_for(count, [&](std::size_t k) {
+    try {
+      if (k < failed) read(k);
+    } catch (const InputError&) {
+      errors[k] = std::current_exception();
+      failed = k;
+    }
+  });
+  for (const std::exception_ptr& error : errors) {
+    if (error) std::rethrow_exception(error);
   }
 }
 

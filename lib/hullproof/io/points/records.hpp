@@ -8,8 +8,16 @@
 
 #include "hullproof/io/input_file.hpp"
 #include "hullproof/io/points/points_file.hpp"
+#include "hullproof/run/option_names.hpp"
 
 namespace hullproof {
+
+/// What a message offers for a missing value.
+inline std::string how_to_drop_rows() { return flag("drop-incomplete") + " leaves such rows out"; }
+/// The same for a column that is in the way, counted from 0.
+inline std::string how_to_ignore(std::size_t column) {
+  return option("ignore", column + 1) + " leaves it out";
+}
 
 struct Request {
   ReadOptions options;
@@ -64,6 +72,10 @@ class Labels {
   std::uint32_t index_of(std::string_view name);
   std::map<std::string, std::uint32_t, std::less<>> known_;
 };
+
+/// Calls read(0) … read(count − 1) in parallel. It throws the InputError of the first that fails,
+/// whichever thread meets one first.
+void read_in_parallel(std::size_t count, const std::function<void(std::size_t)>& read);
 
 struct Records {
   Coordinates coordinates;

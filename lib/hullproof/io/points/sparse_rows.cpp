@@ -3,14 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <exception>
 
 #include "hullproof/io/points/number_block.hpp"
 #include "hullproof/io/points/table_scanner.hpp"
 #include "hullproof/io/text.hpp"
 #include "hullproof/model/sparse_points.hpp"
 #include "hullproof/run/input_error.hpp"
-#include "hullproof/run/parallel.hpp"
 
 namespace hullproof {
 namespace {
@@ -25,10 +23,9 @@ struct SparseBlock {
   void push(const SparseValue& value, std::optional<Precision> as) {
     const std::size_t long_numbers = numbers.long_numbers.size();
     if (!numbers.push_text(value.text, '.', as)) {
-      throw InputError(shown(value.text) +
-                       (is_missing_number(value.text)
-                            ? " is missing; --drop-incomplete leaves such rows out"
-                            : " is not a finite number"));
+      throw InputError(shown(value.text) + (is_missing_number(value.text)
+                                                ? " is missing; " + how_to_drop_rows()
+                                                : " is not a finite number"));
     }
     if (numbers.entries.back().magnitude == 0 && numbers.long_numbers.size() == long_numbers)
       return numbers.entries.pop_back();
@@ -38,20 +35,6 @@ struct SparseBlock {
 };
 
 }  // namespace
-
-void read_in_parallel(std::size_t count, const std::function<void(std::size_t)>& read) {
-  std::vector<std::exception_ptr> errors(count);
-  parallel_for(count, [&](std::size_t k) {
-    try {
-      read(k);
-    } catch (const InputError&) {
-      errors[k] = std::current_exception();
-    }
-  });
-  for (const std::exception_ptr& error : errors) {
-    if (error) std::rethrow_exception(error);
-  }
-}
 
 Coordinates sparse_coordinates(const InputFile& file, std::span<const SparseRow> rows,
                                std::size_t dimensions, std::optional<Precision> as,

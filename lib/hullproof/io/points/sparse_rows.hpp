@@ -19,9 +19,6 @@ struct SparseRow {
   std::vector<SparseValue> values;
 };
 
-/// Calls read(0) … read(count − 1) in parallel, and throws the InputError of the first that fails.
-void read_in_parallel(std::size_t count, const std::function<void(std::size_t)>& read);
-
 /// Points whose coordinates are the rows' indices. They stay sparse if that pays. `describe` names
 /// an index in a message.
 Coordinates sparse_coordinates(const InputFile& file, std::span<const SparseRow> rows,

@@ -51,10 +51,10 @@ void SparseTable::add(std::uint32_t line, const std::vector<ArffCell>& given) {
   for (const ArffCell& cell : cells) {
     if (!is_missing(cell)) continue;
     if (options_.drop_incomplete) return dropped_.push_back(rows_.size() + dropped_.size());
-    throw InputError(fmt::format(
-        "{}: the {} is missing; --drop-incomplete leaves such rows out, and --ignore {} the column",
-        columns_.describe(cell.column),
-        columns_.roles[cell.column] == Role::label ? "label" : "value", cell.column + 1));
+    throw InputError(fmt::format("{}: the {} is missing; {}, and {} the column",
+                                 columns_.describe(cell.column),
+                                 columns_.roles[cell.column] == Role::label ? "label" : "value",
+                                 how_to_drop_rows(), option("ignore", cell.column + 1)));
   }
   SparseRow& row = rows_.emplace_back(SparseRow{line, {}});
   auto factor = factors_.begin();

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
-#include <exception>
 
 #include "hullproof/io/points/factors.hpp"
 #include "hullproof/io/points/number_block.hpp"
@@ -27,7 +25,6 @@ struct TableChunk {
   std::vector<Labels> factors;
   std::vector<std::uint32_t> lines;
   Rows dropped;
-  std::exception_ptr error;
 };
 
 /// Cuts at line ends that have an even number of quotes before them, and so are in no cell.
@@ -166,10 +163,10 @@ class ChunkReader {
     if (!layout_.comments) return false;
     const RowKind kind = layout_.comments->kind_of(row_, layout_.columns);
     if (kind == RowKind::doubtful) {
-      fail(
-          fmt::format("{} may start a comment or a row of data; --comments yes passes over every "
-                      "row that starts with #, and --comments no reads them all",
-                      shown(row_.cells[0].text)));
+      fail(fmt::format(
+          "{} may start a comment or a row of data; {} passes over every "
+          "row that starts with #, and {} reads them all",
+          shown(row_.cells[0].text), option("comments", "yes"), option("comments", "no")));
     }
     return kind == RowKind::comment;
   }
@@ -212,8 +209,8 @@ class ChunkReader {
         label = &cell;
         if (is_missing_text(cell)) complete = drop_for(column);
       } else if (roles_[column] == Role::empty && !cell.text.empty()) {
-        fail(column, fmt::format("{} is in a column that is empty above; --ignore {} leaves it out",
-                                 shown(cell.text), column + 1));
+        fail(column, fmt::format("{} is in a column that is empty above; {}", shown(cell.text),
+                                 how_to_ignore(column)));
       }
     }
     if (!complete) return false;
@@ -247,10 +244,10 @@ class ChunkReader {
   bool drop_for(std::size_t column) const {
     if (options_.drop_incomplete) return false;
     const std::string_view text = row_.cells[column].text;
-    fail(column, fmt::format("the {} is missing{}; --drop-incomplete leaves such rows out, and "
-                             "--ignore {} the column",
+    fail(column, fmt::format("the {} is missing{}; {}, and {} the column",
                              roles_[column] == Role::label ? "label" : "value",
-                             text.empty() ? "" : " (" + shown(text) + ")", column + 1));
+                             text.empty() ? "" : " (" + shown(text) + ")", how_to_drop_rows(),
+                             option("ignore", column + 1)));
   }
 
   [[noreturn]] void fail_not_a_number(std::size_t column) const {
@@ -262,18 +259,21 @@ class ChunkReader {
     }
     const char other = layout_.style.decimal_mark == '.' ? ',' : '.';
     if (plain_numeral(text, {other, true})) {
-      fail(column, fmt::format("{} is not a number with the decimal mark '{}'; use one mark "
-                               "throughout, or give --decimal {}",
-                               shown(text), layout_.style.decimal_mark, other));
+      fail(column,
+           fmt::format("{} is not a number with the decimal mark '{}'; use one mark "
+                       "throughout, or give {}",
+                       shown(text), layout_.style.decimal_mark, option("decimal", {&other, 1})));
     }
-    const char* above_data = row_.line != layout_.first_line || layout_.dialect.arff ? ""
-                             : layout_.columns.names.empty()
-                                 ? "; --header yes reads the line as a header"
-                                 : "; if the line holds units, start it with # and a blank";
+    const std::string above_data =
+        row_.line != layout_.first_line || layout_.dialect.arff ? ""
+        : layout_.columns.names.empty()
+            ? "; " + option("header", "yes") + " reads the line as a header"
+            : "; if the line holds units, start it with # and a blank";
     fail(column,
-         fmt::format("{0} is not a number; --label {1} makes this column the label, and "
-                     "--ignore {1} leaves it out; --categorical {1} reads it as categories{2}",
-                     shown(text), column + 1, above_data));
+         fmt::format("{} is not a number; {} makes this column the label, and {}; {} reads it as "
+                     "categories{}",
+                     shown(text), option("label", column + 1), how_to_ignore(column),
+                     option("categorical", column + 1), above_data));
   }
 
   [[noreturn]] void fail(std::string_view message) const { file_.fail(row_.line, message); }
@@ -317,22 +317,14 @@ std::vector<Labels> gathered_factors(const InputFile& file, const Columns& colum
 
 Records read_table(const InputFile& file, const TableLayout& layout, const Request& request) {
   std::vector<TableChunk> chunks = table_chunks(layout);
-  // The error to report is the first in the file, whichever thread meets one first.
-  std::atomic<std::size_t> failed = chunks.size();
-  parallel_for(chunks.size(), [&](std::size_t k) {
-    try {
-      if (k < failed) ChunkReader(file, layout, request.options, chunks[k]).read();
-    } catch (const InputError&) {
-      chunks[k].error = std::current_exception();
-      failed = k;
-    }
+  read_in_parallel(chunks.size(), [&](std::size_t k) {
+    ChunkReader(file, layout, request.options, chunks[k]).read();
   });
   Labels labels;
   std::vector<std::uint32_t> lines;
   Rows dropped;
   std::vector<std::size_t> first_rows;
   for (const TableChunk& chunk : chunks) {
-    if (chunk.error) std::rethrow_exception(chunk.error);
     first_rows.push_back(lines.size());
     const std::size_t before = lines.size() + dropped.size();
     for (const std::uint32_t record : chunk.dropped) dropped.push_back(before + record);

@@ -64,9 +64,8 @@ class HeaderFinder {
     while (!body.empty() && is_title(body[0])) body = body.subspan(1);
     if (body.empty() || !(wanted ? *wanted : is_numeric_header(body))) return {{}, body};
     if (!wanted) {
-      request_.warn(file_,
-                    fmt::format("line {} is read as a header; --header no reads it as a point",
-                                body[0].line));
+      request_.warn(file_, fmt::format("line {} is read as a header; {} reads it as a point",
+                                       body[0].line, option("header", "no")));
     }
     return {body[0], body.subspan(1)};
   }
@@ -82,8 +81,8 @@ class HeaderFinder {
   }
 
   [[noreturn]] void fail_in_doubt(const TableRow& row) const {
-    file_.fail(row.line,
-               "this may be a header or a row of data; --header yes or --header no says which");
+    file_.fail(row.line, fmt::format("this may be a header or a row of data; {} or {} says which",
+                                     option("header", "yes"), option("header", "no")));
   }
 
   /// For each cell, whether a later row has it too, `shift` columns to the right. Classes may be

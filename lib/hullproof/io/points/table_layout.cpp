@@ -95,8 +95,8 @@ void assign_columns(const InputFile& file, const Request& request, Columns& colu
   if (is_in_doubt && columns.roles[0] == Role::coordinate && !columns.is_categorical(0)) {
     file.fail(measured->line,
               fmt::format("column 1 has no name, as the names of rows have none, but holds {}; "
-                          "name it in the header, or leave it out with --ignore 1",
-                          shown(measured->cells[0].text)));
+                          "name it in the header, or leave it out with {}",
+                          shown(measured->cells[0].text), option("ignore", 1)));
   }
 }
 
@@ -119,10 +119,11 @@ NumberStyle find_style(const InputFile& file, const Request& request, const Colu
     }
   }
   if (points + commas == 0 && ambiguous) {
-    file.fail(ambiguous->first,
-              fmt::format("the comma in {} may be a decimal mark (--decimal ,) or may group "
-                          "thousands (--decimal .)",
-                          shown(ambiguous->second)));
+    file.fail(
+        ambiguous->first,
+        fmt::format("the comma in {} may be a decimal mark ({}) or may group "
+                    "thousands ({})",
+                    shown(ambiguous->second), option("decimal", ","), option("decimal", ".")));
   }
   return {commas > points ? ',' : '.', (points == 0) != (commas == 0)};
 }
@@ -133,9 +134,11 @@ TableLayout find_layout(const InputFile& file, std::string_view text, const Requ
   const bool words = request.options.words_are_categorical || !request.options.categorical.empty();
   const TableSample sample = sample_table(text, words, request.options.comments);
   if (sample.width == 0) {
-    file.fail(sample.rows.empty() ? "is empty"
-                                  : "has no row of numbers, separated by commas, semicolons, tabs "
-                                    "or blanks; --categorical COLUMNS reads columns of words");
+    file.fail(sample.rows.empty()
+                  ? "is empty"
+                  : "has no row of numbers, separated by commas, semicolons, tabs "
+                    "or blanks; " +
+                        option("categorical", "COLUMNS") + " reads columns of words");
   }
   CommentRule comments(sample);
   const auto [header, body] = split_off_header(file, sample, comments, request);
