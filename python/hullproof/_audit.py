@@ -2,7 +2,7 @@
 
 import decimal
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -69,21 +69,21 @@ class Audit(Certified):
     #: Across the hidden layers.
     distance_squared: Bounds | None
     #: With points: for each, a distance within which its largest output stays the largest.
-    radii: list[Fraction] | None = None
+    radii: list[Fraction] | None
     #: With labels: entry d is about the images under d layers, for the pairs that overlap before.
-    separability: list[list[Finding]] = field(default_factory=list)
+    separability: list[list[Finding]]
     #: With labels: the points at which the label's output is the largest. Not certified.
-    correct: int | None = None
-    maps: list[MapAudit] = field(default_factory=list, kw_only=True)
+    correct: int | None
+    maps: list[MapAudit]
     #: Two inputs with one image under the hidden layers, if any were found.
-    collision: InputPair | None = field(default=None, kw_only=True)
+    collision: InputPair | None
     #: Whether the Lipschitz constant is that of the scores, and the model gives something else.
-    of_scores: bool = field(default=False, kw_only=True)
+    of_scores: bool
     #: With labels: the output that stands for each.
-    outputs_of_classes: dict[Hashable, int] = field(default_factory=dict, kw_only=True)
+    outputs_of_classes: dict[Hashable, int]
     #: Of the hidden layers together, in the model as it stands.
-    _orthogonal: _Decided = field(default=(None, ""), kw_only=True)
-    _injective: _Decided = field(default=(None, ""), kw_only=True)
+    _orthogonal: _Decided
+    _injective: _Decided
 
     def __bool__(self) -> bool:
         """Whether the Lipschitz constant is bounded; the assertions test a given bound."""

@@ -69,13 +69,13 @@ class Certified(Result):
     #: What the checker proved, in its own words. Empty if a time limit left nothing proved.
     statements: list[str]
     #: What lies between the inputs and those statements, such as clipping or a dropped Softmax.
-    notices: list[str] = field(default_factory=list, kw_only=True)
+    notices: list[str]
 
     @classmethod
     def _of(cls: type[_Own], found: _core.Answer, /, *fields: Any, **more: Any) -> _Own:
         """From the core's answer, and the subclass's own fields."""
         shared = found["certificate"], found["statements"]
-        return cls(*shared, *fields, notices=found["notices"], **more)
+        return cls(*shared, found["notices"], *fields, **more)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the certificate, gzipped if the name ends in .gz."""

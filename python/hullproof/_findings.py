@@ -1,7 +1,7 @@
 """Whether two hulls meet, with the evidence. Rows count from 0."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -41,7 +41,7 @@ class Finding:
     margin_squared: Bounds | None
     nearest_points: tuple[Combination, ...] | None
     #: Where asked for, and the classes overlap.
-    errors: Errors | None = field(default=None, kw_only=True)
+    errors: Errors | None
 
     def __bool__(self) -> bool:
         return self.verdict == "separable"

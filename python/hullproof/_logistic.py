@@ -1,7 +1,7 @@
 """Separation in logistic regression (docs/logistic.md). Rows count from 0."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from hullproof import _core
@@ -32,7 +32,7 @@ class Logistic(Certified):
     #: With more than two classes: the rows where some class, but not every other, is ruled out.
     partly_predicted: list[int]
     #: Terms that are combinations of the given ones but for rounding. R's glm would drop them.
-    nearly_aliased: dict[str, list[str]] = field(default_factory=dict)
+    nearly_aliased: dict[str, list[str]]
 
     def __bool__(self) -> bool:
         """Whether the maximum likelihood estimates exist."""

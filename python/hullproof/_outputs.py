@@ -1,7 +1,7 @@
 """A network's exact outputs, and whether a float run can have given others. Rows count from 0."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -29,9 +29,9 @@ class Evaluation(Certified):
     #: With labels: the points at which the label's output is the largest. Not certified.
     correct: int | None
     #: With labels: the output that stands for each.
-    outputs_of_classes: dict[Hashable, int] = field(default_factory=dict, kw_only=True)
+    outputs_of_classes: dict[Hashable, int]
     #: How far a true score can be from the certified one; 0 unless weights are irrational.
-    within: Fraction = field(default=Fraction(0), kw_only=True)
+    within: Fraction
 
     def _headline(self) -> str:
         return f"{len(self.outputs[0])} outputs at {len(self.outputs)} points"
@@ -62,7 +62,7 @@ class Comparison(Certified):
     outside: list[Deviation]
     changed_rows: list[int]
     #: Only for probabilities: the error that is assumed of the last Softmax or Sigmoid itself.
-    tolerance: Fraction | None = None
+    tolerance: Fraction | None
 
     def __bool__(self) -> bool:
         return self.passed is True

@@ -1,7 +1,7 @@
 """Exact answers about labelled points. Rows count from 0."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -86,15 +86,15 @@ class Proof(Certified):
     distance_squared: Bounds | None
     shared_points: list[tuple[int, int]]
     #: With `hulls` and a network: whether every hull was certified before the time limit.
-    on_hulls: bool | None = None
+    on_hulls: bool | None
     #: For an orthogonal cascade: each class against the rest, on the images.
-    margins: list[Finding] = field(default_factory=list, kw_only=True)
+    margins: list[Finding]
     #: With `wide`, by class: the squared distance to the nearest point of another.
-    class_distance_squared: dict[Hashable, Fraction] = field(default_factory=dict, kw_only=True)
+    class_distance_squared: dict[Hashable, Fraction]
     #: With `wide` alone: the network is right within this distance of each part's hull.
-    radius: Fraction | None = field(default=None, kw_only=True)
-    test: Score | None = field(default=None, kw_only=True)
-    onnx: Onnx | None = field(default=None, kw_only=True)
+    radius: Fraction | None
+    test: Score | None
+    onnx: Onnx | None
 
     @property
     def hidden_units(self) -> list[int] | None:

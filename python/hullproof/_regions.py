@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -31,9 +31,9 @@ class Verification(Certified):
     verdict: str
     counterexample: Counterexample | None
     #: The runs that a proof covers besides real arithmetic, or "real".
-    precision: str = field(default="real", kw_only=True)
+    precision: str
     #: Why it is undecided, if it is.
-    cause: str = field(default="", kw_only=True)
+    cause: str
 
     def __bool__(self) -> bool:
         return self.verdict == "holds"
@@ -71,7 +71,7 @@ class Robustness(Certified):
     #: The share that is robust. The undecided ones lie between the bounds.
     accuracy: Bounds
     #: The output that stands for each label.
-    outputs_of_classes: dict[Hashable, int] = field(default_factory=dict, kw_only=True)
+    outputs_of_classes: dict[Hashable, int]
 
     @property
     def counts(self) -> Counter[str]:
