@@ -6,35 +6,34 @@
 namespace hullproof::python {
 namespace {
 
-HeldNetwork held(Network network, std::vector<std::string> class_names = {}) {
-  return std::make_shared<StoredGraph>(stored_graph(std::move(network), std::move(class_names)));
+HeldNetwork held(const Network& network, std::vector<std::string> class_names = {}) {
+  return std::make_shared<StoredGraph>(stored_graph(network, std::move(class_names)));
 }
 
-// The network that a job has built, or null. It is taken out of the result.
-HeldNetwork built(Proof& proof, const Points& points) {
+// The network that a job has built, or null.
+HeldNetwork built(const Proof& proof, const Points& points) {
   if (!proof.network) return nullptr;
-  return held(std::move(*proof.network),
-              proof.images ? std::vector<std::string>() : points.class_names());
+  return held(*proof.network, proof.images ? std::vector<std::string>() : points.class_names());
 }
-HeldNetwork built(const ProveJob& /*job*/, ProveResult& result) {
+HeldNetwork built(const ProveJob& /*job*/, const ProveResult& result) {
   if (!result.cascade) return built(result.proof, result.points);
-  return held(std::move(result.cascade->network), result.points.class_names());
+  return held(result.cascade->network, result.points.class_names());
 }
-HeldNetwork built(const TreeJob& /*job*/, TreeResult& result) {
+HeldNetwork built(const TreeJob& /*job*/, const TreeResult& result) {
   return built(result.proof, result.points);
 }
-HeldNetwork built(const OrthogonalizeJob& /*job*/, OrthogonalizeResult& result) {
-  return held(std::move(result.cascade.network), result.points.class_names());
+HeldNetwork built(const OrthogonalizeJob& /*job*/, const OrthogonalizeResult& result) {
+  return held(result.cascade.network, result.points.class_names());
 }
-HeldNetwork built(const RepairJob& job, RepairResult& result) {
-  return held(std::move(result.repair.network), std::get<SharedNetwork>(job.network)->class_names);
+HeldNetwork built(const RepairJob& job, const RepairResult& result) {
+  return held(result.repair.network, std::get<SharedNetwork>(job.network)->class_names);
 }
-HeldNetwork built(const IndicatorJob& /*job*/, IndicatorResult& result) {
-  auto* network = std::get_if<Network>(&result.indicator);
-  return network != nullptr ? held(std::move(*network)) : nullptr;
+HeldNetwork built(const IndicatorJob& /*job*/, const IndicatorResult& result) {
+  const auto* network = std::get_if<Network>(&result.indicator);
+  return network != nullptr ? held(*network) : nullptr;
 }
-HeldNetwork built(const TruthTableJob& /*job*/, TruthTableResult& result) {
-  return held(std::move(result.circuit.network));
+HeldNetwork built(const TruthTableJob& /*job*/, const TruthTableResult& result) {
+  return held(result.circuit.network);
 }
 HeldNetwork built(const HuntJob& /*job*/, const HuntResult& result) {
   const std::optional<Specimen>& found = result.found.counterexample;

@@ -24,7 +24,7 @@ StoredGraph network_of(const std::vector<PlainLayer>& layers) {
     if (bias.empty()) bias.resize(weights.size());
     append_layer(network, dense_layer(rows_of(weights), bias, activation_named(activation), slope));
   }
-  return stored_graph(std::move(network));
+  return stored_graph(network);
 }
 
 StoredGraph network_of_bytes(std::string_view bytes, const std::string& name,

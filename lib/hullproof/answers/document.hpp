@@ -23,7 +23,7 @@ class Document;
 using Fields = std::map<std::string, Document, std::less<>>;
 
 /// It does not change, and a copy shares its lists and fields.
-class Document {
+class Document {  // NOLINT(bugprone-exception-escape): no variant here is ever without a value.
  public:
   struct List {
     std::size_t size;
