@@ -109,7 +109,7 @@ class Window {
       }
       if (m.upper > threshold) m.above = slope_of(m.upper - threshold, m.upper - m.lower);
       if (m.below > 0) m.below = slope_of(m.below, weights);
-      if (const Number slope = given(node.starts[w] + j); slope >= 0) m.below = slope;
+      if (const Number slope = given(node.starts[w] + j); slope >= 0) m.above = m.below = slope;
     }
   }
 

@@ -14,6 +14,7 @@
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/model/drift.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/option_names.hpp"
 
 namespace hullproof {
 namespace {
@@ -103,16 +104,15 @@ std::string lipschitz_words(const SquaredLipschitz& bounds) {
 
 AuditResult run_job(const AuditJob& job, const Control& control) {
   if (job.max_lipschitz && *job.max_lipschitz < 0) {
-    throw InputError("--max-lipschitz: the constant cannot be negative");
+    throw InputError(option("max-lipschitz") + ": the constant cannot be negative");
   }
-  if (job.tolerance < 0) throw InputError("--tolerance: it cannot be negative");
+  if (job.tolerance < 0) throw InputError(option("tolerance") + ": it cannot be negative");
   Steps steps(control);
   SharedNetwork stored = steps.network(job.network);
   const bool gives_label = stored->gives == FileOutput::label;
   if (gives_label && job.max_lipschitz && !job.scores) {
-    throw InputError(
-        "the network's output is a label, which has no Lipschitz constant; --scores asks about the "
-        "scores before it");
+    throw InputError("the network's output is a label, which has no Lipschitz constant; " +
+                     flag("scores") + " asks about the scores before it");
   }
   // Clipping stretches no distance, so only these questions need it written out.
   if (job.expect_injective || job.expect_orthogonal) stored = steps.within(stored, std::nullopt);

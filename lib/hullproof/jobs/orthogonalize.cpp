@@ -7,6 +7,7 @@
 #include "hullproof/certificate/distance_claims.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/option_names.hpp"
 
 namespace hullproof {
 namespace {
@@ -24,7 +25,9 @@ Network in_order_of_classes(Network network, const std::vector<std::string>& out
   return network;
 }
 
-constexpr const char* needs_points = "a network alone has no points; give them with --data FILE";
+std::string needs_points() {
+  return "a network alone has no points; give them with " + option("data", "FILE");
+}
 
 Certificate certificate_with_points(const std::string& path) {
   try {
@@ -35,7 +38,7 @@ Certificate certificate_with_points(const std::string& path) {
     if (!std::filesystem::is_regular_file(path)) throw;
     if (InputFile(path).bytes().find("\"claims\"") != std::string_view::npos) throw;
   }
-  throw InputError(path + ": " + needs_points);
+  throw InputError(path + ": " + needs_points());
 }
 
 std::pair<Network, Points> classifier_of(const OrthogonalizeJob& job, Steps& steps) {
@@ -46,7 +49,7 @@ std::pair<Network, Points> classifier_of(const OrthogonalizeJob& job, Steps& ste
     return {in_order_of_classes(stored->network(), names, points), std::move(points)};
   }
   const auto* path = std::get_if<std::string>(&job.network);
-  if (path == nullptr) throw InputError(needs_points);
+  if (path == nullptr) throw InputError(needs_points());
   const Certificate certificate = certificate_with_points(*path);
   Points points = decode_points(certificate);
   return {in_order_of_classes(decode_network(certificate),

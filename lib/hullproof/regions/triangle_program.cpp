@@ -315,18 +315,25 @@ std::vector<T> TriangleProgram<T>::case_weights() const {
   return weights;
 }
 
-/// The multipliers of z ≥ t, for each member t, and of z's lower end share the coefficient of z.
+/// The multipliers of z's rows and ends add up to its coefficient, and those rows pass it on. A
+/// rectifier's chord is no matter of choice, so there only the rows below z count.
 template <class T>
 std::vector<std::pair<Place, T>> TriangleProgram<T>::slopes() const {
   std::vector<std::pair<Place, T>> all;
-  for (const Kink& kink : kinks_) {
-    T sum = std::max<T>(variable_multiplier(kink.variable), 0);
-    for (std::size_t r = kink.first_row; r < kink.end_row; ++r)
-      sum += std::max<T>(multiplier(r), 0);
-    for (std::size_t r = kink.first_row; r < kink.end_row && sum > 0; ++r) {
-      if (!rows_[r].least) continue;
-      all.push_back({{kink.value.node, static_cast<std::uint32_t>(rows_[r].terms[0].first)},
-                     multiplier(r) / sum});
+  for (const auto& [place, variable, first_row, end_row] : kinks_) {
+    const Nonlinear& own = *problem_[place.node].nonlinear;
+    const std::size_t first = own.windows.first(place.unit);
+    const auto counted = [&](const T& m) { return own.mixes_members() || m > 0 ? m : T(0); };
+    std::vector<T> passed(own.windows.first(place.unit + 1) - first);
+    T sum = counted(variable_multiplier(variable));
+    for (std::size_t r = first_row; r < end_row; ++r) {
+      const T m = counted(multiplier(r));
+      sum += m;
+      for (const auto& [member, weight] : rows_[r].terms) passed[member - first] -= m * weight;
+    }
+    for (std::uint32_t j = 0; j < passed.size() && sum != 0; ++j) {
+      all.push_back({{place.node, static_cast<std::uint32_t>(first + j)},
+                     std::clamp<T>(passed[j] / sum, 0, 1)});
     }
   }
   return all;

@@ -22,7 +22,9 @@ Lanes adam(Moments& moments, const Lanes& gradient) {
 }  // namespace
 
 Tuner::Tuner(const FloatProblem& problem, const Listing& listing)
-    : sweep(problem), problem_(problem), listing_(listing), exact_(problem) {}
+    : sweep(problem), problem_(problem), listing_(listing), exact_(problem) {
+  choices.are_tuned = true;
+}
 
 void Tuner::reset(const Bounds& bounds, std::size_t count) {
   choices.reset(count, lanes);
@@ -159,6 +161,10 @@ std::vector<Tuner::Rounded> Tuner::round(const Bounds& bounds,
                                          std::span<const std::size_t> chosen) {
   std::vector<Rounded> all(chosen.size());
   if (all.empty()) return all;
+  // A window's slopes depend on the sign of its coefficient.
+  bool has_windows = false;
+  for (std::size_t k = 0; k < choices.size(); ++k) has_windows = has_windows || listing_[k].mixes;
+  if (has_windows) pull_back(bounds);
   exact_choices_.reset(choices.size(), chosen.size());
   Batch<double>& top = exact_.start(forms.node, chosen.size());
   for (std::size_t e = 0; e < chosen.size(); ++e) {
@@ -166,7 +172,10 @@ std::vector<Tuner::Rounded> Tuner::round(const Bounds& bounds,
     Rounded& own = all[e];
     own.slopes.resize(choices.size());
     for (std::size_t k = 0; k < choices.size(); ++k) {
-      own.slopes[k] = static_cast<std::uint8_t>(choices.slope.row(k)[l] * slope_steps + 0.5F);
+      const Listing::Entry& entry = listing_[k];
+      const float* slopes =
+          entry.mixes ? sweep.slopes(entry.node)[entry.unit] : choices.slope.row(k);
+      own.slopes[k] = static_cast<std::uint8_t>(slopes[l] * slope_steps + 0.5F);
       exact_choices_.slope.edit(k)[e] = static_cast<double>(own.slopes[k]) / slope_steps;
     }
     for (const std::size_t k : split) {

@@ -13,6 +13,11 @@ def slopes_of(turn, c, ends, kept):
     """By kept member. `ends` has the bounds of all members of the window."""
     if len(kept) == 1:
         return {kept[0]: 1}
+    usual = usual_slopes(c, ends, kept)
+    return {j: turn.slope(j, usual.get(j, 0)) for j in kept}
+
+
+def usual_slopes(c, ends, kept):
     floor = max(lower for lower, _ in ends.values())
     uppers = sorted((ends[j][1] for j in kept), reverse=True)
     if c < 0:
@@ -21,7 +26,7 @@ def slopes_of(turn, c, ends, kept):
         return {j: Fraction(upper - threshold) / (upper - lower) for j, lower, upper in above}
     middle, gap = max(sum(ends[j]) for j in kept), uppers[0] - floor
     weights = {j: Fraction(max(0, 8 * (sum(ends[j]) - middle) + gap)) for j in kept}
-    return {j: turn.slope(j, weights[j] / sum(weights.values()) if gap > 0 else 0) for j in kept}
+    return {j: weights[j] / sum(weights.values()) for j in kept if gap > 0}
 
 
 def least_rest(c, d, ends, kept):

@@ -248,13 +248,13 @@ def split (b : Branch S) (v member : Nat) : Check ((found : Nat × Nat × Nat) �
 /-- Of member `k`, in a window of `n` whose coefficient is `c`. -/
 def slopeAt (n : Nat) (lower upper : Nat → Rat) (kept : List Nat) (c : Int) (k : Nat)
     (given : Option Rat) : Rat :=
-  if c = 0 ∨ k ∉ kept then 0 else if kept.length = 1 then 1 else
+  if c = 0 ∨ k ∉ kept then 0 else if kept.length = 1 then 1 else given.getD <|
   let floor := maxOf n lower
   let uppers := (kept.map upper).mergeSort (· ≥ ·)
   if c < 0 then
     let threshold := max floor (uppers.getD 1 floor)
     if threshold < upper k then (upper k - threshold) / (upper k - lower k) else 0
-  else given.getD <|
+  else
     let middle := -(least kept fun j => -(lower j + upper j)).1
     let weight j := max 0 (8 * (lower j + upper j - middle) + (uppers.headD 0 - floor))
     if weight k = 0 then 0 else weight k / (kept.map weight).sum

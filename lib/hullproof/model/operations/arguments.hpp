@@ -65,6 +65,9 @@ struct RunError {
 template <class T>
 struct Choices {
   Batch<T> slope, side, multiplier;
+  /// While they are tuned, a window's slopes are only for a coefficient that is not negative. In a
+  /// proof they are for either sign.
+  bool are_tuned = false;
 
   /// Only so many of the listed places have choices; the others take the default.
   std::size_t size() const { return slope.width(); }

@@ -150,13 +150,15 @@ class WindowPull {
       if (rows->width() < window.size) rows->reset(window.size, lanes_);
     }
     window.slopes(all_kept, over_.row(0), under_.row(0), lanes_);
+    const bool is_tuned = listed_ >= 0 && pass_.choices->are_tuned;
     for (std::size_t j = 0; j < window.size; ++j) {
       const auto over = hn::Set(tag_, over_.row(j)[0]);
       const auto under = hn::Set(tag_, under_.row(j)[0]);
       for (std::size_t l = 0; l < lanes_; l += vector_lanes<T>) {
-        hn::Store(over, tag_, over_.row(j) + l);
-        hn::Store(listed_ < 0 ? under : hn::Load(tag_, pass_.choices->slope.row(listed_ + j) + l),
-                  tag_, under_.row(j) + l);
+        const auto given =
+            listed_ < 0 ? under : hn::Load(tag_, pass_.choices->slope.row(listed_ + j) + l);
+        hn::Store(listed_ < 0 || is_tuned ? over : given, tag_, over_.row(j) + l);
+        hn::Store(given, tag_, under_.row(j) + l);
       }
     }
     for (std::size_t l = 0; is_split_ && l < lanes_; ++l) {
@@ -164,9 +166,9 @@ class WindowPull {
       std::size_t kept = 0;
       for (std::size_t j = 0; j < window.size; ++j) kept += is_kept(j) ? 1 : 0;
       if (kept == window.size) continue;
-      window.slopes(is_kept, over_.row(0) + l, d_.row(0) + l, lanes_);
+      if (is_tuned) window.slopes(is_kept, over_.row(0) + l, d_.row(0) + l, lanes_);
       for (std::size_t j = 0; j < window.size; ++j) {
-        if (!is_kept(j) || kept == 1) under_.row(j)[l] = over_.row(j)[l];
+        if (!is_kept(j) || kept == 1) under_.row(j)[l] = over_.row(j)[l] = is_kept(j) ? 1 : 0;
       }
     }
   }
