@@ -11,13 +11,16 @@ namespace {
 
 std::shared_ptr<const GridValues> summarised(GridValues values) {
   spend(values.ends.size());
-  values.live.reserve(values.ends.size());
+  // Without a branch, which would often be mispredicted.
+  values.live.resize(values.ends.size());
+  std::size_t count = 0;
   for (std::uint32_t i = 0; i < values.ends.size(); ++i) {
     const std::int64_t reach = std::max(-values.ends[i].lower, values.ends[i].upper);
-    if (reach <= 0) continue;
-    values.live.push_back(i);
-    values.reach += reach;
+    values.live[count] = i;
+    count += reach > 0 ? 1 : 0;
+    values.reach += std::max<std::int64_t>(reach, 0);
   }
+  values.live.resize(count);
   return std::make_shared<const GridValues>(std::move(values));
 }
 

@@ -137,11 +137,9 @@ void Rectifier::pull_back(GridPass<L>& pass, std::size_t v) const {
   const Share<L>& c = pass.coefficients(v);
   Share<L>& d = pass.add_share(source);
   d.exponents = c.exponents;
-  for (const std::uint32_t i : c.units) {
-    if (t[i].upper <= 0) continue;
-    d.units.push_back(i);
-    d.values[i] = c.values[i];
-  }
+  d.units = c.units;
+  std::erase_if(d.units, [&](std::uint32_t i) { return t[i].upper <= 0; });
+  for (const std::uint32_t i : d.units) d.values[i] = c.values[i];
   constexpr std::int64_t one = 1 << 30;
   const std::vector<std::int64_t>& given = pass.given_slopes(v, width);
   const auto& chords = pass.bounds().of(v).chords;

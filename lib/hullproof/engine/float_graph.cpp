@@ -49,7 +49,8 @@ FloatOperand::FloatOperand(const Operand& operand, long exponent)
   // Doubles would take 1 + 10^−20 for a multiple of the step.
   const Integer grain = Rational(power_of_two(top - 30) * own.denominator()).get_num();
   for (std::size_t k = 0; k < weights.size() && grain != 1 && rounding == 0; ++k) {
-    if (own.numerator(k) % grain != 0) rounding = std::ldexp(1, top - 31);
+    if (mpz_divisible_p(own.numerator(k).get_mpz_t(), grain.get_mpz_t()) == 0)
+      rounding = std::ldexp(1, top - 31);
   }
 }
 
@@ -60,9 +61,9 @@ FloatNode::FloatNode(Node given, std::span<const long> exponents)
   const long own = exponents.empty() ? 0 : exponents.back();
   for (const Operand& operand : affine->operands)
     operands.emplace_back(operand, exponents.empty() ? 0 : exponents[operand.node] - own);
-  const Rational scale = power_of_two(-own);
-  for (const Rational& value : affine->bias)
-    bias.push_back(exponents.empty() ? value.get_d() : clamped_double(value * scale));
+  bias = doubles_of(affine->bias);
+  for (std::size_t i = 0; i < bias.size() && !exponents.empty(); ++i)
+    bias[i] = clamped_double(affine->bias[i] * power_of_two(-own));
   roundings = affine->roundings.value_or(0);
   doubt = affine->doubt.get_d();
 }
@@ -99,6 +100,7 @@ FloatGraph::FloatGraph(const Graph& graph, long& exponent) {
 template <class T>
 std::vector<Batch<T>> FloatGraph::batches(std::size_t lanes) const {
   std::vector<Batch<T>> all;
+  all.reserve(size());
   for (const auto& node : nodes_) all.emplace_back(node->width, lanes);
   return all;
 }

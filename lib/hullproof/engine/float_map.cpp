@@ -15,40 +15,49 @@ class BlockProduct {
  public:
   std::size_t run(const MapLayout& layout, const T* weights, const Batch<T>& from,
                   const std::uint8_t* wanted, Batch<T>& to) {
+    // Copies, since the compiler must take any store to a list for one that may change the layout.
+    const MapLayout::Source step = layout.step;
+    const std::size_t repeats = layout.repeats;
+    const std::size_t all_targets = layout.targets;
+    const std::size_t target_step = layout.target_step;
+    const std::uint8_t* const on = from.on.data();
     const std::uint8_t* const any_on = repeated_sources(layout, from);
-    targets_.resize(layout.targets + tile);
+    sources_.resize(std::max(sources_.size(), layout.most_sources * repeats + 1));
+    targets_.resize(all_targets + tile);
+    MapLayout::Source* const sources = sources_.data();
+    std::uint32_t* const targets = targets_.data();
     std::size_t products = 0;
     for (const MapLayout::Block& block : layout.blocks) {
-      if (sources_.size() <= block.sources.size() * layout.repeats)
-        sources_.resize(block.sources.size() * layout.repeats + 1);
-      MapLayout::Source* const sources = sources_.data();
-      const std::uint8_t* const on = from.on.data();
+      const std::size_t first = block.first_target;
+      if (all_targets == 1 && wanted != nullptr && wanted[first] == 0) continue;
       std::size_t count = 0;
-      for (MapLayout::Source source : block.sources) {
-        for (std::size_t r = any_on[source.index] != 0 ? layout.repeats : 0; r > 0; --r) {
-          sources[count] = source;
-          count += on[source.index];
-          source = {source.index + layout.step.index, source.weight + layout.step.weight};
+      for (auto [index, weight] : block.sources) {
+        for (std::size_t r = any_on[index] != 0 ? repeats : 0; r > 0; --r) {
+          sources[count] = {index, weight};
+          count += on[index];
+          index += step.index;
+          weight += step.weight;
         }
       }
-      std::uint32_t* const targets = targets_.data();
       std::size_t target_count = 0;
-      for (std::uint32_t k = 0; count > 0 && k < layout.targets; ++k) {
+      for (std::uint32_t k = 0; count > 0 && k < all_targets; ++k) {
         targets[target_count] = k;
-        target_count += wanted == nullptr ? 1 : wanted[block.first_target + k * layout.target_step];
+        target_count += wanted == nullptr ? 1 : wanted[first + k * target_step];
       }
-      if (target_count == 0) continue;
       products += count * target_count;
       if (target_count == 1) {
         add_to_one(weights + targets[0] * layout.weight_step, count, from, to,
-                   block.first_target + targets[0] * layout.target_step);
-        continue;
+                   first + targets[0] * target_step);
       }
+      if (target_count <= 1) continue;
       std::fill_n(targets + target_count, tile - 1, targets[0]);
-      gather(count, from);
-      for (std::size_t t = 0; t < target_count; t += tile)
-        add_to_tile(layout, block, weights, count, {targets + t, std::min(tile, target_count - t)},
-                    to);
+      const bool gathers = target_count > 4 * tile && (step.index > 1 || from.lanes() > group);
+      if (gathers) gather(count, from);
+      for (std::size_t t = 0; t < target_count; t += tile) {
+        const std::span own(targets + t, std::min(tile, target_count - t));
+        gathers ? add_to_tile<true>(layout, first, weights, count, own, gathered_, to)
+                : add_to_tile<false>(layout, first, weights, count, own, from, to);
+      }
     }
     return products * (from.lanes() / group);
   }
@@ -74,21 +83,26 @@ class BlockProduct {
     return any_on_.data();
   }
 
-  void add_to_one(const T* weights, std::size_t count, const Batch<T>& from, Batch<T>& to,
-                  std::size_t target) const {
+  HWY_INLINE void add_to_one(const T* weights, std::size_t count, const Batch<T>& from,
+                             Batch<T>& to, std::size_t target) const {
     const T* const before = to[target];
-    for (std::size_t l = 0; l < from.lanes(); l += group) {
+    T* const after = to.row(target);
+    const T* const values = from.row(0);
+    for (std::size_t l = 0, lanes = from.lanes(); l < lanes; l += group) {
       hn::Vec<Tag<T>> sums[vectors];
+#pragma GCC unroll 16
       for (std::size_t v = 0; v < vectors; ++v)
         sums[v] = hn::Load(tag_, before + l + v * vector_lanes<T>);
       for (const auto [index, weight] : std::span(sources_).first(count)) {
+#pragma GCC unroll 16
         for (std::size_t v = 0; v < vectors; ++v) {
-          sums[v] = hn::MulAdd(hn::Load(tag_, from.row(index) + l + v * vector_lanes<T>),
+          sums[v] = hn::MulAdd(hn::Load(tag_, values + index * lanes + l + v * vector_lanes<T>),
                                hn::Set(tag_, weights[weight]), sums[v]);
         }
       }
+#pragma GCC unroll 16
       for (std::size_t v = 0; v < vectors; ++v)
-        hn::Store(sums[v], tag_, to.row(target) + l + v * vector_lanes<T>);
+        hn::Store(sums[v], tag_, after + l + v * vector_lanes<T>);
     }
     to.on[target] = 1;
   }
@@ -109,18 +123,30 @@ class BlockProduct {
   }
 
   /// The list of targets goes on to a whole tile.
-  void add_to_tile(const MapLayout& layout, const MapLayout::Block& block, const T* weights,
-                   std::size_t count, std::span<const std::uint32_t> targets, Batch<T>& to) const {
+  template <bool is_gathered>
+  void add_to_tile(const MapLayout& layout, std::size_t first, const T* weights, std::size_t count,
+                   std::span<const std::uint32_t> targets, const Batch<T>& from,
+                   Batch<T>& to) const {
     const T* own[tile];
-    for (std::size_t t = 0; t < tile; ++t)
-      own[t] = weights + targets.data()[t] * layout.weight_step;
+    const T* before[tile];
+    T* after[tile];
+#pragma GCC unroll 16
+    for (std::size_t t = 0; t < tile; ++t) {
+      const std::size_t k = targets.data()[t];
+      own[t] = weights + k * layout.weight_step;
+      before[t] = to[first + k * layout.target_step];
+      after[t] = to.row(first + k * layout.target_step);
+    }
     const MapLayout::Source* const sources = sources_.data();
-    const T* values = gathered_.row(0);
+    const T* const start = from.row(0);
     for (std::size_t l = 0, lanes = to.lanes(); l < lanes; l += group) {
       hn::Vec<Tag<T>> sums[tile * vectors];
 #pragma GCC unroll 16
-      for (auto& sum : sums) sum = hn::Zero(tag_);
-      for (std::size_t s = 0; s < count; ++s, values += group) {
+      for (std::size_t k = 0; k < tile * vectors; ++k)
+        sums[k] = hn::Load(tag_, before[k / vectors] + l + k % vectors * vector_lanes<T>);
+      for (std::size_t s = 0; s < count; ++s) {
+        const T* const values =
+            start + (is_gathered ? l * count + s * group : sources[s].index * lanes + l);
 #pragma GCC unroll 16
         for (std::size_t k = 0; k < tile * vectors; ++k) {
           sums[k] = hn::MulAdd(hn::Load(tag_, values + k % vectors * vector_lanes<T>),
@@ -129,13 +155,11 @@ class BlockProduct {
       }
 #pragma GCC unroll 16
       for (std::size_t k = 0; k < tile * vectors; ++k) {
-        if (k / vectors >= targets.size()) break;
-        const std::size_t target = block.first_target + targets[k / vectors] * layout.target_step;
-        const std::size_t lane = l + k % vectors * vector_lanes<T>;
-        hn::Store(hn::Load(tag_, to[target] + lane) + sums[k], tag_, to.row(target) + lane);
+        if (k / vectors < targets.size())
+          hn::Store(sums[k], tag_, after[k / vectors] + l + k % vectors * vector_lanes<T>);
       }
     }
-    for (const std::uint32_t k : targets) to.on[block.first_target + k * layout.target_step] = 1;
+    for (const std::uint32_t k : targets) to.on[first + k * layout.target_step] = 1;
   }
 
   Tag<T> tag_;
@@ -168,6 +192,8 @@ MapLayout sparse_layout(const LinearMap& map, bool transposed) {
       layout.blocks[transposed ? j : i].sources.push_back({transposed ? i : j, place});
     });
   }
+  for (const MapLayout::Block& block : layout.blocks)
+    layout.most_sources = std::max(layout.most_sources, block.sources.size());
   return layout;
 }
 
@@ -187,6 +213,7 @@ MapLayout layout_of(const LinearMap& map, bool transposed) {
   if (transposed) std::swap(from, to);
   MapLayout layout{
       {}, to.channels, to.area, to.weight_step, from.channels, {from.area, from.weight_step}};
+  layout.most_sources = shape.taps();
   for (std::uint32_t g = 0; g < shape.groups; ++g) {
     for (std::uint32_t position = 0; position < to.area; ++position)
       layout.blocks.push_back({g * to.channels * to.area + position, {}});

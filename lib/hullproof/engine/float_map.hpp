@@ -26,6 +26,8 @@ struct MapLayout {
   /// Each source of a block stands for this many, at these steps, such as a position's channels.
   std::uint32_t repeats = 1;
   Source step = {0, 0};
+  /// In one block, without the repeats.
+  std::size_t most_sources = 0;
 };
 
 class FloatMap {

@@ -9,21 +9,23 @@ namespace hullproof {
 namespace {
 
 Node node_of_cases(const Graph& graph, const std::vector<Case>& cases) {
-  std::vector<Unit> of_outputs;
-  std::vector<Unit> of_inputs;
-  Affine sides;
-  for (const Case& one : cases) {
+  std::size_t count = 0;
+  for (const Case& one : cases) count += one.size();
+  std::vector<Unit> of_outputs(count);
+  std::vector<Unit> of_inputs(count);
+  Affine sides{{}, Vector(count)};
+  for (std::size_t i = 0; const Case& one : cases) {
     for (const Inequality& inequality : one) {
-      of_outputs.push_back({inequality.outputs});
-      of_inputs.push_back({inequality.inputs});
-      sides.bias.push_back(inequality.bias);
+      of_outputs[i].terms = inequality.outputs;
+      of_inputs[i].terms = inequality.inputs;
+      sides.bias[i++] = inequality.bias;
     }
   }
   sides.operands.push_back({graph.last(), {of_outputs, graph.outputs()}});
   if (std::ranges::any_of(of_inputs, [](const Unit& unit) { return !unit.terms.empty(); })) {
     sides.operands.push_back({0, {of_inputs, graph.inputs()}});
   }
-  return {std::move(sides), "cases", of_outputs.size()};
+  return {std::move(sides), "cases", count};
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "hullproof/regions/tuner.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "hullproof/regions/proof_tree.hpp"
@@ -14,9 +15,19 @@ constexpr float square_memory = 0.99F;
 
 template <class Moments>
 Lanes adam(Moments& moments, const Lanes& gradient) {
-  moments.mean = moments.mean * mean_memory + gradient * (1 - mean_memory);
-  moments.square = moments.square * square_memory + gradient.square() * (1 - square_memory);
-  return moments.mean * (moments.square + 1e-30F).rsqrt();
+  Lanes step;
+#pragma omp simd
+  for (std::size_t l = 0; l < Tuner::lanes; ++l) {
+    const float mean = moments.mean[l] * mean_memory + gradient[l] * (1 - mean_memory);
+    const float square =
+        moments.square[l] * square_memory + gradient[l] * gradient[l] * (1 - square_memory);
+    moments.mean[l] = mean;
+    moments.square[l] = square;
+    // Halving the exponent's bits gives 1 / √x to within 4%, which is enough for a step length.
+    step[l] = mean * std::bit_cast<float>(0x5F37'0000 -
+                                          (std::bit_cast<std::int32_t>(square + 1e-30F) >> 1));
+  }
+  return step;
 }
 
 }  // namespace

@@ -6,36 +6,45 @@
 HWY_BEFORE_NAMESPACE();
 namespace hullproof::HWY_NAMESPACE {
 
-template <class T>
-void add_least(const Batch<T>& batch, const double* lower, const double* upper, T* total) {
+/// Adds term(c, i) for each row c that is on. A group's sums stay in registers meanwhile.
+template <class T, class Term>
+HWY_INLINE void add_terms(const Batch<T>& batch, T* total, const Term& term) {
   const Tag<T> tag;
+  constexpr std::size_t vectors = Batch<T>::group / vector_lanes<T>;
   const std::size_t lanes = batch.lanes();
-  const T* row = batch.row(0);
-  for (std::size_t i = 0, width = batch.width(); i < width; ++i, row += lanes) {
-    if (batch.on[i] == 0) continue;
-    const auto least = hn::Set(tag, static_cast<T>(lower[i]));
-    const auto most = hn::Set(tag, static_cast<T>(upper[i]));
-    for (std::size_t l = 0; l < lanes; l += vector_lanes<T>) {
-      const auto c = hn::Load(tag, row + l);
-      hn::Store(hn::Load(tag, total + l) + hn::Min(c * least, c * most), tag, total + l);
+  const std::uint8_t* const on = batch.on.data();
+  for (std::size_t l = 0; l < lanes; l += Batch<T>::group) {
+    hn::Vec<Tag<T>> sums[vectors];
+#pragma GCC unroll 16
+    for (std::size_t v = 0; v < vectors; ++v)
+      sums[v] = hn::Load(tag, total + l + v * vector_lanes<T>);
+    const T* row = batch.row(0) + l;
+    for (std::size_t i = 0, width = batch.width(); i < width; ++i, row += lanes) {
+      if (on[i] == 0) continue;
+#pragma GCC unroll 16
+      for (std::size_t v = 0; v < vectors; ++v)
+        sums[v] = sums[v] + term(hn::Load(tag, row + v * vector_lanes<T>), i);
     }
+#pragma GCC unroll 16
+    for (std::size_t v = 0; v < vectors; ++v)
+      hn::Store(sums[v], tag, total + l + v * vector_lanes<T>);
   }
 }
 
 template <class T>
+void add_least(const Batch<T>& batch, const double* lower, const double* upper, T* total) {
+  add_terms(batch, total, [&](hn::Vec<Tag<T>> c, std::size_t i) HWY_ATTR {
+    return hn::Min(c * hn::Set(Tag<T>(), static_cast<T>(lower[i])),
+                   c * hn::Set(Tag<T>(), static_cast<T>(upper[i])));
+  });
+}
+
+template <class T>
 void add_magnitudes(const Batch<T>& batch, const double* weights, T factor, T* total) {
-  const Tag<T> tag;
-  const std::size_t lanes = batch.lanes();
-  const T* row = batch.row(0);
-  for (std::size_t i = 0, width = batch.width(); i < width; ++i, row += lanes) {
-    if (batch.on[i] == 0) continue;
-    const auto weight =
-        hn::Set(tag, weights == nullptr ? factor : factor * static_cast<T>(weights[i]));
-    for (std::size_t l = 0; l < lanes; l += vector_lanes<T>) {
-      hn::Store(hn::MulAdd(hn::Abs(hn::Load(tag, row + l)), weight, hn::Load(tag, total + l)), tag,
-                total + l);
-    }
-  }
+  add_terms(batch, total, [&](hn::Vec<Tag<T>> c, std::size_t i) HWY_ATTR {
+    return hn::Abs(c) *
+           hn::Set(Tag<T>(), weights == nullptr ? factor : factor * static_cast<T>(weights[i]));
+  });
 }
 
 }  // namespace hullproof::HWY_NAMESPACE

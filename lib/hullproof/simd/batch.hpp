@@ -15,7 +15,8 @@ class Batch {
   /// The number of lanes is a multiple of this.
   static constexpr std::size_t group = 64 / sizeof(T);
 
-  explicit Batch(std::size_t width = 0, std::size_t lanes = group) { reset(width, lanes); }
+  Batch() = default;
+  Batch(std::size_t width, std::size_t lanes) { reset(width, lanes); }
 
   /// Turns all rows off. It rounds the lanes up.
   void reset(std::size_t width, std::size_t lanes) {

@@ -15,17 +15,18 @@ void run_maximum(const Maximum& node, const Batch<T>& inputs, Batch<T>& outputs)
   const Tag<T> tag;
   const Windows& windows = node.windows;
   const auto floor = hn::Set(tag, node.with_zero() ? 0 : -INFINITY);
-  for (std::size_t i = 0; i < windows.size(); ++i) {
+  const std::size_t lanes = inputs.lanes();
+  for (std::size_t i = 0, m = 0; i < windows.size(); ++i) {
     T* const row = outputs.row(i);
-    for (std::size_t m = windows.first(i), first = m, end = windows.first(i + 1); m < end; ++m) {
+    for (const std::size_t first = m, end = windows.first(i + 1); m < end; ++m) {
       const T* const t = inputs[windows[m]];
-      for (std::size_t l = 0; l < inputs.lanes(); l += vector_lanes<T>) {
+      for (std::size_t l = 0; l < lanes; l += vector_lanes<T>) {
         const auto best = m == first ? floor : hn::Load(tag, row + l);
         hn::Store(hn::Max(best, hn::Load(tag, t + l)), tag, row + l);
       }
     }
-    outputs.on[i] = 1;
   }
+  std::ranges::fill(outputs.on, 1);
 }
 
 /// Of equal rivals, 0 wins, and else the first.
@@ -33,22 +34,29 @@ template <class T>
 void derive_maximum(const Maximum& node, const Derivative<T>& product) {
   const Tag<T> tag;
   const Windows& windows = node.windows;
+  const auto& [inputs, outputs, from, to, transposed] = product;
   const auto floor = hn::Set(tag, node.with_zero() ? 0 : -INFINITY);
-  const std::size_t lanes = product.inputs.lanes();
-  for (std::size_t i = 0; i < windows.size(); ++i) {
-    const std::size_t first = windows.first(i);
-    const std::size_t end = windows.first(i + 1);
-    for (std::size_t l = 0; l < lanes; l += vector_lanes<T>) {
-      const auto z = hn::Load(tag, product.outputs[i] + l);
-      auto is_open = z > floor;
-      for (std::size_t m = first; m < end; ++m) {
-        const std::size_t j = windows[m];
-        const auto wins = hn::And(is_open, hn::Load(tag, product.inputs[j] + l) == z);
-        is_open = hn::AndNot(wins, is_open);
-        const auto share = hn::Load(tag, product.from[product.transposed ? i : j] + l);
-        T* const sum = product.to.edit(product.transposed ? j : i) + l;
-        hn::Store(hn::Load(tag, sum) + hn::IfThenElseZero(wins, share), tag, sum);
+  const std::size_t lanes = inputs.lanes();
+  // A window's value, or the floor in the lanes that an earlier member has won.
+  Batch<T> left(1, lanes);
+  T* const open = left.row(0);
+  for (std::size_t i = 0, m = 0; i < windows.size(); ++i) {
+    const T* value = outputs[i];
+    for (const std::size_t end = windows.first(i + 1); m < end; ++m, value = open) {
+      const std::size_t j = windows[m];
+      const std::size_t target = transposed ? j : i;
+      const T* const t = inputs[j];
+      const T* const share = from[transposed ? i : j];
+      const T* const before = to[target];
+      T* const after = to.row(target);
+      for (std::size_t l = 0; l < lanes; l += vector_lanes<T>) {
+        const auto z = hn::Load(tag, value + l);
+        const auto wins = hn::And(z > floor, hn::Load(tag, t + l) == z);
+        hn::Store(hn::IfThenElse(wins, floor, z), tag, open + l);
+        hn::Store(hn::Load(tag, before + l) + hn::IfThenElseZero(wins, hn::Load(tag, share + l)),
+                  tag, after + l);
       }
+      to.on[target] = 1;
     }
   }
 }

@@ -13,7 +13,7 @@ namespace hullproof::HWY_NAMESPACE {
 inline double default_slope(double chord) { return std::clamp(16 * chord - 7.5, 0.0, 1.0); }
 
 template <class T>
-HWY_INLINE void pull_unstable(const PullBack<T>& pass, std::size_t i) {
+HWY_INLINE void pull_unstable(const PullBack<T>& pass, std::size_t i, std::size_t lanes) {
   const std::int32_t k = pass.choice_at(i);
   const bool is_split = k >= 0 && pass.choices->side.on[k] != 0;
   if (pass.above.on[i] == 0 && !is_split) return;
@@ -22,43 +22,45 @@ HWY_INLINE void pull_unstable(const PullBack<T>& pass, std::size_t i) {
   const double chord = pass.read.upper[i] / (pass.read.upper[i] - pass.read.lower[i]);
   const auto over = hn::Set(tag, static_cast<T>(chord));
   const auto height = hn::Set(tag, static_cast<T>(-chord * pass.read.lower[i]));
-  const auto usual = hn::Set(tag, static_cast<T>(default_slope(chord)));
+  const auto usual = k >= 0 ? zero : hn::Set(tag, static_cast<T>(default_slope(chord)));
   const T* const above = pass.above[i];
   const T* const before = pass.below[i];
   T* const below = pass.below.row(i);
   T* const total = pass.total;
   const T* const given = k >= 0 ? pass.choices->slope.row(k) : nullptr;
-  T* const slopes = pass.lines != nullptr ? pass.lines->slopes.row(i) : nullptr;
-  T* const intercepts = pass.lines != nullptr ? pass.lines->intercepts.row(i) : nullptr;
-  for (std::size_t l = 0, lanes = pass.above.lanes(); l < lanes; l += vector_lanes<T>) {
+  const T* const sides = is_split ? pass.choices->side.row(k) : nullptr;
+  const T* const multipliers = is_split ? pass.choices->multiplier[k] : nullptr;
+  Lines<T>* const lines = pass.lines;
+  T* const slopes = lines != nullptr ? lines->slopes.row(i) : nullptr;
+  T* const intercepts = lines != nullptr ? lines->intercepts.row(i) : nullptr;
+  for (std::size_t l = 0; l < lanes; l += vector_lanes<T>) {
     const auto c = hn::Load(tag, above + l);
     auto slope = hn::IfThenElse(c < zero, over, k >= 0 ? hn::Load(tag, given + l) : usual);
     auto intercept = hn::IfThenElseZero(c < zero, height);
     auto d = hn::Load(tag, before + l);
     if (is_split) {
-      const auto side = hn::Load(tag, pass.choices->side.row(k) + l);
+      const auto side = hn::Load(tag, sides + l);
       slope = hn::IfThenElse(side == zero, slope, hn::Max(side, zero));
       intercept = hn::IfThenElseZero(side == zero, intercept);
-      d = hn::NegMulAdd(side, hn::Load(tag, pass.choices->multiplier[k] + l), d);
+      d = hn::NegMulAdd(side, hn::Load(tag, multipliers + l), d);
     }
     hn::Store(hn::MulAdd(c, slope, d), tag, below + l);
     hn::Store(hn::MulAdd(c, intercept, hn::Load(tag, total + l)), tag, total + l);
-    if (slopes == nullptr) continue;
+    if (lines == nullptr) continue;
     hn::Store(slope, tag, slopes + l);
     hn::Store(intercept, tag, intercepts + l);
   }
   pass.below.on[i] = 1;
-  if (pass.lines != nullptr) pass.lines->slopes.on[i] = pass.lines->intercepts.on[i] = 1;
+  if (lines != nullptr) lines->slopes.on[i] = lines->intercepts.on[i] = 1;
 }
 
 template <class T>
-void pull_rectifier(const PullBack<T>& pass) {
+HWY_INLINE void pull_units(const PullBack<T> pass, std::size_t lanes) {
   const Tag<T> tag;
-  const std::size_t lanes = pass.above.lanes();
   for (std::size_t i = 0, width = pass.above.width(); i < width; ++i) {
     if (pass.read.upper[i] <= 0) continue;
     if (pass.read.lower[i] < 0) {
-      pull_unstable(pass, i);
+      pull_unstable(pass, i, lanes);
     } else if (pass.above.on[i] != 0) {
       const T* const c = pass.above.row(i);
       const T* const before = pass.below[i];
@@ -69,6 +71,13 @@ void pull_rectifier(const PullBack<T>& pass) {
       if (pass.lines != nullptr) pass.lines->passes[i] = 1;
     }
   }
+}
+
+/// Most batches have one group of lanes, whose loops the compiler can then unroll.
+template <class T>
+void pull_rectifier(const PullBack<T>& pass) {
+  const std::size_t lanes = pass.above.lanes();
+  lanes == Batch<T>::group ? pull_units(pass, Batch<T>::group) : pull_units(pass, lanes);
 }
 
 }  // namespace hullproof::HWY_NAMESPACE
