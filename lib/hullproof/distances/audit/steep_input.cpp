@@ -65,7 +65,7 @@ class Mover {
     };
     if (!has_matrix()) {
       const Eigen::MatrixXd moves = with_noise(pulls, -2);
-      return inputs + scaled_columns(moves, magnitudes(count, -2, 0) * column_lengths(inputs) /
+      return inputs + scaled_columns(moves, magnitudes(count, -2, -0.7) * column_lengths(inputs) /
                                                 column_lengths(moves));
     }
     const Eigen::MatrixXd moves = inverse_ * with_noise(inverse_.transpose() * pulls, -1);
@@ -192,8 +192,9 @@ SteepInput SteepSearch::find(bool climb, const Budget& budget) {
   Mover mover(graph_, budget.seed);
   // Moves without the matrix gain less, so fewer climbers take more of them.
   const Eigen::Index population = mover.has_matrix() ? 64 : 8;
-  const int rounds = std::clamp(std::min(2e9 / work_, 1000 * units_) / population, 20.0,
-                                mover.has_matrix() ? 1500.0 : 3000.0);
+  const int rounds =
+      std::clamp(std::min((mover.has_matrix() ? 2e9 : 3e9) / work_, 1000 * units_) / population,
+                 20.0, mover.has_matrix() ? 1500.0 : 3000.0);
   const auto scattered = [&] {
     Climbers fresh{mover.scattered(population), mover.directions(population)};
     if (most_.allFinite()) fresh.inputs.colwise() += 0.5 * (least_ + most_);
@@ -216,7 +217,8 @@ SteepInput SteepSearch::find(bool climb, const Budget& budget) {
     measure(next, std::pow(mover.has_matrix() ? 0.01 : 0.03, mover.uniform()));
     for (Eigen::Index k = 0; k < population; ++k) {
       // As in annealing, a move may lose a share of the gain that falls to nothing.
-      const double tolerated = scattering ? 0 : 0.5 * left * left * mover.uniform();
+      const double tolerated =
+          scattering ? 0 : (mover.has_matrix() ? 0.5 : 0.15) * left * left * mover.uniform();
       if (next.gains[k] >= (1 - tolerated) * climbers.gains[k]) climbers.copy(k, next, k);
       if (next.gains[k] > best.gain)
         best = {next.inputs.col(k), next.directions.col(k), next.gains[k]};
