@@ -25,9 +25,9 @@ VerifierSuiteResult run_job(const VerifierSuiteJob& job, const Control& control)
     InputFile file(name + ".vnnlib", text);
     const Property property = read_vnnlib(file, network.inputs(), network.outputs());
     result.files[name + ".onnx"] = onnx_bytes(network, job.precision);
-    const VerifyResult truth = run_job(
-        VerifyJob{std::make_shared<StoredGraph>(stored_graph(std::move(network))), property},
-        {control.budget});
+    const VerifyResult truth =
+        run_job(VerifyJob{std::make_shared<StoredGraph>(stored_graph(network)), property},
+                {control.budget});
     if (!truth.holds) throw OutOfTime();
     result.instances.push_back({name, *truth.holds});
     result.files[name + ".vnnlib"] = text;

@@ -20,7 +20,7 @@ struct Input {
 /// does not compile unless it has a case for every one.
 using Operation = std::variant<Input, Affine, Rectifier, Largest>;
 
-struct Node {
+struct Node {  // NOLINT(bugprone-exception-escape): no operation is ever valueless.
   Operation operation;
   /// For messages, such as the name that the file gives it.
   std::string name = {};

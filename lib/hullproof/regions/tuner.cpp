@@ -186,7 +186,7 @@ std::vector<Tuner::Rounded> Tuner::round(const Bounds& bounds,
       const Listing::Entry& entry = listing_[k];
       const float* slopes =
           entry.mixes ? sweep.slopes(entry.node)[entry.unit] : choices.slope.row(k);
-      own.slopes[k] = static_cast<std::uint8_t>(slopes[l] * slope_steps + 0.5F);
+      own.slopes[k] = static_cast<std::uint8_t>(slopes[l] * (2 * slope_steps) + 1) / 2;
       exact_choices_.slope.edit(k)[e] = static_cast<double>(own.slopes[k]) / slope_steps;
     }
     for (const std::size_t k : split) {
