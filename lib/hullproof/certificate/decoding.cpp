@@ -142,7 +142,10 @@ Operation decode_operation(const Json& node, const Graph& graph) {
     return decode_sum(node, graph);
   } else {
     using Kind = std::variant_alternative_t<place, Operation>;
-    if constexpr (std::derived_from<Kind, Nonlinear>) {
+    if constexpr (std::derived_from<Kind, Outlined>) {
+      if (node.contains(Kind::key))
+        return Kind(node.at(Kind::key).template get<std::size_t>(), text_of(node.at("function")));
+    } else if constexpr (std::derived_from<Kind, Nonlinear>) {
       Nonlinear::Lists lists;
       for (const auto& [key, value] : node.items()) {
         if (node.contains(Kind::key) && value.is_string()) lists[key] = decode_list(text_of(value));

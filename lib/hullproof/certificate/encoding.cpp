@@ -159,6 +159,7 @@ template <std::derived_from<Nonlinear> Kind>
 Json encode_operation(const Kind& own) {
   Json encoded = {{Kind::key, own.source}};
   for (const auto& [key, list] : own.lists()) encoded[key] = encode_list(list);
+  if (!own.function().empty()) encoded["function"] = own.function();
   return encoded;
 }
 

@@ -87,11 +87,7 @@ FloatGraph::FloatGraph(const Graph& graph, long& exponent) {
     exponents.push_back(exponent);
   }
   // A maximum commutes with a scaling, but another operation needs its true values.
-  if (std::ranges::any_of(graph.nodes(), [](const Node& node) {
-        return node.as<Nonlinear>() != nullptr && node.as<Maximum>() == nullptr;
-      })) {
-    std::ranges::fill(exponents, exponent = 0);
-  }
+  if (graph.is_enclosed()) std::ranges::fill(exponents, exponent = 0);
   for (std::size_t v = 0; v < graph.size(); ++v)
     nodes_.push_back(
         std::make_shared<const FloatNode>(graph[v], std::span(exponents).first(v + 1)));

@@ -29,8 +29,11 @@ struct FloatNode {
 
   Node node;
   std::size_t width;
-  /// Null unless its operation is one.
+  /// Each is null unless its operation is one.
   const Nonlinear* nonlinear;
+  const Maximum* maximum = node.as<Maximum>();
+  const EnclosedOperation* enclosed = node.as<EnclosedOperation>();
+  const Outlined* outlined = node.as<Outlined>();
   /// These are of an affine node, and else empty or 0.
   std::vector<FloatOperand> operands;
   std::vector<double> bias;

@@ -91,7 +91,8 @@ class ErrorBound::Pass {
         list->resize(graph_[v].width);
       if (!graph_[v].match([&](const Input&) { return round_input(); },
                            [&](const Affine& own) { return add_up(v, own); },
-                           [&](const Nonlinear& own) { return pass_through(v, own); })) {
+                           [&](const Maximum& own) { return pass_through(v, own); },
+ [](const EnclosedOperation&) { return false; })) {
         return std::nullopt;
       }
       state.local = widened(std::move(state.local));
@@ -158,7 +159,7 @@ class ErrorBound::Pass {
     return true;
   }
 
-  bool pass_through(std::size_t v, const Nonlinear& node) {
+  bool pass_through(std::size_t v, const Maximum& node) {
     State& state = nodes_[v];
     const State& source = nodes_[node.source];
     if (v >= known_) {

@@ -36,11 +36,15 @@ std::optional<Vector> run_in_order(const Graph& graph, const Vector& input, Prec
     }
     return sums;
   };
-  const auto of_source = [&](const Nonlinear& node) {
+  const auto of_source = [&](const Maximum& node) {
     return node.values(Coordinates(std::vector<Vector>{values[node.source]})).point(0);
   };
+  const auto of_unknown = [&](const EnclosedOperation&) {
+    is_known = false;
+    return Vector();
+  };
   for (const Node& node : graph.nodes()) {
-    values.push_back(node.match(of_input, of_sum, of_source));
+    values.push_back(node.match(of_input, of_sum, of_source, of_unknown));
     if (!is_known) return std::nullopt;
   }
   return overflows ? std::nullopt : std::optional(std::move(values.back()));

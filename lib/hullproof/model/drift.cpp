@@ -1,8 +1,10 @@
 #include "hullproof/model/drift.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "hullproof/exact/arithmetic.hpp"
+#include "hullproof/model/enclosing.hpp"
 
 namespace hullproof {
 namespace {
@@ -21,12 +23,20 @@ Integer gain_of(const Affine& node) {
 
 }  // namespace
 
+bool is_met_throughout(const Case& conditions, const Vector& input, const Box& outputs) {
+  return std::ranges::all_of(conditions, [&](Inequality own) {
+    for (const auto& [k, weight] : std::exchange(own.outputs, {}))
+      own.bias += weight * (weight > 0 ? outputs.most[k] : outputs.least[k]);
+    return own.holds_at(input, {});
+  });
+}
+
 bool is_met_despite(const Rational& drift, const Case& conditions, const Vector& input,
                     const Vector& output) {
-  return std::ranges::all_of(conditions, [&](Inequality own) {
-    for (const Term& term : own.outputs) own.bias += drift * abs(term.weight);
-    return own.holds_at(input, output);
-  });
+  Box outputs{output, output};
+  for (Rational& least : outputs.least) least -= drift;
+  for (Rational& most : outputs.most) most += drift;
+  return is_met_throughout(conditions, input, outputs);
 }
 
 Rational largest_magnitude(const Vector& values) {
@@ -67,15 +77,11 @@ Rational merged_doubt(const Rational& doubt, const LinearMap& map, const Affine&
   return power_of_two_above(merged);
 }
 
-Drift::Drift(const Graph& graph, std::size_t last) {
-  if (!graph.has_doubts()) return;
-  const auto add = [&](const Affine& own) {
-    steps_.push_back({gain_of(own), rounded_up(largest_magnitude(own.bias)), own.doubt});
-  };
-  const auto pass = [&](const Nonlinear& own) {
-    steps_.push_back({own.growth().first, own.growth().second, 0});
-  };
-  for (std::size_t v = 0; v <= last; ++v) graph[v].match([](const Input&) {}, add, pass);
+Drift::Drift(const Graph& graph, std::size_t last) : graph_(graph), last_(last) {
+  for (std::size_t v = 0; v <= last && graph.has_doubts(); ++v) {
+    if (const auto* own = graph[v].as<Affine>())
+      steps_.push_back({gain_of(*own), rounded_up(largest_magnitude(own->bias)), own->doubt});
+  }
 }
 
 Rational Drift::within(Rational size) const {
@@ -89,10 +95,12 @@ Rational Drift::within(Rational size) const {
 }
 
 Rational Drift::at(const Vector& input) const {
+  if (graph_.is_enclosed(last_)) return at(Coordinates(std::vector<Vector>{input}));
   return steps_.empty() ? 0 : within(largest_magnitude(input));
 }
 
 Rational Drift::at(const Coordinates& inputs) const {
+  if (graph_.is_enclosed(last_)) return enclose(graph_, inputs, last_).radius;
   return steps_.empty() ? 0 : within(largest_magnitude(inputs));
 }
 

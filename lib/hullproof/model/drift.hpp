@@ -1,5 +1,6 @@
 // A graph lists irrational weights rounded, with a doubt. Its true values then drift from those
-// that the listed weights give, and this bounds how far (docs/certificate.md, "Doubts").
+// that the listed weights give, and this bounds how far (docs/certificate.md, "Doubts"). From an
+// enclosed node on, it bounds how far they are from what `evaluate` gives.
 #pragma once
 
 #include "hullproof/model/graph.hpp"
@@ -9,12 +10,13 @@ namespace hullproof {
 
 class Drift {
  public:
-  /// Of the values of the nodes up to `last`, or of all.
+  /// Of the values of the nodes up to `last`, or of all; if one is enclosed, of the last alone.
+  /// It refers to the graph.
   Drift(const Graph& graph, std::size_t last);
   explicit Drift(const Graph& graph) : Drift(graph, graph.last()) {}
 
   /// At any input with no magnitude above `size`. It is 0 without doubts, and at least the
-  /// checker's bound.
+  /// checker's bound. It is for graphs that are not enclosed.
   Rational within(Rational size) const;
   Rational at(const Vector& input) const;
   Rational at(const Coordinates& inputs) const;
@@ -26,10 +28,13 @@ class Drift {
     Rational doubt;
   };
 
+  const Graph& graph_;
+  std::size_t last_;
   std::vector<Step> steps_;
 };
 
-/// Whether the case is met for all outputs within `drift` of these.
+/// Whether the case is met for all outputs within the box, or within `drift` of these.
+bool is_met_throughout(const Case& conditions, const Vector& input, const Box& outputs);
 bool is_met_despite(const Rational& drift, const Case& conditions, const Vector& input,
                     const Vector& output);
 

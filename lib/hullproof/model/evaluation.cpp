@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "hullproof/model/graph.hpp"
+#include "hullproof/model/enclosing.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/parallel.hpp"
 
@@ -70,9 +70,9 @@ std::vector<Coordinates> pass_block(const Graph& graph, Coordinates block, Stage
       if (!stages[v]) stages[v].emplace(own, operands);
       return stages[v]->apply(operands, rows);
     };
-    values.push_back(
-        graph[v].match([&](const Input&) { return values[0]; }, sum,
-                       [&](const Nonlinear& own) { return own.values(values[own.source]); }));
+    const auto* own = graph[v].as<Maximum>();
+    values.push_back(own != nullptr ? own->values(values[own->source])
+                                    : sum(std::get<Affine>(graph[v].operation)));
   }
   return values;
 }
@@ -88,6 +88,14 @@ void require_fitting_inputs(const Graph& graph, const Coordinates& inputs) {
 std::vector<Coordinates> evaluate_nodes(const Graph& graph, const Coordinates& inputs,
                                         std::size_t last) {
   require_fitting_inputs(graph, inputs);
+  if (graph.is_enclosed(last)) {
+    std::vector<std::vector<Vector>> middles(last + 1);
+    for (std::size_t row = 0; row < inputs.size(); ++row) {
+      for (std::size_t v = 0; const Box& box : enclose_nodes(graph, inputs.point(row), last))
+        middles[v++].push_back(middle_of(box));
+    }
+    return {middles.begin(), middles.end()};
+  }
   Stages stages(last + 1);
   return pass_block(graph, inputs, stages);
 }
@@ -96,6 +104,7 @@ Coordinates evaluate(const Graph& graph, const Coordinates& inputs, std::size_t 
                      const Budget& budget) {
   require_fitting_inputs(graph, inputs);
   if (node == 0) return inputs;
+  if (graph.is_enclosed(node)) return enclose(graph, inputs, node, budget).middles;
   Stages stages(node + 1);
   const Integer denominator = pass_block(graph, inputs.select({}), stages).back().denominator();
   std::size_t values = 0;

@@ -79,6 +79,10 @@ bool Graph::has_doubts() const {
   });
 }
 
+bool Graph::is_enclosed(std::size_t node) const {
+  return std::ranges::any_of(std::span(nodes_).first(node + 1), &Node::as<EnclosedOperation>);
+}
+
 bool Graph::describes_floats() const {
   return std::ranges::all_of(nodes_, [](const Node& node) {
     const auto* affine = node.as<Affine>();

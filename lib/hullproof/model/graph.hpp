@@ -5,8 +5,11 @@
 #include <variant>
 
 #include "hullproof/model/operations/affine.hpp"
+#include "hullproof/model/operations/curve.hpp"
 #include "hullproof/model/operations/largest.hpp"
+#include "hullproof/model/operations/product.hpp"
 #include "hullproof/model/operations/rectifier.hpp"
+#include "hullproof/model/operations/staircase.hpp"
 #include "hullproof/run/budget.hpp"
 
 namespace hullproof {
@@ -18,7 +21,7 @@ struct Input {
 
 /// The list of operations. Each is the Input, Affine, or derived from Nonlinear, and Node::match
 /// does not compile unless it has a case for every one.
-using Operation = std::variant<Input, Affine, Rectifier, Largest>;
+using Operation = std::variant<Input, Affine, Rectifier, Largest, Curve, Staircase, Product>;
 
 struct Node {  // NOLINT(bugprone-exception-escape): no operation is ever valueless.
   Operation operation;
@@ -77,6 +80,9 @@ class Graph {
   /// Whether every affine node says how a float run computes it.
   bool describes_floats() const;
   bool has_doubts() const;
+  /// Whether a node up to this one, or any node, is an EnclosedOperation.
+  bool is_enclosed(std::size_t node) const;
+  bool is_enclosed() const { return is_enclosed(last()); }
   /// The products in one evaluation up to the node, at most.
   std::size_t products(std::size_t node) const;
 
@@ -99,7 +105,8 @@ inline Graph graph_of(const Network& network) { return graph_of(network.layers);
 std::vector<Coordinates> evaluate_nodes(const Graph& graph, const Coordinates& inputs,
                                         std::size_t last);
 /// Exact values of one node, or of the output. All throw InputError if the inputs do not fit, and
-/// the first throws OutOfTime.
+/// the first throws OutOfTime. From an enclosed node on, these and evaluate_nodes give the middles
+/// of the enclosures of enclosing.hpp, and may throw OutsideDomain.
 Coordinates evaluate(const Graph& graph, const Coordinates& inputs, std::size_t node,
                      const Budget& budget = {});
 Coordinates evaluate(const Graph& graph, const Coordinates& inputs);

@@ -21,9 +21,9 @@ class LeafBound {
       total += share * inequality.bias;
     }
     for (std::size_t v = problem.top(); v-- > 0;) {
-      problem.graph[v].match([&](const Input&) { pull_input(); },
-                             [&](const Affine& own) { pull_affine(v, own); },
-                             [&](const Nonlinear& own) { pull_nonlinear(v, own); });
+      if (v == 0) pull_input();
+      if (const auto* own = problem.graph[v].as<Affine>()) pull_affine(v, *own);
+      if (const Maximum* own = problem[v].maximum) pull_maximum(v, *own);
     }
   }
 
@@ -45,7 +45,7 @@ class LeafBound {
     return plain + added;
   }
 
-  void pull_nonlinear(std::size_t v, const Nonlinear& own) {
+  void pull_maximum(std::size_t v, const Maximum& own) {
     const Ranges<Rational> read = ranges_read(problem_, bounds_.ranges(), v);
     for (std::size_t i = 0; i < problem_[v].width; ++i) {
       const Rational& c = forms_[v][i];

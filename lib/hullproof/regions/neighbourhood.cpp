@@ -66,7 +66,8 @@ bool Neighbourhood::ask(const Rational& radius, const Budget& budget, bool quick
     const Rational distance = std::min(radius, distance_to(*witness));
     broken = {distance, std::move(*witness)};
   } else {
-    const auto [within_rounding, out_of_memory] = std::get<Unsettled>(outcome);
+    const auto& [within_rounding, out_of_memory, undefined] = std::get<Unsettled>(outcome);
+    if (!undefined.empty()) undefined_ = undefined;
     if (within_rounding || out_of_memory) given_up_.push_back(radius);
     lacked_memory_ = lacked_memory_ || out_of_memory;
   }
@@ -140,7 +141,7 @@ bool Neighbourhood::settle(const Inquiry& inquiry, const Budget& budget) {
 
 Json Neighbourhood::state() const {
   return Json::array(
-      {safe, broken, caution_, has_wrong_point_, given_up_, is_tested_, lacked_memory_});
+      {safe, broken, caution_, has_wrong_point_, given_up_, is_tested_, lacked_memory_, undefined_});
 }
 
 void Neighbourhood::restore(const Json& state) {
@@ -151,6 +152,7 @@ void Neighbourhood::restore(const Json& state) {
   state.at(4).get_to(given_up_);
   state.at(5).get_to(is_tested_);
   state.at(6).get_to(lacked_memory_);
+  state.at(7).get_to(undefined_);
 }
 
 bool Neighbourhood::distrust_proof() {

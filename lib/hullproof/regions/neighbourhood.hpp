@@ -46,6 +46,8 @@ class Neighbourhood {
   bool has_wrong_point() const { return has_wrong_point_; }
   /// Whether a question was given up for lack of memory.
   bool lacked_memory() const { return lacked_memory_; }
+  /// As in Unsettled, for the latest question that had such an answer.
+  const std::string& undefined() const { return undefined_; }
   /// All that is known, for the same neighbourhood in another process.
   nlohmann::json state() const;
   void restore(const nlohmann::json& state);
@@ -68,6 +70,7 @@ class Neighbourhood {
   bool is_tested_ = false;
   bool has_wrong_point_ = false;
   bool lacked_memory_ = false;
+  std::string undefined_;
   /// The radii that no more time will settle.
   std::vector<Rational> given_up_;
 };

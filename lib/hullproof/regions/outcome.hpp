@@ -35,6 +35,8 @@ struct Unsettled {
   bool within_rounding = false;
   /// More time would not help either. If neither is set, the budget has ended.
   bool out_of_memory = false;
+  /// With `within_rounding`, if a node may have no value somewhere in the region: a sentence on it.
+  std::string undefined = {};
 };
 
 using RegionOutcome = std::variant<RegionProof, Witness, Unsettled>;

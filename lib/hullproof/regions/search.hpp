@@ -40,14 +40,23 @@ class RegionSearch {
   std::optional<Precision> precision() const { return precision_; }
 
   /// It may be called from several threads. The outcome does not depend on their number. In real
-  /// arithmetic it is Unsettled only when the budget or the memory ends, or where a Euclidean ball
-  /// exactly touches a case that has a strict inequality.
+  /// arithmetic it is Unsettled only when the budget or the memory ends, where a Euclidean ball
+  /// exactly touches a case that has a strict inequality, or on a graph that is enclosed.
   RegionOutcome decide(const Region& region, const std::vector<Case>& cases,
                        const Budget& budget = {}, Caution caution = Caution::usual,
                        const Elsewhere& elsewhere = {}) const;
   /// The first steps of `decide` alone: bounds without any split, and one attack.
   RegionOutcome decide_quickly(const Region& region, const std::vector<Case>& cases,
                                const Budget& budget = {}, Caution caution = Caution::usual) const;
+  /// Bounds on the outputs in a region, without any split, and the proof that no output reaches
+  /// them. Nothing if there are none. Throws OutOfTime.
+  struct OutputBounds {
+    Box outputs;
+    std::vector<Case> cases;
+    RegionProof proof;
+  };
+  std::optional<OutputBounds> bound_outputs(const Region& region, const Budget& budget = {},
+                                            Caution caution = Caution::usual) const;
   /// For a piece that `decide`, with the same arguments, has handed out. Throws OutOfTime.
   nlohmann::json grow(const Region& region, const std::vector<Case>& cases,
                       const nlohmann::json& piece, const Budget& budget, Caution caution) const;

@@ -72,7 +72,7 @@ class Settler {
   }
 
   Stop split(const Part& part, Place member) const {
-    const Nonlinear& own = *problem_[member.node].nonlinear;
+    const Maximum& own = *problem_[member.node].maximum;
     part.proof.steps.split_member(own, member);
     const Ranges<double> read = ranges_read(problem_, part.doubles, member.node);
     const std::size_t value = own.windows.owner(member.unit);

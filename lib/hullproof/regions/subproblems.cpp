@@ -75,7 +75,7 @@ std::vector<std::vector<Candidate>> SubproblemBatch::candidates(std::span<const 
 std::vector<Fixing> SubproblemBatch::branch(
     std::size_t k, bool second, const std::function<float(std::size_t)>& side_of) const {
   const Listing::Entry& entry = listing_[k];
-  const Nonlinear& own = *problem_[entry.node].nonlinear;
+  const Maximum& own = *problem_[entry.node].maximum;
   std::vector<std::int8_t> sides;
   for (std::size_t m = own.windows.first(entry.value); m < own.windows.first(entry.value + 1); ++m)
     sides.push_back(static_cast<std::int8_t>(side_of(k + m - entry.unit)));

@@ -37,7 +37,7 @@ void TriangleProgram<T>::set_up(const Ranges<T>& bounds, const T* errors, Condit
     width_ += problem_.region.has_shape() || bounds.lower[j] < bounds.upper[j] ? 1 : 0;
   std::vector<std::vector<Envelope<T>>> envelopes(problem_.size());
   for (std::size_t v = 1; v < problem_.top(); ++v) {
-    const Nonlinear* own = problem_[v].nonlinear;
+    const Maximum* own = problem_[v].maximum;
     for (std::size_t i = 0; errors != nullptr && i < problem_[v].width; ++i)
       width_ += errors[problem_.offset(v) + i] > 0 ? 1 : 0;
     if (own == nullptr) continue;

@@ -40,7 +40,7 @@ void add_stretch(const Graph& graph, std::size_t v, std::vector<NodeAudit>& node
   const Node& node = graph[v];
   NodeAudit& own = nodes[v];
   if (const auto* operation = node.as<Nonlinear>()) {
-    const Rational factor = root_towards(Towards::above, operation->squared_stretch(), 10);
+    const Rational factor = root_towards(Towards::above, operation->squared_stretch().value(), 10);
     own.stretch = nodes[operation->source].stretch;
     if (factor != 1) own.stretch = short_stretch(factor * own.stretch);
     return;

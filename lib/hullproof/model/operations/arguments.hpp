@@ -1,9 +1,12 @@
 // What the functions of a Nonlinear operation are given, and what they give.
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <span>
 #include <utility>
 
+#include "hullproof/model/operations/outline.hpp"
 #include "hullproof/simd/batch.hpp"
 
 namespace hullproof {
@@ -15,6 +18,8 @@ struct Ranges {
   const T* upper;
   /// By member of the node that reads it, as in Fixing. Null if no split has fixed any.
   const std::int8_t* sides = nullptr;
+  /// By value, if the node that reads it is Outlined.
+  const Outline* outlines = nullptr;
 
   bool is_dropped(std::size_t member) const { return sides != nullptr && sides[member] < 0; }
 };
@@ -60,6 +65,27 @@ struct RunError {
   std::optional<std::size_t> inherited;
 };
 
+/// A lane's form gains multiplier · side · (at − t) for a value t of a node. That is not positive
+/// in a branch where t lies on that side of `at`.
+struct Cut {
+  std::uint32_t node;
+  std::uint32_t value;
+  std::uint32_t lane;
+  float side;
+  double at;
+  double multiplier;
+};
+
+/// Narrower bounds on a value of a source, in one lane.
+struct Narrowing {
+  std::uint32_t value;
+  std::uint32_t lane;
+  double lower;
+  double upper;
+  /// If the node that reads it is Outlined.
+  std::shared_ptr<const Outline> outline;
+};
+
 /// A row for each place at which a proof makes choices of its own. Where a lane has a `side`, as
 /// in Fixing, its multiplier adds to the form what is not positive in that branch.
 template <class T>
@@ -68,11 +94,16 @@ struct Choices {
   /// While they are tuned, a window's slopes are only for a coefficient that is not negative. In a
   /// proof they are for either sign.
   bool are_tuned = false;
+  std::vector<Cut> cuts;
+  /// By the enclosed node that reads them, in the order of their values. It may end early.
+  std::vector<std::vector<Narrowing>> narrowings;
 
   /// Only so many of the listed places have choices; the others take the default.
   std::size_t size() const { return slope.width(); }
   void reset(std::size_t count, std::size_t lanes) {
     for (Batch<T>* rows : {&slope, &side, &multiplier}) rows->reset(count, lanes);
+    cuts.clear();
+    narrowings.clear();
   }
 };
 
@@ -82,6 +113,9 @@ template <class T>
 struct Lines {
   Batch<T> slopes, intercepts;
   std::vector<std::uint8_t> passes;
+  /// By member of an enclosed node. The bound's gradient in a position is the sum, over the members
+  /// that share it, of rate · (t − pivot).
+  Batch<T> rates, pivots;
 };
 
 /// One step of the rule, on a batch of forms.
@@ -97,6 +131,7 @@ struct PullBack {
   const Choices<T>* choices;
   /// Null unless they are wanted. They are cleared beforehand.
   Lines<T>* lines;
+  std::span<const Narrowing> narrowings = {};
 
   std::int32_t choice_at(std::size_t member) const {
     const std::int32_t k = listed == nullptr ? -1 : listed[member];

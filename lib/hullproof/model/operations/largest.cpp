@@ -10,7 +10,6 @@
 #include <cmath>
 
 #include "hullproof/model/operations/arguments.hpp"
-#include "hullproof/run/input_error.hpp"
 
 #ifndef HULLPROOF_LARGEST_WINDOW
 #define HULLPROOF_LARGEST_WINDOW
@@ -288,22 +287,6 @@ Envelope<T> window_envelope(const Window<T>& window, const Ranges<T>& read, bool
 }
 
 }  // namespace
-
-void Largest::fit(std::size_t source_width) {
-  bool fits = windows.first(windows.size()) == windows.members();
-  for (std::size_t i = 0; i < windows.size(); ++i)
-    fits = fits && windows.first(i) < windows.first(i + 1);
-  for (std::size_t m = 0; m < windows.members(); ++m) fits = fits && windows[m] < source_width;
-  if (!fits) throw InputError("a window is empty, or lies outside the node that it reads");
-}
-
-Nonlinear::Lists Largest::lists() const {
-  Rows sizes(windows.size());
-  Rows members(windows.members());
-  for (std::size_t i = 0; i < sizes.size(); ++i) sizes[i] = windows.first(i + 1) - windows.first(i);
-  for (std::size_t m = 0; m < members.size(); ++m) members[m] = windows[m];
-  return {{"sizes", std::move(sizes)}, {"members", std::move(members)}};
-}
 
 RunError Largest::run_error(std::size_t value, const double* /*inputs*/, const double* errors,
                             const std::function<double(double, double)>& /*excess*/) const {

@@ -13,14 +13,13 @@ class Largest final : public Maximum {
   Largest(std::size_t node, const Lists& lists)
       : Maximum(node, {lists.at("sizes"), lists.at("members")}) {}
 
-  void fit(std::size_t source_width) override;
-  Lists lists() const override;
+  void fit(std::size_t source_width) override { windows.require_within(source_width); }
+  Lists lists() const override { return windows.lists(); }
   const char* noun() const override { return "maximum in windows"; }
   bool with_zero() const override { return false; }
   RunError run_error(std::size_t value, const double* inputs, const double* errors,
                      const std::function<double(double, double)>& excess) const override;
 
-  bool follows_source() const override { return false; }
   bool mixes_members() const override { return true; }
   void gaps(const Ranges<double>& read, std::span<double> by_member) const override;
   void default_slopes(const Ranges<double>& read, std::span<double> by_member) const override;

@@ -171,13 +171,13 @@ void Maximum::interval(const Ranges<Rational>& read, Rational* lower, Rational* 
 }
 
 /// A value moves no more than one of its members does.
-Rational Maximum::squared_stretch() const {
+std::optional<Rational> Maximum::squared_stretch() const {
   std::vector<std::size_t> listings;
   for (std::size_t m = 0; m < windows.members(); ++m) {
     if (windows[m] >= listings.size()) listings.resize(windows[m] + 1);
     ++listings[windows[m]];
   }
-  return std::ranges::max(listings);
+  return Rational(std::ranges::max(listings));
 }
 
 }  // namespace hullproof

@@ -1,8 +1,8 @@
 // All that the library asks of an operation that is not affine. The rest of it is written in these
-// terms, so a new operation is a class that gives them, and a line in the list of graph.hpp.
+// terms, so a new operation is a class that gives them, and a line in the list of graph.hpp. It
+// derives from one of two kinds: a Maximum has exact values, and an EnclosedOperation has not.
 #pragma once
 
-#include <functional>
 #include <map>
 #include <optional>
 #include <span>
@@ -21,14 +21,10 @@ template <class T>
 struct Derivative;
 template <class T>
 struct PullBack;
-template <class T>
-struct Envelope;
 struct Bend;
-struct Fixing;
-struct RunError;
 
 /// A class also has a static `key`, under which a certificate names the source, and a constructor
-/// from the source and its `lists`.
+/// from the source and its `lists`, or its `function` if it has one.
 class Nonlinear {
  public:
   using Lists = std::map<std::string, Rows>;
@@ -46,41 +42,32 @@ class Nonlinear {
   /// Called when the node joins a graph. Throws InputError if it does not fit its source.
   virtual void fit(std::size_t source_width) = 0;
   /// What a certificate holds besides the source.
-  virtual Lists lists() const = 0;
+  virtual Lists lists() const { return {}; }
+  virtual std::string_view function() const { return {}; }
   /// As in "the rectifier of node 3".
   virtual const char* noun() const = 0;
 
-  // ---- Its values, exactly and in floats.
+  // ---- Its values.
 
-  /// These are also the values of a float run.
-  virtual Coordinates values(const Coordinates& inputs) const = 0;
   virtual void run(const Batch<float>& inputs, Batch<float>& outputs) const = 0;
   virtual void run(const Batch<double>& inputs, Batch<double>& outputs) const = 0;
   virtual void derive(const Derivative<float>& product) const = 0;
   virtual void derive(const Derivative<double>& product) const = 0;
   virtual void bend(const Bend& pass) const = 0;
-  /// Writes bounds on its values, from those on its source's.
+  /// Writes bounds on its values, from those on its source's. Where those leave its domain, doubles
+  /// give NaN and fractions throw OutsideDomain. Fractions hold the bounds of every checker.
   virtual void interval(const Ranges<double>& read, double* lower, double* upper) const = 0;
   virtual void interval(const Ranges<Rational>& read, Rational* lower, Rational* upper) const = 0;
-
-  // ---- Its rules in a certificate (docs/certificate.md).
-
-  /// In the max norm, a change of the source grows by at most the first of these. No value is above
-  /// that times the source's largest magnitude, plus the second.
-  virtual std::pair<Integer, Integer> growth() const = 0;
-  /// ‖Δz‖² is at most this times the source's.
-  virtual Rational squared_stretch() const = 0;
-  /// `excess(t, e)` says by how much a run that errs by e can take t past 0.
-  virtual RunError run_error(std::size_t value, const double* inputs, const double* errors,
-                             const std::function<double(double, double)>& excess) const = 0;
+  /// ‖Δz‖² is at most this times the source's. Nothing if no factor will do.
+  virtual std::optional<Rational> squared_stretch() const = 0;
 
   // ---- Its rule in a proof about a region (docs/region-proofs.md).
 
   /// Whether its bounds follow its source's at every step, so that it has none of its own.
-  virtual bool follows_source() const = 0;
+  virtual bool follows_source() const { return false; }
   /// Whether a window's slopes are shares that add up to 1, and a split decides among its members.
-  /// Otherwise a slope stands alone, and a split cuts the source's value at 0.
-  virtual bool mixes_members() const = 0;
+  /// Otherwise a slope stands alone, and a split cuts a value.
+  virtual bool mixes_members() const { return false; }
   /// By member: how far the relaxation can be from the value on its account. It is 0 throughout a
   /// window whose value is linear within the bounds.
   virtual void gaps(const Ranges<double>& read, std::span<double> by_member) const = 0;
@@ -88,18 +75,6 @@ class Nonlinear {
   virtual void default_slopes(const Ranges<double>& read, std::span<double> by_member) const = 0;
   virtual void pull_back(const PullBack<float>& pass) const = 0;
   virtual void pull_back(const PullBack<double>& pass) const = 0;
-  /// What the first or the second branch of a split at this member fixes. `sides` has those of the
-  /// window's members so far.
-  virtual std::vector<Fixing> branch(std::size_t member, bool second, const Ranges<double>& read,
-                                     std::span<const std::int8_t> sides) const = 0;
-  /// With `conditions`, a linear value also lists what makes it so.
-  virtual Envelope<double> envelope(std::size_t value, const Ranges<double>& read,
-                                    bool conditions) const = 0;
-  virtual Envelope<Rational> envelope(std::size_t value, const Ranges<Rational>& read,
-                                      bool conditions) const = 0;
-  /// What the rule adds to a form's total for the coefficient c on a value and d on its members.
-  virtual Rational least(std::size_t value, const Rational& c, const Vector& d,
-                         const Ranges<Rational>& read) const = 0;
 };
 
 }  // namespace hullproof

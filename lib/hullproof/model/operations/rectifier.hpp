@@ -12,14 +12,12 @@ class Rectifier final : public Maximum {
   explicit Rectifier(std::size_t node, const Lists& /*lists*/ = {}) : Maximum(node, Windows()) {}
 
   void fit(std::size_t source_width) override;
-  Lists lists() const override { return {}; }
   const char* noun() const override { return "rectifier"; }
   bool with_zero() const override { return true; }
   RunError run_error(std::size_t value, const double* inputs, const double* errors,
                      const std::function<double(double, double)>& excess) const override;
 
   bool follows_source() const override { return true; }
-  bool mixes_members() const override { return false; }
   void gaps(const Ranges<double>& read, std::span<double> by_member) const override;
   void default_slopes(const Ranges<double>& read, std::span<double> by_member) const override;
   void pull_back(const PullBack<float>& pass) const override;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <memory>
 
 #include "hullproof/model/coordinates.hpp"
@@ -33,6 +34,11 @@ class Windows {
     if (!lists_) return member;
     return std::ranges::upper_bound(lists_->starts, member) - lists_->starts.begin() - 1;
   }
+
+  /// The sizes and the members, under the keys that a certificate gives them.
+  std::map<std::string, Rows> lists() const;
+  /// Throws InputError unless each window has some members, all below that.
+  void require_within(std::size_t source_width) const;
 
   bool operator==(const Windows& other) const {
     return lists_ && other.lists_ ? *lists_ == *other.lists_

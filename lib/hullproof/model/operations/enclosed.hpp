@@ -1,0 +1,45 @@
+// What the operations have in common whose values are known within bounds
+// (docs/enclosed-nodes.md). A proof picks each line by a *position* from 0 to 1.
+#pragma once
+
+#include "hullproof/model/operations/nonlinear.hpp"
+#include "hullproof/run/input_error.hpp"
+
+namespace hullproof {
+
+/// An argument for which an operation has no value, or none that fits in memory.
+class OutsideDomain : public InputError {
+ public:
+  OutsideDomain(const std::string& message, bool surely) : InputError(message), is_sure(surely) {}
+  /// Otherwise the argument's enclosure also has some numbers within the domain.
+  bool is_sure;
+};
+
+class EnclosedOperation : public Nonlinear {
+ public:
+  using Nonlinear::Nonlinear;
+
+  /// A split of a value of the source. One branch ends at `below`, and the other starts at `above`.
+  struct Parting {
+    double below;
+    double above;
+    /// If there is one, the proof cuts the node's own value there, and not the source's.
+    std::optional<double> level = {};
+  };
+  /// By default near the middle, at a number that is short to write.
+  virtual Parting parting(double lower, double upper) const;
+  /// So many members in a row share a position.
+  virtual std::size_t members_a_position() const { return 1; }
+  /// How far the checker's roundings may move a line, on a grid of this step.
+  virtual double slack(const Ranges<double>& read, double step) const = 0;
+
+  void default_slopes(const Ranges<double>& read, std::span<double> by_member) const override;
+
+ protected:
+  /// Moves bounds past those of every checker, which may widen them by a share of `scale`.
+  static void widen(Rational& lower, Rational& upper, const Rational& scale);
+  /// The same for exact bounds, of which checkers keep the short ones.
+  static void widen_if_long(Rational& lower, Rational& upper, const Rational& scale);
+};
+
+}  // namespace hullproof
