@@ -10,7 +10,7 @@ namespace {
 const Plane own_plane = {{0, 0}, {1, 0}, {0, 1}};
 const Window square_window = {{-2, 2}, {-2, 2}};
 
-Rational area_of(const Outline& outline) {
+Rational area_of(const Polyline& outline) {
   Rational twice = 0;
   for (std::size_t k = 0; k < outline.size(); ++k) {
     const Spot& next = outline[(k + 1) % outline.size()];
@@ -19,13 +19,13 @@ Rational area_of(const Outline& outline) {
   return twice / 2;
 }
 
-Rational total_area(const std::vector<Outline>& outlines) {
+Rational total_area(const std::vector<Polyline>& outlines) {
   Rational sum = 0;
-  for (const Outline& outline : outlines) sum += area_of(outline);
+  for (const Polyline& outline : outlines) sum += area_of(outline);
   return sum;
 }
 
-Vector centre_of(const Outline& outline) {
+Vector centre_of(const Polyline& outline) {
   Vector centre(2);
   for (const Spot& spot : outline) {
     centre[0] += spot.x / outline.size();
@@ -42,7 +42,7 @@ TEST_CASE("The 1-norm has four cells, and a diamond for a boundary") {
   CHECK(total_area(regions.answers[1]) == 2);
   CHECK(total_area(regions.answers[0]) == 14);
   CHECK_FALSE(regions.boundary.empty());
-  for (const Outline& segment : regions.boundary) {
+  for (const Polyline& segment : regions.boundary) {
     for (const Spot& end : segment) CHECK(abs(end.x) + abs(end.y) == 1);
   }
   CHECK_FALSE(linear_regions(network, own_plane, square_window, 3));
@@ -74,7 +74,7 @@ TEST_CASE("Regions tile the window, and agree with evaluation") {
     };
     const Regions regions = linear_regions(network, plane, square_window, 1000).value();
     CHECK(total_area(regions.cells) == 16);
-    for (const Outline& cell : regions.cells) {
+    for (const Polyline& cell : regions.cells) {
       CHECK(area_of(cell) > 0);
       Vector mean(3);
       for (const Spot& corner : cell) {
@@ -86,7 +86,7 @@ TEST_CASE("Regions tile the window, and agree with evaluation") {
     Rational answered = 0;
     for (std::size_t k = 0; k < 3; ++k) {
       answered += total_area(regions.answers[k]);
-      for (const Outline& area : regions.answers[k]) {
+      for (const Polyline& area : regions.answers[k]) {
         const Vector outputs = outputs_at(centre_of(area));
         CHECK(std::ranges::max_element(outputs) == outputs.begin() + k);
       }

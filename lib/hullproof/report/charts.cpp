@@ -42,11 +42,11 @@ Axis axis_of_counts(std::size_t most, std::string label) {
   return axis;
 }
 
-Outline rectangle(const Spot& low, const Spot& high) {
+Polyline rectangle(const Spot& low, const Spot& high) {
   return {low, {high.x, low.y}, high, {low.x, high.y}};
 }
 
-Outline bar_at(std::size_t place, const Rational& from, const Rational& to) {
+Polyline bar_at(std::size_t place, const Rational& from, const Rational& to) {
   return rectangle({place - Rational(1, 3), from}, {place + Rational(1, 3), to});
 }
 

@@ -14,8 +14,8 @@ Axis axis_of_places(const std::vector<std::string>& names, std::string label);
 /// From 0, with ticks at whole numbers only.
 Axis axis_of_counts(std::size_t most, std::string label);
 
-Outline rectangle(const Spot& low, const Spot& high);
-Outline bar_at(std::size_t place, const Rational& from, const Rational& to);
+Polyline rectangle(const Spot& low, const Spot& high);
+Polyline bar_at(std::size_t place, const Rational& from, const Rational& to);
 std::string bar_style(const char* colour);
 /// Of a bar in the legend.
 std::string swatch_style(const char* colour);

@@ -97,7 +97,7 @@ std::string coordinates_svg(const ShownInput& one) {
   const Vector& most = one.allowed.most;
   const bool has_room = least != most;
   std::array<std::vector<Spot>, 2> spots;
-  std::vector<Outline> moves;
+  std::vector<Polyline> moves;
   for (std::size_t j = 0; j < least.size(); ++j) {
     const auto height = [&](const Rational& value) -> Rational {
       if (!has_room) return value;

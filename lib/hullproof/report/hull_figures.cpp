@@ -24,7 +24,7 @@ constexpr const char* joint_hull_style =
 /// rest.
 struct HullDrawing {
   /// With its class, unless the group has several.
-  std::vector<std::pair<std::optional<std::uint32_t>, Outline>> hulls;
+  std::vector<std::pair<std::optional<std::uint32_t>, Polyline>> hulls;
   Rows rows;
   std::vector<Spot> spots;
 
@@ -141,7 +141,7 @@ Vector common_point(const Coordinates& coordinates, const nlohmann::json& overla
 }
 
 /// The hull of some classes, in a drawing that has a hull for each class.
-Outline joint_hull(const HullDrawing& drawing, const Rows& classes) {
+Polyline joint_hull(const HullDrawing& drawing, const Rows& classes) {
   std::vector<Vector> corners;
   for (const auto& [label, outline] : drawing.hulls) {
     if (!label || std::ranges::count(classes, *label) == 0) continue;
@@ -161,7 +161,7 @@ std::string draw_rings(const Contents& contents, const View& view, const HullDra
     return set.contains("classes") && list_at(set, "classes").size() == 1;
   };
   std::set<std::string> kinds;
-  std::vector<Outline> joint;
+  std::vector<Polyline> joint;
   for (const nlohmann::json* claim : overlaps) {
     plot.ring(view.spot(common_point(coordinates, *claim)));
     const nlohmann::json& first = claim->at("first");

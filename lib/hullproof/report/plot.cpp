@@ -141,10 +141,10 @@ std::pair<double, double> Plot::pixel(const Spot& spot) const {
           place((window_.y.high - spot.y) / window_.y.span())};
 }
 
-void Plot::path(const std::vector<Outline>& outlines, const char* ending,
+void Plot::path(const std::vector<Polyline>& outlines, const char* ending,
                 const std::string& style) {
   std::string data;
-  for (const Outline& outline : outlines) {
+  for (const Polyline& outline : outlines) {
     for (std::size_t k = 0; k < outline.size(); ++k) {
       const auto [x, y] = pixel(outline[k]);
       data += fmt::format("{}{:.1f} {:.1f}", k == 0 ? 'M' : 'L', x, y);
@@ -154,11 +154,11 @@ void Plot::path(const std::vector<Outline>& outlines, const char* ending,
   if (!data.empty()) body_ += fmt::format("<path {} d=\"{}\"/>\n", style, data);
 }
 
-void Plot::polygons(const std::vector<Outline>& outlines, const std::string& style) {
+void Plot::polygons(const std::vector<Polyline>& outlines, const std::string& style) {
   path(outlines, "z", style);
 }
 
-void Plot::segments(const std::vector<Outline>& ends, const std::string& style) {
+void Plot::segments(const std::vector<Polyline>& ends, const std::string& style) {
   path(ends, "", style);
 }
 

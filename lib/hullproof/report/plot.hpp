@@ -14,7 +14,7 @@ struct Spot {
   Rational y;
 };
 
-using Outline = std::vector<Spot>;
+using Polyline = std::vector<Spot>;
 
 struct Axis {
   Rational low;
@@ -53,8 +53,8 @@ class Plot {
   const Window& window() const { return window_; }
 
   /// `style` holds SVG attributes. Whatever lies outside the window is cut off.
-  void polygons(const std::vector<Outline>& outlines, const std::string& style);
-  void segments(const std::vector<Outline>& ends, const std::string& style);
+  void polygons(const std::vector<Polyline>& outlines, const std::string& style);
+  void segments(const std::vector<Polyline>& ends, const std::string& style);
   /// The line ax + by + c = 0.
   void line(const Rational& a, const Rational& b, const Rational& c, const std::string& style);
   void markers(const std::vector<Spot>& spots, std::size_t label, double radius);
@@ -69,7 +69,7 @@ class Plot {
 
  private:
   std::pair<double, double> pixel(const Spot& spot) const;
-  void path(const std::vector<Outline>& outlines, const char* ending, const std::string& style);
+  void path(const std::vector<Polyline>& outlines, const char* ending, const std::string& style);
 
   Window window_;
   double side_;

@@ -61,8 +61,8 @@ Spot spot_at(const Form& place) {
   return {fraction(place[0], place[2]), fraction(place[1], place[2])};
 }
 
-Outline outline_of(const Cell& cell) {
-  Outline outline;
+Polyline outline_of(const Cell& cell) {
+  Polyline outline;
   for (const Corner& corner : cell) outline.push_back(spot_at(corner.place));
   return outline;
 }

@@ -19,12 +19,12 @@ struct Plane {
 struct Regions {
   /// Convex polygons that tile the window. In each, no unit that the outputs depend on changes
   /// sign.
-  std::vector<Outline> cells;
+  std::vector<Polyline> cells;
   /// For each output, polygons that tile the area where it is the first largest. A network with one
   /// output counts as having a constant 0 before it.
-  std::vector<std::vector<Outline>> answers;
+  std::vector<std::vector<Polyline>> answers;
   /// Segments on which the largest output ties with another.
-  std::vector<Outline> boundary;
+  std::vector<Polyline> boundary;
 };
 
 /// Nothing if the window holds more than `most_cells` cells, or as much work. Throws OutOfTime.

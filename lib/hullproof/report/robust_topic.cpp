@@ -72,7 +72,7 @@ std::string radii_phrase(const Vector& radii) {
 }
 
 Figure radii_figure(const Vector& radii, std::size_t points, const std::string& caption) {
-  Outline steps = {{0, 0}, {0, radii.size()}};
+  Polyline steps = {{0, 0}, {0, radii.size()}};
   const std::size_t stride = 1 + radii.size() / 500;
   // A step that stands for several points falls at the first of them, so the curve is never too
   // high.

@@ -53,7 +53,7 @@ Figure tree_figure(const ProofTree& tree, const std::string& subject) {
   const std::size_t leaves = tree[0].leaves;
   const std::size_t deepest = std::ranges::max(tree, {}, &ProofBranch::depth).depth;
   const std::size_t levels = std::min(deepest + 1, most_levels);
-  std::map<ProofBranch::Kind, std::vector<Outline>> bars;
+  std::map<ProofBranch::Kind, std::vector<Polyline>> bars;
   bool is_whole = levels > deepest;
   // Each with the number of leaves to its left.
   for (std::vector<std::pair<std::size_t, std::size_t>> pending = {{0, 0}}; !pending.empty();) {
@@ -120,7 +120,7 @@ class TreeSlice {
   }
 
   /// By depth.
-  std::map<std::size_t, std::vector<Outline>> cells;
+  std::map<std::size_t, std::vector<Polyline>> cells;
   bool is_to_scale = true;
   bool has_cases = false;
 

@@ -38,13 +38,13 @@ std::string span_name(const Contents& contents, const nlohmann::json& claim) {
 
 Figure stretch_figure(const Contents& contents, const nlohmann::json* steepest) {
   std::vector<std::string> names;
-  Outline line;
+  Polyline line;
   for (const auto& [depth, square] : squared_stretches(contents)) {
     if (square > 0) line.push_back({names.size(), decades(square) / 2});
     names.push_back(depth == 0 ? "input" : std::to_string(depth));
   }
   const Rational reached = steepest != nullptr ? number_at(*steepest, "ratio") : 0;
-  Outline all = line;
+  Polyline all = line;
   if (reached > 0) all.push_back({names.size() - 1, decades(reached) / 2});
   const auto [low, high] = std::ranges::minmax(all, {}, &Spot::y);
   Plot plot({axis_of_places(names, contents.graph ? "at node" : "after layer"),
