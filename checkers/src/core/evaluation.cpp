@@ -1,6 +1,7 @@
 // Exact values of a graph.
 #include <algorithm>
 
+#include "enclosure.hpp"
 #include "resources.hpp"
 #include "stage.hpp"
 
@@ -147,6 +148,11 @@ std::vector<Indices> Needs::closure() {
 Matrix evaluate(const Stretch& stretch, const Matrix& inputs, const Indices& rows,
                 const Matrix* then) {
   if (stretch.from == stretch.to && then == nullptr) return inputs.select(rows);
+  if (stretch.is_enclosed()) {
+    Middles images = middles_of(enclose(stretch, inputs, rows), stretch.outputs());
+    require(images.radius == 0, "the claim needs exact values, and node ", stretch.to, " has none");
+    return then == nullptr ? std::move(images.rows) : row_products(images.rows, *then);
+  }
   std::optional<Node> last;
   if (then != nullptr)
     last.emplace(Affine{then->rows(), {operand_of(stretch.to, *then)}, zero_row(then->rows())});

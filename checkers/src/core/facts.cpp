@@ -14,6 +14,10 @@ constexpr std::size_t most_kept = 1 << 21;
 const Matrix* all_images(const Facts& facts, std::size_t depth, std::size_t rows_asked) {
   const Points& points = facts.points();
   if (depth == 0) return &points.coordinates;
+  if (const Middles* middles = facts.enclosed_images(depth)) {
+    require(middles->radius == 0, "the claim needs exact values, and node ", depth, " has none");
+    return &middles->rows;
+  }
   Facts::Kept& kept = facts.kept;
   if (kept.depth != depth) kept = {depth};
   if (!kept.images && kept.rows_asked > points.size() &&
@@ -50,6 +54,15 @@ std::size_t Facts::width_at(std::size_t depth) const {
 Matrix Facts::images(std::size_t depth, const Indices& rows) const {
   if (const Matrix* all = all_images(*this, depth, rows.size())) return all->select(rows);
   return evaluate(between(0, depth), points().coordinates, rows);
+}
+
+const Middles* Facts::enclosed_images(std::size_t depth) const {
+  if (depth == 0 || !between(0, depth).is_enclosed()) return nullptr;
+  if (!kept_middles || kept_middles->first != depth) {
+    kept_middles.emplace(
+        depth, middles_of(enclose(between(0, depth), points().coordinates), width_at(depth)));
+  }
+  return &kept_middles->second;
 }
 
 Range Facts::range_at(std::size_t depth, const Indices& rows, const Matrix& weights) const {

@@ -6,6 +6,7 @@
 #include <set>
 #include <span>
 
+#include "enclosure.hpp"
 #include "pair_ratios.hpp"
 #include "points.hpp"
 #include "ranges.hpp"
@@ -68,6 +69,8 @@ struct Facts {
 
   std::size_t width_at(std::size_t depth) const;
   Matrix images(std::size_t depth, const Indices& rows) const;
+  /// Of all points, if that depth is enclosed, and else null.
+  const Middles* enclosed_images(std::size_t depth) const;
   /// The range of weights · z on the images of some rows.
   Range range_at(std::size_t depth, const Indices& rows, const Matrix& weights) const;
 
@@ -90,6 +93,8 @@ struct Facts {
     std::optional<Matrix> images = {};
   };
   mutable Kept kept;
+  /// For the last enclosed depth that was asked for.
+  mutable std::optional<std::pair<std::size_t, Middles>> kept_middles;
 
   /// The weights of the claims at one depth, and their values at all points: a column for each.
   struct Normals {

@@ -40,6 +40,11 @@ Graph read_graph(const Json& value, std::size_t version) {
   return graph;
 }
 
+bool Stretch::is_enclosed() const {
+  return std::any_of(graph.begin(), graph.begin() + to + 1,
+                     [](const Node& node) { return node.encloses.has_value(); });
+}
+
 bool has_doubts(const Graph& graph) {
   return std::ranges::any_of(
       graph, [](const Node& node) { return node.as<Affine>() && node.as<Affine>()->doubt != 0; });

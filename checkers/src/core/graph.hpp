@@ -7,7 +7,9 @@ namespace hullproof_check {
 
 struct Node {
   template <IsOperation Op>
-  Node(Op op) : width(op.width), follows(op.follows()), operation(std::move(op)) {}
+  Node(Op op) : width(op.width), follows(op.follows()), operation(std::move(op)) {
+    if constexpr (std::derived_from<Op, Enclosed<Op>>) encloses = as<Op>()->source;
+  }
 
   /// Calls body(op), which must compile for every operation.
   template <class Body>
@@ -22,6 +24,8 @@ struct Node {
 
   std::size_t width;
   std::optional<std::size_t> follows;
+  /// The source of an enclosed node.
+  std::optional<std::size_t> encloses;
   Operation operation;
 };
 
@@ -37,9 +41,12 @@ struct Stretch {
 
   std::size_t inputs() const { return graph[from].width; }
   std::size_t outputs() const { return graph[to].width; }
+  /// Whether its last node, or an earlier one, is enclosed.
+  bool is_enclosed() const;
 };
 
-/// The images of the given rows of `inputs`, times the rows of `then` if that is given.
+/// The images of the given rows of `inputs`, times the rows of `then` if that is given. Of an
+/// enclosed stretch they must be enclosures of one number each.
 Matrix evaluate(const Stretch& stretch, const Matrix& inputs, const Indices& rows,
                 const Matrix* then = nullptr);
 Matrix evaluate(const Stretch& stretch, const Matrix& inputs);

@@ -1,6 +1,7 @@
 #include "grid_bounds.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "exact_bounds.hpp"
 #include "grid_pass.hpp"
@@ -51,13 +52,25 @@ std::shared_ptr<const GridValues> GridBounds::first_bounds(std::size_t v) const 
       problem_->graph[v].visit([&](const auto& op) { return op.first_bounds(*this); }));
 }
 
-void GridBounds::bound_next() { nodes_.push_back(first_bounds(bounded())); }
+void GridBounds::bound_next() {
+  nodes_.push_back(first_bounds(bounded()));
+  if (!problem_->graph[bounded() - 1].encloses) return;
+  memos_.resize(bounded());
+  memos_.back() = std::make_shared<Memo>();
+}
 
 void GridBounds::replace(std::size_t node, std::vector<Ends> ends) {
   spend(bounded());
   nodes_[node] = summarised({std::move(ends), of(node).errors});
   for (std::size_t v = node + 1; v < bounded(); ++v) {
     if (bounded_node(problem_->graph, v) == node) nodes_[v] = first_bounds(v);
+  }
+  for (std::size_t v = node; v < memos_.size(); ++v) {
+    const std::optional<std::size_t>& source = problem_->graph[v].encloses;
+    if (!source || (v != node && bounded_node(problem_->graph, *source) != node)) continue;
+    const std::shared_ptr<Memo> stale = std::exchange(memos_[v], std::make_shared<Memo>());
+    const std::lock_guard lock(stale->mutex);
+    memos_[v]->kept = stale->kept;
   }
 }
 
@@ -143,6 +156,7 @@ void GridBounds::split(Place place, const std::optional<Rational>& at, bool uppe
 double GridBounds::bytes() const {
   double sum = dropped.bytes();
   for (const auto& node : nodes_) sum += 128 + 12.0 * node->ends.size();
+  for (std::size_t v = 0; v < memos_.size(); ++v) sum += memos_[v] ? 256.0 * of(v).ends.size() : 0;
   return sum;
 }
 

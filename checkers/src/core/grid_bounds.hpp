@@ -1,6 +1,8 @@
 // The rule of exact_bounds.hpp on a grid, with the same functions.
 #pragma once
 
+#include <mutex>
+
 #include "grid.hpp"
 #include "step.hpp"
 
@@ -37,9 +39,27 @@ class GridBounds {
   const GridValues& of(std::size_t node) const { return *nodes_[node]; }
   Rational largest_reach() const;
 
+  /// What an enclosed node's rule works out from its own bounds and its source's. Branches share it
+  /// until those change, and then make(earlier) gives the next from the last one or from null.
+  template <class Kept, class Make>
+  const Kept& memo(std::size_t v, const Make& make) const {
+    Memo& own = *memos_[v];
+    const std::lock_guard lock(own.mutex);
+    if (!own.is_fresh)
+      own.kept = std::make_shared<Kept>(make(static_cast<const Kept*>(own.kept.get())));
+    own.is_fresh = true;
+    return *static_cast<const Kept*>(own.kept.get());
+  }
+
   Dropped dropped;
 
  private:
+  struct Memo {
+    std::mutex mutex;
+    std::shared_ptr<const void> kept;
+    bool is_fresh = false;
+  };
+
   Rational value_of(std::int64_t steps) const { return Rational(steps) >> grid_->bits; }
   std::shared_ptr<const GridValues> first_bounds(std::size_t v) const;
   void replace(std::size_t node, std::vector<Ends> ends);
@@ -47,6 +67,8 @@ class GridBounds {
   const Problem* problem_;
   const Grid* grid_;
   std::vector<std::shared_ptr<const GridValues>> nodes_;
+  /// By node, up to the last enclosed one.
+  std::vector<std::shared_ptr<Memo>> memos_;
 };
 
 }  // namespace hullproof_check

@@ -30,7 +30,7 @@ class PairDistances {
 };
 
 /// Bounds on a squared distance, below 2^56.
-using Enclosure = std::pair<Int128, Int128>;
+using RatioBounds = std::pair<Int128, Int128>;
 
 /// A matrix's numerators over 2^shift, rounded down to 15 bits and a sign.
 class Sketch {
@@ -50,7 +50,7 @@ class Sketch {
   std::size_t shift() const { return shift_; }
 
   /// Rounding moves a difference by a vector e with |e|² ≤ n, and 2|a||e| ≤ |a|²/256 + 256|e|².
-  Enclosure between(std::size_t i, std::size_t j, Integer& scratch) const {
+  RatioBounds between(std::size_t i, std::size_t j, Integer& scratch) const {
     distances_->between(scratch, i, j);
     const Int128 square = scratch.get_si();
     const Int128 slack = rounding_ > 0 ? square / 256 + 1 + 257 * rounding_ : 0;
@@ -79,7 +79,7 @@ class ShortRatios {
     upper_ = std::min(scaled(upper), limit).get_si();
   }
 
-  bool enclose(const Enclosure& before, const Enclosure& after) const {
+  bool enclose(const RatioBounds& before, const RatioBounds& after) const {
     constexpr Int128 one = Int128{1} << 40;
     return usable_ && lower_ * before.second <= one * after.first &&
            one * after.second <= upper_ * before.first;

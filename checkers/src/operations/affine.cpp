@@ -164,6 +164,50 @@ Integer largest_row_sum(const LinearMap& map) {
   return ceiling_of(largest, 0, map.weights().denominator());
 }
 
+/// Adds to each row's bounds the least and the greatest that its product with x can be. Those are
+/// (w · (u + l) ∓ |w| · (u − l))/2.
+void add_extreme_sums(const LinearMap& map, const std::vector<Interval>& x,
+                      std::vector<Interval>& sums) {
+  std::vector<Rational> ends;
+  ends.reserve(2 * x.size());
+  for (const auto& [lower, upper] : x) ends.insert(ends.end(), {lower, upper});
+  const Matrix whole = row_of(ends);
+  std::vector<Integer> totals(x.size());
+  std::vector<Integer> widths(x.size());
+  for (const auto& [k, end] : whole.entries(0)) {
+    totals[k / 2] += end;
+    widths[k / 2] += k % 2 == 0 ? Integer(-end) : end;
+  }
+  Entries stored;
+  for (std::uint32_t j = 0; j < totals.size(); ++j) {
+    if (totals[j] != 0) stored.emplace_back(j, totals[j]);
+  }
+  const Matrix as_row({stored}, x.size(), 1);
+  const bool is_point = std::ranges::count(widths, 0) == std::ssize(widths);
+  const Integer denominator = 2 * whole.denominator() * map.weights().denominator();
+  Integer middle;
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    spend(
+        dot_steps((is_point ? 1.0 : 4.0) * map.stored(i), map.weights().bits(), whole.bits() + 1));
+    map.convolution() ? map.kernel_product(middle, i, totals)
+                      : dot(middle, map.weights(), i, as_row, 0);
+    Integer spread = 0;
+    if (!is_point) {
+      map.for_row(i, [&](std::size_t j, std::size_t place) {
+        if (widths[j] == 0) return;
+        Integer size = map.numerator(place);
+        mpz_abs(size.get_mpz_t(), size.get_mpz_t());
+        mpz_addmul(spread.get_mpz_t(), size.get_mpz_t(), widths[j].get_mpz_t());
+      });
+    }
+    spend(dot_steps(16, bits_of(middle) + bits_of(spread),
+                    bits_of(denominator) + bits_of(sums[i].lower) + bits_of(sums[i].upper)));
+    sums[i].lower += fraction(middle - spread, denominator);
+    sums[i].upper += fraction(middle + spread, denominator);
+    require_room(4.0 * sums.size(), bits_of(sums[i].lower) + bits_of(sums[i].upper));
+  }
+}
+
 /// The node with its numbers rounded to the grid.
 struct GridAffine {
   std::vector<GridOperand> operands;
@@ -393,41 +437,33 @@ void Affine::require_stretch(const Stretches& known, std::size_t v, const Ration
 }
 
 ExactValues Affine::first_bounds(const ExactBounds& bounds) const {
+  std::vector<Interval> ends;
+  for (const Rational& b : values_of(bias, 0)) ends.push_back({b, b});
+  for (const auto& [source, map] : operands) add_extreme_sums(*map, bounds.of(source).ends, ends);
   const std::optional<Floats>& floats = bounds.problem().floats;
   const bool errs = floats && roundings > 0U;
-  const Rational of_doubt = doubt == 0 ? 0 : times(doubt, 1 + bounds.largest_reach());
-  std::vector<Interval> ends;
-  std::vector<Rational> errors;
-  for (std::size_t i = 0; i < width; ++i) {
-    const Rational b = bias.at(0, i);
-    Interval sum = {b, b};
-    Rational size = abs(b);
+  if (!errs && doubt == 0) return {std::move(ends)};
+  std::vector<Rational> errors(width, doubt == 0 ? 0 : times(doubt, 1 + bounds.largest_reach()));
+  for (std::size_t i = 0; i < width && errs; ++i) {
+    Rational size = abs(bias.at(0, i));
     Rational extent = 1;
     std::size_t k = roundings.value_or(0);
     for (const auto& [source, map] : operands) {
       for (const auto& [j, numerator] : map->entries(i)) {
-        const Rational w = fraction(numerator, map->weights().denominator());
+        const Rational w = fraction(abs(numerator), map->weights().denominator());
         const Interval& x = bounds.of(source).ends[j];
-        sum.lower += least_product(w, x);
-        sum.upper -= least_product(-w, x);
-        if (!errs) continue;
         const Rational reach = std::max<Rational>(-x.lower, x.upper);
-        size += times(abs(w), reach);
-        extent += abs(w) + reach;
+        size += times(w, reach);
+        extent += w + reach;
         ++k;
       }
     }
-    Rational own = of_doubt;
-    if (errs) {
-      require_that(size, Is::below, Rational(1) << floats->top, "a run may overflow at value ", i);
-      own += times(floats->gamma(k), size) + (8 * k * extent >> (floats->top - 1));
-    }
-    if (errs || doubt != 0) {
-      sum = {sum.lower - own, sum.upper + own};
-      errors.push_back(std::move(own));
-    }
-    require_room(4.0 * width, bits_of(sum.lower) + bits_of(sum.upper));
-    ends.push_back(std::move(sum));
+    require_that(size, Is::below, Rational(1) << floats->top, "a run may overflow at value ", i);
+    errors[i] += times(floats->gamma(k), size) + (8 * k * extent >> (floats->top - 1));
+  }
+  for (std::size_t i = 0; i < width; ++i) {
+    ends[i] = {ends[i].lower - errors[i], ends[i].upper + errors[i]};
+    require_room(4.0 * width, bits_of(ends[i].lower) + bits_of(ends[i].upper));
   }
   return {std::move(ends), errors_of(std::move(errors))};
 }

@@ -12,9 +12,6 @@
 namespace hullproof_check {
 namespace {
 
-/// On the grid each member's coefficient is below 2^32, so that all add up to less than 2^60.
-constexpr std::size_t most_members = std::size_t{1} << 28;
-
 template <class Value>
 auto largest_in(std::span<const std::uint32_t> window, const Value& value_at) {
   auto most = value_at(window[0]);
@@ -148,17 +145,8 @@ class Window {
 
 Largest Largest::read(const Graph& graph, const Json& value, std::size_t /*version*/) {
   const Object fields(value, {key, "sizes", "members"});
-  Largest node{0, fields.count(key, 0, graph.size() - 1)};
-  node.members = fields.list("members", graph[node.source].width);
-  const std::size_t count = node.members.size();
-  require(count <= most_members, "there are more than ", most_members, " members");
-  for (const std::uint32_t size : fields.list("sizes", count + 1)) {
-    node.starts.push_back(node.starts.back() + size);
-    require(size > 0 && node.starts.back() <= count, "the sizes do not fit the members");
-  }
-  require(node.starts.back() == count, "the sizes do not fit the members");
-  node.width = node.starts.size() - 1;
-  require(1 <= node.width && node.width <= max_width, "there are not 1 to ", max_width, " windows");
+  Largest node{{}, 0, fields.count(key, 0, graph.size() - 1)};
+  node.width = node.read_windows(fields, graph[node.source].width);
   spend(graph[node.source].width);
   Indices times_listed(graph[node.source].width);
   for (const std::uint32_t j : node.members)
@@ -166,16 +154,12 @@ Largest Largest::read(const Graph& graph, const Json& value, std::size_t /*versi
   return node;
 }
 
-std::uint32_t Largest::window_of(std::size_t member) const {
-  return std::ranges::upper_bound(starts, member) - starts.begin() - 1;
-}
-
 void Largest::mark_needs(const Indices& units, Needs& needs) const {
   for (const std::uint32_t w : units) needs.add(source, window(w));
 }
 
 std::optional<Largest> Largest::pruned(Indices& units, const std::vector<Indices>& kept) const {
-  Largest node{units.size(), source, {}, {0}, repeats};
+  Largest node{{}, units.size(), source, repeats};
   for (const std::uint32_t w : units) {
     for (const std::uint32_t j : window(w))
       node.members.push_back(std::ranges::lower_bound(kept[source], j) - kept[source].begin());

@@ -1,31 +1,22 @@
 // The largest value in each of some windows on an earlier node, as in a max pool.
 #pragma once
 
-#include <span>
-
-#include "interface.hpp"
+#include "windows.hpp"
 
 namespace hullproof_check {
 
-struct Largest {
+struct Largest : Windows {
   static constexpr const char* key = "largest";
   static constexpr const char* noun = "window";
   static constexpr std::size_t since_version = 3;
 
   std::size_t width;
   std::size_t source;
-  /// Values of the source. Window w has the members starts[w] … starts[w + 1] − 1, at least one.
-  Indices members = {};
-  Indices starts = {0};
   /// The most times that one value is a member.
   std::size_t repeats = 0;
 
   static Largest read(const Graph& graph, const Json& value, std::size_t version);
   Indices sources() const { return Indices(1, source); }
-  std::span<const std::uint32_t> window(std::size_t w) const {
-    return {&members[starts[w]], starts[w + 1] - starts[w]};
-  }
-  std::uint32_t window_of(std::size_t member) const;
 
   void mark_needs(const Indices& units, Needs& needs) const;
   std::optional<Largest> pruned(Indices& units, const std::vector<Indices>& kept) const;

@@ -3,15 +3,18 @@
 #include <variant>
 
 #include "affine.hpp"
+#include "curve.hpp"
 #include "input.hpp"
 #include "largest.hpp"
+#include "product.hpp"
 #include "rectifier.hpp"
+#include "staircase.hpp"
 
 namespace hullproof_check {
 
 template <IsOperation... Ops>
 using OneOf = std::variant<Ops...>;
 
-using Operation = OneOf<Input, Affine, Rectifier, Largest>;
+using Operation = OneOf<Input, Affine, Rectifier, Largest, Curve, Staircase, Product>;
 
 }  // namespace hullproof_check

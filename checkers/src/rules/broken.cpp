@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/drift.hpp"
+#include "core/enclosure.hpp"
 #include "core/float_run.hpp"
 #include "core/region.hpp"
 #include "rules.hpp"
@@ -53,14 +54,19 @@ std::string check_broken(Facts& facts, const Json& value) {
     });
   }
   const Matrix inputs = Matrix::parse(texts, points.coordinates.columns());
-  const Matrix exact = floats ? Matrix() : evaluate(facts.network(), inputs);
-  const Drift drift(facts.graph());
+  std::vector<Enclosure> outputs(entries.size());
+  if (!floats) outputs = enclose_or_evaluate(facts.network(), inputs);
+  std::optional<Drift> drift;
+  if (!facts.network().is_enclosed()) drift.emplace(facts.graph());
   for (std::size_t k = 0; k < entries.size(); ++k) {
-    std::vector<Rational> y =
-        floats ? run_in_floats(facts.graph(), values_of(inputs, k), *floats) : values_of(exact, k);
-    const Rational own = y[how.outputs[labels[k]]] + 2 * drift.at(inputs, k);
+    Enclosure& y = outputs[k];
+    if (floats) {
+      for (const Rational& own : run_in_floats(facts.graph(), values_of(inputs, k), *floats))
+        y.push_back({own, own});
+    }
+    const Rational own = y[how.outputs[labels[k]]].upper + 2 * (drift ? drift->at(inputs, k) : 0);
     y.erase(y.begin() + how.outputs[labels[k]]);
-    require_that(std::ranges::max(y), Is::at_least, own, "input ", k,
+    require_that(std::ranges::max(y, {}, &Interval::lower).lower, Is::at_least, own, "input ", k,
                  ": the best other output, and that of its class");
   }
 

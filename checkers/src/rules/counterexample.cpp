@@ -1,6 +1,8 @@
 // An input of a box that meets a case.
 #include "core/cases.hpp"
 #include "core/drift.hpp"
+#include "core/enclosure.hpp"
+#include "core/exact_bounds.hpp"
 #include "core/float_run.hpp"
 #include "core/region.hpp"
 #include "rules.hpp"
@@ -20,25 +22,33 @@ std::string check_counterexample(Facts& facts, const Json& value) {
     require_that(x.at(0, j), Is::at_most, region.box[j].upper, "input ", j);
     if (floats && nearest_float(x.at(0, j), *floats) != x.at(0, j)) facts.rounds_an_input = true;
   }
-  const Matrix y = floats ? row_of(run_in_floats(graph, values_of(x, 0), *floats))
-                          : evaluate(facts.network(), x);
-  const Rational drift = Drift(graph).at(x, 0);
-  const Matrix& of_outputs = cases.node.operands[0].map->weights();
-  std::vector<Matrix> products;
-  for (const Operand& operand : cases.node.operands) {
-    products.push_back(row_products(products.empty() ? y : x, operand.map->weights()));
+  const bool is_enclosed = facts.network().is_enclosed();
+  Enclosure y;
+  if (floats) {
+    for (const Rational& own : run_in_floats(graph, values_of(x, 0), *floats))
+      y.push_back({own, own});
+  } else {
+    y = enclose_or_evaluate(facts.network(), x)[0];
   }
+  const Rational drift = is_enclosed ? 0 : Drift(graph).at(x, 0);
+  const Matrix& of_outputs = cases.node.operands[0].map->weights();
+  const std::span later = std::span(cases.node.operands).subspan(1);
+  const Matrix of_inputs = later.empty() ? Matrix() : row_products(x, later[0].map->weights());
   for (std::size_t i = cases.starts[k]; i < cases.starts[k + 1]; ++i) {
-    Rational g = cases.node.bias.at(0, i);
-    for (const Matrix& product : products) g += product.at(0, i);
-    for (const auto& entry : of_outputs.entries(i))
-      g += times(drift, fraction(abs(entry.second), of_outputs.denominator()));
+    Rational g = cases.node.bias.at(0, i) + (later.empty() ? 0 : of_inputs.at(0, i));
+    for (const auto& [j, numerator] : of_outputs.entries(i)) {
+      const Rational weight = fraction(numerator, of_outputs.denominator());
+      g += times(drift, abs(weight)) - least_product(-weight, y[j]);
+    }
     require_that(g, cases.strict[i] ? Is::below : Is::at_most, 0, "inequality ", i);
   }
+  const std::string outputs =
+      is_enclosed ? "outputs y"
+                  : words("y = ", name_point(middles_of({y}, y.size()).rows, 0),
+                          drift == 0 ? "" : " to within " + show(drift, Round::up), ",");
   return words(name_run(floats), ", the input x = ", name_point(x, 0), ", which has ",
-               name_box(region, false), ", gives y = ", name_point(y, 0),
-               drift == 0 ? "" : " to within " + show(drift, Round::up), ", with ",
-               cases.name(k, Round::up), ".", floats ? name_roundings(graph) : "");
+               name_box(region, false), ", gives ", outputs, " with ", cases.name(k, Round::up),
+               ".", floats ? name_roundings(graph) : "");
 }
 
 }  // namespace hullproof_check

@@ -7,6 +7,7 @@ namespace hullproof_check {
 
 std::string check_drift(Facts& facts, const Json& value) {
   const Object claim(value, {"kind", "size", "bound"});
+  require(!facts.network().is_enclosed(), "the network has an enclosed node");
   const Rational size = claim.number("size");
   const Rational bound = claim.number("bound");
   require_that(size, Is::at_least, 0, "size");

@@ -42,6 +42,7 @@ std::string check_float_classification(Facts& facts, const Json& value) {
   const std::size_t classes = points.names.size();
   require(classes >= 2 && graph.back().width == classes,
           "there is not one output for each of two or more classes");
+  require(!facts.network().is_enclosed(), "the network has an enclosed node");
   const Floats floats = read_floats(claim, graph);
   const Indices except =
       claim.has("except") ? claim.distinct_list("except", points.size()) : Indices();

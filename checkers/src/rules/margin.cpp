@@ -6,7 +6,7 @@ namespace hullproof_check {
 std::string check_margin(Facts& facts, const Json& value) {
   const Object claim(value, {"kind", "first", "second", "first_point", "second_point", "weights",
                              "lower", "upper", "depth"});
-  const TwoSets sets(facts, claim);
+  const TwoSets sets(facts, claim, true);
   const Matrix weights = sets.weights();
   const Rational lower = claim.number("lower");
   const Rational upper = claim.number("upper");
@@ -18,8 +18,11 @@ std::string check_margin(Facts& facts, const Json& value) {
   require_that(lower, Is::at_most, gap * gap / squared_norm(weights, 0),
                "lower, and the squared width of the band");
   const auto [first, second] = sets.hull_points();
-  require_that(squared_distance(first, 0, second, 0), Is::at_most, upper,
-               "the squared distance between the two points, and upper");
+  Rational apart = squared_distance(first, 0, second, 0);
+  const Rational room = 2 * sets.radius();
+  for (std::size_t j = 0; j < first.columns() && room > 0; ++j)
+    apart += times(room, room + 2 * abs(first.at(0, j) - second.at(0, j)));
+  require_that(apart, Is::at_most, upper, "the squared distance between the two points, and upper");
 
   std::string statement = sets.subject() + " are disjoint, at a squared distance of " +
                           (lower == upper ? "" : show(lower, Round::down) + " to ") +

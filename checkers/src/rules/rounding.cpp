@@ -40,6 +40,7 @@ std::string check_rounding(Facts& facts, const Json& value) {
   const Object claim(value, {"kind", "precision", "rows", "runs", "outside"});
   const Graph& graph = facts.graph();
   const Points& points = facts.points();
+  require(!facts.network().is_enclosed(), "the network has an enclosed node");
   const Floats floats = read_floats(claim, graph);
   const Indices rows = claim.distinct_list("rows", points.size());
   const std::vector<Object> runs = claim.objects("runs", {"errors", "tightened", "given"});

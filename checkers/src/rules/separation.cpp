@@ -5,7 +5,7 @@ namespace hullproof_check {
 
 std::string check_separation(Facts& facts, const Json& value) {
   const Object claim(value, {"kind", "first", "second", "weights", "bias", "depth"});
-  const TwoSets sets(facts, claim);
+  const TwoSets sets(facts, claim, true);
   const Matrix weights = sets.weights();
   const Rational bias = claim.number("bias");
   const Extreme least = sets.least_on_first(weights);

@@ -10,9 +10,11 @@ namespace hullproof_check {
 
 class TwoSets {
  public:
-  TwoSets(const Facts& facts, const Object& claim)
+  /// With `may_be_enclosed`, the images are the middles of the enclosures, if there are such.
+  TwoSets(const Facts& facts, const Object& claim, bool may_be_enclosed = false)
       : facts_(facts),
         depth_(facts.depth_of(claim)),
+        middles_(may_be_enclosed ? facts.enclosed_images(depth_) : nullptr),
         claim_(claim),
         first_(within("first", [&] { return read_set(facts.points(), claim.at("first")); })),
         second_(within("second", [&] { return read_set(facts.points(), claim.at("second")); })) {}
@@ -26,6 +28,9 @@ class TwoSets {
   }
 
   Matrix weights() const { return claim_.row("weights", facts_.width_at(depth_)); }
+  /// How far a true image may be from its middle, in each coordinate.
+  Rational radius() const { return middles_ != nullptr ? middles_->radius : 0; }
+  /// These two allow for that radius.
   Extreme least_on_first(const Matrix& weights) const { return range_of(first_, weights).least; }
   Extreme greatest_on_second(const Matrix& weights) const {
     return range_of(second_, weights).greatest;
@@ -42,8 +47,9 @@ class TwoSets {
   Combination combination(const Object& owner, const char* key, const Set& set) const {
     return within(key, [&] {
       Combination found =
-          read_combination(facts_.points(), owner.at(key),
-                           [&](const Indices& rows) { return facts_.images(depth_, rows); });
+          read_combination(facts_.points(), owner.at(key), [&](const Indices& rows) {
+            return middles_ != nullptr ? middles_->rows.select(rows) : facts_.images(depth_, rows);
+          });
       for (const std::uint32_t row : found.rows) {
         require(std::binary_search(set.rows.begin(), set.rows.end(), row), "row ", row,
                 " is not in its set");
@@ -62,6 +68,14 @@ class TwoSets {
  private:
   /// `weights` are the claim's own.
   Range range_of(const Set& set, const Matrix& weights) const {
+    if (middles_ != nullptr) {
+      Range range = range_on(middles_->rows, set.rows, weights);
+      Rational size = 0;
+      for (const Rational& weight : values_of(weights, 0)) size += abs(weight);
+      range.least.value -= times(size, radius());
+      range.greatest.value += times(size, radius());
+      return range;
+    }
     std::optional<Range> range;
     if (first_.rows.size() + second_.rows.size() == facts_.points().size())
       range = facts_.shared_range(depth_, set.rows, claim_.text("weights"));
@@ -70,6 +84,7 @@ class TwoSets {
 
   const Facts& facts_;
   std::size_t depth_;
+  const Middles* middles_;
   const Object& claim_;
   Set first_;
   Set second_;

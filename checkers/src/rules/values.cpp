@@ -1,17 +1,42 @@
 // The network's outputs at finitely many inputs.
 #include <algorithm>
 
+#include "core/enclosure.hpp"
 #include "rules.hpp"
 
 namespace hullproof_check {
+namespace {
+
+void require_outputs_within(const Stretch& network, const Matrix& inputs, const Matrix& outputs,
+                            const Rational& room) {
+  const std::vector<Enclosure> all = enclose(network, inputs);
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    for (std::size_t k = 0; k < all[i].size(); ++k) {
+      const Rational y = outputs.at(i, k);
+      require_that(std::max<Rational>(y - all[i][k].lower, all[i][k].upper - y), Is::at_most, room,
+                   "how far output ", k, " at row ", i, " may be from the listed one, and within");
+    }
+  }
+}
+
+}  // namespace
 
 std::string check_values(Facts& facts, const Json& value) {
-  const Object claim(value, {"kind", "inputs", "outputs"});
+  const Object claim(value, {"kind", "inputs", "outputs", "within"});
   const Stretch network = facts.network();
   const bool listed = claim.has("inputs");
   const Matrix own_inputs = listed ? claim.rows("inputs", network.inputs()) : Matrix();
   const Matrix& inputs = listed ? own_inputs : facts.points().coordinates;
   const Matrix outputs = claim.rows("outputs", network.outputs(), inputs.rows());
+  if (claim.has("within")) {
+    require(facts.version >= 3, "within is of a later version");
+    const Rational room = claim.number("within");
+    require_outputs_within(network, inputs, outputs, room);
+    return words("The network gives the listed outputs to within ", show(room, Round::up), " at ",
+                 listed ? "the " + counted(inputs.rows(), "listed input")
+                        : "all " + counted(inputs.rows(), "point"),
+                 ".");
+  }
   const Matrix images = evaluate(network, inputs);
   for (std::size_t i = 0; i < inputs.rows(); ++i) {
     within("the output at row " + std::to_string(i),

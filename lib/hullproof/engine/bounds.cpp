@@ -30,6 +30,9 @@ Bounds::Bounds(const FloatProblem& problem, const Json& state) : Bounds(problem)
   from_bytes(state.at(4), charged);
   largest = state.at(5);
   if (errors_) from_bytes(state.at(6), *errors_);
+  for (std::size_t v = 0; v < problem.top(); ++v) {
+    if (problem[v].enclosed != nullptr) relax(v);
+  }
 }
 
 Json Bounds::state() const {
@@ -37,7 +40,14 @@ Json Bounds::state() const {
                       as_bytes(charged), largest, errors_ ? as_bytes(*errors_) : Json()});
 }
 
+Ranges<double> Bounds::read_by(std::size_t node) const {
+  Ranges<double> read = of((*problem_)[node].nonlinear->source);
+  if ((*problem_)[node].outlined != nullptr) read.outlines = relaxations_[node]->outlines.data();
+  return read;
+}
+
 double Bounds::slack(std::size_t node) const {
+  if ((*problem_)[node].enclosed != nullptr) return relaxations_[node]->slack;
   double sum = problem_->grid_step;
   for (const FloatOperand& operand : (*problem_)[node].operands) {
     sum += operand.rounding * reach[operand.node];
@@ -50,6 +60,7 @@ double Bounds::slack(std::size_t node) const {
 void Bounds::bound(std::size_t v) {
   const FloatProblem& problem = *problem_;
   const FloatNode& node = problem[v];
+  if (node.enclosed != nullptr) return enclose(v);
   if (node.nonlinear != nullptr) {
     if (!node.nonlinear->follows_source()) take_interval(v);
     return;
@@ -78,6 +89,8 @@ void Bounds::bound(std::size_t v) {
     const std::size_t k = problem.offset(v) + i;
     if (errors_) spread += (*errors_)[k] = gamma * size + doubt;
     lower[k] = middle - spread;
+    if (k < problem.never_negative.size() && problem.never_negative[k])
+      lower[k] = std::max(lower[k], 0.0);
     upper[k] = middle + spread;
     largest = std::isnan(size) ? INFINITY : std::max(largest, size * (1 + gamma));
   }
@@ -88,6 +101,33 @@ void Bounds::take_interval(std::size_t v) {
   const Nonlinear& own = *(*problem_)[v].nonlinear;
   own.interval(of(own.source), &lower[problem_->offset(v)], &upper[problem_->offset(v)]);
   changed(v);
+}
+
+void Bounds::enclose(std::size_t v) {
+  const FloatProblem& problem = *problem_;
+  take_interval(v);
+  for (std::uint32_t i = 0; i < problem[v].width; ++i) {
+    // The intercept of a line can be many times a bound.
+    const double size = 64 * (std::abs(of(v).lower[i]) + std::abs(of(v).upper[i]));
+    if (!(size < problem.limit) && !unbounded) unbounded = {static_cast<std::uint32_t>(v), i};
+    largest = std::max(largest, unbounded ? INFINITY : size);
+  }
+  relax(v);
+}
+
+void Bounds::relax(std::size_t v) {
+  const FloatNode& node = (*problem_)[v];
+  if (relaxations_.size() <= v) relaxations_.resize(v + 1);
+  std::shared_ptr<Relaxation>& own = relaxations_[v];
+  own = own ? std::make_shared<Relaxation>(*own) : std::make_shared<Relaxation>();
+  const bool is_new = own->outlines.empty();
+  own->outlines.resize(node.outlined != nullptr ? node.width : 0);
+  const Ranges<double> t = of(node.enclosed->source);
+  for (std::size_t i = 0; i < own->outlines.size(); ++i) {
+    const std::array ends = {t.lower[i], t.upper[i], of(v).lower[i], of(v).upper[i]};
+    if (is_new || own->outlines[i].bounds != ends) own->outlines[i] = node.outlined->outline(ends);
+  }
+  own->slack = node.enclosed->slack(read_by(v), problem_->grid_step);
 }
 
 void Bounds::changed(std::size_t v) {
@@ -105,19 +145,27 @@ void Bounds::changed(std::size_t v) {
     const Nonlinear* own = problem[z].nonlinear;
     if (own != nullptr && own->source == v && own->follows_source()) take_interval(z);
   }
+  for (std::size_t z = v; z < relaxations_.size(); ++z) {
+    if (relaxations_[z] && (z == v || problem[z].enclosed->source == v)) relax(z);
+  }
 }
 
-void Bounds::split(Place place, double cut, bool upper_side) {
+void Bounds::move(Place place, double cut, bool upper_side) {
   const std::size_t k = problem_->offset(place.node) + place.unit;
   for (double* end : {&lower[k], &upper[k]})
     *end = upper_side ? std::max(*end, cut) : std::min(*end, cut);
-  changed(place.node);
+  if (std::ranges::count(moved_, place.node) == 0) moved_.push_back(place.node);
+}
+
+void Bounds::settle_moves() {
+  for (const std::uint32_t node : moved_) changed(node);
+  moved_.clear();
 }
 
 std::vector<double> Bounds::gaps(std::size_t node) const {
   const Nonlinear* own = (*problem_)[node].nonlinear;
   std::vector<double> all(own != nullptr ? own->windows.members() : 0);
-  if (own != nullptr) own->gaps(of(own->source), all);
+  if (own != nullptr) own->gaps(read_by(node), all);
   return all;
 }
 

@@ -52,6 +52,7 @@ FloatProblem::FloatProblem(const Graph& network, const FloatGraph& floats,
     if (least[j] < most[j]) free_inputs_.push_back(j);
   }
   rounded_shares_.resize(size());
+  feeds_enclosed_.resize(size());
   for (std::size_t v = 0; v < size(); ++v) {
     const FloatNode& node = (*this)[v];
     const Nonlinear* own = node.nonlinear;
@@ -61,6 +62,10 @@ FloatProblem::FloatProblem(const Graph& network, const FloatGraph& floats,
                                                                        : 0));
     for (const FloatOperand& operand : node.operands) ++rounded_shares_[operand.node];
     if (own != nullptr && own->mixes_members()) ++rounded_shares_[own->source];
+    if (node.enclosed == nullptr) continue;
+    // Its lines, and its changes.
+    rounded_shares_[own->source] += 2;
+    feeds_enclosed_[bounded_node(own->source)] = true;
   }
   find_relaxed_nodes();
   if (!region.has_shape()) return;
@@ -80,7 +85,8 @@ void FloatProblem::find_relaxed_nodes() {
   std::map<std::size_t, Scope> scopes;
   for (std::size_t v = 1; v < top(); ++v) {
     if ((*this)[v].nonlinear == nullptr) continue;
-    const bool is_rectified = v < graph.last() && rounded_shares_[v] == 0;
+    const bool is_rectified =
+        (*this)[v].maximum != nullptr && v < graph.last() && rounded_shares_[v] == 0;
     Scope scope = rectifier(v) != nullptr ? Scope::unstable
                   : is_rectified          ? Scope::positive
                                           : Scope::all;
@@ -90,6 +96,12 @@ void FloatProblem::find_relaxed_nodes() {
     if (source > 0) scopes[source] = std::max(scopes[source], scope);
   }
   relaxed_.assign(scopes.begin(), scopes.end());
+}
+
+std::size_t FloatProblem::bounded_node(std::size_t v) const {
+  while ((*this)[v].nonlinear != nullptr && (*this)[v].nonlinear->follows_source())
+    v = (*this)[v].nonlinear->source;
+  return v;
 }
 
 double FloatProblem::largest_input() const {

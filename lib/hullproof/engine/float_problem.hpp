@@ -39,6 +39,7 @@ class FloatProblem : public FloatGraph {
   /// Whether the inputs and their differences are finite in doubles, as witness_near needs them.
   bool has_box_of_doubles() const;
 
+  bool is_enclosed() const { return is_enclosed_; }
   /// The node of the cases.
   std::size_t top() const { return size() - 1; }
   /// The inputs that the box does not fix.
@@ -49,6 +50,10 @@ class FloatProblem : public FloatGraph {
   std::size_t place_offset(std::size_t v) const { return place_offsets_[v]; }
   /// The nodes with bounds of their own on which a relaxation depends, in order.
   const std::vector<std::pair<std::size_t, Scope>>& relaxed() const { return relaxed_; }
+  /// Whether an enclosed node reads this one, or a rectifier of it.
+  bool feeds_enclosed(std::size_t v) const { return feeds_enclosed_[v]; }
+  /// The node whose bounds give those of v: itself, if it has its own.
+  std::size_t bounded_node(std::size_t v) const;
   /// How many shares of a form the checker rounds at a node.
   std::size_t rounded_shares(std::size_t v) const { return rounded_shares_[v]; }
   /// Case k is the values first(k) … first(k + 1) − 1 of the top node.
@@ -72,17 +77,23 @@ class FloatProblem : public FloatGraph {
   double radius;
   /// The step of the checker's grid, with some bits to spare. Set once the first bounds are known.
   double grid_step = 0;
+  /// The bounds of an enclosed node must stay below this.
+  double limit = moderate;
+  /// For a proof in fractions: by value, whether the checker's first lower bound is at least 0.
+  std::vector<bool> never_negative;
 
  private:
   void find_relaxed_nodes();
   double largest_input() const;
 
   const FloatGraph& floats_;
+  bool is_enclosed_ = graph.is_enclosed();
   std::optional<FloatMap> hull_;
   std::vector<double> points_;
   std::vector<std::uint32_t> free_inputs_;
   std::vector<std::size_t> offsets_, place_offsets_, rounded_shares_, starts_;
   std::vector<std::pair<std::size_t, Scope>> relaxed_;
+  std::vector<bool> feeds_enclosed_;
 };
 
 }  // namespace hullproof

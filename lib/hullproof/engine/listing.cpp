@@ -39,12 +39,16 @@ Rows Listing::add(const FloatProblem& problem, const Bounds& bounds, std::size_t
   }
   const Nonlinear* own = problem[node].nonlinear;
   const std::vector<double> gaps = bounds.gaps(node);
+  const EnclosedOperation* enclosed = problem[node].enclosed;
+  const std::size_t stride = enclosed != nullptr ? enclosed->members_a_position() : 1;
   for (std::size_t i = 0; own != nullptr && i < own->windows.size(); ++i) {
     const std::size_t first = own->windows.first(i);
     const std::size_t end = own->windows.first(i + 1);
     if (!(*std::max_element(gaps.begin() + first, gaps.begin() + end) > 0)) continue;
-    for (std::size_t m = first; m < end; ++m)
-      append(m, own->source, own->windows[m], i, own->mixes_members());
+    for (std::size_t m = first; m < end; m += stride) {
+      if (own->mixes_members() || gaps[m] > 0)
+        append(m, own->source, own->windows[m], i, own->mixes_members());
+    }
   }
   return added;
 }

@@ -57,7 +57,7 @@ void Sweep<T>::charge_roundings(const Bounds& bounds, std::size_t v) {
              std::ceil(1.0 * own->windows.members() / problem_[own->source].width);
   }
   const double rounded = own != nullptr && own->mixes_members() ? std::max(shares, 1.0) : shares;
-  const double slack = v > 0 && own == nullptr ? bounds.slack(v) : 0;
+  const double slack = v > 0 && problem_[v].maximum == nullptr ? bounds.slack(v) : 0;
   for (std::size_t l = 0; l < sums_.lanes(); ++l) {
     const double size = sums_.row(norm)[l];
     sums_.row(charge)[l] += binade(size * rounded) * (0x1p-30 * rounded * reach) +
@@ -86,10 +86,17 @@ void Sweep<T>::pull_nonlinear(const Bounds& bounds, std::size_t v) {
     lines->slopes.reset(own.windows.members(), sums_.lanes());
     lines->intercepts.reset(own.windows.size(), sums_.lanes());
     lines->passes.assign(own.windows.members(), 0);
+    for (Batch<T>* rows : {&lines->rates, &lines->pivots})
+      rows->reset(problem_[v].enclosed != nullptr ? own.windows.members() : 0, sums_.lanes());
   }
+  std::span<const Narrowing> narrowings;
+  if (choices_ != nullptr && v < choices_->narrowings.size()) narrowings = choices_->narrowings[v];
+  // A line or a plane takes about as long as so many products.
+  if (problem_[v].enclosed != nullptr)
+    work += (listing_ != nullptr ? 24 : 8) * own.windows.members();
   own.pull_back(PullBack<T>{
-      bounds.of(own.source), coefficients[v], coefficients[own.source], sums_.row(total),
-      listing_ != nullptr ? listing_->of(problem_, v) : nullptr, choices_, lines});
+      bounds.read_by(v), coefficients[v], coefficients[own.source], sums_.row(total),
+      listing_ != nullptr ? listing_->of(problem_, v) : nullptr, choices_, lines, narrowings});
 }
 
 template <class T>
@@ -135,6 +142,11 @@ const T* Sweep<T>::pull_back(const Bounds& bounds, const Listing* listing,
   listing_ = listing;
   choices_ = choices;
   for (const Sum sum : {total, charge}) sums_.fill(sum, 0);
+  for (const Cut& cut : choices != nullptr ? std::span(choices->cuts) : std::span<const Cut>()) {
+    const double amount = cut.multiplier * cut.side;
+    coefficients[cut.node].edit(cut.value)[cut.lane] -= static_cast<T>(amount);
+    sums_.row(total)[cut.lane] += static_cast<T>(amount * cut.at);
+  }
   for (std::size_t v = top_ + 1; v-- > 0;) {
     work += 8 * problem_[v].width;
     if constexpr (std::is_same_v<T, double>) charge_roundings(bounds, v);

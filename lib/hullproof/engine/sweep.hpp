@@ -24,8 +24,8 @@ class Sweep {
                      const Choices<T>* choices = nullptr);
   /// The charges of the last pull_back.
   const T* charges() const { return sums_[charge]; }
-  /// Of a nonlinear node's members, in the last pull_back of floats with choices.
-  const Batch<T>& slopes(std::size_t node) const { return lines_[node].slopes; }
+  /// Of a nonlinear node, in the last pull_back of floats with choices.
+  const Lines<T>& lines(std::size_t node) const { return lines_[node]; }
   /// After a pull_back of one group of floats with choices: the value of each unit that had a
   /// coefficient, when every operation is replaced by its lines and the input is the minimiser.
   void push_forward(const Bounds& bounds);

@@ -161,7 +161,7 @@ std::optional<Witness> Attack::run(std::span<const Start> starts,
   for (std::size_t step = 0;; ++step) {
     const Lanes loss = forward();
     for (std::size_t l = 0; l < lanes; ++l) {
-      if (!(loss[l] < best_loss_[l])) continue;
+      if (!(loss[l] < best_loss_[l]) || (problem_.is_enclosed() && std::isinf(loss[l]))) continue;
       best_loss_[l] = loss[l];
       // Only such a point is ever tested.
       for (std::size_t j = 0; j < n && loss[l] <= threshold_; ++j) best_input_[j][l] = input(j)[l];

@@ -140,7 +140,8 @@ std::vector<BoxCases::Open> BoxCases::close(const Bounds& bounds,
   std::vector<Open> open;
   // The program's cost grows with the cube of the unstable units, and passes that of a box here.
   constexpr std::size_t most_unstable = 24;
-  const std::size_t unstable = listing == nullptr ? most_unstable + 1 : bounds.unstable_units();
+  const std::size_t unstable =
+      listing == nullptr || problem_.is_enclosed() ? most_unstable + 1 : bounds.unstable_units();
   bool is_set_up = false;
   for (const std::size_t k : cases) {
     Open own = best_inequality(bounds, k);

@@ -4,6 +4,17 @@
 #include <utility>
 
 namespace hullproof {
+namespace {
+
+/// In values with their bounds. An outline is as large as fifty of those.
+std::size_t size_of_part(const FloatProblem& problem) {
+  std::size_t size = 0;
+  for (std::size_t v = 0; v < problem.size(); ++v)
+    size += problem[v].width * (problem[v].outlined != nullptr ? 50 : 1);
+  return size;
+}
+
+}  // namespace
 
 struct InputSplitting::Part {
   Bounds bounds;
@@ -96,16 +107,28 @@ class InputSplitting::Worker {
     // Halving does not help where the bound is as near 0 as rounding allows, or has no gap left.
     const bool is_tie = open[0].bound > -4 * problem_.caution * open[0].charge && ++part.ties > 2;
     const bool is_deep = part.depth >= 6 * free_.size();
-    if (is_tie || part.depth >= 40 * free_.size() || (is_deep && bounds.unstable_units() <= 2)) {
+    if (problem_.is_enclosed() && (is_tie || part.depth >= 40 * free_.size() + 40)) {
+      const std::vector<double> point(open[0].input.begin(), open[0].input.end());
+      const std::optional<Witness> found = witness_near(problem_, point);
+      stop = found ? Stop(*found) : Unsettled{true};
+      return;
+    }
+    if (!problem_.is_enclosed() &&
+        (is_tie || part.depth >= 40 * free_.size() || (is_deep && bounds.unstable_units() <= 2))) {
       stop = settle(problem_, widened(problem_, bounds), part.open, *part.proof, budget);
       return finish();
     }
     // A box that has lost three tenths of its volume is bounded again before it is halved.
     if (open.size() == 1 && problem_.caution == 1 && cases_.narrow(bounds, open[0], steps) < 0.7)
       return;
-    const Place place = {0, best_input(bounds, open)};
-    steps.halve(place);
-    const double middle = (bounds.lower[place.unit] + bounds.upper[place.unit]) / 2;
+    Place place = {0, best_input(bounds, open)};
+    double middle = (bounds.lower[place.unit] + bounds.upper[place.unit]) / 2;
+    if (jump_) {
+      std::tie(place, middle) = *jump_;
+      steps.split_at(place, middle);
+    } else {
+      steps.halve(place);
+    }
     ++part.depth;
     Part other = part;
     ProofNode& parent = *part.proof;
@@ -114,7 +137,7 @@ class InputSplitting::Worker {
     bounds.split(place, middle, false);
     other.bounds.split(place, middle, true);
     // The half that holds the minimiser comes first.
-    if (open[0].input[place.unit] < middle) std::swap(part, other);
+    if (place.node == 0 && open[0].input[place.unit] < middle) std::swap(part, other);
     stack.push_back(std::move(other));
   }
 
@@ -129,13 +152,15 @@ class InputSplitting::Worker {
       widths.push_back(bounds.upper[j] - bounds.lower[j]);
       scores.push_back(widths.back() * 1e-300);
     }
-    for (std::size_t z = 1; z < problem_.top(); ++z) {
+    jump_.reset();
+    double all_gaps = 0;
+    double of_jumps = 0;
+    double largest_jump = 0;
+    for (std::uint32_t z = 1; z < problem_.top(); ++z) {
       const Nonlinear* own = problem_[z].nonlinear;
       if (own == nullptr) continue;
       // A rectifier's values depend on the inputs as its source's do.
-      std::size_t source = own->source;
-      while (const auto* rectifier = problem_.graph[source].as<Rectifier>())
-        source = rectifier->source;
+      const std::size_t source = problem_.bounded_node(own->source);
       const std::vector<double> gaps = bounds.gaps(z);
       for (std::size_t m = 0; m < gaps.size(); ++m) {
         if (gaps[m] == 0) continue;
@@ -143,6 +168,12 @@ class InputSplitting::Worker {
         double gap = 0;
         for (std::size_t l = 0; l < Batch<double>::group; ++l) gap += std::abs(c[l]) * gaps[m];
         const std::size_t i = own->windows[m];
+        all_gaps += gap;
+        if (const std::optional<double> level = only_jump(bounds, z, i)) {
+          of_jumps += gap;
+          if (gap > largest_jump) jump_ = {{z, static_cast<std::uint32_t>(i)}, *level};
+          largest_jump = std::max(largest_jump, gap);
+        }
         const auto input = std::ranges::find(free_, i);
         if (source == 0 && input != free_.end()) scores[input - free_.begin()] += gap;
         if (slot_[problem_.offset(source) + i] == none) continue;
@@ -153,7 +184,17 @@ class InputSplitting::Worker {
         for (std::size_t f = 0; f < free_.size(); ++f) scores[f] += factor * slopes[f] * widths[f];
       }
     }
+    if (2 * of_jumps < all_gaps) jump_.reset();
     return free_[std::ranges::max_element(scores) - scores.begin()];
+  }
+
+  /// The number between the levels of a staircase's value, if it has just two or three.
+  std::optional<double> only_jump(const Bounds& bounds, std::size_t node, std::size_t i) const {
+    const auto* own = problem_[node].node.as<Staircase>();
+    if (own == nullptr) return std::nullopt;
+    const Outline& outline = bounds.read_by(node).outlines[i];
+    if (-(outline.sides[1].end() - 1)->y - outline.sides[0].begin()->y > 2) return std::nullopt;
+    return own->parting(0, 0, &outline).level;
   }
 
   static constexpr std::size_t none = SIZE_MAX;
@@ -165,6 +206,8 @@ class InputSplitting::Worker {
   /// For each tightened value, from slot_[value] on: how steeply its bounds depend on each input.
   std::vector<double> slopes_;
   std::vector<std::size_t> slot_;
+  /// From best_input, where jumps cause most of the gap, which no halving closes: the largest.
+  std::optional<std::pair<Place, double>> jump_;
   std::vector<Attack::Start> points_;
   float lead_loss_ = 0;
   std::size_t counted_ = 0;
@@ -210,7 +253,7 @@ Stop InputSplitting::advance(const Budget& budget) {
   while (workers_.size() < tasks)
     workers_.push_back(std::make_unique<Worker>(problem_, seed_ + workers_.size()));
   // The worst parts are the likeliest to hold a witness. The deepest keep the list within 100 MB.
-  const bool has_room = parts_.size() * problem_.offset(problem_.size()) < room_;
+  const bool has_room = parts_.size() * size_of_part(problem_) < room_;
   for (std::size_t k = 0; k < tasks; ++k) {
     const auto next = has_room ? std::ranges::min_element(parts_, {}, &Part::bound)
                                : std::ranges::max_element(parts_, {}, &Part::depth);

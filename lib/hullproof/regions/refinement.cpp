@@ -48,7 +48,8 @@ struct Refiner {
     for (std::size_t round = 0; round < splits; ++round) {
       // A unit that has become stable needs no more, from either side.
       std::vector<bool> stable(lemmas.size() / 2);
-      for (std::size_t k = 0; k < lemmas.size(); ++k)
+      for (std::size_t k = 0; k < lemmas.size() && !problem.feeds_enclosed(lemmas[k].place.node);
+           ++k)
         stable[k / 2] = stable[k / 2] || lemmas[k].worst()->bound > 0;
       for (std::size_t k = 0; k < lemmas.size(); ++k) {
         const auto worst = lemmas[k].worst();
@@ -69,7 +70,7 @@ struct Refiner {
     batch.tuner.ascend(bounds, steps, rate, INFINITY, budget);
     std::vector<std::size_t> lanes(parts.size());
     std::iota(lanes.begin(), lanes.end(), 0);
-    const std::vector<Tuner::Rounded> found = batch.tuner.round(bounds, lanes);
+    const std::vector<Tuner::Rounded> found = batch.round(parts, lanes);
     const std::vector<Candidate> next =
         may_split ? batch.choose(lanes, 1) : std::vector<Candidate>(lanes.size());
     for (const std::size_t l : lanes) {
@@ -98,7 +99,7 @@ void adopt(const FloatProblem& problem, Bounds& bounds, Lemma& lemma, ProofNode*
   }
   // A leaf is long, so it must gain a five-hundredth of the range.
   const double gain = bound - (lemma.from_below ? bounds.lower[k] : -bounds.upper[k]);
-  if (!bounds.is_unstable(k) || !(gain > range / 500)) return;
+  if (!(bounds.is_unstable(k) || problem.feeds_enclosed(node)) || !(gain > range / 500)) return;
   bounds.charged[node] = std::max(bounds.charged[node], charge);
   if (lemma.leaves.size() == 1) {
     bounds.tighten(k, lemma.from_below, bound);
@@ -122,13 +123,15 @@ std::size_t refine_bounds(const FloatProblem& problem, Bounds& bounds, Listing& 
   proof->steps.clear_list();
   for (std::size_t v = 0; v < problem.top(); ++v) {
     proof->steps.list(v, listing.add(problem, bounds, v));
-    const auto is_own = [&](const auto& relaxed) { return relaxed.first == v; };
-    if (listing.size() == 0 || problem[v].nonlinear != nullptr ||
-        std::ranges::none_of(problem.relaxed(), is_own)) {
+    const auto own = std::ranges::find(problem.relaxed(), v, &std::pair<std::size_t, Scope>::first);
+    if (listing.size() == 0 || problem[v].maximum != nullptr || own == problem.relaxed().end())
       continue;
-    }
+    const Scope scope = problem.feeds_enclosed(v) ? own->second : Scope::unstable;
+    // Each bound takes a digit of the proof for each listed place.
+    if (problem.feeds_enclosed(v) && problem[v].width * listing.size() > 2'000'000) continue;
     std::vector<Lemma> lemmas;
-    for (const std::uint32_t unit : values_within(problem, bounds, v, Scope::unstable)) {
+    for (const std::uint32_t unit : values_within(problem, bounds, v, scope)) {
+      if (!(bounds.of(v).lower[unit] < bounds.of(v).upper[unit])) continue;
       for (const bool from_below : {true, false})
         lemmas.push_back({{static_cast<std::uint32_t>(v), unit}, from_below});
     }

@@ -1,5 +1,6 @@
-// Tightens the bounds of unstable units beyond the default choices. In a deep network their slack
-// compounds from layer to layer, and no split of the last layers can make up for it.
+// Tightens the bounds of unstable units, and of what enclosed nodes read, beyond the default
+// choices. In a deep network their slack compounds from layer to layer, and no split of the last
+// layers can make up for it.
 #pragma once
 
 #include "hullproof/engine/sweep.hpp"

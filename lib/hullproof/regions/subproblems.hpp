@@ -1,8 +1,10 @@
-// Subproblems that have fixed the sides of some units, and a batch of them at work.
+// Subproblems that have fixed the sides of some units and cut some values, and a batch of them at
+// work.
 #pragma once
 
 #include "hullproof/regions/proof_tree.hpp"
 #include "hullproof/regions/tuner.hpp"
+#include "hullproof/regions/value_cuts.hpp"
 
 namespace hullproof {
 
@@ -25,6 +27,12 @@ struct Subproblem {
   float bound = 0;
   /// The splits of the proof above it. One of them may fix several members.
   std::size_t depth = 0;
+  /// At most one for each side of a member.
+  std::vector<ValueCut> cuts = {};
+  /// How often it has been tuned again, for want of anything to split.
+  std::size_t retries = 0;
+  /// The last charge for rounding that kept it, or a part above it, from closing.
+  float charge = 0;
 };
 
 /// A unit to split on.
@@ -34,6 +42,8 @@ struct Candidate {
   std::uint32_t index = 0;
   float coefficient = 0;
   float slope = 0;
+  /// In place of the last three, at an enclosed node: the lower side of the split.
+  std::optional<ValueCut> cut = {};
 };
 
 class SubproblemBatch {
@@ -45,6 +55,9 @@ class SubproblemBatch {
   void load(std::size_t node, std::span<const Subproblem> parts);
   /// After an ascent: the lane's multipliers, as the changes of a token.
   std::vector<FormChange> changes_of(const Subproblem& part, std::size_t lane) const;
+  /// After an ascent: as Tuner::round, for some lanes of the parts that were loaded.
+  std::vector<Tuner::Rounded> round(std::span<const Subproblem> parts,
+                                    std::span<const std::size_t> lanes);
   /// After an ascent: by lane, the best of `tries` units with the highest scores.
   std::vector<Candidate> choose(std::span<const std::size_t> lanes, std::size_t tries);
   /// Keeps the lane's choices, for the subproblem's children to start from.
@@ -58,6 +71,10 @@ class SubproblemBatch {
  private:
   std::vector<std::vector<Candidate>> candidates(std::span<const std::size_t> lanes,
                                                  std::size_t count) const;
+  /// The sum of the bounds of both branches, for candidate m of each lane.
+  Lanes try_split(std::span<const std::size_t> lanes,
+                  const std::vector<std::vector<Candidate>>& all, std::size_t m);
+  void split_value(const Subproblem& part, ValueCut cut, std::vector<Subproblem>& children) const;
   /// What a branch of a split at a listed place fixes, by listed place. `side_of` takes those too.
   std::vector<Fixing> branch(std::size_t k, bool second,
                              const std::function<float(std::size_t)>& side_of) const;

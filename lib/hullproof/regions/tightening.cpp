@@ -102,10 +102,12 @@ Bounds first_bounds(const FloatProblem& problem, ProofNode& proof, const Budget&
   std::size_t next = 1;
   for (const auto& [v, scope] : problem.relaxed()) {
     for (; next <= v; ++next) bounds.bound(next);
-    // Intervals are exact for a node that reads a box alone, and a maximum gains little on them.
+    if (bounds.unbounded) return bounds;
+    // Intervals are exact for a node that reads a box alone, and a function of each value or a
+    // maximum gains little on them.
     const bool reads_box = !problem.region.has_shape() && problem[v].operands.size() == 1 &&
                            problem[v].operands[0].node == 0;
-    if (reads_box || problem[v].nonlinear != nullptr) continue;
+    if (reads_box || problem[v].maximum != nullptr || problem[v].outlined != nullptr) continue;
     proof.steps.bound_up_to(v);
     proof.steps.tighten(v, scope);
     tighten_in_parallel(problem, bounds, v, scope, budget);

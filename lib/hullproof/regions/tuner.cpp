@@ -41,6 +41,7 @@ void Tuner::reset(const Bounds& bounds, std::size_t count) {
   choices.reset(count, lanes);
   scale.resize(count, Lanes::Zero());
   split.clear();
+  cut_scales.clear();
   const std::vector<double> slopes = listing_.default_slopes(problem_, bounds, count);
   for (std::size_t k = 0; k < count; ++k) choices.slope.fill(k, static_cast<float>(slopes[k]));
 }
@@ -69,6 +70,34 @@ void Tuner::keep_best(const Lanes& bound, const Lanes& best) {
     keep(choices.multiplier[split[s]], best_multipliers_[s]);
   for (std::size_t r = 0; r < forms.weights.size(); ++r)
     keep(forms.weights[r].data(), best_weights_[r]);
+  for (std::size_t c = 0; c < choices.cuts.size(); ++c) {
+    if (takes[choices.cuts[c].lane] > 0) best_cuts_[c] = choices.cuts[c];
+  }
+}
+
+Lanes Tuner::position_gradient(const Listing::Entry& entry) const {
+  const EnclosedOperation& own = *problem_[entry.node].enclosed;
+  const Lines<float>& lines = sweep.lines(entry.node);
+  Lanes sum = Lanes::Zero();
+  for (std::size_t m = entry.unit; m < entry.unit + own.members_a_position(); ++m) {
+    sum += lanes_of(lines.rates.row(m)) *
+           (lanes_of(sweep.values[own.source][own.windows[m]]) - lanes_of(lines.pivots.row(m)));
+  }
+  return sum;
+}
+
+/// So many cuts in a row take one step together, whatever their lanes.
+void Tuner::step_cuts(float rate) {
+  for (std::size_t first = 0; first < choices.cuts.size(); first += lanes) {
+    const std::span cuts(&choices.cuts[first], std::min(lanes, choices.cuts.size() - first));
+    Lanes gradient = Lanes::Zero();
+    for (std::size_t c = 0; const Cut& cut : cuts)
+      gradient[c++] =
+          cut.side * static_cast<float>(cut.at - sweep.values[cut.node][cut.value][cut.lane]);
+    const Lanes move = adam(of_cuts_[first / lanes], gradient) * rate;
+    for (std::size_t c = 0; c < cuts.size(); ++c)
+      cuts[c].multiplier = std::max(cuts[c].multiplier + move[c] * cut_scales[first + c], 0.0);
+  }
 }
 
 void Tuner::step(float rate) {
@@ -82,9 +111,13 @@ void Tuner::step(float rate) {
     const Batch<float>& c = sweep.coefficients[own.node];
     if (c.on[own.value] == 0) continue;
     const Lanes gradient = own.node == 0 ? Lanes(lanes_of(sweep.input_gain[own.unit]))
-                                         : Lanes(lanes_of(c[own.value]).max(0) * lead(own));
+                           : problem_[own.node].enclosed != nullptr
+                               ? position_gradient(own)
+                               : Lanes(lanes_of(c[own.value]).max(0) * lead(own));
     auto slope = lanes_of(choices.slope.row(k));
-    slope = (slope + adam(of_slopes_[k], gradient) * rate).max(0).min(1);
+    const Lanes moved = slope + adam(of_slopes_[k], gradient) * rate;
+    // Values past the range of floats give no number.
+    slope = (moved > 0).select(moved.min(1), 0);
   }
   share_out_slopes();
   for (std::size_t s = 0; s < split.size(); ++s) {
@@ -93,6 +126,7 @@ void Tuner::step(float rate) {
     auto multiplier = lanes_of(choices.multiplier.edit(k));
     multiplier = (multiplier + adam(of_multipliers_[s], gradient) * scale[k] * rate).max(0);
   }
+  step_cuts(rate);
   sweep.work += 24 * choices.size();
 }
 
@@ -142,6 +176,8 @@ Lanes Tuner::ascend(const Bounds& bounds, std::size_t steps, float rate, float g
   of_slopes_.assign(choices.size(), {});
   of_multipliers_.assign(split.size(), {});
   of_weights_.assign(forms.weights.size(), {});
+  best_cuts_ = choices.cuts;
+  of_cuts_.assign(1 + choices.cuts.size() / lanes, {});
   Lanes best = Lanes::Constant(-INFINITY);
   for (std::size_t count = 1;; ++count) {
     budget.poll();
@@ -163,13 +199,14 @@ Lanes Tuner::ascend(const Bounds& bounds, std::size_t steps, float rate, float g
   }
   for (std::size_t k = 0; k < choices.size(); ++k) lanes_of(choices.slope.row(k)) = best_slopes_[k];
   forms.weights.swap(best_weights_);
+  choices.cuts.swap(best_cuts_);
   for (std::size_t s = 0; s < split.size(); ++s)
     lanes_of(choices.multiplier.edit(split[s])) = best_multipliers_[s];
   return best;
 }
 
-std::vector<Tuner::Rounded> Tuner::round(const Bounds& bounds,
-                                         std::span<const std::size_t> chosen) {
+std::vector<Tuner::Rounded> Tuner::round(const Bounds& bounds, std::span<const std::size_t> chosen,
+                                         std::vector<Cut> cuts) {
   std::vector<Rounded> all(chosen.size());
   if (all.empty()) return all;
   // A window's slopes depend on the sign of its coefficient.
@@ -177,6 +214,7 @@ std::vector<Tuner::Rounded> Tuner::round(const Bounds& bounds,
   for (std::size_t k = 0; k < choices.size(); ++k) has_windows = has_windows || listing_[k].mixes;
   if (has_windows) pull_back(bounds);
   exact_choices_.reset(choices.size(), chosen.size());
+  exact_choices_.cuts = std::move(cuts);
   Batch<double>& top = exact_.start(forms.node, chosen.size());
   for (std::size_t e = 0; e < chosen.size(); ++e) {
     const std::size_t l = chosen[e];
@@ -185,7 +223,7 @@ std::vector<Tuner::Rounded> Tuner::round(const Bounds& bounds,
     for (std::size_t k = 0; k < choices.size(); ++k) {
       const Listing::Entry& entry = listing_[k];
       const float* slopes =
-          entry.mixes ? sweep.slopes(entry.node)[entry.unit] : choices.slope.row(k);
+          entry.mixes ? sweep.lines(entry.node).slopes[entry.unit] : choices.slope.row(k);
       own.slopes[k] = static_cast<std::uint8_t>(slopes[l] * (2 * slope_steps) + 1) / 2;
       exact_choices_.slope.edit(k)[e] = static_cast<double>(own.slopes[k]) / slope_steps;
     }

@@ -43,7 +43,9 @@ class Tuner {
     std::vector<std::uint8_t> slopes;
     std::vector<double> weights;
   };
-  std::vector<Rounded> round(const Bounds& bounds, std::span<const std::size_t> chosen);
+  /// The cuts stand in for those of `choices`, and count lanes as `chosen` does.
+  std::vector<Rounded> round(const Bounds& bounds, std::span<const std::size_t> chosen,
+                             std::vector<Cut> cuts = {});
 
   std::size_t work() const { return sweep.work + exact_.work; }
 
@@ -52,6 +54,8 @@ class Tuner {
   /// The listed places that some lane has split, and by listed place the scale of its multiplier.
   std::vector<std::size_t> split;
   std::vector<Lanes> scale;
+  /// The same for each of the choices' cuts.
+  std::vector<float> cut_scales;
   Sweep<float> sweep;
 
  private:
@@ -62,6 +66,8 @@ class Tuner {
 
   void keep_best(const Lanes& bound, const Lanes& best);
   void step(float rate);
+  Lanes position_gradient(const Listing::Entry& entry) const;
+  void step_cuts(float rate);
   void step_weights(float rate);
   void share_out_slopes();
 
@@ -70,7 +76,8 @@ class Tuner {
   Sweep<double> exact_;
   Choices<double> exact_choices_;
   std::vector<Lanes> best_slopes_, best_multipliers_, best_weights_;
-  std::vector<Moments> of_slopes_, of_multipliers_, of_weights_;
+  std::vector<Cut> best_cuts_;
+  std::vector<Moments> of_slopes_, of_multipliers_, of_weights_, of_cuts_;
 };
 
 }  // namespace hullproof

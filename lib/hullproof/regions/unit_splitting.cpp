@@ -61,10 +61,11 @@ class UnitSplitting::Worker {
     std::vector<std::size_t> positive;
     for (std::size_t l = 0; l < parts.size(); ++l)
       (parts[l].bound > 0 ? positive : open).push_back(l);
-    const std::vector<Tuner::Rounded> found = batch_.tuner.round(bounds_, positive);
+    const std::vector<Tuner::Rounded> found = batch_.round(parts, positive);
     for (std::size_t p = 0; p < positive.size(); ++p) {
       const Subproblem& part = parts[positive[p]];
       if (!closes(problem_, found[p].bound, found[p].charge)) {
+        parts[positive[p]].charge = static_cast<float>(found[p].charge);
         open.push_back(positive[p]);
         continue;
       }
@@ -80,8 +81,8 @@ class UnitSplitting::Worker {
   /// slow to show. A box is spared this by the splitting of its inputs, and a large program costs
   /// too much.
   bool is_likely_empty(const Subproblem& part) const {
-    return problem_.region.has_shape() && part.depth >= 2 * problem_.inputs() + 4 &&
-           batch_.tuner.choices.size() <= 100;
+    return !problem_.is_enclosed() && problem_.region.has_shape() &&
+           part.depth >= 2 * problem_.inputs() + 4 && batch_.tuner.choices.size() <= 100;
   }
 
   Stop branch(std::span<const std::size_t> open, const Budget& budget) {
@@ -90,9 +91,16 @@ class UnitSplitting::Worker {
     keep_lead(open[0]);
     for (const std::size_t l : open) {
       Subproblem& part = parts[l];
-      if (chosen[l].score > 0 && chosen[l].score > -1e-4F * part.bound && !is_likely_empty(part)) {
+      // Values can be cut without end, but gain nothing once the gaps are far below the charges.
+      const bool pays = chosen[l].score > std::max(-1e-4F * part.bound, 0.0F) &&
+                        (!chosen[l].cut || chosen[l].score > part.charge / 16);
+      if (pays && !is_likely_empty(part)) {
         batch_.store(part, l);
         batch_.split(part, chosen[l], children);
+        continue;
+      }
+      if (problem_.is_enclosed()) {
+        if (!retry(part, l)) return Unsettled{true};
         continue;
       }
       // Only a linear program can tell, also where no unit has a gap that matters.
@@ -104,6 +112,16 @@ class UnitSplitting::Worker {
       count_proved(part);
     }
     return std::nullopt;
+  }
+
+  /// With nothing left to split, only larger multipliers can close a part.
+  bool retry(Subproblem& part, std::size_t lane) {
+    batch_.store(part, lane);
+    for (Subproblem::Split& split : part.splits) split.scale *= 2;
+    for (ValueCut& cut : part.cuts) cut.scale *= 2;
+    if (++part.retries > 8) return false;
+    children.push_back(part);
+    return true;
   }
 
   void keep_lead(std::size_t lane) {
@@ -148,9 +166,9 @@ std::vector<OpenBranch> UnitSplitting::release() {
   std::vector<OpenBranch> branches;
   for (const Subproblem& part : std::exchange(parts_, {})) {
     branches.push_back(
-        {part.proof,
-         Json::array({part.first, as_bytes(part.weights), as_bytes(part.splits),
-                      part.slopes ? as_bytes(*part.slopes) : Json(), part.bound, part.depth})});
+        {part.proof, Json::array({part.first, as_bytes(part.weights), as_bytes(part.splits),
+                                  part.slopes ? as_bytes(*part.slopes) : Json(), part.bound,
+                                  part.depth, as_bytes(part.cuts)})});
   }
   return branches;
 }
@@ -164,6 +182,7 @@ void UnitSplitting::adopt(const OpenBranch& branch) {
     part.slopes = std::make_shared<std::vector<std::uint8_t>>(state[3].get_binary());
   part.bound = state.at(4);
   part.depth = state.at(5);
+  from_bytes(state.at(6), part.cuts);
 }
 
 void UnitSplitting::plant_roots() {

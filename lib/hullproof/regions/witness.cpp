@@ -6,6 +6,7 @@
 
 #include "hullproof/floats/float_run.hpp"
 #include "hullproof/model/drift.hpp"
+#include "hullproof/model/enclosing.hpp"
 
 namespace hullproof {
 namespace {
@@ -34,6 +35,18 @@ Vector convex_weights(std::span<const double> proposed) {
   return weights;
 }
 
+std::optional<Witness> enclosed_witness(const FloatProblem& problem, Vector input,
+                                        Vector hull_weights) try {
+  const Box outputs = enclose(problem.graph, input, problem.graph.last());
+  for (std::size_t k = 0; k < problem.cases.size(); ++k) {
+    if (is_met_throughout(problem.cases[k], input, outputs))
+      return Witness{std::move(input), middle_of(outputs), k, std::move(hull_weights)};
+  }
+  return std::nullopt;
+} catch (const OutsideDomain&) {
+  return std::nullopt;
+}
+
 }  // namespace
 
 Vector mean_of(const Coordinates& points, const Vector& weights) {
@@ -47,6 +60,8 @@ Vector mean_of(const Coordinates& points, const Vector& weights) {
 }
 
 std::optional<Witness> witness_at(const FloatProblem& problem, Vector input, Vector hull_weights) {
+  if (problem.is_enclosed())
+    return enclosed_witness(problem, std::move(input), std::move(hull_weights));
   for (const bool in_floats : {false, true}) {
     if (in_floats && !problem.precision) break;
     const std::optional<Vector> output =

@@ -110,7 +110,7 @@ void Curve::bend(const Bend& pass) const {
 void Curve::interval(const Ranges<double>& read, double* lower, double* upper) const {
   const CurveDefinition& curve = definition_of(kind);
   for (std::size_t i = 0; i < windows.size(); ++i) {
-    const Outline own = outline(read.lower[i], read.upper[i], NAN, NAN);
+    const Outline own = outline({read.lower[i], read.upper[i], NAN, NAN});
     lower[i] = std::ranges::min(own.sides[0], {}, &Boundary::Corner::y).y;
     upper[i] = -std::ranges::min(own.sides[1], {}, &Boundary::Corner::y).y;
     const double room = 0x1p-38 * (1 + std::abs(read.lower[i]) + std::abs(read.upper[i]) +
@@ -128,10 +128,9 @@ void Curve::interval(const Ranges<Rational>& read, Rational* lower, Rational* up
     const Rational& u = read.upper[i];
     if (!curve.covers(l, u)) {
       const bool surely = l == u || (!curve.covers(l, l) && !curve.covers(u, u));
-      throw OutsideDomain(
-          fmt::format("takes the {} of {}{}", curve.name, l == u ? "" : "about ",
-                      approximate((l + u) / 2)),
-          surely);
+      throw OutsideDomain(fmt::format("takes the {} of {}{}", curve.name, l == u ? "" : "about ",
+                                      approximate((l + u) / 2)),
+                          surely);
     }
     if (curve.steepest > 0) {
       const Rational middle = curve.precisely((l + u) / 2);
@@ -155,9 +154,11 @@ std::optional<Rational> Curve::squared_stretch() const {
   return steepest > 0 ? std::optional(fraction(steepest * steepest, 10'000)) : std::nullopt;
 }
 
-Outline Curve::outline(double lower, double upper, double least, double most) const {
+Outline Curve::outline(const std::array<double, 4>& bounds) const {
+  const auto [lower, upper, least, most] = bounds;
   const CurveDefinition& curve = definition_of(kind);
   Outline result;
+  result.bounds = bounds;
   // Far out, doubles no longer tell a wave's inflections apart.
   const bool is_wide = curve.is_wave && !(upper - lower <= widest_wave && std::abs(lower) < 1e14);
   if (is_wide || !curve.covers(lower, upper)) {
@@ -179,7 +180,8 @@ Outline Curve::outline(double lower, double upper, double least, double most) co
 
 /// Where the curve is furthest from its chord, but within the middle half of the interval. At an
 /// inflection there, both branches are left with one arc.
-EnclosedOperation::Parting Curve::parting(double lower, double upper) const {
+EnclosedOperation::Parting Curve::parting(double lower, double upper,
+                                          const Outline* outline) const {
   const CurveDefinition& curve = definition_of(kind);
   const double quarter = (upper - lower) / 4;
   const double from = curve.at(lower).value;
@@ -196,7 +198,7 @@ EnclosedOperation::Parting Curve::parting(double lower, double upper) const {
   }
   if (4 * std::min(above, below) > std::max(above, below)) best = arc_end(curve, lower, upper);
   best = std::clamp(best, lower + quarter, upper - quarter);
-  return Outlined::parting(best - quarter, best + quarter);
+  return Outlined::parting(best - quarter, best + quarter, outline);
 }
 
 }  // namespace hullproof

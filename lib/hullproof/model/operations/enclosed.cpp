@@ -7,10 +7,10 @@
 
 namespace hullproof {
 
-EnclosedOperation::Parting EnclosedOperation::parting(double lower, double upper) const {
+EnclosedOperation::Parting EnclosedOperation::parting(double lower, double upper,
+                                                      const Outline* /*outline*/) const {
   const double step = std::ldexp(1, std::ilogb(upper - lower) - 6);
-  const double middle = std::round(std::midpoint(lower, upper) / step) * step;
-  return {middle, middle};
+  return {std::round(std::midpoint(lower, upper) / step) * step};
 }
 
 void EnclosedOperation::default_slopes(const Ranges<double>& /*read*/,

@@ -7,6 +7,8 @@
 
 namespace hullproof {
 
+struct Outline;
+
 /// An argument for which an operation has no value, or none that fits in memory.
 class OutsideDomain : public InputError {
  public:
@@ -19,15 +21,15 @@ class EnclosedOperation : public Nonlinear {
  public:
   using Nonlinear::Nonlinear;
 
-  /// A split of a value of the source. One branch ends at `below`, and the other starts at `above`.
+  /// Where to split a value of the source.
   struct Parting {
-    double below;
-    double above;
+    double at;
     /// If there is one, the proof cuts the node's own value there, and not the source's.
     std::optional<double> level = {};
   };
-  /// By default near the middle, at a number that is short to write.
-  virtual Parting parting(double lower, double upper) const;
+  /// By default near the middle, at a number that is short to write. The outline is that of the
+  /// value, if the node has any.
+  virtual Parting parting(double lower, double upper, const Outline* outline) const;
   /// So many members in a row share a position.
   virtual std::size_t members_a_position() const { return 1; }
   /// How far the checker's roundings may move a line, on a grid of this step.

@@ -51,7 +51,8 @@ Boundary::Line Boundary::line(double position) const {
 void Outline::finish(double epsilon) {
   for (std::size_t k = 0; k < 2; ++k) {
     sides[k].finish(epsilon);
-    for (const auto& [t, y] : sides[k]) gap = std::max(gap, -sides[1 - k].height(t) - y);
+    for (const auto& [t, y] : sides[k])
+      gaps[1 - k] = std::max(gaps[1 - k], -sides[1 - k].height(t) - y);
   }
 }
 

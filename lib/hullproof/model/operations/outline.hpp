@@ -45,8 +45,9 @@ class Boundary {
 struct Outline {
   /// That of the function, and that of its negative.
   std::array<Boundary, 2> sides;
-  /// The largest distance between the two sides.
-  double gap = 0;
+  /// By side: how far the other side's corners are from it, at most. The convex side of a curve
+  /// has 0, since a tangent there can be made to touch at any point.
+  std::array<double, 2> gaps = {};
   /// What it was made from: the bounds of the source's value, and of the node's own.
   std::array<double, 4> bounds = {};
 
@@ -55,6 +56,7 @@ struct Outline {
     sides[1].add({t, -y});
   }
   void finish(double epsilon);
+  double gap() const { return gaps[0] > gaps[1] ? gaps[0] : gaps[1]; }
   double left() const { return sides[0].begin()->t; }
   double right() const { return (sides[0].end() - 1)->t; }
 };

@@ -119,7 +119,7 @@ double Outlined::slack(const Ranges<double>& read, double step) const {
 }
 
 void Outlined::gaps(const Ranges<double>& read, std::span<double> by_member) const {
-  for (std::size_t i = 0; i < by_member.size(); ++i) by_member[i] = read.outlines[i].gap;
+  for (std::size_t i = 0; i < by_member.size(); ++i) by_member[i] = read.outlines[i].gap();
 }
 
 void Outlined::pull_back(const PullBack<float>& pass) const {

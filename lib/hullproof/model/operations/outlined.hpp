@@ -2,18 +2,18 @@
 // and its lines come from an Outline.
 #pragma once
 
+#include <array>
+
 #include "hullproof/model/operations/enclosed.hpp"
 
 namespace hullproof {
-
-struct Outline;
 
 class Outlined : public EnclosedOperation {
  public:
   explicit Outlined(std::size_t node) : EnclosedOperation(node, Windows()) {}
 
-  /// From the bounds of a value of the source, and those of the node's own.
-  virtual Outline outline(double lower, double upper, double least, double most) const = 0;
+  /// From the bounds of a value of the source, and then those of the node's own.
+  virtual Outline outline(const std::array<double, 4>& bounds) const = 0;
 
   void fit(std::size_t source_width) override { windows = Windows(source_width); }
   // These need `outlines` in their ranges.

@@ -109,10 +109,12 @@ void Staircase::interval(const Ranges<Rational>& read, Rational* lower, Rational
   }
 }
 
-Outline Staircase::outline(double lower, double upper, double least, double most) const {
+Outline Staircase::outline(const std::array<double, 4>& bounds) const {
+  const auto [lower, upper, least, most] = bounds;
   const double a = std::max(level(lower), std::ceil(least));
   const double b = std::max(a, std::min(level(upper), std::floor(most)));
   Outline result;
+  result.bounds = bounds;
   double last = a - 1;
   for (const double k : {a, a + 1, b - 1, b}) {
     if (k != a && (k <= last || k > b)) continue;
@@ -124,13 +126,12 @@ Outline Staircase::outline(double lower, double upper, double least, double most
   return result;
 }
 
-/// At the middle jump, which belongs to one of the two branches.
-EnclosedOperation::Parting Staircase::parting(double lower, double upper) const {
-  const double k = std::floor((level(lower) + level(upper)) / 2);
-  const double jump = tread(k).second;
-  const double nudge = 0x1p-52 * std::abs(jump) + 0x1p-100;
-  if (level(jump) > k) return {jump - nudge, jump, k + 0.5};
-  return {jump, jump + nudge, k + 0.5};
+/// At the middle jump.
+EnclosedOperation::Parting Staircase::parting(double /*lower*/, double /*upper*/,
+                                              const Outline* outline) const {
+  const double k =
+      std::floor((outline->sides[0].begin()->y - (outline->sides[1].end() - 1)->y) / 2);
+  return {tread(k).second, k + 0.5};
 }
 
 }  // namespace hullproof

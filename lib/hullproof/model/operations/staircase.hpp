@@ -33,8 +33,8 @@ class Staircase final : public Outlined {
   void interval(const Ranges<Rational>& read, Rational* lower, Rational* upper) const override;
   std::optional<Rational> squared_stretch() const override { return {}; }
 
-  Outline outline(double lower, double upper, double least, double most) const override;
-  Parting parting(double lower, double upper) const override;
+  Outline outline(const std::array<double, 4>& bounds) const override;
+  Parting parting(double lower, double upper, const Outline* outline) const override;
 
  private:
   bool has_one_jump() const { return kind == Function::step || kind == Function::sign; }

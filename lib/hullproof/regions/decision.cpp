@@ -1,0 +1,288 @@
+// The two ways to split take turns, with the attack between them. Turns are measured in products,
+// not in time, so the outcome does not depend on the machine's load.
+#include "hullproof/regions/decision.hpp"
+
+#include <fmt/format.h>
+
+#include <numeric>
+#include <utility>
+
+#include "hullproof/regions/domain.hpp"
+#include "hullproof/regions/input_splitting.hpp"
+#include "hullproof/regions/subtrees.hpp"
+#include "hullproof/regions/unit_splitting.hpp"
+
+namespace hullproof {
+namespace {
+
+std::size_t count_leaves(const ProofNode& node) {
+  std::size_t count = 0;
+  for (const auto& branch : node.branches) count += count_leaves(*branch);
+  return std::max<std::size_t>(count, 1);
+}
+
+class Decision {
+ public:
+  Decision(FloatProblem& problem, const Budget& budget, bool splits, Elsewhere elsewhere = {})
+      : problem_(problem),
+        budget_(budget),
+        splits_(splits),
+        elsewhere_(std::move(elsewhere)),
+        open_(problem.cases.size()) {
+    std::iota(open_.begin(), open_.end(), 0);
+  }
+
+  Stop run(bool in_fractions) {
+    std::optional<Bounds> root;
+    if (!in_fractions) root = bound_root();
+    if (!root) {
+      if (auto found = attack_moderate_part(problem_, open_, budget_)) return *found;
+      return splits_ ? settle_in_fractions() : Unsettled{};
+    }
+    Stop stop = close_from(*root);
+    // A doubt is far below the grid's step, to which the grid rounds it up.
+    return is_tie(stop) && !problem_.precision && has_few_units() ? settle_in_fractions() : stop;
+  }
+
+  Stop run_enclosed(bool in_fractions) {
+    if (Stop stop = attack_before_bounds()) return stop;
+    if (!in_fractions) {
+      if (const std::optional<Bounds> root = bound_root()) return close_from(*root);
+    }
+    if (auto found = attack_moderate_part(problem_, open_, budget_)) return *found;
+    if (!splits_) return Unsettled{};
+    Partition partition;
+    if (!in_fractions && problem_.is_moderate()) {
+      proof_ = {};
+      choose_grid(problem_.largest_value());
+      partition = partition_until_bounded(problem_, proof_, budget_);
+      if (partition.obstacle.empty()) return close_parts(partition);
+    }
+    if (!partition.names_input) {
+      if (const std::optional<Bounds> root = bound_root_in_fractions()) return close_from(*root);
+    }
+    return Unsettled{.within_rounding = true, .undefined = partition.obstacle};
+  }
+
+  RegionOutcome outcome_after(const Stop& stop) const {
+    if (!stop) return RegionProof{grid_, proof_pieces(proof_), count_leaves(proof_)};
+    return std::visit([](const auto& reason) { return RegionOutcome(reason); }, *stop);
+  }
+
+ private:
+  static bool is_tie(const Stop& stop) {
+    const auto* unsettled = stop ? std::get_if<Unsettled>(&*stop) : nullptr;
+    return unsettled != nullptr && unsettled->within_rounding;
+  }
+
+  Stop close_from(const Bounds& root) {
+    if (open_.empty()) return std::nullopt;
+    Attack attack(problem_, budget_.seed);
+    if (auto found = attack.run(leads_, open_, 30, 0.25F, budget_)) return *found;
+    return splits_ ? split(root, attack) : Unsettled{};
+  }
+
+  /// All parts share one grid.
+  Stop close_parts(const Partition& partition) {
+    choose_grid(partition.largest);
+    Stop tie;
+    for (const auto& [region, proof] : partition.parts) {
+      FloatProblem own = problem_.on(region);
+      own.grid_step = problem_.grid_step;
+      Decision part(own, budget_, true);
+      Bounds root = first_bounds(own, part.proof_, budget_);
+      if (!root.unbounded) root.bound(own.top());
+      if (!(root.largest < 4 * partition.largest)) return Unsettled{true};
+      part.close_cases(root);
+      Stop stop = part.close_from(root);
+      if (stop && !is_tie(stop)) return stop;
+      if (stop) tie = std::move(stop);
+      proof->branches.push_back(std::make_unique<ProofNode>(std::move(part.proof_)));
+    }
+    return tie;
+  }
+
+  /// Where first bounds take long, the attack gets a twentieth of their work before them.
+  Stop attack_before_bounds() {
+    double cost = 0;
+    for (const auto& [v, scope] : problem_.relaxed())
+      cost += static_cast<double>(problem_[v].width) * problem_.graph.products(v) / 4;
+    if (cost < 100 * head_start || !problem_.is_moderate()) return std::nullopt;
+    Attack attack(problem_, budget_.seed + 1);
+    while (20.0 * attack.work < cost) {
+      if (auto found = attack.run({}, open_, 30, 0.25F, budget_)) return *found;
+      budget_.poll();
+    }
+    return std::nullopt;
+  }
+
+  /// Sets the grid that holds numbers up to `largest` with 3 of its 61 bits to spare.
+  void choose_grid(double largest) {
+    int exponent = 0;
+    std::frexp(std::max(largest, 0x1p-200), &exponent);
+    grid_ = 58 - exponent;
+    problem_.grid_step = std::ldexp(1, 8 - *grid_);
+  }
+
+  /// Nothing if the numbers do not fit a grid.
+  std::optional<Bounds> bound_root() {
+    if (!problem_.is_moderate()) return std::nullopt;
+    // The line across a jump can have an intercept of 2^12.
+    double largest = std::max(problem_.largest_value(), problem_.is_enclosed() ? 0x1p12 : 0);
+    choose_grid(largest);
+    Bounds root(problem_);
+    // The charges of a far finer grid would not cover those of the one that the bounds need.
+    for (double step = 0; problem_.grid_step > 0x1p20 * step; choose_grid(largest)) {
+      step = problem_.grid_step;
+      proof_.steps = {};
+      root = first_bounds(problem_, proof_, budget_);
+      if (root.unbounded) return std::nullopt;
+      root.bound(problem_.top());
+      largest = std::max(largest, root.largest);
+      if (!(largest < FloatProblem::moderate)) return std::nullopt;
+    }
+    for (std::size_t v = 1; v < problem_.top(); ++v) {
+      if (problem_[v].enclosed != nullptr) root.changed(v);
+    }
+    close_cases(root);
+    return root;
+  }
+
+  /// For a small enclosed graph: the same search, for a checker that rounds nothing. Its values may
+  /// then be huge, and the argument of a root may touch 0.
+  std::optional<Bounds> bound_root_in_fractions() try {
+    if (problem_.graph.products(problem_.graph.last()) > 20'000 || !problem_.has_box_of_doubles())
+      return std::nullopt;
+    const std::optional<SafeBounds> exact = exact_intervals(problem_);
+    if (!exact) return std::nullopt;
+    for (const Rational& lower : exact->lower) problem_.never_negative.push_back(lower >= 0);
+    grid_.reset();
+    problem_.grid_step = 0x1p-200;
+    problem_.limit = 1e150;
+    proof_ = {};
+    Bounds root = first_bounds(problem_, proof_, budget_);
+    if (!root.unbounded) root.bound(problem_.top());
+    if (!(root.largest < problem_.limit)) return std::nullopt;
+    close_cases(root);
+    return root;
+  } catch (const OutsideDomain&) {
+    return std::nullopt;
+  }
+
+  void close_cases(const Bounds& root) {
+    const std::vector<BoxCases::Open> open = BoxCases(problem_).close(root, open_, proof_.steps);
+    open_.clear();
+    for (const BoxCases::Open& one : open) {
+      open_.push_back(one.index);
+      if (leads_.size() < Attack::lanes / 2 && !problem_.region.has_shape())
+        leads_.push_back({one.input, one.index});
+    }
+  }
+
+  Stop settle_in_fractions() {
+    grid_.reset();
+    open_.resize(problem_.cases.size());
+    std::iota(open_.begin(), open_.end(), 0);
+    proof_ = {};
+    proof_.steps.bound_up_to(problem_.top() - 1);
+    const std::optional<SafeBounds> bounds = exact_intervals(problem_);
+    if (!bounds) return Unsettled{true};
+    return settle(problem_, *bounds, open_, proof_, budget_);
+  }
+
+  /// Floats can split for ever where a property holds by less than they resolve. With so few units,
+  /// exact linear programs on their signs end sooner than that would show.
+  bool is_for_fractions(double work) const { return has_few_units() && work > 4 * head_start; }
+
+  bool has_few_units() const {
+    constexpr std::size_t few_units = 20;
+    std::size_t units = 0;
+    for (std::size_t v = 1; v < problem_.top(); ++v) {
+      const Nonlinear* own = problem_[v].nonlinear;
+      if (own != nullptr)
+        units += own->windows.members() - (own->mixes_members() ? own->windows.size() : 0);
+    }
+    return units <= few_units && !problem_.is_enclosed();
+  }
+
+  /// The share of the work that goes to splitting the input. Halving every side of a box takes 2^n
+  /// boxes, which pays up to about ten inputs.
+  double share_of_inputs() const {
+    const std::size_t free = problem_.free_inputs().size();
+
+    if (problem_.region.has_shape() || free == 0 || free > 24) return 0;
+    return free <= 6 ? 0.95 : free <= 12 ? 0.6 : 0.1;
+  }
+
+  /// A search that ends sooner than a task is sent and answered stays here.
+  Stop take_turn(Splitting& splitting) {
+    if (elsewhere_.pieces > 0 && splitting.work > 15 * head_start &&
+        splitting.open_branches() > 1) {
+      Stop stop = grow_elsewhere(problem_, splitting, open_, elsewhere_, budget_);
+      if (stop || splitting.is_done()) return stop;
+    }
+    return splitting.advance(budget_);
+  }
+
+  Stop split(const Bounds& root, Attack& attack) {
+    double share = share_of_inputs();
+    InputSplitting by_input(problem_, root, open_, budget_.seed);
+    UnitSplitting by_unit(problem_, root, open_);
+    for (std::size_t attacks = 0; !by_input.is_done() && (share == 1 || !by_unit.is_done());) {
+      const bool of_input =
+          share > 0 && by_input.work * (1 - share) <= (by_unit.work + head_start) * share;
+      Splitting& chosen = of_input ? static_cast<Splitting&>(by_input) : by_unit;
+      if (Stop stop = take_turn(chosen)) {
+        if (!problem_.is_enclosed() || !is_tie(stop)) return stop;
+        // No linear program has confirmed this tie. Halving may yet get past it, or an attack.
+        if (!of_input && share > 0) {
+          share = 1;
+          continue;
+        }
+        for (const std::size_t end = attacks + 8; attacks < end; ++attacks) {
+          if (Stop found = attack_from_leads(attack, chosen, open_, attacks, budget_)) return found;
+        }
+        return stop;
+      }
+      if (by_input.is_done() || (share < 1 && by_unit.is_done())) break;
+      if (is_for_fractions(by_input.work + by_unit.work)) return settle_in_fractions();
+      budget_.progress(fmt::format("about {:.1f}% of the region is proved",
+                                   100 * std::max(by_input.proved, by_unit.proved)));
+      // The attack gets half of the work at first, and a twentieth in a long search.
+      const auto is_due = [&] {
+        return attack.work * (1 + std::min<std::size_t>(attacks / 4, 19)) <
+               by_input.work + by_unit.work;
+      };
+      for (; is_due(); ++attacks) {
+        if (Stop stop = attack_from_leads(attack, chosen, open_, attacks, budget_)) return stop;
+        budget_.poll();
+      }
+    }
+    proof_.branches.push_back(std::move(by_input.is_done() ? by_input.proof : by_unit.proof));
+    return std::nullopt;
+  }
+
+  /// In the work of a FloatMap, about a millisecond. Most proofs for few inputs end within twenty
+  /// times that.
+  static constexpr double head_start = 3e6;
+
+  FloatProblem& problem_;
+  const Budget& budget_;
+  bool splits_;
+  Elsewhere elsewhere_;
+  std::vector<std::size_t> open_;
+  std::vector<Attack::Start> leads_;
+  ProofNode proof_;
+  std::optional<int> grid_;
+};
+
+}  // namespace
+
+RegionOutcome decide_problem(FloatProblem& problem, const Budget& budget, bool in_fractions,
+                             bool splits, const Elsewhere& elsewhere) {
+  Decision decision(problem, budget, splits, elsewhere);
+  return decision.outcome_after(problem.is_enclosed() ? decision.run_enclosed(in_fractions)
+                                                      : decision.run(in_fractions));
+}
+
+}  // namespace hullproof
