@@ -120,7 +120,9 @@ std::vector<NamedLayer> LayeredGraph::stages(bool with_pools) const {
 LayeredGraph layered(SteppedGraph stepped) {
   LayeredGraph result{std::move(stepped.graph), {}};
   for (const NonlinearStep& step : stepped.steps) {
-    const bool narrows = result.graph[step.output].width < result.graph[step.source].width;
+    const Node& output = result.graph[step.output];
+    // The source of a product holds both of its factors.
+    const bool narrows = output.width < result.graph[step.source].width && output.as<Product>() == nullptr;
     if (step.is_layer) result.layers.push_back({step.name, step.output, narrows});
   }
   return result;

@@ -6,8 +6,11 @@
 
 namespace hullproof {
 
-/// With each weight at its exact stored value. External data must lie within `folder`.
-/// Throws InputError.
-StoredGraph read_onnx_graph(std::string_view bytes, const std::filesystem::path& folder);
+/// With each weight at its exact stored value. External data must lie within `folder`. `path` is
+/// that of the file, if it can be opened again. Both throw InputError.
+StoredGraph read_onnx_graph(std::string_view bytes, const std::filesystem::path& folder,
+                            const std::string& path = {});
+/// The ONNX file of this network, read in another way.
+StoredGraph read_again(const StoredGraph& stored, const ModelReading& reading);
 
 }  // namespace hullproof

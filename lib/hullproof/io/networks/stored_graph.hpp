@@ -14,7 +14,7 @@ namespace hullproof {
 /// What a file gives in the place of a classifier's scores.
 enum class FileOutput { scores, activated, label };
 
-/// The input or an output of an ONNX file.
+/// An input, an output or another value of an ONNX file.
 struct FileTensor {
   std::string name;
   /// As "float32"; empty if it holds no numbers.
@@ -23,13 +23,38 @@ struct FileTensor {
 };
 
 struct FileTensors {
-  FileTensor input;
-  /// The first that is no label, or else the first.
-  FileTensor output;
-  std::size_t outputs = 1;
+  std::vector<FileTensor> inputs;
+  std::vector<FileTensor> outputs;
+  /// What the graph's output is, one after another. Usually that is the first output that is no
+  /// label, or else the first.
+  std::vector<FileTensor> given;
+  /// The rows of an axis that was taken as the batch: 0 if it is open, and 1 without a batch.
+  std::size_t batch = 1;
   /// The float types in which the nodes compute, and those to which a Cast rounds.
   std::set<std::string> types;
   std::set<std::string> narrowings;
+};
+
+/// How to read an ONNX file where the usual graph cannot answer a question.
+struct ModelReading {
+  /// The values that make up the graph's output. Their nodes are all kept, also those of an ending.
+  std::vector<std::string> values = {};
+  /// The graph goes on past the scores, through their Softmax or Sigmoid.
+  bool activates = false;
+  /// The graph takes so many rows of the batch.
+  std::size_t rows = 1;
+  /// Each rounding of a float run gets a node, and no steps are fused.
+  bool for_floats = false;
+  /// For floats: a step whose error no standard bounds errs by at most ulps · u · (1 + |value|).
+  std::optional<std::size_t> ulps = {};
+};
+
+/// An ONNX file, to be read again. It has the bytes, unless they are many and `path` has them.
+struct ModelFile {
+  std::string bytes;
+  std::string path;
+  /// Where external data lies.
+  std::string folder;
 };
 
 /// What a file says besides its graph.
@@ -49,6 +74,10 @@ struct FileFacts {
   /// With a binary_sigmoid: whether the file gives the second class's value alone.
   bool gives_one_probability = false;
   std::optional<FileTensors> tensors = {};
+  /// The first step whose error in a float run no standard bounds, as a message names it.
+  std::optional<std::string> approximate_step = {};
+  ModelReading reading = {};
+  std::shared_ptr<const ModelFile> file = {};
 };
 
 /// Copies share their graph.

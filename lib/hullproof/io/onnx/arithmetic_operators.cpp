@@ -1,9 +1,10 @@
-// Sums, products, normalisations and activations.
+// Sums, products, and the activations that are piecewise linear.
 #include <fmt/format.h>
 #include <onnx/onnx_pb.h>
 
 #include <algorithm>
 
+#include "hullproof/io/onnx/formulas.hpp"
 #include "hullproof/io/onnx/operation.hpp"
 #include "hullproof/run/input_error.hpp"
 
@@ -19,16 +20,6 @@ bool trains_by_default(const Operation& op) {
   return op.context.opset < 7 && op.integer("is_test", 0) == 0;
 }
 
-/// Before opset 7, the attribute `axis` says where the second operand's axes start.
-Tensor aligned_second(const Operation& op) {
-  Tensor second = op.input(1);
-  if (op.context.opset >= 7 || !op.has("axis")) return second;
-  const std::size_t rank = op.input(0).shape.size();
-  const std::size_t spanned = rank - axis_index(op.integer("axis", 0), rank);
-  second.shape.resize(std::max(second.shape.size(), spanned), 1);
-  return second;
-}
-
 Tensor sum(Operation& op) {
   Tensor total = op.input(0);
   for (std::size_t k = 1; k < op.input_count(); ++k) total = op.tracer.add(total, op.input(k));
@@ -37,6 +28,28 @@ Tensor sum(Operation& op) {
 
 Tensor mean(Operation& op) {
   return op.tracer.divide(sum(op), scalar_tensor(op.input_count(), float_type));
+}
+
+Tensor quotient(Operation& op) {
+  const Tensor& left = op.input(0);
+  const Tensor right = op.aligned_second();
+  if (left.is_float() || (left.constant && right.constant)) return op.tracer.divide(left, right);
+  op.round_nothing();
+  return truncated(op.tracer, op.tracer.divide(left.as_float(), right)).with_type(left.type);
+}
+
+/// The weights p of a Softmax add up to 1, so p · v is mean(v) + p · (v − mean(v)). The second
+/// factor is then smaller, and so is the slack of a bound on the product.
+Tensor matrix_product(Operation& op) {
+  const Tensor& left = op.input(0);
+  const Tensor& right = op.input(1);
+  const std::size_t rank = right.shape.size();
+  if (op.tracer.distribution_of(left) == nullptr || right.constant || rank < 2 ||
+      left.shape.size() < 2) {
+    return op.tracer.matrix_product(left, right);
+  }
+  const Tensor centre = means(op.tracer, right, reduction_over(right.shape, {rank - 2}));
+  return op.tracer.add(op.tracer.matrix_product(left, op.tracer.subtract(right, centre)), centre);
 }
 
 Tensor turned(Operation& op, const Tensor& matrix) {
@@ -64,14 +77,6 @@ Tensor gemm(Operation& op) {
   return op.tracer.add(product, times(op.input(2), "beta"));
 }
 
-/// A list with a value for each channel of the tensor, in a shape that broadcasts to it.
-Tensor by_channel(const Tensor& list, const Shape& shape) {
-  Shape channels(std::max<std::size_t>(shape.size(), 2) - 1, 1);
-  channels[0] = shape.size() > 1 ? shape[1] : 1;
-  if (list.shape != Shape{channels[0]}) throw InputError("it needs one value a channel");
-  return list.with_shape(channels);
-}
-
 Tensor batch_normalization(Operation& op) {
   require_inference(op.integer("training_mode", 0) != 0 || op.node.output_size() > 1 ||
                     trains_by_default(op));
@@ -83,7 +88,7 @@ Tensor batch_normalization(Operation& op) {
   const auto inherited = static_cast<double>(squares.roundings() + scales.roundings());
   const Tensor factors = mapped(scales, values.type, [&](std::size_t k) {
     if (squares.at(k).value <= 0) throw InputError("a variance is not positive");
-    return op.times_root(scales.at(k), squares.at(k), true, inherited + 3);
+    return times_root(scales.at(k), squares.at(k), true, inherited + 3, op.tracer.spelling.bits);
   });
   op.tracer.leave_formula_open();
   const Tensor centred = op.tracer.add(values, negated(parameter(3)));
@@ -117,7 +122,9 @@ Tensor clip(Operation& op) {
        {std::tuple(1, "min", Extreme::largest), std::tuple(2, "max", Extreme::least)}) {
     const int open = -static_cast<int>(side);
     if ((!op.has_input(k) && !op.has(name)) || op.is_infinite(k, open)) continue;
-    const Tensor bound = op.has_input(k) ? op.single(k) : op.real(name, 0);
+    const Tensor bound = op.varies(k)      ? op.input(k).with_shape({})
+                         : op.has_input(k) ? op.single(k)
+                                           : op.real(name, 0);
     if (bound.infinite == open) continue;
     if (bound.infinite != 0) throw InputError("its result is infinite");
     values = op.tracer.extreme(side, {values, bound});
@@ -125,72 +132,36 @@ Tensor clip(Operation& op) {
   return values;
 }
 
-Tensor scaler(Operation& op) {
-  const Tensor& values = op.input(0);
-  const Tensor offsets = op.reals("offset");
-  const Tensor scales = op.reals("scale");
-  if (values.shape.size() > 2) throw InputError("its input is not rows of features");
-  for (const Tensor* list : {&offsets, &scales}) broadcast_to(list->shape, values.shape);
-  return op.tracer.multiply(op.tracer.add(values, negated(offsets)), scales);
-}
-
-Tensor linear_scores(Operation& op, std::size_t targets) {
-  const Tensor& values = op.input(0);
-  if (values.shape.empty() || values.shape.size() > 2 || values.size() == 0) {
-    throw InputError("its input is not rows of features");
-  }
-  if (op.text("post_transform", "NONE") != "NONE" && &op.node != op.context.left_off) {
-    throw InputError("its post_transform is read only as a last SOFTMAX or LOGISTIC");
-  }
-  const std::size_t features = values.shape.back();
-  const Tensor weights = op.reals("coefficients").with_shape({targets, features});
-  Tensor scores = op.tracer.matrix_product(values.with_shape({values.size() / features, features}),
-                                           weights, true);
-  return op.has("intercepts") ? op.tracer.add(scores, op.reals("intercepts").with_shape({targets}))
-                              : scores;
-}
-
-Tensor linear_classifier(Operation& op) {
-  const onnx::AttributeProto* names = find_attribute(op.node, "classlabels_strings");
-  const std::size_t classes = op.list("classlabels_ints").value_or(Integers()).size() +
-                              (names != nullptr ? names->strings_size() : 0);
-  if (op.node.output_size() != 2 || classes < 2)
-    throw InputError("it needs two outputs, and classes");
-  return op.outputs[1] = linear_scores(op, classes);
+Tensor hard_sigmoid(Operation& op) {
+  const Tensor line = op.tracer.add(op.tracer.multiply(op.input(0), op.real("alpha", 0.2F)),
+                                    op.real("beta", 0.5F));
+  return clipped(op.tracer, line, 0, 1);
 }
 
 }  // namespace
 
 Operators arithmetic_operators() {
   return {
-      {"Abs",
-       [](Operation& op) { return op.tracer.rectify(op.input(0), scalar_tensor(-1, int64_type)); }},
-      {"Add", [](Operation& op) { return op.tracer.add(op.input(0), aligned_second(op)); }},
+      {"Abs", [](Operation& op) { return op.tracer.magnitude(op.input(0)); }},
+      {"Add", [](Operation& op) { return op.tracer.add(op.input(0), op.aligned_second()); }},
       {"BatchNormalization", batch_normalization},
       {"Clip", clip},
-      {"Div", [](Operation& op) { return op.tracer.divide(op.input(0), aligned_second(op)); }},
+      {"Div", quotient},
       {"Dropout", dropout},
       {"Gemm", gemm},
+      {"HardSigmoid", hard_sigmoid},
       {"LeakyRelu",
        [](Operation& op) { return op.tracer.rectify(op.input(0), op.real("alpha", 0.01F)); }},
-      {"MatMul", [](Operation& op) { return op.tracer.matrix_product(op.input(0), op.input(1)); }},
+      {"MatMul", matrix_product},
       {"Max", extreme_of_inputs<Extreme::largest>},
       {"Mean", mean},
       {"Min", extreme_of_inputs<Extreme::least>},
-      {"Mul", [](Operation& op) { return op.tracer.multiply(op.input(0), aligned_second(op)); }},
+      {"Mul", [](Operation& op) { return op.tracer.multiply(op.input(0), op.aligned_second()); }},
       {"Neg", [](Operation& op) { return op.tracer.negate(op.input(0)); }},
       {"PRelu", parametric_relu},
-      {"Relu",
-       [](Operation& op) { return op.tracer.rectify(op.input(0), scalar_tensor(0, int64_type)); }},
-      {"Sub",
-       [](Operation& op) {
-         return op.tracer.add(op.input(0), op.tracer.negate(aligned_second(op)));
-       }},
-      {"Sum", sum},
-      {"ml.LinearClassifier", linear_classifier},
-      {"ml.LinearRegressor",
-       [](Operation& op) { return linear_scores(op, op.integer("targets", 1)); }},
-      {"ml.Scaler", scaler}};
+      {"Relu", [](Operation& op) { return op.tracer.relu(op.input(0)); }},
+      {"Sub", [](Operation& op) { return op.tracer.subtract(op.input(0), op.aligned_second()); }},
+      {"Sum", sum}};
 }
 
 }  // namespace hullproof::tracing

@@ -29,12 +29,13 @@ std::uint64_t inverse(const Integer& denominator) {
   return result.get_ui();
 }
 
+std::uint64_t residue(const Rational& value) {
+  return value == 0 ? 0 : multiply_add(residue(value.get_num()), inverse(value.get_den()), 0);
+}
+
 Residues residues_of(const Affine& sum, const std::vector<Residues>& values) {
   Residues own(sum.bias.size());
-  for (std::size_t i = 0; i < own.size(); ++i) {
-    if (sum.bias[i] != 0)
-      own[i] = multiply_add(residue(sum.bias[i].get_num()), inverse(sum.bias[i].get_den()), 0);
-  }
+  for (std::size_t i = 0; i < own.size(); ++i) own[i] = residue(sum.bias[i]);
   for (const Operand& operand : sum.operands) {
     const Weights& exact = operand.map.weights();
     const std::uint64_t scale = inverse(exact.denominator());
@@ -62,18 +63,24 @@ Residues residues_of(const Nonlinear& node, std::size_t kind, const Residues& re
   return own;
 }
 
-Residues fingerprint(const GraphRun& run, const Residues& input) {
+/// Of each result.
+std::vector<Residues> fingerprints(const GraphRun& run, const Residues& input) {
   std::vector<Residues> values;
-  for (const Node& node :
-       std::span(run.context.tracer.program().nodes()).first(run.output.node + 1)) {
+  for (const Node& node : run.context.tracer.program().nodes()) {
+    const auto of_nonlinear = [&](const Nonlinear& own) {
+      const std::size_t kind = node.operation.index() + std::hash<std::string_view>()(own.function());
+      return residues_of(own, kind % prime, values[own.source]);
+    };
     values.push_back(node.match([&](const Input&) { return input; },
                                 [&](const Affine& own) { return residues_of(own, values); },
-                                [&](const Nonlinear& own) {
-                                  return residues_of(own, node.operation.index(),
-                                                     values[own.source]);
-                                }));
+                                of_nonlinear));
   }
-  return std::move(values.back());
+  std::vector<Residues> results;
+  for (const Tensor& result : run.results) {
+    results.push_back(result.constant ? Residues(result.size()) : values[result.node]);
+    for (std::size_t k = 0; result.constant && k < result.size(); ++k) results.back()[k] = residue(result.at(k).value);
+  }
+  return results;
 }
 
 /// One of `rows` equal blocks along an axis.
@@ -94,52 +101,67 @@ bool ending_spans(const RunSetting& setting, const Shape& scores, std::size_t ax
   });
 }
 
-bool gives_each_row_its_own(const RunSetting& setting, const GraphRun& single,
-                            const GraphRun& batch, const Shape& shape, std::size_t axis,
-                            bool is_open) {
-  const std::size_t rows = shape[axis];
-  const Shape& result = batch.output.shape;
-  if (batch.output.size() != rows * single.output.size()) return false;
-  std::mt19937_64 random;  // NOLINT(cert-msc51-cpp): reading must be repeatable.
-  Residues input(element_count(shape));
-  for (std::uint64_t& value : input) value = random() % prime;
-  const Residues together = fingerprint(batch, input);
-  std::vector<Residues> alone(rows);
-  for (std::size_t row = 0; row < rows; ++row)
-    alone[row] = fingerprint(single, block_of(input, shape, axis, row, rows));
-  for (std::size_t own = 0; own < result.size(); ++own) {
-    bool fits = result[own] % rows == 0 && !ending_spans(setting, result, own);
+/// Whether the result on all rows is those on the single rows, joined along some axis.
+bool is_joined(const RunSetting& setting, const Residues& together, const Shape& shape,
+               const std::vector<Residues>& alone, bool is_open) {
+  const std::size_t rows = alone.size();
+  if (together.size() != rows * alone[0].size()) return false;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    bool fits = shape[axis] % rows == 0 && !ending_spans(setting, shape, axis);
     for (std::size_t row = 0; fits && row < rows; ++row)
-      fits = block_of(together, result, own, row, rows) == alone[row];
+      fits = block_of(together, shape, axis, row, rows) == alone[row];
     if (fits) return true;
     // A model of fixed size can be read whole, so its rows must come out first, as they went in.
-    if (!is_open && result[own] > 1) break;
+    if (!is_open && shape[axis] > 1) break;
   }
   return false;
 }
 
+bool gives_each_row_its_own(const RunSetting& setting, const GraphRun& single, const GraphRun& batch,
+                            const InputShapes& inputs, std::size_t rows, bool is_open) {
+  std::mt19937_64 random;  // NOLINT(cert-msc51-cpp): reading must be repeatable.
+  Residues input;
+  std::vector<Residues> row_inputs(rows);
+  const std::vector<Shape> shapes = inputs.with_rows(rows);
+  for (std::size_t k = 0; k < shapes.size(); ++k) {
+    Residues own(element_count(shapes[k]));
+    for (std::uint64_t& value : own) value = input.emplace_back(random() % prime);
+    const std::optional<std::size_t> axis = inputs.axes[k];
+    for (std::size_t row = 0; row < rows; ++row)
+      std::ranges::copy(axis ? block_of(own, shapes[k], *axis, row, rows) : own, std::back_inserter(row_inputs[row]));
+  }
+  const std::vector<Residues> together = fingerprints(batch, input);
+  std::vector<std::vector<Residues>> alone(together.size());
+  for (const Residues& own : row_inputs) {
+    std::vector<Residues> results = fingerprints(single, own);
+    for (std::size_t k = 0; k < results.size(); ++k) alone[k].push_back(std::move(results[k]));
+  }
+  for (std::size_t k = 0; k < together.size(); ++k) {
+    if (!is_joined(setting, together[k], batch.results[k].shape, alone[k], is_open)) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
-std::pair<std::size_t, std::size_t> spanned_axes(const onnx::NodeProto& node, std::size_t rank,
-                                                 std::int64_t opset) {
-  const bool picks = node.op_type() == "ArgMax";
-  const onnx::AttributeProto* given = find_attribute(node, "axis");
-  const std::int64_t otherwise = picks ? 0 : opset < 13 ? 1 : -1;
-  const std::size_t first = axis_index(given != nullptr ? given->i() : otherwise, rank);
-  // Before opset 13, a Softmax runs over its axis and all later ones.
-  return {first, picks || opset >= 13 ? first + 1 : rank};
+std::vector<Shape> InputShapes::with_rows(std::size_t rows) const {
+  std::vector<Shape> all = shapes;
+  for (std::size_t k = 0; k < all.size(); ++k) {
+    if (const std::optional<std::size_t> axis = axes[k]) all[k][*axis] = rows;
+  }
+  return all;
 }
 
 bool works_row_by_row(const Operation& op, const Tensor& result) {
   static const std::set<std::string> elementwise = {
-      "Abs",  "Add", "Cast", "Clip", "Div",   "Dropout", "Identity", "LeakyRelu", "Max",
-      "Mean", "Min", "Mul",  "Neg",  "PRelu", "Relu",    "Sub",      "Sum"};
+      "Abs", "Add", "Cast", "Clip", "DequantizeLinear", "Div", "Dropout", "Floor", "HardSigmoid", "Identity", "LeakyRelu", "Max", "Mean", "Min", "Mul", "Neg", "PRelu", "QuantizeLinear", "Relu", "Round", "Sign", "Sub", "Sum"};
+  static const Operators curves = curve_operators();
   static const std::set<std::string> on_later_axes = {"AveragePool",
                                                       "BatchNormalization",
                                                       "Conv",
                                                       "ConvTranspose",
                                                       "GlobalAveragePool",
-                                                      "GlobalMaxPool",
+                                                      "GlobalMaxPool", "GroupNormalization", "InstanceNormalization",
                                                       "LinearClassifier",
                                                       "LinearRegressor",
                                                       "MaxPool",
@@ -152,35 +174,39 @@ bool works_row_by_row(const Operation& op, const Tensor& result) {
   if (result.constant || result.shape.size() < 2 || result.shape[0] != 1) return false;
   const std::string& kind = op.node.op_type();
   const auto has_its_rank = [&](std::size_t k) {
-    return op.input(k).shape.size() == result.shape.size();
+    return op.any_input(k).shape.size() == result.shape.size();
   };
-  if (elementwise.contains(kind)) return std::ranges::all_of(varying, has_its_rank);
+  if (elementwise.contains(kind) || curves.contains(kind)) return std::ranges::all_of(varying, has_its_rank);
   if (varying != std::vector<std::size_t>{0}) return false;
   if (kind == "Gemm" || kind == "MatMul") return has_its_rank(0) && op.integer("transA", 0) == 0;
+  if (kind == "LayerNormalization") return axis_index(op.integer("axis", -1), result.shape.size()) > 0;
+  if (kind == "Softmax") return spanned_axes(op.node, result.shape.size(), op.context.opset).first > 0;
   if (kind == "Flatten") return op.integer("axis", 1) == 1;
   if (kind == "Reshape") return op.list_or_input("shape").value().at(0) <= 0;
   return on_later_axes.contains(kind);
 }
 
-bool is_batch(const RunSetting& setting, const GraphRun& single, Shape shape, std::size_t axis,
+bool is_batch(const RunSetting& setting, const GraphRun& single, const InputShapes& inputs,
               std::optional<std::size_t> length) {
-  if (axis == 0 && shape.size() > 1 && single.keeps_rows_apart)
-    return !ending_spans(setting, single.output.shape, 0);
+  const auto has_rows = [](const Shape& shape) { return shape.size() > 1; };
+  if (std::ranges::count(inputs.axes, 0U) == std::ssize(inputs.axes) &&
+      std::ranges::all_of(inputs.shapes, has_rows) && single.keeps_rows_apart) {
+    return !ending_spans(setting, single.results[0].shape, 0);
+  }
   // A product with a batch repeats its weights for each row, so a large model is tried on fewer.
   constexpr std::size_t trial_products = 2'000'000;
   const std::size_t most = std::clamp<std::size_t>(
       trial_products / single.context.tracer.products(), 2, length.value_or(37));
   for (const std::size_t rows : length ? std::set{most} : std::set<std::size_t>{2, most}) {
-    shape[axis] = rows;
     std::optional<GraphRun> batch;
     try {
-      batch.emplace(setting, shape);
+      batch.emplace(setting, inputs.with_rows(rows));
     } catch (const InputError&) {
       // An open axis may stand in a model that runs on one row only.
       if (length) return false;
       continue;
     }
-    if (!gives_each_row_its_own(setting, single, *batch, shape, axis, !length)) return false;
+    if (!gives_each_row_its_own(setting, single, *batch, inputs, rows, !length)) return false;
   }
   return true;
 }

@@ -10,14 +10,16 @@ namespace hullproof::tracing {
 /// would treat further rows alike and apart. False proves nothing.
 bool works_row_by_row(const Operation& op, const Tensor& result);
 
-/// `single` is the run on `shape`, whose `axis` has the length 1. The model takes `length` rows, or
-/// any number without that.
-bool is_batch(const RunSetting& setting, const GraphRun& single, Shape shape, std::size_t axis,
-              std::optional<std::size_t> length);
+/// The shapes of a model's inputs, and the axis of each that may be the batch.
+struct InputShapes {
+  std::vector<Shape> shapes;
+  std::vector<std::optional<std::size_t>> axes;
 
-/// The axes from the first up to the second, over which a Softmax or an ArgMax works. Throws
-/// InputError.
-std::pair<std::size_t, std::size_t> spanned_axes(const onnx::NodeProto& node, std::size_t rank,
-                                                 std::int64_t opset);
+  std::vector<Shape> with_rows(std::size_t rows) const;
+};
+
+/// `single` is the run on one row. The model takes `length` rows, or any number without that.
+bool is_batch(const RunSetting& setting, const GraphRun& single, const InputShapes& inputs,
+              std::optional<std::size_t> length);
 
 }  // namespace hullproof::tracing

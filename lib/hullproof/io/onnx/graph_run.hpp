@@ -1,4 +1,4 @@
-// Runs a model's nodes in order on an input of one shape, which is a symbol.
+// Runs a model's nodes in order on inputs of given shapes, which are symbols.
 #pragma once
 
 #include "hullproof/io/onnx/operation.hpp"
@@ -11,18 +11,17 @@ struct RunSetting {
   std::int64_t opset;
   /// Where external data lies.
   std::filesystem::path folder;
-  /// As in Context.
-  std::size_t bits;
+  Spelling spelling;
 };
 
 /// It keeps a value only until its last use. Throws InputError.
 class GraphRun {
  public:
-  GraphRun(const RunSetting& setting, const Shape& shape);
+  GraphRun(const RunSetting& setting, const std::vector<Shape>& shapes);
 
   Context context;
-  /// The scores, before the ending.
-  Tensor output;
+  /// As the plan lists them.
+  std::vector<Tensor> results;
   /// The float types in which the nodes compute.
   std::set<int> types;
   /// With a first axis of length 1: whether each node, by its kind and its shapes alone, would
@@ -32,9 +31,12 @@ class GraphRun {
  private:
   const Tensor& value(const std::string& name);
   void run(const onnx::NodeProto& node);
+  void run_operator(const onnx::NodeProto& node);
+  /// The branch that its condition, a constant, chooses.
+  void run_branch(const onnx::NodeProto& node);
+  Tensor decoded(const onnx::TensorProto& stored);
 
   const GraphPlan& plan_;
-  std::map<std::string, std::size_t> uses_;
   std::map<std::string, Tensor> values_;
   std::size_t stored_numbers_ = 0;
 };

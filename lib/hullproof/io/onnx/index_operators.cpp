@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
+#include "hullproof/io/onnx/formulas.hpp"
 #include "hullproof/io/onnx/operation.hpp"
 #include "hullproof/io/text.hpp"
 #include "hullproof/run/input_error.hpp"
@@ -122,20 +124,126 @@ Tensor tile(Operation& op) {
   return op.tracer.select({&tensor}, moves.selection());
 }
 
+/// An index may count from the end.
+std::int64_t place_among(std::int64_t index, std::int64_t length) {
+  if (index < -length || index >= length)
+    throw InputError(fmt::format("there is no index {} among {}", index, length));
+  return index < 0 ? index + length : index;
+}
+
 Tensor gather(Operation& op) {
   const Tensor& tensor = op.input(0);
   const std::size_t axis = axis_index(op.integer("axis", 0), tensor.shape.size());
-  const std::int64_t length = tensor.shape[axis];
   Integers indices = op.integers(1);
-  for (std::int64_t& index : indices) {
-    if (index < -length || index >= length)
-      throw InputError(fmt::format("there is no index {} among {}", index, length));
-    if (index < 0) index += length;
-  }
+  for (std::int64_t& index : indices) index = place_among(index, tensor.shape[axis]);
   Shape shape = tensor.shape;
   shape.insert(shape.erase(shape.begin() + axis), op.input(1).shape.begin(),
                op.input(1).shape.end());
   return op.tracer.select({&tensor}, along_axis(tensor.shape, axis, indices)).with_shape(shape);
+}
+
+/// The elements that input 1 names, each by its index on one axis and its own place on the others.
+Selection listed_elements(const Operation& op) {
+  const Shape& shape = op.input(0).shape;
+  const Shape& listed = op.input(1).shape;
+  const std::size_t axis = axis_index(op.integer("axis", 0), shape.size());
+  for (std::size_t k = 0; k < shape.size(); ++k) {
+    if (listed.size() != shape.size() || (k != axis && listed[k] > shape[k]))
+      fail_misfit(shape, listed);
+  }
+  Shape strides = strides_of(shape);
+  const std::size_t stride = std::exchange(strides[axis], 0);
+  Selection selection = strided(listed, strides);
+  const Integers indices = op.integers(1);
+  for (std::size_t k = 0; k < indices.size(); ++k)
+    selection.sources[k] += place_among(indices[k], shape[axis]) * stride;
+  return selection;
+}
+
+/// The slices that input 1 names, each by its indices on the first axes.
+Selection listed_slices(const Operation& op) {
+  const Shape& shape = op.input(0).shape;
+  Selection selection{op.input(1).shape, {}};
+  if (op.integer("batch_dims", 0) != 0) throw InputError("its batch_dims must be 0");
+  if (selection.shape.empty() || selection.shape.back() == 0 || selection.shape.back() > shape.size())
+    fail_misfit(shape, selection.shape);
+  const std::size_t depth = selection.shape.back();
+  selection.shape.pop_back();
+  selection.shape.insert(selection.shape.end(), shape.begin() + depth, shape.end());
+  element_count(selection.shape);
+  const Shape strides = strides_of(shape);
+  const Integers indices = op.integers(1);
+  for (std::size_t first = 0; first < indices.size(); first += depth) {
+    std::size_t start = 0;
+    for (std::size_t k = 0; k < depth; ++k)
+      start += place_among(indices[first + k], shape[k]) * strides[k];
+    for (std::size_t k = 0; k < strides[depth - 1]; ++k) selection.sources.push_back(start + k);
+  }
+  return selection;
+}
+
+template <Selection (*listed)(const Operation&)>
+Tensor gather_listed(Operation& op) {
+  return op.tracer.select({&op.input(0)}, listed(op));
+}
+
+template <Selection (*listed)(const Operation&)>
+Tensor scatter_listed(Operation& op) {
+  const Tensor& tensor = op.input(0);
+  const Tensor& updates = op.input(2);
+  const Selection targets = listed(op);
+  if (updates.shape != targets.shape) fail_misfit(targets.shape, updates.shape);
+  const std::string reduction = op.text("reduction", "none");
+  if (reduction != "none" && reduction != "add")
+    throw InputError(fmt::format("the reduction {} is not read", shown(reduction)));
+  Groups groups(tensor.size());
+  for (std::size_t k = 0; k < targets.sources.size(); ++k) groups[targets.sources[k]].push_back(k);
+  if (reduction == "add") return op.tracer.add(tensor, op.tracer.sums(updates, groups, tensor.shape));
+  Selection selection = broadcast_to(tensor.shape, tensor.shape);
+  for (std::size_t k = 0; k < groups.size(); ++k) {
+    if (groups[k].size() > 1) throw InputError("runtimes differ on two updates of one element");
+    if (!groups[k].empty()) selection.sources[k] = groups.size() + groups[k][0];
+  }
+  return op.tracer.select({&tensor, &updates}, selection);
+}
+
+template <bool to_space>
+Tensor move_blocks(Operation& op) {
+  const Shape& from = op.input(0).shape;
+  const std::size_t side = op.integer("blocksize", 0);
+  const std::size_t block = element_count({side, side});
+  if (from.size() != 4 || side == 0 ||
+      (to_space ? from[1] % block : from[2] % side + from[3] % side) != 0) {
+    throw InputError(fmt::format("its blocks do not fit the shape {}", shape_text(from)));
+  }
+  const std::string mode = op.text("mode", "DCR");
+  if (mode != "DCR" && (mode != "CRD" || !to_space))
+    throw InputError(fmt::format("the mode {} is not read", shown(mode)));
+  const std::size_t n = from[0];
+  const std::size_t c = to_space ? from[1] / block : from[1];
+  const std::size_t h = to_space ? from[2] : from[2] / side;
+  const std::size_t w = to_space ? from[3] : from[3] / side;
+  Selection moved = !to_space       ? transposition({n, c, h, side, w, side}, {0, 3, 5, 1, 2, 4})
+                    : mode == "DCR" ? transposition({n, side, side, c, h, w}, {0, 3, 4, 1, 5, 2})
+                                    : transposition({n, c, side, side, h, w}, {0, 1, 4, 2, 5, 3});
+  moved.shape = to_space ? Shape{n, c, h * side, w * side} : Shape{n, c * block, h, w};
+  return op.tracer.select({&op.input(0)}, moved);
+}
+
+Tensor triangle(Operation& op) {
+  const Tensor& tensor = op.input(0);
+  if (tensor.shape.size() < 2) throw InputError("its input has no two axes");
+  const std::int64_t diagonal = op.has_input(1) && op.single(1).size() == 1 ? op.integers(1)[0] : 0;
+  const std::int64_t columns = tensor.shape.back();
+  const std::int64_t rows = tensor.shape[tensor.shape.size() - 2];
+  const bool upper = op.integer("upper", 1) != 0;
+  Selection selection = broadcast_to(tensor.shape, tensor.shape);
+  for (std::int64_t k = 0; k < std::ssize(selection.sources); ++k) {
+    const std::int64_t above = k % columns - k / columns % rows;
+    if (upper ? above < diagonal : above > diagonal) selection.sources[k] = selection.sources.size();
+  }
+  const Tensor zero = scalar_tensor(0, tensor.type);
+  return op.tracer.select({&tensor, &zero}, selection);
 }
 
 Tensor slice(Operation& op) {
@@ -225,9 +333,13 @@ Tensor pad(Operation& op) {
 }
 
 Tensor where(Operation& op) {
-  const Tensor& condition = op.constant(0);
+  const Tensor& condition = op.input(0);
   const Tensor& first = op.input(1);
   const Tensor& second = op.input(2);
+  if (!condition.constant) {
+    op.round_nothing();
+    return either(op.tracer, condition, first, second);
+  }
   const Shape shape = broadcast_shape(condition.shape, broadcast_shape(first.shape, second.shape));
   const Selection tests = broadcast_to(condition.shape, shape);
   const Selection others = broadcast_to(second.shape, shape);
@@ -244,17 +356,24 @@ Tensor where(Operation& op) {
 
 Operators index_operators() {
   return {{"Concat", concat},
+          {"DepthToSpace", move_blocks<true>},
           {"Expand", expand},
           {"Flatten", flatten},
           {"Gather", gather},
+          {"GatherElements", gather_listed<listed_elements>},
+ {"GatherND", gather_listed<listed_slices>},
           {"Identity", [](Operation& op) { return op.input(0); }},
           {"Pad", pad},
           {"Reshape", reshape},
-          {"Slice", slice},
+{"ScatterElements", scatter_listed<listed_elements>},
+{"ScatterND", scatter_listed<listed_slices>},
+{"Slice", slice},
+{"SpaceToDepth", move_blocks<false>},
           {"Split", split},
           {"Squeeze", squeeze},
           {"Tile", tile},
           {"Transpose", transpose},
+          {"Trilu", triangle},
           {"Unsqueeze", unsqueeze},
           {"Where", where}};
 }

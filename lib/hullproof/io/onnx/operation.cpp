@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <onnx/onnx_pb.h>
 
-#include <cmath>
+#include <algorithm>
 
-#include "hullproof/exact/arithmetic.hpp"
+#include "hullproof/io/onnx/subgraphs.hpp"
 #include "hullproof/io/text.hpp"
 #include "hullproof/run/input_error.hpp"
 
@@ -18,16 +18,38 @@ const std::string& name_of(const onnx::NodeProto& node) {
 
 Operators::mapped_type find_operator(const onnx::NodeProto& node) {
   static const Operators table = [] {
-    Operators all = arithmetic_operators();
-    all.merge(constant_operators());
-    all.merge(index_operators());
-    all.merge(window_operators());
+    Operators all;
+    for (const auto family :
+         {arithmetic_operators, classical_operators, constant_operators, curve_operators,
+          einsum_operators, index_operators, norm_operators, quantised_operators,
+          reduction_operators, resize_operators, step_operators, window_operators}) {
+      all.merge(family());
+    }
     return all;
   }();
-  const bool classical = node.domain() == "ai.onnx.ml";
-  if (!classical && !node.domain().empty() && node.domain() != "ai.onnx") return nullptr;
-  const auto found = table.find((classical ? "ml." : "") + node.op_type());
+  static const std::map<std::string, std::string> prefixes = {
+      {"", ""}, {"ai.onnx", ""}, {"ai.onnx.ml", "ml."}, {"com.microsoft", "ms."}};
+  const auto prefix = prefixes.find(node.domain());
+  if (prefix == prefixes.end()) return nullptr;
+  const auto found = table.find(prefix->second + node.op_type());
   return found != table.end() ? found->second : nullptr;
+}
+
+bool passes_masks(const std::string& type) {
+  static const std::set<std::string> types = {
+      "Add",   "Cast",    "CastLike", "Concat", "Expand",    "Flatten", "Gather",    "Identity",
+      "Reshape", "Slice", "Squeeze", "Sum",      "Tile",   "Transpose", "Trilu",   "Unsqueeze", "Where"};
+  return types.contains(type);
+}
+
+/// Arithmetic on integers wraps round, which no graph does.
+void require_no_overflow(const std::string& type, const Tensor& result) {
+  static const std::set<std::string> arithmetic = {
+      "Abs", "Add", "CumSum", "Einsum", "Gemm", "MatMul", "Mul", "Neg", "Sub", "Sum"};
+  const ElementType element = element_type(result.type);
+  if (result.constant || element.format || (element.is_signed && element.bytes >= 4)) return;
+  if (arithmetic.contains(type))
+    throw InputError(fmt::format("it computes in {}, which may overflow", element.name));
 }
 
 }  // namespace
@@ -44,26 +66,98 @@ const onnx::AttributeProto* find_attribute(const onnx::NodeProto& node, std::str
 }
 
 void require_known_operator(const onnx::NodeProto& node) {
-  if (find_operator(node) != nullptr) return;
-  const std::string& type = node.op_type();
-  const bool may_end = type == "Sigmoid" || type == "Softmax" || type == "LogSoftmax";
-  throw InputError(describe_node(node) + " is not read" +
-                   (may_end ? " before the model's end" : "") +
-                   "; a network here is piecewise linear, and docs/networks.md lists its nodes");
+  if (find_operator(node) != nullptr || is_conditional(node)) return;
+  throw InputError(describe_node(node) + " is not read; docs/networks.md lists the types that are");
 }
 
 std::map<int, Tensor> Operation::apply() {
   const std::string& name = name_of(node);
   tracer.start_step(is_utf8(name) ? name : node.op_type());
+  const auto is_masked = [](const Tensor* own) { return own != nullptr && own->masked; };
+  if (passes_masks(node.op_type()) && std::ranges::any_of(inputs_, is_masked))
+    return {{0, with_masks()}};
+  return results();
+}
+
+std::map<int, Tensor> Operation::results() {
   Tensor first = find_operator(node)(*this);
   if (outputs.empty()) outputs[0] = std::move(first);
+  for (auto& [place, tensor] : outputs) {
+    require_no_overflow(node.op_type(), tensor);
+    if (tensor.is_float()) tensor = tracer.as_run(tensor);
+  }
+  if (tracer.is_approximate()) {
+    if (!context.approximate_step) context.approximate_step = describe_node(node);
+    tracer.set_rounding(Rounding::each_operation);
+  }
   return std::move(outputs);
 }
 
-const Tensor& Operation::input(std::size_t k) const {
+Tensor Operation::as(const std::string& type, const std::vector<Tensor>& operands) {
+  onnx::NodeProto plain = node;
+  plain.set_op_type(type);
+  plain.clear_domain();
+  return Operation(plain, addresses_of(operands), context).results().at(0);
+}
+
+/// The operator runs twice: on the finite numbers, and on 1 in the place of each −∞.
+Tensor Operation::with_masks() {
+  std::vector<Tensor> finite(inputs_.size());
+  std::vector<Tensor> marks(inputs_.size());
+  std::vector<const Tensor*> finite_inputs(inputs_.size());
+  std::vector<const Tensor*> mark_inputs(inputs_.size());
+  for (std::size_t k = 0; k < inputs_.size(); ++k) {
+    if (!has_input(k)) continue;
+    const Tensor& own = *inputs_[k];
+    finite[k] = {own.shape, own.type, own.constant, own.node, std::max(own.infinite, 0)};
+    marks[k] = !own.is_float() ? own : mapped(own, own.type, [&](std::size_t j) {
+      return Number{own.masked && (*own.masked)[j] ? 1 : 0};
+    });
+    if (!marks[k].constant) throw InputError("whether its result is infinite depends on the input");
+    finite_inputs[k] = &finite[k];
+    mark_inputs[k] = &marks[k];
+  }
+  Tensor result = Operation(node, finite_inputs, context).results().at(0);
+  const Tensor marked = Operation(node, mark_inputs, context).results().at(0);
+  if (!result.is_float()) throw InputError("it makes an integer of an infinity");
+  std::vector<bool> masked(marked.size());
+  for (std::size_t k = 0; k < masked.size(); ++k) masked[k] = !marked.constant->values.is_zero(k);
+  if (std::ranges::count(masked, true) == 0) return result;
+  if (result.constant && masked.size() == 1) result.infinite = -1;
+  result.masked = std::make_shared<const std::vector<bool>>(std::move(masked));
+  return result;
+}
+
+void Operation::round_nothing() {
+  const auto is_rounded = [](const Tensor* own) {
+    return own != nullptr && own->constant && !own->constant->errors.empty();
+  };
+  // The roundings of ordinary sums cover those of a constant.
+  if (std::ranges::none_of(inputs_, is_rounded)) tracer.set_rounding(Rounding::none);
+}
+
+bool Operation::is_read(int output) const {
+  return output < node.output_size() && context.uses.contains(node.output(output));
+}
+
+const Tensor& Operation::any_input(std::size_t k) const {
   if (!has_input(k)) throw InputError(fmt::format("its input {} is missing", k + 1));
-  if (inputs_[k]->infinite != 0) throw InputError(fmt::format("its input {} is infinite", k + 1));
   return *inputs_[k];
+}
+
+const Tensor& Operation::input(std::size_t k) const {
+  const Tensor& own = any_input(k);
+  if (own.infinite == 0 && !own.masked) return own;
+  throw InputError(fmt::format("its input {} is infinite", k + 1));
+}
+
+Tensor Operation::aligned_second() const {
+  Tensor second = input(1);
+  if (context.opset >= 7 || !has("axis")) return second;
+  const std::size_t rank = input(0).shape.size();
+  const std::size_t spanned = rank - axis_index(integer("axis", 0), rank);
+  second.shape.resize(std::max(second.shape.size(), spanned), 1);
+  return second;
 }
 
 const Tensor& Operation::constant(std::size_t k) const {
@@ -110,7 +204,7 @@ Tensor Operation::reals(std::string_view name) const {
   if (entry == nullptr) throw InputError(fmt::format("it has no {}", name));
   const std::vector<double> values(entry->floats().begin(), entry->floats().end());
   Tensor tensor = float_tensor({values.size()}, float_type, values);
-  if (tensor.infinite != 0) throw InputError(fmt::format("{} is infinite", name));
+  if (tensor.infinite != 0 || tensor.masked) throw InputError(fmt::format("{} is infinite", name));
   return tensor;
 }
 
@@ -128,34 +222,21 @@ std::optional<Integers> Operation::list_or_input(std::string_view name, std::siz
   return has_input(k) ? integers(k) : list(name);
 }
 
-Number Operation::times_root(const Number& factor, const Number& square, bool inverse,
-                             double error) const {
-  if (square.value < 2 * Rational(square.doubt)) throw InputError("a root's argument may be 0");
-  const Rational radicand = inverse ? 1 / square.value : square.value;
-  const Rational product = factor.value * factor.value * radicand;
-  const bool is_rational = mpz_perfect_square_p(product.get_num_mpz_t()) != 0 &&
-                           mpz_perfect_square_p(product.get_den_mpz_t()) != 0;
-  const long places = static_cast<long>(context.bits) - binary_exponent(product) / 2;
-  const Rational magnitude =
-      is_rational ? fraction(sqrt(product.get_num()), sqrt(product.get_den()))
-                  : sqrt(Integer(product * power_of_two(2 * places))) * power_of_two(-places);
-  const double size = magnitude.get_d();
-  if (!std::isfinite(size)) throw InputError("a factor overflows");
-  // Under a root, a relative doubt of at most 1/2 does not grow.
-  const double doubt =
-      scaled_doubt(is_rational ? 0 : std::ldexp(4, -context.bits), std::max(size, 0x1p-1000)) +
-      scaled_doubt(square.doubt, square.doubt == 0 ? 0 : 2 * size / square.value.get_d()) +
-      scaled_doubt(factor.doubt, 2 * std::sqrt(radicand.get_d()));
-  // A run rounds as well: a sum, a root, an inverse and a product.
-  return rounded_once(sgn(factor.value) * magnitude, (error + (is_rational ? 0 : 6)) * size, doubt);
+std::pair<std::size_t, std::size_t> spanned_axes(const onnx::NodeProto& node, std::size_t rank,
+                                                 std::int64_t opset) {
+  const bool picks = node.op_type().starts_with("Arg");
+  const onnx::AttributeProto* given = find_attribute(node, "axis");
+  const std::int64_t otherwise = picks ? 0 : opset < 13 ? 1 : -1;
+  const std::size_t first = axis_index(given != nullptr ? given->i() : otherwise, rank);
+  // Before opset 13, a Softmax runs over its axis and all later ones.
+  return {first, picks || opset >= 13 ? first + 1 : rank};
 }
 
-std::set<std::size_t> axis_set(const Integers& axes, std::size_t rank) {
-  std::set<std::size_t> set;
-  for (const std::int64_t axis : axes) {
-    if (!set.insert(axis_index(axis, rank)).second) throw InputError("it names an axis twice");
-  }
-  return set;
+Tensor by_channel(const Tensor& list, const Shape& shape) {
+  Shape channels(std::max<std::size_t>(shape.size(), 2) - 1, 1);
+  channels[0] = shape.size() > 1 ? shape[1] : 1;
+  if (list.shape != Shape{channels[0]}) throw InputError("it needs one value a channel");
+  return list.with_shape(channels);
 }
 
 }  // namespace hullproof::tracing

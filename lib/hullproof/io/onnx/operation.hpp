@@ -21,10 +21,12 @@ struct Context {
   std::filesystem::path folder;
   /// The node whose probabilities are left off, if any.
   const onnx::NodeProto* left_off;
-  /// The significant bits to which an irrational constant is listed.
-  std::size_t bits;
+  /// How often each value is still to be read.
+  std::map<std::string, std::size_t> uses = {};
   /// The types to which a Cast rounds values of the network.
   std::set<int> narrowings = {};
+  /// The first node whose error in a float run no standard bounds.
+  std::optional<std::string> approximate_step = {};
 };
 
 /// Its name and type, for a message.
@@ -42,6 +44,11 @@ class Operation {
 
   /// The outputs that are read, by their places.
   std::map<int, Tensor> apply();
+  /// The first output of a standard operator of this type, with the node's attributes.
+  Tensor as(const std::string& type, const std::vector<Tensor>& operands);
+  /// These say how a float run computes the rest of the node.
+  void approximate() { tracer.set_rounding(Rounding::approximate); }
+  void round_nothing();
 
   std::size_t input_count() const { return inputs_.size(); }
   bool has_input(std::size_t k) const { return k < inputs_.size() && inputs_[k] != nullptr; }
@@ -51,7 +58,14 @@ class Operation {
   }
   /// Whether the input is there, and depends on the model's.
   bool varies(std::size_t k) const { return has_input(k) && !inputs_[k]->constant; }
+  /// Whether the network depends on an output.
+  bool is_read(int output) const;
+  /// It is finite.
   const Tensor& input(std::size_t k) const;
+  /// It may hold infinities.
+  const Tensor& any_input(std::size_t k) const;
+  /// Input 1. Before opset 7, the attribute `axis` says where its axes start.
+  Tensor aligned_second() const;
   const Tensor& constant(std::size_t k) const;
   /// A constant with one element.
   Tensor single(std::size_t k) const;
@@ -67,10 +81,6 @@ class Operation {
   /// What early versions of an operator have as an attribute, and later ones as input k.
   std::optional<Integers> list_or_input(std::string_view name, std::size_t k = 1) const;
 
-  /// factor / √square if `inverse`, and else factor · √square. The square is not negative. `error`
-  /// is the relative one of a float run, in roundings, apart from those of an irrational root.
-  Number times_root(const Number& factor, const Number& square, bool inverse, double error) const;
-
   const onnx::NodeProto& node;
   Context& context;
   Tracer& tracer;
@@ -78,17 +88,32 @@ class Operation {
   std::map<int, Tensor> outputs;
 
  private:
+  std::map<int, Tensor> results();
+  /// For an operator that moves or adds elements, some of which are −∞.
+  Tensor with_masks();
+
   const std::vector<const Tensor*>& inputs_;
 };
 
-/// The different axes of a list, which may count from the end.
-std::set<std::size_t> axis_set(const Integers& axes, std::size_t rank);
+/// The axes from the first up to the second, over which a Softmax or an ArgMax works.
+std::pair<std::size_t, std::size_t> spanned_axes(const onnx::NodeProto& node, std::size_t rank,
+                                                 std::int64_t opset);
+/// A list with a value for each channel of a tensor, in a shape that broadcasts to it.
+Tensor by_channel(const Tensor& list, const Shape& shape);
 
-/// Those of the domain ai.onnx.ml have "ml." before their type.
+/// Those of the domain ai.onnx.ml have "ml." before their type, and those of com.microsoft "ms.".
 using Operators = std::map<std::string, Tensor (*)(Operation&)>;
 Operators arithmetic_operators();
+Operators classical_operators();
 Operators constant_operators();
+Operators curve_operators();
+Operators einsum_operators();
 Operators index_operators();
+Operators norm_operators();
+Operators quantised_operators();
+Operators reduction_operators();
+Operators resize_operators();
+Operators step_operators();
 Operators window_operators();
 
 }  // namespace hullproof::tracing

@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 #include <onnx/onnx_pb.h>
 
-#include <set>
+#include <algorithm>
 
 #include "hullproof/io/onnx/operation.hpp"
 #include "hullproof/io/onnx/stored_tensor.hpp"
+#include "hullproof/io/onnx/subgraphs.hpp"
 #include "hullproof/io/text.hpp"
 #include "hullproof/run/input_error.hpp"
 
@@ -161,53 +162,64 @@ class EndingWalk {
 
 void find_output(const onnx::GraphProto& graph, const Producers& producers,
                  const std::filesystem::path& folder, GraphPlan& plan) {
-  std::set<std::string> outputs;
-  for (const onnx::ValueInfoProto& output : graph.output()) {
-    Ending ending = EndingWalk(producers, plan, folder).from(output.name());
-    if (plan.output == nullptr || (plan.gives == FileOutput::label && !ending.label)) {
-      plan.output = &output;
-      plan.gives = ending.label                                ? FileOutput::label
-                   : ending.activation == LastActivation::none ? FileOutput::scores
-                                                               : FileOutput::activated;
+  std::vector<Ending> endings;
+  for (const onnx::ValueInfoProto& output : graph.output())
+    endings.push_back(EndingWalk(producers, plan, folder).from(output.name()));
+  if (endings.empty()) throw InputError("the model has no output");
+  auto chosen = std::ranges::find(endings, false, &Ending::label);
+  if (chosen == endings.end()) chosen = endings.begin();
+  plan.output = &graph.output(static_cast<int>(chosen - endings.begin()));
+  plan.gives = chosen->label                                ? FileOutput::label
+               : chosen->activation == LastActivation::none ? FileOutput::scores
+                                                            : FileOutput::activated;
+  plan.ending = *chosen;
+  // The output that shows most of what is done with the scores names the activation.
+  const auto rank = [](const Ending& one) { return 2 * (one.left_off != nullptr) + !one.label; };
+  for (Ending ending : endings) {
+    if (ending.scores != plan.ending.scores) {
+      plan.has_other_scores = true;
+      continue;
     }
-    // The output that shows most of what is done with the scores names the activation.
-    const auto rank = [](const Ending& one) { return 2 * (one.left_off != nullptr) + !one.label; };
-    if (outputs.empty() || rank(ending) >= rank(plan.ending)) std::swap(ending, plan.ending);
+    if (rank(ending) > rank(plan.ending)) std::swap(ending, plan.ending);
     if (plan.ending.class_names.empty()) plan.ending.class_names = ending.class_names;
-    outputs.insert(plan.ending.scores);
-    if (!ending.scores.empty()) outputs.insert(ending.scores);
   }
-  if (outputs.empty()) throw InputError("the model has no output");
-  plan.outputs = outputs.size();
 }
 
 /// Depth first without recursion, as a file can chain any number of nodes.
 void order_nodes(const Producers& producers, GraphPlan& plan) {
   std::map<const onnx::NodeProto*, bool> finished;
-  std::vector<std::pair<const onnx::NodeProto*, int>> path;
+  // Each with the values that are still to be visited, the first of them last.
+  std::vector<std::pair<const onnx::NodeProto*, std::vector<std::string>>> path;
   const auto visit = [&](const std::string& value) {
     const auto producer = producers.find(value);
     if (producer == producers.end()) return;
     const auto [entry, is_new] = finished.emplace(producer->second, false);
-    if (is_new) return path.push_back({producer->second, 0});
-    if (!entry->second) throw InputError(describe_node(*entry->first) + " is part of a cycle");
+    if (is_new) {
+      std::ranges::reverse(path.emplace_back(entry->first, values_read_by(*entry->first)).second);
+    } else if (!entry->second) {
+      throw InputError(describe_node(*entry->first) + " is part of a cycle");
+    }
   };
-  visit(plan.ending.scores);
-  while (!path.empty()) {
-    const onnx::NodeProto* node = path.back().first;
-    if (const int next = path.back().second++; next < node->input_size()) {
-      visit(node->input(next));
-    } else {
-      finished[node] = true;
-      plan.nodes.push_back(node);
-      path.pop_back();
+  for (const std::string& result : plan.results) {
+    for (visit(result); !path.empty();) {
+      auto& [node, unvisited] = path.back();
+      if (unvisited.empty()) {
+        finished[node] = true;
+        plan.nodes.push_back(node);
+        path.pop_back();
+      } else {
+        const std::string next = std::move(unvisited.back());
+        unvisited.pop_back();
+        visit(next);
+      }
     }
   }
 }
 
 }  // namespace
 
-GraphPlan plan_graph(const onnx::GraphProto& graph, const std::filesystem::path& folder) {
+GraphPlan plan_graph(const onnx::GraphProto& graph, const std::filesystem::path& folder,
+ const std::vector<std::string>& values) {
   GraphPlan plan;
   const Producers producers = find_producers(graph);
   const auto require_new = [&](const std::string& name) {
@@ -221,14 +233,15 @@ GraphPlan plan_graph(const onnx::GraphProto& graph, const std::filesystem::path&
   for (const onnx::ValueInfoProto& input : graph.input()) {
     if (plan.initializers.contains(input.name())) continue;
     require_new(input.name());
-    if (plan.input != nullptr) {
-      throw InputError(fmt::format("the model has the inputs {} and {}, and a network has one",
-                                   shown(plan.input->name()), shown(input.name())));
-    }
-    plan.input = &input;
+    plan.inputs.push_back(&input);
   }
-  if (plan.input == nullptr) throw InputError("the model has no input");
+  if (plan.inputs.empty()) throw InputError("the model has no input");
   find_output(graph, producers, folder, plan);
+  plan.results = values.empty() ? std::vector{plan.ending.scores} : values;
+  if (!values.empty()) {
+    plan.ending = {};
+    plan.gives = FileOutput::scores;
+  }
   order_nodes(producers, plan);
   return plan;
 }

@@ -1,4 +1,4 @@
-// The structure of an ONNX graph: its one input, the value that is the network's output, and the
+// The structure of an ONNX graph: its inputs, the values that are the network's output, and the
 // nodes between them in an order that can be run.
 #pragma once
 
@@ -33,18 +33,22 @@ struct Ending {
 };
 
 struct GraphPlan {
-  const onnx::ValueInfoProto* input = nullptr;
+  std::vector<const onnx::ValueInfoProto*> inputs;
   Ending ending;
   /// The first output that is no label, or else the first, and what it is of the scores.
   const onnx::ValueInfoProto* output = nullptr;
   FileOutput gives = FileOutput::scores;
-  /// How many different scores the outputs come from, of which `ending` has one.
-  std::size_t outputs = 0;
+  /// Whether some output comes from other scores than those of `ending`.
+  bool has_other_scores = false;
+  /// The values that make up the network's output.
+  std::vector<std::string> results;
   std::vector<const onnx::NodeProto*> nodes;
   std::map<std::string, const onnx::TensorProto*> initializers;
 };
 
-/// External data must lie within `folder`. Throws InputError.
-GraphPlan plan_graph(const onnx::GraphProto& graph, const std::filesystem::path& folder);
+/// With `values`, those are the results and no ending is left off. External data must lie within
+/// `folder`. Throws InputError.
+GraphPlan plan_graph(const onnx::GraphProto& graph, const std::filesystem::path& folder,
+                     const std::vector<std::string>& values);
 
 }  // namespace hullproof::tracing

@@ -9,9 +9,12 @@
 #include <utility>
 
 #include "hullproof/exact/arithmetic.hpp"
+#include "hullproof/io/input_file.hpp"
 #include "hullproof/io/names.hpp"
 #include "hullproof/io/networks/onnx_writer.hpp"
 #include "hullproof/io/onnx/batch.hpp"
+#include "hullproof/io/onnx/formulas.hpp"
+#include "hullproof/io/onnx/subgraphs.hpp"
 #include "hullproof/io/points/number_block.hpp"
 #include "hullproof/io/text.hpp"
 #include "hullproof/model/drift.hpp"
@@ -71,58 +74,101 @@ std::vector<std::string> metadata_classes(const onnx::ModelProto& model) {
   return {};
 }
 
-/// The run on one row where the input has a batch, with the shape of a row.
-std::pair<GraphRun, Shape> run_on_a_row(const RunSetting& setting,
-                                        std::vector<std::string>& notices) {
-  auto [shape, open_axis] = declared_shape(*setting.plan.input);
-  if (!open_axis && shape.size() > 1 && shape[0] > 1) {
-    Shape row = shape;
-    row[0] = 1;
+/// A run, with the shape of its input apart from the batch, and the batch as in FileTensors.
+struct RowRun {
+  GraphRun run;
+  Shape shape;
+  std::size_t batch;
+};
+
+/// The length of the first axis, if all inputs have it and none has an open one; else 1.
+std::size_t common_first_axis(const InputShapes& inputs) {
+  for (std::size_t k = 0; k < inputs.shapes.size(); ++k) {
+    const Shape& shape = inputs.shapes[k];
+    if (inputs.axes[k] || shape.size() < 2 || shape[0] != inputs.shapes[0][0]) return 1;
+  }
+  return inputs.shapes[0][0];
+}
+
+/// Where the inputs have a batch, the run takes so many of its rows.
+RowRun run_on_rows(const RunSetting& setting, std::size_t rows) {
+  InputShapes inputs;
+  for (const onnx::ValueInfoProto* input : setting.plan.inputs)
+    std::tie(inputs.shapes.emplace_back(), inputs.axes.emplace_back()) = declared_shape(*input);
+  Shape shape = inputs.shapes.size() == 1 && rows == 1 ? inputs.shapes[0] : Shape();
+  if (const std::size_t length = common_first_axis(inputs); length > 1 && rows == 1) {
+    const InputShapes first{inputs.shapes, {inputs.shapes.size(), std::size_t{0}}};
     try {
-      GraphRun single(setting, row);
-      if (is_batch(setting, single, row, 0, shape[0])) {
-        notices.push_back(
-            fmt::format("the input's first axis, of length {}, is a batch", shape[0]));
-        return {std::move(single), Shape(shape.begin() + 1, shape.end())};
-      }
+      GraphRun single(setting, first.with_rows(1));
+      if (is_batch(setting, single, first, length))
+        return {std::move(single), {shape.begin() + (shape.empty() ? 0 : 1), shape.end()}, length};
     } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): the whole tensor is one input.
     }
   }
-  GraphRun run(setting, shape);
-  if (open_axis && !is_batch(setting, run, shape, *open_axis, std::nullopt)) {
+  GraphRun run(setting, inputs.with_rows(rows));
+  const auto open = std::ranges::find_if(inputs.axes, [](const auto& axis) { return axis.has_value(); });
+  const bool is_open = open != inputs.axes.end();
+  if (is_open && rows == 1 && !is_batch(setting, run, inputs, std::nullopt)) {
     throw InputError(fmt::format(
         "axis {} of the input {} has no length, and is no batch, since the model mixes values "
         "along it; export the model with a fixed length there",
-        *open_axis, shown(setting.plan.input->name())));
+        open->value(), shown(setting.plan.inputs[open - inputs.axes.begin()]->name())));
   }
-  if (open_axis || (shape.size() > 1 && shape[0] == 1))
-    shape.erase(shape.begin() + open_axis.value_or(0));
-  return {std::move(run), std::move(shape)};
+  if (!shape.empty() && (is_open || (shape.size() > 1 && shape[0] == 1)))
+    shape.erase(shape.begin() + inputs.axes[0].value_or(0));
+  return {std::move(run), std::move(shape), is_open ? 0U : 1U};
 }
 
-void require_over_all(const onnx::NodeProto& node, const Shape& scores, std::int64_t opset) try {
-  const auto [first, last] = spanned_axes(node, scores.size(), opset);
-  if (element_count({scores.begin() + first, scores.begin() + last}) == element_count(scores))
-    return;
-  throw InputError(fmt::format("its axis {} is not", first));
-} catch (const InputError& error) {
-  throw InputError(fmt::format("{} is read only if it is over all outputs, and in the shape {} {}",
-                               describe_node(node), shape_text(scores), error.what()));
+/// Whether the ending is that of one classifier, so that the graph may end at its scores.
+bool can_leave_off(const Ending& ending, const Tensor& scores, std::int64_t opset) {
+  const auto spans_all = [&](const onnx::NodeProto* node) {
+    const Shape& shape = scores.shape;
+    try {
+      const auto [first, last] = spanned_axes(*node, shape.size(), opset);
+      return element_count({shape.begin() + first, shape.begin() + last}) == scores.size();
+    } catch (const InputError&) {
+      return false;
+    }
+  };
+  return !scores.masked && (!ending.paired || scores.size() == 1) &&
+         std::ranges::all_of(ending.over_all, spans_all);
 }
 
-/// One score becomes two, so that the largest is the class.
-LastActivation read_ending(const Ending& ending, GraphRun& run) {
-  for (const onnx::NodeProto* node : ending.over_all) {
-    require_over_all(*node, run.output.shape, run.context.opset);
+/// One score of two classes becomes two, so that the largest is the class.
+Tensor class_scores(Tracer& tracer, const Tensor& scores, LastActivation last) {
+  if (last != LastActivation::binary_sigmoid) return scores;
+  const Tensor zero = scalar_tensor(0, scores.type);
+  return tracer.select({&zero, &scores}, {{1, 2}, {0, 1}});
+}
+
+/// What the last activation gives, with a value for each class.
+Tensor activated_scores(Context& context, const Tensor& scores, LastActivation last) {
+  using enum LastActivation;
+  Tracer& tracer = context.tracer;
+  tracer.start_step(name_of(last));
+  tracer.set_rounding(Rounding::approximate);
+  if (!context.approximate_step) context.approximate_step = fmt::format("the last {}", name_of(last));
+  const Reduction all = reduction_over(scores.shape, axis_range(0, scores.shape.size()));
+  if (last == softmax) return tracer.as_run(tracing::softmax(tracer, scores, all));
+  if (last == log_softmax) return tracer.as_run(tracing::log_softmax(tracer, scores, all));
+  Tensor shares = tracer.curve(Curve::Function::sigmoid, scores);
+  if (last == normalised_sigmoids) shares = tracer.divide(shares, tracer.sums(shares, all.groups, all.shape));
+  shares = tracer.as_run(shares);
+  if (last != binary_sigmoid) return shares;
+  tracer.set_rounding(Rounding::each_operation);
+  const Tensor rest = is_false(tracer, shares);
+  return tracer.select({&rest, &shares}, {{1, 2}, {0, 1}});
+}
+
+Tensor joined_results(GraphRun& run) {
+  std::vector<Shape> shapes;
+  for (const Tensor& result : run.results) {
+    if (result.masked || result.infinite != 0) throw InputError("the output is infinite");
+    shapes.push_back({result.size()});
   }
-  if (ending.activation == LastActivation::sigmoid && run.output.size() == 1) {
-    const Tensor zero = scalar_tensor(0, run.output.type);
-    run.output = run.context.tracer.select({&zero, &run.output}, {{1, 2}, {0, 1}});
-    return LastActivation::binary_sigmoid;
-  }
-  if (!ending.paired) return ending.activation;
-  throw InputError(describe_node(*ending.left_off) +
-                   " has several outputs, each with its complement");
+  if (shapes.size() == 1) return run.results[0];
+  run.context.tracer.start_step("outputs");
+  return run.context.tracer.select(addresses_of(run.results), concatenation(shapes, 0));
 }
 
 FileTensor file_tensor(const onnx::ValueInfoProto& value) {
@@ -138,22 +184,64 @@ std::set<std::string> type_names(const std::set<int>& types) {
   return names;
 }
 
-StoredGraph read_model(const onnx::ModelProto& model, const RunSetting& setting) {
-  const GraphPlan& plan = setting.plan;
+FileTensors file_tensors(const onnx::GraphProto& graph, const GraphPlan& plan, const RowRun& rows,
+                         const ModelReading& reading) {
+  FileTensors tensors{{}, {}, {}, rows.batch, type_names(rows.run.types), type_names(rows.run.context.narrowings)};
+  for (const onnx::ValueInfoProto* input : plan.inputs) tensors.inputs.push_back(file_tensor(*input));
+  for (const onnx::ValueInfoProto& output : graph.output()) tensors.outputs.push_back(file_tensor(output));
+  if (reading.values.empty()) tensors.given = {file_tensor(*plan.output)};
+  for (std::size_t k = 0; k < reading.values.size(); ++k) {
+    const Tensor& own = rows.run.results[k];
+    tensors.given.push_back({reading.values[k], element_type(own.type).name,
+                             ModelShape(own.shape.begin(), own.shape.end())});
+  }
+  // A Cast after the activation is not among the nodes.
+  if (reading.activates && tensors.given[0].type.find("float") != std::string::npos)
+    tensors.types.insert(tensors.given[0].type);
+  return tensors;
+}
+
+std::vector<std::string> reading_notices(const GraphPlan& plan, const FileTensors& tensors, bool is_usual) {
   std::vector<std::string> notices;
-  auto [run, shape] = run_on_a_row(setting, notices);
-  const LastActivation last = read_ending(plan.ending, run);
-  const Tracer& tracer = run.context.tracer;
-  StoredGraph stored = stored_graph({tracer.program(), tracer.steps()}, run.output.node);
-  stored.input_shape = std::move(shape);
-  stored.last_activation = last;
-  stored.gives = plan.gives;
+  if (tensors.batch > 1)
+    notices.push_back(fmt::format("the input's first axis, of length {}, is a batch", tensors.batch));
+  const auto names = [](const std::vector<FileTensor>& all) {
+    std::string text;
+    for (const FileTensor& own : all) text += (text.empty() ? "" : ", then ") + in_quotes(own.name);
+    return text;
+  };
+  if (tensors.inputs.size() > 1) notices.push_back("the network's input is the model's " + names(tensors.inputs));
+  if ((plan.has_other_scores && is_usual) || tensors.given.size() > 1)
+    notices.push_back("the network's output is the model's " + names(tensors.given));
+  return notices;
+}
+
+StoredGraph read_model(const onnx::ModelProto& model, const std::filesystem::path& folder,
+                       ModelReading reading, std::size_t bits) {
+  const GraphPlan plan = plan_graph(model.graph(), folder, reading.values);
+  for (const onnx::NodeProto* node : plan.nodes) require_known_operator(*node);
+  const RunSetting setting{plan, standard_opset(model), folder, {bits, reading.for_floats, reading.ulps}};
+  RowRun rows = run_on_rows(setting, reading.rows);
+  Context& context = rows.run.context;
+  if (reading.values.empty() && !can_leave_off(plan.ending, rows.run.results[0], setting.opset)) {
+    reading.values = {plan.output->name()};
+    return read_model(model, folder, reading, bits);
+  }
+  const Tensor scores = joined_results(rows.run);
+  LastActivation last = plan.ending.activation;
+  if (last == LastActivation::sigmoid && scores.size() == 1) last = LastActivation::binary_sigmoid;
+  const bool activates = reading.activates && last != LastActivation::none;
+  const Tensor output = activates ? activated_scores(context, scores, last) : class_scores(context.tracer, scores, last);
+  StoredGraph stored = stored_graph({context.tracer.program(), context.tracer.steps()}, output.node);
+  if (!rows.shape.empty()) stored.input_shape = rows.shape;
+  stored.last_activation = activates ? LastActivation::none : last;
+  stored.gives = activates && plan.gives != FileOutput::label ? FileOutput::scores : plan.gives;
   stored.gives_one_probability = last == LastActivation::binary_sigmoid && !plan.ending.paired &&
                                  plan.ending.left_off->op_type() == "Sigmoid";
-  stored.tensors = {file_tensor(*plan.input), file_tensor(*plan.output),
-                    static_cast<std::size_t>(model.graph().output_size()), type_names(run.types),
-                    type_names(run.context.narrowings)};
-  stored.notices = std::move(notices);
+  stored.tensors = file_tensors(model.graph(), plan, rows, reading);
+  stored.notices = reading_notices(plan, *stored.tensors, reading.values.empty());
+  stored.approximate_step = context.approximate_step;
+  stored.reading = std::move(reading);
   stored.class_names = plan.ending.class_names;
   if (stored.class_names.empty()) stored.class_names = metadata_classes(model);
   if (stored.class_names.size() != stored.outputs() ||
@@ -165,34 +253,45 @@ StoredGraph read_model(const onnx::ModelProto& model, const RunSetting& setting)
 
 /// Irrational constants get as many bits as keep the drift at inputs up to 1 below 2⁻⁴⁸. Each layer
 /// multiplies it, so a deep network is read twice.
-StoredGraph read_model(const onnx::ModelProto& model, const std::filesystem::path& folder) {
-  const GraphPlan plan = plan_graph(model.graph(), folder);
-  for (const onnx::NodeProto* node : plan.nodes) require_known_operator(*node);
-  if (plan.outputs > 1) {
-    throw InputError(fmt::format("the model has {} outputs, and a network has one", plan.outputs));
-  }
-  RunSetting setting{plan, standard_opset(model), folder, 96};
-  {
-    StoredGraph stored = read_model(model, setting);
-    if (!stored.graph().has_doubts()) return stored;
-    const Rational drift = Drift(stored.folded().graph).within(1);
-    const long missing = drift == 0 ? 0 : binary_exponent(drift) + 48;
-    if (missing <= 0) return stored;
-    setting.bits += std::min(missing, 800L);
-  }
-  return read_model(model, setting);
-}
-
-}  // namespace
-}  // namespace tracing
-
-StoredGraph read_onnx_graph(std::string_view bytes, const std::filesystem::path& folder) {
+StoredGraph read_bytes(std::string_view bytes, const std::filesystem::path& folder,
+                       const ModelReading& reading) {
   onnx::ModelProto model;
   if (bytes.size() > INT_MAX || !model.ParseFromArray(bytes.data(), bytes.size()) ||
       !model.has_graph()) {
     throw InputError("is not an ONNX model, a .nnet file or JSON, or it is truncated");
   }
-  return tracing::read_model(model, folder);
+  inline_functions(model);
+  std::size_t bits = Spelling().bits;
+  {
+    StoredGraph stored = read_model(model, folder, reading, bits);
+    if (!stored.graph().has_doubts() || stored.graph().is_enclosed()) return stored;
+    const Rational drift = Drift(stored.folded().graph).within(1);
+    const long missing = drift == 0 ? 0 : binary_exponent(drift) + 48;
+    if (missing <= 0) return stored;
+    bits += std::min(missing, 800L);
+  }
+  return read_model(model, folder, reading, bits);
+}
+
+}  // namespace
+}  // namespace tracing
+
+StoredGraph read_onnx_graph(std::string_view bytes, const std::filesystem::path& folder,
+                            const std::string& path) {
+  constexpr std::size_t most_kept_bytes = std::size_t{1} << 25;
+  StoredGraph stored = tracing::read_bytes(bytes, folder, {});
+  const bool keeps = path.empty() || bytes.size() <= most_kept_bytes;
+  stored.file = std::make_shared<const ModelFile>(
+      ModelFile{std::string(keeps ? bytes : ""), keeps ? "" : path, folder.string()});
+  return stored;
+}
+
+StoredGraph read_again(const StoredGraph& stored, const ModelReading& reading) {
+  const auto& [bytes, path, folder] = *stored.file;
+  StoredGraph again = path.empty() ? tracing::read_bytes(bytes, folder, reading)
+                                   : tracing::read_bytes(InputFile(path).bytes(), folder, reading);
+  again.file = stored.file;
+  return again;
 }
 
 }  // namespace hullproof

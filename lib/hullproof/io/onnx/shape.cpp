@@ -8,7 +8,6 @@
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof::tracing {
-namespace {
 
 Shape strides_of(const Shape& shape) {
   Shape strides(shape.size(), 1);
@@ -28,8 +27,6 @@ Selection strided(const Shape& shape, const Shape& strides) {
   }
   return selection;
 }
-
-}  // namespace
 
 void fail_misfit(const Shape& left, const Shape& right) {
   throw InputError(
@@ -58,6 +55,29 @@ std::size_t axis_index(std::int64_t axis, std::size_t rank) {
     throw InputError(fmt::format("there is no axis {} among {}", axis, rank));
   }
   return axis < 0 ? axis + axes : axis;
+}
+
+std::set<std::size_t> axis_set(const Integers& axes, std::size_t rank) {
+  std::set<std::size_t> set;
+  for (const std::int64_t axis : axes) {
+    if (!set.insert(axis_index(axis, rank)).second) throw InputError("it names an axis twice");
+  }
+  return set;
+}
+
+std::set<std::size_t> axis_range(std::size_t first, std::size_t end) {
+  std::set<std::size_t> axes;
+  for (std::size_t k = first; k < end; ++k) axes.insert(k);
+  return axes;
+}
+
+Reduction reduction_over(const Shape& shape, const std::set<std::size_t>& axes) {
+  Reduction reduction{shape, {}};
+  for (const std::size_t axis : axes) reduction.shape[axis] = 1;
+  reduction.groups.resize(element_count(reduction.shape));
+  const std::vector<std::size_t> results = broadcast_to(reduction.shape, shape).sources;
+  for (std::size_t k = 0; k < results.size(); ++k) reduction.groups[results[k]].push_back(k);
+  return reduction;
 }
 
 Shape broadcast_shape(const Shape& left, const Shape& right) {

@@ -42,7 +42,7 @@ std::pair<std::int64_t, int> binary_parts(double value) {
 ElementType element_type(std::int64_t type) {
   using onnx::TensorProto;
   static_assert(float_type == TensorProto::FLOAT && int64_type == TensorProto::INT64 &&
-                bool_type == TensorProto::BOOL);
+                bool_type == TensorProto::BOOL && uint8_type == TensorProto::UINT8 && int32_type == TensorProto::INT32);
   static const std::map<std::int64_t, ElementType> types = {
       {TensorProto::FLOAT16, {"float16", 2, true, FloatFormat{11, 15}}},
       {TensorProto::BFLOAT16, {"bfloat16", 2, true, FloatFormat{8, 127}}},
@@ -99,6 +99,34 @@ Number operator/(const Number& left, const Number& right) {
                    2 * magnitude(1 / right.value)));
 }
 
+Number times_root(const Number& factor, const Number& square, bool inverse,
+                             double error, std::size_t bits) {
+  if (square.value < 2 * Rational(square.doubt)) throw InputError("a root's argument may be 0");
+  const Rational radicand = inverse ? 1 / square.value : square.value;
+  const Rational product = factor.value * factor.value * radicand;
+  const bool is_rational = mpz_perfect_square_p(product.get_num_mpz_t()) != 0 &&
+                           mpz_perfect_square_p(product.get_den_mpz_t()) != 0;
+  const long places = static_cast<long>(bits) - binary_exponent(product) / 2;
+  const Rational root =
+      is_rational ? fraction(sqrt(product.get_num()), sqrt(product.get_den()))
+                  : sqrt(Integer(product * power_of_two(2 * places))) * power_of_two(-places);
+  const double size = root.get_d();
+  if (!std::isfinite(size)) throw InputError("a factor overflows");
+  // Under a root, a relative doubt of at most 1/2 does not grow.
+  const double doubt =
+      scaled_doubt(is_rational ? 0 : std::ldexp(4, -static_cast<int>(bits)), std::max(size, 0x1p-1000)) +
+      scaled_doubt(square.doubt, square.doubt == 0 ? 0 : 2 * size / square.value.get_d()) +
+      scaled_doubt(factor.doubt, 2 * std::sqrt(radicand.get_d()));
+  // A run rounds as well: a sum, a root, an inverse and a product.
+  return rounded_once(sgn(factor.value) * root, (error + (is_rational ? 0 : 6)) * size, doubt);
+}
+
+Integer floor_of(const Rational& value) {
+  Integer whole;
+  mpz_fdiv_q(whole.get_mpz_t(), value.get_num_mpz_t(), value.get_den_mpz_t());
+  return whole;
+}
+
 double scaled_doubt(double doubt, double factor) {
   if (doubt == 0 || factor == 0) return 0;
   const double scaled = std::max(with_room(doubt * factor), 0x1p-1000);
@@ -108,7 +136,13 @@ double scaled_doubt(double doubt, double factor) {
 
 Tensor Tensor::with_shape(Shape other) const {
   if (element_count(other) != size()) fail_misfit(shape, other);
-  return {std::move(other), type, constant, node, infinite};
+  return {std::move(other), type, constant, node, infinite, masked};
+}
+
+Tensor Tensor::with_type(int other) const {
+  Tensor typed = *this;
+  typed.type = other;
+  return typed;
 }
 
 Number Tensor::at(std::size_t k) const {
@@ -142,8 +176,8 @@ Rational Tensor::settled(std::size_t k, bool near_integers) const {
 
 Tensor constant_tensor(Shape shape, int type, const std::vector<Number>& numbers) {
   const ElementType element = element_type(type);
-  const Integer most = (Integer(1) << (8 * element.bytes - (element.is_signed ? 1 : 0))) - 1;
-  const Integer least = element.is_signed ? Integer(-most - 1) : Integer(0);
+  const Integer most = element.most();
+  const Integer least = element.least();
   Constant constant;
   ScaledVector values;
   Integer& denominator = values.denominator;
@@ -171,9 +205,21 @@ Tensor scalar_tensor(const Rational& value, int type) {
 }
 
 Tensor float_tensor(Shape shape, int type, const std::vector<double>& values) {
-  if (values.size() == 1 && std::isinf(values[0])) {
+  if (values.size() == 1 && values[0] == HUGE_VAL) {
     Tensor tensor = float_tensor(std::move(shape), type, {0});
-    tensor.infinite = values[0] > 0 ? 1 : -1;
+    tensor.infinite = 1;
+    return tensor;
+  }
+  if (std::ranges::count(values, -HUGE_VAL) > 0) {
+    std::vector<double> finite = values;
+    std::vector<bool> masked(values.size());
+    for (std::size_t k = 0; k < values.size(); ++k) {
+      masked[k] = values[k] == -HUGE_VAL;
+      if (masked[k]) finite[k] = 0;
+    }
+    Tensor tensor = float_tensor(std::move(shape), type, finite);
+    tensor.infinite = values.size() == 1 ? -1 : 0;
+    tensor.masked = std::make_shared<const std::vector<bool>>(std::move(masked));
     return tensor;
   }
   int lowest = 0;
@@ -222,6 +268,13 @@ Tensor negated(const Tensor& tensor) {
   for (Integer& numerator : values.numerators) numerator = -numerator;
   constant.values = Weights(std::move(values));
   return {tensor.shape, tensor.type, std::make_shared<const Constant>(std::move(constant))};
+}
+
+std::vector<const Tensor*> addresses_of(const std::vector<Tensor>& tensors) {
+  std::vector<const Tensor*> addresses;
+  addresses.reserve(tensors.size());
+  for (const Tensor& tensor : tensors) addresses.push_back(&tensor);
+  return addresses;
 }
 
 Tensor selected(const std::vector<const Tensor*>& parts, const Selection& selection) {

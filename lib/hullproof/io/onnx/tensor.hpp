@@ -13,6 +13,8 @@ namespace hullproof::tracing {
 
 /// Types are numbered as in onnx::TensorProto.
 constexpr int float_type = 1;
+constexpr int uint8_type = 2;
+constexpr int int32_type = 6;
 constexpr int int64_type = 7;
 constexpr int bool_type = 9;
 
@@ -23,6 +25,10 @@ struct ElementType {
   bool is_signed = true;
   /// Empty for an integer type.
   std::optional<FloatFormat> format = std::nullopt;
+
+  /// The range of an integer type.
+  Integer most() const { return (Integer(1) << (8 * bytes - (is_signed ? 1 : 0))) - 1; }
+  Integer least() const { return is_signed ? Integer(-most() - 1) : Integer(0); }
 };
 /// Throws InputError for a type that is not read, as all of these do for what they cannot compute.
 ElementType element_type(std::int64_t type);
@@ -46,6 +52,13 @@ Number operator-(const Number& number);
 Number operator+(const Number& left, const Number& right);
 Number operator*(const Number& left, const Number& right);
 Number operator/(const Number& left, const Number& right);
+/// factor / √square if `inverse`, and else factor · √square, to so many significant bits. The square
+/// is not negative. `error` is the relative one of a float run, in roundings, apart from those of an
+/// irrational root.
+Number times_root(const Number& factor, const Number& square, bool inverse, double error,
+                  std::size_t bits);
+
+Integer floor_of(const Rational& value);
 
 /// As a count of roundings, this stands for an error without a bound.
 constexpr std::size_t unbounded_roundings = std::size_t{1} << 22;
@@ -66,12 +79,18 @@ struct Tensor {
   /// Null for a value of the network, whose elements are those of `node`, in order.
   std::shared_ptr<const Constant> constant = {};
   std::size_t node = 0;
-  /// The sign of a single infinite number, which only a bound of Clip may be.
+  /// The sign of a single infinite number, as a bound of Clip may be.
   int infinite = 0;
+  /// Which elements are −∞, as before a Softmax; null if none is. They are held as any number.
+  std::shared_ptr<const std::vector<bool>> masked = {};
 
   std::size_t size() const { return constant ? constant->values.size() : element_count(shape); }
   bool is_float() const { return element_type(type).format.has_value(); }
   Tensor with_shape(Shape other) const;
+  /// The same numbers.
+  Tensor with_type(int other) const;
+  /// With integers as floats, so that arithmetic on them has no range.
+  Tensor as_float() const { return with_type(is_float() ? type : float_type); }
 
   /// The rest is for constants.
   Number at(std::size_t k) const;
@@ -93,6 +112,7 @@ Tensor mapped(const Tensor& tensor, int type, const std::function<Number(std::si
 Tensor combined(const Tensor& left, const Tensor& right, int type,
                 const std::function<Number(std::size_t, std::size_t)>& element);
 Tensor negated(const Tensor& tensor);
+std::vector<const Tensor*> addresses_of(const std::vector<Tensor>& tensors);
 /// Positions run through the parts one after another.
 Tensor selected(const std::vector<const Tensor*>& parts, const Selection& selection);
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "hullproof/io/networks/network_limits.hpp"
+#include "hullproof/io/networks/tolerance.hpp"
 #include "hullproof/model/drift.hpp"
 #include "hullproof/run/input_error.hpp"
 
@@ -55,8 +56,10 @@ std::size_t with_weights(std::size_t roundings) {
   return plain_roundings + std::max<std::size_t>(roundings, 1) - 1;
 }
 
-void require_constant_factor(const Tensor& left, const Tensor& right) {
-  if (!left.constant && !right.constant) throw InputError("neither factor is a constant");
+/// Which factor gives a product's weights. Of two constants, one that was computed keeps its errors
+/// element by element.
+bool has_weights_first(const Tensor& left, const Tensor& right) {
+  return !right.constant || (left.constant && !right.constant->errors.empty());
 }
 
 /// A sum in any order, of terms that each meet `roundings` more.
@@ -88,6 +91,38 @@ Number chosen(Extreme side, const Number& left, const Number& right) {
 void Tracer::start_step(std::string name) {
   name_ = std::move(name);
   in_step_ = formula_is_open_ = false;
+  first_step_ = steps_.size();
+  rounding_ = Rounding::each_operation;
+}
+
+void Tracer::set_rounding(Rounding rounding) {
+  rounding_ = rounding;
+  // A product that rounds otherwise must not take in the next bias.
+  open_product_ = 0;
+}
+
+Tensor Tracer::as_run(const Tensor& result) {
+  if (!is_approximate()) return result;
+  if (result.constant) {
+    const double ulps = spelling.ulps ? static_cast<double>(*spelling.ulps) : HUGE_VAL;
+    return mapped(result, result.type, [&](std::size_t k) {
+      Number number = result.at(k);
+      number.error += with_room(ulps * (1 + std::abs(number.value.get_d())));
+      return number;
+    });
+  }
+  if (!spelling.ulps) return result;
+  count_values(2 * result.size());
+  Tensor run = result;
+  run.node = add_tolerance(program_, result.node, *spelling.ulps);
+  depths_.resize(program_.size(), std::size_t{depths_[result.node]});
+  return run;
+}
+
+Tensor Tracer::as_layer(const Tensor& result) {
+  if (!result.constant && result.node == program_.last() && program_[result.node].as<Affine>())
+    end_step(result.node, result, std::nullopt, false);
+  return result;
 }
 
 Tracer::Arithmetic Tracer::Arithmetic::of_weights(const Tensor& weights, std::size_t terms,
@@ -128,7 +163,11 @@ Tensor Tracer::append(Shape shape, int type, std::vector<Operand> operands, Vect
               .bias = std::move(bias),
               .formula = formula_is_open_ ? Affine::Formula::unknown : how.formula,
               .doubt = power_of_two_above(how.doubt)};
-  if (how.roundings < unbounded_roundings) node.roundings = how.roundings;
+  if (rounding_ == Rounding::none || (is_approximate() && spelling.ulps)) {
+    node.roundings = 0;
+  } else if (!is_approximate() && how.roundings < unbounded_roundings) {
+    node.roundings = how.roundings;
+  }
   return {std::move(shape), type, nullptr, program_.add({std::move(node), name_})};
 }
 
@@ -208,6 +247,14 @@ Tensor Tracer::negate(const Tensor& tensor) {
   return affine(tensor.shape, {{tensor, spread(tensor, tensor.shape, -1)}}, {});
 }
 
+Tensor Tracer::scale(const Tensor& tensor, const Rational& factor) {
+  return factor == 1 ? tensor : multiply(tensor, scalar_tensor(factor, float_type));
+}
+
+Tensor Tracer::shift(const Tensor& tensor, const Rational& offset) {
+  return offset == 0 ? tensor : add(tensor, scalar_tensor(offset, float_type));
+}
+
 Tensor Tracer::add(const Tensor& left, const Tensor& right) {
   if (left.constant && right.constant) {
     return combined(left, right, left.type,
@@ -249,8 +296,40 @@ Tensor Tracer::product(const LinearMap& map, const Tensor& weights, const Tensor
                       tensor, std::move(shape));
 }
 
+Tensor Tracer::sums(const Tensor& tensor, const Groups& groups, const Shape& shape) {
+  SparseRows ones;
+  for (const std::vector<std::size_t>& group : groups) {
+    for (const std::size_t place : group) ones.add(place, 1);
+    ones.end_row();
+  }
+  return product({std::move(ones), tensor.size(), 1}, scalar_tensor(1, int64_type), tensor, shape);
+}
+
+Tensor Tracer::contract(const Tensor& left, const Tensor& right, const Groups& pairs,
+                        const Shape& shape) {
+  if (!left.constant && !right.constant) return contract_values(left, right, pairs, shape);
+  const bool weights_first = has_weights_first(left, right);
+  const Tensor& weights = weights_first ? left : right;
+  const Tensor& values = weights_first ? right : left;
+  const std::size_t side = weights_first ? 0 : 1;
+  const Weights& stored = weights.constant->values;
+  SparseRows matrix;
+  for (const std::vector<std::size_t>& group : pairs) {
+    std::map<std::size_t, Integer> row;
+    for (std::size_t k = 0; k < group.size(); k += 2) {
+      const auto [entry, is_new] = row.try_emplace(group[k + 1 - side]);
+      entry->second += stored.numerator(group[k + side]);
+      // A run adds these terms apart, and they may cancel.
+      if (!is_new && rounding_ == Rounding::each_operation) set_rounding(Rounding::approximate);
+    }
+    for (auto& [column, numerator] : row) matrix.add(column, std::move(numerator));
+    matrix.end_row();
+  }
+  return product({std::move(matrix), values.size(), stored.denominator()}, weights, values, shape);
+}
+
 Tensor Tracer::multiply(const Tensor& left, const Tensor& right) {
-  require_constant_factor(left, right);
+  if (!left.constant && !right.constant) return multiply_values(left, right);
   if (left.constant && right.constant) {
     return combined(left, right, left.type,
                     [&](std::size_t i, std::size_t j) { return left.at(i) * right.at(j); });
@@ -262,7 +341,7 @@ Tensor Tracer::multiply(const Tensor& left, const Tensor& right) {
 }
 
 Tensor Tracer::divide(const Tensor& left, const Tensor& right) {
-  if (!right.constant) throw InputError("the divisor is not a constant");
+  if (!right.constant) return multiply(left, curve(Curve::Function::reciprocal, right));
   if (!left.constant) {
     const Tensor inverses =
         mapped(right, left.type, [&](std::size_t k) { return Number{1} / right.at(k); });
@@ -281,9 +360,8 @@ Tensor Tracer::divide(const Tensor& left, const Tensor& right) {
 }
 
 Tensor Tracer::matrix_product(const Tensor& left, const Tensor& right, bool transposed) {
-  require_constant_factor(left, right);
   // The usual layer, of one row of values, needs no list of where each weight goes.
-  if (!left.constant && right.shape.size() == 2 && right.size() > 0 && !left.shape.empty() &&
+  if (!left.constant && right.constant && right.shape.size() == 2 && right.size() > 0 && !left.shape.empty() &&
       left.size() == left.shape.back() && left.size() == right.shape[transposed ? 1 : 0]) {
     Shape shape = left.shape;
     shape.back() = right.shape[transposed ? 0 : 1];
@@ -312,24 +390,31 @@ Tensor Tracer::matrix_product(const Tensor& left, const Tensor& right, bool tran
   if (width * inner > max_traced_words / 2)
     throw InputError("the product is past the limit on a network's size");
 
-  // Of two constants, one that was computed keeps its errors element by element.
-  const bool weights_first = !right.constant || (left.constant && !right.constant->errors.empty());
-  const Tensor& weights = weights_first ? left : right;
-  const Tensor& values = weights_first ? right : left;
   const Selection left_matrices = broadcast_to(lefts, stack);
   const Selection right_matrices = broadcast_to(rights, stack);
+  const auto for_pairs = [&](std::size_t k, const auto& visit) {
+    const std::size_t layer = k / (rows * columns);
+    const std::size_t row = (left_matrices.sources[layer] * rows + k / columns % rows) * inner;
+    const std::size_t column = right_matrices.sources[layer] * inner * columns + k % columns;
+    for (std::size_t j = 0; j < inner; ++j) visit(row + j, column + j * columns);
+  };
+  if (!left.constant && !right.constant) {
+    spend(2 * width * inner);
+    Groups pairs(width);
+    for (std::size_t k = 0; k < width; ++k)
+      for_pairs(k, [&](std::size_t i, std::size_t j) { pairs[k].insert(pairs[k].end(), {i, j}); });
+    return contract_values(left, right, pairs, shape);
+  }
+  const bool weights_first = has_weights_first(left, right);
+  const Tensor& weights = weights_first ? left : right;
+  const Tensor& values = weights_first ? right : left;
   const Weights& stored = weights.constant->values;
   SparseRows matrix;
   matrix.numerators.reserve(std::min(width * inner, stored.size()));
   for (std::size_t k = 0; k < width; ++k) {
-    const std::size_t layer = k / (rows * columns);
-    const std::size_t row = (left_matrices.sources[layer] * rows + k / columns % rows) * inner;
-    const std::size_t column = right_matrices.sources[layer] * inner * columns + k % columns;
-    for (std::size_t j = 0; j < inner; ++j) {
-      const std::size_t first = row + j;
-      const std::size_t second = column + j * columns;
+    for_pairs(k, [&](std::size_t first, std::size_t second) {
       matrix.add(weights_first ? second : first, stored.numerator(weights_first ? first : second));
-    }
+    });
     matrix.end_row();
   }
   return product({std::move(matrix), values.size(), stored.denominator()}, weights, values, shape);
@@ -343,11 +428,12 @@ Tensor Tracer::nonlinear(hullproof::Operation operation, const Tensor& source, S
 }
 
 void Tracer::end_step(std::size_t first, const Tensor& source,
-                      const std::optional<Rational>& slope) {
-  if (std::exchange(in_step_, true)) {
+                      const std::optional<Rational>& slope, bool join) {
+  if (std::exchange(in_step_, join) && join) {
     steps_.back().output = program_.last();
     steps_.back().slope.reset();
   } else {
+    if (steps_.size() > first_step_) steps_.back().is_layer = false;
     steps_.push_back({name_, source.node, program_.last(), slope, first});
   }
 }

@@ -1,9 +1,10 @@
-// Convolutions, pools and reductions: each result reads a window of the input.
+// Convolutions and pools: each result reads a window of the input.
 #include <fmt/format.h>
 #include <onnx/onnx_pb.h>
 
 #include <algorithm>
-#include <numeric>
+#include <ranges>
+#include <utility>
 
 #include "hullproof/io/networks/network_limits.hpp"
 #include "hullproof/io/onnx/operation.hpp"
@@ -13,13 +14,42 @@
 namespace hullproof::tracing {
 namespace {
 
-/// Where a node's window goes on a tensor of batch × channels × one or two axes.
+using Axes = std::vector<ConvolutionAxis>;
+
+/// The input positions that an output position reads, in increasing order, each with its tap.
+std::vector<std::pair<std::size_t, std::size_t>> taps_at(const Convolution& kind, const Axes& axes,
+                                                         std::size_t position) {
+  std::vector<std::pair<std::size_t, std::size_t>> taps = {{0, 0}};
+  std::size_t area = 1;
+  std::size_t kernel = 1;
+  for (const ConvolutionAxis& axis : std::views::reverse(axes)) {
+    const auto inner = std::exchange(taps, {});
+    for (std::size_t p = 0; p < axis.kernel; ++p) {
+      const std::int64_t place = kind.source(axis, position % axis.output, p);
+      for (std::size_t k = 0; place >= 0 && k < inner.size(); ++k)
+        taps.emplace_back(place * area + inner[k].first, p * kernel + inner[k].second);
+    }
+    position /= axis.output;
+    area *= axis.input;
+    kernel *= axis.kernel;
+  }
+  std::ranges::sort(taps);
+  return taps;
+}
+
+std::size_t volume(const Axes& axes, std::size_t ConvolutionAxis::*length) {
+  Shape lengths;
+  for (const ConvolutionAxis& axis : axes) lengths.push_back(axis.*length);
+  return element_count(lengths);
+}
+
+/// Where a node's window goes on a tensor of batch × channels × one, two or three axes.
 class Sliding {
  public:
   Sliding(const Operation& op, const Integers& kernel, bool transposed)
       : op_(op), from_(op.input(0).shape) {
-    if (from_.size() != 3 && from_.size() != 4) {
-      throw InputError(fmt::format("the shape {} is not batch, channels and one or two axes",
+    if (from_.size() < 3 || from_.size() > 5) {
+      throw InputError(fmt::format("the shape {} is not batch, channels and one to three axes",
                                    shape_text(from_)));
     }
     if (element_count(from_) == 0) throw InputError("its input is empty");
@@ -33,43 +63,69 @@ class Sliding {
     shape = {from_[1], from_[1], from_[1], {}, transposed};
     for (std::size_t k = 0; k < n; ++k) {
       const auto size = [&](const Integers& list) { return static_cast<std::size_t>(list[k]); };
-      ConvolutionAxis& axis = shape.axes[2 - n + k] = {
-          from_[2 + k], 0, size(kernels), size(strides), size(dilations), size(pads)};
-      std::int64_t& after = pads_after[2 - n + k] = pads[n + k];
+      ConvolutionAxis& axis = axes.emplace_back(ConvolutionAxis{
+          from_[2 + k], 0, size(kernels), size(strides), size(dilations), size(pads)});
+      std::int64_t& after = pads_after.emplace_back(pads[n + k]);
       const std::int64_t length =
           transposed ? spread_length(axis, after, k) : slid_length(axis, after);
       if (length < 1) throw InputError("its window is larger than its padded input");
       axis.output = length;
+      if (n <= 2) shape.axes[2 - n + k] = axis;
     }
   }
 
   Shape result_shape() const {
-    Shape result = {from_[0], shape.output_channels, shape.axes[0].output, shape.axes[1].output};
-    if (from_.size() == 3) result.erase(result.begin() + 2);
+    Shape result = {from_[0], shape.output_channels};
+    for (const ConvolutionAxis& axis : axes) result.push_back(axis.output);
     element_count(result);
     return result;
   }
 
+  std::size_t taps() const { return volume(axes, &ConvolutionAxis::kernel); }
+
   /// Applies the kernel to each row of the batch.
   Tensor convolve(const Tensor& kernel) const {
     const Shape result = result_shape();
-    const LinearMap map = LinearMap::of_kernel(shape, kernel.constant->values);
+    const Weights& weights = kernel.constant->values;
+    const LinearMap map = axes.size() <= 2 ? LinearMap::of_kernel(shape, weights) : unrolled(weights);
     std::vector<Tensor> rows;
     for (std::int64_t row = 0; row < static_cast<std::int64_t>(from_[0]); ++row) {
       const Tensor values = op_.tracer.select({&op_.input(0)}, along_axis(from_, 0, {row}));
       rows.push_back(op_.tracer.product(map, kernel, values, {map.rows()}));
     }
-    std::vector<const Tensor*> parts;
-    parts.reserve(rows.size());
-    for (const Tensor& row : rows) parts.push_back(&row);
-    return op_.tracer.select(parts, broadcast_to(result, result));
+    return op_.tracer.select(addresses_of(rows), broadcast_to(result, result));
   }
 
   /// At first each channel is a group of its own, as in a pool.
   Convolution shape;
-  std::array<std::int64_t, 2> pads_after = {};
+  /// `shape` has them too, unless there are three.
+  Axes axes;
+  Integers pads_after;
 
  private:
+  /// A graph's convolutions have two axes, so one of three is a sparse matrix.
+  LinearMap unrolled(const Weights& kernel) const {
+    const std::size_t inputs = volume(axes, &ConvolutionAxis::input);
+    const std::size_t outputs = volume(axes, &ConvolutionAxis::output);
+    const std::size_t reads = shape.input_channels / shape.groups;
+    const std::size_t filter = taps();
+    element_count({shape.output_channels, outputs, reads, filter});
+    SparseRows rows;
+    for (std::size_t row = 0; row < shape.output_channels * outputs; ++row) {
+      const std::size_t channel = row / outputs;
+      const std::size_t first = channel / (shape.output_channels / shape.groups) * reads;
+      const auto window = taps_at(shape, axes, row % outputs);
+      for (std::size_t i = 0; i < reads; ++i) {
+        for (const auto& [position, tap] : window) {
+          rows.add((first + i) * inputs + position,
+                   kernel.numerator((channel * reads + i) * filter + tap));
+        }
+      }
+      rows.end_row();
+    }
+    return {std::move(rows), shape.input_channels * inputs, kernel.denominator()};
+  }
+
   Integers numbers(const char* name, std::size_t count, const Integers& otherwise,
                    std::int64_t least) const {
     Integers values = op_.list(name).value_or(otherwise);
@@ -169,7 +225,7 @@ Tensor convolution(Operation& op) {
   const std::size_t channels = sliding.shape.output_channels =
       transposed ? lengths[1] * groups : lengths[0];
   if (transposed) {
-    const Shape grouped = {groups, lengths[0] / groups, lengths[1], sliding.shape.taps()};
+    const Shape grouped = {groups, lengths[0] / groups, lengths[1], sliding.taps()};
     kernel = selected({&kernel}, transposition(grouped, {0, 2, 1, 3}));
   }
   Tensor result = sliding.convolve(kernel);
@@ -182,17 +238,16 @@ Tensor convolution(Operation& op) {
 Tensor average_pool(Operation& op) {
   const Sliding sliding(op, {}, false);
   const Shape result = sliding.result_shape();
-  Convolution counted = sliding.shape;
-  for (std::size_t k = 0; k < 2 && op.integer("count_include_pad", 0) != 0; ++k) {
-    counted.axes[k].input += std::exchange(counted.axes[k].pad, 0) + sliding.pads_after[k];
-  }
-  element_count({counted.output_area(), counted.taps()});
-  Integers counts(counted.output_area());
+  Axes counted = sliding.axes;
+  for (std::size_t k = 0; k < counted.size() && op.integer("count_include_pad", 0) != 0; ++k)
+    counted[k].input += std::exchange(counted[k].pad, 0) + sliding.pads_after[k];
+  Integers counts(volume(counted, &ConvolutionAxis::output));
+  element_count({counts.size(), sliding.taps()});
   for (std::size_t k = 0; k < counts.size(); ++k)
-    counted.for_taps(k, [&](std::size_t, std::size_t) { ++counts[k]; });
+    counts[k] = std::ssize(taps_at(sliding.shape, counted, k));
   if (std::ranges::count(counts, 0) > 0) throw InputError("a window holds no value");
   if (op.integer("count_include_pad", 0) != 0 && op.context.opset < 19 &&
-      std::ranges::count(counts, counted.taps()) < std::ssize(counts)) {
+      std::ranges::count(counts, sliding.taps()) < std::ssize(counts)) {
     throw InputError(
         "before opset 19, runtimes differ on count_include_pad for a window that ceil_mode lets "
         "pass the pads; export the model with opset 19 or later");
@@ -200,7 +255,7 @@ Tensor average_pool(Operation& op) {
   const bool even = std::ranges::count(counts, counts[0]) == std::ssize(counts);
   const Tensor weight = scalar_tensor(fraction(1, even ? counts[0] : 1), op.input(0).type);
   Tensor sums =
-      sliding.convolve(selected({&weight}, broadcast_to({}, {result[1], counted.taps()})));
+      sliding.convolve(selected({&weight}, broadcast_to({}, {result[1], sliding.taps()})));
   if (even) return sums;
   return op.tracer.divide(sums,
                           integer_tensor(counts).with_shape({result.begin() + 2, result.end()}));
@@ -208,78 +263,19 @@ Tensor average_pool(Operation& op) {
 
 Tensor max_pool(Operation& op) {
   const Sliding sliding(op, {}, false);
-  const Convolution& shape = sliding.shape;
   const Shape result = sliding.result_shape();
-  element_count({element_count(result), shape.taps()});
+  element_count({element_count(result), sliding.taps()});
+  const std::size_t inputs = volume(sliding.axes, &ConvolutionAxis::input);
+  const std::size_t outputs = volume(sliding.axes, &ConvolutionAxis::output);
   Groups windows(element_count(result));
-  for (std::size_t k = 0; k < windows.size(); ++k) {
-    shape.for_taps(k % shape.output_area(), [&](std::size_t position, std::size_t) {
-      windows[k].push_back(k / shape.output_area() * shape.input_area() + position);
-    });
+  for (std::size_t k = 0; k < outputs; ++k) {
+    const auto taps = taps_at(sliding.shape, sliding.axes, k);
+    for (std::size_t plane = 0; plane < windows.size() / outputs; ++plane) {
+      for (const auto& [position, tap] : taps)
+        windows[plane * outputs + k].push_back(plane * inputs + position);
+    }
   }
   return op.tracer.extremes(Extreme::largest, op.input(0), windows, result);
-}
-
-enum class Reduction { sum, mean, largest, least, product };
-
-Tensor reduced(Operation& op, Reduction reduction, const std::set<std::size_t>& axes, bool keep) {
-  const Tensor& tensor = op.input(0);
-  if (tensor.size() == 0 && reduction != Reduction::sum && reduction != Reduction::product) {
-    throw InputError("its input is empty");
-  }
-  Shape kept = tensor.shape;
-  Shape shape;
-  for (std::size_t k = 0; k < kept.size(); ++k) {
-    if (axes.contains(k)) kept[k] = 1;
-    if (keep || !axes.contains(k)) shape.push_back(kept[k]);
-  }
-  Groups windows(element_count(kept));
-  const std::vector<std::size_t> results = broadcast_to(kept, tensor.shape).sources;
-  for (std::size_t k = 0; k < results.size(); ++k) windows[results[k]].push_back(k);
-  if (reduction == Reduction::largest || reduction == Reduction::least) {
-    const Extreme side = reduction == Reduction::largest ? Extreme::largest : Extreme::least;
-    return op.tracer.extremes(side, tensor, windows, shape);
-  }
-  if (reduction == Reduction::product) {
-    const Tensor& factors = op.constant(0);
-    return mapped({shape}, tensor.type, [&](std::size_t k) {
-      Number result{1};
-      for (const std::size_t j : windows[k])
-        result = constant_tensor({}, tensor.type, {result * factors.at(j)}).at(0);
-      return result;
-    });
-  }
-  SparseRows ones;
-  for (const std::vector<std::size_t>& window : windows) {
-    for (const std::size_t place : window) ones.add(place, 1);
-    ones.end_row();
-  }
-  const Tensor sums = op.tracer.product({std::move(ones), tensor.size(), 1},
-                                        scalar_tensor(1, int64_type), tensor, shape);
-  return reduction == Reduction::sum
-             ? sums
-             : op.tracer.divide(sums, scalar_tensor(windows[0].size(), int64_type));
-}
-
-std::set<std::size_t> axes_from(std::size_t first, const Tensor& tensor) {
-  std::set<std::size_t> axes;
-  for (std::size_t k = first; k < tensor.shape.size(); ++k) axes.insert(k);
-  return axes;
-}
-
-template <Reduction reduction>
-Tensor reduce(Operation& op) {
-  const Tensor& tensor = op.input(0);
-  const Integers axes = op.list_or_input("axes").value_or(Integers());
-  if (axes.empty() && op.integer("noop_with_empty_axes", 0) != 0) return tensor;
-  return reduced(op, reduction,
-                 axes.empty() ? axes_from(0, tensor) : axis_set(axes, tensor.shape.size()),
-                 op.integer("keepdims", 1) != 0);
-}
-
-template <Reduction reduction>
-Tensor global_pool(Operation& op) {
-  return reduced(op, reduction, axes_from(2, op.input(0)), true);
 }
 
 }  // namespace
@@ -288,14 +284,7 @@ Operators window_operators() {
   return {{"AveragePool", average_pool},
           {"Conv", convolution<false>},
           {"ConvTranspose", convolution<true>},
-          {"GlobalAveragePool", global_pool<Reduction::mean>},
-          {"GlobalMaxPool", global_pool<Reduction::largest>},
-          {"MaxPool", max_pool},
-          {"ReduceMax", reduce<Reduction::largest>},
-          {"ReduceMean", reduce<Reduction::mean>},
-          {"ReduceMin", reduce<Reduction::least>},
-          {"ReduceProd", reduce<Reduction::product>},
-          {"ReduceSum", reduce<Reduction::sum>}};
+          {"MaxPool", max_pool}};
 }
 
 }  // namespace hullproof::tracing
