@@ -104,4 +104,9 @@ void declare_runs(Command& command, std::optional<Precision>& precision, bool& i
   command.on_option("--precision ", store, help).one_of({"real", "float32", "float64"});
 }
 
+void declare_ulps(Command& command, std::optional<std::size_t>& ulps) {
+  command.option("--ulps N", ulps,
+                 "A float run's Tanh, Softmax and the like err by at most N roundings");
+}
+
 }  // namespace hullproof::cli

@@ -34,5 +34,6 @@ void declare_precision(Command& command, const std::string& name,
                        std::optional<Precision>& precision, const std::string& help);
 /// --precision for a region, which takes `real` too.
 void declare_runs(Command& command, std::optional<Precision>& precision, bool& is_real);
+void declare_ulps(Command& command, std::optional<std::size_t>& ulps);
 
 }  // namespace hullproof::cli

@@ -37,6 +37,7 @@ struct CheckCommand {
     declare_scores(command, job.scores);
     command.choice("--precision", job.real, {{"real", true}},
                    "The property is about real arithmetic, whatever its type");
+    declare_ulps(command, job.ulps);
     declare_output_classes(command, job.output_classes);
     data.declare(command, "--data FILE", "Also prove that the points are those of FILE");
     command.flag("--no-labels", data.reading.unlabelled,

@@ -69,6 +69,7 @@ struct RobustCommand {
     declare_scores(command, job.scores);
     declare_output_classes(command, job.output_classes);
     declare_runs(command, job.precision, is_real);
+    declare_ulps(command, job.ulps);
     run.declare_junit(command);
     run.declare(command);
   }

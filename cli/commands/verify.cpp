@@ -55,6 +55,7 @@ struct VerifyCommand {
         .writes();
     declare_scores(command, job.scores);
     declare_runs(command, job.precision, job.real);
+    declare_ulps(command, job.ulps);
     run.declare_junit(command);
     run.declare(command);
   }

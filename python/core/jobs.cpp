@@ -130,11 +130,12 @@ void bind_jobs_on_networks(py::module_& jobs) {
   bind_job<VerifyJob>(jobs, "verify", [](Keywords& given, VerifyJob& job) {
     given.read("network", job.network, "property", job.property);
     given.read("precision", job.precision, "real", job.real, "scores", job.scores);
+    given.read("ulps", job.ulps);
   });
   bind_job<RobustJob>(jobs, "robust", [](Keywords& given, RobustJob& job) {
     given.read("network", job.network, "data", job.data, "eps", job.eps, "range", job.range);
     given.read("radius", job.radius, "hulls", job.hulls, "precision", job.precision);
-    given.read("scores", job.scores, "output_classes", job.output_classes);
+    given.read("scores", job.scores, "output_classes", job.output_classes, "ulps", job.ulps);
     given.choose("norm", job.norm, {"inf", "2"});
   });
   bind_job<RayJob>(jobs, "ray",
@@ -175,7 +176,7 @@ void bind_other_jobs(py::module_& jobs) {
   bind_job<CheckJob>(jobs, "check", [](Keywords& given, CheckJob& job) {
     given.read("certificates", job.certificates, "data", job.data, "network", job.network);
     given.read("property", job.property, "scores", job.scores, "real", job.real);
-    given.read("output_classes", job.output_classes);
+    given.read("output_classes", job.output_classes, "ulps", job.ulps);
     if (job.data) read_table_options(given, job.data->reading);
   });
   bind_job<ReportJob>(jobs, "report", [](Keywords& given, ReportJob& job) {

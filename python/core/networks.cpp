@@ -78,6 +78,8 @@ void bind_networks(py::module_& module) {
       .def_static("from_bytes", network_of_bytes, unlocked)
       .def(py::pickle(&state_of, [](const py::bytes& state) { return network_of_state(state); }))
       .def_readonly("notices", &StoredGraph::notices)
+      .def("has_rounding_bound",
+           [](const StoredGraph& own) { return own.spells_runs && !own.graph().is_enclosed(); })
       .def("hidden_units", hidden_units)
       .def("layers", layers_of)
       .def("export", export_onnx, unlocked);

@@ -1,4 +1,6 @@
 // A network that Python puts together node by node, and any network as a pickle.
+#include <fmt/format.h>
+
 #include "bindings.hpp"
 #include "hullproof/certificate/decoding.hpp"
 #include "hullproof/certificate/encoding.hpp"
@@ -9,9 +11,11 @@ namespace hullproof {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Box, least, most)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NonlinearStep, name, source, output, slope, first, is_layer)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileTensor, name, type, shape)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileTensors, input, output, outputs, types, narrowings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileTensors, inputs, outputs, given, batch, types, narrowings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModelReading, values, rows, for_floats, ulps)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileFacts, class_names, input_box, notices, input_shape,
-                                   last_activation, gives, gives_one_probability, tensors)
+                                   last_activation, gives, gives_one_probability, tensors,
+                                   approximate_step, spells_runs, reading)
 
 namespace python {
 namespace {
@@ -29,6 +33,7 @@ LinearMap map_of(const Coordinates& matrix) {
 struct Program {
   Graph graph;
   std::vector<NonlinearStep> steps = {};
+  std::optional<std::string> first_curve = {};
 
   std::size_t affine(const std::vector<std::pair<std::size_t, Coordinates>>& terms, Vector bias,
                      bool rounds, const std::string& name) {
@@ -42,6 +47,19 @@ struct Program {
   std::size_t rectifier(std::size_t source, const std::string& name) {
     steps.push_back({name, source, graph.add_rectifier(source, name), Rational(0)});
     return graph.last();
+  }
+
+  std::size_t curve(std::size_t source, const std::string& function, const std::string& name) {
+    steps.push_back({name, source, graph.add({Curve(source, function), name}), std::nullopt});
+    if (!first_curve) first_curve = fmt::format("the {} of {}", function, name);
+    return graph.last();
+  }
+
+  /// 1 above 0, and else 0.
+  std::size_t step(std::size_t source, const std::string& name) {
+    const std::size_t node = graph.add({Staircase(source, Staircase::Function::step), name});
+    steps.push_back({name, source, node, std::nullopt, node, false});
+    return node;
   }
 
   std::size_t quotient(std::size_t source, const Vector& divisors, const std::string& name) {
@@ -62,6 +80,8 @@ struct Program {
   StoredGraph network(std::size_t output, std::vector<std::string> class_names, bool fold) const {
     StoredGraph stored = stored_graph({graph, steps}, output, fold);
     stored.class_names = std::move(class_names);
+    stored.approximate_step = first_curve;
+    stored.spells_runs = !first_curve;
     return stored;
   }
 };
@@ -83,6 +103,9 @@ py::bytes state_of(const StoredGraph& stored) {
     state["names"].push_back(node.name);
     state["formulas"].push_back(sum != nullptr ? Json(sum->formula) : Json());
   }
+  if (const auto& file = stored.file)
+    state["file"] = {Json::binary({file->bytes.begin(), file->bytes.end()}), file->path,
+                     file->folder};
   return message_of(state);
 }
 
@@ -97,7 +120,13 @@ StoredGraph network_of_state(const std::string& bytes) {
       state.at("formulas").at(v).get_to(sum->formula);
     stepped.graph.add(std::move(node));
   }
-  return {std::move(stepped), state.at("folds"), state.at("facts")};
+  StoredGraph stored(std::move(stepped), state.at("folds"), state.at("facts"));
+  if (const auto file = state.find("file"); file != state.end()) {
+    const Json::binary_t& contents = file->at(0).get_binary();
+    stored.file = std::make_shared<const ModelFile>(
+        ModelFile{{contents.begin(), contents.end()}, file->at(1), file->at(2)});
+  }
+  return stored;
 }
 
 void bind_program(py::module_& module) {
@@ -112,6 +141,8 @@ void bind_program(py::module_& module) {
       .def("width", [](const Program& own, std::size_t v) { return own.graph.nodes().at(v).width; })
       .def("affine", &Program::affine)
       .def("rectifier", &Program::rectifier)
+      .def("curve", &Program::curve)
+      .def("step", &Program::step)
       .def("quotient", &Program::quotient)
       .def("network", &Program::network);
   module.def("with_ending", with_ending);

@@ -38,10 +38,11 @@ StoredGraph graph_of_certificate(const Certificate& certificate) {
   return stored;
 }
 
-StoredGraph read_any_graph(InputFile& file, const std::filesystem::path& folder) {
+StoredGraph read_any_graph(InputFile& file, const std::filesystem::path& folder,
+                           const std::string& path) {
   const char first = first_symbol(file.bytes());
   if ('0' <= first && first <= '9') return read_nnet(file);
-  if (first != '{' && first != '[') return read_onnx_graph(file.bytes(), folder);
+  if (first != '{' && first != '[') return read_onnx_graph(file.bytes(), folder, path);
   nlohmann::json document = parse_exact_json(file.text());
   if (document.contains("claims")) return graph_of_certificate(Certificate(std::move(document)));
   return read_network_json(document);
@@ -49,8 +50,9 @@ StoredGraph read_any_graph(InputFile& file, const std::filesystem::path& folder)
 
 }  // namespace
 
-StoredGraph read_graph(InputFile& file, const std::filesystem::path& folder) try {
-  return read_any_graph(file, folder);
+StoredGraph read_graph(InputFile& file, const std::filesystem::path& folder,
+                       const std::string& path) try {
+  return read_any_graph(file, folder, path);
 } catch (const InputError& error) {
   if (std::string_view(error.what()).starts_with(file.name() + ", line")) throw;
   file.fail(error.what());
@@ -58,7 +60,10 @@ StoredGraph read_graph(InputFile& file, const std::filesystem::path& folder) try
 
 StoredGraph read_graph(const std::string& path) {
   InputFile file(path);
-  return read_graph(file, std::filesystem::absolute(path).parent_path());
+  const std::filesystem::path whole = std::filesystem::absolute(path);
+  std::error_code ignored;
+  const bool stays = path != "-" && std::filesystem::is_regular_file(whole, ignored);
+  return read_graph(file, whole.parent_path(), stays ? whole.string() : "");
 }
 
 }  // namespace hullproof

@@ -130,9 +130,11 @@ Difference chain_runs_differ(const Graph& certified, const Graph& program) {
 Difference runs_differ(const Graph& certified, bool as_chain, const StoredGraph& stored,
                        const std::string& kind, Precision precision) {
   const char* name = precision_name(precision);
+  const FloatRuns runs = float_runs(stored, precision, true);
+  if (kind != "rounding" && runs.obstacle && stored.approximate_step) return runs.obstacle;
   // `rounding` is about another program's run, whose precision is the user's word.
   if (kind == "rounding" ? narrowing_below(stored, precision).has_value()
-                         : float_runs(stored, precision, true).covered != precision) {
+                         : runs.covered != precision) {
     return fmt::format("the file rounds to a narrower type than {}", name);
   }
   const bool is_one_run = kind == "counterexample" || kind == "broken";
@@ -167,9 +169,12 @@ Difference network_differs(const Certificate& certificate, const StoredGraph& st
   }
   if (as_chain && runs.empty()) return std::nullopt;
   const Graph certified = decode_graph(certificate);
-  if (runs.empty())
-    return certified == stored.graph() ? std::nullopt
-                                       : graphs_differ(certified, stored.folded().graph);
+  if (runs.empty()) {
+    const bool is_program =
+        certified == stored.graph() || (certified.size() == stored.graph().size() + 1 &&
+                                        certified == float_program(stored, Precision::float32));
+    return is_program ? std::nullopt : graphs_differ(certified, stored.folded().graph);
+  }
   for (const auto& [kind, precision] : runs) {
     if (auto found = runs_differ(certified, as_chain, stored, kind, precision)) return found;
   }

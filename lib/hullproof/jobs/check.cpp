@@ -52,12 +52,7 @@ bool has_only_inputs(const Certificate& certificate) {
 class Subjects {
  public:
   Subjects(const CheckJob& job, Steps& steps) : job_(job), steps_(steps) {
-    if (job.network) {
-      network_ = steps.network(*job.network);
-      network_notices_ = std::exchange(steps.notices, {});
-    }
-    if (job.property && network_)
-      property_ = posed(*job.property, *network_, {job.scores, job.real});
+    if (job.network) usual_ = reading_of(*job.network, false);
     if (!job.data) return;
     const auto* path = std::get_if<std::string>(&job.data->origin);
     if (network_) {
@@ -71,9 +66,10 @@ class Subjects {
 
   std::vector<Tie> ties(const Certificate& certificate) {
     std::vector<Tie> found;
-    if (network_) found.push_back(network_tie(certificate));
+    const Reading* reading = network_ ? &reading_for(certificate) : nullptr;
+    if (reading != nullptr) found.push_back(network_tie(certificate, *reading));
     if (job_.data) found.push_back(points_tie(certificate));
-    if (job_.property) found.push_back(property_tie(certificate));
+    if (job_.property) found.push_back(property_tie(certificate, reading));
     return found;
   }
 
@@ -82,6 +78,46 @@ class Subjects {
     Inputs inputs;
     std::vector<std::string> notices;
   };
+
+  /// The network as `verify` and `robust` read it, for real arithmetic or for float runs.
+  struct Reading {
+    SharedNetwork network;
+    std::vector<std::string> notices;
+    std::optional<PosedProperty> property;
+  };
+
+  Reading reading_of(const NetworkSource& source, bool for_runs) {
+    Reading reading;
+    steps_.notices.clear();
+    reading.network = steps_.network(source, [&](SharedNetwork file) {
+      network_ = std::move(file);
+      if (!job_.property)
+        return for_runs ? network_for_runs(network_, job_.scores, job_.ulps) : network_;
+      reading.property =
+          posed(*job_.property, network_, {job_.scores, job_.real, {}, job_.ulps, for_runs});
+      return reading.property->network;
+    });
+    reading.notices = std::exchange(steps_.notices, {});
+    return reading;
+  }
+
+  /// Throws Rejected unless the certificate holds the network of one of the two.
+  const Reading& reading_for(const Certificate& certificate) {
+    std::optional<std::string> found = difference(certificate, *usual_.network);
+    if (!found) return usual_;
+    if (job_.ulps || !usual_.network->spells_runs) {
+      if (!for_runs_) for_runs_ = reading_of(network_, true);
+      const std::optional<std::string> other = difference(certificate, *for_runs_->network);
+      if (!other) return *for_runs_;
+      if (job_.ulps) found = other;
+    }
+    throw Rejected(fmt::format("it is not about {}: {}", network_name(), *found));
+  }
+
+  std::string network_name() const {
+    const auto* path = std::get_if<std::string>(&job_.network.value());
+    return path != nullptr ? printable(*path) : "the given network";
+  }
 
   void keep(std::optional<ReadPoints>& place, Inputs inputs) {
     place = {std::move(inputs), std::exchange(steps_.notices, {})};
@@ -106,22 +142,20 @@ class Subjects {
     }
   }
 
-  Tie network_tie(const Certificate& certificate) const {
-    const auto* path = std::get_if<std::string>(&job_.network.value());
-    const std::string name = path != nullptr ? printable(*path) : "the given network";
-    require_same(name, difference(certificate, *network_));
+  Tie network_tie(const Certificate& certificate, const Reading& reading) const {
+    const std::string name = network_name();
     const std::vector<std::string>& given = job_.output_classes;
     require_same(
         name, class_order_difference(certificate, given.empty() ? network_->class_names : given));
-    std::vector<std::string> notices = network_notices_;
-    if (network_->input_box && difference(certificate, with_clipping(*network_))) {
+    std::vector<std::string> notices = reading.notices;
+    if (network_->input_box && difference(certificate, with_clipping(*reading.network))) {
       notices.emplace_back(
           "they are true of it for inputs within the ranges to which it clips them");
     }
     return tie_to(name, "network", notices);
   }
 
-  Tie property_tie(const Certificate& certificate) const {
+  Tie property_tie(const Certificate& certificate, const Reading* of_file) const {
     const auto* path = std::get_if<std::string>(&job_.property.value());
     const std::string name = path != nullptr ? printable(*path) : "the given property";
     if (!has_network(certificate) && !has_graph(certificate))
@@ -129,21 +163,22 @@ class Subjects {
     const nlohmann::json reading =
         certificate.document().value("reading", nlohmann::json::object());
     for (const char* key : {"before", "clipped", "rounded"}) {
-      if (property_ || !reading.contains(key)) continue;
+      if (of_file != nullptr || !reading.contains(key)) continue;
       throw InputError(
           fmt::format("the certificate's network is only a part of its file's, so {} needs {} too",
                       option("property"), option("network")));
     }
-    const StoredGraph own = stored_graph(decode_graph(certificate));
-    const PosedProperty question =
-        property_ ? *property_ : posed(*job_.property, own, {false, job_.real});
-    const StoredGraph& stored = network_ ? *network_ : own;
-    const PropertyVerdict verdict = verdict_on(certificate, question.restated, own.graph());
+    const auto own = std::make_shared<const StoredGraph>(stored_graph(decode_graph(certificate)));
+    const PosedProperty question = of_file != nullptr
+                                       ? of_file->property.value()
+                                       : posed(*job_.property, own, {false, job_.real});
+    const StoredGraph& stored = *question.model;
+    const PropertyVerdict verdict = verdict_on(certificate, question.restated, own->graph());
     require_same(name, verdict.difference);
     const std::optional<Precision> runs =
         float_runs(stored, verdict.precision, job_.scores).obstacle ? std::nullopt
                                                                     : verdict.precision;
-    if (question.is_typed) require_same(name, type_difference(stored, question, verdict, runs));
+    if (question.is_typed) require_same(name, type_difference(question, verdict, runs));
     if (!verdict.holds && verdict.precision != runs)
       require_same(name, "its counterexample's run ends at the scores, and the property's goes on");
     std::string statement = fmt::format(
@@ -159,15 +194,14 @@ class Subjects {
   }
 
   /// A property that declares floats is settled only by what is true of their runs.
-  std::optional<std::string> type_difference(const StoredGraph& stored,
-                                             const PosedProperty& question,
+  std::optional<std::string> type_difference(const PosedProperty& question,
                                              const PropertyVerdict& verdict,
                                              std::optional<Precision> runs) const {
     const auto& found = verdict.counterexample;
-    const bool settles =
-        found ? (!runs || runs == question.precision) &&
-                    typed_witness(stored, question, job_.scores, found->first, found->second)
-              : runs && runs <= question.precision;
+    const bool settles = found ? (!runs || runs == question.precision) &&
+                                     typed_witness(*question.network, question, job_.scores,
+                                                   found->first, found->second)
+                               : runs && runs <= question.precision;
     if (settles) return std::nullopt;
     return fmt::format(
         "the property is about {} runs, and the certificate is not; {} asks about real arithmetic",
@@ -228,8 +262,8 @@ class Subjects {
   const CheckJob& job_;
   Steps& steps_;
   SharedNetwork network_;
-  std::vector<std::string> network_notices_;
-  std::optional<PosedProperty> property_;
+  Reading usual_;
+  std::optional<Reading> for_runs_;
   std::optional<InputFile> file_;
   std::optional<ReadPoints> as_asked_;
   std::optional<ReadPoints> all_columns_;

@@ -16,6 +16,8 @@ struct CheckJob {
   bool real = false;
   /// The class of each output, in place of the network's own names.
   std::vector<std::string> output_classes = {};
+  /// As in ModelReading.
+  std::optional<std::size_t> ulps = {};
 };
 
 /// That a certificate's points, network or property are those of a file.

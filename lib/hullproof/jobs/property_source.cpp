@@ -5,23 +5,32 @@
 #include <algorithm>
 
 #include "hullproof/io/names.hpp"
+#include "hullproof/io/networks/float_runs.hpp"
+#include "hullproof/io/networks/onnx_reader.hpp"
+#include "hullproof/io/properties/choice_nodes.hpp"
 #include "hullproof/io/properties/vnnlib.hpp"
+#include "hullproof/jobs/declared_network.hpp"
 #include "hullproof/run/input_error.hpp"
-#include "hullproof/run/option_names.hpp"
 
 namespace hullproof {
 namespace {
 
 void require_fit(const Property& property, std::size_t inputs, std::size_t outputs) {
+  std::size_t known = outputs;
   const auto within = [](const std::vector<Term>& terms, std::size_t count) {
     return std::ranges::all_of(terms, [&](const Term& term) { return term.input < count; });
   };
   const auto fits = [&](const Case& one) {
     return !one.empty() && std::ranges::all_of(one, [&](const Inequality& own) {
-      return within(own.inputs, inputs) && within(own.outputs, outputs);
+      return within(own.inputs, inputs) && within(own.outputs, known);
     });
   };
   if (property.queries.empty()) throw InputError("the property has no query");
+  for (const Choice& choice : property.choices) {
+    if (choice.cases.empty() || !std::ranges::all_of(choice.cases, fits))
+      throw InputError("a choice of the property does not fit the network");
+    ++known;
+  }
   for (const auto& [box, cases] : property.queries) {
     if (box.least.size() != inputs || box.most.size() != inputs || cases.empty() ||
         !std::ranges::all_of(cases, fits)) {
@@ -52,7 +61,6 @@ bool restate_threshold(Inequality& own, std::optional<std::vector<Term>> balance
 /// Every last activation keeps the order of the scores, and a LogSoftmax their differences too.
 bool restate(Inequality& own, const StoredGraph& stored, LastActivation last) {
   using enum LastActivation;
-  if (own.outputs.empty()) return true;
   if (last == none) {
     // The graph puts a 0 before a single score.
     if (stored.gives_one_probability) own.outputs[0].input = 1;
@@ -71,80 +79,108 @@ bool restate(Inequality& own, const StoredGraph& stored, LastActivation last) {
   return restate_threshold(own, {{{0, -sign}, {1, sign}}});
 }
 
-void require_declared(const Declaration& declared, const FileTensors& tensors,
-                      const PropertyReading& reading) {
-  if (tensors.outputs > 1 && !reading.scores) {
-    throw InputError(
-        fmt::format("it declares one output, and the network has {}", tensors.outputs));
+/// On the outputs of with_scores_and_activation where `activates`, and then those of the choices.
+/// Nothing if a condition needs the activation, and may not have it.
+std::optional<Property> restated_for(Property property, const StoredGraph& model,
+                                     LastActivation last, bool activates) {
+  const std::size_t stated = sizes_of(model)[1];
+  const std::size_t first_choice = (activates ? 2 : 1) * model.outputs();
+  for (Inequality* own : property.inequalities()) {
+    if (own->outputs.empty()) continue;
+    if (own->outputs[0].input >= stated) {
+      for (Term& term : own->outputs) term.input += first_choice - stated;
+    } else if (own->outputs.back().input >= stated) {
+      throw InputError("an inequality speaks of an output and of a choice");
+    } else if (!restate(*own, model, last)) {
+      if (!activates) return std::nullopt;
+      for (Term& term : own->outputs) term.input += first_choice - stated;
+    }
   }
-  for (const auto& [own, of_file] :
-       {std::tie(declared.input, tensors.input), std::tie(declared.output, tensors.output)}) {
-    if (reading.scores && &own == &declared.output) continue;
-    if (of_file.shape) require_shape(own, *of_file.shape);
-    if (!reading.real) require_type(own, of_file.type);
-  }
+  return property;
 }
 
-PosedProperty posed_property(Property stated, const StoredGraph& stored,
-                             const PropertyReading& reading) {
+/// Fills in `restated` and `network`.
+void restate_all(PosedProperty& question, bool scores) {
+  const StoredGraph& model = *question.model;
+  const LastActivation last = model.gives == FileOutput::activated && !scores
+                                  ? model.last_activation
+                                  : LastActivation::none;
+  std::optional<Property> linear = restated_for(question.stated, model, last, false);
+  question.network = linear
+                         ? question.model
+                         : std::make_shared<const StoredGraph>(with_scores_and_activation(model));
+  Property& property = question.restated =
+      linear ? std::move(*linear) : restated_for(question.stated, model, last, true).value();
+  if (last != LastActivation::none && linear) {
+    property.notices.emplace_back(
+        "the conditions on the file's outputs are restated for the scores, with the same meaning "
+        "in real arithmetic");
+  }
+  if (model.tensors && model.tensors->outputs.size() > 1 && model.tensors->given.size() == 1 &&
+      !scores) {
+    property.notices.push_back(fmt::format("the conditions are on the file's output {}",
+                                           in_quotes(model.tensors->given[0].name)));
+  }
+  if (property.choices.empty()) return;
+  const StoredGraph& plain = *question.network;
+  StoredGraph whole(with_choices(plain.stepped(), property.choices), plain.folds(), plain);
+  whole.notices.push_back(fmt::format(
+      "the certificate's network has {} more outputs, one for each `or` that is not multiplied out",
+      property.choices.size()));
+  property.choices.clear();
+  question.network = std::make_shared<const StoredGraph>(std::move(whole));
+}
+
+PosedProperty posed_property(Property stated, SharedNetwork model, const PropertyReading& reading) {
   const std::optional<Declaration>& declared = stated.declared;
-  if (declared && stored.tensors) require_declared(*declared, *stored.tensors, reading);
+  if (declared && model->tensors)
+    require_declared(*declared, *model->tensors, reading.scores, reading.real);
   const std::optional<Precision> typed =
       declared && !reading.real ? declared_precision(*declared) : std::nullopt;
   const bool is_typed = typed && typed == reading.precision.value_or(*typed);
   if (is_typed) round_thresholds(stated, *typed);
-  const LastActivation last = stored.gives == FileOutput::activated && !reading.scores
-                                  ? stored.last_activation
-                                  : LastActivation::none;
-  Property restated = stated;
-  for (Query& query : restated.queries) {
-    for (Case& one : query.cases) {
-      const auto is_linear = [&](Inequality& own) { return restate(own, stored, last); };
-      if (std::ranges::all_of(one, is_linear)) continue;
-      throw InputError(fmt::format(
-          "the network ends in a {}, so a condition on its outputs is nonlinear unless it "
-          "compares two of them, or a probability of two classes with 1/2. With {}, a "
-          "property is about the scores before that step",
-          name_of(last), flag("scores")));
-    }
-  }
-  if (last != LastActivation::none) {
-    restated.notices.emplace_back(
-        "the conditions on the file's outputs are restated for the scores, with the same meaning "
-        "in real arithmetic");
-  }
-  if (stored.tensors && stored.tensors->outputs > 1 && !reading.scores) {
-    restated.notices.push_back(fmt::format("the conditions are on the file's output {}",
-                                           in_quotes(stored.tensors->output.name)));
-  }
-  return {std::move(stated), std::move(restated), reading.precision ? reading.precision : typed,
-          is_typed};
+  PosedProperty question{
+      std::move(stated), {}, reading.precision ? reading.precision : typed, is_typed};
+  question.model = question.precision || reading.for_runs
+                       ? network_for_runs(std::move(model), reading.scores, reading.ulps)
+                       : std::move(model);
+  restate_all(question, reading.scores);
+  return question;
+}
+
+/// An error that does not name the file yet gets its name.
+template <class Step>
+auto naming(const InputFile& file, const Step& step) try {
+  return step();
+} catch (const InputError& error) {
+  file.fail(error.what());
 }
 
 }  // namespace
 
-PosedProperty posed(const PropertySource& source, const StoredGraph& stored,
+SharedNetwork network_for_runs(SharedNetwork stored, bool scores, std::optional<std::size_t> ulps) {
+  std::optional<StoredGraph> spelled = spelled_for_runs(*stored, scores, ulps);
+  return spelled ? std::make_shared<const StoredGraph>(std::move(*spelled)) : std::move(stored);
+}
+
+PosedProperty posed(const PropertySource& source, SharedNetwork stored,
                     const PropertyReading& reading) {
-  if (stored.gives == FileOutput::label && !reading.scores) {
-    throw InputError(fmt::format(
-        "the network's output is a label, of which a property cannot speak. With {}, it is "
-        "about the scores before that step",
-        flag("scores")));
+  if (const auto* given = std::get_if<Property>(&source)) {
+    SideSizes sizes = sizes_of(*stored);
+    if (!given->queries.empty()) sizes[0] = given->queries[0].box.least.size();
+    if (stored->gives == FileOutput::label && !reading.scores) sizes[1] = 1;
+    stored = declared_network(stored, sizes, given->declared, reading.scores);
+    require_fit(*given, stored->inputs(), sizes_of(*stored)[1]);
+    return posed_property(*given, std::move(stored), reading);
   }
-  const std::size_t inputs = stored.inputs();
-  const std::size_t outputs = stored.gives_one_probability ? 1 : stored.outputs();
-  const auto* path = std::get_if<std::string>(&source);
-  if (path == nullptr) {
-    require_fit(std::get<Property>(source), inputs, outputs);
-    return posed_property(std::get<Property>(source), stored, reading);
-  }
-  InputFile file(*path);
-  Property stated = read_vnnlib(file, inputs, outputs);
-  try {
-    return posed_property(std::move(stated), stored, reading);
-  } catch (const InputError& error) {
-    file.fail(error.what());
-  }
+  InputFile file(std::get<std::string>(source));
+  Property stated = read_vnnlib(file, [&](const VnnlibVariables& variables) {
+    stored = naming(file, [&] {
+      return declared_network(stored, variables.sizes(), variables.declaration(), reading.scores);
+    });
+    return sizes_of(*stored);
+  });
+  return naming(file, [&] { return posed_property(std::move(stated), stored, reading); });
 }
 
 }  // namespace hullproof

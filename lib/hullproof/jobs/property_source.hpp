@@ -18,6 +18,10 @@ struct PropertyReading {
   bool real = false;
   /// It is about the runs in this precision too.
   std::optional<Precision> precision = {};
+  /// As in ModelReading.
+  std::optional<std::size_t> ulps = {};
+  /// The network is spelled for float runs, even without a precision.
+  bool for_runs = false;
 };
 
 struct PosedProperty {
@@ -29,10 +33,19 @@ struct PosedProperty {
   std::optional<Precision> precision;
   /// Whether it is declared. Only a float run can violate the property then.
   bool is_typed = false;
+  /// The file, read so that it gives the values of which `stated` speaks, or the scores before
+  /// them.
+  SharedNetwork model = {};
+  /// What `restated` is about: the model, and after its outputs those of a last activation and of
+  /// the choices, if the conditions need them.
+  SharedNetwork network = {};
 };
 
-/// Throws InputError if the property does not fit the file, or is not linear in the scores.
-PosedProperty posed(const PropertySource& source, const StoredGraph& stored,
+/// As spelled_for_runs, or else the network itself.
+SharedNetwork network_for_runs(SharedNetwork stored, bool scores, std::optional<std::size_t> ulps);
+
+/// Throws InputError if the property does not fit the file.
+PosedProperty posed(const PropertySource& source, SharedNetwork stored,
                     const PropertyReading& reading = {});
 
 }  // namespace hullproof

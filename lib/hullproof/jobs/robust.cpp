@@ -9,6 +9,7 @@
 
 #include "hullproof/certificate/region_claims.hpp"
 #include "hullproof/exact/numeral.hpp"
+#include "hullproof/jobs/property_source.hpp"
 #include "hullproof/jobs/region_steps.hpp"
 #include "hullproof/jobs/tasks.hpp"
 #include "hullproof/run/input_error.hpp"
@@ -281,7 +282,9 @@ std::pair<Rational, Rational> RobustResult::certified_accuracy() const {
 RobustResult run_job(const RobustJob& job, const Control& control) {
   if (job.eps < 0) throw InputError("eps must not be negative");
   Steps steps(control);
-  SharedNetwork stored = steps.network(job.network);
+  SharedNetwork stored = steps.network(job.network, [&](SharedNetwork file) {
+    return job.precision ? network_for_runs(std::move(file), job.scores, job.ulps) : file;
+  });
   const Inputs inputs = steps.inputs(job.data, *stored);
   const Points& points = inputs.points;
   const ClassOutputs matching = outputs_of(job, inputs, *stored);

@@ -24,6 +24,8 @@ struct RobustJob {
   bool scores = false;
   /// The class of each output, in place of the network's own names.
   std::vector<std::string> output_classes = {};
+  /// As in ModelReading.
+  std::optional<std::size_t> ulps = {};
 };
 
 /// A tie with another output counts against the point's class.

@@ -41,10 +41,12 @@ ReadOptions Steps::reading(const DataSource& source) {
   return options;
 }
 
-SharedNetwork Steps::network(const NetworkSource& source) {
+SharedNetwork Steps::network(const NetworkSource& source,
+                             const std::function<SharedNetwork(SharedNetwork)>& adapt) {
   const auto* path = std::get_if<std::string>(&source);
   SharedNetwork stored = path != nullptr ? std::make_shared<StoredGraph>(read_graph(*path))
                                          : std::get<SharedNetwork>(source);
+  if (adapt) stored = adapt(std::move(stored));
   for (const std::string& notice : stored->notices) {
     if (path != nullptr) warn(*path + ": " + notice);
     notices.push_back(notice);

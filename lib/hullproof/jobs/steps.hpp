@@ -20,7 +20,9 @@ class Steps {
  public:
   explicit Steps(const Control& control);
 
-  SharedNetwork network(const NetworkSource& source);
+  /// `adapt` gives the network that the certificate is to hold, if that depends on the question.
+  SharedNetwork network(const NetworkSource& source,
+                        const std::function<SharedNetwork(SharedNetwork)>& adapt = {});
   /// The same for a job that needs a chain of dense layers.
   SharedNetwork chain(const NetworkSource& source);
   /// Labelled points of two or more classes.

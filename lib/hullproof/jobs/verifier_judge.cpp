@@ -166,7 +166,7 @@ std::pair<Outcome, std::string> judge_answer(const VerifierAnswer& answer,
   if (answer.verdict == undecided)
     return {Outcome::undecided, answer.remark.empty() ? "gave no answer" : answer.remark};
   if (answer.verdict == broken) return {Outcome::failed, answer.remark};
-  const PosedProperty question = posed(path, *stored);
+  const PosedProperty question = posed(path, stored);
   const Property& property = question.restated;
   const std::optional<Precision> floats = question.precision;
   std::optional<Vector> input;
@@ -177,7 +177,8 @@ std::pair<Outcome, std::string> judge_answer(const VerifierAnswer& answer,
   }
   std::optional<std::string> flaw;
   if (input) {
-    const Graph graph = (stored->input_box ? with_clipping(*stored) : *stored).folded().graph;
+    const StoredGraph& own = *question.network;
+    const Graph graph = (own.input_box ? with_clipping(own) : own).folded().graph;
     if (!floats && rests_on_doubts(graph, property, *input, precision))
       return {Outcome::undecided,
               "its counterexample is too near the bound for irrational weights"};
@@ -237,7 +238,7 @@ VerifierJudgeResult run_job(const VerifierJudgeJob& job, const Control& control)
   for (const ListedInstance& one : instances) {
     // A fault in the last instance must not show only after hours.
     posed(instance_file(job.folder, one.property),
-          *Steps(Control{control.budget}).network(instance_file(job.folder, one.network)));
+          Steps(Control{control.budget}).network(instance_file(job.folder, one.network)));
     result.names.push_back(one.name);
     result.expectations.push_back(
         {printable(one.name), Outcome::undecided, "was not reached in time"});

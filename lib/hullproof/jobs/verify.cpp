@@ -150,15 +150,19 @@ bool confirm_witness(const StoredGraph& stored, const PosedProperty& property, b
 
 VerifyResult run_job(const VerifyJob& job, const Control& control) {
   Steps steps(control);
-  SharedNetwork stored = steps.network(job.network);
-  const PosedProperty question =
-      posed(job.property, *stored, {job.scores, job.real, job.precision});
+  PosedProperty question;
+  SharedNetwork stored = steps.network(job.network, [&](SharedNetwork file) {
+    question =
+        posed(job.property, std::move(file), {job.scores, job.real, job.precision, job.ulps});
+    return question.network;
+  });
+  const StoredGraph& model = *question.model;
   const Property& property = question.restated;
   if (job.on_reading) job.on_reading(property);
   for (const std::string& notice : property.notices) steps.warn(steps.notices.emplace_back(notice));
   for (const Query& query : property.queries) stored = steps.within(stored, query.box);
   note_empty_regions(job, property, steps, control.budget);
-  const FloatRuns runs = runs_to_cover(*stored, question.precision, job.scores, steps);
+  const FloatRuns runs = runs_to_cover(model, question.precision, job.scores, steps);
   const RegionSearch search = search_for(*stored, runs.covered);
   for (Caution caution = Caution::usual;;) {
     const Budget budget = steps.search(seconds_to_check_regions(control.budget));
@@ -167,7 +171,7 @@ VerifyResult run_job(const VerifyJob& job, const Control& control) {
     const bool confirmed =
         !question.is_typed || confirm_witness(*stored, question, job.scores, outcomes);
     VerifyResult result{{}, property};
-    result.network = stored;
+    result.network = question.network == question.model ? stored : question.model;
     result.precision = runs.covered;
     Certificate certificate;
     for (nlohmann::json& claim : conclude(outcomes, runs.covered, result))
@@ -182,13 +186,15 @@ VerifyResult run_job(const VerifyJob& job, const Control& control) {
     } else if (!confirmed) {
       result.within_rounding = true;
       cause = "an input breaks the property in real arithmetic, but not surely in a float run";
+      if (runs.obstacle) cause += ": " + *runs.obstacle;
     } else if (result.within_rounding) {
       cause = "somewhere the property holds " + within_rounding_words(*stored, runs.covered);
     } else if (std::ranges::any_of(outcomes, lacks_memory)) {
       cause = "the memory ran out before the answer was whole";
     }
-    if (result.counterexample && !job.scores) give_file_outputs(*stored, *result.counterexample);
-    if (result.counterexample && job.scores && stored->gives_one_probability)
+    if (result.counterexample) result.counterexample->output.resize(model.outputs());
+    if (result.counterexample && !job.scores) give_file_outputs(model, *result.counterexample);
+    if (result.counterexample && job.scores && model.gives_one_probability)
       result.counterexample->output.erase(result.counterexample->output.begin());
     try {
       static_cast<Certified&>(result) =

@@ -18,6 +18,8 @@ struct VerifyJob {
   bool real = false;
   /// Receives the property as soon as it is read.
   std::function<void(const Property&)> on_reading = {};
+  /// As in ModelReading.
+  std::optional<std::size_t> ulps = {};
 };
 
 struct VerifyResult : Certified {

@@ -122,7 +122,8 @@ LayeredGraph layered(SteppedGraph stepped) {
   for (const NonlinearStep& step : stepped.steps) {
     const Node& output = result.graph[step.output];
     // The source of a product holds both of its factors.
-    const bool narrows = output.width < result.graph[step.source].width && output.as<Product>() == nullptr;
+    const bool narrows =
+        output.width < result.graph[step.source].width && output.as<Product>() == nullptr;
     if (step.is_layer) result.layers.push_back({step.name, step.output, narrows});
   }
   return result;

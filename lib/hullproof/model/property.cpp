@@ -12,6 +12,24 @@ bool Inequality::holds_at(const Vector& input, const Vector& output) const {
   return strict ? value < 0 : value <= 0;
 }
 
+std::size_t DeclaredTensor::size() const {
+  std::size_t count = 1;
+  for (const std::size_t length : shape) count *= length;
+  return count;
+}
+
+std::vector<Inequality*> Property::inequalities() {
+  std::vector<Inequality*> all;
+  const auto add = [&](std::vector<Case>& cases) {
+    for (Case& one : cases) {
+      for (Inequality& own : one) all.push_back(&own);
+    }
+  };
+  for (Query& query : queries) add(query.cases);
+  for (Choice& choice : choices) add(choice.cases);
+  return all;
+}
+
 ValueRange range_of(const Coordinates& points) {
   const auto ends = [&](const auto& cells) -> ValueRange {
     const auto [least, most] = std::ranges::minmax_element(cells);

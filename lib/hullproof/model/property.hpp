@@ -37,12 +37,25 @@ struct DeclaredTensor {
   /// "real", or an element type of ONNX in lower case, such as "float32".
   std::string type;
   std::vector<std::size_t> shape;
+  /// Only a hidden value has this: its name in the model.
+  std::optional<std::string> hidden = {};
+
+  std::size_t size() const;
 };
 
-/// What a query in VNN-LIB 2.0 says of its network. Both tensors are real, or neither is.
+/// What a query in VNN-LIB 2.0 says of its network. All tensors are real, or none is.
 struct Declaration {
-  DeclaredTensor input;
-  DeclaredTensor output;
+  std::vector<DeclaredTensor> inputs;
+  /// With the hidden values, in the order of their declarations.
+  std::vector<DeclaredTensor> outputs;
+};
+
+/// An `or` that is not multiplied out. It stands for a number that is at most 0 exactly where one
+/// of its cases is met. If all their inequalities are `strict`, the number is below 0 exactly
+/// there.
+struct Choice {
+  std::vector<Case> cases;
+  bool strict = false;
 };
 
 /// It holds if the answer to every query is no.
@@ -52,6 +65,11 @@ struct Property {
   std::vector<std::string> notices = {};
   /// Only for a query in VNN-LIB 2.0.
   std::optional<Declaration> declared = {};
+  /// Their numbers count as further outputs, of which a later choice may speak too.
+  std::vector<Choice> choices = {};
+
+  /// Those of the queries and of the choices.
+  std::vector<Inequality*> inequalities();
 };
 
 enum class Norm { max, euclidean };

@@ -17,6 +17,12 @@ struct FloatRuns {
   std::optional<std::string> obstacle = {};
 };
 
+/// The network with the nodes that a proof about its float runs needs, if it lacks any and can get
+/// them. `ulps` is as in ModelReading, and without `scores` the runs go on through a last
+/// activation.
+std::optional<StoredGraph> spelled_for_runs(const StoredGraph& stored, bool scores,
+                                            std::optional<std::size_t> ulps);
+
 /// Of the whole file, or with `scores` of its nodes up to those.
 FloatRuns float_runs(const StoredGraph& stored, std::optional<Precision> asked, bool scores);
 /// The type below this precision to which a Cast of the file rounds, if there is one.

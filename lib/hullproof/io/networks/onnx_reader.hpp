@@ -13,4 +13,10 @@ StoredGraph read_onnx_graph(std::string_view bytes, const std::filesystem::path&
 /// The ONNX file of this network, read in another way.
 StoredGraph read_again(const StoredGraph& stored, const ModelReading& reading);
 
+/// For a network whose file has a last activation. The graph goes on through that, and gives the
+/// scores and then the activation's value for each class.
+StoredGraph with_scores_and_activation(const StoredGraph& stored);
+/// The same without the scores, for float runs in which the activation errs as in ModelReading.
+StoredGraph with_activation(const StoredGraph& stored, std::size_t ulps);
+
 }  // namespace hullproof

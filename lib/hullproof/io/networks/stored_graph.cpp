@@ -95,15 +95,19 @@ StoredGraph stored_graph(const Graph& graph) {
   return {std::move(stepped), false};
 }
 
-StoredGraph with_clipping(const StoredGraph& stored) {
-  const Graph clipping = clipping_to(stored.input_box.value());
-  SteppedGraph stepped{followed_by(clipping, stored.graph()),
-                       {{"clipping", 0, clipping.last(), {}, 1, false}}};
-  for (NonlinearStep step : stored.stepped().steps) {
-    for (std::size_t* node : {&step.source, &step.first, &step.output}) *node += clipping.last();
-    stepped.steps.push_back(std::move(step));
+SteppedGraph followed_by(const SteppedGraph& first, const SteppedGraph& second) {
+  SteppedGraph both{followed_by(first.graph, second.graph), first.steps};
+  for (NonlinearStep step : second.steps) {
+    for (std::size_t* node : {&step.source, &step.first, &step.output}) *node += first.graph.last();
+    both.steps.push_back(std::move(step));
   }
-  StoredGraph clipped(std::move(stepped), stored.folds(), stored);
+  return both;
+}
+
+StoredGraph with_clipping(const StoredGraph& stored) {
+  const Graph nodes = clipping_to(stored.input_box.value());
+  const SteppedGraph clipping{nodes, {{"clipping", 0, nodes.last(), {}, 1, false}}};
+  StoredGraph clipped(followed_by(clipping, stored.stepped()), stored.folds(), stored);
   clipped.input_box.reset();
   return clipped;
 }

@@ -39,8 +39,6 @@ struct FileTensors {
 struct ModelReading {
   /// The values that make up the graph's output. Their nodes are all kept, also those of an ending.
   std::vector<std::string> values = {};
-  /// The graph goes on past the scores, through their Softmax or Sigmoid.
-  bool activates = false;
   /// The graph takes so many rows of the batch.
   std::size_t rows = 1;
   /// Each rounding of a float run gets a node, and no steps are fused.
@@ -76,6 +74,8 @@ struct FileFacts {
   std::optional<FileTensors> tensors = {};
   /// The first step whose error in a float run no standard bounds, as a message names it.
   std::optional<std::string> approximate_step = {};
+  /// False if the nodes leave out roundings that a reading for floats has.
+  bool spells_runs = true;
   ModelReading reading = {};
   std::shared_ptr<const ModelFile> file = {};
 };
@@ -111,6 +111,8 @@ StoredGraph stored_graph(const SteppedGraph& read, std::size_t output, bool fold
 StoredGraph stored_graph(const Network& network, std::vector<std::string> class_names = {});
 /// A graph that is given whole. Each nonlinear node is a layer.
 StoredGraph stored_graph(const Graph& graph);
+/// The function x ↦ second(first(x)), with the steps of both.
+SteppedGraph followed_by(const SteppedGraph& first, const SteppedGraph& second);
 /// The network with the clipping to its `input_box` as nodes of its own.
 StoredGraph with_clipping(const StoredGraph& stored);
 

@@ -133,8 +133,8 @@ Tensor clip(Operation& op) {
 }
 
 Tensor hard_sigmoid(Operation& op) {
-  const Tensor line = op.tracer.add(op.tracer.multiply(op.input(0), op.real("alpha", 0.2F)),
-                                    op.real("beta", 0.5F));
+  const Tensor line =
+      op.tracer.add(op.tracer.multiply(op.input(0), op.real("alpha", 0.2F)), op.real("beta", 0.5F));
   return clipped(op.tracer, line, 0, 1);
 }
 

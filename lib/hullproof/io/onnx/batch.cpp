@@ -68,7 +68,8 @@ std::vector<Residues> fingerprints(const GraphRun& run, const Residues& input) {
   std::vector<Residues> values;
   for (const Node& node : run.context.tracer.program().nodes()) {
     const auto of_nonlinear = [&](const Nonlinear& own) {
-      const std::size_t kind = node.operation.index() + std::hash<std::string_view>()(own.function());
+      const std::size_t kind =
+          node.operation.index() + std::hash<std::string_view>()(own.function());
       return residues_of(own, kind % prime, values[own.source]);
     };
     values.push_back(node.match([&](const Input&) { return input; },
@@ -78,7 +79,8 @@ std::vector<Residues> fingerprints(const GraphRun& run, const Residues& input) {
   std::vector<Residues> results;
   for (const Tensor& result : run.results) {
     results.push_back(result.constant ? Residues(result.size()) : values[result.node]);
-    for (std::size_t k = 0; result.constant && k < result.size(); ++k) results.back()[k] = residue(result.at(k).value);
+    for (std::size_t k = 0; result.constant && k < result.size(); ++k)
+      results.back()[k] = residue(result.at(k).value);
   }
   return results;
 }
@@ -117,8 +119,9 @@ bool is_joined(const RunSetting& setting, const Residues& together, const Shape&
   return false;
 }
 
-bool gives_each_row_its_own(const RunSetting& setting, const GraphRun& single, const GraphRun& batch,
-                            const InputShapes& inputs, std::size_t rows, bool is_open) {
+bool gives_each_row_its_own(const RunSetting& setting, const GraphRun& single,
+                            const GraphRun& batch, const InputShapes& inputs, std::size_t rows,
+                            bool is_open) {
   std::mt19937_64 random;  // NOLINT(cert-msc51-cpp): reading must be repeatable.
   Residues input;
   std::vector<Residues> row_inputs(rows);
@@ -128,7 +131,8 @@ bool gives_each_row_its_own(const RunSetting& setting, const GraphRun& single, c
     for (std::uint64_t& value : own) value = input.emplace_back(random() % prime);
     const std::optional<std::size_t> axis = inputs.axes[k];
     for (std::size_t row = 0; row < rows; ++row)
-      std::ranges::copy(axis ? block_of(own, shapes[k], *axis, row, rows) : own, std::back_inserter(row_inputs[row]));
+      std::ranges::copy(axis ? block_of(own, shapes[k], *axis, row, rows) : own,
+                        std::back_inserter(row_inputs[row]));
   }
   const std::vector<Residues> together = fingerprints(batch, input);
   std::vector<std::vector<Residues>> alone(together.size());
@@ -153,15 +157,38 @@ std::vector<Shape> InputShapes::with_rows(std::size_t rows) const {
 }
 
 bool works_row_by_row(const Operation& op, const Tensor& result) {
-  static const std::set<std::string> elementwise = {
-      "Abs", "Add", "Cast", "Clip", "DequantizeLinear", "Div", "Dropout", "Floor", "HardSigmoid", "Identity", "LeakyRelu", "Max", "Mean", "Min", "Mul", "Neg", "PRelu", "QuantizeLinear", "Relu", "Round", "Sign", "Sub", "Sum"};
+  static const std::set<std::string> elementwise = {"Abs",
+                                                    "Add",
+                                                    "Cast",
+                                                    "Clip",
+                                                    "DequantizeLinear",
+                                                    "Div",
+                                                    "Dropout",
+                                                    "Floor",
+                                                    "HardSigmoid",
+                                                    "Identity",
+                                                    "LeakyRelu",
+                                                    "Max",
+                                                    "Mean",
+                                                    "Min",
+                                                    "Mul",
+                                                    "Neg",
+                                                    "PRelu",
+                                                    "QuantizeLinear",
+                                                    "Relu",
+                                                    "Round",
+                                                    "Sign",
+                                                    "Sub",
+                                                    "Sum"};
   static const Operators curves = curve_operators();
   static const std::set<std::string> on_later_axes = {"AveragePool",
                                                       "BatchNormalization",
                                                       "Conv",
                                                       "ConvTranspose",
                                                       "GlobalAveragePool",
-                                                      "GlobalMaxPool", "GroupNormalization", "InstanceNormalization",
+                                                      "GlobalMaxPool",
+                                                      "GroupNormalization",
+                                                      "InstanceNormalization",
                                                       "LinearClassifier",
                                                       "LinearRegressor",
                                                       "MaxPool",
@@ -176,11 +203,14 @@ bool works_row_by_row(const Operation& op, const Tensor& result) {
   const auto has_its_rank = [&](std::size_t k) {
     return op.any_input(k).shape.size() == result.shape.size();
   };
-  if (elementwise.contains(kind) || curves.contains(kind)) return std::ranges::all_of(varying, has_its_rank);
+  if (elementwise.contains(kind) || curves.contains(kind))
+    return std::ranges::all_of(varying, has_its_rank);
   if (varying != std::vector<std::size_t>{0}) return false;
   if (kind == "Gemm" || kind == "MatMul") return has_its_rank(0) && op.integer("transA", 0) == 0;
-  if (kind == "LayerNormalization") return axis_index(op.integer("axis", -1), result.shape.size()) > 0;
-  if (kind == "Softmax") return spanned_axes(op.node, result.shape.size(), op.context.opset).first > 0;
+  if (kind == "LayerNormalization")
+    return axis_index(op.integer("axis", -1), result.shape.size()) > 0;
+  if (kind == "Softmax")
+    return spanned_axes(op.node, result.shape.size(), op.context.opset).first > 0;
   if (kind == "Flatten") return op.integer("axis", 1) == 1;
   if (kind == "Reshape") return op.list_or_input("shape").value().at(0) <= 0;
   return on_later_axes.contains(kind);

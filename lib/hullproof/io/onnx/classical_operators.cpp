@@ -32,10 +32,12 @@ Tensor scaler(Operation& op) {
 Tensor normalizer(Operation& op) {
   op.approximate();
   const std::string norm = op.text("norm", "MAX");
-  if (norm != "L1" && norm != "L2") throw InputError(fmt::format("the norm {} is not read", shown(norm)));
+  if (norm != "L1" && norm != "L2")
+    throw InputError(fmt::format("the norm {} is not read", shown(norm)));
   const Tensor rows = feature_rows(op);
-  const Tensor lengths = norms(op.tracer, rows, reduction_over(rows.shape, {1}), norm == "L1" ? 1 : 2);
-  return op.tracer.divide(rows, lengths).with_shape(op.input(0).shape);
+  const Tensor lengths =
+      norms(op.tracer, rows, reduction_over(rows.shape, {1}), norm == "L1" ? 1 : 2);
+  return op.tracer.divide(rows, unless_zero(op.tracer, lengths, 1)).with_shape(op.input(0).shape);
 }
 
 /// No real number is NaN.
@@ -69,7 +71,8 @@ Tensor one_hot_encoder(Operation& op) {
   const Tensor hot = tracer.relu(is_false(tracer, tracer.magnitude(offsets))).with_type(float_type);
   if (op.integer("zeros", 1) != 0) return hot;
   const Reduction rows = reduction_over(hot.shape, {hot.shape.size() - 1});
-  return guarded(tracer, hot, tracer.shift(tracer.sums(hot, rows.groups, rows.shape), fraction(-1, 2)));
+  return guarded(tracer, hot,
+                 tracer.shift(tracer.sums(hot, rows.groups, rows.shape), fraction(-1, 2)));
 }
 
 Tensor feature_extractor(Operation& op) {
@@ -78,12 +81,14 @@ Tensor feature_extractor(Operation& op) {
   if (list.shape.empty()) throw InputError("its input has no axis");
   if (list.shape.size() == 1) list.shape.insert(list.shape.begin(), 1);
   if (op.varies(1)) {
-    if (!list.constant || list.size() != list.shape.back()) throw InputError("its indices are not constants");
+    if (!list.constant || list.size() != list.shape.back())
+      throw InputError("its indices are not constants");
     op.round_nothing();
     const Tensor indices = op.input(1).as_float().with_shape({1, count});
     const Tensor above = op.tracer.shift(indices, fraction(1, 2));
     const Tensor below = op.tracer.shift(op.tracer.negate(above), list.size());
-    return guarded(op.tracer, looked_up(op.tracer, list, indices), op.tracer.extreme(Extreme::least, {above, below}));
+    return guarded(op.tracer, looked_up(op.tracer, list, indices),
+                   op.tracer.extreme(Extreme::least, {above, below}));
   }
   const Integers indices = op.integers(1);
   for (const std::int64_t index : indices) {
@@ -97,14 +102,16 @@ Tensor linear_scores(Operation& op, std::size_t targets) {
   const Tensor rows = feature_rows(op);
   const Tensor weights = op.reals("coefficients").with_shape({targets, rows.shape[1]});
   const Tensor scores = op.tracer.matrix_product(rows, weights, true);
-  return op.has("intercepts") ? op.tracer.add(scores, op.reals("intercepts").with_shape({targets})) : scores;
+  return op.has("intercepts") ? op.tracer.add(scores, op.reals("intercepts").with_shape({targets}))
+                              : scores;
 }
 
 Tensor post_transformed(Operation& op, const Tensor& scores) {
   const std::string kind = op.text("post_transform", "NONE");
   if (kind == "NONE" || &op.node == op.context.left_off) return scores;
   if ((kind != "SOFTMAX" && kind != "LOGISTIC") || scores.shape[1] < 2)
-    throw InputError("its post_transform is read only as SOFTMAX or LOGISTIC, of two or more scores");
+    throw InputError(
+        "its post_transform is read only as SOFTMAX or LOGISTIC, of two or more scores");
   op.approximate();
   return kind == "SOFTMAX" ? softmax(op.tracer, scores, reduction_over(scores.shape, {1}))
                            : op.tracer.curve(Curve::Function::sigmoid, scores);
@@ -114,13 +121,16 @@ Tensor linear_classifier(Operation& op) {
   const onnx::AttributeProto* names = find_attribute(op.node, "classlabels_strings");
   const Integers labels = op.list("classlabels_ints").value_or(Integers());
   const std::size_t classes = labels.size() + (names != nullptr ? names->strings_size() : 0);
-  if (op.node.output_size() != 2 || classes < 2) throw InputError("it needs two outputs, and classes");
+  if (op.node.output_size() != 2 || classes < 2)
+    throw InputError("it needs two outputs, and classes");
   const Tensor scores = linear_scores(op, classes);
   if (op.is_read(0)) {
     if (labels.size() != classes) throw InputError("its labels are not numbers");
     op.round_nothing();
-    const Tensor places = place_of_largest(op.tracer, scores, reduction_over(scores.shape, {1}), false);
-    op.outputs[0] = looked_up(op.tracer, integer_tensor(labels), places).with_shape({scores.shape[0]});
+    const Tensor places =
+        place_of_largest(op.tracer, scores, reduction_over(scores.shape, {1}), false);
+    op.outputs[0] =
+        looked_up(op.tracer, integer_tensor(labels), places).with_shape({scores.shape[0]});
   }
   return op.outputs[1] = op.is_read(1) ? post_transformed(op, scores) : scores;
 }
@@ -133,7 +143,9 @@ Operators classical_operators() {
           {"ml.Imputer", imputer},
           {"ml.LinearClassifier", linear_classifier},
           {"ml.LinearRegressor",
-           [](Operation& op) { return post_transformed(op, linear_scores(op, op.integer("targets", 1))); }},
+           [](Operation& op) {
+             return post_transformed(op, linear_scores(op, op.integer("targets", 1)));
+           }},
           {"ml.Normalizer", normalizer},
           {"ml.OneHotEncoder", one_hot_encoder},
           {"ml.Scaler", scaler}};

@@ -50,7 +50,8 @@ Tensor range(Operation& op) {
   const Number length = (op.single(1).at(0) + -start) / step;
   const Tensor steps =
       constant_tensor({}, op.input(0).is_float() ? op.input(0).type : float_type, {length});
-  const Integer count = -floor_of(op.input(0).is_float() ? -steps.settled(0, true) : Rational(-length.value));
+  const Integer count =
+      -floor_of(op.input(0).is_float() ? -steps.settled(0, true) : Rational(-length.value));
   if (count > max_weights)
     throw InputError(fmt::format("it is past the limit of {} numbers", max_weights));
   Number next = start;
@@ -61,11 +62,12 @@ Tensor range(Operation& op) {
 }  // namespace
 
 Operators constant_operators() {
-  return {{"Constant", constant_value},
-          {"ConstantOfShape", constant_of_shape},
-          {"Range", range},
-          {"Shape", shape_of},
-          {"Size", [](Operation& op) { return scalar_tensor(op.any_input(0).size(), int64_type); }}};
+  return {
+      {"Constant", constant_value},
+      {"ConstantOfShape", constant_of_shape},
+      {"Range", range},
+      {"Shape", shape_of},
+      {"Size", [](Operation& op) { return scalar_tensor(op.any_input(0).size(), int64_type); }}};
 }
 
 }  // namespace hullproof::tracing

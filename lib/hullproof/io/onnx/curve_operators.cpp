@@ -38,7 +38,8 @@ Tensor hyperbolic(Operation& op) {
   Tracer& tracer = op.tracer;
   const Tensor rising = tracer.curve(Function::exp, argument(op));
   const Tensor falling = tracer.curve(Function::exp, tracer.negate(op.input(0)));
-  return tracer.as_layer(tracer.scale(tracer.add(rising, tracer.scale(falling, sign)), fraction(1, 2)));
+  return tracer.as_layer(
+      tracer.scale(tracer.add(rising, tracer.scale(falling, sign)), fraction(1, 2)));
 }
 
 /// gamma · t above 0, and gamma · alpha · (eᵗ − 1) below.
@@ -46,20 +47,23 @@ Tensor exponential_unit(Operation& op, const Rational& alpha, const Rational& ga
   Tracer& tracer = op.tracer;
   const Tensor curved = tracer.scale(tracer.curve(Function::elu, argument(op)), gamma * alpha);
   if (alpha == 1) return curved;
-  return tracer.as_layer(tracer.add(curved, tracer.scale(tracer.relu(op.input(0)), gamma * (1 - alpha))));
+  return tracer.as_layer(
+      tracer.add(curved, tracer.scale(tracer.relu(op.input(0)), gamma * (1 - alpha))));
 }
 
 Tensor elu(Operation& op) { return exponential_unit(op, op.real("alpha", 1).at(0).value, 1); }
 
 Tensor selu(Operation& op) {
   const bool is_early = op.context.opset < 6;
-  return exponential_unit(op, op.real("alpha", is_early ? 1.6732F : 1.67326319217681884765625F).at(0).value,
-                          op.real("gamma", is_early ? 1.0507F : 1.05070102214813232421875F).at(0).value);
+  return exponential_unit(
+      op, op.real("alpha", is_early ? 1.6732F : 1.67326319217681884765625F).at(0).value,
+      op.real("gamma", is_early ? 1.0507F : 1.05070102214813232421875F).at(0).value);
 }
 
 /// f(alpha · t) / alpha
 Tensor stretched(Operation& op, Function function, const Rational& alpha) {
-  return op.tracer.scale(op.tracer.curve(function, op.tracer.scale(argument(op), alpha)), 1 / alpha);
+  return op.tracer.scale(op.tracer.curve(function, op.tracer.scale(argument(op), alpha)),
+                         1 / alpha);
 }
 
 Rational positive_alpha(const Operation& op) {
@@ -76,7 +80,8 @@ Tensor gelu(Operation& op) {
   if (form == "none") return tracer.curve(Function::gelu, t);
   if (form != "tanh") throw InputError("the approximation " + shown(form) + " is not read");
   static const Number root = {*parse_number("1.595769121605730711759784239737527"), 0, 1e-33};
-  const Tensor cubic = tracer.add(t, tracer.scale(tracer.curve(Function::cube, t), fraction(44715, 1000000)));
+  const Tensor cubic =
+      tracer.add(t, tracer.scale(tracer.curve(Function::cube, t), fraction(44715, 1000000)));
   const Tensor gate = tracer.multiply(cubic, constant_tensor({}, float_type, {root}));
   return tracer.multiply(t, tracer.curve(Function::sigmoid, gate));
 }
@@ -93,7 +98,8 @@ Tensor hard_swish(Operation& op) {
   const Tensor excess = tracer.relu(tracer.shift(t, -3));
   const Tensor raised = tracer.subtract(tracer.relu(tracer.shift(t, 3)), excess);
   const Tensor squares = tracer.curve(Function::square, tracer.shift(raised, fraction(-3, 2)));
-  return tracer.as_layer(tracer.add(tracer.shift(tracer.scale(squares, fraction(1, 6)), fraction(-3, 8)), excess));
+  return tracer.as_layer(
+      tracer.add(tracer.shift(tracer.scale(squares, fraction(1, 6)), fraction(-3, 8)), excess));
 }
 
 /// t / (1 + |t|) = 1 / (1 + max(0, −t)) − 1 / (1 + max(0, t)), which needs no product.
@@ -110,8 +116,10 @@ Tensor whole_power(Tracer& tracer, const Tensor& base, long exponent) {
   if (exponent < 0) return tracer.curve(Function::reciprocal, whole_power(tracer, base, -exponent));
   if (exponent == 0) return mapped(base, base.type, [](std::size_t) { return Number{1}; });
   if (exponent == 1) return base;
-  if (exponent % 2 == 0) return tracer.curve(Function::square, whole_power(tracer, base, exponent / 2));
-  if (exponent % 3 == 0) return tracer.curve(Function::cube, whole_power(tracer, base, exponent / 3));
+  if (exponent % 2 == 0)
+    return tracer.curve(Function::square, whole_power(tracer, base, exponent / 2));
+  if (exponent % 3 == 0)
+    return tracer.curve(Function::cube, whole_power(tracer, base, exponent / 3));
   return tracer.multiply(base, whole_power(tracer, base, exponent - 1));
 }
 
@@ -135,7 +143,8 @@ std::optional<Tensor> folded_power(const Tensor& bases, const Tensor& exponents)
   }
   return combined(bases, exponents, bases.type, [&](std::size_t i, std::size_t j) {
     Number result{1};
-    for (long k = exponents.at(j).value.get_num().get_si(); k > 0; --k) result = result * bases.at(i);
+    for (long k = exponents.at(j).value.get_num().get_si(); k > 0; --k)
+      result = result * bases.at(i);
     return result;
   });
 }
@@ -172,29 +181,32 @@ Tensor power(Operation& op) {
 }  // namespace
 
 Operators curve_operators() {
-  return {{"Celu", [](Operation& op) { return stretched(op, Function::elu, 1 / positive_alpha(op)); }},
-          {"Cos", plain_curve<Function::cos>},
-          {"Cosh", hyperbolic<1>},
-          {"Elu", elu},
-          {"Erf", plain_curve<Function::erf>},
-          {"Exp", plain_curve<Function::exp>},
-          {"Gelu", gelu},
-          {"HardSwish", hard_swish},
-          {"Log", plain_curve<Function::log>},
-          {"Mish", mish},
-          {"Pow", power},
-          {"Reciprocal",
-           [](Operation& op) { return op.tracer.divide(scalar_tensor(1, op.input(0).type), op.input(0)); }},
-          {"Selu", selu},
-          {"Sigmoid", plain_curve<Function::sigmoid>},
-          {"Sin", plain_curve<Function::sin>},
-          {"Sinh", hyperbolic<-1>},
-          {"Softplus", plain_curve<Function::softplus>},
-          {"Softsign", soft_sign},
-          {"Sqrt", square_root},
-          {"Swish", [](Operation& op) { return stretched(op, Function::silu, positive_alpha(op)); }},
-          {"Tan", tangent},
-          {"Tanh", plain_curve<Function::tanh>}};
+  return {
+      {"Celu", [](Operation& op) { return stretched(op, Function::elu, 1 / positive_alpha(op)); }},
+      {"Cos", plain_curve<Function::cos>},
+      {"Cosh", hyperbolic<1>},
+      {"Elu", elu},
+      {"Erf", plain_curve<Function::erf>},
+      {"Exp", plain_curve<Function::exp>},
+      {"Gelu", gelu},
+      {"HardSwish", hard_swish},
+      {"Log", plain_curve<Function::log>},
+      {"Mish", mish},
+      {"Pow", power},
+      {"Reciprocal",
+       [](Operation& op) {
+         return op.tracer.divide(scalar_tensor(1, op.input(0).type), op.input(0));
+       }},
+      {"Selu", selu},
+      {"Sigmoid", plain_curve<Function::sigmoid>},
+      {"Sin", plain_curve<Function::sin>},
+      {"Sinh", hyperbolic<-1>},
+      {"Softplus", plain_curve<Function::softplus>},
+      {"Softsign", soft_sign},
+      {"Sqrt", square_root},
+      {"Swish", [](Operation& op) { return stretched(op, Function::silu, positive_alpha(op)); }},
+      {"Tan", tangent},
+      {"Tanh", plain_curve<Function::tanh>}};
 }
 
 }  // namespace hullproof::tracing

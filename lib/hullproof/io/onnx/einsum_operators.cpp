@@ -16,7 +16,9 @@ struct Labelled {
   std::string labels;
 };
 
-bool has_label(const std::string& labels, char label) { return labels.find(label) != std::string::npos; }
+bool has_label(const std::string& labels, char label) {
+  return labels.find(label) != std::string::npos;
+}
 
 std::string labels_of(std::string term, std::size_t unnamed) {
   const std::size_t dots = term.find("...");
@@ -29,7 +31,8 @@ std::string labels_of(std::string term, std::size_t unnamed) {
 }
 
 /// Summed over the labels that are not `kept`.
-Labelled contracted(Tracer& tracer, const Labelled& left, const Labelled& right, const std::string& kept) {
+Labelled contracted(Tracer& tracer, const Labelled& left, const Labelled& right,
+                    const std::string& kept) {
   std::string all = kept;
   for (const char label : left.labels + right.labels) {
     if (!has_label(all, label)) all += label;
@@ -43,7 +46,8 @@ Labelled contracted(Tracer& tracer, const Labelled& left, const Labelled& right,
     for (std::size_t k = 0; k < shape.size(); ++k) {
       if (shape[k] == 1) continue;
       const std::size_t axis = all.find(own->labels[k]);
-      if (lengths[axis] != 1 && lengths[axis] != shape[k]) fail_misfit(left.tensor.shape, right.tensor.shape);
+      if (lengths[axis] != 1 && lengths[axis] != shape[k])
+        fail_misfit(left.tensor.shape, right.tensor.shape);
       lengths[axis] = shape[k];
       step[axis] += strides[k];
     }
@@ -67,22 +71,26 @@ Tensor einsum(Operation& op) {
   std::vector<Labelled> factors;
   std::string all;
   std::size_t most_unnamed = 0;
-  for (std::size_t comma = 0; (comma = terms.find(',')) != std::string::npos; terms.erase(0, comma + 1)) {
+  for (std::size_t comma = 0; (comma = terms.find(',')) != std::string::npos;
+       terms.erase(0, comma + 1)) {
     const Tensor& tensor = op.input(factors.size());
     const std::size_t rank = tensor.shape.size();
     const std::size_t unnamed = rank - std::min(rank, labels_of(terms.substr(0, comma), 0).size());
-    all += factors.emplace_back(Labelled{tensor, labels_of(terms.substr(0, comma), unnamed)}).labels;
+    all +=
+        factors.emplace_back(Labelled{tensor, labels_of(terms.substr(0, comma), unnamed)}).labels;
     if (factors.back().labels.size() != rank)
       throw InputError("its equation does not fit the shape " + shape_text(tensor.shape));
     most_unnamed = std::max(most_unnamed, unnamed);
   }
-  if (factors.size() != op.input_count()) throw InputError("its equation needs a term for each input");
+  if (factors.size() != op.input_count())
+    throw InputError("its equation needs a term for each input");
   std::string single;
   std::ranges::copy_if(all, std::back_inserter(single), [&](char label) {
     return label >= 'A' && std::ranges::count(all, label) == 1;
   });
   std::ranges::sort(single);
-  const std::string result = labels_of(arrow == std::string::npos ? "..." + single : equation.substr(arrow + 2), most_unnamed);
+  const std::string result = labels_of(
+      arrow == std::string::npos ? "..." + single : equation.substr(arrow + 2), most_unnamed);
   for (const char label : result) {
     if (!has_label(all, label) || std::ranges::count(result, label) > 1)
       throw InputError("the result of its equation " + shown(equation) + " does not fit the terms");
@@ -93,7 +101,8 @@ Tensor einsum(Operation& op) {
   Labelled product = factors[0];
   for (std::size_t k = 1; k + 1 < factors.size(); ++k) {
     std::string needed = result;
-    for (std::size_t later = k + 1; later < factors.size(); ++later) needed += factors[later].labels;
+    for (std::size_t later = k + 1; later < factors.size(); ++later)
+      needed += factors[later].labels;
     std::string kept;
     for (const char label : product.labels + factors[k].labels) {
       if (has_label(needed, label) && !has_label(kept, label)) kept += label;

@@ -21,9 +21,13 @@ Tensor placed(Tracer& tracer, const Tensor& values, const std::vector<std::size_
   return tracer.select({&values, &zero}, selection);
 }
 
-Tensor unmasked(const Tensor& tensor) { return {tensor.shape, tensor.type, tensor.constant, tensor.node}; }
+Tensor unmasked(const Tensor& tensor) {
+  return {tensor.shape, tensor.type, tensor.constant, tensor.node};
+}
 
-bool is_finite(const Tensor& tensor, std::size_t k) { return !tensor.masked || !(*tensor.masked)[k]; }
+bool is_finite(const Tensor& tensor, std::size_t k) {
+  return !tensor.masked || !(*tensor.masked)[k];
+}
 
 /// The groups without −∞, and with the values last that a mask such as −10⁹ has lowered. Then no
 /// sum holds a huge number and its opposite.
@@ -32,7 +36,8 @@ Groups strongest_first(const Tracer& tracer, const Tensor& tensor, Groups groups
   for (std::vector<std::size_t>& group : groups) {
     std::erase_if(group, [&](std::size_t k) { return !is_finite(tensor, k); });
     if (group.empty()) throw InputError("it has a row without a finite value");
-    if (sum != nullptr) std::ranges::stable_partition(group, [&](std::size_t k) { return sum->bias[k] > -1000; });
+    if (sum != nullptr)
+      std::ranges::stable_partition(group, [&](std::size_t k) { return sum->bias[k] > -1000; });
   }
   return groups;
 }
@@ -40,7 +45,8 @@ Groups strongest_first(const Tracer& tracer, const Tensor& tensor, Groups groups
 }  // namespace
 
 Tensor clipped(Tracer& tracer, const Tensor& tensor, const Rational& least, const Rational& most) {
-  const Tensor raised = tracer.extreme(Extreme::largest, {tensor, scalar_tensor(least, tensor.type)});
+  const Tensor raised =
+      tracer.extreme(Extreme::largest, {tensor, scalar_tensor(least, tensor.type)});
   return tracer.extreme(Extreme::least, {raised, scalar_tensor(most, tensor.type)});
 }
 
@@ -53,7 +59,8 @@ Tensor truncated(Tracer& tracer, const Tensor& tensor) {
 }
 
 Tensor is_above(Tracer& tracer, const Tensor& left, const Tensor& right) {
-  return tracer.staircase(Staircase::Function::step, tracer.subtract(left.as_float(), right.as_float()));
+  return tracer.staircase(Staircase::Function::step,
+                          tracer.subtract(left.as_float(), right.as_float()));
 }
 
 Tensor is_unequal(Tracer& tracer, const Tensor& left, const Tensor& right) {
@@ -70,6 +77,11 @@ Tensor either(Tracer& tracer, const Tensor& condition, const Tensor& first, cons
   return tracer.add(tracer.multiply(lead, condition), second).with_type(first.type);
 }
 
+Tensor unless_zero(Tracer& tracer, const Tensor& lengths, const Rational& other) {
+  const Tensor is_zero = is_false(tracer, tracer.staircase(Staircase::Function::step, lengths));
+  return tracer.add(lengths, tracer.scale(is_zero, other));
+}
+
 /// It adds 0 times their roots.
 Tensor guarded(Tracer& tracer, const Tensor& tensor, const Tensor& margins) {
   const Tensor roots = tracer.curve(Curve::Function::sqrt, margins);
@@ -79,15 +91,19 @@ Tensor guarded(Tracer& tracer, const Tensor& tensor, const Tensor& margins) {
 Tensor looked_up(Tracer& tracer, const Tensor& list, const Tensor& indices) {
   const std::size_t n = list.size();
   if (n < 2) throw InputError("its list has fewer than two entries");
-  const Tensor rises = mapped({{n - 1}}, float_type, [&](std::size_t k) { return list.at(k + 1) + -list.at(k); });
+  const Tensor rises =
+      mapped({{n - 1}}, float_type, [&](std::size_t k) { return list.at(k + 1) + -list.at(k); });
   bool is_even = true;
-  for (std::size_t k = 1; k + 1 < n; ++k) is_even = is_even && rises.at(k).value == rises.at(0).value;
+  for (std::size_t k = 1; k + 1 < n; ++k)
+    is_even = is_even && rises.at(k).value == rises.at(0).value;
   Tensor above = indices.as_float();
   if (is_even) {
     above = tracer.scale(above, rises.at(0).value);
   } else {
-    const Tensor halves = mapped(rises, float_type, [](std::size_t k) { return Number{fraction(2 * k + 1, 2)}; });
-    above = tracer.matrix_product(is_above(tracer, above.with_shape({above.size(), 1}), halves), rises);
+    const Tensor halves =
+        mapped(rises, float_type, [](std::size_t k) { return Number{fraction(2 * k + 1, 2)}; });
+    above =
+        tracer.matrix_product(is_above(tracer, above.with_shape({above.size(), 1}), halves), rises);
   }
   return tracer.shift(above, list.at(0).value).with_shape(indices.shape).with_type(list.type);
 }
@@ -127,14 +143,15 @@ Tensor log_sum_exp(Tracer& tracer, const Tensor& tensor, const Reduction& reduct
     const Tensor bases = picked(tracer, values, kept);
     if (paired.empty()) return bases.with_shape(reduction.shape);
     const Tensor subtrahends = picked(tracer, values, firsts);
-    const Tensor gains = tracer.curve(Curve::Function::softplus,
-                                      tracer.subtract(picked(tracer, values, seconds), subtrahends));
+    const Tensor gains = tracer.curve(
+        Curve::Function::softplus, tracer.subtract(picked(tracer, values, seconds), subtrahends));
     values = tracer.add(bases, placed(tracer, gains, paired, bases.shape));
   }
 }
 
 /// The index is at least k if the largest value from k on is above the largest before it.
-Tensor place_of_largest(Tracer& tracer, const Tensor& tensor, const Reduction& reduction, bool last) {
+Tensor place_of_largest(Tracer& tracer, const Tensor& tensor, const Reduction& reduction,
+                        bool last) {
   if (tensor.size() == 0) throw InputError("its input is empty");
   const std::size_t n = reduction.groups[0].size();
   if (n == 1) return mapped({reduction.shape}, int64_type, [](std::size_t) { return Number{0}; });
@@ -150,8 +167,10 @@ Tensor place_of_largest(Tracer& tracer, const Tensor& tensor, const Reduction& r
   const Shape cuts = {reduction.groups.size(), n - 1};
   const Tensor early = tracer.extremes(Extreme::largest, tensor, before, cuts);
   const Tensor late = tracer.extremes(Extreme::largest, tensor, after, cuts);
-  const Tensor passed = last ? is_false(tracer, is_above(tracer, early, late)) : is_above(tracer, late, early);
-  return tracer.sums(passed, reduction_over(cuts, {1}).groups, reduction.shape).with_type(int64_type);
+  const Tensor passed =
+      last ? is_false(tracer, is_above(tracer, early, late)) : is_above(tracer, late, early);
+  return tracer.sums(passed, reduction_over(cuts, {1}).groups, reduction.shape)
+      .with_type(int64_type);
 }
 
 Tensor log_softmax(Tracer& tracer, const Tensor& tensor, const Reduction& reduction) {

@@ -15,6 +15,8 @@ Tensor is_unequal(Tracer& tracer, const Tensor& left, const Tensor& right);
 Tensor is_false(Tracer& tracer, const Tensor& truth);
 /// `first` where the condition is 1, and `second` where it is 0.
 Tensor either(Tracer& tracer, const Tensor& condition, const Tensor& first, const Tensor& second);
+/// For lengths, which are not negative: `other` in the place of each 0.
+Tensor unless_zero(Tracer& tracer, const Tensor& lengths, const Rational& other);
 /// The tensor, of a network that has no value where a margin is negative.
 Tensor guarded(Tracer& tracer, const Tensor& tensor, const Tensor& margins);
 /// Entry k of a constant list, for each whole k that is one of its indices.
@@ -28,7 +30,8 @@ Tensor norms(Tracer& tracer, const Tensor& tensor, const Reduction& reduction, i
 /// log Σ exp. The tensor may be masked.
 Tensor log_sum_exp(Tracer& tracer, const Tensor& tensor, const Reduction& reduction);
 /// The index within its group of the first largest value, or of the last.
-Tensor place_of_largest(Tracer& tracer, const Tensor& tensor, const Reduction& reduction, bool last);
+Tensor place_of_largest(Tracer& tracer, const Tensor& tensor, const Reduction& reduction,
+                        bool last);
 
 // These have the tensor's shape.
 

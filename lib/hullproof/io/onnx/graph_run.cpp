@@ -7,6 +7,7 @@
 #include <numeric>
 #include <utility>
 
+#include "hullproof/io/names.hpp"
 #include "hullproof/io/onnx/batch.hpp"
 #include "hullproof/io/onnx/stored_tensor.hpp"
 #include "hullproof/io/onnx/subgraphs.hpp"
@@ -38,7 +39,8 @@ GraphRun::GraphRun(const RunSetting& setting, const std::vector<Shape>& shapes)
     const onnx::ValueInfoProto& input = *plan_.inputs[k];
     const Tensor all{{total_count(shapes)}, input.type().tensor_type().elem_type()};
     Selection own{shapes[k], std::vector<std::size_t>(element_count(shapes[k]))};
-    std::iota(own.sources.begin(), own.sources.end(), std::exchange(start, start + own.sources.size()));
+    std::iota(own.sources.begin(), own.sources.end(),
+              std::exchange(start, start + own.sources.size()));
     context.tracer.start_step(valid_utf8(input.name()));
     values_[input.name()] = context.tracer.select({&all}, own);
   }
@@ -82,13 +84,15 @@ void GraphRun::run_branch(const onnx::NodeProto& node) {
   if (entry == nullptr || entry->g().output_size() != node.output_size())
     throw InputError("it needs two branches, each with its outputs");
   const onnx::GraphProto& branch = entry->g();
-  for (const onnx::TensorProto& stored : branch.initializer()) values_[stored.name()] = decoded(stored);
+  for (const onnx::TensorProto& stored : branch.initializer())
+    values_[stored.name()] = decoded(stored);
   for (const onnx::NodeProto& inner : branch.node()) {
     require_known_operator(inner);
     for (const std::string& name : inner.output()) context.uses.try_emplace(name, 1);
     run(inner);
   }
-  for (int k = 0; k < node.output_size(); ++k) values_[node.output(k)] = value(branch.output(k).name());
+  for (int k = 0; k < node.output_size(); ++k)
+    values_[node.output(k)] = value(branch.output(k).name());
 }
 
 void GraphRun::run_operator(const onnx::NodeProto& node) {

@@ -165,7 +165,8 @@ Selection listed_slices(const Operation& op) {
   const Shape& shape = op.input(0).shape;
   Selection selection{op.input(1).shape, {}};
   if (op.integer("batch_dims", 0) != 0) throw InputError("its batch_dims must be 0");
-  if (selection.shape.empty() || selection.shape.back() == 0 || selection.shape.back() > shape.size())
+  if (selection.shape.empty() || selection.shape.back() == 0 ||
+      selection.shape.back() > shape.size())
     fail_misfit(shape, selection.shape);
   const std::size_t depth = selection.shape.back();
   selection.shape.pop_back();
@@ -198,7 +199,8 @@ Tensor scatter_listed(Operation& op) {
     throw InputError(fmt::format("the reduction {} is not read", shown(reduction)));
   Groups groups(tensor.size());
   for (std::size_t k = 0; k < targets.sources.size(); ++k) groups[targets.sources[k]].push_back(k);
-  if (reduction == "add") return op.tracer.add(tensor, op.tracer.sums(updates, groups, tensor.shape));
+  if (reduction == "add")
+    return op.tracer.add(tensor, op.tracer.sums(updates, groups, tensor.shape));
   Selection selection = broadcast_to(tensor.shape, tensor.shape);
   for (std::size_t k = 0; k < groups.size(); ++k) {
     if (groups[k].size() > 1) throw InputError("runtimes differ on two updates of one element");
@@ -240,7 +242,8 @@ Tensor triangle(Operation& op) {
   Selection selection = broadcast_to(tensor.shape, tensor.shape);
   for (std::int64_t k = 0; k < std::ssize(selection.sources); ++k) {
     const std::int64_t above = k % columns - k / columns % rows;
-    if (upper ? above < diagonal : above > diagonal) selection.sources[k] = selection.sources.size();
+    if (upper ? above < diagonal : above > diagonal)
+      selection.sources[k] = selection.sources.size();
   }
   const Tensor zero = scalar_tensor(0, tensor.type);
   return op.tracer.select({&tensor, &zero}, selection);
@@ -361,14 +364,14 @@ Operators index_operators() {
           {"Flatten", flatten},
           {"Gather", gather},
           {"GatherElements", gather_listed<listed_elements>},
- {"GatherND", gather_listed<listed_slices>},
+          {"GatherND", gather_listed<listed_slices>},
           {"Identity", [](Operation& op) { return op.input(0); }},
           {"Pad", pad},
           {"Reshape", reshape},
-{"ScatterElements", scatter_listed<listed_elements>},
-{"ScatterND", scatter_listed<listed_slices>},
-{"Slice", slice},
-{"SpaceToDepth", move_blocks<false>},
+          {"ScatterElements", scatter_listed<listed_elements>},
+          {"ScatterND", scatter_listed<listed_slices>},
+          {"Slice", slice},
+          {"SpaceToDepth", move_blocks<false>},
           {"Split", split},
           {"Squeeze", squeeze},
           {"Tile", tile},

@@ -24,7 +24,8 @@ std::optional<Rational> uniform_factor(const LinearMap& map) {
   bool same = map.rows() == map.columns() && weights.size() == map.rows();
   const Integer first = weights.numerator(0);
   for (std::size_t i = 0; same && i < map.rows(); ++i)
-    map.for_row(i, [&](std::size_t j, std::size_t k) { same = j == i && weights.numerator(k) == first; });
+    map.for_row(
+        i, [&](std::size_t j, std::size_t k) { same = j == i && weights.numerator(k) == first; });
   return same ? std::optional(weights[0]) : std::nullopt;
 }
 
@@ -47,7 +48,8 @@ Line line_within(const Graph& graph, std::size_t node, int& visits) {
 }
 
 bool is_never_negative_within(const Graph& graph, std::size_t node, int& visits) {
-  if (const auto* curve = graph[node].as<Curve>()) return definition_of(curve->kind).is_never_negative;
+  if (const auto* curve = graph[node].as<Curve>())
+    return definition_of(curve->kind).is_never_negative;
   if (graph[node].as<Rectifier>() != nullptr) return true;
   const Affine* sum = exact_sum(graph[node], visits);
   if (sum == nullptr || std::ranges::min(sum->bias) < 0) return false;

@@ -13,7 +13,8 @@ struct Standardised {
 };
 
 /// Divided by the root of the mean square plus epsilon, after taking off the mean if it `centres`.
-Standardised standardised(Operation& op, const Tensor& tensor, std::size_t first_axis, bool centres) {
+Standardised standardised(Operation& op, const Tensor& tensor, std::size_t first_axis,
+                          bool centres) {
   op.approximate();
   Tracer& tracer = op.tracer;
   const Reduction over = reduction_over(tensor.shape, axis_range(first_axis, tensor.shape.size()));
@@ -23,7 +24,8 @@ Standardised standardised(Operation& op, const Tensor& tensor, std::size_t first
     result.values = tracer.subtract(tensor, result.centres);
   }
   const Tensor squares = means(tracer, tracer.curve(Curve::Function::square, result.values), over);
-  const Tensor deviations = tracer.curve(Curve::Function::sqrt, tracer.add(squares, op.real("epsilon", 1e-5F)));
+  const Tensor deviations =
+      tracer.curve(Curve::Function::sqrt, tracer.add(squares, op.real("epsilon", 1e-5F)));
   result.inverse_deviations = tracer.curve(Curve::Function::reciprocal, deviations);
   result.values = tracer.multiply(result.values, result.inverse_deviations);
   return result;
@@ -32,7 +34,8 @@ Standardised standardised(Operation& op, const Tensor& tensor, std::size_t first
 template <bool centres>
 Tensor layer_normalization(Operation& op) {
   const Shape& shape = op.input(0).shape;
-  const Standardised own = standardised(op, op.input(0), axis_index(op.integer("axis", -1), shape.size()), centres);
+  const Standardised own =
+      standardised(op, op.input(0), axis_index(op.integer("axis", -1), shape.size()), centres);
   broadcast_to(op.input(1).shape, shape);
   Tensor result = op.tracer.multiply(own.values, op.input(1));
   if (centres && op.has_input(2)) {
@@ -61,9 +64,11 @@ Tensor group_normalization(Operation& op) {
   const std::size_t groups = op.integer("num_groups", 0);
   if (shape.size() < 2 || groups == 0 || shape[1] % groups != 0 || op.input(0).size() == 0)
     throw InputError("the groups do not divide the channels");
-  const Tensor grouped = op.input(0).with_shape({shape[0], groups, op.input(0).size() / shape[0] / groups});
+  const Tensor grouped =
+      op.input(0).with_shape({shape[0], groups, op.input(0).size() / shape[0] / groups});
   const Tensor values = standardised(op, grouped, 2, true).values;
-  return with_channel_line(op, op.context.opset < 21 ? values : values.with_shape(shape)).with_shape(shape);
+  return with_channel_line(op, op.context.opset < 21 ? values : values.with_shape(shape))
+      .with_shape(shape);
 }
 
 Tensor lp_normalization(Operation& op) {
@@ -71,8 +76,10 @@ Tensor lp_normalization(Operation& op) {
   const Tensor& tensor = op.input(0);
   const std::int64_t p = op.integer("p", 2);
   if (p != 1 && p != 2) throw InputError("its p is neither 1 nor 2");
-  const Reduction over = reduction_over(tensor.shape, axis_set({op.integer("axis", -1)}, tensor.shape.size()));
-  return op.tracer.divide(tensor, norms(op.tracer, tensor, over, static_cast<int>(p)));
+  const Reduction over =
+      reduction_over(tensor.shape, axis_set({op.integer("axis", -1)}, tensor.shape.size()));
+  return op.tracer.divide(
+      tensor, unless_zero(op.tracer, norms(op.tracer, tensor, over, static_cast<int>(p)), 1));
 }
 
 }  // namespace

@@ -37,15 +37,16 @@ Operators::mapped_type find_operator(const onnx::NodeProto& node) {
 
 bool passes_masks(const std::string& type) {
   static const std::set<std::string> types = {
-      "Add",   "Cast",    "CastLike", "Concat", "Expand",    "Flatten", "Gather",    "Identity",
-      "Reshape", "Slice", "Squeeze", "Sum",      "Tile",   "Transpose", "Trilu",   "Unsqueeze", "Where"};
+      "Add",    "Cast",      "CastLike", "Concat",    "Expand",  "Flatten",
+      "Gather", "Identity",  "Reshape",  "Slice",     "Squeeze", "Sum",
+      "Tile",   "Transpose", "Trilu",    "Unsqueeze", "Where"};
   return types.contains(type);
 }
 
 /// Arithmetic on integers wraps round, which no graph does.
 void require_no_overflow(const std::string& type, const Tensor& result) {
-  static const std::set<std::string> arithmetic = {
-      "Abs", "Add", "CumSum", "Einsum", "Gemm", "MatMul", "Mul", "Neg", "Sub", "Sum"};
+  static const std::set<std::string> arithmetic = {"Abs",    "Add", "CumSum", "Einsum", "Gemm",
+                                                   "MatMul", "Mul", "Neg",    "Sub",    "Sum"};
   const ElementType element = element_type(result.type);
   if (result.constant || element.format || (element.is_signed && element.bytes >= 4)) return;
   if (arithmetic.contains(type))

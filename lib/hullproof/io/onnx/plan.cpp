@@ -219,7 +219,7 @@ void order_nodes(const Producers& producers, GraphPlan& plan) {
 }  // namespace
 
 GraphPlan plan_graph(const onnx::GraphProto& graph, const std::filesystem::path& folder,
- const std::vector<std::string>& values) {
+                     const std::vector<std::string>& values) {
   GraphPlan plan;
   const Producers producers = find_producers(graph);
   const auto require_new = [&](const std::string& name) {

@@ -17,7 +17,8 @@ Tensor parameter_for(Operation& op, std::size_t k, const Shape& shape, std::int6
   const std::size_t along = axis_index(axis, shape.size());
   Tensor spread = given;
   if (const std::int64_t block = op.integer("block_size", 0); block > 0) {
-    if (given.shape.size() != shape.size() || given.shape[along] != (shape[along] + block - 1) / block)
+    if (given.shape.size() != shape.size() ||
+        given.shape[along] != (shape[along] + block - 1) / block)
       fail_misfit(shape, given.shape);
     Integers blocks(shape[along]);
     for (std::int64_t j = 0; j < std::ssize(blocks); ++j) blocks[j] = j / block;
@@ -41,7 +42,8 @@ Tensor centred(Operation& op, std::size_t k, std::size_t zero, std::int64_t axis
 /// Of input k, which its scale and its zero point follow.
 Tensor dequantised(Operation& op, std::size_t k, std::int64_t axis = 1) {
   const Tensor values = centred(op, k, k + 2, axis);
-  return op.tracer.multiply(values, parameter_for(op, k + 1, values.shape, axis)).with_type(op.input(k + 1).type);
+  return op.tracer.multiply(values, parameter_for(op, k + 1, values.shape, axis))
+      .with_type(op.input(k + 1).type);
 }
 
 Tensor saturated(Tracer& tracer, const Tensor& scaled, const Tensor& zero_points, int type) {
@@ -49,14 +51,18 @@ Tensor saturated(Tracer& tracer, const Tensor& scaled, const Tensor& zero_points
   if (element.format) throw InputError("it quantises to floats");
   const Tensor whole = tracer.staircase(Staircase::Function::round, scaled);
   tracer.set_rounding(Rounding::none);
-  return clipped(tracer, tracer.add(whole, zero_points), element.least(), element.most()).with_type(type);
+  return clipped(tracer, tracer.add(whole, zero_points), element.least(), element.most())
+      .with_type(type);
 }
 
 /// By the scale that is input k, and the zero point after it. Without one the result has `type`.
-Tensor quantised(Operation& op, const Tensor& values, std::size_t k, int type, std::int64_t axis = 1) {
-  const Tensor scaled = op.tracer.divide(values.as_float(), parameter_for(op, k, values.shape, axis));
+Tensor quantised(Operation& op, const Tensor& values, std::size_t k, int type,
+                 std::int64_t axis = 1) {
+  const Tensor scaled =
+      op.tracer.divide(values.as_float(), parameter_for(op, k, values.shape, axis));
   if (!op.has_input(k + 1)) return saturated(op.tracer, scaled, scalar_tensor(0, float_type), type);
-  return saturated(op.tracer, scaled, parameter_for(op, k + 1, values.shape, axis), op.input(k + 1).type);
+  return saturated(op.tracer, scaled, parameter_for(op, k + 1, values.shape, axis),
+                   op.input(k + 1).type);
 }
 
 Tensor quantize(Operation& op) {
@@ -77,12 +83,14 @@ Tensor quantize_dynamically(Operation& op) {
   const Tensor& values = op.input(0);
   const Groups all = {broadcast_to(values.shape, values.shape).sources};
   const Tensor above = tracer.relu(tracer.extremes(Extreme::largest, values, all, {}));
-  const Tensor below = tracer.relu(tracer.extremes(Extreme::largest, tracer.negate(values), all, {}));
-  const Tensor span = tracer.add(above, below);
+  const Tensor below =
+      tracer.relu(tracer.extremes(Extreme::largest, tracer.negate(values), all, {}));
+  const Tensor span = unless_zero(tracer, tracer.add(above, below), 255);
   const Tensor inverse = tracer.divide(scalar_tensor(255, values.type), span);
   op.outputs[1] = tracer.divide(span, scalar_tensor(255, int64_type));
   const Tensor scaled = tracer.multiply(values, inverse);
-  op.outputs[2] = saturated(tracer, tracer.multiply(below, inverse), scalar_tensor(0, float_type), uint8_type);
+  op.outputs[2] =
+      saturated(tracer, tracer.multiply(below, inverse), scalar_tensor(0, float_type), uint8_type);
   return op.outputs[0] = saturated(tracer, scaled, op.outputs[2], uint8_type);
 }
 
@@ -116,13 +124,17 @@ Tensor quantised_convolution(Operation& op) {
 }
 
 Tensor quantised_gemm(Operation& op) {
-  std::vector<Tensor> operands = {dequantised(op, 0), dequantised(op, 3, op.integer("transB", 0) != 0 ? 0 : 1)};
-  if (op.has_input(6)) operands.push_back(op.tracer.multiply(product_bias(op, 6), op.real("alpha", 1)));
+  std::vector<Tensor> operands = {dequantised(op, 0),
+                                  dequantised(op, 3, op.integer("transB", 0) != 0 ? 0 : 1)};
+  if (op.has_input(6))
+    operands.push_back(op.tracer.multiply(product_bias(op, 6), op.real("alpha", 1)));
   const Tensor sums = op.as("Gemm", operands);
   return op.has_input(7) ? quantised(op, sums, 7, op.input(0).type) : sums;
 }
 
-std::string plain_type(const Operation& op) { return op.node.op_type().substr(std::size("QLinear") - 1); }
+std::string plain_type(const Operation& op) {
+  return op.node.op_type().substr(std::size("QLinear") - 1);
+}
 
 /// Each of `count` operands has three inputs, from input `first` on. The result's two follow.
 template <std::size_t count, std::size_t first = 0>

@@ -13,7 +13,6 @@
 #include "hullproof/io/names.hpp"
 #include "hullproof/io/networks/onnx_writer.hpp"
 #include "hullproof/io/onnx/batch.hpp"
-#include "hullproof/io/onnx/formulas.hpp"
 #include "hullproof/io/onnx/subgraphs.hpp"
 #include "hullproof/io/points/number_block.hpp"
 #include "hullproof/io/text.hpp"
@@ -106,7 +105,8 @@ RowRun run_on_rows(const RunSetting& setting, std::size_t rows) {
     }
   }
   GraphRun run(setting, inputs.with_rows(rows));
-  const auto open = std::ranges::find_if(inputs.axes, [](const auto& axis) { return axis.has_value(); });
+  const auto open =
+      std::ranges::find_if(inputs.axes, [](const auto& axis) { return axis.has_value(); });
   const bool is_open = open != inputs.axes.end();
   if (is_open && rows == 1 && !is_batch(setting, run, inputs, std::nullopt)) {
     throw InputError(fmt::format(
@@ -141,25 +141,6 @@ Tensor class_scores(Tracer& tracer, const Tensor& scores, LastActivation last) {
   return tracer.select({&zero, &scores}, {{1, 2}, {0, 1}});
 }
 
-/// What the last activation gives, with a value for each class.
-Tensor activated_scores(Context& context, const Tensor& scores, LastActivation last) {
-  using enum LastActivation;
-  Tracer& tracer = context.tracer;
-  tracer.start_step(name_of(last));
-  tracer.set_rounding(Rounding::approximate);
-  if (!context.approximate_step) context.approximate_step = fmt::format("the last {}", name_of(last));
-  const Reduction all = reduction_over(scores.shape, axis_range(0, scores.shape.size()));
-  if (last == softmax) return tracer.as_run(tracing::softmax(tracer, scores, all));
-  if (last == log_softmax) return tracer.as_run(tracing::log_softmax(tracer, scores, all));
-  Tensor shares = tracer.curve(Curve::Function::sigmoid, scores);
-  if (last == normalised_sigmoids) shares = tracer.divide(shares, tracer.sums(shares, all.groups, all.shape));
-  shares = tracer.as_run(shares);
-  if (last != binary_sigmoid) return shares;
-  tracer.set_rounding(Rounding::each_operation);
-  const Tensor rest = is_false(tracer, shares);
-  return tracer.select({&rest, &shares}, {{1, 2}, {0, 1}});
-}
-
 Tensor joined_results(GraphRun& run) {
   std::vector<Shape> shapes;
   for (const Tensor& result : run.results) {
@@ -186,31 +167,34 @@ std::set<std::string> type_names(const std::set<int>& types) {
 
 FileTensors file_tensors(const onnx::GraphProto& graph, const GraphPlan& plan, const RowRun& rows,
                          const ModelReading& reading) {
-  FileTensors tensors{{}, {}, {}, rows.batch, type_names(rows.run.types), type_names(rows.run.context.narrowings)};
-  for (const onnx::ValueInfoProto* input : plan.inputs) tensors.inputs.push_back(file_tensor(*input));
-  for (const onnx::ValueInfoProto& output : graph.output()) tensors.outputs.push_back(file_tensor(output));
+  FileTensors tensors{
+      {}, {}, {}, rows.batch, type_names(rows.run.types), type_names(rows.run.context.narrowings)};
+  for (const onnx::ValueInfoProto* input : plan.inputs)
+    tensors.inputs.push_back(file_tensor(*input));
+  for (const onnx::ValueInfoProto& output : graph.output())
+    tensors.outputs.push_back(file_tensor(output));
   if (reading.values.empty()) tensors.given = {file_tensor(*plan.output)};
   for (std::size_t k = 0; k < reading.values.size(); ++k) {
     const Tensor& own = rows.run.results[k];
     tensors.given.push_back({reading.values[k], element_type(own.type).name,
                              ModelShape(own.shape.begin(), own.shape.end())});
   }
-  // A Cast after the activation is not among the nodes.
-  if (reading.activates && tensors.given[0].type.find("float") != std::string::npos)
-    tensors.types.insert(tensors.given[0].type);
   return tensors;
 }
 
-std::vector<std::string> reading_notices(const GraphPlan& plan, const FileTensors& tensors, bool is_usual) {
+std::vector<std::string> reading_notices(const GraphPlan& plan, const FileTensors& tensors,
+                                         bool is_usual) {
   std::vector<std::string> notices;
   if (tensors.batch > 1)
-    notices.push_back(fmt::format("the input's first axis, of length {}, is a batch", tensors.batch));
+    notices.push_back(
+        fmt::format("the input's first axis, of length {}, is a batch", tensors.batch));
   const auto names = [](const std::vector<FileTensor>& all) {
     std::string text;
     for (const FileTensor& own : all) text += (text.empty() ? "" : ", then ") + in_quotes(own.name);
     return text;
   };
-  if (tensors.inputs.size() > 1) notices.push_back("the network's input is the model's " + names(tensors.inputs));
+  if (tensors.inputs.size() > 1)
+    notices.push_back("the network's input is the model's " + names(tensors.inputs));
   if ((plan.has_other_scores && is_usual) || tensors.given.size() > 1)
     notices.push_back("the network's output is the model's " + names(tensors.given));
   return notices;
@@ -220,7 +204,8 @@ StoredGraph read_model(const onnx::ModelProto& model, const std::filesystem::pat
                        ModelReading reading, std::size_t bits) {
   const GraphPlan plan = plan_graph(model.graph(), folder, reading.values);
   for (const onnx::NodeProto* node : plan.nodes) require_known_operator(*node);
-  const RunSetting setting{plan, standard_opset(model), folder, {bits, reading.for_floats, reading.ulps}};
+  const RunSetting setting{
+      plan, standard_opset(model), folder, {bits, reading.for_floats, reading.ulps}};
   RowRun rows = run_on_rows(setting, reading.rows);
   Context& context = rows.run.context;
   if (reading.values.empty() && !can_leave_off(plan.ending, rows.run.results[0], setting.opset)) {
@@ -230,17 +215,19 @@ StoredGraph read_model(const onnx::ModelProto& model, const std::filesystem::pat
   const Tensor scores = joined_results(rows.run);
   LastActivation last = plan.ending.activation;
   if (last == LastActivation::sigmoid && scores.size() == 1) last = LastActivation::binary_sigmoid;
-  const bool activates = reading.activates && last != LastActivation::none;
-  const Tensor output = activates ? activated_scores(context, scores, last) : class_scores(context.tracer, scores, last);
-  StoredGraph stored = stored_graph({context.tracer.program(), context.tracer.steps()}, output.node);
+  const Tensor output = class_scores(context.tracer, scores, last);
+  StoredGraph stored =
+      stored_graph({context.tracer.program(), context.tracer.steps()}, output.node);
   if (!rows.shape.empty()) stored.input_shape = rows.shape;
-  stored.last_activation = activates ? LastActivation::none : last;
-  stored.gives = activates && plan.gives != FileOutput::label ? FileOutput::scores : plan.gives;
+  stored.last_activation = last;
+  stored.gives = plan.gives;
   stored.gives_one_probability = last == LastActivation::binary_sigmoid && !plan.ending.paired &&
                                  plan.ending.left_off->op_type() == "Sigmoid";
   stored.tensors = file_tensors(model.graph(), plan, rows, reading);
   stored.notices = reading_notices(plan, *stored.tensors, reading.values.empty());
   stored.approximate_step = context.approximate_step;
+  stored.spells_runs =
+      reading.for_floats || (!stored.approximate_step && !stored.graph().is_enclosed());
   stored.reading = std::move(reading);
   stored.class_names = plan.ending.class_names;
   if (stored.class_names.empty()) stored.class_names = metadata_classes(model);

@@ -13,7 +13,8 @@ using Reducer = Tensor (*)(Operation&, const Reduction&);
 
 /// For a result that need not be whole.
 const Tensor& float_input(const Operation& op) {
-  if (op.varies(0) && !op.input(0).is_float()) throw InputError("it rounds its result to an integer");
+  if (op.varies(0) && !op.input(0).is_float())
+    throw InputError("it rounds its result to an integer");
   return op.input(0);
 }
 
@@ -21,7 +22,9 @@ Tensor total(Operation& op, const Reduction& over) {
   return op.tracer.sums(op.input(0), over.groups, over.shape);
 }
 
-Tensor average(Operation& op, const Reduction& over) { return means(op.tracer, float_input(op), over); }
+Tensor average(Operation& op, const Reduction& over) {
+  return means(op.tracer, float_input(op), over);
+}
 
 template <Extreme side>
 Tensor outermost(Operation& op, const Reduction& over) {
@@ -29,7 +32,9 @@ Tensor outermost(Operation& op, const Reduction& over) {
   return op.tracer.extremes(side, op.input(0), over.groups, over.shape);
 }
 
-Tensor sum_of_magnitudes(Operation& op, const Reduction& over) { return norms(op.tracer, op.input(0), over, 1); }
+Tensor sum_of_magnitudes(Operation& op, const Reduction& over) {
+  return norms(op.tracer, op.input(0), over, 1);
+}
 
 Tensor length(Operation& op, const Reduction& over) {
   op.approximate();
@@ -81,7 +86,8 @@ Tensor reduce(Operation& op) {
     if (keeps_single) return op.input(0);
     throw InputError("runtimes differ on its noop_with_empty_axes");
   }
-  const std::set<std::size_t> axes = listed.empty() ? axis_range(0, shape.size()) : axis_set(listed, shape.size());
+  const std::set<std::size_t> axes =
+      listed.empty() ? axis_range(0, shape.size()) : axis_set(listed, shape.size());
   return without_axes(op, reducer(op, reduction_over(shape, axes)), axes);
 }
 
@@ -100,7 +106,8 @@ template <bool logarithmic>
 Tensor normalised_exponentials(Operation& op) {
   op.approximate();
   const Tensor& scores = !logarithmic && op.any_input(0).masked ? op.any_input(0) : op.input(0);
-  return (logarithmic ? log_softmax : softmax)(op.tracer, scores, reduction_over(scores.shape, own_axes(op)));
+  return (logarithmic ? log_softmax : softmax)(op.tracer, scores,
+                                               reduction_over(scores.shape, own_axes(op)));
 }
 
 template <Extreme side>
@@ -112,7 +119,8 @@ Tensor place_of_extreme(Operation& op) {
   const Tracer::Distribution* shares = op.tracer.distribution_of(values);
   if (shares != nullptr && !shares->scores.masked && axes.contains(values.shape.size() - 1))
     values = shares->scores.with_shape(values.shape);
-  const Tensor places = place_of_largest(op.tracer, side == Extreme::least ? op.tracer.negate(values) : values,
+  const Tensor places =
+      place_of_largest(op.tracer, side == Extreme::least ? op.tracer.negate(values) : values,
                        reduction_over(values.shape, axes), op.integer("select_last_index", 0) != 0);
   return without_axes(op, places, axes);
 }

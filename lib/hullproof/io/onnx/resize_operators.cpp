@@ -21,12 +21,17 @@ struct ResizedAxis {
   float rounded_scale;
 };
 
-bool is_early(const Operation& op) { return op.context.opset < 11 || op.node.op_type() == "Upsample"; }
+bool is_early(const Operation& op) {
+  return op.context.opset < 11 || op.node.op_type() == "Upsample";
+}
 
 std::vector<ResizedAxis> resized_axes(const Operation& op) {
   const Shape& shape = op.input(0).shape;
   const bool has_sizes = op.has_input(3) && op.input(3).size() > 0;
-  const Tensor given = op.has("scales") ? op.reals("scales") : op.constant(has_sizes ? 3 : is_early(op) ? 1 : 2);
+  const Tensor given = op.has("scales") ? op.reals("scales")
+                                        : op.constant(has_sizes      ? 3
+                                                      : is_early(op) ? 1
+                                                                     : 2);
   const std::optional<Integers> named = op.list("axes");
   if (given.size() != (named ? axis_set(*named, shape.size()).size() : shape.size()))
     throw InputError("it needs one scale or size an axis");
@@ -36,13 +41,16 @@ std::vector<ResizedAxis> resized_axes(const Operation& op) {
     const auto input = static_cast<long>(shape[axis]);
     const Rational value = given.settled(k, false);
     const Integer output = floor_of(has_sizes ? value : value * input);
-    if (input == 0 || output < 1 || output > max_weights) throw InputError("an axis gets no length that can be read");
+    if (input == 0 || output < 1 || output > max_weights)
+      throw InputError("an axis gets no length that can be read");
     const auto near = static_cast<float>(value.get_d());
     const auto length = static_cast<float>(input);
-    if ((!has_sizes && std::floor(near * length) != output.get_d()) || (output == input && !has_sizes && value != 1))
+    if ((!has_sizes && std::floor(near * length) != output.get_d()) ||
+        (output == input && !has_sizes && value != 1))
       throw InputError("runtimes differ on the result for this scale; give the sizes");
     if (output != input)
-      axes.push_back({axis, input, output.get_si(), has_sizes ? value / input : value, has_sizes ? near / length : near});
+      axes.push_back({axis, input, output.get_si(), has_sizes ? value / input : value,
+                      has_sizes ? near / length : near});
   }
   return axes;
 }
@@ -50,28 +58,36 @@ std::vector<ResizedAxis> resized_axes(const Operation& op) {
 /// Where output k lies among the inputs.
 template <class Real>
 Real coordinate(const Operation& op, const ResizedAxis& axis, const Real& scale, long k) {
-  const std::string mode = is_early(op) ? "asymmetric" : op.text("coordinate_transformation_mode", "half_pixel");
+  const std::string mode =
+      is_early(op) ? "asymmetric" : op.text("coordinate_transformation_mode", "half_pixel");
   const Real half = Real(1) / 2;
   const auto place = static_cast<Real>(k);
   if (mode == "asymmetric") return place / scale;
   if (mode == "tf_half_pixel_for_nn") return (place + half) / scale;
-  if (mode != "half_pixel" && mode != "pytorch_half_pixel" && mode != "half_pixel_symmetric" && mode != "align_corners")
+  if (mode != "half_pixel" && mode != "pytorch_half_pixel" && mode != "half_pixel_symmetric" &&
+      mode != "align_corners")
     throw InputError(fmt::format("the coordinate_transformation_mode {} is not read", shown(mode)));
   const bool is_single = axis.output == 1 && !mode.starts_with("half_pixel");
-  if ((is_single || mode == "align_corners" || mode == "half_pixel_symmetric") && axis.scale * axis.input != axis.output)
+  if ((is_single || mode == "align_corners" || mode == "half_pixel_symmetric") &&
+      axis.scale * axis.input != axis.output)
     throw InputError("runtimes differ on a scale that gives no whole length; give the sizes");
   if (is_single) return 0;
-  if (mode == "align_corners") return place * static_cast<Real>(axis.input - 1) / static_cast<Real>(axis.output - 1);
+  if (mode == "align_corners")
+    return place * static_cast<Real>(axis.input - 1) / static_cast<Real>(axis.output - 1);
   return (place + half) / scale - half;
 }
 
 long nearest_input(const Operation& op, const ResizedAxis& axis, const Rational& place) {
   const std::string mode = is_early(op) ? "floor" : op.text("nearest_mode", "round_prefer_floor");
-  if (is_early(op) && axis.scale < 1) throw InputError("before opset 11, runtimes differ on the nearest value of a smaller image");
-  if (mode != "floor" && mode != "ceil" && mode != "round_prefer_floor" && mode != "round_prefer_ceil")
+  if (is_early(op) && axis.scale < 1)
+    throw InputError("before opset 11, runtimes differ on the nearest value of a smaller image");
+  if (mode != "floor" && mode != "ceil" && mode != "round_prefer_floor" &&
+      mode != "round_prefer_ceil")
     throw InputError(fmt::format("the nearest_mode {} is not read", shown(mode)));
   const Rational reach = mode.starts_with("round") ? fraction(1, 2) : Rational(0);
-  const Integer index = mode == "floor" || mode == "round_prefer_ceil" ? floor_of(place + reach) : Integer(-floor_of(reach - place));
+  const Integer index = mode == "floor" || mode == "round_prefer_ceil"
+                            ? floor_of(place + reach)
+                            : Integer(-floor_of(reach - place));
   return std::clamp(index.get_si(), 0L, axis.input - 1);
 }
 
@@ -105,9 +121,11 @@ Tensor interpolated(Operation& op, const Tensor& tensor, const ResizedAxis& axis
       const Rational distance = abs(place - j);
       indices.push_back(std::clamp(j, 0L, axis.input - 1));
       const Rational weight = reach == 1 ? Rational(1 - distance) : cubic_weight(a, distance);
-      sum += weights.emplace_back(Number{excludes && indices.back() != j ? Rational(0) : weight}).value;
+      sum += weights.emplace_back(Number{excludes && indices.back() != j ? Rational(0) : weight})
+                 .value;
     }
-    for (Number& weight : std::span(weights).last(2 * reach)) weight = {(weight / Number{sum}).value};
+    for (Number& weight : std::span(weights).last(2 * reach))
+      weight = {(weight / Number{sum}).value};
   }
   Shape shape = tensor.shape;
   shape[axis.axis] = axis.output;
@@ -120,7 +138,8 @@ Tensor interpolated(Operation& op, const Tensor& tensor, const ResizedAxis& axis
     for (std::size_t tap = first; tap < first + taps; ++tap)
       pairs[k].insert(pairs[k].end(), {(outer + indices[tap]) * inner + k % inner, tap});
   }
-  return op.tracer.contract(tensor, constant_tensor({weights.size()}, float_type, weights), pairs, shape);
+  return op.tracer.contract(tensor, constant_tensor({weights.size()}, float_type, weights), pairs,
+                            shape);
 }
 
 Tensor resize(Operation& op) {
@@ -130,7 +149,8 @@ Tensor resize(Operation& op) {
   if (op.integer("antialias", 0) != 0) throw InputError("its antialias is not read");
   if (op.text("keep_aspect_ratio_policy", "stretch") != "stretch")
     throw InputError("its keep_aspect_ratio_policy is not read");
-  if (op.text("coordinate_transformation_mode", "") == "tf_crop_and_resize") throw InputError("its crop is not read");
+  if (op.text("coordinate_transformation_mode", "") == "tf_crop_and_resize")
+    throw InputError("its crop is not read");
   Tensor tensor = op.input(0);
   if (mode != "nearest" && !tensor.is_float()) throw InputError("it interpolates integers");
   // A runtime works out the weights in floats, by formulas of its own.

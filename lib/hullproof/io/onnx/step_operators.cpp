@@ -1,5 +1,5 @@
-// The operators that jump: roundings, casts, comparisons and logic. Their constants must be as every
-// float run has them.
+// The operators that jump: roundings, casts, comparisons and logic. Their constants must be as
+// every float run has them.
 #include <algorithm>
 #include <cmath>
 
@@ -68,10 +68,12 @@ Tensor cast_to(Operation& op, std::int64_t target) {
                               : cast_to_integer(op.tracer, tensor, to))
         .with_type(type);
   }
-  const bool narrows = from.format && (to.format->significant_bits < from.format->significant_bits ||
-                                       to.format->largest_exponent < from.format->largest_exponent);
+  const bool narrows =
+      from.format && (to.format->significant_bits < from.format->significant_bits ||
+                      to.format->largest_exponent < from.format->largest_exponent);
   if (narrows) op.context.narrowings.insert(type);
-  return (narrows || (!from.format && from.bytes > 1) ? op.tracer.round(tensor) : tensor).with_type(type);
+  return (narrows || (!from.format && from.bytes > 1) ? op.tracer.round(tensor) : tensor)
+      .with_type(type);
 }
 
 template <class Function>
@@ -86,16 +88,19 @@ Tensor on_settled(Operation& op, int type, const Function& function) {
 Tensor remainder(Operation& op) {
   const bool truncates = op.integer("fmod", 0) != 0;
   if (!op.varies(0) && !op.varies(1)) {
-    return on_settled(op, op.input(0).type, [&](const Rational& left, const Rational& right) -> Rational {
-      const Rational ratio = (Number{left} / Number{right}).value;
-      return left - right * (truncates ? Integer(ratio) : floor_of(ratio));
-    });
+    return on_settled(op, op.input(0).type,
+                      [&](const Rational& left, const Rational& right) -> Rational {
+                        const Rational ratio = (Number{left} / Number{right}).value;
+                        return left - right * (truncates ? Integer(ratio) : floor_of(ratio));
+                      });
   }
   op.round_nothing();
   Tracer& tracer = op.tracer;
   const Tensor ratio = tracer.divide(op.input(0).as_float(), op.input(1));
-  const Tensor whole = truncates ? truncated(tracer, ratio) : tracer.staircase(Stairs::floor, ratio);
-  return tracer.subtract(op.input(0), tracer.multiply(whole, op.input(1))).with_type(op.input(0).type);
+  const Tensor whole =
+      truncates ? truncated(tracer, ratio) : tracer.staircase(Stairs::floor, ratio);
+  return tracer.subtract(op.input(0), tracer.multiply(whole, op.input(1)))
+      .with_type(op.input(0).type);
 }
 
 /// `Test` compares the sign of left − right with 0.
@@ -149,10 +154,12 @@ Tensor shrink(Operation& op) {
   Tracer& tracer = op.tracer;
   const Rational threshold = op.real("lambd", 0.5F).at(0).value;
   const Rational bias = op.real("bias", 0).at(0).value;
-  if (threshold < 0 || !op.input(0).is_float()) throw InputError("it needs floats, and a lambd of at least 0");
+  if (threshold < 0 || !op.input(0).is_float())
+    throw InputError("it needs floats, and a lambd of at least 0");
   op.round_nothing();
   const Tensor above = beyond(tracer, op.input(0), threshold, bias);
-  const Tensor exact = tracer.subtract(above, beyond(tracer, tracer.negate(op.input(0)), threshold, bias));
+  const Tensor exact =
+      tracer.subtract(above, beyond(tracer, tracer.negate(op.input(0)), threshold, bias));
   tracer.set_rounding(Rounding::each_operation);
   return tracer.as_layer(tracer.round(exact));
 }

@@ -63,7 +63,8 @@ class Call {
       if (entry.ref_attr_name().empty()) {
         if (entry.has_g()) place(*entry.mutable_g());
         *node.add_attribute() = std::move(entry);
-      } else if (const auto given = attributes_.find(entry.ref_attr_name()); given != attributes_.end()) {
+      } else if (const auto given = attributes_.find(entry.ref_attr_name());
+                 given != attributes_.end()) {
         (*node.add_attribute() = given->second).set_name(entry.name());
       }
     }
@@ -72,8 +73,10 @@ class Call {
  private:
   void place(onnx::GraphProto& graph) const {
     for (onnx::NodeProto& node : *graph.mutable_node()) place(node);
-    for (onnx::TensorProto& tensor : *graph.mutable_initializer()) tensor.set_name(value(tensor.name()));
-    for (onnx::ValueInfoProto& output : *graph.mutable_output()) output.set_name(value(output.name()));
+    for (onnx::TensorProto& tensor : *graph.mutable_initializer())
+      tensor.set_name(value(tensor.name()));
+    for (onnx::ValueInfoProto& output : *graph.mutable_output())
+      output.set_name(value(output.name()));
   }
 
   std::string name_;
@@ -96,7 +99,8 @@ class Inliner {
   const onnx::FunctionProto* called_by(const onnx::NodeProto& node) const {
     for (const onnx::FunctionProto& function : model_.functions()) {
       if (function.name() == node.op_type() && function.domain() == node.domain() &&
-          field_contents(function, function_overload_field) == field_contents(node, node_overload_field)) {
+          field_contents(function, function_overload_field) ==
+              field_contents(node, node_overload_field)) {
         return &function;
       }
     }
@@ -120,7 +124,8 @@ class Inliner {
     for (onnx::NodeProto inner : function->node()) {
       call.place(inner);
       if (depth == max_depth || (bytes_ += inner.ByteSizeLong() + sizeof inner) > max_bytes)
-        throw InputError(describe_node(node) + ": the functions are past the limit on their depth or size");
+        throw InputError(describe_node(node) +
+                         ": the functions are past the limit on their depth or size");
       add(std::move(inner), nodes, depth + 1);
     }
     for (int k = 0; k < node.output_size(); ++k) {

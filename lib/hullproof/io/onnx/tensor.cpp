@@ -42,7 +42,8 @@ std::pair<std::int64_t, int> binary_parts(double value) {
 ElementType element_type(std::int64_t type) {
   using onnx::TensorProto;
   static_assert(float_type == TensorProto::FLOAT && int64_type == TensorProto::INT64 &&
-                bool_type == TensorProto::BOOL && uint8_type == TensorProto::UINT8 && int32_type == TensorProto::INT32);
+                bool_type == TensorProto::BOOL && uint8_type == TensorProto::UINT8 &&
+                int32_type == TensorProto::INT32);
   static const std::map<std::int64_t, ElementType> types = {
       {TensorProto::FLOAT16, {"float16", 2, true, FloatFormat{11, 15}}},
       {TensorProto::BFLOAT16, {"bfloat16", 2, true, FloatFormat{8, 127}}},
@@ -99,8 +100,8 @@ Number operator/(const Number& left, const Number& right) {
                    2 * magnitude(1 / right.value)));
 }
 
-Number times_root(const Number& factor, const Number& square, bool inverse,
-                             double error, std::size_t bits) {
+Number times_root(const Number& factor, const Number& square, bool inverse, double error,
+                  std::size_t bits) {
   if (square.value < 2 * Rational(square.doubt)) throw InputError("a root's argument may be 0");
   const Rational radicand = inverse ? 1 / square.value : square.value;
   const Rational product = factor.value * factor.value * radicand;
@@ -114,7 +115,8 @@ Number times_root(const Number& factor, const Number& square, bool inverse,
   if (!std::isfinite(size)) throw InputError("a factor overflows");
   // Under a root, a relative doubt of at most 1/2 does not grow.
   const double doubt =
-      scaled_doubt(is_rational ? 0 : std::ldexp(4, -static_cast<int>(bits)), std::max(size, 0x1p-1000)) +
+      scaled_doubt(is_rational ? 0 : std::ldexp(4, -static_cast<int>(bits)),
+                   std::max(size, 0x1p-1000)) +
       scaled_doubt(square.doubt, square.doubt == 0 ? 0 : 2 * size / square.value.get_d()) +
       scaled_doubt(factor.doubt, 2 * std::sqrt(radicand.get_d()));
   // A run rounds as well: a sum, a root, an inverse and a product.

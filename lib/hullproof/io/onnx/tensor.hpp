@@ -52,9 +52,9 @@ Number operator-(const Number& number);
 Number operator+(const Number& left, const Number& right);
 Number operator*(const Number& left, const Number& right);
 Number operator/(const Number& left, const Number& right);
-/// factor / √square if `inverse`, and else factor · √square, to so many significant bits. The square
-/// is not negative. `error` is the relative one of a float run, in roundings, apart from those of an
-/// irrational root.
+/// factor / √square if `inverse`, and else factor · √square, to so many significant bits. The
+/// square is not negative. `error` is the relative one of a float run, in roundings, apart from
+/// those of an irrational root.
 Number times_root(const Number& factor, const Number& square, bool inverse, double error,
                   std::size_t bits);
 

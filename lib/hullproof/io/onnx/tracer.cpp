@@ -361,8 +361,9 @@ Tensor Tracer::divide(const Tensor& left, const Tensor& right) {
 
 Tensor Tracer::matrix_product(const Tensor& left, const Tensor& right, bool transposed) {
   // The usual layer, of one row of values, needs no list of where each weight goes.
-  if (!left.constant && right.constant && right.shape.size() == 2 && right.size() > 0 && !left.shape.empty() &&
-      left.size() == left.shape.back() && left.size() == right.shape[transposed ? 1 : 0]) {
+  if (!left.constant && right.constant && right.shape.size() == 2 && right.size() > 0 &&
+      !left.shape.empty() && left.size() == left.shape.back() &&
+      left.size() == right.shape[transposed ? 1 : 0]) {
     Shape shape = left.shape;
     shape.back() = right.shape[transposed ? 0 : 1];
     return product(
@@ -427,8 +428,8 @@ Tensor Tracer::nonlinear(hullproof::Operation operation, const Tensor& source, S
   return {std::move(shape), source.type, nullptr, program_.add({std::move(operation), name_})};
 }
 
-void Tracer::end_step(std::size_t first, const Tensor& source,
-                      const std::optional<Rational>& slope, bool join) {
+void Tracer::end_step(std::size_t first, const Tensor& source, const std::optional<Rational>& slope,
+                      bool join) {
   if (std::exchange(in_step_, join) && join) {
     steps_.back().output = program_.last();
     steps_.back().slope.reset();

@@ -23,16 +23,19 @@ Number enclosed_number(Curve::Function function, const Number& argument, std::si
                            : curve.steepest == 0 ? HUGE_VAL
                                                  : with_room(error * curve.steepest / 100);
   if (!curve.covers<Rational>(t - doubt, t + doubt))
-    throw InputError(fmt::format("the constant {} is outside the domain of {}", describe(t), curve.name));
+    throw InputError(
+        fmt::format("the constant {} is outside the domain of {}", describe(t), curve.name));
   const bool is_plain = function == Curve::Function::log ? t == 1 : t == 0;
   if (is_plain && doubt == 0 && function != Curve::Function::softplus)
     return {curve.at(t.get_d()).value, inherited};
   Graph graph(1);
-  graph.add({Affine{.operands = {{0, LinearMap::scaled_identity(1, 1)}}, .bias = {0}, .doubt = doubt}});
+  graph.add(
+      {Affine{.operands = {{0, LinearMap::scaled_identity(1, 1)}}, .bias = {0}, .doubt = doubt}});
   graph.add({Curve(graph.last(), function)});
   const Box box = enclose(graph, Vector{t}, graph.last());
   const long size = std::max(binary_exponent(box.most[0]), 0L);
-  const Rational value = nearest_multiple(box.most[0], power_of_two(size - static_cast<long>(bits)));
+  const Rational value =
+      nearest_multiple(box.most[0], power_of_two(size - static_cast<long>(bits)));
   const Rational reach = abs(value - box.most[0]) + box.most[0] - box.least[0];
   return {value, inherited, scaled_doubt(std::max(reach.get_d(), 0x1p-1000), 1)};
 }
@@ -47,7 +50,9 @@ Number curve_at(Curve::Function function, const Number& t, std::size_t bits) {
   return times_root({1}, t, false, t.error == 0 ? 0 : t.error / t.value.get_d(), bits);
 }
 
-Tensor values_of(std::size_t node, const Tensor& like) { return {like.shape, like.type, nullptr, node}; }
+Tensor values_of(std::size_t node, const Tensor& like) {
+  return {like.shape, like.type, nullptr, node};
+}
 
 }  // namespace
 
@@ -72,7 +77,8 @@ Tensor Tracer::curve(Curve::Function function, const Tensor& tensor) {
   // The slack of a proof's bounds would take a sum of squares below 0, and out of the domain.
   const auto* sum = program_[tensor.node].as<Affine>();
   const bool may_touch = function == Curve::Function::sqrt && sum != nullptr &&
-                         std::ranges::min(sum->bias) == 0 && is_never_negative(program_, tensor.node);
+                         std::ranges::min(sum->bias) == 0 &&
+                         is_never_negative(program_, tensor.node);
   const Tensor source = may_touch ? relu(tensor) : tensor;
   return enclosed(Curve(source.node, function), source, tensor.shape);
 }
@@ -87,7 +93,8 @@ Tensor Tracer::staircase(Staircase::Function function, const Tensor& tensor) {
     });
   }
   if (!spelling.for_floats) {
-    if (function != step && function != sign && is_always_whole(program_, tensor.node)) return tensor;
+    if (function != step && function != sign && is_always_whole(program_, tensor.node))
+      return tensor;
     if (std::optional<Tensor> fused = function == sign ? sign_of_sign(tensor) : std::nullopt)
       return *fused;
   }
@@ -131,12 +138,14 @@ std::optional<Tensor> Tracer::gated(const Tensor& tensor, const Tensor& gate) {
   Tensor fused;
   if (function == "erf") {
     // t · (1 + erf t) = √2 · gelu(√2 · t)
-    const Tensor root = constant_tensor({}, float_type, {times_root({1}, {2}, false, 0, spelling.bits)});
+    const Tensor root =
+        constant_tensor({}, float_type, {times_root({1}, {2}, false, 0, spelling.bits)});
     fused = multiply(curve(Curve::Function::gelu, multiply(t, root)), root);
     linear -= outer.factor;
   } else {
-    fused = function == "step" ? relu(t)
-                               : curve(function == "square" ? Curve::Function::cube : Curve::Function::silu, t);
+    fused = function == "step"
+                ? relu(t)
+                : curve(function == "square" ? Curve::Function::cube : Curve::Function::silu, t);
   }
   // A node even for the factor 1, whose roundings are unknown.
   fused = multiply(fused, scalar_tensor(ratio * outer.factor, float_type));
@@ -172,8 +181,8 @@ Tensor Tracer::contract_values(const Tensor& left, const Tensor& right, const Gr
   if (pairs.empty()) return constant_tensor(shape, left.type, {});
   const bool is_one_node = left.node == right.node;
   const std::size_t start = is_one_node ? 0 : left.size();
-  const Tensor both = is_one_node ? left
-                                  : select({&left, &right}, concatenation({{start}, {right.size()}}, 0));
+  const Tensor both =
+      is_one_node ? left : select({&left, &right}, concatenation({{start}, {right.size()}}, 0));
   // A run rounds each product and each sum, which the roundings of an affine node say.
   const bool apart = spelling.for_floats && rounding_ == Rounding::each_operation;
   Rows sizes;

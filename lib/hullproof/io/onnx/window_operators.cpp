@@ -87,7 +87,8 @@ class Sliding {
   Tensor convolve(const Tensor& kernel) const {
     const Shape result = result_shape();
     const Weights& weights = kernel.constant->values;
-    const LinearMap map = axes.size() <= 2 ? LinearMap::of_kernel(shape, weights) : unrolled(weights);
+    const LinearMap map =
+        axes.size() <= 2 ? LinearMap::of_kernel(shape, weights) : unrolled(weights);
     std::vector<Tensor> rows;
     for (std::int64_t row = 0; row < static_cast<std::int64_t>(from_[0]); ++row) {
       const Tensor values = op_.tracer.select({&op_.input(0)}, along_axis(from_, 0, {row}));

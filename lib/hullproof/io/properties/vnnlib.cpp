@@ -19,10 +19,6 @@ constexpr std::array<std::string_view, 8> silent_commands = {
 
 bool is_about_inputs(const Atom* atom) { return atom->inequality.outputs.empty(); }
 
-bool is_in_box(const Inequality& inequality) {
-  return inequality.outputs.empty() && inequality.inputs.size() == 1 && !inequality.strict;
-}
-
 struct Emptiness {
   std::size_t line = 0;
   std::string reason;
@@ -120,16 +116,21 @@ class InputBounds {
 }  // namespace
 
 Property read_vnnlib(InputFile& file, std::size_t inputs, std::size_t outputs) {
+  return read_vnnlib(file, [&](const VnnlibVariables&) { return SideSizes{inputs, outputs}; });
+}
+
+Property read_vnnlib(InputFile& file,
+                     const std::function<SideSizes(const VnnlibVariables&)>& network_for) {
   const std::vector<Expression> commands = read_expressions(file);
-  VnnlibVariables variables(file, inputs, outputs);
-  VnnlibFormula formula(file, variables, inputs);
+  VnnlibVariables variables(file);
+  std::vector<const Expression*> assertions;
   std::optional<std::size_t> first_assertion;
   for (const Expression& command : commands) {
     const std::string_view head = command.head();
     if (head == "assert") {
       if (command.items.size() != 2) file.fail(command.line, "assert takes one condition");
       first_assertion = first_assertion.value_or(command.line);
-      formula.require(command.items[1]);
+      assertions.push_back(&command.items[1]);
     } else if (head == "declare-const" || head == "declare-fun" || head == "declare-network") {
       variables.declare(command);
     } else if (std::ranges::count(silent_commands, head) == 0) {
@@ -138,9 +139,12 @@ Property read_vnnlib(InputFile& file, std::size_t inputs, std::size_t outputs) {
     }
   }
   if (!first_assertion) file.fail("asserts nothing");
-  variables.require_complete(*first_assertion);
+  variables.require_sizes(network_for(variables), *first_assertion);
+  const std::size_t inputs = variables.sizes()[0];
+  const VnnlibFormula formula(file, variables, assertions);
 
-  Property property{.queries = {}, .declared = variables.declaration()};
+  Property property{
+      .queries = {}, .declared = variables.declaration(), .choices = formula.choices()};
   std::map<std::pair<Vector, Vector>, std::size_t> by_box;
   std::optional<Emptiness> emptiness;
   std::size_t empty = 0;
@@ -173,7 +177,7 @@ Property read_vnnlib(InputFile& file, std::size_t inputs, std::size_t outputs) {
     Case& conditions = property.queries[std::get<std::size_t>(known->second)].cases.emplace_back();
     for (const Disjunct* part : {&formula.shared(), &disjunct}) {
       for (const Atom* atom : *part) {
-        if (!is_in_box(atom->inequality)) conditions.push_back(atom->inequality);
+        if (!atom->is_in_box()) conditions.push_back(atom->inequality);
       }
     }
     // With no condition left, every input of the box is a counterexample: 0 ≤ 0.

@@ -38,25 +38,29 @@ void require_type(const DeclaredTensor& declared, std::string_view type) {
 }
 
 std::optional<Precision> declared_precision(const Declaration& declared) {
-  const std::string& type = declared.input.type;
+  const std::string& type = declared.inputs[0].type;
   if (type == "real") return std::nullopt;
-  if (type == declared.output.type && (type == "float32" || type == "float64"))
-    return precision_named(type);
+  std::string other = type;
+  for (const auto* side : {&declared.inputs, &declared.outputs}) {
+    for (const DeclaredTensor& own : *side) {
+      // A run has a label or a count exactly.
+      const bool is_whole =
+          side == &declared.outputs && own.type.find("float") == std::string::npos;
+      if (own.type != type && !is_whole) other = own.type;
+    }
+  }
+  if (type == other && (type == "float32" || type == "float64")) return precision_named(type);
   throw InputError(fmt::format(
       "the property declares {} inputs and {} outputs, and proofs cover runs that are all in "
       "float32 or all in float64. For real arithmetic, declare the type real or give {}",
-      type, declared.output.type, option("precision", "real")));
+      type, other, option("precision", "real")));
 }
 
 void round_thresholds(Property& property, Precision precision) {
-  for (Query& query : property.queries) {
-    for (Case& one : query.cases) {
-      for (Inequality& own : one) {
-        if (!own.inputs.empty() || own.outputs.size() != 1 || abs(own.outputs[0].weight) != 1)
-          continue;
-        if (const std::optional<double> near = rounded(own.bias, precision)) own.bias = *near;
-      }
-    }
+  for (Inequality* own : property.inequalities()) {
+    if (!own->inputs.empty() || own->outputs.size() != 1 || abs(own->outputs[0].weight) != 1)
+      continue;
+    if (const std::optional<double> near = rounded(own->bias, precision)) own->bias = *near;
   }
 }
 

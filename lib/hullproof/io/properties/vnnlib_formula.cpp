@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <span>
 
 #include "hullproof/exact/numeral.hpp"
@@ -11,6 +12,8 @@
 
 namespace hullproof {
 namespace {
+
+constexpr double most_multiplied_cases = 1024;
 
 double count_atoms(const std::vector<Disjunct>& disjuncts) {
   double count = 0;
@@ -23,12 +26,71 @@ void add_scaled(std::map<std::size_t, Rational>& sum, int sign,
   for (const auto& [index, weight] : term) sum[index] += sign * weight;
 }
 
+bool shapes_box(const std::vector<Disjunct>& disjuncts) {
+  return std::ranges::any_of(
+      disjuncts, [](const Disjunct& own) { return std::ranges::any_of(own, &Atom::is_in_box); });
+}
+
 }  // namespace
 
-void VnnlibFormula::require(const Expression& condition) {
-  const Disjunction own = read_condition(condition, false);
-  if (own.size() > 1) return conjoin(disjuncts_, own, condition.line);
-  shared_.insert(shared_.end(), own[0].begin(), own[0].end());
+VnnlibFormula::VnnlibFormula(const InputFile& file, const VnnlibVariables& variables,
+                             const std::vector<const Expression*>& assertions)
+    : file_(file), variables_(variables), inputs_(variables.sizes()[0]) {
+  std::vector<Part> ors;
+  for (const Expression* condition : assertions) {
+    Disjunction own = read_condition(*condition, false);
+    if (own.size() > 1) {
+      ors.emplace_back(std::move(own), condition->line);
+    } else {
+      shared_.insert(shared_.end(), own[0].begin(), own[0].end());
+    }
+  }
+  disjuncts_ = conjunction(std::move(ors));
+}
+
+/// A search proves more of one case than of a choice, and more of a smaller box. So few `or`s are
+/// multiplied out, and those that give boxes are as long as the limit allows.
+VnnlibFormula::Disjunction VnnlibFormula::conjunction(std::vector<Part> parts) {
+  std::vector<Part*> of_boxes;
+  std::vector<Part*> others;
+  for (Part& part : parts) {
+    if (part.first.size() > 1) (shapes_box(part.first) ? of_boxes : others).push_back(&part);
+  }
+  const auto product = [](const std::vector<Part*>& some) {
+    double count = 1;
+    for (const Part* part : some) count *= static_cast<double>(part->first.size());
+    return count;
+  };
+  const auto choose = [&](std::span<Part*> some) {
+    for (Part* part : some) part->first = {{add_choice(part->first, part->second)}};
+  };
+  if ((others.size() > 1 && product(others) > most_multiplied_cases) ||
+      product(others) * product(of_boxes) > max_disjuncts) {
+    choose(others);
+  }
+  if (product(of_boxes) > max_disjuncts) {
+    // The longest is the likeliest to hold the inputs' only bounds.
+    std::ranges::stable_sort(of_boxes, std::greater(),
+                             [](const Part* part) { return count_atoms(part->first); });
+    choose(std::span(of_boxes).subspan(1));
+  }
+  Disjunction result(1);
+  for (const auto& [own, line] : parts) conjoin(result, own, line);
+  return result;
+}
+
+const Atom* VnnlibFormula::add_choice(const Disjunction& disjuncts, std::size_t line) {
+  Choice choice{{}, true};
+  for (const Disjunct& disjunct : disjuncts) {
+    Case& one = choice.cases.emplace_back();
+    for (const Atom* atom : disjunct) {
+      one.push_back(atom->inequality);
+      choice.strict = choice.strict && atom->inequality.strict;
+    }
+  }
+  const Inequality is_met{{{variables_.sizes()[1] + choices_.size(), 1}}, {}, 0, choice.strict};
+  choices_.push_back(std::move(choice));
+  return &atoms_.emplace_back(Atom{is_met, line});
 }
 
 void VnnlibFormula::require_room(double disjuncts, double atoms, std::size_t line) const {
@@ -71,24 +133,31 @@ VnnlibFormula::Disjunction VnnlibFormula::read_condition(const Expression& condi
     file_.fail(condition.line, fmt::format("{} has {} conditions", shown(head), parts.size()));
   }
   const bool all = (head == "and") != negated;
-  Disjunction result(all ? 1 : 0);
+  std::vector<Part> factors;
+  Disjunction result;
   double atoms = 0;
   for (const Expression& part : parts) {
     const bool flips = head == "not" || (head == "=>" && &part != &parts.back());
     Disjunction own = read_condition(part, negated != flips);
     if (all) {
-      conjoin(result, own, part.line);
+      factors.emplace_back(std::move(own), part.line);
       continue;
     }
     require_room(result.size() + own.size(), atoms += count_atoms(own), part.line);
     std::ranges::move(own, std::back_inserter(result));
   }
+  if (all) return conjunction(std::move(factors));
   return result;
 }
 
 VnnlibFormula::Disjunction VnnlibFormula::read_comparison(const Expression& comparison,
                                                           bool negated) {
   const std::string_view head = comparison.head();
+  if (comparison.is_list() && head.empty()) {
+    file_.fail(comparison.line, comparison.items.empty()
+                                    ? "these brackets hold no condition"
+                                    : "this condition has a pair of brackets too many");
+  }
   const bool equal = head == "=" || head == "==";
   const bool unequal = head == "!=" || head == "distinct";
   if (!equal && !unequal && head != "<=" && head != ">=" && head != "<" && head != ">") {

@@ -1,4 +1,5 @@
-// The conditions of a VNN-LIB file, multiplied out into a disjunction of conjunctions.
+// The conditions of a VNN-LIB file, multiplied out into a disjunction of conjunctions. Where an
+// `and` has many `or`s, each becomes one inequality on a Choice instead.
 #pragma once
 
 #include <deque>
@@ -11,20 +12,24 @@ namespace hullproof {
 struct Atom {
   Inequality inequality;
   std::size_t line;
+
+  /// Whether it is a side of the box.
+  bool is_in_box() const {
+    return inequality.outputs.empty() && inequality.inputs.size() == 1 && !inequality.strict;
+  }
 };
 using Disjunct = std::vector<const Atom*>;
 
 class VnnlibFormula {
  public:
-  VnnlibFormula(const InputFile& file, const VnnlibVariables& variables, std::size_t inputs)
-      : file_(file), variables_(variables), inputs_(inputs) {}
-
-  /// Adds an assertion. Throws InputError.
-  void require(const Expression& condition);
+  /// Throws InputError.
+  VnnlibFormula(const InputFile& file, const VnnlibVariables& variables,
+                const std::vector<const Expression*>& assertions);
 
   /// All assertions hold where `shared` and one of the disjuncts do.
   const Disjunct& shared() const { return shared_; }
   const std::vector<Disjunct>& disjuncts() const { return disjuncts_; }
+  const std::vector<Choice>& choices() const { return choices_; }
 
  private:
   using Disjunction = std::vector<Disjunct>;
@@ -32,6 +37,11 @@ class VnnlibFormula {
   using Linear = std::map<std::size_t, Rational>;
   static constexpr std::size_t constant = -1;
 
+  /// A part of an `and`, with its line.
+  using Part = std::pair<Disjunction, std::size_t>;
+
+  Disjunction conjunction(std::vector<Part> parts);
+  const Atom* add_choice(const Disjunction& disjuncts, std::size_t line);
   Disjunction read_condition(const Expression& condition, bool negated);
   Disjunction read_comparison(const Expression& comparison, bool negated);
   /// sign · difference ≤ 0, or < 0.
@@ -46,7 +56,8 @@ class VnnlibFormula {
   std::size_t inputs_;
   std::deque<Atom> atoms_;
   Disjunct shared_;
-  Disjunction disjuncts_ = {{}};
+  Disjunction disjuncts_;
+  std::vector<Choice> choices_;
 };
 
 }  // namespace hullproof

@@ -37,26 +37,19 @@ std::string_view without_blanks(std::string_view text) {
 
 void VnnlibVariables::declare(const Expression& command) {
   if (command.head() != "declare-network") return declare_scalar(command);
-  if (tensors_[0] || !scalars_.empty())
+  if (!places_.empty())
     file_.fail(command.line, "a second network is declared, and only queries about one are read");
   for (const Expression& item : command.items) {
-    if (!item.is_list()) continue;
-    if (item.head() != "declare-input" && item.head() != "declare-output") {
-      file_.fail(item.line,
-                 fmt::format("{} is not read: a query may speak of one input and one output",
-                             shown(item.head())));
-    }
-    declare_tensor(item, item.head() == "declare-input" ? 0 : 1);
+    if (item.is_list()) declare_tensor(item);
   }
-  if (!tensors_[0] || !tensors_[1])
+  const auto is_output = [](const DeclaredTensor& own) { return !own.hidden; };
+  if (tensors_[0].empty() || std::ranges::none_of(tensors_[1], is_output))
     file_.fail(command.line, "the network needs an input and an output");
-  if ((tensors_[0]->type == "real") != (tensors_[1]->type == "real"))
-    file_.fail(command.line, "the type real is for all of a query's tensors, or for none");
 }
 
 void VnnlibVariables::declare_scalar(const Expression& command) {
   const std::vector<Expression>& items = command.items;
-  if (items.size() < 3 || items[1].is_list() || tensors_[0])
+  if (items.size() < 3 || items[1].is_list() || !tensors_[0].empty())
     file_.fail(command.line, "a declaration is written (declare-const X_0 Real)");
   if (items.back().word != "Real" && items.back().word != "real")
     file_.fail(command.line, fmt::format("{} is not of the type Real", shown(items[1].word)));
@@ -68,48 +61,70 @@ void VnnlibVariables::declare_scalar(const Expression& command) {
     file_.fail(command.line, fmt::format("{} is no input X_0, X_1, ... and no output Y_0, Y_1, ...",
                                          shown(name)));
   }
-  if (*index >= sizes_[side]) {
-    file_.fail(command.line,
-               fmt::format("{} does not match the network, which has {} {}, counted from 0",
-                           shown(name), sizes_[side], side_names[side]));
-  }
-  if (!declared_[side].insert(*index).second)
+  if (!scalars_[side].insert(*index).second)
     file_.fail(command.line, shown(name) + " is declared twice");
-  scalars_.emplace(name, *index + side * sizes_[0]);
+  places_.emplace(name, Place{side, *index, command.line});
+  ++sizes_[side];
 }
 
-void VnnlibVariables::declare_tensor(const Expression& declaration, std::size_t side) {
-  if (tensors_[side])
-    file_.fail(declaration.line,
-               fmt::format("the {} are declared twice, and only one tensor of them is read",
-                           side_names[side]));
-  if (declaration.items.size() < 3 || declaration.items[1].is_list() ||
-      !declaration.items[2].word.ends_with(']')) {
-    file_.fail(declaration.line, "a declaration is written (declare-input X float32 [1,5])");
+void VnnlibVariables::declare_tensor(const Expression& declaration) {
+  const std::string_view head = declaration.head();
+  const std::vector<Expression>& items = declaration.items;
+  const std::size_t line = declaration.line;
+  if (head != "declare-input" && head != "declare-hidden" && head != "declare-output") {
+    file_.fail(line, fmt::format("{} is not read: a query may speak of the inputs, the hidden "
+                                 "values and the outputs of one network",
+                                 shown(head)));
   }
-  const auto [type, shape] = split_indices(declaration.items[2]);
-  DeclaredTensor tensor{std::string(declaration.items[1].word), lower_case(type), shape};
-  if (!is_element_type(tensor.type)) {
-    file_.fail(declaration.line,
-               shown(type) + " is no element type of numbers, such as real or float32");
+  if (items.size() < 3 || items[1].is_list() || !items[2].word.ends_with(']'))
+    file_.fail(line, "a declaration is written (declare-input X float32 [1,5])");
+  const auto [type, shape] = split_indices(items[2]);
+  DeclaredTensor tensor{std::string(items[1].word), lower_case(type), shape};
+  if (!is_element_type(tensor.type))
+    file_.fail(line, shown(type) + " is no element type of numbers, such as real or float32");
+  if (head == "declare-hidden") {
+    if (items.size() != 4 || !items[3].word.starts_with('"')) {
+      file_.fail(line,
+                 R"(a hidden value is written (declare-hidden Z float32 [1,5] "its ONNX name"))");
+    }
+    tensor.hidden = items[3].word.substr(1, items[3].word.size() - 2);
+  }
+  const std::size_t side = head == "declare-input" ? 0 : 1;
+  for (const std::vector<DeclaredTensor>& others : tensors_) {
+    if (!others.empty() && (others[0].type == "real") != (tensor.type == "real"))
+      file_.fail(line, "the type real is for all of a query's tensors, or for none");
   }
   double size = 1;
-  for (const std::size_t length : tensor.shape) size *= static_cast<double>(length);
-  if (size != static_cast<double>(sizes_[side])) {
-    file_.fail(declaration.line,
-               fmt::format("{} has {} values, and does not match the network, which has {} {}",
-                           shown(tensor.name), size, sizes_[side], side_names[side]));
-  }
-  if (tensors_[1 - side] && tensors_[1 - side]->name == tensor.name)
-    file_.fail(declaration.line, shown(tensor.name) + " is declared twice");
-  tensors_[side] = std::move(tensor);
+  for (const std::size_t length : shape) size *= static_cast<double>(length);
+  if (size < 1 || size > 1e12)
+    file_.fail(line,
+               fmt::format("{} has {} values, and matches no network", shown(tensor.name), size));
+  if (!places_.emplace(tensor.name, Place{side, sizes_[side], line, shape}).second)
+    file_.fail(line, shown(tensor.name) + " is declared twice");
+  sizes_[side] += tensor.size();
+  tensors_[side].push_back(std::move(tensor));
 }
 
-void VnnlibVariables::require_complete(std::size_t line) const {
+void VnnlibVariables::require_sizes(const SideSizes& network, std::size_t line) const {
   for (const std::size_t side : {0, 1}) {
-    if (tensors_[side] || declared_[side].size() == sizes_[side]) continue;
-    file_.fail(line, fmt::format("the declarations do not match the network: it has {} {}, not {}",
-                                 sizes_[side], side_names[side], declared_[side].size()));
+    const std::string has = fmt::format("{} {}", network[side], side_names[side]);
+    if (!tensors_[side].empty() && sizes_[side] != network[side]) {
+      std::vector<std::string> names;
+      for (const DeclaredTensor& tensor : tensors_[side]) names.push_back(shown(tensor.name));
+      file_.fail(places_.at(tensors_[side][0].name).line,
+                 fmt::format("{} has {} values, and does not match the network, which has {}",
+                             fmt::join(names, " with "), sizes_[side], has));
+    }
+    const auto beyond = scalars_[side].lower_bound(network[side]);
+    for (const auto& [name, place] : places_) {
+      if (beyond == scalars_[side].end() || place.side != side || place.index != *beyond) continue;
+      file_.fail(place.line,
+                 fmt::format("{} does not match the network, which has {}, counted from 0",
+                             shown(name), has));
+    }
+    if (sizes_[side] == network[side]) continue;
+    file_.fail(line, fmt::format("the declarations do not match the network: it has {}, not {}",
+                                 has, sizes_[side]));
   }
 }
 
@@ -133,25 +148,24 @@ std::pair<std::string_view, std::vector<std::size_t>> VnnlibVariables::split_ind
 }
 
 std::size_t VnnlibVariables::index_of(const Expression& word) const {
-  if (const auto found = scalars_.find(word.word); found != scalars_.end()) return found->second;
   const auto [name, indices] = split_indices(word);
-  for (const std::size_t side : {0, 1}) {
-    const std::optional<DeclaredTensor>& tensor = tensors_[side];
-    if (!tensor || tensor->name != name) continue;
-    if (!std::ranges::equal(indices, tensor->shape, std::less())) {
-      file_.fail(word.line, fmt::format("{} is not within the shape [{}]", shown(word.word),
-                                        fmt::join(tensor->shape, ",")));
-    }
-    std::size_t index = 0;
-    for (std::size_t k = 0; k < indices.size(); ++k) index = index * tensor->shape[k] + indices[k];
-    return index + side * sizes_[0];
+  const auto found = places_.find(tensors_[0].empty() ? word.word : name);
+  if (found == places_.end())
+    file_.fail(word.line, shown(word.word) + " is no number and no declared variable");
+  const Place& place = found->second;
+  if (!std::ranges::equal(indices, place.shape, std::less())) {
+    file_.fail(word.line, fmt::format("{} is not within the shape [{}]", shown(word.word),
+                                      fmt::join(place.shape, ",")));
   }
-  file_.fail(word.line, shown(word.word) + " is no number and no declared variable");
+  std::size_t index = 0;
+  for (std::size_t k = 0; k < indices.size(); ++k) index = index * place.shape[k] + indices[k];
+  return place.side * sizes_[0] + place.index + index;
 }
 
 std::string VnnlibVariables::name_of_input(std::size_t index) const {
-  const std::optional<DeclaredTensor>& tensor = tensors_[0];
-  if (!tensor) return fmt::format("X_{}", index);
+  if (tensors_[0].empty()) return fmt::format("X_{}", index);
+  auto tensor = tensors_[0].begin();
+  for (; index >= tensor->size(); ++tensor) index -= tensor->size();
   std::vector<std::size_t> indices = tensor->shape;
   for (std::size_t k = indices.size(); k-- > 0; index /= tensor->shape[k])
     indices[k] = index % tensor->shape[k];
@@ -159,8 +173,8 @@ std::string VnnlibVariables::name_of_input(std::size_t index) const {
 }
 
 std::optional<Declaration> VnnlibVariables::declaration() const {
-  if (!tensors_[0]) return std::nullopt;
-  return Declaration{*tensors_[0], *tensors_[1]};
+  if (tensors_[0].empty()) return std::nullopt;
+  return Declaration{tensors_[0], tensors_[1]};
 }
 
 }  // namespace hullproof

@@ -11,15 +11,18 @@
 
 namespace hullproof {
 
+/// The number of inputs, and that of outputs.
+using SideSizes = std::array<std::size_t, 2>;
+
 class VnnlibVariables {
  public:
-  VnnlibVariables(const InputFile& file, std::size_t inputs, std::size_t outputs)
-      : file_(file), sizes_{inputs, outputs} {}
+  explicit VnnlibVariables(const InputFile& file) : file_(file) {}
 
   /// `declare-const`, or `declare-network`.
   void declare(const Expression& command);
+  const SideSizes& sizes() const { return sizes_; }
   /// Throws InputError unless they are those of the network.
-  void require_complete(std::size_t line) const;
+  void require_sizes(const SideSizes& network, std::size_t line) const;
 
   /// Inputs count from 0, and the outputs follow them. Throws InputError for another word.
   std::size_t index_of(const Expression& word) const;
@@ -27,17 +30,25 @@ class VnnlibVariables {
   std::optional<Declaration> declaration() const;
 
  private:
+  /// Where a variable's values start on its side, which is 0 for the inputs and 1 for the outputs.
+  struct Place {
+    std::size_t side;
+    std::size_t index;
+    std::size_t line;
+    std::vector<std::size_t> shape = {};
+  };
+
   void declare_scalar(const Expression& command);
-  void declare_tensor(const Expression& declaration, std::size_t side);
+  void declare_tensor(const Expression& declaration);
   /// The word before the square brackets, and the numbers within them.
   std::pair<std::string_view, std::vector<std::size_t>> split_indices(const Expression& word) const;
 
   const InputFile& file_;
-  /// These two are by side: the inputs, then the outputs.
-  std::array<std::size_t, 2> sizes_;
-  std::array<std::optional<DeclaredTensor>, 2> tensors_;
-  std::map<std::string, std::size_t, std::less<>> scalars_;
-  std::array<std::set<std::size_t>, 2> declared_;
+  std::map<std::string, Place, std::less<>> places_;
+  /// These three are by side.
+  SideSizes sizes_ = {};
+  std::array<std::vector<DeclaredTensor>, 2> tensors_;
+  std::array<std::set<std::size_t>, 2> scalars_;
 };
 
 }  // namespace hullproof

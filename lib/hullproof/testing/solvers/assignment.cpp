@@ -78,8 +78,7 @@ void require_declared(const AssignedTensor& given, const DeclaredTensor& declare
                     shown(fmt::format("{} {} [{}]", given.name, given.type, given.shape)),
                     shown(fmt::format("{} {} [{}]", declared.name, declared.type, shape))));
   }
-  std::size_t size = 1;
-  for (const std::size_t length : declared.shape) size *= length;
+  const std::size_t size = declared.size();
   if (given.values.size() != size) {
     throw InputError(fmt::format("{} has {} lines of values, where its shape has {}",
                                  shown(given.name), given.values.size(), size));
@@ -101,8 +100,9 @@ std::optional<Vector> assigned_input(std::string_view text,
       tensors.push_back(std::move(*tensor));
     } else if (!tensors.empty() && is_assigned_value(line)) {
       tensors.back().values.push_back(line);
-    } else if (!stray && (line.starts_with('(') || is_assigned_value(first) ||
-                          (declared && first.substr(0, first.find('[')) == declared->input.name))) {
+    } else if (!stray &&
+               (line.starts_with('(') || is_assigned_value(first) ||
+                (declared && first.substr(0, first.find('[')) == declared->inputs[0].name))) {
       stray = line;
     }
   }
@@ -113,14 +113,20 @@ std::optional<Vector> assigned_input(std::string_view text,
                      " starts neither the pairs of VNN-LIB 1.0 nor a tensor of 2.0");
   }
   if (declared) {
-    require_declared(tensors[0], declared->input);
-    if (tensors.size() == 1) throw InputError(shown(declared->output.name) + " is missing");
-    require_declared(tensors[1], declared->output);
-    if (tensors.size() > 2) throw InputError(shown(tensors[2].name) + " follows the last tensor");
+    std::size_t k = 0;
+    for (const auto* side : {&declared->inputs, &declared->outputs}) {
+      for (const DeclaredTensor& own : *side) {
+        if (k == tensors.size()) throw InputError(shown(own.name) + " is missing");
+        require_declared(tensors[k++], own);
+      }
+    }
+    if (tensors.size() > k) throw InputError(shown(tensors[k].name) + " follows the last tensor");
   }
   Vector input;
-  for (const std::string_view value : tensors[0].values)
-    input.push_back(require_number(value, tensors[0].name));
+  for (std::size_t k = 0; k < (declared ? declared->inputs.size() : 1); ++k) {
+    for (const std::string_view value : tensors[k].values)
+      input.push_back(require_number(value, tensors[k].name));
+  }
   return input;
 }
 

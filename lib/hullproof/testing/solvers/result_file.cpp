@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <span>
+
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/exact/numeral.hpp"
 #include "hullproof/exact/precision.hpp"
@@ -18,7 +20,8 @@ std::string result_number(const Rational& value, bool exactly) {
   return decimal_or_fraction(sgn(value) * magnitude);
 }
 
-std::string tensor_text(const DeclaredTensor& tensor, const Vector& values, bool exactly) {
+std::string tensor_text(const DeclaredTensor& tensor, std::span<const Rational> values,
+                        bool exactly) {
   const bool is_float = tensor.type == "float32" || tensor.type == "float64";
   std::string text =
       fmt::format("{} {} [{}]\n", tensor.name, tensor.type, fmt::join(tensor.shape, ","));
@@ -26,6 +29,16 @@ std::string tensor_text(const DeclaredTensor& tensor, const Vector& values, bool
     const std::optional<double> near =
         is_float ? rounded(value, precision_named(tensor.type)) : std::nullopt;
     text += result_number(near ? Rational(*near) : value, exactly) + '\n';
+  }
+  return text;
+}
+
+std::string tensors_text(const std::vector<DeclaredTensor>& tensors,
+                         std::span<const Rational> values, bool exactly) {
+  std::string text;
+  for (const DeclaredTensor& tensor : tensors) {
+    text += tensor_text(tensor, values.first(tensor.size()), exactly);
+    values = values.subspan(tensor.size());
   }
   return text;
 }
@@ -39,8 +52,8 @@ std::string result_text(const std::optional<Declaration>& declared, ResultVerdic
   if (verdict == unknown) return "unknown\n";
   if (verdict == timed_out) return declared ? "timed-out\n" : "timeout\n";
   if (declared) {
-    return "sat\n" + tensor_text(declared->input, input, true) +
-           tensor_text(declared->output, output, false);
+    return "sat\n" + tensors_text(declared->inputs, input, true) +
+           tensors_text(declared->outputs, output, false);
   }
   std::vector<std::string> pairs;
   for (const auto& [letter, values] : {std::pair('X', &input), {'Y', &output}}) {
