@@ -80,6 +80,7 @@ void bind_networks(py::module_& module) {
       .def_readonly("notices", &StoredGraph::notices)
       .def("has_rounding_bound",
            [](const StoredGraph& own) { return own.spells_runs && !own.graph().is_enclosed(); })
+      .def("gives_label", [](const StoredGraph& own) { return own.gives == FileOutput::label; })
       .def("hidden_units", hidden_units)
       .def("layers", layers_of)
       .def("export", export_onnx, unlocked);

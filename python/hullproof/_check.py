@@ -26,6 +26,7 @@ def check(
     divide: _exact.Divisor = None,
     scores: bool = False,
     precision: Literal["real"] | None = None,
+    ulps: int | None = None,
     output_classes: Iterable[Hashable] | None = None,
     **reading: Any,
 ) -> list[str]:
@@ -33,7 +34,7 @@ def check(
 
     With `data`, the path of a file of points, `network`, or `property`, the path of a VNN-LIB file,
     a certificate file must be about those.
-    The last statements then say so, with all that lies between. `scores`, `precision` and
+    The last statements then say so, with all that lies between. `scores`, `precision`, `ulps` and
     `output_classes` say how the question was put, as for `verify` and `robust`. `reading` is the
     command's options for `data`, such as `label="species"`, `ignore=[1, 2]` or `as_="float32"`.
     """
@@ -46,6 +47,7 @@ def check(
             property=None if property is None else os.fspath(property),
             scores=scores,
             real=precision == "real",
+            ulps=ulps,
             output_classes=class_names(output_classes),
             **{key: _reading_option(key, value) for key, value in reading.items()},
         )["certificates"]

@@ -9,18 +9,31 @@ from typing import Any
 import numpy as np
 
 from hullproof import _core, _exact
-from hullproof._core import InputError
+from hullproof._core import InputError, LastActivation
 from hullproof._limits import Limits
 
 #: A clamp at 6 shows only at large inputs, and a small bias only at small ones.
 SCALES = 1, 1e-3, 30, 1e3, 1e6
 #: A difference below this share of a row's largest output needs no bound to explain it.
 NEAR = {"float32": 1e-5, "float64": 1e-13}
+#: The same where nothing bounds the errors of a run, as after a curve. An export rounds the
+#: constants of a float64 module to float32.
+LOOSELY_NEAR = 1e-4
 
 
 def _floats(rows: Iterable[Sequence[Fraction]]) -> Any:
     most = Fraction(sys.float_info.max)
     return np.array([[float(max(-most, min(value, most))) for value in row] for row in rows])
+
+
+def _activated(ending: LastActivation, scores: Any) -> Any:
+    if ending == LastActivation.none:
+        return scores
+    is_sigmoid = ending in (LastActivation.sigmoid, LastActivation.normalised_sigmoids)
+    logarithms = -np.logaddexp(0, -scores) if is_sigmoid else scores
+    if ending != LastActivation.sigmoid:
+        logarithms = logarithms - np.logaddexp.reduce(logarithms, axis=1, keepdims=True)
+    return np.exp(logarithms)
 
 
 @dataclass(frozen=True)
@@ -36,6 +49,12 @@ class Original:
     probabilities: bool | None = None
     #: How many times as long as floats the network's exact numbers are.
     length: int = 1
+    #: What `run` applies to the outputs of a network that has no ending of its own.
+    ending: LastActivation = LastActivation.none
+    #: Whether `run` gives only the place of the largest output.
+    gives_label: bool = False
+    #: Moves rows to inputs that the model takes, such as the categories of an encoder.
+    admit: Callable[[Any], Any] = np.asarray
 
     @property
     def most_rows(self) -> int:
@@ -83,9 +102,12 @@ class Original:
         rows = rows[abs(rows).max(axis=1) < np.finfo(self.precision).max ** 0.5]
         if len(rows) == 0:
             return
-        rows = rows.astype(self.precision)
+        rows = self.admit(rows.astype(self.precision))
         # Rows may interact, and a module may fail on a single one.
         rows = np.concatenate([rows, rows]) if len(rows) == 1 else rows
+        if self.gives_label or not self.network.has_rounding_bound():
+            self._test_loosely(rows)
+            return
         given = self.run(rows.copy())
         exact = _floats(self._run("evaluate", rows, certify=False, scores=True)["outputs"])
         near = NEAR[self.precision] * abs(exact).max(axis=1)
@@ -104,11 +126,41 @@ class Original:
         for one in found["outside"]:
             row, output, theirs, ours = one["row"] - 1, one["output"], one["given"], one["exact"]
             if abs(theirs - ours) > near[row]:
-                place = np.array2string(rows[row], separator=", ", threshold=8, precision=6)
-                raise InputError(
-                    f"the {self.name} cannot be read: at the input {place} its output {output} is "
-                    f"{float(theirs)!r}, and the steps that were read give {float(ours)!r}"
-                )
+                raise self._refusal(rows[row], output, theirs, ours)
+
+    def _test_loosely(self, rows: Any) -> None:
+        """How far the model's outputs move with the last bits of its inputs stands for a bound."""
+        given = self.run(rows.copy())
+        steps = np.random.default_rng(0).choice([-64, 64], (2, *rows.shape))
+        shakes = 1 + np.concatenate([steps, -steps]) * np.finfo(self.precision).eps
+        with np.errstate(invalid="ignore", over="ignore"):
+            moved = [self.run(self.admit((rows * own).astype(self.precision))) for own in shakes]
+            spreads = abs(np.array(moved) - given).max(axis=(0, 2))
+        for row, theirs, spread in zip(rows, given, spreads, strict=True):
+            if not np.isfinite(spread) or (ours := self._outputs_at(row)) is None:
+                continue
+            near = LOOSELY_NEAR * (1 + abs(ours).max())
+            if self.gives_label and len(theirs) == 1:
+                if spread == 0 and ours[int(theirs[0])] < ours.max() - near:
+                    raise self._refusal(row, 0, theirs[0], ours.argmax())
+            elif abs(theirs - ours).max() > near + 16 * spread:
+                output = int(abs(theirs - ours).argmax())
+                raise self._refusal(row, output, theirs[output], ours[output])
+
+    def _outputs_at(self, row: Any) -> Any:
+        """None where the network has no value, as for a root of a negative number."""
+        try:
+            found = self._run("evaluate", row[None], certify=False, scores=False)
+        except InputError:
+            return None
+        return _activated(self.ending, _floats(found["outputs"]))[0]
+
+    def _refusal(self, row: Any, output: int, theirs: Any, ours: Any) -> InputError:
+        place = np.array2string(row, separator=", ", threshold=8, precision=6)
+        return InputError(
+            f"the {self.name} cannot be read: at the input {place} its output {output} is "
+            f"{float(theirs)!r}, and the steps that were read give {float(ours)!r}"
+        )
 
     def _run(self, job: str, rows: Any, **options: Any) -> _core.Answer:
         data = _core.Points(_exact.coordinates(rows)), False, None

@@ -112,6 +112,7 @@ def verify(
     *,
     precision: Precision | Literal["real"] | None = None,
     scores: bool = False,
+    ulps: int | None = None,
     time_limit: float | None = None,
     threads: int | None = None,
     seed: int = 0,
@@ -121,7 +122,8 @@ def verify(
     """Prove or refute the property in a VNN-LIB file. A precision covers every float run too.
 
     The default is the precision that the property declares. With `scores`, it is about the values
-    before the model's last Softmax, Sigmoid or label.
+    before the model's last Softmax, Sigmoid or label. `ulps` is the error that a float run's
+    Tanh, Softmax and the like may have.
     """
     limits = Limits(time_limit, threads, seed, executor, tasks)
     own = network_for(network)
@@ -132,6 +134,7 @@ def verify(
         precision=None if precision == "real" else precision,
         real=precision == "real",
         scores=scores,
+        ulps=ulps,
     )
     counterexample = _counterexample(found["counterexample"])
     if own._original:
@@ -154,6 +157,7 @@ def robust(
     hulls: bool = False,
     precision: Precision | Literal["real"] | None = None,
     scores: bool = False,
+    ulps: int | None = None,
     output_classes: Iterable[Hashable] | None = None,
     divide: Divisor = None,
     time_limit: float | None = None,
@@ -185,6 +189,7 @@ def robust(
         hulls=hulls,
         precision=None if precision == "real" else precision,
         scores=scores,
+        ulps=ulps,
         output_classes=class_names(output_classes),
     )
     results = [_robust_finding(fields, data) for fields in found["results"]]

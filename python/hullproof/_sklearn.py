@@ -2,6 +2,8 @@
 
 import copy
 import functools
+import itertools
+import numbers
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -11,9 +13,10 @@ from scipy import sparse
 from sklearn.base import is_classifier
 from sklearn.utils import _safe_indexing
 
-from hullproof import _core, _exact
+from hullproof import _core
 from hullproof._core import InputError, LastActivation
 from hullproof._original import Original
+from hullproof._sklearn_nodes import Nodes
 
 LINEAR_MODELS = {
     *("ARDRegression", "BayesianRidge", "ElasticNet", "ElasticNetCV", "HuberRegressor", "Lars"),
@@ -23,6 +26,8 @@ LINEAR_MODELS = {
     *("RidgeClassifier", "RidgeClassifierCV", "SGDClassifier", "SGDRegressor"),
 }
 SEARCHES = {"GridSearchCV", "HalvingGridSearchCV", "HalvingRandomSearchCV", "RandomizedSearchCV"}
+SUPPORT_VECTORS = {"NuSVC", "NuSVR", "SVC", "SVR"}
+CURVES = {"logistic": "sigmoid", "tanh": "tanh"}
 #: The first of these that a model has is the one that is tested.
 METHODS = "decision_function", "predict_proba", "predict", "transform"
 #: Exact quotients share a denominator of some 50 bits for each divisor, which folding gives to
@@ -38,11 +43,19 @@ def _kind(model: Any) -> str:
 
 
 def _refuse(model: Any, why: str = "") -> InputError:
-    return InputError(f"a {type(model).__name__} {why or 'is not read as a ReLU network'}")
+    return InputError(
+        f"a {type(model).__name__} {why or 'is not read; docs/python.md lists the models that are'}"
+    )
 
 
 def _ending(model: Any, outputs: int) -> LastActivation:
     """What predict_proba applies to the scores."""
+    if _kind(model) == "OneVsRestClassifier":
+        if _ending(model.estimators_[0], 1) == LastActivation.none:
+            return LastActivation.none
+        if outputs == 1:
+            return LastActivation.binary_sigmoid
+        return LastActivation.sigmoid if model.multilabel_ else LastActivation.normalised_sigmoids
     is_mlp = _kind(model) == "MLPClassifier"
     if not is_mlp and not _kind(model).startswith("LogisticRegression"):
         return LastActivation.none
@@ -56,51 +69,20 @@ def _ending(model: Any, outputs: int) -> LastActivation:
     return LastActivation.normalised_sigmoids if is_one_against_rest else LastActivation.softmax
 
 
-class _Reader:
-    """Each method takes the node that a step reads, and returns the one that it gives."""
-
+class _Reader(Nodes):
     def __init__(self, inputs: int) -> None:
-        self.program = _core.Program(inputs)
-        self.divisors = self.most_weights = 0
+        super().__init__(inputs)
         self.class_names: list[str] = []
         self.ending = LastActivation.none
-
-    def affine(self, node: int, matrix: Any, bias: Any, name: str, rounds: bool = True) -> int:
-        offsets = np.broadcast_to(0 if bias is None else bias, matrix.shape[0]).tolist()
-        self.most_weights = max(self.most_weights, matrix.size)
-        terms = [(node, _exact.coordinates(matrix))]
-        return self.program.affine(terms, [_exact.number(b) for b in offsets], rounds, name)
-
-    def identity(self, node: int) -> Any:
-        return sparse.identity(self.program.width(node), format="csr")
-
-    def subtract(self, node: int, values: Any, name: str) -> int:
-        return node if values is None else self.affine(node, self.identity(node), -values, name)
-
-    def divide(self, node: int, values: Any, name: str) -> int:
-        if values is None:
-            return node
-        if not (values > 0).all():
-            raise InputError(f"a {name} that divides by 0 is not read")
-        self.divisors += len(np.unique(values))
-        return self.program.quotient(node, [_exact.number(v) for v in values.tolist()], name)
-
-    def select(self, node: int, columns: Any) -> int:
-        return self.affine(node, self.identity(node)[columns], None, "selection", rounds=False)
-
-    def join(self, nodes: list[int]) -> int:
-        ends = np.cumsum([0, *map(self.program.width, nodes)])
-        whole = sparse.identity(ends[-1], format="csc")
-        terms = [
-            (node, _exact.coordinates(whole[:, ends[k] : ends[k + 1]]))
-            for k, node in enumerate(nodes)
-        ]
-        return self.program.affine(terms, [_exact.number(0)] * int(ends[-1]), False, "join")
+        #: Whether the scores are votes, which no method of the model gives.
+        self.counts_votes = False
+        #: By input: the categories of an encoder that reads it.
+        self.categories: dict[int, Any] = {}
 
     def columns(self, node: int, model: Any) -> int:
         if model.transformer_weights:
             raise _refuse(model, "with transformer_weights is not read")
-        positions: Any = np.arange(self.program.width(node))[None]
+        positions: Any = np.arange(self.width(node))[None]
         if hasattr(model, "feature_names_in_"):
             import pandas
 
@@ -122,7 +104,7 @@ class _Reader:
             return node
         if name == "ColumnTransformer":
             return self.columns(node, step)
-        if name.endswith("Scaler") and getattr(step, "clip", False):
+        if name == "MaxAbsScaler" and getattr(step, "clip", False):
             raise _refuse(step, "with clip=True is not read")
         if name == "StandardScaler":
             node = self.subtract(node, step.mean_ if step.with_mean else None, name)
@@ -131,7 +113,15 @@ class _Reader:
             node = self.subtract(node, getattr(step, "center_", None), name)
             return self.divide(node, step.scale_, name)
         if name == "MinMaxScaler":
-            return self.affine(node, sparse.diags(step.scale_), step.min_, name)
+            node = self.affine(node, sparse.diags(step.scale_), step.min_, name)
+            least, most = step.feature_range
+            return self.clip(node, least, most, name) if step.clip else node
+        if name == "Binarizer":
+            return self.program.step(self.leads(node, step.threshold, 1, name), name)
+        if name == "SimpleImputer":
+            return self.imputed(node, step)
+        if name in ("OneHotEncoder", "OrdinalEncoder"):
+            return self.encoded(node, step)
         if name in ("IncrementalPCA", "PCA"):
             node = self.affine(self.subtract(node, step.mean_, name), step.components_, None, name)
             spread = np.sqrt(step.explained_variance_) if step.whiten else None
@@ -142,18 +132,96 @@ class _Reader:
             return self.select(node, step.get_support(indices=True))
         raise _refuse(step)
 
+    def imputed(self, node: int, step: Any) -> int:
+        """No real number is NaN, so an imputer of those only leaves out its empty columns."""
+        name, missing = _kind(step), step.missing_values
+        if not all(isinstance(fill, numbers.Real) for fill in step.statistics_):
+            raise _refuse(step, "whose values are not numbers is not read")
+        fills = step.statistics_.astype(float)
+        kept = np.flatnonzero(~np.isnan(fills))
+        if isinstance(missing, numbers.Real) and not np.isnan(float(missing)):
+            found = self.equals(node, missing, name)
+            terms = [(node, self.identity(node)), (found, -float(missing) * self.identity(node))]
+            terms.append((found, sparse.diags(np.nan_to_num(fills))))
+            filled = self.sum_of(terms, None, name, rounds=False)
+            self.origins[filled] = self.origins_of(node)
+        else:
+            filled, found = node, self.affine(node, 0 * self.identity(node), 0, name, rounds=False)
+        parts = [self.select(filled, kept)]
+        if step.add_indicator and len(step.indicator_.features_) > 0:
+            parts.append(self.select(found, step.indicator_.features_))
+        return self.join(parts)
+
+    def encoded(self, node: int, step: Any) -> int:
+        """The encoder itself says what each category changes, from a row of first categories."""
+        name = _kind(step)
+        if not all(isinstance(c, numbers.Real | np.bool_) for own in step.categories_ for c in own):
+            raise _refuse(step, "whose categories are not numbers is not read; number them first")
+        lists = [own.astype(float)[~np.isnan(own.astype(float))] for own in step.categories_]
+        if min(map(len, lists)) == 0:
+            raise _refuse(step, "with a column of no categories is not read")
+        columns = np.repeat(np.arange(len(lists)), [len(own) for own in lists])
+        values, first = np.concatenate(lists), np.array([own[0] for own in lists])
+        refuses = step.handle_unknown == "error"
+        others = first if refuses else np.array([2 * abs(own).max() + 1 for own in lists])
+        rows = np.tile(first, (1 + len(lists) + len(values), 1))
+        changed = np.concatenate([np.arange(len(lists)), columns])
+        rows[np.arange(1, len(rows)), changed] = np.concatenate([others, values])
+        base, unknown, known = np.split(_outputs(step, "transform", rows), [1, 1 + len(lists)])
+        if not np.isfinite(unknown).all():
+            raise _refuse(step, "that gives NaN for an unknown value is not read")
+        self.categories |= dict(zip(self.origins_of(node).tolist(), lists, strict=True))
+        hot = self.equals(self.select(node, columns), values, name)
+        changes = sparse.csr_matrix((known - unknown[columns]).T)
+        codes = self.affine(
+            hot, changes, base[0] + (unknown - base).sum(axis=0), name, rounds=False
+        )
+        if not refuses:
+            return codes
+        members = sparse.identity(len(lists), format="csc")[:, columns]
+        return self.guard(codes, self.affine(hot, members, -0.5, name, rounds=False), name)
+
     def perceptron(self, node: int, model: Any) -> int:
-        if model.activation not in ("identity", "relu") or model.out_activation_ == "exp":
-            raise _refuse(model, f"with the activation {model.activation!r} is no ReLU network")
         for k, (weights, bias) in enumerate(zip(model.coefs_, model.intercepts_, strict=True)):
             if k > 0 and model.activation == "relu":
                 node = self.program.rectifier(node, f"hidden layer {k}")
+            elif k > 0 and model.activation != "identity":
+                node = self.program.curve(node, CURVES[model.activation], f"hidden layer {k}")
             node = self.affine(node, weights.T, bias, f"layer {k + 1}")
-        return node
+        is_count = model.out_activation_ == "exp"
+        return self.program.curve(node, "exp", "the output") if is_count else node
 
     def linear(self, node: int, model: Any) -> int:
-        weights = model.coef_.reshape(-1, self.program.width(node))
+        weights = model.coef_.reshape(-1, self.width(node))
         return self.affine(node, weights, model.intercept_, _kind(model))
+
+    def support_vectors(self, node: int, model: Any) -> int:
+        name = _kind(model)
+        if model.kernel != "linear":
+            raise _refuse(model, f"with the kernel {model.kernel!r} is not read")
+        node = self.affine(node, model.support_vectors_, None, name)
+        duals = sparse.csr_matrix(model.dual_coef_).toarray()
+        if len(duals) == 1:
+            return self.affine(node, duals, model.intercept_, name)
+        if model.break_ties:
+            raise _refuse(model, "with break_ties=True is not read")
+        # Each pair of classes gives one of them a vote, and of equal classes the first wins.
+        count = len(model.classes_)
+        owners = np.repeat(np.arange(count), model.n_support_)
+        pairs = list(itertools.combinations(range(count), 2))
+        weights = [duals[j - 1] * (owners == i) + duals[i] * (owners == j) for i, j in pairs]
+        wins = self.program.step(self.affine(node, np.array(weights), model.intercept_, name), name)
+        votes = np.array([[(k == i) - (k == j) for i, j in pairs] for k in range(count)])
+        self.counts_votes = True
+        bias = np.arange(count) * (1 - 0.5 ** count.bit_length())
+        return self.affine(wins, votes, bias, "votes", rounds=False)
+
+    def against_the_rest(self, node: int, model: Any) -> int:
+        for one in model.estimators_:
+            if not hasattr(one, "decision_function"):
+                raise _refuse(model, f"of a {type(one).__name__} is not read")
+        parts = [self.select(self.predicted(node, one), [1]) for one in model.estimators_]
+        return self.join(parts)
 
     def predicted(self, node: int, model: Any) -> int:
         name = _kind(model)
@@ -165,18 +233,21 @@ class _Reader:
             return self.predicted(node, model.steps[-1][1])
         if name in ("RFE", "RFECV"):
             return self.predicted(self.transformed(node, model), model.estimator_)
-        read: Callable[[int, Any], int] = self.transformed
-        if name in LINEAR_MODELS or name in ("MLPClassifier", "MLPRegressor"):
-            read = self.linear if name in LINEAR_MODELS else self.perceptron
-        elif hasattr(model, "predict"):
+        readers: dict[str, Callable[[int, Any], int]] = {
+            **dict.fromkeys(LINEAR_MODELS, self.linear),
+            **dict.fromkeys(SUPPORT_VECTORS, self.support_vectors),
+            **dict.fromkeys(("MLPClassifier", "MLPRegressor"), self.perceptron),
+            "OneVsRestClassifier": self.against_the_rest,
+        }
+        if name not in readers and hasattr(model, "predict"):
             raise _refuse(model)
-        node = read(node, model)
+        node = readers.get(name, self.transformed)(node, model)
         if model in (None, "passthrough") or not is_classifier(model):
             return node
-        self.ending = _ending(model, self.program.width(node))
-        if self.program.width(node) == 1:
+        self.ending = _ending(model, self.width(node))
+        if self.width(node) == 1:
             node = self.affine(node, np.array([[0], [1]]), None, "scores", rounds=False)
-        if len(model.classes_) == self.program.width(node):
+        if len(model.classes_) == self.width(node):
             self.class_names = [str(label) for label in model.classes_.tolist()]
         return node
 
@@ -197,10 +268,20 @@ def _outputs(model: Any, method: str, rows: Any) -> Any:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # An exponential overflows at large inputs.
         outputs = getattr(model, method)(rows)
+    if method == "predict" and is_classifier(model):
+        return np.searchsorted(model.classes_, outputs)[:, None]
     outputs = outputs.toarray() if sparse.issparse(outputs) else np.asarray(outputs, dtype=float)
     if outputs.ndim == 1 and method == "decision_function":
         return np.column_stack([np.zeros_like(outputs), outputs])
     return outputs.reshape(len(rows), -1)
+
+
+def _at_categories(categories: dict[int, Any], rows: Any) -> Any:
+    rows = rows.copy()
+    for column, own in categories.items():
+        if column >= 0:
+            rows[:, column] = own[abs(rows[:, column, None] - own).argmin(axis=1)]
+    return rows
 
 
 def network_of(model: Any) -> tuple[_core.Network, Original, LastActivation]:
@@ -211,6 +292,7 @@ def network_of(model: Any) -> tuple[_core.Network, Original, LastActivation]:
     folds = reader.divisors * reader.most_weights <= MOST_FOLDED
     network = reader.program.network(output, reader.class_names, folds)
     method = next(name for name in METHODS if hasattr(model, name))
+    method = "predict" if reader.counts_votes else method
     is_activated = method == "predict_proba"
     original = Original(
         type(model).__name__,
@@ -220,5 +302,8 @@ def network_of(model: Any) -> tuple[_core.Network, Original, LastActivation]:
         "float64",
         is_activated,
         1 + reader.divisors // 10,
+        reader.ending if is_activated else LastActivation.none,
+        reader.counts_votes,
+        functools.partial(_at_categories, reader.categories),
     )
     return network, original, reader.ending

@@ -139,7 +139,9 @@ def network_of(module: Any, shape: tuple[int, ...] | None) -> tuple[_core.Networ
         network = _traced(own, example, notices)
         run = functools.partial(_flat_outputs, own, shape)
         precision = "float64" if dtype == torch.float64 else "float32"
-        original = Original(own.name, run, network, math.prod(shape), precision)
+        original = Original(
+            own.name, run, network, math.prod(shape), precision, gives_label=network.gives_label()
+        )
         if _has_halves(module):
             narrow = _frozen(module, widen=False)
             network = _traced(narrow, example.to(_input_type(narrow.module)), notices)
