@@ -1,5 +1,6 @@
 #include "options.hpp"
 
+#include "hullproof/io/networks/tolerance.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof::cli {
@@ -105,8 +106,8 @@ void declare_runs(Command& command, std::optional<Precision>& precision, bool& i
 }
 
 void declare_ulps(Command& command, std::optional<std::size_t>& ulps) {
-  command.option("--ulps N", ulps,
-                 "A float run's Tanh, Softmax and the like err by at most N roundings");
+  command.count("--ulps N", ulps, 0, max_ulps,
+                "A float run's Tanh, Softmax and the like err by at most N roundings");
 }
 
 }  // namespace hullproof::cli

@@ -38,15 +38,20 @@ def write(folder, name, content, inputs, outputs):
 class RandomGraph:
     """Each step is tried in onnxruntime, which gives its shape or refuses it."""
 
+    opsets = (("", 19),)
+
     def __init__(self, seed):
         self.rng = np.random.default_rng(seed)
         self.nodes, self.constants = [], []
         self.shapes = {"x": (1, self.pick(1, 2, 4), *self.rng.integers(3, 8, self.pick(1, 2, 2)))}
         self.value = "x"
-        for k in range(6):
-            # Each operator opens some graphs, where its input still has every axis.
-            kind = STEPS[seed % len(STEPS)] if k == 0 else self.pick(*STEPS)
-            any(self.tried(kind) for _ in range(10))
+        self.taken = [kind for kind in self.kinds(seed) if any(self.tried(kind) for _ in range(10))]
+
+    def kinds(self, seed):
+        """Each operator opens some graphs, where its input still has every axis."""
+        yield STEPS[seed % len(STEPS)]
+        for _ in range(5):
+            yield self.pick(*STEPS)
 
     def pick(self, *choices):
         return choices[self.rng.integers(len(choices))]
@@ -64,10 +69,13 @@ class RandomGraph:
     def whole(self, values):
         return self.constant(np.array(values, "i8"))
 
-    def add(self, kind, *inputs, outputs=1, **attributes):
+    def add_all(self, kind, *inputs, outputs=1, **attributes):
         names = [f"v{len(self.nodes)}_{k}" for k in range(outputs)]
         self.nodes.append(helper.make_node(kind, inputs, names, **attributes))
-        return self.pick(*names)
+        return names
+
+    def add(self, kind, *inputs, **attributes):
+        return self.pick(*self.add_all(kind, *inputs, **attributes))
 
     def model(self, output):
         graph = helper.make_graph(
@@ -77,7 +85,7 @@ class RandomGraph:
             [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)],
             self.constants,
         )
-        opsets = [helper.make_opsetid("", 19)]
+        opsets = [helper.make_opsetid(*opset) for opset in self.opsets]
         return helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString()
 
     def tried(self, kind):

@@ -24,8 +24,8 @@ LISTED = {
 CLASSICAL = {"Scaler", "LinearClassifier", "LinearRegressor"}
 
 
-def peer_models(hullproof, *arguments):
-    script = Path(__file__).with_name("peer_models.py")
+def peer_models(hullproof, *arguments, script="peer_models.py"):
+    script = Path(__file__).with_name(script)
     subprocess.run([peer_python(), script, hullproof.folder, *map(str, arguments)], check=True)
     return sorted(path.stem for path in hullproof.folder.glob("*.onnx"))
 
@@ -46,6 +46,14 @@ def test_random_graphs_agree_with_onnxruntime(hullproof):
     for name in names:
         assert share_of_bound(hullproof, name) < 1e-2, name
         # `compare` runs the file's steps, and `eval` the folded graph.
+        assert_near(evaluated(hullproof, name), hullproof, name)
+
+
+def test_random_graphs_of_curves_agree_with_onnxruntime(hullproof):
+    count = int(os.environ.get("HULLPROOF_GRAPHS", "183"))
+    names = peer_models(hullproof, "values", count, script="peer_curves.py")
+    assert len(names) == count
+    for name in names:
         assert_near(evaluated(hullproof, name), hullproof, name)
 
 

@@ -19,3 +19,14 @@ def test_onnxruntime_contradicts_no_verdict(tmp_path):
     assert counts.get("undecided in reals", 0) < count / 50
     for verdict in ("holds in reals", "violated in reals", "holds in floats", "violated in floats"):
         assert counts[verdict] > count / 20, counts
+
+
+def test_onnxruntime_contradicts_no_verdict_through_curves(tmp_path):
+    count = int(os.environ.get("HULLPROOF_MODELS", "61"))
+    script = Path(__file__).with_name("peer_curves.py")
+    command = [peer_python(), script, tmp_path, "verdicts", str(count), BIN / "hullproof"]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stderr
+    counts = json.loads(result.stdout)
+    for verdict in ("holds in reals", "violated in reals", "holds in floats"):
+        assert counts[verdict] > 0.8 * count, (counts, result.stderr)

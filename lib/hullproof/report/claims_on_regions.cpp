@@ -9,12 +9,6 @@ Box box_at(const Contents& contents, const nlohmann::json& claim) {
   return {row_of(corners.at(0), contents.inputs()), row_of(corners.at(1), contents.inputs())};
 }
 
-Vector middle_of(const Box& box) {
-  Vector middle(box.least.size());
-  for (std::size_t j = 0; j < middle.size(); ++j) middle[j] = (box.least[j] + box.most[j]) / 2;
-  return middle;
-}
-
 const char* norm_phrase(const nlohmann::json& claim) {
   return claim.at("norm") == "2" ? "Euclidean distance" : "the max norm";
 }

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "hullproof/certificate/region_claims.hpp"
+#include "hullproof/model/enclosing.hpp"
 #include "hullproof/report/contents.hpp"
 
 namespace hullproof {
 
 /// A claim's `box`.
 Box box_at(const Contents& contents, const nlohmann::json& claim);
-Vector middle_of(const Box& box);
 /// A claim's `norm`: "Euclidean distance" or "the max norm".
 const char* norm_phrase(const nlohmann::json& claim);
 /// For a counterexample: "In real arithmetic", or the run that its claim speaks of.

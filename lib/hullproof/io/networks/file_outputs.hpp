@@ -5,7 +5,7 @@
 
 namespace hullproof {
 
-/// Whether the file's output comes through a Softmax or a Sigmoid, which a graph cannot hold.
+/// Whether the file's output comes through a Softmax or a Sigmoid, which the graph leaves off.
 bool ends_in_curve(const StoredGraph& stored);
 /// "the scores before the last Softmax", or before the label.
 std::string scores_phrase(const StoredGraph& stored);

@@ -237,6 +237,14 @@ GraphPlan plan_graph(const onnx::GraphProto& graph, const std::filesystem::path&
   }
   if (plan.inputs.empty()) throw InputError("the model has no input");
   find_output(graph, producers, folder, plan);
+  for (const std::string& name : values) {
+    const auto is_it = [&](const onnx::ValueInfoProto& input) { return input.name() == name; };
+    if (producers.contains(name) || plan.initializers.contains(name) ||
+        std::any_of(graph.input().begin(), graph.input().end(), is_it)) {
+      continue;
+    }
+    throw InputError(fmt::format("the model has no value {}", shown(name)));
+  }
   plan.results = values.empty() ? std::vector{plan.ending.scores} : values;
   if (!values.empty()) {
     plan.ending = {};
