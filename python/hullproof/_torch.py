@@ -1,5 +1,6 @@
 """A module of PyTorch as a network: watched as it runs, and traced to ONNX in memory."""
 
+import contextlib
 import functools
 import inspect
 import io
@@ -14,6 +15,7 @@ from hullproof import _core
 from hullproof._core import InputError
 from hullproof._original import Original
 from hullproof._torch_copy import HALVES, Copy
+from hullproof._torch_spelling import Respelling
 from hullproof._torch_watch import require_traceable
 
 #: The tracer says these of sizes and of constants too. The watch has refused them of other values.
@@ -83,35 +85,82 @@ def _has_halves(module: Any) -> bool:
     return any(one.dtype in HALVES for one in [*module.parameters(), *module.buffers()])
 
 
-def _traced(own: Copy, example: Any, notices: list[str]) -> _core.Network:
+def _exported(module: Any, example: Any, name: str, notices: list[str]) -> _core.Network:
+    """The first axis is open, unless the example has one row."""
     options: dict[str, Any] = {}
     if "dynamo" in inspect.signature(torch.onnx.export).parameters:
         options["dynamo"] = False
     saved: Any = io.BytesIO()
-    is_script = isinstance(own.module, torch.jit.ScriptModule)
-    with own.running(), warnings.catch_warnings(record=True) as remarks:
+    is_script = isinstance(module, torch.jit.ScriptModule)
+    with warnings.catch_warnings(record=True) as remarks, Respelling():
         warnings.simplefilter("always")
         try:
             # Folding would round a BatchNorm into the weights before it, as would the mode EVAL.
             torch.onnx.export(
-                _InHalves(own.module) if _has_halves(own.module) and not is_script else own.module,
+                _InHalves(module) if _has_halves(module) and not is_script else module,
                 (example.clone(),),
                 saved,
                 input_names=["input"],
-                dynamic_axes={"input": {0: "batch"}},
+                dynamic_axes={"input": {0: "batch"}} if len(example) > 1 else None,
                 do_constant_folding=False,
                 training=torch.onnx.TrainingMode.PRESERVE,
                 opset_version=14,
                 **options,
             )
         except RuntimeError as error:
-            cause = str(error).splitlines()[0]
-            raise InputError(f"the {own.name} cannot be read: {cause}") from error
+            cause = str(error).splitlines()[0].partition(". Please feel free")[0]
+            raise InputError(f"the {name} cannot be read: {cause}") from error
     for remark in remarks:
         text = str(remark.message)
         if issubclass(remark.category, torch.jit.TracerWarning) and not HARMLESS.search(text):
-            raise InputError(f"the {own.name} cannot be read: PyTorch's exporter warns: {text}")
-    return _core.Network.from_bytes(saved.getvalue(), f"the {own.name}", notices)
+            raise InputError(f"the {name} cannot be read: PyTorch's exporter warns: {text}")
+    return _core.Network.from_bytes(saved.getvalue(), f"the {name}", notices)
+
+
+def _cause(error: InputError) -> str:
+    """Without the names of the module and of the node."""
+    return re.sub(r'node "[^"]*"', "a node", str(error).partition(": ")[2])
+
+
+def _layer_at_fault(module: Any, example: Any, error: InputError) -> str | None:
+    """The first of the innermost layers that is refused alone, for the same cause."""
+    calls: list[tuple[str, Any, Any]] = []
+
+    def record(name: str, layer: Any, inputs: Any, _outputs: Any) -> None:
+        if len(inputs) == 1 and isinstance(inputs[0], torch.Tensor) and inputs[0].dim() > 0:
+            calls.append((name, layer, inputs[0].clone()))
+
+    with contextlib.ExitStack() as hooks:
+        for name, layer in module.named_modules():
+            if name and not isinstance(layer, torch.jit.ScriptModule):
+                hooks.enter_context(layer.register_forward_hook(functools.partial(record, name)))
+        module(example.clone())
+    for name, layer, inputs in calls:
+        try:
+            _exported(layer, inputs, "layer", [])
+        except InputError as own:
+            if _cause(own) == _cause(error):
+                return f"{name} ({type(layer).__name__})"
+    return None
+
+
+def _traced(own: Copy, example: Any, notices: list[str]) -> _core.Network:
+    with own.running():
+        try:
+            return _exported(own.module, example, own.name, notices)
+        except InputError as error:
+            # A trace keeps len(x) as a number, and squeeze() also drops a batch of one.
+            if re.search("the shapes? \\[", str(error)):
+                with contextlib.suppress(InputError):
+                    notice = f"the {own.name} is taken as it runs on one input at a time"
+                    return _exported(own.module, example[:1], own.name, [*notices, notice])
+            if _has_halves(own.module) or not (
+                layer := _layer_at_fault(own.module, example, error)
+            ):
+                raise
+            raise InputError(
+                f"the {own.name} cannot be read: in its layer {layer}: {_cause(error)}"
+            ) from error
 
 
 def _frozen(module: Any, *, widen: bool) -> Copy:

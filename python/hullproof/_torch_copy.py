@@ -106,9 +106,10 @@ class Copy:
 
     def _new_module(self, module: Any) -> Any:
         state, kind = dict(vars(module)), type(module)
-        if "_orig_mod" in module._modules:  # The wrapper of torch.compile.
+        # The first is the wrapper of torch.compile.
+        if "_orig_mod" in module._modules or kind is torch.nn.DataParallel:
             if not module._forward_hooks and not module._forward_pre_hooks:
-                return self._copied(module._orig_mod)
+                return self._copied(module._modules.get("_orig_mod", module._modules.get("module")))
             kind = torch.nn.Sequential
             state = {key: state[key] for key in vars(kind())}
         own = self._keep(module, object.__new__(kind))

@@ -68,6 +68,8 @@ class CurvedGraph(RandomGraph):
         elif kind == "QLinearMatMul":
             q = self.add(kind, *self.quantised(x), *self.weights(shape[-1], 3), *levels)
         elif kind == "QLinearConv":
+            if len(shape) == 2:
+                raise ValueError("onnxruntime crashes on a convolution without an axis")
             kernel = self.weights(2, shape[1], *[2] * (len(shape) - 2), scales=2)
             q = self.add(kind, *self.quantised(x), *kernel, *levels, self.number([300, -70], "i4"))
         elif kind == "QLinearAdd":
@@ -133,7 +135,7 @@ class CurvedGraph(RandomGraph):
         return self.add("Cast", whole, to=TensorProto.FLOAT)
 
     def step(self, kind, x, shape):
-        axis = self.pick(*range(1, len(shape)), -1)
+        axis = self.pick(*(k for k in range(1 - len(shape), len(shape)) if shape[k] > 1))
         if kind.startswith("Q") or kind == "DynamicQuantizeLinear":
             return self.quantised_step(kind, x, shape)
         if kind in ("Resize", "Einsum", "DepthToSpace", "ScatterND", "Conv3d"):
@@ -184,11 +186,12 @@ class CurvedGraph(RandomGraph):
 
 
 def graphs(count):
+    missing = set(KINDS[: int(count)])
     for seed in range(int(count)):
         graph = CurvedGraph(seed)
-        kind = KINDS[seed % len(KINDS)]
-        assert graph.taken[0] == kind, f"onnxruntime runs no {kind} for the seed {seed}"
-        yield f"{seed}-{kind}", graph.model(graph.value), graph.rng
+        missing -= set(graph.taken)
+        yield f"{seed}-{KINDS[seed % len(KINDS)]}", graph.model(graph.value), graph.rng
+    assert not missing, f"onnxruntime has run none of {missing}"
 
 
 def values(folder, count):

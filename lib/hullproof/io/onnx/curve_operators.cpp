@@ -72,18 +72,26 @@ Rational positive_alpha(const Operation& op) {
   return alpha;
 }
 
-/// The second form is t · σ(√(8/π) · (t + 0.044715 t³)).
-Tensor gelu(Operation& op) {
-  Tracer& tracer = op.tracer;
-  const Tensor& t = argument(op);
-  const std::string form = op.text("approximate", "none");
-  if (form == "none") return tracer.curve(Function::gelu, t);
-  if (form != "tanh") throw InputError("the approximation " + shown(form) + " is not read");
+/// t · σ(√(8/π) · (t + 0.044715 t³)), which is the form with tanh.
+Tensor quick_gelu(Tracer& tracer, const Tensor& t) {
   static const Number root = {*parse_number("1.595769121605730711759784239737527"), 0, 1e-33};
   const Tensor cubic =
       tracer.add(t, tracer.scale(tracer.curve(Function::cube, t), fraction(44715, 1000000)));
   const Tensor gate = tracer.multiply(cubic, constant_tensor({}, float_type, {root}));
   return tracer.multiply(t, tracer.curve(Function::sigmoid, gate));
+}
+
+Tensor gelu(Operation& op) {
+  const std::string form = op.text("approximate", "none");
+  if (form == "none") return op.tracer.curve(Function::gelu, argument(op));
+  if (form != "tanh") throw InputError("the approximation " + shown(form) + " is not read");
+  return quick_gelu(op.tracer, argument(op));
+}
+
+Tensor biased_quick_gelu(Operation& op) {
+  const Tensor sum = op.has_input(1) ? op.tracer.add(op.input(0), op.input(1)) : op.input(0);
+  op.approximate();
+  return quick_gelu(op.tracer, sum);
 }
 
 Tensor mish(Operation& op) {
@@ -206,7 +214,9 @@ Operators curve_operators() {
       {"Sqrt", square_root},
       {"Swish", [](Operation& op) { return stretched(op, Function::silu, positive_alpha(op)); }},
       {"Tan", tangent},
-      {"Tanh", plain_curve<Function::tanh>}};
+      {"Tanh", plain_curve<Function::tanh>},
+      {"ms.FastGelu", biased_quick_gelu},
+      {"ms.Gelu", plain_curve<Function::gelu>}};
 }
 
 }  // namespace hullproof::tracing

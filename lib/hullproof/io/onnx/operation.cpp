@@ -162,7 +162,9 @@ Tensor Operation::aligned_second() const {
 }
 
 const Tensor& Operation::constant(std::size_t k) const {
-  if (!input(k).constant) throw InputError(fmt::format("its input {} is not a constant", k + 1));
+  if (!input(k).constant)
+    throw InputError(
+        fmt::format("its input {} is not a constant, but depends on the model's", k + 1));
   return input(k);
 }
 

@@ -96,7 +96,8 @@ RowRun run_on_rows(const RunSetting& setting, std::size_t rows) {
     std::tie(inputs.shapes.emplace_back(), inputs.axes.emplace_back()) = declared_shape(*input);
   Shape shape = inputs.shapes.size() == 1 && rows == 1 ? inputs.shapes[0] : Shape();
   if (const std::size_t length = common_first_axis(inputs); length > 1 && rows == 1) {
-    const InputShapes first{inputs.shapes, {inputs.shapes.size(), std::size_t{0}}};
+    InputShapes first = inputs;
+    std::ranges::fill(first.axes, std::size_t{0});
     try {
       GraphRun single(setting, first.with_rows(1));
       if (is_batch(setting, single, first, length))

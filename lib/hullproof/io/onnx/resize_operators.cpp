@@ -39,7 +39,7 @@ std::vector<ResizedAxis> resized_axes(const Operation& op) {
   for (std::size_t k = 0; k < given.size(); ++k) {
     const std::size_t axis = named ? axis_index((*named)[k], shape.size()) : k;
     const auto input = static_cast<long>(shape[axis]);
-    const Rational value = given.settled(k, false);
+    const Rational value = given.settled(k, Jumps::anywhere);
     const Integer output = floor_of(has_sizes ? value : value * input);
     if (input == 0 || output < 1 || output > max_weights)
       throw InputError("an axis gets no length that can be read");

@@ -24,8 +24,8 @@ Tensor ceiling(Operation& op) {
 Tensor cast_constant(const Tensor& tensor, int type) {
   const std::optional<FloatFormat> format = element_type(type).format;
   return mapped(tensor, type, [&](std::size_t k) -> Number {
-    if (type == bool_type) return {tensor.settled(k, true) == 0 ? 0 : 1};
-    if (!format) return {Integer(tensor.settled(k, true))};
+    if (type == bool_type) return {tensor.settled(k, Jumps::at_integers) == 0 ? 0 : 1};
+    if (!format) return {Integer(tensor.settled(k, Jumps::at_integers))};
     const auto [value, error, doubt] = tensor.at(k);
     const std::optional<double> nearest = rounded(value - doubt, *format);
     if (!nearest) throw InputError(describe(value) + " overflows the float type");
@@ -81,7 +81,8 @@ Tensor on_settled(Operation& op, int type, const Function& function) {
   const Tensor& left = op.constant(0);
   const Tensor right = op.aligned_second();
   return combined(left, right, type, [&](std::size_t i, std::size_t j) {
-    return rounded_once(Rational(function(left.settled(i, false), right.settled(j, false))), 0);
+    return rounded_once(
+        Rational(function(left.settled(i, Jumps::anywhere), right.settled(j, Jumps::anywhere))), 0);
   });
 }
 

@@ -165,14 +165,16 @@ std::size_t Tensor::roundings() const {
   return static_cast<std::size_t>(std::ceil(most));
 }
 
-Rational Tensor::settled(std::size_t k, bool near_integers) const {
+Rational Tensor::settled(std::size_t k, Jumps jumps) const {
   const auto [value, error, doubt] = at(k);
   const std::optional<FloatFormat> format = element_type(type).format;
   if (!format) return value;
   const std::optional<double> nearest = rounded(value, *format);
   if (nearest && doubt == 0 && error <= magnitude(value)) return *nearest;
   const double reach = std::ldexp(error, 1 - format->significant_bits) + doubt;
-  if (near_integers && magnitude(value - nearest_integer(value)) > reach) return value;
+  const Rational place = jumps == Jumps::at_halves ? Rational(value + fraction(1, 2)) : value;
+  const Integer jump = jumps == Jumps::at_zero ? Integer(0) : nearest_integer(place);
+  if (jumps != Jumps::anywhere && magnitude(place - jump) > reach) return value;
   throw InputError("its result depends on how a computed constant is rounded; fold the constants");
 }
 

@@ -73,6 +73,8 @@ struct Constant {
   bool is_computed = false;
 };
 
+enum class Jumps { anywhere, at_integers, at_halves, at_zero };
+
 struct Tensor {
   Shape shape;
   int type = float_type;
@@ -96,9 +98,8 @@ struct Tensor {
   Number at(std::size_t k) const;
   /// A run gets each element as if it had been rounded this often.
   std::size_t roundings() const;
-  /// The element as every run has it, for a function that jumps at the integers if `near_integers`,
-  /// and else anywhere.
-  Rational settled(std::size_t k, bool near_integers) const;
+  /// The element as every run has it, or as near as a function with these jumps can tell.
+  Rational settled(std::size_t k, Jumps jumps) const;
 };
 
 /// Integers must lie in their type's range.

@@ -86,10 +86,12 @@ Tensor Tracer::curve(Curve::Function function, const Tensor& tensor) {
 Tensor Tracer::staircase(Staircase::Function function, const Tensor& tensor) {
   using enum Staircase::Function;
   const Staircase stairs(tensor.node, function);
-  const bool has_halves = function == Staircase::Function::round;
+  const Jumps jumps = function == Staircase::Function::round   ? Jumps::at_halves
+                      : function == Staircase::Function::floor ? Jumps::at_integers
+                                                               : Jumps::at_zero;
   if (tensor.constant) {
     return mapped(tensor, tensor.type, [&](std::size_t k) {
-      return rounded_once(stairs.level(tensor.settled(k, !has_halves)), 0);
+      return rounded_once(stairs.level(tensor.settled(k, jumps)), 0);
     });
   }
   if (!spelling.for_floats) {
