@@ -1,5 +1,6 @@
 #include "options.hpp"
 
+#include "hullproof/io/networks/tolerance.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof::cli {
@@ -102,6 +103,11 @@ void declare_runs(Command& command, std::optional<Precision>& precision, bool& i
   const char* help =
       "Also cover every run in this precision (default: real, or a property's own type)";
   command.on_option("--precision ", store, help).one_of({"real", "float32", "float64"});
+}
+
+void declare_ulps(Command& command, std::optional<std::size_t>& ulps) {
+  command.count("--ulps N", ulps, 0, max_ulps,
+                "A float run's Tanh, Softmax and the like err by at most N roundings");
 }
 
 }  // namespace hullproof::cli
