@@ -59,7 +59,7 @@ void describe_maps(const Document& answer, Text& text) {
     rows.push_back({map["node"].text(), printable(map["name"].text()), map["from"].text(),
                     map["shape"].text(),
                     bound_words(Towards::above, map["singular_values"]["upper"].number()),
-                    bound_words(Towards::above, map["stretch"].number())});
+                    map["stretch"] ? bound_words(Towards::above, map["stretch"].number()) : "-"});
   }
   if (rows.size() > 1) text.table(rows);
   if (!answer["collision"])

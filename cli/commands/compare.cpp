@@ -39,6 +39,7 @@ struct CompareCommand {
     command.choice(
         "--outputs", job.probabilities, {{"scores", false}, {"probabilities", true}},
         "Whether they come before or after a last Softmax or Sigmoid; by default, the nearer");
+    declare_ulps(command, job.ulps);
     run.declare_junit(command);
     run.declare(command);
   }

@@ -1,4 +1,5 @@
 #include "evidence_text.hpp"
+#include "hullproof/exact/enclosure.hpp"
 #include "hullproof/io/names.hpp"
 #include "options.hpp"
 #include "run.hpp"
@@ -15,8 +16,14 @@ void describe_outputs(const Document& answer, Text& text) {
               classes.empty() ? "" : " -> " + classes[answer["winners"][row].count()]);
   }
   if (answer["outputs_are"] == "scores") text.line("these are {}", answer["scores_phrase"]);
-  if (answer["are_activated"])
-    text.uncertified("these are the results of the last {} on the exact scores", answer["ending"]);
+  if (answer["are_enclosed"]) {
+    text.line("the true {} are within {} of the certificate's", answer["are_activated"] ? "scores" : "values",
+              bound_text(Towards::above, answer["within"].number()));
+  }
+  if (answer["are_activated"]) {
+    text.uncertified("these are the results of the last {} on the {} scores", answer["ending"],
+                     answer["are_enclosed"] ? "certified" : "exact");
+  }
   describe_matching(answer, text);
 }
 

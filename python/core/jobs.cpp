@@ -107,7 +107,7 @@ void bind_jobs_on_networks(py::module_& jobs) {
   });
   bind_job<CompareJob>(jobs, "compare", [](Keywords& given, CompareJob& job) {
     given.read("network", job.network, "data", job.data, "outputs", job.outputs);
-    given.read("precision", job.precision, "probabilities", job.probabilities);
+    given.read("precision", job.precision, "probabilities", job.probabilities, "ulps", job.ulps);
   });
   bind_job<ProbeJob>(jobs, "probe", [](Keywords& given, ProbeJob& job) {
     given.read("network", job.network, "data", job.data, "margin", job.margin, "errors",

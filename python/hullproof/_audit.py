@@ -51,7 +51,7 @@ class MapAudit(NamedTuple):
     #: At least its largest singular value.
     norm: Fraction
     #: At least the Lipschitz constant from the network's input to the node.
-    stretch: Fraction
+    stretch: Fraction | None
 
 
 @dataclass(frozen=True, repr=False)

@@ -118,6 +118,7 @@ def compare(
     precision: Precision,
     *,
     probabilities: bool | None = None,
+    ulps: int | None = None,
     divide: Divisor = None,
     time_limit: float | None = None,
     threads: int | None = None,
@@ -125,7 +126,8 @@ def compare(
     """Could a correct run in this precision, in any order of summation, give these outputs?
 
     `probabilities` says whether they come after the model's last Softmax or Sigmoid. By default
-    they are taken for whichever they are nearer to.
+    they are taken for whichever they are nearer to. A model with curves needs `ulps`, as in
+    `verify`.
     """
     limits = Limits(time_limit, threads)
     data = Data(inputs, None, divide, limits)
@@ -138,6 +140,7 @@ def compare(
         outputs=_exact.coordinates(_exact.with_stand_ins(outputs), limits),
         precision=str(precision),
         probabilities=probabilities,
+        ulps=ulps,
     )
     return Comparison._of(
         found,

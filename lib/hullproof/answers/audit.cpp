@@ -67,7 +67,7 @@ Fields map_fields(const Graph& graph, const Audit& audit) {
                {"inputs", map.columns()},
                {"outputs", map.rows()},
                {"singular_values", bounds(Rational(0), audit.nodes[v].norms[k].bound)},
-               {"stretch", audit.nodes[v].stretch}} |
+               {"stretch", audit.nodes[v].unbounded_at ? std::nullopt : std::optional(audit.nodes[v].stretch)}} |
         details({{"shape", map_words(map)}}));
   }
   return Fields{{"layers", maps}} | details({{"is_chain", false}, {"hidden_node", audit.hidden}});

@@ -49,6 +49,7 @@ Fields answer_of(const EvalJob& job, const EvalResult& result) {
                   details({{"lines", lines_of(points, run_of_rows(points.size()))},
                            {"winners", Document::List{points.size(), largest}},
                            {"are_activated", are_activated},
+{"are_enclosed", result.within != 0 && stored.graph().is_enclosed()},
                            {"unrounded_within", result.within}});
   if (result.scores) answer["scores"] = rows_of(*result.scores);
   if (result.within != 0) answer["within"] = decimal_towards(Towards::above, result.within, 2);

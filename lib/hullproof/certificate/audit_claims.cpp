@@ -44,13 +44,13 @@ Json distance_claim(std::size_t from, std::size_t to, const DistanceBounds& boun
           {"upper", to_string(bounds.upper)}};
 }
 
-Json pair_claim(std::size_t from, std::size_t to, const InputPair& pair) {
+Json pair_claim(std::size_t from, std::size_t to, const InputPair& pair, const char* key = "ratio") {
   return {{"kind", "ratio"},
           {"from", from},
           {"to", to},
           {"first", encode_row(pair.first)},
           {"second", encode_row(pair.second)},
-          {"ratio", to_string(pair.ratio)}};
+          {key, to_string(pair.ratio)}};
 }
 
 Json lipschitz_claim(const LipschitzProof& proof) {
@@ -93,7 +93,7 @@ void add_node_claims(Certificate& certificate, std::size_t index, const NodeAudi
     if (norm.squarings) claim["squarings"] = *norm.squarings;
     certificate.add(std::move(claim));
   }
-  certificate.add(std::move(stretch));
+  if (!node.unbounded_at) certificate.add(std::move(stretch));
 }
 
 void add_chain_claims(Certificate& certificate, const Audit& audit) {
@@ -114,14 +114,16 @@ Certificate certify(const Graph& graph, const Audit& audit) {
   for (std::size_t v = 1; v < audit.nodes.size(); ++v) {
     // A node that stretches nothing has its source's bound, and needs a claim only as the output.
     const auto* own = graph[v].as<Nonlinear>();
-    if (own == nullptr || own->squared_stretch() != 1 || v == graph.last())
+    if (graph[v].as<Maximum>() == nullptr || own->squared_stretch() != 1 || v == graph.last())
       add_node_claims(certificate, v, audit.nodes[v]);
   }
   if (audit.collision && (audit.layers.empty() || !audit.layers[0].collision))
-    certificate.add(pair_claim(0, certificate.depth_of(audit.hidden), *audit.collision));
+    certificate.add(pair_claim(0, certificate.depth_of(audit.collides_at), *audit.collision));
   if (audit.tuned) certificate.add(lipschitz_claim(*audit.tuned));
-  if (audit.steepest)
-    certificate.add(pair_claim(0, certificate.depth_of(graph.last()), *audit.steepest));
+  if (audit.steepest) {
+    certificate.add(pair_claim(0, certificate.depth_of(graph.last()), *audit.steepest,
+                               graph.is_enclosed() ? "least" : "ratio"));
+  }
   return certificate;
 }
 
@@ -150,9 +152,10 @@ Rational add_drift(Certificate& certificate, const Graph& graph, const Rational&
   return bound;
 }
 
-Json values_claim(const Coordinates& outputs) {
+Json values_claim(const Coordinates& outputs, const Rational& within) {
   Json claim = {{"kind", "values"}};
   claim["outputs"] = encode_rows(outputs);
+  if (within != 0) claim["within"] = to_string(within);
   return claim;
 }
 

@@ -18,6 +18,6 @@ void add_radii(Certificate& certificate, const Vector& radii);
 Rational add_drift(Certificate& certificate, const Graph& graph, const Rational& size);
 
 /// The network gives these outputs at the points.
-nlohmann::json values_claim(const Coordinates& outputs);
+nlohmann::json values_claim(const Coordinates& outputs, const Rational& within = 0);
 
 }  // namespace hullproof

@@ -1,5 +1,7 @@
 #include "hullproof/jobs/audit.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -13,6 +15,7 @@
 #include "hullproof/jobs/eval.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/model/drift.hpp"
+#include "hullproof/model/enclosing.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/option_names.hpp"
 
@@ -139,11 +142,21 @@ AuditResult run_job(const AuditJob& job, const Control& control) {
   if (on_points) audit_points(graph, of_scores, budget, *on_points, certificate);
   steps.note_drift(certificate, graph,
                    on_points ? largest_magnitude(on_points->inputs.points.coordinates()) : 1);
+  const std::optional<std::size_t> unbounded =
+      result.audit.nodes.empty() ? std::nullopt : result.audit.nodes.back().unbounded_at;
+  if (unbounded) {
+    steps.notices.push_back(fmt::format(
+        "no factor bounds the stretch of the {} of {} on all inputs, so the Lipschitz constant "
+        "gets no upper bound",
+        graph[*unbounded].as<Nonlinear>()->noun(), node_phrase(graph, *unbounded)));
+  }
   std::vector<Expectation> expectations = expectations_of(job, result);
   if (expectations.empty()) {
     const bool points_done =
         !on_points || (!on_points->stopped && std::ranges::all_of(on_points->depths, all_decided));
-    expectations.push_back(completion("audit", of_scores && points_done));
+    expectations.push_back(completion("audit", (of_scores || unbounded) && points_done));
+    if (!points_done && graph.is_enclosed() && !budget.exhausted())
+      expectations[0].detail = "an overlap of hulls needs exact values";
   }
   result.on_points = std::move(on_points);
   static_cast<Certified&>(result) =

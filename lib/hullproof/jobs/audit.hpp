@@ -41,7 +41,7 @@ struct PointAudit {
 /// The squares of the bounds on the Lipschitz constant in the Euclidean norm.
 struct SquaredLipschitz {
   Rational lower;
-  /// None if the budget ended before a chain's layers were bounded.
+  /// None if the budget ended before a chain's layers were bounded, or if a node has no bound.
   std::optional<Rational> upper;
 };
 

@@ -9,6 +9,9 @@
 #include "hullproof/certificate/float_claims.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/io/networks/float_runs.hpp"
+#include "hullproof/jobs/enclosed_comparison.hpp"
+#include "hullproof/jobs/property_source.hpp"
+#include "hullproof/jobs/region_steps.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/model/drift.hpp"
 #include "hullproof/run/input_error.hpp"
@@ -101,7 +104,16 @@ std::string deviation_words(const Deviation& deviation, const Points& points) {
 
 CompareResult run_job(const CompareJob& job, const Control& control) {
   Steps steps(control);
-  const SharedNetwork stored = steps.network(job.network);
+  SharedNetwork stored = steps.network(job.network);
+  const bool is_enclosed = stored->graph().is_enclosed() || stored->approximate_step;
+  std::optional<RegionSearch> search;
+  if (is_enclosed) {
+    stored = network_for_runs(std::move(stored), true, job.ulps);
+    const FloatRuns runs = runs_to_cover(*stored, job.precision, true, steps);
+    if (runs.obstacle) throw InputError(*runs.obstacle);
+    steps.notices.insert(steps.notices.end(), stored->notices.begin(), stored->notices.end());
+    search.emplace(search_for(*stored, runs.covered));
+  }
   const LastActivation last = stored->last_activation;
   if (job.probabilities.value_or(false) && last == LastActivation::none) {
     throw InputError("the network ends in no Softmax or Sigmoid, so it gives no probabilities");
@@ -113,25 +125,35 @@ CompareResult run_job(const CompareJob& job, const Control& control) {
   Inputs inputs = steps.clipped(steps.inputs(job.data, *stored), *stored);
   const Points& points = inputs.points;
   Coordinates given = given_outputs(job, *stored, points.size(), control);
-  // The checker repeats the work on the bounds, and that on the outputs twice.
-  const std::vector<BoundedOutputs> bounds = bounded_outputs(
-      stored->graph(), points.coordinates(), job.precision, steps.search(HUGE_VAL).share(0.8));
-  const bool probabilities =
-      job.probabilities ? *job.probabilities
-                        : last != LastActivation::none && are_activated(bounds, given, last);
-  if (given.dimensions() < stored->outputs()) given = with_first_class(given, probabilities);
-  std::optional<Rational> tolerance;
-  if (probabilities) tolerance = activation_tolerance(given.dimensions(), job.precision);
-  Comparison comparison =
-      tolerance ? compared(bounds, given, last, *tolerance) : compared(bounds, given);
-
-  Certificate certificate = certificate_about_runs(*stored, points);
-  add_values(certificate, bounds, points.coordinates());
-  steps.note_drift(certificate, stored->graph(), largest_magnitude(points.coordinates()));
-  add_rounding(certificate, bounds, job.precision, probabilities ? nullptr : &given);
-  return {
-      steps.certified(std::move(certificate), {within_bound(comparison, points, job.precision)}),
-      stored, std::move(inputs), std::move(comparison), tolerance};
+  for (Caution caution = Caution::usual;;) {
+    Certificate certificate = certificate_about_runs(*stored, points);
+    if (search) certificate.set_graph(search->graph());
+    // The checker repeats the work on the bounds, and that on the outputs twice.
+    const Budget budget = steps.search(HUGE_VAL).share(0.8);
+    const std::vector<BoundedOutputs> bounds =
+        search ? enclose_outputs(*search, points.coordinates(), caution, budget, certificate)
+               : bounded_outputs(stored->graph(), points.coordinates(), job.precision, budget);
+    const bool probabilities =
+        job.probabilities ? *job.probabilities
+                          : last != LastActivation::none && are_activated(bounds, given, last);
+    if (given.dimensions() < stored->outputs()) given = with_first_class(given, probabilities);
+    std::optional<Rational> tolerance;
+    if (probabilities) tolerance = activation_tolerance(given.dimensions(), job.precision);
+    Comparison comparison =
+        tolerance ? compared(bounds, given, last, *tolerance) : compared(bounds, given);
+    if (!search) {
+      add_values(certificate, bounds, points.coordinates());
+      steps.note_drift(certificate, stored->graph(), largest_magnitude(points.coordinates()));
+      add_rounding(certificate, bounds, job.precision, probabilities ? nullptr : &given);
+    }
+    try {
+      Certified certified = Steps(steps).certified(std::move(certificate), {within_bound(comparison, points, job.precision)});
+      return {std::move(certified), stored, std::move(inputs), std::move(comparison), tolerance};
+    } catch (const Rejected&) {
+      if (!search) throw;
+      caution = more_cautious(caution);
+    }
+  }
 }
 
 }  // namespace hullproof

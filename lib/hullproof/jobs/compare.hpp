@@ -15,6 +15,8 @@ struct CompareJob {
   /// Whether those come after the file's last Softmax or Sigmoid. By default they are taken for
   /// whichever they are nearer to.
   std::optional<bool> probabilities = {};
+  /// As in VerifyJob.
+  std::optional<std::size_t> ulps = {};
 };
 
 /// The certificate holds the exact outputs, their rounding bounds, and the one expectation's

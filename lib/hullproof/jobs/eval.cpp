@@ -6,6 +6,7 @@
 #include "hullproof/io/networks/file_outputs.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/model/drift.hpp"
+#include "hullproof/model/enclosing.hpp"
 
 namespace hullproof {
 
@@ -24,14 +25,17 @@ EvalResult run_job(const EvalJob& job, const Control& control) {
   const Graph& graph = stored->folded().graph;
   const Inputs inputs = steps.clipped(steps.inputs(job.data, *stored), *stored);
   const Points& points = inputs.points;
-  EvalResult result{
-      {}, stored, inputs, evaluate(graph, points.coordinates(), graph.last(), control.budget)};
+  EnclosedImages images =
+      graph.is_enclosed()
+          ? in_decimals(enclose(graph, points.coordinates(), graph.last(), control.budget))
+          : EnclosedImages{evaluate(graph, points.coordinates(), graph.last(), control.budget), 0};
+  EvalResult result{{}, stored, inputs, std::move(images.middles)};
   result.matching = steps.match_if_possible(*stored, job.output_classes, inputs, job.data.name());
   if (result.matching) result.correct = count_correct(points, *result.matching, result.outputs);
   Certificate certificate = job.certify ? certificate_about(*stored, points) : Certificate();
-  if (job.certify) certificate.add(values_claim(result.outputs));
-  result.within =
-      job.certify ? steps.note_drift(certificate, graph, largest_magnitude(points.coordinates()))
+  if (job.certify) certificate.add(values_claim(result.outputs, images.radius));
+  result.within = graph.is_enclosed() ? images.radius
+                  : job.certify ? steps.note_drift(certificate, graph, largest_magnitude(points.coordinates()))
                   : Drift(graph).at(points.coordinates());
   if (!job.scores && (stored->gives == FileOutput::activated ||
                       (stored->gives == FileOutput::scores && stored->gives_one_probability))) {

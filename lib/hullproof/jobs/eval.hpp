@@ -27,7 +27,7 @@ struct EvalResult : Certified {
   std::optional<ClassOutputs> matching = {};
   /// The certified scores, where `outputs` are others.
   std::optional<Coordinates> scores = {};
-  /// How far the true scores can be from those given; 0 unless weights are irrational.
+  /// How far the true scores can be from those given; 0 unless they, or weights, are irrational.
   Rational within = 0;
 };
 

@@ -1,18 +1,21 @@
 #include "hullproof/jobs/probe.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "hullproof/certificate/distance_claims.hpp"
 #include "hullproof/certificate/hull_claims.hpp"
 #include "hullproof/distances/points/graph_distances.hpp"
 #include "hullproof/distances/points/sure_findings.hpp"
+#include "hullproof/exact/enclosure.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/model/drift.hpp"
 
 namespace hullproof {
 namespace {
 
-/// The input and each rectifier, without their findings and depths.
+/// The input and each activation, without their findings and depths.
 std::vector<ProbedLayer> layers_to_probe(const LayeredGraph& network) {
   std::vector<ProbedLayer> layers = {{{0}, "input", network.graph.inputs(), 0}};
   for (const auto& [name, node, is_pool] : network.layers) {
@@ -66,11 +69,16 @@ ProbeResult run_job(const ProbeJob& job, const Control& control) {
 
   Certificate certificate = certificate_about(*stored, points);
   bool complete = true;
+  Rational widest = 0;
   for (std::size_t k = 0; k < layers.size(); ++k) {
     ProbedNode& own = static_cast<ProbedNode&>(layers[k]) = std::move(found[k]);
     layers[k].depth = certificate.depth_of(own.node);
-    keep_sure(graph, own.node, points, own.findings, own.errors, budget);
-    add_distances(certificate, points, {layers[k].depth, own.distortion, own.findings});
+    const bool has_margins = std::ranges::all_of(own.findings, has_exact_margin);
+    const Rational drift = keep_sure(graph, own.node, points, own.findings, own.errors, budget);
+    const bool is_exact = drift == 0 || !graph.is_enclosed(own.node);
+    if (!is_exact) widest = std::max(widest, drift);
+    add_distances(certificate, points,
+                  {layers[k].depth, is_exact ? own.distortion : std::nullopt, own.findings});
     for (std::size_t pair = 0; pair < own.errors.size(); ++pair) {
       const std::optional<ErrorBounds>& bounds = own.errors[pair];
       if (!bounds) continue;
@@ -81,10 +89,18 @@ ProbeResult run_job(const ProbeJob& job, const Control& control) {
     // Points that are all the same have no distortion, so only a stop leaves one missing.
     const bool measured = k == 0 || own.distortion || !budget.exhausted();
     complete = complete && measured && all_decided(own.findings) &&
-               (!job.margin || std::ranges::all_of(own.findings, has_exact_margin));
+               (!job.margin || has_margins);
+  }
+  Expectation whole = completion("probe", complete);
+  if (widest > 0) {
+    steps.notices.push_back(fmt::format(
+        "after a curve, values are known to within {}: the ratios of distances there are not in "
+        "the certificate, and classes that are not separable stay undecided",
+        bound_text(Towards::above, widest)));
+    if (!complete && !budget.exhausted()) whole.detail = "an overlap of hulls needs exact values";
   }
   steps.note_drift(certificate, graph, largest_magnitude(points.coordinates()));
-  return {steps.certified(std::move(certificate), {completion("probe", complete)}), counts,
+  return {steps.certified(std::move(certificate), {whole}), counts,
           std::move(points), std::move(layers)};
 }
 

@@ -33,7 +33,7 @@ FloatRuns runs_to_cover(const StoredGraph& stored, std::optional<Precision> aske
 std::string within_rounding_words(const StoredGraph& stored, std::optional<Precision> precision) {
   return precision
              ? "by less than the bound on a float run's errors, and no run was found that breaks it"
-         : stored.graph().has_doubts() ? "or fails by less than the irrational weights are enclosed"
+         : stored.graph().has_doubts() && !stored.graph().is_enclosed() ? "or fails by less than the irrational weights are enclosed"
                                        : "or fails by less than the search can resolve";
 }
 

@@ -201,6 +201,11 @@ class RobustRun {
 
   std::span<Neighbourhood> all() { return all_; }
   bool is_whole() const { return is_whole_; }
+  /// Why some neighbourhood stays undecided, if a node may have no value there.
+  std::optional<std::string> undefined() const {
+    const auto found = std::ranges::find_if(all_, [](const auto& one) { return !one.undefined().empty(); });
+    return found == all_.end() ? std::nullopt : std::optional(found->undefined());
+  }
 
  private:
   Rational broken_within(const Neighbourhood& one) const {
@@ -245,12 +250,12 @@ class RobustRun {
 };
 
 std::vector<Expectation> expectations_of(const RobustJob& job, const RobustResult& result,
-                                         bool is_whole, const FloatRuns& runs) {
+                                         bool is_whole, const FloatRuns& runs, const std::optional<std::string>& undefined) {
   const std::size_t undecided = result.count(Robustness::undecided);
   std::vector<Expectation> expectations = {completion("robust", is_whole && undecided == 0)};
   if (is_whole && undecided > 0)
-    expectations[0].detail = runs.obstacle.value_or(
-        "somewhere a class holds " + within_rounding_words(*result.network, runs.covered));
+    expectations[0].detail = runs.obstacle.value_or(undefined.value_or(
+        "somewhere a class holds " + within_rounding_words(*result.network, runs.covered)));
   if (!job.expect_robust) return expectations;
   const std::size_t wrong = result.findings.size() - result.count(Robustness::robust) - undecided;
   expectations.push_back(
@@ -304,7 +309,7 @@ RobustResult run_job(const RobustJob& job, const Control& control) {
       if (runs.obstacle) withhold_proofs(result.findings);
       static_cast<Certified&>(result) =
           Steps(steps).certified(run.with_claims(std::move(subject), run.all()),
-                                 expectations_of(job, result, run.is_whole(), runs));
+                                 expectations_of(job, result, run.is_whole(), runs, run.undefined()));
       break;
     } catch (const Rejected&) {
       if (!run.distrust(run.all())) throw;

@@ -140,7 +140,8 @@ std::optional<ClassOutputs> Steps::match_if_possible(const StoredGraph& stored,
 }
 
 Rational Steps::note_drift(Certificate& certificate, const Graph& graph, const Rational& size) {
-  if (!graph.has_doubts()) return 0;
+  // Enclosures hold for all weights within the doubts.
+  if (!graph.has_doubts() || graph.is_enclosed()) return 0;
   Rational drift = add_drift(certificate, graph, size);
   notices.push_back(fmt::format(
       "some weights are irrational: figures are worked out with rounded ones, which move no value "

@@ -179,10 +179,16 @@ std::pair<Outcome, std::string> judge_answer(const VerifierAnswer& answer,
   if (input) {
     const StoredGraph& own = *question.network;
     const Graph graph = (own.input_box ? with_clipping(own) : own).folded().graph;
-    if (!floats && rests_on_doubts(graph, property, *input, precision))
-      return {Outcome::undecided,
-              "its counterexample is too near the bound for irrational weights"};
-    flaw = flaw_of_counterexample(graph, property, *input, floats.value_or(precision));
+    try {
+      if (!floats && rests_on_doubts(graph, property, *input, precision)) {
+        return {Outcome::undecided,
+                fmt::format("its counterexample is too near the bound for irrational {}",
+                            graph.is_enclosed() ? "values" : "weights")};
+      }
+      flaw = flaw_of_counterexample(graph, property, *input, floats.value_or(precision));
+    } catch (const OutsideDomain& error) {
+      return {Outcome::undecided, fmt::format("at its counterexample, {}", error.what())};
+    }
     const std::optional<bool> breaks =
         floats ? breaks_in_floats(stored, question.stated, *input, *floats, budget) : !flaw;
     if (!breaks)

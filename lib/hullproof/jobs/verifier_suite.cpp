@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "hullproof/io/networks/onnx_reader.hpp"
 #include "hullproof/io/networks/onnx_writer.hpp"
 #include "hullproof/io/properties/vnnlib.hpp"
 #include "hullproof/jobs/steps.hpp"
@@ -19,14 +20,15 @@ VerifierSuiteResult run_job(const VerifierSuiteJob& job, const Control& control)
   VerifierSuiteResult result;
   std::string list;
   std::string expected = "network,property,verdict\n";
-  for (auto& [name, network, text] :
+  for (auto& [name, network, text, ending] :
        verifier_suite(job.precision, job.count, control.budget.seed)) {
     control.budget.progress("deciding " + name);
     InputFile file(name + ".vnnlib", text);
     const Property property = read_vnnlib(file, network.inputs(), network.outputs());
-    result.files[name + ".onnx"] = onnx_bytes(network, job.precision);
+    const std::string& model = result.files[name + ".onnx"] = onnx_bytes(network, job.precision, {}, ending);
+    StoredGraph stored = ending.empty() ? stored_graph(network) : read_onnx_graph(model, {});
     const VerifyResult truth =
-        run_job(VerifyJob{std::make_shared<StoredGraph>(stored_graph(network)), property},
+        run_job(VerifyJob{std::make_shared<StoredGraph>(std::move(stored)), property},
                 {control.budget});
     if (!truth.holds) throw OutOfTime();
     result.instances.push_back({name, *truth.holds});

@@ -189,6 +189,10 @@ VerifyResult run_job(const VerifyJob& job, const Control& control) {
       if (runs.obstacle) cause += ": " + *runs.obstacle;
     } else if (result.within_rounding) {
       cause = "somewhere the property holds " + within_rounding_words(*stored, runs.covered);
+      for (const RegionOutcome& outcome : outcomes) {
+        const auto* unsettled = std::get_if<Unsettled>(&outcome);
+        if (unsettled != nullptr && !unsettled->undefined.empty()) cause = unsettled->undefined;
+      }
     } else if (std::ranges::any_of(outcomes, lacks_memory)) {
       cause = "the memory ran out before the answer was whole";
     }

@@ -7,6 +7,8 @@
 #include <cfloat>
 #include <cmath>
 
+#include "hullproof/exact/arithmetic.hpp"
+#include "hullproof/exact/enclosure.hpp"
 #include "hullproof/model/drift.hpp"
 #include "hullproof/model/operations/arguments.hpp"
 #include "hullproof/run/parallel.hpp"
@@ -122,6 +124,18 @@ EnclosedImages enclose(const Graph& graph, const Coordinates& inputs, std::size_
     }
   });
   return {Coordinates(middles), power_of_two_above(std::ranges::max(radii))};
+}
+
+EnclosedImages in_decimals(EnclosedImages images) {
+  if (images.radius == 0) return images;
+  const Rational size = std::max<Rational>(largest_magnitude(images.middles), 1);
+  const Rational step = decimal_power(decimal_exponent(size) - 23);
+  std::vector<Vector> rows;
+  for (std::size_t row = 0; row < images.middles.size(); ++row) {
+    for (Rational& value : rows.emplace_back(images.middles.point(row)))
+      value = nearest_multiple(value, step);
+  }
+  return {Coordinates(rows), decimal_towards(Towards::above, images.radius + step / 2, 1)};
 }
 
 }  // namespace hullproof

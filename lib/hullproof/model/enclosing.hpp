@@ -20,6 +20,9 @@ struct EnclosedImages {
 EnclosedImages enclose(const Graph& graph, const Coordinates& inputs, std::size_t node,
                        const Budget& budget = {});
 
+/// The same in decimals of 24 digits, unless they are exact.
+EnclosedImages in_decimals(EnclosedImages images);
+
 Vector middle_of(const Box& box);
 /// "node 3 (/fc/Div)", with the name that its file gives it.
 std::string node_phrase(const Graph& graph, std::size_t node);

@@ -47,7 +47,7 @@ class Decision {
   Stop run_enclosed(bool in_fractions) {
     if (Stop stop = attack_before_bounds()) return stop;
     if (!in_fractions) {
-      if (const std::optional<Bounds> root = bound_root()) return close_from(*root);
+      if (const std::optional<Bounds> root = bound_root()) return with_finer_try(close_from(*root));
     }
     if (auto found = attack_moderate_part(problem_, open_, budget_)) return *found;
     if (!splits_) return Unsettled{};
@@ -56,12 +56,28 @@ class Decision {
       proof_ = {};
       choose_grid(problem_.largest_value());
       partition = partition_until_bounded(problem_, proof_, budget_);
-      if (partition.obstacle.empty()) return close_parts(partition);
+      if (partition.obstacle.empty()) return with_finer_try(close_parts(partition));
     }
     if (!partition.names_input) {
       if (const std::optional<Bounds> root = bound_root_in_fractions()) return close_from(*root);
     }
     return Unsettled{.within_rounding = true, .undefined = partition.obstacle};
+  }
+
+  std::optional<RegionProof> bound_cases(std::vector<double>& least) {
+    std::optional<Bounds> root = bound_root();
+    if (!root) root = bound_root_in_fractions();
+    if (!root) return std::nullopt;
+    Sweep<double> sweep(problem_);
+    Batch<double>& forms = sweep.start(problem_.top(), open_.size());
+    for (const std::size_t k : open_) forms.edit(k)[k] = 1;
+    const double* bounds = sweep.pull_back(*root);
+    for (const std::size_t k : open_) {
+      least.push_back(bounds[k] - 2 * problem_.caution * sweep.charges()[k] - problem_.grid_step);
+      if (!std::isfinite(least.back())) return std::nullopt;
+      proof_.steps.close(k, std::array{1.0}, {});
+    }
+    return std::get<RegionProof>(outcome_after(std::nullopt));
   }
 
   RegionOutcome outcome_after(const Stop& stop) const {
@@ -76,10 +92,21 @@ class Decision {
   }
 
   Stop close_from(const Bounds& root) {
+    close_cases(root);
     if (open_.empty()) return std::nullopt;
     Attack attack(problem_, budget_.seed);
     if (auto found = attack.run(leads_, open_, 30, 0.25F, budget_)) return *found;
     return splits_ ? split(root, attack) : Unsettled{};
+  }
+
+  /// A checker in fractions needs far less room than one on the grid, so a tie may be none there.
+  Stop with_finer_try(Stop stop) {
+    if (!is_tie(stop) || problem_.precision) return stop;
+    problem_.caution *= 0x1p-10;
+    open_.resize(problem_.cases.size());
+    std::iota(open_.begin(), open_.end(), 0);
+    const std::optional<Bounds> root = bound_root_in_fractions();
+    return root ? close_from(*root) : stop;
   }
 
   /// All parts share one grid.
@@ -93,7 +120,6 @@ class Decision {
       Bounds root = first_bounds(own, part.proof_, budget_);
       if (!root.unbounded) root.bound(own.top());
       if (!(root.largest < 4 * partition.largest)) return Unsettled{true};
-      part.close_cases(root);
       Stop stop = part.close_from(root);
       if (stop && !is_tie(stop)) return stop;
       if (stop) tie = std::move(stop);
@@ -144,7 +170,6 @@ class Decision {
     for (std::size_t v = 1; v < problem_.top(); ++v) {
       if (problem_[v].enclosed != nullptr) root.changed(v);
     }
-    close_cases(root);
     return root;
   }
 
@@ -163,7 +188,6 @@ class Decision {
     Bounds root = first_bounds(problem_, proof_, budget_);
     if (!root.unbounded) root.bound(problem_.top());
     if (!(root.largest < problem_.limit)) return std::nullopt;
-    close_cases(root);
     return root;
   } catch (const OutsideDomain&) {
     return std::nullopt;
@@ -283,6 +307,10 @@ RegionOutcome decide_problem(FloatProblem& problem, const Budget& budget, bool i
   Decision decision(problem, budget, splits, elsewhere);
   return decision.outcome_after(problem.is_enclosed() ? decision.run_enclosed(in_fractions)
                                                       : decision.run(in_fractions));
+}
+
+std::optional<RegionProof> bound_cases(FloatProblem& problem, const Budget& budget, std::vector<double>& least) {
+  return Decision(problem, budget, false).bound_cases(least);
 }
 
 }  // namespace hullproof

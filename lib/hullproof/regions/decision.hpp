@@ -9,4 +9,8 @@ namespace hullproof {
 RegionOutcome decide_problem(FloatProblem& problem, const Budget& budget, bool in_fractions,
                              bool splits, const Elsewhere& elsewhere = {});
 
+/// For cases of one inequality each: lower bounds on their left sides, without any split. The
+/// proof is for the cases from whose left sides those are taken off. Throws OutOfTime.
+std::optional<RegionProof> bound_cases(FloatProblem& problem, const Budget& budget, std::vector<double>& least);
+
 }  // namespace hullproof

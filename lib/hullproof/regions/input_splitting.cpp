@@ -119,7 +119,7 @@ class InputSplitting::Worker {
       return finish();
     }
     // A box that has lost three tenths of its volume is bounded again before it is halved.
-    if (open.size() == 1 && problem_.caution == 1 && cases_.narrow(bounds, open[0], steps) < 0.7)
+    if (open.size() == 1 && problem_.caution <= 1 && cases_.narrow(bounds, open[0], steps) < 0.7)
       return;
     Place place = {0, best_input(bounds, open)};
     double middle = (bounds.lower[place.unit] + bounds.upper[place.unit]) / 2;

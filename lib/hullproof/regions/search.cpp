@@ -9,7 +9,6 @@
 #include "hullproof/model/drift.hpp"
 #include "hullproof/regions/decision.hpp"
 #include "hullproof/regions/subtrees.hpp"
-#include "hullproof/regions/tightening.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/memory_shortage.hpp"
 
@@ -83,6 +82,25 @@ RegionOutcome RegionSearch::decide_quickly(const Region& region, const std::vect
     FloatProblem problem = problem_of(region, cases, precision_, caution);
     return decide_problem(problem, budget, caution == Caution::exact, false);
   });
+}
+
+std::optional<RegionSearch::OutputBounds> RegionSearch::bound_outputs(const Region& region,
+                                                                      const Budget& budget,
+                                                                      Caution caution) const {
+  OutputBounds found;
+  for (std::size_t k = 0; k < 2 * graph_.outputs(); ++k)
+    found.cases.push_back({{.outputs = {{k / 2, k % 2 == 0 ? 1 : -1}}}});
+  FloatProblem problem = problem_of(region, found.cases, precision_, caution);
+  std::vector<double> least;
+  std::optional<RegionProof> proof = bound_cases(problem, budget, least);
+  if (!proof) return std::nullopt;
+  found.proof = std::move(*proof);
+  for (std::size_t k = 0; k < least.size(); ++k) {
+    const Rational end = decimal_towards(least[k] < 0 ? Towards::above : Towards::below, std::abs(least[k]), 12) * (least[k] < 0 ? -1 : 1);
+    found.cases[k][0].bias = -end;
+    k % 2 == 0 ? found.outputs.least.push_back(end) : found.outputs.most.emplace_back(-end);
+  }
+  return found;
 }
 
 Json RegionSearch::grow(const Region& region, const std::vector<Case>& cases, const Json& piece,

@@ -46,6 +46,11 @@ Passage values_passage(const Contents& contents, const nlohmann::json& claim) {
     return row_of(claim.at(key).at(k), length);
   };
   const std::size_t count = claim.at("outputs").size();
+  if (claim.contains("within")) {
+    return {fmt::format("The network's outputs at {} {} are known to within {}.", count,
+                        count == 1 ? "input" : "inputs", decimal_bound(Towards::above, number_at(claim, "within"))),
+            {"The certificate lists them."}};
+  }
   std::vector<std::string> values;
   if (claim.contains("inputs")) {
     for (std::size_t k = 0; k < count && count <= 3; ++k) {

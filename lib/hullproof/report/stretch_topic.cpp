@@ -11,12 +11,17 @@
 namespace hullproof {
 namespace {
 
+/// Of a `ratio` claim, which may give only a lower bound.
+Rational least_ratio(const nlohmann::json& claim) {
+  return std::max<Rational>(number_at(claim, claim.contains("least") ? "least" : "ratio"), 0);
+}
+
 /// The claim on the two inputs that the whole network stretches most, or null.
 const nlohmann::json* steepest_pair(const Contents& contents) {
   const nlohmann::json* steepest = nullptr;
   for (const nlohmann::json* claim : contents.claims("ratio")) {
     if (claim->at("from") != 0 || claim->at("to") != contents.deepest()) continue;
-    if (steepest == nullptr || number_at(*claim, "ratio") > number_at(*steepest, "ratio"))
+    if (steepest == nullptr || least_ratio(*claim) > least_ratio(*steepest))
       steepest = claim;
   }
   return steepest;
@@ -43,7 +48,7 @@ Figure stretch_figure(const Contents& contents, const nlohmann::json* steepest) 
     if (square > 0) line.push_back({names.size(), decades(square) / 2});
     names.push_back(depth == 0 ? "input" : std::to_string(depth));
   }
-  const Rational reached = steepest != nullptr ? number_at(*steepest, "ratio") : 0;
+  const Rational reached = steepest != nullptr ? least_ratio(*steepest) : 0;
   Polyline all = line;
   if (reached > 0) all.push_back({names.size() - 1, decades(reached) / 2});
   const auto [low, high] = std::ranges::minmax(all, {}, &Spot::y);
@@ -68,11 +73,16 @@ Passage ratio_passage(const Contents& contents, const nlohmann::json& claim) {
   const std::size_t from = claim.at("from");
   const std::size_t width =
       from == 0 ? contents.inputs() : contents.network.value().layers[from].inputs;
-  const Rational ratio = number_at(claim, "ratio");
+  const Rational ratio = least_ratio(claim);
   const Vector first = row_at(claim, "first", width);
   const Vector second = row_at(claim, "second", width);
   const Rational apart = squared_distance(first, second);
   const std::string span = capitalised(span_name(contents, claim));
+  if (claim.contains("least")) {
+    return {fmt::format("{} stretches the distance between two inputs by a factor of at least {}.",
+                        span, decimal_root(Towards::below, ratio)),
+            {fmt::format("They are {} apart.", root_phrase(apart, apart))}};
+  }
   if (ratio == 0) {
     return {span + " is not injective.",
             {fmt::format("It gives one result for two inputs that are {} apart.",
@@ -93,7 +103,7 @@ void tell_lipschitz(const Contents& contents, PagePlan& plan) {
   const std::string most = decimal_root(Towards::above, upper);
   Passage passage{
       "The network's Lipschitz constant is " +
-          (steepest != nullptr ? root_phrase(number_at(*steepest, "ratio"), upper)
+          (steepest != nullptr ? root_phrase(least_ratio(*steepest), upper)
                                : "at most " + most) +
           ".",
       {fmt::format(
@@ -104,7 +114,7 @@ void tell_lipschitz(const Contents& contents, PagePlan& plan) {
     passage.details.push_back(
         fmt::format("For two inputs in the certificate ({}), the factor is at least {}.",
                     contents.statement_of(*steepest),
-                    decimal_root(Towards::below, number_at(*steepest, "ratio"))));
+                    decimal_root(Towards::below, least_ratio(*steepest))));
   }
   plan.answer.push_back(passage);
   plan.sections.push_back({"Stretch", "", {stretch_figure(contents, steepest)}});
@@ -136,7 +146,7 @@ void tell_input_distances(const Contents& contents, PagePlan& plan) {
   }
   for (const bool collision : {false, true}) {
     for (const nlohmann::json* claim : contents.claims("ratio")) {
-      if ((number_at(*claim, "ratio") == 0) != collision || (is_audit && !collision)) continue;
+      if ((claim->contains("ratio") && least_ratio(*claim) == 0) != collision || (is_audit && !collision)) continue;
       plan.answer.push_back(ratio_passage(contents, *claim));
       break;
     }

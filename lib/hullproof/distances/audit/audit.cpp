@@ -46,6 +46,27 @@ std::optional<InputPair> hidden_collision(const Network& network, const Audit& a
   return piece_collision(graph_of(std::span(network.layers).first(hidden.size())), budget);
 }
 
+/// Only exact values can be shown equal. So it looks at the last node before the first enclosed one
+/// through which all later ones depend on the input.
+void find_early_collision(const Graph& graph, const Budget& budget, Audit& audit) {
+  std::size_t cut = graph.last();
+  for (std::size_t earliest = cut; cut > 0; --cut) {
+    if (earliest >= cut && cut <= audit.hidden && !graph.is_enclosed(cut)) break;
+    for (const std::size_t source : graph[cut].sources()) earliest = std::min(earliest, source);
+  }
+  if (cut == 0) return;
+  Graph start(graph.inputs());
+  for (std::size_t v = 1; v <= cut; ++v) start.add(graph[v]);
+  std::optional<InputPair> pair = graph_collision(start, cut, budget);
+  try {
+    if (pair) evaluate(graph, pair->first);
+  } catch (const OutsideDomain&) {
+    return;
+  }
+  audit.collision = std::move(pair);
+  audit.collides_at = cut;
+}
+
 }  // namespace
 
 std::optional<DistanceBounds> Audit::distance(std::size_t depth) const {
@@ -60,10 +81,12 @@ std::optional<DistanceBounds> Audit::distance(std::size_t depth) const {
 
 std::optional<DistanceBounds> Audit::hidden_distance() const {
   if (nodes.empty()) return distance(hidden_layers);
+  if (nodes[hidden].unbounded_at) return std::nullopt;
   return DistanceBounds{0, nodes[hidden].stretch * nodes[hidden].stretch};
 }
 
 std::optional<Rational> Audit::squared_product() const {
+  if (!nodes.empty() && nodes.back().unbounded_at) return std::nullopt;
   if (!nodes.empty()) return nodes.back().stretch * nodes.back().stretch;
   const std::optional<DistanceBounds> product = distance(layers.size());
   return product ? std::optional(product->upper) : std::nullopt;
@@ -88,6 +111,7 @@ Audit audit_graph(const LayeredGraph& network, const std::optional<Box>& box, Bu
     const bool has_read_out = layers.size() > 1 && layers.back().activation == Activation::linear;
     audit.hidden_layers = layers.size() - (has_read_out ? 1 : 0);
     audit.hidden = layers[audit.hidden_layers - 1].end;
+    audit.collides_at = audit.hidden;
     audit.layers = audit_layers(chain->layers, own);
     audit.collision = hidden_collision(*chain, audit, own.share(0.25));
   } else {
@@ -100,6 +124,8 @@ Audit audit_graph(const LayeredGraph& network, const std::optional<Box>& box, Bu
       audit.steepest = steep_pair(graph, box, for_pair);
     } else if (chain) {
       audit.tuned = tuned_bound(*chain, audit, own);
+    } else if (graph.is_enclosed()) {
+      find_early_collision(graph, own, audit);
     } else {
       audit.collision = graph_collision(graph, audit.hidden, own);
     }

@@ -25,7 +25,11 @@ struct Audit {
   /// Only where it beats the product of the layers' norms.
   std::optional<LipschitzProof> tuned = {};
 
-  // These give nothing if the budget ended before the layers were bounded.
+  /// Where the collision's claim ends: at `hidden`, or before the first enclosed node.
+  std::size_t collides_at = hidden;
+
+  // These give nothing if the budget ended before the layers were bounded, or if a node has no
+  // bound.
 
   /// Across a chain's first `depth` layers.
   std::optional<DistanceBounds> distance(std::size_t depth) const;

@@ -35,8 +35,11 @@ Rational least_ratio(const StoredGraph& stored, bool scores, const Drift& drift,
 
 DistanceBounds with_doubts(const Graph& graph, std::size_t node, const DistanceBounds& listed) {
   // The drift at the size 1 also bounds each row sum by which a product of the maps can change.
-  const Rational change = Drift(graph, node).within(1) * graph[node].width;
+  Rational change = Drift(graph, node).within(1) * graph[node].width;
   if (change == 0) return listed;
+  for (std::size_t v = 1; v <= node; ++v) {
+    if (const auto* curve = graph[v].as<Curve>()) change *= std::max<Rational>(curve->squared_stretch().value_or(1), 1);
+  }
   const Rational lower =
       std::max<Rational>(root_towards(Towards::below, listed.lower, slope_digits) - change, 0);
   const Rational upper = root_towards(Towards::above, listed.upper, slope_digits) + change;
@@ -83,7 +86,11 @@ InputPair steep_pair_of_file(const StoredGraph& stored, bool scores, const Input
       pair.first[j] = share * listed.first[j] + along * direction[j] / size;
       pair.second[j] = pair.first[j] + power_of_two(-20) * direction[j] / size;
     }
-    pair.ratio = least_ratio(stored, scores, drift, pair);
+    try {
+      pair.ratio = least_ratio(stored, scores, drift, pair);
+    } catch (const OutsideDomain&) {
+      return;
+    }
     if (pair.ratio > best.ratio) best = std::move(pair);
   };
   attempt(0, 0);

@@ -4,7 +4,8 @@
 
 namespace hullproof {
 
-/// Two different inputs, with ‖Δz‖² = ratio · ‖Δx‖². With ratio 0 they collide.
+/// Two different inputs, with ‖Δz‖² = ratio · ‖Δx‖². With ratio 0 they collide. Where Δz is
+/// only enclosed, the ratio is a lower bound.
 struct InputPair {
   Vector first;
   Vector second;

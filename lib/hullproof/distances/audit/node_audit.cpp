@@ -39,8 +39,14 @@ void add_stretch(const Graph& graph, std::size_t v, std::vector<NodeAudit>& node
                  const Budget& budget) {
   const Node& node = graph[v];
   NodeAudit& own = nodes[v];
+  for (const std::size_t source : node.sources()) {
+    if (!own.unbounded_at) own.unbounded_at = nodes[source].unbounded_at;
+  }
+  if (own.unbounded_at) return;
   if (const auto* operation = node.as<Nonlinear>()) {
-    const Rational factor = root_towards(Towards::above, operation->squared_stretch().value(), 10);
+    const std::optional<Rational> square = operation->squared_stretch();
+    if (!square) own.unbounded_at = v;
+    const Rational factor = root_towards(Towards::above, square.value_or(1), 10);
     own.stretch = nodes[operation->source].stretch;
     if (factor != 1) own.stretch = short_stretch(factor * own.stretch);
     return;

@@ -13,9 +13,11 @@ struct NodeAudit {
   std::vector<MapNorm> norms = {};
   /// Only where it beats the sum over the operands.
   std::optional<RectifiedBlock> block = {};
+  /// If `stretch` means nothing: an earlier node, or this one, that no factor bounds.
+  std::optional<std::size_t> unbounded_at = {};
 };
 
-/// A budget that ends makes the bounds weaker, but there always are some.
+/// A budget that ends makes the bounds weaker, but takes none away.
 std::vector<NodeAudit> audit_nodes(const Graph& graph, const Budget& budget);
 
 /// The operands that hold weights, as node and index. The others only move, add or compare values.

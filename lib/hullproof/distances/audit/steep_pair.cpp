@@ -7,6 +7,7 @@
 #include "hullproof/distances/audit/steep_input.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/model/chain.hpp"
+#include "hullproof/model/enclosing.hpp"
 
 namespace hullproof {
 namespace {
@@ -23,8 +24,32 @@ Vector short_direction(Eigen::VectorXd direction) {
   return simple;
 }
 
+/// A curve is steepest over a short step, and a staircase over a long one.
+std::optional<InputPair> enclosed_pair(const Graph& graph, InputPair pair) {
+  std::optional<InputPair> best;
+  for (int tries = 0; tries < 3; ++tries) {
+    try {
+      const Box first = enclose(graph, pair.first, graph.last());
+      const Box second = enclose(graph, pair.second, graph.last());
+      Rational square = 0;
+      for (std::size_t k = 0; k < first.least.size(); ++k) {
+        const Rational gap = std::max<Rational>({0, first.least[k] - second.most[k], second.least[k] - first.most[k]});
+        square += gap * gap;
+      }
+      pair.ratio = decimal_towards(Towards::below, square / squared_distance(pair.first, pair.second), 20);
+      if (!best || pair.ratio > best->ratio) best = pair;
+    } catch (const OutsideDomain&) {
+      // A shorter step may stay within the domain.
+    }
+    for (std::size_t j = 0; j < pair.first.size(); ++j)
+      pair.second[j] = pair.first[j] + (pair.second[j] - pair.first[j]) / 1000;
+  }
+  return best;
+}
+
 std::optional<InputPair> pair_at(const Graph& graph, const std::optional<Box>& box,
                                  const Vector& input, const SteepInput& steep) {
+  if (!steep.direction.allFinite() || steep.direction.isZero(0)) return std::nullopt;
   const Vector direction = short_direction(steep.direction);
   const double reach = 0.5 * steep.reach * steep.direction.cwiseAbs().maxCoeff();
   Rational step = reach > 0 && reach < 1 ? reach : 1;
@@ -38,6 +63,7 @@ std::optional<InputPair> pair_at(const Graph& graph, const std::optional<Box>& b
   InputPair pair{input, input};
   for (std::size_t j = 0; j < input.size(); ++j) pair.second[j] += step * direction[j];
   if (pair.first == pair.second) return std::nullopt;
+  if (graph.is_enclosed()) return enclosed_pair(graph, std::move(pair));
   pair.ratio = squared_distance(evaluate(graph, pair.first), evaluate(graph, pair.second)) /
                squared_distance(pair.first, pair.second);
   return pair;
@@ -54,6 +80,7 @@ std::optional<InputPair> steep_pair(const Graph& graph, const std::optional<Box>
                                               layers[0].activation == Activation::bidirectional);
   SteepSearch search(graph, box);
   const SteepInput found = search.find(!is_even, budget);
+  if (!std::isfinite(found.gain) || !found.input.allFinite()) return std::nullopt;
   const Rational aim = Rational(found.gain * (1 - 1e-10)) * power_of_two(search.exponent);
   std::optional<InputPair> best;
   for (const int digits : {2, 5, 9, 17}) {

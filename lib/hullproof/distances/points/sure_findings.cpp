@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "hullproof/distances/points/sure_overlap.hpp"
+#include "hullproof/exact/enclosure.hpp"
 #include "hullproof/model/drift.hpp"
+#include "hullproof/model/enclosing.hpp"
 
 namespace hullproof {
 namespace {
@@ -39,7 +41,8 @@ class SureEvidence {
   }
 
   bool is_sure(const Overlap& overlap) const {
-    return surely_overlap(graph_, node_, points_.coordinates(), overlap, drift_, budget_);
+    // No claim can say that enclosures overlap.
+    return !graph_.is_enclosed(node_) && surely_overlap(graph_, node_, points_.coordinates(), overlap, drift_, budget_);
   }
 
   bool is_sure(const Finding& finding) const {
@@ -62,6 +65,29 @@ class SureEvidence {
   Coordinates images_;
 };
 
+/// For points that may each move by `room`. Nothing if the band could close.
+std::optional<Margin> widened(Margin margin, const Rational& room) {
+  constexpr int digits = 20;
+  const Rational lower = root_towards(Towards::below, margin.lower, digits) - 2 * room;
+  const Rational upper = root_towards(Towards::above, margin.upper, digits) + 2 * room;
+  if (lower <= 0) return std::nullopt;
+  margin.lower = decimal_towards(Towards::below, lower * lower, digits);
+  margin.upper = decimal_towards(Towards::above, upper * upper, digits);
+  return margin;
+}
+
+/// How far a true value of any node up to this one can be from that of evaluate_nodes.
+Rational largest_drift(const Graph& graph, std::size_t node, const Coordinates& inputs) {
+  if (!graph.is_enclosed(node)) return Drift(graph, node).at(inputs);
+  Rational largest = 0;
+  for (std::size_t row = 0; row < inputs.size(); ++row) {
+    for (const auto& [least, most] : enclose_nodes(graph, inputs.point(row), node)) {
+      for (std::size_t i = 0; i < least.size(); ++i) largest = std::max<Rational>(largest, most[i] - least[i]);
+    }
+  }
+  return largest;
+}
+
 /// The values of a nonlinear node that are the same at two inputs, from those of its source.
 std::vector<bool> surely_equal(const Node& node, const Coordinates& read,
                                const std::vector<bool>& same, const Rational& drift) {
@@ -83,18 +109,23 @@ std::vector<bool> surely_equal(const Node& node, const Coordinates& read,
 
 }  // namespace
 
-void keep_sure(const Graph& graph, std::size_t node, const Points& points,
+Rational keep_sure(const Graph& graph, std::size_t node, const Points& points,
                std::vector<Finding>& findings, std::vector<std::optional<ErrorBounds>>& errors,
                const Budget& budget) {
   Rational drift = Drift(graph, node).at(points.coordinates());
-  if (drift == 0 || findings.empty()) return;
+  if (drift == 0 || findings.empty()) return drift;
+  const bool is_enclosed = graph.is_enclosed(node);
+  // A checker's middles may differ from these by as much again.
+  if (is_enclosed) drift *= 2;
+  const Rational room = drift * graph[node].width;
   const Budget grace = budget.with_grace();
   std::size_t done = 0;
   try {
-    const SureEvidence evidence(graph, node, points, std::move(drift), grace);
+    const SureEvidence evidence(graph, node, points, drift, grace);
     for (; done < findings.size(); ++done) {
       Finding& finding = findings[done];
       if (!evidence.is_sure(finding)) finding = {finding.question, Undecided{}, {}};
+      if (is_enclosed && finding.margin) finding.margin = widened(std::move(*finding.margin), room);
       if (errors.empty()) continue;
       const std::optional<ErrorBounds>& bounds = errors[done];
       if (bounds && !(finding.overlapping() && evidence.is_sure(finding.question, *bounds)))
@@ -105,6 +136,7 @@ void keep_sure(const Graph& graph, std::size_t node, const Points& points,
       findings[done] = {findings[done].question, Undecided{}, {}};
     errors.clear();
   }
+  return drift;
 }
 
 void keep_sure(const Graph& graph, std::size_t node, const Points& points,
@@ -116,7 +148,7 @@ void keep_sure(const Graph& graph, std::size_t node, const Points& points,
 bool surely_collide(const Graph& graph, std::size_t node, const InputPair& pair) {
   const Coordinates both(std::vector<Vector>{pair.first, pair.second});
   const std::vector<Coordinates> values = evaluate_nodes(graph, both, node);
-  const Rational drift = Drift(graph, node).at(both);
+  const Rational drift = largest_drift(graph, node, both);
   std::vector<std::vector<bool>> same;
   // Whether a node's listed values are its true ones.
   std::vector<bool> is_exact;
@@ -124,7 +156,7 @@ bool surely_collide(const Graph& graph, std::size_t node, const InputPair& pair)
     const Node& own = graph[v];
     const auto* sum = own.as<Affine>();
     is_exact.push_back(
-        (sum == nullptr || sum->doubt == 0) &&
+        (sum == nullptr || sum->doubt == 0) && own.as<EnclosedOperation>() == nullptr &&
         std::ranges::all_of(own.sources(), [&](std::size_t u) -> bool { return is_exact[u]; }));
     std::vector<bool> equal(own.width, true);
     if (is_exact.back()) {

@@ -1,5 +1,5 @@
-// The searches work on a graph's listed weights. Where those are in doubt, these keep only what is
-// true of all weights within the doubts. They decide in integers, but write no claim.
+// The searches work on a graph's listed weights, and on the middles of its enclosures. These keep
+// only what is true of all values that those allow. They decide in integers, but write no claim.
 #pragma once
 
 #include "hullproof/distances/audit/input_pair.hpp"
@@ -11,7 +11,8 @@ namespace hullproof {
 
 /// The findings are about the points' values at the node. One that the drift could overturn becomes
 /// undecided. `errors` is empty, or has an entry a finding; it becomes empty if any is not sure.
-void keep_sure(const Graph& graph, std::size_t node, const Points& points,
+/// Margins between enclosures are widened. The result is how far a true value may be from its own.
+Rational keep_sure(const Graph& graph, std::size_t node, const Points& points,
                std::vector<Finding>& findings, std::vector<std::optional<ErrorBounds>>& errors,
                const Budget& budget);
 void keep_sure(const Graph& graph, std::size_t node, const Points& points,

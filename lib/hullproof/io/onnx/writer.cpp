@@ -54,6 +54,8 @@ class GraphWriter {
     return latest();
   }
 
+  void add_ending(const std::string& type) { add_node(type, "ending", {latest()}); }
+
  private:
   int type() const { return single_ ? onnx::TensorProto::FLOAT : onnx::TensorProto::DOUBLE; }
   std::string latest() const { return graph_.node().rbegin()->output(0); }
@@ -101,7 +103,7 @@ class GraphWriter {
 }  // namespace
 
 std::string onnx_bytes(const Network& network, Precision precision,
-                       const std::vector<std::string>& class_names) {
+                       const std::vector<std::string>& class_names, const std::string& ending) {
   if (!is_representable(network, precision)) {
     throw InputError(fmt::format("not every weight is a {}", precision_name(precision)));
   }
@@ -128,6 +130,7 @@ std::string onnx_bytes(const Network& network, Precision precision,
   for (std::size_t k = 0; k < network.layers.size(); ++k) {
     value = writer.add_layer(network.layers[k], fmt::format("layer{}", k + 1), value);
   }
+  if (!ending.empty()) writer.add_ending(ending);
   graph.mutable_node()->rbegin()->set_output(0, "output");
   writer.describe(*graph.add_output(), "output", network.outputs());
   return model.SerializeAsString();

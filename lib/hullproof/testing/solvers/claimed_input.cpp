@@ -74,7 +74,7 @@ std::optional<std::string> flaw_of_counterexample(const Graph& graph, const Prop
 
 bool rests_on_doubts(const Graph& graph, const Property& property, const Vector& typed,
                      Precision precision) {
-  if (!graph.has_doubts() || typed.size() != graph.inputs()) return false;
+  if ((!graph.has_doubts() && !graph.is_enclosed()) || typed.size() != graph.inputs()) return false;
   bool may_be_met = false;
   for (const Vector& x : {nearest_floats(typed, precision), typed}) {
     const Rational drift = Drift(graph).at(x);

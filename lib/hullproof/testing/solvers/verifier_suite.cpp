@@ -10,8 +10,10 @@
 #include <functional>
 #include <random>
 
+#include "hullproof/exact/enclosure.hpp"
 #include "hullproof/exact/numeral.hpp"
 #include "hullproof/model/box.hpp"
+#include "hullproof/model/operations/curve_table.hpp"
 
 namespace hullproof {
 namespace {
@@ -58,7 +60,7 @@ class Peak {
     if (cancelling != 0) {
       for (const int sign : {1, -1}) add({{{0, 1}}, 1}, sign * cancelling);
     }
-    const Layer read_out{1, {{{{0, 1}}}, {{{0, -1}}}}, Activation::linear};
+    const Layer read_out{1, {{{{0, gain}}, shift}, {{{0, -1}}}}, Activation::linear};
     return {{first, {first.outputs(), {height}}, read_out}};
   }
 
@@ -84,6 +86,10 @@ class Peak {
   Vector scales = {1};
   /// The weight with which two equal units are added and taken off again.
   Rational cancelling = 0;
+  /// The first output is the ending of gain · height + shift.
+  Rational gain = 1;
+  Rational shift = 0;
+  std::string ending;
   std::vector<Box> boxes;
   std::vector<std::vector<std::string>> cases;
 
@@ -111,7 +117,43 @@ struct PeakFamily {
   std::string name;
   /// Shapes the peak, and asks what can be met or what cannot.
   std::function<void(Peak&, bool can_be_met)> shape;
+  std::size_t most_inputs = 8;
 };
+
+/// In each of these the two answers are nearer than a usual tolerance, or than a coarse table of
+/// the function's values.
+void add_curve_families(std::vector<PeakFamily>& families) {
+  const auto add = [&](std::string name, std::function<void(Peak&, bool)> shape) {
+    families.push_back({std::move(name), std::move(shape), 3});
+  };
+  const auto ask_near = [](Peak& peak, Curve::Function function, const Rational& top, int room, bool met) {
+    const Rational level = definition_of(function).precisely(top) + (met ? -1 : 1) * power_of_two(-room);
+    peak.ask_for(decimal_towards(Towards::below, level, 12));
+  };
+  for (const int room : {10, 24}) {
+    add(fmt::format("tanh-margin-2p{}", room), [=](Peak& peak, bool met) {
+      peak.ending = "Tanh";
+      ask_near(peak, Curve::Function::tanh, 1, room, met);
+    });
+  }
+  add("saturated-sigmoid", [=](Peak& peak, bool met) {
+    peak.ending = "Sigmoid";
+    peak.gain = 16;
+    ask_near(peak, Curve::Function::sigmoid, 16, 25, met);
+  });
+  add("crest-of-sine", [](Peak& peak, bool met) {
+    // From 1023 to 1027 the sine passes one crest, and is far below 1 at both ends.
+    peak.ending = "Sin";
+    peak.gain = 4;
+    peak.shift = 1023;
+    peak.ask_for(1 + (met ? -1 : 1) * power_of_two(-22));
+  });
+  add("edge-of-floor", [](Peak& peak, bool met) {
+    peak.ending = "Floor";
+    peak.shift = (met ? 1 : -1) * power_of_two(-22);
+    peak.ask_for(Rational(1, 2));
+  });
+}
 
 std::vector<PeakFamily> peak_families(Precision precision) {
   const int bits = significant_bits(precision);
@@ -190,6 +232,7 @@ std::vector<PeakFamily> peak_families(Precision precision) {
                         peak.cancelling = power_of_two(bits - 6);
                         roomy(peak, met);
                       }});
+  add_curve_families(families);
   return families;
 }
 
@@ -200,14 +243,14 @@ std::vector<PropertyInstance> verifier_suite(Precision precision, std::size_t co
   constexpr std::array<std::size_t, 5> inputs = {2, 3, 5, 1, 8};
   std::mt19937_64 random(seed);
   std::vector<PropertyInstance> instances;
-  for (const auto& [name, shape] : peak_families(precision)) {
+  for (const auto& [name, shape, most_inputs] : peak_families(precision)) {
     for (std::size_t k = 0; k < count; ++k) {
-      const Peak plain(inputs[k % inputs.size()], random);
+      const Peak plain(std::min(inputs[k % inputs.size()], most_inputs), random);
       for (const bool met : {true, false}) {
         Peak peak = plain;
         shape(peak, met);
         instances.push_back({fmt::format("{}-{}-{}", name, met ? "sat" : "unsat", k + 1),
-                             peak.network(), peak.property()});
+                             peak.network(), peak.property(), peak.ending});
       }
     }
   }

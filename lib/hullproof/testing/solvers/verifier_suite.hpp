@@ -14,6 +14,8 @@ struct PropertyInstance {
   Network network;
   /// In VNN-LIB 1.0.
   std::string property;
+  /// An operator of ONNX that follows the network, if one does.
+  std::string ending = {};
 };
 
 /// `count` instances of each family with each answer. Every weight is a float of that precision,
