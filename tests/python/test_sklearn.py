@@ -6,17 +6,28 @@ from fractions import Fraction
 import hullproof
 import numpy as np
 import pytest
+from scipy import sparse
 from sklearn.compose import make_column_transformer
 from sklearn.datasets import load_digits, load_iris
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.feature_selection import RFE, RFECV, SelectFromModel, SelectKBest
+from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.multiclass import OneVsRestClassifier
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler, Normalizer, RobustScaler, StandardScaler
-from sklearn.svm import SVC, LinearSVC
+from sklearn.preprocessing import (
+    Binarizer,
+    MinMaxScaler,
+    Normalizer,
+    OneHotEncoder,
+    OrdinalEncoder,
+    RobustScaler,
+    StandardScaler,
+)
+from sklearn.svm import SVC, SVR, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
@@ -45,6 +56,15 @@ COLUMNS = make_column_transformer(
         make_pipeline(RFE(DecisionTreeClassifier(random_state=0)), LogisticRegression()),
         make_pipeline(SelectFromModel(LogisticRegression()), LogisticRegression()),
         make_pipeline(COLUMNS, LogisticRegression()),
+        MLPClassifier(activation="tanh", **SMALL),
+        make_pipeline(StandardScaler(), MLPClassifier(activation="logistic", **SMALL)),
+        make_pipeline(MinMaxScaler(clip=True), Binarizer(threshold=0.4), LogisticRegression()),
+        make_pipeline(SimpleImputer(), LogisticRegression()),
+        make_pipeline(SimpleImputer(missing_values=3, add_indicator=True), LogisticRegression()),
+        make_pipeline(OneHotEncoder(), LogisticRegression()),
+        OneVsRestClassifier(LogisticRegression()),
+        SVC(kernel="linear"),
+        make_pipeline(StandardScaler(), SVC(kernel="linear", C=0.01)),
     ],
     ids=lambda model: type(model).__name__,
 )
@@ -57,7 +77,9 @@ def test_a_classifier_keeps_its_predictions(model, classes):
     assert found.counts["robust"] == (predicted == labels).sum()
 
 
-@pytest.mark.parametrize("model", [Ridge(), make_pipeline(StandardScaler(), MLPRegressor(**SMALL))])
+@pytest.mark.parametrize(
+    "model", [Ridge(), SVR(kernel="linear"), make_pipeline(StandardScaler(), MLPRegressor(**SMALL))]
+)
 def test_a_regressor_keeps_its_values(model):
     predicted = model.fit(POINTS, IRIS.target).predict(POINTS)
     assert hullproof.assert_outputs(model, POINTS, predicted[:, None], "float64")
@@ -87,6 +109,53 @@ def test_a_property_speaks_of_the_scores(tmp_path, classes):
         path = property_file(tmp_path, (4, classes), f"{box} (>= Y_{classes - 1} {bound})")
         found = hullproof.verify(model, path)
         assert (found.verdict, found.notices) == (verdict, [])
+
+
+CODES = np.array([[1, 0.5], [2, 0.5], [2, -3], [7, 0.5], [2, -3], [1, 4]])
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        OneHotEncoder(handle_unknown="ignore"),
+        OneHotEncoder(handle_unknown="ignore", drop="first"),
+        OneHotEncoder(handle_unknown="infrequent_if_exist", min_frequency=2),
+        OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=-1),
+        SimpleImputer(missing_values=2, add_indicator=True),
+        MinMaxScaler((-1, 3), clip=True),
+    ],
+    ids=str,
+)
+@pytest.mark.filterwarnings("ignore:Found unknown categories")
+def test_a_step_keeps_its_values_also_where_it_was_not_fitted(step):
+    rows = np.array([*CODES, [1.5, 4], [2, 9], [-8, -8]])
+    wanted = sparse.csr_matrix(step.fit(CODES).transform(rows)).toarray()
+    assert np.allclose(np.array(hullproof.Network(step)(rows), dtype=float), wanted)
+
+
+def test_an_imputer_leaves_out_an_empty_column():
+    imputer = SimpleImputer(add_indicator=True).fit([[np.nan, 1, 2], [np.nan, np.nan, 3]])
+    assert hullproof.Network(imputer)([[4, 5, 6]]) == imputer.transform([[4, 5, 6]]).tolist()
+
+
+def test_an_unknown_category_has_no_value(tmp_path):
+    model = make_pipeline(OneHotEncoder(), Ridge()).fit(CODES, [1, 2, 3, 4, 5, 6])
+    with pytest.raises(hullproof.InputError, match="OneHotEncoder"):
+        hullproof.Network(model)([[3, 0.5]])
+    most = model.predict([[1, 4], [2, 4], [7, 4]]).max()
+    listed = "(or (= X_0 1) (= X_0 2) (= X_0 7)) (= X_1 4)"
+    for gap, verdict in (0.01, "holds"), (-0.01, "violated"):
+        path = property_file(tmp_path, (2, 1), f"{listed} (>= Y_0 {most + gap})")
+        assert hullproof.verify(model, path).verdict == verdict
+    with pytest.raises(hullproof.InputError, match="categories are not numbers"):
+        hullproof.Network(OneHotEncoder().fit([["red"], ["blue"]]))
+
+
+def test_float_runs_through_a_curve_need_a_tolerance():
+    model = MLPClassifier(activation="tanh", **SMALL).fit(POINTS, LABELS)
+    question = model, POINTS[:1], model.predict(POINTS[:1]), "1e-4"
+    assert hullproof.robust(*question, precision="float64").counts == {"undecided": 1}
+    assert hullproof.robust(*question, precision="float64", ulps=4).counts == {"robust": 1}
 
 
 def test_a_scaler_divides_exactly(tmp_path):
@@ -133,13 +202,13 @@ class Shifted(LogisticRegression):
 @pytest.mark.parametrize(
     ("model", "cause"),
     [
-        (SVC(), "a SVC is not read"),
+        (SVC(), "a SVC with the kernel 'rbf' is not read"),
         (RFE(DecisionTreeClassifier()), "a DecisionTreeClassifier is not read"),
         (RFE(Shifted()), "a Shifted is not read"),
         (Shifted(), "a Shifted is not read"),
-        (MLPClassifier(activation="tanh", **SMALL), "'tanh'"),
+        (SVC(kernel="linear", break_ties=True), "break_ties"),
         (make_pipeline(Normalizer(), LogisticRegression()), "a Normalizer is not read"),
-        (make_pipeline(MinMaxScaler(clip=True), LogisticRegression()), "clip=True"),
+        (OneVsRestClassifier(DecisionTreeClassifier()), "of a DecisionTreeClassifier"),
     ],
 )
 def test_no_step_is_dropped(model, cause):

@@ -71,6 +71,25 @@ MODULES = {
     "spectral norm": (lambda: parametrizations.spectral_norm(nn.Linear(4, 3)), (4,)),
     "weight norm": (lambda: weight_norm(nn.Linear(4, 3)), (4,)),
     "pruned": (pruned, (4,)),
+    "parallel": (lambda: nn.DataParallel(nn.Linear(4, 2)), (4,)),
+    "product": (lambda: Computed(lambda x, z: x * z / (1 + z * z)), (4,)),
+    "where": (lambda: Computed(lambda x, z: torch.where(z > 0, x, z.floor())), (4,)),
+    "einsum": (lambda: Computed(lambda x, z: torch.einsum("bi,bj->bij", x, z)), (4,)),
+    "volume": (lambda: nn.Conv3d(1, 2, 2), (1, 3, 3, 3)),
+    "circular": (lambda: nn.Conv2d(2, 2, 3, padding=(1, 2), padding_mode="circular"), (2, 4, 5)),
+    "same": (lambda: nn.Conv2d(2, 2, (4, 3), padding="same", dilation=(1, 2)), (2, 5, 5)),
+    "valid": (lambda: nn.Conv1d(2, 2, 3, padding="valid"), (2, 5)),
+    "transformer": (lambda: nn.TransformerEncoderLayer(4, 2, 6, batch_first=True), (3, 4)),
+}
+MODULES |= {
+    repr(layer): (lambda layer=layer: nn.Sequential(nn.Conv2d(2, 4, 2), layer), (2, 5, 6))
+    for layer in (
+        *(nn.Tanh(), nn.GELU(), nn.GELU("tanh"), nn.SiLU(), nn.ELU(0.5), nn.SELU(), nn.Mish()),
+        *(nn.Softplus(), nn.Hardswish(), nn.Hardsigmoid(), nn.GLU(1), nn.Softmax(1)),
+        *(nn.LayerNorm(5), nn.GroupNorm(2, 4), nn.InstanceNorm2d(4), nn.Unflatten(1, (2, 2))),
+        *(nn.AdaptiveAvgPool2d(3), nn.AdaptiveMaxPool2d((3, None)), nn.PixelShuffle(2)),
+        *(nn.Upsample(scale_factor=2), nn.Upsample(scale_factor=2, mode="bilinear")),
+    )
 }
 
 
@@ -80,6 +99,7 @@ def seed():
 
 
 @pytest.mark.parametrize("name", MODULES)
+@pytest.mark.filterwarnings("ignore:Using padding='same'")
 def test_a_module_keeps_its_function_and_is_not_changed(name):
     make, shape = MODULES[name]
     module = make().eval()
@@ -87,7 +107,39 @@ def test_a_module_keeps_its_function_and_is_not_changed(name):
     before = {key: value.clone() for key, value in module.state_dict().items()}
     exact = np.array(hullproof.evaluate(module, inputs).outputs, dtype=float)
     assert all(torch.equal(module.state_dict()[key], value) for key, value in before.items())
+    assert np.allclose(exact, module(inputs).detach().flatten(1), atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    "layer",
+    [nn.LeakyReLU(), nn.LeakyReLU(0.3, True), nn.BatchNorm1d(4), nn.LayerNorm(4), nn.GELU()],
+    ids=repr,
+)
+def test_a_module_of_doubles_keeps_its_constants(layer):
+    module, inputs = (
+        nn.Sequential(nn.Linear(4, 4), layer).double().eval(),
+        torch.randn(5, 4).double(),
+    )
+    exact = np.array(hullproof.Network(module)(inputs), dtype=float)
+    assert np.allclose(exact, module(inputs).detach(), rtol=0, atol=1e-14)
+
+
+@pytest.mark.parametrize(
+    "reshaped", [lambda z: z.view(len(z), -1), lambda z: z[..., None].squeeze()]
+)
+def test_a_module_whose_trace_fits_one_size_of_batch(reshaped):
+    module, inputs = (
+        nn.Sequential(Computed(lambda _, z: reshaped(z)), nn.Linear(4, 2)),
+        torch.randn(3, 4),
+    )
+    with pytest.warns(UserWarning, match="on one input at a time"):
+        exact = np.array(hullproof.Network(module)(inputs), dtype=float)
     assert np.allclose(exact, module(inputs).detach(), atol=1e-5)
+
+
+def test_a_module_that_gives_a_label():
+    module, inputs = Computed(lambda _, z: z.argmax(1)), torch.randn(4, 4)
+    assert hullproof.robust(module, inputs, module(inputs), 0)
 
 
 def test_a_batch_norm_counts():
@@ -115,9 +167,15 @@ def test_a_hook_is_part_of_the_function():
 @pytest.mark.parametrize(
     ("module", "cause"),
     [
-        (nn.Sequential(nn.Linear(4, 4), nn.Tanh(), nn.Linear(4, 1)), "Tanh"),
-        (nn.Sequential(nn.Linear(4, 4), nn.GELU(), nn.Linear(4, 1)), "Erf"),
-        (Computed(lambda x, z: x * z), "Mul"),
+        (
+            nn.Sequential(nn.Linear(4, 4), Computed(lambda x, z: z.atan())),
+            r"layer 1 \(Computed.*Atan",
+        ),
+        (
+            nn.Sequential(Computed(lambda x, z: z.lgamma()), nn.ReLU()),
+            r"layer 0 \(Computed.*lgamma",
+        ),
+        (Computed(lambda x, z: z.gather(1, x.argmax(1, True))), "Gather.* depends on the model's"),
         (Computed(lambda x, z: z if x.sum() > 100 else -z), "depends on its input"),
         (Computed(lambda x, z: z * x.max().item()), "depends on its input"),
         (Computed(lambda x, z: (x, z)), "returns a tuple"),
@@ -223,6 +281,11 @@ def test_a_reading_is_tested_at_several_scales_and_where_it_is_used(tmp_path):
         with pytest.raises(hullproof.InputError, match="the steps that were read give"):
             job()
     assert pickle.loads(pickle.dumps(network))([[1, 2]]) == [[1, 2]]
+
+
+def test_a_reading_with_curves_is_tested_too():
+    with pytest.raises(hullproof.InputError, match="the steps that were read give"):
+        hullproof.Network(nn.Sequential(nn.Tanh(), Spiked(0.5, 0.5)), input_shape=(2,))
 
 
 class Roundabout(nn.Module):

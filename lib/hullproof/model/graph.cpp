@@ -59,6 +59,13 @@ std::size_t Graph::add(Node node) {
     throw InputError(fmt::format("a matrix of {} by {} does not take {} values to {}", map.rows(),
                                  map.columns(), nodes_[source].width, node.width));
   }
+  if (nodes_.size() == nodes_.capacity()) {
+    // A vector that grew by itself would copy the nodes, since GMP's moves may throw.
+    std::vector<Node> roomier;
+    roomier.reserve(2 * nodes_.size());
+    std::ranges::move(nodes_, std::back_inserter(roomier));
+    nodes_ = std::move(roomier);
+  }
   nodes_.push_back(std::move(node));
   return last();
 }

@@ -211,6 +211,7 @@ bool works_row_by_row(const Operation& op, const Tensor& result) {
     return axis_index(op.integer("axis", -1), result.shape.size()) > 0;
   if (kind == "Softmax")
     return spanned_axes(op.node, result.shape.size(), op.context.opset).first > 0;
+  if (kind == "Transpose") return op.has("perm") && op.list("perm").value().at(0) == 0;
   if (kind == "Flatten") return op.integer("axis", 1) == 1;
   if (kind == "Reshape") return op.list_or_input("shape").value().at(0) <= 0;
   return on_later_axes.contains(kind);

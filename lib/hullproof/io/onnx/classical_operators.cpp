@@ -35,9 +35,8 @@ Tensor normalizer(Operation& op) {
   if (norm != "L1" && norm != "L2")
     throw InputError(fmt::format("the norm {} is not read", shown(norm)));
   const Tensor rows = feature_rows(op);
-  const Tensor lengths =
-      norms(op.tracer, rows, reduction_over(rows.shape, {1}), norm == "L1" ? 1 : 2);
-  return op.tracer.divide(rows, unless_zero(op.tracer, lengths, 1)).with_shape(op.input(0).shape);
+  return normalised(op.tracer, rows, reduction_over(rows.shape, {1}), norm == "L1" ? 1 : 2)
+      .with_shape(op.input(0).shape);
 }
 
 /// No real number is NaN.

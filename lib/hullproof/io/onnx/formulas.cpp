@@ -120,6 +120,12 @@ Tensor norms(Tracer& tracer, const Tensor& tensor, const Reduction& reduction, i
   return p == 1 ? sums : tracer.curve(Curve::Function::sqrt, sums);
 }
 
+Tensor normalised(Tracer& tracer, const Tensor& tensor, const Reduction& reduction, int p) {
+  const Tensor terms = p == 1 ? tracer.magnitude(tensor) : tracer.multiply(tensor, tensor);
+  const Tensor sums = unless_zero(tracer, tracer.sums(terms, reduction.groups, reduction.shape), 1);
+  return tracer.divide(tensor, p == 1 ? sums : tracer.curve(Curve::Function::sqrt, sums));
+}
+
 /// log(eᵃ + eᵇ) = a + softplus(b − a), which cannot overflow. Each round halves every group.
 Tensor log_sum_exp(Tracer& tracer, const Tensor& tensor, const Reduction& reduction) {
   Tensor values = unmasked(tensor);

@@ -35,6 +35,8 @@ Tensor place_of_largest(Tracer& tracer, const Tensor& tensor, const Reduction& r
 
 // These have the tensor's shape.
 
+/// Over the norm of its group, as in `norms`. A group of zeros stays so.
+Tensor normalised(Tracer& tracer, const Tensor& tensor, const Reduction& reduction, int p);
 /// The tensor may be masked.
 Tensor softmax(Tracer& tracer, const Tensor& tensor, const Reduction& reduction);
 Tensor log_softmax(Tracer& tracer, const Tensor& tensor, const Reduction& reduction);

@@ -78,8 +78,7 @@ Tensor lp_normalization(Operation& op) {
   if (p != 1 && p != 2) throw InputError("its p is neither 1 nor 2");
   const Reduction over =
       reduction_over(tensor.shape, axis_set({op.integer("axis", -1)}, tensor.shape.size()));
-  return op.tracer.divide(
-      tensor, unless_zero(op.tracer, norms(op.tracer, tensor, over, static_cast<int>(p)), 1));
+  return normalised(op.tracer, tensor, over, static_cast<int>(p));
 }
 
 }  // namespace
