@@ -46,7 +46,7 @@ def is_met(formula, x):
     [
         [("and", 20), ("or", 3)],
         [("and", 12), ("or", 4), ("and", 2)],
-        [("and", 12), ("or", 3), ("and", 2), ("or", 2)],
+        [("and", 14), ("or", 2), ("and", 3), ("or", 2)],
     ],
     ids=["clauses", "of conjunctions", "four levels"],
 )
@@ -63,7 +63,7 @@ def test_verdicts_are_those_of_a_grid(hullproof, relations, shape):
         path = vnnlib(hullproof, [(0, 8)] * 2, 2, text_of(formula))
         answer = hullproof.certified("verify", network, path, "--time-limit", 20)
         assert answer["verdict"] == wanted, seed
-        if found := answer["counterexample"]:
+        if found := answer.get("counterexample"):
             assert found["output"] == found["input"]
             assert is_met(formula, [*map(Fraction, found["input"])])
     assert len(seen) == 2

@@ -217,8 +217,12 @@ def test_models_that_are_easily_misread(hullproof, name, outputs):
         assert exact_outputs(hullproof, FAULTS / f"{name}.onnx", ordered) == [outputs]
 
 
-def test_models_that_compute_something_else_are_refused(hullproof):
-    assert "over all outputs" in refusal(hullproof, str(FAULTS / "softmax_groups.onnx"))
+def test_a_softmax_over_groups_is_no_ending(hullproof):
+    (outputs,) = exact_outputs(hullproof, FAULTS / "softmax_groups.onnx", [[0, 0, 5, 5]])
+    assert [*map(float, outputs)] == pytest.approx([0.5] * 4)
+
+
+def test_a_model_in_training_mode_is_refused(hullproof):
     assert "training mode" in refusal(hullproof, str(FAULTS / "dropout6_training.onnx"))
 
 
@@ -256,10 +260,10 @@ def test_linear_models_from_scikit_learn(hullproof, transform):
     assert "line 1: 1.5, 8 -> dog" in result.stdout
     assert ("ends at the scores" in result.stdout) == (transform != "NONE")
     proto = model([node("LinearRegressor", "x", "y", targets=2, **linear, **ml)], {}, ["n", 2])
-    if transform == "NONE":
-        assert exact_outputs(hullproof, save(hullproof, proto), [[3, 3]]) == [[3.5, 6]]
-    else:
-        assert "post_transform" in refusal(hullproof, proto)
+    (outputs,) = exact_outputs(hullproof, save(hullproof, proto), [[3, 3]])
+    powers = np.exp([3.5, 6])
+    wanted = {"NONE": [3.5, 6], "SOFTMAX": powers / sum(powers), "LOGISTIC": powers / (1 + powers)}
+    assert [*map(float, outputs)] == pytest.approx(wanted[transform])
 
 
 def test_one_sigmoid_gives_two_classes(hullproof):
@@ -350,10 +354,12 @@ def test_external_data(hullproof):
 
 
 BAD_GRAPHS = {
-    'node "y" of type "Tanh" is not read': ([node("Tanh", "x", "y")], {}),
+    'node "y" of type "Atan" is not read': ([node("Atan", "x", "y")], {}),
     'of type "Relu" is not read': ([node("Relu", "x", "y", domain="com.example")], {}),
-    '"Softmax" is not read': ([node("Softmax", "x", "t"), node("Relu", "t", "y")], {}),
-    'type "Sigmoid" is not read before': ([node("Sigmoid", "x", "t"), node("Neg", "t", "y")], {}),
+    "a row without a finite value": (
+        [node("Add", "x w", "t"), node("Softmax", "t", "p"), node("Neg", "p", "y")],
+        {"w": -np.inf},
+    ),
     'node "y" of type "Conv": the shapes [1, 2] and [1, 3, 1] do not fit': (
         [node("Conv", "x w", "y")],
         {"w": dyadic(1, 3, 1)},
@@ -393,11 +399,13 @@ BAD_GRAPHS = {
     "[2, 1] and [1, 1] do not fit": ([node("Gemm", "x w w", "y")], {"w": dyadic(2, 1)}),
     'tensor "w": it holds nan': ([node("Add", "x w", "y")], {"w": [1, np.nan]}),
     "divides by zero": ([node("Div", "x w", "y")], {"w": [1, 0]}),
-    "divisor is not a constant": ([node("Div", "w x", "y")], {"w": 1}),
-    "neither factor is a constant": ([node("Mul", "x x", "y")], {}),
+    "outside the domain of log": ([node("Log", "w", "t"), node("Add", "x t", "y")], {"w": 0}),
     '"w" is no input': ([node("Add", "x w", "y")], {}),
     "two nodes give": ([node("Relu", "x", "y"), node("Neg", "x", "y")], {}),
-    "to an integer": ([node("Cast", "x", "y", to=TensorProto.INT32)], {}),
+    "int8, which may overflow": (
+        [node("Cast", "x", "t", to=TensorProto.INT8), node("Add", "t t", "y")],
+        {},
+    ),
     "variance is not positive": ([node("BatchNormalization", "x w w w w", "y")], {"w": [1, -1]}),
     "training mode": ([node("Dropout", "x r t", "y")], {"r": 0.5, "t": np.array(True)}),
     "does not depend on the input": ([node("Identity", "w", "y")], {"w": [1]}),

@@ -199,15 +199,18 @@ def test_a_lead_within_rounding_is_undecided(hullproof):
         ("Softmax", [1, 2, 3], "(>= Y_0 Y_2)", "holds"),
         ("Softmax", [1, 2, 3], "(>= Y_2 1.5)", "holds"),
         ("Softmax", [1, 2, 3], "(<= Y_2 1)", "violated"),
-        ("Softmax", [1, 2, 3], "(>= Y_2 0.5)", None),
-        ("Softmax", [1, 2, 3], "(>= Y_2 (+ Y_0 0.1))", None),
+        ("Softmax", [1, 2, 3], "(>= Y_2 0.86)", "violated"),
+        ("Softmax", [1, 2, 3], "(>= Y_2 0.87)", "holds"),
+        ("Softmax", [1, 2, 3], "(or (>= Y_2 0.87) (>= Y_0 Y_1))", "holds"),
+        ("Softmax", [1, 2, 3], "(>= Y_2 (+ Y_0 0.1))", "violated"),
         ("Softmax", [1, 2], "(>= Y_0 0.5)", "holds"),
         ("Softmax", [1, 2], "(>= Y_1 0.5)", "violated"),
         ("LogSoftmax", [1, 2, 3], "(> (- Y_2 Y_0) 4)", "holds"),
-        ("LogSoftmax", [1, 2, 3], "(> Y_2 0)", None),
+        ("LogSoftmax", [1, 2, 3], "(> Y_2 0)", "holds"),
         ("Sigmoid", [0.125], "(<= Y_0 0.5)", "holds"),
         ("Sigmoid", [-0.125], "(<= Y_0 0.5)", "violated"),
-        ("Sigmoid", [0.125], "(<= Y_0 0.51)", None),
+        ("Sigmoid", [0.125], "(<= Y_0 0.53)", "holds"),
+        ("Sigmoid", [0.125], "(<= Y_0 0.54)", "violated"),
         ("Sigmoid", [-1, 1], "(or (>= Y_0 0.5) (<= Y_1 0.5))", "holds"),
     ],
 )
@@ -215,11 +218,7 @@ def test_conditions_speak_of_the_files_own_outputs(hullproof, last, scores, cond
     nodes = [node("MatMul", "x w", "t"), node(last, "t", "y")]
     network = save(hullproof, model(nodes, {"w": [scores]}, [1, 1]))
     text = vnnlib([1], [2], len(scores), condition)
-    if verdict:
-        assert verify(hullproof, text, network=network)["verdict"] == verdict
-        return
-    hullproof.write("p.vnnlib", text)
-    assert f"ends in a {last}" in hullproof.run("verify", network, "p.vnnlib", status=2).stderr
+    assert verify(hullproof, text, network=network)["verdict"] == verdict
 
 
 @pytest.mark.parametrize(

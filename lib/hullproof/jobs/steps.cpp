@@ -46,9 +46,10 @@ SharedNetwork Steps::network(const NetworkSource& source,
   const auto* path = std::get_if<std::string>(&source);
   SharedNetwork stored = path != nullptr ? std::make_shared<StoredGraph>(read_graph(*path))
                                          : std::get<SharedNetwork>(source);
+  const std::vector<std::string> of_file = stored->notices;
   if (adapt) stored = adapt(std::move(stored));
   for (const std::string& notice : stored->notices) {
-    if (path != nullptr) warn(*path + ": " + notice);
+    if (path != nullptr && std::ranges::count(of_file, notice) > 0) warn(*path + ": " + notice);
     notices.push_back(notice);
   }
   if (ends_in_curve(*stored)) record.before = name_of(stored->last_activation);

@@ -3,6 +3,7 @@
 
 #include "hullproof/exact/numeral.hpp"
 #include "hullproof/io/onnx/formulas.hpp"
+#include "hullproof/io/onnx/node_facts.hpp"
 #include "hullproof/io/onnx/operation.hpp"
 #include "hullproof/io/text.hpp"
 #include "hullproof/run/input_error.hpp"
@@ -136,8 +137,14 @@ Tensor general_power(Tracer& tracer, const Tensor& base, const Tensor& exponent)
 }
 
 Tensor power_of(Tracer& tracer, const Tensor& base, const Rational& exponent) {
-  if (exponent.get_den() > 2 || abs(exponent) > 1024)
-    return general_power(tracer, base, scalar_tensor(exponent, float_type));
+  if (exponent.get_den() > 2 || abs(exponent) > 1024) {
+    const Tensor factor = scalar_tensor(exponent, float_type);
+    if (exponent < 0 || base.constant || !is_never_negative(tracer.program(), base.node))
+      return general_power(tracer, base, factor);
+    // A rectifier often gives 0, which has such a power but no logarithm.
+    const Tensor is_zero = is_false(tracer, tracer.staircase(Staircase::Function::step, base));
+    return tracer.subtract(general_power(tracer, tracer.add(base, is_zero), factor), is_zero);
+  }
   return whole_power(tracer, exponent.get_den() == 2 ? tracer.curve(Function::sqrt, base) : base,
                      exponent.get_num().get_si());
 }

@@ -27,7 +27,7 @@ void add_scaled(std::map<std::size_t, Rational>& sum, int sign,
 }
 
 bool shapes_box(const std::vector<Disjunct>& disjuncts) {
-  return std::ranges::any_of(
+  return std::ranges::all_of(
       disjuncts, [](const Disjunct& own) { return std::ranges::any_of(own, &Atom::is_in_box); });
 }
 
