@@ -20,7 +20,7 @@ from peer_models import RandomGraph, outputs_of, write
 
 PLAIN = """Sigmoid Tanh Softplus Erf Sin Cos Elu Selu Celu HardSwish HardSigmoid Mish Softsign Sign
 Floor Ceil Round ThresholdedRelu Shrink""".split()  # noqa: SIM905
-OTHERS = """Exp Sinh Cosh Tan Log Sqrt Reciprocal Pow Gelu silu erf-gelu product quotient attention
+OTHERS = """Exp Sinh Cosh Tan Log Sqrt Reciprocal Pow logistic Gelu silu erf-gelu product quotient attention
 Softmax LogSoftmax LayerNormalization InstanceNormalization GroupNormalization LpNormalization
 ReduceL1 ReduceL2 ReduceLogSumExp ReduceSumSquare ReduceProd CumSum Where logic ArgMax Mod Cast
 QuantizeLinear DynamicQuantizeLinear QLinearMatMul QLinearConv QLinearAdd QGemm Resize Einsum
@@ -154,6 +154,9 @@ class CurvedGraph(RandomGraph):
             return self.add(kind, positive, *exponents)
         if kind == "Gelu":
             return self.add(kind, x, approximate=self.pick("none", "tanh"))
+        if kind == "logistic":
+            powers = self.add("Exp", self.add("Neg", x))
+            return self.add("Div", self.number(2), self.add("Add", self.number(1), powers))
         if kind == "silu":
             return self.add("Mul", x, self.add("Sigmoid", x))
         if kind == "erf-gelu":

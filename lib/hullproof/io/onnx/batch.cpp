@@ -97,6 +97,7 @@ Residues block_of(const Residues& values, const Shape& shape, std::size_t axis, 
 }
 
 bool ending_spans(const RunSetting& setting, const Shape& scores, std::size_t axis) {
+  if (setting.plan.ending.is_normalised && axis + 1 == scores.size()) return true;
   return std::ranges::any_of(setting.plan.ending.over_all, [&](const onnx::NodeProto* node) {
     const auto [first, last] = spanned_axes(*node, scores.size(), setting.opset);
     return first <= axis && axis < last;

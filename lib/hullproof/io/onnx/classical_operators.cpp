@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 #include <onnx/onnx_pb.h>
 
+#include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "hullproof/io/onnx/formulas.hpp"
@@ -116,22 +118,95 @@ Tensor post_transformed(Operation& op, const Tensor& scores) {
                            : op.tracer.curve(Curve::Function::sigmoid, scores);
 }
 
-Tensor linear_classifier(Operation& op) {
+std::size_t class_count(const Operation& op) {
   const onnx::AttributeProto* names = find_attribute(op.node, "classlabels_strings");
-  const Integers labels = op.list("classlabels_ints").value_or(Integers());
-  const std::size_t classes = labels.size() + (names != nullptr ? names->strings_size() : 0);
+  const std::size_t classes = op.list("classlabels_ints").value_or(Integers()).size() +
+                              (names != nullptr ? names->strings_size() : 0);
   if (op.node.output_size() != 2 || classes < 2)
     throw InputError("it needs two outputs, and classes");
-  const Tensor scores = linear_scores(op, classes);
-  if (op.is_read(0)) {
-    if (labels.size() != classes) throw InputError("its labels are not numbers");
-    op.round_nothing();
-    const Tensor places =
-        place_of_largest(op.tracer, scores, reduction_over(scores.shape, {1}), false);
-    op.outputs[0] =
-        looked_up(op.tracer, integer_tensor(labels), places).with_shape({scores.shape[0]});
-  }
+  return classes;
+}
+
+/// Of the largest score in each row.
+Tensor label_of(Operation& op, const Tensor& scores) {
+  const Integers labels = op.list("classlabels_ints").value_or(Integers());
+  if (labels.size() != scores.shape[1]) throw InputError("its labels are not numbers");
+  op.round_nothing();
+  const Tensor places =
+      place_of_largest(op.tracer, scores, reduction_over(scores.shape, {1}), false);
+  return looked_up(op.tracer, integer_tensor(labels), places).with_shape({scores.shape[0]});
+}
+
+Tensor linear_classifier(Operation& op) {
+  const Tensor scores = linear_scores(op, class_count(op));
+  if (op.is_read(0)) op.outputs[0] = label_of(op, scores);
   return op.outputs[1] = op.is_read(1) ? post_transformed(op, scores) : scores;
+}
+
+/// For each pair of classes in order, a value that is above 0 where the first gets their vote.
+Tensor pairwise_leads(Operation& op, std::size_t classes) {
+  const Integers counts = op.list("vectors_per_class").value_or(Integers());
+  if (op.text("kernel_type", "LINEAR") != "LINEAR") throw InputError("its kernel is not linear");
+  if (counts.size() != classes || std::ranges::min(counts) < 1 || op.has("prob_a"))
+    throw InputError("it needs support vectors for each class, and no probabilities");
+  Shape starts = {0};
+  for (const std::int64_t count : counts)
+    starts.push_back(starts.back() + element_count({static_cast<std::size_t>(count)}));
+  const std::size_t vectors = starts.back();
+  const Tensor rows = feature_rows(op);
+  const Tensor products = op.tracer.matrix_product(
+      rows, op.reals("support_vectors").with_shape({vectors, rows.shape[1]}), true);
+  const Tensor duals = op.reals("coefficients").with_shape({classes - 1, vectors});
+  Selection weights{{classes * (classes - 1) / 2, vectors}, {}};
+  element_count(weights.shape);
+  for (std::size_t i = 0; i < classes; ++i) {
+    for (std::size_t j = i + 1; j < classes; ++j) {
+      for (std::size_t k = 0; k < vectors; ++k) {
+        const auto is_of = [&](std::size_t own) { return starts[own] <= k && k < starts[own + 1]; };
+        weights.sources.push_back(is_of(i)   ? (j - 1) * vectors + k
+                                  : is_of(j) ? i * vectors + k
+                                             : duals.size());
+      }
+    }
+  }
+  const Tensor zero = scalar_tensor(0, float_type);
+  const Tensor sums =
+      op.tracer.matrix_product(products, op.tracer.select({&duals, &zero}, weights), true);
+  return op.tracer.add(sums, op.reals("rho").with_shape({weights.shape[0]}));
+}
+
+/// Each class's votes, less a fraction that gives a tie to the first.
+Tensor votes(Tracer& tracer, const Tensor& leads, std::size_t classes) {
+  Integers signs;
+  for (std::size_t i = 0; i < classes; ++i) {
+    for (std::size_t j = i + 1; j < classes; ++j) {
+      for (std::size_t k = 0; k < classes; ++k) signs.push_back(k == i ? 1 : k == j ? -1 : 0);
+    }
+  }
+  const Tensor wins = tracer.staircase(Staircase::Function::step, leads);
+  const Tensor others = mapped({{classes}}, float_type, [&](std::size_t k) {
+    return Number{k - fraction(k, std::bit_ceil(classes))};
+  });
+  return tracer.add(tracer.matrix_product(wins, integer_tensor(signs).as_float().with_shape(
+                                                    {leads.shape[1], classes})),
+                    others);
+}
+
+Tensor support_vector_classifier(Operation& op) {
+  const std::size_t classes = class_count(op);
+  element_count({classes, classes, classes});
+  const bool gives_votes = &op.node == op.context.left_off;
+  if (op.is_read(1) && !gives_votes) throw InputError("only its label is read, and not its scores");
+  const Tensor leads = pairwise_leads(op, classes);
+  op.round_nothing();
+  if (gives_votes && classes == 2) {
+    const Tensor zero = mapped(leads, float_type, [](std::size_t) { return Number{0}; });
+    return op.outputs[1] =
+               op.tracer.select({&leads, &zero}, concatenation({leads.shape, zero.shape}, 1));
+  }
+  const Tensor counts = votes(op.tracer, leads, classes);
+  if (gives_votes) return op.outputs[1] = counts;
+  return label_of(op, counts);
 }
 
 }  // namespace
@@ -147,6 +222,7 @@ Operators classical_operators() {
            }},
           {"ml.Normalizer", normalizer},
           {"ml.OneHotEncoder", one_hot_encoder},
+          {"ml.SVMClassifier", support_vector_classifier},
           {"ml.Scaler", scaler}};
 }
 

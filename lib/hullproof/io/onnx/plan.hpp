@@ -8,29 +8,14 @@
 #include <vector>
 
 #include "hullproof/io/networks/stored_graph.hpp"
+#include "hullproof/io/onnx/ending.hpp"
 
 namespace onnx {
 class GraphProto;
-class NodeProto;
-class TensorProto;
 class ValueInfoProto;
 }  // namespace onnx
 
 namespace hullproof::tracing {
-
-/// The end of a classifier, which is left off: probabilities, and the nodes that pick a label.
-struct Ending {
-  /// The value before it, which is the network's output.
-  std::string scores = {};
-  LastActivation activation = LastActivation::none;
-  const onnx::NodeProto* left_off = nullptr;
-  /// The model gives 1 − p beside the probability p of its Sigmoid.
-  bool paired = false;
-  bool label = false;
-  /// Softmax and ArgMax nodes, whose axis must hold all the scores.
-  std::vector<const onnx::NodeProto*> over_all = {};
-  std::vector<std::string> class_names = {};
-};
 
 struct GraphPlan {
   std::vector<const onnx::ValueInfoProto*> inputs;
@@ -43,7 +28,7 @@ struct GraphPlan {
   /// The values that make up the network's output.
   std::vector<std::string> results;
   std::vector<const onnx::NodeProto*> nodes;
-  std::map<std::string, const onnx::TensorProto*> initializers;
+  Initializers initializers;
 };
 
 /// With `values`, those are the results and no ending is left off. External data must lie within

@@ -132,12 +132,13 @@ bool can_leave_off(const Ending& ending, const Tensor& scores, std::int64_t opse
     }
   };
   return !scores.masked && (!ending.paired || scores.size() == 1) &&
+         (!ending.is_normalised || (!scores.shape.empty() && scores.shape.size() <= 2 &&
+                                    scores.shape.back() == scores.size())) &&
          std::ranges::all_of(ending.over_all, spans_all);
 }
 
 /// One score of two classes becomes two, so that the largest is the class.
-Tensor class_scores(Tracer& tracer, const Tensor& scores, LastActivation last) {
-  if (last != LastActivation::binary_sigmoid) return scores;
+Tensor class_scores(Tracer& tracer, const Tensor& scores) {
   const Tensor zero = scalar_tensor(0, scores.type);
   return tracer.select({&zero, &scores}, {{1, 2}, {0, 1}});
 }
@@ -216,14 +217,18 @@ StoredGraph read_model(const onnx::ModelProto& model, const std::filesystem::pat
   const Tensor scores = joined_results(rows.run);
   LastActivation last = plan.ending.activation;
   if (last == LastActivation::sigmoid && scores.size() == 1) last = LastActivation::binary_sigmoid;
-  const Tensor output = class_scores(context.tracer, scores, last);
+  const bool is_signed = plan.ending.is_signed && scores.size() == 1;
+  const Tensor output = is_signed || last == LastActivation::binary_sigmoid
+                            ? class_scores(context.tracer, scores)
+                            : scores;
   StoredGraph stored =
       stored_graph({context.tracer.program(), context.tracer.steps()}, output.node);
   if (!rows.shape.empty()) stored.input_shape = rows.shape;
   stored.last_activation = last;
   stored.gives = plan.gives;
-  stored.gives_one_probability = last == LastActivation::binary_sigmoid && !plan.ending.paired &&
-                                 plan.ending.left_off->op_type() == "Sigmoid";
+  stored.gives_one_probability =
+      is_signed || (last == LastActivation::binary_sigmoid && !plan.ending.paired &&
+                    plan.ending.left_off->op_type() != "LinearClassifier");
   stored.tensors = file_tensors(model.graph(), plan, rows, reading);
   stored.notices = reading_notices(plan, *stored.tensors, reading.values.empty());
   stored.approximate_step = context.approximate_step;

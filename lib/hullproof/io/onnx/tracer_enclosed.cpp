@@ -74,6 +74,14 @@ Tensor Tracer::curve(Curve::Function function, const Tensor& tensor) {
     return mapped(tensor, tensor.type,
                   [&](std::size_t k) { return curve_at(function, tensor.at(k), spelling.bits); });
   }
+  if (function == Curve::Function::reciprocal && !spelling.for_floats) {
+    // 1 / (a + a · eᵗ) = σ(−t) / a, which cannot overflow.
+    const auto [base, factor, offset] = line_of(program_, tensor.node);
+    const auto* power = base ? program_[*base].as<Curve>() : nullptr;
+    if (power != nullptr && power->kind == Curve::Function::exp && factor == offset && factor != 0)
+      return scale(curve(Curve::Function::sigmoid, negate(values_of(power->source, tensor))),
+                   1 / factor);
+  }
   // The slack of a proof's bounds would take a sum of squares below 0, and out of the domain.
   const auto* sum = program_[tensor.node].as<Affine>();
   const bool may_touch = function == Curve::Function::sqrt && sum != nullptr &&
