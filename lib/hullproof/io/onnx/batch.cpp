@@ -97,6 +97,7 @@ Residues block_of(const Residues& values, const Shape& shape, std::size_t axis, 
 }
 
 bool ending_spans(const RunSetting& setting, const Shape& scores, std::size_t axis) {
+  if (setting.plan.ending.is_normalised && axis + 1 == scores.size()) return true;
   return std::ranges::any_of(setting.plan.ending.over_all, [&](const onnx::NodeProto* node) {
     const auto [first, last] = spanned_axes(*node, scores.size(), setting.opset);
     return first <= axis && axis < last;
@@ -211,6 +212,7 @@ bool works_row_by_row(const Operation& op, const Tensor& result) {
     return axis_index(op.integer("axis", -1), result.shape.size()) > 0;
   if (kind == "Softmax")
     return spanned_axes(op.node, result.shape.size(), op.context.opset).first > 0;
+  if (kind == "Transpose") return op.has("perm") && op.list("perm").value().at(0) == 0;
   if (kind == "Flatten") return op.integer("axis", 1) == 1;
   if (kind == "Reshape") return op.list_or_input("shape").value().at(0) <= 0;
   return on_later_axes.contains(kind);
