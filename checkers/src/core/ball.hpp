@@ -114,7 +114,8 @@ class Ball {
       middle_ <<= exponent_ - unit;
       radius_ <<= exponent_ - unit;
     } else if (unit > exponent_) {
-      const long shift = std::min(unit - exponent_, 2 * digits + 6);
+      // A longer shift would give the same integers.
+      const long shift = std::min(unit - exponent_, top() - exponent_ + 1);
       Int rounded = middle_ >> shift;
       const bool is_exact = radius_ == 0 && Int(rounded << shift) == middle_;
       if (!is_exact) radius_ = (radius_ >> shift) + 2;

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "enclosure.hpp"
+#include "grid.hpp"
 #include "pair_ratios.hpp"
 #include "points.hpp"
 #include "ranges.hpp"
@@ -41,6 +42,8 @@ struct Facts {
   std::map<std::pair<std::size_t, std::size_t>, Rational> norms;
   /// By node: a bound on |Δz|/|Δx|, from the network's input to its values.
   std::map<std::size_t, Rational> stretches = {{0, 1}};
+  /// The network on some grids, by their bits, so that many claims round its weights once.
+  std::map<int, Grid> grids;
 
   const Points& points() const {
     if (!given_points) reject("the certificate has no points");

@@ -223,11 +223,14 @@ void replay_proof(const Problem& problem, const Grid* grid,
   replay_pieces(problem, ExactBounds(problem), pieces);
 }
 
-std::optional<Grid> read_grid(const Object& claim, const Graph& graph) {
-  if (!claim.has("grid")) return std::nullopt;
-  Grid grid{static_cast<int>(claim.count("grid", 0, 1000))};
-  grid.adopt(graph, 0);
-  return grid;
+Grid* read_grid(const Object& claim, const Graph& graph, std::map<int, Grid>& known) {
+  if (!claim.has("grid")) return nullptr;
+  const int bits = static_cast<int>(claim.count("grid", 0, 1000));
+  if (!known.contains(bits)) {
+    if (known.size() == 8) known.clear();
+    known.emplace(bits, Grid{bits}).first->second.adopt(graph, 0);
+  }
+  return &known.at(bits);
 }
 
 }  // namespace hullproof_check

@@ -13,6 +13,6 @@ void replay_proof(const Problem& problem, const Grid* grid,
                   const std::vector<std::string_view>& pieces);
 
 /// From a claim's `grid`, for the network's own nodes.
-std::optional<Grid> read_grid(const Object& claim, const Graph& graph);
+Grid* read_grid(const Object& claim, const Graph& graph, std::map<int, Grid>& known);
 
 }  // namespace hullproof_check

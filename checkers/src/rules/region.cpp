@@ -11,9 +11,9 @@ std::string check_region(Facts& facts, const Json& value) {
   const std::optional<Floats> floats = read_optional_floats(claim, facts.graph());
   Graph graph = facts.graph();
   graph.emplace_back(cases.node);
-  const std::optional<Grid> grid = read_grid(claim, graph);
-  replay_proof({graph, cases, region, floats, facts.version}, grid ? &*grid : nullptr,
-               claim.texts("proof"));
+  Grid* const grid = read_grid(claim, facts.graph(), facts.grids);
+  if (grid != nullptr) grid->adopt(graph, graph.size() - 1);
+  replay_proof({graph, cases, region, floats, facts.version}, grid, claim.texts("proof"));
   facts.covers_runs = facts.covers_runs || floats;
   return words(name_arithmetic(floats), ", no input x with ", name_box(region, true),
                " has outputs y with ", cases.size() > 1 ? "any of: " : "",

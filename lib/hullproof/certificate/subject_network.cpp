@@ -12,6 +12,7 @@
 #include "hullproof/io/names.hpp"
 #include "hullproof/io/networks/class_outputs.hpp"
 #include "hullproof/io/networks/float_runs.hpp"
+#include "hullproof/model/balancing.hpp"
 #include "hullproof/model/chain.hpp"
 #include "hullproof/model/dense_layer.hpp"
 #include "hullproof/model/rewriting.hpp"
@@ -173,7 +174,9 @@ Difference network_differs(const Certificate& certificate, const StoredGraph& st
     const bool is_program =
         certified == stored.graph() || (certified.size() == stored.graph().size() + 1 &&
                                         certified == float_program(stored, Precision::float32));
-    return is_program ? std::nullopt : graphs_differ(certified, stored.folded().graph);
+    const Graph& folded = stored.folded().graph;
+    if (is_program || certified == folded || certified == balanced(folded)) return std::nullopt;
+    return graphs_differ(certified, folded);
   }
   for (const auto& [kind, precision] : runs) {
     if (auto found = runs_differ(certified, as_chain, stored, kind, precision)) return found;

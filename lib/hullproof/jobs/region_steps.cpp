@@ -1,11 +1,12 @@
 #include "hullproof/jobs/region_steps.hpp"
 
 #include "hullproof/io/networks/file_outputs.hpp"
+#include "hullproof/model/balancing.hpp"
 
 namespace hullproof {
 
 RegionSearch search_for(const StoredGraph& stored, std::optional<Precision> precision) {
-  return RegionSearch(precision ? float_program(stored, *precision) : stored.folded().graph,
+  return RegionSearch(precision ? float_program(stored, *precision) : balanced(stored.folded().graph),
                       precision);
 }
 

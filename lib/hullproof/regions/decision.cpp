@@ -47,7 +47,7 @@ class Decision {
   Stop run_enclosed(bool in_fractions) {
     if (Stop stop = attack_before_bounds()) return stop;
     if (!in_fractions) {
-      if (const std::optional<Bounds> root = bound_root()) return with_finer_try(close_from(*root));
+      if (const std::optional<Bounds> root = bound_root()) return close_from(*root);
     }
     if (auto found = attack_moderate_part(problem_, open_, budget_)) return *found;
     if (!splits_) return Unsettled{};
@@ -56,7 +56,10 @@ class Decision {
       proof_ = {};
       choose_grid(problem_.largest_value());
       partition = partition_until_bounded(problem_, proof_, budget_);
-      if (partition.obstacle.empty()) return with_finer_try(close_parts(partition));
+      if (getenv("DBG"))
+        fmt::print(stderr, "parts {} {} {}\n", partition.parts.size(), partition.largest,
+                   partition.obstacle);
+      if (partition.obstacle.empty()) return close_parts(partition);
     }
     if (!partition.names_input) {
       if (const std::optional<Bounds> root = bound_root_in_fractions()) return close_from(*root);
@@ -95,18 +98,10 @@ class Decision {
     close_cases(root);
     if (open_.empty()) return std::nullopt;
     Attack attack(problem_, budget_.seed);
-    if (auto found = attack.run(leads_, open_, 30, 0.25F, budget_)) return *found;
+    // The lanes' starts alone cover a line or a square well.
+    const std::size_t steps = problem_.free_inputs().size() <= 2 ? 3 : 30;
+    if (auto found = attack.run(leads_, open_, steps, 0.25F, budget_)) return *found;
     return splits_ ? split(root, attack) : Unsettled{};
-  }
-
-  /// A checker in fractions needs far less room than one on the grid, so a tie may be none there.
-  Stop with_finer_try(Stop stop) {
-    if (!is_tie(stop) || problem_.precision) return stop;
-    problem_.caution *= 0x1p-10;
-    open_.resize(problem_.cases.size());
-    std::iota(open_.begin(), open_.end(), 0);
-    const std::optional<Bounds> root = bound_root_in_fractions();
-    return root ? close_from(*root) : stop;
   }
 
   /// All parts share one grid.
@@ -197,6 +192,9 @@ class Decision {
     const std::vector<BoxCases::Open> open = BoxCases(problem_).close(root, open_, proof_.steps);
     open_.clear();
     for (const BoxCases::Open& one : open) {
+      if (getenv("DBG"))
+        fmt::print(stderr, "open {} {} charge {} largest {}\n", one.index, one.bound, one.charge,
+                   root.largest);
       open_.push_back(one.index);
       if (leads_.size() < Attack::lanes / 2 && !problem_.region.has_shape())
         leads_.push_back({one.input, one.index});
@@ -272,6 +270,10 @@ class Decision {
       if (is_for_fractions(by_input.work + by_unit.work)) return settle_in_fractions();
       budget_.progress(fmt::format("about {:.1f}% of the region is proved",
                                    100 * std::max(by_input.proved, by_unit.proved)));
+      if (static int n = 0; getenv("DBG") && ++n % atoi(getenv("DBG")) == 0)
+        fmt::print(stderr, "in {:.4f} {} {:.2g} unit {:.4f} {} {:.2g} attack {:.2g}\n",
+                   by_input.proved, by_input.open_branches(), 1.0 * by_input.work, by_unit.proved,
+                   by_unit.open_branches(), 1.0 * by_unit.work, 1.0 * attack.work);
       // The attack gets half of the work at first, and a twentieth in a long search.
       const auto is_due = [&] {
         return attack.work * (1 + std::min<std::size_t>(attacks / 4, 19)) <
@@ -309,7 +311,8 @@ RegionOutcome decide_problem(FloatProblem& problem, const Budget& budget, bool i
                                                       : decision.run(in_fractions));
 }
 
-std::optional<RegionProof> bound_cases(FloatProblem& problem, const Budget& budget, std::vector<double>& least) {
+std::optional<RegionProof> bound_cases(FloatProblem& problem, const Budget& budget,
+                                       std::vector<double>& least) {
   return Decision(problem, budget, false).bound_cases(least);
 }
 

@@ -107,19 +107,16 @@ class InputSplitting::Worker {
     // Halving does not help where the bound is as near 0 as rounding allows, or has no gap left.
     const bool is_tie = open[0].bound > -4 * problem_.caution * open[0].charge && ++part.ties > 2;
     const bool is_deep = part.depth >= 6 * free_.size();
-    if (problem_.is_enclosed() && (is_tie || part.depth >= 40 * free_.size() + 40)) {
-      const std::vector<double> point(open[0].input.begin(), open[0].input.end());
-      const std::optional<Witness> found = witness_near(problem_, point);
-      stop = found ? Stop(*found) : Unsettled{true};
-      return;
-    }
-    if (!problem_.is_enclosed() &&
-        (is_tie || part.depth >= 40 * free_.size() || (is_deep && bounds.unstable_units() <= 2))) {
+    if (problem_.is_enclosed()) {
+      if (is_tie && closes_unrounded(part, open)) return finish();
+      const bool is_exact_tie = is_tie && unrounded(open[0]) > -open[0].charge / 64 && part.ties > 8;
+      if (is_exact_tie || part.depth >= 40 * free_.size() + 40) return give_up(open[0]);
+    } else if (is_tie || part.depth >= 40 * free_.size() || (is_deep && bounds.unstable_units() <= 2)) {
       stop = settle(problem_, widened(problem_, bounds), part.open, *part.proof, budget);
       return finish();
     }
     // A box that has lost three tenths of its volume is bounded again before it is halved.
-    if (open.size() == 1 && problem_.caution <= 1 && cases_.narrow(bounds, open[0], steps) < 0.7)
+    if (open.size() == 1 && problem_.caution == 1 && cases_.narrow(bounds, open[0], steps) < 0.7)
       return;
     Place place = {0, best_input(bounds, open)};
     double middle = (bounds.lower[place.unit] + bounds.upper[place.unit]) / 2;
@@ -139,6 +136,30 @@ class InputSplitting::Worker {
     // The half that holds the minimiser comes first.
     if (place.node == 0 && open[0].input[place.unit] < middle) std::swap(part, other);
     stack.push_back(std::move(other));
+  }
+
+  double unrounded(const BoxCases::Open& open) const {
+    return open.bound + problem_.caution * open.charge;
+  }
+
+  /// A leaf in fractions is slow to check, but has no charges.
+  bool closes_unrounded(Part& part, std::span<const BoxCases::Open> open) const {
+    const auto closes = [&](const BoxCases::Open& own) {
+      return unrounded(own) > problem_.caution * own.charge / 64;
+    };
+    if (!std::ranges::all_of(open, closes)) return false;
+    for (const BoxCases::Open& own : open) {
+      IntegerVector weights;
+      for (const double weight : own.weights) weights.emplace_back(weight * unit_weight);
+      part.proof->steps.close_exactly(own.index, weights, {});
+    }
+    return true;
+  }
+
+  void give_up(const BoxCases::Open& open) {
+    const std::optional<Witness> found =
+        witness_near(problem_, std::vector<double>(open.input.begin(), open.input.end()));
+    stop = found ? Stop(*found) : Unsettled{true};
   }
 
   /// The gap that each unstable unit leaves in the open forms, shared among the inputs by how much

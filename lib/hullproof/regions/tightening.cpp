@@ -14,6 +14,17 @@ const Convolution* convolution_in(const FloatNode& node) {
   return nullptr;
 }
 
+/// Whether some relaxation would gain from tighter bounds on the node.
+bool is_loose(const FloatProblem& problem, const Bounds& bounds, std::size_t node) {
+  if (!problem.feeds_enclosed(node)) return true;
+  for (std::size_t v = node + 1; v < problem.top(); ++v) {
+    const FloatNode& reader = problem[v];
+    if (reader.nonlinear == nullptr || reader.nonlinear->source != node) continue;
+    if (reader.enclosed == nullptr || !reader.enclosed->is_tight(bounds.of(node))) return true;
+  }
+  return false;
+}
+
 /// Returns the largest charge. A pass reads only the bounds of earlier nodes.
 double tighten_units(const FloatProblem& problem, Bounds& bounds, std::size_t node,
                      std::span<const std::uint32_t> units, Sweep<double>& sweep,
@@ -88,6 +99,7 @@ void tighten_again(const FloatProblem& problem, Bounds& bounds, bool active_too,
   });
   if (is_plain) steps.tighten_all(active_too);
   for (auto [node, scope] : problem.relaxed()) {
+    if (!is_loose(problem, bounds, node)) continue;
     if (active_too) scope = std::max(scope, Scope::positive);
     if (!is_plain) steps.tighten(node, scope);
     const double charge = tighten_units(
@@ -108,6 +120,7 @@ Bounds first_bounds(const FloatProblem& problem, ProofNode& proof, const Budget&
     const bool reads_box = !problem.region.has_shape() && problem[v].operands.size() == 1 &&
                            problem[v].operands[0].node == 0;
     if (reads_box || problem[v].maximum != nullptr || problem[v].outlined != nullptr) continue;
+    if (!is_loose(problem, bounds, v)) continue;
     proof.steps.bound_up_to(v);
     proof.steps.tighten(v, scope);
     tighten_in_parallel(problem, bounds, v, scope, budget);

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "hullproof/exact/arithmetic.hpp"
+#include "hullproof/model/operations/arguments.hpp"
 
 namespace hullproof {
 
@@ -16,6 +17,10 @@ EnclosedOperation::Parting EnclosedOperation::parting(double lower, double upper
 void EnclosedOperation::default_slopes(const Ranges<double>& /*read*/,
                                        std::span<double> by_member) const {
   std::ranges::fill(by_member, 0.5);
+}
+
+bool EnclosedOperation::is_fixed(const Ranges<double>& read, std::size_t value) {
+  return read.upper[value] - read.lower[value] <= 0x1p-26 * (1 + std::abs(read.lower[value]));
 }
 
 void EnclosedOperation::widen(Rational& lower, Rational& upper, const Rational& scale) {

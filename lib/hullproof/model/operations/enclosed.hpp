@@ -30,6 +30,9 @@ class EnclosedOperation : public Nonlinear {
   /// By default near the middle, at a number that is short to write. The outline is that of the
   /// value, if the node has any.
   virtual Parting parting(double lower, double upper, const Outline* outline) const;
+  /// Whether the rule is as good as exact within these bounds, so that tighter ones gain nothing.
+  /// It needs no outlines.
+  virtual bool is_tight(const Ranges<double>& read) const = 0;
   /// So many members in a row share a position.
   virtual std::size_t members_a_position() const { return 1; }
   /// How far the checker's roundings may move a line, on a grid of this step.
@@ -38,6 +41,8 @@ class EnclosedOperation : public Nonlinear {
   void default_slopes(const Ranges<double>& read, std::span<double> by_member) const override;
 
  protected:
+  /// Whether a value of the source varies by no more than roundings make it.
+  static bool is_fixed(const Ranges<double>& read, std::size_t value);
   /// Moves bounds past those of every checker, which may widen them by a share of `scale`.
   static void widen(Rational& lower, Rational& upper, const Rational& scale);
   /// The same for exact bounds, of which checkers keep the short ones.

@@ -104,6 +104,13 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace hullproof {
 
+bool Outlined::is_tight(const Ranges<double>& read) const {
+  for (std::size_t i = 0; i < windows.size(); ++i) {
+    if (!is_fixed(read, i)) return false;
+  }
+  return true;
+}
+
 double Outlined::slack(const Ranges<double>& read, double step) const {
   double slope = 0;
   double width = 0;

@@ -16,6 +16,7 @@ class Outlined : public EnclosedOperation {
   virtual Outline outline(const std::array<double, 4>& bounds) const = 0;
 
   void fit(std::size_t source_width) override { windows = Windows(source_width); }
+  bool is_tight(const Ranges<double>& read) const override;
   // These need `outlines` in their ranges.
   double slack(const Ranges<double>& read, double step) const override;
   void gaps(const Ranges<double>& read, std::span<double> by_member) const override;

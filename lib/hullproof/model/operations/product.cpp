@@ -1,6 +1,6 @@
 // With X and Y within the bounds, x · y is Yx + Xy − XY + (x − X)(y − Y). The last term is least
-// at a corner of the box. At the corners X, Y this gives McCormick's four planes (1976), and along a
-// diagonal it gives the mixes of two of them.
+// at a corner of the box. At the corners X, Y this gives McCormick's four planes (1976), and along
+// a diagonal it gives the mixes of two of them.
 #include "hullproof/model/operations/product.hpp"
 
 #include <cmath>
@@ -185,7 +185,8 @@ void Product::derive(const Derivative<double>& product) const {
 
 /// The second derivative pairs each member with its partner, as the first does.
 void Product::bend(const Bend& pass) const {
-  derive(Derivative<double>{pass.input_rates, pass.outputs, pass.gradients, pass.input_pulls, true});
+  derive(
+      Derivative<double>{pass.input_rates, pass.outputs, pass.gradients, pass.input_pulls, true});
 }
 
 void Product::interval(const Ranges<double>& read, double* lower, double* upper) const {
@@ -195,6 +196,13 @@ void Product::interval(const Ranges<double>& read, double* lower, double* upper)
 void Product::interval(const Ranges<Rational>& read, Rational* lower, Rational* upper) const {
   write_sums(windows, read, lower, upper);
   for (std::size_t i = 0; i < windows.size(); ++i) widen_if_long(lower[i], upper[i], 0);
+}
+
+bool Product::is_tight(const Ranges<double>& read) const {
+  for (std::size_t m = 0; m < windows.members(); m += 2) {
+    if (!is_linear(read, m)) return false;
+  }
+  return true;
 }
 
 double Product::slack(const Ranges<double>& read, double step) const {
@@ -217,7 +225,7 @@ double Product::slack(const Ranges<double>& read, double step) const {
 void Product::gaps(const Ranges<double>& read, std::span<double> by_member) const {
   const auto width = [&](std::size_t m) { return read.upper[windows[m]] - read.lower[windows[m]]; };
   for (std::size_t m = 0; m < by_member.size(); m += 2)
-    by_member[m] = by_member[m + 1] = width(m) * width(m + 1) / 4;
+    by_member[m] = by_member[m + 1] = is_linear(read, m) ? 0 : width(m) * width(m + 1) / 4;
 }
 
 void Product::pull_back(const PullBack<float>& pass) const {

@@ -28,12 +28,18 @@ class Product final : public EnclosedOperation {
   std::optional<Rational> squared_stretch() const override { return {}; }
 
   std::size_t members_a_position() const override { return 2; }
+  bool is_tight(const Ranges<double>& read) const override;
   double slack(const Ranges<double>& read, double step) const override;
   void gaps(const Ranges<double>& read, std::span<double> by_member) const override;
   void pull_back(const PullBack<float>& pass) const override;
   void pull_back(const PullBack<double>& pass) const override;
 
  private:
+  /// Of the pair that starts at member m.
+  bool is_linear(const Ranges<double>& read, std::size_t m) const {
+    return is_fixed(read, windows[m]) || is_fixed(read, windows[m + 1]);
+  }
+
   /// The most times that one value is listed in one window.
   std::size_t repeats_ = 1;
 };
