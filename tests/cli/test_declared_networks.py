@@ -114,10 +114,13 @@ def test_all_rows_of_a_batch(hullproof):
     assert "hidden value" in hullproof.run("verify", network, path, "--scores", status=2).stderr
 
 
-def test_a_label_is_a_number(hullproof):
+@pytest.mark.parametrize(
+    "condition", ["(>= Y_0 2)", "(> Y_0 1)", "(< (* -3 Y_0) -3.5)", "(= Y_0 2)"]
+)
+def test_a_label_is_a_number(hullproof, condition):
     network = save(hullproof, model([node("ArgMax", "x", "y", axis=1)], {}, [1, 3]))
     for most, wanted in (0.75, "holds"), (1.25, "violated"):
-        path = vnnlib(hullproof, [(0, 2), (1, 2), (0, most)], 1, "(>= Y_0 2)")
+        path = vnnlib(hullproof, [(0, 2), (1, 2), (0, most)], 1, condition)
         assert verdict(hullproof, network, path) == wanted
 
 

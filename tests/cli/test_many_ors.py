@@ -18,11 +18,8 @@ def identity(hullproof):
 def random_formula(draw, relations, shape):
     """Its levels alternate between `and` and `or`, with so many parts each."""
     if not shape:
-        return (
-            draw.choice(relations),
-            draw.choice(["X_0", "Y_0", "Y_1", "Y_1"]),
-            draw.randrange(1, 8),
-        )
+        relation, variable = draw.choice(relations), draw.choice(["X_0", "Y_0", "Y_1", "Y_1"])
+        return relation, variable, draw.randrange(1, 8) + (0.5 if "<" in relation else 0)
     (head, count), *rest = shape
     return head, *(random_formula(draw, relations, rest) for _ in range(count))
 
@@ -51,9 +48,9 @@ def is_met(formula, x):
     ids=["clauses", "of conjunctions", "four levels"],
 )
 def test_verdicts_are_those_of_a_grid(hullproof, relations, shape):
-    """All bounds are whole, so halves meet every piece of the plane."""
+    """Each piece of the plane holds a point of the grid, and no two only touch."""
     network, seen = identity(hullproof), set()
-    grid = list(product([Fraction(k, 2) for k in range(17)], repeat=2))
+    grid = list(product([k / 2 + 0.25 for k in range(16)], repeat=2))
     for seed in range(100):
         formula = random_formula(random.Random(seed), relations, shape)
         wanted = "violated" if any(is_met(formula, x) for x in grid) else "holds"
@@ -87,6 +84,14 @@ def test_a_tie_is_decided(hullproof, variable, relations, wanted):
     assert hullproof.certified("verify", network, path)["verdict"] == wanted
     tie = hullproof.run("check", "certificate.json", "--network", network, "--property", path)
     assert "not multiplied out" in tie.stdout
+
+
+@pytest.mark.parametrize(
+    ("relations", "wanted"), [(("<=", ">"), "violated"), (("<", ">="), "holds")]
+)
+def test_an_or_keeps_which_of_its_sides_is_strict(hullproof, relations, wanted):
+    path = vnnlib(hullproof, [(0, 0), (0, 1)], 2, *gaps("Y_0", relations))
+    assert hullproof.certified("verify", identity(hullproof), path)["verdict"] == wanted
 
 
 def test_a_certificate_is_about_its_own_ors(hullproof):

@@ -86,4 +86,4 @@ def test_a_property_of_floats_is_violated_only_by_every_run(hullproof, ulps, sta
 
 def test_the_tolerance_has_a_limit(hullproof):
     arguments = curved(hullproof, "Tanh"), vnnlib(hullproof, [(0, 1)], 2, "(>= Y_1 2)"), *FLOATS
-    assert "at most" in hullproof.run("verify", *arguments, "--ulps", 10**7, status=2).stderr
+    assert "to 1000000" in hullproof.run("verify", *arguments, "--ulps", 10**7, status=2).stderr

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/io/names.hpp"
 #include "hullproof/io/networks/float_runs.hpp"
 #include "hullproof/io/networks/onnx_reader.hpp"
@@ -79,18 +80,40 @@ bool restate(Inequality& own, const StoredGraph& stored, LastActivation last) {
   return restate_threshold(own, {{{0, -sign}, {1, sign}}});
 }
 
+bool gives_integers(const StoredGraph& model) {
+  const auto is_whole = [](const FileTensor& own) {
+    return own.type == "bool" || own.type.find("int") != std::string::npos;
+  };
+  return model.gives == FileOutput::scores && !model.reading.values.empty() && model.tensors &&
+         std::ranges::all_of(model.tensors->given, is_whole);
+}
+
+/// A bound on an integer moves to the middle between two, where no proof has to settle a tie.
+void widen_gap(Inequality& own) {
+  if (own.outputs.size() != 1 || !own.inputs.empty()) return;
+  Rational& weight = own.outputs[0].weight;
+  const Rational bound = -own.bias / abs(weight);
+  Integer most = nearest_integer(bound);
+  if (own.strict ? most >= bound : most > bound) --most;
+  weight = sgn(weight);
+  own.bias = -most - fraction(1, 2);
+}
+
 /// On the outputs of with_scores_and_activation where `activates`, and then those of the choices.
 /// Nothing if a condition needs the activation, and may not have it.
 std::optional<Property> restated_for(Property property, const StoredGraph& model,
                                      LastActivation last, bool activates) {
   const std::size_t stated = sizes_of(model)[1];
   const std::size_t first_choice = (activates ? 2 : 1) * model.outputs();
+  const bool are_whole = gives_integers(model);
   for (Inequality* own : property.inequalities()) {
     if (own->outputs.empty()) continue;
     if (own->outputs[0].input >= stated) {
       for (Term& term : own->outputs) term.input += first_choice - stated;
     } else if (own->outputs.back().input >= stated) {
       throw InputError("an inequality speaks of an output and of a choice");
+    } else if (are_whole) {
+      widen_gap(*own);
     } else if (!restate(*own, model, last)) {
       if (!activates) return std::nullopt;
       for (Term& term : own->outputs) term.input += first_choice - stated;

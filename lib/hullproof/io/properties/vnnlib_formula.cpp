@@ -26,9 +26,16 @@ void add_scaled(std::map<std::size_t, Rational>& sum, int sign,
   for (const auto& [index, weight] : term) sum[index] += sign * weight;
 }
 
-bool shapes_box(const std::vector<Disjunct>& disjuncts) {
-  return std::ranges::all_of(
-      disjuncts, [](const Disjunct& own) { return std::ranges::any_of(own, &Atom::is_in_box); });
+/// A smaller box has better bounds. And a choice that is strict only in part needs a jump, at which
+/// a search may not settle a tie.
+bool is_better_multiplied(const std::vector<Disjunct>& disjuncts) {
+  std::set<bool> strict;
+  bool gives_boxes = true;
+  for (const Disjunct& own : disjuncts) {
+    gives_boxes = gives_boxes && std::ranges::any_of(own, &Atom::is_in_box);
+    for (const Atom* atom : own) strict.insert(atom->inequality.strict);
+  }
+  return gives_boxes || strict.size() > 1;
 }
 
 }  // namespace
@@ -48,13 +55,13 @@ VnnlibFormula::VnnlibFormula(const InputFile& file, const VnnlibVariables& varia
   disjuncts_ = conjunction(std::move(ors));
 }
 
-/// A search proves more of one case than of a choice, and more of a smaller box. So few `or`s are
-/// multiplied out, and those that give boxes are as long as the limit allows.
+/// A search proves more of single cases than of a choice, so few `or`s are multiplied out.
 VnnlibFormula::Disjunction VnnlibFormula::conjunction(std::vector<Part> parts) {
-  std::vector<Part*> of_boxes;
+  std::vector<Part*> preferred;
   std::vector<Part*> others;
   for (Part& part : parts) {
-    if (part.first.size() > 1) (shapes_box(part.first) ? of_boxes : others).push_back(&part);
+    if (part.first.size() > 1)
+      (is_better_multiplied(part.first) ? preferred : others).push_back(&part);
   }
   const auto product = [](const std::vector<Part*>& some) {
     double count = 1;
@@ -65,14 +72,14 @@ VnnlibFormula::Disjunction VnnlibFormula::conjunction(std::vector<Part> parts) {
     for (Part* part : some) part->first = {{add_choice(part->first, part->second)}};
   };
   if ((others.size() > 1 && product(others) > most_multiplied_cases) ||
-      product(others) * product(of_boxes) > max_disjuncts) {
+      product(others) * product(preferred) > max_disjuncts) {
     choose(others);
   }
-  if (product(of_boxes) > max_disjuncts) {
+  if (product(preferred) > max_disjuncts) {
     // The longest is the likeliest to hold the inputs' only bounds.
-    std::ranges::stable_sort(of_boxes, std::greater(),
+    std::ranges::stable_sort(preferred, std::greater(),
                              [](const Part* part) { return count_atoms(part->first); });
-    choose(std::span(of_boxes).subspan(1));
+    choose(std::span(preferred).subspan(1));
   }
   Disjunction result(1);
   for (const auto& [own, line] : parts) conjoin(result, own, line);
