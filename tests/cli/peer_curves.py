@@ -105,7 +105,7 @@ class CurvedGraph(RandomGraph):
             return self.add(kind, x, self.add("Relu", x), equation="...ij,...kj->...ik")
         if kind == "DepthToSpace":
             images = self.add("Reshape", x, self.whole([1, 1, -1, shape[-1]]))
-            deep = self.add("Conv", images, self.floats(8, 1, 1, 2))
+            deep = self.add("Conv", images, self.floats(8, 1, 1, shape[-1] - 1))
             return self.add(kind, deep, blocksize=2, mode=self.pick("DCR", "CRD"))
         if kind == "ScatterND":
             updates = self.add("Neg", self.add("Gather", x, self.whole(0), axis=1))

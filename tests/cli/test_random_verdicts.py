@@ -22,7 +22,7 @@ def test_onnxruntime_contradicts_no_verdict(tmp_path):
 
 
 def test_onnxruntime_contradicts_no_verdict_through_curves(tmp_path):
-    count = int(os.environ.get("HULLPROOF_MODELS", "61"))
+    count = int(os.environ.get("HULLPROOF_MODELS", "124"))
     script = Path(__file__).with_name("peer_curves.py")
     command = [peer_python(), script, tmp_path, "verdicts", str(count), BIN / "hullproof"]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
