@@ -85,7 +85,7 @@ class CurvedGraph(RandomGraph):
         rank, rows = len(shape), shape[-2]
         q, k, v = (self.add("MatMul", x, self.floats(shape[-1], 2)) for _ in range(3))
         turned = self.add("Transpose", k, perm=[*range(rank - 2), rank - 1, rank - 2])
-        mask = np.triu(np.full((rows, rows), self.pick(0, -1e9, -np.inf)), 1)
+        mask = np.triu(np.full((rows, rows), self.pick(0, -1e4, -1e9, -3e38, -np.inf)), 1)
         scores = self.add("Add", self.add("MatMul", q, turned), self.number(mask))
         return self.add("MatMul", self.add("Softmax", scores), v)
 
