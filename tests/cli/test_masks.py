@@ -6,8 +6,13 @@ from networks import exact_outputs, model, node, save, vnnlib
 
 
 def masked(hullproof, mask):
-    nodes = [node("Add", "x mask", "t"), node("Softmax", "t", "p"), node("Neg", "p", "y")]
-    return save(hullproof, model(nodes, {"mask": mask}, [1, 3]))
+    nodes = [
+        node("MatMul", "x w", "s"),
+        node("Add", "s mask", "t"),
+        node("Softmax", "t", "p"),
+        node("Neg", "p", "y"),
+    ]
+    return save(hullproof, model(nodes, {"mask": mask, "w": np.eye(3, dtype="f4")}, [1, 3]))
 
 
 @pytest.mark.parametrize("low", [-1e4, -1e9, -3e38, -np.inf])

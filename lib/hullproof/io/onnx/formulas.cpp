@@ -53,6 +53,7 @@ std::optional<Tensor> without_huge_masks(Tracer& tracer, const Tensor& tensor,
   std::vector<Number> offsets(bias.size());
   std::vector<std::size_t> masked;
   std::vector<std::size_t> anchors;
+  std::vector<Number> gaps;
   Rational widest = 1;
   for (const std::vector<std::size_t>& group : groups) {
     const std::size_t anchor =
@@ -60,6 +61,8 @@ std::optional<Tensor> without_huge_masks(Tracer& tracer, const Tensor& tensor,
     for (const std::size_t k : group) {
       if (bias[anchor] < -huge) offsets[k].value = -bias[anchor];
       if (bias[anchor] - bias[k] < huge) continue;
+      gaps.push_back({bias[k] - bias[anchor]});
+      offsets[k].value -= gaps.back().value;
       masked.push_back(k);
       anchors.push_back(anchor);
       widest = std::max<Rational>(widest, bias[anchor] - bias[k]);
@@ -71,7 +74,9 @@ std::optional<Tensor> without_huge_masks(Tracer& tracer, const Tensor& tensor,
   if (!masked.empty()) {
     const Rational size = power_of_two(binary_exponent(widest));
     const Tensor floors = tracer.shift(picked(tracer, scores, anchors), -depth);
-    const Tensor leads = tracer.subtract(picked(tracer, scores, masked), floors);
+    const Tensor lowered = tracer.add(picked(tracer, scores, masked),
+                                      constant_tensor({gaps.size()}, float_type, gaps));
+    const Tensor leads = tracer.subtract(lowered, floors);
     const Tensor raised =
         tracer.add(floors, tracer.scale(tracer.relu(tracer.scale(leads, 1 / size)), size));
     Selection all = broadcast_to(tensor.shape, tensor.shape);
