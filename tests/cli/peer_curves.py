@@ -20,11 +20,11 @@ from peer_models import RandomGraph, outputs_of, write
 
 PLAIN = """Sigmoid Tanh Softplus Erf Sin Cos Elu Selu Celu HardSwish HardSigmoid Mish Softsign Sign
 Floor Ceil Round ThresholdedRelu Shrink""".split()  # noqa: SIM905
-OTHERS = """Exp Sinh Cosh Tan Log Sqrt Reciprocal Pow logistic Gelu silu erf-gelu product quotient attention
-Softmax LogSoftmax LayerNormalization InstanceNormalization GroupNormalization LpNormalization
-ReduceL1 ReduceL2 ReduceLogSumExp ReduceSumSquare ReduceProd CumSum Where logic ArgMax Mod Cast
-QuantizeLinear DynamicQuantizeLinear QLinearMatMul QLinearConv QLinearAdd QGemm Resize Einsum
-DepthToSpace ScatterND Conv3d""".split()  # noqa: SIM905
+OTHERS = """Exp Sinh Cosh Tan Log Sqrt Reciprocal Pow logistic Gelu silu erf-gelu product
+quotient attention Softmax LogSoftmax LayerNormalization InstanceNormalization GroupNormalization
+LpNormalization ReduceL1 ReduceL2 ReduceLogSumExp ReduceSumSquare ReduceProd CumSum Where logic
+ArgMax Mod Cast QuantizeLinear DynamicQuantizeLinear QLinearMatMul QLinearConv QLinearAdd QGemm
+Resize Einsum DepthToSpace ScatterND Conv3d""".split()  # noqa: SIM905
 KINDS = PLAIN + OTHERS
 COMPARISONS = "Less", "LessOrEqual", "Greater", "GreaterOrEqual"
 

@@ -15,7 +15,7 @@ def masked(hullproof, mask):
     return save(hullproof, model(nodes, {"mask": mask, "w": np.eye(3, dtype="f4")}, [1, 3]))
 
 
-@pytest.mark.parametrize("low", [-1e4, -1e9, -3e38, -np.inf])
+@pytest.mark.parametrize("low", [-1e4, -1e9, -1e30, -3e38, -np.inf])
 def test_a_mask_does_not_blur_the_other_scores(hullproof, low):
     """The second probability is at most 0.731059."""
     network = masked(hullproof, [0, 0, low])

@@ -58,7 +58,7 @@ COLUMNS = make_column_transformer(
         make_pipeline(COLUMNS, LogisticRegression()),
         MLPClassifier(activation="tanh", **SMALL),
         make_pipeline(StandardScaler(), MLPClassifier(activation="logistic", **SMALL)),
-        make_pipeline(MinMaxScaler(clip=True), Binarizer(threshold=0.4), LogisticRegression()),
+        make_pipeline(MinMaxScaler(clip=True), Binarizer(threshold=0.4321), LogisticRegression()),
         make_pipeline(SimpleImputer(), LogisticRegression()),
         make_pipeline(SimpleImputer(missing_values=3, add_indicator=True), LogisticRegression()),
         make_pipeline(OneHotEncoder(), LogisticRegression()),

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "hullproof/exact/arithmetic.hpp"
+#include "hullproof/io/onnx/masks.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof::tracing {
@@ -37,54 +37,6 @@ Groups finite_members(const Tensor& tensor, Groups groups) {
     if (group.empty()) throw InputError("it has a row without a finite value");
   }
   return groups;
-}
-
-/// A proof rounds all values of a node alike, so a mask such as −10⁹ would drown the others. This
-/// takes a row's mask off where all have it, and raises each masked score to `depth` below one that
-/// is not masked. No result of a Softmax then moves by 2⁻¹²⁰. Nothing if there is no such mask.
-std::optional<Tensor> without_huge_masks(Tracer& tracer, const Tensor& tensor,
-                                         const Groups& groups) {
-  constexpr int depth = 100;
-  constexpr int huge = 1000;
-  const auto* sum = tensor.constant ? nullptr : tracer.program()[tensor.node].as<Affine>();
-  if (tracer.spelling.for_floats || sum == nullptr || std::ranges::min(sum->bias) > -huge)
-    return std::nullopt;
-  const Vector bias = sum->bias;
-  std::vector<Number> offsets(bias.size());
-  std::vector<std::size_t> masked;
-  std::vector<std::size_t> anchors;
-  std::vector<Number> gaps;
-  Rational widest = 1;
-  for (const std::vector<std::size_t>& group : groups) {
-    const std::size_t anchor =
-        std::ranges::max(group, {}, [&](std::size_t k) -> const Rational& { return bias[k]; });
-    for (const std::size_t k : group) {
-      if (bias[anchor] < -huge) offsets[k].value = -bias[anchor];
-      if (bias[anchor] - bias[k] < huge) continue;
-      gaps.push_back({bias[k] - bias[anchor]});
-      offsets[k].value -= gaps.back().value;
-      masked.push_back(k);
-      anchors.push_back(anchor);
-      widest = std::max<Rational>(widest, bias[anchor] - bias[k]);
-    }
-  }
-  const Tensor scores =
-      tracer.add(unmasked(tensor), constant_tensor(tensor.shape, float_type, offsets));
-  Tensor result = scores;
-  if (!masked.empty()) {
-    const Rational size = power_of_two(binary_exponent(widest));
-    const Tensor floors = tracer.shift(picked(tracer, scores, anchors), -depth);
-    const Tensor lowered = tracer.add(picked(tracer, scores, masked),
-                                      constant_tensor({gaps.size()}, float_type, gaps));
-    const Tensor leads = tracer.subtract(lowered, floors);
-    const Tensor raised =
-        tracer.add(floors, tracer.scale(tracer.relu(tracer.scale(leads, 1 / size)), size));
-    Selection all = broadcast_to(tensor.shape, tensor.shape);
-    for (std::size_t j = 0; j < masked.size(); ++j) all.sources[masked[j]] = bias.size() + j;
-    result = tracer.select({&scores, &raised}, all);
-  }
-  result.masked = tensor.masked;
-  return result;
 }
 
 }  // namespace
@@ -230,17 +182,16 @@ Tensor log_softmax(Tracer& tracer, const Tensor& tensor, const Reduction& reduct
 
 /// eᵗ = 1 + elu(t) for t ≤ 0, and loose bounds on t then cannot overflow.
 Tensor softmax(Tracer& tracer, const Tensor& tensor, const Reduction& reduction) {
-  std::vector<std::size_t> finite;
-  for (std::size_t k = 0; k < tensor.size(); ++k) {
-    if (is_finite(tensor, k)) finite.push_back(k);
-  }
-  const std::optional<Tensor> tamed =
+  const auto [scores, error] =
       without_huge_masks(tracer, tensor, finite_members(tensor, reduction.groups));
-  const Tensor logarithms =
-      picked(tracer, log_softmax(tracer, tamed.value_or(tensor), reduction), finite);
-  const Tensor one = constant_tensor({}, float_type, {{1, 0, tamed ? 0x1p-120 : 0}});
-  const Tensor shares = tracer.add(tracer.curve(Curve::Function::elu, logarithms), one);
+  std::vector<std::size_t> finite;
+  for (std::size_t k = 0; k < scores.size(); ++k) {
+    if (is_finite(scores, k)) finite.push_back(k);
+  }
+  const Tensor logarithms = picked(tracer, log_softmax(tracer, scores, reduction), finite);
+  const Tensor shares = tracer.shift(tracer.curve(Curve::Function::elu, logarithms), 1);
   Tensor result = placed(tracer, shares, finite, tensor.shape);
+  if (error) result = tracer.add(result, *error);
   if (result.constant) return result;
   const std::vector<std::size_t>& row = reduction.groups[0];
   if (row.back() + 1 == row.size()) tracer.distributions[result.node] = {row.size(), tensor};
