@@ -20,11 +20,11 @@ from peer_models import RandomGraph, outputs_of, write
 
 PLAIN = """Sigmoid Tanh Softplus Erf Sin Cos Elu Selu Celu HardSwish HardSigmoid Mish Softsign Sign
 Floor Ceil Round ThresholdedRelu Shrink""".split()  # noqa: SIM905
-OTHERS = """Exp Sinh Cosh Tan Log Sqrt Reciprocal Pow logistic Gelu silu erf-gelu product quotient attention
-Softmax LogSoftmax LayerNormalization InstanceNormalization GroupNormalization LpNormalization
-ReduceL1 ReduceL2 ReduceLogSumExp ReduceSumSquare ReduceProd CumSum Where logic ArgMax Mod Cast
-QuantizeLinear DynamicQuantizeLinear QLinearMatMul QLinearConv QLinearAdd QGemm Resize Einsum
-DepthToSpace ScatterND Conv3d""".split()  # noqa: SIM905
+OTHERS = """Exp Sinh Cosh Tan Log Sqrt Reciprocal Pow logistic Gelu silu erf-gelu product
+quotient attention Softmax LogSoftmax LayerNormalization InstanceNormalization GroupNormalization
+LpNormalization ReduceL1 ReduceL2 ReduceLogSumExp ReduceSumSquare ReduceProd CumSum Where logic
+ArgMax Mod Cast QuantizeLinear DynamicQuantizeLinear QLinearMatMul QLinearConv QLinearAdd QGemm
+Resize Einsum DepthToSpace ScatterND Conv3d""".split()  # noqa: SIM905
 KINDS = PLAIN + OTHERS
 COMPARISONS = "Less", "LessOrEqual", "Greater", "GreaterOrEqual"
 
@@ -85,7 +85,7 @@ class CurvedGraph(RandomGraph):
         rank, rows = len(shape), shape[-2]
         q, k, v = (self.add("MatMul", x, self.floats(shape[-1], 2)) for _ in range(3))
         turned = self.add("Transpose", k, perm=[*range(rank - 2), rank - 1, rank - 2])
-        mask = np.triu(np.full((rows, rows), self.pick(0, -1e9, -np.inf)), 1)
+        mask = np.triu(np.full((rows, rows), self.pick(0, -1e4, -1e9, -3e38, -np.inf)), 1)
         scores = self.add("Add", self.add("MatMul", q, turned), self.number(mask))
         return self.add("MatMul", self.add("Softmax", scores), v)
 
@@ -105,7 +105,7 @@ class CurvedGraph(RandomGraph):
             return self.add(kind, x, self.add("Relu", x), equation="...ij,...kj->...ik")
         if kind == "DepthToSpace":
             images = self.add("Reshape", x, self.whole([1, 1, -1, shape[-1]]))
-            deep = self.add("Conv", images, self.floats(8, 1, 1, 2))
+            deep = self.add("Conv", images, self.floats(8, 1, 1, shape[-1] - 1))
             return self.add(kind, deep, blocksize=2, mode=self.pick("DCR", "CRD"))
         if kind == "ScatterND":
             updates = self.add("Neg", self.add("Gather", x, self.whole(0), axis=1))

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "hullproof/io/onnx/masks.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof::tracing {
@@ -29,15 +30,11 @@ bool is_finite(const Tensor& tensor, std::size_t k) {
   return !tensor.masked || !(*tensor.masked)[k];
 }
 
-/// The groups without −∞, and with the values last that a mask such as −10⁹ has lowered. Then no
-/// sum holds a huge number and its opposite.
-Groups strongest_first(const Tracer& tracer, const Tensor& tensor, Groups groups) {
-  const auto* sum = tensor.constant ? nullptr : tracer.program()[tensor.node].as<Affine>();
+/// The groups without −∞.
+Groups finite_members(const Tensor& tensor, Groups groups) {
   for (std::vector<std::size_t>& group : groups) {
     std::erase_if(group, [&](std::size_t k) { return !is_finite(tensor, k); });
     if (group.empty()) throw InputError("it has a row without a finite value");
-    if (sum != nullptr)
-      std::ranges::stable_partition(group, [&](std::size_t k) { return sum->bias[k] > -1000; });
   }
   return groups;
 }
@@ -129,7 +126,7 @@ Tensor normalised(Tracer& tracer, const Tensor& tensor, const Reduction& reducti
 /// log(eᵃ + eᵇ) = a + softplus(b − a), which cannot overflow. Each round halves every group.
 Tensor log_sum_exp(Tracer& tracer, const Tensor& tensor, const Reduction& reduction) {
   Tensor values = unmasked(tensor);
-  for (Groups groups = strongest_first(tracer, tensor, reduction.groups);;) {
+  for (Groups groups = finite_members(tensor, reduction.groups);;) {
     std::vector<std::size_t> kept;
     std::vector<std::size_t> firsts;
     std::vector<std::size_t> seconds;
@@ -185,13 +182,16 @@ Tensor log_softmax(Tracer& tracer, const Tensor& tensor, const Reduction& reduct
 
 /// eᵗ = 1 + elu(t) for t ≤ 0, and loose bounds on t then cannot overflow.
 Tensor softmax(Tracer& tracer, const Tensor& tensor, const Reduction& reduction) {
+  const auto [scores, error] =
+      without_huge_masks(tracer, tensor, finite_members(tensor, reduction.groups));
   std::vector<std::size_t> finite;
-  for (std::size_t k = 0; k < tensor.size(); ++k) {
-    if (is_finite(tensor, k)) finite.push_back(k);
+  for (std::size_t k = 0; k < scores.size(); ++k) {
+    if (is_finite(scores, k)) finite.push_back(k);
   }
-  const Tensor logarithms = picked(tracer, log_softmax(tracer, tensor, reduction), finite);
+  const Tensor logarithms = picked(tracer, log_softmax(tracer, scores, reduction), finite);
   const Tensor shares = tracer.shift(tracer.curve(Curve::Function::elu, logarithms), 1);
   Tensor result = placed(tracer, shares, finite, tensor.shape);
+  if (error) result = tracer.add(result, *error);
   if (result.constant) return result;
   const std::vector<std::size_t>& row = reduction.groups[0];
   if (row.back() + 1 == row.size()) tracer.distributions[result.node] = {row.size(), tensor};
