@@ -31,21 +31,23 @@ def rules : List (String × Nat × Rule) := [
 
 def proveClaims (c : Subject) (version : Nat) (claims : Array Json) : Check (List (Proved c)) := do
   let ⟨ordered⟩ ← need c.graph.Ordered "a node reads a later one"
-  let mut given : Given c := ⟨version, ordered, ⟨_, rfl⟩, []⟩
+  let stages := Stages.of ordered 0
+  let images := c.allImages stages
+  let mut facts := []
   for claim in claims, k in [:claims.size] do
     let kind ← within s!"claim {k}" (claim.field "kind" word)
     let some (since, rule) :=
       rules.lookup kind | throw s!"claim {k} is of a kind that is not supported"
     require (since ≤ version) s!"claim {k} is of a later version"
-    given := { given with facts := (← within s!"claim {k} ({kind})" (rule given claim)) ++
-                 given.facts }
-  let statements := given.facts.map (·.statement)
+    let found ← within s!"claim {k} ({kind})" (rule ⟨version, stages, images, facts⟩ claim)
+    facts := found ++ facts
+  let statements := facts.map (·.statement)
   let roundsItsInput : Statement → Bool
     | .counterexample _ _ _ _ x (some p) => x.any fun q => p.round q != some q
     | _ => false
   require (!statements.any (· matches .region _ _ _ (some _)) || !statements.any roundsItsInput)
     "a counterexample's run rounds its input, so it is none of those that a region claim covers"
-  return given.facts.reverse
+  return facts.reverse
 
 /-- What an accepted certificate is about, and what it says. The `notes` on how its files were read
 are not proved. -/
@@ -65,13 +67,14 @@ def readAndProve (text : ByteArray) : Check ((c : Subject) × List String × Lis
 def check (text : ByteArray) : Except String Accepted :=
   (readAndProve text).map fun ⟨c, notes, proofs⟩ => ⟨c, notes, proofs.map (·.statement)⟩
 
-/-- If the checker accepts, each statement that it returns holds in every linearly ordered field. -/
+/-- If the checker accepts, each statement that it returns holds in every linearly ordered field.
+If the network has a curve or a staircase, the field's functions must be lawful. -/
 theorem check_sound {text : ByteArray} {accepted : Accepted} (h : check text = .ok accepted)
-    (K : Type) [OrderedField K] :
+    (K : Type) [OrderedField K] (laws : accepted.subject.graph.NeedsLaws → Lawful K) :
     ∀ statement ∈ accepted.statements, statement.Holds K accepted.subject := by
   unfold check at h
   generalize readAndProve text = found at h
   match found, h with
-  | .ok ⟨_, _, _⟩, rfl => exact List.forall_mem_map.2 fun proof _ => proof.holds K
+  | .ok ⟨_, _, _⟩, rfl => exact List.forall_mem_map.2 fun proof _ => @proof.holds K ⟨laws⟩
 
 end Hullproof

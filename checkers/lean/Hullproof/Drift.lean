@@ -4,13 +4,14 @@ namespace Hullproof
 variable {K : Type} [OrderedField K] {g : Graph}
 
 /-- The nodes' gains and offsets, which serve all inputs. -/
-abbrev Gains (g : Graph) :=
-  { all : Array (Rat × Rat) // ∀ v < g.size, 0 < v → g.Grows v (all.nth v).1 (all.nth v).2 }
+abbrev Gains (g : Graph) := { all : Array (Rat × Rat) //
+  ∀ v, g.Inner v → (g.nth v).enclosed = false → g.Grows v (all.nth v).1 (all.nth v).2 }
 def Graph.gains (g : Graph) (ordered : g.Ordered) : Gains g :=
-  ⟨table g.size fun v =>
-      if inside : g.Inner v then ((ordered.laws inside).growth ()).1 else default,
-    fun v hv pos => by
-      rw [nth_table _ hv, dif_pos ⟨hv, pos⟩]; exact ((ordered.laws ⟨hv, pos⟩).growth ()).2⟩
+  ⟨table g.size fun v => if h : g.Inner v ∧ (g.nth v).enclosed = false
+      then ((ordered.laws h.1).growth h.2).1 else default,
+    fun v inside plain => by
+      rw [nth_table _ inside.1, dif_pos ⟨inside, plain⟩]
+      exact ((ordered.laws inside).growth plain).2⟩
 
 /-- At the inputs of magnitude at most `start`, the true values of the nodes before `n` have at most
 the magnitude `size`, and lie within `drift` of the listed ones. -/
@@ -66,10 +67,11 @@ def Gains.drift (gains : Gains g) (ordered : g.Ordered) (start : Rat) :
     loop (g.size - 1) (fun k (s : Rat × Rat) => g.Drifts start (k + 1) s.1 s.2)
       ⟨(start, 0), first⟩ fun k hk ⟨(size, drift), h⟩ => do
     let ⟨doubt⟩ ← need (0 ≤ (g.nth (k + 1)).doubt) "a doubt is negative"
+    let ⟨plain⟩ ← need ((g.nth (k + 1)).enclosed = false) (enclosedNode (k + 1))
     let own := (g.nth (k + 1)).doubt * (1 + size)
     let step := gains.1.nth (k + 1)
     return ⟨(step.1 * size + step.2 + own.ceil, step.1 * drift + own),
-      h.next ordered (gains.2 _ (by omega) (by omega)) (by omega) (by omega) doubt⟩
+      h.next ordered (gains.2 _ (by omega) plain) (by omega) (by omega) doubt⟩
   return ⟨drift, size, h⟩
 
 end Hullproof

@@ -53,30 +53,33 @@ theorem Graph.value_eq {g : Graph} (ordered : g.Ordered) (x : Nat → K) {v} (hv
     (pos : 0 < v) : Same (g.width v) (g.value x v) (g.exact (g.nth v) (g.value x)) :=
   (ordered.laws ⟨hv, pos⟩).isLocal.value pos x
 
-/-- The values of the nodes up to `last`. -/
+/-- The values of the nodes up to `last`, if none of them is enclosed. -/
 def Graph.run (g : Graph) (x : Vec) : (last : Nat) → Array Vec
   | 0 => #[x]
   | v + 1 => let z := g.run x v; z.push ((g.kind (v + 1)).step z)
 theorem Graph.width_beyond {g : Graph} {v} (h : g.size ≤ v) : g.width v = 0 := by
     simp [width, nth_eq, h]; rfl
 theorem Graph.run_spec {g : Graph} (ordered : g.Ordered) {x : Vec} {y : Nat → K}
-    (h : Same (g.width 0) x.val y) (last) :
+    (h : Same (g.width 0) x.val y) {last} (plain : g.Plain last) :
     (g.run x last).size = last + 1 ∧ ∀ v ≤ last,
         Same (g.width v) ((g.run x last).nth v).val (g.value y v) := by
   induction last with
   | zero => simpa [run, nth_eq] using h
   | succ last ih =>
+    replace ih := ih fun v hv => plain v (by omega)
     refine ⟨by simp [run, ih.1], fun v hv => ?_⟩
     simp only [run, nth_push, ih.1]; split
     · subst v
       by_cases inside : last + 1 < g.size
       · have laws := ordered.laws ⟨inside, by omega⟩
-        exact Same.trans (Same.trans (laws.step_spec K _)
+        exact Same.trans (Same.trans (laws.step_spec (plain _ (Nat.le_refl _)) K _)
           (laws.isLocal K _ _ fun u hu => ih.2 u (by omega)))
           (value_eq ordered y inside (by omega)).symm
       · rw [width_beyond (by omega)]; nofun
     · exact ih.2 v (by omega)
 
+/-- The values at `depth` are fractions that `run` finds. -/
+abbrev Subject.Plain (c : Subject) (depth : Nat) : Prop := c.layers.size ≠ 0 ∨ c.graph.Plain depth
 def Subject.runAcross (c : Subject) (start : Nat) (x : Vec) : Nat → Vec
   | 0 => x
   | k + 1 => (c.layers.nth (start + k)).run (c.width (start + k)) (c.runAcross start x k)
@@ -100,14 +103,14 @@ theorem Subject.map_layer {c : Subject} (chain : c.layers.size ≠ 0) (k) (x : N
 @[simp] theorem Subject.map_zero (c : Subject) (x : Nat → K) : c.map 0 0 x = x := by
     simp [map, across]
 theorem Subject.run_spec {c : Subject} (ordered : c.graph.Ordered) {start depth} {x : Vec}
-    {y : Nat → K}
+    {y : Nat → K} (plain : c.Plain depth)
     (h : Same (c.width start) x.val y) (span : start ≤ depth ∧ (c.layers.size = 0 → start = 0)) :
     Same (c.width depth) (c.run start depth x).val (c.map start depth y) := by
   by_cases chain : c.layers.size = 0
   · simp only [run, map, width, if_pos chain, span.2 chain] at h ⊢
-    exact (Graph.run_spec ordered h depth).2 depth (by omega)
+    exact (Graph.run_spec ordered h (plain.resolve_left (· chain))).2 depth (by omega)
   · obtain ⟨k, rfl⟩ := Nat.exists_eq_add_of_le span.1
-    simp only [run, map, if_neg chain, Nat.add_sub_cancel_left]; clear span
+    simp only [run, map, if_neg chain, Nat.add_sub_cancel_left]; clear span plain
     induction k with
     | zero => exact h
     | succ k ih => rw [← Nat.add_assoc, width_succ chain]; exact Layer.run_spec _ ih
@@ -115,8 +118,8 @@ theorem Subject.run_spec {c : Subject} (ordered : c.graph.Ordered) {start depth}
 /-- The points' images at each depth below `n`, computed when first needed. -/
 def Subject.images (c : Subject) (ordered : c.graph.Ordered) :
     (n : Nat) → { all : Array (Thunk Matrix) // all.size = n ∧
-    ∀ (K : Type) [OrderedField K], ∀ depth < n, ∀ i < c.count, Same (K := K) (c.width depth)
-      ((all.nth depth).get.row i) (c.image depth i) }
+    ∀ (K : Type) [OrderedField K], ∀ depth < n, c.Plain depth → ∀ i < c.count,
+      Same (K := K) (c.width depth) ((all.nth depth).get.row i) (c.image depth i) }
   | 0 => ⟨#[], rfl, fun _ _ => nofun⟩
   | n + 1 =>
     let ⟨all, size, earlier⟩ := c.images ordered n
@@ -125,17 +128,17 @@ def Subject.images (c : Subject) (ordered : c.graph.Ordered) :
       if c.layers.size = 0 then .ofVecs c.count (c.width n)
         (table c.count fun i => c.run 0 n (c.points.dense (c.width 0) i))
       else (c.layers.nth (n - 1)).runAll (c.width (n - 1)) c.count before.get, by
-          simp [size], fun K _ depth hd i hi => by
+          simp [size], fun K _ depth hd plain i hi => by
       rw [nth_push, size]; split
       · subst depth; show Same _ (Matrix.row (if _ then _ else _) i) _
         split
         · simp [‹n = 0›, image, Same.rfl]
         split
-        · intro j hj; simpa [hi, hj, image] using c.run_spec ordered (c.points.same_dense
+        · intro j hj; simpa [hi, hj, image] using c.run_spec ordered plain (c.points.same_dense
             (K := K) _ i) (by omega) j hj
         · obtain ⟨k, rfl⟩ := Nat.exists_eq_succ_of_ne_zero ‹n ≠ 0›
           simp only [image, c.map_next ‹_›, c.width_succ ‹_›]
-          exact Layer.runAll_spec _ hi (earlier K k (by omega) i hi)
-      · exact earlier K depth (by omega) i hi⟩
+          exact Layer.runAll_spec _ hi (earlier K k (by omega) (.inl ‹_›) i hi)
+      · exact earlier K depth (by omega) plain i hi⟩
 
 end Hullproof

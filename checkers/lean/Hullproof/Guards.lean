@@ -1,14 +1,11 @@
 import Hullproof.Algebra.Hull
 import Hullproof.Chain
+import Hullproof.Enclosures
 /-! False statements do not hold. These guard against a meaning that says too little, as it would if
 a hull or a set of runs were empty by mistake. Most are about the points −1 and 1 on a line, and the
 network x ↦ (−2x, 2x). -/
 namespace Hullproof.Guards
 variable {K : Type} [OrderedField K]
-
-/-- The real function is a run, in each precision. -/
-theorem exact_isRun {g : Graph} (ordered : g.Ordered) (p) (x : Nat → K) : g.IsRun p (g.value x) :=
-  fun _ hv pos i hi => ⟨_, .inl rfl, .inl (Graph.value_eq ordered x hv pos i hi)⟩
 
 /-- The labels of the two points are given. -/
 def line (labels : Array Nat) : Subject :=
@@ -74,18 +71,18 @@ theorem radius_too_large : ¬ (Statement.radius #[2, 2]).Holds K right := fun h 
 /-- Output 1 is at most 0. That happens at x = 0 alone, on the edge of the box. -/
 theorem region_is_met (p) : ¬ (Statement.region #[0] #[1] ⟨⟨#[[(1, 1)]], 1⟩, ⟨#[[]], 1⟩, #[], [],
     #[[0]]⟩ p).Holds K right := fun h =>
-  h _ (exact_isRun (ordered _) p fun _ => 0)
+  h _ ((ordered _).isRun p fun _ => 0)
     (by simp [InBox]; grind) 0 ⟨by decide, by simp [Matrix.apply_terms]; grind⟩
 theorem strict_case_is_not_met : ¬ (Statement.counterexample #[0] #[1]
     ⟨⟨#[[(1, 1)]], 1⟩, ⟨#[[]], 1⟩, #[], [0], #[[0]]⟩ 0 #[0] none).Holds K right :=
   fun ⟨_, gives⟩ => by
-    have := ((gives _ (exact_isRun (ordered _) none (vector #[0])) (by simp [Same.rfl])).2 0
+    have := ((gives _ ((ordered _).isRun none (vector #[0])) (by simp [Same.rfl])).2 0
       (by simp)).2 (by simp)
     simp [Matrix.apply_terms] at this; clear gives; grind
 /-- At the distance 1 the outputs tie. -/
 theorem not_robust (p euclidean) :
     ¬ (Statement.robust ⟨[1], 1, euclidean, none⟩ 1 p).Holds K right := fun h => by
-  have := (h _ (exact_isRun (ordered _) p fun _ => 0) ⟨nofun, _, .point (i := 1) (by simp), by
+  have := (h _ ((ordered _).isRun p fun _ => 0) ⟨nofun, _, .point (i := 1) (by simp), by
     cases euclidean <;> simp [Near] <;> grind⟩).2 0
   simp at this; grind
 

@@ -1,9 +1,9 @@
+import Hullproof.Functions
 /-! # What a certificate says
 
-This file is all that a reader must agree with. It imports nothing but Lean's core, and ends with
-`Statement.Holds`. A certificate's numbers are fractions. Everything that it speaks of, such as a
-point of a hull or an input of a region, lies in any linearly ordered field `K`: the reals are
-one. -/
+This file, which ends with `Statement.Holds`, and `Functions.lean` are all that a reader must agree
+with. A certificate's numbers are fractions. Everything that it speaks of, such as a point of a hull
+or an input of a region, lies in any linearly ordered field `K`: the reals are one. -/
 open Lean.Grind Std
 
 /-- Entry `i`. Beyond the end, numbers are 0 and lists are empty. -/
@@ -13,24 +13,12 @@ namespace Hullproof
 
 /-! ## Numbers and hulls. A vector is a function of its index, and only the coordinates below its
 width `n` count. -/
-class OrderedField (K : Type) extends
-  Field K, LE K, LT K, IsLinearOrder K, LawfulOrderLT K, OrderedRing K
 variable {K : Type} [OrderedField K]
 
-attribute [local instance] Ring.intCast in
-/-- A fraction as an element of `K`, written `⟦q⟧`. -/
-def ofRat (q : Rat) : K := (q.num : K) / ((q.den : Int) : K)
-notation "⟦" q "⟧" => ofRat q
 @[specialize] def sum {α} [Add α] [OfNat α 0] (n : Nat) (f : Nat → α) : α :=
   n.fold (fun i _ total => total + f i) 0
 macro "∑ " i:ident " < " n:term:51 ", " f:term:67 : term => `(sum $n fun $i => $f)
 
-open Classical in noncomputable def relu (t : K) : K := if 0 ≤ t then t else 0
-/-- The largest of `f` 0, …, `f` (`n` − 1). -/
-@[specialize] def maxOf {α} [LE α] [DecidableLE α] (n : Nat) (f : Nat → α) : α :=
-  n.fold (fun k _ most => if most ≤ f k then f k else most) (f 0)
-/-- |a − b| ≤ e -/
-def Near (a b e : K) : Prop := a - b ≤ e ∧ b - a ≤ e
 def vector (a : Array Rat) (j : Nat) : K := ⟦a.nth j⟧
 def dot (n : Nat) (a b : Nat → K) : K := ∑ j < n, a j * b j
 /-- The squared Euclidean distance. -/
@@ -109,14 +97,21 @@ inductive Operation
   | affine (sums : Affine)
   | rectifier (source : Nat)
   | largest (source : Nat) (windows : Array (Array Nat))
+  | curve (source : Nat) (f : Curve)
+  | staircase (source : Nat) (f : Staircase)
+  | product (source : Nat) (windows : Array (Array Nat))
 structure Node where (width : Nat) (operation : Operation := .input)
 instance : Inhabited Node := ⟨{ width := 0 }⟩
 abbrev Graph := Array Node
 def Graph.width (g : Graph) (v : Nat) : Nat := (g.nth v).width
+/-- Only a graph with a curve or a staircase asks that the field's functions are `Lawful`. -/
+def Graph.NeedsLaws (g : Graph) : Prop :=
+  ∃ v source, (∃ f, (g.nth v).operation = .curve source f) ∨
+    ∃ f, (g.nth v).operation = .staircase source f
 /-- Only an affine node has weights, which may be in doubt, and only it is rounded in a run. -/
 def Node.affine? (node : Node) : Option Affine := match node.operation with
   | .affine sums => sums
-  | .input | .rectifier _ | .largest .. => none
+  | .input | .rectifier _ | .largest .. | .curve .. | .staircase .. | .product .. => none
 def Node.operands (node : Node) : Array Operand := node.affine?.elim #[] (·.operands)
 def Node.doubt (node : Node) : Rat := node.affine?.elim 0 (·.doubt)
 
@@ -131,6 +126,10 @@ noncomputable def Graph.exact (g : Graph) (node : Node) (z : Nat → Nat → K) 
   | .affine sums => sums.value g z i
   | .rectifier source => relu (z source i)
   | .largest source windows => maxOf (windows.nth i).size fun k => z source ((windows.nth i).nth k)
+  | .curve source f => curve f (z source i)
+  | .staircase source f => ⟦staircase f (z source i)⟧
+  | .product source windows => ∑ k < (windows.nth i).size / 2,
+    z source ((windows.nth i).nth (2 * k)) * z source ((windows.nth i).nth (2 * k + 1))
 /-- `t` is a value that the true weights may give: the sum itself, or one within the node's doubt of
 it. -/
 def Graph.MayBe (g : Graph) (z : Nat → Nat → K) (v i : Nat) (t : K) : Prop :=
@@ -240,6 +239,7 @@ def Graph.inOrder (g : Graph) (p : Precision) (x : Array Rat) : Option (Array Ra
       | .rectifier source => some (max ((z.nth source).nth i) 0)
       | .largest source windows =>
         some (maxOf (windows.nth i).size fun k => (z.nth source).nth ((windows.nth i).nth k))
+      | .curve .. | .staircase .. | .product .. => none
   z.back?
 
 /-! ## What a certificate is about -/
@@ -357,7 +357,8 @@ inductive Statement
   | estimate (m : Model) (j : Nat) (e : Estimate)
   | classification | vanishes (k : Nat)
   | withinBounds (number : Nat) (part owner : Array Nat)
-  | values (inputs outputs : Matrix)
+  | values (inputs outputs : Matrix) | valuesWithin (inputs outputs : Matrix) (error : Rat)
+  | leastRatio (node : Nat) (first second : Array Rat) (least : Rat)
   | ratio (start depth : Nat) (first second : Array Rat) (ratio : Rat)
   | distortion (depth : Nat) (set : Selection) (smallest largest : Rat)
   | ray (origin direction : Array Rat) (winner : Nat) (growth : Rat)
@@ -434,6 +435,12 @@ def Statement.Holds (K : Type) [OrderedField K] (c : Subject) : Statement → Pr
     WithinBounds number c.classes.size owner
       (c.layers.toList.take (if number = 3 then 1 else c.layers.size - 1))
   | values X Y => ∀ i < Y.rows.size, Same (K := K) c.outputs (c.output (X.row i)) (Y.row i)
+  | valuesWithin X Y error => ∀ i < Y.rows.size, ∀ z : Nat → Nat → K, let g := c.graph
+    g.IsRun none z → Same (g.width 0) (z 0) (X.row i) →
+    ∀ k < g.width (g.size - 1), Near (z (g.size - 1) k) (Y.row i k) ⟦error⟧
+  | leastRatio v x y r =>
+    let g := c.graph; let before : K := dist2 (g.width 0) (vector x) (vector y)
+    0 < before ∧ ⟦r⟧ * before ≤ dist2 (g.width v) (g.value (vector x) v) (g.value (vector y) v)
   | ratio s d x y r => (0 : K) < dist2 (c.width s) (vector x) (vector y) ∧
     dist2 (K := K) (c.width d) (c.map s d (vector x)) (c.map s d (vector y)) =
       ⟦r⟧ * dist2 (c.width s) (vector x) (vector y)

@@ -4,6 +4,17 @@ import Hullproof.Algebra.Quadratic
 namespace Hullproof
 variable {K : Type} [OrderedField K] {g : Graph} {v : Nat}
 
+/-- A field in which the statements about `g` are to hold. -/
+class FieldFor (g : outParam Graph) (K : Type) extends OrderedField K where
+  lawful : g.NeedsLaws → Lawful K
+
+/-- A curve, a staircase or a product. Its values at a point are known only within bounds. -/
+def Node.enclosed (node : Node) : Bool := node.operation matches .curve .. | .staircase .. |
+  .product ..
+def enclosedNode (v : Nat) : String := s!"node {v} is a curve, a staircase or a product"
+/-- No node up to `last` is enclosed. -/
+abbrev Graph.Plain (g : Graph) (last : Nat) : Prop := ∀ v ≤ last, (g.nth v).enclosed = false
+
 theorem Near.refl {a e : K} (h : 0 ≤ e) : Near a a e := by unfold Near; grind
 
 theorem Graph.MayBe.near_of_sure {z : Nat → Nat → K} {v i t} (h : g.MayBe z v i t)
@@ -57,7 +68,7 @@ noncomputable def Graph.change (g : Graph) (x y : Nat → K) (v j : Nat) : K :=
   g.value x v j - g.value y v j
 /-- Between any two inputs, node `v` has at most `factor` times the squared distance of node `u`. -/
 def Graph.Stretches (g : Graph) (u v : Nat) (factor : Rat) : Prop :=
-  ∀ (K : Type) [OrderedField K] (x y : Nat → K),
+  ∀ (K : Type) [FieldFor g K] (x y : Nat → K),
     dist2 (g.width v) (g.value x v) (g.value y v) ≤
       ⟦factor⟧ * dist2 (g.width u) (g.value x u) (g.value y u)
 theorem Graph.Stretches.trans {s u a b c} (h : g.Stretches s u a) (h' : g.Stretches u v b)
@@ -68,7 +79,7 @@ theorem Graph.Stretches.trans {s u a b c} (h : g.Stretches s u a) (h' : g.Stretc
 /-- What the claims `stretch` and `norm` say. -/
 abbrev Stretch (g : Graph) (v : Nat) := { bound : Rat // 0 ≤ bound ∧ g.Stretches 0 v (bound ^ 2) }
 abbrev Norm (g : Graph) (height : Nat) (a : Operand) :=
-  { bound : Rat // ∀ (K : Type) [OrderedField K] (x : Nat → K), 0 ≤ bound ∧
+  { bound : Rat // ∀ (K : Type) [FieldFor g K] (x : Nat → K), 0 ≤ bound ∧
     (∑ i < height, a.weights.apply (g.width a.source) x i ^ 2) ≤
       ⟦bound⟧ ^ 2 * dot (g.width a.source) x x }
 

@@ -1,11 +1,14 @@
 import Hullproof.Operations.Affine
 import Hullproof.Operations.Input
 import Hullproof.Operations.Largest
+import Hullproof.Operations.Product
 import Hullproof.Operations.Rectifier
+import Hullproof.Operations.Unary
 /-! The list of operations. All else reaches them through `Graph.kind`. -/
 namespace Hullproof
 
-def readers : List Reader := [Affine.reader, Rectifier.reader, Largest.reader]
+def readers : List Reader :=
+  [Affine.reader, Rectifier.reader, Largest.reader, Curve.reader, Staircase.reader, Product.reader]
 
 def Graph.kind (g : Graph) (v : Nat) : Kind g v :=
   match h : (g.nth v).operation with
@@ -13,6 +16,9 @@ def Graph.kind (g : Graph) (v : Nat) : Kind g v :=
   | .affine _ => Affine.kind h
   | .rectifier _ => Rectifier.kind h
   | .largest .. => Largest.kind h
+  | .curve _ f => Unary.kind (f := .curve f) h
+  | .staircase _ f => Unary.kind (f := .staircase f) h
+  | .product .. => Product.kind h
 
 instance {g v} (kind : Kind g v) : Decidable kind.Fits := kind.test ()
 abbrev Graph.Ordered (g : Graph) : Prop := ∀ v < g.size, 0 < v → (g.kind v).Fits

@@ -141,6 +141,12 @@ def Statement.words (c : Subject) : Statement → String
     s!"The hidden layers keep to the bounds of Theorem {number}, for a DCHD of \
       {counted owner.size "part"}."
   | values _ Y => s!"The network gives the listed outputs at {counted Y.rows.size "input"}."
+  | valuesWithin _ Y error =>
+    s!"The network gives the listed outputs at {counted Y.rows.size "input"}, to within \
+      {shown error .up}."
+  | leastRatio v x y r =>
+    s!"From the input to node {v}, the squared distance of {shownAll x} and {shownAll y} is \
+      multiplied by at least {shown r .down}."
   | ratio s d x y r =>
     s!"From {c.place s} to {c.place d}, the squared distance of {shownAll x} and {shownAll y} is \
       multiplied by {shown r}."

@@ -5,6 +5,7 @@ namespace Hullproof
 variable {K : Type} [OrderedField K] {a b c d : K}
 
 instance : OrderedField Rat where
+  toFunctions := ⟨id, id, id, id, id, id, Rat.floor, 0⟩
 
 theorem mul_nonneg (h : 0 ≤ a) (h' : 0 ≤ b) : 0 ≤ a * b := OrderedRing.mul_nonneg h h'
 theorem mul_pos (h : 0 < a) (h' : 0 < b) : 0 < a * b := OrderedRing.mul_pos h h'

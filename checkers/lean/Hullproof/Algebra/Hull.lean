@@ -9,6 +9,17 @@ theorem InHull.mono (h : InHull n p S x) (sub : ∀ i, S i → T i ∧ Same n (p
   obtain ⟨m, index, weight, each, one, mean⟩ := h
   exact ⟨m, index, weight, fun k hk => ⟨(sub _ (each k hk).1).1, (each k hk).2⟩, one, fun j hj =>
     (mean j hj).trans (sum_ext fun k hk => by rw [(sub _ (each k hk).1).2 j hj])⟩
+/-- Moving each point by at most `e` moves each mean by at most `e`. -/
+theorem InHull.near {e : K} (h : InHull n p S x)
+    (sub : ∀ i, S i → T i ∧ ∀ j < n, Near (q i j) (p i j) e) :
+    ∃ y, InHull n q T y ∧ ∀ j < n, Near (y j) (x j) e := by
+  obtain ⟨m, index, weight, each, one, mean⟩ := h
+  refine ⟨_, ⟨m, index, weight, fun k hk => ⟨(sub _ (each k hk).1).1, (each k hk).2⟩, one,
+    fun _ _ => rfl⟩, fun j hj => ?_⟩
+  have := Near.dot (f := weight) (size := weight)
+    (fun k hk => by have := (each k hk).2; clear each sub mean; unfold Near; grind)
+    fun k hk => (sub _ (each k hk).1).2 j hj
+  rwa [dot, dot, dot, ← sum_mul (n := m) e, one, Lean.Grind.Semiring.one_mul, ← mean j hj] at this
 theorem InHull.same (h : InHull n p S x) (same : Same n y x) : InHull n p S y :=
   let ⟨m, index, weight, each, one, mean⟩ := h
   ⟨m, index, weight, each, one, fun j hj => (same j hj).trans (mean j hj)⟩

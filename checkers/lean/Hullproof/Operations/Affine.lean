@@ -130,7 +130,7 @@ def Affine.stretch (site : At g v node) (stretchOf : (u : Nat) → Check (Stretc
   let a := node.operands.nth
   have same : (g.nth v).operands = node.operands := by rw [Node.operands, site.affine]; rfl
   let ⟨bound, _, h⟩ ← loop node.operands.size (fun n (bound : Rat) => 0 ≤ bound ∧
-    ∀ (K : Type) [OrderedField K] (x y : Nat → K),
+    ∀ (K : Type) [FieldFor g K] (x y : Nat → K),
       (∑ i < g.width v, (∑ k < n, (a k).weights.apply (g.width (a k).source)
         (g.change x y (a k).source) i) ^ 2) ≤ ⟦bound⟧ ^ 2 * dist2 (g.width 0) x y)
     ⟨0, Rat.le_refl, fun K _ x y => by
@@ -138,7 +138,8 @@ def Affine.stretch (site : At g v node) (stretchOf : (u : Nat) → Check (Stretc
     fun k _ ⟨before, pos, h⟩ => do
       let ⟨norm, onNorm⟩ ← normOf k
       let ⟨stretch, nonneg, onStretch⟩ ← stretchOf (a k).source
-      have more := Rat.mul_nonneg (onNorm Rat fun _ => 0).1 nonneg
+      let ⟨signed⟩ ← need (0 ≤ norm) "a norm is negative"
+      have more := Rat.mul_nonneg signed nonneg
       return ⟨before + norm * stretch, Rat.add_nonneg pos more, fun K _ x y => by
         rw [same] at onNorm; simp only [sum_succ]; rw [ofRat_add]
         refine norm_add (cast_nonneg K pos) (cast_nonneg K more) dist2_nonneg
@@ -487,13 +488,14 @@ def Affine.kind (h : (g.nth v).operation = .affine node) : Kind g v where
   laws inside fits :=
     have site : At g v node := ⟨h, inside, fits⟩
     { isLocal := site.isLocal
-      step_spec := fun K _ z i hi => site.exact (K := K) _ i ▸ step_spec z i hi
+      step_spec := fun _ K _ z i hi => site.exact (K := K) _ i ▸ step_spec z i hi
       growth := fun _ => ⟨(_, _), site.grows⟩
       keepsStretch := fun _ => none
       stretch := stretch site
       errors := errors site
       region := fun step =>
         let stage := Stage.of g (g.width v) step node
-        ⟨fun b => stage >>= (bounds site · b), fun b _ c => stage >>= (pull site · b c)⟩ }
+        { bounds := fun b => stage >>= (bounds site · b)
+          pull := fun b _ c => stage >>= (pull site · b c) } }
 
 end Hullproof

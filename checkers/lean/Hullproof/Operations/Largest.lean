@@ -63,16 +63,21 @@ end
 namespace Largest
 open Json
 
-def reader : Reader := ⟨"largest", 3, fun _ g json => do
-  json.allow "largest sizes members"
-  let ⟨source, _⟩ ← json.field "largest" (index g.size)
+/-- The source, which is under `key`, and the windows. -/
+def readWindows (key : String) (g : Graph) (json : Json) : Check (Nat × Array (Array Nat)) := do
+  json.allow s!"{key} sizes members"
+  let ⟨source, _⟩ ← json.field key (index g.size)
   let members := (← json.field "members" (list (g.width source))).toArray
   let sizes ← json.field "sizes" (list (members.size + 1))
   require (sizes.sum = members.size && 0 ∉ sizes) "the sizes do not fit the members"
   require (1 ≤ sizes.length && sizes.length ≤ widest) "there are no windows, or too many"
   let (windows, _) := sizes.foldl (init := (#[], 0)) fun (windows, start) size =>
     (windows.push (members.extract start (start + size)), start + size)
-  return ⟨sizes.length, .largest source windows⟩⟩
+  return (source, windows)
+
+def reader : Reader := ⟨"largest", 3, fun _ g json => do
+  let (source, windows) ← readWindows "largest" g json
+  return ⟨windows.size, .largest source windows⟩⟩
 
 abbrev Fits (g : Graph) (v source : Nat) (windows : Array (Array Nat)) : Prop :=
   source < v ∧ ∀ i < g.width v, 0 < (windows.nth i).size ∧
@@ -135,7 +140,7 @@ def spread (windows : Array (Array Nat)) (m n : Nat) (d : Nat → Nat → Int) (
   let terms := (List.range m).flatMap fun i =>
     (List.range (windows.nth i).size).map fun k => ((windows.nth i).nth k, d i k)
   ⟨Terms.dense terms n, scale⟩
-theorem At.dot_spread (site : At g v source windows) (d scale) (t : Nat → K) :
+theorem Fits.dot_spread (fits : Fits g v source windows) (d scale) (t : Nat → K) :
     dot (g.width source) (spread windows (g.width v) (g.width source) d scale).val t =
       ∑ i < g.width v, ∑ k < (windows.nth i).size, ⟦scale * d i k⟧ * t ((windows.nth i).nth k) := by
   have row (terms : Terms) (h : ∀ term ∈ terms, term.1 < g.width source) :
@@ -149,7 +154,7 @@ theorem At.dot_spread (site : At g v source windows) (d scale) (t : Nat → K) :
   rw [spread, row]
   · simp only [total_flatMap, total_map, total_range]
   · simp only [List.mem_flatMap, List.mem_map, List.mem_range]
-    rintro _ ⟨i, hi, k, hk, rfl⟩; exact site.member hi hk
+    rintro _ ⟨i, hi, k, hk, rfl⟩; exact (fits.2 i hi).2 k hk
 
 /-! ## Stretch -/
 /-- The most times that one value is a member. -/
@@ -159,7 +164,7 @@ def repeats (windows : Array (Array Nat)) (m n : Nat) : Rat :=
 open Classical in
 theorem At.stretches (site : At g v source windows) :
     g.Stretches source v (repeats windows (g.width v) (g.width source)) := fun K _ x y => by
-  have counted := site.dot_spread (fun _ _ => 1) 1 fun j => g.change x y source j ^ 2
+  have counted := Fits.dot_spread site.fits (fun _ _ => 1) 1 fun j => g.change x y source j ^ 2
   simp only [Rat.intCast_one, ofRat_one, Lean.Grind.Semiring.one_mul] at counted
   rw [dist2_congr (site.value x) (site.value y), dist2, dist2, mul_sum]
   refine Std.le_trans (sum_le fun i hi => maxOf_contracts (site.pos hi))
@@ -333,7 +338,7 @@ def pull (site : At g v source windows) (step : Rat) (places : Array (Nat × Nat
           (le_maxOf (fun k => w.z source ((windows.nth i).nth k)) j hj)
           (Std.le_of_eq ((site.run w hi).symm.trans same))
       have := down_le w.K step rest
-      simp only [Shares.value_cons, Shares.value_nil, site.dot_spread]
+      simp only [Shares.value_cons, Shares.value_nil, Fits.dot_spread site.fits]
       clear_value rest d passed; clear holds; grind⟩
 
 def kind (h : (g.nth v).operation = .largest source windows) : Kind g v where
@@ -346,7 +351,7 @@ def kind (h : (g.nth v).operation = .largest source windows) : Kind g v where
   laws inside fits :=
     have site : At g v source windows := ⟨h, inside, fits⟩
     { isLocal := site.isLocal
-      step_spec := fun K _ z i hi => by rw [Vec.val_table _ hi, ofRat_over, site.exact]; rfl
+      step_spec := fun _ K _ z i hi => by rw [Vec.val_table _ hi, ofRat_over, site.exact]; rfl
       growth := fun _ => ⟨(1, 0), site.grows⟩
       keepsStretch := fun _ =>
         if once : repeats windows (g.width v) (g.width source) = 1
@@ -361,7 +366,7 @@ def kind (h : (g.nth v).operation = .largest source windows) : Kind g v where
       region := fun step =>
         let members := places windows
         let starts := windows.foldl (fun all window => all.push (all.back! + window.size)) #[0]
-        ⟨bounds site, pull site step members starts⟩ }
+        { bounds := bounds site, pull := pull site step members starts } }
 
 end Largest
 end Hullproof

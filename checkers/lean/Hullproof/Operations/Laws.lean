@@ -10,10 +10,10 @@ structure Reader where (key : String) (since : Nat) (read : Nat → Graph → Js
 
 structure Laws (g : Graph) (v : Nat) (step : Array Vec → Vec) where
   isLocal : g.Local v
-  step_spec : ∀ (K : Type) [OrderedField K] (z : Array Vec),
+  step_spec : (g.nth v).enclosed = false → ∀ (K : Type) [OrderedField K] (z : Array Vec),
     Same (K := K) (g.width v) (step z).val (g.exact (g.nth v) fun u => (z.nth u).val)
   /-- Its gain and offset, for the drift. -/
-  growth : Unit → { found : Rat × Rat // g.Grows v found.1 found.2 }
+  growth : (g.nth v).enclosed = false → { found : Rat × Rat // g.Grows v found.1 found.2 }
   /-- The node whose stretch it has without a claim. -/
   keepsStretch : Unit → Option { u // u < v ∧ g.Stretches u v 1 }
   /-- Its squared stretch, from the stretches of nodes and the norms of its operands. -/
@@ -25,7 +25,7 @@ structure Laws (g : Graph) (v : Nat) (step : Array Vec → Vec) where
   region : Rat → RegionRule g v
 
 structure Kind (g : Graph) (v : Nat) where
-  /-- Its values, from those of the earlier nodes. -/
+  /-- Its values, from those of the earlier nodes, unless it is enclosed. -/
   step : Array Vec → Vec
   /-- Rejects a precision in which the model of a float run says nothing of it. -/
   requireModel : Precision → Check Unit

@@ -211,14 +211,14 @@ def kind (h : (g.nth v).operation = .rectifier source) : Kind g v where
   laws inside fits :=
     have site : At g v source := ⟨h, inside, fits.1, fits.2⟩
     { isLocal := site.isLocal
-      step_spec := fun K _ z i hi => by simp [site.exact, hi]
+      step_spec := fun _ K _ z i hi => by simp [site.exact, hi]
       growth := fun _ => ⟨(1, 0), site.grows⟩
       keepsStretch := fun _ => some ⟨source, site.before, site.stretches⟩
       stretch := fun stretchOf _ => do
         let ⟨bound, _, before⟩ ← stretchOf source
         return ⟨1 * bound ^ 2, before.trans site.stretches (by decide) Rat.le_refl⟩
       errors := fun known => pure (errors site known)
-      region := fun step => ⟨bounds site, pull site step⟩ }
+      region := fun step => { bounds := bounds site, pull := pull site step } }
 
 end Rectifier
 end Hullproof

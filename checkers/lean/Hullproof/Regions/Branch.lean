@@ -1,6 +1,7 @@
 import Hullproof.Algebra.Grid
 import Hullproof.Check
 import Hullproof.Nodes
+import Hullproof.Regions.Outline
 /-! A branch of a proof: bounds on the values of the first nodes, in all runs of some set. -/
 namespace Hullproof
 variable {K : Type} [OrderedField K]
@@ -42,7 +43,7 @@ theorem Range.Holds.least {r : Range} {n} {x : Nat → K} (h : r.Holds n x) (c :
 /-- The values of all nodes in one run, in some field. -/
 structure Run (g : Graph) (p : Option Precision) where
   K : Type
-  [field : OrderedField K]
+  [field : FieldFor g K]
   z : Nat → Nat → K
   isRun : g.IsRun p z
 attribute [instance] Run.field
@@ -60,6 +61,8 @@ def Winners.Holds (o : Winners) (z : Nat → Nat → K) : Prop :=
 
 structure Branch (S : Run g p → Prop) where
   (ranges : Array Range) (errors : Array Vec) (winners : List Winners)
+  /-- For each node, the outlines that were last worked out. Each carries its own proof. -/
+  outlines : Array (Array Outline)
   inside : ∀ w, S w → ∀ v < ranges.size, (ranges.nth v).Holds (g.width v) (w.z v)
   near : ∀ w, S w → ∀ v < errors.size, 0 < v →
     ∀ i < g.width v, Near (w.z v i) (g.exact (g.nth v) w.z i) ((errors.nth v).val i)
@@ -67,8 +70,8 @@ structure Branch (S : Run g p → Prop) where
 
 namespace Branch
 def restrict (b : Branch S) (sub : ∀ w, T w → S w) : Branch T :=
-  ⟨b.ranges, b.errors, b.winners, fun w h => b.inside w (sub w h), fun w h => b.near w (sub w h),
-    fun w h => b.wins w (sub w h)⟩
+  ⟨b.ranges, b.errors, b.winners, b.outlines, fun w h => b.inside w (sub w h),
+    fun w h => b.near w (sub w h), fun w h => b.wins w (sub w h)⟩
 def range (b : Branch S) (v : Nat) :
     Check { r : Range // ∀ w, S w → r.Holds (g.width v) (w.z v) } := do
   let ⟨h⟩ ← need (v < b.ranges.size) s!"node {v} has no bounds"

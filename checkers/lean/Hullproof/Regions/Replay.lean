@@ -128,9 +128,7 @@ def replay (proof : Json) : Test (∀ w, P.Region w → ∀ k < P.members.size, 
   for j in [:g.width 0] do
     require (P.lower.nth j ≤ P.upper.nth j) "the box is empty"
     let _ ← cut step (P.lower.nth j) *> cut step (-P.upper.nth j)
-  let empty : Branch P.Region :=
-    ⟨#[], #[default], [], nofun, fun _ _ v hv h => absurd h (by simp at hv; omega), nofun⟩
-  let start := empty.put 0 (table (g.width 0) fun j =>
+  let start : Branch P.Region := .start (table (g.width 0) fun j =>
       (down step (P.lower.nth j), up step (P.upper.nth j))) fun w hw j hj => by
     rw [nth_table _ hj]; exact ⟨Std.le_trans (down_le ..) (P.inBox w hw j hj).1,
       Std.le_trans (P.inBox w hw j hj).2 (le_up ..)⟩

@@ -19,12 +19,16 @@ def Choices.unit (choices : Choices) (step : Rat) (n v : Nat) (shares : List Vec
     mkRat (2 ^ max (bitLength amount.natAbs) 1) (2 ^ 60)
   (ofShares ++ ofChanges).max?.getD 1
 
+/-- The slope that is given for each of the `n` places of node `v`. -/
+def Choices.given (choices : Choices) (n v : Nat) : Array (Option Rat) :=
+  choices.slopes.foldl (fun all (u, i, s) => if u = v then all.set! i (some s) else all)
+    (Array.replicate n none)
+
 /-- What is passed on of `c`, where `slope` turns a value and the slope that is given for it into
 the slope to use. -/
 @[inline] def Choices.passed (choices : Choices) (step : Rat) (n v : Nat) (c : Vec)
     (slope : Nat → Option Rat → Rat) : Vec :=
-  let given := choices.slopes.foldl (fun all (u, i, s) =>
-    if u = v then all.set! i (some s) else all) (Array.replicate n none)
+  let given := choices.given n v
   let changes := choices.changes.filter (·.1 = v)
   if step = 0 then
     .of <| changes.foldl (fun d (_, i, adds, amount) => d.modify i fun own =>
@@ -57,5 +61,8 @@ abbrev Pulled (S : Run g p → Prop) (v : Nat) (c : Vec) :=
 structure RegionRule (g : Graph) (v : Nat) where
   bounds : ∀ {p} {S : Run g p → Prop}, Branch S → Check (FirstBounds S v)
   pull : ∀ {p} {S : Run g p → Prop}, Branch S → Choices → (c : Vec) → Check (Pulled S v c)
+  /-- What the branch should keep for the node, given the nodes whose bounds have changed. -/
+  outlines : ∀ {p} {S : Run g p → Prop}, Branch S → List Nat → Option (Array Outline) :=
+    fun _ _ => none
 
 end Hullproof

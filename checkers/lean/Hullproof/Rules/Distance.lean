@@ -9,7 +9,7 @@ variable {c : Subject}
 /-- Factors between which squared distances stay, from one depth to another. -/
 structure Factors (c : Subject) (start depth : Nat) where
   (lower upper : Rat)
-  holds : ∀ (K : Type) [OrderedField K], (Statement.distance start depth lower upper).Holds K c
+  holds : ∀ (K : Type) [FieldFor c.graph K], (Statement.distance start depth lower upper).Holds K c
 
 def Factors.best {s d} (a b : Factors c s d) : Factors c s d :=
   ⟨max a.lower b.lower, min a.upper b.upper, fun K _ x y => by
@@ -20,8 +20,9 @@ def Factors.best {s d} (a b : Factors c s d) : Factors c s d :=
 /-- From the eigenvalues of layer `k`, and factors between its sums' changes and its outputs'. -/
 def Factors.ofLayer (chain : c.layers.size ≠ 0) {k units lower upper} (low high : Rat)
     (pos : 0 ≤ low ∧ 0 ≤ high)
-    (spectrum : ∀ (K : Type) [OrderedField K], (Statement.spectrum k units lower upper).Holds K c)
-    (layer : ∀ (K : Type) [OrderedField K] (x y : Nat → K),
+    (spectrum : ∀ (K : Type) [FieldFor c.graph K],
+      (Statement.spectrum k units lower upper).Holds K c)
+    (layer : ∀ (K : Type) [FieldFor c.graph K] (x y : Nat → K),
       let l := c.layers.nth k; let n := c.width k
       let before := ∑ u < units.size, l.weights.apply n (fun j => x j - y j) (units.nth u) ^ 2
       ⟦low⟧ * before ≤ dist2 l.outputs (l.apply n x) (l.apply n y) ∧ dist2 l.outputs (l.apply n x)
@@ -84,23 +85,43 @@ def distance : Rule := fun {c} given claim => do
     ⟨Std.le_trans (mul_le_mul_right dist2_nonneg (cast_le K h.1)) (found.holds K x y).1,
      Std.le_trans (found.holds K x y).2 (mul_le_mul_right dist2_nonneg (cast_le K h.2))⟩⟩]
 
+/-- The largest squared distance of two points whose coordinates are within `e` of those of `x` and
+`y`. -/
+def farthest (n : Nat) (x y : Vec) (e : Rat) :
+    { most : Rat // ∀ (K : Type) [OrderedField K] (a b : Nat → K),
+      (∀ j < n, Near (a j) (x.val j) ⟦e⟧) → (∀ j < n, Near (b j) (y.val j) ⟦e⟧) →
+      dist2 n a b ≤ ⟦most⟧ } :=
+  let apart := Vec.mix n 1 x (-1) y
+  let gaps := Vec.mix n 1 apart.abs (2 * e) ⟨table n fun _ => 1, 1⟩
+  ⟨gaps.dot n gaps, fun K _ a b nearFirst nearSecond => by
+    rw [Vec.ofRat_dot, dot_self]; refine sum_le fun j hj => ?_
+    rw [Lean.Grind.Semiring.pow_two (gaps.val j)]; refine (Near.square ?_).2.2
+    have size := apart.near_abs (K := K) j
+    have one : Vec.val (K := K) ⟨table n fun _ => 1, 1⟩ j = 1 := by simp [Vec.val, Vec.nth, hj]
+    have first := nearFirst j hj; have second := nearSecond j hj
+    simp only [gaps, Vec.val_mix _ _ _ _ hj, one]; generalize apart.abs.val (K := K) j = s at size
+    simp only [apart, Vec.val_mix _ _ _ _ hj, Near, ofRat_mul, ofRat_neg, ofRat_one, ofRat_two]
+      at size first second ⊢
+    clear nearFirst nearSecond one; grind⟩
+
 def margin : Rule := fun {c} given claim => do
   claim.allow "kind first second first_point second_point weights lower upper depth"
   let depth ← c.readDepth claim
   let (first, second) ← c.readTwoSets claim
   let w ← claim.field "weights" (row (c.width depth))
   let (lower, upper) := (← claim.field "lower" number, ← claim.field "upper" number)
-  let ⟨above, onFirst⟩ := given.bandOf depth first w
-  let ⟨below, onSecond⟩ := given.bandOf depth second w
+  let images ← given.enclosures depth
+  let ⟨above, onFirst⟩ := images.bandOf first w
+  let ⟨below, onSecond⟩ := images.bandOf second w
   let gap := above.1 - below.2
   let norm := Vec.dot (c.width depth) (.of w) (.of w)
   let ⟨wide⟩ ← need (0 < gap ∧ 0 < norm ∧ norm * lower ≤ gap ^ 2) s!"the band's squared width is \
     {if 0 < gap then gap ^ 2 / norm else 0}"
-  let x ← claim.field "first_point" (given.hullPoint depth first)
-  let y ← claim.field "second_point" (given.hullPoint depth second)
-  let ⟨near⟩ ←
-    need (Vec.dist2 (c.width depth) x y ≤ upper) "the combinations are further apart than upper"
-  have apart (K : Type) [OrderedField K] (x y : Nat → K)
+  let x ← claim.field "first_point" (images.hullPoint first)
+  let y ← claim.field "second_point" (images.hullPoint second)
+  let ⟨farthest, near⟩ := farthest (c.width depth) x y images.error
+  let ⟨short⟩ ← need (farthest ≤ upper) "the combinations are further apart than upper"
+  have apart (K : Type) [FieldFor c.graph K] (x y : Nat → K)
     (h : ⟦gap⟧ ≤ dot (c.width depth) (vector w) x - dot (c.width depth) (vector w) y) :
       0 < dist2 (c.width depth) x y ∧ ⟦lower⟧ ≤ dist2 (c.width depth) x y := by
     have far := gap_le (Std.le_of_lt (cast_pos K wide.1)) h
@@ -109,15 +130,16 @@ def margin : Rule := fun {c} given claim => do
     refine ⟨(Lean.Grind.Field.IsOrdered.mul_lt_mul_iff_of_pos_left pos).1 ?_,
       le_of_mul_le pos (Std.le_trans low far)⟩
     have := mul_pos (cast_pos K wide.1) (cast_pos K wide.1); grind
-  have across (K : Type) [OrderedField K] (x y : Nat → K) (hx : c.Hull depth first x)
+  have across (K : Type) [FieldFor c.graph K] (x y : Nat → K) (hx : c.Hull depth first x)
     (hy : c.Hull depth second y) :
       ⟦gap⟧ ≤ dot (c.width depth) (vector w) x - dot (c.width depth) (vector w) y := by
     have := onFirst K x hx; have := onSecond K y hy; simp only [gap, ofRat_sub]; clear apart; grind
   let result : Proved c :=
     ⟨.margin depth first second lower upper, fun K _ => ⟨fun x y hx hy =>
       apart K x y (across K x y hx hy),
-    x.1.val, y.1.val, x.2 K, y.2 K, by simpa using cast_le K near⟩⟩
-  if chain : c.layers.size ≠ 0 ∧ depth.1 > 0 then
+    let ⟨a, inFirst, nearFirst⟩ := x.2 K; let ⟨b, inSecond, nearSecond⟩ := y.2 K
+    ⟨a, b, inFirst, inSecond, Std.le_trans (near K a b nearFirst nearSecond) (cast_le K short)⟩⟩⟩
+  if chain : c.layers.size ≠ 0 ∧ depth > 0 then
     if let .ok found := given.factors chain.1 0 depth then
       if pos : 0 < found.upper then
         return [⟨.inputMargin depth first second w gap (lower / found.upper), fun K _ => ⟨across K,

@@ -10,13 +10,12 @@ def Subject.Errs (c : Subject) (d : Nat) (A B : Selection) (w : Nat → K) (b : 
   c.Has A i ∧ dot (c.width d) w (c.image d i) + b ≤ 0 ∨
     c.Has B i ∧ 0 ≤ dot (c.width d) w (c.image d i) + b
 
-def Given.conflict (given : Given c) (depth : { d // d < c.deepest + 1 }) (A B : Selection)
-    (json : Json) :
-    Check { rows : List Nat // ∀ (K : Type) [OrderedField K] (w : Nat → K) b, ∃ i ∈ rows,
+def ExactImages.conflict {depth} (images : ExactImages c depth) (A B : Selection) (json : Json) :
+    Check { rows : List Nat // ∀ (K : Type) [FieldFor c.graph K] (w : Nat → K) b, ∃ i ∈ rows,
               c.Errs depth A B w b i } := do
   json.allow "first_point second_point"
-  let x ← json.field "first_point" (readMean (c.width depth) c.count (given.images depth))
-  let y ← json.field "second_point" (readMean (c.width depth) c.count (given.images depth))
+  let x ← json.field "first_point" (readMean (c.width depth) c.count images.points)
+  let y ← json.field "second_point" (readMean (c.width depth) c.count images.points)
   let ⟨sub⟩ ← need ((∀ i ∈ x.rows, c.Has A i) ∧ ∀ i ∈ y.rows,
     c.Has B i) "it uses a row that is not in its set"
   let ⟨same⟩ ←
@@ -26,11 +25,11 @@ def Given.conflict (given : Given c) (depth : { d // d < c.deepest + 1 }) (A B :
       fun h => none ⟨i, hi, h⟩
     have above := (x.inside K).lt_dot (w := w) (low := -b) fun i hi => by
       have := right i (by simp [hi]); have has := sub.1 i hi
-      rw [dot_congr .rfl (given.images_spec depth.2 has.1)]; simp only [Subject.Errs,
+      rw [dot_congr .rfl (images.same has.1)]; simp only [Subject.Errs,
         has] at this; clear none right; grind
     have below := (y.inside K).dot_lt (w := w) (high := -b) fun i hi => by
       have := right i (by simp [hi]); have has := sub.2 i hi
-      rw [dot_congr .rfl (given.images_spec depth.2 has.1)]; simp only [Subject.Errs,
+      rw [dot_congr .rfl (images.same has.1)]; simp only [Subject.Errs,
         has] at this; clear none right; grind
     rw [dot_congr .rfl (same_of_dist2 (x := x.point.val) (y := y.point.val)
       (by simpa using cast_le K same))] at above
@@ -74,11 +73,12 @@ def errors : Rule := fun {c} given claim => do
   let (w, b) := (← claim.field "weights" (row (c.width depth)), ← claim.field "bias" number)
   let wrong ← claim.field "wrong" (distinct c.count)
   let normal := Vec.of w
+  let images ← given.images depth
   let ⟨right⟩ ← each c.count fun i _ =>
-    let t := (given.images depth).dot (c.width depth) normal i + b
+    let t := images.points.dot (c.width depth) normal i + b
     need (c.Has first i ∧ t ≤ 0 ∨ c.Has second i ∧ 0 ≤ t → i ∈ wrong) s!"the function is wrong at \
       row {i}"
-  let conflicts ← claim.field "conflicts" (all (given.conflict depth first second))
+  let conflicts ← claim.field "conflicts" (all (images.conflict first second))
   let shares ← claim.field "shares" (vec conflicts.size)
   let lower ← claim.field "lower" (between 1 c.count)
   let M : Matrix := ⟨conflicts.map fun rows => rows.1.map (·, 1), 1⟩
@@ -89,10 +89,10 @@ def errors : Rule := fun {c} given claim => do
     need (((lower - 1 : Nat) : Rat) < shares.sum conflicts.size) "the shares add up to too little"
   return [⟨.errors depth first second w b wrong lower, fun K _ => ⟨fun i errs => by
     have hi : i < c.count := errs.elim (·.1.1) (·.1.1)
-    have level : ⟦(given.images depth).dot (c.width depth) normal i + b⟧ = dot (c.width depth)
+    have level : ⟦images.points.dot (c.width depth) normal i + b⟧ = dot (c.width depth)
         (vector (K := K) w) (c.image depth i) + ⟦b⟧ := by
       rw [ofRat_add, Matrix.ofRat_dot, Matrix.apply, dot_comm,
-        dot_congr .rfl (given.images_spec depth.2 hi), Vec.val_of]
+        dot_congr .rfl (images.same hi), Vec.val_of]
     simp only [← level, ← ofRat_zero (K := K)] at errs
     exact right i hi (errs.imp (.imp id le_of_cast) (.imp id le_of_cast)), fun w b => by
     classical

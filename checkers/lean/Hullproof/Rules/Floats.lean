@@ -10,12 +10,12 @@ def Subject.needPrecision (c : Subject) (claim : Json) : Check Precision := do
   let some p ← c.readPrecision claim | throw "the key precision is missing"
   return p
 
-def Given.exactOutput (given : Given c) (i : Nat) :
+def Given.exactOutput (given : Given c) (plain : c.graph.Plain (c.graph.size - 1)) (i : Nat) :
     { y : Vec // ∀ (K : Type) [OrderedField K], Same (K := K) (c.graph.width (c.graph.size - 1))
         y.val (c.graph.value (c.points.row i) (c.graph.size - 1)) } :=
   let g := c.graph
   ⟨(g.run (c.points.dense (g.width 0) i) (g.size - 1)).nth (g.size - 1), fun _ _ =>
-    (Graph.run_spec given.ordered (c.points.same_dense _ i) _).2 _ (Nat.le_refl _)⟩
+    (Graph.run_spec given.ordered (c.points.same_dense _ i) plain).2 _ (Nat.le_refl _)⟩
 
 abbrev Errors (c : Subject) (p : Precision) (i : Nat) :=
   { errors : Array Rat // ∀ (K : Type) [OrderedField K], (Statement.rounding p i errors).Holds K c }
@@ -30,6 +30,7 @@ def rounding : Rule := fun {c} given claim => do
   let g := c.graph
   let m := g.width (g.size - 1)
   let p ← c.needPrecision claim
+  let ⟨plain⟩ ← c.needPlain
   let chosen := (← claim.field "rows" (distinct c.count)).mergeSort
   let runs ← claim.field "runs" items
   require (runs.size = chosen.length) "there is not one run for each row"
@@ -49,7 +50,7 @@ def rounding : Rule := fun {c} given claim => do
       (h K y prints k hk).mono (cast_le K (enough k hk))⟩
     if outside.isNone then return [bounded]
     let printed ← run.field "given" (row m)
-    let ⟨y, exact⟩ := given.exactOutput i
+    let ⟨y, exact⟩ := given.exactOutput plain i
     return [bounded, ⟨.outside i printed listed !∀ k < m, printed.nth k - y.nth k ≤ listed.nth k ∧
         y.nth k - printed.nth k ≤ listed.nth k, fun K _ => by
       simp only [Statement.Holds, Bool.not_eq_false', decide_eq_true_eq]
@@ -67,6 +68,7 @@ def floatClassification : Rule := fun {c} given claim => do
   let n := g.width 0
   let m := g.width (g.size - 1)
   let p ← c.needPrecision claim
+  let ⟨plain⟩ ← c.needPlain
   let except := (← claim.optional "except" (distinct c.count)).getD []
   require (2 ≤ m && m = c.classes.size && except.length < c.count) "there is not one output for \
     each of two or more classes, or no point"
@@ -78,7 +80,7 @@ def floatClassification : Rule := fun {c} given claim => do
     g.Prints p (c.points.row i) y → Wins m (c.labels.nth i) y)
     fun i _ => do
       if left : i ∈ except then proved (absurd left) else
-      let ⟨y, exact⟩ := given.exactOutput i
+      let ⟨y, exact⟩ := given.exactOutput plain i
       let own := c.labels.nth i
       let leads (errors : Errors c p i) : Test (∀ (K : Type) [OrderedField K] (y : Nat → K),
           g.Prints p (c.points.row i) y → Wins m own y) := do

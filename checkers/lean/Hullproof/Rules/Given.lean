@@ -1,18 +1,18 @@
-import Hullproof.Evaluation
+import Hullproof.Enclosures
 /-! What every rule is given, and what it must return. -/
 namespace Hullproof
 open Json
-variable {K : Type} [OrderedField K]
 
-/-- A statement with its proof, in every linearly ordered field. -/
+/-- A statement with its proof, in every field that suits the network. -/
 structure Proved (c : Subject) where
   statement : Statement
-  holds : ∀ (K : Type) [OrderedField K], statement.Holds K c
+  holds : ∀ (K : Type) [FieldFor c.graph K], statement.Holds K c
 
 structure Given (c : Subject) where
   version : Nat
-  ordered : c.graph.Ordered
-  kept : { all // all = (c.images ordered (c.deepest + 1)).1 }
+  /-- The nodes' rules in fractions. -/
+  stages : Stages c.graph
+  kept : Array (Thunk (Check ((depth : Nat) × Images c depth)))
   /-- What the earlier claims proved, the latest first. -/
   facts : List (Proved c)
 
@@ -21,18 +21,32 @@ first. -/
 abbrev Rule := ∀ {c : Subject}, Given c → Json → Check (List (Proved c))
 
 variable {c : Subject}
-def Given.images (given : Given c) (depth : Nat) : Matrix := (given.kept.1.nth depth).get
-theorem Given.images_spec (given : Given c) {depth i} (hd : depth < c.deepest + 1)
-    (hi : i < c.count) :
-    Same (K := K) (c.width depth) ((given.images depth).row i) (c.image depth i) := by
-  rw [images, given.kept.2]; exact (c.images ..).2.2 K depth hd i hi
+theorem Given.ordered (given : Given c) : c.graph.Ordered := given.stages.ordered
+def Given.enclosures (given : Given c) (depth : Nat) : Check (Images c depth) := do
+  let some cell := given.kept[depth]? | throw s!"there is no depth {depth}"
+  let ⟨own, images⟩ ← cell.get
+  if same : own = depth then return same ▸ images else throw s!"there is no depth {depth}"
 
+/-- Images whose enclosures are single points. -/
+abbrev ExactImages (c : Subject) (depth : Nat) := { images : Images c depth // images.error = 0 }
+def Given.images (given : Given c) (depth : Nat) : Check (ExactImages c depth) := do
+  let images ← given.enclosures depth
+  let ⟨exact⟩ ← need (images.error = 0) s!"node {depth} is known only within bounds"
+  return ⟨images, exact⟩
+abbrev ExactImages.points {depth} (images : ExactImages c depth) : Matrix := images.1.middles
+theorem ExactImages.same {K : Type} [FieldFor c.graph K] {depth i} (images : ExactImages c depth)
+    (hi : i < c.count) : Same (K := K) (c.width depth) (images.points.row i) (c.image depth i) :=
+  fun _ hj => (images.2 ▸ images.1.near K hi hj).eq.symm
+
+def Subject.needPlain (c : Subject) : Test (c.graph.Plain (c.graph.size - 1)) :=
+  let g := c.graph
+  need (g.Plain (g.size - 1)) (enclosedNode (g.findIdx (·.enclosed)))
 def Subject.needPoints (c : Subject) : Check Unit := require (c.count > 0) "there are no points"
 def Subject.needNetwork (c : Subject) : Check Unit := require (c.deepest > 0) "there is no network"
 def Subject.needLayers (c : Subject) : Test (c.layers.size ≠ 0) := need _ "there are no layers"
-def Subject.readDepth (c : Subject) (claim : Json) : Check { depth // depth < c.deepest + 1 } := do
+def Subject.readDepth (c : Subject) (claim : Json) : Check Nat := do
   c.needPoints
-  return (← claim.optional "depth" (index _)).getD ⟨0, by omega⟩
+  return ((← claim.optional "depth" (index (c.deepest + 1))).map (·.1)).getD 0
 
 def Subject.readPrecision (c : Subject) (claim : Json) : Check (Option Precision) := do
   c.needNetwork

@@ -4,30 +4,36 @@ import Hullproof.Rules.Given
 too. -/
 namespace Hullproof
 open Json
-variable {c : Subject}
+variable {c : Subject} {depth : Nat}
 
 /-- The least and the greatest of w · x on the hull of some images. -/
-def Given.band (given : Given c) (depth : { d // d < c.deepest + 1 }) (rows : List Nat) (w : Vec) :
-    { ends : Rat × Rat // ∀ (K : Type) [OrderedField K] (S : Nat → Prop) (x : Nat → K),
+def Images.band (images : Images c depth) (rows : List Nat) (w : Vec) :
+    { ends : Rat × Rat // ∀ (K : Type) [FieldFor c.graph K] (S : Nat → Prop) (x : Nat → K),
       InHull (c.width depth) (c.image depth) S x → (∀ i, S i → i < c.count ∧ i ∈ rows) →
       ⟦ends.1⟧ ≤ dot (c.width depth) w.val x ∧ dot (c.width depth) w.val x ≤ ⟦ends.2⟧ } :=
-  let levels := rows.map ((given.images depth).dot (c.width depth) w)
-  ⟨((least levels id).1, -(least levels (-·)).1), fun K _ S x hull sub => by
-    have level (i) (hi : S i) : ∃ a ∈ levels, ⟦a⟧ = dot (c.width depth) (w.val (K := K))
-        (c.image depth i) :=
+  let levels := rows.map (images.middles.dot (c.width depth) w)
+  let room := if images.error = 0 then 0 else w.abs.sum (c.width depth) * images.error
+  ⟨((least levels id).1 - room, room - (least levels (-·)).1), fun K _ S x hull sub => by
+    have wide : (⟦room⟧ : K) = dot (c.width depth) w.abs.val fun _ => ⟦images.error⟧ := by
+      rw [dot, ← sum_mul, ← Vec.ofRat_sum, ← ofRat_mul]; simp only [room]; split
+      · rw [‹images.error = 0›, Rat.mul_zero]
+      · rfl
+    have level (i) (hi : S i) : ∃ a ∈ levels,
+        Near (dot (c.width depth) (w.val (K := K)) (c.image depth i)) ⟦a⟧ ⟦room⟧ :=
       ⟨_, List.mem_map_of_mem (sub i hi).2, by
-        rw [Matrix.ofRat_dot, Matrix.apply, dot_comm,
-          dot_congr .rfl (given.images_spec depth.2 (sub i hi).1)]⟩
-    refine ⟨hull.le_dot fun i hi => ?_, hull.dot_le fun i hi => ?_⟩ <;> obtain ⟨a, ha, e⟩ :=
-      level i hi <;> rw [← e]
-    · exact cast_le K ((least levels id).2 a ha)
-    · exact cast_le K (by have := (least levels (-·)).2 a ha; grind)⟩
+        rw [Matrix.ofRat_dot, Matrix.apply, dot_comm (x := images.middles.row i), wide]
+        exact Near.dot (fun j _ => w.near_abs j) fun _ => images.near K (sub i hi).1⟩
+    refine ⟨hull.le_dot fun i hi => ?_, hull.dot_le fun i hi => ?_⟩ <;>
+      obtain ⟨a, ha, _, _⟩ := level i hi <;> rw [ofRat_sub] <;> clear level wide sub
+    · have : (⟦(least levels id).1⟧ : K) ≤ ⟦a⟧ := cast_le K ((least levels id).2 a ha)
+      clear_value room levels; grind
+    · have := cast_le K ((least levels (-·)).2 a ha); rw [ofRat_neg] at this
+      clear_value room levels; grind⟩
 
-def Given.bandOf (given : Given c) (depth : { d // d < c.deepest + 1 }) (set : Selection)
-    (w : Array Rat) :
-    { ends : Rat × Rat // ∀ (K : Type) [OrderedField K] (x : Nat → K), c.Hull depth set x →
+def Images.bandOf (images : Images c depth) (set : Selection) (w : Array Rat) :
+    { ends : Rat × Rat // ∀ (K : Type) [FieldFor c.graph K] (x : Nat → K), c.Hull depth set x →
       ⟦ends.1⟧ ≤ dot (c.width depth) (vector w) x ∧ dot (c.width depth) (vector w) x ≤ ⟦ends.2⟧ } :=
-  let ⟨ends, h⟩ := given.band depth (c.members set) (.of w)
+  let ⟨ends, h⟩ := images.band (c.members set) (.of w)
   ⟨ends, fun K _ x hull => by simpa using h K _ x hull fun i hi => ⟨hi.1, Subject.mem_members.2 hi⟩⟩
 
 /-- A weighted mean of some rows of a matrix. -/
@@ -46,13 +52,14 @@ def readMean (n count : Nat) (points : Matrix) (json : Json) : Check (Mean n poi
       fun k hk => ⟨by simpa using nth_mem hk, cast_nonneg K (nonneg k hk)⟩,
       by simpa using cast_eq K one, fun j hj => Matrix.val_combine _ _ _ _ hj⟩⟩
 
-def Given.hullPoint (given : Given c) (depth : { d // d < c.deepest + 1 }) (set : Selection)
-    (json : Json) :
-    Check { x : Vec // ∀ (K : Type) [OrderedField K], c.Hull (K := K) depth set x.val } := do
-  let mean ← readMean (c.width depth) c.count (given.images depth) json
+/-- A combination of the middles, which is near a point of the hull. -/
+def Images.hullPoint (images : Images c depth) (set : Selection) (json : Json) :
+    Check { x : Vec // ∀ (K : Type) [FieldFor c.graph K], ∃ y : Nat → K, c.Hull depth set y ∧
+      ∀ j < c.width depth, Near (y j) (x.val j) ⟦images.error⟧ } := do
+  let mean ← readMean (c.width depth) c.count images.middles json
   let ⟨sub⟩ ← need (∀ i ∈ mean.rows, c.Has set i) "it uses a row that is not in its set"
-  return ⟨mean.point, fun K _ => (mean.inside K).mono fun i hi =>
-    ⟨sub i hi, given.images_spec depth.2 (sub i hi).1⟩⟩
+  return ⟨mean.point, fun K _ => (mean.inside K).near fun i hi =>
+    ⟨sub i hi, fun _ => images.near K (sub i hi).1⟩⟩
 
 def Subject.readTwoSets (c : Subject) (claim : Json) : Check (Selection × Selection) := do
   let (first, second) := (← claim.field "first" c.readSet, ← claim.field "second" c.readSet)
@@ -64,8 +71,9 @@ def separation : Rule := fun {c} given claim => do
   let depth ← c.readDepth claim
   let (first, second) ← c.readTwoSets claim
   let (w, b) := (← claim.field "weights" (row (c.width depth)), ← claim.field "bias" number)
-  let ⟨above, onFirst⟩ := given.bandOf depth first w
-  let ⟨below, onSecond⟩ := given.bandOf depth second w
+  let images ← given.enclosures depth
+  let ⟨above, onFirst⟩ := images.bandOf first w
+  let ⟨below, onSecond⟩ := images.bandOf second w
   let ⟨pos⟩ ← need (0 < above.1 + b) s!"the function is {above.1 + b} at a point of the first set"
   let ⟨neg⟩ ← need (below.2 + b < 0) s!"the function is {below.2 + b} at a point of the second set"
   return [⟨.separation depth first second w b, fun K _ x => by
@@ -76,11 +84,16 @@ def overlap : Rule := fun {c} given claim => do
   claim.allow "kind first second first_point second_point depth"
   let depth ← c.readDepth claim
   let (first, second) ← c.readTwoSets claim
-  let x ← claim.field "first_point" (given.hullPoint depth first)
-  let y ← claim.field "second_point" (given.hullPoint depth second)
+  let ⟨images, exact⟩ ← given.images depth
+  let x ← claim.field "first_point" (images.hullPoint first)
+  let y ← claim.field "second_point" (images.hullPoint second)
   let ⟨same⟩ ← need (Vec.dist2 (c.width depth) x y ≤ 0) "the combinations give different points"
-  return [⟨.overlap depth first second, fun K _ =>
-    ⟨x.1.val, x.2 K, (y.2 K).same (same_of_dist2 (by simpa using cast_le K same))⟩⟩]
+  return [⟨.overlap depth first second, fun K _ => by
+    obtain ⟨a, inFirst, nearFirst⟩ := x.2 K; obtain ⟨b, inSecond, nearSecond⟩ := y.2 K
+    refine ⟨a, inFirst, inSecond.same fun j hj => ?_⟩
+    rw [((nearFirst j hj).mono (cast_le K (Std.le_of_eq exact))).eq,
+      ((nearSecond j hj).mono (cast_le K (Std.le_of_eq exact))).eq]
+    exact same_of_dist2 (by simpa using cast_le K same) j hj⟩]
 
 def decomposition : Rule := fun {c} given claim => do
   claim.allow "kind parts hyperplanes pairs depth"
@@ -106,15 +119,16 @@ def decomposition : Rule := fun {c} given claim => do
   let first := owner.size.fold (fun p _ first => first.push (first.back! + foreign p owner.size))
               #[0]
   require (first.back! = pairs.size) "pairs does not name one hyperplane for each pair of parts"
-  let Apart (p q : Nat) := ∀ (K : Type) [OrderedField K] (x : Nat → K),
+  let ⟨images, _⟩ ← given.images depth
+  let Apart (p q : Nat) := ∀ (K : Type) [FieldFor c.graph K] (x : Nat → K),
     InHull (c.width depth) (c.image depth) (fun k => k < c.count ∧ part.nth k = p) x →
     ¬ InHull (c.width depth) (c.image depth) (fun k => k < c.count ∧ part.nth k = q) x
   let ⟨apart⟩ ← each owner.size fun q hq => each q (P := fun p => owner.nth p = owner.nth q ∨
       Apart p q) fun p hp => do
     if same : owner.nth p = owner.nth q then proved (.inl same) else
     let (w, b) := planes.nth (pairs.nth (first.nth p + foreign p q))
-    let ⟨one, onOne⟩ := given.band depth (members.nth p) w
-    let ⟨other, onOther⟩ := given.band depth (members.nth q) w
+    let ⟨one, onOne⟩ := images.band (members.nth p) w
+    let ⟨other, onOther⟩ := images.band (members.nth q) w
     let ⟨sides⟩ ← need (other.2 < -b ∧ -b < one.1 ∨
       one.2 < -b ∧ -b < other.1) s!"parts {p} and {q} are not separated"
     proved <| .inr fun K _ x inOne inOther => by

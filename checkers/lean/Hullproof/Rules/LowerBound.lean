@@ -14,7 +14,7 @@ def AtLeast (n : Nat) (part : Nat → Nat) : Prop :=
     (rows.map part).Nodup
 
 /-- Two lists of rows that no DCHD has within one part each. -/
-abbrev Conflict := { sides : List Nat × List Nat // ∀ (K : Type) [OrderedField K] part,
+abbrev Conflict := { sides : List Nat × List Nat // ∀ (K : Type) [FieldFor c.graph K] part,
   IsDCHD (K := K) (c.width 0) c.count (c.image 0) c.labels.nth part →
   (∀ i ∈ sides.1, ∀ j ∈ sides.1, part i = part j) → ¬ ∀ i ∈ sides.2, ∀ j ∈ sides.2,
     part i = part j }
@@ -41,7 +41,8 @@ def readConflict (json : Json) : Check (Conflict c) := do
 
 /-- The most parts that earlier claims force on one class. -/
 def known (k : Nat) : List (Proved c) →
-    { n // ∀ (K : Type) [OrderedField K] part, Admitted c together K part → AtLeast c [k] n part }
+    { n // ∀ (K : Type) [FieldFor c.graph K] part,
+      Admitted c together K part → AtLeast c [k] n part }
   | [] => let rows := (c.members (.classes [k])).take 1
     ⟨rows.length, fun _ _ part _ =>
         ⟨rows, Nat.le_refl _, fun i hi => Subject.mem_members.1 (List.mem_of_mem_take hi), by
@@ -56,7 +57,7 @@ def known (k : Nat) : List (Proved c) →
 
 /-- The parts at a leaf, where `opened` has one row of each open part. -/
 def counted (facts : List (Proved c)) (opened : List Nat) : (classes : List Nat) →
-    Check { n // ∀ (K : Type) [OrderedField K] part,
+    Check { n // ∀ (K : Type) [FieldFor c.graph K] part,
     Admitted c together K part → (opened.map part).Nodup → AtLeast c classes n part }
   | [] => return ⟨0, fun _ _ _ _ _ => ⟨[], by simp⟩⟩
   | k :: rest => do
@@ -81,7 +82,7 @@ def counted (facts : List (Proved c)) (opened : List Nat) : (classes : List Nat)
 /-- Reads one subtree. `assigned` pairs rows with the row that opened their part. -/
 def close (facts : List (Proved c)) (conflicts : Array (Conflict c)) (target : Nat) :
     (fuel : Nat) → (assigned : List (Nat × Nat)) → (opened : List Nat) → (tokens : List ByteArray) →
-    Check { _rest : List ByteArray // ∀ (K : Type) [OrderedField K] part,
+    Check { _rest : List ByteArray // ∀ (K : Type) [FieldFor c.graph K] part,
               Admitted c together K part →
       (∀ pair ∈ assigned, part pair.1 = part pair.2) → (opened.map part).Nodup →
         AtLeast c classes target part }
@@ -97,7 +98,7 @@ def close (facts : List (Proved c)) (conflicts : Array (Conflict c)) (target : N
     if peek token 0 == 'c' then
       let some ⟨sides, conflict⟩ := conflicts[i]? | throw s!"there is no conflict {i}"
       let inOnePart (side : List Nat) :
-        Test (∀ (K : Type) [OrderedField K] part, Admitted c together K part →
+        Test (∀ (K : Type) [FieldFor c.graph K] part, Admitted c together K part →
           (∀ pair ∈ assigned, part pair.1 = part pair.2) → ∀ i ∈ side, ∀ j ∈ side,
               part i = part j) := do
         let ⟨h⟩ ←
@@ -116,7 +117,8 @@ def close (facts : List (Proved c)) (conflicts : Array (Conflict c)) (target : N
       "a token of the split is not allowed there"
     let ⟨inside⟩ ← need (i < c.count ∧ ∀ row ∈ opened, row < c.count) s!"there is no row {i}"
     let own := (opened.filter (c.labels.nth · = c.labels.nth i)).toArray
-    let ⟨tokens, joined⟩ ← loop own.size (fun n _ => ∀ k < n, ∀ (K : Type) [OrderedField K] part,
+    let ⟨tokens, joined⟩ ← loop own.size (fun n _ => ∀ k < n,
+        ∀ (K : Type) [FieldFor c.graph K] part,
       Admitted c together K part →
         (∀ pair ∈ (i, own.nth k) :: assigned, part pair.1 = part pair.2) → (opened.map part).Nodup →
           AtLeast c classes target part)

@@ -70,34 +70,35 @@ noncomputable abbrev Subject.apart (c : Subject) (K : Type) [OrderedField K] (d 
 def distortion : Rule := fun {c} given claim => do
   claim.allow "kind points depth smallest largest"
   let depth ← c.readDepth claim
-  require (depth.1 > 0) "the depth is 0"
+  require (depth > 0) "the depth is 0"
   let set ← claim.field "points" c.readSet
   let members := c.members set
-  let before := Cloud.of c.count (c.width 0) (given.images 0) members
-  let after := Cloud.of c.count (c.width depth) (given.images depth) members
-  have values (K : Type) [OrderedField K] {i j} (hi : i ∈ members) (hj : j ∈ members) :
-      c.apart K 0 i j = ⟦(given.images 0).scale ^ 2 * before.apart i j⟧ ∧
-          c.apart K depth i j = ⟦(given.images depth).scale ^ 2 * after.apart i j⟧ := by
+  let (inputs, images) := (← given.images 0, ← given.images depth)
+  let before := Cloud.of c.count (c.width 0) inputs.points members
+  let after := Cloud.of c.count (c.width depth) images.points members
+  have values (K : Type) [FieldFor c.graph K] {i j} (hi : i ∈ members) (hj : j ∈ members) :
+      c.apart K 0 i j = ⟦inputs.points.scale ^ 2 * before.apart i j⟧ ∧
+          c.apart K depth i j = ⟦images.points.scale ^ 2 * after.apart i j⟧ := by
     have hi := (Subject.mem_members.1 hi).1; have hj := (Subject.mem_members.1 hj).1
     rw [← before.dist2_eq hi hj, ← after.dist2_eq hi hj]
-    exact ⟨(dist2_congr (given.images_spec (by omega) hi) (given.images_spec (by omega) hj)).symm,
-      (dist2_congr (given.images_spec depth.2 hi) (given.images_spec depth.2 hj)).symm⟩
-  let extreme (json : Json) : Check { r : Rat // ∀ (K : Type) [OrderedField K],
+    exact ⟨(dist2_congr (inputs.same hi) (inputs.same hj)).symm,
+      (dist2_congr (images.same hi) (images.same hj)).symm⟩
+  let extreme (json : Json) : Check { r : Rat // ∀ (K : Type) [FieldFor c.graph K],
       ∃ i j, c.Has set i ∧ c.Has set j ∧ 0 < c.apart K 0 i j ∧
           c.apart K depth i j = ⟦r⟧ * c.apart K 0 i j } := do
     json.allow "rows ratio"
     let [i, j] ← json.field "rows" (list c.count) | throw "two rows are expected"
     let r ← json.field "ratio" number
-    let ⟨h⟩ ← need (i ∈ members ∧ j ∈ members ∧ 0 < (given.images 0).scale ^ 2 * before.apart i j ∧
-      (given.images depth).scale ^ 2 * after.apart i j =
-        r * ((given.images 0).scale ^ 2 * before.apart i j)) "the pair does not have that ratio"
+    let ⟨h⟩ ← need (i ∈ members ∧ j ∈ members ∧ 0 < inputs.points.scale ^ 2 * before.apart i j ∧
+      images.points.scale ^ 2 * after.apart i j =
+        r * (inputs.points.scale ^ 2 * before.apart i j)) "the pair does not have that ratio"
     return ⟨r, fun K _ => ⟨i, j, Subject.mem_members.1 h.1, Subject.mem_members.1 h.2.1, by
       rw [(values K h.1 h.2.1).1, (values K h.1 h.2.1).2, ← ofRat_mul]; exact ⟨cast_pos K h.2.2.1,
         cast_eq K h.2.2.2⟩⟩⟩
   let smallest ← claim.field "smallest" extreme
   let largest ← claim.field "largest" extreme
-  let low := comparison (smallest * (given.images 0).scale ^ 2) ((given.images depth).scale ^ 2)
-  let high := comparison ((given.images depth).scale ^ 2) (largest * (given.images 0).scale ^ 2)
+  let low := comparison (smallest * inputs.points.scale ^ 2) (images.points.scale ^ 2)
+  let high := comparison (images.points.scale ^ 2) (largest * inputs.points.scale ^ 2)
   let ⟨h⟩ ← eachOf members fun i =>
     need (∀ j ∈ members, j ≤ i → let x := before.apart i j; let z := after.apart i j
     x = 0 ∨ low.1.1 * x ≤ low.1.2 * z ∧

@@ -8,7 +8,7 @@ variable {K : Type} [OrderedField K] {c : Subject}
 
 /-- The square of a Lipschitz constant of the whole network, if a statement gives one. -/
 def Proved.squaredSlope (given : Given c) :
-    Proved c → Option { bound : Rat // ∀ (K : Type) [OrderedField K] (x y : Nat → K),
+    Proved c → Option { bound : Rat // ∀ (K : Type) [FieldFor c.graph K] (x y : Nat → K),
     dist2 c.outputs (c.output x) (c.output y) ≤ ⟦bound⟧ * dist2 (c.width 0) x y }
   | ⟨.distance 0 depth _ upper, holds⟩ => if h : depth = c.deepest then some ⟨upper,
       fun K _ x y => by subst h; exact (holds K x y).2⟩ else none
@@ -43,10 +43,11 @@ def radius : Rule := fun {c} given claim => do
   let first :: others := given.facts.filterMap (Proved.squaredSlope given) | throw "no earlier \
     claim bounds the whole network"
   let ⟨L, bounded⟩ := others.foldl (fun a b => if a.1 ≤ b.1 then a else b) first
+  let outputs ← given.enclosures c.deepest
+  let gap (i own k : Nat) := outputs.middles.entry i own - outputs.radii.entry i own -
+    (outputs.middles.entry i k + outputs.radii.entry i k)
   let ⟨h⟩ ← each c.count (P := fun i => radii.nth i = 0 ∨ ∃ own < c.outputs, ∀ k < c.outputs,
-    k ≠ own →
-      let gap := (given.images c.deepest).entry i own - (given.images c.deepest).entry i k; 0 <
-        gap ∧ 2 * L * radii.nth i ^ 2 ≤ gap ^ 2)
+      k ≠ own → let gap := gap i own k; 0 < gap ∧ 2 * L * radii.nth i ^ 2 ≤ gap ^ 2)
     fun i _ => need _ s!"the radius of row {i} is too large"
   return [⟨.radius radii, fun K _ i hi => by
     rcases h i hi with zero | ⟨own, inside, leads⟩
@@ -54,13 +55,18 @@ def radius : Rule := fun {c} given claim => do
       simp [zero, Lean.Grind.Semiring.pow_two, Lean.Grind.Semiring.zero_mul, Std.lt_irrefl]
     refine ⟨own, fun x near => ⟨inside, fun k hk ne => ?_⟩⟩
     have pos := cast_pos K (leads k hk ne).1; have lead := cast_le K (leads k hk ne).2
-    have image (k hk) : (given.images c.deepest).row (K := K) i k = c.output (c.points.row i) k :=
-      given.images_spec (Nat.lt_succ_self _) hi k hk
-    simp only [ofRat_sub, ofRat_sq, ofRat_mul, ofRat_two, Matrix.ofRat_entry, image k hk,
-      image own inside] at pos lead
+    have wider : (⟦gap i own k⟧ : K) ≤
+        c.output (c.points.row i) own - c.output (c.points.row i) k := by
+      have first := (outputs.inside K i hi own inside).2
+      have second := (outputs.inside K i hi k hk).1
+      simp only [gap, ofRat_sub, ofRat_add, Matrix.ofRat_entry, Subject.image, Subject.output]
+        at first second ⊢
+      clear h leads bounded lead near pos; grind
+    generalize gap i own k = least at pos lead wider
+    simp only [ofRat_sq, ofRat_mul, ofRat_two] at lead
     have := keeps_lead pos (Std.le_trans (two_le_sum (f := fun j =>
       (c.output x j - c.output (c.points.row i) j) ^ 2) (fun _ _ => sq_nonneg _) hk inside ne)
       (bounded K x _)) dist2_nonneg near lead
-    clear h leads image bounded lead near; grind⟩]
+    clear h leads bounded lead near; grind⟩]
 
 end Hullproof

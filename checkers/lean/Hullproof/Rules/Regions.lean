@@ -44,7 +44,7 @@ def region : Rule := fun {c} given claim => do
         #[{ source := g.size - 1, weights := q.outputs }, { source := 0, weights := q.inputs }] }
   let P : Problem g p := ⟨fun w => InBox (g.width 0) lower upper (w.z 0), lower, upper, none,
     fun _ => id, q.bias.size, node, q.members, q.strict,
-    .of given.ordered step, .of given.ordered 0,
+    .of given.ordered step, given.stages,
     .mk fun _ => Stage.of g _ step node, .mk fun _ => Stage.of g _ 0 node, given.version⟩
   let ⟨h⟩ ← claim.field "proof" P.replay
   return [⟨.region lower upper q p, fun K _ z isRun inside k met => h ⟨K, z, isRun⟩ inside k met.1
@@ -63,18 +63,15 @@ def counterexample : Rule := fun {c} given claim => do
   let ⟨k, hk⟩ ← claim.field "case" (index q.members.size)
   let ⟨inside⟩ ← need (∀ j < g.width 0, lower.nth j ≤ x.nth j ∧ x.nth j ≤ upper.nth j)
     "the input is not in the box"
-  let ⟨y, drift, gives⟩ ← given.outputAt (g.gains given.ordered) x p
-  let level i := q.outputs.dot (g.width (g.size - 1)) y i + q.inputs.dot (g.width 0)
-    (Vec.of x) i + q.bias.nth i +
-    q.outputs.magnitudes.dot (g.width (g.size - 1)) (.table (g.width (g.size - 1)) fun _ => drift) i
+  let ⟨⟨y, error⟩, gives⟩ ← given.outputAt (g.gains given.ordered) x p
+  let level i := q.outputs.dot (g.width (g.size - 1)) y i + q.inputs.dot (g.width 0) (Vec.of x) i +
+    q.bias.nth i + q.outputs.magnitudes.dot (g.width (g.size - 1)) error i
   let ⟨met⟩ ← need (∀ i ∈ q.members.nth k, level i ≤ 0 ∧ (i ∈ q.strict → level i < 0))
     "the input does not meet the case"
   return [⟨.counterexample lower upper q k x p,
     fun K _ => ⟨fun j hj => (inside j hj).imp (cast_le K) (cast_le K),
     gives K _ fun near close => ⟨hk, fun i hi => by
-      have moved := (q.outputs.near_apply (n := g.width (g.size - 1)) (x := near) (y := y.val)
-        (e := (Vec.table (g.width (g.size - 1)) fun _ => drift).val)
-        (fun j hj => by rw [Vec.val_table _ hj]; exact close j hj) i).1
+      have moved := (q.outputs.near_apply close i).1
       have met := (met i hi).imp (cast_nonpos K) (cast_neg K ∘ ·)
       simp only [level, ofRat_add, Matrix.ofRat_dot, Vec.val_of, g] at met moved ⊢
       clear gives close inside; grind⟩⟩⟩]
@@ -173,7 +170,7 @@ def robust : Rule := fun {c} given claim => do
   let p ← c.readPrecision claim
   let (surroundings, outputs) ← readSurroundings c claim
   let step ← readStep claim
-  let (grid, exact) := (Stages.of given.ordered step, Stages.of given.ordered 0)
+  let grid := Stages.of given.ordered step
   let m := g.width (g.size - 1)
   noPointTwice <| Array.toList <| ← claim.field "regions" <| all fun json => do
     json.allow "rows radius proof"
@@ -189,7 +186,7 @@ def robust : Rule := fun {c} given claim => do
     let node : Affine := { operands := #[{ source := g.size - 1, weights := leads }] }
     let P : Problem g p := ⟨fun w => b.Has c (w.z 0), lower, upper,
       if b.euclidean || b.rows.length > 1 then some (b.shape c p pos) else none,
-      fun w => inBox w.K _, m - 1, node, table (m - 1) ([·]), [], grid, exact,
+      fun w => inBox w.K _, m - 1, node, table (m - 1) ([·]), [], grid, given.stages,
         .mk fun _ => Stage.of g _ step node, .mk fun _ => Stage.of g _ 0 node, given.version⟩
     let ⟨h⟩ ← json.field "proof" P.replay
     return ⟨.robust b own p, fun K _ z isRun has =>
@@ -227,9 +224,10 @@ def broken : Rule := fun {c} given claim => do
     let ⟨near⟩ ← need ((∀ j < n, (x.nth j - centre.point.nth j).abs ≤ radius) ∧
       (surroundings.euclidean → Vec.dist2 n (.of x) centre.point ≤ radius ^ 2))
         "the input is beyond the radius"
-    let ⟨y, drift, gives⟩ ← given.outputAt gains x p
+    let ⟨⟨y, error⟩, gives⟩ ← given.outputAt gains x p
     let ⟨rival⟩ ← need (∃ k < c.graph.width (c.graph.size - 1),
-      k ≠ own ∧ y.nth own + 2 * drift ≤ y.nth k) "the input is classified rightly"
+      k ≠ own ∧ y.nth own + error.nth own ≤ y.nth k - error.nth k)
+      "the input may be classified rightly"
     return ⟨.broken { surroundings with rows := centre.rows, radius } own x p, fun K _ =>
       ⟨⟨fun ends h j hj => (range ends h j hj).imp (cast_le K) (cast_le K), centre.point.val,
           centre.inside K, by
@@ -240,7 +238,7 @@ def broken : Rule := fun {c} given claim => do
         obtain ⟨k, hk, ne, le⟩ := rival
         have le := cast_le K le; have lead := wins.2 k hk ne
         have := (close k hk).2; have := (close own wins.1).1
-        simp only [ofRat_add, ofRat_mul, ofRat_two, Vec.ofRat_nth] at le
+        simp only [ofRat_add, ofRat_sub, Vec.ofRat_nth] at le
         clear gives close wins near range; grind⟩⟩
 
 end Hullproof

@@ -45,16 +45,16 @@ def norm : Rule := fun {c} _ claim => do
 /-- The least bound for which an earlier claim proves a statement. -/
 @[inline] def Given.best (given : Given c) (statement : Rat → Statement)
     (boundOf : (s : Statement) → Option { bound // s = statement bound }) :
-    Option { bound // ∀ (K : Type) [OrderedField K], (statement bound).Holds K c } :=
+    Option { bound // ∀ (K : Type) [FieldFor c.graph K], (statement bound).Holds K c } :=
   given.facts.foldl (init := none) fun best fact => match boundOf fact.statement with
     | some ⟨bound, same⟩ => if best.all (bound < ·.1) then some ⟨bound, same ▸ fact.holds⟩ else best
     | none => best
 
-theorem stretch_holds {v bound} :
-    (∀ (K : Type) [OrderedField K], (Statement.stretch v bound).Holds K c) ↔
-      0 ≤ bound ∧ c.graph.Stretches 0 v (bound ^ 2) := by
+theorem stretch_holds {v bound} (pos : 0 ≤ bound) :
+    (∀ (K : Type) [FieldFor c.graph K], (Statement.stretch v bound).Holds K c) ↔
+      c.graph.Stretches 0 v (bound ^ 2) := by
   simp only [Graph.Stretches, Statement.Holds, Graph.value_zero, ofRat_sq]
-  exact ⟨fun h => ⟨(h Rat).1, fun K _ => (h K).2⟩, fun h K _ => ⟨h.1, h.2 K⟩⟩
+  exact ⟨fun h K _ => (h K).2, fun h K _ => ⟨pos, h K⟩⟩
 
 def Given.stretch (given : Given c) (v : Nat) : Check (Stretch c.graph v) := do
   if input : v = 0 then
@@ -62,7 +62,8 @@ def Given.stretch (given : Given c) (v : Nat) : Check (Stretch c.graph v) := do
       simp [input, Lean.Grind.Semiring.one_pow, Lean.Grind.Semiring.one_mul]⟩ else
   if let some ⟨bound, h⟩ := given.best (.stretch v)
       fun | .stretch u bound => if h : u = v then some ⟨bound, by rw [h]⟩ else none | _ => none then
-    return ⟨bound, stretch_holds.1 h⟩
+    let ⟨pos⟩ ← need (0 ≤ bound) "a stretch is negative"
+    return ⟨bound, pos, (stretch_holds pos).1 h⟩
   let ⟨inside⟩ ← need (c.graph.Inner v) s!"there is no node {v}"
   match (given.ordered.laws inside).keepsStretch () with
   | some ⟨source, _, kept⟩ =>
@@ -98,7 +99,7 @@ theorem Graph.value_linear {g : Graph} (ordered : g.Ordered) (expand) {v i} (hi 
   · simp [Linear.value]; grind
 
 def Given.through (given : Given c) (v : Nat) (bound : Rat) (json : Json) :
-    Test (∀ (K : Type) [OrderedField K] (x y : Nat → K),
+    Test (∀ (K : Type) [FieldFor c.graph K] (x y : Nat → K),
       dist2 (c.graph.width v) (c.graph.value x v) (c.graph.value y v) ≤
           ⟦bound⟧ ^ 2 * dist2 (c.graph.width 0) x y) := do
   json.allow "rectifier multipliers factor"
@@ -121,9 +122,9 @@ def Given.through (given : Given c) (v : Nat) (bound : Rat) (json : Json) :
       (g.linear true v i)) ++
     (List.range (g.width z)).flatMap fun i => Linear.times (-multipliers.nth i) [((z, i), 1)]
       (((z, i), -1) :: source i)
-  let ⟨stretches, _, onBases⟩ ← collect bases.size (P :=
-    fun k (s : Rat) => ∀ (K : Type) [OrderedField K], (Statement.stretch (bases.nth k) s).Holds K c)
-    fun k _ => (fun found => ⟨found.1, stretch_holds.2 found.2⟩) <$> given.stretch (bases.nth k)
+  let ⟨stretches, _, onBases⟩ ← collect bases.size (P := fun k (s : Rat) =>
+      ∀ (K : Type) [FieldFor c.graph K], (Statement.stretch (bases.nth k) s).Holds K c) fun k _ =>
+    (fun ⟨s, pos, h⟩ => ⟨s, (stretch_holds pos).2 h⟩) <$> given.stretch (bases.nth k)
   let ⟨enough⟩ ←
     need (factor * (∑ k < bases.size, stretches.nth k ^ 2) ≤ bound ^ 2) "the bound is too small"
   proved fun K _ x y => by
@@ -164,7 +165,7 @@ def stretch : Rule := fun {c} given claim => do
        return [⟨.stretch v bound, fun K _ => ⟨pos, h K⟩⟩]
   let ⟨square, h⟩ ← (given.ordered.laws inside).stretch given.stretch (given.norm v)
   let ⟨le⟩ ← need (square ≤ bound ^ 2) s!"the earlier claims give the square {square}"
-  return [⟨.stretch v bound, stretch_holds.2 ⟨pos, fun K _ x y =>
-    Std.le_trans (h K x y) (mul_le_mul_right dist2_nonneg (cast_le K le))⟩⟩]
+  return [⟨.stretch v bound, (stretch_holds pos).2 fun K _ x y =>
+    Std.le_trans (h K x y) (mul_le_mul_right dist2_nonneg (cast_le K le))⟩]
 
 end Hullproof

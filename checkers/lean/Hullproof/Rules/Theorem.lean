@@ -6,7 +6,7 @@ variable {c : Subject}
 
 /-- The latest decomposition at a depth. -/
 def Given.parts (given : Given c) (depth : Nat) :
-    Check { found : Array Nat × Array Nat // ∀ (K : Type) [OrderedField K],
+    Check { found : Array Nat × Array Nat // ∀ (K : Type) [FieldFor c.graph K],
               (Statement.decomposition depth found.1 found.2).Holds K c } := do
   for fact in given.facts do
     if let ⟨.decomposition d part owner, holds⟩ := fact then
@@ -14,12 +14,12 @@ def Given.parts (given : Given c) (depth : Nat) :
   throw s!"no earlier claim is a decomposition at depth {depth}"
 
 def Given.vanishes (given : Given c) (k : Nat) : Check (Proved c) := do
-  let ⟨deep⟩ ← need (1 < c.deepest + 1) "there is no network"
+  let images ← given.images 1
   let ⟨h⟩ ← need (∀ i ∈ List.range c.count, c.labels.nth i = k → ∀ j < c.width 1,
-    (given.images 1).entry i j = 0)
+    images.points.entry i j = 0)
     "the class with one part is not mapped to 0"
   return ⟨.vanishes k, fun K _ i hi own j hj => by
-    rw [← given.images_spec deep hi j hj, Matrix.row, h i (by simpa) own j hj, ofRat_zero]⟩
+    rw [← images.same hi j hj, Matrix.row, h i (by simpa) own j hj, ofRat_zero]⟩
 
 def paperTheorem : Rule := fun {c} given claim => do
   claim.allow "kind number"

@@ -11,48 +11,109 @@ def classification : Rule := fun {c} given claim => do
   let ⟨linear⟩ ←
     need (c.layers.back?.map (·.activation) = some .linear) "there is no last layer that is linear"
   let ⟨fits⟩ ← need (c.outputs = c.classes.size) "there is not one output for each class"
-  let outputs := given.images c.deepest
+  let images ← given.images c.deepest
+  let outputs := images.points
   let ⟨h⟩ ← each c.count fun i _ => each c.outputs fun k _ =>
     need (if k = c.labels.nth i then 0 < outputs.entry i k
             else outputs.entry i k < 0) s!"output {k} is {outputs.entry i k} at row {i}"
   return [⟨.classification, fun K _ => ⟨linear, fits, fun i hi k hk => by
-    rw [← given.images_spec (Nat.lt_succ_self _) hi k hk]
+    rw [← images.same hi k hk]
     have := h i hi k hk
     split <;> simp_all only [if_true, if_false]
     · exact cast_pos K this
     · exact cast_neg K this⟩⟩]
 
+def valuesWithin : Rule := fun {c} given claim => do
+  claim.allow "kind inputs outputs within"
+  let g := c.graph
+  let m := g.width (g.size - 1)
+  let inputs := (← claim.optional "inputs" (rows (g.width 0) none)).getD c.points
+  let outputs ← claim.field "outputs" (rows m inputs.rows.size)
+  let error ← claim.field "within" number
+  let ⟨h⟩ ← each outputs.rows.size (P := fun i => ∀ (K : Type) [FieldFor g K] (z : Nat → Nat → K),
+      g.IsRun none z → Same (g.width 0) (z 0) (inputs.row i) →
+      ∀ k < m, Near (z (g.size - 1) k) (outputs.row i k) ⟦error⟧) fun i _ => do
+    let ⟨e, has⟩ ← within s!"input {i}" <|
+      given.stages.enclose (g.size - 1) (inputs.dense (g.width 0) i)
+    let listed := outputs.dense m i
+    let ⟨close⟩ ← need (∀ k < m, (e.middle.nth k - listed.nth k).abs ≤ error - e.radius.nth k)
+      s!"output {i} may differ by more"
+    proved fun K _ z run same k hk => by
+      rw [← outputs.val_dense i hk]
+      refine ((has K z run (same.trans (inputs.same_dense _ i).symm) k hk).trans
+        (.of_abs (close k hk))).mono ?_
+      rw [ofRat_sub, Vec.ofRat_nth]; clear has close same run; grind
+  return [⟨.valuesWithin inputs outputs error, fun K _ i hi => h i hi K⟩]
+
 def values : Rule := fun {c} given claim => do
-  claim.allow "kind inputs outputs"
   c.needNetwork
+  if 3 ≤ given.version && claim.has "within" then return ← valuesWithin given claim
+  claim.allow "kind inputs outputs"
   let inputs := (← claim.optional "inputs" (rows (c.width 0) none)).getD c.points
   let outputs ← claim.field "outputs" (rows c.outputs inputs.rows.size)
-  let ⟨h⟩ ← each outputs.rows.size fun i _ => need
-    (Vec.dist2 c.outputs (c.run 0 c.deepest (inputs.dense (c.width 0) i))
-      (outputs.dense c.outputs i) ≤ 0) s!"output {i} differs"
-  return [⟨.values inputs outputs, fun K _ i hi =>
-    (c.run_spec given.ordered (inputs.same_dense _ i) (by omega)).symm.trans
-      ((same_of_dist2 (by simpa [Subject.outputs] using cast_le K (h i hi))).trans
-        (outputs.same_dense _ i))⟩]
+  let ⟨h⟩ ← each outputs.rows.size (P := fun i => ∀ (K : Type) [FieldFor c.graph K],
+      Same (K := K) c.outputs (c.output (inputs.row i)) (outputs.row i)) fun i _ => do
+    let ⟨y, exact⟩ ←
+      c.exactly given.stages ⟨Nat.zero_le c.deepest, fun _ => rfl⟩ (inputs.dense (c.width 0) i)
+    let ⟨same⟩ ← need (Vec.dist2 c.outputs y (outputs.dense c.outputs i) ≤ 0) s!"output {i} differs"
+    proved fun K _ => (exact K _ (inputs.same_dense _ i)).symm.trans
+      ((same_of_dist2 (by simpa [Subject.outputs] using cast_le K same)).trans
+        (outputs.same_dense _ i))
+  return [⟨.values inputs outputs, fun K _ i hi => h i hi K⟩]
+
+/-- The sum of the squared gaps between two enclosures. -/
+def Enclosure.apart (n : Nat) (a b : Enclosure) :
+    { least : Rat // ∀ (K : Type) [OrderedField K] (x y : Nat → K), a.Has n x → b.Has n y →
+      ⟦least⟧ ≤ dist2 n x y } :=
+  let gaps := Vec.table n fun j =>
+    max ((a.middle.nth j - b.middle.nth j).abs - (a.radius.nth j + b.radius.nth j)) 0
+  ⟨gaps.dot n gaps, fun K _ x y inFirst inSecond => by
+    rw [Vec.ofRat_dot, dot_self]; refine sum_le fun j hj => ?_
+    have first := inFirst j hj; have second := inSecond j hj
+    have size := abs_cases K (a.middle.nth j - b.middle.nth j)
+    simp only [gaps, Vec.val_table _ hj, ofRat_relu, ofRat_sub, ofRat_add, Vec.ofRat_nth, Near]
+      at first second size ⊢
+    generalize (⟦(a.middle.nth j - b.middle.nth j).abs⟧ : K) = s at size ⊢
+    have gap := relu_cases (s - (a.radius.val j + b.radius.val j))
+    generalize relu (s - _) = r at gap ⊢; clear inFirst inSecond
+    rcases Std.le_total (a := y j) (b := x j) with le | le
+    · exact sq_le_sq (by grind) (by grind)
+    · exact Std.le_trans (sq_le_sq (b := y j - x j) (by grind) (by grind))
+        (Std.le_of_eq (by clear first second size gap; grind))⟩
+
+def leastRatio : Rule := fun {c} given claim => do
+  claim.allow "kind first second from to least"
+  require (c.layers.size = 0) "least is for a graph"
+  let n := c.graph.width 0
+  let v ← claim.field "from" (between 0 0) *> claim.field "to" (between 1 c.deepest)
+  let (x, y) := (← claim.field "first" (row n), ← claim.field "second" (row n))
+  let r ← claim.field "least" number
+  let before := Vec.dist2 n (.of x) (.of y)
+  let ⟨pos⟩ ← need (0 < before) "the two inputs are the same"
+  let a ← given.stages.encloseValue v (.of x); let b ← given.stages.encloseValue v (.of y)
+  let ⟨after, apart⟩ := a.1.apart (c.graph.width v) b
+  let ⟨h⟩ ← need (r * before ≤ after) s!"the ratio may be {after / before}"
+  return [⟨.leastRatio v x y r, fun K _ => ⟨by simpa [before] using cast_pos K pos, by
+    simpa [before] using Std.le_trans (cast_le K h) (apart K _ _ (a.2 K _ .rfl) (b.2 K _ .rfl))⟩⟩]
 
 def ratio : Rule := fun {c} given claim => do
+  if 3 ≤ given.version && claim.has "least" then return ← leastRatio given claim
   claim.allow "kind first second from to ratio"
   let (start, depth) :=
     (← claim.field "from" (between 0 c.deepest), ← claim.field "to" (between 1 c.deepest))
   let ⟨span⟩ ← need (start < depth ∧ (c.layers.size = 0 → start = 0)) "from is not before to, or \
     not 0 in a graph"
+  have span : c.Span start depth := span.imp Nat.le_of_lt id
   let (x, y) :=
     (← claim.field "first" (row (c.width start)), ← claim.field "second" (row (c.width start)))
   let r ← claim.field "ratio" number
+  let a ← c.exactly given.stages span (.of x); let b ← c.exactly given.stages span (.of y)
   let before := Vec.dist2 (c.width start) (.of x) (.of y)
-  let after := Vec.dist2 (c.width depth) (c.run start depth (.of x)) (c.run start depth (.of y))
+  let after := Vec.dist2 (c.width depth) a b
   let ⟨pos⟩ ← need (0 < before) "the two inputs are the same"
   let ⟨h⟩ ← need (after = r * before) s!"the ratio is {after / before}"
   return [⟨.ratio start depth x y r, fun K _ => ⟨by simpa [before] using cast_pos K pos, by
-    have run (a : Array Rat) := c.run_spec (K := K) given.ordered (start := start)
-      (depth := depth) (x := .of a) .rfl (by omega)
-    have := cast_eq K h
-    simpa [before, after, dist2_congr (run x) (run y)] using this⟩⟩]
+    simpa [before, after, dist2_congr (a.2 K _ .rfl) (b.2 K _ .rfl)] using cast_eq K h⟩⟩]
 
 /-- A value that does not change its sign on the way from `a` through `b` and beyond. -/
 theorem relu_along {a b t : K} (ht : 0 ≤ t) (h : 0 ≤ a ∧ a ≤ b ∨ b ≤ a ∧ a ≤ 0) :
@@ -109,7 +170,7 @@ def ray : Rule := fun {c} given claim => do
       growth ≤ (b.nth winner - b.nth k) - (a.nth winner - a.nth k)) s!"output {k} keeps up"
   return [⟨.ray origin direction winner growth, fun K _ => ⟨inside, fun t ht k hk ne => by
     have run (x : Vec) (d) := c.run_spec (K := K) given.ordered (start := 0) (depth := d)
-      (x := x) .rfl (by omega)
+      (x := x) (.inl chain) .rfl (by omega)
     have along (d) (hd : d ≤ c.deepest) :
       Same (c.width d) (c.map 0 d fun j => vector origin j + t * vector direction j)
         fun i => c.map 0 d (Vec.of origin).val i +

@@ -1,0 +1,257 @@
+import Hullproof.Curves.Ball
+import Hullproof.Operations.Enclosed
+import Hullproof.Operations.Largest
+/-! For each of some windows on an earlier node, the sum of the products of its pairs. -/
+namespace Hullproof.Product
+variable {K : Type} [OrderedField K] {g : Graph} {v source : Nat} {windows : Array (Array Nat)}
+
+def reader : Reader := ⟨"product", 3, fun _ g json => do
+  let (source, windows) ← Largest.readWindows "product" g json
+  require (windows.all (·.size % 2 = 0)) "a size is odd"
+  return ⟨windows.size, .product source windows⟩⟩
+
+abbrev Fits (g : Graph) (v source : Nat) (windows : Array (Array Nat)) : Prop :=
+  Largest.Fits g v source windows ∧ ∀ i < g.width v, (windows.nth i).size % 2 = 0
+structure At (g : Graph) (v source : Nat) (windows : Array (Array Nat)) : Prop where
+  kind : (g.nth v).operation = .product source windows
+  inside : g.Inner v
+  fits : Fits g v source windows
+
+namespace At
+variable (site : At g v source windows) {i k : Nat}
+include site
+theorem exact (z : Nat → Nat → K) (i) : g.exact (g.nth v) z i = ∑ k < (windows.nth i).size / 2,
+    z source ((windows.nth i).nth (2 * k)) * z source ((windows.nth i).nth (2 * k + 1)) := by
+  simp only [Graph.exact, site.kind]
+theorem unrounded : (g.nth v).affine? = none := by simp only [Node.affine?, site.kind]
+theorem enclosed : (g.nth v).enclosed := by simp only [Node.enclosed, site.kind]
+theorem pair (hi : i < g.width v) (hk : k < (windows.nth i).size / 2) :
+    (windows.nth i).nth (2 * k) < g.width source ∧
+      (windows.nth i).nth (2 * k + 1) < g.width source :=
+  ⟨(site.fits.1.2 i hi).2 _ (by omega), (site.fits.1.2 i hi).2 _ (by omega)⟩
+theorem isLocal : g.Local v := fun K _ z z' h i hi => by
+  rw [site.exact, site.exact]
+  exact sum_ext fun k hk => by
+    rw [h _ site.fits.1.1 _ (site.pair hi hk).1, h _ site.fits.1.1 _ (site.pair hi hk).2]
+theorem run {p} (w : Run g p) (hi : i < g.width v) : w.z v i = ∑ k < (windows.nth i).size / 2,
+    w.z source ((windows.nth i).nth (2 * k)) * w.z source ((windows.nth i).nth (2 * k + 1)) :=
+  (w.exact site.inside site.unrounded hi).trans (site.exact ..)
+end At
+
+/-- A function that is linear in each of `x` and `y` is least at a corner. -/
+theorem le_of_corners {m s X Y x y lx ux ly uy : K} (hx : lx ≤ x ∧ x ≤ ux) (hy : ly ≤ y ∧ y ≤ uy)
+    (h : ∀ x ∈ [lx, ux], ∀ y ∈ [ly, uy], m ≤ s * (x * y - Y * x - X * y)) :
+    m ≤ s * (x * y - Y * x - X * y) := by
+  have linear {a b l u t : K} (inside : l ≤ t ∧ t ≤ u) (k : ∀ t ∈ [l, u], m ≤ a * t + b) :
+      m ≤ a * t + b := by
+    have left := k l (by simp); have right := k u (by simp); clear h k hx hy
+    by_cases pos : 0 ≤ a
+    · have := mul_le_mul pos inside.1; grind
+    · have := mul_le_mul (show 0 ≤ -a by grind) inside.2; grind
+  have across (x y : K) : s * (x * y - Y * x - X * y) = s * (y - Y) * x + -(s * X * y) := by
+    clear h linear; grind
+  have along (x y : K) : s * (x * y - Y * x - X * y) = s * (x - X) * y + -(s * Y * x) := by
+    clear h linear across; grind
+  rw [across]; refine linear hx fun x ex => ?_
+  rw [← across, along]; exact linear hy fun y ey => along .. ▸ h x ex y ey
+
+variable {p : Option Precision} {S : Run g p → Prop}
+
+def pairEnds (step lx ux ly uy : Rat) : Rat × Rat :=
+  let (a, b, c, d) := (lx * ly, lx * uy, ux * ly, ux * uy)
+  (down step (min (min a b) (min c d)), up step (max (max a b) (max c d)))
+theorem pairEnds_spec (step) {lx ux ly uy : Rat} {x y : K} (hx : ⟦lx⟧ ≤ x ∧ x ≤ ⟦ux⟧)
+    (hy : ⟦ly⟧ ≤ y ∧ y ≤ ⟦uy⟧) :
+    ⟦(pairEnds step lx ux ly uy).1⟧ ≤ x * y ∧ x * y ≤ ⟦(pairEnds step lx ux ly uy).2⟧ := by
+  have side (s m : Rat) (h : ∀ q ∈ [lx * ly, lx * uy, ux * ly, ux * uy], m ≤ s * q) :
+      ⟦m⟧ ≤ ⟦s⟧ * (x * y) := by
+    have plain (x y : K) : x * y - 0 * x - 0 * y = x * y := by clear h; grind
+    refine plain x y ▸ le_of_corners hx hy ?_
+    simp only [plain, List.forall_mem_cons, ← ofRat_mul] at h ⊢
+    exact ⟨⟨cast_le K h.1, cast_le K h.2.1, nofun⟩,
+      ⟨cast_le K h.2.2.1, cast_le K h.2.2.2.1, nofun⟩, nofun⟩
+  simp only [pairEnds]; clear hx hy
+  generalize lx * ly = a, lx * uy = b, ux * ly = c, ux * uy = d at *
+  have low := side 1 (min (min a b) (min c d)) (by clear side; simp; grind)
+  have high := side (-1) (-max (max a b) (max c d)) (by clear side; simp; grind)
+  clear side; generalize min (min a b) (min c d) = l, max (max a b) (max c d) = u at *
+  have := down_le K step l; have := le_up K step u
+  simp only [ofRat_neg, ofRat_one] at low high; grind
+
+def bounds (site : At g v source windows) (step : Rat) (b : Branch S) :
+    Check (FirstBounds S v) := do
+  let ⟨r, holds⟩ ← b.range source
+  let ends := table (g.width v) fun i =>
+    let n := (windows.nth i).size / 2
+    let pairs := table n fun k =>
+      let x := (windows.nth i).nth (2 * k); let y := (windows.nth i).nth (2 * k + 1)
+      pairEnds step (r.lower.nth x) (r.upper.nth x) (r.lower.nth y) (r.upper.nth y)
+    (keepShort (placesFor 0) (∑ k < n, (pairs.nth k).1),
+      -keepShort (placesFor 0) (-∑ k < n, (pairs.nth k).2))
+  requireOnGrid step ends
+  return .exact site.inside site.unrounded ends fun w hw i hi => by
+    have pair (k hk) := pairEnds_spec step ((holds w hw).inside _ (site.pair (k := k) hi hk).1)
+      ((holds w hw).inside _ (site.pair hi hk).2)
+    have above (q : Rat) : (⟦q⟧ : w.K) ≤ ⟦-keepShort (placesFor 0) (-q)⟧ := by
+      have := keepShort_le w.K (placesFor 0) (-q); simp only [ofRat_neg] at this ⊢
+      clear pair holds; grind
+    simp only [ends, nth_table _ hi, site.run w hi]
+    refine ⟨Std.le_trans (keepShort_le ..) ?_, Std.le_trans ?_ (above _)⟩ <;> rw [ofRat_sum] <;>
+      refine sum_le fun k hk => ?_ <;> rw [nth_table _ hk]
+    · exact (pair k hk).1
+    · exact (pair k hk).2
+
+/-- The bounds of a node as multiples of one `unit`. A slope is a multiple of `ratio` units, and a
+gain one of `cell` squared units. -/
+structure Lattice where (unit : Rat) (ratio cell : Int) (ends : Array (Int × Int))
+def Lattice.of (step : Rat) (repeats n : Nat) (r : Range) : Lattice :=
+  let coarse := if step = 0 then mkRat 1 (64 * denominator (r.lower ++ r.upper))
+    else slopeUnit (largest n r.reach.nth * repeats)
+  let unit := if step = 0 then coarse else min step coarse
+  ⟨unit, (coarse / unit).floor, max (step / unit ^ 2).floor 1,
+    table n fun j => ((r.lower.nth j / unit).floor, (r.upper.nth j / unit).ceil)⟩
+theorem Lattice.of_spec {step repeats n r j} {t : K} (hj : j < n)
+    (pos : 0 < (of step repeats n r).unit) (h : ⟦r.lower.nth j⟧ ≤ t ∧ t ≤ ⟦r.upper.nth j⟧) :
+    let L := of step repeats n r
+    ∃ x : K, t = ⟦L.unit⟧ * x ∧ ⟦(L.ends.nth j).1⟧ ≤ x ∧ x ≤ ⟦(L.ends.nth j).2⟧ := by
+  intro L
+  have ends : L.ends.nth j = ((r.lower.nth j / L.unit).floor, (r.upper.nth j / L.unit).ceil) :=
+    nth_table _ hj
+  have pos : (0 : K) < ⟦L.unit⟧ := cast_pos K pos
+  have inverse := Std.le_of_lt (inv_pos pos)
+  refine ⟨t * ⟦L.unit⟧⁻¹, by
+    rw [Lean.Grind.CommSemiring.mul_comm t, ← Lean.Grind.Semiring.mul_assoc, mul_inv pos,
+      Lean.Grind.Semiring.one_mul], ?_⟩
+  rw [ends]
+  refine ⟨Std.le_trans (cast_le K (Rat.floor_le _)) ?_, Std.le_trans ?_ (cast_le K Rat.le_ceil)⟩ <;>
+    rw [Rat.div_def, ofRat_mul, ofRat_inv]
+  · exact mul_le_mul_right inverse h.1
+  · exact mul_le_mul_right inverse h.2
+
+/-- The slopes of a pair, and what a coefficient of magnitude 1 gains. -/
+structure Plane where (X Y gain : Int)
+deriving Inhabited
+/-- `position` counts in 64ths. -/
+def Lattice.plane (L : Lattice) (sign position : Int) (x y : Int × Int) : Plane :=
+  let X := (64 * x.1 + position * (x.2 - x.1)) / (64 * L.ratio)
+  let other := if 0 ≤ sign then position else 64 - position
+  let Y := (64 * y.1 + other * (y.2 - y.1)) / (64 * L.ratio)
+  let rest (a b : Int) := sign * (a * (b - Y * L.ratio) - X * L.ratio * b)
+  ⟨X, Y, min (min (rest x.1 y.1) (rest x.1 y.2)) (min (rest x.2 y.1) (rest x.2 y.2))
+    / L.cell * L.cell⟩
+theorem Lattice.plane_le (L : Lattice) (cell : L.cell ≠ 0) (sign position) {a b : Int × Int}
+    {x y : K} (hx : ⟦a.1⟧ ≤ x ∧ x ≤ ⟦a.2⟧) (hy : ⟦b.1⟧ ≤ y ∧ y ≤ ⟦b.2⟧) :
+    let P := L.plane sign position a b
+    ⟦P.gain⟧ ≤ ⟦sign⟧ * (x * y - ⟦P.Y⟧ * ⟦L.ratio⟧ * x - ⟦P.X⟧ * ⟦L.ratio⟧ * y) := by
+  intro P
+  have corner (p q : Int) (hp : p = a.1 ∨ p = a.2) (hq : q = b.1 ∨ q = b.2) :
+      (⟦P.gain⟧ : K) ≤
+        ⟦sign⟧ * (⟦p⟧ * ⟦q⟧ - ⟦P.Y⟧ * ⟦L.ratio⟧ * ⟦p⟧ - ⟦P.X⟧ * ⟦L.ratio⟧ * ⟦q⟧) := by
+    have : P.gain ≤ sign * (p * (q - P.Y * L.ratio) - P.X * L.ratio * q) := by
+      refine Int.le_trans (Int.ediv_mul_le _ cell) ?_
+      rcases hp with rfl | rfl <;> rcases hq with rfl | rfl
+      · exact Int.le_trans (Int.min_le_left ..) (Int.min_le_left ..)
+      · exact Int.le_trans (Int.min_le_left ..) (Int.min_le_right ..)
+      · exact Int.le_trans (Int.min_le_right ..) (Int.min_le_left ..)
+      · exact Int.le_trans (Int.min_le_right ..) (Int.min_le_right ..)
+    have cast := cast_int_le K this
+    simp only [Rat.intCast_mul, Rat.intCast_sub, ofRat_mul, ofRat_sub] at cast
+    clear this hp hq hx hy; clear_value P; grind
+  refine le_of_corners hx hy ?_
+  simp only [List.forall_mem_cons]
+  exact ⟨⟨corner _ _ (.inl rfl) (.inl rfl), corner _ _ (.inl rfl) (.inr rfl), nofun⟩,
+    ⟨corner _ _ (.inr rfl) (.inl rfl), corner _ _ (.inr rfl) (.inr rfl), nofun⟩, nofun⟩
+
+theorem sum_pairs {n : Nat} (even : n % 2 = 0) (f : Nat → K) :
+    sum n f = ∑ k < n / 2, (f (2 * k) + f (2 * k + 1)) := by
+  conv => lhs; rw [show n = n / 2 * 2 by omega, sum_blocks]
+  exact sum_ext fun k _ => by simp [sum_succ, Nat.mul_comm, Lean.Grind.AddCommMonoid.zero_add]
+
+/-- What the planes of the pairs gain, and pass on. -/
+def planes (site : At g v source windows) (step : Rat) (repeats : Nat) (starts : Array Nat)
+    (b : Branch S) (choices : Choices) (c : Vec) : Check (Pulled S v c) := do
+  let ⟨r, holds⟩ ← b.range source
+  let L := Lattice.of step repeats (g.width source) r
+  let ⟨pos⟩ ← need (0 ≤ c.scale ∧ 0 < L.unit ∧ L.cell ≠ 0) "a unit is not positive"
+  let given := choices.given starts.back! v
+  let plane i k := L.plane (c.integers.nth i).sign
+    ((given.nth (starts.nth i + 2 * k)).elim 32 fun position => (64 * position).floor)
+    (L.ends.nth ((windows.nth i).nth (2 * k))) (L.ends.nth ((windows.nth i).nth (2 * k + 1)))
+  let all := table (g.width v) fun i =>
+    if c.integers.nth i = 0 then #[] else table ((windows.nth i).size / 2) (plane i)
+  let gain : Int := ∑ i < g.width v,
+    (c.integers.nth i).natAbs * ∑ k < (windows.nth i).size / 2, ((all.nth i).nth k).gain
+  let d i k := let P := (all.nth i).nth (k / 2); c.integers.nth i * if k % 2 = 0 then P.Y else P.X
+  return ⟨(c.scale * L.unit ^ 2 * gain,
+      [(source, Largest.spread windows (g.width v) (g.width source) d
+        (c.scale * (L.ratio * L.unit)))]), fun w hw => by
+    simp only [Shares.value_cons, Shares.value_nil, Lean.Grind.Semiring.add_zero,
+      Largest.Fits.dot_spread site.fits.1, gain, intCast_sum, Rat.intCast_mul, ofRat_mul, ofRat_sum]
+    rw [mul_sum, ← sum_add]; refine sum_le fun i hi => ?_
+    rw [site.run w hi, sum_pairs (site.fits.2 i hi), mul_sum, mul_sum, mul_sum, ← sum_add]
+    refine sum_le fun k hk => ?_
+    simp only [d, show 2 * k / 2 = k by omega, show (2 * k + 1) / 2 = k by omega,
+      show 2 * k % 2 = 0 by omega, show ¬(2 * k + 1) % 2 = 0 by omega, if_true, if_false, Vec.val,
+      Vec.nth, Rat.intCast_mul, ofRat_mul, ofRat_sq]
+    by_cases zero : c.integers.nth i = 0
+    · simp [zero, Lean.Grind.Semiring.zero_mul, Lean.Grind.Semiring.mul_zero,
+        Lean.Grind.Semiring.add_zero]
+    have inside {j} (hj) := Lattice.of_spec (j := j) hj pos.2.1 ((holds w hw).inside j hj)
+    obtain ⟨x, (ex : _ = ⟦L.unit⟧ * x), hx⟩ := inside (site.pair hi hk).1
+    obtain ⟨y, (ey : _ = ⟦L.unit⟧ * y), hy⟩ := inside (site.pair hi hk).2
+    have below : ⟦(plane i k).gain⟧ ≤ ⟦(c.integers.nth i).sign⟧ *
+      (x * y - ⟦(plane i k).Y⟧ * ⟦L.ratio⟧ * x - ⟦(plane i k).X⟧ * ⟦L.ratio⟧ * y) :=
+        L.plane_le pos.2.2 _ _ hx hy
+    have scaled := mul_le_mul (mul_nonneg (mul_nonneg (cast_nonneg w.K pos.1) (sq_nonneg ⟦L.unit⟧))
+      (Near.int (c.integers.nth i)).nonneg) below
+    have whole : (⟦c.integers.nth i⟧ : w.K) =
+        ⟦(c.integers.nth i).sign⟧ * ⟦((c.integers.nth i).natAbs : Int)⟧ := by
+      rw [← ofRat_mul, ← Rat.intCast_mul, Int.sign_mul_natAbs]
+    simp only [all, nth_table _ hi, if_neg zero, nth_table _ hk, ex, ey, whole]
+    clear inside below whole ex ey hx hy holds pos zero; clear_value d gain all plane L
+    generalize (⟦(c.integers.nth i).sign⟧ : w.K) = s,
+      (⟦((c.integers.nth i).natAbs : Int)⟧ : w.K) = size at *
+    grind⟩
+
+def pull (site : At g v source windows) (step : Rat) (repeats : Nat) (starts : Array Nat)
+    (b : Branch S) (choices : Choices) (c : Vec) : Check (Pulled S v c) := do
+  let ⟨(gain, shares), h⟩ ← planes site step repeats starts b choices c
+  if !choices.changes.any (·.1 = v) then
+    return ⟨(down step gain, shares), fun w hw => by
+      have := h w hw; have := down_le w.K step gain; clear h; grind⟩
+  let ⟨r, holds⟩ ← b.range source
+  let moved := choices.moved step starts.back! v c
+  let m i k := moved.integers.nth (starts.nth i + k)
+  let loss := ∑ i < g.width v, ∑ k < (windows.nth i).size, changeGain moved.scale (m i k)
+    (r.lower.nth ((windows.nth i).nth k)) (r.upper.nth ((windows.nth i).nth k))
+  let share := Largest.spread windows (g.width v) (g.width source) m moved.scale
+  return ⟨(down step (gain + loss), (source, share) :: shares), fun w hw => by
+    have : ⟦loss⟧ + dot (g.width source) share.val (w.z source) ≤ 0 := by
+      simp only [loss, share, Largest.Fits.dot_spread site.fits.1, ofRat_sum, ← sum_add]
+      refine Std.le_trans (sum_le fun i hi => Std.le_trans (sum_le fun k hk => changeGain_le _ _
+        ((holds w hw).inside _ ((site.fits.1.2 i hi).2 k hk))) (Std.le_of_eq sum_const_zero))
+        (Std.le_of_eq sum_const_zero)
+    have planes := h w hw; have low := down_le w.K step (gain + loss)
+    simp only [Shares.value_cons, ofRat_add] at planes low ⊢
+    clear_value loss share; clear h holds; grind⟩
+
+/-- The most times that one value is listed in one window. -/
+def repeats (windows : Array (Array Nat)) : Nat :=
+  windows.foldl (init := 1) fun most window =>
+    (window.toList.mergeSort.splitBy (· == ·)).foldl (max · ·.length) most
+
+def kind (h : (g.nth v).operation = .product source windows) : Kind g v where
+  step _ := default
+  requireModel _ := pure ()
+  follows := none
+  places _ := windows.foldl (· + ·.size) 0
+  Fits := Fits g v source windows
+  test _ := inferInstance
+  laws inside fits :=
+    have site : At g v source windows := ⟨h, inside, fits⟩
+    .ofEnclosed site.enclosed site.isLocal (fun _ => throw "a product has no stretch") fun step =>
+      let starts := windows.foldl (fun all window => all.push (all.back! + window.size)) #[0]
+      let most := repeats windows
+      { bounds := bounds site step, pull := pull site step most starts }
+
+end Hullproof.Product
