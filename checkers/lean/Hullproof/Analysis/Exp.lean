@@ -25,11 +25,15 @@ theorem exp_le (h : x ≤ y) : exp x ≤ exp y := by
 theorem le_of_exp_le (h : exp x ≤ exp y) : x ≤ y :=
   le_of_mul_le (exp_pos y) (by have := exp_tangent y x; grind)
 theorem exp_le_one (h : x ≤ 0) : exp x ≤ 1 := exp_zero (K := K) ▸ exp_le h
-theorem exp_near (h : 2 * x ≤ 1) : Near (exp x) (1 + x) (2 * x ^ 2) := by
-  have := le_exp x; have := sq_nonneg x
+theorem exp_le_half (h : x ≤ -1) : exp x ≤ 1 / 2 := by
   have tangent := exp_tangent x 0; rw [exp_zero] at tangent
-  have := mul_nonneg (show 0 ≤ exp x - (1 + x) by grind) (show 0 ≤ 1 - 2 * x by grind)
-  unfold Near; grind
+  have := mul_le_mul (Std.le_of_lt (exp_pos x)) h; grind
+theorem exp_le_two (h : 2 * a ≤ 1) (pos : 0 ≤ x) (le : x ≤ 1) : mag (exp (a * x)) ≤ 2 := by
+  have small : 2 * (a * x) ≤ 1 := by have := mul_le_mul pos h; grind
+  generalize a * x = t at *
+  have tangent := exp_tangent t 0; rw [exp_zero] at tangent
+  have := mul_le_mul (Std.le_of_lt (exp_pos t)) small
+  rw [mag_of_nonneg (Std.le_of_lt (exp_pos t))]; grind
 
 theorem smooth_exp : Smooth (exp (K := K)) exp := by
   have size : Small 0 fun x _ : K => exp x := fun M =>

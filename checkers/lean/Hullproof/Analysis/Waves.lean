@@ -18,6 +18,14 @@ theorem sin_nonneg (pos : 0 ≤ a) (lt : a < pi) : 0 ≤ sin a := by
   · have := (sin_near (0 : K)).2; subst zero; grind
   · exact Std.le_of_lt (sin_pos_of_lt (by grind) lt)
 
+/-- The k-th derivative of a wave. -/
+def alternate (w w' : K → K) : Nat → K → K
+  | 0 => w
+  | 1 => w'
+  | k + 2 => fun t => -alternate w w' k t
+theorem sin_zero : sin (0 : K) = 0 := by have := sin_near (0 : K); unfold Near at this; grind
+theorem cos_zero : cos (0 : K) = 1 := by have := cos_near (0 : K); unfold Near at this; grind
+
 namespace Wave
 variable (h : Wave w w')
 include h
@@ -37,6 +45,9 @@ theorem smooth : Smooth w w' := by
   refine ⟨((size.mul (close cos _ cos_near)).add (size'.mul (close sin _ sin_near))).congr
     fun x y => ?_, size, size'⟩
   have := h.add x (y - x); rw [show x + (y - x) = y by grind] at this; clear close; grind
+theorem derivatives : ∀ k, Wave (alternate w w' k) (alternate w w' (k + 1))
+  | 0 => h
+  | k + 1 => (derivatives k).next
 theorem gentle : Gentle w 1 := h.smooth.gentle h.next.small
 
 /-- Over less than π, it has the sign that it has at both ends. -/

@@ -124,6 +124,11 @@ theorem Has.ends (h : a.Has x) : ⟦a.low⟧ ≤ x ∧ x ≤ ⟦a.high⟧ := by
   constructor <;> refine le_of_mul_le pos ?_ <;> simp only [low, high, ofRat_div, cancel] <;>
     clear cancel <;> simp [Near] at * <;> grind
 
+/-- With other binary places. -/
+def moved {G : Fixed} (a : Ball G) : Ball F := hull (of a.low) (of a.high)
+theorem Has.moved {G : Fixed} {a : Ball G} (h : a.Has x) : (a.moved : Ball F).Has x :=
+  .hull (.of _) (.of _) h.ends
+
 def root (q : Rat) : Ball F := ⟨(q * (F.one * F.one : Int)).floor.toNat.sqrt, 1⟩
 theorem Has.root [Lawful K] {q : Rat} (pos : 0 ≤ q) : (root q : Ball F).Has (sqrt (⟦q⟧ : K)) := by
   have low := cast_le K (Rat.floor_le (q * (F.one * F.one : Int)))

@@ -73,7 +73,7 @@ def Constants.find (F : Fixed) : Check Constants := do
   let ⟨outer⟩ ← (turn siluOuter).atLeast 2
   let ⟨silu⟩ ← (Ball.exp (12 / 5) : Ball F).atLeast 11
   let ⟨erf⟩ ← (scale 2 (root 2) * top).atMost (113 / 100)
-  let ⟨gelu⟩ ← (normalOf top (root 2) + root 2 * (top * Ball.exp (-1))).atMost (113 / 100)
+  let ⟨gelu⟩ ← (normalOf top (root 2 : Ball F) + root 2 * (top * Ball.exp (-1))).atMost (113 / 100)
   return ⟨below, low, high, fun K _ _ => (onPi K).1, onPeak,
     fun K _ _ => ofRat_two (K := K) ▸ ⟨inner K _ (hasTurn _ K), outer K _ (hasTurn _ K)⟩,
     fun K _ _ => gentle_silu (by

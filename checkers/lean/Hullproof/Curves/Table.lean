@@ -46,29 +46,35 @@ theorem Jet.Has.of {F bits} {y slope : Ball F} {y' slope' : K} (h : y.Has y')
   refine ⟨⟨Std.le_trans (trim_le ..) h.ends.1, ?_⟩, k.ends⟩
   have := trim_le K bits (-y.high); have := h.ends.2; simp only [Jet.of, ofRat_neg] at *; grind
 
-/-- An error in a slope is multiplied by the width of an interval, so a large `t` takes more
-bits. -/
-def Fixed.near (bits : Nat) (f : Curve) (t : Rat) : Fixed :=
-  .of (2 * (bits + 3 * wholeBits (if f = .log then max t t⁻¹ else t) + 8))
+/-- Enough places for a height to keep `bits` of them, relative to 1 + |t|, and for a slope to keep
+them all. -/
+def Fixed.near (bits : Nat) (f : Curve) (t : Rat) : Fixed := .of <| match f with
+  | .sin | .cos | .silu => bits + 2 * wholeBits t + 32
+  | .log => bits + 2 * wholeBits (max t t⁻¹) + 32
+  | .erf | .gelu => 2 * (bits + 20)
+  | _ => bits + 48
+/-- For a number that is to be multiplied by `t`. -/
+def Fixed.times (F : Fixed) (t : Rat) : Fixed := .of (F.bits + wholeBits t)
 
 def jetIn (k : Constants) (F : Fixed) (bits : Nat) (f : Curve) (t : Rat) : Jet := match f with
   | .exp => let y : Ball F := .exp t; .of bits y y
   | .log => let slope : Ball F := .of t⁻¹; .of bits (.log (.of t) slope) slope
   | .sqrt => .of (F := F) bits (root t) (scale (1 / 2) (root t⁻¹))
-  | .reciprocal => ⟨trim bits t⁻¹, -trim bits (-t⁻¹), -(t⁻¹ ^ 2), -(t⁻¹ ^ 2)⟩
+  | .reciprocal => let step := mkRat 1 (2 ^ bits)
+    ⟨down step t⁻¹, up step t⁻¹, -(t⁻¹ ^ 2), -(t⁻¹ ^ 2)⟩
   | .square => .exact bits (t ^ 2) (2 * t)
   | .cube => .exact bits (t * t ^ 2) (3 * t ^ 2)
   | .sin => let both := waves (F := F) t; .of bits both.1 both.2
   | .cos => let both := waves (F := F) t; .of bits both.2 (-both.1)
   | .sigmoid => let y : Ball F := .sigmoid t; .of bits y (y * (1 - y))
   | .tanh => let y : Ball F := .sigmoid (2 * t); .of bits (scale 2 y - 1) (scale 4 (y * (1 - y)))
-  | .erf => .of bits (scale 2 (normalOf (k.top F) (root 2 * .of t)) - 1)
+  | .erf => .of bits (scale 2 (normalOf (k.top F) (scale t (root 2 : Ball (F.times t)))) - 1)
     (scale 2 (root 2) * (k.top F * .exp (-(t ^ 2))))
   | .softplus => .of (F := F) bits (.softplus t) (.sigmoid t)
   | .elu => if 0 < t then .exact bits t 1 else let y : Ball F := .exp t; .of bits (y - 1) y
   | .silu => let y : Ball F := .sigmoid t; .of bits (scale t y) (y + scale t (y * (1 - y)))
   | .gelu => let y := Ball.normal (k.top F) t
-    .of bits (scale t y) (y + scale t (.density (k.top F) t))
+    .of bits (scale t y) (y + (scale t (.density (k.top (F.times t)) t)).moved)
 
 theorem jetIn_has (k F bits) {t : Rat} (domain : inDomain f a b) (after : a ≤ t) :
     (jetIn k F bits f t).Has (curve f (⟦t⟧ : K)) (derivative f ⟦t⟧) := by
@@ -87,7 +93,7 @@ theorem jetIn_has (k F bits) {t : Rat} (domain : inDomain f a b) (after : a ≤ 
       simp only [ofRat_inv, ofRat_div, ofRat_one, ofRat_two]
       generalize sqrt (⟦t⟧ : K)⁻¹ = r; clear s s'; grind))
   case reciprocal =>
-    have := trim_le K bits t⁻¹; have := trim_le K bits (-t⁻¹); clear s s'
+    have := down_le K (mkRat 1 (2 ^ bits)) t⁻¹; have := le_up K (mkRat 1 (2 ^ bits)) t⁻¹; clear s s'
     simp only [Jet.Has, curve, ofRat_neg, ofRat_inv, ofRat_sq, Field.div_eq_mul_inv] at *
     generalize (⟦t⟧ : K)⁻¹ = r at *; grind
   case square => exact .exact (ofRat_sq t) (by simp)
@@ -100,8 +106,8 @@ theorem jetIn_has (k F bits) {t : Rat} (domain : inDomain f a b) (after : a ≤ 
     exact .of ((((s _).scale 2).sub .one).congr (by simp [curve]))
       (((s' _).scale 4).congr (by rw [ofRat_numeral 4, ofRat_mul, ofRat_two]; rfl))
   case erf =>
-    exact .of ((((top.normalOf (Has.rootTwo.mul (.of t))).scale 2).sub .one).congr
-        (by simp [curve]))
+    exact .of ((((top.normalOf (Has.rootTwo.scale t)).scale 2).sub .one).congr
+        (by simp [curve, CommSemiring.mul_comm (sqrt 2 : K)]))
       (((Has.rootTwo.scale 2).mul (top.mul (.exp _))).congr (by simp [erf', density_root_two]))
   case softplus => exact .of (.softplus t) (s t)
   case elu =>
@@ -111,7 +117,9 @@ theorem jetIn_has (k F bits) {t : Rat} (domain : inDomain f a b) (after : a ≤ 
     · simp only [pos, Std.not_lt.2 (cast_nonpos K (Rat.not_lt.1 pos)), if_false]
       exact .of ((Has.exp t).sub .one) (.exp t)
   case silu => exact .of ((s t).scale t) ((s t).add ((s' t).scale t))
-  case gelu => exact .of ((top.normal t).scale t) ((top.normal t).add ((top.density t).scale t))
+  case gelu =>
+    exact .of ((top.normal t).scale t)
+      ((top.normal t).add (((k.has_top _ K).density t).scale t).moved)
 
 def jetAt (k : Constants) (bits : Nat) (f : Curve) (t : Rat) : Jet :=
   jetIn k (.near bits f t) bits f t

@@ -1,7 +1,7 @@
 import Hullproof.Analysis.Normal
 import Hullproof.Analysis.Waves
-import Hullproof.Curves.Ball
-/-! exp, log, sin, cos and Φ at a fraction. Each result has about half of the bits right. -/
+import Hullproof.Curves.Polynomials
+/-! exp, log, sin, cos and Φ at a fraction. -/
 open Lean.Grind
 namespace Hullproof
 variable {K : Type} [OrderedField K] [Lawful K] {F : Fixed}
@@ -28,7 +28,7 @@ def estimatePi (bits : Nat) : Rat :=
 def estimateLog (F : Fixed) (x : Rat) : Rat :=
   let power : Int := (x.num.natAbs.log2 : Int) - x.den.log2
   let rest := x / 2 ^ power
-  let artanh := oddSeries F.one (F.bits / 8 + 2) 1
+  let artanh := oddSeries F.one (F.bits / 6 + 2) 1
   (2 * (power * artanh (1 / 3) + artanh ((rest - 1) / (rest + 1))) : Int) / F.one
 
 namespace Ball
@@ -47,41 +47,62 @@ theorem doubled_spec {α} {double : α → α} (P : α → K → Prop)
       rw [Rat.pow_succ, Rat.div_def, Rat.div_def, Rat.inv_mul_rev]
       clear h step ih this; generalize ((2 : Rat) ^ n)⁻¹ = r; grind] at this
     exact ih this
-def halvings (F : Fixed) (t : Rat) : Nat := wholeBits t + F.bits / 2 + 1
+/-- A polynomial is taken at a number below 2 to the minus this power. -/
+def depth (F : Fixed) : Nat := F.bits.sqrt / 2
+def halvings (F : Fixed) (t : Rat) : Nat := wholeBits t + depth F + 1
+def degree (F : Fixed) : Nat := F.bits / (depth F + 3) + 3
+theorem halved_le (F : Fixed) (t : Rat) : 2 * (t / 2 ^ halvings F t) ≤ 1 := by
+  have pos (n : Nat) : (0 : Rat) < 2 ^ n := Rat.pow_pos (by decide)
+  have large : (1 : Rat) ≤ 2 ^ depth F := by exact_mod_cast Nat.one_le_two_pow
+  have := mul_le_mul (Rat.le_of_lt (pos (wholeBits t))) large; have := le_wholeBits t
+  refine le_of_mul_le (pos (halvings F t)) ?_
+  rw [Rat.mul_comm, Rat.mul_assoc, Rat.div_mul_cancel (Rat.ne_of_gt (pos _)), halvings,
+    Rat.pow_succ, Semiring.pow_add]
+  clear pos large; generalize (2 : Rat) ^ wholeBits t = p, (2 : Rat) ^ depth F = q at *
+  grind
 
+/-- Far below 0, a few squarings of [0, 1/2] leave nothing. -/
 def exp (t : Rat) : Ball F :=
-  let h : Ball F := of (t / 2 ^ halvings F t)
-  doubled (fun a => a * a) (halvings F t) ((1 + h).widen (h * h + h * h))
+  let few := F.bits.log2 + 1
+  if t / 2 ^ few ≤ -1 then doubled (fun a => a * a) few (hull 0 (of (1 / 2))) else
+  let n := halvings F t
+  doubled (fun a => a * a) n (polynomial (fun _ => 1) (degree F) (t / 2 ^ n))
 theorem Has.exp (t : Rat) : (exp t : Ball F).Has (Functions.exp (⟦t⟧ : K)) := by
-  refine doubled_spec (K := K) (fun (a : Ball F) t => a.Has (Functions.exp t))
+  unfold Ball.exp; dsimp only
+  split <;> refine doubled_spec (K := K) (fun (a : Ball F) t => a.Has (Functions.exp t))
     (fun _ _ h => (h.mul h).congr (Lawful.exp_add ..)) _ ?_
-  have h := Has.of (K := K) (F := F) (t / 2 ^ halvings F t)
-  have small : 2 * (t / 2 ^ halvings F t) ≤ 1 := by
-    have pos (n : Nat) : (0 : Rat) < 2 ^ n := Rat.pow_pos (by decide)
-    have large : (1 : Rat) ≤ 2 ^ (F.bits / 2) := by exact_mod_cast Nat.one_le_two_pow
-    have := mul_le_mul (Rat.le_of_lt (pos (wholeBits t))) large; have := le_wholeBits t
-    refine le_of_mul_le (pos (halvings F t)) ?_
-    rw [Rat.mul_comm, Rat.mul_assoc, Rat.div_mul_cancel (Rat.ne_of_gt (pos _)), halvings,
-      Rat.pow_succ, Semiring.pow_add]
-    clear h pos large; generalize (2 : Rat) ^ wholeBits t = p, (2 : Rat) ^ (F.bits / 2) = q at *
-    grind
-  have small := cast_le K small; rw [ofRat_mul, ofRat_two, ofRat_one] at small
-  generalize t / 2 ^ halvings F t = r at *
-  exact (Has.one.add h).widen (((h.mul h).add (h.mul h)).congr (by grind)) (exp_near small)
+  · rename_i far
+    refine Has.zero.hull (.of _) ⟨Std.le_of_lt (exp_pos _), ?_⟩
+    generalize t / 2 ^ (F.bits.log2 + 1) = r at *
+    simpa using exp_le_half (x := (⟦r⟧ : K)) (by simpa using cast_le K far)
+  · have small := cast_le K (halved_le F t); rw [ofRat_mul, ofRat_two, ofRat_one] at small
+    exact .polynomial (fun _ => Functions.exp) (fun _ => smooth_exp) (by simp [exp_zero])
+      fun _ pos le => exp_le_two small pos le
+
+/-- The derivatives at 0 of a wave with this value and slope there. -/
+def waveAtZero (value slope : Int) : Nat → Int
+  | 0 => value
+  | 1 => slope
+  | k + 2 => -waveAtZero value slope k
+theorem Has.wave {w w' : K → K} (wave : Wave w w') {value slope : Int} (first : w 0 = ⟦value⟧)
+    (second : w' 0 = ⟦slope⟧) (n h) :
+    (Ball.polynomial (waveAtZero value slope) n h : Ball F).Has (w ⟦h⟧) :=
+  .polynomial (alternate w w') (fun k => (wave.derivatives k).smooth)
+    (fun k => by fun_induction waveAtZero value slope k <;> simp [alternate, *])
+    fun _ _ _ => mag_le.2 (((wave.derivatives n).small _).mono (by clear first second; grind))
 
 /-- sin and cos. -/
 def waves (t : Rat) : Ball F × Ball F :=
-  let h : Ball F := of (t / 2 ^ halvings F t)
-  doubled (fun (s, c) => let half := s * c; (half + half, c * c - s * s)) (halvings F t)
-    (h.widen (h * h), widen 1 (h * h))
+  let n := halvings F t; let h := t / 2 ^ n
+  doubled (fun (s, c) => let half := s * c; (half + half, c * c - s * s)) n
+    (polynomial (waveAtZero 0 1) (degree F) h, polynomial (waveAtZero 1 0) (degree F) h)
 theorem Has.waves (t : Rat) :
-    (waves (F := F) t).1.Has (sin (⟦t⟧ : K)) ∧ (waves (F := F) t).2.Has (cos (⟦t⟧ : K)) := by
-  refine doubled_spec (K := K) (fun (a : Ball F × Ball F) t => a.1.Has (sin t) ∧ a.2.Has (cos t))
+    (waves (F := F) t).1.Has (sin (⟦t⟧ : K)) ∧ (waves (F := F) t).2.Has (cos (⟦t⟧ : K)) :=
+  doubled_spec (K := K) (fun (a : Ball F × Ball F) t => a.1.Has (sin t) ∧ a.2.Has (cos t))
     (fun _ _ ⟨s, c⟩ => ⟨((s.mul c).add (s.mul c)).congr (by rw [Lawful.sin_add]; grind),
-      ((c.mul c).sub (s.mul s)).congr (Lawful.cos_add ..)⟩) _ ?_
-  have h := Has.of (K := K) (F := F) (t / 2 ^ halvings F t)
-  have square := (h.mul h).congr (Semiring.pow_two _)
-  exact ⟨h.widen square (Lawful.sin_near _), Has.one.widen square (Lawful.cos_near _)⟩
+      ((c.mul c).sub (s.mul s)).congr (Lawful.cos_add ..)⟩) _
+    ⟨.wave wave_sin (by simp [sin_zero]) (by simp [cos_zero]) _ _,
+      .wave wave_sin.next (by simp [cos_zero]) (by simp [sin_zero, AddCommGroup.neg_zero]) _ _⟩
 
 /-- Between two steps of Newton's method, one from each side. -/
 def log (a inverse : Ball F) : Ball F :=
@@ -153,7 +174,7 @@ theorem Has.normalBySeries (h : top.Has (peak : K)) {t : Rat} (pos : 0 ≤ t) :
   exact ((Has.of _).add ((h.density t).mul hs)).widen ((Has.of t).mul hu)
     (by simpa using sofar.near (cast_nonneg K pos))
 
-/-- Far out, Φ lies between an earlier value and 1. -/
+/-- About half of the bits are right. Far out, Φ lies between an earlier value and 1. -/
 def normal (top : Ball F) (t : Rat) : Ball F :=
   let far : Rat := ((3 * F.bits / 4).sqrt : Nat)
   let right (t : Rat) := if t ≤ far then normalBySeries top t else hull (normalBySeries top far) 1
@@ -172,8 +193,9 @@ theorem Has.normal (h : top.Has (peak : K)) (t : Rat) :
       (by rw [ofRat_neg, Lawful.normal_neg]; clear right; grind)
 
 /-- Φ of a number that is itself known within a radius. -/
-def normalOf (top a : Ball F) : Ball F := (normal top a.low).widen (of (a.high - a.low))
-theorem Has.normalOf (h : top.Has (peak : K)) {a : Ball F} {x : K} (k : a.Has x) :
+def normalOf {G} (top : Ball F) (a : Ball G) : Ball F :=
+  (normal top a.low).widen (of (a.high - a.low))
+theorem Has.normalOf (h : top.Has (peak : K)) {G} {a : Ball G} {x : K} (k : a.Has x) :
     (normalOf top a).Has (Functions.normal x) :=
   (h.normal _).widen (.of _) ((gentle_normal _ _ k.ends.1).mono (by
     have := k.ends.2; rw [ofRat_sub]; grind))
