@@ -151,6 +151,28 @@ theorem pool_value (x : Nat → K) : let y := pool.graph.value x 1 0
     if (if x 0 ≤ x 0 then x 0 else x 0) ≤ x 1 then x 1 else if x 0 ≤ x 0 then x 0 else x 0 from rfl]
   clear node; grind
 
+/-- A network of one node, on two inputs. -/
+def single (operation : Operation) : Subject := ⟨2, #[], #[], default, #[], #[⟨1, operation⟩]⟩
+theorem single_value (operation) (x : Nat → K) : (single operation).graph.value x 1 0 =
+    (single operation).graph.exact ⟨1, operation⟩
+      (fun u => if u < 1 then (single operation).graph.value x u else x) 0 := by
+  rw [Graph.value]; simp [single, Subject.graph]
+theorem product_value (x : Nat → K) :
+    (single (.product 0 #[#[0, 1, 1, 1]])).graph.value x 1 0 = x 0 * x 1 + x 1 * x 1 := by
+  rw [single_value]; simp [Graph.exact]; grind
+/-- A product asks for no laws, and a curve does. -/
+theorem laws_are_asked_of_curves : ¬ (single (.product 0 #[#[0, 1]])).graph.NeedsLaws ∧
+    (single (.curve 0 .exp)).graph.NeedsLaws := by
+  refine ⟨fun ⟨v, _, h⟩ => ?_, 1, 0, .inl ⟨.exp, by simp [single, Subject.graph]⟩⟩
+  match v with
+  | 0 | 1 | _ + 2 => simp [single, Subject.graph, default] at h
+theorem sigmoid_value [Lawful K] :
+    2 * (single (.curve 0 .sigmoid)).graph.value (fun _ => (0 : K)) 1 0 = 1 := by
+  rw [single_value]; simpa [Graph.exact, curve] using sigmoid_zero
+theorem ties_round_to_even [Lawful K] :
+    [-1 / 2, 1 / 2, 3 / 2, 5 / 2].map (fun q => staircase .round (⟦q⟧ : K)) = [0, 0, 2, 2] := by
+  simp only [staircase_ofRat]; decide +kernel
+
 theorem coefficient_is_not_finite : ¬ (Statement.estimate #[(1, 1)] 0 .finite).Holds K right :=
     fun h => h.1 ⟨fun _ => 1, fun i hi k hk => by
   obtain rfl | rfl : i = 0 ∨ i = 1 := by have : i < 2 := hi; omega

@@ -1,4 +1,4 @@
-import Hullproof.Meaning
+import Hullproof.Nodes
 import Hullproof.Reading.Json
 /-! Statements in words, from the values that the theorem is about. Rows, layers and nodes count
 from 0. -/
@@ -33,12 +33,27 @@ def Graph.nodesWith (g : Graph) (test : Affine → Bool) : String :=
   | [] => "no node"
   | [v] => s!"node {v}"
   | all => s!"nodes {", ".intercalate (all.map toString)}"
+/-- How many values each operation gives, other than sums. -/
+def Graph.census (g : Graph) : String :=
+  let noun (node : Node) := match node.operation with
+    | .curve .. => "curve"
+    | .product .. => "product"
+    | .rectifier _ => "rectifier"
+    | .staircase .. => "staircase"
+    | .largest .. => "window"
+    | .input | .affine _ => ""
+  let nouns := ["curve", "product", "rectifier", "staircase", "window"]
+  " and ".intercalate <| nouns.filterMap fun word =>
+    let n := ((g.filter (noun · = word)).map (·.width)).sum
+    if n > 0 || word = "rectifier" then some (counted n word) else none
 def Graph.model (g : Graph) : String :=
   let counts := (g.toList.filterMap (·.affine?.bind (·.roundings))).filter (· > 0)
   let (least, most) := (counts.min?.getD 0, counts.max?.getD 0)
   s!" The certificate takes {g.nodesWith (·.roundings == some 0)} to be exact, and a term of any \
     other sum to be rounded at most \
     {if least = most then "" else s!"{least} to "}{counted most "time"} before it is added. \
+    {if g.any (·.enclosed) then "It takes each curve, staircase and product to be exact too. "
+      else ""}\
     Products in TF32 or bfloat16, and Winograd's method, are no such runs."
 def Graph.inEveryRun (g : Graph) : Option Precision → String
   | none => ", in real arithmetic."
@@ -90,7 +105,7 @@ def given : List String :=
   if c.layers.size > 0 then [s!"Given: a network of widths {widths}.{c.doubts}"]
   else if c.nodes.size > 0 then
     [s!"Given: a network from {counted c.inputs "input"} to {counted c.outputs "output"}, as a \
-      graph of {counted c.nodes.size "node"}.{c.doubts}"]
+      graph of {counted c.nodes.size "node"} with {c.graph.census}.{c.doubts}"]
   else []
 end Subject
 
@@ -141,12 +156,13 @@ def Statement.words (c : Subject) : Statement → String
     s!"The hidden layers keep to the bounds of Theorem {number}, for a DCHD of \
       {counted owner.size "part"}."
   | values _ Y => s!"The network gives the listed outputs at {counted Y.rows.size "input"}."
-  | valuesWithin _ Y error =>
-    s!"The network gives the listed outputs at {counted Y.rows.size "input"}, to within \
-      {shown error .up}."
+  | valuesWithin X Y error =>
+    s!"The network gives the listed outputs to within {shown error .up} at " ++
+    if X.rows == c.points.rows && X.scale == c.points.scale
+    then s!"all {counted Y.rows.size "point"}." else s!"the {counted Y.rows.size "listed input"}."
   | leastRatio v x y r =>
-    s!"From the input to node {v}, the squared distance of {shownAll x} and {shownAll y} is \
-      multiplied by at least {shown r .down}."
+    s!"The inputs {shownAll x} and {shownAll y} differ, and have |dz|^2/|dx|^2 >= {shown r .down} \
+      under {if v = 1 then "node 1" else s!"nodes 1 to {v}"}."
   | ratio s d x y r =>
     s!"From {c.place s} to {c.place d}, the squared distance of {shownAll x} and {shownAll y} is \
       multiplied by {shown r}."

@@ -1,5 +1,5 @@
 import Hullproof.Functions
-/-! The names of curves and staircases, as they are read and printed. -/
+/-! The names of curves and staircases. -/
 namespace Hullproof
 
 def Curve.names : List (String × Curve) := [
