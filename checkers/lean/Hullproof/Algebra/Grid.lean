@@ -4,13 +4,29 @@ through a graph. -/
 namespace Hullproof
 variable {K : Type} [OrderedField K]
 
+theorem num_eq (q : Rat) : (q.num : Rat) = (q.den : Int) * q := by
+  conv => rhs; rhs; rw [← Rat.mkRat_self q, Rat.mkRat_eq_div]
+  rw [Rat.mul_comm]; exact (Rat.div_mul_cancel (Rat.ne_of_gt (Rat.natCast_pos.2 q.den_pos))).symm
+/-- ⌊x / step⌋, with no common divisor to find. -/
+def steps (step x : Rat) : Int := x.num * step.den / (x.den * step.num)
+theorem steps_le {step : Rat} (pos : 0 < step) (x) : steps step x * step ≤ x := by
+  have bottom : 0 < (x.den : Int) * step.num :=
+    Int.mul_pos (Int.natCast_pos.2 x.den_pos) (by simpa [Rat.lt_iff] using pos)
+  have low := Rat.intCast_le_intCast.2 (Int.ediv_mul_le (x.num * step.den) (Int.ne_of_gt bottom))
+  rw [← steps] at low; simp only [Rat.intCast_mul, num_eq, Rat.intCast_natCast] at low
+  refine le_of_mul_le (mul_pos (Rat.natCast_pos.2 x.den_pos) (Rat.natCast_pos.2 step.den_pos)) ?_
+  clear bottom; generalize (x.den : Rat) = a, (step.den : Rat) = b, (steps step x : Rat) = n at *
+  grind
+
 /-- The step 0 stands for no rounding. -/
-def down (step x : Rat) : Rat := if 0 < step then (x / step).floor * step else x
+def down (step x : Rat) : Rat :=
+  if 0 < step then mkRat (steps step x * step.num) step.den else x
 def up (step x : Rat) : Rat := -down step (-x)
 theorem down_le (K : Type) [OrderedField K] (step x) : (⟦down step x⟧ : K) ≤ ⟦x⟧ := cast_le K <| by
   unfold down; split
-  · have := Rat.mul_le_mul_of_nonneg_right (Rat.floor_le (x / step)) (Rat.le_of_lt ‹0 < step›)
-    rwa [Rat.div_mul_cancel (Rat.ne_of_gt ‹_›)] at this
+  · rw [Rat.mkRat_eq_div, Rat.intCast_mul, Rat.div_def, Rat.mul_assoc, ← Rat.div_def,
+      ← Rat.mkRat_eq_div, Rat.mkRat_self]
+    exact steps_le ‹_› x
   · exact Rat.le_refl
 theorem le_up (K : Type) [OrderedField K] (step x) : (⟦x⟧ : K) ≤ ⟦up step x⟧ := by
   have := down_le K step (-x); simp only [up, ofRat_neg] at *; grind
@@ -25,9 +41,7 @@ def rootAbove (n : Nat) : Nat := if n = 0 then 0 else (n - 1).sqrt + 1
 def doubtOf (q : Rat) : Rat := if q.den = 1 then 0 else 1 / 2
 theorem near_nearest (q : Rat) (x : Int) : Near (⟦q * x⟧ : K) ⟦nearest q x⟧ ⟦doubtOf q⟧ := by
   have pos : (0 : Rat) < q.den := Rat.natCast_pos.2 q.den_pos
-  have num : (q.num : Rat) = q * q.den := by
-    conv => rhs; lhs; rw [← Rat.mkRat_self q, Rat.mkRat_eq_div]
-    rw [Rat.div_mul_cancel (Rat.ne_of_gt pos)]
+  have num : (q.num : Rat) = q * q.den := (num_eq q).trans (Rat.mul_comm ..)
   refine Near.of_abs ?_
   unfold nearest doubtOf; split
   · rename_i one; rw [Rat.intCast_mul, num, one]; simp [Rat.mul_comm, Rat.sub_self]

@@ -27,9 +27,6 @@ theorem ofRat_numeral (n : Nat) : (⟦OfNat.ofNat n⟧ : K) = OfNat.ofNat n := b
   | succ n ih =>
     rw [Semiring.ofNat_succ (α := K), ← ih, ← ofRat_one, ← ofRat_add]
     exact cast_eq K (Semiring.ofNat_succ n)
-theorem num_eq (q : Rat) : (q.num : Rat) = (q.den : Int) * q := by
-  conv => rhs; rhs; rw [← Rat.mkRat_self q, Rat.mkRat_eq_div]
-  rw [Rat.mul_comm]; exact (Rat.div_mul_cancel (Rat.ne_of_gt (Rat.natCast_pos.2 q.den_pos))).symm
 
 namespace Ball
 variable {F : Fixed} {a b : Ball F}

@@ -106,27 +106,25 @@ gain one of `cell` squared units. -/
 structure Lattice where (unit : Rat) (ratio cell : Int) (ends : Array (Int × Int))
 def Lattice.of (step : Rat) (repeats n : Nat) (r : Range) : Lattice :=
   let coarse := if step = 0 then mkRat 1 (64 * denominator (r.lower ++ r.upper))
-    else slopeUnit (largest n r.reach.nth * repeats)
+    else slopeUnit (r.reach.scale * r.reach.integers.foldl max 0 * repeats)
   let unit := if step = 0 then coarse else min step coarse
   ⟨unit, (coarse / unit).floor, max (step / unit ^ 2).floor 1,
-    table n fun j => ((r.lower.nth j / unit).floor, (r.upper.nth j / unit).ceil)⟩
+    table n fun j => (steps unit (r.lower.nth j), -steps unit (-r.upper.nth j))⟩
 theorem Lattice.of_spec {step repeats n r j} {t : K} (hj : j < n)
     (pos : 0 < (of step repeats n r).unit) (h : ⟦r.lower.nth j⟧ ≤ t ∧ t ≤ ⟦r.upper.nth j⟧) :
     let L := of step repeats n r
     ∃ x : K, t = ⟦L.unit⟧ * x ∧ ⟦(L.ends.nth j).1⟧ ≤ x ∧ x ≤ ⟦(L.ends.nth j).2⟧ := by
   intro L
-  have ends : L.ends.nth j = ((r.lower.nth j / L.unit).floor, (r.upper.nth j / L.unit).ceil) :=
+  have ends : L.ends.nth j = (steps L.unit (r.lower.nth j), -steps L.unit (-r.upper.nth j)) :=
     nth_table _ hj
-  have pos : (0 : K) < ⟦L.unit⟧ := cast_pos K pos
-  have inverse := Std.le_of_lt (inv_pos pos)
-  refine ⟨t * ⟦L.unit⟧⁻¹, by
-    rw [Lean.Grind.CommSemiring.mul_comm t, ← Lean.Grind.Semiring.mul_assoc, mul_inv pos,
-      Lean.Grind.Semiring.one_mul], ?_⟩
-  rw [ends]
-  refine ⟨Std.le_trans (cast_le K (Rat.floor_le _)) ?_, Std.le_trans ?_ (cast_le K Rat.le_ceil)⟩ <;>
-    rw [Rat.div_def, ofRat_mul, ofRat_inv]
-  · exact mul_le_mul_right inverse h.1
-  · exact mul_le_mul_right inverse h.2
+  have low := cast_le K (steps_le (step := L.unit) pos (r.lower.nth j))
+  have high := cast_le K (steps_le (step := L.unit) pos (-r.upper.nth j))
+  replace pos : (0 : K) < ⟦L.unit⟧ := cast_pos K pos
+  obtain ⟨x, rfl⟩ : ∃ x : K, t = ⟦L.unit⟧ * x := ⟨⟦L.unit⟧⁻¹ * t, by
+    rw [← Lean.Grind.Semiring.mul_assoc, mul_inv pos, Lean.Grind.Semiring.one_mul]⟩
+  simp only [ends, Rat.intCast_neg, ofRat_mul, ofRat_neg] at low high ⊢
+  clear ends; clear_value L
+  exact ⟨x, rfl, le_of_mul_le pos (by grind), le_of_mul_le pos (by grind)⟩
 
 /-- The slopes of a pair, and what a coefficient of magnitude 1 gains. -/
 structure Plane where (X Y gain : Int)

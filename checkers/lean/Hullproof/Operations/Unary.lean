@@ -164,7 +164,7 @@ def pull (site : At g v source f) (step : Rat) (b : Branch S) (choices : Choices
   let slope i := slopeAt (all.nth i) (c.integers.nth i) (given.nth i)
   let slopes : Vec := if step = 0 then .table n fun i => trim 64 (slope i) else
     let unit := slopeUnit (all.foldl (max · ·.steepest) 0)
-    ⟨table n fun i => let s := slope i; s.num * unit.den / (s.den * unit.num), unit⟩
+    ⟨table n fun i => steps unit (slope i), unit⟩
   let gains := Vec.table n fun i => gainAt step (all.nth i) (c.integers.nth i) (slopes.nth i)
   let d : Vec := ⟨table n fun i => c.integers.nth i * slopes.integers.nth i, c.scale * slopes.scale⟩
   let m := choices.moved step n v c
