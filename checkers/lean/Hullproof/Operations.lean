@@ -1,9 +1,10 @@
 import Hullproof.Operations.Affine
+import Hullproof.Operations.Curve
 import Hullproof.Operations.Input
 import Hullproof.Operations.Largest
 import Hullproof.Operations.Product
 import Hullproof.Operations.Rectifier
-import Hullproof.Operations.Unary
+import Hullproof.Operations.Staircase
 /-! The list of operations. All else reaches them through `Graph.kind`. -/
 namespace Hullproof
 
@@ -16,8 +17,8 @@ def Graph.kind (g : Graph) (v : Nat) : Kind g v :=
   | .affine _ => Affine.kind h
   | .rectifier _ => Rectifier.kind h
   | .largest .. => Largest.kind h
-  | .curve _ f => Unary.kind (f := .curve f) h
-  | .staircase _ f => Unary.kind (f := .staircase f) h
+  | .curve .. => Curve.kind h
+  | .staircase .. => Staircase.kind h
   | .product .. => Product.kind h
 
 instance {g v} (kind : Kind g v) : Decidable kind.Fits := kind.test ()

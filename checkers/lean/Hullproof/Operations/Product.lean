@@ -1,5 +1,5 @@
 import Hullproof.Curves.Ball
-import Hullproof.Operations.Enclosed
+import Hullproof.Enclosed.Shared
 import Hullproof.Operations.Largest
 /-! For each of some windows on an earlier node, the sum of the products of its pairs. -/
 namespace Hullproof.Product

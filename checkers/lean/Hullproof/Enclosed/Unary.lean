@@ -1,7 +1,6 @@
 import Hullproof.Curves.Pieces
-import Hullproof.Operations.Enclosed
-import Hullproof.Reading.Names
-/-! A curve or a staircase: f(t) for each value t of an earlier node. -/
+import Hullproof.Enclosed.Shared
+/-! What a curve and a staircase have in common: each value is replaced by a line. -/
 namespace Hullproof
 open Json
 variable {K : Type} [OrderedField K] {g : Graph} {v source : Nat}
@@ -9,15 +8,11 @@ variable {K : Type} [OrderedField K] {g : Graph} {v source : Nat}
 def Unary.operation (source : Nat) : Unary → Operation
   | .curve f => .curve source f
   | .staircase f => .staircase source f
-def Unary.reader (key : String) (names : List (String × Unary)) : Reader :=
+def Unary.reader {α} (key : String) (unary : α → Unary) (names : List (String × α)) : Reader :=
   ⟨key, 3, fun _ g json => do
     json.allow s!"{key} function"
     let ⟨source, _⟩ ← json.field key (index g.size)
-    return ⟨g.width source, (← json.field "function" (oneOf names)).operation source⟩⟩
-def Curve.reader : Reader :=
-  Unary.reader "curve" (Curve.names.map fun (name, f) => (name, .curve f))
-def Staircase.reader : Reader :=
-  Unary.reader "staircase" (Staircase.names.map fun (name, f) => (name, .staircase f))
+    return ⟨g.width source, (unary (← json.field "function" (oneOf names))).operation source⟩⟩
 
 namespace Unary
 variable {f : Unary}
@@ -48,18 +43,6 @@ theorem value (x : Nat → K) (i) (hi : i < g.width v) :
 theorem run {p} (w : Run g p) {i} (hi : i < g.width v) : w.z v i = f.apply (w.z source i) :=
   (w.exact site.inside site.unrounded hi).trans (site.exact ..)
 end At
-
-def stretch (site : At g v source f) (stretchOf : (u : Nat) → Check (Stretch g u)) :
-    Check { square // g.Stretches 0 v square } := match f with
-  | .staircase _ => throw "a staircase has no stretch"
-  | .curve f => do
-    let some ⟨L, gentle⟩ := steepest (← constants.get) f | throw "the curve has no steepest slope"
-    let ⟨bound, _, before⟩ ← stretchOf source
-    have own : g.Stretches source v (L ^ 2) := fun K _ x y => by
-      have := site.lawful K
-      rw [dist2_congr (site.value x) (site.value y), site.same, dist2, dist2, mul_sum, ofRat_sq]
-      exact sum_le fun _ _ => (gentle K).square ..
-    return ⟨_, before.trans own (sq_nonneg L) Rat.le_refl⟩
 
 /-! ## Regions -/
 variable {p : Option Precision} {S : Run g p → Prop}
@@ -99,35 +82,6 @@ def allLines (site : At g v source f) (step : Rat) (b : Branch S) :
         have := site.lawful w.K
         have := h w.K _ (same ▸ site.has b known hi w hw)
         rw [same] at this; exact site.run w hi ▸ this⟩
-
-def bounds (site : At g v source f) (step : Rat) (b : Branch S) : Check (FirstBounds S v) := do
-  let ⟨r, holds⟩ ← b.range source
-  have inside (w hw i) (hi : i < g.width v) := (holds w hw).inside i (site.same ▸ hi)
-  match f, site with
-  | .staircase f, site =>
-    return .exact site.inside site.unrounded
-      (table (g.width v) fun i => (levelAt f (r.lower.nth i), levelAt f (r.upper.nth i)))
-      fun w hw i hi => by
-        have := site.lawful w.K
-        rw [nth_table _ hi, site.run w hi]
-        exact (staircase_between (inside w hw i hi)).imp (cast_int_le _) (cast_int_le _)
-  | .curve f, site =>
-    let ⟨domain⟩ ← each (g.width v) fun i _ => need (inDomain f (r.lower.nth i) (r.upper.nth i))
-      s!"the argument of value {i} of node {v} may leave the domain of its curve"
-    let ⟨all, _, h⟩ ← allLines site step b
-    let lower i := let low := down step ((all.nth i).lower.intercept 0)
-      if neverNegative f then max low 0 else low
-    return .exact site.inside site.unrounded
-      (table (g.width v) fun i => (lower i, -down step ((all.nth i).upper.intercept 0)))
-      fun w hw i hi => by
-        have := site.lawful w.K
-        have low := Std.le_trans (down_le w.K step _) ((h i hi w hw).lower 0)
-        have high := Std.le_trans (down_le w.K step _) ((h i hi w hw).upper 0)
-        have pos (never : neverNegative f) : 0 ≤ w.z v i :=
-          site.run w hi ▸ curve_nonneg never (domain i hi) (inside w hw i hi).1
-        have := max_cases w.K (down step ((all.nth i).lower.intercept 0)) 0
-        simp only [nth_table _ hi, lower, ofRat_neg, ofRat_zero, ofRat_ite] at *
-        clear h domain inside holds; grind
 
 /-- The number that the coefficient `c` multiplies for the total, with the slope `s`. -/
 def gainAt (step : Rat) (lines : Lines) (c : Int) (s : Rat) : Rat :=
@@ -186,7 +140,11 @@ def pull (site : At g v source f) (step : Rat) (b : Branch S) (choices : Choices
     simp only [Shares.value_cons, Shares.value_nil, site.same, n] at *
     clear_value rest d m; clear h; grind⟩
 
-def kind (h : (g.nth v).operation = f.operation source) : Kind g v where
+def kind (h : (g.nth v).operation = f.operation source)
+    (stretch : At g v source f → ((u : Nat) → Check (Stretch g u)) →
+      Check { square // g.Stretches 0 v square })
+    (bounds : At g v source f → Rat → ∀ {p} {S : Run g p → Prop}, Branch S →
+      Check (FirstBounds S v)) : Kind g v where
   step _ := default
   requireModel _ := pure ()
   follows := none
