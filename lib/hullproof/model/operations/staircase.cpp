@@ -115,9 +115,9 @@ Outline Staircase::outline(const std::array<double, 4>& bounds) const {
   const double b = std::max(a, std::min(level(upper), std::floor(most)));
   Outline result;
   result.bounds = bounds;
-  double last = a - 1;
+  double last = -INFINITY;
   for (const double k : {a, a + 1, b - 1, b}) {
-    if (k != a && (k <= last || k > b)) continue;
+    if (k <= last || k > b) continue;
     last = k;
     const auto [from, to] = tread(k);
     for (const double t : {from, to}) result.add_to_both(std::max(lower, std::min(t, upper)), k);
