@@ -100,7 +100,6 @@ bool Certificate::has_claims() const { return !document_->at("claims").empty(); 
 
 std::vector<std::string> Certificate::check() const {
   hullproof_check::Verdict verdict = hullproof_check::check(*document_, thread_limit());
-  if (verdict.rejection && getenv("DBG")) fputs(document_->dump().c_str(), stdout);
   if (verdict.rejection) throw Rejected(*verdict.rejection);
   return std::move(verdict.statements);
 }

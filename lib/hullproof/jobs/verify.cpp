@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <nlohmann/json.hpp>
 
 #include "hullproof/certificate/region_claims.hpp"
@@ -81,6 +82,17 @@ std::vector<RegionOutcome> decide_all(const RegionSearch& search, const std::vec
     });
   }
   if (std::ranges::any_of(outcomes, is_witness)) return outcomes;
+  // Small trees keep one thread busy, so many queries first get a second each, side by side.
+  if (!cluster && std::ranges::count_if(outcomes, is_open) > 8) {
+    std::atomic<std::size_t> first_witness = queries.size();
+    parallel_for(queries.size(), [&](std::size_t k) {
+      if (!is_open(outcomes[k]) || k > first_witness || budget.exhausted()) return;
+      outcomes[k] =
+          search.decide({queries[k].box}, queries[k].cases, budget.quiet().within(1), caution);
+      if (is_witness(outcomes[k])) first_witness = k;
+    });
+    if (std::ranges::any_of(outcomes, is_witness)) return outcomes;
+  }
   for (const bool in_shares : {true, false}) {
     auto open = static_cast<double>(std::ranges::count_if(outcomes, is_open));
     for (std::size_t k = 0; k < queries.size() && !budget.exhausted(); ++k) {

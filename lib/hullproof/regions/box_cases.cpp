@@ -161,6 +161,14 @@ std::vector<BoxCases::Open> BoxCases::close(const Bounds& bounds,
   return open;
 }
 
+void BoxCases::close_in_fractions(std::vector<Open>& open, ProofSteps& steps) const {
+  std::erase_if(open, [&](const Open& own) {
+    if (!closes_in_fractions(problem_, own.bound, own.charge)) return false;
+    steps.close_in_fractions(own.index, own.weights, {own.slopes});
+    return true;
+  });
+}
+
 double BoxCases::narrow(Bounds& bounds, const Open& open, ProofSteps& steps) {
   // The share of the volume that a form leaves, and with `apply` the narrower box.
   const auto shrink = [&](double bound, const auto& weight, bool apply) {

@@ -28,6 +28,8 @@ class BoxCases {
   /// With a listing, which it keeps up to date, it tunes the slopes where few units are unstable.
   std::vector<Open> close(const Bounds& bounds, std::span<const std::size_t> cases,
                           ProofSteps& steps, std::shared_ptr<const Listing>* listing = nullptr);
+  /// Takes those cases off the list that a leaf in fractions closes, and appends the leaves.
+  void close_in_fractions(std::vector<Open>& open, ProofSteps& steps) const;
   /// After `close` has left one case open: shrinks the box by its forms while that pays. Returns
   /// the share of the box's volume that is left.
   double narrow(Bounds& bounds, const Open& open, ProofSteps& steps);

@@ -56,9 +56,6 @@ class Decision {
       proof_ = {};
       choose_grid(problem_.largest_value());
       partition = partition_until_bounded(problem_, proof_, budget_);
-      if (getenv("DBG"))
-        fmt::print(stderr, "parts {} {} {}\n", partition.parts.size(), partition.largest,
-                   partition.obstacle);
       if (partition.obstacle.empty()) return close_parts(partition);
     }
     if (!partition.names_input) {
@@ -98,9 +95,7 @@ class Decision {
     close_cases(root);
     if (open_.empty()) return std::nullopt;
     Attack attack(problem_, budget_.seed);
-    // The lanes' starts alone cover a line or a square well.
-    const std::size_t steps = problem_.free_inputs().size() <= 2 ? 3 : 30;
-    if (auto found = attack.run(leads_, open_, steps, 0.25F, budget_)) return *found;
+    if (auto found = attack.run(leads_, open_, is_flat() ? 1 : 30, 0.25F, budget_)) return *found;
     return splits_ ? split(root, attack) : Unsettled{};
   }
 
@@ -130,7 +125,9 @@ class Decision {
       cost += static_cast<double>(problem_[v].width) * problem_.graph.products(v) / 4;
     if (cost < 100 * head_start || !problem_.is_moderate()) return std::nullopt;
     Attack attack(problem_, budget_.seed + 1);
-    while (20.0 * attack.work < cost) {
+    // With few inputs, more runs only find the same points again.
+    for (std::size_t runs = 0;
+         runs <= problem_.free_inputs().size() / 64 && 20.0 * attack.work < cost; ++runs) {
       if (auto found = attack.run({}, open_, 30, 0.25F, budget_)) return *found;
       budget_.poll();
     }
@@ -189,12 +186,12 @@ class Decision {
   }
 
   void close_cases(const Bounds& root) {
-    const std::vector<BoxCases::Open> open = BoxCases(problem_).close(root, open_, proof_.steps);
+    BoxCases cases(problem_);
+    std::vector<BoxCases::Open> open = cases.close(root, open_, proof_.steps);
+    // A bound that only the charges keep from closing seldom rises in smaller parts.
+    cases.close_in_fractions(open, proof_.steps);
     open_.clear();
     for (const BoxCases::Open& one : open) {
-      if (getenv("DBG"))
-        fmt::print(stderr, "open {} {} charge {} largest {}\n", one.index, one.bound, one.charge,
-                   root.largest);
       open_.push_back(one.index);
       if (leads_.size() < Attack::lanes / 2 && !problem_.region.has_shape())
         leads_.push_back({one.input, one.index});
@@ -215,6 +212,9 @@ class Decision {
   /// Floats can split for ever where a property holds by less than they resolve. With so few units,
   /// exact linear programs on their signs end sooner than that would show.
   bool is_for_fractions(double work) const { return has_few_units() && work > 4 * head_start; }
+
+  /// Halving a line tries enough of its points, and costs less than the attack's steps.
+  bool is_flat() const { return problem_.is_enclosed() && problem_.free_inputs().size() == 1; }
 
   bool has_few_units() const {
     constexpr std::size_t few_units = 20;
@@ -270,13 +270,9 @@ class Decision {
       if (is_for_fractions(by_input.work + by_unit.work)) return settle_in_fractions();
       budget_.progress(fmt::format("about {:.1f}% of the region is proved",
                                    100 * std::max(by_input.proved, by_unit.proved)));
-      if (static int n = 0; getenv("DBG") && ++n % atoi(getenv("DBG")) == 0)
-        fmt::print(stderr, "in {:.4f} {} {:.2g} unit {:.4f} {} {:.2g} attack {:.2g}\n",
-                   by_input.proved, by_input.open_branches(), 1.0 * by_input.work, by_unit.proved,
-                   by_unit.open_branches(), 1.0 * by_unit.work, 1.0 * attack.work);
       // The attack gets half of the work at first, and a twentieth in a long search.
       const auto is_due = [&] {
-        return attack.work * (1 + std::min<std::size_t>(attacks / 4, 19)) <
+        return attack.work * (is_flat() ? 100 : 1 + std::min<std::size_t>(attacks / 4, 19)) <
                by_input.work + by_unit.work;
       };
       for (; is_due(); ++attacks) {

@@ -97,6 +97,7 @@ class InputSplitting::Worker {
     };
     tighten_again(problem_, bounds, all, steps, cases_.sweep, keep_slopes);
     std::vector<BoxCases::Open> open = cases_.close(bounds, part.open, steps, &part.listing);
+    if (part.ties > 1) cases_.close_in_fractions(open, steps);
     if (open.empty()) return finish();
     part.open.clear();
     for (const BoxCases::Open& one : open) part.open.push_back(one.index);
@@ -108,10 +109,12 @@ class InputSplitting::Worker {
     const bool is_tie = open[0].bound > -4 * problem_.caution * open[0].charge && ++part.ties > 2;
     const bool is_deep = part.depth >= 6 * free_.size();
     if (problem_.is_enclosed()) {
-      if (is_tie && closes_unrounded(part, open)) return finish();
-      const bool is_exact_tie = is_tie && unrounded(open[0]) > -open[0].charge / 64 && part.ties > 8;
+      const bool is_exact_tie = is_tie &&
+                                open[0].bound > -problem_.caution * open[0].charge * (65.0 / 64) &&
+                                part.ties > 8;
       if (is_exact_tie || part.depth >= 40 * free_.size() + 40) return give_up(open[0]);
-    } else if (is_tie || part.depth >= 40 * free_.size() || (is_deep && bounds.unstable_units() <= 2)) {
+    } else if (is_tie || part.depth >= 40 * free_.size() ||
+               (is_deep && bounds.unstable_units() <= 2)) {
       stop = settle(problem_, widened(problem_, bounds), part.open, *part.proof, budget);
       return finish();
     }
@@ -136,24 +139,6 @@ class InputSplitting::Worker {
     // The half that holds the minimiser comes first.
     if (place.node == 0 && open[0].input[place.unit] < middle) std::swap(part, other);
     stack.push_back(std::move(other));
-  }
-
-  double unrounded(const BoxCases::Open& open) const {
-    return open.bound + problem_.caution * open.charge;
-  }
-
-  /// A leaf in fractions is slow to check, but has no charges.
-  bool closes_unrounded(Part& part, std::span<const BoxCases::Open> open) const {
-    const auto closes = [&](const BoxCases::Open& own) {
-      return unrounded(own) > problem_.caution * own.charge / 64;
-    };
-    if (!std::ranges::all_of(open, closes)) return false;
-    for (const BoxCases::Open& own : open) {
-      IntegerVector weights;
-      for (const double weight : own.weights) weights.emplace_back(weight * unit_weight);
-      part.proof->steps.close_exactly(own.index, weights, {});
-    }
-    return true;
   }
 
   void give_up(const BoxCases::Open& open) {

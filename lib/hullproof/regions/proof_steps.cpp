@@ -52,6 +52,11 @@ void ProofSteps::close(std::size_t of_case, std::span<const double> weights, For
   add('c', of_case, weights, choices);
 }
 
+void ProofSteps::close_in_fractions(std::size_t of_case, std::span<const double> weights,
+                                    FormChoices choices) {
+  add('e', of_case, weights, choices);
+}
+
 void ProofSteps::narrow(std::size_t of_case, std::span<const double> weights, FormChoices choices) {
   add('n', of_case, weights, choices);
 }

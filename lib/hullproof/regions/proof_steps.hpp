@@ -55,6 +55,9 @@ class ProofSteps {
   /// These two take the weights that round_case_weights gives.
   void close(std::size_t of_case, std::span<const double> weights, FormChoices choices);
   void narrow(std::size_t of_case, std::span<const double> weights, FormChoices choices);
+  /// With the weights of `close`.
+  void close_in_fractions(std::size_t of_case, std::span<const double> weights,
+                          FormChoices choices);
   void close_exactly(std::size_t of_case, std::span<const Integer> weights, FormChoices choices);
   /// A bound on the value that lies past its other one, so that the branch is empty.
   void contradict(Place place, bool from_below, FormChoices choices);

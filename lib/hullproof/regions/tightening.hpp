@@ -26,6 +26,13 @@ inline bool closes(const FloatProblem& problem, double bound, double charge) {
   return bound > problem.caution * charge;
 }
 
+/// The same for a leaf in fractions, which has no charges but is slow to check. Where no node is
+/// enclosed, linear programs find such leaves.
+inline bool closes_in_fractions(const FloatProblem& problem, double bound, double charge) {
+  return problem.is_enclosed() && bound > -problem.caution * charge * (63.0 / 64) &&
+         problem.graph.products(problem.graph.last()) < 2'000'000;
+}
+
 /// The values of a node within a scope. The channels of one position of a convolution come
 /// together, since their forms share a window.
 Rows values_within(const FloatProblem& problem, const Bounds& bounds, std::size_t node,

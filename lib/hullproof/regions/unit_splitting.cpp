@@ -63,15 +63,18 @@ class UnitSplitting::Worker {
       (parts[l].bound > 0 ? positive : open).push_back(l);
     const std::vector<Tuner::Rounded> found = batch_.round(parts, positive);
     for (std::size_t p = 0; p < positive.size(); ++p) {
-      const Subproblem& part = parts[positive[p]];
-      if (!closes(problem_, found[p].bound, found[p].charge)) {
-        parts[positive[p]].charge = static_cast<float>(found[p].charge);
+      Subproblem& part = parts[positive[p]];
+      const bool on_grid = closes(problem_, found[p].bound, found[p].charge);
+      if (!on_grid &&
+          !(part.charge > 0 && closes_in_fractions(problem_, found[p].bound, found[p].charge))) {
+        part.charge = static_cast<float>(found[p].charge);
         open.push_back(positive[p]);
         continue;
       }
       part.proof->steps = {};
-      part.proof->steps.close(problem_.case_of(part.first), found[p].weights,
-                              {found[p].slopes, batch_.changes_of(part, positive[p])});
+      const auto write = on_grid ? &ProofSteps::close : &ProofSteps::close_in_fractions;
+      (part.proof->steps.*write)(problem_.case_of(part.first), found[p].weights,
+                                 {found[p].slopes, batch_.changes_of(part, positive[p])});
       count_proved(part);
     }
     return open;
