@@ -69,7 +69,7 @@ Tensor one_hot_encoder(Operation& op) {
   Tensor values = op.input(0).is_float() ? truncated(tracer, op.input(0)) : op.input(0).as_float();
   values.shape.push_back(1);
   const Tensor offsets = tracer.subtract(values, integer_tensor(*categories).as_float());
-  const Tensor hot = tracer.relu(is_false(tracer, tracer.magnitude(offsets))).with_type(float_type);
+  Tensor hot = tracer.relu(is_false(tracer, tracer.magnitude(offsets))).with_type(float_type);
   if (op.integer("zeros", 1) != 0) return hot;
   const Reduction rows = reduction_over(hot.shape, {hot.shape.size() - 1});
   return guarded(tracer, hot,

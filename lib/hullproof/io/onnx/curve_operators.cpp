@@ -46,7 +46,7 @@ Tensor hyperbolic(Operation& op) {
 /// gamma · t above 0, and gamma · alpha · (eᵗ − 1) below.
 Tensor exponential_unit(Operation& op, const Rational& alpha, const Rational& gamma) {
   Tracer& tracer = op.tracer;
-  const Tensor curved = tracer.scale(tracer.curve(Function::elu, argument(op)), gamma * alpha);
+  Tensor curved = tracer.scale(tracer.curve(Function::elu, argument(op)), gamma * alpha);
   if (alpha == 1) return curved;
   return tracer.as_layer(
       tracer.add(curved, tracer.scale(tracer.relu(op.input(0)), gamma * (1 - alpha))));

@@ -141,7 +141,7 @@ Tensor complement(Operation& op) {
 /// t − bias above the threshold, and else 0.
 Tensor beyond(Tracer& tracer, const Tensor& t, const Rational& threshold, const Rational& bias) {
   const Tensor lead = tracer.shift(t, -threshold);
-  const Tensor excess = tracer.relu(lead);
+  Tensor excess = tracer.relu(lead);
   if (threshold == bias) return excess;
   return tracer.add(excess, tracer.scale(tracer.staircase(Stairs::step, lead), threshold - bias));
 }
