@@ -73,6 +73,12 @@ class Original:
 
     def test_within(self, boxes: Sequence[tuple[Sequence[Fraction], Sequence[Fraction]]]) -> None:
         """At the two ends of each box, at other corners, and inside."""
+        # A property may be about several rows at once.
+        boxes = [
+            (least[k : k + self.inputs], most[k : k + self.inputs])
+            for least, most in boxes
+            for k in range(0, len(least), self.inputs)
+        ]
         draw = np.random.default_rng(0)
         count = max(self.most_rows // 4 // len(boxes), 1)
         rows = []

@@ -137,6 +137,17 @@ def test_a_module_whose_trace_fits_one_size_of_batch(reshaped):
     assert np.allclose(exact, module(inputs).detach(), atol=1e-5)
 
 
+def test_a_property_about_two_rows_of_a_pickled_module(tmp_path):
+    tensors = "(declare-input X real [2,1]) (declare-output Y real [2,1])"
+    conditions = "(and (<= 0 X[0,0] 1) (<= 2 X[1,0] 3) (>= Y[0,0] Y[1,0]))"
+    (path := tmp_path / "p.vnnlib").write_text(
+        f"(declare-network f {tensors})(assert {conditions})"
+    )
+    network = hullproof.Network(nn.Tanh(), input_shape=(1,))
+    assert hullproof.verify(network, path)
+    assert hullproof.verify(pickle.loads(pickle.dumps(network)), path)
+
+
 def test_a_module_that_gives_a_label():
     module, inputs = Computed(lambda _, z: z.argmax(1)), torch.randn(4, 4)
     assert hullproof.robust(module, inputs, module(inputs), 0)
