@@ -60,8 +60,6 @@ COLUMNS = make_column_transformer(
         make_pipeline(StandardScaler(), MLPClassifier(activation="logistic", **SMALL)),
         make_pipeline(MinMaxScaler(clip=True), Binarizer(threshold=0.4321), LogisticRegression()),
         make_pipeline(SimpleImputer(), LogisticRegression()),
-        make_pipeline(SimpleImputer(missing_values=3, add_indicator=True), LogisticRegression()),
-        make_pipeline(OneHotEncoder(), LogisticRegression()),
         OneVsRestClassifier(LogisticRegression()),
         SVC(kernel="linear"),
         make_pipeline(StandardScaler(), SVC(kernel="linear", C=0.01)),
@@ -131,6 +129,12 @@ def test_a_step_keeps_its_values_also_where_it_was_not_fitted(step):
     rows = np.array([*CODES, [1.5, 4], [2, 9], [-8, -8]])
     wanted = sparse.csr_matrix(step.fit(CODES).transform(rows)).toarray()
     assert np.allclose(np.array(hullproof.Network(step)(rows), dtype=float), wanted)
+
+
+@pytest.mark.parametrize("step", [OneHotEncoder(), SimpleImputer(missing_values=2)], ids=str)
+def test_a_classifier_of_categories_keeps_its_predictions(step):
+    model = make_pipeline(step, LogisticRegression(C=100)).fit(CODES, list("abcacb"))
+    assert hullproof.robust(model, CODES, model.predict(CODES), 0)
 
 
 def test_an_imputer_leaves_out_an_empty_column():
