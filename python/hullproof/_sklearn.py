@@ -171,7 +171,9 @@ class _Reader(Nodes):
         if not np.isfinite(unknown).all():
             raise _refuse(step, "that gives NaN for an unknown value is not read")
         self.categories |= dict(zip(self.origins_of(node).tolist(), lists, strict=True))
-        hot = self.equals(self.select(node, columns), values, name)
+        # A proof's roundings need room around a category, where this encoder has no other value.
+        gap = min(np.diff(np.sort(own)).min(initial=1) for own in lists)
+        hot = self.equals(self.select(node, columns), values, name, refuses * gap * 2**-20)
         changes = sparse.csr_matrix((known - unknown[columns]).T)
         codes = self.affine(
             hot, changes, base[0] + (unknown - base).sum(axis=0), name, rounds=False

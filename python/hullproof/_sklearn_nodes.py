@@ -65,10 +65,12 @@ class Nodes:
         offsets = -sign * np.asarray(values, dtype=float)
         return self.affine(node, sign * self.identity(node), offsets, name, rounds=False)
 
-    def equals(self, node: int, values: Any, name: str) -> int:
+    def equals(self, node: int, values: Any, name: str, within: float = 0) -> int:
         """1 where a value is its number, and else 0."""
-        sides = [self.program.step(self.leads(node, values, sign, name), name) for sign in (1, -1)]
-        return self.sum_of([(side, -self.identity(node)) for side in sides], 1, name, rounds=False)
+        leads = [self.leads(node, values, sign, name) for sign in (1, -1)]
+        beyond = [self.leads(lead, within, 1, name) for lead in leads] if within else leads
+        terms = [(self.program.step(side, name), -self.identity(node)) for side in beyond]
+        return self.sum_of(terms, 1, name, rounds=False)
 
     def clip(self, node: int, least: float, most: float, name: str) -> int:
         ends = [

@@ -132,3 +132,17 @@ def test_real_models_agree_with_onnxruntime(hullproof, real_data):
     assert len(names) == len(paths) > 30
     for name in names:
         assert share_of_bound(hullproof, name) < 1e-2, name
+
+
+def test_real_models_with_curves_agree_with_onnxruntime(hullproof, real_data):
+    patterns = ["models/*-mlp.onnx", "faults/operators/int8-*.onnx"]
+    patterns += [
+        f"competition/{name}*.onnx.gz"
+        for name in ("shift/", "sigmoid/", "lyapunov/", "power-flow/14_", "systems/mscn")
+    ]
+    patterns += ["competition/transformer/pgd*.onnx.gz", "competition/binary/3_30*.onnx.gz"]
+    paths = [path for pattern in patterns for path in real_data.glob(pattern)]
+    names = peer_models(hullproof, "files", *paths)
+    assert len(names) == len(paths) > 15
+    for name in names:
+        assert_near(evaluated(hullproof, name), hullproof, name)

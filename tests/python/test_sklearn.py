@@ -131,10 +131,10 @@ def test_a_step_keeps_its_values_also_where_it_was_not_fitted(step):
     assert np.allclose(np.array(hullproof.Network(step)(rows), dtype=float), wanted)
 
 
-@pytest.mark.parametrize("step", [OneHotEncoder(), SimpleImputer(missing_values=2)], ids=str)
+@pytest.mark.parametrize("step", [OneHotEncoder(), OrdinalEncoder()], ids=str)
 def test_a_classifier_of_categories_keeps_its_predictions(step):
-    model = make_pipeline(step, LogisticRegression(C=100)).fit(CODES, list("abcacb"))
-    assert hullproof.robust(model, CODES, model.predict(CODES), 0)
+    model = make_pipeline(step, LogisticRegression(C=100)).fit(CODES / 10, list("abcacb"))
+    assert hullproof.robust(model, CODES / 10, model.predict(CODES / 10), 0)
 
 
 def test_an_imputer_leaves_out_an_empty_column():
