@@ -25,6 +25,14 @@ LIMITS = {
     "mnist": 30,
     "oval": 30,
     "resnet": 30,
+    "shift": 30,
+    "sigmoid": 30,
+    "systems": 30,
+    "binary": 30,
+    "cgan": 30,
+    "power-flow": 30,
+    "lyapunov": 100,
+    "transformer": 100,
 }
 SETTLED = {"sat", "unsat"}
 
@@ -75,7 +83,7 @@ def _peer(peer: Nnenum, files: list[Path], limit: float, folder: Path) -> Attemp
 def _row(
     name: str, limit: float, pattern: str, peer: Nnenum | None, folder: Path
 ) -> list[str] | None:
-    source = REAL_DATA / "properties" / name
+    (source,) = REAL_DATA.glob(f"*/{name}")
     ours, theirs = [], []
     for entry in csv.DictReader((source / "expected.csv").read_text().splitlines()):
         label = f"{name} {entry['network']} {entry['property']}"
