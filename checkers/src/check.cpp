@@ -97,6 +97,21 @@ std::string check_claim(Facts& facts, const Json& claim, std::size_t index) {
   return within(words("claim ", index, " (", kind, ")"), [&] { return rule.check(facts, claim); });
 }
 
+/// In order. A `region` uses no facts of earlier claims, so those in a row run side by side.
+std::vector<std::string> check_claims(Facts& facts, const Json& claims) {
+  const auto is_region = [&](std::size_t k) {
+    return k < claims.size() && claims[k].contains("kind") && claims[k]["kind"] == "region";
+  };
+  std::vector<std::string> statements(claims.size());
+  for (std::size_t first = 0, end = 0; first < claims.size(); first = end) {
+    for (end = first + 1; is_region(first) && is_region(end);) ++end;
+    for_blocks(end - first, 1, [&](std::size_t k, std::size_t /*end*/) {
+      statements[first + k] = check_claim(facts, claims[first + k], first + k);
+    });
+  }
+  return statements;
+}
+
 /// Only so that the normals at one depth can share a pass through the network.
 void note_normal(Facts& facts, const Json& claim) {
   if (!claim.contains("depth") || !claim["depth"].is_number_unsigned()) return;
@@ -151,9 +166,7 @@ std::vector<std::string> proved_statements(const Json& document, unsigned thread
         within("reading", [&] { return describe_reading(fields.at("reading"), facts.version); }));
   }
   for (const Json& claim : claims) note_normal(facts, claim);
-  for (std::size_t k = 0; k < claims.size(); ++k) {
-    statements.push_back(check_claim(facts, claims[k], k));
-  }
+  std::ranges::move(check_claims(facts, claims), std::back_inserter(statements));
   require(!facts.covers_runs || !facts.rounds_an_input,
           "a counterexample's run rounds its input, so it is none of those that a region claim "
           "of this certificate covers");

@@ -1,6 +1,7 @@
 // What a certificate gives, and what its claims have proved so far.
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <optional>
 #include <set>
@@ -28,7 +29,7 @@ struct Facts {
   bool classifies = false;
   /// Whether a `region` is about float runs, and whether a `counterexample` is about one that
   /// starts by changing its input.
-  bool covers_runs = false;
+  std::atomic<bool> covers_runs = false;
   bool rounds_an_input = false;
   /// By layer: bounds on the eigenvalues of its Gram matrix.
   std::map<std::size_t, Interval> eigenvalues;
@@ -42,8 +43,7 @@ struct Facts {
   std::map<std::pair<std::size_t, std::size_t>, Rational> norms;
   /// By node: a bound on |Δz|/|Δx|, from the network's input to its values.
   std::map<std::size_t, Rational> stretches = {{0, 1}};
-  /// The network on some grids, by their bits, so that many claims round its weights once.
-  std::map<int, Grid> grids;
+  Grids grids;
 
   const Points& points() const {
     if (!given_points) reject("the certificate has no points");

@@ -68,10 +68,20 @@ void Grid::adopt(const Graph& graph, std::size_t first) {
   for_blocks(graph.size() - first, 1, [&](std::size_t begin, std::size_t end) {
     for (std::size_t v = first + begin; v < first + end; ++v) {
       graph[v].visit([&](const auto& op) {
-        if constexpr (requires { op.on_grid(bits); }) prepared[v] = op.on_grid(bits);
+        if constexpr (requires { op.on_grid(bits); })
+          prepared[v] = std::make_shared<std::any>(op.on_grid(bits));
       });
     }
   });
+}
+
+Grid Grids::of(const Graph& graph, int bits) {
+  const std::lock_guard lock(mutex_);
+  if (const auto found = by_bits_.find(bits); found != by_bits_.end()) return found->second;
+  if (by_bits_.size() == 8) by_bits_.clear();
+  Grid grid{bits};
+  grid.adopt(graph, 0);
+  return by_bits_.emplace(bits, std::move(grid)).first->second;
 }
 
 }  // namespace hullproof_check

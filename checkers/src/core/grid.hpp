@@ -3,6 +3,9 @@
 #pragma once
 
 #include <any>
+#include <map>
+#include <memory>
+#include <mutex>
 
 #include "floats.hpp"
 
@@ -53,11 +56,21 @@ GridOperand round_weights(const Operand& operand);
 
 struct Grid {
   int bits;
-  /// By node, from its operation's `on_grid`.
-  std::vector<std::any> prepared = {};
+  /// By node, from its operation's `on_grid`. Copies of a grid share these.
+  std::vector<std::shared_ptr<const std::any>> prepared = {};
 
   /// Makes the nodes from `first` on afresh. They refer to the graph's maps.
   void adopt(const Graph& graph, std::size_t first);
+};
+
+/// One network on some grids, so that many claims round its weights once. Threads may share it.
+class Grids {
+ public:
+  Grid of(const Graph& graph, int bits);
+
+ private:
+  std::mutex mutex_;
+  std::map<int, Grid> by_bits_;
 };
 
 }  // namespace hullproof_check

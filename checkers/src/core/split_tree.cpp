@@ -207,7 +207,7 @@ void replay_pieces(const Problem& problem, Bounds root,
 
 }  // namespace
 
-void replay_proof(const Problem& problem, const Grid* grid,
+void replay_proof(const Problem& problem, const std::optional<Grid>& grid,
                   const std::vector<std::string_view>& pieces) {
   require(!pieces.empty(), "there is no proof");
   if (problem.floats) {
@@ -219,18 +219,13 @@ void replay_proof(const Problem& problem, const Grid* grid,
   }
   // A token of a few bytes stands for many products.
   for (const std::string_view piece : pieces) grant(0x1p18 * piece.size());
-  if (grid != nullptr) return replay_pieces(problem, GridBounds(problem, *grid), pieces);
+  if (grid) return replay_pieces(problem, GridBounds(problem, *grid), pieces);
   replay_pieces(problem, ExactBounds(problem), pieces);
 }
 
-Grid* read_grid(const Object& claim, const Graph& graph, std::map<int, Grid>& known) {
-  if (!claim.has("grid")) return nullptr;
-  const int bits = static_cast<int>(claim.count("grid", 0, 1000));
-  if (!known.contains(bits)) {
-    if (known.size() == 8) known.clear();
-    known.emplace(bits, Grid{bits}).first->second.adopt(graph, 0);
-  }
-  return &known.at(bits);
+std::optional<Grid> read_grid(const Object& claim, const Graph& graph, Grids& known) {
+  if (!claim.has("grid")) return std::nullopt;
+  return known.of(graph, static_cast<int>(claim.count("grid", 0, 1000)));
 }
 
 }  // namespace hullproof_check

@@ -215,7 +215,7 @@ struct GridAffine {
   std::vector<std::int64_t> bias;
 
   static const GridAffine& of(const GridBounds& bounds, std::size_t v) {
-    return std::any_cast<const GridAffine&>(bounds.grid().prepared[v]);
+    return std::any_cast<const GridAffine&>(*bounds.grid().prepared[v]);
   }
 
   /// How far that rounding may move each value.

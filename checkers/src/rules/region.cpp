@@ -11,10 +11,10 @@ std::string check_region(Facts& facts, const Json& value) {
   const std::optional<Floats> floats = read_optional_floats(claim, facts.graph());
   Graph graph = facts.graph();
   graph.emplace_back(cases.node);
-  Grid* const grid = read_grid(claim, facts.graph(), facts.grids);
-  if (grid != nullptr) grid->adopt(graph, graph.size() - 1);
+  std::optional<Grid> grid = read_grid(claim, facts.graph(), facts.grids);
+  if (grid) grid->adopt(graph, graph.size() - 1);
   replay_proof({graph, cases, region, floats, facts.version}, grid, claim.texts("proof"));
-  facts.covers_runs = facts.covers_runs || floats;
+  if (floats) facts.covers_runs = true;
   return words(name_arithmetic(floats), ", no input x with ", name_box(region, true),
                " has outputs y with ", cases.size() > 1 ? "any of: " : "",
                listed(cases.size(), 10, [&](std::size_t k) { return cases.name(k, Round::down); }),

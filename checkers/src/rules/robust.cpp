@@ -27,12 +27,12 @@ std::string check_robust(Facts& facts, const Json& value) {
     of_class[points.class_of(rows.back())].push_back(radii.size());
     radii.push_back(region.number("radius"));
   }
-  Grid* const grid = read_grid(claim, facts.graph(), facts.grids);
+  std::optional<Grid> grid = read_grid(claim, facts.graph(), facts.grids);
   for (const auto& [label, own] : of_class) {
     const Cases cases = rivals_of(how.outputs[label], facts.graph());
     Graph graph = metered(facts.graph());
     graph.emplace_back(cases.node);
-    if (grid != nullptr) grid->adopt(graph, graph.size() - 1);
+    if (grid) grid->adopt(graph, graph.size() - 1);
     for_blocks(own.size(), 1, [&, &indices = own](std::size_t k, std::size_t /*end*/) {
       const std::size_t r = indices[k];
       within(words("region ", r), [&] {

@@ -213,8 +213,8 @@ class Decision {
   /// exact linear programs on their signs end sooner than that would show.
   bool is_for_fractions(double work) const { return has_few_units() && work > 4 * head_start; }
 
-  /// Halving a line tries enough of its points, and costs less than the attack's steps.
-  bool is_flat() const { return problem_.is_enclosed() && problem_.free_inputs().size() == 1; }
+  /// Halving so few inputs tries enough points, and costs less than the attack's steps.
+  bool is_flat() const { return problem_.is_enclosed() && problem_.free_inputs().size() <= 3; }
 
   bool has_few_units() const {
     constexpr std::size_t few_units = 20;
