@@ -123,7 +123,7 @@ class Decision {
     double cost = 0;
     for (const auto& [v, scope] : problem_.relaxed())
       cost += static_cast<double>(problem_[v].width) * problem_.graph.products(v) / 4;
-    if (cost < 100 * head_start || !problem_.is_moderate()) return std::nullopt;
+    if (cost < 100 * head_start || is_flat() || !problem_.is_moderate()) return std::nullopt;
     Attack attack(problem_, budget_.seed + 1);
     // With few inputs, more runs only find the same points again.
     for (std::size_t runs = 0;
