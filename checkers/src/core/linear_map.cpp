@@ -77,4 +77,34 @@ void LinearMap::kernel_product(Integer& result, std::size_t row,
   });
 }
 
+void LinearMap::add_transposed_product(const std::vector<Rational>& c,
+                                       std::vector<Rational>& sums) const {
+  // Where many rows meet in a column, one denominator for all spares each term its own reduction.
+  const bool share_denominator = places() > 8 * weights_.rows();
+  Integer common = 1;
+  for (std::size_t i = 0; share_denominator && i < c.size(); ++i) {
+    if (c[i] == 0) continue;
+    spend(dot_steps(8, bits_of(common), bits_of(c[i])));
+    common = lcm(common, c[i].get_den());
+  }
+  std::vector<Integer> numerators(share_denominator ? sums.size() : 0);
+  for (std::size_t i = 0; i < c.size(); ++i) {
+    if (c[i] == 0) continue;
+    if (!share_denominator) {
+      const Rational factor = c[i] / weights_.denominator();
+      for (const auto& [j, weight] : entries(i)) sums[j] += times(factor, weight);
+      continue;
+    }
+    const Integer factor = c[i].get_num() * (common / c[i].get_den());
+    spend(dot_steps(stored(i), bits_of(factor), weights_.bits()));
+    for_row(i, [&](std::size_t j, std::size_t place) {
+      mpz_addmul(numerators[j].get_mpz_t(), factor.get_mpz_t(), numerator(place).get_mpz_t());
+    });
+  }
+  const Rational unit = fraction(1, common * weights_.denominator());
+  for (std::size_t j = 0; j < numerators.size(); ++j) {
+    if (numerators[j] != 0) sums[j] += times(unit, numerators[j]);
+  }
+}
+
 }  // namespace hullproof_check

@@ -84,6 +84,8 @@ class LinearMap {
   Matrix matrix() const;
   /// The numerator of one row's product with `values`, which has an entry for each column.
   void kernel_product(Integer& result, std::size_t row, const std::vector<Integer>& values) const;
+  /// Adds cᵀA to `sums`.
+  void add_transposed_product(const std::vector<Rational>& c, std::vector<Rational>& sums) const;
 
  private:
   std::optional<Convolution> shape_;

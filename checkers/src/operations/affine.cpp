@@ -475,12 +475,9 @@ void Affine::pull_back(ExactPass& pass, std::size_t v) const {
     if (c == 0) continue;
     pass.total += times(c, bias.at(0, i));
     if (errors != nullptr) pass.total -= times(abs(c), (*errors)[i]);
-    for (const auto& [source, map] : operands) {
-      const Rational factor = c / map->weights().denominator();
-      for (const auto& [j, weight] : map->entries(i))
-        pass.coefficients[source][j] += times(factor, weight);
-    }
   }
+  for (const auto& [source, map] : operands)
+    map->add_transposed_product(pass.coefficients[v], pass.coefficients[source]);
 }
 
 std::any Affine::on_grid(int bits) const {
