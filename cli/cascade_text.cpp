@@ -49,8 +49,11 @@ void describe_distances(const Document& answer, Text& text) {
     text.line("|dz|^2/|dx|^2 over the pairs of {} {} points:",
               distortion["sampled"] ? "a sample of" : "all", distortion["points"]);
     for (const char* key : {"smallest", "largest"}) {
-      text.line("  {} {}, at {}", key, describe(distortion[key]["ratio"].number()),
-                lines_text(distortion[key]["lines"]));
+      const Rational ratio = distortion[key]["ratio"].number();
+      const std::string lines = lines_text(distortion[key]["lines"]);
+      answer["is_enclosed"]
+          ? text.uncertified("  {} about {}, at {}", key, approximate(ratio), lines)
+          : text.line("  {} {}, at {}", key, describe(ratio), lines);
     }
   }
   if (!answer["margins"]) return;

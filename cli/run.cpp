@@ -105,9 +105,11 @@ Exit Run::finish(const Certified& result, Fields answer, const Describe& describ
                               : *output_ == "-" ? "the certificate is on standard output"
                                                 : "the certificate is in " + printable(*output_));
     if (outcome == Outcome::met || text.has_closing()) return;
-    text.verdict(outcome, outcome == Outcome::failed
-                              ? "an expectation is not met"
-                              : "it was stopped before the answer was whole");
+    const bool has_reason =
+        result.expectations.size() == 1 && !result.expectations[0].detail.empty();
+    text.verdict(outcome, outcome == Outcome::failed ? "an expectation is not met"
+                          : has_reason               ? result.expectations[0].detail
+                                       : "it was stopped before the answer was whole");
   });
   if (junit_) write_output(*junit_, junit_xml(name_, result.expectations));
   if (outcome == Outcome::undecided && memory_was_short()) {

@@ -31,7 +31,8 @@ endforeach()
 # Between them, these reach the readers, the jobs and the rules, in a few seconds each.
 set(quick_scripts cases categorical check_command checker checker_wording construct endings
     float_claims hunt irrational_weights labels reading released_certificates repair report_regions
-    robust table_rows ties vnnlib whole_files classical_models declared_networks masks tolerances)
+    robust table_rows ties vnnlib whole_files classical_models declared_networks masks tolerances
+    domains)
 list(TRANSFORM quick_scripts REPLACE ".+" "cli/test_\\0.py")
 set_tests_properties(${quick_scripts} PROPERTIES LABELS quick)
 if(HULLPROOF_PYTHON AND CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize=address")

@@ -17,7 +17,7 @@ void describe_comparison(const Document& answer, Text& text) {
         answer["ending"] == "LogSoftmax" ? " times the sizes involved" : "");
   }
   if (const Document worst = answer["worst"]["words"])
-    tolerance ? text.uncertified("{}", worst) : text.line("{}", worst);
+    answer["is_certified"] ? text.line("{}", worst) : text.uncertified("{}", worst);
   for (const Document change : answer["changed_classes"]) {
     text.uncertified("row {} (line {}) changes class from {} to {}", change["row"], change["line"],
                      text.output(change["exact_output"]), text.output(change["given_output"]));
@@ -55,7 +55,7 @@ struct CompareCommand {
                     precision_name(*precision), std::get<std::string>(job.network));
     return run.finish(result, answer_of(job, result), [&](const Document& answer, Text& text) {
       describe_comparison(answer, text);
-      const std::string passed = own.name + (answer["tolerance"] ? " (not certified)" : "");
+      const std::string passed = own.name + (answer["is_certified"] ? "" : " (not certified)");
       text.verdict(own.outcome, own.outcome == Outcome::met ? passed : own.detail);
     });
   }

@@ -19,8 +19,12 @@ void add_layer_table(const std::vector<Document>& layers, Text& text) {
                     layer["overlapping"].text()});
     const Document distortion = layer["distortion"];
     if (!distortion) continue;
-    rows.back().push_back(range_words(distortion["smallest"]["ratio"].number(),
-                                      distortion["largest"]["ratio"].number()));
+    const Rational smallest = distortion["smallest"]["ratio"].number();
+    const Rational largest = distortion["largest"]["ratio"].number();
+    rows.back().push_back(layer["is_enclosed"] ? fmt::format("from {} to {} (not certified)",
+                                                             bound_text(Towards::below, smallest),
+                                                             bound_text(Towards::above, largest))
+                                               : range_words(smallest, largest));
     measured = fmt::format("; distances are against the input, over {} {} points",
                            distortion["sampled"] ? "a sample of" : "all", distortion["points"]);
   }

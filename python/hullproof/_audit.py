@@ -50,13 +50,17 @@ class MapAudit(NamedTuple):
     outputs: int
     #: At least its largest singular value.
     norm: Fraction
-    #: At least the Lipschitz constant from the network's input to the node.
+    #: At least the Lipschitz constant from the network's input to the node, if one is known.
     stretch: Fraction | None
 
 
 @dataclass(frozen=True, repr=False)
 class Audit(Certified):
-    """About real arithmetic. A bound is None if the time limit came first."""
+    """About real arithmetic.
+
+    A bound is None if the time limit came first, or after a node whose stretch no factor bounds,
+    such as a product or a jump. `notices` then names the node.
+    """
 
     #: Empty unless the network is a chain of dense layers. Any other has `maps`.
     layers: list[LayerAudit]
@@ -90,8 +94,11 @@ class Audit(Certified):
         return self.lipschitz is not None
 
     def _headline(self) -> str:
+        if self.lipschitz is None and self.steepest:
+            least = decimal_of(self.steepest.ratio, decimal.ROUND_FLOOR)
+            return f"no upper bound on the Lipschitz constant; its square is at least {least}"
         if self.lipschitz is None:
-            return "no bound on the Lipschitz constant yet"
+            return "no bound on the Lipschitz constant"
         lower = decimal_of(self.lipschitz.lower, decimal.ROUND_FLOOR)
         upper = decimal_of(self.lipschitz.upper, decimal.ROUND_CEILING)
         return f"Lipschitz constant{' of the scores' * self.of_scores} from {lower} to {upper}"

@@ -47,6 +47,7 @@ def _distortion(fields: Fields | None) -> Distortion | None:
 class Distances(Certified):
     #: The layers that were applied.
     depth: int
+    #: After a curve the ratios are approximate, and only a lower bound on the largest is certified.
     distortion: Distortion
     #: Where asked for: each class against the rest, or the one pair, on the images.
     margins: list[Finding]

@@ -30,7 +30,7 @@ class Evaluation(Certified):
     correct: int | None
     #: With labels: the output that stands for each.
     outputs_of_classes: dict[Hashable, int]
-    #: How far a true score can be from the certified one; 0 unless weights are irrational.
+    #: How far a true score can be from the certified one; 0 unless it, or a weight, is irrational.
     within: Fraction
 
     def _headline(self) -> str:

@@ -13,10 +13,11 @@ from hullproof._network import NetworkLike, core_for
 
 @dataclass(frozen=True)
 class ProbedLayer:
-    #: "input", or as the network's file names the rectifier.
+    #: "input", or as the network's file names the activation.
     name: str
     results: list[Finding]
     #: The extremes of |dz|²/|dx|² from the input, over all pairs of the points or of a sample.
+    #: After a curve they are approximate, and not certified.
     distortion: Bounds | None
 
     def __bool__(self) -> bool:
@@ -26,15 +27,15 @@ class ProbedLayer:
 
 @dataclass(frozen=True, repr=False)
 class Probe(Certified):
-    #: The input, then each rectifier's output.
+    #: The input, then each activation's output.
     layers: list[ProbedLayer]
 
     def __bool__(self) -> bool:
-        """Whether every pair of classes is separable after the last rectifier."""
+        """Whether every pair of classes is separable after the last activation."""
         return bool(self.layers[-1])
 
     def _headline(self) -> str:
-        return "after the last rectifier, " + tally(
+        return "after the last activation, " + tally(
             finding.verdict for finding in self.layers[-1].results
         )
 
@@ -66,7 +67,7 @@ def probe(
     threads: int | None = None,
     seed: int = 0,
 ) -> Probe:
-    """Decide for the input, and after each rectifier, which pairs of classes are separable."""
+    """Decide for the input, and after each activation, which pairs of classes are separable."""
     limits = Limits(time_limit, threads, seed)
     data = Data(points, labels, divide, limits)
     own = core_for(network, data)

@@ -87,7 +87,7 @@ def assert_lipschitz(
             f"grows by the factor {_shown(found.steepest.ratio)}"
         )
     if not found.lipschitz_squared or found.lipschitz_squared.upper > limit**2:
-        known = "has no bound yet"
+        known = "; ".join(["has no upper bound", *found.notices])
         if found.lipschitz:
             lower = _bound(found.lipschitz.lower, decimal.ROUND_FLOOR)
             known = f"lies in [{lower}, {_bound(found.lipschitz.upper, decimal.ROUND_CEILING)}]"

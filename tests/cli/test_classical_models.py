@@ -80,6 +80,10 @@ def test_the_sign_of_one_score_is_the_class(hullproof):
     network = saved(hullproof, nodes, {"second": np.array(1)}, "label y")
     assert_keeps_labels(hullproof, network)
     assert exact_outputs(hullproof, network, [[3, 1]]) == [[1.25]]
+    files = network, hullproof.write("in.csv", "3,1\n"), "out.csv", "--precision", "float32"
+    for score, status in (1.25, 0), (-1.25, 1):
+        hullproof.write("out.csv", f"{score}\n")
+        hullproof.certified("compare", *files, status=status)
 
 
 def test_spelled_sigmoids_over_their_sum_are_an_ending(hullproof):

@@ -43,7 +43,7 @@ def judged(hullproof, *arguments, status):
 def test_every_instance_has_the_answer_that_it_is_built_for(hullproof, precision, count):
     options = "--for", "verifier", "--count", count, "--precision", precision, "--seed", 3, "--json"
     instances = json.loads(hullproof.run("suite", "all", *options).stdout)["instances"]
-    assert len(instances) == 14 * count * 2
+    assert len(instances) == 19 * count * 2
     assert all(one["name"].split("-")[-2] == one["verdict"] for one in instances)
     assert {result for result, _ in judged(hullproof, "all", "all", status=0).values()} == {"right"}
 
@@ -67,7 +67,7 @@ def test_the_seed_decides_the_instances(hullproof, suite):
 def test_our_own_verifier_passes(hullproof, suite):
     found = judged(hullproof, suite, "--solver", OURS, "--junit", "report.xml", status=0)
     cases = ElementTree.parse(hullproof.folder / "report.xml").findall(".//testcase")
-    assert [case.get("name") for case in cases] == list(found) and len(found) == 28
+    assert [case.get("name") for case in cases] == list(found) and len(found) == 38
 
 
 def test_a_verifier_that_always_says_unsat(hullproof, suite):
@@ -75,7 +75,7 @@ def test_a_verifier_that_always_says_unsat(hullproof, suite):
     found = judged(hullproof, suite, *options, status=1)
     for name, (result, reason) in found.items():
         assert (result == "wrong") == ("-sat-" in name) == ("there is a counterexample" in reason)
-    assert len(ElementTree.parse(hullproof.folder / "report.xml").findall(".//failure")) == 14
+    assert len(ElementTree.parse(hullproof.folder / "report.xml").findall(".//failure")) == 19
 
 
 def test_counterexamples_are_tested_exactly(hullproof, suite):
@@ -117,7 +117,7 @@ def test_counterexamples_are_tested_exactly(hullproof, suite):
 
 
 def test_a_table_of_verdicts(hullproof, suite):
-    assert len(judged(hullproof, suite, suite / "expected.csv", status=0)) == 28
+    assert len(judged(hullproof, suite, suite / "expected.csv", status=0)) == 38
     line = "mine,./b/plain-sat-1.onnx,./b/plain-sat-1.vnnlib,0.1,unsat,2.5\n"
     found = judged(hullproof, suite, hullproof.write("results.csv", line), status=1)
     assert found["plain-sat-1"][0] == "wrong" and found["plain-unsat-1"][0] == "unanswered"

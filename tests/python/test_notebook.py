@@ -21,7 +21,7 @@ RESULTS = {
     "<Decomposition: 3 parts>": (3, lambda: hullproof.decompose(*SQUARE)),
     "<Proof: separated by Theorem 2, with hidden units [2]>": (3, lambda: hullproof.prove(*SQUARE)),
     "<Logistic: overlap; estimates: 3 finite>": (3, lambda: hullproof.logistic(*SQUARE)),
-    "<Probe: after the last rectifier, 1 separable>": (
+    "<Probe: after the last activation, 1 separable>": (
         2,
         lambda: hullproof.probe(NETWORK, *SQUARE),
     ),

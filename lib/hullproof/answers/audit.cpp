@@ -67,10 +67,12 @@ Fields map_fields(const Graph& graph, const Audit& audit) {
                {"inputs", map.columns()},
                {"outputs", map.rows()},
                {"singular_values", bounds(Rational(0), audit.nodes[v].norms[k].bound)},
-               {"stretch", audit.nodes[v].unbounded_at ? std::nullopt : std::optional(audit.nodes[v].stretch)}} |
+               {"stretch", audit.nodes[v].unbounded_at ? std::nullopt
+                                                       : std::optional(audit.nodes[v].stretch)}} |
         details({{"shape", map_words(map)}}));
   }
-  return Fields{{"layers", maps}} | details({{"is_chain", false}, {"hidden_node", audit.hidden}});
+  return Fields{{"layers", maps}} |
+         details({{"is_chain", false}, {"hidden_node", audit.collides_at}});
 }
 
 /// For each pair of classes, its finding at the last depth that was asked about it.

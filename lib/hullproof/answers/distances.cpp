@@ -48,8 +48,11 @@ Fields cascade_fields(const Points& points, const OrthogonalCascade& cascade,
 
 Fields answer_of(const DistancesJob& /*job*/, const DistancesResult& result) {
   const Points& points = result.inputs.points;
-  return about(result) | about(Counts(points), points) |
-         distance_fields(points, result.distances, false) | Fields{{"depth", result.layers}};
+  Fields answer = about(result) | about(Counts(points), points) |
+                  distance_fields(points, result.distances, false) |
+                  Fields{{"depth", result.layers}} | details({{"is_enclosed", !result.is_exact}});
+  if (!result.is_exact) mark_uncertified(answer, "distortion");
+  return answer;
 }
 
 Fields answer_of(const OrthogonalizeJob& /*job*/, const OrthogonalizeResult& result) {

@@ -49,7 +49,7 @@ Fields answer_of(const EvalJob& job, const EvalResult& result) {
                   details({{"lines", lines_of(points, run_of_rows(points.size()))},
                            {"winners", Document::List{points.size(), largest}},
                            {"are_activated", are_activated},
-{"are_enclosed", result.within != 0 && stored.graph().is_enclosed()},
+                           {"are_enclosed", result.within != 0 && stored.graph().is_enclosed()},
                            {"unrounded_within", result.within}});
   if (result.scores) answer["scores"] = rows_of(*result.scores);
   if (result.within != 0) answer["within"] = decimal_towards(Towards::above, result.within, 2);
@@ -75,9 +75,11 @@ Fields answer_of(const CompareJob& /*job*/, const CompareResult& result) {
                          {"outside", each(comparison.outside, deviation_fields).as_detail()}};
   if (result.tolerance) answer["tolerance"] = result.tolerance;
   if (comparison.worst) answer["worst"] = worst_fields(points, *comparison.worst);
-  if (comparison.worst && result.tolerance) mark_uncertified(answer, "worst");
+  const bool is_certified = !result.tolerance && !result.is_enclosed;
+  answer |= details({{"is_certified", is_certified}});
+  if (comparison.worst && !is_certified) mark_uncertified(answer, "worst");
   if (!comparison.changed.empty()) mark_uncertified(answer, "changed_classes");
-  if (result.tolerance) mark_uncertified(answer, "verdict");
+  if (!is_certified) mark_uncertified(answer, "verdict");
   return answer;
 }
 

@@ -43,14 +43,17 @@ Fields layer_fields(const Points& points, const ProbedLayer& layer) {
     return fields;
   };
   const auto count = [&](auto is) { return std::ranges::count_if(layer.findings, is); };
-  return Fields{{"name", layer.name},
-                {"dimensions", layer.width},
-                {"depth", layer.depth},
-                {"distortion", distortion_of(points, layer.distortion)},
-                {"results", Document::List{layer.findings.size(), result}}} |
-         details({{"separable", count(&Finding::separable)},
-                  {"overlapping", count(&Finding::overlapping)},
-                  {"has_errors", !layer.errors.empty()}});
+  Fields fields = Fields{{"name", layer.name},
+                         {"dimensions", layer.width},
+                         {"depth", layer.depth},
+                         {"distortion", distortion_of(points, layer.distortion)},
+                         {"results", Document::List{layer.findings.size(), result}}} |
+                  details({{"separable", count(&Finding::separable)},
+                           {"overlapping", count(&Finding::overlapping)},
+                           {"has_errors", !layer.errors.empty()},
+                           {"is_enclosed", !layer.is_exact}});
+  if (!layer.is_exact && layer.distortion) mark_uncertified(fields, "distortion");
+  return fields;
 }
 
 }  // namespace

@@ -28,6 +28,15 @@ void add_distances(Certificate& certificate, const Points& points, const Distanc
   add_findings(certificate, points, distances.margins, distances.depth);
 }
 
+void add_least_ratio(Certificate& certificate, const Points& points, const PairRatio& pair,
+                     std::size_t depth) {
+  Json claim = {{"kind", "ratio"}, {"from", 0U}, {"to", depth}};
+  claim["first"] = encode_row(points.coordinates().point(pair.first));
+  claim["second"] = encode_row(points.coordinates().point(pair.second));
+  claim["least"] = to_string(pair.ratio);
+  certificate.add(std::move(claim));
+}
+
 Certificate certify(const Points& points, const OrthogonalCascade& cascade,
                     const Structure& structure) {
   Certificate certificate = certify(points, structure);

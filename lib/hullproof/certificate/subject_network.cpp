@@ -129,13 +129,14 @@ Difference chain_runs_differ(const Graph& certified, const Graph& program) {
 }
 
 Difference runs_differ(const Graph& certified, bool as_chain, const StoredGraph& stored,
-                       const std::string& kind, Precision precision) {
+                       const std::string& kind, Precision precision, bool compares) {
   const char* name = precision_name(precision);
   const FloatRuns runs = float_runs(stored, precision, true);
   if (kind != "rounding" && runs.obstacle && stored.approximate_step) return runs.obstacle;
-  // `rounding` is about another program's run, whose precision is the user's word.
-  if (kind == "rounding" ? narrowing_below(stored, precision).has_value()
-                         : runs.covered != precision) {
+  // A comparison is about another program's run, whose precision is the user's word.
+  if (kind == "rounding" || (compares && !runs.obstacle)
+          ? narrowing_below(stored, precision).has_value()
+          : runs.covered != precision) {
     return fmt::format("the file rounds to a narrower type than {}", name);
   }
   const bool is_one_run = kind == "counterexample" || kind == "broken";
@@ -178,8 +179,13 @@ Difference network_differs(const Certificate& certificate, const StoredGraph& st
     if (is_program || certified == folded || certified == balanced(folded)) return std::nullopt;
     return graphs_differ(certified, folded);
   }
+  const bool has_values =
+      std::ranges::any_of(certificate.document().at("claims"),
+                          [](const nlohmann::json& claim) { return claim.at("kind") == "values"; });
   for (const auto& [kind, precision] : runs) {
-    if (auto found = runs_differ(certified, as_chain, stored, kind, precision)) return found;
+    if (auto found = runs_differ(certified, as_chain, stored, kind, precision,
+                                 has_values && kind == "region"))
+      return found;
   }
   return std::nullopt;
 }

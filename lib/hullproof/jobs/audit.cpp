@@ -13,6 +13,7 @@
 #include "hullproof/exact/wording.hpp"
 #include "hullproof/jobs/audit_expectations.hpp"
 #include "hullproof/jobs/eval.hpp"
+#include "hullproof/jobs/file_layers.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/model/drift.hpp"
 #include "hullproof/model/enclosing.hpp"
@@ -63,9 +64,11 @@ std::optional<Rational> carry_to_file(AuditResult& result) {
 }
 
 /// Throws InputError if the images in one of them would be too many.
-std::vector<NamedLayer> layers_to_separate(const LayeredGraph& network, const Points& points) {
+std::vector<NamedLayer> layers_to_separate(const StoredGraph& stored, const Points& points) {
+  const LayeredGraph& network = stored.folded();
   std::vector<NamedLayer> layers = network.stages(false);
-  for (const NamedLayer& layer : layers) {
+  for (NamedLayer& layer : layers) {
+    if (ends_early(stored, layer.name)) layer.name = "within " + layer.name;
     if (points.classes() > 1) require_few_images(points.size(), network.graph[layer.node].width);
   }
   layers.insert(layers.begin(), {"input", 0});
@@ -127,7 +130,7 @@ AuditResult run_job(const AuditJob& job, const Control& control) {
     stored = steps.at(stored, points);
     on_points->matching =
         steps.match_if_possible(*stored, job.output_classes, inputs, job.data->name());
-    on_points->layers = layers_to_separate(stored->folded(), points);
+    on_points->layers = layers_to_separate(*stored, points);
     const Graph& graph = stored->folded().graph;
     // Two evaluations in wide integers, and the checker's.
     seconds = seconds_to_finish(points, 10.0 * graph.products(graph.last()) / points.dimensions());
@@ -154,9 +157,8 @@ AuditResult run_job(const AuditJob& job, const Control& control) {
   if (expectations.empty()) {
     const bool points_done =
         !on_points || (!on_points->stopped && std::ranges::all_of(on_points->depths, all_decided));
-    expectations.push_back(completion("audit", (of_scores || unbounded) && points_done));
-    if (!points_done && graph.is_enclosed() && !budget.exhausted())
-      expectations[0].detail = "an overlap of hulls needs exact values";
+    expectations.push_back(completion_of_pairs("audit", (of_scores || unbounded) && points_done,
+                                               graph.is_enclosed(), budget));
   }
   result.on_points = std::move(on_points);
   static_cast<Certified&>(result) =

@@ -176,8 +176,9 @@ class Subjects {
     const PropertyVerdict verdict = verdict_on(certificate, question.restated, own->graph());
     require_same(name, verdict.difference);
     const std::optional<Precision> runs =
-        float_runs(stored, verdict.precision, job_.scores).obstacle ? std::nullopt
-                                                                    : verdict.precision;
+        float_runs(stored, verdict.precision, job_.scores).covered == verdict.precision
+            ? verdict.precision
+            : std::nullopt;
     if (question.is_typed) require_same(name, type_difference(question, verdict, runs));
     if (!verdict.holds && verdict.precision != runs)
       require_same(name, "its counterexample's run ends at the scores, and the property's goes on");

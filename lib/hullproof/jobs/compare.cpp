@@ -31,11 +31,12 @@ Inputs read_outputs(const std::string& path, std::optional<std::size_t> width,
   return read_inputs(file, width, options);
 }
 
-/// A model with one Sigmoid may give one column, or one for each of its two classes.
+/// A model with one score may give one column, or one for each of its two classes.
 Coordinates given_outputs(const CompareJob& job, const StoredGraph& stored, std::size_t rows,
                           const Control& control) {
   const std::size_t width = stored.outputs();
-  const bool binary = stored.last_activation == LastActivation::binary_sigmoid;
+  const bool binary =
+      stored.last_activation == LastActivation::binary_sigmoid || stored.gives_one_probability;
   const auto* path = std::get_if<std::string>(&job.outputs);
   std::optional<Inputs> read;
   if (path != nullptr)
@@ -75,7 +76,8 @@ void add_values(Certificate& certificate, const std::vector<BoundedOutputs>& bou
   certificate.add(std::move(claim));
 }
 
-Expectation within_bound(const Comparison& comparison, const Points& points, Precision precision) {
+Expectation within_bound(const Comparison& comparison, const Points& points, Precision precision,
+                         bool is_enclosed) {
   const char* name = precision_name(precision);
   std::string detail;
   if (!comparison.outside.empty()) {
@@ -84,8 +86,9 @@ Expectation within_bound(const Comparison& comparison, const Points& points, Pre
                          deviation_words(comparison.worst.value(), points));
   } else if (!comparison.unbounded.empty()) {
     detail = fmt::format(
-        "{} rows have no bound, first line {}: {} may overflow there, or the time ran out",
-        comparison.unbounded.size(), points.line(comparison.unbounded[0]), name);
+        "{} rows have no bound, first line {}: {} may overflow{} there, or the time ran out",
+        comparison.unbounded.size(), points.line(comparison.unbounded[0]), name,
+        is_enclosed ? " or leave a curve's domain" : "");
   }
   return {fmt::format("every output is within the rounding bound of {}", name),
           outcome_of(comparison.passed()), detail};
@@ -104,15 +107,15 @@ std::string deviation_words(const Deviation& deviation, const Points& points) {
 
 CompareResult run_job(const CompareJob& job, const Control& control) {
   Steps steps(control);
-  SharedNetwork stored = steps.network(job.network);
-  const bool is_enclosed = stored->graph().is_enclosed() || stored->approximate_step;
+  const SharedNetwork stored = steps.network(job.network, [&](SharedNetwork file) {
+    return network_for_runs(std::move(file), true, job.ulps);
+  });
   std::optional<RegionSearch> search;
-  if (is_enclosed) {
-    stored = network_for_runs(std::move(stored), true, job.ulps);
-    const FloatRuns runs = runs_to_cover(*stored, job.precision, true, steps);
-    if (runs.obstacle) throw InputError(*runs.obstacle);
-    steps.notices.insert(steps.notices.end(), stored->notices.begin(), stored->notices.end());
-    search.emplace(search_for(*stored, runs.covered));
+  if (stored->graph().is_enclosed() || stored->approximate_step) {
+    // The precision is the user's word, even where the file's tensors are narrower.
+    if (const auto obstacle = float_runs(*stored, job.precision, true).obstacle)
+      throw InputError(*obstacle);
+    search.emplace(search_for(*stored, job.precision));
   }
   const LastActivation last = stored->last_activation;
   if (job.probabilities.value_or(false) && last == LastActivation::none) {
@@ -147,8 +150,11 @@ CompareResult run_job(const CompareJob& job, const Control& control) {
       add_rounding(certificate, bounds, job.precision, probabilities ? nullptr : &given);
     }
     try {
-      Certified certified = Steps(steps).certified(std::move(certificate), {within_bound(comparison, points, job.precision)});
-      return {std::move(certified), stored, std::move(inputs), std::move(comparison), tolerance};
+      Certified certified = Steps(steps).certified(
+          std::move(certificate),
+          {within_bound(comparison, points, job.precision, search.has_value())});
+      return {std::move(certified),  stored,    std::move(inputs),
+              std::move(comparison), tolerance, search.has_value()};
     } catch (const Rejected&) {
       if (!search) throw;
       caution = more_cautious(caution);

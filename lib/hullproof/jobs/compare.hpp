@@ -20,13 +20,15 @@ struct CompareJob {
 };
 
 /// The certificate holds the exact outputs, their rounding bounds, and the one expectation's
-/// verdict, unless that is about probabilities.
+/// verdict, unless that is about probabilities or the network `is_enclosed`.
 struct CompareResult : Certified {
   SharedNetwork network;
   Inputs inputs;
   Comparison comparison;
   /// Only for probabilities: the error that is assumed of the last activation itself.
   std::optional<Rational> tolerance;
+  /// Whether the bounds come from proofs about regions, as for curves, staircases and products.
+  bool is_enclosed = false;
 };
 
 CompareResult run_job(const CompareJob& job, const Control& control = {});

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include "hullproof/certificate/distance_claims.hpp"
+#include "hullproof/certificate/hull_claims.hpp"
 #include "hullproof/distances/points/graph_distances.hpp"
 #include "hullproof/distances/points/sure_findings.hpp"
+#include "hullproof/jobs/file_layers.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/model/drift.hpp"
 #include "hullproof/run/input_error.hpp"
@@ -29,7 +31,7 @@ std::size_t layers_to_apply(const LayeredGraph& stored, std::size_t layers,
 
 DistancesResult run_job(const DistancesJob& job, const Control& control) {
   Steps steps(control);
-  SharedNetwork stored = steps.network(job.network);
+  SharedNetwork stored = with_file_layers(steps.network(job.network));
   Inputs inputs = steps.inputs(job.data, *stored);
   const Points& points = inputs.points;
   stored = steps.at(stored, points);
@@ -50,11 +52,27 @@ DistancesResult run_job(const DistancesJob& job, const Control& control) {
   keep_sure(graph, node, points, distances.margins, budget);
   Certificate certificate = certificate_about(*stored, points);
   distances.depth = certificate.depth_of(node);
-  add_distances(certificate, points, distances);
+  Distortion& extremes = *distances.distortion;
+  const Coordinates& rows = points.coordinates();
+  const bool is_exact =
+      !graph.is_enclosed(node) || Drift(graph, node).at(rows.select(extremes.rows)) == 0;
+  if (is_exact) {
+    add_distances(certificate, points, distances);
+  } else {
+    shorten_ratios(extremes);
+    PairRatio& largest = extremes.largest;
+    largest.ratio = sure_ratio(graph, node, rows.point(largest.first), rows.point(largest.second));
+    add_least_ratio(certificate, points, largest, distances.depth);
+    add_findings(certificate, points, distances.margins, distances.depth);
+    steps.notices.emplace_back(
+        "after a curve, values are known only within bounds: the certificate has a lower bound on "
+        "the ratio of one pair, and nothing on the other pairs");
+  }
   steps.note_drift(certificate, graph, largest_magnitude(points.coordinates()));
   const bool complete = job.margin != distances.margins.empty() && all_decided(distances.margins);
-  return {steps.certified(std::move(certificate), {completion("distances", complete)}),
-          std::move(inputs), layers, std::move(distances)};
+  Certified certified = steps.certified(
+      std::move(certificate), {completion_of_pairs("distances", complete, !is_exact, budget)});
+  return {std::move(certified), std::move(inputs), layers, std::move(distances), is_exact};
 }
 
 }  // namespace hullproof

@@ -22,6 +22,8 @@ struct DistancesResult : Certified {
   /// node.
   std::size_t layers;
   Distances distances;
+  /// False after a curve. The certificate then has only a lower bound on the largest ratio.
+  bool is_exact = true;
 };
 
 DistancesResult run_job(const DistancesJob& job, const Control& control = {});

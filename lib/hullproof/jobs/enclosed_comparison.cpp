@@ -4,10 +4,24 @@
 
 #include "hullproof/certificate/audit_claims.hpp"
 #include "hullproof/certificate/region_claims.hpp"
+#include "hullproof/floats/enclosed_run.hpp"
 #include "hullproof/model/enclosing.hpp"
 #include "hullproof/run/parallel.hpp"
 
 namespace hullproof {
+namespace {
+
+/// A proof's grid is about as coarse as float32, so its bounds alone would pass a run in float32
+/// for one in float64.
+void narrow_by_intervals(const Graph& program, const Vector& input, Box& runs) {
+  const std::optional<Box> own = enclose_runs(program, input, Precision::float64);
+  for (std::size_t k = 0; own && k < runs.least.size(); ++k) {
+    runs.least[k] = std::max(runs.least[k], own->least[k]);
+    runs.most[k] = std::min(runs.most[k], own->most[k]);
+  }
+}
+
+}  // namespace
 
 std::vector<BoundedOutputs> enclose_outputs(const RegionSearch& search, const Coordinates& inputs,
                                             Caution caution, const Budget& budget,
@@ -24,10 +38,12 @@ std::vector<BoundedOutputs> enclose_outputs(const RegionSearch& search, const Co
     try {
       const auto found = search.bound_outputs({point}, budget, caution);
       if (!found) return;
+      Box runs = found->outputs;
+      if (search.precision() == Precision::float64) narrow_by_intervals(graph, point.least, runs);
       Vector& errors = own.error.emplace();
       for (std::size_t k = 0; k < own.exact.size(); ++k) {
-        errors.push_back(std::max<Rational>(own.exact[k] - found->outputs.least[k],
-                                            found->outputs.most[k] - own.exact[k]));
+        errors.push_back(
+            std::max<Rational>(own.exact[k] - runs.least[k], runs.most[k] - own.exact[k]));
       }
       claims[row] = region_claim({point, found->cases}, found->proof, search.precision());
     } catch (const OutOfTime&) {

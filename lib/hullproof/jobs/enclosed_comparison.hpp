@@ -9,7 +9,8 @@
 namespace hullproof {
 
 /// As bounded_outputs, with an `exact` of 24 digits. It adds the claims to the certificate, whose
-/// graph must be the search's. Throws OutsideDomain.
+/// graph must be the search's. In float64 the bounds may be tighter than the claims'. Throws
+/// OutsideDomain.
 std::vector<BoundedOutputs> enclose_outputs(const RegionSearch& search, const Coordinates& inputs,
                                             Caution caution, const Budget& budget,
                                             Certificate& certificate);

@@ -9,6 +9,7 @@
 #include "hullproof/distances/points/graph_distances.hpp"
 #include "hullproof/distances/points/sure_findings.hpp"
 #include "hullproof/exact/enclosure.hpp"
+#include "hullproof/jobs/file_layers.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/model/drift.hpp"
 
@@ -48,7 +49,7 @@ bool has_parallel_steps(const StoredGraph& stored) {
 
 ProbeResult run_job(const ProbeJob& job, const Control& control) {
   Steps steps(control);
-  SharedNetwork stored = steps.network(job.network);
+  SharedNetwork stored = with_file_layers(steps.network(job.network));
   Inputs inputs = steps.inputs(job.data, *stored);
   if (has_parallel_steps(*stored))
     stored = std::make_shared<const StoredGraph>(stored->stepped(), false, *stored);
@@ -76,7 +77,9 @@ ProbeResult run_job(const ProbeJob& job, const Control& control) {
     const bool has_margins = std::ranges::all_of(own.findings, has_exact_margin);
     const Rational drift = keep_sure(graph, own.node, points, own.findings, own.errors, budget);
     const bool is_exact = drift == 0 || !graph.is_enclosed(own.node);
+    layers[k].is_exact = is_exact;
     if (!is_exact) widest = std::max(widest, drift);
+    if (!is_exact && own.distortion) shorten_ratios(*own.distortion);
     add_distances(certificate, points,
                   {layers[k].depth, is_exact ? own.distortion : std::nullopt, own.findings});
     for (std::size_t pair = 0; pair < own.errors.size(); ++pair) {
@@ -88,20 +91,18 @@ ProbeResult run_job(const ProbeJob& job, const Control& control) {
     complete = complete && (!job.errors || !own.errors.empty());
     // Points that are all the same have no distortion, so only a stop leaves one missing.
     const bool measured = k == 0 || own.distortion || !budget.exhausted();
-    complete = complete && measured && all_decided(own.findings) &&
-               (!job.margin || has_margins);
+    complete = complete && measured && all_decided(own.findings) && (!job.margin || has_margins);
   }
-  Expectation whole = completion("probe", complete);
+  const Expectation whole = completion_of_pairs("probe", complete, widest > 0, budget);
   if (widest > 0) {
-    steps.notices.push_back(fmt::format(
-        "after a curve, values are known to within {}: the ratios of distances there are not in "
-        "the certificate, and classes that are not separable stay undecided",
-        bound_text(Towards::above, widest)));
-    if (!complete && !budget.exhausted()) whole.detail = "an overlap of hulls needs exact values";
+    steps.notices.push_back(
+        fmt::format("after a curve, values are known only to within {}, so the certificate has no "
+                    "ratios of distances there, and no overlaps",
+                    bound_text(Towards::above, widest)));
   }
   steps.note_drift(certificate, graph, largest_magnitude(points.coordinates()));
-  return {steps.certified(std::move(certificate), {whole}), counts,
-          std::move(points), std::move(layers)};
+  return {steps.certified(std::move(certificate), {whole}), counts, std::move(points),
+          std::move(layers)};
 }
 
 }  // namespace hullproof

@@ -1,4 +1,4 @@
-// Which pairs of classes are linearly separable at a network's input and after each rectifier?
+// Which pairs of classes are linearly separable at a network's input and after each activation?
 #pragma once
 
 #include "hullproof/distances/points/probe.hpp"
@@ -17,11 +17,13 @@ struct ProbeJob {
 };
 
 struct ProbedLayer : ProbedNode {
-  /// "input", or as the file names the rectifier.
+  /// "input", or as the file names the activation.
   std::string name;
   std::size_t width;
   /// As in the certificate's claims: a count of layers for a chain, and else the node.
   std::size_t depth;
+  /// False after a curve. The certificate then has neither the distortion nor any overlap.
+  bool is_exact = true;
 };
 
 struct ProbeResult : Certified {

@@ -203,7 +203,8 @@ class RobustRun {
   bool is_whole() const { return is_whole_; }
   /// Why some neighbourhood stays undecided, if a node may have no value there.
   std::optional<std::string> undefined() const {
-    const auto found = std::ranges::find_if(all_, [](const auto& one) { return !one.undefined().empty(); });
+    const auto found =
+        std::ranges::find_if(all_, [](const auto& one) { return !one.undefined().empty(); });
     return found == all_.end() ? std::nullopt : std::optional(found->undefined());
   }
 
@@ -250,7 +251,8 @@ class RobustRun {
 };
 
 std::vector<Expectation> expectations_of(const RobustJob& job, const RobustResult& result,
-                                         bool is_whole, const FloatRuns& runs, const std::optional<std::string>& undefined) {
+                                         bool is_whole, const FloatRuns& runs,
+                                         const std::optional<std::string>& undefined) {
   const std::size_t undecided = result.count(Robustness::undecided);
   std::vector<Expectation> expectations = {completion("robust", is_whole && undecided == 0)};
   if (is_whole && undecided > 0)
@@ -307,12 +309,16 @@ RobustResult run_job(const RobustJob& job, const Control& control) {
       if (has_room) run.search(steps.search(seconds_to_check_regions(control.budget) * 1.5));
       result.findings = run.findings();
       if (runs.obstacle) withhold_proofs(result.findings);
-      static_cast<Certified&>(result) =
-          Steps(steps).certified(run.with_claims(std::move(subject), run.all()),
-                                 expectations_of(job, result, run.is_whole(), runs, run.undefined()));
+      static_cast<Certified&>(result) = Steps(steps).certified(
+          run.with_claims(std::move(subject), run.all()),
+          expectations_of(job, result, run.is_whole(), runs, run.undefined()));
       break;
     } catch (const Rejected&) {
       if (!run.distrust(run.all())) throw;
+    } catch (const OutsideDomain&) {
+      // This throws the same with the number of the point.
+      evaluate(search.graph(), points.coordinates());
+      throw;
     } catch (const std::bad_alloc&) {
       note_memory_shortage();
       has_room = false;

@@ -287,6 +287,15 @@ Expectation completion(const std::string& job, bool complete) {
           complete ? "" : "it was stopped before the answer was whole"};
 }
 
+Expectation completion_of_pairs(const std::string& job, bool complete, bool is_enclosed,
+                                const Budget& budget) {
+  Expectation whole = completion(job, complete);
+  if (!complete && is_enclosed && !budget.exhausted())
+    whole.detail =
+        "some classes seem to overlap after a curve, and a proof of that needs exact values";
+  return whole;
+}
+
 bool has_exact_margin(const Finding& finding) {
   return !finding.separable() || (finding.margin && finding.margin->lower == finding.margin->upper);
 }

@@ -99,6 +99,9 @@ std::vector<std::string> classes_named(const Points& points, std::vector<std::st
 
 /// For a job that is asked for nothing but a whole answer.
 Expectation completion(const std::string& job, bool complete);
+/// The same for pairs of classes, which among enclosures can stay undecided with time to spare.
+Expectation completion_of_pairs(const std::string& job, bool complete, bool is_enclosed,
+                                const Budget& budget);
 bool all_decided(const std::vector<Finding>& findings);
 /// False for separable classes whose margin is missing, or only enclosed.
 bool has_exact_margin(const Finding& finding);

@@ -14,8 +14,8 @@ constexpr long least_exponent = 8;
 
 class Balancer {
  public:
-  Balancer(const Graph& graph, const std::vector<Box>& values)
-      : nodes_(graph.nodes()), readers_(graph.size()) {
+  Balancer(const Graph& graph, const std::vector<Box>& values, bool for_runs)
+      : nodes_(graph.nodes()), readers_(graph.size()), for_runs_(for_runs) {
     for (std::size_t v = 0; v < graph.size(); ++v) {
       values_.push_back(middle_of(values[v]));
       for (const std::size_t source : graph[v].sources()) readers_[source].push_back(v);
@@ -38,14 +38,16 @@ class Balancer {
  private:
   bool can_scale(std::size_t v) const {
     const auto* sum = nodes_[v].as<Affine>();
-    return sum != nullptr && sum->doubt == 0 &&
-           std::ranges::none_of(sum->operands, [](const Operand& own) { return own.map.convolution().has_value(); });
+    return sum != nullptr && sum->doubt == 0 && (!for_runs_ || sum->roundings == 0U) &&
+           std::ranges::none_of(
+               sum->operands, [](const Operand& own) { return own.map.convolution().has_value(); });
   }
 
   static void scale_rows(LinearMap& map, const Vector& factors) {
     std::vector<Unit> rows;
     rows.reserve(factors.size());
-    for (std::size_t i = 0; i < factors.size(); ++i) rows.push_back(scaled(map.unit(i), factors[i]));
+    for (std::size_t i = 0; i < factors.size(); ++i)
+      rows.push_back(scaled(map.unit(i), factors[i]));
     map = LinearMap(rows, map.columns());
   }
 
@@ -84,7 +86,8 @@ class Balancer {
     }
     if (sizes[0] == 0 || sizes[1] == 0) return;
     const long exponent = binary_exponent(sizes[0] / sizes[1]) / 2;
-    if (std::abs(exponent) < least_exponent || readers_[product.source].size() > 1 || !can_scale(product.source))
+    if (std::abs(exponent) < least_exponent || readers_[product.source].size() > 1 ||
+        !can_scale(product.source))
       return;
     Vector factors;
     for (const int sign : signs) factors.push_back(power_of_two(sign * exponent));
@@ -94,11 +97,10 @@ class Balancer {
   std::vector<Node> nodes_;
   std::vector<std::vector<std::size_t>> readers_;
   std::vector<Vector> values_;
+  bool for_runs_;
 };
 
-}  // namespace
-
-Graph balanced(const Graph& graph) try {
+Graph balance(const Graph& graph, bool for_runs) try {
   const auto divides = [](const Node& node) {
     return node.as<Curve>() != nullptr && node.as<Curve>()->kind == Curve::Function::reciprocal;
   };
@@ -106,9 +108,14 @@ Graph balanced(const Graph& graph) try {
   // Unequal values, so that no difference or variance is 0.
   Vector input;
   for (std::size_t j = 0; j < graph.inputs(); ++j) input.push_back(fraction(16 + j * 37 % 47, 64));
-  return Balancer(graph, enclose_nodes(graph, input, graph.last())).run();
+  return Balancer(graph, enclose_nodes(graph, input, graph.last()), for_runs).run();
 } catch (const OutsideDomain&) {
   return graph;
 }
+
+}  // namespace
+
+Graph balanced(const Graph& graph) { return balance(graph, false); }
+Graph balanced_for_runs(const Graph& program) { return balance(program, true); }
 
 }  // namespace hullproof

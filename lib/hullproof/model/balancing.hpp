@@ -8,5 +8,7 @@ namespace hullproof {
 
 /// The same function. It goes by the values at one fixed input, so it depends on the graph alone.
 Graph balanced(const Graph& graph);
+/// It scales only values that no node rounds, so the float runs stay the same too.
+Graph balanced_for_runs(const Graph& program);
 
 }  // namespace hullproof

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace hullproof {
 
 Box box_at(const Contents& contents, const nlohmann::json& claim) {
@@ -11,6 +13,16 @@ Box box_at(const Contents& contents, const nlohmann::json& claim) {
 
 const char* norm_phrase(const nlohmann::json& claim) {
   return claim.at("norm") == "2" ? "Euclidean distance" : "the max norm";
+}
+
+bool bounds_runs_at_points(const Contents& contents) {
+  const std::vector<const nlohmann::json*> claims = contents.claims("region");
+  return !claims.empty() && contents.has("values") &&
+         std::ranges::all_of(claims, [&](const nlohmann::json* claim) {
+           return claim->contains("precision") &&
+                  claim->at("precision") == claims[0]->at("precision") &&
+                  claim->at("box").at(0) == claim->at("box").at(1);
+         });
 }
 
 std::string arithmetic_of(const nlohmann::json& claim) {

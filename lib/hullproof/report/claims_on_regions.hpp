@@ -14,6 +14,9 @@ const char* norm_phrase(const nlohmann::json& claim);
 /// For a counterexample: "In real arithmetic", or the run that its claim speaks of.
 std::string arithmetic_of(const nlohmann::json& claim);
 
+/// Whether the `region` claims are those of `compare`, which bound the float runs at single points.
+bool bounds_runs_at_points(const Contents& contents);
+
 /// Up to six counterexamples, each beside its original. Throws InputError for a bad `image`, which
 /// is as in ReportOptions.
 std::vector<Figure> counterexample_figures(const Contents& contents, const std::string& image);

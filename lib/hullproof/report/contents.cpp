@@ -37,6 +37,8 @@ std::vector<std::string> names_to_show(const std::vector<std::string>& names) {
 /// `probe`, and `audit` in a graph, count the depths at which they decide pairs. In a chain every
 /// other command counts all layers.
 std::map<std::size_t, std::size_t> probed_layers(const Contents& contents) {
+  // After a curve, a layer at which the classes overlap has no claim to be counted by.
+  if (contents.graph && contents.graph->is_enclosed()) return {};
   std::set<std::size_t> depths;
   for (const nlohmann::json& claim : contents.document.at("claims")) {
     const std::string& kind = text_at(claim, "kind");

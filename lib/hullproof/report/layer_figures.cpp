@@ -51,6 +51,9 @@ std::vector<std::size_t> nodes_to_draw(const Contents& contents, const Graph& gr
   std::set<std::size_t> named;
   for (const nlohmann::json* claim : contents.claims("distortion"))
     named.insert(claim->value("depth", 0U));
+  for (const nlohmann::json* claim : contents.claims("separation")) {
+    if (graph.is_enclosed(claim->value("depth", 0U))) named.insert(claim->value("depth", 0U));
+  }
   if (named.empty()) {
     // The rectifier of a leaky unit is read together with the values that it corrects.
     for (std::size_t v = 1; v < graph.size(); ++v) {

@@ -132,7 +132,8 @@ void tell_property(const Contents& contents, PagePlan& plan) {
   if (const auto found = contents.claims("counterexample"); !found.empty()) {
     plan.answer.push_back(violation_passage(contents, *found[0]));
     plan.sections.push_back(box_section(contents, *found[0]));
-  } else if (const auto proved = contents.claims("region"); !proved.empty()) {
+  } else if (const auto proved = contents.claims("region");
+             !proved.empty() && !bounds_runs_at_points(contents)) {
     plan.answer.push_back(holding_passage(contents, proved));
     plan.sections.push_back(box_section(contents, *proved[0]));
   } else {

@@ -90,7 +90,10 @@ void add_point_sections(const Contents& contents, const Budget& budget, PagePlan
 void add_network_sections(const Contents& contents, const Rows& slice, const Budget& budget,
                           PagePlan& plan) {
   PageSection section{"The network", network_table(contents)};
-  if (std::optional<Figure> regions = region_figure(contents, slice, budget)) {
+  if (contents.graph && contents.graph->is_enclosed()) {
+    section.html +=
+        html_note("Linear regions are not drawn for a network with curves, jumps or products.");
+  } else if (std::optional<Figure> regions = region_figure(contents, slice, budget)) {
     section.figures.push_back(std::move(*regions));
   } else {
     section.html +=
@@ -122,6 +125,8 @@ Report page_of(const Certificate& certificate, const std::vector<std::string>& s
   const bool has_network = contents.network || contents.graph;
   if (!options.slice.empty() && !has_network)
     throw InputError("a slice needs a network, and the certificate holds none");
+  if (!options.slice.empty() && contents.graph && contents.graph->is_enclosed())
+    throw InputError("a slice shows linear regions, and the network has curves, jumps or products");
   // A regression's "overlap" is not that of two hulls, so its page decides no pairs.
   if (contents.points && !contents.has("logistic")) add_open_pairs(contents, budget);
   PagePlan plan{{}, given_of(contents, statements), {}, telling_figures(contents), contents.names};

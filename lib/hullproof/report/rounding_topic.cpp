@@ -3,7 +3,9 @@
 
 #include <algorithm>
 
+#include "hullproof/exact/wording.hpp"
 #include "hullproof/report/charts.hpp"
+#include "hullproof/report/claims_on_regions.hpp"
 #include "hullproof/report/phrases.hpp"
 #include "hullproof/report/topics.hpp"
 
@@ -59,9 +61,43 @@ std::optional<Figure> rounding_figure(const Contents& contents, const nlohmann::
       plot.svg(title)};
 }
 
+/// The widest range that the claim's cases leave to an output. Nothing if one has none.
+std::optional<Rational> widest_range(const Contents& contents, const nlohmann::json& claim) {
+  std::vector<std::array<std::optional<Rational>, 2>> ends(contents.outputs());
+  for (const Case& one : decode_query(claim, contents.inputs(), contents.outputs()).cases) {
+    if (one.size() != 1 || !one[0].inputs.empty() || one[0].outputs.size() != 1) continue;
+    const auto& [k, weight] = one[0].outputs[0];
+    if (weight != 0) ends[k].at(weight < 0) = -one[0].bias / weight;
+  }
+  Rational widest = 0;
+  for (const auto& [least, most] : ends) {
+    if (!least || !most) return std::nullopt;
+    widest = std::max<Rational>(widest, *most - *least);
+  }
+  return widest;
+}
+
+Passage enclosed_runs_passage(const Contents& contents) {
+  const std::vector<const nlohmann::json*> claims = contents.claims("region");
+  Passage passage{fmt::format("At {}, the certificate bounds the outputs of every {} run.",
+                              counted(claims.size(), "input"), text_at(*claims[0], "precision"))};
+  Rational widest = 0;
+  for (const nlohmann::json* claim : claims) {
+    const std::optional<Rational> own = widest_range(contents, *claim);
+    if (!own) return passage;
+    widest = std::max(widest, *own);
+  }
+  passage.details.push_back(
+      fmt::format("No output's range is wider than {}. The outputs that another program gave are "
+                  "not in the certificate.",
+                  decimal_bound(Towards::above, widest)));
+  return passage;
+}
+
 }  // namespace
 
 void tell_rounding(const Contents& contents, PagePlan& plan) {
+  if (bounds_runs_at_points(contents)) plan.answer.push_back(enclosed_runs_passage(contents));
   for (const nlohmann::json* claim : contents.claims("rounding")) {
     Rows rows = list_at(*claim, "rows");
     std::ranges::sort(rows);

@@ -180,7 +180,9 @@ void SteepSearch::measure(Climbers& climbers, std::optional<double> softness) {
   }
   climbers.gains = column_lengths(gradients);
   for (Eigen::Index k = 0; k < gradients.cols(); ++k) {
-    if (climbers.gains[k] > 1e-140 && std::isfinite(climbers.gains[k])) {
+    // A logarithm has a slope even where it has no value.
+    const bool has_value = matrix_of(values_.back()).col(k).allFinite();
+    if (has_value && climbers.gains[k] > 1e-140 && std::isfinite(climbers.gains[k])) {
       climbers.directions.col(k) = gradients.col(k) / climbers.gains[k];
     } else {
       climbers.gains[k] = 0;

@@ -5,9 +5,9 @@
 
 #include "hullproof/distances/audit/layer_matrix.hpp"
 #include "hullproof/distances/audit/steep_input.hpp"
+#include "hullproof/distances/points/sure_findings.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/model/chain.hpp"
-#include "hullproof/model/enclosing.hpp"
 
 namespace hullproof {
 namespace {
@@ -24,25 +24,28 @@ Vector short_direction(Eigen::VectorXd direction) {
   return simple;
 }
 
-/// A curve is steepest over a short step, and a staircase over a long one.
-std::optional<InputPair> enclosed_pair(const Graph& graph, InputPair pair) {
+/// A curve is steepest over a short step, and a staircase over a long one. A root is steepest at
+/// the edge of its domain, so where a step leaves the domain, those beside it are tried.
+std::optional<InputPair> enclosed_pair(const Graph& graph, const InputPair& longest) {
+  const auto along = [&](const Rational& share) {
+    Vector input = longest.first;
+    for (std::size_t j = 0; j < input.size(); ++j)
+      input[j] += share * (longest.second[j] - input[j]);
+    return input;
+  };
   std::optional<InputPair> best;
-  for (int tries = 0; tries < 3; ++tries) {
-    try {
-      const Box first = enclose(graph, pair.first, graph.last());
-      const Box second = enclose(graph, pair.second, graph.last());
-      Rational square = 0;
-      for (std::size_t k = 0; k < first.least.size(); ++k) {
-        const Rational gap = std::max<Rational>({0, first.least[k] - second.most[k], second.least[k] - first.most[k]});
-        square += gap * gap;
+  for (const long power : {0, -3, -6}) {
+    for (const int start : {0, 1, -2}) {
+      InputPair pair{along(start * decimal_power(power)),
+                     along((start + 1) * decimal_power(power))};
+      try {
+        pair.ratio = sure_ratio(graph, graph.last(), pair.first, pair.second);
+      } catch (const OutsideDomain&) {
+        continue;
       }
-      pair.ratio = decimal_towards(Towards::below, square / squared_distance(pair.first, pair.second), 20);
-      if (!best || pair.ratio > best->ratio) best = pair;
-    } catch (const OutsideDomain&) {
-      // A shorter step may stay within the domain.
+      if (!best || pair.ratio > best->ratio) best = std::move(pair);
+      break;
     }
-    for (std::size_t j = 0; j < pair.first.size(); ++j)
-      pair.second[j] = pair.first[j] + (pair.second[j] - pair.first[j]) / 1000;
   }
   return best;
 }
@@ -63,7 +66,7 @@ std::optional<InputPair> pair_at(const Graph& graph, const std::optional<Box>& b
   InputPair pair{input, input};
   for (std::size_t j = 0; j < input.size(); ++j) pair.second[j] += step * direction[j];
   if (pair.first == pair.second) return std::nullopt;
-  if (graph.is_enclosed()) return enclosed_pair(graph, std::move(pair));
+  if (graph.is_enclosed()) return enclosed_pair(graph, pair);
   pair.ratio = squared_distance(evaluate(graph, pair.first), evaluate(graph, pair.second)) /
                squared_distance(pair.first, pair.second);
   return pair;

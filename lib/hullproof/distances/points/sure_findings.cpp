@@ -42,7 +42,8 @@ class SureEvidence {
 
   bool is_sure(const Overlap& overlap) const {
     // No claim can say that enclosures overlap.
-    return !graph_.is_enclosed(node_) && surely_overlap(graph_, node_, points_.coordinates(), overlap, drift_, budget_);
+    return !graph_.is_enclosed(node_) &&
+           surely_overlap(graph_, node_, points_.coordinates(), overlap, drift_, budget_);
   }
 
   bool is_sure(const Finding& finding) const {
@@ -82,7 +83,8 @@ Rational largest_drift(const Graph& graph, std::size_t node, const Coordinates& 
   Rational largest = 0;
   for (std::size_t row = 0; row < inputs.size(); ++row) {
     for (const auto& [least, most] : enclose_nodes(graph, inputs.point(row), node)) {
-      for (std::size_t i = 0; i < least.size(); ++i) largest = std::max<Rational>(largest, most[i] - least[i]);
+      for (std::size_t i = 0; i < least.size(); ++i)
+        largest = std::max<Rational>(largest, most[i] - least[i]);
     }
   }
   return largest;
@@ -110,8 +112,8 @@ std::vector<bool> surely_equal(const Node& node, const Coordinates& read,
 }  // namespace
 
 Rational keep_sure(const Graph& graph, std::size_t node, const Points& points,
-               std::vector<Finding>& findings, std::vector<std::optional<ErrorBounds>>& errors,
-               const Budget& budget) {
+                   std::vector<Finding>& findings, std::vector<std::optional<ErrorBounds>>& errors,
+                   const Budget& budget) {
   Rational drift = Drift(graph, node).at(points.coordinates());
   if (drift == 0 || findings.empty()) return drift;
   const bool is_enclosed = graph.is_enclosed(node);
@@ -142,7 +144,25 @@ Rational keep_sure(const Graph& graph, std::size_t node, const Points& points,
 void keep_sure(const Graph& graph, std::size_t node, const Points& points,
                std::vector<Finding>& findings, const Budget& budget) {
   std::vector<std::optional<ErrorBounds>> none;
-  keep_sure(graph, node, points, findings, none, budget);
+  if (!findings.empty()) keep_sure(graph, node, points, findings, none, budget);
+}
+
+Rational sure_ratio(const Graph& graph, std::size_t node, const Vector& first,
+                    const Vector& second) {
+  const Box one = enclose(graph, first, node);
+  const Box other = enclose(graph, second, node);
+  Rational square = 0;
+  for (std::size_t k = 0; k < one.least.size(); ++k) {
+    const Rational gap =
+        std::max<Rational>({0, one.least[k] - other.most[k], other.least[k] - one.most[k]});
+    square += gap * gap;
+  }
+  return decimal_towards(Towards::below, square / squared_distance(first, second), 20);
+}
+
+void shorten_ratios(Distortion& distortion) {
+  distortion.smallest.ratio = decimal_towards(Towards::below, distortion.smallest.ratio, 12);
+  distortion.largest.ratio = decimal_towards(Towards::above, distortion.largest.ratio, 12);
 }
 
 bool surely_collide(const Graph& graph, std::size_t node, const InputPair& pair) {

@@ -7,6 +7,7 @@
 #include "hullproof/io/networks/file_outputs.hpp"
 #include "hullproof/io/networks/onnx_reader.hpp"
 #include "hullproof/io/networks/tolerance.hpp"
+#include "hullproof/model/balancing.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/option_names.hpp"
 
@@ -104,7 +105,7 @@ Graph float_program(const StoredGraph& stored, Precision precision) {
     whole.add_affine({{0, LinearMap::scaled_identity(whole.inputs(), 1)}}, Vector(whole.inputs()),
                      1, "input");
   }
-  whole = followed_by(std::move(whole), stored.graph());
+  whole = balanced_for_runs(followed_by(std::move(whole), stored.graph()));
   if (!stored.tensors || is_all_of(*stored.tensors, precision)) return whole;
   Graph other(whole.inputs());
   for (Node node : std::span(whole.nodes()).subspan(1)) {

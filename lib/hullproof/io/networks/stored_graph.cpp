@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "hullproof/floats/fusion.hpp"
+#include "hullproof/io/names.hpp"
 #include "hullproof/model/chain.hpp"
 #include "hullproof/run/input_error.hpp"
 
@@ -60,6 +61,15 @@ const LayeredGraph& StoredGraph::folded() const {
 const Network& StoredGraph::network() const {
   std::call_once(forms_->is_chained, [&] { forms_->chain = chain_of(folded().graph); });
   if (const std::optional<Network>& chain = forms_->chain) return *chain;
+  for (const Node& node : graph().nodes()) {
+    if (node.as<EnclosedOperation>() == nullptr) continue;
+    throw InputError(fmt::format(
+        "this needs a chain of dense layers with Relu or LeakyRelu, and {} has {}",
+        node.name.empty() ? "the network" : "the network's layer " + in_quotes(node.name),
+        node.as<Curve>() != nullptr       ? "a curve"
+        : node.as<Staircase>() != nullptr ? "jumps"
+                                          : "a product of two values"));
+  }
   throw InputError(
       "this needs a chain of dense layers, and the network has a convolution, a pool, a residual "
       "connection or activations other than one Relu or LeakyRelu a layer");

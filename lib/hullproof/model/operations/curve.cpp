@@ -128,9 +128,11 @@ void Curve::interval(const Ranges<Rational>& read, Rational* lower, Rational* up
     const Rational& u = read.upper[i];
     if (!curve.covers(l, u)) {
       const bool surely = l == u || (!curve.covers(l, l) && !curve.covers(u, u));
-      throw OutsideDomain(fmt::format("takes the {} of {}{}", curve.name, l == u ? "" : "about ",
-                                      approximate((l + u) / 2)),
-                          surely);
+      throw OutsideDomain(
+          fmt::format("takes the {} of {}{}{}", curve.name, l == u ? "" : "about ",
+                      approximate((l + u) / 2),
+                      kind == Function::exp ? ", which is above the limit of 4096" : ""),
+          surely);
     }
     if (curve.steepest > 0) {
       const Rational middle = curve.precisely((l + u) / 2);

@@ -123,33 +123,37 @@ struct PeakFamily {
 /// In each of these the two answers are nearer than a usual tolerance, or than a coarse table of
 /// the function's values.
 void add_curve_families(std::vector<PeakFamily>& families) {
-  const auto add = [&](std::string name, std::function<void(Peak&, bool)> shape) {
-    families.push_back({std::move(name), std::move(shape), 3});
+  const auto add = [&](std::string name, std::size_t most_inputs,
+                       std::function<void(Peak&, bool)> shape) {
+    families.push_back({std::move(name), std::move(shape), most_inputs});
   };
-  const auto ask_near = [](Peak& peak, Curve::Function function, const Rational& top, int room, bool met) {
-    const Rational level = definition_of(function).precisely(top) + (met ? -1 : 1) * power_of_two(-room);
+  const auto ask_near = [](Peak& peak, Curve::Function function, const Rational& top, int room,
+                           bool met) {
+    const Rational level =
+        definition_of(function).precisely(top) + (met ? -1 : 1) * power_of_two(-room);
     peak.ask_for(decimal_towards(Towards::below, level, 12));
   };
   for (const int room : {10, 24}) {
-    add(fmt::format("tanh-margin-2p{}", room), [=](Peak& peak, bool met) {
+    add(fmt::format("tanh-margin-2p{}", room), room == 10 ? 3 : 2, [=](Peak& peak, bool met) {
       peak.ending = "Tanh";
       ask_near(peak, Curve::Function::tanh, 1, room, met);
     });
   }
-  add("saturated-sigmoid", [=](Peak& peak, bool met) {
+  add("saturated-sigmoid", 2, [=](Peak& peak, bool met) {
     peak.ending = "Sigmoid";
     peak.gain = 16;
     ask_near(peak, Curve::Function::sigmoid, 16, 25, met);
   });
-  add("crest-of-sine", [](Peak& peak, bool met) {
+  add("crest-of-sine", 1, [](Peak& peak, bool met) {
     // From 1023 to 1027 the sine passes one crest, and is far below 1 at both ends.
     peak.ending = "Sin";
     peak.gain = 4;
     peak.shift = 1023;
     peak.ask_for(1 + (met ? -1 : 1) * power_of_two(-22));
   });
-  add("edge-of-floor", [](Peak& peak, bool met) {
+  add("edge-of-floor", 2, [](Peak& peak, bool met) {
     peak.ending = "Floor";
+    peak.boxes[0].most = peak.summit;
     peak.shift = (met ? 1 : -1) * power_of_two(-22);
     peak.ask_for(Rational(1, 2));
   });
