@@ -201,12 +201,9 @@ def test_real_networks(hullproof, real_data):
         "acasxu_1_1": (91, 88300),
         "acasxu_2_9": (85.8, 249100),
         "mnist2x10": (332.2, 433.4),
+        "mnist2x5_sigmoid": (200, 320.7),
     }
-    refused = {"mnist2x5_sigmoid": '"Sigmoid"'}
     for path in sorted((real_data / "networks").iterdir()):
-        if path.stem in refused:
-            assert refused[path.stem] in hullproof.run("audit", path, status=2).stderr
-            continue
         lower, upper = bounds(
             json.loads(hullproof.run("audit", path, "--json").stdout)["lipschitz"]
         )

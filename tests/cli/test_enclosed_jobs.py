@@ -139,6 +139,21 @@ def test_audit_finds_a_collision_before_a_curve(hullproof):
     assert first @ [1, 2] == second @ [1, 2] and list(first) != list(second)
 
 
+def test_a_huge_collision_does_not_end_an_audit(hullproof):
+    """The kernel of a wide matrix has long integers, which swamp an irrational factor's doubt."""
+    nodes = [
+        node("MatMul", "x w", "t"),
+        node("BatchNormalization", "t ones ones ones ones", "n"),
+        node("MatMul", "n v", "s"),
+        node("Mul", "s t", "y"),
+    ]
+    random = np.random.default_rng(0)
+    constants = {"w": random.normal(size=(41, 40)), "v": random.normal(size=(40, 40))}
+    proto = model(nodes, constants | {"ones": np.ones(40)}, [1, 41], "f8")
+    answer = hullproof.certified("audit", save(hullproof, proto))
+    assert Fraction(answer["lipschitz"]["lower"]) > 1
+
+
 def squared_ratios(kind):
     hidden = hidden_values(kind, POINTS)
     return [
@@ -154,7 +169,9 @@ def extremes(distortion):
 @KINDS
 def test_probe_separates_the_classes_that_the_network_gives(hullproof, kind):
     network = classifier(hullproof, kind)
-    last = hullproof.certified("probe", network, labelled(hullproof, kind), "--margin")["layers"][-1]
+    last = hullproof.certified("probe", network, labelled(hullproof, kind), "--margin")["layers"][
+        -1
+    ]
     assert {one["verdict"] for one in last["results"]} == {"separable"}
     for lower, upper in (bounds(one["margin_squared"]) for one in last["results"]):
         assert 0 < lower <= upper < lower * Fraction("1.000001")

@@ -9,8 +9,8 @@ from enclosed_models import table
 from networks import exact_outputs, model, node, save
 
 POINTS = np.random.default_rng(4).uniform(-4, 4, (5, 4))
-PLAIN = """Sigmoid Tanh Exp Softplus Erf Sin Cos Tan Sinh Cosh Elu Selu Celu Gelu HardSwish HardSigmoid
-Mish Softsign Sign Floor Ceil Round Reciprocal ThresholdedRelu Shrink Softmax LogSoftmax
+PLAIN = """Sigmoid Tanh Exp Softplus Erf Sin Cos Tan Sinh Cosh Elu Selu Celu Gelu HardSwish
+HardSigmoid Mish Softsign Sign Floor Ceil Round Reciprocal ThresholdedRelu Shrink Softmax LogSoftmax
 LpNormalization""".split()  # noqa: SIM905
 STEPS = {kind: [node(kind, "x", "h", name="layer")] for kind in PLAIN} | {
     "Celu of 2": [node("Celu", "x", "h", name="layer", alpha=2.0)],

@@ -116,6 +116,20 @@ def test_counterexamples_are_tested_exactly(hullproof, suite):
         assert found[0] == result and reason in found[1], text
 
 
+@pytest.mark.parametrize(
+    "family", ["tanh-margin-2p24", "saturated-sigmoid", "crest-of-sine", "edge-of-floor"]
+)
+def test_a_counterexample_through_a_curve_is_tested_exactly(hullproof, suite, family):
+    """The two forms are so near that a tolerance would let one's counterexample serve the other."""
+    sat, unsat = f"{family}-sat-1", f"{family}-unsat-1"
+    folder = some_of(hullproof, suite, sat, unsat)
+    for name in sat, unsat:
+        shutil.copy(suite / f"{sat}.result", folder / f"{name}.result")
+    found = judged(hullproof, folder, folder, status=1)
+    assert (found[sat][0], found[unsat][0]) == ("right", "wrong")
+    assert "its counterexample misses" in found[unsat][1]
+
+
 def test_a_table_of_verdicts(hullproof, suite):
     assert len(judged(hullproof, suite, suite / "expected.csv", status=0)) == 38
     line = "mine,./b/plain-sat-1.onnx,./b/plain-sat-1.vnnlib,0.1,unsat,2.5\n"

@@ -24,7 +24,7 @@ namespace hullproof {
 namespace {
 
 /// For a pair that collides under the listed weights, and without any clipping.
-bool collides_in_file(const StoredGraph& stored, InputPair pair) {
+bool collides_in_file(const StoredGraph& stored, InputPair pair) try {
   if (!stored.input_box && !stored.graph().has_doubts()) return true;
   if (stored.input_box) {
     const Coordinates clipped =
@@ -35,6 +35,9 @@ bool collides_in_file(const StoredGraph& stored, InputPair pair) {
   const std::vector<NonlinearStep>& steps = stored.stepped().steps;
   return surely_collide(stored.graph(), steps.empty() ? stored.graph().last() : steps.back().output,
                         pair);
+} catch (const OutsideDomain&) {
+  // The inputs of a collision can be too large for the doubts.
+  return false;
 }
 
 /// Fills in what is true of the file. It returns the upper bound for the scores.

@@ -134,6 +134,7 @@ SteepSearch::SteepSearch(const Graph& graph, const std::optional<Box>& box)
   }
   for (const Node& node : graph.nodes()) units_ += node.width;
   work_ = graph.products(graph.last()) + 20 * units_;
+  is_enclosed_ = graph.is_enclosed();
 }
 
 /// Runs the graph on the inputs, within the box.
@@ -179,10 +180,16 @@ void SteepSearch::measure(Climbers& climbers, std::optional<double> softness) {
     if (least_[j] >= most_[j]) gradients.row(j).setZero();
   }
   climbers.gains = column_lengths(gradients);
+  // A logarithm has a slope where it has no value, and a product gets steeper without end, up to
+  // where no enclosure is narrow enough to show it.
+  const auto is_moderate = [&](Eigen::Index k) {
+    constexpr double limit = 1e9;
+    return (climbers.inputs.col(k).array().abs() < limit).all() &&
+           (matrix_of(values_.back()).col(k).array().abs() < limit).all();
+  };
   for (Eigen::Index k = 0; k < gradients.cols(); ++k) {
-    // A logarithm has a slope even where it has no value.
-    const bool has_value = matrix_of(values_.back()).col(k).allFinite();
-    if (has_value && climbers.gains[k] > 1e-140 && std::isfinite(climbers.gains[k])) {
+    if ((!is_enclosed_ || is_moderate(k)) && climbers.gains[k] > 1e-140 &&
+        std::isfinite(climbers.gains[k])) {
       climbers.directions.col(k) = gradients.col(k) / climbers.gains[k];
     } else {
       climbers.gains[k] = 0;

@@ -43,6 +43,7 @@ class SteepSearch {
   Eigen::VectorXd least_, most_;
   /// The products of one pass, with as many more as its other work takes.
   double work_ = 0;
+  bool is_enclosed_ = false;
   double units_ = 0;
   std::vector<Batch<double>> values_, rates_, gradients_, pulls_;
 };
