@@ -6,7 +6,7 @@ from itertools import combinations
 from reference_data import DataClaims, unpacked
 from reference_distances import DistanceClaims
 from reference_floats import FloatClaims
-from reference_graph import GraphClaims, read_graph, read_reading, run_graph
+from reference_graph import GraphClaims, enclosure_of, output_bounds, read_graph, read_reading
 from reference_operations import Affine, Input, Rectifier
 from reference_operations.affine import read_doubt
 from reference_regions import RegionClaims
@@ -146,16 +146,27 @@ class Reference(DataClaims, DistanceClaims, FloatClaims, GraphClaims, RegionClai
         dense = all(text.partition(" /")[0] and ":" not in text for text in fields["rows"])
         need(dense or self.version > 1)
 
+    def image_bounds(self, x, depth):
+        if depth and not self.layers:
+            return output_bounds(self.nodes[: depth + 1], x)
+        return [(z, z) for z in run(self.layers[:depth], x)]
+
     def image(self, x, depth):
-        return (
-            run_graph(self.nodes, x)[depth]
-            if depth and not self.layers
-            else run(self.layers[:depth], x)
-        )
+        lower, upper = transpose(self.image_bounds(x, depth))
+        need(lower == upper)
+        return lower
+
+    def middles(self, claim):
+        """Of the bounds on the points' images, and the largest half of a width."""
+        depth = count(claim.get("depth", 0), 0, self.deepest)
+        boxes = [self.image_bounds(x, depth) for x in self.points]
+        radius = max(Fraction(upper - lower, 2) for box in boxes for lower, upper in box)
+        return [[Fraction(sum(ends), 2) for ends in box] for box in boxes], radius
 
     def images(self, claim):
-        depth = count(claim.get("depth", 0), 0, self.deepest)
-        return [self.image(x, depth) for x in self.points]
+        z, radius = self.middles(claim)
+        need(radius == 0)
+        return z
 
     def distinct(self, text, size):
         chosen = indices(text, size)
@@ -181,20 +192,21 @@ class Reference(DataClaims, DistanceClaims, FloatClaims, GraphClaims, RegionClai
         need(sum(weights) == 1 and min(weights) >= 0)
         return used, times([weights], [images[i] for i in used])[0]
 
-    def hull_points(self, claim):
+    def hull_points(self, claim, z):
         need(not set(self.members(claim["first"])) & set(self.members(claim["second"])))
         for side in ("first", "second"):
-            used, point = self.combination(claim[f"{side}_point"], self.images(claim))
+            used, point = self.combination(claim[f"{side}_point"], z)
             need(set(used) <= set(self.members(claim[side])))
             yield point
 
     def band(self, claim):
-        z = self.images(claim)
+        z, radius = self.middles(claim)
         weights = row(claim["weights"], len(z[0]))
+        room = radius * sum(map(abs, weights))
         first, second = (
             [dot(weights, z[i]) for i in self.members(claim[side])] for side in ("first", "second")
         )
-        return min(first), max(second), dot(weights, weights)
+        return min(first) - room, max(second) + room, dot(weights, weights)
 
     def claim_separation(self, claim):
         keys(claim, "first second weights bias", "depth")
@@ -203,13 +215,15 @@ class Reference(DataClaims, DistanceClaims, FloatClaims, GraphClaims, RegionClai
 
     def claim_overlap(self, claim):
         keys(claim, "first second first_point second_point", "depth")
-        need(squared_distance(*self.hull_points(claim)) == 0)
+        need(squared_distance(*self.hull_points(claim, self.images(claim))) == 0)
 
     def claim_margin(self, claim):
         keys(claim, "first second first_point second_point weights lower upper", "depth")
         top, bottom, norm = self.band(claim)
         need(top > bottom and number(claim["lower"]) <= (top - bottom) ** 2 / norm)
-        need(squared_distance(*self.hull_points(claim)) <= number(claim["upper"]))
+        z, radius = self.middles(claim)
+        sides = zip(*self.hull_points(claim, z), strict=True)
+        need(sum((abs(a - b) + 2 * radius) ** 2 for a, b in sides) <= number(claim["upper"]))
 
     def claim_decomposition(self, claim):
         keys(claim, "parts hyperplanes pairs", "depth")
@@ -277,16 +291,33 @@ class Reference(DataClaims, DistanceClaims, FloatClaims, GraphClaims, RegionClai
         self.classifies = True
 
     def claim_values(self, claim):
-        keys(claim, "outputs", "inputs")
+        keys(claim, "outputs", "inputs" + " within" * (self.version >= 3))
         inputs = rows(claim["inputs"], self.nodes[0].width) if "inputs" in claim else self.points
         outputs = rows(claim["outputs"], self.nodes[-1].width)
-        need([self.image(x, self.deepest) for x in inputs] == outputs)
+        if "within" not in claim:
+            return need([self.image(x, self.deepest) for x in inputs] == outputs)
+        for x, listed in zip(inputs, outputs, strict=True):
+            for y, ends in zip(listed, enclosure_of(self.nodes, x), strict=True):
+                need(all(abs(end - y) <= number(claim["within"]) for end in ends))
+        return None
 
     def span(self, claim):
         start = count(claim["from"], 0, len(self.layers) - 1)
         return range(start, count(claim["to"], start + 1, len(self.layers)))
 
+    def least_ratio(self, claim):
+        keys(claim, "first second from to least")
+        need(self.version >= 3 and not self.layers)
+        count(claim["from"], 0, 0)
+        nodes = self.nodes[: count(claim["to"], 1, self.deepest) + 1]
+        x, y = rows([claim["first"], claim["second"]], nodes[0].width)
+        sides = zip(enclosure_of(nodes, x), enclosure_of(nodes, y), strict=True)
+        gaps = [max(0, a[0] - b[1], b[0] - a[1]) for a, b in sides]
+        need(x != y and number(claim["least"]) * squared_distance(x, y) <= dot(gaps, gaps))
+
     def claim_ratio(self, claim):
+        if "least" in claim:
+            return self.least_ratio(claim)
         keys(claim, "first second from to ratio")
         if self.layers:
             layers = [self.layers[k] for k in self.span(claim)]
@@ -297,7 +328,7 @@ class Reference(DataClaims, DistanceClaims, FloatClaims, GraphClaims, RegionClai
             node = count(claim["to"], 1, self.deepest)
             x, y = rows([claim["first"], claim["second"]], self.nodes[0].width)
             after = squared_distance(self.image(x, node), self.image(y, node))
-        need(x != y and after == number(claim["ratio"]) * squared_distance(x, y))
+        return need(x != y and after == number(claim["ratio"]) * squared_distance(x, y))
 
     def claim_distortion(self, claim):
         keys(claim, "points depth smallest largest")
@@ -430,7 +461,8 @@ class Reference(DataClaims, DistanceClaims, FloatClaims, GraphClaims, RegionClai
         keys(claim, "radii")
         need(self.squared_bounds)
         for x, radius in zip(self.points, row(claim["radii"], len(self.points)), strict=True):
-            *_, second, first = sorted(self.image(x, self.deepest))
+            *others, (first, _) = sorted(self.image_bounds(x, self.deepest))
+            second = max(upper for _, upper in others)
             need(radius >= 0)
             if radius:
                 need(first > second)

@@ -74,7 +74,7 @@ class DataClaims:
         shares, loads = row(claim["shares"], len(claim["conflicts"])), [0] * len(z)
         for conflict, share in zip(claim["conflicts"], shares, strict=True):
             keys(conflict, "first_point second_point")
-            one, other = self.hull_points(claim | conflict)
+            one, other = self.hull_points(claim | conflict, z)
             need(one == other and share >= 0)
             for side in conflict.values():
                 for i in indices(side["rows"], len(z)):

@@ -4,6 +4,7 @@ from collections import defaultdict
 from fractions import Fraction
 from itertools import product
 
+from reference_bounds import Bounds
 from reference_operations import OPERATIONS, Affine, Input, Rectifier
 from reference_values import (
     WIDEST,
@@ -56,6 +57,25 @@ def run_graph(nodes, x):
     for node in nodes[1:]:
         values.append(node.values(values))
     return values
+
+
+def is_enclosed(nodes):
+    return any(node.is_enclosed for node in nodes)
+
+
+def enclosure_of(nodes, x):
+    """Bounds on the last node's values, in every true network."""
+    bounds = Bounds(nodes, [(own, own) for own in x], None, None)
+    for _ in nodes[1:]:
+        bounds.bound_next()
+    return bounds.of(len(nodes) - 1)
+
+
+def output_bounds(nodes, x):
+    """The enclosure if a node is enclosed. Else each value of the listed weights, twice."""
+    if is_enclosed(nodes):
+        return enclosure_of(nodes, x)
+    return [(y, y) for y in run_graph(nodes, x)[-1]]
 
 
 def drift_of(nodes, size):

@@ -5,15 +5,15 @@ from fractions import Fraction
 from functools import partial
 
 from reference_bounds import Bounds, Form, GridBounds, Shape
-from reference_graph import drift_of, run_graph
+from reference_graph import drift_of, is_enclosed, output_bounds
 from reference_operations import Affine, Largest, Rectifier
 from reference_values import (
     FORMATS,
     UNIT,
     count,
-    dot,
     indices,
     keys,
+    least_on,
     matches,
     need,
     number,
@@ -189,8 +189,11 @@ class RegionClaims:
         return self.precision(claim) if "precision" in claim else None
 
     def outputs_at(self, x, claim):
-        precision = self.precision_of(claim)
-        return run_in_order(self.nodes, x, precision) if precision else run_graph(self.nodes, x)[-1]
+        """Bounds on each output, in the claim's run or in every true network."""
+        if precision := self.precision_of(claim):
+            return [(y, y) for y in run_in_order(self.nodes, x, precision)]
+        drift = 0 if is_enclosed(self.nodes) else drift_of(self.nodes, max(map(abs, x)))
+        return [(lower - drift, upper + drift) for lower, upper in output_bounds(self.nodes, x)]
 
     def query(self, claim):
         """The box, the node of the cases, their ranges in it, and the strict inequalities."""
@@ -225,13 +228,11 @@ class RegionClaims:
         box, node, cases, strict = self.query(claim)
         x = row(claim["input"], len(box))
         need(all(lower <= own <= upper for own, (lower, upper) in zip(x, box, strict=True)))
-        values = {0: x, len(self.nodes) - 1: self.outputs_at(x, claim)}
+        ends = {0: [(own, own) for own in x], len(self.nodes) - 1: self.outputs_at(x, claim)}
         if "precision" in claim:
             self.rounds_an_input |= x != [nearest_float(own, claim["precision"]) for own in x]
-        drift = drift_of(self.nodes, max(map(abs, x)))
         for i in cases[count(claim["case"], 0, len(cases) - 1)]:
-            g = node.bias[i] + sum(dot(a[i], values[source]) for source, a in node.operands)
-            g += drift * sum(map(abs, node.operands[0][1][i]))
+            g = node.bias[i] - sum(least_on([-w for w in a[i]], ends[k]) for k, a in node.operands)
             need(g < 0 if i in strict else g <= 0)
 
     def neighbourhoods(self, claim):
@@ -279,6 +280,6 @@ class RegionClaims:
             need(not euclidean or squared_distance(x, centre) <= radius**2)
             need(not limits or all(limits[0] <= value <= limits[1] for value in x))
             y = self.outputs_at(x, claim)
-            own = y.pop(outputs[self.class_of(members)])
-            need(max(y) >= own + 2 * drift_of(self.nodes, max(map(abs, x))))
+            _, own = y.pop(outputs[self.class_of(members)])
+            need(max(lower for lower, _ in y) >= own)
         need(seen and len(set(seen)) == len(seen))

@@ -100,7 +100,8 @@ def test_each_operation_has_a_file_in_each_checker_and_a_sample():
     ]
     assert all(any(one.key in node for node in nodes) for one in OPERATIONS if one.key)
     names = {one.__name__.lower() for one in OPERATIONS}
-    assert {path.stem for path in (ROOT / "checkers/src/operations").glob("*.cpp")} == names
+    sources = (ROOT / "checkers/src/operations").glob("*.cpp")
+    assert {path.stem for path in sources} == names | {"windows"}
     modules = (ROOT / "checkers/lean/Hullproof/Operations").glob("*.lean")
     assert {path.stem.lower() for path in modules} == names | {"laws"}
 

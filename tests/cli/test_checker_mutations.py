@@ -6,6 +6,8 @@ from fractions import Fraction
 
 import pytest
 from reference_checker import Layer, holds, run
+from reference_curves import CURVES
+from reference_operations.staircase import STAIRCASES
 from sample_certificates import (
     REMOVED,
     SAMPLES,
@@ -17,10 +19,13 @@ from sample_certificates import (
 )
 from sample_data import DATA_SAMPLES
 from sample_doubts import DOUBT_SAMPLES
+from sample_enclosed import ENCLOSED_SAMPLES
 from sample_largest import LARGEST_SAMPLES
 from sample_regions import REGION_SAMPLES
 
-EVERY_SAMPLE = SAMPLES | REGION_SAMPLES | DATA_SAMPLES | DOUBT_SAMPLES | LARGEST_SAMPLES
+EVERY_SAMPLE = (
+    SAMPLES | REGION_SAMPLES | DATA_SAMPLES | DOUBT_SAMPLES | LARGEST_SAMPLES | ENCLOSED_SAMPLES
+)
 
 ACTIVATIONS = ["relu", "linear", "leaky", "bidirectional"]
 WORDS = [
@@ -28,6 +33,7 @@ WORDS = [
     ACTIVATIONS,
     ["separation", "overlap", "margin"],
     ["inf", "2"],
+    [*CURVES, *STAIRCASES],
 ]
 # Tokens of a proof about a region that take the same arguments.
 KIN = ["tuw", "abAB", "shm", "cen", "fpi"]

@@ -201,18 +201,13 @@ SEEDS = 40
 class RandomProblem:
     """A graph with skips, a claim that output 0 stays above output 1, and an aimless proof."""
 
+    GRIDS = ({}, {"grid": 3}, {"grid": 24}, {"grid": 40})
+
     def __init__(self, seed):
         self.random = pick = random.Random(seed)
         self.widths, self.nodes, self.windows = [pick.randint(1, 3)], [], {}
         for _ in range(pick.randint(2, 5)):
-            if (kind := pick.random()) < 0.25:
-                self.add_largest()
-            elif kind < 0.65:
-                self.add_affine(pick.choice([1, 2, 3, 6]))
-            else:
-                source = pick.choice([len(self.nodes), pick.randint(0, len(self.nodes))])
-                self.nodes.append({"rectifies": source})
-                self.widths.append(self.widths[source])
+            self.add_node()
         self.add_affine(2)
         self.points = [[pick.randint(-8, 8) for _ in range(self.widths[0])] for _ in range(2)]
         self.shape = pick.choice([None, None, "inf", "2"])
@@ -221,7 +216,7 @@ class RandomProblem:
         self.with_choice = [0] * bool(self.shape) + [v for v in nodes if "width" not in nodes[v]]
         self.listed = [self.choice_place(self.with_choice) for _ in range(3) if self.with_choice]
         self.options = pick.choice([{}, {}, {"precision": "float32"}])
-        self.options |= pick.choice([{}, {"grid": 3}, {"grid": 24}, {"grid": 40}])
+        self.options |= pick.choice(self.GRIDS)
         start = [f"i{len(self.nodes)}", *(f"l{place}" for place in self.listed)]
         self.proof = " ".join(start + self.tree(2, set()))
 
@@ -229,6 +224,17 @@ class RandomProblem:
         scale = self.random.choice([1, 4, 7])
         cells = (self.random.randint(-2 * scale, 2 * scale) for _ in range(length))
         return f"{' '.join(map(str, cells))} /{scale}"
+
+    def add_node(self):
+        pick = self.random
+        if (kind := pick.random()) < 0.25:
+            self.add_largest()
+        elif kind < 0.65:
+            self.add_affine(pick.choice([1, 2, 3, 6]))
+        else:
+            source = pick.choice([len(self.nodes), pick.randint(0, len(self.nodes))])
+            self.nodes.append({"rectifies": source})
+            self.widths.append(self.widths[source])
 
     def add_affine(self, width):
         sources = [len(self.nodes), *self.random.choices(range(len(self.widths)), k=2)]
@@ -252,7 +258,8 @@ class RandomProblem:
 
     def choice_place(self, nodes):
         v = self.random.choice(nodes)
-        places = self.windows[v][-1].stop if v in self.windows else self.widths[v]
+        members = self.nodes[v - 1].get("members", "").split() if v else []
+        places = len(members) or self.widths[v]
         return f"{v}:{self.random.randrange(places)}"
 
     def place(self, nodes):
@@ -310,12 +317,12 @@ class RandomProblem:
             [made | self.options], self.widths[0], nodes, ("aa", rows), version=3
         )
 
-    def threshold(self):
-        """Two lifts, 2^−30 apart: the reference rejects the first and accepts the second."""
+    def threshold(self, bits=30):
+        """Two lifts, 2^−bits apart: the reference rejects the first and accepts the second."""
         low, high = Fraction(-(2**12)), Fraction(2**12)
         if holds(self.document(low)) or not holds(self.document(high)):
             return None
-        while high - low > Fraction(1, 2 ** min(self.options.get("grid", 30), 30)):
+        while high - low > Fraction(1, 2 ** min(self.options.get("grid", bits), bits)):
             middle = (low + high) / 2
             low, high = (low, middle) if holds(self.document(middle)) else (middle, high)
         return low, high

@@ -11,6 +11,8 @@ class Operation(ABC):
     follows = None
     #: The node whose stretch it has without a claim.
     keeps_stretch_of = None
+    #: Whether its values are known only within bounds.
+    is_enclosed = False
     doubt = 0
 
     @abstractmethod
