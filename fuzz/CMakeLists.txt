@@ -12,7 +12,7 @@ add_subdirectory(.. hullproof EXCLUDE_FROM_ALL)
 get_target_property(sources hullproof SOURCES)
 list(FILTER sources INCLUDE REGEX "/(run|simd|model|floats|io)/|\
 /(number|numeral|weights|enclosure|precision|wording|certificate|encoding|decoding|network_file|\
-packed_points|float_claims|comparison|answer_text|competition_files)\\.cpp")
+packed_points|float_claims|comparison|answer_text|assignment|competition_files)\\.cpp")
 set_target_properties(hullproof PROPERTIES SOURCES "${sources}")
 
 foreach(harness answers certificate network points property)

@@ -18,7 +18,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   } catch (const InputError&) {
   }
   try {
-    const Declaration declared{{"X", "real", {1, 2}}, {"Y", "real", {}}};
+    const Declaration declared{{{"X", "real", {1, 2}}}, {{"Y", "real", {}}}};
     assigned_input(parse_result(file.bytes()).assignment,
                    size % 2 == 0 ? std::optional(declared) : std::nullopt);
   } catch (const InputError&) {

@@ -1,5 +1,5 @@
-// Any bytes are a network or an error. A network's steps, folded graph and chain are one function,
-// and the checker accepts the rounding bounds that are proposed for it.
+// Any bytes are a network or an error. Unless it has an enclosed node, its steps, folded graph and
+// chain are one function, and the checker accepts the rounding bounds that are proposed for it.
 #include <cstdint>
 #include <cstdlib>
 
@@ -23,6 +23,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   Vector input;
   for (std::size_t j = 0; j < stored->inputs(); ++j) input.emplace_back(data[j % size] - 100);
   const Graph& folded = stored->folded().graph;
+  // The two graphs have enclosures of their own, and the input may leave a curve's domain.
+  if (stored->graph().is_enclosed()) return 0;
   const Vector outputs = evaluate(folded, input);
   if (outputs != evaluate(stored->graph(), input)) std::abort();
   if (const auto chain = chain_of(folded); chain && folded != graph_of(*chain)) std::abort();

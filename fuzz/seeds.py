@@ -18,7 +18,7 @@ def files(pattern: str) -> Iterator[bytes]:
 
 
 def certificate() -> Iterator[bytes]:
-    for sample in import_module("sample_certificates").SAMPLES.values():
+    for sample in import_module("test_checker_mutations").EVERY_SAMPLE.values():
         yield json.dumps(sample).encode()
 
 
