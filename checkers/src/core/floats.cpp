@@ -69,6 +69,8 @@ std::string name_model(const Graph& graph) {
                   counts.size() == 1 ? "" : words(*counts.begin(), " to "),
                   counted(*counts.rbegin(), "time"), " before it is added.");
   }
+  if (Stretch{graph, 0, graph.size() - 1}.is_enclosed())
+    text += " It takes each curve, staircase and product to be exact.";
   return text + " Products in TF32 or bfloat16, and Winograd's method, are no such runs.";
 }
 
