@@ -8,8 +8,12 @@ def curveLines (bits : Nat) (f : Curve) (l u : Rat) (heights : Option (Rat × Ra
     Check (Piece.Lines ⟨.curve f, l, u, heights⟩) := do
   let ε := mkRat 1 (2 ^ 32)
   if domain : inDomain f l u then
-    let ⟨corners, h⟩ ← covering (← constants.get) bits f domain
-    return ⟨corners.lines l u ε, fun K _ _ t has => (h K t has.1).lines has.1 ε⟩
+    let k ← constants.get
+    let ⟨corners, h⟩ ← covering k bits f domain
+    -- The vertical tangent of the root meets the next one right above 0, which the slopes must see.
+    let top := if f = .sqrt ∧ l = 0 then [(0, -(jetAt k bits f (u / 16)).high)] else []
+    return ⟨(corners.append ⟨[], top⟩).lines l u ε,
+      fun K _ _ t has => ((h K t has.1).left _).lines has.1 ε⟩
   else match known : heights with
     | some (low, high) => return ⟨(Corners.box l u low high).lines l u ε, fun _ _ _ _ has =>
       (Corners.Cover.box has.1 (has.2 (low, high) known)).lines has.1 ε⟩
