@@ -90,6 +90,7 @@ class Claims:
 
     def __init__(self, node):
         self.node, self.documents, self.words = node, [], []
+        self.leaves = itertools.cycle("cce")
 
     def add(self, box, side, slopes, proof, met, bound, scale, later=()):
         """`met` is a value of the form, and `bound` is at most what the format's rule gives."""
@@ -98,7 +99,7 @@ class Claims:
         trials = [({}, "c", met), ({}, "c", bound - scale / 2**40)]
         if finest > 0 and not any(0 < abs(end) * 2**finest < 1 for pair in box for end in pair):
             room = scale / 2**24 + Fraction(4 + sum(map(abs, slopes)), 2**finest)
-            trials += itertools.product([{"grid": finest}], "ce", [met, bound - room])
+            trials += itertools.product([{"grid": finest}], next(self.leaves), [met, bound - room])
             trials.append(({"grid": min(finest, 3)}, "e", met))
         for grid, leaf, level in trials:
             form = str(side), row(*(-slope for slope in slopes)), row(-level)
