@@ -56,6 +56,8 @@ JUMPS = [
     (-(2**50), 2**49),
     (-(10**30), 10**30 + 1),
 ]
+#: Tokens by which each position in turn tightens both bounds of the node's value.
+EACH_POSITION = "l1:0 " + "".join(f"a1:0;~{digit} b1:0;~{digit} " for digit in DIGITS)
 
 
 def row(*numbers):
@@ -175,13 +177,19 @@ def middling_box(name):
 
 @pytest.mark.parametrize("name", [*CURVES, *STAIRCASES])
 def test_no_position_proves_a_level_that_is_met(hullproof, name):
-    """Each position in turn tightens both bounds of the value, and then a leaf reads them."""
     (node, _, least_of), box = rule_of(name), middling_box(name)
-    tokens = "l1:0 " + "".join(f"a1:0;~{digit} b1:0;~{digit} " for digit in DIGITS)
     claims = Claims(node)
     for side in (1, -1):
         met = least_of(side, 0, *box[0])
-        claims.add_own_bound(box, side, tokens, met, met - Fraction(1, 8), Fraction(128))
+        claims.add_own_bound(box, side, EACH_POSITION, met, met - Fraction(1, 8), Fraction(128))
+    claims.require(hullproof)
+
+
+def test_no_position_proves_a_level_that_a_product_meets(hullproof):
+    claims = Claims(product(0, "2", "0 1"))
+    for *box, side in itertools.product([(0, 9), (-3, 2)], [(0, 5), (2, 9), (-3, -1)], (1, -1)):
+        least = min(side * x * y for x, y in itertools.product(*box))
+        claims.add_own_bound(box, side, EACH_POSITION, least, least, Fraction(128))
     claims.require(hullproof)
 
 
