@@ -23,7 +23,9 @@ def _write_images(folder: Path) -> None:
     pixels = np.frombuffer(gzip.decompress(Path(images).read_bytes()), np.uint8, COUNT * 784, 16)
     labels = np.frombuffer(gzip.decompress(Path(names).read_bytes()), np.uint8, COUNT, 8)
     np.savez(folder / "images.npz", pixels=pixels, labels=labels.astype(int))
-    np.savetxt(folder / "images.csv", np.column_stack([pixels.reshape(COUNT, -1), labels]), "%d", ",")
+    np.savetxt(
+        folder / "images.csv", np.column_stack([pixels.reshape(COUNT, -1), labels]), "%d", ","
+    )
 
 
 def _peer(options: argparse.Namespace, model: Path, method: str, folder: Path) -> dict[str, float]:

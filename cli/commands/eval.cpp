@@ -17,7 +17,8 @@ void describe_outputs(const Document& answer, Text& text) {
   }
   if (answer["outputs_are"] == "scores") text.line("these are {}", answer["scores_phrase"]);
   if (answer["are_enclosed"]) {
-    text.line("the true {} are within {} of the certificate's", answer["are_activated"] ? "scores" : "values",
+    text.line("the true {} are within {} of the certificate's",
+              answer["are_activated"] ? "scores" : "values",
               bound_text(Towards::above, answer["within"].number()));
   }
   if (answer["are_activated"]) {

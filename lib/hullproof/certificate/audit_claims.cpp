@@ -44,7 +44,8 @@ Json distance_claim(std::size_t from, std::size_t to, const DistanceBounds& boun
           {"upper", to_string(bounds.upper)}};
 }
 
-Json pair_claim(std::size_t from, std::size_t to, const InputPair& pair, const char* key = "ratio") {
+Json pair_claim(std::size_t from, std::size_t to, const InputPair& pair,
+                const char* key = "ratio") {
   return {{"kind", "ratio"},
           {"from", from},
           {"to", to},

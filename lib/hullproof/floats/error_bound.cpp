@@ -92,7 +92,7 @@ class ErrorBound::Pass {
       if (!graph_[v].match([&](const Input&) { return round_input(); },
                            [&](const Affine& own) { return add_up(v, own); },
                            [&](const Maximum& own) { return pass_through(v, own); },
- [](const EnclosedOperation&) { return false; })) {
+                           [](const EnclosedOperation&) { return false; })) {
         return std::nullopt;
       }
       state.local = widened(std::move(state.local));

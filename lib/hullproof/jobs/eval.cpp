@@ -34,9 +34,10 @@ EvalResult run_job(const EvalJob& job, const Control& control) {
   if (result.matching) result.correct = count_correct(points, *result.matching, result.outputs);
   Certificate certificate = job.certify ? certificate_about(*stored, points) : Certificate();
   if (job.certify) certificate.add(values_claim(result.outputs, images.radius));
-  result.within = graph.is_enclosed() ? images.radius
-                  : job.certify ? steps.note_drift(certificate, graph, largest_magnitude(points.coordinates()))
-                  : Drift(graph).at(points.coordinates());
+  result.within =
+      graph.is_enclosed() ? images.radius
+      : job.certify ? steps.note_drift(certificate, graph, largest_magnitude(points.coordinates()))
+                    : Drift(graph).at(points.coordinates());
   if (!job.scores && (stored->gives == FileOutput::activated ||
                       (stored->gives == FileOutput::scores && stored->gives_one_probability))) {
     std::vector<Vector> rows(points.size());

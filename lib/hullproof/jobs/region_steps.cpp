@@ -6,8 +6,8 @@
 namespace hullproof {
 
 RegionSearch search_for(const StoredGraph& stored, std::optional<Precision> precision) {
-  return RegionSearch(precision ? float_program(stored, *precision) : balanced(stored.folded().graph),
-                      precision);
+  return RegionSearch(
+      precision ? float_program(stored, *precision) : balanced(stored.folded().graph), precision);
 }
 
 double seconds_to_check_regions(const Budget& budget) {
@@ -34,8 +34,9 @@ FloatRuns runs_to_cover(const StoredGraph& stored, std::optional<Precision> aske
 std::string within_rounding_words(const StoredGraph& stored, std::optional<Precision> precision) {
   return precision
              ? "by less than the bound on a float run's errors, and no run was found that breaks it"
-         : stored.graph().has_doubts() && !stored.graph().is_enclosed() ? "or fails by less than the irrational weights are enclosed"
-                                       : "or fails by less than the search can resolve";
+         : stored.graph().has_doubts() && !stored.graph().is_enclosed()
+             ? "or fails by less than the irrational weights are enclosed"
+             : "or fails by less than the search can resolve";
 }
 
 void give_file_outputs(const StoredGraph& stored, Witness& witness) {

@@ -25,11 +25,11 @@ VerifierSuiteResult run_job(const VerifierSuiteJob& job, const Control& control)
     control.budget.progress("deciding " + name);
     InputFile file(name + ".vnnlib", text);
     const Property property = read_vnnlib(file, network.inputs(), network.outputs());
-    const std::string& model = result.files[name + ".onnx"] = onnx_bytes(network, job.precision, {}, ending);
+    const std::string& model = result.files[name + ".onnx"] =
+        onnx_bytes(network, job.precision, {}, ending);
     StoredGraph stored = ending.empty() ? stored_graph(network) : read_onnx_graph(model, {});
-    const VerifyResult truth =
-        run_job(VerifyJob{std::make_shared<StoredGraph>(std::move(stored)), property},
-                {control.budget});
+    const VerifyResult truth = run_job(
+        VerifyJob{std::make_shared<StoredGraph>(std::move(stored)), property}, {control.budget});
     if (!truth.holds) throw OutOfTime();
     result.instances.push_back({name, *truth.holds});
     result.files[name + ".vnnlib"] = text;

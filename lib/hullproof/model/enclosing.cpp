@@ -92,7 +92,9 @@ std::vector<Box> enclose_nodes(const Graph& graph, const Vector& input, std::siz
   try {
     while (boxes.size() <= last) {
       boxes.push_back(graph[boxes.size()].match(
-          [&](const Input&) { return Box{input, input}; },
+          [&](const Input&) {
+            return Box{input, input};
+          },
           [&](const Affine& own) { return enclose_sum(own, boxes); }, of_source));
     }
   } catch (const OutsideDomain& error) {

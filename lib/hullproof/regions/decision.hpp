@@ -11,6 +11,7 @@ RegionOutcome decide_problem(FloatProblem& problem, const Budget& budget, bool i
 
 /// For cases of one inequality each: lower bounds on their left sides, without any split. The
 /// proof is for the cases from whose left sides those are taken off. Throws OutOfTime.
-std::optional<RegionProof> bound_cases(FloatProblem& problem, const Budget& budget, std::vector<double>& least);
+std::optional<RegionProof> bound_cases(FloatProblem& problem, const Budget& budget,
+                                       std::vector<double>& least);
 
 }  // namespace hullproof

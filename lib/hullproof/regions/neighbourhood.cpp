@@ -140,8 +140,8 @@ bool Neighbourhood::settle(const Inquiry& inquiry, const Budget& budget) {
 }
 
 Json Neighbourhood::state() const {
-  return Json::array(
-      {safe, broken, caution_, has_wrong_point_, given_up_, is_tested_, lacked_memory_, undefined_});
+  return Json::array({safe, broken, caution_, has_wrong_point_, given_up_, is_tested_,
+                      lacked_memory_, undefined_});
 }
 
 void Neighbourhood::restore(const Json& state) {

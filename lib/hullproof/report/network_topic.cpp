@@ -48,7 +48,8 @@ Passage values_passage(const Contents& contents, const nlohmann::json& claim) {
   const std::size_t count = claim.at("outputs").size();
   if (claim.contains("within")) {
     return {fmt::format("The network's outputs at {} {} are known to within {}.", count,
-                        count == 1 ? "input" : "inputs", decimal_bound(Towards::above, number_at(claim, "within"))),
+                        count == 1 ? "input" : "inputs",
+                        decimal_bound(Towards::above, number_at(claim, "within"))),
             {"The certificate lists them."}};
   }
   std::vector<std::string> values;

@@ -21,8 +21,7 @@ const nlohmann::json* steepest_pair(const Contents& contents) {
   const nlohmann::json* steepest = nullptr;
   for (const nlohmann::json* claim : contents.claims("ratio")) {
     if (claim->at("from") != 0 || claim->at("to") != contents.deepest()) continue;
-    if (steepest == nullptr || least_ratio(*claim) > least_ratio(*steepest))
-      steepest = claim;
+    if (steepest == nullptr || least_ratio(*claim) > least_ratio(*steepest)) steepest = claim;
   }
   return steepest;
 }
@@ -103,18 +102,16 @@ void tell_lipschitz(const Contents& contents, PagePlan& plan) {
   const std::string most = decimal_root(Towards::above, upper);
   Passage passage{
       "The network's Lipschitz constant is " +
-          (steepest != nullptr ? root_phrase(least_ratio(*steepest), upper)
-                               : "at most " + most) +
+          (steepest != nullptr ? root_phrase(least_ratio(*steepest), upper) : "at most " + most) +
           ".",
       {fmt::format(
           "In real arithmetic, no two outputs are more than {} times as far apart as their "
           "inputs.",
           most)}};
   if (steepest != nullptr) {
-    passage.details.push_back(
-        fmt::format("For two inputs in the certificate ({}), the factor is at least {}.",
-                    contents.statement_of(*steepest),
-                    decimal_root(Towards::below, least_ratio(*steepest))));
+    passage.details.push_back(fmt::format(
+        "For two inputs in the certificate ({}), the factor is at least {}.",
+        contents.statement_of(*steepest), decimal_root(Towards::below, least_ratio(*steepest))));
   }
   plan.answer.push_back(passage);
   plan.sections.push_back({"Stretch", "", {stretch_figure(contents, steepest)}});
@@ -146,7 +143,9 @@ void tell_input_distances(const Contents& contents, PagePlan& plan) {
   }
   for (const bool collision : {false, true}) {
     for (const nlohmann::json* claim : contents.claims("ratio")) {
-      if ((claim->contains("ratio") && least_ratio(*claim) == 0) != collision || (is_audit && !collision)) continue;
+      if ((claim->contains("ratio") && least_ratio(*claim) == 0) != collision ||
+          (is_audit && !collision))
+        continue;
       plan.answer.push_back(ratio_passage(contents, *claim));
       break;
     }

@@ -38,7 +38,8 @@ DistanceBounds with_doubts(const Graph& graph, std::size_t node, const DistanceB
   Rational change = Drift(graph, node).within(1) * graph[node].width;
   if (change == 0) return listed;
   for (std::size_t v = 1; v <= node; ++v) {
-    if (const auto* curve = graph[v].as<Curve>()) change *= std::max<Rational>(curve->squared_stretch().value_or(1), 1);
+    if (const auto* curve = graph[v].as<Curve>())
+      change *= std::max<Rational>(curve->squared_stretch().value_or(1), 1);
   }
   const Rational lower =
       std::max<Rational>(root_towards(Towards::below, listed.lower, slope_digits) - change, 0);
