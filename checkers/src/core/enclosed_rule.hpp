@@ -47,12 +47,9 @@ void pass_changes(GridPass<L>& pass, std::size_t v, std::size_t source, const Re
   std::array<Int128, L> sums = {};
   for (const GridChange& change : changes) {
     const auto [j, t] = read(change.place);
-    d.values[j][0] += change.amount;
-    d.units.push_back(j);
+    d[j][0] += change.amount;
     sums[0] -= Int128{change.amount} * (change.amount > 0 ? t.upper : t.lower);
   }
-  std::ranges::sort(d.units);
-  d.units.erase(std::ranges::unique(d.units).begin(), d.units.end());
   pass.add(sums, d);
 }
 

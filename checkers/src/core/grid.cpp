@@ -47,11 +47,14 @@ GridOperand round_weights(const Operand& operand) {
     result.weights.push_back(static_cast<std::int32_t>(weight.get_si()) +
                              (rest >= divisor ? 1 : 0));
   }
-  if (map.convolution() || !stored.is_dense()) return result;
+  if (!map.convolution() && !stored.is_dense()) return result;
+  const Convolution shape = map.as_convolution();
+  const std::size_t filters = shape.output_channels / shape.groups;
+  const std::size_t length = shape.reads() * shape.taps();
   result.columns.resize(map.places());
-  for (std::size_t place = 0; place < map.places(); ++place) {
-    result.columns[place % map.columns() * map.rows() + place / map.columns()] =
-        result.weights[place];
+  for (std::size_t i = 0; i < shape.output_channels; ++i) {
+    std::int32_t* const first = &result.columns[i / filters * filters * length + i % filters];
+    for (std::size_t k = 0; k < length; ++k) first[k * filters] = result.weights[i * length + k];
   }
   return result;
 }

@@ -12,16 +12,7 @@ namespace {
 
 std::shared_ptr<const GridValues> summarised(GridValues values) {
   spend(values.ends.size());
-  // Without a branch, which would often be mispredicted.
-  values.live.resize(values.ends.size());
-  std::size_t count = 0;
-  for (std::uint32_t i = 0; i < values.ends.size(); ++i) {
-    const std::int64_t reach = std::max(-values.ends[i].lower, values.ends[i].upper);
-    values.live[count] = i;
-    count += reach > 0 ? 1 : 0;
-    values.reach += std::max<std::int64_t>(reach, 0);
-  }
-  values.live.resize(count);
+  for (const auto& [lower, upper] : values.ends) values.reach += std::max(-lower, upper);
   return std::make_shared<const GridValues>(std::move(values));
 }
 
@@ -75,9 +66,17 @@ void GridBounds::replace(std::size_t node, std::vector<Ends> ends) {
 }
 
 void GridBounds::tighten(std::size_t node, Which which) {
+  // The channels of one position of a convolution come together, since they share a window.
+  std::size_t area = 1;
+  if (const Affine* sum = problem_->graph[node].as<Affine>()) {
+    for (const Operand& operand : sum->operands)
+      area = std::max(area, operand.map->as_convolution().output_area());
+  }
   Indices units;
-  for (std::uint32_t i = 0; i < of(node).ends.size(); ++i) {
-    if (is_among(of(node).ends[i], which)) units.push_back(i);
+  for (std::uint32_t position = 0; position < area; ++position) {
+    for (std::uint32_t i = position; i < of(node).ends.size(); i += area) {
+      if (is_among(of(node).ends[i], which)) units.push_back(i);
+    }
   }
   spend(64.0 + of(node).ends.size());
   if (units.empty()) return;
@@ -131,12 +130,10 @@ int GridBounds::exact_sign_of_least(const Step& step) const {
 
 void GridBounds::narrow(const Step& step) {
   const PulledForm form = pull_back(*this, step);
-  if (std::ranges::count(form.weights, 0) == std::ssize(form.weights)) return;
+  if (form.weights.empty()) return;
   const Int128 room = scaled_up(std::max<Int128>(-form.least, 0), -form.exponent);
   std::vector<Ends> ends = of(0).ends;
-  for (std::size_t j = 0; j < form.weights.size(); ++j) {
-    const std::int64_t w = form.weights[j];
-    if (w == 0) continue;
+  for (const auto& [j, w] : form.weights) {
     const Int128 width = room / std::abs(w) + 1;
     move_end(ends[j], w < 0, w < 0 ? ends[j].upper - width : -ends[j].lower - width);
   }
@@ -155,7 +152,7 @@ void GridBounds::split(Place place, const std::optional<Rational>& at, bool uppe
 
 double GridBounds::bytes() const {
   double sum = dropped.bytes();
-  for (const auto& node : nodes_) sum += 128 + 12.0 * node->ends.size();
+  for (const auto& node : nodes_) sum += 128 + 16.0 * node->ends.size();
   for (std::size_t v = 0; v < memos_.size(); ++v) sum += memos_[v] ? 256.0 * of(v).ends.size() : 0;
   return sum;
 }

@@ -12,9 +12,8 @@ struct GridValues {
   std::vector<Ends> ends = {};
   NodeErrors<std::int64_t> errors = {};
   /// A node that follows another may keep slopes of its rule here, by unit and times 2^30.
-  std::vector<std::pair<std::uint32_t, std::int64_t>> chords = {};
-  /// GridBounds sets these: the values that can be other than 0, and the sum of their reaches.
-  Indices live = {};
+  std::vector<std::int32_t> chords = {};
+  /// The sum of the values' reaches, which GridBounds sets.
   Int128 reach = 0;
 };
 

@@ -10,57 +10,12 @@ namespace {
 /// The exponent of a form that has nothing left.
 constexpr int nothing = -(1 << 20);
 
-template <std::size_t L>
-HULLPROOF_CHECK_WIDE std::array<Int128, L> summed_magnitudes(const Share<L>& share) {
-  Lanes<L> high = {};
-  Lanes<L> low = {};
-  for (const std::uint32_t i : share.units) {
-#pragma GCC unroll 1
-    for (std::size_t l = 0; l < L; ++l) {
-      const std::uint64_t magnitude = std::abs(share.values[i][l]);
-      high[l] += magnitude >> 32;
-      low[l] += magnitude & 0xFFFFFFFF;
-    }
-  }
-  std::array<Int128, L> norms = {};
-  for (std::size_t l = 0; l < L; ++l) norms[l] = (Int128{high[l]} << 32) + low[l];
-  return norms;
-}
-
 int length_of(Int128 norm) {
   const std::uint64_t high = norm >> 64;
   return high != 0 ? 64 + std::bit_width(high) : std::bit_width(static_cast<std::uint64_t>(norm));
 }
 
-/// Writes each value as the nearest multiple of the new power of two, halves upwards.
-template <std::size_t L>
-HULLPROOF_CHECK_WIDE void rescale(Share<L>& share, const std::array<int, L>& exponents) {
-  // Adding 2^63 lets a shift without a sign do the work, for which there is a vector instruction.
-  constexpr std::uint64_t offset = std::uint64_t{1} << 63;
-  std::array<std::uint64_t, L> left, right, before, after;
-  for (std::size_t l = 0; l < L; ++l) {
-    left[l] = std::clamp(share.exponents[l] - exponents[l], 0, 63);
-    right[l] = std::clamp(exponents[l] - share.exponents[l], 0, 63);
-    before[l] = offset + (std::uint64_t{1} << right[l] >> 1);
-    after[l] = offset >> right[l];
-  }
-  for (const std::uint32_t i : share.units) {
-    Lanes<L>& lanes = share.values[i];
-#pragma GCC unroll 1
-    for (std::size_t l = 0; l < L; ++l) {
-      lanes[l] =
-          (((static_cast<std::uint64_t>(lanes[l]) << left[l]) + before[l]) >> right[l]) - after[l];
-    }
-  }
-  share.exponents = exponents;
-}
-
 }  // namespace
-
-template <std::size_t L>
-std::array<Int128, L> norms_of(const Share<L>& share) {
-  return summed_magnitudes(share);
-}
 
 template <std::size_t L>
 Share<L>& GridPass<L>::start(const GridBounds& bounds, std::size_t node, int exponent) {
@@ -93,9 +48,15 @@ Share<L>& GridPass<L>::add_share(std::size_t node) {
     shares_[node].emplace_back();
   }
   Share<L>& share = shares_[node][counts_[node]++];
-  share.values.assign(width, {});
-  share.units.clear();
-  work += 256 + 4.0 * width;
+  share.reset(width);
+  work += 256;
+  return share;
+}
+
+template <std::size_t L>
+Share<L>& GridPass<L>::hand_on(std::size_t v, std::size_t node) {
+  Share<L>& share = add_share(node);
+  std::swap(share, coefficients(v));
   return share;
 }
 
@@ -112,6 +73,7 @@ void GridPass<L>::gather(std::size_t v) {
   norms_.clear();
   for (const Share<L>& share : shares) {
     const std::array<Int128, L>& norms = norms_.emplace_back(norms_of(share));
+    work += 2.0 * share.size();
     for (std::size_t l = 0; l < L; ++l) {
       if (norms[l] == 0) continue;
       ++count[l];
@@ -133,10 +95,11 @@ void GridPass<L>::gather(std::size_t v) {
     }
     rescale(shares[m], exponents);
     if (m == 0) continue;
-    for (const std::uint32_t i : shares[m].units) {
-      for (std::size_t l = 0; l < L; ++l) sum.values[i][l] += shares[m].values[i][l];
+    for (std::size_t k = 0; k < shares[m].size(); ++k) {
+      const Lanes<L> more = shares[m].values[k];
+      Lanes<L>& own = sum[shares[m].unit(k)];
+      for (std::size_t l = 0; l < L; ++l) own[l] += more[l];
     }
-    sum.include(shares[m].units);
   }
   for (std::size_t l = 0; l < L; ++l) {
     if (rounded[l] > 0) totals[l] -= scaled_up(rounded[l] * bounds_->of(v).reach, exponents[l] - 1);
@@ -168,20 +131,6 @@ std::vector<GridChange> GridPass<L>::changes_at(std::size_t v) {
   return changes;
 }
 
-template <std::size_t L>
-Indices GridPass<L>::apply_changes(std::size_t v, Share<L>& d) {
-  Indices changed;
-  if (step_->changes.empty()) return changed;
-  for (const GridChange& change : changes_at(v)) {
-    change.apply(d.values[change.place][0]);
-    changed.push_back(change.place);
-  }
-  d.include(changed);
-  return changed;
-}
-
-template std::array<Int128, 1> norms_of(const Share<1>&);
-template std::array<Int128, wide> norms_of(const Share<wide>&);
 template class GridPass<1>;
 template class GridPass<wide>;
 
@@ -192,15 +141,15 @@ PulledForm pull_back(const GridBounds& bounds, const Step& step) {
   Integer sum = 0;
   for (const Integer& weight : step.weights) sum += abs(weight);
   require_on_grid(sum <= 1 << 30);
-  for (std::size_t k = 0; k < step.weights.size(); ++k) {
-    form.values[step.first + k][0] = of_cases ? step.weights[k].get_si() : sgn(step.weights[k]);
-    form.units.push_back(step.first + k);
-  }
+  for (std::size_t k = 0; k < step.weights.size(); ++k)
+    form[step.first + k][0] = of_cases ? step.weights[k].get_si() : sgn(step.weights[k]);
   pass.run(step);
   const Share<1>& remainder = pass.coefficients(0);
-  PulledForm pulled{pass.totals[0], std::vector<std::int64_t>(remainder.values.size()),
-                    remainder.exponents[0]};
-  for (const std::uint32_t j : remainder.units) pulled.weights[j] = remainder.values[j][0];
+  PulledForm pulled{pass.totals[0], {}, remainder.exponents[0]};
+  for (std::size_t k = 0; k < remainder.size(); ++k) {
+    if (remainder.values[k][0] != 0)
+      pulled.weights.emplace_back(remainder.unit(k), remainder.values[k][0]);
+  }
   return pulled;
 }
 
@@ -213,9 +162,8 @@ std::vector<Int128> least_of_both_signs(const GridBounds& bounds, std::size_t no
       Share<wide>& form = pass.start(bounds, node, 0);
       const std::size_t count = std::min(wide / 2, end - first);
       for (std::size_t k = 0; k < count; ++k) {
-        form.units.push_back(units[first + k]);
-        form.values[units[first + k]][2 * k] = 1;
-        form.values[units[first + k]][2 * k + 1] = -1;
+        form[units[first + k]][2 * k] = 1;
+        form[units[first + k]][2 * k + 1] = -1;
       }
       pass.run({node});
       std::copy_n(pass.totals.begin(), 2 * count, &least[2 * first]);

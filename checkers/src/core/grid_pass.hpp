@@ -9,34 +9,6 @@
 
 namespace hullproof_check {
 
-/// Coefficients of L forms at one node. They are 0 but at `units`, which are in increasing order.
-template <std::size_t L>
-struct Share {
-  std::vector<Lanes<L>> values;
-  Indices units;
-  std::array<int, L> exponents;
-
-  /// These are in increasing order too.
-  void include(const Indices& more) {
-    if (more.empty()) return;
-    Indices all;
-    all.reserve(units.size() + more.size());
-    std::ranges::set_union(units, more, std::back_inserter(all));
-    units = std::move(all);
-  }
-};
-
-template <std::size_t L>
-bool is_zero(const Lanes<L>& lanes) {
-  std::int64_t any = 0;
-  for (const std::int64_t value : lanes) any |= value;
-  return any == 0;
-}
-
-/// The sum of the magnitudes in each lane.
-template <std::size_t L>
-std::array<Int128, L> norms_of(const Share<L>& share);
-
 /// A step's change, in the unit of its node's coefficients. Its magnitude is at most 2^30.
 struct GridChange {
   std::uint32_t place;
@@ -60,6 +32,8 @@ class GridPass {
   Share<L>& coefficients(std::size_t v) { return shares_[v][0]; }
   /// Its values are 0 at first, and must stay below 2^62.
   Share<L>& add_share(std::size_t node);
+  /// Makes the coefficients of v a share of a node of the same width.
+  Share<L>& hand_on(std::size_t v, std::size_t node);
   /// Adds to the totals these products of bounds with coefficients in the unit of `scale`.
   void add(const std::array<Int128, L>& sums, const Share<L>& scale) {
     for (std::size_t l = 0; l < L; ++l) totals[l] += scaled_down(sums[l], scale.exponents[l]);
@@ -68,8 +42,13 @@ class GridPass {
   const std::vector<std::int64_t>& given_slopes(std::size_t v, std::size_t places);
   /// In increasing order of place.
   std::vector<GridChange> changes_at(std::size_t v);
-  /// Applies those to d, whose units are the node's places, and returns them.
-  Indices apply_changes(std::size_t v, Share<L>& d);
+  /// Adds the least that c · x can be, where ends(unit) bounds each value x.
+  template <class EndsOf>
+  void add_least(const Share<L>& c, const EndsOf& ends) {
+    ends_.resize(c.size());
+    for (std::size_t k = 0; k < c.size(); ++k) ends_[k] = ends(c.unit(k));
+    add(least_sums(c.values, ends_), c);
+  }
 
   /// In steps of the grid.
   std::array<Int128, L> totals;
@@ -86,13 +65,14 @@ class GridPass {
   std::vector<std::size_t> counts_;
   std::vector<std::array<Int128, L>> norms_;
   std::vector<std::int64_t> slopes_;
+  std::vector<Ends> ends_;
 };
 
 struct PulledForm {
   /// A lower bound of the form, in steps of the grid. A step's integers count in units of 2^−30.
   Int128 least;
-  /// The coefficients that were bounded on the input's box, as multiples of 2^exponent.
-  std::vector<std::int64_t> weights;
+  /// By input, the coefficients other than 0 that were bounded on the box, in units of 2^exponent.
+  std::vector<std::pair<std::uint32_t, std::int64_t>> weights;
   int exponent;
 };
 

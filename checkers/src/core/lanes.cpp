@@ -1,7 +1,5 @@
 #include "lanes.hpp"
 
-#include <algorithm>
-
 #include "resources.hpp"
 
 #ifdef __x86_64__
@@ -11,174 +9,154 @@
 namespace hullproof_check {
 namespace {
 
-using Terms = std::vector<std::pair<std::uint32_t, std::int32_t>>;
-
 template <std::size_t L>
-void scatter(const Lanes<L>& d, const Terms& terms, Lanes<L>* sums) {
-  for (const auto& [j, weight] : terms) {
-    for (std::size_t l = 0; l < L; ++l) sums[j][l] += d[l] * weight;
+HULLPROOF_CHECK_WIDE std::array<Int128, L> summed_magnitudes(const std::vector<Lanes<L>>& values) {
+  Lanes<L> high = {};
+  Lanes<L> low = {};
+  for (const Lanes<L>& lanes : values) {
+#pragma GCC unroll 1
+    for (std::size_t l = 0; l < L; ++l) {
+      const std::uint64_t magnitude = std::abs(lanes[l]);
+      high[l] += magnitude >> 32;
+      low[l] += magnitude & 0xFFFFFFFF;
+    }
   }
+  std::array<Int128, L> norms = {};
+  for (std::size_t l = 0; l < L; ++l) norms[l] = (Int128{high[l]} << 32) + low[l];
+  return norms;
 }
 
-HULLPROOF_CHECK_WIDE void add_multiple(std::int32_t factor, const std::int32_t* row,
-                                       std::size_t length, Lanes<1>* sums) {
-  for (std::size_t j = 0; j < length; ++j) sums[j][0] += std::int64_t{factor} * row[j];
+template <std::size_t L>
+HULLPROOF_CHECK_WIDE void shift(std::vector<Lanes<L>>& values, const std::array<int, L>& bits) {
+  // Adding 2^63 lets a shift without a sign do the work, for which there is a vector instruction.
+  constexpr std::uint64_t offset = std::uint64_t{1} << 63;
+  std::array<std::uint64_t, L> left, right, before, after;
+  for (std::size_t l = 0; l < L; ++l) {
+    left[l] = std::clamp(bits[l], 0, 63);
+    right[l] = std::clamp(-bits[l], 0, 63);
+    before[l] = offset + (std::uint64_t{1} << right[l] >> 1);
+    after[l] = offset >> right[l];
+  }
+  for (Lanes<L>& lanes : values) {
+#pragma GCC unroll 1
+    for (std::size_t l = 0; l < L; ++l) {
+      lanes[l] =
+          (((static_cast<std::uint64_t>(lanes[l]) << left[l]) + before[l]) >> right[l]) - after[l];
+    }
+  }
 }
 
 #ifdef __x86_64__
 // Compilers do not find the instruction that multiplies the low halves of four 64-bit integers.
-struct Wide {
-  __m256i low;
-  __m256i high;
-};
+using Four [[gnu::vector_size(32), gnu::may_alias]] = long long;
+constexpr std::size_t fours = wide / 4;
 
-[[gnu::target("avx2")]] inline Wide load(const Lanes<wide>& lanes) {
-  const auto* halves = reinterpret_cast<const __m256i*>(lanes.data());
-  return {_mm256_loadu_si256(halves), _mm256_loadu_si256(halves + 1)};
+[[gnu::target("avx2")]] inline Four four_of(const Lanes<wide>& lanes, std::size_t k) {
+  return reinterpret_cast<const Four*>(lanes.data())[k];
 }
 
-[[gnu::target("avx2")]] inline void store(Lanes<wide>& lanes, const Wide& value) {
-  auto* halves = reinterpret_cast<__m256i*>(lanes.data());
-  _mm256_storeu_si256(halves, value.low);
-  _mm256_storeu_si256(halves + 1, value.high);
-}
-
-[[gnu::target("avx2")]] inline void add_product(Wide& sum, const Wide& d, std::int32_t weight) {
-  const __m256i w = _mm256_set1_epi32(weight);
-  sum.low = _mm256_add_epi64(sum.low, _mm256_mul_epi32(d.low, w));
-  sum.high = _mm256_add_epi64(sum.high, _mm256_mul_epi32(d.high, w));
-}
-
-[[gnu::target("avx2")]] void scatter_wide(const Lanes<wide>& d, const Terms& terms,
-                                          Lanes<wide>* sums) {
-  const Wide factor = load(d);
-  for (const auto& [j, weight] : terms) {
-    Wide sum = load(sums[j]);
-    add_product(sum, factor, weight);
-    store(sums[j], sum);
-  }
-}
-
-/// Four columns at a time, so that each coefficient is loaded once for them all.
-[[gnu::target("avx2")]] void gather_wide(const GridOperand& a, const std::vector<Lanes<wide>>& d,
-                                         const Indices& rows, const Indices& columns,
-                                         Lanes<wide>* sums) {
-  for (std::size_t k = 0; k < columns.size(); k += 4) {
-    std::array<std::size_t, 4> j = {};
-    std::array<const std::int32_t*, 4> weights = {};
-    std::array<Wide, 4> sum = {};
-    for (std::size_t m = 0; m < 4; ++m) {
-      j[m] = columns[std::min(k + m, columns.size() - 1)];
-      weights[m] = &a.columns[j[m] * d.size()];
+/// Each end is high · 2^32 + low, with two signed halves.
+[[gnu::target("avx2")]] std::array<Int128, wide> least_sums_wide(const std::vector<Lanes<wide>>& c,
+                                                                 const std::vector<Ends>& x) {
+  Four high[fours] = {};
+  Four low[fours] = {};
+  for (std::size_t k = 0; k < c.size(); ++k) {
+#pragma GCC unroll 2
+    for (std::size_t f = 0; f < fours; ++f) {
+      const Four factor = four_of(c[k], f);
+      const Four end = factor < 0 ? _mm256_set1_epi64x(x[k].upper) : _mm256_set1_epi64x(x[k].lower);
+      low[f] += _mm256_mul_epi32(factor, end);
+      high[f] += _mm256_mul_epi32(factor, _mm256_srli_epi64(end + (1LL << 31), 32));
     }
-    for (const std::uint32_t i : rows) {
-      const Wide factor = load(d[i]);
-#pragma GCC unroll 4
-      for (std::size_t m = 0; m < 4; ++m) add_product(sum[m], factor, weights[m][i]);
-    }
-#pragma GCC unroll 4
-    for (std::size_t m = 0; m < 4; ++m) store(sums[j[m]], sum[m]);
   }
+  std::array<Int128, wide> sums = {};
+  for (std::size_t l = 0; l < wide; ++l)
+    sums[l] = Int128{high[l / 4][l % 4]} * (Int128{1} << 32) + low[l / 4][l % 4];
+  return sums;
 }
 
-/// A tap is a column, and its place in each factor's filter. No column has two.
-[[gnu::target("avx2")]] void add_taps(
-    const std::vector<std::pair<Lanes<wide>, const std::int32_t*>>& factors, const Terms& taps,
-    Lanes<wide>* sums) {
-  for (std::size_t k = 0; k < taps.size(); k += 4) {
-    std::array<std::pair<std::uint32_t, std::int32_t>, 4> own = {};
-    std::array<Wide, 4> sum = {};
-#pragma GCC unroll 4
-    for (std::size_t m = 0; m < 4; ++m) {
-      own[m] = taps[std::min(k + m, taps.size() - 1)];
-      sum[m] = load(sums[own[m].first]);
+[[gnu::target("avx2")]] std::array<Lanes<wide>, columns_together> column_sums_wide(
+    const std::vector<Term<wide>>& terms, const Columns& columns) {
+  Four sums[columns_together * fours] = {};
+  for (const auto& [coefficients, place] : terms) {
+#pragma GCC unroll 8
+    for (std::size_t k = 0; k < columns_together * fours; ++k) {
+      sums[k] += _mm256_mul_epi32(four_of(*coefficients, k % fours),
+                                  _mm256_set1_epi32(columns[k / fours][place]));
     }
-    for (const auto& [lanes, filter] : factors) {
-      const Wide factor = load(lanes);
-#pragma GCC unroll 4
-      for (std::size_t m = 0; m < 4; ++m) add_product(sum[m], factor, filter[own[m].second]);
-    }
-#pragma GCC unroll 4
-    for (std::size_t m = 0; m < 4; ++m) store(sums[own[m].first], sum[m]);
   }
-}
-
-/// The channels of one group and position read the same columns, at the same places of their
-/// filters. Taking them together touches each sum once, and not once a channel.
-std::size_t convolve_wide(const GridOperand& a, const Convolution& shape,
-                          const std::vector<Lanes<wide>>& d, const Indices& rows,
-                          const Indices& columns, std::vector<Lanes<wide>>& sums) {
-  const std::size_t area = shape.output_area();
-  const std::size_t group = area * (shape.output_channels / shape.groups);
-  const std::size_t filter = shape.reads() * shape.taps();
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> sorted;
-  for (const std::uint32_t i : rows) sorted.emplace_back(i / group * area + i % area, i);
-  std::ranges::sort(sorted);
-  std::vector<std::uint8_t> wanted(sums.size());
-  for (const std::uint32_t j : columns) wanted[j] = 1;
-  std::vector<std::pair<Lanes<wide>, const std::int32_t*>> factors;
-  Terms taps;
-  for (std::size_t k = 0; k < sorted.size(); ++k) {
-    const auto [position, i] = sorted[k];
-    factors.emplace_back(d[i], &a.weights[i / area * filter]);
-    if (k + 1 < sorted.size() && sorted[k + 1].first == position) continue;
-    const std::size_t first = i / area * filter;
-    a.map->for_row(i, [&](std::size_t j, std::size_t place) {
-      if (wanted[j] != 0) taps.emplace_back(j, place - first);
-    });
-    add_taps(factors, taps, sums.data());
-    factors.clear();
-    taps.clear();
-  }
-  return rows.size() * filter;
+  std::array<Lanes<wide>, columns_together> result;
+#pragma GCC unroll 8
+  for (std::size_t k = 0; k < columns_together * fours; ++k)
+    reinterpret_cast<Four*>(result[k / fours].data())[k % fours] = sums[k];
+  return result;
 }
 #endif
 
 }  // namespace
 
 template <std::size_t L>
-std::size_t transposed_product(const GridOperand& a, const std::vector<Lanes<L>>& d,
-                               const Indices& rows, [[maybe_unused]] const Indices& columns,
-                               std::vector<Lanes<L>>& sums) {
-  void (*add_terms)(const Lanes<L>&, const Terms&, Lanes<L>*) = scatter<L>;
-  if constexpr (L == 1) {
-    if (!a.columns.empty()) {
-      for (const std::uint32_t i : rows) {
-        add_multiple(static_cast<std::int32_t>(d[i][0]), &a.weights[i * sums.size()], sums.size(),
-                     sums.data());
-      }
-      return rows.size() * sums.size();
-    }
-  }
-#ifdef __x86_64__
-  if constexpr (L == wide) {
-    if (__builtin_cpu_supports("avx2")) {
-      add_terms = scatter_wide;
-      if (const auto& shape = a.map->convolution())
-        return convolve_wide(a, *shape, d, rows, columns, sums);
-      if (!a.columns.empty()) {
-        gather_wide(a, d, rows, columns, sums.data());
-        return rows.size() * sums.size();
-      }
-    }
-  }
-#endif
-  std::size_t products = 0;
-  Terms terms;
-  for (const std::uint32_t i : rows) {
-    terms.resize(a.map->stored(i));
-    auto* next = terms.data();
-    a.map->for_row(i, [&](std::size_t j, std::size_t place) { *next++ = {j, a.weights[place]}; });
-    terms.resize(next - terms.data());
-    add_terms(d[i], terms, sums.data());
-    products += a.map->stored(i);
-  }
-  return products;
+std::array<Int128, L> norms_of(const Share<L>& share) {
+  return summed_magnitudes(share.values);
 }
 
-template std::size_t transposed_product(const GridOperand&, const std::vector<Lanes<1>>&,
-                                        const Indices&, const Indices&, std::vector<Lanes<1>>&);
-template std::size_t transposed_product(const GridOperand&, const std::vector<Lanes<wide>>&,
-                                        const Indices&, const Indices&, std::vector<Lanes<wide>>&);
+template <std::size_t L>
+void rescale(Share<L>& share, const std::array<int, L>& exponents) {
+  if (share.exponents == exponents) return;
+  std::array<int, L> bits;
+  for (std::size_t l = 0; l < L; ++l) bits[l] = share.exponents[l] - exponents[l];
+  shift(share.values, bits);
+  share.exponents = exponents;
+}
+
+template <std::size_t L>
+std::array<Int128, L> least_sums(const std::vector<Lanes<L>>& c, const std::vector<Ends>& x) {
+#ifdef __x86_64__
+  if constexpr (L == wide) {
+    if (__builtin_cpu_supports("avx2")) return least_sums_wide(c, x);
+  }
+#endif
+  std::array<Int128, L> sums = {};
+  for (std::size_t k = 0; k < c.size(); ++k) {
+    for (std::size_t l = 0; l < L; ++l)
+      sums[l] += Int128{c[k][l]} * (c[k][l] < 0 ? x[k].upper : x[k].lower);
+  }
+  return sums;
+}
+
+template <std::size_t L>
+std::array<Lanes<L>, columns_together> column_sums(const std::vector<Term<L>>& terms,
+                                                   const Columns& columns) {
+#ifdef __x86_64__
+  if constexpr (L == wide) {
+    if (__builtin_cpu_supports("avx2")) return column_sums_wide(terms, columns);
+  }
+#endif
+  std::array<Lanes<L>, columns_together> sums = {};
+  for (const auto& [coefficients, place] : terms) {
+#pragma GCC unroll 4
+    for (std::size_t m = 0; m < columns_together; ++m) {
+      for (std::size_t l = 0; l < L; ++l) sums[m][l] += (*coefficients)[l] * columns[m][place];
+    }
+  }
+  return sums;
+}
+
+HULLPROOF_CHECK_WIDE void add_multiple(std::int32_t factor, const std::int32_t* row,
+                                       std::span<std::int64_t> sums) {
+  for (std::size_t j = 0; j < sums.size(); ++j) sums[j] += std::int64_t{factor} * row[j];
+}
+
+template std::array<Int128, 1> norms_of(const Share<1>&);
+template std::array<Int128, wide> norms_of(const Share<wide>&);
+template void rescale(Share<1>&, const std::array<int, 1>&);
+template void rescale(Share<wide>&, const std::array<int, wide>&);
+template std::array<Int128, 1> least_sums(const std::vector<Lanes<1>>&, const std::vector<Ends>&);
+template std::array<Int128, wide> least_sums(const std::vector<Lanes<wide>>&,
+                                             const std::vector<Ends>&);
+template std::array<Lanes<1>, columns_together> column_sums(const std::vector<Term<1>>&,
+                                                            const Columns&);
+template std::array<Lanes<wide>, columns_together> column_sums(const std::vector<Term<wide>>&,
+                                                               const Columns&);
 
 }  // namespace hullproof_check

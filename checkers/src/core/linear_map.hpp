@@ -33,6 +33,21 @@ struct Convolution {
         transposed ? (output - shift) / axis.stride : output * axis.stride + shift;
     return 0 <= input && input < axis.input ? input : -1;
   }
+
+  /// Calls visit(position of the input, tap) for each tap that a position of the output has there.
+  template <class Visit>
+  void for_taps(std::size_t position, const Visit& visit) const {
+    const auto& [rows, columns] = axes;
+    const std::int64_t down = position / columns.output;
+    const std::int64_t across = position % columns.output;
+    for (std::int64_t p = 0; p < rows.kernel; ++p) {
+      const std::int64_t y = source(rows, down, p);
+      for (std::int64_t q = 0; y >= 0 && q < columns.kernel; ++q) {
+        const std::int64_t x = source(columns, across, q);
+        if (x >= 0) visit(y * columns.input + x, p * columns.kernel + q);
+      }
+    }
+  }
 };
 
 class LinearMap {
@@ -46,6 +61,11 @@ class LinearMap {
     return shape_ ? shape_->input_channels * shape_->input_area() : weights_.columns();
   }
   const std::optional<Convolution>& convolution() const { return shape_; }
+  /// A matrix is a convolution on one position.
+  Convolution as_convolution() const {
+    constexpr Axis point = {1, 1, 1, 1, 1, 0};
+    return shape_.value_or(Convolution{columns(), rows(), 1, false, {point, point}});
+  }
   /// The matrix itself, or a filter for each output channel.
   const Matrix& weights() const { return weights_; }
   /// The number of weights that for_row visits, at most.
@@ -61,23 +81,15 @@ class LinearMap {
   template <class Visit>
   void for_row(std::size_t row, const Visit& visit) const {
     if (!shape_) return weights_.for_row(row, visit);
-    const auto& [rows, columns] = shape_->axes;
     const std::size_t channel = row / shape_->output_area();
-    const std::size_t position = row % shape_->output_area();
     const std::size_t reads = shape_->reads();
     const std::size_t first = channel / (shape_->output_channels / shape_->groups) * reads;
     const std::size_t area = shape_->input_area();
     const std::size_t taps = shape_->taps();
-    for (std::int64_t p = 0; p < rows.kernel; ++p) {
-      const std::int64_t y = shape_->source(rows, position / columns.output, p);
-      for (std::int64_t q = 0; y >= 0 && q < columns.kernel; ++q) {
-        const std::int64_t x = shape_->source(columns, position % columns.output, q);
-        for (std::size_t i = 0; x >= 0 && i < reads; ++i) {
-          visit((first + i) * area + y * columns.input + x,
-                (channel * reads + i) * taps + p * columns.kernel + q);
-        }
-      }
-    }
+    shape_->for_taps(row % shape_->output_area(), [&](std::size_t position, std::size_t tap) {
+      for (std::size_t i = 0; i < reads; ++i)
+        visit((first + i) * area + position, (channel * reads + i) * taps + tap);
+    });
   }
   Entries entries(std::size_t row) const;
   /// Every entry written out, which only a small convolution has room for.

@@ -130,23 +130,24 @@ void pull_back_outlined(const Op& op, GridPass<L>& pass, std::size_t v) {
   const GridBounds& bounds = pass.bounds();
   const auto& outlines = bounds.memo<GridOutlines>(
       v, [&](const GridOutlines* earlier) { return GridOutlines(op, bounds, v, earlier); });
-  Share<L>& c = pass.coefficients(v);
-  std::erase_if(c.units, [&](std::uint32_t i) { return is_zero(c.values[i]); });
+  const Share<L>& c = pass.coefficients(v);
   const std::vector<std::int64_t>& given = pass.given_slopes(v, op.width);
   Share<L>& d = pass.add_share(op.source);
-  d.units = c.units;
   for (std::size_t l = 0; l < L; ++l) d.exponents[l] = c.exponents[l] + outlines.exponent;
-  pass.work += (given.empty() ? 64.0 : 2048.0) * c.units.size();
+  pass.work += (given.empty() ? 64.0 : 2048.0) * c.size();
   std::array<Int128, L> sums = {};
-  for (const std::uint32_t i : c.units) {
+  for (std::size_t k = 0; k < c.size(); ++k) {
+    if (c.values[k].is_zero()) continue;
+    const std::uint32_t i = c.unit(k);
+    Lanes<L>& passed = d[i];
     const int position = position_at(given, i);
     for (std::size_t l = 0; l < L; ++l) {
-      const std::int64_t size = std::abs(c.values[i][l]);
-      const std::size_t side = c.values[i][l] < 0 ? 1 : 0;
+      const std::int64_t size = std::abs(c.values[k][l]);
+      const std::size_t side = c.values[k][l] < 0 ? 1 : 0;
       const GridOutline::Line line = position == usual_position
                                          ? outlines.usual[i][side]
                                          : outlines.all[i]->line(side, position, outlines.exponent);
-      d.values[i][l] = size * line.slope;
+      passed[l] = size * line.slope;
       sums[l] += Int128{size} * line.intercept;
     }
   }

@@ -3,6 +3,7 @@
 #include "core/exact_bounds.hpp"
 #include "core/float_run.hpp"
 #include "core/grid_pass.hpp"
+#include "core/grid_product.hpp"
 #include "core/run_errors.hpp"
 #include "core/stage.hpp"
 #include "core/stretches.hpp"
@@ -540,33 +541,18 @@ template <std::size_t L>
 void Affine::pull_back(GridPass<L>& pass, std::size_t v) const {
   const GridBounds& bounds = pass.bounds();
   const GridAffine& rounded = GridAffine::of(bounds, v);
-  Share<L>& c = pass.coefficients(v);
-  std::erase_if(c.units, [&](std::uint32_t i) { return is_zero(c.values[i]); });
-  if (c.units.empty()) return;
-  std::array<Int128, L> sums = norms_of(c);
-  const Int128 slack = rounded.slack(bounds);
+  const Share<L>& c = pass.coefficients(v);
+  if (c.is_zero()) return;
+  const auto slack = static_cast<std::int64_t>(rounded.slack(bounds));
   const auto* errors = v < bounds.bounded() ? bounds.of(v).errors.get() : nullptr;
-  for (std::size_t l = 0; l < L; ++l) {
-    Int128 sum = -slack * sums[l];
-    for (const std::uint32_t i : c.units) sum += Int128{c.values[i][l]} * rounded.bias[i];
-    for (std::size_t k = 0; errors != nullptr && k < c.units.size(); ++k)
-      sum -= Int128{std::abs(c.values[c.units[k]][l])} * (*errors)[c.units[k]];
-    sums[l] = sum;
-  }
-  pass.add(sums, c);
+  pass.add_least(c, [&bias = rounded.bias, slack, errors](std::uint32_t i) {
+    const std::int64_t error = slack + (errors != nullptr ? (*errors)[i] : 0);
+    return Ends{bias[i] - error, bias[i] + error};
+  });
   for (const GridOperand& operand : rounded.operands) {
     Share<L>& share = pass.add_share(operand.node);
-    const Indices& live = bounds.of(operand.node).live;
-    pass.work += transposed_product(operand, c.values, c.units, live, share.values);
+    pass.work += transposed_product(operand, c, bounds.of(operand.node).ends, share);
     for (std::size_t l = 0; l < L; ++l) share.exponents[l] = c.exponents[l] + operand.exponent;
-    // A value that is 0 throughout needs no coefficient.
-    for (std::size_t j = 0, k = 0; j < share.values.size(); ++j) {
-      if (k == live.size() || live[k] != j) {
-        share.values[j] = {};
-      } else if (++k; !is_zero(share.values[j])) {
-        share.units.push_back(j);
-      }
-    }
   }
 }
 template void Affine::pull_back(GridPass<1>&, std::size_t) const;

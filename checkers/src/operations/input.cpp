@@ -72,33 +72,29 @@ void Input::pull_back(GridPass<L>& pass, std::size_t v) const {
   const Region& region = pass.bounds().problem().region;
   Share<L>& c = pass.coefficients(v);
   if (region.shape) {
-    Share<L> d = c;
     const std::vector<std::int64_t>& given = pass.given_slopes(v, width);
-    for (std::size_t j = 0; j < given.size(); ++j) {
-      if (given[j] >= 0) d.values[j][0] = d.values[j][0] * given[j] >> 30;
-    }
-    pass.apply_changes(v, d);
-    for (std::size_t l = 0; l < L && !d.units.empty(); ++l) {
+    const std::vector<GridChange> changes = pass.changes_at(v);
+    for (const GridChange& change : changes) c[change.place];
+    pass.work += 2.0 * width;
+    for (std::size_t l = 0; l < L && c.size() > 0; ++l) {
       std::vector<std::int32_t> row(width);
-      for (const std::uint32_t j : d.units) {
+      for (std::size_t k = 0; k < c.size(); ++k) {
+        const std::uint32_t j = c.unit(k);
+        std::int64_t d = c.values[k][l];
+        if (!given.empty() && given[j] >= 0) d = d * given[j] >> 30;
+        const auto change = std::ranges::lower_bound(changes, j, {}, &GridChange::place);
+        if (change != changes.end() && change->place == j) change->apply(d);
         // Any share may go to the shape, so a smaller one is as sound.
-        row[j] = static_cast<std::int32_t>(
-            std::clamp<std::int64_t>(d.values[j][l], -INT32_MAX, INT32_MAX));
-        c.values[j][l] -= row[j];
+        row[j] = static_cast<std::int32_t>(std::clamp<std::int64_t>(d, -INT32_MAX, INT32_MAX));
+        c.values[k][l] -= row[j];
       }
       if (std::ranges::count(row, 0) == std::ssize(row)) continue;
       pass.totals[l] += scaled_down(region.least_on_shape(Matrix(std::move(row))),
                                     c.exponents[l] + pass.bounds().grid().bits);
     }
-    c.units = d.units;
   }
-  const std::vector<Ends>& x = pass.bounds().of(v).ends;
-  std::array<Int128, L> sums = {};
-  for (const std::uint32_t j : c.units) {
-    for (std::size_t l = 0; l < L; ++l)
-      sums[l] += Int128{c.values[j][l]} * (c.values[j][l] > 0 ? x[j].lower : x[j].upper);
-  }
-  pass.add(sums, c);
+  // A change can leave a larger remainder, but a pass of one form multiplies in 128 bits.
+  pass.add_least(c, [&x = pass.bounds().of(v).ends](std::uint32_t j) { return x[j]; });
 }
 template void Input::pull_back(GridPass<1>&, std::size_t) const;
 template void Input::pull_back(GridPass<wide>&, std::size_t) const;

@@ -269,12 +269,8 @@ template <std::size_t L>
 void Largest::pull_back(GridPass<L>& pass, std::size_t v) const {
   Share<L>& c = pass.coefficients(v);
   const std::vector<GridChange> changes = pass.changes_at(v);
-  std::erase_if(c.units, [&](std::uint32_t w) { return is_zero(c.values[w]); });
-  Indices changed;
-  for (const GridChange& change : changes) changed.push_back(window_of(change.place));
-  changed.erase(std::ranges::unique(changed).begin(), changed.end());
-  c.include(changed);
-  if (c.units.empty()) return;
+  for (const GridChange& change : changes) c[window_of(change.place)];
+  if (c.size() == 0) return;
 
   const std::vector<std::int64_t>& given = pass.given_slopes(v, members.size());
   const std::vector<bool>& dropped = pass.bounds().dropped.at(v);
@@ -282,25 +278,24 @@ void Largest::pull_back(GridPass<L>& pass, std::size_t v) const {
   d.exponents = c.exponents;
   std::array<Int128, L> sums = {};
   Window<Int128> rule;
-  auto change = changes.begin();
-  for (const std::uint32_t w : c.units) {
+  for (std::size_t at = 0; at < c.size(); ++at) {
+    const std::uint32_t w = c.unit(at);
+    auto change = std::ranges::lower_bound(changes, starts[w], {}, &GridChange::place);
     pass.work += 256.0 * window(w).size();
     rule.load(*this, w, pass.bounds().of(source).ends, dropped,
               [&](std::size_t k) { return given.empty() ? -1 : given[k]; });
     for (std::size_t l = 0; l < L; ++l) {
-      const std::int64_t own = c.values[w][l];
+      const std::int64_t own = c.values[at][l];
       if (own == 0 && l > 0) continue;
       for (std::size_t k = starts[w]; auto& m : rule.members) {
         std::int64_t passed = own * static_cast<std::int64_t>(own < 0 ? m.above : m.below) >> 30;
         if (change != changes.end() && change->place == k) (change++)->apply(passed);
         m.passed = passed;
-        d.values[members[k++]][l] += passed;
+        if (passed != 0) d[members[k]][l] += passed;
+        ++k;
       }
       sums[l] += rule.least(own);
     }
-  }
-  for (std::uint32_t j = 0; j < d.values.size(); ++j) {
-    if (!is_zero(d.values[j])) d.units.push_back(j);
   }
   pass.add(sums, c);
 }

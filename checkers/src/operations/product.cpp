@@ -155,19 +155,20 @@ void Product::pull_back(GridPass<L>& pass, std::size_t v) const {
   const GridBounds& bounds = pass.bounds();
   const auto& planes = bounds.memo<GridPlanes>(
       v, [&](const GridPlanes* /*earlier*/) { return GridPlanes(*this, bounds); });
-  Share<L>& c = pass.coefficients(v);
-  std::erase_if(c.units, [&](std::uint32_t w) { return is_zero(c.values[w]); });
+  const Share<L>& c = pass.coefficients(v);
   const std::vector<std::int64_t>& given = pass.given_slopes(v, members.size());
   Share<L>& d = pass.add_share(source);
   for (std::size_t l = 0; l < L; ++l) d.exponents[l] = c.exponents[l] + planes.exponent();
   std::array<Int128, L> sums = {};
-  for (const std::uint32_t w : c.units) {
+  for (std::size_t k = 0; k < c.size(); ++k) {
+    if (c.values[k].is_zero()) continue;
+    const std::uint32_t w = c.unit(k);
     pass.work += (given.empty() ? 32.0 : 512.0) * window(w).size();
     Lanes<L> positive;
     Lanes<L> negative;
     for (std::size_t l = 0; l < L; ++l) {
-      positive[l] = std::max<std::int64_t>(c.values[w][l], 0);
-      negative[l] = positive[l] - c.values[w][l];
+      positive[l] = std::max<std::int64_t>(c.values[k][l], 0);
+      negative[l] = positive[l] - c.values[k][l];
     }
     std::array<Int128, 2> intercepts = {};
     for (std::size_t m = starts[w]; m < starts[w + 1]; m += 2) {
@@ -175,19 +176,16 @@ void Product::pull_back(GridPass<L>& pass, std::size_t v) const {
       // Only a pass of one form has positions.
       if (const int position = position_at(given, m); position != usual_position)
         both.fill(planes.plane(m, negative[0] > 0, position));
-      Lanes<L>& x = d.values[members[m]];
+      Lanes<L>& x = d[members[m]];
       for (std::size_t l = 0; l < L; ++l)
         x[l] += positive[l] * both[0].on_x + negative[l] * both[1].on_x;
-      Lanes<L>& y = d.values[members[m + 1]];
+      Lanes<L>& y = d[members[m + 1]];
       for (std::size_t l = 0; l < L; ++l)
         y[l] += positive[l] * both[0].on_y + negative[l] * both[1].on_y;
       for (std::size_t s = 0; s < 2; ++s) intercepts[s] += both[s].intercept;
     }
     for (std::size_t l = 0; l < L; ++l)
       sums[l] += positive[l] * intercepts[0] + negative[l] * intercepts[1];
-  }
-  for (std::uint32_t j = 0; j < d.values.size() && !c.units.empty(); ++j) {
-    if (!is_zero(d.values[j])) d.units.push_back(j);
   }
   pass.add(sums, c);
   pass_changes(pass, v, source, [&](std::uint32_t m) {

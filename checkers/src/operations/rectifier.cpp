@@ -1,5 +1,7 @@
 #include "rectifier.hpp"
 
+#include <utility>
+
 #include "core/exact_bounds.hpp"
 #include "core/float_run.hpp"
 #include "core/grid_pass.hpp"
@@ -121,10 +123,11 @@ void Rectifier::pull_back(ExactPass& pass, std::size_t v) const {
 
 GridValues Rectifier::first_bounds(const GridBounds& bounds) const {
   GridValues values{bounds.of(source).ends};
+  values.chords.resize(width);
   for (std::uint32_t i = 0; i < width; ++i) {
     auto& [lower, upper] = values.ends[i];
     if (lower < 0 && upper > 0)
-      values.chords.emplace_back(i, (Int128{upper} << 30) / (upper - lower));
+      values.chords[i] = static_cast<std::int32_t>((Int128{upper} << 30) / (upper - lower));
     lower = std::max<std::int64_t>(lower, 0);
     upper = std::max<std::int64_t>(upper, 0);
   }
@@ -134,40 +137,40 @@ GridValues Rectifier::first_bounds(const GridBounds& bounds) const {
 template <std::size_t L>
 void Rectifier::pull_back(GridPass<L>& pass, std::size_t v) const {
   const std::vector<Ends>& t = pass.bounds().of(source).ends;
-  const Share<L>& c = pass.coefficients(v);
-  Share<L>& d = pass.add_share(source);
-  d.exponents = c.exponents;
-  d.units = c.units;
-  std::erase_if(d.units, [&](std::uint32_t i) { return t[i].upper <= 0; });
-  for (const std::uint32_t i : d.units) d.values[i] = c.values[i];
-  constexpr std::int64_t one = 1 << 30;
+  const std::vector<std::int32_t>& chords = pass.bounds().of(v).chords;
   const std::vector<std::int64_t>& given = pass.given_slopes(v, width);
-  const auto& chords = pass.bounds().of(v).chords;
-  for (const auto& [i, chord] : chords) {
-    const std::int64_t below =
-        !given.empty() && given[i] >= 0
-            ? given[i]
-            : std::clamp<std::int64_t>(steepness * chord - (steepness - 1) * one / 2, 0, one);
-    for (std::int64_t& value : d.values[i]) value = value * (value < 0 ? chord : below) >> 30;
-  }
   std::array<Int128, L> sums = {};
-  const auto add_rest = [&](std::uint32_t i) {
-    if (is_zero(c.values[i]) && is_zero(d.values[i])) return;
+  // Turns c into d, and adds the rest.
+  const auto pull = [&](std::uint32_t i, Lanes<L>& lanes, const GridChange* change) {
+    constexpr std::int64_t one = 1 << 30;
     const auto [lower, upper] = t[i];
+    const bool has_kink = lower < 0 && upper > 0;
+    const std::int64_t above = has_kink ? chords[i] : upper > 0 ? one : 0;
+    const std::int64_t below =
+        has_kink && !given.empty() && given[i] >= 0
+            ? given[i]
+            : std::clamp<std::int64_t>(steepness * above - (steepness - 1) * one / 2, 0, one);
     for (std::size_t l = 0; l < L; ++l) {
-      const auto rest = [&](std::int64_t s) {
-        return Int128{(s > 0 ? c.values[i][l] : 0) - d.values[i][l]} * s;
-      };
+      const std::int64_t c = lanes[l];
+      std::int64_t& d = lanes[l] = c * (c < 0 ? above : below) >> 30;
+      if (change != nullptr) change->apply(d);
+      const auto rest = [&](std::int64_t s) { return Int128{(s > 0 ? c : 0) - d} * s; };
       const Int128 at_ends = std::min(rest(lower), rest(upper));
-      sums[l] += lower < 0 && upper > 0 ? std::min<Int128>(at_ends, 0) : at_ends;
+      sums[l] += has_kink ? std::min<Int128>(at_ends, 0) : at_ends;
     }
   };
-  // Elsewhere d · t is the unit's own term.
-  for (const std::uint32_t i : pass.apply_changes(v, d)) {
-    if (t[i].lower >= 0 || t[i].upper <= 0) add_rest(i);
+  const std::vector<GridChange> changes = pass.changes_at(v);
+  Share<L>& d = pass.hand_on(v, source);
+  std::vector<Lanes<L>> changed;
+  changed.reserve(changes.size());
+  for (const GridChange& change : changes) changed.push_back(std::exchange(d[change.place], {}));
+  for (std::size_t k = 0; k < d.size(); ++k) {
+    // Elsewhere d is c, and nothing rests.
+    if (t[d.unit(k)].lower < 0 || t[d.unit(k)].upper <= 0) pull(d.unit(k), d.values[k], nullptr);
   }
-  for (const auto& chord : chords) add_rest(chord.first);
-  pass.add(sums, c);
+  for (std::size_t k = 0; k < changes.size(); ++k)
+    pull(changes[k].place, d[changes[k].place] = changed[k], &changes[k]);
+  pass.add(sums, d);
 }
 template void Rectifier::pull_back(GridPass<1>&, std::size_t) const;
 template void Rectifier::pull_back(GridPass<wide>&, std::size_t) const;

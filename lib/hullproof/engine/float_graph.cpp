@@ -110,7 +110,7 @@ std::size_t FloatGraph::run(std::vector<Batch<T>>& values) const {
     for (std::size_t i = 0; i < node.bias.size(); ++i)
       values[v].fill(i, static_cast<T>(node.bias[i]));
     for (const FloatOperand& operand : node.operands)
-      work += operand.add_product(values[operand.node], nullptr, values[v]);
+      work += operand.add_product(values[operand.node], {}, values[v]);
   }
   return work;
 }
@@ -124,7 +124,7 @@ std::size_t FloatGraph::push_rates(const std::vector<Batch<double>>& values,
       own->derive(
           Derivative<double>{values[own->source], values[v], rates[own->source], rates[v], false});
     for (const FloatOperand& operand : nodes_[v]->operands)
-      work += operand.add_product(rates[operand.node], nullptr, rates[v]);
+      work += operand.add_product(rates[operand.node], {}, rates[v]);
   }
   return work;
 }
@@ -138,7 +138,7 @@ std::size_t FloatGraph::pull_gradient(std::size_t v, const std::vector<Batch<T>>
   }
   std::size_t work = 0;
   for (const FloatOperand& operand : nodes_[v]->operands)
-    work += operand.add_transposed(gradients[v], nullptr, gradients[operand.node]);
+    work += operand.add_transposed(gradients[v], {}, gradients[operand.node]);
   return work;
 }
 

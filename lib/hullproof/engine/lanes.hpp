@@ -13,12 +13,11 @@ using Lanes = Eigen::Array<float, Batch<float>::group, 1>;
 inline auto lanes_of(float* row) { return Lanes::MapAligned(row); }
 inline auto lanes_of(const float* row) { return Lanes::MapAligned(row); }
 
-/// A whole batch whose rows are all on, with a column for each lane.
+/// A whole batch, with a column for each lane.
 template <class T>
 auto matrix_of(Batch<T>& batch) {
-  for (std::size_t k = 0; k < batch.width(); ++k) batch.edit(k);
   using Matrix = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-  return Matrix::MapAligned(batch.row(0), batch.width(), batch.lanes());
+  return Matrix::MapAligned(batch.in_order(), batch.width(), batch.lanes());
 }
 
 }  // namespace hullproof

@@ -8,6 +8,9 @@
 namespace hullproof {
 namespace {
 
+/// A node's own steps on one row take about as long as so many products.
+constexpr std::size_t row_work = 16;
+
 /// The largest power of two that is at most the number.
 double binade(double number) {
   return std::bit_cast<double>(std::bit_cast<std::uint64_t>(number) & (std::uint64_t{0x7FF} << 52));
@@ -19,7 +22,7 @@ template <class T>
 std::size_t lowest_points(const FloatProblem& problem, const Batch<T>& forms,
                           std::vector<std::size_t>& points, T* levels) {
   Batch<T> all(problem.hull_points(), forms.lanes());
-  const std::size_t work = problem.hull().add_product(forms, nullptr, all);
+  const std::size_t work = problem.hull().add_product(forms, {}, all);
   points.assign(forms.lanes(), 0);
   for (std::size_t l = 0; l < forms.lanes(); ++l) {
     for (std::size_t row = 1; row < all.width(); ++row)
@@ -73,7 +76,7 @@ void Sweep<T>::pull_affine(const Bounds& bounds, std::size_t v) {
   if (bounds.errors() != nullptr)
     c.add_magnitudes(bounds.errors() + problem_.offset(v), -1, sums_.row(total));
   for (const FloatOperand& operand : node.operands) {
-    work += operand.add_transposed(c, &bounds.live[problem_.offset(operand.node)],
+    work += operand.add_transposed(c, {&bounds.live[problem_.offset(operand.node)]},
                                    coefficients[operand.node]);
   }
 }
@@ -109,7 +112,7 @@ void Sweep<T>::pull_shape() {
     const std::int32_t k = listing_ != nullptr ? listing_->of(problem_, 0)[j] : -1;
     lines_[0].slopes.fill(j, 1);
     if (k >= 0 && static_cast<std::size_t>(k) < choices_->size())
-      std::copy_n(choices_->slope.row(k), lanes, lines_[0].slopes.row(j));
+      std::copy_n(choices_->slope[k], lanes, lines_[0].slopes.row(j));
   }
   auto c = matrix_of(coefficients[0]).array();
   auto point = matrix_of(lines_[0].intercepts).array();
@@ -147,8 +150,11 @@ const T* Sweep<T>::pull_back(const Bounds& bounds, const Listing* listing,
     coefficients[cut.node].edit(cut.value)[cut.lane] -= static_cast<T>(amount);
     sums_.row(total)[cut.lane] += static_cast<T>(amount * cut.at);
   }
+  for (const std::uint32_t k :
+       choices != nullptr ? choices->side.rows() : std::span<const std::uint32_t>())
+    coefficients[(*listing)[k].node].edit((*listing)[k].value);
   for (std::size_t v = top_ + 1; v-- > 0;) {
-    work += 8 * problem_[v].width;
+    work += row_work * coefficients[v].rows().size();
     if constexpr (std::is_same_v<T, double>) charge_roundings(bounds, v);
     if (v > 0)
       problem_[v].nonlinear != nullptr ? pull_nonlinear(bounds, v) : pull_affine(bounds, v);
@@ -164,9 +170,8 @@ const T* Sweep<T>::pull_back(const Bounds& bounds, const Listing* listing,
 template <>
 void Sweep<float>::push_input(const Bounds& bounds) {
   const bool shaped = problem_.region.has_shape();
-  for (std::size_t j = 0; j < problem_.inputs(); ++j) {
-    if (values[0].on[j] == 0) continue;
-    const float* const c = shaped ? input_gain.row(j) : coefficients[0].row(j);
+  for (const std::uint32_t j : coefficients[0].rows()) {
+    const float* const c = shaped ? input_gain[j] : coefficients[0][j];
     float* const x = values[0].row(j);
     const auto lower = static_cast<float>(bounds.lower[j]);
     const auto upper = static_cast<float>(bounds.upper[j]);
@@ -183,13 +188,12 @@ template <>
 void Sweep<float>::push_lines(std::size_t v) {
   const Nonlinear& own = *problem_[v].nonlinear;
   const Lines<float>& lines = lines_[v];
-  for (std::size_t i = 0; i < own.windows.size(); ++i) {
-    if ((values[v].on[i] |= lines.intercepts.on[i]) == 0) continue;
+  for (const std::uint32_t i : coefficients[v].rows()) {
     Lanes z = lanes_of(lines.intercepts[i]);
     for (std::size_t m = own.windows.first(i); m < own.windows.first(i + 1); ++m) {
       const auto t = lanes_of(values[own.source][own.windows[m]]);
       if (lines.passes[m] != 0) z += t;
-      if (lines.slopes.on[m] != 0) z += t * lanes_of(lines.slopes.row(m));
+      if (lines.slopes.is_on(m)) z += t * lanes_of(lines.slopes[m]);
     }
     lanes_of(values[v].row(i)) = z;
   }
@@ -201,15 +205,13 @@ void Sweep<float>::push_forward(const Bounds& bounds) {
     const FloatNode& node = problem_[v];
     Batch<float>& z = values[v];
     z.reset(node.width, Batch<float>::group);
-    z.on = coefficients[v].on;
-    work += 8 * node.width;
+    work += row_work * coefficients[v].rows().size();
     if (v == 0) push_input(bounds);
     if (node.nonlinear != nullptr) push_lines(v);
-    for (std::size_t i = 0; i < node.bias.size(); ++i) {
-      if (z.on[i] != 0) z.fill(i, static_cast<float>(node.bias[i]));
-    }
+    if (node.bias.empty()) continue;
+    for (const std::uint32_t i : coefficients[v].rows()) z.fill(i, static_cast<float>(node.bias[i]));
     for (const FloatOperand& operand : node.operands)
-      work += operand.add_product(values[operand.node], coefficients[v].on.data(), z);
+      work += operand.add_product(values[operand.node], {.only_on = true}, z);
   }
 }
 

@@ -19,7 +19,7 @@ void SubproblemBatch::load(std::size_t node, std::span<const Subproblem> parts) 
     for (std::size_t k = 0; part.slopes && k < part.slopes->size(); ++k)
       tuner.choices.slope.row(k)[l] = static_cast<float>((*part.slopes)[k]) * (1.0F / 255);
     for (const auto& [k, side, multiplier, scale] : part.splits) {
-      if (tuner.choices.side.on[k] == 0) tuner.split.push_back(k);
+      if (!tuner.choices.side.is_on(k)) tuner.split.push_back(k);
       tuner.choices.side.edit(k)[l] = side;
       tuner.choices.multiplier.edit(k)[l] = multiplier;
       tuner.scale[k][l] = scale;
@@ -116,7 +116,7 @@ std::vector<std::vector<Candidate>> SubproblemBatch::candidates(std::span<const 
     if (problem_[entry.node].enclosed != nullptr) {
       score_cuts(problem_, bounds_, tuner.choices, entry.node, coefficients, of_cuts);
       for (std::size_t j = 0; j < of_cuts.members.size(); ++j) {
-        for (const std::size_t l : lanes.first(of_cuts.scores.on[j] != 0 ? lanes.size() : 0)) {
+        for (const std::size_t l : lanes.first(of_cuts.scores.is_on(j) ? lanes.size() : 0)) {
           const float score = of_cuts.scores[j][l];
           if (score > best[l].back().score)
             offer(l, {.score = score, .cut = ValueCut{{entry.node, of_cuts.members[j]}, 0, 0, 0}});
@@ -127,12 +127,12 @@ std::vector<std::vector<Candidate>> SubproblemBatch::candidates(std::span<const 
     }
     if (k == 0 || entry.node != listing_[k - 1].node) gaps = bounds_.gaps(entry.node);
     const auto height = static_cast<float>(gaps[entry.unit]);
-    if (height == 0 || coefficients.on[entry.value] == 0) continue;
-    const float* c = coefficients.row(entry.value);
+    if (height == 0 || !coefficients.is_on(entry.value)) continue;
+    const float* c = coefficients[entry.value];
     for (const std::size_t l : lanes) {
       const float score = (c[l] < 0 ? -c[l] : c[l] * 0.01F) * height;
       if (score > best[l].back().score && tuner.choices.side[k][l] == 0)
-        offer(l, {score, k, c[l], tuner.choices.slope.row(k)[l]});
+        offer(l, {score, k, c[l], tuner.choices.slope[k][l]});
     }
   }
   for (const std::size_t l : lanes) {
@@ -205,7 +205,7 @@ std::vector<Candidate> SubproblemBatch::choose(std::span<const std::size_t> lane
 void SubproblemBatch::store(Subproblem& part, std::size_t lane) const {
   auto slopes = std::make_shared<std::vector<std::uint8_t>>(tuner.choices.size());
   for (std::size_t k = 0; k < slopes->size(); ++k)
-    (*slopes)[k] = static_cast<std::uint8_t>(tuner.choices.slope.row(k)[lane] * 255.99F);
+    (*slopes)[k] = static_cast<std::uint8_t>(tuner.choices.slope[k][lane] * 255.99F);
   part.slopes = std::move(slopes);
   for (std::size_t r = 0; r < part.weights.size(); ++r)
     part.weights[r] = tuner.forms.weights[r][lane];

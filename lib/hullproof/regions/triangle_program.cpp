@@ -114,7 +114,7 @@ void TriangleProgram<T>::add_affine(std::size_t v, const T* errors) {
       if (wanted_[i] != 0) own.edit(i)[width_] = node.bias[i];
     }
     for (const FloatOperand& operand : node.operands)
-      work += operand.add_product(forms_[operand.node], wanted_.data(), own);
+      work += operand.add_product(forms_[operand.node], {wanted_.data()}, own);
   } else {
     const auto& sum = std::get<Affine>(node.node.operation);
     for (std::size_t i = 0; i < node.width; ++i) {

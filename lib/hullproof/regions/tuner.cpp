@@ -80,8 +80,8 @@ Lanes Tuner::position_gradient(const Listing::Entry& entry) const {
   const Lines<float>& lines = sweep.lines(entry.node);
   Lanes sum = Lanes::Zero();
   for (std::size_t m = entry.unit; m < entry.unit + own.members_a_position(); ++m) {
-    sum += lanes_of(lines.rates.row(m)) *
-           (lanes_of(sweep.values[own.source][own.windows[m]]) - lanes_of(lines.pivots.row(m)));
+    sum += lanes_of(lines.rates[m]) *
+           (lanes_of(sweep.values[own.source][own.windows[m]]) - lanes_of(lines.pivots[m]));
   }
   return sum;
 }
@@ -109,7 +109,7 @@ void Tuner::step(float rate) {
   for (std::size_t k = 0; k < choices.size(); ++k) {
     const Listing::Entry& own = listing_[k];
     const Batch<float>& c = sweep.coefficients[own.node];
-    if (c.on[own.value] == 0) continue;
+    if (!c.is_on(own.value)) continue;
     const Lanes gradient = own.node == 0 ? Lanes(lanes_of(sweep.input_gain[own.unit]))
                            : problem_[own.node].enclosed != nullptr
                                ? position_gradient(own)

@@ -98,7 +98,7 @@ void score_cuts(const FloatProblem& problem, const Bounds& bounds, const Choices
   for (std::size_t i = 0; i < own.windows.size(); ++i) {
     const auto c = lanes_of(coefficients[i]);
     for (std::size_t m = own.windows.first(i); m < own.windows.first(i + 1); ++m) {
-      if (coefficients.on[i] == 0 || !(gaps[m] > 0)) continue;
+      if (!coefficients.is_on(i) || !(gaps[m] > 0)) continue;
       result.members[own.windows[m]] = m;
       auto score = lanes_of(result.scores.edit(own.windows[m]));
       if (read.outlines == nullptr) {
@@ -110,7 +110,7 @@ void score_cuts(const FloatProblem& problem, const Bounds& bounds, const Choices
     }
   }
   for (const Narrowing& t : narrowings_at(choices, node)) {
-    if (result.scores.on[t.value] == 0) continue;
+    if (!result.scores.is_on(t.value)) continue;
     float& score = result.scores.row(t.value)[t.lane];
     if (t.outline) {
       const float c = coefficients[t.value][t.lane];

@@ -12,15 +12,15 @@ HWY_INLINE void add_terms(const Batch<T>& batch, T* total, const Term& term) {
   const Tag<T> tag;
   constexpr std::size_t vectors = Batch<T>::group / vector_lanes<T>;
   const std::size_t lanes = batch.lanes();
-  const std::uint8_t* const on = batch.on.data();
+  if (batch.rows().empty()) return;
   for (std::size_t l = 0; l < lanes; l += Batch<T>::group) {
     hn::Vec<Tag<T>> sums[vectors];
 #pragma GCC unroll 16
     for (std::size_t v = 0; v < vectors; ++v)
       sums[v] = hn::Load(tag, total + l + v * vector_lanes<T>);
-    const T* row = batch.row(0) + l;
-    for (std::size_t i = 0, width = batch.width(); i < width; ++i, row += lanes) {
-      if (on[i] == 0) continue;
+    const T* row = batch.at(0) + l;
+    for (const std::uint32_t i : batch.rows()) {
+      row += lanes;
 #pragma GCC unroll 16
       for (std::size_t v = 0; v < vectors; ++v)
         sums[v] = sums[v] + term(hn::Load(tag, row + v * vector_lanes<T>), i);
@@ -61,6 +61,19 @@ void Batch<T>::add_least(const double* lower, const double* upper, T* total) con
 template <class T>
 void Batch<T>::add_magnitudes(const double* weights, T factor, T* total) const {
   HULLPROOF_KERNEL(add_magnitudes<T>)(*this, weights, factor, total);
+}
+
+template <class T>
+T* Batch<T>::in_order() {
+  for (std::size_t k = 0; k < width(); ++k) {
+    T* const own = edit(k);
+    if (slots_[k] == k + 1) continue;
+    std::swap_ranges(own, own + lanes(), at(k + 1));
+    const std::uint32_t other = rows_[k];
+    std::swap(rows_[k], rows_[slots_[k] - 1]);
+    std::swap(slots_[k], slots_[other]);
+  }
+  return at(0) + lanes();
 }
 
 template class Batch<float>;

@@ -122,7 +122,8 @@ struct Lines {
 template <class T>
 struct PullBack {
   Ranges<double> read;
-  /// The coefficients on the node, and those on its source, to which it adds.
+  /// The coefficients on the node, and those on its source, to which it adds. A value's row is on
+  /// if a lane has split one of its members.
   const Batch<T>& above;
   Batch<T>& below;
   T* total;

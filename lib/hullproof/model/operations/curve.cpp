@@ -56,18 +56,16 @@ void run_curve(const CurveDefinition& curve, const Batch<T>& inputs, Batch<T>& o
     std::transform(inputs[i], inputs[i] + inputs.lanes(), outputs.row(i),
                    [&](T t) { return static_cast<T>(curve.at(t).value); });
   }
-  std::ranges::fill(outputs.on, 1);
 }
 
 template <class T>
 void derive_curve(const CurveDefinition& curve, const Derivative<T>& product) {
-  for (std::size_t i = 0; i < product.inputs.width(); ++i) {
-    if (product.from.on[i] == 0) continue;
+  for (const std::uint32_t i : product.from.rows()) {
     T* const to = product.to.edit(i);
     for (std::size_t l = 0; l < product.inputs.lanes(); ++l) {
       // A root is steep without end at 0.
       const double slope = std::clamp(curve.at(product.inputs[i][l]).slope, -1e15, 1e15);
-      to[l] += static_cast<T>(slope) * product.from.row(i)[l];
+      to[l] += static_cast<T>(slope) * product.from[i][l];
     }
   }
 }

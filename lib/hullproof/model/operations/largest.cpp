@@ -119,8 +119,7 @@ class WindowPull {
     const std::size_t size = windows.first(value + 1) - windows.first(value);
     is_split_ = false;
     for (std::size_t j = 0; listed_ >= 0 && j < size; ++j)
-      is_split_ = is_split_ || pass_.choices->side.on[listed_ + j] != 0;
-    if (pass_.above.on[value] == 0 && !is_split_) return;
+      is_split_ = is_split_ || pass_.choices->side.is_on(listed_ + j);
     const Window<double> window(windows, value, pass_.read);
     if (const auto leader = window.leader(); leader && listed_ < 0) {
       add_below(window.source(*leader), pass_.above[value]);
@@ -131,22 +130,22 @@ class WindowPull {
     for (std::size_t l = 0; l < lanes_; l += vector_lanes<T>) pull_lanes(window, value, l);
     for (std::size_t j = 0; j < size; ++j) {
       if (window.lower(j) != 0 || window.upper(j) != 0) add_below(window.source(j), d_.row(j));
-      if (pass_.lines != nullptr) pass_.lines->slopes.on[window.first + j] = 1;
     }
-    if (pass_.lines != nullptr) pass_.lines->intercepts.on[value] = 1;
   }
 
  private:
   void add_below(std::size_t k, const T* d) {
     const T* const before = pass_.below[k];
+    T* const after = pass_.below.row(k);
     for (std::size_t l = 0; l < lanes_; l += vector_lanes<T>)
-      hn::Store(hn::Load(tag_, before + l) + hn::Load(tag_, d + l), tag_, pass_.below.row(k) + l);
-    pass_.below.on[k] = 1;
+      hn::Store(hn::Load(tag_, before + l) + hn::Load(tag_, d + l), tag_, after + l);
   }
 
   void choose_slopes(const Window<double>& window) {
     for (Batch<T>* rows : {&over_, &under_, &d_}) {
-      if (rows->width() < window.size) rows->reset(window.size, lanes_);
+      if (rows->width() >= window.size) continue;
+      rows->reset(window.size, lanes_);
+      rows->in_order();
     }
     window.slopes(all_kept, over_.row(0), under_.row(0), lanes_);
     const bool is_tuned = listed_ >= 0 && pass_.choices->are_tuned;
@@ -155,7 +154,7 @@ class WindowPull {
       const auto under = hn::Set(tag_, under_.row(j)[0]);
       for (std::size_t l = 0; l < lanes_; l += vector_lanes<T>) {
         const auto given =
-            listed_ < 0 ? under : hn::Load(tag_, pass_.choices->slope.row(listed_ + j) + l);
+            listed_ < 0 ? under : hn::Load(tag_, pass_.choices->slope[listed_ + j] + l);
         hn::Store(listed_ < 0 || is_tuned ? over : given, tag_, over_.row(j) + l);
         hn::Store(given, tag_, under_.row(j) + l);
       }
@@ -243,7 +242,7 @@ class WindowPull {
 template <class T>
 void pull_largest(const Windows& windows, const PullBack<T>& pass) {
   WindowPull<T> rule(pass);
-  for (std::size_t i = 0; i < windows.size(); ++i) rule.pull(windows, i);
+  for (const std::uint32_t i : pass.above.rows()) rule.pull(windows, i);
 }
 
 }  // namespace hullproof::HWY_NAMESPACE

@@ -26,7 +26,6 @@ void run_maximum(const Maximum& node, const Batch<T>& inputs, Batch<T>& outputs)
       }
     }
   }
-  std::ranges::fill(outputs.on, 1);
 }
 
 /// Of equal rivals, 0 wins, and else the first.
@@ -56,7 +55,6 @@ void derive_maximum(const Maximum& node, const Derivative<T>& product) {
         hn::Store(hn::Load(tag, before + l) + hn::IfThenElseZero(wins, hn::Load(tag, share + l)),
                   tag, after + l);
       }
-      to.on[target] = 1;
     }
   }
 }

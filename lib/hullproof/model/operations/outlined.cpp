@@ -48,10 +48,10 @@ HWY_INLINE void choose_lines(const PullBack<T>& pass, std::size_t i, T* slopes, 
   const auto& [lower, upper] = pass.read.outlines[i].sides;
   const std::int32_t k = pass.choice_at(i);
   for (std::size_t l = 0; l < pass.above.lanes(); l += vector_lanes<T>) {
-    const auto position = k < 0 ? hn::Zero(tag) : hn::Load(tag, pass.choices->slope.row(k) + l);
+    const auto position = k < 0 ? hn::Zero(tag) : hn::Load(tag, pass.choices->slope[k] + l);
     const LaneLines<T> below = k < 0 ? usual_lines<T>(lower) : lines_at<T>(lower, position);
     const LaneLines<T> above = k < 0 ? usual_lines<T>(upper) : lines_at<T>(upper, position);
-    const auto is_above = hn::Load(tag, pass.above.row(i) + l) < hn::Zero(tag);
+    const auto is_above = hn::Load(tag, pass.above[i] + l) < hn::Zero(tag);
     hn::Store(hn::IfThenElse(is_above, hn::Neg(above.slope), below.slope), tag, slopes + l);
     hn::Store(hn::IfThenElse(is_above, hn::Neg(above.intercept), below.intercept), tag,
               intercepts + l);
@@ -66,20 +66,18 @@ void pull_outlined(const PullBack<T>& pass) {
   Lines<T>* const lines = pass.lines;
   thread_local Batch<T> spare;
   spare.reset(3, lanes);
-  auto narrowing = pass.narrowings.begin();
-  for (std::size_t i = 0; i < pass.above.width(); ++i) {
-    if (pass.above.on[i] == 0) continue;
-    const T* const c = pass.above.row(i);
+  for (const std::uint32_t i : pass.above.rows()) {
+    const T* const c = pass.above[i];
     T* const slopes = lines != nullptr ? lines->slopes.row(i) : spare.row(0);
     T* const intercepts = lines != nullptr ? lines->intercepts.row(i) : spare.row(1);
     T* const pivots = lines != nullptr ? lines->pivots.row(i) : spare.row(2);
     choose_lines(pass, i, slopes, intercepts, pivots);
-    for (; narrowing != pass.narrowings.end() && narrowing->value <= i; ++narrowing) {
-      const std::size_t l = narrowing->lane;
-      if (narrowing->value < i) continue;
+    for (const Narrowing& narrowing :
+         std::ranges::equal_range(pass.narrowings, i, {}, &Narrowing::value)) {
+      const std::size_t l = narrowing.lane;
       const double sign = c[l] < 0 ? -1 : 1;
-      const Boundary::Line line = narrowing->outline->sides[c[l] < 0 ? 1 : 0].line(
-          pass.choices->slope.row(pass.choice_at(i))[l]);
+      const Boundary::Line line = narrowing.outline->sides[c[l] < 0 ? 1 : 0].line(
+          pass.choices->slope[pass.choice_at(i)][l]);
       slopes[l] = static_cast<T>(sign * line.slope);
       intercepts[l] = static_cast<T>(sign * line.intercept);
       pivots[l] = static_cast<T>(line.pivot);
@@ -93,8 +91,6 @@ void pull_outlined(const PullBack<T>& pass) {
                 pass.total + l);
       if (lines != nullptr) hn::Store(hn::Abs(own), tag, lines->rates.row(i) + l);
     }
-    pass.below.on[i] = 1;
-    if (lines != nullptr) lines->slopes.on[i] = lines->intercepts.on[i] = 1;
   }
 }
 

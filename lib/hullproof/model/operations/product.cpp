@@ -22,7 +22,6 @@ HWY_INLINE void add_product(const T* a, const T* b, Batch<T>& to, std::size_t ro
     hn::Store(hn::MulAdd(hn::Load(tag, a + l), hn::Load(tag, b + l), hn::Load(tag, before + l)),
               tag, to.row(row) + l);
   }
-  to.on[row] = 1;
 }
 
 template <class T>
@@ -62,12 +61,11 @@ class PairPull {
   }
 
   void run() {
-    for (std::size_t i = 0; i < windows_.size(); ++i) {
-      if (pass_.above.on[i] == 0) continue;
+    for (const std::uint32_t i : pass_.above.rows()) {
       const std::size_t end = windows_.first(i + 1);
       for (std::size_t m = windows_.first(i); m < end; ++m) pass_.below.edit(windows_[m]);
       for (std::size_t l = 0; l < lanes_; l += vector_lanes<T>) {
-        const Vector c = hn::Load(tag_, pass_.above.row(i) + l);
+        const Vector c = hn::Load(tag_, pass_.above[i] + l);
         Vector intercept = hn::Zero(tag_);
         for (std::size_t m = windows_.first(i); m < end; m += 2)
           intercept = intercept + pull_pair(c, m, l);
@@ -82,10 +80,10 @@ class PairPull {
 
   HWY_INLINE Vector all(double x) const { return hn::Set(tag_, static_cast<T>(x)); }
   HWY_INLINE Vector lower(std::size_t j, std::size_t l) const {
-    return is_narrowed ? hn::Load(tag_, lower_.row(j) + l) : all(pass_.read.lower[j]);
+    return is_narrowed ? hn::Load(tag_, lower_[j] + l) : all(pass_.read.lower[j]);
   }
   HWY_INLINE Vector width(std::size_t j, std::size_t l) const {
-    return is_narrowed ? hn::Load(tag_, width_.row(j) + l)
+    return is_narrowed ? hn::Load(tag_, width_[j] + l)
                        : all(pass_.read.upper[j] - pass_.read.lower[j]);
   }
 
@@ -94,7 +92,7 @@ class PairPull {
     const std::size_t x = windows_[m];
     const std::size_t y = windows_[m + 1];
     const std::int32_t k = pass_.choice_at(m);
-    const Vector position = k < 0 ? all(0.5) : hn::Load(tag_, pass_.choices->slope.row(k) + l);
+    const Vector position = k < 0 ? all(0.5) : hn::Load(tag_, pass_.choices->slope[k] + l);
     const auto is_above = c < hn::Zero(tag_);
     const Vector along_x = width(x, l);
     const Vector along_y = hn::IfThenElse(is_above, hn::Neg(width(y, l)), width(y, l));
@@ -112,7 +110,6 @@ class PairPull {
     hn::Store(hn::MulAdd(c, slope, hn::Load(tag_, below)), tag_, below);
     if (pass_.lines == nullptr) return;
     hn::Store(slope, tag_, pass_.lines->slopes.row(m) + l);
-    pass_.lines->slopes.on[m] = 1;
     if (pass_.choice_at(m & ~std::size_t{1}) < 0) return;
     hn::Store(c * rate, tag_, pass_.lines->rates.row(m) + l);
     hn::Store(pivot, tag_, pass_.lines->pivots.row(m) + l);

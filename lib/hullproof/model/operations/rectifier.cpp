@@ -15,8 +15,7 @@ inline double default_slope(double chord) { return std::clamp(16 * chord - 7.5, 
 template <class T>
 HWY_INLINE void pull_unstable(const PullBack<T>& pass, std::size_t i, std::size_t lanes) {
   const std::int32_t k = pass.choice_at(i);
-  const bool is_split = k >= 0 && pass.choices->side.on[k] != 0;
-  if (pass.above.on[i] == 0 && !is_split) return;
+  const bool is_split = k >= 0 && pass.choices->side.is_on(k);
   const Tag<T> tag;
   const auto zero = hn::Zero(tag);
   const double chord = pass.read.upper[i] / (pass.read.upper[i] - pass.read.lower[i]);
@@ -27,8 +26,8 @@ HWY_INLINE void pull_unstable(const PullBack<T>& pass, std::size_t i, std::size_
   const T* const before = pass.below[i];
   T* const below = pass.below.row(i);
   T* const total = pass.total;
-  const T* const given = k >= 0 ? pass.choices->slope.row(k) : nullptr;
-  const T* const sides = is_split ? pass.choices->side.row(k) : nullptr;
+  const T* const given = k >= 0 ? pass.choices->slope[k] : nullptr;
+  const T* const sides = is_split ? pass.choices->side[k] : nullptr;
   const T* const multipliers = is_split ? pass.choices->multiplier[k] : nullptr;
   Lines<T>* const lines = pass.lines;
   T* const slopes = lines != nullptr ? lines->slopes.row(i) : nullptr;
@@ -50,24 +49,21 @@ HWY_INLINE void pull_unstable(const PullBack<T>& pass, std::size_t i, std::size_
     hn::Store(slope, tag, slopes + l);
     hn::Store(intercept, tag, intercepts + l);
   }
-  pass.below.on[i] = 1;
-  if (lines != nullptr) lines->slopes.on[i] = lines->intercepts.on[i] = 1;
 }
 
 template <class T>
 HWY_INLINE void pull_units(const PullBack<T> pass, std::size_t lanes) {
   const Tag<T> tag;
-  for (std::size_t i = 0, width = pass.above.width(); i < width; ++i) {
+  for (const std::uint32_t i : pass.above.rows()) {
     if (pass.read.upper[i] <= 0) continue;
     if (pass.read.lower[i] < 0) {
       pull_unstable(pass, i, lanes);
-    } else if (pass.above.on[i] != 0) {
-      const T* const c = pass.above.row(i);
+    } else {
+      const T* const c = pass.above[i];
       const T* const before = pass.below[i];
       T* const below = pass.below.row(i);
       for (std::size_t l = 0; l < lanes; l += vector_lanes<T>)
         hn::Store(hn::Load(tag, before + l) + hn::Load(tag, c + l), tag, below + l);
-      pass.below.on[i] = 1;
       if (pass.lines != nullptr) pass.lines->passes[i] = 1;
     }
   }

@@ -50,7 +50,6 @@ void Staircase::run_lanes(const Batch<T>& inputs, Batch<T>& outputs) const {
     std::transform(inputs[i], inputs[i] + inputs.lanes(), outputs.row(i),
                    [&](T t) { return static_cast<T>(level(double{t})); });
   }
-  std::ranges::fill(outputs.on, 1);
 }
 
 /// The lanes differ, so that some of them suit the network. Around one jump, the ramps have four
@@ -69,10 +68,9 @@ void Staircase::derive_lanes(const Derivative<T>& product) const {
                                       : 1;
   }
   const T falloff = has_one_jump() ? 1 : 0;
-  for (std::size_t i = 0; i < inputs.width(); ++i) {
-    if (product.from.on[i] == 0) continue;
+  for (const std::uint32_t i : product.from.rows()) {
     const T* const t = inputs[i];
-    const T* const from = product.from.row(i);
+    const T* const from = product.from[i];
     T* const to = product.to.edit(i);
 #pragma omp simd
     for (std::size_t l = 0; l < lanes; ++l) {
