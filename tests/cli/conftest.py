@@ -18,9 +18,13 @@ LEAN = os.environ.get("HULLPROOF_LEAN")
 
 
 def is_small(certificate):
-    """Under 200 kB, and not of sparse points in 100,000 dimensions or more."""
-    wide = rb'"dimensions":\s*\d{6}'
-    return certificate.stat().st_size < 200_000 and not re.search(wide, certificate.read_bytes())
+    """Under 200 kB, not of sparse points in 100,000 dimensions or more, and with few passes."""
+    if certificate.stat().st_size >= 200_000:
+        return False
+    text = certificate.read_bytes()
+    values = sum(map(int, re.findall(rb'"width":\s*(\d+)', text)))
+    tightenings = len(re.findall(rb" [tuwx]\d*[ :]", text))
+    return tightenings * values**2 < 10_000_000 and not re.search(rb'"dimensions":\s*\d{6}', text)
 
 
 class Programs:

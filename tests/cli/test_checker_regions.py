@@ -70,7 +70,7 @@ RULES = {
         ("proof 0", "i3 l2:0,1 v3:0:0 A3:0;~WW v3:0:5/4 c0 B3:0", "the bounds do not cross"),
         ("proof 0", "i3 l2:0,1 v3:0:-1/2 A3:0;~WW v3:0:1 c0 B3:0", "the bounds do not cross"),
         ("proof 0", "i3 l2:0 v3:0:-1/2 A3:0;~WW", "more slopes than listed values"),
-        ("proof 0", "i3 l2:0 a3:0;~?", "a slope is no digit"),
+        ("proof 0", "i3 l2:0 a3:0;~?", "a letter is no digit"),
         ("proof 0", "i3 l1:0", "node 1 leaves no choice"),
         ("proof 0", "i3 a1:0;+2:0:1", "the change lies after the form"),
         ("proof 0", "i3 a3:0;+2:0:1;=2:0:1", "a value is changed twice"),

@@ -38,12 +38,9 @@ void ExactBounds::move_end(const Step& step, Interval& t) const {
   (step.weights[0] > 0 ? t.lower : t.upper) = Rational(std::clamp(end, t.lower, t.upper));
 }
 
-void ExactBounds::tighten(std::size_t node, Which which) {
+void ExactBounds::tighten(std::size_t node, const SomeEnds& chosen) {
   std::vector<Interval> ends = metered(of(node).ends);
-  for (std::size_t i = 0; i < ends.size(); ++i) {
-    if (!is_among(ends[i], which)) continue;
-    for (const int sign : {1, -1}) move_end({node, i, {sign}}, ends[i]);
-  }
+  for (const std::uint32_t k : chosen) move_end({node, k / 2, {k % 2 == 0 ? 1 : -1}}, ends[k / 2]);
   replace(node, std::move(ends));
 }
 

@@ -26,7 +26,7 @@ class ExactBounds {
   /// Gives the next node its bounds, by interval arithmetic.
   void bound_next() { append(first_bounds(bounded())); }
   /// By the rule with its default choices.
-  void tighten(std::size_t node, Which which);
+  void tighten(std::size_t node, const SomeEnds& chosen);
   /// The step's form is one value, or minus one value: its bound moves.
   void tighten(const Step& step);
   /// Whether such a bound lies beyond the other one, so that the branch is empty.

@@ -47,9 +47,9 @@ GridOperand round_weights(const Operand& operand) {
     result.weights.push_back(static_cast<std::int32_t>(weight.get_si()) +
                              (rest >= divisor ? 1 : 0));
   }
-  if (!map.convolution() && !stored.is_dense()) return result;
   const Convolution shape = map.as_convolution();
   const std::size_t filters = shape.output_channels / shape.groups;
+  if (map.convolution() ? filters == 1 : !stored.is_dense()) return result;
   const std::size_t length = shape.reads() * shape.taps();
   result.columns.resize(map.places());
   for (std::size_t i = 0; i < shape.output_channels; ++i) {

@@ -19,8 +19,6 @@ inline void require_on_grid(bool fits) { require(fits, "a number is too large fo
 struct Ends {
   std::int64_t lower;
   std::int64_t upper;
-
-  bool is_zero() const { return (lower | upper) == 0; }
 };
 
 inline Ends fitted(Int128 lower, Int128 upper) {
@@ -45,8 +43,8 @@ struct GridOperand {
   const LinearMap* map;
   /// The weights by place, as the nearest multiples of 2^exponent. None passes 2^30.
   std::vector<std::int32_t> weights = {};
-  /// The same by channel of the input, then by tap, and then by filter of that channel's group. A
-  /// sparse matrix has none.
+  /// The same by channel of the input, then by tap, and then by filter of that channel's group. Where
+  /// no two rows read the same columns, as in a sparse matrix or a pool, there are none.
   std::vector<std::int32_t> columns = {};
   int exponent = 0;
   /// Whether that has changed any.

@@ -12,7 +12,14 @@ namespace {
 
 std::shared_ptr<const GridValues> summarised(GridValues values) {
   spend(values.ends.size());
-  for (const auto& [lower, upper] : values.ends) values.reach += std::max(-lower, upper);
+  values.live.resize(values.ends.size());
+  Int128 sum = 0;
+  for (std::uint8_t* live = values.live.data(); const auto& [lower, upper] : values.ends) {
+    const std::int64_t reach = std::max<std::int64_t>({-lower, upper, 0});
+    *live++ = reach > 0 ? 1 : 0;
+    sum += reach;
+  }
+  values.reach = sum;
   return std::make_shared<const GridValues>(std::move(values));
 }
 
@@ -65,24 +72,19 @@ void GridBounds::replace(std::size_t node, std::vector<Ends> ends) {
   }
 }
 
-void GridBounds::tighten(std::size_t node, Which which) {
+void GridBounds::tighten(std::size_t node, SomeEnds chosen) {
+  if (chosen.empty()) return;
   // The channels of one position of a convolution come together, since they share a window.
-  std::size_t area = 1;
+  std::uint32_t area = 1;
   if (const Affine* sum = problem_->graph[node].as<Affine>()) {
     for (const Operand& operand : sum->operands)
-      area = std::max(area, operand.map->as_convolution().output_area());
+      area = std::max<std::uint32_t>(area, operand.map->as_convolution().output_area());
   }
-  Indices units;
-  for (std::uint32_t position = 0; position < area; ++position) {
-    for (std::uint32_t i = position; i < of(node).ends.size(); i += area) {
-      if (is_among(of(node).ends[i], which)) units.push_back(i);
-    }
-  }
-  spend(64.0 + of(node).ends.size());
-  if (units.empty()) return;
-  const std::vector<Int128> least = least_of_both_signs(*this, node, units);
+  if (area > 1) std::ranges::stable_sort(chosen, {}, [&](std::uint32_t k) { return k / 2 % area; });
+  const std::vector<Int128> least = least_of_ends(*this, node, chosen);
   std::vector<Ends> ends = of(node).ends;
-  for (std::size_t k = 0; k < least.size(); ++k) move_end(ends[units[k / 2]], k % 2 == 0, least[k]);
+  for (std::size_t k = 0; k < least.size(); ++k)
+    move_end(ends[chosen[k] / 2], chosen[k] % 2 == 0, least[k]);
   replace(node, std::move(ends));
 }
 

@@ -13,7 +13,8 @@ struct GridValues {
   NodeErrors<std::int64_t> errors = {};
   /// A node that follows another may keep slopes of its rule here, by unit and times 2^30.
   std::vector<std::int32_t> chords = {};
-  /// The sum of the values' reaches, which GridBounds sets.
+  /// GridBounds sets these: whether each value can be other than 0, and the sum of their reaches.
+  std::vector<std::uint8_t> live = {};
   Int128 reach = 0;
 };
 
@@ -23,7 +24,7 @@ class GridBounds {
 
   std::size_t bounded() const { return nodes_.size(); }
   void bound_next();
-  void tighten(std::size_t node, Which which);
+  void tighten(std::size_t node, SomeEnds chosen);
   void tighten(const Step& step);
   bool crosses(const Step& step) const;
   int sign_of_least(const Step& step) const;

@@ -30,14 +30,14 @@ Share<L>& GridPass<L>::start(const GridBounds& bounds, std::size_t node, int exp
 }
 
 template <std::size_t L>
-void GridPass<L>::run(const Step& step) {
+void GridPass<L>::run(const Step& step, std::size_t forms) {
   step_ = &step;
   for (std::size_t v = step.node + 1; v-- > 0;) {
     if (counts_[v] == 0) add_share(v).exponents.fill(nothing);
     gather(v);
     bounds_->problem().graph[v].visit([&](const auto& op) { op.pull_back(*this, v); });
   }
-  spend(work * L / 16);
+  spend(work * std::max(forms, L / 2) / 16);
 }
 
 template <std::size_t L>
@@ -153,27 +153,24 @@ PulledForm pull_back(const GridBounds& bounds, const Step& step) {
   return pulled;
 }
 
-std::vector<Int128> least_of_both_signs(const GridBounds& bounds, std::size_t node,
-                                        const Indices& units) {
-  std::vector<Int128> least(2 * units.size());
+std::vector<Int128> least_of_ends(const GridBounds& bounds, std::size_t node, const Indices& ends) {
+  std::vector<Int128> least(ends.size());
   const auto run = [&](std::size_t begin, std::size_t end) {
     thread_local GridPass<wide> pass;
-    for (std::size_t first = begin; first < end; first += wide / 2) {
+    for (std::size_t first = begin; first < end; first += wide) {
       Share<wide>& form = pass.start(bounds, node, 0);
-      const std::size_t count = std::min(wide / 2, end - first);
-      for (std::size_t k = 0; k < count; ++k) {
-        form[units[first + k]][2 * k] = 1;
-        form[units[first + k]][2 * k + 1] = -1;
-      }
-      pass.run({node});
-      std::copy_n(pass.totals.begin(), 2 * count, &least[2 * first]);
+      const std::size_t count = std::min(wide, end - first);
+      for (std::size_t l = 0; l < count; ++l)
+        form[ends[first + l] / 2][l] = ends[first + l] % 2 == 0 ? 1 : -1;
+      pass.run({node}, count);
+      std::copy_n(pass.totals.begin(), count, &least[first]);
     }
   };
-  constexpr std::size_t worth_a_thread = 128;
-  if (units.size() > worth_a_thread) {
-    for_blocks(units.size(), worth_a_thread / 2, run);
+  // A pass through a wide input takes longer than the start of a thread.
+  if (ends.size() > 16 * wide || bounds.of(0).ends.size() > 2'000) {
+    for_blocks(ends.size(), wide * (1 + ends.size() / 1024), run);
   } else {
-    run(0, units.size());
+    run(0, ends.size());
   }
   return least;
 }

@@ -24,7 +24,8 @@ class GridPass {
  public:
   /// The caller writes the forms into the result, whose values are 0.
   Share<L>& start(const GridBounds& bounds, std::size_t node, int exponent);
-  void run(const Step& step);
+  /// So many lanes are in use.
+  void run(const Step& step, std::size_t forms = 1);
 
   // For the operations' rules.
   const GridBounds& bounds() const { return *bounds_; }
@@ -77,8 +78,7 @@ struct PulledForm {
 };
 
 PulledForm pull_back(const GridBounds& bounds, const Step& step);
-/// With the default choices: lower bounds of t and of −t, for each of these values t in turn.
-std::vector<Int128> least_of_both_signs(const GridBounds& bounds, std::size_t node,
-                                        const Indices& units);
+/// With the default choices: for each end, a lower bound of its value t, or for an upper end of −t.
+std::vector<Int128> least_of_ends(const GridBounds& bounds, std::size_t node, const Indices& ends);
 
 }  // namespace hullproof_check

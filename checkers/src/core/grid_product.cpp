@@ -22,7 +22,6 @@ class Buckets {
     last_[key] = links_.size();
   }
 
-  std::size_t size() const { return links_.size(); }
   const Indices& keys() const { return keys_; }
   template <class Visit>
   void for_key(std::uint32_t key, const Visit& visit) const {
@@ -41,7 +40,7 @@ class Buckets {
 template <std::size_t L>
 class SiteProduct {
  public:
-  std::size_t run(const GridOperand& a, const Share<L>& c, const std::vector<Ends>& x,
+  std::size_t run(const GridOperand& a, const Share<L>& c, Live live,
                   Share<L>& sums) {
     const Convolution shape = a.map->as_convolution();
     const auto filters = static_cast<std::uint32_t>(shape.output_channels / shape.groups);
@@ -62,17 +61,19 @@ class SiteProduct {
       rows_.for_key(site, [&](const Term<L>& term) { by_site_.push_back(term); });
       shape.for_taps(site % area, [&](std::size_t position, std::size_t tap) {
         readers_.add(site / area * shape.input_area() + position,
-                     {first, by_site_.size(), tap * filters});
+                     {first, by_site_.size() - first, tap * filters});
       });
     }
     for (const std::uint32_t site : readers_.keys()) {
-      terms_.clear();
-      readers_.for_key(site, [&](const Reader& reader) {
-        for (std::size_t k = reader.first; k < reader.end; ++k)
-          terms_.push_back({by_site_[k].coefficients, by_site_[k].place + reader.place});
+      std::size_t count = 0;
+      readers_.for_key(site, [&](const Reader reader) {
+        if (terms_.size() < count + reader.count) terms_.resize(2 * (count + reader.count));
+        std::ranges::transform(std::span(&by_site_[reader.first], reader.count), &terms_[count],
+                               [&](Term<L> own) { return Term<L>{own.coefficients, own.place + reader.place}; });
+        count += reader.count;
       });
-      add_site(a, shape, site, x, sums);
-      work += (terms_.size() + 2) * shape.reads();
+      add_site(a, shape, site, {terms_.data(), count}, live, sums);
+      work += (count + 2) * shape.reads();
     }
     return work;
   }
@@ -81,12 +82,12 @@ class SiteProduct {
   /// The rows of one site of the output, and where their tap starts in each column.
   struct Reader {
     std::size_t first;
-    std::size_t end;
+    std::size_t count;
     std::size_t place;
   };
 
   void add_site(const GridOperand& a, const Convolution& shape, std::size_t site,
-                const std::vector<Ends>& x, Share<L>& sums) {
+                std::span<const Term<L>> terms, Live live, Share<L>& sums) {
     const std::size_t area = shape.input_area();
     const std::size_t reads = shape.reads();
     const std::size_t position = site % area;
@@ -96,13 +97,13 @@ class SiteProduct {
     for (std::size_t channel = site / area * reads, end = channel + reads; channel < end;
          ++channel) {
       channels_[count] = channel;
-      count += x[channel * area + position].is_zero() ? 0 : 1;
+      count += live[channel * area + position];
     }
     for (std::size_t k = 0; k < count; k += columns_together) {
       Columns columns;
       for (std::size_t m = 0; m < columns_together; ++m)
         columns[m] = &a.columns[channels_[std::min(k + m, count - 1)] * length];
-      const auto found = column_sums(terms_, columns);
+      const auto found = column_sums(terms, columns);
       for (std::size_t m = 0; m < std::min(columns_together, count - k); ++m)
         sums[channels_[k + m] * area + position] = found[m];
     }
@@ -115,48 +116,46 @@ class SiteProduct {
 };
 
 /// For one form, vector instructions can run along the rows of a dense matrix.
-std::size_t product_by_rows(const GridOperand& a, const Share<1>& c, const std::vector<Ends>& x,
+std::size_t product_by_rows(const GridOperand& a, const Share<1>& c, Live live,
                             Share<1>& sums) {
-  std::vector<std::int64_t> all(x.size());
+  std::vector<std::int64_t> all(live.size());
   for (std::size_t k = 0; k < c.size(); ++k) {
     if (c.values[k][0] != 0)
-      add_multiple(static_cast<std::int32_t>(c.values[k][0]), &a.weights[c.unit(k) * x.size()], all);
+      add_row(static_cast<std::int32_t>(c.values[k][0]), &a.weights[c.unit(k) * live.size()], all);
   }
-  for (std::uint32_t j = 0; j < x.size(); ++j) {
-    if (!x[j].is_zero()) sums[j][0] = all[j];
+  for (std::uint32_t j = 0; j < live.size(); ++j) {
+    if (live[j] != 0) sums[j][0] = all[j];
   }
-  return (c.size() + 2) * x.size();
+  return (c.size() + 2) * live.size();
 }
 
 }  // namespace
 
 template <std::size_t L>
-std::size_t transposed_product(const GridOperand& a, const Share<L>& c, const std::vector<Ends>& x,
+std::size_t transposed_product(const GridOperand& a, const Share<L>& c, Live live,
                                Share<L>& sums) {
   if (!a.columns.empty()) {
     if constexpr (L == 1) {
-      if (!a.map->convolution()) return product_by_rows(a, c, x, sums);
+      if (!a.map->convolution()) return product_by_rows(a, c, live, sums);
     }
     thread_local SiteProduct<L> product;
-    return product.run(a, c, x, sums);
+    return product.run(a, c, live, sums);
   }
   std::size_t work = 0;
   for (std::size_t k = 0; k < c.size(); ++k) {
-    const Lanes<L> own = c.values[k];
+    const Lanes<L>& own = c.values[k];
     if (own.is_zero()) continue;
     work += a.map->stored(c.unit(k));
     a.map->for_row(c.unit(k), [&](std::size_t j, std::size_t place) {
-      if (x[j].is_zero()) return;
-      Lanes<L>& sum = sums[j];
-      for (std::size_t l = 0; l < L; ++l) sum[l] += own[l] * a.weights[place];
+      if (live[j] != 0) add_multiple(a.weights[place], own, sums[j]);
     });
   }
   return work;
 }
 
 template std::size_t transposed_product(const GridOperand&, const Share<1>&,
-                                        const std::vector<Ends>&, Share<1>&);
+                                        Live, Share<1>&);
 template std::size_t transposed_product(const GridOperand&, const Share<wide>&,
-                                        const std::vector<Ends>&, Share<wide>&);
+                                        Live, Share<wide>&);
 
 }  // namespace hullproof_check

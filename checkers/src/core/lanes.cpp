@@ -61,7 +61,7 @@ constexpr std::size_t fours = wide / 4;
   Four high[fours] = {};
   Four low[fours] = {};
   for (std::size_t k = 0; k < c.size(); ++k) {
-#pragma GCC unroll 2
+#pragma GCC unroll 4
     for (std::size_t f = 0; f < fours; ++f) {
       const Four factor = four_of(c[k], f);
       const Four end = factor < 0 ? _mm256_set1_epi64x(x[k].upper) : _mm256_set1_epi64x(x[k].lower);
@@ -76,20 +76,30 @@ constexpr std::size_t fours = wide / 4;
 }
 
 [[gnu::target("avx2")]] std::array<Lanes<wide>, columns_together> column_sums_wide(
-    const std::vector<Term<wide>>& terms, const Columns& columns) {
-  Four sums[columns_together * fours] = {};
-  for (const auto& [coefficients, place] : terms) {
-#pragma GCC unroll 8
-    for (std::size_t k = 0; k < columns_together * fours; ++k) {
-      sums[k] += _mm256_mul_epi32(four_of(*coefficients, k % fours),
-                                  _mm256_set1_epi32(columns[k / fours][place]));
-    }
-  }
+    std::span<const Term<wide>> terms, const Columns& columns) {
   std::array<Lanes<wide>, columns_together> result;
+  // Eight sums at a time stay in registers.
+  for (std::size_t f = 0; f < fours; f += 2) {
+    Four sums[2 * columns_together] = {};
+    for (const auto& [coefficients, place] : terms) {
 #pragma GCC unroll 8
-  for (std::size_t k = 0; k < columns_together * fours; ++k)
-    reinterpret_cast<Four*>(result[k / fours].data())[k % fours] = sums[k];
+      for (std::size_t k = 0; k < 2 * columns_together; ++k) {
+        sums[k] += _mm256_mul_epi32(four_of(*coefficients, f + k % 2),
+                                    _mm256_set1_epi32(columns[k / 2][place]));
+      }
+    }
+#pragma GCC unroll 8
+    for (std::size_t k = 0; k < 2 * columns_together; ++k)
+      reinterpret_cast<Four*>(result[k / 2].data())[f + k % 2] = sums[k];
+  }
   return result;
+}
+
+[[gnu::target("avx2")]] void add_multiple_wide(std::int32_t weight, const Lanes<wide>& c,
+                                               Lanes<wide>& sum) {
+#pragma GCC unroll 4
+  for (std::size_t f = 0; f < fours; ++f)
+    reinterpret_cast<Four*>(sum.data())[f] += _mm256_mul_epi32(four_of(c, f), _mm256_set1_epi32(weight));
 }
 #endif
 
@@ -125,7 +135,7 @@ std::array<Int128, L> least_sums(const std::vector<Lanes<L>>& c, const std::vect
 }
 
 template <std::size_t L>
-std::array<Lanes<L>, columns_together> column_sums(const std::vector<Term<L>>& terms,
+std::array<Lanes<L>, columns_together> column_sums(std::span<const Term<L>> terms,
                                                    const Columns& columns) {
 #ifdef __x86_64__
   if constexpr (L == wide) {
@@ -142,7 +152,17 @@ std::array<Lanes<L>, columns_together> column_sums(const std::vector<Term<L>>& t
   return sums;
 }
 
-HULLPROOF_CHECK_WIDE void add_multiple(std::int32_t factor, const std::int32_t* row,
+template <std::size_t L>
+void add_multiple(std::int32_t weight, const Lanes<L>& c, Lanes<L>& sum) {
+#ifdef __x86_64__
+  if constexpr (L == wide) {
+    if (__builtin_cpu_supports("avx2")) return add_multiple_wide(weight, c, sum);
+  }
+#endif
+  for (std::size_t l = 0; l < L; ++l) sum[l] += c[l] * weight;
+}
+
+HULLPROOF_CHECK_WIDE void add_row(std::int32_t factor, const std::int32_t* row,
                                        std::span<std::int64_t> sums) {
   for (std::size_t j = 0; j < sums.size(); ++j) sums[j] += std::int64_t{factor} * row[j];
 }
@@ -154,9 +174,11 @@ template void rescale(Share<wide>&, const std::array<int, wide>&);
 template std::array<Int128, 1> least_sums(const std::vector<Lanes<1>>&, const std::vector<Ends>&);
 template std::array<Int128, wide> least_sums(const std::vector<Lanes<wide>>&,
                                              const std::vector<Ends>&);
-template std::array<Lanes<1>, columns_together> column_sums(const std::vector<Term<1>>&,
+template std::array<Lanes<1>, columns_together> column_sums(std::span<const Term<1>>,
                                                             const Columns&);
-template std::array<Lanes<wide>, columns_together> column_sums(const std::vector<Term<wide>>&,
+template std::array<Lanes<wide>, columns_together> column_sums(std::span<const Term<wide>>,
                                                                const Columns&);
+template void add_multiple(std::int32_t, const Lanes<1>&, Lanes<1>&);
+template void add_multiple(std::int32_t, const Lanes<wide>&, Lanes<wide>&);
 
 }  // namespace hullproof_check

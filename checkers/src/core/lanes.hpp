@@ -32,10 +32,13 @@ using Columns = std::array<const std::int32_t*, columns_together>;
 
 /// Each column's sum. No weight passes 2^30, so no sum passes 2^61.
 template <std::size_t L>
-std::array<Lanes<L>, columns_together> column_sums(const std::vector<Term<L>>& terms,
+std::array<Lanes<L>, columns_together> column_sums(std::span<const Term<L>> terms,
                                                    const Columns& columns);
 
+/// Adds weight · c to `sum`.
+template <std::size_t L>
+void add_multiple(std::int32_t weight, const Lanes<L>& c, Lanes<L>& sum);
 /// Adds factor · row to `sums`, which is as long.
-void add_multiple(std::int32_t factor, const std::int32_t* row, std::span<std::int64_t> sums);
+void add_row(std::int32_t factor, const std::int32_t* row, std::span<std::int64_t> sums);
 
 }  // namespace hullproof_check

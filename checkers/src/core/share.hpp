@@ -11,14 +11,12 @@ namespace hullproof_check {
 
 /// One coefficient of each of L forms.
 template <std::size_t L>
-struct alignas(8 * L) Lanes : std::array<std::int64_t, L> {
+struct alignas(std::min<std::size_t>(8 * L, 64)) Lanes : std::array<std::int64_t, L> {
   bool is_zero() const {
-    std::int64_t any = 0;
-    for (const std::int64_t value : *this) any |= value;
-    return any == 0;
+    return std::ranges::all_of(*this, [](std::int64_t value) { return value == 0; });
   }
 };
-constexpr std::size_t wide = 8;
+constexpr std::size_t wide = 16;
 
 template <std::size_t L>
 class Share {

@@ -62,6 +62,12 @@ class Piece {
         require(problem_.version >= 3, "it is of a later version");
         require(!rest.empty(), "it names no node");
         return tighten(rest, Which::all, bounds);
+      case 'x': {
+        require(problem_.version >= 3, "it is of a later version");
+        auto [node, ends] = parse_ends(rest, graph_, bounds.bounded());
+        require_own_bounds(node);
+        return bounds.tighten(node, std::move(ends));
+      }
       case 'a':
       case 'b':
       case 'A':
@@ -113,15 +119,19 @@ class Piece {
   }
 
   void tighten(std::string_view rest, Which which, Bounds& bounds) const {
+    const auto tighten_node = [&](std::size_t node) {
+      spend(64.0 + graph_[node].width);
+      bounds.tighten(node, ends_among(bounds.of(node).ends, which));
+    };
     if (!rest.empty()) {
       const std::size_t node = parse_index(rest, bounds.bounded());
       require_own_bounds(node);
-      return bounds.tighten(node, which);
+      return tighten_node(node);
     }
     for (std::size_t v = 1; v < bounds.bounded(); ++v) {
       const Rectifier* rectifier = graph_[v].template as<Rectifier>();
       if (rectifier != nullptr && graph_[rectifier->source].template as<Affine>())
-        bounds.tighten(rectifier->source, which);
+        tighten_node(rectifier->source);
     }
   }
 

@@ -49,9 +49,19 @@ struct Step {
 /// The values that `t`, `u` and `w` tighten.
 enum class Which { either_sign, positive, all };
 
+/// Some ends of a node's values, in increasing order: 2i stands for the lower end of value i, and
+/// 2i + 1 for its upper end.
+using SomeEnds = Indices;
+
 template <class Pair>
-bool is_among(const Pair& t, Which which) {
-  return which == Which::all || (t.upper > 0 && (which == Which::positive || t.lower < 0));
+SomeEnds ends_among(const std::vector<Pair>& values, Which which) {
+  SomeEnds ends;
+  for (std::uint32_t i = 0; i < values.size(); ++i) {
+    const Pair& t = values[i];
+    if (which == Which::all || (t.upper > 0 && (which == Which::positive || t.lower < 0)))
+      ends.insert(ends.end(), {2 * i, 2 * i + 1});
+  }
+  return ends;
 }
 
 /// The node whose bounds give those of v: itself, if it has its own.

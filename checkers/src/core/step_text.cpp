@@ -21,19 +21,29 @@ std::size_t places_in(std::size_t node, const Problem& problem) {
   return places;
 }
 
+/// From 0 to 64.
+int digit_of(char letter) {
+  static constexpr auto values = [] {
+    constexpr std::string_view digits =
+        "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz()!";
+    static_assert(digits.size() == slope_steps + 1);
+    std::array<int, 256> all = {};
+    all.fill(-1);
+    for (int k = 0; k <= slope_steps; ++k) all[digits[k]] = k;
+    return all;
+  }();
+  const int value = values[static_cast<std::uint8_t>(letter)];
+  require(value >= 0, "a letter is no digit");
+  return value;
+}
+
 void take_slopes(std::string_view& text, const std::vector<Place>& listed, Step& step) {
-  constexpr std::string_view digits =
-      "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz()!";
-  static_assert(digits.size() == slope_steps + 1);
   if (!text.starts_with('~')) return;
   const std::string_view slopes = take_until(';', text).substr(1);
   require(slopes.size() <= listed.size(), "there are more slopes than listed values");
   step.slopes.reserve(slopes.size());
-  for (std::size_t k = 0; k < slopes.size(); ++k) {
-    const std::size_t slope = digits.find(slopes[k]);
-    require(slope != std::string_view::npos, "a slope is no digit");
-    step.slopes.emplace_back(listed[k], slope);
-  }
+  for (std::size_t k = 0; k < slopes.size(); ++k)
+    step.slopes.emplace_back(listed[k], digit_of(slopes[k]));
 }
 
 void take_changes(std::string_view text, const Problem& problem, Step& step) {
@@ -66,6 +76,23 @@ Place parse_choice(std::string_view text, const Problem& problem, std::size_t no
 std::pair<Place, Rational> parse_cut(std::string_view text, const Graph& graph, std::size_t nodes) {
   const std::size_t colon = text.rfind(':');
   return {parse_place(text.substr(0, colon), graph, nodes), parse_number(text.substr(colon + 1))};
+}
+
+std::pair<std::size_t, SomeEnds> parse_ends(std::string_view text, const Graph& graph,
+                                            std::size_t nodes) {
+  const std::uint32_t node = parse_index(take_until(':', text), nodes);
+  require(!text.empty(), "it names no ends");
+  SomeEnds ends;
+  for (std::size_t k = 0; k < text.size(); ++k) {
+    const int digit = digit_of(text[k]);
+    require(digit < 64, "a digit has more than six bits");
+    for (std::size_t bit = 0; bit < 6; ++bit) {
+      if ((digit >> bit & 1) == 0) continue;
+      require(6 * k + bit < 2 * graph[node].width, "an end lies past the node's values");
+      ends.push_back(6 * k + bit);
+    }
+  }
+  return {node, std::move(ends)};
 }
 
 void parse_places(std::string_view text, const Problem& problem, std::vector<Place>& places) {

@@ -11,6 +11,9 @@ Place parse_place(std::string_view text, const Graph& graph, std::size_t nodes);
 Place parse_choice(std::string_view text, const Problem& problem, std::size_t nodes);
 /// "3:17:-5/8": a value, and a number.
 std::pair<Place, Rational> parse_cut(std::string_view text, const Graph& graph, std::size_t nodes);
+/// "3:0A": a node below `nodes`, and the ends whose bits are set in these digits.
+std::pair<std::size_t, SomeEnds> parse_ends(std::string_view text, const Graph& graph,
+                                            std::size_t nodes);
 /// "3:4,17,20": appends these places for choices.
 void parse_places(std::string_view text, const Problem& problem, std::vector<Place>& places);
 

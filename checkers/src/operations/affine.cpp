@@ -551,7 +551,7 @@ void Affine::pull_back(GridPass<L>& pass, std::size_t v) const {
   });
   for (const GridOperand& operand : rounded.operands) {
     Share<L>& share = pass.add_share(operand.node);
-    pass.work += transposed_product(operand, c, bounds.of(operand.node).ends, share);
+    pass.work += transposed_product(operand, c, bounds.of(operand.node).live, share);
     for (std::size_t l = 0; l < L; ++l) share.exponents[l] = c.exponents[l] + operand.exponent;
   }
 }

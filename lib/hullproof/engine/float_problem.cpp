@@ -68,6 +68,7 @@ FloatProblem::FloatProblem(const Graph& network, const FloatGraph& floats,
     feeds_enclosed_[bounded_node(own->source)] = true;
   }
   find_relaxed_nodes();
+  find_needed_values();
   if (!region.has_shape()) return;
   const Coordinates& points = region.hull.value();
   ScaledVector cells{{}, points.denominator()};
@@ -96,6 +97,44 @@ void FloatProblem::find_relaxed_nodes() {
     if (source > 0) scopes[source] = std::max(scopes[source], scope);
   }
   relaxed_.assign(scopes.begin(), scopes.end());
+}
+
+void FloatProblem::find_needed_values() {
+  // In a narrow node there is little to save.
+  constexpr std::size_t wide = 1'000;
+  needed_.resize(size());
+  const auto is_wide = [&](const auto& own) { return (*this)[own.first].width >= wide; };
+  if (std::ranges::none_of(relaxed_, is_wide)) return;
+  std::vector<bool> is_whole(size());
+  std::vector<Batch<float>> reached(size());
+  const auto rows_of = [&](std::size_t v) -> Batch<float>& {
+    if (reached[v].width() == 0) reached[v].reset((*this)[v].width, 1);
+    return reached[v];
+  };
+  for (std::size_t v = top(); v > 0; --v) {
+    const FloatNode& node = (*this)[v];
+    if (v == top()) rows_of(v).in_order();
+    // Values that are left to intervals grow from node to node, and the checker's charges with
+    // them. So they are spared only where they are most of a node.
+    is_whole[v] = v < top() && (is_whole[v] || 3 * rows_of(v).rows().size() > node.width);
+    const auto hands_all = [&](std::size_t source, bool anyway = false) {
+      is_whole[source] = is_whole[source] || anyway || is_whole[v];
+      return is_whole[source];
+    };
+    for (const FloatOperand& operand : node.operands) {
+      if (!hands_all(operand.node)) operand.add_transposed(rows_of(v), {}, rows_of(operand.node));
+    }
+    const Nonlinear* own = node.nonlinear;
+    if (own != nullptr && !hands_all(own->source, node.enclosed != nullptr)) {
+      for (const std::uint32_t i : rows_of(v).rows()) {
+        for (std::size_t m = own->windows.first(i); m < own->windows.first(i + 1); ++m)
+          rows_of(own->source).edit(own->windows[m]);
+      }
+    }
+    for (std::size_t i = 0; !is_whole[v] && i < node.width; ++i)
+      needed_[v].push_back(rows_of(v).is_on(i));
+    reached[v] = {};
+  }
 }
 
 std::size_t FloatProblem::bounded_node(std::size_t v) const {

@@ -1,6 +1,8 @@
 // A question about a region, in the floats that the searches work in.
 #pragma once
 
+#include <algorithm>
+
 #include "hullproof/engine/float_graph.hpp"
 #include "hullproof/exact/precision.hpp"
 #include "hullproof/model/property.hpp"
@@ -50,6 +52,12 @@ class FloatProblem : public FloatGraph {
   std::size_t place_offset(std::size_t v) const { return place_offsets_[v]; }
   /// The nodes with bounds of their own on which a relaxation depends, in order.
   const std::vector<std::pair<std::size_t, Scope>>& relaxed() const { return relaxed_; }
+  /// False only if neither the cases nor an enclosed node can depend on the value. In a
+  /// convolutional network, a few outputs see only a part of the image.
+  bool is_needed(std::size_t v, std::size_t i) const { return is_all_needed(v) || needed_[v][i]; }
+  bool is_all_needed(std::size_t v) const { return needed_[v].empty(); }
+  bool spares_values() const { return std::ranges::any_of(needed_, [](const auto& marks) { return !marks.empty(); }); }
+  void need_all() { needed_.assign(size(), {}); }
   /// Whether an enclosed node reads this one, or a rectifier of it.
   bool feeds_enclosed(std::size_t v) const { return feeds_enclosed_[v]; }
   /// The node whose bounds give those of v: itself, if it has its own.
@@ -84,6 +92,7 @@ class FloatProblem : public FloatGraph {
 
  private:
   void find_relaxed_nodes();
+  void find_needed_values();
   double largest_input() const;
 
   const FloatGraph& floats_;
@@ -94,6 +103,7 @@ class FloatProblem : public FloatGraph {
   std::vector<std::size_t> offsets_, place_offsets_, rounded_shares_, starts_;
   std::vector<std::pair<std::size_t, Scope>> relaxed_;
   std::vector<bool> feeds_enclosed_;
+  std::vector<std::vector<bool>> needed_;
 };
 
 }  // namespace hullproof

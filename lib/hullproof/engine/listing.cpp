@@ -44,6 +44,7 @@ Rows Listing::add(const FloatProblem& problem, const Bounds& bounds, std::size_t
   for (std::size_t i = 0; own != nullptr && i < own->windows.size(); ++i) {
     const std::size_t first = own->windows.first(i);
     const std::size_t end = own->windows.first(i + 1);
+    if (!problem.is_needed(node, i)) continue;
     if (!(*std::max_element(gaps.begin() + first, gaps.begin() + end) > 0)) continue;
     for (std::size_t m = first; m < end; m += stride) {
       if (own->mixes_members() || gaps[m] > 0)

@@ -158,6 +158,7 @@ std::optional<Witness> Attack::run(std::span<const Start> starts,
   // the lowest point to a fifth.
   const bool on_sphere = weights_.size() == 1 && problem_.region.norm == Norm::euclidean;
   const std::size_t long_steps = on_sphere ? 4 : 0;
+  const bool is_large = problem_.graph.products(problem_.graph.last()) > 1'000'000;
   for (std::size_t step = 0;; ++step) {
     const Lanes loss = forward();
     for (std::size_t l = 0; l < lanes; ++l) {
@@ -168,6 +169,10 @@ std::optional<Witness> Attack::run(std::span<const Start> starts,
       for (std::size_t k = 0; k < weights_.size(); ++k) best_weights_[k][l] = weights_[k][l];
     }
     if (step == steps + long_steps || budget.exhausted()) return test_best();
+    // Further steps would make a counterexample only clearer, which a large network cannot afford.
+    if (is_large && step > 0) {
+      if (std::optional<Witness> found = test_best()) return found;
+    }
     backward();
     // The last step is a fiftieth of the first.
     const float share = std::pow(0.02F, static_cast<float>(step) / static_cast<float>(steps));

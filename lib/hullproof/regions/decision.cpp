@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "hullproof/regions/domain.hpp"
+#include "hullproof/regions/first_bounds.hpp"
 #include "hullproof/regions/input_splitting.hpp"
 #include "hullproof/regions/subtrees.hpp"
 #include "hullproof/regions/unit_splitting.hpp"
@@ -20,6 +21,10 @@ std::size_t count_leaves(const ProofNode& node) {
   for (const auto& branch : node.branches) count += count_leaves(*branch);
   return std::max<std::size_t>(count, 1);
 }
+
+struct Found {
+  Witness witness;
+};
 
 class Decision {
  public:
@@ -45,7 +50,6 @@ class Decision {
   }
 
   Stop run_enclosed(bool in_fractions) {
-    if (Stop stop = attack_before_bounds()) return stop;
     if (!in_fractions) {
       if (const std::optional<Bounds> root = bound_root()) return close_from(*root);
     }
@@ -65,6 +69,8 @@ class Decision {
   }
 
   std::optional<RegionProof> bound_cases(std::vector<double>& least) {
+    // These cases only name the outputs, so no attack is wanted.
+    early_attacks_ = SIZE_MAX;
     std::optional<Bounds> root = bound_root();
     if (!root) root = bound_root_in_fractions();
     if (!root) return std::nullopt;
@@ -107,7 +113,7 @@ class Decision {
       FloatProblem own = problem_.on(region);
       own.grid_step = problem_.grid_step;
       Decision part(own, budget_, true);
-      Bounds root = first_bounds(own, part.proof_, budget_);
+      Bounds root = first_bounds(own, part.proof_.steps, budget_);
       if (!root.unbounded) root.bound(own.top());
       if (!(root.largest < 4 * partition.largest)) return Unsettled{true};
       Stop stop = part.close_from(root);
@@ -118,20 +124,26 @@ class Decision {
     return tie;
   }
 
-  /// Where first bounds take long, the attack gets a twentieth of their work before them.
-  Stop attack_before_bounds() {
-    double cost = 0;
-    for (const auto& [v, scope] : problem_.relaxed())
-      cost += static_cast<double>(problem_[v].width) * problem_.graph.products(v) / 4;
-    if (cost < 100 * head_start || is_flat() || !problem_.is_moderate()) return std::nullopt;
-    Attack attack(problem_, budget_.seed + 1);
+  /// Where first bounds take long, the attack gets a share of their work before them, and throws
+  /// the Witness that it finds. Steps and products hide counterexamples from the later attacks.
+  void attack_before_bounds(double work) {
+    bounds_work_ += work;
+    if (bounds_work_ < 30 * head_start || is_flat()) return;
+    const bool is_enclosed = problem_.is_enclosed();
+    const std::size_t steps = is_enclosed ? 30 : 5;
+    const double cost = 2.0 * steps * problem_.graph.products(problem_.graph.last());
     // With few inputs, more runs only find the same points again.
-    for (std::size_t runs = 0;
-         runs <= problem_.free_inputs().size() / 64 && 20.0 * attack.work < cost; ++runs) {
-      if (auto found = attack.run({}, open_, 30, 0.25F, budget_)) return *found;
+    const std::size_t most = 1 + (is_enclosed ? problem_.free_inputs().size() / 64 : 0);
+    const auto is_due = [&] {
+      return early_attacks_ < most &&
+             (is_enclosed ? 5 * early_attacks_ : 3 * (early_attacks_ + 1)) * cost < bounds_work_;
+    };
+    for (; is_due(); ++early_attacks_) {
+      if (!early_attack_) early_attack_.emplace(problem_, budget_.seed + 1);
+      if (auto found = early_attack_->run({}, open_, steps, is_enclosed ? 0.25F : 0.5F, budget_))
+        throw Found{std::move(*found)};
       budget_.poll();
     }
-    return std::nullopt;
   }
 
   /// Sets the grid that holds numbers up to `largest` with 3 of its 61 bits to spare.
@@ -144,6 +156,19 @@ class Decision {
 
   /// Nothing if the numbers do not fit a grid.
   std::optional<Bounds> bound_root() {
+    std::optional<Bounds> root = bound_on_grid();
+    if (!problem_.spares_values() || (root && !are_charges_felt(*root))) return root;
+    problem_.need_all();
+    return bound_on_grid();
+  }
+
+  bool are_charges_felt(const Bounds& root) const {
+    ProofSteps unused;
+    return std::ranges::any_of(BoxCases(problem_).close(root, open_, unused),
+                               [](const auto& open) { return open.bound > -20 * open.charge; });
+  }
+
+  std::optional<Bounds> bound_on_grid() {
     if (!problem_.is_moderate()) return std::nullopt;
     // The line across a jump can have an intercept of 2^12.
     double largest = std::max(problem_.largest_value(), problem_.is_enclosed() ? 0x1p12 : 0);
@@ -153,12 +178,14 @@ class Decision {
     for (double step = 0; problem_.grid_step > 0x1p20 * step; choose_grid(largest)) {
       step = problem_.grid_step;
       proof_.steps = {};
-      root = first_bounds(problem_, proof_, budget_);
+      root = first_bounds(problem_, proof_.steps, budget_,
+ [this](double work) { attack_before_bounds(work); });
       if (root.unbounded) return std::nullopt;
       root.bound(problem_.top());
       largest = std::max(largest, root.largest);
       if (!(largest < FloatProblem::moderate)) return std::nullopt;
     }
+    early_attack_.reset();
     for (std::size_t v = 1; v < problem_.top(); ++v) {
       if (problem_[v].enclosed != nullptr) root.changed(v);
     }
@@ -177,7 +204,7 @@ class Decision {
     problem_.grid_step = 0x1p-200;
     problem_.limit = 1e150;
     proof_ = {};
-    Bounds root = first_bounds(problem_, proof_, budget_);
+    Bounds root = first_bounds(problem_, proof_.steps, budget_);
     if (!root.unbounded) root.bound(problem_.top());
     if (!(root.largest < problem_.limit)) return std::nullopt;
     return root;
@@ -191,7 +218,9 @@ class Decision {
     // A bound that only the charges keep from closing seldom rises in smaller parts.
     cases.close_in_fractions(open, proof_.steps);
     open_.clear();
+    if (getenv("HPD")) for (std::size_t v = 0; v < problem_.top(); ++v) fmt::print(stderr, "v{} w{} reach {:.3g} charged {:.3g} unst {} all {}\n", v, problem_[v].width, root.reach[v], root.charged[v], std::ranges::count_if(root.gaps(v), [](double g) { return g > 0; }), problem_.is_all_needed(v));  // DEBUG
     for (const BoxCases::Open& one : open) {
+      if (getenv("HPD")) fmt::print(stderr, "case {} bound {} charge {}\n", one.index, one.bound, one.charge);  // DEBUG
       open_.push_back(one.index);
       if (leads_.size() < Attack::lanes / 2 && !problem_.region.has_shape())
         leads_.push_back({one.input, one.index});
@@ -267,6 +296,7 @@ class Decision {
         return stop;
       }
       if (by_input.is_done() || (share < 1 && by_unit.is_done())) break;
+      if (getenv("HPD")) fmt::print(stderr, "{:.2f} input {:.3g} {} {:.3f} unit {:.3g} {} {:.3f} attack {:.3g}\n", 1.0 * clock() / CLOCKS_PER_SEC, 1.0 * by_input.work, by_input.open_branches(), by_input.proved, 1.0 * by_unit.work, by_unit.open_branches(), by_unit.proved, 1.0 * attack.work);  // DEBUG
       if (is_for_fractions(by_input.work + by_unit.work)) return settle_in_fractions();
       budget_.progress(fmt::format("about {:.1f}% of the region is proved",
                                    100 * std::max(by_input.proved, by_unit.proved)));
@@ -296,15 +326,20 @@ class Decision {
   std::vector<Attack::Start> leads_;
   ProofNode proof_;
   std::optional<int> grid_;
+  double bounds_work_ = 0;
+  std::optional<Attack> early_attack_;
+  std::size_t early_attacks_ = 0;
 };
 
 }  // namespace
 
 RegionOutcome decide_problem(FloatProblem& problem, const Budget& budget, bool in_fractions,
-                             bool splits, const Elsewhere& elsewhere) {
+                             bool splits, const Elsewhere& elsewhere) try {
   Decision decision(problem, budget, splits, elsewhere);
   return decision.outcome_after(problem.is_enclosed() ? decision.run_enclosed(in_fractions)
                                                       : decision.run(in_fractions));
+} catch (Found& found) {
+  return std::move(found.witness);
 }
 
 std::optional<RegionProof> bound_cases(FloatProblem& problem, const Budget& budget,

@@ -5,7 +5,7 @@
 
 #include "hullproof/exact/numeral.hpp"
 #include "hullproof/model/enclosing.hpp"
-#include "hullproof/regions/tightening.hpp"
+#include "hullproof/regions/first_bounds.hpp"
 
 namespace hullproof {
 namespace {
@@ -20,7 +20,7 @@ class Partitioner {
     budget_.poll();
     FloatProblem own = problem_.on(region);
     own.grid_step = problem_.grid_step;
-    ProofNode unused;
+    ProofSteps unused;
     Bounds bounds = first_bounds(own, unused, budget_);
     if (!bounds.unbounded) bounds.bound(own.top());
     if (bounds.largest < FloatProblem::moderate) {

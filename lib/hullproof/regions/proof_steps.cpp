@@ -3,12 +3,19 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
 #include "hullproof/exact/numeral.hpp"
 
 namespace hullproof {
+namespace {
+
+constexpr std::string_view proof_digits =
+    "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz()!";
+
+}  // namespace
 
 void round_case_weights(std::span<double> weights) {
   const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
@@ -21,6 +28,14 @@ void ProofSteps::bound_up_to(std::size_t node) { text_ += fmt::format(" i{}", no
 void ProofSteps::tighten(std::size_t node, Scope scope) {
   const char kind = scope == Scope::unstable ? 't' : scope == Scope::positive ? 'u' : 'w';
   text_ += fmt::format(" {}{}", kind, node);
+}
+
+void ProofSteps::tighten(std::size_t node, std::span<const std::uint32_t> ends) {
+  if (ends.empty()) return;
+  std::vector<std::uint8_t> bits(std::ranges::max(ends) / 6 + 1);
+  for (const std::uint32_t k : ends) bits[k / 6] |= 1 << k % 6;
+  text_ += fmt::format(" x{}:", node);
+  for (const std::uint8_t six : bits) text_ += proof_digits[six];
 }
 
 void ProofSteps::tighten_all(bool active_too) { text_ += active_too ? " u" : " t"; }
@@ -93,10 +108,8 @@ void ProofSteps::add(char kind, std::size_t of_case, std::span<const double> wei
 }
 
 void ProofSteps::add(FormChoices choices) {
-  constexpr std::string_view digits =
-      "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz()!";
   if (!choices.slopes.empty()) text_ += ";~";
-  for (const std::uint8_t slope : choices.slopes) text_ += digits[slope];
+  for (const std::uint8_t slope : choices.slopes) text_ += proof_digits[slope];
   for (const auto& [place, amount, replaces] : choices.changes) {
     text_ +=
         fmt::format(";{}{}:{}:{}", replaces ? '=' : '+', place.node, place.unit, amount.get_str());

@@ -40,6 +40,8 @@ class ProofSteps {
 
   void bound_up_to(std::size_t node);
   void tighten(std::size_t node, Scope scope);
+  /// Only these ends: 2i is the lower one of value i, and 2i + 1 its upper one.
+  void tighten(std::size_t node, std::span<const std::uint32_t> ends);
   /// Before every rectifier: the unstable values, or all that can be positive.
   void tighten_all(bool active_too);
   void clear_list();

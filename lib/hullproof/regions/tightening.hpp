@@ -5,7 +5,6 @@
 
 #include "hullproof/engine/sweep.hpp"
 #include "hullproof/regions/proof_tree.hpp"
-#include "hullproof/run/budget.hpp"
 
 namespace hullproof {
 
@@ -18,8 +17,20 @@ using OnTightened =
 void tighten_again(const FloatProblem& problem, Bounds& bounds, bool active_too, ProofSteps& steps,
                    Sweep<double>& sweep, const OnTightened& on_tightened);
 
-/// The first bounds of every node, and their tokens. Throws OutOfTime.
-Bounds first_bounds(const FloatProblem& problem, ProofNode& proof, const Budget& budget);
+/// Some ends of a node's values: 2i stands for the lower end of value i, and 2i + 1 for its upper.
+using SomeEnds = std::vector<std::uint32_t>;
+SomeEnds both_ends(const Rows& values);
+
+/// So many ends share a pass. It returns the largest charge, and reads only the bounds of earlier
+/// nodes, so that threads can share a node.
+double tighten_ends(const FloatProblem& problem, Bounds& bounds, std::size_t node,
+                    std::span<const std::uint32_t> ends, std::size_t together, Sweep<double>& sweep,
+                    const OnTightened& on_tightened = {});
+
+/// Whether some relaxation would gain from tighter bounds on the node.
+bool is_loose(const FloatProblem& problem, const Bounds& bounds, std::size_t node);
+/// The positions of a convolution's result; 1 for any other node.
+std::size_t area_of(const FloatNode& node);
 
 /// Whether the checker will find a bound positive too.
 inline bool closes(const FloatProblem& problem, double bound, double charge) {
@@ -33,7 +44,7 @@ inline bool closes_in_fractions(const FloatProblem& problem, double bound, doubl
          problem.graph.products(problem.graph.last()) < 2'000'000;
 }
 
-/// The values of a node within a scope. The channels of one position of a convolution come
+/// The needed values of a node within a scope. The channels of one position of a convolution come
 /// together, since their forms share a window.
 Rows values_within(const FloatProblem& problem, const Bounds& bounds, std::size_t node,
                    Scope scope);
