@@ -1,5 +1,7 @@
 #include "evidence_text.hpp"
 
+#include "hullproof/exact/numeral.hpp"
+
 #include <algorithm>
 
 #include "hullproof/exact/wording.hpp"
@@ -67,6 +69,12 @@ void describe_matching(const Document& answer, Text& text) {
     text.uncertified("the label's output is the largest at {} of the {} points", answer["correct"],
                      answer["points"]);
   }
+}
+
+std::string percentage(Towards side, const Rational& share) {
+  const Integer& whole = share.get_den();
+  const Integer room = side == Towards::above ? Integer(whole - 1) : Integer(0);
+  return decimal_or_fraction(fraction((10'000 * share.get_num() + room) / whole, 100)) + "%";
 }
 
 }  // namespace hullproof::cli

@@ -1,6 +1,7 @@
 // The words for parts of an answer that several commands have.
 #pragma once
 
+#include "hullproof/exact/enclosure.hpp"
 #include "text.hpp"
 
 namespace hullproof::cli {
@@ -23,5 +24,8 @@ std::string scores_prefix(const Document& answer, bool of_scores);
 std::string arithmetic_words(const Document& answer, bool of_scores);
 /// How labels were matched with outputs, and at how many points they agree, if that is known.
 void describe_matching(const Document& answer, Text& text);
+
+/// With two decimals, on that side.
+std::string percentage(Towards side, const Rational& share);
 
 }  // namespace hullproof::cli

@@ -110,4 +110,8 @@ void declare_ulps(Command& command, std::optional<std::size_t>& ulps) {
                 "A float run's Tanh, Softmax and the like err by at most N roundings");
 }
 
+void declare_resume(Command& command, std::optional<std::string>& path) {
+  command.option("--resume CERT", path, "Go on from what an undecided run has left in CERT");
+}
+
 }  // namespace hullproof::cli

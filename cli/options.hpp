@@ -36,4 +36,7 @@ void declare_precision(Command& command, const std::string& name,
 void declare_runs(Command& command, std::optional<Precision>& precision, bool& is_real);
 void declare_ulps(Command& command, std::optional<std::size_t>& ulps);
 
+/// The file may be the output too, which is written whole or not at all.
+void declare_resume(Command& command, std::optional<std::string>& path);
+
 }  // namespace hullproof::cli

@@ -93,11 +93,15 @@ Exit Run::finish(const Certified& result, Fields answer, const Describe& describ
   const Outcome outcome = result.outcome();
   const bool has_claims = result.certificate.has_claims();
   const auto save = [&](const std::string& path) { result.certificate.save(path); };
-  const bool is_saved = has_claims && output_ && write_output_by(*output_, save);
-  if (output_ && !has_claims) warn("nothing was proved, so " + *output_ + " is not written");
+  const bool is_unfinished = result.certificate.is_unfinished();
+  const bool is_saved = (has_claims || is_unfinished) && output_ && write_output_by(*output_, save);
+  if (output_ && !has_claims && !is_unfinished) warn("nothing was proved, so " + *output_ + " is not written");
   print(std::move(answer), [&](const Document& document, Text& text) {
     text.expectations = result.expectations;
     describe(document, text);
+    if (is_unfinished && !output_) text.line("-o FILE keeps the unfinished proof, for --resume FILE");
+    if (is_unfinished && is_saved && *output_ != "-")
+      text.line("--resume {} goes on with the unfinished proof", printable(*output_));
     if (!has_claims) return;
     for (const Document notice : document["notices"]) text.line("note: {}", notice);
     text.line("VERIFIED; {}", !output_          ? "-o FILE keeps the certificate"

@@ -1,5 +1,4 @@
 #include "evidence_text.hpp"
-#include "hullproof/exact/enclosure.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "options.hpp"
 #include "run.hpp"
@@ -7,17 +6,12 @@
 namespace hullproof::cli {
 namespace {
 
-/// With two decimals, on that side.
-std::string percentage(Towards side, const Rational& share) {
-  const Integer& whole = share.get_den();
-  const Integer room = side == Towards::above ? Integer(whole - 1) : Integer(0);
-  return decimal_or_fraction(fraction((10'000 * share.get_num() + room) / whole, 100)) + "%";
-}
-
 void describe_robustness(const Document& finding, Text& text) {
   std::string words =
       finding["line"] ? "line " + finding["line"].text() : text.name(finding["class"]);
   words += ": " + finding["verdict"].text();
+  if (const Document share = finding["share_proved"]; share && share.number() > 0)
+    words += fmt::format(", with {} of its proof", percentage(Towards::below, share.number()));
   if (const Document witness = finding["counterexample"]) {
     const char* kind = witness["scores"] ? "scores" : "outputs";
     words += fmt::format("; at the input {} the {} are {}{}", values_text(witness["input"]), kind,
@@ -70,6 +64,7 @@ struct RobustCommand {
     declare_output_classes(command, job.output_classes);
     declare_runs(command, job.precision, is_real);
     declare_ulps(command, job.ulps);
+    declare_resume(command, job.resume);
     run.declare_junit(command);
     run.declare(command);
   }

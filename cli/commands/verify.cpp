@@ -31,6 +31,8 @@ void describe_verdict(const Document& answer, bool of_scores, Text& text) {
     const std::size_t proved = answer["regions_proved"].count();
     text.line("undecided: {} of {} proved{}", proved, counted(regions, "region"),
               proved == regions ? " in real arithmetic alone" : "");
+    if (const Rational share = answer["share_proved"].number(); share * regions > proved)
+      text.line("  the search has {} of the whole proof", percentage(Towards::below, share));
   }
 }
 
@@ -56,6 +58,7 @@ struct VerifyCommand {
     declare_scores(command, job.scores);
     declare_runs(command, job.precision, job.real);
     declare_ulps(command, job.ulps);
+    declare_resume(command, job.resume);
     run.declare_junit(command);
     run.declare(command);
   }

@@ -68,10 +68,14 @@ void bind_answer(py::module_& module) {
   py::class_<Answer>(module, "Answer").def("__getitem__", field_of);
   py::class_<Certificate>(module, "Certificate")
       .def("save", &Certificate::save, unlocked)
+      .def("is_unfinished", &Certificate::is_unfinished)
       .def("check", &Certificate::check, unlocked)
       .def("figure", figure_within, unlocked)
       .def(py::pickle(
-          [](const Certificate& certificate) { return certificate.document().dump(); },
+          [](const Certificate& certificate) {
+ std::string text;
+ certificate.write([&](std::string_view piece) { text += piece; });
+ return text; },
           [](const std::string& text) { return Certificate(nlohmann::json::parse(text)); }));
 }
 

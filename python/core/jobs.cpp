@@ -130,12 +130,13 @@ void bind_jobs_on_networks(py::module_& jobs) {
   bind_job<VerifyJob>(jobs, "verify", [](Keywords& given, VerifyJob& job) {
     given.read("network", job.network, "property", job.property);
     given.read("precision", job.precision, "real", job.real, "scores", job.scores);
-    given.read("ulps", job.ulps);
+    given.read("ulps", job.ulps, "resume", job.resume);
   });
   bind_job<RobustJob>(jobs, "robust", [](Keywords& given, RobustJob& job) {
     given.read("network", job.network, "data", job.data, "eps", job.eps, "range", job.range);
     given.read("radius", job.radius, "hulls", job.hulls, "precision", job.precision);
     given.read("scores", job.scores, "output_classes", job.output_classes, "ulps", job.ulps);
+    given.read("resume", job.resume);
     given.choose("norm", job.norm, {"inf", "2"});
   });
   bind_job<RayJob>(jobs, "ray",

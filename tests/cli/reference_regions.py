@@ -96,6 +96,16 @@ class Replay:
                 for sign in (1, -1) if is_chosen else ():
                     bounds.move(v, i, sign, bounds.default_end(v, i, sign))
 
+    def tighten_ends(self, bounds, text):
+        node, digits = text.split(":")
+        need(self.version >= 3 and digits and "!" not in digits)
+        v = self.bounded_place(f"{node}:0", bounds)[0]
+        bits = sum(DIGITS.index(digit) << 6 * k for k, digit in enumerate(digits))
+        need(bits.bit_length() <= 2 * len(bounds.ends[v]))
+        ends = [(k // 2, -1 if k % 2 else 1) for k in range(bits.bit_length()) if bits >> k & 1]
+        for (i, sign), end in [(one, bounds.default_end(v, *one)) for one in ends]:
+            bounds.move(v, i, sign, end)
+
     def sides(self, letter, text, bounds):
         where, _, given = text.rpartition(":") if letter == "v" else (text, "", "0")
         v, i = self.bounded_place(where, bounds)
@@ -122,6 +132,8 @@ class Replay:
                     bounds.bound_next()
             elif letter in "tuw":
                 self.tighten(bounds, letter, text)
+            elif letter == "x":
+                self.tighten_ends(bounds, text)
             elif letter in "abAB":
                 where, *parts = text.split(";")
                 (v, i), sign = self.bounded_place(where, bounds), 1 if letter in "aA" else -1

@@ -17,6 +17,9 @@ Fields witness_fields(const Witness& witness) {
   return fields;
 }
 
+/// Rounded down to four decimals.
+Rational share_of(double share) { return fraction(Integer(10'000 * share), 10'000); }
+
 const char* covered_runs(std::optional<Precision> precision) {
   return precision ? precision_name(*precision) : "real";
 }
@@ -28,6 +31,7 @@ Fields robustness_fields(const Points& points, const RobustFinding& finding, boo
       details({{"lines", lines_of(points, finding.rows)},
                {"safe_within", finding.safe_within},
                {"broken_within", finding.broken_within}});
+  if (finding.verdict == Robustness::undecided) fields["share_proved"] = share_of(finding.share_proved);
   if (!of_hulls) fields["line"] = points.line(finding.rows[0]);
   if (with_radius)
     fields["radius"] = bounds(finding.safe_within.value_or(0), finding.broken_within);
@@ -54,6 +58,7 @@ Fields answer_of(const VerifyJob& /*job*/, const VerifyResult& result) {
                   Fields{{"verdict", result.verdict()},
                          {"regions", queries.size()},
                          {"regions_proved", result.proved},
+                         {"share_proved", share_of(result.share_proved)},
                          {"leaves", result.leaves},
                          {"precision", covered_runs(result.precision)}} |
                   details({{"cause", result.holds ? "" : result.expectations.at(0).detail},

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "hullproof/certificate/encoding.hpp"
+#include "hullproof/certificate/unfinished_searches.hpp"
 #include "hullproof/io/output_file.hpp"
 #include "hullproof/model/chain.hpp"
 #include "hullproof/run/parallel.hpp"
@@ -24,7 +25,7 @@ bool needs_escapes(std::string_view text) {
 
 /// As Json::dump(0). That would copy the rows, and its search for escapes in them can take longer
 /// than a job's own.
-void write_json(const Json& value, const ByteSink& sink) {
+void write_json(const Json& value, const ByteSink& sink, bool closes = true) {
   if (value.is_string() && !needs_escapes(value.get_ref<const std::string&>())) {
     for (const std::string_view piece :
          {"\""sv, std::string_view(value.get_ref<const std::string&>()), "\""sv})
@@ -41,7 +42,7 @@ void write_json(const Json& value, const ByteSink& sink) {
     }
     write_json(*entry, sink);
   }
-  sink(value.is_object() ? "\n}" : "\n]");
+  if (closes) sink(value.is_object() ? "\n}" : "\n]");
 }
 
 }  // namespace
@@ -98,17 +99,28 @@ void Certificate::add(Json claim) { (*document_)["claims"].push_back(std::move(c
 
 bool Certificate::has_claims() const { return !document_->at("claims").empty(); }
 
+bool Certificate::is_unfinished() const {
+  return !unfinished_.empty() || document_->contains("unfinished");
+}
+
 std::vector<std::string> Certificate::check() const {
   hullproof_check::Verdict verdict = hullproof_check::check(*document_, thread_limit());
   if (verdict.rejection) throw Rejected(*verdict.rejection);
   return std::move(verdict.statements);
 }
 
+void Certificate::write(const ByteSink& sink) const {
+  write_json(*document_, sink, unfinished_.empty());
+  std::string_view before = ",\n\"unfinished\": [\n";
+  for (const UnfinishedEntry& entry : unfinished_) {
+    sink(std::exchange(before, ",\n"));
+    write_unfinished(entry, sink);
+  }
+  sink(unfinished_.empty() ? "\n" : "\n]\n}\n");
+}
+
 void Certificate::save(const std::string& path) const {
-  write_file(path, [&](const ByteSink& sink) {
-    write_json(*document_, sink);
-    sink("\n");
-  });
+  write_file(path, [&](const ByteSink& sink) { write(sink); });
 }
 
 }  // namespace hullproof

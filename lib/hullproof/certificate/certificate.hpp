@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
@@ -31,6 +32,15 @@ struct ReadingRecord {
   std::optional<std::size_t> regions = {};
 };
 
+struct Unfinished;
+/// A search that has run out of time on one of a job's regions, which count from 0.
+struct UnfinishedEntry {
+  std::size_t region;
+  /// 0 for a box.
+  Rational radius;
+  std::shared_ptr<const Unfinished> search;
+};
+
 /// A certificate under construction, or one read from a file (docs/certificate.md).
 class Certificate {
  public:
@@ -51,18 +61,25 @@ class Certificate {
   std::size_t depth_of(std::size_t node) const;
   void set_reading(const ReadingRecord& reading);
   void add(nlohmann::json claim);
+  /// It is written with the certificate, but is no part of `document`.
+  void add_unfinished(UnfinishedEntry entry) { unfinished_.push_back(std::move(entry)); }
 
   bool has_claims() const;
+  /// Whether a later run has a search to go on with.
+  bool is_unfinished() const;
   const nlohmann::json& document() const { return *document_; }
 
   /// The statements that the checker proves from it. Throws Rejected.
   std::vector<std::string> check() const;
   /// Writes it whole or not at all, gzipped if the name ends in .gz.
   void save(const std::string& path) const;
+  /// Hands its text on, piece by piece.
+  void write(const std::function<void(std::string_view)>& sink) const;
 
  private:
   std::unique_ptr<nlohmann::json> document_;
   std::vector<std::size_t> layer_ends_;
+  std::vector<UnfinishedEntry> unfinished_;
 };
 
 }  // namespace hullproof

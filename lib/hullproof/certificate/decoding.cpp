@@ -159,21 +159,23 @@ Operation decode_operation(const Json& node, const Graph& graph) {
 
 }  // namespace
 
-Certificate load_certificate(const std::string& path, std::vector<std::string>* statements) {
+Certificate read_certificate(const std::string& path) {
   if (access(path.c_str(), R_OK) != 0) {
     throw InputError(fmt::format("{}: {}", path, std::strerror(errno)));
   }
   if (std::filesystem::is_directory(path))
     throw InputError(path + ": is a folder, not a certificate");
-  Json document;
   try {
-    document = hullproof_check::read_document(path);
+    return Certificate(hullproof_check::read_document(path));
   } catch (const std::bad_alloc&) {
     throw;
   } catch (const std::exception& error) {
     throw Rejected(error.what());
   }
-  Certificate certificate(std::move(document));
+}
+
+Certificate load_certificate(const std::string& path, std::vector<std::string>* statements) {
+  Certificate certificate = read_certificate(path);
   std::vector<std::string> proved = certificate.check();
   if (statements != nullptr) *statements = std::move(proved);
   return certificate;

@@ -87,6 +87,24 @@ Query decode_query(const Json& claim, std::size_t inputs, std::size_t outputs) {
   return query;
 }
 
+RegionProof decode_proof(const Json& claim, const Json& entry) {
+  RegionProof proof{{}, entry.at("proof").get<std::vector<std::string>>()};
+  if (claim.contains("grid")) proof.grid = claim["grid"].get<int>();
+  for (const std::string& piece : proof.pieces) {
+    for (std::size_t k = 0; k < piece.size(); k = std::min(piece.find(' ', k), piece.size()) + 1)
+      proof.branches += std::string_view("shvmf").find(piece[k]) != std::string_view::npos ? 1 : 0;
+  }
+  return proof;
+}
+
+bool is_about(const Json& claim, const Neighbourhoods& how) {
+  const bool proves = claim.at("kind") == "robust";
+  const Json own = neighbourhood_claim(proves ? "robust" : "broken", how,
+                                       proves || precision_of(claim) ? how.precision : std::nullopt);
+  return std::ranges::all_of(std::array{"kind", "norm", "outputs", "range", "precision"},
+                             [&](const char* key) { return claim.value(key, "") == own.value(key, ""); });
+}
+
 std::optional<Precision> precision_of(const Json& claim) {
   if (!claim.contains("precision")) return std::nullopt;
   return precision_named(claim.value("precision", ""));

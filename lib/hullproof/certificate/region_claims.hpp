@@ -15,6 +15,8 @@ nlohmann::json counterexample_claim(const Query& query, const Witness& witness,
                                     std::optional<Precision> precision);
 /// The query of either kind of claim.
 Query decode_query(const nlohmann::json& claim, std::size_t inputs, std::size_t outputs);
+/// From a claim, and the object in it that has the key `proof`.
+RegionProof decode_proof(const nlohmann::json& claim, const nlohmann::json& entry);
 
 std::optional<Precision> precision_of(const nlohmann::json& claim);
 std::optional<ValueRange> range_of_claim(const nlohmann::json& claim);
@@ -40,6 +42,9 @@ struct Neighbourhoods {
   std::vector<std::size_t> outputs = {};
   std::optional<Precision> precision = {};
 };
+
+/// Whether it is a `robust` or a `broken` claim about such regions.
+bool is_about(const nlohmann::json& claim, const Neighbourhoods& how);
 
 /// What was found within a radius of the hull of some rows of one class.
 template <class Evidence>

@@ -11,7 +11,9 @@
 #include "hullproof/exact/numeral.hpp"
 #include "hullproof/jobs/property_source.hpp"
 #include "hullproof/jobs/region_steps.hpp"
+#include "hullproof/jobs/resumption.hpp"
 #include "hullproof/jobs/tasks.hpp"
+#include "hullproof/regions/unfinished.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/memory_shortage.hpp"
 #include "hullproof/run/option_names.hpp"
@@ -102,6 +104,8 @@ class RobustRun {
     }
   }
 
+  void resume(const std::string& path) { resume_neighbourhoods(path, subject(), how_, all_); }
+
   void search(const Budget& whole) {
     Budget budget = whole;
     budget.interrupted = [&] {
@@ -139,6 +143,13 @@ class RobustRun {
       }
       add_robust_claims(result, how_, proofs);
       add_broken_claims(result, how_, witnesses.all);
+    }
+    return result;
+  }
+
+  Certificate with_unfinished(Certificate result) const {
+    for (std::size_t k = 0; k < all_.size(); ++k) {
+      for (const auto& [radius, search] : all_[k].unfinished) result.add_unfinished({k, radius, search});
     }
     return result;
   }
@@ -184,6 +195,8 @@ class RobustRun {
       own.rows = one.rows();
       if (one.safe) own.safe_within = one.safe->first;
       if (one.broken) own.broken_within = broken_within(one);
+      if (const auto open = one.unfinished.find(job_.eps); open != one.unfinished.end())
+        own.share_proved = open->second->share_proved;
       own.verdict = one.broken && one.has_wrong_point()           ? Robustness::misclassified
                     : one.safe && one.safe->first >= job_.eps     ? Robustness::robust
                     : one.broken && one.broken->first <= job_.eps ? Robustness::broken
@@ -221,22 +234,26 @@ class RobustRun {
   void keep_open(std::vector<Neighbourhood*>& open, const Inquiry& inquiry, const Budget& budget) {
     if (cluster_) return settle_on(*cluster_, setting_, open, inquiry, budget);
     constexpr std::array steps = {"bounds", "splitting", "radii"};
-    const Budget quiet = budget.quiet();
     std::atomic<std::size_t> left = open.size();
+    const auto status = [&] {
+      return fmt::format("{}: {} to go", steps[static_cast<int>(inquiry.kind)], left.load());
+    };
     parallel_for(open.size(), [&](std::size_t k) {
       Neighbourhood& one = *open[k];
       const bool had_witness = one.broken.has_value();
-      if (one.settle(inquiry, quiet)) open[k] = nullptr;
+      const auto step = [&] { return fmt::format("{}; line {}", status(), points_.line(one.rows()[0])); };
+      // Questions that end within a second need no progress of their own.
+      if (one.settle(inquiry, inquiry.seconds < 1 ? budget.quiet() : budget.within_step(step))) open[k] = nullptr;
       if (one.broken && !had_witness) ++witnesses_;
-      budget.progress(fmt::format("{}: {} to go", steps[static_cast<int>(inquiry.kind)], --left));
+      --left;
+      budget.progress(status());
     });
     std::erase(open, nullptr);
   }
 
-  /// So that a hard point does not use up the time of easier ones. A question starts afresh in each
-  /// round, which wastes a seventh of its time at most.
+  /// So that a hard point does not use up the time of easier ones. Each round goes on from the last.
   void in_rounds(std::vector<Neighbourhood*>& open, Inquiry::Kind kind, const Budget& budget) {
-    for (double seconds = 0.5; !open.empty() && !budget.exhausted(); seconds *= 8)
+    for (double seconds = 0.5; !open.empty() && !budget.exhausted(); seconds *= 4)
       keep_open(open, {kind, job_.eps, seconds}, budget);
   }
 
@@ -300,6 +317,7 @@ RobustResult run_job(const RobustJob& job, const Control& control) {
   const FloatRuns runs = runs_to_cover(*stored, job.precision, job.scores, steps);
   const RegionSearch search = search_for(*stored, runs.covered);
   RobustRun run(job, search, points, matching.outputs, control.cluster);
+  if (job.resume) run.resume(*job.resume);
   RobustResult result{{}, stored, points, {}, matching, runs.covered};
   for (bool has_room = true;;) {
     try {
@@ -310,7 +328,7 @@ RobustResult run_job(const RobustJob& job, const Control& control) {
       result.findings = run.findings();
       if (runs.obstacle) withhold_proofs(result.findings);
       static_cast<Certified&>(result) = Steps(steps).certified(
-          run.with_claims(std::move(subject), run.all()),
+          run.with_unfinished(run.with_claims(std::move(subject), run.all())),
           expectations_of(job, result, run.is_whole(), runs, run.undefined()));
       break;
     } catch (const Rejected&) {

@@ -26,6 +26,8 @@ struct RobustJob {
   std::vector<std::string> output_classes = {};
   /// As in ModelReading.
   std::optional<std::size_t> ulps = {};
+  /// The path of the certificate of an earlier run, from which this one goes on.
+  std::optional<std::string> resume = {};
 };
 
 /// A tie with another output counts against the point's class.
@@ -42,6 +44,8 @@ struct RobustFinding {
   /// are those of `rows`.
   std::optional<Witness> counterexample = {};
   std::optional<Rational> broken_within = {};
+  /// If it is undecided: how far its proof has come, which nothing has checked.
+  double share_proved = 0;
 };
 
 struct RobustResult : Certified {

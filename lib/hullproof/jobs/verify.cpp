@@ -5,12 +5,15 @@
 #include <algorithm>
 #include <atomic>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "hullproof/certificate/region_claims.hpp"
 #include "hullproof/io/names.hpp"
 #include "hullproof/jobs/region_steps.hpp"
+#include "hullproof/jobs/resumption.hpp"
 #include "hullproof/jobs/tasks.hpp"
 #include "hullproof/jobs/typed_witness.hpp"
+#include "hullproof/regions/unfinished.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/parallel.hpp"
 #include "hullproof/testing/solvers/result_file.hpp"
@@ -65,6 +68,11 @@ bool is_open(const RegionOutcome& outcome) {
   return unsettled != nullptr && !unsettled->within_rounding;
 }
 
+std::shared_ptr<const Unfinished> unfinished_in(const RegionOutcome& outcome) {
+  const auto* unsettled = std::get_if<Unsettled>(&outcome);
+  return unsettled != nullptr ? unsettled->unfinished : nullptr;
+}
+
 bool lacks_memory(const RegionOutcome& outcome) {
   const auto* unsettled = std::get_if<Unsettled>(&outcome);
   return unsettled != nullptr && unsettled->out_of_memory;
@@ -73,12 +81,12 @@ bool lacks_memory(const RegionOutcome& outcome) {
 /// It ends at the first witness. A hard query must not hide an easy counterexample in a later one.
 std::vector<RegionOutcome> decide_all(const RegionSearch& search, const std::vector<Query>& queries,
                                       const Budget& budget, Caution caution,
-                                      const std::optional<Cluster>& cluster) {
-  std::vector<RegionOutcome> outcomes(queries.size(), Unsettled{});
+                                      const std::optional<Cluster>& cluster, std::vector<RegionOutcome> outcomes) {
+  outcomes.resize(queries.size(), Unsettled{});
   if (queries.size() > 1) {
     parallel_for(queries.size(), [&](std::size_t k) {
-      if (budget.exhausted()) return;
-      outcomes[k] = search.decide_quickly({queries[k].box}, queries[k].cases, budget, caution);
+      if (!is_open(outcomes[k]) || unfinished_in(outcomes[k]) || budget.exhausted()) return;
+      outcomes[k] = search.decide_quickly({queries[k].box}, queries[k].cases, budget.quiet(), caution);
     });
   }
   if (std::ranges::any_of(outcomes, is_witness)) return outcomes;
@@ -88,7 +96,7 @@ std::vector<RegionOutcome> decide_all(const RegionSearch& search, const std::vec
     parallel_for(queries.size(), [&](std::size_t k) {
       if (!is_open(outcomes[k]) || k > first_witness || budget.exhausted()) return;
       outcomes[k] =
-          search.decide({queries[k].box}, queries[k].cases, budget.quiet().within(1), caution);
+          search.decide({queries[k].box}, queries[k].cases, budget.quiet().within(1), caution, {}, unfinished_in(outcomes[k]));
       if (is_witness(outcomes[k])) first_witness = k;
     });
     if (std::ranges::any_of(outcomes, is_witness)) return outcomes;
@@ -98,38 +106,45 @@ std::vector<RegionOutcome> decide_all(const RegionSearch& search, const std::vec
     for (std::size_t k = 0; k < queries.size() && !budget.exhausted(); ++k) {
       if (!is_open(outcomes[k]) || lacks_memory(outcomes[k])) continue;
       // Most queries need far less than an equal share of the time, so each may take two.
-      const Budget own = in_shares ? budget.share(2 / (open-- + 1)) : budget;
+      Budget own = in_shares ? budget.share(2 / (open-- + 1)) : budget;
+      if (queries.size() > 1)
+        own = own.within_step([&] { return fmt::format("region {} of {}", k + 1, queries.size()); });
       outcomes[k] =
           search.decide({queries[k].box}, queries[k].cases, own, caution,
-                        cluster ? subtrees_on(*cluster, search, queries[k], caution) : Elsewhere());
+                        cluster ? subtrees_on(*cluster, search, queries[k], caution) : Elsewhere(), unfinished_in(outcomes[k]));
       if (is_witness(outcomes[k])) return outcomes;
     }
   }
   return outcomes;
 }
 
-/// Fills in the result, and returns the claims that back it.
-std::vector<nlohmann::json> conclude(const std::vector<RegionOutcome>& outcomes,
+/// Fills in the result, and returns the certificate that backs it, without its graph.
+Certificate conclude(const std::vector<RegionOutcome>& outcomes,
                                      std::optional<Precision> precision, VerifyResult& result) {
   const std::vector<Query>& queries = result.property.queries;
-  std::vector<nlohmann::json> claims;
+  Certificate certificate;
   if (const auto found = std::ranges::find_if(outcomes, is_witness); found != outcomes.end()) {
     result.holds = false;
-    claims.push_back(counterexample_claim(queries[found - outcomes.begin()],
+    certificate.add(counterexample_claim(queries[found - outcomes.begin()],
                                           result.counterexample.emplace(std::get<Witness>(*found)),
                                           precision));
-    return claims;
+    return certificate;
   }
   for (std::size_t k = 0; k < queries.size(); ++k) {
+    if (const auto search = unfinished_in(outcomes[k])) {
+      certificate.add_unfinished({k, 0, search});
+      result.share_proved += search->share_proved;
+    }
     const auto* proof = std::get_if<RegionProof>(&outcomes[k]);
     if (proof == nullptr) continue;
-    claims.push_back(region_claim(queries[k], *proof, precision));
+    certificate.add(region_claim(queries[k], *proof, precision));
     result.leaves += proof->branches;
+    ++result.proved;
   }
-  result.proved = claims.size();
+  result.share_proved = (result.share_proved + result.proved) / queries.size();
   if (result.proved == queries.size()) result.holds = true;
   result.within_rounding = !result.holds && std::ranges::none_of(outcomes, is_open);
-  return claims;
+  return certificate;
 }
 
 /// `cause` is why it is undecided, if it is.
@@ -176,19 +191,19 @@ VerifyResult run_job(const VerifyJob& job, const Control& control) {
   note_empty_regions(job, property, steps, control.budget);
   const FloatRuns runs = runs_to_cover(model, question.precision, job.scores, steps);
   const RegionSearch search = search_for(*stored, runs.covered);
+  std::vector<RegionOutcome> earlier;
+  if (job.resume) earlier = resumed_queries(*job.resume, search, property.queries);
   for (Caution caution = Caution::usual;;) {
     const Budget budget = steps.search(seconds_to_check_regions(control.budget));
     std::vector<RegionOutcome> outcomes =
-        decide_all(search, property.queries, budget, caution, control.cluster);
+        decide_all(search, property.queries, budget, caution, control.cluster, std::exchange(earlier, {}));
     const bool confirmed =
         !question.is_typed || confirm_witness(*stored, question, job.scores, outcomes);
     VerifyResult result{{}, property};
     result.network = question.network == question.model ? stored : question.model;
     result.precision = runs.covered;
-    Certificate certificate;
-    for (nlohmann::json& claim : conclude(outcomes, runs.covered, result))
-      certificate.add(std::move(claim));
-    if (certificate.has_claims()) certificate.set_graph(search.graph());
+    Certificate certificate = conclude(outcomes, runs.covered, result);
+    if (certificate.has_claims() || certificate.is_unfinished()) certificate.set_graph(search.graph());
     steps.record.regions = result.holds ? std::nullopt : std::optional(property.queries.size());
     std::string cause = "it was stopped before the answer was whole";
     if (result.holds == true && runs.obstacle) {

@@ -20,6 +20,8 @@ struct VerifyJob {
   std::function<void(const Property&)> on_reading = {};
   /// As in ModelReading.
   std::optional<std::size_t> ulps = {};
+  /// The path of the certificate of an earlier run, from which this one goes on.
+  std::optional<std::string> resume = {};
 };
 
 struct VerifyResult : Certified {
@@ -30,6 +32,8 @@ struct VerifyResult : Certified {
   /// Of the property's queries, and the leaves of their proofs.
   std::size_t proved = 0;
   std::size_t leaves = 0;
+  /// Of the whole proof, with each region counting the same. Only whole regions are checked.
+  double share_proved = 0;
   /// Whether it is undecided for another reason than time.
   bool within_rounding = false;
   SharedNetwork network = {};

@@ -82,13 +82,7 @@ void BoxCases::mix_lines(const Bounds& bounds, Open& open) {
 
 void BoxCases::set_up_program(const Bounds& bounds, std::size_t unstable,
                               std::shared_ptr<const Listing>& listing, ProofSteps& steps) {
-  // Every step spends a digit on each listed unit, so a list that is mostly stable is made anew.
-  if (!listing || listing->size() > 2 * unstable + 8) {
-    auto fresh = std::make_shared<Listing>(problem_);
-    steps.clear_list();
-    for (std::size_t v = 1; v < problem_.top(); ++v) steps.list(v, fresh->add(problem_, bounds, v));
-    listing = std::move(fresh);
-  }
+  keep_list_short(problem_, bounds, unstable, listing, steps);
   listing_ = listing;
   usual_slopes_ = listing_->default_slopes(problem_, bounds, listing_->size());
   program_.set_up(bounds.of(0), nullptr, Conditions::left_out);

@@ -1,5 +1,3 @@
-// The two ways to split take turns, with the attack between them. Turns are measured in products,
-// not in time, so the outcome does not depend on the machine's load.
 #include "hullproof/regions/decision.hpp"
 
 #include <fmt/format.h>
@@ -7,20 +5,13 @@
 #include <numeric>
 #include <utility>
 
+#include "hullproof/regions/branching.hpp"
 #include "hullproof/regions/domain.hpp"
 #include "hullproof/regions/first_bounds.hpp"
-#include "hullproof/regions/input_splitting.hpp"
-#include "hullproof/regions/subtrees.hpp"
-#include "hullproof/regions/unit_splitting.hpp"
+#include "hullproof/regions/unfinished.hpp"
 
 namespace hullproof {
 namespace {
-
-std::size_t count_leaves(const ProofNode& node) {
-  std::size_t count = 0;
-  for (const auto& branch : node.branches) count += count_leaves(*branch);
-  return std::max<std::size_t>(count, 1);
-}
 
 struct Found {
   Witness witness;
@@ -44,9 +35,23 @@ class Decision {
       if (auto found = attack_moderate_part(problem_, open_, budget_)) return *found;
       return splits_ ? settle_in_fractions() : Unsettled{};
     }
-    Stop stop = close_from(*root);
-    // A doubt is far below the grid's step, to which the grid rounds it up.
-    return is_tie(stop) && !problem_.precision && has_few_units() ? settle_in_fractions() : stop;
+    return past_doubts(close_from(*root));
+  }
+
+  Stop go_on_with(const Unfinished& earlier) {
+    Json state = Json::from_cbor(earlier.state.read());
+    grid_ = state.at("grid").get<int>();
+    problem_.grid_step = state.at("grid_step");
+    problem_.caution = state.at("caution");
+    if (!state.at("spares").get<bool>()) problem_.need_all();
+    proof_.steps = ProofSteps(state.at("steps").get<std::string>());
+    open_ = state.at("branching").at("open").get<std::vector<std::size_t>>();
+    // Another seed keeps the attack from trying the same points again.
+    const std::uint64_t seed = budget_.seed + state["branching"].at("attacks").get<std::size_t>();
+    Branching branching(problem_, state["branching"], earlier.subtrees, seed);
+    state = nullptr;
+    Attack attack(problem_, seed);
+    return past_doubts(branch(branching, attack));
   }
 
   Stop run_enclosed(bool in_fractions) {
@@ -92,17 +97,19 @@ class Decision {
   }
 
  private:
-  static bool is_tie(const Stop& stop) {
-    const auto* unsettled = stop ? std::get_if<Unsettled>(&*stop) : nullptr;
-    return unsettled != nullptr && unsettled->within_rounding;
+  /// A doubt is far below the grid's step, to which the grid rounds it up.
+  Stop past_doubts(Stop stop) {
+    return is_tie(stop) && !problem_.precision && has_few_units() ? settle_in_fractions() : stop;
   }
 
   Stop close_from(const Bounds& root) {
     close_cases(root);
     if (open_.empty()) return std::nullopt;
     Attack attack(problem_, budget_.seed);
-    if (auto found = attack.run(leads_, open_, is_flat() ? 1 : 30, 0.25F, budget_)) return *found;
-    return splits_ ? split(root, attack) : Unsettled{};
+    if (auto found = attack.run(leads_, open_, is_flat(problem_) ? 1 : 30, 0.25F, budget_)) return *found;
+    if (!splits_) return Unsettled{};
+    Branching branching(problem_, root, open_, budget_.seed);
+    return branch(branching, attack);
   }
 
   /// All parts share one grid.
@@ -113,6 +120,7 @@ class Decision {
       FloatProblem own = problem_.on(region);
       own.grid_step = problem_.grid_step;
       Decision part(own, budget_, true);
+      part.is_part_ = true;
       Bounds root = first_bounds(own, part.proof_.steps, budget_);
       if (!root.unbounded) root.bound(own.top());
       if (!(root.largest < 4 * partition.largest)) return Unsettled{true};
@@ -128,7 +136,7 @@ class Decision {
   /// the Witness that it finds. Steps and products hide counterexamples from the later attacks.
   void attack_before_bounds(double work) {
     bounds_work_ += work;
-    if (bounds_work_ < 30 * head_start || is_flat()) return;
+    if (bounds_work_ < 30 * head_start || is_flat(problem_)) return;
     const bool is_enclosed = problem_.is_enclosed();
     const std::size_t steps = is_enclosed ? 30 : 5;
     const double cost = 2.0 * steps * problem_.graph.products(problem_.graph.last());
@@ -238,13 +246,6 @@ class Decision {
     return settle(problem_, *bounds, open_, proof_, budget_);
   }
 
-  /// Floats can split for ever where a property holds by less than they resolve. With so few units,
-  /// exact linear programs on their signs end sooner than that would show.
-  bool is_for_fractions(double work) const { return has_few_units() && work > 4 * head_start; }
-
-  /// Halving so few inputs tries enough points, and costs less than the attack's steps.
-  bool is_flat() const { return problem_.is_enclosed() && problem_.free_inputs().size() <= 3; }
-
   bool has_few_units() const {
     constexpr std::size_t few_units = 20;
     std::size_t units = 0;
@@ -256,71 +257,42 @@ class Decision {
     return units <= few_units && !problem_.is_enclosed();
   }
 
-  /// The share of the work that goes to splitting the input. Halving every side of a box takes 2^n
-  /// boxes, which pays up to about ten inputs.
-  double share_of_inputs() const {
-    const std::size_t free = problem_.free_inputs().size();
-
-    if (problem_.region.has_shape() || free == 0 || free > 24) return 0;
-    return free <= 6 ? 0.95 : free <= 12 ? 0.6 : 0.1;
-  }
-
-  /// A search that ends sooner than a task is sent and answered stays here.
-  Stop take_turn(Splitting& splitting) {
-    if (elsewhere_.pieces > 0 && splitting.work > 15 * head_start &&
-        splitting.open_branches() > 1) {
-      Stop stop = grow_elsewhere(problem_, splitting, open_, elsewhere_, budget_);
-      if (stop || splitting.is_done()) return stop;
+  Stop branch(Branching& branching, Attack& attack) {
+    // Floats can split for ever where a property holds by less than they resolve. With so few
+    // units, exact linear programs on their signs end sooner than that would show.
+    const double most_work = has_few_units() ? 4 * head_start : INFINITY;
+    try {
+      if (Stop stop = branching.run(attack, budget_, elsewhere_, most_work)) return stop;
+    } catch (const OutOfTime&) {
+      if (is_part_ || !grid_) throw;
+      return Unsettled{.unfinished = suspended(branching)};
     }
-    return splitting.advance(budget_);
-  }
-
-  Stop split(const Bounds& root, Attack& attack) {
-    double share = share_of_inputs();
-    InputSplitting by_input(problem_, root, open_, budget_.seed);
-    UnitSplitting by_unit(problem_, root, open_);
-    for (std::size_t attacks = 0; !by_input.is_done() && (share == 1 || !by_unit.is_done());) {
-      const bool of_input =
-          share > 0 && by_input.work * (1 - share) <= (by_unit.work + head_start) * share;
-      Splitting& chosen = of_input ? static_cast<Splitting&>(by_input) : by_unit;
-      if (Stop stop = take_turn(chosen)) {
-        if (!problem_.is_enclosed() || !is_tie(stop)) return stop;
-        // No linear program has confirmed this tie. Halving may yet get past it, or an attack.
-        if (!of_input && share > 0) {
-          share = 1;
-          continue;
-        }
-        for (const std::size_t end = attacks + 8; attacks < end; ++attacks) {
-          if (Stop found = attack_from_leads(attack, chosen, open_, attacks, budget_)) return found;
-        }
-        return stop;
-      }
-      if (by_input.is_done() || (share < 1 && by_unit.is_done())) break;
-      if (getenv("HPD")) fmt::print(stderr, "{:.2f} input {:.3g} {} {:.3f} unit {:.3g} {} {:.3f} attack {:.3g}\n", 1.0 * clock() / CLOCKS_PER_SEC, 1.0 * by_input.work, by_input.open_branches(), by_input.proved, 1.0 * by_unit.work, by_unit.open_branches(), by_unit.proved, 1.0 * attack.work);  // DEBUG
-      if (is_for_fractions(by_input.work + by_unit.work)) return settle_in_fractions();
-      budget_.progress(fmt::format("about {:.1f}% of the region is proved",
-                                   100 * std::max(by_input.proved, by_unit.proved)));
-      // The attack gets half of the work at first, and a twentieth in a long search.
-      const auto is_due = [&] {
-        return attack.work * (is_flat() ? 100 : 1 + std::min<std::size_t>(attacks / 4, 19)) <
-               by_input.work + by_unit.work;
-      };
-      for (; is_due(); ++attacks) {
-        if (Stop stop = attack_from_leads(attack, chosen, open_, attacks, budget_)) return stop;
-        budget_.poll();
-      }
-    }
-    proof_.branches.push_back(std::move(by_input.is_done() ? by_input.proof : by_unit.proof));
+    if (!branching.is_done()) return settle_in_fractions();
+    proof_.branches.push_back(branching.take_proof());
     return std::nullopt;
   }
 
-  /// In the work of a FloatMap, about a millisecond. Most proofs for few inputs end within twenty
-  /// times that.
-  static constexpr double head_start = 3e6;
+  std::shared_ptr<const Unfinished> suspended(Branching& branching) const {
+    auto search = std::make_shared<Unfinished>();
+    search->question = question_of(problem_.region, problem_.cases, problem_.precision);
+    // The cases that the first bounds have closed count too.
+    const double open = 1.0 * open_.size() / problem_.cases.size();
+    search->share_proved = 1 - open + open * branching.share_proved();
+    Json state = {{"grid", grid_},
+                  {"grid_step", problem_.grid_step},
+                  {"caution", problem_.caution},
+                  {"spares", problem_.spares_values()},
+                  {"steps", proof_.steps.text()}};
+    state["branching"] = branching.suspended(search->subtrees);
+    search->state = Spooled(message_of(state));
+    return search;
+  }
 
   FloatProblem& problem_;
   const Budget& budget_;
   bool splits_;
+  /// Whether the region is one of several that share a proof.
+  bool is_part_ = false;
   Elsewhere elsewhere_;
   std::vector<std::size_t> open_;
   std::vector<Attack::Start> leads_;
@@ -340,6 +312,12 @@ RegionOutcome decide_problem(FloatProblem& problem, const Budget& budget, bool i
                                                       : decision.run(in_fractions));
 } catch (Found& found) {
   return std::move(found.witness);
+}
+
+RegionOutcome go_on_with(FloatProblem& problem, const Unfinished& earlier, const Budget& budget,
+                         const Elsewhere& elsewhere) {
+  Decision decision(problem, budget, true, elsewhere);
+  return decision.outcome_after(decision.go_on_with(earlier));
 }
 
 std::optional<RegionProof> bound_cases(FloatProblem& problem, const Budget& budget,

@@ -13,5 +13,8 @@ RegionOutcome decide_problem(FloatProblem& problem, const Budget& budget, bool i
 /// proof is for the cases from whose left sides those are taken off. Throws OutOfTime.
 std::optional<RegionProof> bound_cases(FloatProblem& problem, const Budget& budget,
                                        std::vector<double>& least);
+/// From where `decide_problem` has stopped on the same problem.
+RegionOutcome go_on_with(FloatProblem& problem, const Unfinished& earlier, const Budget& budget,
+                         const Elsewhere& elsewhere);
 
 }  // namespace hullproof

@@ -1,7 +1,10 @@
 #include "hullproof/regions/input_splitting.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
+
+#include "hullproof/regions/propagation.hpp"
 
 namespace hullproof {
 namespace {
@@ -29,6 +32,8 @@ struct InputSplitting::Part {
   /// Whether the rounding charge has come to matter, and the depth at which it was last cut.
   bool is_stale = false;
   std::size_t refreshed = 0;
+  /// Whether a Propagation suits it.
+  bool propagates = false;
 };
 
 class InputSplitting::Worker {
@@ -36,6 +41,7 @@ class InputSplitting::Worker {
   Worker(const FloatProblem& problem, std::uint64_t seed)
       : problem_(problem),
         cases_(problem),
+        propagation_(problem),
         attack_(problem, seed),
         free_(problem.free_inputs()),
         slot_(problem.offset(problem.size())) {}
@@ -46,7 +52,7 @@ class InputSplitting::Worker {
     proved = 0;
     for (; boxes > 0 && !stack.empty() && !stop; --boxes) {
       if (boxes % 8 == 0) budget.poll();
-      visit(budget);
+      stack.back().propagates ? propagate() : visit(budget);
       if (!stop && points_.size() == Attack::lanes) test_points(budget);
     }
     if (!stop && !points_.empty()) test_points(budget);
@@ -54,7 +60,7 @@ class InputSplitting::Worker {
   }
 
   std::size_t take_work() {
-    const std::size_t before = std::exchange(counted_, cases_.work() + attack_.work);
+    const std::size_t before = std::exchange(counted_, cases_.work() + propagation_.sweep.work + attack_.work);
     return counted_ - before;
   }
 
@@ -129,15 +135,40 @@ class InputSplitting::Worker {
     } else {
       steps.halve(place);
     }
+    // The half that holds the minimiser comes first.
+    divide(place, middle, place.node == 0 && open[0].input[place.unit] < middle);
+  }
+
+  void propagate() {
+    Part& part = stack.back();
+    Bounds& bounds = part.bounds;
+    ProofSteps& steps = part.proof->steps;
+    tighten_again(problem_, bounds, false, steps, propagation_.sweep, {});
+    const auto result = propagation_.narrow(bounds, part.open[0], part.listing, steps);
+    if (result == Propagation::Result::closed) return finish();
+    if (result == Propagation::Result::narrowed) return;
+    const std::optional<std::uint32_t> j = propagation_.best_input(bounds, part.open[0]);
+    if (!j) {
+      part.propagates = false;
+      return;
+    }
+    // The checker's own middle may lie elsewhere.
+    const double middle = std::midpoint(bounds.lower[*j], bounds.upper[*j]);
+    steps.split_at({0, *j}, middle);
+    divide({0, *j}, middle, true);
+  }
+
+  /// After the token of a split.
+  void divide(Place place, double cut, bool lower_first) {
+    Part& part = stack.back();
     ++part.depth;
     Part other = part;
     ProofNode& parent = *part.proof;
     part.proof = parent.add_branch();
     other.proof = parent.add_branch();
-    bounds.split(place, middle, false);
-    other.bounds.split(place, middle, true);
-    // The half that holds the minimiser comes first.
-    if (place.node == 0 && open[0].input[place.unit] < middle) std::swap(part, other);
+    part.bounds.split(place, cut, false);
+    other.bounds.split(place, cut, true);
+    if (lower_first) std::swap(part, other);
     stack.push_back(std::move(other));
   }
 
@@ -207,6 +238,7 @@ class InputSplitting::Worker {
 
   const FloatProblem& problem_;
   BoxCases cases_;
+  Propagation propagation_;
   Attack attack_;
   std::vector<std::uint32_t> free_;
   /// For each tightened value, from slot_[value] on: how steeply its bounds depend on each input.
@@ -223,7 +255,10 @@ InputSplitting::InputSplitting(const FloatProblem& problem, const Bounds& root,
                                std::vector<std::size_t> open, std::uint64_t seed)
     : problem_(problem), seed_(seed), room_(6'000'000) {
   parts_.push_back({root, std::move(open), proof.get()});
+  parts_[0].propagates = Propagation(problem).suits(root, parts_[0].open);
 }
+
+bool InputSplitting::propagates() const { return std::ranges::any_of(parts_, &Part::propagates); }
 
 InputSplitting::InputSplitting(const FloatProblem& problem, std::uint64_t seed)
     : problem_(problem), seed_(seed), room_(100'000) {}
@@ -232,6 +267,23 @@ InputSplitting::~InputSplitting() = default;
 
 std::size_t InputSplitting::open_branches() const { return parts_.size(); }
 
+OpenNodes InputSplitting::open_nodes() const {
+  OpenNodes nodes;
+  for (const Part& part : parts_) nodes.insert(part.proof);
+  return nodes;
+}
+
+double InputSplitting::lowest_bound() const {
+  return parts_.empty() ? 0 : std::ranges::min_element(parts_, {}, &Part::bound)->bound;
+}
+
+Json InputSplitting::schedule() const { return Json::array({rounds_, room_}); }
+
+void InputSplitting::follow(const Json& schedule) {
+  rounds_ = schedule.at(0);
+  room_ = schedule.at(1);
+}
+
 std::vector<OpenBranch> InputSplitting::release() {
   std::ranges::stable_sort(parts_, {}, &Part::bound);
   std::vector<OpenBranch> branches;
@@ -239,7 +291,7 @@ std::vector<OpenBranch> InputSplitting::release() {
     branches.push_back(
         {part.proof, Json::array({part.bounds.state(), part.open, part.depth, part.bound, part.ties,
                                   part.listing ? part.listing->state() : Json(), part.is_stale,
-                                  part.refreshed})});
+                                  part.refreshed, part.propagates})});
   }
   return branches;
 }
@@ -249,7 +301,7 @@ void InputSplitting::adopt(const OpenBranch& branch) {
   parts_.push_back({Bounds(problem_, state.at(0)), state.at(1), branch.proof, state.at(2),
                     state.at(3), state.at(4),
                     state.at(5).is_null() ? nullptr : std::make_shared<Listing>(problem_, state[5]),
-                    state.at(6), state.at(7)});
+                    state.at(6), state.at(7), state.at(8)});
 }
 
 Stop InputSplitting::advance(const Budget& budget) {
@@ -268,16 +320,27 @@ Stop InputSplitting::advance(const Budget& budget) {
     parts_.pop_back();
   }
   const auto run = [&](std::size_t k) { return workers_[k]->run(boxes, budget); };
-  if (Stop stop = first_stop(tasks, run)) return stop;
+  try {
+    if (Stop stop = first_stop(tasks, run)) return stop;
+  } catch (const OutOfTime&) {
+    collect();
+    throw;
+  }
+  collect();
+  return std::nullopt;
+}
+
+void InputSplitting::collect() {
   leads.clear();
   for (const auto& worker : workers_) {
+    // A linear program that was cut short may have begun to split.
+    if (!worker->stack.empty()) worker->stack.back().proof->branches.clear();
     work += worker->take_work();
     proved += std::exchange(worker->proved, 0);
     if (auto lead = std::exchange(worker->lead, {})) leads.push_back(std::move(*lead));
     std::ranges::move(worker->stack, std::back_inserter(parts_));
     worker->stack.clear();
   }
-  return std::nullopt;
 }
 
 }  // namespace hullproof

@@ -16,15 +16,24 @@ class InputSplitting : public Splitting {
   InputSplitting(const FloatProblem& problem, std::uint64_t seed);
   ~InputSplitting() override;
 
+  /// Whether each split of an input forces others, so that their number matters less.
+  bool propagates() const;
+
   Stop advance(const Budget& budget) override;
   std::size_t open_branches() const override;
   Json setting() const override { return nullptr; }
+  OpenNodes open_nodes() const override;
+  double lowest_bound() const override;
+  Json schedule() const override;
+  void follow(const Json& schedule) override;
   std::vector<OpenBranch> release() override;
   void adopt(const OpenBranch& branch) override;
 
  private:
   struct Part;
   class Worker;
+
+  void collect();
 
   const FloatProblem& problem_;
   std::uint64_t seed_;

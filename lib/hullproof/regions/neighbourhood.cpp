@@ -5,6 +5,7 @@
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/model/drift.hpp"
 #include "hullproof/regions/outcome_json.hpp"
+#include "hullproof/regions/unfinished.hpp"
 #include "hullproof/regions/witness.hpp"
 
 namespace hullproof {
@@ -56,9 +57,13 @@ bool Neighbourhood::ask(const Rational& radius, const Budget& budget, bool quick
     if (!is_tested_) test_points(budget);
     if (has_wrong_point_) return Unsettled{};
     const RegionSearch& search = setting_->search;
-    const std::vector<Case> cases = rivals_of(winner_, search.graph().outputs());
-    return quickly ? search.decide_quickly(region(radius), cases, budget, caution_)
-                   : search.decide(region(radius), cases, budget, caution_);
+    const auto earlier = unfinished.find(radius);
+    if (earlier != unfinished.end()) {
+      if (quickly) return Unsettled{};
+      return search.decide(region(radius), cases(), budget, caution_, {}, earlier->second);
+    }
+    return quickly ? search.decide_quickly(region(radius), cases(), budget, caution_)
+                   : search.decide(region(radius), cases(), budget, caution_);
   });
   if (auto* proof = std::get_if<RegionProof>(&outcome)) {
     safe = {radius, std::move(*proof)};
@@ -66,12 +71,34 @@ bool Neighbourhood::ask(const Rational& radius, const Budget& budget, bool quick
     const Rational distance = std::min(radius, distance_to(*witness));
     broken = {distance, std::move(*witness)};
   } else {
-    const auto& [within_rounding, out_of_memory, undefined] = std::get<Unsettled>(outcome);
+    const auto& [within_rounding, out_of_memory, undefined, search] = std::get<Unsettled>(outcome);
+    if (search) unfinished[radius] = search;
     if (!undefined.empty()) undefined_ = undefined;
     if (within_rounding || out_of_memory) given_up_.push_back(radius);
     lacked_memory_ = lacked_memory_ || out_of_memory;
   }
+  std::erase_if(unfinished, [&](const auto& entry) { return is_known(entry.first); });
   return is_known(radius);
+}
+
+std::vector<Case> Neighbourhood::cases() const {
+  return rivals_of(winner_, setting_->search.graph().outputs());
+}
+
+void Neighbourhood::take_witness(const Rational& radius, Vector input, Vector hull_weights) {
+  test_points({});
+  if (has_wrong_point_) return;
+  if (auto found = setting_->search.witness_at(region(radius), cases(), std::move(input),
+                                               std::move(hull_weights)))
+    broken = {std::min(radius, distance_to(*found)), std::move(*found)};
+}
+
+bool Neighbourhood::take_unfinished(const Rational& radius,
+                                    const std::shared_ptr<const Unfinished>& search) {
+  if (radius < 0 || search->question != question_of(region(radius), cases(), setting_->search.precision()))
+    return false;
+  unfinished[radius] = search;
+  return true;
 }
 
 bool Neighbourhood::is_narrow() const {
@@ -126,7 +153,7 @@ bool Neighbourhood::enclose(double seconds, const Budget& budget) {
   std::vector<Rational> slow;
   while (const std::optional<Rational> radius = next_radius(unsettled)) {
     if (budget.exhausted()) return false;
-    if (!ask(*radius, budget.quiet().within(seconds))) slow.push_back(*radius);
+    if (!ask(*radius, budget.within(seconds))) slow.push_back(*radius);
     unsettled.push_back(*radius);
   }
   return is_narrow() ||
@@ -136,12 +163,14 @@ bool Neighbourhood::enclose(double seconds, const Budget& budget) {
 bool Neighbourhood::settle(const Inquiry& inquiry, const Budget& budget) {
   if (inquiry.kind == Inquiry::Kind::radii) return enclose(inquiry.seconds, budget);
   if (inquiry.kind == Inquiry::Kind::bounds) return ask(inquiry.radius, budget, true);
-  return ask(inquiry.radius, budget.quiet().within(inquiry.seconds));
+  return ask(inquiry.radius, budget.within(inquiry.seconds));
 }
 
 Json Neighbourhood::state() const {
+  Json searches = Json::array();
+  for (const auto& [radius, search] : unfinished) searches.push_back(Json::array({radius, *search}));
   return Json::array({safe, broken, caution_, has_wrong_point_, given_up_, is_tested_,
-                      lacked_memory_, undefined_});
+                      lacked_memory_, undefined_, std::move(searches)});
 }
 
 void Neighbourhood::restore(const Json& state) {
@@ -153,10 +182,14 @@ void Neighbourhood::restore(const Json& state) {
   state.at(5).get_to(is_tested_);
   state.at(6).get_to(lacked_memory_);
   state.at(7).get_to(undefined_);
+  unfinished.clear();
+  for (const Json& entry : state.at(8))
+    unfinished[entry.at(0).get<Rational>()] = std::make_shared<const Unfinished>(entry.at(1).get<Unfinished>());
 }
 
 bool Neighbourhood::distrust_proof() {
   safe.reset();
+  unfinished.clear();
   if (caution_ == Caution::exact) return false;
   caution_ = caution_ == Caution::usual ? Caution::ample : Caution::exact;
   return true;

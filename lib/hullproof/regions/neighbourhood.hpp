@@ -1,6 +1,8 @@
 // How far from a point, or from a hull, does one output stay the largest?
 #pragma once
 
+#include <map>
+
 #include "hullproof/regions/search.hpp"
 
 namespace hullproof {
@@ -37,6 +39,9 @@ class Neighbourhood {
   bool enclose(double seconds, const Budget& budget);
   /// By one of those two.
   bool settle(const Inquiry& inquiry, const Budget& budget);
+  /// From an earlier run. The second is false if that search was about another question.
+  void take_witness(const Rational& radius, Vector input, Vector hull_weights);
+  bool take_unfinished(const Rational& radius, const std::shared_ptr<const Unfinished>& search);
   /// After the checker has rejected the proof. False if no caution is left.
   bool distrust_proof();
 
@@ -54,10 +59,13 @@ class Neighbourhood {
 
   std::optional<std::pair<Rational, RegionProof>> safe;
   std::optional<std::pair<Rational, Witness>> broken;
+  /// By radius, the searches that have run out of time.
+  std::map<Rational, std::shared_ptr<const Unfinished>> unfinished;
 
  private:
   /// A point that is wrong is a witness at distance 0.
   void test_points(const Budget& budget);
+  std::vector<Case> cases() const;
   bool is_known(const Rational& radius) const;
   bool is_narrow() const;
   Rational distance_to(const Witness& witness) const;

@@ -1,6 +1,7 @@
 // What a search on a region finds.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -29,6 +30,8 @@ struct Witness {
   std::optional<Vector> scores = {};
 };
 
+struct Unfinished;
+
 struct Unsettled {
   /// More time or memory would not help: somewhere the property holds by less than the errors that
   /// a float run may have, and no run was found that breaks it; or the weights' doubts decide it.
@@ -37,6 +40,8 @@ struct Unsettled {
   bool out_of_memory = false;
   /// With `within_rounding`, if a node may have no value somewhere in the region: a sentence on it.
   std::string undefined = {};
+  /// If the budget has ended after the first split: where the search can go on.
+  std::shared_ptr<const Unfinished> unfinished = {};
 };
 
 using RegionOutcome = std::variant<RegionProof, Witness, Unsettled>;

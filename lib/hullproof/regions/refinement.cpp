@@ -1,9 +1,12 @@
 #include "hullproof/regions/refinement.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <atomic>
 #include <numeric>
 
+#include "hullproof/regions/shelving.hpp"
 #include "hullproof/regions/subproblems.hpp"
 #include "hullproof/regions/tightening.hpp"
 #include "hullproof/run/parallel.hpp"
@@ -60,6 +63,10 @@ struct Refiner {
         if (parts.size() == Tuner::lanes) bound_children();
       }
       if (!parts.empty()) bound_children();
+    }
+    for (Lemma& lemma : lemmas) {
+      for (Lemma::Leaf& leaf : lemma.leaves) leaf.part = {};
+      shelve_closed(*lemma.tree, {}, 1 << 15);
     }
   }
 
@@ -119,7 +126,6 @@ void adopt(const FloatProblem& problem, Bounds& bounds, Lemma& lemma, ProofNode*
 std::size_t refine_bounds(const FloatProblem& problem, Bounds& bounds, Listing& listing,
                           std::size_t splits, ProofNode*& proof, const Budget& budget) {
   std::atomic<std::size_t> work = 0;
-  listing = Listing(problem);
   proof->steps.clear_list();
   for (std::size_t v = 0; v < problem.top(); ++v) {
     proof->steps.list(v, listing.add(problem, bounds, v));
@@ -129,6 +135,7 @@ std::size_t refine_bounds(const FloatProblem& problem, Bounds& bounds, Listing& 
     const Scope scope = problem.feeds_enclosed(v) ? own->second : Scope::unstable;
     // Each bound takes a digit of the proof for each listed place.
     if (problem.feeds_enclosed(v) && problem[v].width * listing.size() > 2'000'000) continue;
+    budget.progress(fmt::format("tightening the bounds of node {} of {}", v, problem.top() - 1));
     std::vector<Lemma> lemmas;
     for (const std::uint32_t unit : values_within(problem, bounds, v, scope)) {
       if (!(bounds.of(v).lower[unit] < bounds.of(v).upper[unit])) continue;

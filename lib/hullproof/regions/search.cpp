@@ -61,18 +61,22 @@ FloatProblem RegionSearch::problem_of(const Region& region, const std::vector<Ca
 
 RegionOutcome RegionSearch::decide(const Region& region, const std::vector<Case>& cases,
                                    const Budget& budget, Caution caution,
-                                   const Elsewhere& elsewhere) const {
+                                   const Elsewhere& elsewhere, const std::shared_ptr<const Unfinished>& earlier) const {
   const auto in = [&](std::optional<Precision> precision, const Elsewhere& helpers) {
     return within_limits([&] {
       FloatProblem problem = problem_of(region, cases, precision, caution);
+      if (earlier && precision == precision_) return go_on_with(problem, *earlier, budget, helpers);
       return decide_problem(problem, budget, caution == Caution::exact, true, helpers);
     });
   };
   RegionOutcome outcome = in(precision_, elsewhere);
-  const auto* unsettled = std::get_if<Unsettled>(&outcome);
+  auto* unsettled = std::get_if<Unsettled>(&outcome);
+  if (unsettled != nullptr && !unsettled->within_rounding && !unsettled->unfinished)
+    unsettled->unfinished = earlier;
   if (!precision_ || unsettled == nullptr || !unsettled->within_rounding) return outcome;
   // The search has ended at one such place, and another may hold a real counterexample.
   RegionOutcome real = in(std::nullopt, {});
+  if (auto* open = std::get_if<Unsettled>(&real)) open->unfinished = nullptr;
   return std::holds_alternative<RegionProof>(real) ? outcome : real;
 }
 
@@ -82,6 +86,12 @@ RegionOutcome RegionSearch::decide_quickly(const Region& region, const std::vect
     FloatProblem problem = problem_of(region, cases, precision_, caution);
     return decide_problem(problem, budget, caution == Caution::exact, false);
   });
+}
+
+std::optional<Witness> RegionSearch::witness_at(const Region& region, const std::vector<Case>& cases,
+                                                Vector input, Vector hull_weights) const {
+  return hullproof::witness_at(problem_of(region, cases, precision_, Caution::usual),
+                               std::move(input), std::move(hull_weights));
 }
 
 std::optional<RegionSearch::OutputBounds> RegionSearch::bound_outputs(const Region& region,

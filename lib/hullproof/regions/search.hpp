@@ -41,13 +41,18 @@ class RegionSearch {
 
   /// It may be called from several threads. The outcome does not depend on their number. In real
   /// arithmetic it is Unsettled only when the budget or the memory ends, where a Euclidean ball
-  /// exactly touches a case that has a strict inequality, or on a graph that is enclosed.
+  /// exactly touches a case that has a strict inequality, or on a graph that is enclosed. It goes on
+  /// from `earlier`, which an Unsettled has given for the same question, unless that is null.
   RegionOutcome decide(const Region& region, const std::vector<Case>& cases,
                        const Budget& budget = {}, Caution caution = Caution::usual,
-                       const Elsewhere& elsewhere = {}) const;
+                       const Elsewhere& elsewhere = {},
+ const std::shared_ptr<const Unfinished>& earlier = {}) const;
   /// The first steps of `decide` alone: bounds without any split, and one attack.
   RegionOutcome decide_quickly(const Region& region, const std::vector<Case>& cases,
                                const Budget& budget = {}, Caution caution = Caution::usual) const;
+  /// For an input of the region, with its weights on the points of the region's hull.
+  std::optional<Witness> witness_at(const Region& region, const std::vector<Case>& cases,
+                                    Vector input, Vector hull_weights) const;
   /// Bounds on the outputs in a region, without any split, and the proof that no output reaches
   /// them. Nothing if there are none. Throws OutOfTime.
   struct OutputBounds {

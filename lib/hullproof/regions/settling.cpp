@@ -40,7 +40,7 @@ class Settler {
   template <class T>
   LeafSolution solved(TriangleProgram<T>& program, const Ranges<T>& bounds,
                       const std::vector<T>& errors) const {
-    program.set_up(bounds, errors.empty() ? nullptr : errors.data(), Conditions::kept);
+    program.set_up(bounds, errors.empty() ? nullptr : errors.data(), Conditions::kept, budget_);
     program.aim_at(case_);
     return solve_on_region(program, problem_, budget_);
   }
@@ -54,6 +54,13 @@ class Settler {
   }
 
   Stop settle_exactly(const Part& part) const {
+    // Each value is a row of long fractions, and two million of those take a gigabyte.
+    std::size_t variables = problem_.free_inputs().size();
+    for (const auto& [v, scope] : problem_.relaxed()) {
+      for (std::size_t k = problem_.offset(v); k < problem_.offset(v + 1); ++k)
+        variables += part.doubles.lower[k] < 0 && part.doubles.upper[k] > 0 ? 1 : 0;
+    }
+    if (variables * (problem_.offset(problem_.top()) - problem_.inputs()) > 2'000'000) return Unsettled{true};
     TriangleProgram<Rational> exact(problem_);
     const LeafSolution solution = solved(exact, part.bounds.ranges(), part.bounds.errors);
     if (closes(solution, part)) return std::nullopt;

@@ -7,6 +7,12 @@
 
 namespace hullproof {
 
+std::map<const ProofNode*, Json> Splitting::release_by_node() {
+  std::map<const ProofNode*, Json> states;
+  for (OpenBranch& branch : release()) states[branch.proof] = std::move(branch.state);
+  return states;
+}
+
 Stop first_stop(std::size_t tasks, const std::function<Stop(std::size_t)>& run) {
   std::vector<Stop> stops(tasks);
   std::atomic<std::size_t> stopped = tasks;

@@ -2,8 +2,26 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 namespace hullproof {
+
+namespace {
+
+/// Where the outputs are rectified, a class must have a score above 0 to win. Its slope 0 would
+/// give the bound 0 in every branch, from which no split leads on. The slope 1 loses nothing, since
+/// the case is met wherever that score is not positive.
+std::int32_t place_of_winner(const FloatProblem& problem, const Listing& listing, const Case& one) {
+  const std::size_t last = problem.graph.last();
+  const auto is_positive = [](const Term& term) { return term.weight > 0; };
+  const auto& [outputs, inputs, bias, strict] = one[0];
+  if (problem.graph[last].as<Rectifier>() == nullptr || one.size() > 1 || !inputs.empty() ||
+      (strict ? bias >= 0 : bias > 0) || std::ranges::count_if(outputs, is_positive) != 1)
+    return -1;
+  return listing.of(problem, last)[std::ranges::find_if(outputs, is_positive)->input];
+}
+
+}  // namespace
 
 void SubproblemBatch::load(std::size_t node, std::span<const Subproblem> parts) {
   tuner.reset(bounds_, listing_.before(node + 1));
@@ -11,6 +29,8 @@ void SubproblemBatch::load(std::size_t node, std::span<const Subproblem> parts) 
   for (std::size_t l = 0; l < parts.size(); ++l) {
     const Subproblem& part = parts[l];
     tuner.forms.first[l] = part.first;
+    if (node == problem_.top())
+      tuner.held[l] = place_of_winner(problem_, listing_, problem_.cases[problem_.case_of(part.first)]);
     tuner.forms.count[l] = part.weights.size();
     tuner.forms.weights.resize(std::max(tuner.forms.weights.size(), part.weights.size()),
                                Lanes::Zero());
@@ -131,7 +151,7 @@ std::vector<std::vector<Candidate>> SubproblemBatch::candidates(std::span<const 
     const float* c = coefficients[entry.value];
     for (const std::size_t l : lanes) {
       const float score = (c[l] < 0 ? -c[l] : c[l] * 0.01F) * height;
-      if (score > best[l].back().score && tuner.choices.side[k][l] == 0)
+      if (score > best[l].back().score && tuner.choices.side[k][l] == 0 && std::cmp_not_equal(k, tuner.held[l]))
         offer(l, {score, k, c[l], tuner.choices.slope[k][l]});
     }
   }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "hullproof/regions/input_splitting.hpp"
+#include "hullproof/regions/tree_state.hpp"
 #include "hullproof/regions/unit_splitting.hpp"
 
 namespace hullproof {
@@ -12,21 +13,6 @@ namespace {
 
 /// In the work of a FloatMap, some seconds.
 constexpr std::size_t longest_round = 10'000'000'000;
-
-Json tree_of(const ProofNode& node, std::map<const ProofNode*, Json>& states) {
-  Json tree = {
-      {"focus", node.focus.text()}, {"steps", node.steps.text()}, {"branches", Json::array()}};
-  for (const auto& branch : node.branches) tree["branches"].push_back(tree_of(*branch, states));
-  if (states.contains(&node)) tree["state"] = std::move(states[&node]);
-  return tree;
-}
-
-void graft(Json& tree, ProofNode& node, Splitting& splitting) {
-  node.focus.append(ProofSteps(tree.at("focus").get<std::string>()));
-  node.steps.append(ProofSteps(tree.at("steps").get<std::string>()));
-  for (Json& branch : tree.at("branches")) graft(branch, *node.add_branch(), splitting);
-  if (tree.contains("state")) splitting.adopt({&node, std::move(tree["state"])});
-}
 
 }  // namespace
 
@@ -41,21 +27,30 @@ Stop grow_elsewhere(const FloatProblem& problem, Splitting& splitting,
                                    {"work", std::min(splitting.work / 2, longest_round)}});
   for (std::size_t k = 0; k < count; ++k) pieces[k]["seed"] = budget.seed + splitting.work + k;
   for (std::size_t k = 0; k < branches.size(); ++k)
-    pieces[k % count]["branches"].push_back(std::move(branches[k].state));
+    pieces[k % count]["branches"].push_back(branches[k].state);
 
-  std::vector<Json> answers = elsewhere.grow(std::move(pieces), budget);
+  std::vector<Json> answers(count);
+  try {
+    answers = elsewhere.grow(std::move(pieces), budget);
+  } catch (const OutOfTime&) {
+    answers.assign(count, nullptr);
+  }
   for (const Json& answer : answers) {
     if (answer.contains("stop")) return answer["stop"].get<Stop>();
   }
-  if (std::ranges::any_of(answers, &Json::is_null)) throw OutOfTime();
-  for (std::size_t k = 0; k < branches.size(); ++k)
-    graft(answers[k % count].at("trees").at(k / count), *branches[k].proof, splitting);
+  for (std::size_t k = 0; k < branches.size(); ++k) {
+    Json& answer = answers[k % count];
+    answer.is_null() ? splitting.adopt(branches[k])
+                     : graft(answer.at("trees").at(k / count), *branches[k].proof, splitting);
+  }
   std::size_t longest = 0;
   for (const Json& answer : answers) {
+    if (answer.is_null()) continue;
     longest = std::max(longest, answer.at("work").get<std::size_t>());
     splitting.proved += answer.at("proved").get<double>();
   }
   splitting.work += longest;
+  if (std::ranges::any_of(answers, &Json::is_null)) throw OutOfTime();
   return std::nullopt;
 }
 
@@ -78,9 +73,10 @@ Json grow_piece(FloatProblem& problem, const Json& piece, const Budget& budget) 
       stop = attack_from_leads(attack, *splitting, open, attacks++, budget);
     if (stop) return {{"stop", stop}};
   }
-  std::map<const ProofNode*, Json> states;
-  for (OpenBranch& branch : splitting->release()) states[branch.proof] = std::move(branch.state);
-  return {{"trees", std::move(tree_of(*splitting->proof, states)["branches"])},
+  std::map<const ProofNode*, Json> states = splitting->release_by_node();
+  Json trees;
+  for (const auto& branch : splitting->proof->branches) trees.push_back(tree_state(*branch, states));
+  return {{"trees", std::move(trees)},
           {"work", splitting->work},
           {"proved", splitting->proved}};
 }

@@ -66,6 +66,15 @@ Rows values_within(const FloatProblem& problem, const Bounds& bounds, std::size_
   return units;
 }
 
+void keep_list_short(const FloatProblem& problem, const Bounds& bounds, std::size_t unstable,
+                     std::shared_ptr<const Listing>& listing, ProofSteps& steps) {
+  if (listing && listing->size() <= 2 * unstable + 8) return;
+  auto fresh = std::make_shared<Listing>(problem);
+  steps.clear_list();
+  for (std::size_t v = 1; v < problem.top(); ++v) steps.list(v, fresh->add(problem, bounds, v));
+  listing = std::move(fresh);
+}
+
 void tighten_again(const FloatProblem& problem, Bounds& bounds, bool active_too, ProofSteps& steps,
                    Sweep<double>& sweep, const OnTightened& on_tightened) {
   // One short token does it where rectifiers are all that is relaxed, each right after its source.

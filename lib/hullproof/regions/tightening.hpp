@@ -32,6 +32,11 @@ bool is_loose(const FloatProblem& problem, const Bounds& bounds, std::size_t nod
 /// The positions of a convolution's result; 1 for any other node.
 std::size_t area_of(const FloatNode& node);
 
+/// Every step spends a digit on each listed unit. So this makes a list anew if there is none, or if
+/// it is mostly of other units than the `unstable` ones.
+void keep_list_short(const FloatProblem& problem, const Bounds& bounds, std::size_t unstable,
+                     std::shared_ptr<const Listing>& listing, ProofSteps& steps);
+
 /// Whether the checker will find a bound positive too.
 inline bool closes(const FloatProblem& problem, double bound, double charge) {
   return bound > problem.caution * charge;

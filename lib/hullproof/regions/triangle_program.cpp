@@ -29,7 +29,7 @@ TriangleProgram<T>::TriangleProgram(const FloatProblem& problem)
     : problem_(problem), forms_(problem.size()) {}
 
 template <class T>
-void TriangleProgram<T>::set_up(const Ranges<T>& bounds, const T* errors, Conditions conditions) {
+void TriangleProgram<T>::set_up(const Ranges<T>& bounds, const T* errors, Conditions conditions, const Budget& budget) {
   bounds_ = bounds;
   conditions_ = conditions;
   width_ = 1 + problem_.hull_points();
@@ -54,7 +54,7 @@ void TriangleProgram<T>::set_up(const Ranges<T>& bounds, const T* errors, Condit
   for (std::size_t v = 0; v < problem_.size(); ++v) {
     forms_[v].reset(problem_[v].width, width_ + 1);
     if (v == 0) add_inputs();
-    if (!problem_[v].bias.empty()) add_affine(v, v < problem_.top() ? errors : nullptr);
+    if (!problem_[v].bias.empty()) add_affine(v, v < problem_.top() ? errors : nullptr, budget);
     for (std::size_t i = 0; i < envelopes[v].size(); ++i)
       add_value(v, i, std::move(envelopes[v][i]));
   }
@@ -101,7 +101,7 @@ void TriangleProgram<T>::add_inputs() {
 }
 
 template <class T>
-void TriangleProgram<T>::add_affine(std::size_t v, const T* errors) {
+void TriangleProgram<T>::add_affine(std::size_t v, const T* errors, [[maybe_unused]] const Budget& budget) {
   const FloatNode& node = problem_[v];
   Forms& own = forms_[v];
   if constexpr (std::is_same_v<T, double>) {
@@ -118,6 +118,7 @@ void TriangleProgram<T>::add_affine(std::size_t v, const T* errors) {
   } else {
     const auto& sum = std::get<Affine>(node.node.operation);
     for (std::size_t i = 0; i < node.width; ++i) {
+      budget.poll();
       own.edit(i)[width_] = sum.bias[i];
       for (const auto& [source, map] : sum.operands) {
         for (const auto& [j, weight] : map.unit(i).terms)

@@ -21,7 +21,7 @@ class TriangleProgram {
   explicit TriangleProgram(const FloatProblem& problem);
 
   /// The bounds and the errors, if there are any, are lists of all values; the sides of all places.
-  void set_up(const Ranges<T>& bounds, const T* errors, Conditions conditions);
+  void set_up(const Ranges<T>& bounds, const T* errors, Conditions conditions, const Budget& budget = {});
   /// Chooses the case. `scale` is about the size of its bound.
   void aim_at(std::size_t of_case, const T& scale = 1);
   /// On the offset from a Euclidean region's hull. It must hold on the whole ball.
@@ -89,7 +89,7 @@ class TriangleProgram {
 
   std::size_t add_variable(const T& least, const T& most);
   void add_inputs();
-  void add_affine(std::size_t v, const T* errors);
+  void add_affine(std::size_t v, const T* errors, const Budget& budget);
   void add_value(std::size_t v, std::size_t i, Envelope<T> envelope);
   void add_unless_implied(Row row);
   T value(std::size_t variable) const;

@@ -42,6 +42,7 @@ void Tuner::reset(const Bounds& bounds, std::size_t count) {
   scale.resize(count, Lanes::Zero());
   split.clear();
   cut_scales.clear();
+  held.fill(-1);
   const std::vector<double> slopes = listing_.default_slopes(problem_, bounds, count);
   for (std::size_t k = 0; k < count; ++k) choices.slope.fill(k, static_cast<float>(slopes[k]));
 }
@@ -119,7 +120,7 @@ void Tuner::step(float rate) {
     // Values past the range of floats give no number.
     slope = (moved > 0).select(moved.min(1), 0);
   }
-  share_out_slopes();
+  constrain_slopes();
   for (std::size_t s = 0; s < split.size(); ++s) {
     const std::size_t k = split[s];
     const Lanes gradient = -lanes_of(choices.side[k]) * lead(listing_[k]);
@@ -131,7 +132,10 @@ void Tuner::step(float rate) {
 }
 
 /// The slopes of a window's kept members stay a convex combination.
-void Tuner::share_out_slopes() {
+void Tuner::constrain_slopes() {
+  for (std::size_t l = 0; l < lanes; ++l) {
+    if (held[l] >= 0) choices.slope.row(held[l])[l] = 1;
+  }
   for (std::size_t first = 0, end = 1; first < choices.size(); first = end++) {
     if (!listing_[first].mixes) continue;
     const Windows& windows = problem_[listing_[first].node].nonlinear->windows;
@@ -168,7 +172,7 @@ void Tuner::step_weights(float rate) {
 
 Lanes Tuner::ascend(const Bounds& bounds, std::size_t steps, float rate, float goal,
                     const Budget& budget) {
-  share_out_slopes();
+  constrain_slopes();
   best_slopes_.resize(choices.size());
   for (std::size_t k = 0; k < choices.size(); ++k) best_slopes_[k] = lanes_of(choices.slope.row(k));
   best_weights_ = forms.weights;

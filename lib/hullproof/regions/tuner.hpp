@@ -56,6 +56,8 @@ class Tuner {
   std::vector<Lanes> scale;
   /// The same for each of the choices' cuts.
   std::vector<float> cut_scales;
+  /// By lane: a listed place whose slope stays 1, or −1.
+  std::array<std::int32_t, lanes> held = {};
   Sweep<float> sweep;
 
  private:
@@ -69,7 +71,7 @@ class Tuner {
   Lanes position_gradient(const Listing::Entry& entry) const;
   void step_cuts(float rate);
   void step_weights(float rate);
-  void share_out_slopes();
+  void constrain_slopes();
 
   const FloatProblem& problem_;
   const Listing& listing_;

@@ -41,6 +41,13 @@ class UnitSplitting::Worker {
     return stop;
   }
 
+  /// For a run that has not ended: the parts stay open as they are.
+  void undo() {
+    for (Subproblem& part : parts) *part.proof = {std::move(part.proof->focus), {}, {}, {}};
+    children = std::exchange(parts, {});
+    proved = 0;
+  }
+
   std::size_t take_work() {
     const std::size_t before = std::exchange(counted_, batch_.tuner.work());
     return counted_ - before;
@@ -164,6 +171,40 @@ UnitSplitting::~UnitSplitting() = default;
 
 Json UnitSplitting::setting() const { return Json::array({bounds_.state(), listing_.state()}); }
 
+OpenNodes UnitSplitting::open_nodes() const {
+  OpenNodes nodes;
+  for (const Subproblem& part : parts_) nodes.insert(part.proof);
+  return nodes;
+}
+
+double UnitSplitting::lowest_bound() const {
+  return parts_.empty() ? 0 : std::ranges::min_element(parts_, {}, &Subproblem::bound)->bound;
+}
+
+/// The stem is named by the branch that leads to it from each node. The others hold lemmas.
+Json UnitSplitting::schedule() const {
+  std::vector<std::uint8_t> path;
+  const auto leads_to_stem = [&](const auto& self, const ProofNode& node) -> bool {
+    for (std::size_t k = 0; &node != stem_ && k < node.branches.size(); ++k) {
+      path.push_back(k);
+      if (self(self, *node.branches[k])) return true;
+      path.pop_back();
+    }
+    return &node == stem_;
+  };
+  leads_to_stem(leads_to_stem, *proof);
+  return Json::array({rounds_, room_, refine_at_, splits_, was_cut_short_, path});
+}
+
+void UnitSplitting::follow(const Json& schedule) {
+  rounds_ = schedule.at(0);
+  room_ = schedule.at(1);
+  schedule.at(2).get_to(refine_at_);
+  splits_ = schedule.at(3);
+  was_cut_short_ = schedule.at(4);
+  for (const std::size_t k : schedule.at(5)) stem_ = stem_->branches.at(k).get();
+}
+
 std::vector<OpenBranch> UnitSplitting::release() {
   std::ranges::stable_sort(parts_, {}, &Subproblem::bound);
   std::vector<OpenBranch> branches;
@@ -205,8 +246,19 @@ void UnitSplitting::plant_roots() {
 /// layers, there is no next.
 void UnitSplitting::refine(const Budget& budget) {
   const double before = total_gap(problem_, bounds_);
-  stem_->branches.clear();
-  const std::size_t cost = refine_bounds(problem_, bounds_, listing_, splits_, stem_, budget);
+  // Runs that are each too short for a refinement get on without it.
+  if (std::exchange(was_cut_short_, true)) refine_at_ = 2 * work;
+  Bounds tighter = bounds_;
+  Listing listing(problem_);
+  ProofNode lemmas;
+  ProofNode* end = &lemmas;
+  const std::size_t cost = refine_bounds(problem_, tighter, listing, splits_, end, budget);
+  was_cut_short_ = false;
+  bounds_ = std::move(tighter);
+  listing_ = std::move(listing);
+  stem_->steps.append(lemmas.steps);
+  stem_->branches = std::move(lemmas.branches);
+  if (end != &lemmas) stem_ = end;
   work += cost;
   plant_roots();
   const double left = total_gap(problem_, bounds_) / before;
@@ -231,21 +283,31 @@ Stop UnitSplitting::advance(const Budget& budget) {
     workers_[k / Tuner::lanes]->parts.push_back(std::move(parts_.back()));
     parts_.pop_back();
   }
-  if (Stop stop = first_stop(tasks, [&](std::size_t k) { return workers_[k]->run(budget); }))
-    return stop;
+  try {
+    if (Stop stop = first_stop(tasks, [&](std::size_t k) { return workers_[k]->run(budget); }))
+      return stop;
+  } catch (const OutOfTime&) {
+    collect();
+    throw;
+  }
+  collect();
+  // One layer on a box has exact bounds already.
+  if (++rounds_ == rounds_before_refining &&
+      problem_.relaxed().size() + (problem_.region.has_shape() ? 1 : 0) > 1)
+    refine_at_ = work;
+  return std::nullopt;
+}
+
+void UnitSplitting::collect() {
   leads.clear();
   for (const auto& worker : workers_) {
+    if (!worker->parts.empty()) worker->undo();
     work += worker->take_work();
     proved += std::exchange(worker->proved, 0) / static_cast<double>(open_.size());
     if (auto lead = std::exchange(worker->lead, {})) leads.push_back(std::move(*lead));
     std::ranges::move(worker->children, std::back_inserter(parts_));
     worker->children.clear();
   }
-  // One layer on a box has exact bounds already.
-  if (++rounds_ == rounds_before_refining &&
-      problem_.relaxed().size() + (problem_.region.has_shape() ? 1 : 0) > 1)
-    refine_at_ = work;
-  return std::nullopt;
 }
 
 }  // namespace hullproof

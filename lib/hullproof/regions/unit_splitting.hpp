@@ -17,6 +17,10 @@ class UnitSplitting : public Splitting {
   Stop advance(const Budget& budget) override;
   std::size_t open_branches() const override { return parts_.size(); }
   Json setting() const override;
+  OpenNodes open_nodes() const override;
+  double lowest_bound() const override;
+  Json schedule() const override;
+  void follow(const Json& schedule) override;
   std::vector<OpenBranch> release() override;
   void adopt(const OpenBranch& branch) override;
 
@@ -24,6 +28,7 @@ class UnitSplitting : public Splitting {
   class Worker;
 
   void plant_roots();
+  void collect();
   void refine(const Budget& budget);
 
   const FloatProblem& problem_;
@@ -40,6 +45,8 @@ class UnitSplitting : public Splitting {
   /// The work at which the bounds are refined next, if ever, and with how many splits.
   std::optional<std::size_t> refine_at_;
   std::size_t splits_ = 0;
+  /// Whether the time ran out during the last refinement.
+  bool was_cut_short_ = false;
 };
 
 }  // namespace hullproof

@@ -27,6 +27,15 @@ Budget Budget::quiet() const {
   return silent;
 }
 
+Budget Budget::within_step(std::function<std::string()> name) const {
+  Budget result = *this;
+  if (!on_progress) return result;
+  result.on_progress = [report = on_progress, name = std::move(name)](const std::string& message) {
+    report(name() + ": " + message);
+  };
+  return result;
+}
+
 Budget Budget::with_grace() const {
   Budget longer = *this;
   longer.deadline.reset();

@@ -44,6 +44,8 @@ struct Budget {
   Budget within(double seconds) const;
   /// For one of many steps, whose caller reports the progress.
   Budget quiet() const;
+  /// For a step whose progress is reported after its name.
+  Budget within_step(std::function<std::string()> name) const;
   /// For a step that turns what a search has found into evidence: it stops a second later.
   Budget with_grace() const;
 };

@@ -74,8 +74,10 @@ def readOmitted (points : Json) : Check (List String) :=
     s!"class {quoted name} left out"
 
 def readSubject (version : Nat) (json : Json) : Check Subject := do
-  json.allow (if version > 1 then "format version claims points network graph reading"
+  json.allow (if version > 1 then "format version claims points network graph reading unfinished"
                 else "format version claims points network")
+  let searches ← json.optional "unfinished" items
+  require (searches.isNone || 3 ≤ version) "unfinished needs version 3"
   require (!json.has "network" || !json.has "graph") "there is both a network and a graph"
   let c := (← json.optional "points" (readPoints version)).getD ⟨0, #[], #[], default, #[], #[]⟩
   let some network := json.get? "network" <|> json.get? "graph" | return c

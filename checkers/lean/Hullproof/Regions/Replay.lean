@@ -35,8 +35,15 @@ def close {Goal : Prop} : (fuel : Nat) → (S : Run g p → Prop) → Branch S �
         then pure (((List.range b.ranges.size).filterMap fun v =>
           (Rectifier.find g v).toOption.map (·.1)).filter fun v => (g.nth v).affine?.isSome)
         else ([·.1]) <$> place (text ++ ":0".toUTF8)
-      let chosen (l u : Rat) : Bool := letter == 'w' || 0 < u && (letter == 'u' || l < 0)
+      let chosen (_ : Nat) (l u : Rat) : Bool := letter == 'w' || 0 < u && (letter == 'u' || l < 0)
       close fuel S (← nodes.foldlM (P.tighten · within chosen) b) within cases listed cursor ended
+    | 'x' =>
+      require (3 ≤ P.version) "x needs version 3"
+      let #[node, digits] := splitOn text ':' | throw "a token is malformed"
+      let ⟨v, _⟩ ← place (node ++ ":0".toUTF8)
+      let ends ← readEnds (g.width v) digits
+      close fuel S (← P.tighten b within (fun k _ _ => ends.getD k false) v) within cases listed
+        cursor ended
     | 'a' | 'A' | 'b' | 'B' =>
       let parts := (splitOn text ';').toList
       let ⟨v, i⟩ ← place (parts.headD .empty)

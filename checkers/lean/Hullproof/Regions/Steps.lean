@@ -46,16 +46,18 @@ def upperEnd (b : Branch S) (within : ∀ w, S w → P.Region w) (choices : Choi
   let ⟨least, h⟩ ← P.endOf b within choices v i (-1) weight
   return ⟨-least, fun w hw => by have := h w hw; clear h; simp at *; grind⟩
 
-/-- `t`, `u` and `w` on the values of one node whose bounds are `chosen`. -/
-def tighten (b : Branch S) (within : ∀ w, S w → P.Region w) (chosen : Rat → Rat → Bool)
+/-- `t`, `u`, `w` and `x` on the ends of one node that are `chosen`, given their value's bounds. End
+2i is the lower one of value i, and 2i + 1 its upper one. -/
+def tighten (b : Branch S) (within : ∀ w, S w → P.Region w) (chosen : Nat → Rat → Rat → Bool)
     (v : Nat) : Check (Branch S) := do
   let ⟨r, holds⟩ ← b.range v
   let ⟨ends, h⟩ ← collect (g.width v) (P := fun i (ends : Rat × Rat) => ∀ w, S w →
       ⟦ends.1⟧ ≤ w.z v i ∧ w.z v i ≤ ⟦ends.2⟧) fun i hi => do
     let l := r.lower.nth i; let u := r.upper.nth i
-    if !chosen l u then return ⟨(l, u), fun w hw => (holds w hw).inside i hi⟩
-    let ⟨least, above⟩ ← P.lowerEnd b within {} v ⟨i, hi⟩ 1
-    let ⟨most, below⟩ ← P.upperEnd b within {} v ⟨i, hi⟩ 1
+    let ⟨least, above⟩ ← if chosen (2 * i) l u then P.lowerEnd b within {} v ⟨i, hi⟩ 1
+                         else pure ⟨l, fun w hw => ((holds w hw).inside i hi).1⟩
+    let ⟨most, below⟩ ← if chosen (2 * i + 1) l u then P.upperEnd b within {} v ⟨i, hi⟩ 1
+                        else pure ⟨u, fun w hw => ((holds w hw).inside i hi).2⟩
     return ⟨(clamp least l u, clamp most (clamp least l u) u), fun w hw =>
       have inside := (holds w hw).inside i hi; ⟨clamp_le _ (above w hw) inside.1,
         le_clamp _ (below w hw) inside.2⟩⟩

@@ -25,6 +25,18 @@ def extendList (listed : List (Nat × Nat)) (text : ByteArray) : Check (List (Na
   (splitOn values ',').foldlM (fun listed value =>
     (· :: listed) <$> placeOfChoice g hasShape g.size node value) listed
 
+/-- The digits from 0 to 64. -/
+def alphabet : List UInt8 :=
+  "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz()!".toUTF8.toList
+
+/-- The bits of a token `x`, six to a digit, for a node of this width. -/
+def readEnds (width : Nat) (digits : ByteArray) : Check (Array Bool) := do
+  let values := digits.toList.map alphabet.idxOf
+  require (!values.isEmpty && values.all (· < 64)) "the ends are malformed"
+  let bits := values.flatMap fun value => (List.range 6).map value.testBit
+  require (!(bits.drop (2 * width)).any id) "an end lies past the node's values"
+  return bits.toArray
+
 /-- The slopes and the changes of a form on node `last`. -/
 def readChoices (last : Nat) (listed : List (Nat × Nat)) (parts : List ByteArray) :
     Check Choices := do
@@ -32,7 +44,6 @@ def readChoices (last : Nat) (listed : List (Nat × Nat)) (parts : List ByteArra
     | first :: rest => if peek first 0 == '~' then ((afterFirst first).toList, rest) else ([],
         parts)
     | [] => ([], [])
-  let alphabet := "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz()!".toUTF8.toList
   require (digits.length ≤ listed.length && digits.all alphabet.contains) "the slopes do not fit \
     the list"
   let changes ← parts.mapM fun part => do

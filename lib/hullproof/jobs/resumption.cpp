@@ -1,0 +1,104 @@
+#include "hullproof/jobs/resumption.hpp"
+
+#include <fmt/format.h>
+
+#include "hullproof/certificate/decoding.hpp"
+#include "hullproof/certificate/encoding.hpp"
+#include "hullproof/certificate/unfinished_searches.hpp"
+#include "hullproof/io/names.hpp"
+#include "hullproof/run/input_error.hpp"
+
+namespace hullproof {
+namespace {
+
+/// Runs `take` on the certificate. The checker first sees to its claims, which the decoding trusts.
+void with_earlier_run(const std::string& path, const Json& graph,
+                      const std::function<void(const Certificate&)>& take) {
+  const auto refuse = [&](std::string_view reason) {
+    throw InputError(fmt::format("cannot resume from {}: {}", printable(path), reason));
+  };
+  try {
+    const Certificate earlier = read_certificate(path);
+    try {
+      if (earlier.has_claims()) earlier.check();
+      if (!earlier.document().contains("graph") || earlier.document().at("graph") != graph)
+        throw InputError("it is about another network, or another precision");
+      take(earlier);
+    } catch (const InputError& error) {
+      refuse(error.what());
+    }
+  } catch (const Rejected& error) {
+    refuse(error.what());
+  } catch (const Json::exception&) {
+    refuse("it is not a certificate that a search has left");
+  }
+}
+
+}  // namespace
+
+std::vector<RegionOutcome> resumed_queries(const std::string& path, const RegionSearch& search,
+                                           const std::vector<Query>& queries) {
+  std::vector<RegionOutcome> outcomes(queries.size(), Unsettled{});
+  const Graph& graph = search.graph();
+  with_earlier_run(path, encode_graph(graph), [&](const Certificate& earlier) {
+    constexpr const char* other = "it is about another property, or another precision";
+    std::size_t k = 0;
+    // Claims stand in the order of the queries.
+    for (const Json& claim : earlier.document().at("claims")) {
+      const bool refutes = claim.at("kind") == "counterexample";
+      if (!refutes && (claim.at("kind") != "region" || precision_of(claim) != search.precision()))
+        throw InputError(other);
+      const Query query = decode_query(claim, graph.inputs(), graph.outputs());
+      k = std::find(queries.begin() + k, queries.end(), query) - queries.begin();
+      if (k == queries.size()) throw InputError(other);
+      if (!refutes) {
+        outcomes[k] = decode_proof(claim, claim);
+      } else if (auto found = search.witness_at({query.box}, query.cases,
+                                                decode_row(claim.value("input", ""), graph.inputs()), {})) {
+        outcomes[k] = std::move(*found);
+      }
+      ++k;
+    }
+    for (const auto& [index, radius, own] : decode_unfinished(earlier)) {
+      if (index >= queries.size() ||
+          own->question != question_of({queries[index].box}, queries[index].cases, search.precision()))
+        throw InputError(other);
+      outcomes[index] = Unsettled{.unfinished = own};
+    }
+  });
+  return outcomes;
+}
+
+void resume_neighbourhoods(const std::string& path, const Certificate& subject,
+                           const Neighbourhoods& how, std::span<Neighbourhood> all) {
+  with_earlier_run(path, subject.document().at("graph"), [&](const Certificate& earlier) {
+    const Json& document = earlier.document();
+    if (!document.contains("points") || document.at("points") != subject.document().at("points"))
+      throw InputError("it is about other points");
+    constexpr const char* other = "it is about another norm, range, precision or kind of region";
+    const std::size_t inputs = document.at("graph").at("inputs");
+    std::map<std::size_t, Neighbourhood*> by_row;
+    for (Neighbourhood& one : all) by_row[one.rows()[0]] = &one;
+    const auto named = [&](const Json& list) -> Neighbourhood& {
+      const Rows rows = decode_list(list.get<std::string>());
+      if (!by_row.contains(rows[0]) || by_row[rows[0]]->rows() != rows) throw InputError(other);
+      return *by_row[rows[0]];
+    };
+    const auto radius_of = [](const Json& entry) { return decode_number(entry.value("radius", "")); };
+    for (const Json& claim : document.at("claims")) {
+      if (!is_about(claim, how)) throw InputError(other);
+      for (const Json& entry : claim.value("regions", Json::array()))
+        named(entry.at("rows")).safe = {radius_of(entry), decode_proof(claim, entry)};
+      for (const Json& entry : claim.value("inputs", Json::array())) {
+        Neighbourhood& one = named(entry.at("near").at("rows"));
+        one.take_witness(radius_of(entry), decode_row(entry.value("input", ""), inputs),
+                         decode_row(entry["near"].value("weights", ""), one.rows().size()));
+      }
+    }
+    for (const auto& [index, radius, own] : decode_unfinished(earlier)) {
+      if (index >= all.size() || !all[index].take_unfinished(radius, own)) throw InputError(other);
+    }
+  });
+}
+
+}  // namespace hullproof
