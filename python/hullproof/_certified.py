@@ -4,7 +4,8 @@ import abc
 import html
 import os
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
@@ -79,7 +80,7 @@ class Certified(Result):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the certificate, gzipped if the name ends in .gz."""
-        if not self.statements:
+        if not self.statements and not self._certificate.is_unfinished():
             raise _core.InputError("nothing was proved, so there is no certificate")
         self._certificate.save(os.fspath(path))
 
@@ -95,6 +96,17 @@ class Certified(Result):
         if self.statements and (figure := self._certificate.figure(self.statements, FIGURE_TIME)):
             parts.append(Figure(*figure)._repr_html_())
         return "".join(parts)
+
+
+@contextmanager
+def as_file(certificate: Certified | str | os.PathLike[str] | None) -> Iterator[str | None]:
+    """The path of a certificate, which a result is saved to for so long."""
+    if not isinstance(certificate, Certified):
+        yield None if certificate is None else os.fspath(certificate)
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        certificate.save(path := str(Path(folder, "certificate.json")))
+        yield path
 
 
 @dataclass(frozen=True, repr=False)
@@ -127,11 +139,8 @@ def report(
     if any(not 0 <= row < 2**32 for row in rows):
         raise _core.InputError("slice is three rows, counted from 0")
     limits = Limits(time_limit, threads)
-    with tempfile.TemporaryDirectory() as folder:
-        if isinstance(certificate, Certified):
-            certificate.save(path := Path(folder, "certificate.json"))
-            certificate, title = path, title or type(certificate).__name__
-        found = limits.run(
-            "report", certificate=os.fspath(certificate), title=title, slice=rows, image=image
-        )
+    if isinstance(certificate, Certified):
+        title = title or type(certificate).__name__
+    with as_file(certificate) as path:
+        found = limits.run("report", certificate=path, title=title, slice=rows, image=image)
     return Report(found["html"], [Figure(**fields) for fields in found["drawings"]])

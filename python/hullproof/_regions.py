@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from hullproof import _core, _exact
-from hullproof._certified import Bounds, Certified, Fields, rows_of
+from hullproof._certified import Bounds, Certified, Fields, as_file, rows_of
 from hullproof._data import Data, Labels
 from hullproof._display import Table, tally
 from hullproof._exact import ArrayLike, Divisor, Number
@@ -34,6 +34,8 @@ class Verification(Certified):
     precision: str
     #: Why it is undecided, if it is.
     cause: str
+    #: How much of a proof the search has found. Nothing has checked an unfinished one.
+    share_proved: Fraction
 
     def __bool__(self) -> bool:
         return self.verdict == "holds"
@@ -72,6 +74,8 @@ class Robustness(Certified):
     accuracy: Bounds
     #: The output that stands for each label.
     outputs_of_classes: dict[Hashable, int]
+    #: For each undecided entry of `results`, by its position: as in Verification.
+    shares_proved: dict[int, Fraction]
 
     @property
     def counts(self) -> Counter[str]:
@@ -106,6 +110,16 @@ def _robust_finding(fields: Fields, data: Data) -> RobustFinding:
     )
 
 
+def _worth_resuming(
+    earlier: Certified | str | os.PathLike[str] | None,
+) -> Certified | str | os.PathLike[str] | None:
+    """A run that was stopped before its first split leaves nothing, and starts again."""
+    is_empty = isinstance(earlier, Certified) and not (
+        earlier.statements or earlier._certificate.is_unfinished()
+    )
+    return None if is_empty else earlier
+
+
 def verify(
     network: NetworkLike,
     property: str | os.PathLike[str],
@@ -113,6 +127,7 @@ def verify(
     precision: Precision | Literal["real"] | None = None,
     scores: bool = False,
     ulps: int | None = None,
+    resume: Certified | str | os.PathLike[str] | None = None,
     time_limit: float | None = None,
     threads: int | None = None,
     seed: int = 0,
@@ -123,25 +138,28 @@ def verify(
 
     The default is the precision that the property declares. With `scores`, it is about the values
     before the model's last Softmax, Sigmoid or label. `ulps` is the error that a float run's
-    Tanh, Softmax and the like may have.
+    Tanh, Softmax and the like may have. `resume` is an undecided result or its saved certificate,
+    from which the search goes on.
     """
     limits = Limits(time_limit, threads, seed, executor, tasks)
     own = network_for(network)
-    found = limits.run(
-        "verify",
-        network=own._core,
-        property=os.fspath(property),
-        precision=None if precision == "real" else precision,
-        real=precision == "real",
-        scores=scores,
-        ulps=ulps,
-    )
+    with as_file(_worth_resuming(resume)) as earlier:
+        found = limits.run(
+            "verify",
+            network=own._core,
+            property=os.fspath(property),
+            precision=None if precision == "real" else precision,
+            real=precision == "real",
+            scores=scores,
+            ulps=ulps,
+            resume=earlier,
+        )
     counterexample = _counterexample(found["counterexample"])
     if own._original:
         own._original.test_within(found["some_boxes"])
         own._original.test_at([counterexample.input] if counterexample else [])
     return Verification._of(
-        found, found["verdict"], counterexample, precision=found["precision"], cause=found["cause"]
+        found, found["verdict"], counterexample, precision=found["precision"], cause=found["cause"], share_proved=found["share_proved"]
     )
 
 
@@ -160,6 +178,7 @@ def robust(
     ulps: int | None = None,
     output_classes: Iterable[Hashable] | None = None,
     divide: Divisor = None,
+    resume: Certified | str | os.PathLike[str] | None = None,
     time_limit: float | None = None,
     threads: int | None = None,
     seed: int = 0,
@@ -169,7 +188,8 @@ def robust(
     """Does the network keep each point's class at every input within `eps` of it, and in `range`?
 
     `radius` also encloses the distance to the nearest input of another class. `hulls` asks about
-    the whole hull of each class. `output_classes` gives the label of each output.
+    the whole hull of each class. `output_classes` gives the label of each output. `resume` is as in
+    `verify`.
     """
     if eps is None and not radius and not hulls:
         raise _core.InputError("give the distance as eps, or ask for it with radius=True")
@@ -178,20 +198,22 @@ def robust(
     limits = Limits(time_limit, threads, seed, executor, tasks)
     data = Data(points, labels, divide, limits)
     own = network_for(network, data)
-    found = limits.run(
-        "robust",
-        network=own._core,
-        data=data.source,
-        eps=_exact.number(eps or 0),
-        norm=str(norm).removesuffix(".0"),
-        range=_exact.value_range(range),
-        radius=radius,
-        hulls=hulls,
-        precision=None if precision == "real" else precision,
-        scores=scores,
-        ulps=ulps,
-        output_classes=class_names(output_classes),
-    )
+    with as_file(_worth_resuming(resume)) as earlier:
+        found = limits.run(
+            "robust",
+            network=own._core,
+            data=data.source,
+            eps=_exact.number(eps or 0),
+            norm=str(norm).removesuffix(".0"),
+            range=_exact.value_range(range),
+            radius=radius,
+            hulls=hulls,
+            precision=None if precision == "real" else precision,
+            scores=scores,
+            ulps=ulps,
+            resume=earlier,
+            output_classes=class_names(output_classes),
+        )
     results = [_robust_finding(fields, data) for fields in found["results"]]
     if own._original:
         reach = max(
@@ -202,4 +224,5 @@ def robust(
         )
         own._original.test_at([one.counterexample.input for one in results if one.counterexample])
     accuracy = Bounds(**found["certified_accuracy"])
-    return Robustness._of(found, results, accuracy, outputs_of_classes=matching_of(found, data))
+    shares = {k: own["share_proved"] for k, own in enumerate(found["results"]) if "share_proved" in own}
+    return Robustness._of(found, results, accuracy, outputs_of_classes=matching_of(found, data), shares_proved=shares)

@@ -51,6 +51,11 @@ IN_FRACTIONS = {
     "region by halves": about(
         TWINS, 1, claim("region", **NOT_ZERO, proof=["i3 h0:0 t c0 c1 t1 c1 c0"])
     ),
+    # Each half needs only one end of each value.
+    "region by chosen ends": about(
+        TWINS, 1, claim("region", **NOT_ZERO, proof=["i3 h0:0 x1:A c0 c1 x1:5 c1 c0"])
+    )
+    | {"version": 3},
     "region by signs": about(
         TWINS,
         1,

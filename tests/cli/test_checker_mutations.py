@@ -54,6 +54,9 @@ def changed_texts(text):
             others = (other for letters in KIN if token[0] in letters for other in letters)
             for other in (*(letter + token[1:] for letter in others), token.partition(";")[0]):
                 yield " ".join([*tokens[:k], other, *tokens[k + 1 :]])
+    for found in re.finditer(r"(?<= x\d:)\S+", text):
+        for other in ("1", "2", "5", "A", "F", "G", "!", found[0] + "0", found[0] + "1"):
+            yield text[: found.start()] + other + text[found.end() :]
     yield from (word for words in WORDS if text in words for word in words)
     if "f/g" in text:
         yield from (text[:k] + other + text[k + 1 :] for k in range(len(text)) for other in "A9=")
@@ -64,6 +67,8 @@ def changes(value, path=()):
     """Each place in a document, with values to put there."""
     if isinstance(value, dict):
         yield (*path, "comment"), "1"
+        if not path:
+            yield from ((("unfinished",), searches) for searches in ([], [{"state": "1"}], "1"))
         for key, item in value.items():
             yield (*path, key), REMOVED
             yield from changes(item, (*path, key))

@@ -44,12 +44,25 @@ RULES = {
         ("proof 0", "s1:0", "not an index below 1"),
         ("proof 0", "i3 c2", "not an index below 2"),
         ("proof 0", "i3 n0", "another case is open too"),
-        ("proof 0", "i3 x", "it is unknown"),
+        ("proof 0", "i3 y", "it is unknown"),
+        ("proof 0", "i3 x1:F", "it is of a later version"),
         ("cases bias", "1 0 /10", "lower bound of the form is"),
         ("cases sizes", "1", "sizes do not fit"),
         ("cases sizes", "1 0 1", "sizes do not fit"),
         ("cases outputs", [], "there are no rows"),
         ("box", ["1", "-1"], "the region is empty"),
+    ),
+    "region by chosen ends": (
+        "no input x with -1 <= x0 <= 1",
+        ("proof 0", "i3 h0:0 x1:5 c0 c1 x1:5 c1 c0", "lower bound of the form is negative"),
+        ("proof 0", "i3 h0:0 x1:2 c0 c1 x1:5 c1 c0", "lower bound of the form is negative"),
+        ("proof 0", "i3 x1:G", "an end lies past the node's values"),
+        ("proof 0", "i3 x1:01", "an end lies past the node's values"),
+        ("proof 0", "i3 x1:!", "more than six bits"),
+        ("proof 0", "i3 x1:?", "a letter is no digit"),
+        ("proof 0", "i3 x1", "it names no ends"),
+        ("proof 0", "i3 x2:1", "node 2 has no bounds of its own"),
+        ("proof 0", "x1:1", "not an index below 1"),
     ),
     "region by signs": (
         "no input x with",
@@ -276,11 +289,14 @@ class RandomProblem:
 
     def tree(self, depth, dropped):
         pick, last, tokens = self.random, len(self.nodes), []
-        for letter in pick.choices("tuwabn", k=pick.randint(0, 3)):
+        for letter in pick.choices("tuwxabn", k=pick.randint(0, 3)):
             place = self.place(self.with_bounds)
             node = place.partition(":")[0]
             if letter in "tuw":
                 tokens.append(letter + pick.choice([node, node if letter == "w" else ""]))
+            elif letter == "x":
+                bits = pick.getrandbits(count := 2 * self.widths[int(node)])
+                tokens.append(f"x{node}:" + "".join(DIGITS[bits >> k & 63] for k in range(0, count, 6)))
             else:
                 start = "n0" if letter == "n" else letter + place
                 tokens.append(start + self.choices(last if letter == "n" else int(node)))

@@ -2,6 +2,7 @@
 
 import concurrent.futures
 import os
+import pickle
 import signal
 import threading
 import time
@@ -157,3 +158,27 @@ def test_a_dask_worker_is_killed_midway(tmp_path):
         found = hullproof.separate(POINTS, LABELS, executor=Fatal())
     assert (tmp_path / "killed").exists() and len((tmp_path / "started").read_text()) > 16
     assert verdicts(found) == ["separable"] * 45 and hullproof.check(found) == found.statements
+
+
+@pytest.mark.parametrize("on_executor", [False, True])
+@pytest.mark.parametrize("job", ["verify", "robust"])
+def test_a_search_goes_on_from_an_undecided_result(executor, tmp_path, job, on_executor):
+    """The outputs are 1/20 and a difference of equal units, which only many splits show to be 0."""
+    weights = np.tile(np.random.default_rng(0).integers(-9, 10, (12, 40)), (2, 1))
+    difference = np.repeat([1, -1], 12)
+    options = {"executor": executor if on_executor else None, "tasks": 2}
+
+    def run(**more):
+        if job == "verify":
+            network = [(weights, np.zeros(24)), ([difference], [0])]
+            return hullproof.verify(network, below(tmp_path / "p.vnnlib", 40, 0.05), **more)
+        network = [(weights, np.zeros(24)), ([0 * difference, difference], [0.05, 0])]
+        return hullproof.robust(network, [[0] * 40], [0], 1, output_classes=[0, 1], **more)
+
+    found, shares = None, []
+    while not found:
+        earlier = pickle.loads(pickle.dumps(found))
+        found = run(resume=earlier, time_limit=0.2 * 1.1 ** len(shares), **options)
+        shares.append(found.share_proved if job == "verify" else found.shares_proved.get(0, 1))
+    assert 0 < max(shares[:-1]) < shares[-1] == 1
+    assert hullproof.check(found) == found.statements

@@ -1,6 +1,6 @@
 #include <catch2/catch.hpp>
 
-#include "hullproof/regions/proof_tree.hpp"
+#include "hullproof/regions/shelving.hpp"
 
 namespace hullproof {
 namespace {
@@ -57,15 +57,24 @@ std::string in_preorder(const ProofNode& node) {
 
 TEST_CASE("a large proof's pieces, put back in their places, are the whole proof") {
   ProofNode root;
-  halve_down(root, 9);
+  halve_down(root, 12);
+  const std::string text = in_preorder(root);
+  // The path to an open leaf stays a tree, and all beside it is shelved.
+  const ProofNode* open = &root;
+  while (!open->branches.empty()) open = open->branches[1].get();
+  const bool shelves = GENERATE(false, true);
+  shelve_closed(root, {open}, shelves ? 0 : SIZE_MAX);
+  CHECK((root.branches[0]->shelved != nullptr) == shelves);
+  CHECK(root.branches[1]->shelved == nullptr);
+  CHECK(count_leaves(root) == 1 << 12);
   const std::vector<std::string> pieces = proof_pieces(root);
-  REQUIRE(pieces.size() > 8);
+  REQUIRE(pieces.size() > 4);
   std::string whole = pieces[0];
   for (std::size_t k = pieces.size() - 1; k > 0; --k) {
     const std::string name = "p" + std::to_string(k);
     whole.replace(whole.find(name), name.size(), pieces[k]);
   }
-  CHECK(" " + whole == in_preorder(root));
+  CHECK(" " + whole == text);
 }
 
 }  // namespace

@@ -101,7 +101,6 @@ Stop Branching::run(Attack& attack, const Budget& budget, const Elsewhere& elsew
       }
       return stop;
     }
-    if (getenv("HPD")) fmt::print(stderr, "{:.2f} input {:.3g} {} {:.3f} unit {:.3g} {} {:.3f} {:.3g} attack {:.3g}\n", 1.0 * clock() / CLOCKS_PER_SEC, 1.0 * by_input_.work, by_input_.open_branches(), by_input_.proved, 1.0 * by_unit_.work, by_unit_.open_branches(), by_unit_.proved, by_unit_.lowest_bound(), 1.0 * attack.work);  // DEBUG
     if (is_done() || work() > most_work) break;
     if (budget.on_progress) budget.progress(progress());
     if (work() > shelved_at_ + 300 * head_start) {

@@ -226,9 +226,7 @@ class Decision {
     // A bound that only the charges keep from closing seldom rises in smaller parts.
     cases.close_in_fractions(open, proof_.steps);
     open_.clear();
-    if (getenv("HPD")) for (std::size_t v = 0; v < problem_.top(); ++v) fmt::print(stderr, "v{} w{} reach {:.3g} charged {:.3g} unst {} all {}\n", v, problem_[v].width, root.reach[v], root.charged[v], std::ranges::count_if(root.gaps(v), [](double g) { return g > 0; }), problem_.is_all_needed(v));  // DEBUG
     for (const BoxCases::Open& one : open) {
-      if (getenv("HPD")) fmt::print(stderr, "case {} bound {} charge {}\n", one.index, one.bound, one.charge);  // DEBUG
       open_.push_back(one.index);
       if (leads_.size() < Attack::lanes / 2 && !problem_.region.has_shape())
         leads_.push_back({one.input, one.index});

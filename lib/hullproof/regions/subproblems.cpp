@@ -196,7 +196,8 @@ Lanes SubproblemBatch::try_split(std::span<const std::size_t> lanes,
       for (const auto [k, side] : branch(all[l][m].index, second, side_of))
         *tried.emplace_back(choices.side.edit(k) + l) = side;
     }
-    merit += tuner.pull_back(bounds_);
+    const Lanes own = tuner.pull_back(bounds_);
+    merit = second ? Lanes(merit + own + merit.max(own) / 2) : own;
     for (float* side : tried) *side = 0;
     choices.cuts.resize(cuts);
     choices.narrowings = std::move(narrowings);
@@ -206,12 +207,16 @@ Lanes SubproblemBatch::try_split(std::span<const std::size_t> lanes,
 
 std::vector<Candidate> SubproblemBatch::choose(std::span<const std::size_t> lanes,
                                                std::size_t tries) {
-  tuner.pull_back(bounds_);
+  const Lanes bound = tuner.pull_back(bounds_);
   const std::vector<std::vector<Candidate>> all = candidates(lanes, tries);
+  // A part that few splits will close has little to gain from a better one.
+  const auto is_far = [&](std::size_t l) { return -bound[l] > 4 * all[l][0].score; };
+  if (2 * std::ranges::count_if(lanes, is_far) < std::ssize(lanes)) tries = std::min<std::size_t>(tries, 8);
   std::vector<Candidate> chosen(Tuner::lanes);
   for (const std::size_t l : lanes) chosen[l] = all[l][0];
   Lanes best = Lanes::Constant(-INFINITY);
   for (std::size_t m = 0; tries > 1 && m < tries; ++m) {
+    if (std::ranges::all_of(lanes, [&](std::size_t l) { return all[l][m].score == 0; })) break;
     const Lanes merit = try_split(lanes, all, m);
     for (const std::size_t l : lanes) {
       if (all[l][m].score == 0 || !(merit[l] > best[l])) continue;

@@ -58,7 +58,7 @@ class SubproblemBatch {
   /// After an ascent: as Tuner::round, for some lanes of the parts that were loaded.
   std::vector<Tuner::Rounded> round(std::span<const Subproblem> parts,
                                     std::span<const std::size_t> lanes);
-  /// After an ascent: by lane, the best of `tries` units with the highest scores.
+  /// After an ascent: by lane, the best of up to `tries` units with the highest scores.
   std::vector<Candidate> choose(std::span<const std::size_t> lanes, std::size_t tries);
   /// Keeps the lane's choices, for the subproblem's children to start from.
   void store(Subproblem& part, std::size_t lane) const;
@@ -71,7 +71,7 @@ class SubproblemBatch {
  private:
   std::vector<std::vector<Candidate>> candidates(std::span<const std::size_t> lanes,
                                                  std::size_t count) const;
-  /// The sum of the bounds of both branches, for candidate m of each lane.
+  /// The bounds of both branches, of which the better counts half as much again, for candidate m of each lane.
   Lanes try_split(std::span<const std::size_t> lanes,
                   const std::vector<std::vector<Candidate>>& all, std::size_t m);
   void split_value(const Subproblem& part, ValueCut cut, std::vector<Subproblem>& children) const;

@@ -30,10 +30,11 @@ class UnitSplitting::Worker {
   /// Closes or splits each part, and leaves the new ones in `children`.
   Stop run(const Budget& budget) {
     batch_.load(problem_.top(), parts);
-    // A child starts from its parent's optimum, and needs fewer and shorter steps.
+    // A child starts from its parent's optimum, and needs fewer steps.
     const bool at_root = !parts[0].slopes;
+    const float rate = !problem_.is_enclosed() ? 0.4F : at_root ? 0.3F : 0.15F;
     const Lanes bound =
-        batch_.tuner.ascend(bounds_, at_root ? 50 : 10, at_root ? 0.3F : 0.15F, 0, budget);
+        batch_.tuner.ascend(bounds_, at_root ? 50 : 10, rate, 0, budget);
     for (std::size_t l = 0; l < parts.size(); ++l) parts[l].bound = bound[l];
     const std::vector<std::size_t> open = close();
     Stop stop = open.empty() ? std::nullopt : branch(open, budget);
@@ -96,8 +97,8 @@ class UnitSplitting::Worker {
   }
 
   Stop branch(std::span<const std::size_t> open, const Budget& budget) {
-    // Trying more than three units costs more than the smaller tree saves.
-    const std::vector<Candidate> chosen = batch_.choose(open, 3);
+    // Trying a cut of a value costs far more than trying the sign of a unit.
+    const std::vector<Candidate> chosen = batch_.choose(open, problem_.is_enclosed() ? 3 : 32);
     keep_lead(open[0]);
     for (const std::size_t l : open) {
       Subproblem& part = parts[l];
@@ -193,7 +194,7 @@ Json UnitSplitting::schedule() const {
     return &node == stem_;
   };
   leads_to_stem(leads_to_stem, *proof);
-  return Json::array({rounds_, room_, refine_at_, splits_, was_cut_short_, path});
+  return Json::array({rounds_, room_, refine_at_, splits_, was_cut_short_, path, give_up_at_});
 }
 
 void UnitSplitting::follow(const Json& schedule) {
@@ -202,6 +203,7 @@ void UnitSplitting::follow(const Json& schedule) {
   schedule.at(2).get_to(refine_at_);
   splits_ = schedule.at(3);
   was_cut_short_ = schedule.at(4);
+  give_up_at_ = schedule.at(6);
   for (const std::size_t k : schedule.at(5)) stem_ = stem_->branches.at(k).get();
 }
 
@@ -247,7 +249,7 @@ void UnitSplitting::plant_roots() {
 void UnitSplitting::refine(const Budget& budget) {
   const double before = total_gap(problem_, bounds_);
   // Runs that are each too short for a refinement get on without it.
-  if (std::exchange(was_cut_short_, true)) refine_at_ = 2 * work;
+  if (std::exchange(was_cut_short_, true)) refine_at_ = give_up_at_ = 2 * work;
   Bounds tighter = bounds_;
   Listing listing(problem_);
   ProofNode lemmas;
@@ -263,15 +265,18 @@ void UnitSplitting::refine(const Budget& budget) {
   plant_roots();
   const double left = total_gap(problem_, bounds_) / before;
   refine_at_ = work + cost * (left < 0.88 ? 1 : 6);
+  give_up_at_ = left < 0.88 ? work + cost / 6 : SIZE_MAX;
   if (splits_ > 0 && !(left < 0.95)) refine_at_.reset();
   splits_ = std::max<std::size_t>(4 * splits_, 4);
 }
 
 Stop UnitSplitting::advance(const Budget& budget) {
-  if (refine_at_ && work >= *refine_at_) refine(budget);
-  // A round's tasks do not depend on the number of threads, so neither does the proof.
+  // A tree that closes nothing need not use up its turn.
+  if (refine_at_ && (work >= *refine_at_ || (work >= give_up_at_ && proved < 1e-3))) refine(budget);
+  // A round's tasks do not depend on the number of threads, so neither does the proof. Each leaves
+  // more parts behind at every level of a dive, so a long list gets fewer.
   const std::size_t tasks =
-      std::min<std::size_t>((parts_.size() + Tuner::lanes - 1) / Tuner::lanes, 8);
+      std::min<std::size_t>((parts_.size() + Tuner::lanes - 1) / Tuner::lanes, parts_.size() < 10'000 ? 8 : 2);
   while (workers_.size() < tasks)
     workers_.push_back(std::make_unique<Worker>(problem_, bounds_, listing_));
   // The worst parts are the likeliest to hold a witness. The newest keep the list short.

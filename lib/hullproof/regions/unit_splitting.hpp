@@ -45,6 +45,8 @@ class UnitSplitting : public Splitting {
   /// The work at which the bounds are refined next, if ever, and with how many splits.
   std::optional<std::size_t> refine_at_;
   std::size_t splits_ = 0;
+  /// The work at which that happens sooner, if next to nothing is proved by then.
+  std::size_t give_up_at_ = SIZE_MAX;
   /// Whether the time ran out during the last refinement.
   bool was_cut_short_ = false;
 };
