@@ -1,6 +1,7 @@
 #include "comparisons.hpp"
 
 #include <limits>
+#include <set>
 
 #include "resources.hpp"
 
@@ -22,6 +23,16 @@ std::size_t Comparisons::other_class(std::size_t comparison) const {
   return place < points_.labels[comparison / others_] ? place : place + 1;
 }
 
+std::size_t Comparisons::class_of(std::size_t coefficient) const {
+  const std::size_t block = coefficient / terms_.size();
+  return block < baseline_ ? block : block + 1;
+}
+
+Integer Comparisons::term_at(std::size_t point, std::size_t t) const {
+  const Matrix& x = points_.coordinates;
+  return terms_[t] == 0 ? x.denominator() : x.numerator(point, terms_[t] - 1);
+}
+
 Matrix Comparisons::rows(const Indices& comparisons) const {
   const Matrix& x = points_.coordinates;
   require_room(2.0 * comparisons.size() * terms_.size(), x.bits() + bits_of(x.denominator()));
@@ -37,7 +48,7 @@ Matrix Comparisons::rows(const Indices& comparisons) const {
       if (label == baseline_) continue;
       const std::size_t start = (label < baseline_ ? label : label - 1) * terms_.size();
       for (std::size_t t = 0; t < terms_.size(); ++t) {
-        const Integer value = terms_[t] == 0 ? x.denominator() : x.numerator(point, terms_[t] - 1);
+        const Integer value = term_at(point, t);
         if (value != 0) row.emplace_back(start + t, label == own ? value : Integer(-value));
       }
     }
@@ -50,8 +61,7 @@ std::vector<signed char> Comparisons::signs(const Matrix& vectors, std::size_t r
   std::vector<Entries> by_class(others_ + 1);
   std::vector<Integer> constants(others_ + 1);
   for (const auto& [coefficient, value] : vectors.entries(row)) {
-    const std::size_t block = coefficient / terms_.size();
-    const std::size_t label = block < baseline_ ? block : block + 1;
+    const std::size_t label = class_of(coefficient);
     const std::size_t term = terms_[coefficient % terms_.size()];
     if (term == 0) constants[label] = value * x.denominator();
     if (term > 0) by_class[label].emplace_back(term - 1, value);
@@ -77,10 +87,57 @@ std::vector<signed char> Comparisons::signs(const Matrix& vectors, std::size_t r
   return result;
 }
 
+void Comparisons::require_same_zeros(const Matrix& vectors,
+                                     const std::vector<signed char>& signs) const {
+  const Matrix& x = points_.coordinates;
+  // For each class: the terms that its coefficients have in some vector, and those coefficients.
+  std::vector<std::vector<std::pair<std::size_t, Entries>>> by_class(others_ + 1);
+  std::vector<double> steps(others_ + 1);
+  std::set<std::size_t> used;
+  const Matrix by_coefficient = vectors.transposed();
+  for (std::size_t j = 0; j < coefficients(); ++j) {
+    Entries own = by_coefficient.entries(j);
+    if (own.empty()) continue;
+    steps[class_of(j)] +=
+        dot_steps(own.size(), vectors.bits(), x.bits() + bits_of(x.denominator())) + own.size();
+    used.insert(j % terms_.size());
+    by_class[class_of(j)].emplace_back(j % terms_.size(), std::move(own));
+  }
+  for_blocks(used.empty() ? 0 : points_.size(), 4096, [&](std::size_t begin, std::size_t end) {
+    spend(16.0 * (terms_.size() + vectors.rows()));
+    std::vector<Integer> values(terms_.size());
+    // They are all 0 again after each comparison that passes.
+    std::vector<Integer> leads(vectors.rows());
+    Indices touched;
+    const auto add_score = [&](std::size_t label, auto add_product) {
+      spend(steps[label]);
+      for (const auto& [t, own] : by_class[label]) {
+        for (std::size_t k = 0; k < own.size() && values[t] != 0; ++k) {
+          touched.push_back(own[k].first);
+          add_product(leads[own[k].first].get_mpz_t(), own[k].second.get_mpz_t(),
+                      values[t].get_mpz_t());
+        }
+      }
+    };
+    for (std::size_t c = begin * others_, loaded = end; c < end * others_; ++c) {
+      if (signs[c] != 0) continue;
+      const std::size_t point = c / others_;
+      if (std::exchange(loaded, point) != point) {
+        spend(dot_steps(16.0 * used.size(), x.bits() + bits_of(x.denominator()), 1));
+        for (const std::size_t t : used) values[t] = term_at(point, t);
+      }
+      add_score(points_.labels[point], mpz_addmul);
+      add_score(other_class(c), mpz_submul);
+      for (const std::uint32_t k : touched)
+        require(leads[k] == 0, "free vector ", k, " is not 0 on comparison ", c);
+      touched.clear();
+    }
+  });
+}
+
 std::string Comparisons::name_coefficient(std::size_t coefficient) const {
-  const std::size_t block = coefficient / terms_.size();
   return name_term(points_, terms_[coefficient % terms_.size()]) +
-         (others_ == 1 ? "" : " for class " + points_.names[block < baseline_ ? block : block + 1]);
+         (others_ == 1 ? "" : " for class " + points_.names[class_of(coefficient)]);
 }
 
 std::string name_term(const Points& points, std::size_t term) {

@@ -18,10 +18,15 @@ class Comparisons {
   Matrix rows(const Indices& comparisons) const;
   /// The sign of every comparison's product with one row of `vectors`.
   std::vector<signed char> signs(const Matrix& vectors, std::size_t row) const;
+  /// Rejects unless the rows of `vectors` are all 0 on each comparison whose entry in `signs` is 0.
+  void require_same_zeros(const Matrix& vectors, const std::vector<signed char>& signs) const;
   std::string name_coefficient(std::size_t coefficient) const;
 
  private:
   std::size_t other_class(std::size_t comparison) const;
+  std::size_t class_of(std::size_t coefficient) const;
+  /// The numerator of the model's t-th term.
+  Integer term_at(std::size_t point, std::size_t t) const;
 
   const Points& points_;
   Indices terms_;

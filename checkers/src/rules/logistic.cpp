@@ -81,12 +81,7 @@ void require_span_of_cone(const Comparisons& model, const Object& claim, const M
   require(total.entries(0).empty(), "the rows of the balance do not cancel");
   require(has_rank(tied, model.coefficients() - free.rows()),
           "the rows of the balance leave more than ", counted(free.rows(), "vector"), " free");
-  for (std::size_t k = 0; k < free.rows(); ++k) {
-    const ComparisonSigns signs = model.signs(free, k);
-    for (std::size_t c = 0; c < signs.size(); ++c) {
-      require(separated[c] != 0 || signs[c] == 0, "free vector ", k, " is not 0 on comparison ", c);
-    }
-  }
+  model.require_same_zeros(free, separated);
   const Matrix spanning = model.rows(claim.list("spanning", model.size()));
   require(has_rank(row_products(spanning, free), free.rows()),
           "the spanning comparisons do not tell the free vectors apart");

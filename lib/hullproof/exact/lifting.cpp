@@ -31,11 +31,20 @@ std::optional<Expansion> expand(const IntegerMatrix& a, const IntegerVector& b,
                                 const FloatEchelon& echelon, const Eigen::VectorXd& row_scales,
                                 long bits, const Budget& budget) {
   const std::size_t n = echelon.rank();
-  std::vector<Word> matrix;
+  // A row that is mostly 0 lists the columns of its other entries, and any other row lists none.
+  std::vector<std::vector<Word>> matrix;
+  std::vector<std::vector<std::uint32_t>> where;
   std::vector<Word> residual;
-  matrix.reserve(n * n);
   for (const std::size_t i : echelon.rows()) {
-    for (const std::size_t j : echelon.columns()) matrix.push_back(low_word<Word>(a(i, j)));
+    std::vector<Word>& row = matrix.emplace_back();
+    std::vector<std::uint32_t>& columns = where.emplace_back();
+    for (const std::size_t j : echelon.columns()) row.push_back(low_word<Word>(a(i, j)));
+    if (3 * std::ranges::count(row, 0) > 2 * std::ssize(row)) {
+      for (std::uint32_t j = 0; j < n; ++j) {
+        if (row[j] != 0) columns.push_back(j);
+      }
+      std::erase(row, 0);
+    }
     residual.push_back(low_word<Word>(b[i]));
   }
   Expansion expansion;
@@ -53,10 +62,14 @@ std::optional<Expansion> expand(const IntegerMatrix& a, const IntegerVector& b,
     for (std::size_t j = 0; j < n; ++j) digits[j] = std::llround(std::ldexp(x[j], shift));
     expansion.shifts.push_back(shift);
     for (std::size_t i = 0; i < n; ++i) {
-      const Word* row = &matrix[i * n];
+      const std::vector<Word>& row = matrix[i];
       Word sum = 0;
+      if (row.size() == n) {
 #pragma GCC unroll 4
-      for (std::size_t j = 0; j < n; ++j) sum += row[j] * static_cast<Word>(digits[j]);
+        for (std::size_t j = 0; j < n; ++j) sum += row[j] * static_cast<Word>(digits[j]);
+      }
+      for (std::size_t k = 0; k < where[i].size(); ++k)
+        sum += row[k] * static_cast<Word>(digits[where[i][k]]);
       residual[i] = (residual[i] << shift) - sum;
     }
   }

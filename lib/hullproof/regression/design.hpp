@@ -4,6 +4,9 @@
 // own score over that class's. Comparison c is of point c / (K − 1).
 #pragma once
 
+#include <functional>
+
+#include "hullproof/exact/sparse_vector.hpp"
 #include "hullproof/model/points.hpp"
 
 namespace hullproof {
@@ -18,13 +21,19 @@ class Design {
   std::size_t size() const { return points_.size() * blocks_; }
   std::size_t width() const { return terms_.size() * blocks_; }
   /// In the units of the points' numerators, as all that follows.
-  IntegerVector row(std::uint32_t comparison) const;
+  SparseVector row(std::uint32_t comparison) const;
+
+  /// Some of the coefficients, as places in the list of terms: for each block, then the baseline.
+  using Columns = std::vector<Rows>;
+  Columns columns(const Rows& coefficients) const;
+  /// Calls visit(coefficient, value) for the entries of a row in those columns that are not 0.
+  void for_entries(std::uint32_t comparison, const Columns& columns,
+                   const std::function<void(std::uint32_t, const Integer&)>& visit) const;
 
   /// A vector of coefficients, prepared for its products with many rows.
   class Form {
    public:
     Form(const Design& design, const IntegerVector& coefficients);
-    Integer at(std::uint32_t comparison) const;
     int sign_at(std::uint32_t comparison) const;
 
    private:
@@ -37,13 +46,15 @@ class Design {
       std::int64_t narrow_constant = 0;
       std::vector<std::int64_t> narrow_weights;
     };
-    Int128 narrow_at(std::uint32_t comparison) const;
+    template <class Cell>
+    int narrow_sign(const Cell* point, const Score& own, const Score& other) const;
 
     const Design* design_;
     /// One for each block, and then the baseline's.
     std::vector<Score> scores_;
-    /// Whether no product can overflow 128 bits.
+    /// Whether no sum of products with half a cell can overflow 128 bits.
     bool narrow_;
+    Int128 narrow_denominator_;
   };
 
  private:
@@ -54,6 +65,7 @@ class Design {
   Rows terms_;
   std::size_t blocks_;
   std::optional<std::uint32_t> baseline_;
+  Columns all_;
 };
 
 }  // namespace hullproof

@@ -2,31 +2,24 @@
 // is negative. Either one direction is positive on all rows, or some rows cancel under positive
 // weights. Those are 0 on every such direction, so the search goes on in the subspace where they
 // vanish. It works on a sample of the rows, which grows by those that contradict its answer.
+//
+// Floats propose all the rows of a sample that cancel at once, and one exact balance at the end
+// confirms all that they have proposed. If it fails, the search starts again with an exact answer
+// to each question, which finds only a few such rows at a time.
 #include "hullproof/regression/logistic.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "hullproof/exact/linear_system.hpp"
-#include "hullproof/hulls/separation.hpp"
-#include "hullproof/regression/subspace.hpp"
+#include "hullproof/regression/balance.hpp"
+#include "hullproof/regression/row_sample.hpp"
+#include "hullproof/regression/signs.hpp"
+#include "hullproof/regression/ties.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
 namespace {
-
-/// Gordan's alternative for some vectors: a normal that is positive on all, or a mean that is 0.
-std::variant<IntegerVector, Combination> normal_or_balance(IntegerVector cells, std::size_t length,
-                                                           const Budget& budget) {
-  const Rows rows = run_of_rows(cells.size() / length);
-  cells.resize(cells.size() + length);
-  const Coordinates vectors(length, narrowest_cells(std::move(cells)));
-  Separation answer = separate(vectors, rows, {static_cast<std::uint32_t>(rows.size())}, budget);
-  if (auto* plane = std::get_if<Hyperplane>(&answer)) return std::move(plane->weights);
-  if (auto* overlap = std::get_if<Overlap>(&answer)) return std::move(overlap->first);
-  throw OutOfTime();
-}
 
 /// Drops each term that is a combination of earlier ones, as R does.
 void find_aliases(const Points& points, const Rows& terms, Divergence& found,
@@ -48,159 +41,79 @@ void find_aliases(const Points& points, const Rows& terms, Divergence& found,
 
 class DivergenceSearch {
  public:
-  DivergenceSearch(const Design& design, Divergence& found, const Budget& budget)
+  DivergenceSearch(const Design& design, bool in_floats, const Budget& budget)
       : design_(design),
-        found_(found),
+        in_floats_(in_floats),
         budget_(budget),
         free_(design),
-        open_(run_of_rows(design.size())) {}
+        sample_(design, free_) {}
 
-  void find_separated() {
-    free_.drop_vanishing(open_);
-    for (Rows wrong = open_; !wrong.empty();) {
+  /// False if the floats have misled it.
+  bool run(Divergence& found) {
+    IntegerVector direction(design_.width());
+    for (Rows wrong = sample_.open(); !wrong.empty(); wrong = sample_.contradicting(direction)) {
       budget_.progress(fmt::format("{} of {} coefficients may still diverge", free_.dimension(),
                                    design_.width()));
-      take_up(wrong);
-      const std::size_t before = free_.dimension();
-      direction_ = direction_on_sample();
-      if (free_.dimension() < before) free_.drop_vanishing(open_);
-      wrong = not_positive_on(direction_);
+      sample_.take_up(wrong);
+      direction = direction_on_sample();
     }
-    found_.separated = open_;
-    if (!open_.empty()) found_.directions.push_back(direction_);
-    found_.free = free_.basis();
-    found_.spanning = Subspace(free_).restrict_to_all(open_, budget_);
-  }
-
-  void find_estimates() {
-    for (std::size_t j = 0; j < design_.width(); ++j) {
-      const bool is_free =
-          std::ranges::any_of(free_.basis(), [&](const IntegerVector& v) { return v[j] != 0; });
-      found_.estimates.push_back(is_free ? Estimate::undecided_infinity : Estimate::finite);
+    if (!is_balanced_) {
+      auto all = balance_of(design_, tied_, design_.width() - free_.dimension(), budget_);
+      if (!all) return false;
+      balance_ = std::move(*all);
     }
-    for (std::uint32_t j = 0; j < design_.width(); ++j) {
-      if (found_.estimates[j] == Estimate::finite) continue;
-      budget_.progress(fmt::format("signs: {} of {}", j, design_.width()));
-      try {
-        if (!takes_both_signs(j)) find_sign(j);
-      } catch (const OutOfTime&) {
-        // The directions at hand may still settle later coefficients.
-      }
-    }
-    for (std::uint32_t j = 0; j < design_.width(); ++j) {
-      if (found_.estimates[j] != Estimate::finite && takes_both_signs(j))
-        found_.estimates[j] = Estimate::either_infinity;
-    }
+    found.balance = std::move(balance_);
+    found.separated = sample_.open();
+    if (!found.separated.empty()) found.directions.push_back(std::move(direction));
+    found.free = free_.basis();
+    found.spanning = sample_.take_up_spanning(budget_);
+    find_estimates(sample_, found, budget_);
+    return true;
   }
 
  private:
-  /// Random labels stop being separable at two rows a dimension. The sample at most doubles.
-  void take_up(const Rows& wrong) {
-    const Rows more = evenly_spaced(wrong, std::max(sample_.size(), 6 * free_.dimension() + 100));
-    sample_.insert(sample_.end(), more.begin(), more.end());
-  }
-
-  Rows not_positive_on(const IntegerVector& direction) const {
-    const Design::Form form(design_, direction);
-    Rows wrong = open_;
-    keep_rows(wrong, [&](std::uint32_t comparison) { return form.sign_at(comparison) <= 0; });
-    return wrong;
-  }
-
   /// Shrinks the subspace until what is left of the sample is positive on one of its vectors.
   IntegerVector direction_on_sample() {
-    while (!sample_.empty()) {
-      auto answer = normal_or_balance(free_.projected(sample_), free_.dimension(), budget_);
-      if (const auto* normal = std::get_if<IntegerVector>(&answer)) return free_.combined(*normal);
-      Combination& cancelling = std::get<Combination>(answer);
-      for (std::uint32_t& row : cancelling.rows) row = sample_[row];
-      add_to_balance(cancelling);
-      free_.restrict_to(cancelling.rows);
-      free_.drop_vanishing(sample_);
+    while (!sample_.rows().empty()) {
+      const TieProposal proposal =
+          in_floats_ ? propose_ties(sample_.floats(), last_point_, budget_) : TieProposal{};
+      last_point_ = proposal.point;
+      if (!proposal.tied.empty()) {
+        is_balanced_ = false;
+        tie(sample_.rows_at(proposal.tied));
+        continue;
+      }
+      if (proposal.point.size() > 0) {
+        IntegerVector direction = free_.combined(sample_.floats().rounded(proposal.point));
+        if (sample_.is_positive_on(direction)) return direction;
+      }
+      auto answer = sample_.normal_or_balance({}, budget_);
+      if (auto* normal = std::get_if<IntegerVector>(&answer)) return std::move(*normal);
+      const auto& cancelling = std::get<WeightedComparisons>(answer);
+      if (is_balanced_) add_to_balance(design_, cancelling, balance_, budget_);
+      tie(cancelling.comparisons);
     }
     return IntegerVector(design_.width());
   }
 
-  /// The new rows cancel only up to a combination of the earlier ones, which a large enough
-  /// multiple of their own weights absorbs.
-  void add_to_balance(const Combination& more) {
-    Rows& rows = found_.balance.comparisons;
-    IntegerVector& weights = found_.balance.weights.numerators;
-    IntegerVector rest(design_.width());
-    for (std::size_t k = 0; k < more.rows.size(); ++k) {
-      const IntegerVector row = design_.row(more.rows[k]);
-      for (std::size_t j = 0; j < row.size(); ++j) rest[j] += more.weights.numerators[k] * row[j];
-    }
-    Integer scale = 1;
-    if (std::ranges::any_of(rest, [](const Integer& value) { return value != 0; })) {
-      IntegerMatrix earlier(design_.width(), rows.size());
-      for (std::size_t k = 0; k < rows.size(); ++k) {
-        IntegerVector row = design_.row(rows[k]);
-        for (std::size_t j = 0; j < row.size(); ++j) earlier(j, k) = std::move(row[j]);
-      }
-      const ScaledVector shares = solve(earlier, rest, budget_).value();
-      Integer multiple = 1;
-      for (std::size_t k = 0; k < rows.size(); ++k)
-        multiple = std::max<Integer>(multiple, shares.numerators[k] / weights[k] + 1);
-      for (std::size_t k = 0; k < rows.size(); ++k)
-        weights[k] = multiple * weights[k] - shares.numerators[k];
-      scale = shares.denominator;
-    }
-    rows.insert(rows.end(), more.rows.begin(), more.rows.end());
-    for (const Integer& weight : more.weights.numerators) weights.emplace_back(scale * weight);
-    make_primitive(weights);
-  }
-
-  /// The directions fill an open part of the subspace, so a 0 in one of them has both signs near
-  /// it.
-  bool takes_both_signs(std::size_t j) const {
-    return std::ranges::any_of(found_.directions, [&](const IntegerVector& other) {
-      return sgn(other[j]) * sgn(direction_[j]) <= 0;
-    });
-  }
-
-  /// Finds a direction in which the coefficient has the other sign, or proves that there is none.
-  void find_sign(std::uint32_t j) {
-    const int sign = sgn(direction_[j]);
-    while (true) {
-      budget_.poll();
-      IntegerVector cells = free_.projected(sample_);
-      // In the units of the rows, so that it is neither lost among them nor dwarfs them.
-      Integer scale = 1;
-      for (const Integer& value : design_.row(sample_.front()))
-        scale = std::max<Integer>(scale, abs(value));
-      for (const IntegerVector& vector : free_.basis())
-        cells.emplace_back(-sign * scale * vector[j]);
-      const auto answer = normal_or_balance(std::move(cells), free_.dimension(), budget_);
-      if (const auto* sum = std::get_if<Combination>(&answer)) return record_sign(j, *sum);
-      IntegerVector other = free_.combined(std::get<IntegerVector>(answer));
-      const Rows wrong = not_positive_on(other);
-      if (wrong.empty()) return found_.directions.push_back(std::move(other));
-      take_up(wrong);
-    }
-  }
-
-  /// The sample alone does not cancel, so the row beyond it has a weight.
-  void record_sign(std::uint32_t j, const Combination& sum) {
-    WeightedComparisons proof;
-    for (std::size_t k = 0; k < sum.rows.size(); ++k) {
-      if (sum.rows[k] == sample_.size()) continue;
-      proof.comparisons.push_back(sample_[sum.rows[k]]);
-      proof.weights.numerators.push_back(sum.weights.numerators[k]);
-    }
-    make_primitive(proof.weights.numerators);
-    found_.signs.push_back({j, std::move(proof)});
-    found_.estimates[j] = direction_[j] > 0 ? Estimate::plus_infinity : Estimate::minus_infinity;
+  void tie(const Rows& comparisons) {
+    tied_.insert(tied_.end(), comparisons.begin(), comparisons.end());
+    free_.restrict_to(comparisons, budget_);
+    sample_.follow_subspace();
+    last_point_.resize(0);
   }
 
   const Design& design_;
-  Divergence& found_;
+  bool in_floats_;
   const Budget& budget_;
   Subspace free_;
-  /// The rows that do not vanish on `free_`, and those of them that the search looks at.
-  Rows open_;
-  Rows sample_;
-  IntegerVector direction_;
+  RowSample sample_;
+  /// Where the floats go on from, while the subspace stays the same.
+  Eigen::VectorXd last_point_;
+  /// The rows that have shrunk the subspace, and whether `balance_` has them all.
+  Rows tied_;
+  bool is_balanced_ = true;
+  WeightedComparisons balance_;
 };
 
 }  // namespace
@@ -231,9 +144,8 @@ Divergence find_divergence(const Points& points, const Rows& terms, std::uint32_
   if (found.terms.empty())
     throw InputError("every column is 0, so without an intercept there is nothing to estimate");
   const Design design(points, found.terms, baseline);
-  DivergenceSearch search(design, found, budget);
-  search.find_separated();
-  search.find_estimates();
+  if (!DivergenceSearch(design, true, budget).run(found))
+    DivergenceSearch(design, false, budget).run(found);
   return found;
 }
 

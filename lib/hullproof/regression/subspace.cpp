@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "hullproof/exact/linear_system.hpp"
+#include "hullproof/exact/sparse_kernel.hpp"
 #include "hullproof/run/parallel.hpp"
 
 namespace hullproof {
@@ -14,76 +14,87 @@ Rows evenly_spaced(const Rows& rows, std::size_t count) {
   return chosen;
 }
 
-void keep_rows(Rows& rows, const std::function<bool(std::uint32_t)>& passes) {
-  constexpr std::uint32_t gone = -1;
-  parallel_blocks(rows.size(), 4096, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t k = begin; k < end; ++k) {
-      if (!passes(rows[k])) rows[k] = gone;
-    }
-  });
-  std::erase(rows, gone);
-}
-
 Subspace::Subspace(const Design& design) : design_(&design) {
-  std::vector<IntegerVector> units(design.width(), IntegerVector(design.width()));
-  for (std::size_t k = 0; k < units.size(); ++k) units[k][k] = 1;
+  std::vector<SparseVector> units;
+  for (std::uint32_t j = 0; j < design.width(); ++j) units.push_back({{j, 1}});
   set_basis(std::move(units));
 }
 
-void Subspace::set_basis(std::vector<IntegerVector> basis) {
+void Subspace::set_basis(std::vector<SparseVector> basis) {
   basis_ = std::move(basis);
-  forms_.clear();
-  for (const IntegerVector& vector : basis_) forms_.emplace_back(*design_, vector);
+  by_coefficient_ = columns_of(basis_, design_->width());
+  Rows moving = run_of_rows(design_->width());
+  std::erase_if(moving, [&](std::uint32_t j) { return by_coefficient_[j].empty(); });
+  moving_ = design_->columns(moving);
 }
 
-IntegerVector Subspace::combined(const IntegerVector& weights) const {
-  IntegerVector sum(design_->width());
-  for (std::size_t k = 0; k < basis_.size(); ++k) {
-    for (std::size_t j = 0; j < sum.size() && weights[k] != 0; ++j) {
-      mpz_addmul(sum[j].get_mpz_t(), weights[k].get_mpz_t(), basis_[k][j].get_mpz_t());
-    }
-  }
-  make_primitive(sum);
-  return sum;
+std::vector<IntegerVector> Subspace::basis() const {
+  std::vector<IntegerVector> vectors;
+  for (const SparseVector& vector : basis_) vectors.push_back(dense_vector(vector, design_->width()));
+  return vectors;
 }
 
-IntegerVector Subspace::projected(std::span<const std::uint32_t> comparisons) const {
-  IntegerVector cells(comparisons.size() * dimension());
-  parallel_blocks(comparisons.size(), 256, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) {
-      for (std::size_t k = 0; k < dimension(); ++k) {
-        if (forms_[k].sign_at(comparisons[i]) != 0)
-          cells[i * dimension() + k] = forms_[k].at(comparisons[i]);
-      }
+IntegerVector Subspace::combined(IntegerVector weights) const {
+  SparseSum sum(design_->width());
+  sum.add(sparse_vector(std::move(weights)), basis_);
+  IntegerVector vector = dense_vector(sum.take(), design_->width());
+  make_primitive(vector);
+  return vector;
+}
+
+Vector Subspace::weights_of(const IntegerVector& vector) const {
+  Vector weights;
+  for (const SparseVector& own : basis_)
+    weights.push_back(fraction(vector[own.back().index], own.back().value));
+  return weights;
+}
+
+void Subspace::project(std::span<const std::uint32_t> comparisons,
+                       const std::function<void(std::size_t, SparseVector)>& visit) const {
+  parallel_blocks(comparisons.size(), 1024, [&](std::size_t begin, std::size_t end) {
+    SparseSum products(dimension());
+    const std::function add = [&](std::uint32_t j, const Integer& value) {
+      products.add(value, by_coefficient_[j]);
+    };
+    for (std::size_t k = begin; k < end; ++k) {
+      design_->for_entries(comparisons[k], moving_, add);
+      visit(k, products.take());
     }
   });
-  return cells;
+}
+
+std::vector<SparseVector> Subspace::projected(std::span<const std::uint32_t> comparisons) const {
+  std::vector<SparseVector> rows(comparisons.size());
+  project(comparisons, [&](std::size_t k, SparseVector row) { rows[k] = std::move(row); });
+  return rows;
 }
 
 void Subspace::drop_vanishing(Rows& comparisons) const {
-  keep_rows(comparisons, [&](std::uint32_t comparison) {
-    return std::ranges::any_of(
-        forms_, [&](const Design::Form& form) { return form.sign_at(comparison) != 0; });
+  constexpr std::uint32_t gone = -1;
+  project(comparisons, [&](std::size_t k, const SparseVector& row) {
+    if (row.empty()) comparisons[k] = gone;
   });
+  std::erase(comparisons, gone);
 }
 
-void Subspace::restrict_to(std::span<const std::uint32_t> comparisons) {
-  IntegerVector cells = projected(comparisons);
-  IntegerMatrix equations(comparisons.size(), dimension());
-  for (std::size_t k = 0; k < cells.size(); ++k)
-    equations(k / dimension(), k % dimension()) = std::move(cells[k]);
-  // FLINT reads a kernel off the reduced row echelon form, which keeps the basis in echelon form.
-  std::vector<IntegerVector> basis = kernel(equations);
-  for (IntegerVector& vector : basis) vector = combined(vector);
-  set_basis(std::move(basis));
+Rows Subspace::restrict_to(const Rows& comparisons, const Budget& budget) {
+  SparseKernel found = sparse_kernel(projected(comparisons), dimension(), budget);
+  SparseSum sum(design_->width());
+  for (SparseVector& vector : found.basis) {
+    sum.add(vector, basis_);
+    vector = sum.take();
+    make_primitive(vector);
+  }
+  set_basis(std::move(found.basis));
+  for (std::uint32_t& row : found.spanning) row = comparisons[row];
+  return std::move(found.spanning);
 }
 
 Rows Subspace::restrict_to_all(Rows comparisons, const Budget& budget) {
   Rows used;
-  for (drop_vanishing(comparisons); !comparisons.empty(); drop_vanishing(comparisons)) {
-    budget.poll();
-    const Rows some = evenly_spaced(comparisons, dimension());
-    restrict_to(some);
+  for (; dimension() > 0 && !comparisons.empty(); drop_vanishing(comparisons)) {
+    // Rows to spare make it likely that they span all that is common, which keeps the basis short.
+    const Rows some = restrict_to(evenly_spaced(comparisons, 3 * dimension() + 20), budget);
     used.insert(used.end(), some.begin(), some.end());
   }
   return used;

@@ -13,14 +13,15 @@ namespace {
 class Crossover {
  public:
   Crossover(Eigen::MatrixXd tableau, std::vector<std::size_t> basic,
-            std::vector<std::size_t> others, std::vector<double>& weights)
+            std::vector<std::size_t> others, std::vector<double>& weights, Rank rank)
       : tableau_(std::move(tableau)),
         basic_(std::move(basic)),
         others_(std::move(others)),
-        weights_(weights) {}
+        weights_(weights), rank_(rank) {}
 
   /// Pivots touch only a panel of the tableau; the rest follows in one matrix product.
-  void run(const Budget& budget) {
+  /// Returns the last basis.
+  std::vector<std::size_t> run(const Budget& budget) {
     // Wide enough for a fast product, and narrow enough that the pivots within it stay cheap.
     constexpr Eigen::Index panel = 32;
     for (Eigen::Index end = tableau_.cols(); end > 0; end -= panel) {
@@ -43,6 +44,7 @@ class Crossover {
       const Eigen::MatrixXd pivot_rows = tableau_(pivots, Eigen::seqN(0, begin));
       tableau_.leftCols(begin).noalias() += units.leftCols(pivots.size()) * pivot_rows;
     }
+    return basic_;
   }
 
  private:
@@ -59,6 +61,7 @@ class Crossover {
         leaving = i;
       }
     }
+    if (rank_ == Rank::kept && empties_two(j, leaving, step)) return -1;
     for (Eigen::Index i = 0; i < column.size(); ++i) weights_[basic_[i]] += step * column[i];
     weights_[others_[j]] -= step;
     if (leaving >= 0) {
@@ -66,6 +69,15 @@ class Crossover {
       basic_[leaving] = others_[j];
     }
     return leaving;
+  }
+
+  /// Whether the step takes nearly all the weight of a second point, and so lowers the rank.
+  bool empties_two(Eigen::Index j, Eigen::Index leaving, double step) const {
+    constexpr double nearly_all = 1 - 1e-4;
+    for (Eigen::Index i = 0; i < tableau_.rows(); ++i) {
+      if (i != leaving && -step * tableau_(i, j) > nearly_all * weights_[basic_[i]]) return true;
+    }
+    return leaving >= 0 && step > nearly_all * weights_[others_[j]];
   }
 
   void eliminate(Eigen::Index j, Eigen::Index row, Eigen::Ref<Eigen::MatrixXd> columns) const {
@@ -81,32 +93,38 @@ class Crossover {
   std::vector<std::size_t> basic_;
   std::vector<std::size_t> others_;
   std::vector<double>& weights_;
+  Rank rank_;
 };
 
 }  // namespace
 
-void reduce_support(const Sides& sides, Proposal& overlap, const Budget& budget) {
-  const std::size_t n = sides.dimensions();
-  const std::size_t count = overlap.support.size();
-  Eigen::MatrixXd points = Eigen::MatrixXd::Ones(n + 2, count);
-  for (std::size_t k = 0; k < count; ++k) sides.load_signed(overlap.support[k], &points(0, k));
+std::vector<std::size_t> thin_out(const Eigen::MatrixXd& points, std::vector<double>& weights,
+                                  Rank rank, const Budget& budget) {
+  const std::size_t count = weights.size();
   // Pivoting among the points keeps the basis well conditioned. Taking the first independent ones
   // does not: on sparse data its inverse grows exponentially.
   // The tolerance is just below the least pivot of the exchanges that follow.
-  const FloatEchelon basis(points.transpose(), 1e-9);
+  const FloatEchelon basis(points, 1e-9);
   std::vector<bool> is_basic(count);
   for (const std::size_t k : basis.rows()) is_basic[k] = true;
   std::vector<std::size_t> others;
   for (std::size_t k = 0; k < count; ++k) {
     if (!is_basic[k]) others.push_back(k);
   }
-  if (others.empty()) return;
-  std::vector<double> weights = overlap.weights;
+  if (others.empty()) return basis.rows();
   std::ranges::stable_sort(others, std::greater(), [&](std::size_t k) { return weights[k]; });
-  Eigen::MatrixXd tableau = points(basis.columns(), others);
+  Eigen::MatrixXd tableau = points(others, basis.columns()).transpose();
   basis.solve_transposed_in_place(tableau);
-  Crossover(std::move(tableau), basis.rows(), others, weights).run(budget);
+  return Crossover(std::move(tableau), basis.rows(), others, weights, rank).run(budget);
+}
 
+void reduce_support(const Sides& sides, Proposal& overlap, const Budget& budget) {
+  const std::size_t count = overlap.support.size();
+  Eigen::MatrixXd points = Eigen::MatrixXd::Ones(sides.dimensions() + 2, count);
+  for (std::size_t k = 0; k < count; ++k) sides.load_signed(overlap.support[k], &points(0, k));
+  points.transposeInPlace();
+  std::vector<double> weights = overlap.weights;
+  thin_out(points, weights, Rank::may_fall, budget);
   Proposal reduced{overlap.kind, overlap.plane, {}, {}};
   for (std::size_t k = 0; k < count; ++k) {
     if (weights[k] == 0) continue;
