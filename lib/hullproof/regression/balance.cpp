@@ -38,14 +38,15 @@ void append_scaled(const WeightedComparisons& more, const Integer& scale,
 
 std::optional<WeightedComparisons> balance_of(const Design& design, const Rows& comparisons,
                                               std::size_t rank, const Budget& budget) {
-  const FloatRows rows(exact_rows(design, comparisons), design.width());
-  std::vector<double> weights = propose_ties(rows, {}, budget).weights;
-  if (weights.size() < rows.size()) return std::nullopt;
+  const FloatRows all(exact_rows(design, comparisons), design.width());
+  auto [point, tied, weights] = propose_ties(all, {}, budget);
+  if (tied.empty()) return std::nullopt;
+  const FloatRows rows = all.select(tied);
   Eigen::MatrixXd points(rows.size(), rows.columns());
   for (std::size_t i = 0; i < rows.size(); ++i) points.row(i) = rows.row(i);
   Rows basis;
   for (const std::size_t i : thin_out(points, weights, Rank::kept, budget)) {
-    basis.push_back(comparisons[i]);
+    basis.push_back(comparisons[tied[i]]);
     weights[i] = 0;
   }
   // The weights of the rows outside the basis are rounded, and those of the basis follow.
@@ -53,7 +54,7 @@ std::optional<WeightedComparisons> balance_of(const Design& design, const Rows& 
   Vector proposed;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     if (!std::isnormal(weights[i]) || weights[i] < 0) continue;
-    others.comparisons.push_back(comparisons[i]);
+    others.comparisons.push_back(comparisons[tied[i]]);
     proposed.push_back(rows.exact_weight(i, weights[i]));
   }
   if (basis.size() != rank || proposed.empty()) return std::nullopt;

@@ -6,8 +6,8 @@
 
 namespace hullproof {
 
-/// A balance on few of the rows, which have this rank as all of them do. Nothing unless floats find
-/// that all the rows cancel, and integers confirm it.
+/// A balance on few of the rows, which have this rank as all of them do. Nothing unless floats
+/// find one, and integers confirm it.
 std::optional<WeightedComparisons> balance_of(const Design& design, const Rows& comparisons,
                                               std::size_t rank, const Budget& budget);
 

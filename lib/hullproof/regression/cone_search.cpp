@@ -2,39 +2,41 @@
 
 #include "hullproof/hulls/dense/nonnegative_fit.hpp"
 #include "hullproof/hulls/dense/proposal.hpp"
+#include "hullproof/regression/margin_loss.hpp"
 
 namespace hullproof {
 
-// Karmarkar's method for the least sum of the forms that are still positive. Its points stay inside
-// the cone, so any of them can be the answer.
-Eigen::VectorXd turn_many(const FloatRows& rows, const Eigen::VectorXd& centre,
-                          const FloatRows& forms, const Budget& budget) {
-  // A step goes this share of the way to the nearest face.
-  constexpr double reach = 0.8;
-  constexpr int most_steps = 24;
-  constexpr int patience = 4;
-  Eigen::VectorXd point = centre;
-  Eigen::VectorXd best = centre;
-  Eigen::Index fewest = forms.size();
-  for (int step = 0, idle = 0; step < most_steps && idle++ < patience && fewest > 0; ++step) {
-    budget.poll();
-    const Eigen::ArrayXd margins = rows.products(point);
-    const Eigen::VectorXd unturned = (forms.products(point).array() >= 0).cast<double>();
-    const std::optional<Eigen::VectorXd> descent =
-        rows.solve_normal(margins.square().inverse(), -forms.sum(unturned));
-    if (!descent) break;
-    // Shrinking the whole point lowers the forms too, but turns none.
-    const Eigen::ArrayXd rates = rows.products(*descent).array() / margins;
-    const double fastest = rates.mean() - rates.minCoeff();
-    if (!(fastest > 1e-9 * rates.abs().maxCoeff())) break;
-    point += reach / fastest * (*descent - rates.mean() * point);
-    if (const Eigen::Index left = (forms.products(point).array() >= 0).count(); left < fewest) {
-      fewest = left;
-      best = point;
-      idle = 0;
-    }
+// The opposites of the forms join the rows, and each step drops those that resist most.
+Eigen::VectorXd turn_many(const FloatRows& rows, std::vector<SparseVector>& forms,
+                          const Eigen::VectorXd& start, const Budget& budget) {
+  constexpr int most_steps = 50;
+  constexpr double dropped_share = 0.25;
+  std::vector<SparseVector> opposites = forms;
+  for (SparseVector& form : opposites) {
+    for (SparseEntry& entry : form) entry.value = -entry.value;
   }
-  return best;
+  FloatRows all = rows;
+  all.append(opposites);
+  Eigen::VectorXd point = restart_from(all, start);
+  Eigen::ArrayXd margins = all.products(point);
+  Eigen::ArrayXd counts = Eigen::ArrayXd::Ones(all.size());
+  std::size_t left = forms.size();
+  double due = 0;
+  for (int step = 0; step < most_steps && lower_loss(all, counts, point, margins); ++step) {
+    budget.poll();
+    const Eigen::ArrayXd own = (counts > 0).select(margins, 1).tail(forms.size());
+    const Rows resisting = smallest_below({own.data(), forms.size()}, 0, forms.size());
+    if (resisting.empty() && margins.head(rows.size()).minCoeff() > 0.2) break;
+    due += dropped_share * static_cast<double>(resisting.size());
+    // The last form gets all the steps that are left.
+    for (std::size_t k = 0; k < resisting.size() && due >= 1 && left > 1; ++k, --due, --left)
+      counts[rows.size() + resisting[k]] = 0;
+  }
+  for (std::size_t k = 0; k < forms.size(); ++k) {
+    if (counts[rows.size() + k] == 0) forms[k].clear();
+  }
+  std::erase_if(forms, [](const SparseVector& form) { return form.empty(); });
+  return point;
 }
 
 // Fits (0, 1) with the columns (row, 0) and (−form, 1). If a residual (r, s) is left, then no row

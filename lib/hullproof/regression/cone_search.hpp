@@ -1,14 +1,14 @@
-// Can a linear form be negative where all the rows are positive? Nothing here is a verdict. Each
-// search starts from a `centre`, on which the rows and the forms are all positive.
+// Can a linear form be negative where all the rows are positive? Nothing here is a verdict.
 #pragma once
 
 #include "hullproof/regression/float_rows.hpp"
 
 namespace hullproof {
 
-/// A point on which the rows are positive and many of the forms negative, or else the centre.
-Eigen::VectorXd turn_many(const FloatRows& rows, const Eigen::VectorXd& centre,
-                          const FloatRows& forms, const Budget& budget);
+/// Seeks a point on which the rows are positive and many of the forms negative. It drops the forms
+/// that it gives up, and `start` may be empty.
+Eigen::VectorXd turn_many(const FloatRows& rows, std::vector<SparseVector>& forms,
+                          const Eigen::VectorXd& start, const Budget& budget);
 
 /// One of the two answers, or neither if the search has stalled.
 struct TurnProposal {
@@ -18,7 +18,8 @@ struct TurnProposal {
   Rows support = {};
 };
 
-/// `margins` has the products of the rows with the centre. A step adds one row to the support.
+/// The form is positive on `centre`, and so are the rows, whose products with it are `margins`. A
+/// step adds one row to the support.
 TurnProposal turn_one(const FloatRows& rows, const Eigen::VectorXd& centre,
                       const Eigen::VectorXd& margins, const Eigen::VectorXd& form,
                       std::size_t most_steps, const Budget& budget);

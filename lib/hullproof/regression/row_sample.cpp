@@ -32,7 +32,7 @@ void RowSample::add(Rows comparisons) {
 
 void RowSample::take_up(const Rows& comparisons) {
   // Random labels stop being separable at two rows a dimension. The sample at most doubles.
-  add(evenly_spaced(comparisons, std::max(rows_.size(), 6 * space_.dimension() + 100)));
+  add(evenly_spaced(comparisons, std::max(rows_.size(), 4 * space_.dimension() + 100)));
 }
 
 Rows RowSample::take_up_spanning(const Budget& budget) {

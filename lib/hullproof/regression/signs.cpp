@@ -49,9 +49,13 @@ class SignSearch {
     return all;
   }
 
+  void report_progress() const {
+    budget_.progress(fmt::format("signs: {} of {} are open", open().size(), first_.size()));
+  }
+
   void for_open(const std::function<void(std::uint32_t)>& settle) {
     for (const std::uint32_t j : open()) {
-      budget_.progress(fmt::format("signs: {} of {} are open", open().size(), first_.size()));
+      report_progress();
       if (is_open(j)) settle(j);
     }
   }
@@ -92,30 +96,38 @@ class SignSearch {
     return true;
   }
 
-  /// Records the point, or one nearer to the centre that the other rows allow, if that still turns
-  /// a coefficient. False if neither that nor a larger sample has come of it.
-  bool try_point(Eigen::VectorXd point) {
+  enum class Trial { recorded, contradicted, useless };
+
+  /// A point that is not positive on the sample first moves towards the centre.
+  Trial try_point(Eigen::VectorXd point) {
     const FloatRows& rows = sample_.floats();
-    for (const std::size_t before = rows.size();;) {
-      const double lack = -(rows.products(point).array() / margins_.array()).minCoeff();
-      if (lack > 0) point += 1.25 * lack * centre_;
-      if (!point.allFinite()) return false;
-      IntegerVector direction = space_.combined(rows.rounded(point));
-      if (std::ranges::none_of(open(), [&](std::uint32_t j) { return turns(direction, j); }) ||
-          !sample_.is_positive_on(direction)) {
-        return rows.size() > before;
-      }
-      if (record_direction(std::move(direction))) return true;
+    const double lack = -(rows.products(point).array() / margins_.array()).minCoeff();
+    if (lack > 0) point += 1.25 * lack * centre_;
+    if (!point.allFinite()) return Trial::useless;
+    IntegerVector direction = space_.combined(rows.rounded(point));
+    if (std::ranges::none_of(open(), [&](std::uint32_t j) { return turns(direction, j); }) ||
+        !sample_.is_positive_on(direction)) {
+      return Trial::useless;
     }
+    return record_direction(std::move(direction)) ? Trial::recorded : Trial::contradicted;
   }
 
   void turn_together() {
-    while (true) {
+    for (Trial trial = Trial::recorded; trial == Trial::recorded && !open().empty();) {
       std::vector<SparseVector> forms;
       for (const std::uint32_t j : open()) forms.push_back(form_of(j));
-      budget_.progress(fmt::format("signs: {} of {} are open", forms.size(), first_.size()));
-      const FloatRows& rows = sample_.floats();
-      if (forms.empty() || !try_point(turn_many(rows, centre_, rows.alike(forms), budget_))) return;
+      report_progress();
+      Eigen::VectorXd point;
+      for (trial = Trial::contradicted; trial == Trial::contradicted;) {
+        point = turn_many(sample_.floats(), forms, point, budget_);
+        const std::size_t before = sample_.rows().size();
+        trial = try_point(point);
+        // A few rows mostly lack little, and further steps would only meet others like them.
+        if (trial == Trial::contradicted && sample_.rows().size() < before + 8 &&
+            try_point(point) == Trial::recorded) {
+          trial = Trial::recorded;
+        }
+      }
     }
   }
 
@@ -125,7 +137,7 @@ class SignSearch {
     TurnProposal proposal;
     do {
       proposal = turn_one(rows, centre_, margins_, rows.alike({form}).row(0), most_steps, budget_);
-    } while (proposal.point.size() > 0 && try_point(proposal.point) && is_open(j));
+    } while (proposal.point.size() > 0 && try_point(proposal.point) == Trial::contradicted);
     if (proposal.support.empty()) return;
     const Rows support = sample_.rows_at(proposal.support);
     std::optional<ScaledVector> weights = weights_for(space_.projected(support), form, budget_);
