@@ -123,6 +123,62 @@ def test_rare_rows_that_a_sample_misses(hullproof):
     assert summary(answer) == ("quasi-complete", [79, 1236], finite | {"a": "-inf"})
 
 
+def test_tables_that_floats_cannot_read_against_the_simplex_method(hullproof):
+    for seed in range(25):
+        columns = seeded_table(seed, 2 + seed % 2)
+        for name in (name for name in columns if name[0] in "xd"):
+            columns[name] = [10**25 + x for x in columns[name]]
+        assert summary(ask(hullproof, csv_of(columns))) == exact_answer(columns), seed
+
+
+@pytest.mark.parametrize("reference", [(0, 1), (0,)], ids=["mixed", "pure"])
+def test_a_factor_of_999_levels(hullproof, reference):
+    draw = random.Random(3)
+    outcomes = [reference, *draw.choices([(0, 1), (0, 1, 1), (0,), (1, 1)], k=998)]
+    rows = [f"s{level:03},{y}\n" for level, own in enumerate(outcomes) for y in own]
+    answer = ask(hullproof, "".join(["site,y\n", *rows]))
+    # The log odds of a level are its coefficient plus the intercept.
+    fates = ["-inf", "+inf", "finite"] if len(reference) == 2 else ["infinite", "+inf", "+inf"]
+    expected = {
+        f"sites{k:03}": fates[own[0] if len(set(own)) == 1 else 2] for k, own in enumerate(outcomes)
+    }
+    del expected["sites000"]
+    expected["(Intercept)"] = "finite" if len(reference) == 2 else "-inf"
+    assert estimates_of(answer) == expected
+    assert len(answer["perfectly_predicted"]) == sum(len(y) for y in outcomes if len(set(y)) == 1)
+
+
+def test_fifty_classes_of_which_one_lies_apart(hullproof):
+    draw = random.Random(4)
+    rows = [[*(draw.randint(0, 999) for _ in range(3)), k % 49] for k in range(2000)]
+    rows += [[2000, y, z, 49] for y in (-9000, 9000) for z in (-9000, 9000)]
+    answer = ask(hullproof, csv_of(dict(zip("abcy", zip(*rows, strict=True), strict=True))))
+    # Its plane may tilt either way, but must pass between the others and its four corners.
+    assert {name: fate for name, fate in estimates_of(answer).items() if fate != "finite"} == {
+        "49:(Intercept)": "-inf",
+        "49:a": "+inf",
+        "49:b": "infinite",
+        "49:c": "infinite",
+    }
+    assert answer["perfectly_predicted"] == [2002, 2003, 2004, 2005]
+
+
+def test_a_wide_table_needs_few_directions(hullproof):
+    draw = random.Random(5)
+    columns = {f"x{j}": [draw.randint(-999, 999) for _ in range(150)] for j in range(100)}
+    columns["y"] = [k % 2 for k in range(150)]
+    # Two rows that differ in x0 alone fix its sign.
+    for name, values in columns.items():
+        values += [0, int(name in ("x0", "y"))]
+    answer = ask(hullproof, csv_of(columns))
+    assert {name: fate for name, fate in estimates_of(answer).items() if fate != "infinite"} == {
+        "(Intercept)": "-inf",
+        "x0": "+inf",
+    }
+    (claim,) = json.loads((hullproof.folder / "certificate.json").read_text())["claims"]
+    assert len(claim["directions"]) < 15
+
+
 def test_one_tie_among_many_separated_rows_of_long_numbers(hullproof):
     far = 10**30
     rows = [f"{far + x},{int(x > 1500)}\n" for x in range(3000)]

@@ -11,7 +11,7 @@ Design::Design(const Points& points, Rows terms, std::uint32_t baseline)
       terms_(std::move(terms)),
       blocks_(points.classes() - 1),
       baseline_(baseline),
- all_(columns(run_of_rows(width()))) {}
+      all_(columns(run_of_rows(width()))) {}
 
 Design::Design(const Points& points, Rows terms)
     : points_(points), terms_(std::move(terms)), blocks_(1), all_(columns(run_of_rows(width()))) {}
@@ -61,8 +61,9 @@ void Design::for_entries(std::uint32_t comparison, const Columns& columns,
 
 SparseVector Design::row(std::uint32_t comparison) const {
   SparseVector entries;
-  for_entries(comparison, all_,
-              [&](std::uint32_t j, const Integer& value) { entries.push_back({j, value}); });
+  for_entries(comparison, all_, [&](std::uint32_t j, const Integer& value) {
+    entries.push_back({j, value});
+  });
   return entries;
 }
 

@@ -92,9 +92,9 @@ std::variant<IntegerVector, WeightedComparisons> RowSample::normal_or_balance(
   for (std::size_t i = 0; i < vectors.size(); ++i) {
     for (auto& [j, value] : vectors[i]) cells[i * length + j].swap(value);
   }
-  const Separation answer = separate(Coordinates(length, narrowest_cells(std::move(cells))),
-                                     run_of_rows(vectors.size()),
-                                     run_of_rows(1, vectors.size()), budget);
+  const Separation answer =
+      separate(Coordinates(length, narrowest_cells(std::move(cells))), run_of_rows(vectors.size()),
+               run_of_rows(1, vectors.size()), budget);
   if (const auto* plane = std::get_if<Hyperplane>(&answer)) return space_.combined(plane->weights);
   if (!std::holds_alternative<Overlap>(answer)) throw OutOfTime();
   const Combination& mean = std::get<Overlap>(answer).first;

@@ -36,8 +36,8 @@ class RowSample {
   Rows contradicting(const IntegerVector& direction);
 
   /// Gordan's alternative, exactly, for the sample and one more form on the basis unless that is
-  /// empty: a vector of the subspace that is positive on all, or the weights of the sample's rows in
-  /// a sum that is 0 there.
+  /// empty: a vector of the subspace that is positive on all, or the weights of the sample's rows
+  /// in a sum that is 0 there.
   std::variant<IntegerVector, WeightedComparisons> normal_or_balance(const SparseVector& more,
                                                                      const Budget& budget) const;
 

@@ -30,7 +30,8 @@ void Subspace::set_basis(std::vector<SparseVector> basis) {
 
 std::vector<IntegerVector> Subspace::basis() const {
   std::vector<IntegerVector> vectors;
-  for (const SparseVector& vector : basis_) vectors.push_back(dense_vector(vector, design_->width()));
+  for (const SparseVector& vector : basis_)
+    vectors.push_back(dense_vector(vector, design_->width()));
   return vectors;
 }
 

@@ -17,7 +17,8 @@ class Crossover {
       : tableau_(std::move(tableau)),
         basic_(std::move(basic)),
         others_(std::move(others)),
-        weights_(weights), rank_(rank) {}
+        weights_(weights),
+        rank_(rank) {}
 
   /// Pivots touch only a panel of the tableau; the rest follows in one matrix product.
   /// Returns the last basis.
