@@ -61,6 +61,27 @@ def test_points_that_rounding_alone_lifts_off_a_hyperplane(hullproof, count, fla
     assert hullproof.certified("separate", "points.npy")["results"][0]["verdict"] == verdict
 
 
+@pytest.mark.parametrize("name", ["table.csv", "table.svm"])
+def test_a_tiny_number_lengthens_only_its_own_row(hullproof, name):
+    # Only that number tells the classes apart.
+    rows = [(k / 8, 0, "0") for k in range(1, 200)] + [(3, "1e-300", "1")]
+    line = "{},{},{}\n" if name.endswith("csv") else "{2} 1:{0} 900000:{1}\n"
+    path = hullproof.write(name, "".join(line.format(*row) for row in rows))
+    assert hullproof.certified("separate", path)["results"][0]["verdict"] == "separable"
+    *plain, tiny = json.loads((hullproof.folder / "certificate.json").read_text())["points"]["rows"]
+    assert max(map(len, plain)) < 12 and tiny.endswith(f"1 /{10**300}")
+    hullproof.run("check", "certificate.json", "--data", path)
+    other = hullproof.write("other-" + name, path.read_text().replace("1e-300", "2e-300"))
+    hullproof.run("check", "certificate.json", "--data", other, status=1)
+
+
+def test_rows_stay_long_enough_for_the_checkers_memory(hullproof):
+    path = hullproof.write("table.csv", scattered(8000, 1, 10) + "1e-5000," * 10 + "a\n")
+    assert hullproof.certified("separate", path)["results"][0]["verdict"] == "overlapping"
+    rows = json.loads((hullproof.folder / "certificate.json").read_text())["points"]["rows"]
+    assert 1 < sum(len(row) > 5000 for row in rows) < 30
+
+
 def test_a_failed_expectation_keeps_its_certificate(hullproof):
     data = hullproof.write("xor.csv", XOR)
     hullproof.certified("separate", data, "--expect", "overlapping")

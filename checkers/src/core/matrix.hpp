@@ -67,6 +67,8 @@ class Matrix {
  private:
   template <class Cell>
   bool read_cells(const std::vector<std::string_view>& rows);
+  /// For numerators whose rows each have the denominator of their text.
+  Matrix over_common_denominator(const std::vector<std::string_view>& texts) &&;
 
   std::size_t columns_ = 0;
   /// Row i is cells starts_[i] … starts_[i + 1] − 1. If there are fewer of them than columns,

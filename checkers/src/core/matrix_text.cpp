@@ -56,25 +56,6 @@ Integer parse_denominator(std::string_view text) {
   return value;
 }
 
-/// The same matrix over the least common denominator, if each row has one of its own.
-Matrix over_common_denominator(const Matrix& numerators,
-                               const std::vector<std::string_view>& rows) {
-  Integer common = 1;
-  for (const std::string_view row : rows) {
-    const Integer own = parse_denominator(split_row(row).second);
-    spend(dot_steps(16, bits_of(common), bits_of(own)));
-    common = lcm(common, own);
-  }
-  require_room(numerators.stored(), numerators.bits() + bits_of(common));
-  spend(dot_steps(4.0 * numerators.stored(), numerators.bits(), bits_of(common)));
-  std::vector<Entries> scaled;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    const Integer factor = common / parse_denominator(split_row(rows[i]).second);
-    for (auto& entry : scaled.emplace_back(numerators.entries(i))) entry.second *= factor;
-  }
-  return {scaled, numerators.columns(), common};
-}
-
 }  // namespace
 
 Integer parse_integer(std::string_view text) {
@@ -82,6 +63,8 @@ Integer parse_integer(std::string_view text) {
   require(!digits.empty() && std::all_of(digits.begin(), digits.end(), is_digit),
           "an integer is missing or malformed");
   require(digits.size() <= max_digits, "an integer has more than ", max_digits, " digits");
+  long word = 0;
+  if (std::from_chars(text.begin(), text.end(), word).ec == std::errc()) return word;
   return Integer(std::string(text), 10);
 }
 
@@ -125,6 +108,34 @@ bool Matrix::read_cells(const std::vector<std::string_view>& rows) try {
   return false;
 }
 
+Matrix Matrix::over_common_denominator(const std::vector<std::string_view>& texts) && {
+  for (const std::string_view row : texts) {
+    const Integer own = parse_denominator(split_row(row).second);
+    spend(dot_steps(16, bits_of(denominator_), bits_of(own)));
+    denominator_ = lcm(denominator_, own);
+  }
+  require_room(stored(), bits_ + bits_of(denominator_));
+  spend(dot_steps(4.0 * stored(), bits_, bits_of(denominator_)));
+  const auto factor_of = [&](std::size_t i) -> Integer {
+    return denominator_ / parse_denominator(split_row(texts[i]).second);
+  };
+  // Long cells have room for any product.
+  if (auto* cells = std::get_if<std::vector<Integer>>(&cells_)) {
+    for (std::size_t i = 0; i < rows(); ++i) {
+      const Integer factor = factor_of(i);
+      for (std::size_t k = starts_[i]; k < starts_[i + 1]; ++k)
+        bits_ = std::max(bits_, bits_of((*cells)[k] *= factor));
+    }
+    return std::move(*this);
+  }
+  std::vector<Entries> scaled;
+  for (std::size_t i = 0; i < rows(); ++i) {
+    const Integer factor = factor_of(i);
+    for (auto& entry : scaled.emplace_back(entries(i))) entry.second *= factor;
+  }
+  return {scaled, columns_, denominator_};
+}
+
 Matrix Matrix::parse(const std::vector<std::string_view>& rows, std::size_t columns,
                      bool may_be_sparse) {
   require(!rows.empty(), "there are no rows");
@@ -151,7 +162,7 @@ Matrix Matrix::parse(const std::vector<std::string_view>& rows, std::size_t colu
       !result.read_cells<std::int64_t>(rows) && !result.read_cells<Int128>(rows)) {
     result.read_cells<Integer>(rows);
   }
-  if (!one_denominator) return over_common_denominator(result, rows);
+  if (!one_denominator) return std::move(result).over_common_denominator(rows);
   result.denominator_ = parse_denominator(denominator);
   return result;
 }

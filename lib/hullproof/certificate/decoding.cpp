@@ -64,17 +64,28 @@ Coordinates decode_any_rows(const Json& rows, std::size_t dimensions) {
                          narrowest_cells(std::move(stored.numerators)), stored.denominator});
 }
 
-/// The numerators of dense rows that share a denominator go straight into machine integers.
+/// Rows of integers, each over a denominator of its own.
+Coordinates divided_rows(const Coordinates& numerators, const IntegerVector& denominators) {
+  Integer common = 1;
+  for (const Integer& own : denominators) common = lcm(common, own);
+  IntegerVector cells;
+  cells.reserve(numerators.size() * numerators.dimensions());
+  for (std::size_t row = 0; row < numerators.size(); ++row) {
+    const Integer factor = common / denominators[row];
+    for (const Integer& value : numerators.numerators(row)) cells.emplace_back(value * factor);
+  }
+  return {numerators.dimensions(), narrowest_cells(std::move(cells)), common};
+}
+
+/// The numerators of dense rows go straight into machine integers, if they fit.
 Coordinates decode_coordinates(const Json& rows, std::size_t dimensions) {
   const auto denominator_of = [](const Json& row) {
     std::string_view text = text_of(row);
     return take_row_denominator(text);
   };
-  const std::string_view shared = denominator_of(rows.at(0));
   if (!std::ranges::all_of(rows, [&](const Json& row) {
         const std::string& text = text_of(row);
-        return denominator_of(row) == shared && !text.empty() && text[0] != ' ' &&
-               text.find(':') == std::string::npos;
+        return !text.empty() && text[0] != ' ' && text.find(':') == std::string::npos;
       })) {
     return decode_any_rows(rows, dimensions);
   }
@@ -94,7 +105,12 @@ Coordinates decode_coordinates(const Json& rows, std::size_t dimensions) {
     return block;
   };
   const Coordinates numerators = assemble(dimensions, 10, (rows.size() + step - 1) / step, decode);
-  return {dimensions, numerators.cells(), decode_integer(shared)};
+  const std::string_view shared = denominator_of(rows.at(0));
+  if (std::ranges::all_of(rows, [&](const Json& row) { return denominator_of(row) == shared; }))
+    return {dimensions, numerators.cells(), decode_integer(shared)};
+  IntegerVector denominators;
+  for (const Json& row : rows) denominators.push_back(decode_integer(denominator_of(row)));
+  return divided_rows(numerators, denominators);
 }
 
 LinearMap decode_map(const Json& operand, std::size_t columns) {

@@ -90,6 +90,49 @@ Json encode_sparse_rows(const Coordinates& coordinates) {
   return rows;
 }
 
+/// For points of long numbers. One tiny number makes their common denominator long, and with it
+/// every numerator, but no row in its lowest terms except its own.
+Json encode_lowest_rows(const Coordinates& coordinates, const IntegerVector& cells) {
+  const Coordinates::Pattern* pattern = coordinates.pattern();
+  const auto start_of = [&](std::size_t row) {
+    return pattern != nullptr ? pattern->starts[row] : row * coordinates.dimensions();
+  };
+  const auto text_of = [&](std::size_t row, bool in_lowest_terms, IntegerVector& quotients) {
+    const auto own = std::span(cells).subspan(start_of(row), start_of(row + 1) - start_of(row));
+    Integer divisor = in_lowest_terms ? coordinates.denominator() : 1;
+    for (const Integer& cell : own) {
+      if (mpz_divisible_p(cell.get_mpz_t(), divisor.get_mpz_t()) == 0) divisor = gcd(divisor, cell);
+    }
+    quotients.resize(own.size());
+    for (std::size_t k = 0; k < own.size(); ++k)
+      mpz_divexact(quotients[k].get_mpz_t(), own[k].get_mpz_t(), divisor.get_mpz_t());
+    return (pattern != nullptr ? sparse_text<Integer>(
+                                     std::span(pattern->columns).subspan(start_of(row)), quotients)
+                               : blank_separated<Integer>(quotients)) +
+           denominator_suffix(coordinates.denominator() / divisor);
+  };
+  Json::array_t rows(coordinates.size());
+  parallel_blocks(rows.size(), 512, [&](std::size_t begin, std::size_t end) {
+    IntegerVector quotients;
+    for (std::size_t row = begin; row < end; ++row) rows[row] = text_of(row, true, quotients);
+  });
+  // A checker takes the rows over one denominator again, in memory that the length of the text must
+  // pay for (the limits in docs/certificate.md). As many rows stay long as that takes.
+  std::size_t limbs = 0;
+  for (const Integer& cell : cells) limbs = std::max(limbs, mpz_size(cell.get_mpz_t()));
+  limbs += mpz_size(coordinates.denominator().get_mpz_t()) + 1;
+  double lacking = (cells.size() * (48 + 16.0 * limbs) - 0x1p29) / 128;
+  const auto length_of = [&](std::size_t row) { return rows[row].get_ref<std::string&>().size(); };
+  for (std::size_t row = 0; row < rows.size(); ++row) lacking -= length_of(row);
+  IntegerVector quotients;
+  for (std::size_t row = 0; row < rows.size() && lacking > 0; ++row) {
+    lacking += length_of(row);
+    rows[row] = text_of(row, false, quotients);
+    lacking -= length_of(row);
+  }
+  return rows;
+}
+
 template <class Cell>
 std::string filter_text(const LinearMap& map, std::size_t filter,
                         Cell (Weights::*cell)(std::size_t) const) {
@@ -231,6 +274,8 @@ Json encode_points(const Points& points) {
                  {"labels", encode_list(points.labels())}};
   if (std::optional<Json> packed = pack_points(points.coordinates())) {
     result["packed"] = std::move(*packed);
+  } else if (const auto* cells = std::get_if<IntegerVector>(&points.coordinates().stored())) {
+    result["rows"] = encode_lowest_rows(points.coordinates(), *cells);
   } else {
     result["rows"] = encode_rows(points.coordinates());
   }

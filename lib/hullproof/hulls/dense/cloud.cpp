@@ -71,7 +71,9 @@ long nearest_exponent(const std::vector<Cell>& cells, std::size_t n, std::size_t
 }
 
 double scaled_difference(const Integer& cell, const Integer& centre, long exponent, double) {
-  return scaled_double(cell - centre, exponent);
+  thread_local Integer difference;
+  difference = cell - centre;
+  return scaled_double(difference, exponent);
 }
 
 /// The magnitude of a difference always fits the unsigned type.
