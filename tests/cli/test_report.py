@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from conftest import ROOT
 from exact_networks import XOR
+from networks import layer, typed_network
 from sample_certificates import SAMPLES, changed
 from sample_data import DATA_SAMPLES
 from sample_regions import REGION_SAMPLES
@@ -159,6 +160,19 @@ def test_the_page_stays_light(hullproof):
     hullproof.run("prove", "x.npy", "--labels", "y.npy", "-o", "certificate.json")
     figures_of(hullproof, "certificate.json")
     assert len(page_of(hullproof)) < 500_000 and "all 60000 points, of which" in page_of(hullproof)
+
+
+@pytest.mark.parametrize(("lines", "cells", "zoom"), [(30, 900, 1), (120, 3600, 2), (400, 2500, 8)])
+def test_the_widest_view_that_has_few_enough_cells(hullproof, lines, cells, zoom):
+    # The view is the square from −1 to 1, which these lines cut into lines² cells.
+    steps = [f"{2 * k - lines}/{lines}" for k in range(1, lines)]
+    hidden = layer([[1, 0]] * len(steps) + [[0, 1]] * len(steps), bias=steps * 2)
+    total = layer([[1] * 2 * len(steps)], "linear", bias=[-1])
+    hullproof.certified("audit", typed_network(hullproof, hidden, total))
+    figures_of(hullproof, "certificate.json")
+    caption = caption_of(hullproof, "regions")
+    assert f"{cells} exact cells" in caption
+    assert re.findall(r"magnified (\d+) times", caption) == [str(zoom)] * (zoom > 1)
 
 
 def test_a_chosen_slice(hullproof):

@@ -6,6 +6,7 @@
 #include "hullproof/distances/points/graph_distances.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/exact/wording.hpp"
+#include "hullproof/model/rewriting.hpp"
 #include "hullproof/report/charts.hpp"
 #include "hullproof/report/claims_on_regions.hpp"
 #include "hullproof/report/regions.hpp"
@@ -248,32 +249,44 @@ std::optional<Figure> region_figure(const Contents& contents, const Rows& throug
       (contents.graph && contents.graph->products(contents.graph->last()) > most_products))
     return std::nullopt;
   Slice& slice = *chosen;
-  const auto in_view = [&] {
-    return contents.graph
-               ? linear_regions(*contents.graph, slice.plane, slice.window, most_cells, budget)
-               : linear_regions(contents.network.value(), slice.plane, slice.window, most_cells,
-                                budget);
+  const Graph graph =
+      contents.graph ? *contents.graph : graph_of(without_unread_units(contents.network.value()));
+  const auto in_view = [&](const Window& window, std::size_t cells) {
+    return linear_regions(graph, slice.plane, window, cells, budget);
   };
-  std::optional<Regions> regions = in_view();
+  int zoom = 1;
+  std::optional<Regions> regions = in_view(slice.window, most_cells / 16);
+  if (!regions) {
+    // A view that fails takes all the work that is allowed. So the views grow from the middle,
+    // where each costs a part of the next, for as long as that part promises success.
+    const Window whole = slice.window;
+    double growth = 1;
+    for (int next = 256; next > 0 && (!regions || growth * regions->effort < 1.25); next /= 2) {
+      Window window = whole;
+      scale_window(window, Rational(1, next));
+      std::optional<Regions> wider = in_view(window, most_cells);
+      if (!wider) break;
+      if (regions) growth = std::min(4.0, wider->effort / regions->effort);
+      regions = std::move(wider);
+      slice.window = window;
+      zoom = next;
+    }
+  }
   // Without points, a view with no boundary and few cells says little, so wider ones are tried.
   const auto says_little = [](const Regions& own) {
     return own.boundary.empty() && own.cells.size() < 20;
   };
   Window best = slice.window;
-  for (int turn = 0; slice.may_grow && regions && says_little(*regions) && turn < 6; ++turn) {
+  for (int turn = 0; slice.may_grow && zoom == 1 && regions && says_little(*regions) && turn < 6;
+       ++turn) {
     scale_window(slice.window, 4);
-    std::optional<Regions> wider = in_view();
+    std::optional<Regions> wider = in_view(slice.window, most_cells);
     if (!wider) break;
     if (wider->boundary.empty() && wider->cells.size() == regions->cells.size()) continue;
     regions = std::move(wider);
     best = slice.window;
   }
   slice.window = best;
-  int zoom = 1;
-  for (; !regions && zoom < 256; zoom *= 2) {
-    scale_window(slice.window, Rational(1, 2));
-    regions = in_view();
-  }
   if (!regions || (slice.rows.empty() && regions->cells.size() == 1 && regions->boundary.empty()))
     return std::nullopt;
   return figure_of(contents, slice, *regions, zoom);

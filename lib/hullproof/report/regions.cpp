@@ -9,8 +9,6 @@
 #include <array>
 #include <numeric>
 
-#include "hullproof/model/rewriting.hpp"
-
 namespace hullproof {
 namespace {
 
@@ -30,7 +28,11 @@ struct Corner {
 using Cell = std::vector<Corner>;
 
 int sign_at(const Form& form, const Form& place) {
-  return sgn(Integer(form[0] * place[0] + form[1] * place[1] + form[2] * place[2]));
+  thread_local Integer value;
+  value = 0;
+  for (std::size_t c = 0; c < 3; ++c)
+    mpz_addmul(value.get_mpz_t(), form[c].get_mpz_t(), place[c].get_mpz_t());
+  return sgn(value);
 }
 
 Form meeting_of(const Form& p, const Form& q) {
@@ -113,8 +115,9 @@ class CellSearch {
  private:
   void charge(std::size_t products) {
     products_ += products;
-    if (products_ > products_a_cell * most_cells_ || regions.cells.size() > most_cells_)
-      throw TooMany();
+    regions.effort =
+        std::max<double>(1.0 * products_ / products_a_cell, regions.cells.size()) / most_cells_;
+    if (regions.effort > 1) throw TooMany();
   }
 
   Forms sum_at(std::size_t v) {
@@ -131,13 +134,18 @@ class CellSearch {
       const Forms& inputs = forms_[source];
       const Weights& weights = map.weights();
       const Integer scale = sums.denominator / (inputs.denominator * weights.denominator());
+      std::vector<char> is_off;
+      for (const Form& input : inputs.numerators)
+        is_off.push_back(static_cast<char>(input[0] == 0 && input[1] == 0 && input[2] == 0));
+      Form sum;
       for (std::size_t i = 0; i < node.width; ++i) {
-        Form sum;
+        sum.fill(0);
         map.for_row(i, [&](std::size_t j, std::size_t k) {
-          for (std::size_t c = 0; c < 3; ++c)
+          for (std::size_t c = 0; c < 3 && is_off[j] == 0; ++c)
             weights.add_multiple(sum[c], k, inputs.numerators[j][c]);
         });
-        for (std::size_t c = 0; c < 3; ++c) sums.numerators[i][c] += scale * sum[c];
+        for (std::size_t c = 0; c < 3; ++c)
+          mpz_addmul(sums.numerators[i][c].get_mpz_t(), scale.get_mpz_t(), sum[c].get_mpz_t());
       }
     }
     const Integer scale = sums.denominator / bias.denominator;
@@ -153,8 +161,9 @@ class CellSearch {
     best = own.with_zero() ? nullptr : &levels.numerators[own.windows[m++]];
     for (; m < own.windows.first(value + 1); ++m) {
       const Form& rival = levels.numerators[own.windows[m]];
-      Form lead = rival;
-      for (std::size_t c = 0; c < 3 && best != nullptr; ++c) lead[c] -= (*best)[c];
+      Form difference;
+      for (std::size_t c = 0; c < 3 && best != nullptr; ++c) difference[c] = rival[c] - (*best)[c];
+      const Form& lead = best != nullptr ? difference : rival;
       if (!reaches(cell, lead, 1)) continue;
       if (reaches(cell, lead, -1)) return lead;
       best = &rival;
@@ -224,12 +233,6 @@ class CellSearch {
 };
 
 }  // namespace
-
-std::optional<Regions> linear_regions(const Network& network, const Plane& plane,
-                                      const Window& window, std::size_t most_cells,
-                                      const Budget& budget) {
-  return linear_regions(graph_of(without_unread_units(network)), plane, window, most_cells, budget);
-}
 
 std::optional<Regions> linear_regions(const Graph& graph, const Plane& plane, const Window& window,
                                       std::size_t most_cells, const Budget& budget) {

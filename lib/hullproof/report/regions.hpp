@@ -17,22 +17,18 @@ struct Plane {
 };
 
 struct Regions {
-  /// Convex polygons that tile the window. In each, no unit that the outputs depend on changes
-  /// sign.
+  /// Convex polygons that tile the window. In each, no unit changes sign.
   std::vector<Polyline> cells;
   /// For each output, polygons that tile the area where it is the first largest. A network with one
   /// output counts as having a constant 0 before it.
   std::vector<std::vector<Polyline>> answers;
   /// Segments on which the largest output ties with another.
   std::vector<Polyline> boundary;
+  /// The share of the limit on cells or on work that they took, whichever is more.
+  double effort = 0;
 };
 
 /// Nothing if the window holds more than `most_cells` cells, or as much work. Throws OutOfTime.
-std::optional<Regions> linear_regions(const Network& network, const Plane& plane,
-                                      const Window& window, std::size_t most_cells,
-                                      const Budget& budget = {});
-
-/// The same, but every unit cuts the cells, also one on which no output depends.
 std::optional<Regions> linear_regions(const Graph& graph, const Plane& plane, const Window& window,
                                       std::size_t most_cells, const Budget& budget = {});
 
