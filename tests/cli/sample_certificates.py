@@ -518,6 +518,17 @@ SAMPLES |= {
         [layer("bidirectional", ["1", "3"], "-1 5"), layer("linear", ["2:1", "0:1"])],
     )
     | {"version": 2},
+    # Only the first unit of the second layer is ever above 0. The last comes within 64 of that.
+    "float classification with units that are off": certificate(
+        [claim("float_classification", precision="float32")],
+        ("ab", ["1048576", "0"]),
+        [
+            layer("relu", ["1"] * 4),
+            layer("relu", ["0:1", "1:-1", "2:-1", "3:1"], "1 -1 -1 -1048640"),
+            layer("linear", ["0:1", "3:1073741824"], "-10 0"),
+        ],
+    )
+    | {"version": 2},
 }
 
 SAMPLES |= {

@@ -6,6 +6,8 @@
 
 #include "hullproof/certificate/float_claims.hpp"
 #include "hullproof/floats/float_safety.hpp"
+#include "hullproof/floats/live_units.hpp"
+#include "hullproof/model/rewriting.hpp"
 #include "small_graphs.hpp"
 
 namespace hullproof {
@@ -114,6 +116,45 @@ TEST_CASE("a bound for a box covers the bounds at its points") {
   });
 }
 
+TEST_CASE("a convolution has the bounds of its matrix, and the checker finds the same") {
+  rc::prop("", [] {
+    const std::size_t groups = pick(1, 2);
+    const ConvolutionAxis axis{3, 3, 2, static_cast<std::size_t>(pick(1, 2)), 1, 1};
+    const std::size_t channels = groups * pick(1, 6);
+    const Convolution shape{channels, channels, groups, {axis, axis}, pick(0, 1) == 0};
+    const std::size_t width = 9 * channels;
+    std::array<Graph, 2> graphs = {Graph(width), Graph(width)};
+    for (int layer = 0; layer < 3; ++layer) {
+      const LinearMap map(shape, random_numbers(channels * shape.filter_size(), 0));
+      std::vector<Unit> rows;
+      for (std::size_t i = 0; i < width; ++i) rows.push_back(map.unit(i));
+      const Vector bias(width, Rational(1, 11));
+      for (std::size_t k = 0; k < 2; ++k) {
+        if (layer > 0) graphs[k].add_rectifier(graphs[k].last());
+        graphs[k].add_affine({{graphs[k].last(), k == 0 ? map : LinearMap(rows, width)}}, bias,
+                             plain_roundings);
+      }
+    }
+    const Points points({random_numbers(width, 0)}, {"only"});
+    const auto bounds_of = [&](const Graph& graph) {
+      return ErrorBound(graph, Precision::float32).at_outputs_only(points.coordinates(), 0);
+    };
+    BoundedOutputs own = bounds_of(graphs[0]);
+    const Vector plain = bounds_of(graphs[1]).error.value();
+    for (std::size_t k = 0; k < width; ++k)
+      RC_ASSERT(abs((*own.error)[k] - plain[k]) < plain[k] / 1000);
+    const auto check = [&] {
+      Certificate certificate(points);
+      certificate.set_graph(graphs[0]);
+      add_rounding(certificate, {own}, Precision::float32);
+      return certificate.check().back();
+    };
+    RC_ASSERT(check().starts_with("At all 1 point"));
+    (*own.error)[pick(0, width - 1)] *= Rational(99, 100);
+    RC_ASSERT_THROWS(check());
+  });
+}
+
 TEST_CASE("a graph without roundings has no bound") {
   Graph graph(1);
   graph.add_affine({{0, LinearMap::scaled_identity(1, 2)}}, Vector(1));
@@ -130,6 +171,44 @@ TEST_CASE("only points near the boundary are unsafe") {
   CHECK(unsafe_points(network, points, Precision::float64, Budget().within(0)).size() ==
         points.size());
   CHECK(choose_precision(network, &points).value().precision == Precision::float64);
+}
+
+TEST_CASE(
+    "units that are off in every run are left out, and those that rounding may wake are not") {
+  // Unit k of the second layer is max(0, 8 − |x − 2²⁰ − 64k|), and favours the class k mod 2.
+  constexpr std::size_t parts = 40;
+  const Rational far = power_of_two(20);
+  Network network{{{1, {}}, {2 * parts, {}}, {parts, {Unit{}, Unit{}}, Activation::linear}}};
+  for (std::size_t k = 0; k < parts; ++k) {
+    for (const int sign : {1, -1})
+      network.layers[0].units.push_back(dense_unit({sign}, -sign * (far + 64 * k)));
+    network.layers[1].units.push_back({{{2 * k, -1}, {2 * k + 1, -1}}, 8});
+    network.layers[2].units[k % 2].terms.push_back({k, 1});
+  }
+  // The last two points are 1/8 from where a unit turns on, and float32 errs by more than that.
+  network.layers[2].units[0].bias = fraction(1, 64);
+  const std::vector<Vector> inputs = {{far},
+                                      {far + 64},
+                                      {far + 129},
+                                      {far + 32},
+                                      {far + 71 + fraction(7, 8)},
+                                      {far + 72 + fraction(1, 8)}};
+  const Points points(inputs, {"a", "b", "a", "a", "b", "a"});
+  const auto groups =
+      rows_by_live_units(network, points.coordinates(),
+                         Coordinates(std::vector<Vector>{{far + 129}}), Precision::float64, {});
+  CHECK(groups == std::map<Rows, Rows>{{{}, {3, 5}}, {{0}, {0}}, {{1}, {1, 4}}, {{2}, {2}}});
+  const Network part = with_live_units(network, {1});
+  CHECK(part.hidden_units() == std::vector<std::size_t>{3, 1});
+  CHECK(evaluate(part, inputs[4]) == evaluate(network, inputs[4]));
+  for (const Precision precision : {Precision::float32, Precision::float64}) {
+    const Rows unsafe = unsafe_points(network, points, precision);
+    CHECK(unsafe == (precision == Precision::float32 ? Rows{4, 5} : Rows{}));
+    Certificate certificate(points);
+    certificate.set_network(network);
+    add_float_classification(certificate, points, precision, unsafe);
+    CHECK(certificate.check().back().starts_with("In every float"));
+  }
 }
 
 TEST_CASE("an activation's range holds its value at every corner of the scores' box") {

@@ -121,13 +121,15 @@ Block Batch::take(std::size_t node) {
   return block;
 }
 
-Needs::Needs(std::vector<const Node*> nodes, std::size_t from)
+Needs::Needs(std::vector<const Node*> nodes, std::size_t from, const Indices* last_units)
     : nodes_(std::move(nodes)), from_(from), whole_(nodes_.size()) {
   for (const Node* node : nodes_) {
     spend(2048 + node->width);
     marks_.emplace_back(node->width);
   }
-  whole_.front() = whole_.back() = true;
+  whole_.back() = last_units == nullptr;
+  whole_.front() = true;
+  if (last_units != nullptr) add(from + nodes_.size() - 1, *last_units);
 }
 
 void Needs::add(std::size_t node, std::span<const std::uint32_t> units) {

@@ -66,8 +66,8 @@ struct Batch {
 /// The units on which some others depend, among the nodes from `from` on.
 class Needs {
  public:
-  /// The first and the last node are needed whole.
-  Needs(std::vector<const Node*> nodes, std::size_t from);
+  /// The first node is needed whole, and so is the last unless some of its units are given.
+  Needs(std::vector<const Node*> nodes, std::size_t from, const Indices* last_units = nullptr);
 
   void add(std::size_t node, std::span<const std::uint32_t> units);
   void add_all(std::size_t node) { whole_[node - from_] = true; }

@@ -149,6 +149,64 @@ bool has_convolution(const Affine& node) {
                              [](const Operand& a) { return a.map->convolution().has_value(); });
 }
 
+/// Some rows, and of those the given columns, which are in increasing order.
+Matrix chosen_columns(const Matrix& matrix, const Indices& rows, const Indices& columns) {
+  std::vector<Entries> chosen;
+  for (const std::uint32_t row : rows) {
+    spend(dot_steps(64.0 * std::min(matrix.stored(row), columns.size()), matrix.bits(), 1));
+    Entries& own = chosen.emplace_back();
+    const auto keep = [&](std::size_t place, Integer value) {
+      if (value != 0) own.emplace_back(place, std::move(value));
+    };
+    if (columns.size() <= matrix.stored(row)) {
+      for (std::size_t k = 0; k < columns.size(); ++k) keep(k, matrix.numerator(row, columns[k]));
+      continue;
+    }
+    matrix.for_row(row, [&](std::size_t j, std::size_t place) {
+      const auto found = std::ranges::lower_bound(columns, j);
+      if (found != columns.end() && *found == j) keep(found - columns.begin(), matrix.cell(place));
+    });
+  }
+  return {chosen, columns.size(), matrix.denominator()};
+}
+
+/// Adds the products of a form with the columns of a convolution, and returns their count. At one
+/// position the channels of a group read the same values, so they are added up four at a time.
+double add_kernel_products(const LinearMap& map, const std::int64_t* weights,
+                           const std::vector<std::int64_t>& form, Int128* sums) {
+  const Convolution& shape = map.convolution().value();
+  const std::size_t area = shape.output_area();
+  const std::size_t writes = shape.output_channels / shape.groups;
+  const std::size_t filter = map.stored(0);
+  std::vector<std::pair<std::int64_t, const std::int64_t*>> live;
+  std::vector<Int128> own(filter);
+  double products = 0;
+  for (std::size_t first = 0; first < shape.output_channels; first += writes) {
+    for (std::size_t position = 0; position < area; ++position) {
+      live.clear();
+      for (std::size_t channel = first; channel < first + writes; ++channel) {
+        const std::int64_t factor = form[channel * area + position];
+        if (factor != 0) live.emplace_back(factor, weights + channel * filter);
+      }
+      if (live.empty()) continue;
+      products += 1.0 * live.size() * filter;
+      while (live.size() % 4 != 0) live.emplace_back(0, weights);
+      for (std::size_t k = 0; k < live.size(); k += 4) {
+        const auto [a, b, c, d] = std::array{live[k], live[k + 1], live[k + 2], live[k + 3]};
+        for (std::size_t t = 0; t < filter; ++t) {
+          own[t] += Int128{a.first} * a.second[t] + Int128{b.first} * b.second[t] +
+                    Int128{c.first} * c.second[t] + Int128{d.first} * d.second[t];
+        }
+      }
+      map.for_row(first * area + position, [&](std::size_t j, std::size_t place) {
+        sums[j] += own[place - first * filter];
+      });
+      std::ranges::fill(own, 0);
+    }
+  }
+  return products;
+}
+
 /// Rounded up.
 Integer largest_row_sum(const LinearMap& map) {
   std::vector<Integer> sizes(map.places());
@@ -296,10 +354,10 @@ std::optional<Affine> Affine::pruned(Indices& units, const std::vector<Indices>&
   if (has_convolution(*this)) return std::nullopt;
   Affine node = *this;
   node.width = units.size();
-  node.bias = bias.transposed().select(units).transposed();
+  node.bias = chosen_columns(bias, {0}, units);
   for (Operand& operand : node.operands) {
-    const Matrix rows = operand.map->weights().select(units);
-    operand = operand_of(operand.node, rows.transposed().select(kept[operand.node]).transposed());
+    operand =
+        operand_of(operand.node, chosen_columns(operand.map->weights(), units, kept[operand.node]));
   }
   return node;
 }
@@ -408,6 +466,10 @@ void Affine::follow_errors(const ErrorPass& pass, std::size_t v, ErrorForm& form
     const std::int64_t* weights = rounded[m].cells.data();
     const LinearMap& map = *operands[m].map;
     Int128* sums = form.add_share(operands[m].node, form.own.exponent + rounded[m].exponent);
+    if (map.convolution()) {
+      spend(add_kernel_products(map, weights, form.own.cells, sums));
+      continue;
+    }
     double products = 0;
     for (std::size_t i = 0; i < width; ++i) {
       if (form.own.cells[i] == 0) continue;

@@ -7,6 +7,7 @@
 // doubt where they matter, within a budget that keeps the time in proportion to the network's size.
 #include "hullproof/floats/error_bound.hpp"
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
@@ -44,10 +45,12 @@ Doubles near_doubles(const Weights& exact) {
   return values;
 }
 
+auto as_array(const Doubles& values) {
+  return Eigen::ArrayXd::Map(values.data(), std::ssize(values));
+}
+
 double largest_of(const Doubles& values) {
-  double most = 0;
-  for (const double value : values) most = std::max(most, std::abs(value));
-  return most;
+  return values.empty() ? 0 : as_array(values).abs().maxCoeff();
 }
 
 /// Bounds, widened by more than the checker's rounding to words widens them.
@@ -62,6 +65,50 @@ Rational with_room(double bound) {
   int exponent = 0;
   const double leading = std::ceil(std::frexp(bound * (1 + 0x1p-12), &exponent) * 0x1p14);
   return leading * power_of_two(exponent - 14);
+}
+
+/// Adds the products of a form with the columns of a map, and returns their count.
+double add_column_products(const LinearMap& map, const double* weights, const Doubles& form,
+                           Doubles& sums) {
+  const std::size_t length = map.longest_row();
+  double rows = 0;
+  if (!map.convolution()) {
+    for (std::size_t i = 0; i < form.size(); ++i) {
+      if (form[i] == 0) continue;
+      ++rows;
+      map.for_row(i, [weights, own = sums.data(), factor = form[i]](
+                         std::size_t j, std::size_t place) { own[j] += factor * weights[place]; });
+    }
+    return rows * length;
+  }
+  // At one position the channels of a group read the same values, so their filters are added first.
+  const std::size_t area = map.convolution()->output_area();
+  const std::size_t writes = map.filters() / map.convolution()->groups;
+  Eigen::ArrayXd filter(length);
+  std::vector<std::size_t> live;
+  for (std::size_t first = 0; first < map.filters(); first += writes) {
+    for (std::size_t position = 0; position < area; ++position) {
+      live.clear();
+      for (std::size_t channel = first; channel < first + writes; ++channel) {
+        if (form[channel * area + position] != 0) live.push_back(channel);
+      }
+      if (live.empty()) continue;
+      rows += live.size();
+      const auto term = [&](std::size_t k) {
+        return form[live[k] * area + position] *
+               Eigen::ArrayXd::Map(weights + live[k] * length, length);
+      };
+      filter.setZero();
+      std::size_t k = 0;
+      for (; k + 4 <= live.size(); k += 4)
+        filter += (term(k) + term(k + 1)) + (term(k + 2) + term(k + 3));
+      for (; k < live.size(); ++k) filter += term(k);
+      map.for_row(first * area + position, [&](std::size_t j, std::size_t place) {
+        sums[j] += filter[place - first * length];
+      });
+    }
+  }
+  return rows * length;
 }
 
 }  // namespace
@@ -315,7 +362,7 @@ class ErrorBound::Pass {
       const Node& node = graph_[v];
       const State& state = nodes_[v];
       const Doubles& charged = v <= from ? state.wide_errors : state.local;
-      for (std::size_t i = 0; i < node.width; ++i) total += std::abs(form[i]) * charged[i];
+      total += (as_array(form).abs() * as_array(charged)).sum();
       total += std::max(pending.begin()->second.scale * 0x1p-40, DBL_MIN) * state.total + tiny_;
       if (v <= from) continue;
       if (const auto* own = node.as<Nonlinear>()) {
@@ -329,13 +376,7 @@ class ErrorBound::Pass {
         const LinearMap& map = node.operands()[m].map;
         const double* weights = bound_.weights_[v][m].values.data();
         share.assign(map.columns(), 0);
-        for (std::size_t i = 0; i < node.width; ++i) {
-          if (form[i] == 0) continue;
-          work_ += map.longest_row();
-          map.for_row(
-              i, [weights, sums = share.data(), factor = form[i]](
-                     std::size_t j, std::size_t place) { sums[j] += factor * weights[place]; });
-        }
+        work_ += add_column_products(map, weights, form, share);
         add(node.operands()[m].node, share);
       }
     }

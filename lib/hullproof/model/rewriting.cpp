@@ -1,8 +1,43 @@
 #include "hullproof/model/rewriting.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace hullproof {
+namespace {
+
+/// Another last layer for the network, after the units on which it depends. Each layer keeps its
+/// first unit too, as the checker does, but the last hidden one only if so asked or if it has no
+/// other.
+Network read_by(Layer last, const Network& network, bool keeps_first) {
+  Network result{std::vector<Layer>(network.layers.size())};
+  result.layers.back() = std::move(last);
+  for (std::size_t k = result.layers.size() - 1; k > 0; --k, keeps_first = true) {
+    Layer& reader = result.layers[k];
+    const Layer& whole = network.layers[k - 1];
+    std::vector<std::size_t> read;
+    for (const Unit& unit : reader.units) {
+      for (const Term& term : unit.terms) read.push_back(term.input);
+    }
+    if (keeps_first || read.empty()) read.push_back(0);
+    std::ranges::sort(read);
+    read.erase(std::unique(read.begin(), read.end()), read.end());
+    for (Unit& unit : reader.units) {
+      for (Term& term : unit.terms)
+        term.input = std::ranges::lower_bound(read, term.input) - read.begin();
+    }
+    reader.inputs = read.size();
+    Layer& layer =
+        result.layers[k - 1] = {whole.inputs, {}, whole.activation, whole.slope, whole.doubt};
+    const std::size_t half = whole.units.size();
+    for (const std::size_t j : read)
+      layer.units.push_back(j < half ? whole.units[j] : scaled(whole.units[j - half], -1));
+    if (layer.activation == Activation::bidirectional) layer.activation = Activation::relu;
+  }
+  return result;
+}
+
+}  // namespace
 
 Layer one_sided(Layer layer) {
   if (layer.activation != Activation::bidirectional) return layer;
@@ -31,31 +66,16 @@ Layer bidirectional_if_halved(Layer layer) {
 }
 
 Network without_unread_units(const Network& network) {
-  Network result = network;
-  result.layers.back() = one_sided(std::move(result.layers.back()));
-  for (std::size_t k = result.layers.size() - 1; k > 0; --k) {
-    Layer& reader = result.layers[k];
-    Layer& layer = result.layers[k - 1];
-    std::vector<bool> read(reader.inputs);
-    read[0] = true;  // A layer keeps at least one unit.
-    for (const Unit& unit : reader.units) {
-      for (const Term& term : unit.terms) read[term.input] = true;
-    }
-    std::vector<std::size_t> position(reader.inputs);
-    std::vector<Unit> kept;
-    for (std::size_t j = 0; j < reader.inputs; ++j) {
-      position[j] = kept.size();
-      if (!read[j]) continue;
-      kept.push_back(scaled(layer.units[j % layer.units.size()], j < layer.units.size() ? 1 : -1));
-    }
-    for (Unit& unit : reader.units) {
-      for (Term& term : unit.terms) term.input = position[term.input];
-    }
-    reader.inputs = kept.size();
-    layer.units = std::move(kept);
-    if (layer.activation == Activation::bidirectional) layer.activation = Activation::relu;
+  return read_by(one_sided(network.layers.back()), network, true);
+}
+
+Network with_live_units(const Network& network, const Rows& live) {
+  Layer last = one_sided(network.layers.back());
+  for (Unit& unit : last.units) {
+    std::erase_if(unit.terms,
+                  [&](const Term& term) { return !std::ranges::binary_search(live, term.input); });
   }
-  return result;
+  return read_by(std::move(last), network, false);
 }
 
 }  // namespace hullproof

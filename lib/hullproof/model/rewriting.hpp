@@ -15,5 +15,8 @@ Layer bidirectional_if_halved(Layer layer);
 
 /// The same function, one-sided, without the units on which no output depends.
 Network without_unread_units(const Network& network);
+/// The same wherever the last hidden layer, a `relu` one, is 0 but for the `live` units, which are
+/// in increasing order.
+Network with_live_units(const Network& network, const Rows& live);
 
 }  // namespace hullproof
