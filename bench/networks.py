@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from instances import REAL_DATA
-from measure import Command, Run, figure, run
+from measure import BIN, Command, Run, figure, run
 from ours import answered
 from peers import CONDA
 
@@ -89,9 +89,31 @@ def _audit(network: Path, name: str, folder: Path) -> list[str]:
     return [name, *costs, "–", f"norms within {excess - 1:.1%}; Lipschitz {lower} to {upper}"]
 
 
+def _report(folder: Path, pattern: str) -> Iterator[list[str]]:
+    if pattern not in (name := "acasxu_1_1, `report` of its audit"):
+        return
+    certificate = folder / "audit.json"
+    _, audit = answered(["audit", REAL_DATA / "networks" / "acasxu_1_1.onnx", "-o", certificate])
+    cost = run([BIN / "hullproof", "report", certificate, "-o", folder / "audit.html"], 120)
+    costs = map(figure, (cost.wall, cost.cpu, cost.megabytes))
+    yield [name, *costs, "–", f"{cost.cpu / audit.cpu:.1f} × the CPU time of the audit"]
+
+
+def _suites(folder: Path, pattern: str) -> Iterator[list[str]]:
+    # Five is a whole round of the numbers of inputs, so these have the same mix of instances.
+    for count in 5, 50:
+        if pattern in (name := f"`suite --for verifier --count {count}`"):
+            options = "--for", "verifier", "--count", str(count)
+            answer, cost = answered(["suite", folder / f"suite-{count}", *options], repeat=False)
+            costs = map(figure, (cost.wall, cost.cpu, cost.megabytes))
+            yield [name, *costs, "–", f"{len(answer.get('instances', []))} instances"]
+
+
 def rows(folder: Path, pattern: str) -> Iterator[list[str]]:
     if REAL_DATA.is_dir():
         yield from _evaluation(folder, pattern)
+        yield from _report(folder, pattern)
+    yield from _suites(folder, pattern)
     for family in "oval", "resnet":
         for network in sorted((REAL_DATA / "properties" / family).glob("*.onnx.gz")):
             if pattern in (name := f"{network.name.partition('.')[0]}, `audit`"):

@@ -93,3 +93,37 @@ def rare(folder: Path, rows: int, dimensions: int) -> Path:
     indicator = random.random(rows) < 0.01
     labels = (random.random(rows) < 1 / (1 + np.exp(-points[:, 0]))) | indicator
     return _save(folder / "rare.npy", np.c_[points, indicator], labels)
+
+
+def sites(folder: Path, rows: int, levels: int) -> Path:
+    """A regression on one number and one factor, some of whose levels have one outcome only."""
+    random = np.random.default_rng(1)
+    site = np.r_[np.arange(levels), random.integers(levels, size=rows - levels)]
+    dose = random.normal(size=rows).round(3)
+    cured = random.logistic(size=rows) < dose + random.normal(size=levels)[site] / 2
+    path = folder / "sites.csv"
+    lines = (f"{x},s{k},{y:d}\n" for x, k, y in zip(dose, site, cured, strict=True))
+    path.write_text("".join(["dose,site,cured\n", *lines]))
+    return path
+
+
+def _table(path: Path, points: NDArray[Any], labels: NDArray[Any]) -> Path:
+    np.savetxt(path, np.c_[points, labels], "%g", ",")
+    return path
+
+
+def choices(folder: Path, rows: int, dimensions: int, count: int) -> Path:
+    """A multinomial regression with this many outcomes, on columns of three decimals."""
+    random = np.random.default_rng(1)
+    points = random.normal(size=(rows, dimensions)).round(3)
+    scores = points @ random.normal(size=(dimensions, count)) / dimensions**0.5
+    labels = (scores + random.gumbel(size=scores.shape)).argmax(1)
+    return _table(folder / "choices.csv", points, labels)
+
+
+def tiny(folder: Path, rows: int, dimensions: int, exponent: int) -> Path:
+    """A separable table of four decimals, in which one cell is 10 to the minus `exponent`."""
+    random = np.random.default_rng(1)
+    points = random.normal(size=(rows, dimensions)).round(4)
+    points[rows // 2, 0] = 10.0**-exponent
+    return _table(folder / "tiny.csv", points, points @ random.normal(size=dimensions) > 0)
