@@ -45,6 +45,12 @@ RULES = {
         ("network layers 0 weights 1", str(2**100), "at row 1, rounding may close"),
         ("points rows 2", "4194305 /4194304", "at row 2, rounding may close"),
     ),
+    "float classification with units that are off": (
+        "at each of the 2 points.",
+        ("network layers 1 bias", "8 -8 -8 -8388609 /8", "at row 0, rounding may close"),
+        ("network layers 0 weights 1", str(2**110), "at row 0, rounding may close"),
+        ("points rows 1", "9", "at row 1, rounding may close"),
+    ),
     "float classification": (
         "In every float32 run, the output of its class is the one largest at each of the 4 points "
         "but row 3.",

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 from conftest import LEAN, RELEASED, ROOT, VERDICTS
 from networks import model, node, onnxruntime_outputs, pair_of_files, save, vnnlib
-from sample_certificates import SAMPLES, changed, verdicts
+from sample_certificates import changed, verdicts
 
 CHECKERS = ["hullproof-check", *filter(None, [LEAN])]
 
@@ -78,13 +78,6 @@ def test_the_network_is_compared_node_by_node(hullproof):
 def test_a_statement_shows_which_nodes_it_takes_to_be_exact(hullproof, program):
     text = hullproof.run(VERDICTS / "roundings0.json", program=program).stdout
     assert "takes nodes 1, 3 to be exact" in text and "TF32" in text and "Winograd" in text
-
-
-def test_a_unit_that_is_off_counts_if_rounding_can_wake_it(hullproof):
-    sample = SAMPLES["float classification with units that are off"]
-    near = changed(sample, ["network", "layers", 1, "bias"], "8 -8 -8 -8388609 /8")
-    accepted, rejected = verdicts(hullproof, [sample, near])
-    assert accepted == "VERIFIED" and "at row 0, rounding may close the lead" in rejected
 
 
 def test_a_run_rounds_its_input(hullproof):
