@@ -254,7 +254,7 @@ std::vector<PropertyInstance> verifier_suite(Precision precision, std::size_t co
         Peak peak = plain;
         shape(peak, met);
         instances.push_back({fmt::format("{}-{}-{}", name, met ? "sat" : "unsat", k + 1),
-                             peak.network(), peak.property(), peak.ending});
+                             peak.network(), peak.property(), peak.ending, peak.summit});
       }
     }
   }

@@ -16,6 +16,8 @@ struct PropertyInstance {
   std::string property;
   /// An operator of ONNX that follows the network, if one does.
   std::string ending = {};
+  /// The input at which the peak is highest.
+  Vector summit;
 };
 
 /// `count` instances of each family with each answer. Every weight is a float of that precision,
