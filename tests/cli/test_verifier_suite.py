@@ -48,13 +48,15 @@ def test_every_instance_has_the_answer_that_it_is_built_for(hullproof, precision
     assert {result for result, _ in judged(hullproof, "all", "all", status=0).values()} == {"right"}
 
 
-def test_a_counterexample_on_a_saturated_sigmoid_is_never_missed(hullproof):
-    answer = hullproof.answer("suite", "all", "--for", "verifier", "--count", 4)
+@pytest.mark.parametrize(
+    ("count", "name"), [(4, "saturated-sigmoid-sat-3"), (50, "tanh-margin-2p24-unsat-21")]
+)
+def test_instances_that_floats_cannot_resolve(hullproof, count, name):
+    answer = hullproof.answer("suite", "all", "--for", "verifier", "--count", count)
     assert all(one["name"].split("-")[-2] == one["verdict"] for one in answer["instances"])
-    name = "all/saturated-sigmoid-sat-3"
-    files = "--network", f"{name}.onnx", "--property", f"{name}.vnnlib"
-    assert "no input x with" not in hullproof.run("check", f"{name}.json", *files).stdout
-    assert judged(hullproof, "all", "all", status=0)["saturated-sigmoid-sat-3"][0] == "right"
+    files = "--network", f"all/{name}.onnx", "--property", f"all/{name}.vnnlib"
+    printed = hullproof.run("check", f"all/{name}.json", *files).stdout
+    assert ("no input x with" in printed) == ("unsat" in name)
 
 
 def test_each_certificate_is_about_its_files(hullproof, suite):

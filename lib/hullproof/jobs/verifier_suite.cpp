@@ -60,6 +60,10 @@ VerifyResult truth_of(const PropertyInstance& instance, const SharedNetwork& sto
   if (result.holds) return result;
   budget.poll();
   if (instance.ending.empty()) throw OutOfTime();
+  // The graph of a file stops before a last Sigmoid, which only `verify` bridges.
+  if (stored->last_activation == LastActivation::none) {
+    if (auto proved = proved_in_fractions(*stored, property, budget)) return std::move(*proved);
+  }
   return violated_at(instance.summit, stored, property, budget);
 }
 
