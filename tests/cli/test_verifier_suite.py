@@ -48,6 +48,17 @@ def test_every_instance_has_the_answer_that_it_is_built_for(hullproof, precision
     assert {result for result, _ in judged(hullproof, "all", "all", status=0).values()} == {"right"}
 
 
+@pytest.mark.parametrize(
+    ("count", "name"), [(4, "saturated-sigmoid-sat-3"), (50, "tanh-margin-2p24-unsat-21")]
+)
+def test_instances_that_floats_cannot_resolve(hullproof, count, name):
+    answer = hullproof.answer("suite", "all", "--for", "verifier", "--count", count)
+    assert all(one["name"].split("-")[-2] == one["verdict"] for one in answer["instances"])
+    files = "--network", f"all/{name}.onnx", "--property", f"all/{name}.vnnlib"
+    printed = hullproof.run("check", f"all/{name}.json", *files).stdout
+    assert ("no input x with" in printed) == ("unsat" in name)
+
+
 def test_each_certificate_is_about_its_files(hullproof, suite):
     for line in (suite / "expected.csv").read_text().splitlines()[1:]:
         network, prop, verdict = line.split(",")
