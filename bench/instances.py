@@ -1,6 +1,7 @@
 """The questions of the benchmark, as arguments of `hullproof separate`."""
 
 import json
+import gzip
 import os
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -8,6 +9,7 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 ROOT = Path(__file__).resolve().parents[1]
 REAL_DATA = Path(os.environ.get("HULLPROOF_DATA", ROOT.parent / "shared" / "data"))
@@ -23,6 +25,13 @@ def fashion(part: str) -> list[str]:
         "--labels",
         str(FASHION / f"{part}-labels-idx1-ubyte.gz"),
     ]
+
+
+def fashion_arrays(part: str, count: int) -> tuple[NDArray[np.uint8], list[int]]:
+    """The first images, a row each, and their labels."""
+    images, labels = (gzip.decompress(Path(path).read_bytes()) for path in fashion(part)[::2])
+    pixels = np.frombuffer(images, np.uint8, count * 784, 16).reshape(count, -1)
+    return pixels, list(labels[8 : 8 + count])
 
 
 def gaussian(count: int, dimensions: int, separable: bool, folder: Path) -> list[str]:

@@ -15,8 +15,11 @@ def twins(hullproof, inputs, pairs, seed=0):
     """Its outputs are 1/20 and 0. The second is a difference of equal units, which no bound sees."""
     draw = np.random.default_rng(seed)
     weights, bias = draw.integers(-9, 10, (pairs, inputs)), draw.integers(-3, 4, pairs)
-    hidden = layer(np.vstack([weights, weights]), bias=[*bias.tolist()] * 2)
-    last = layer([[0] * 2 * pairs, [1] * pairs + [-1] * pairs], "linear", bias=["1/20", 0])
+    # Under twenty units, linear programs would take over.
+    rows = np.vstack([weights, weights, np.ones((20, inputs), int)])
+    hidden = layer(rows, bias=[*bias.tolist()] * 2 + [-1000] * 20)
+    difference = [1] * pairs + [-1] * pairs + [1] * 20
+    last = layer([[0] * len(difference), difference], "linear", bias=["1/20", 0])
     return typed_network(hullproof, hidden, last)
 
 
@@ -25,14 +28,14 @@ def question(hullproof, inputs, pairs):
 
 
 def centres(hullproof, inputs, count=3):
-    rows = [",".join([str(k / 8)] * inputs + ["0"]) for k in range(count)]
+    rows = [",".join([str(k / 64)] * inputs + ["0"]) for k in range(count)]
     return hullproof.write("points.csv", "\n".join(rows)), "--output-classes", "0,1"
 
 
 def in_short_runs(hullproof, *arguments):
     """The answers of runs that each go on from the last, up to one that decides."""
     kept, answers = hullproof.folder / "certificate.json", []
-    for k in range(60):
+    for k in range(40):
         options = ["--time-limit", 0.1 * 1.1**k, "--json", "-o", kept]
         options += ["--resume", kept] * kept.exists()
         command = map(str, [BIN / "hullproof", *arguments, *options])
@@ -44,7 +47,7 @@ def in_short_runs(hullproof, *arguments):
     raise AssertionError(answers[-1])
 
 
-@pytest.mark.parametrize(("inputs", "pairs"), [(4, 22), (40, 12)], ids=["inputs", "units"])
+@pytest.mark.parametrize(("inputs", "pairs"), [(2, 40), (40, 8)], ids=["inputs", "units"])
 def test_short_runs_add_up_to_one_proof(hullproof, inputs, pairs):
     network, path = question(hullproof, inputs, pairs)
     *before, last = in_short_runs(hullproof, "verify", network, path)
@@ -56,12 +59,12 @@ def test_short_runs_add_up_to_one_proof(hullproof, inputs, pairs):
 
 
 def test_points_go_on_where_they_were(hullproof):
-    arguments = twins(hullproof, 40, 11), *centres(hullproof, 40), "--eps", 1
+    arguments = twins(hullproof, 40, 8), *centres(hullproof, 40), "--eps", 1
     *before, last = in_short_runs(hullproof, "robust", *arguments)
     found = [one for answer in before for one in answer.get("results", [])]
     assert any(0 < Fraction(one.get("share_proved", 0)) < 1 for one in found)
     assert last["robust"] == 3
-    assert "for all 3 points" in hullproof.run("check", "certificate.json").stdout
+    hullproof.run("check", "certificate.json", "--network", arguments[0])
 
 
 @pytest.fixture
@@ -86,13 +89,13 @@ def test_an_unfinished_proof_is_none(hullproof, unfinished):
 
 def test_the_regions_that_are_proved_stay_claims(hullproof):
     network = twins(hullproof, 40, 40)
-    sides = [f"(and (>= X_0 {k}) (<= X_0 {k + 1}) (<= Y_0 Y_1))" for k in (-1, 10**6)]
-    path = vnnlib(hullproof, [(-1, 10**7)] + [(-1, 1)] * 39, 2, f"(or {' '.join(sides)})")
+    sides = [f"(and (>= X_0 {k}) (<= X_0 {k + 1}) (<= Y_0 Y_1))" for k in (-1, -10**4)]
+    path = vnnlib(hullproof, [(-10**4, 1)] + [(-1, 1)] * 39, 2, f"(or {' '.join(sides)})")
     for earlier in [], ["--resume", "certificate.json"]:
         options = "--time-limit", 1.5, "-o", "certificate.json", *earlier
         answer = hullproof.answer("verify", network, path, *options, status=3)
         assert (answer["regions_proved"], Fraction(answer["share_proved"]) >= 0.5) == (1, True)
-        assert "1000000 <= x0" in hullproof.verify()
+        assert "-10000 <= x0" in hullproof.verify()
     hullproof.run("check", "certificate.json", "--network", network, "--property", path, status=1)
 
 

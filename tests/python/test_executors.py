@@ -164,19 +164,21 @@ def test_a_dask_worker_is_killed_midway(tmp_path):
 @pytest.mark.parametrize("job", ["verify", "robust"])
 def test_a_search_goes_on_from_an_undecided_result(executor, tmp_path, job, on_executor):
     """The outputs are 1/20 and a difference of equal units, which only many splits show to be 0."""
-    weights = np.tile(np.random.default_rng(0).integers(-9, 10, (12, 40)), (2, 1))
-    difference = np.repeat([1, -1], 12)
+    pairs = np.tile(np.random.default_rng(0).integers(-9, 10, (8, 40)), (2, 1))
+    # With these dead units it is too large for linear programs.
+    hidden = np.vstack([pairs, np.ones((8, 40))]), np.repeat([0, 0, -1000], 8)
+    difference = np.repeat([1, -1, 1], 8)
     options = {"executor": executor if on_executor else None, "tasks": 2}
 
     def run(**more):
         if job == "verify":
-            network = [(weights, np.zeros(24)), ([difference], [0])]
+            network = [hidden, ([difference], [0])]
             return hullproof.verify(network, below(tmp_path / "p.vnnlib", 40, 0.05), **more)
-        network = [(weights, np.zeros(24)), ([0 * difference, difference], [0.05, 0])]
+        network = [hidden, ([0 * difference, difference], [0.05, 0])]
         return hullproof.robust(network, [[0] * 40], [0], 1, output_classes=[0, 1], **more)
 
     found, shares = None, []
-    while not found:
+    while not found and len(shares) < 40:
         earlier = pickle.loads(pickle.dumps(found))
         found = run(resume=earlier, time_limit=0.2 * 1.1 ** len(shares), **options)
         shares.append(found.share_proved if job == "verify" else found.shares_proved.get(0, 1))

@@ -175,23 +175,21 @@ Operation decode_operation(const Json& node, const Graph& graph) {
 
 }  // namespace
 
-Certificate read_certificate(const std::string& path) {
+Certificate load_certificate(const std::string& path, std::vector<std::string>* statements) {
   if (access(path.c_str(), R_OK) != 0) {
     throw InputError(fmt::format("{}: {}", path, std::strerror(errno)));
   }
   if (std::filesystem::is_directory(path))
     throw InputError(path + ": is a folder, not a certificate");
+  Json document;
   try {
-    return Certificate(hullproof_check::read_document(path));
+    document = hullproof_check::read_document(path);
   } catch (const std::bad_alloc&) {
     throw;
   } catch (const std::exception& error) {
     throw Rejected(error.what());
   }
-}
-
-Certificate load_certificate(const std::string& path, std::vector<std::string>* statements) {
-  Certificate certificate = read_certificate(path);
+  Certificate certificate(std::move(document));
   std::vector<std::string> proved = certificate.check();
   if (statements != nullptr) *statements = std::move(proved);
   return certificate;

@@ -12,8 +12,6 @@ namespace hullproof {
 /// Throws InputError if the file cannot be opened, and Rejected for what is wrong within it.
 Certificate load_certificate(const std::string& path,
                              std::vector<std::string>* statements = nullptr);
-/// The same without the check.
-Certificate read_certificate(const std::string& path);
 
 bool has_points(const Certificate& certificate);
 /// Whether it holds a chain of layers.

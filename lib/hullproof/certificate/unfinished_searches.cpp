@@ -1,6 +1,10 @@
 #include "hullproof/certificate/unfinished_searches.hpp"
 
 #include <fmt/format.h>
+#include <zlib.h>
+
+#include <cstring>
+#include <istream>
 
 #include "hullproof/io/names.hpp"
 #include "hullproof/run/input_error.hpp"
@@ -24,6 +28,45 @@ std::string from_base_32(const std::string& digits) {
   return bytes.erase(0, 1);
 }
 
+class Unzipping : public std::streambuf {
+ public:
+  explicit Unzipping(const std::string& path) : file_(gzopen(path.c_str(), "rb"), gzclose) {
+    if (!file_) throw InputError(std::strerror(errno));
+  }
+
+ private:
+  int_type underflow() override {
+    const int count = gzread(file_.get(), buffer_.data(), buffer_.size());
+    if (count <= 0) return traits_type::eof();
+    setg(buffer_.data(), buffer_.data(), buffer_.data() + count);
+    return traits_type::to_int_type(buffer_[0]);
+  }
+
+  std::unique_ptr<gzFile_s, int (*)(gzFile)> file_;
+  std::vector<char> buffer_ = std::vector<char>(1 << 20);
+};
+
+/// Its subtrees are positions in `spooled`.
+UnfinishedEntry decode_entry(const Json& entry, const std::vector<Spooled>& spooled) {
+  if (entry.at("release") != HULLPROOF_VERSION) {
+    throw InputError(fmt::format("only release {} can go on with its search",
+                                 inert(entry["release"].get<std::string>())));
+  }
+  std::string state = from_base_32(entry.at("state").get_ref<const std::string&>());
+  std::uint32_t sum = checksum_of(state);
+  Unfinished search{entry.at("question"), Json::parse(entry.at("share_proved").get<std::string>()),
+                    Spooled(std::move(state)), {}};
+  for (const std::size_t k : entry.at("subtrees")) {
+    search.subtrees.push_back(k < spooled.size() ? spooled[k] : Spooled("?"));
+    sum += checksum_of(search.subtrees.back().read());
+  }
+  Rational radius;
+  if (entry.at("checksum") != sum || radius.set_str(entry.at("radius").get<std::string>(), 10) != 0 ||
+      radius.get_den() == 0)
+    throw InputError("its unfinished search is damaged");
+  return {entry.at("region"), radius, std::make_shared<const Unfinished>(std::move(search))};
+}
+
 }  // namespace
 
 void write_unfinished(const UnfinishedEntry& entry, const ByteSink& sink) {
@@ -44,29 +87,25 @@ void write_unfinished(const UnfinishedEntry& entry, const ByteSink& sink) {
   sink(fmt::format("],\n\"checksum\": {}}}", sum));
 }
 
-std::vector<UnfinishedEntry> decode_unfinished(const Certificate& certificate) {
-  std::vector<UnfinishedEntry> all;
-  if (!certificate.document().contains("unfinished")) return all;
-  for (const Json& entry : certificate.document().at("unfinished")) {
-    if (entry.at("release") != HULLPROOF_VERSION) {
-      throw InputError(fmt::format("only release {} can go on with its search",
-                                   inert(entry["release"].get<std::string>())));
-    }
-    std::string state = from_base_32(entry.at("state").get_ref<const std::string&>());
-    std::uint32_t sum = checksum_of(state);
-    Unfinished search{entry.at("question"), Json::parse(entry.at("share_proved").get<std::string>()),
-                      Spooled(std::move(state)), {}};
-    for (const Json& tokens : entry.at("subtrees")) {
-      sum += checksum_of(tokens.get_ref<const std::string&>());
-      search.subtrees.emplace_back(tokens.get<std::string>());
-    }
-    Rational radius;
-    if (entry.at("checksum") != sum || radius.set_str(entry.at("radius").get<std::string>(), 10) != 0 ||
-        radius.get_den() == 0)
-      throw InputError("its unfinished search is damaged");
-    all.push_back({entry.at("region"), radius, std::make_shared<const Unfinished>(std::move(search))});
+EarlierRun read_earlier_run(const std::string& path) {
+  Unzipping file(path);
+  std::istream stream(&file);
+  std::vector<Spooled> spooled;
+  bool in_subtrees = false;
+  Json document = Json::parse(stream, [&](int depth, Json::parse_event_t event, Json& value) {
+    if (depth > 32) throw InputError("it is nested too deeply");
+    if (event == Json::parse_event_t::key) in_subtrees = value == "subtrees";
+    if (event != Json::parse_event_t::value || !in_subtrees || !value.is_string()) return true;
+    spooled.emplace_back(std::move(value.get_ref<std::string&>()));
+    value = spooled.size() - 1;
+    return true;
+  });
+  std::vector<UnfinishedEntry> searches;
+  if (document.contains("unfinished")) {
+    for (const Json& entry : document["unfinished"]) searches.push_back(decode_entry(entry, spooled));
+    document.erase("unfinished");
   }
-  return all;
+  return {Certificate(std::move(document)), std::move(searches)};
 }
 
 }  // namespace hullproof

@@ -11,22 +11,23 @@
 namespace hullproof {
 namespace {
 
+using Searches = std::vector<UnfinishedEntry>;
+
 /// Runs `take` on the certificate. The checker first sees to its claims, which the decoding trusts.
 void with_earlier_run(const std::string& path, const Json& graph,
-                      const std::function<void(const Certificate&)>& take) {
+                      const std::function<void(const Json&, const Searches&)>& take) {
   const auto refuse = [&](std::string_view reason) {
     throw InputError(fmt::format("cannot resume from {}: {}", printable(path), reason));
   };
   try {
-    const Certificate earlier = read_certificate(path);
-    try {
-      if (earlier.has_claims()) earlier.check();
-      if (!earlier.document().contains("graph") || earlier.document().at("graph") != graph)
-        throw InputError("it is about another network, or another precision");
-      take(earlier);
-    } catch (const InputError& error) {
-      refuse(error.what());
-    }
+    const EarlierRun run = read_earlier_run(path);
+    const Json& document = run.certificate.document();
+    if (run.certificate.has_claims()) run.certificate.check();
+    if (!document.contains("graph") || document.at("graph") != graph)
+      throw InputError("it is about another network, or another precision");
+    take(document, run.searches);
+  } catch (const InputError& error) {
+    refuse(error.what());
   } catch (const Rejected& error) {
     refuse(error.what());
   } catch (const Json::exception&) {
@@ -40,11 +41,11 @@ std::vector<RegionOutcome> resumed_queries(const std::string& path, const Region
                                            const std::vector<Query>& queries) {
   std::vector<RegionOutcome> outcomes(queries.size(), Unsettled{});
   const Graph& graph = search.graph();
-  with_earlier_run(path, encode_graph(graph), [&](const Certificate& earlier) {
+  with_earlier_run(path, encode_graph(graph), [&](const Json& document, const Searches& searches) {
     constexpr const char* other = "it is about another property, or another precision";
     std::size_t k = 0;
     // Claims stand in the order of the queries.
-    for (const Json& claim : earlier.document().at("claims")) {
+    for (const Json& claim : document.at("claims")) {
       const bool refutes = claim.at("kind") == "counterexample";
       if (!refutes && (claim.at("kind") != "region" || precision_of(claim) != search.precision()))
         throw InputError(other);
@@ -59,7 +60,7 @@ std::vector<RegionOutcome> resumed_queries(const std::string& path, const Region
       }
       ++k;
     }
-    for (const auto& [index, radius, own] : decode_unfinished(earlier)) {
+    for (const auto& [index, radius, own] : searches) {
       if (index >= queries.size() ||
           own->question != question_of({queries[index].box}, queries[index].cases, search.precision()))
         throw InputError(other);
@@ -71,8 +72,7 @@ std::vector<RegionOutcome> resumed_queries(const std::string& path, const Region
 
 void resume_neighbourhoods(const std::string& path, const Certificate& subject,
                            const Neighbourhoods& how, std::span<Neighbourhood> all) {
-  with_earlier_run(path, subject.document().at("graph"), [&](const Certificate& earlier) {
-    const Json& document = earlier.document();
+  with_earlier_run(path, subject.document().at("graph"), [&](const Json& document, const Searches& searches) {
     if (!document.contains("points") || document.at("points") != subject.document().at("points"))
       throw InputError("it is about other points");
     constexpr const char* other = "it is about another norm, range, precision or kind of region";
@@ -95,7 +95,7 @@ void resume_neighbourhoods(const std::string& path, const Certificate& subject,
                          decode_row(entry["near"].value("weights", ""), one.rows().size()));
       }
     }
-    for (const auto& [index, radius, own] : decode_unfinished(earlier)) {
+    for (const auto& [index, radius, own] : searches) {
       if (index >= all.size() || !all[index].take_unfinished(radius, own)) throw InputError(other);
     }
   });

@@ -23,9 +23,8 @@ class Decision {
       : problem_(problem),
         budget_(budget),
         splits_(splits),
-        elsewhere_(std::move(elsewhere)),
-        open_(problem.cases.size()) {
-    std::iota(open_.begin(), open_.end(), 0);
+        elsewhere_(std::move(elsewhere)) {
+    open_all();
   }
 
   Stop run(bool in_fractions) {
@@ -51,12 +50,13 @@ class Decision {
     Branching branching(problem_, state["branching"], earlier.subtrees, seed);
     state = nullptr;
     Attack attack(problem_, seed);
-    return past_doubts(branch(branching, attack));
+    Stop stop = branch(branching, attack);
+    return problem_.is_enclosed() ? past_grid(stop) : past_doubts(stop);
   }
 
   Stop run_enclosed(bool in_fractions) {
     if (!in_fractions) {
-      if (const std::optional<Bounds> root = bound_root()) return close_from(*root);
+      if (const std::optional<Bounds> root = bound_root()) return past_grid(close_from(*root));
     }
     if (auto found = attack_moderate_part(problem_, open_, budget_)) return *found;
     if (!splits_) return Unsettled{};
@@ -100,6 +100,19 @@ class Decision {
   /// A doubt is far below the grid's step, to which the grid rounds it up.
   Stop past_doubts(Stop stop) {
     return is_tie(stop) && !problem_.precision && has_few_units() ? settle_in_fractions() : stop;
+  }
+
+  /// A tie on the grid need not be one in fractions.
+  Stop past_grid(Stop stop) {
+    if (!is_tie(stop) || problem_.precision) return stop;
+    open_all();
+    const std::optional<Bounds> root = bound_root_in_fractions();
+    return root ? close_from(*root) : stop;
+  }
+
+  void open_all() {
+    open_.resize(problem_.cases.size());
+    std::iota(open_.begin(), open_.end(), 0);
   }
 
   Stop close_from(const Bounds& root) {
@@ -235,8 +248,7 @@ class Decision {
 
   Stop settle_in_fractions() {
     grid_.reset();
-    open_.resize(problem_.cases.size());
-    std::iota(open_.begin(), open_.end(), 0);
+    open_all();
     proof_ = {};
     proof_.steps.bound_up_to(problem_.top() - 1);
     const std::optional<SafeBounds> bounds = exact_intervals(problem_);
