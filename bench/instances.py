@@ -1,7 +1,7 @@
 """The questions of the benchmark, as arguments of `hullproof separate`."""
 
-import json
 import gzip
+import json
 import os
 from collections.abc import Callable, Iterator
 from functools import partial

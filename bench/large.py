@@ -123,7 +123,9 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        rows = [_row(one, options, folder) for one in _instances(folder) if options.pattern in one[0]]
+        rows = [
+            _row(one, options, folder) for one in _instances(folder) if options.pattern in one[0]
+        ]
     print(table(HEADER + (PEER_HEADER if options.lirpa else []), rows))
 
 

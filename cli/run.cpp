@@ -95,11 +95,13 @@ Exit Run::finish(const Certified& result, Fields answer, const Describe& describ
   const auto save = [&](const std::string& path) { result.certificate.save(path); };
   const bool is_unfinished = result.certificate.is_unfinished();
   const bool is_saved = (has_claims || is_unfinished) && output_ && write_output_by(*output_, save);
-  if (output_ && !has_claims && !is_unfinished) warn("nothing was proved, so " + *output_ + " is not written");
+  if (output_ && !has_claims && !is_unfinished)
+    warn("nothing was proved, so " + *output_ + " is not written");
   print(std::move(answer), [&](const Document& document, Text& text) {
     text.expectations = result.expectations;
     describe(document, text);
-    if (is_unfinished && !output_) text.line("-o FILE keeps the unfinished proof, for --resume FILE");
+    if (is_unfinished && !output_)
+      text.line("-o FILE keeps the unfinished proof, for --resume FILE");
     if (is_unfinished && is_saved && *output_ != "-")
       text.line("--resume {} goes on with the unfinished proof", printable(*output_));
     if (!has_claims) return;

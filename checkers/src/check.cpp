@@ -135,10 +135,10 @@ std::vector<std::string> proved_statements(const Json& document, unsigned thread
   // Only a search reads these, and they prove nothing.
   const bool is_unfinished = fields.has("unfinished");
   require(!is_unfinished || (facts.version >= 3 && fields.at("unfinished").is_array()),
- "unfinished is not an array of version 3");
+          "unfinished is not an array of version 3");
   const Json& claims = fields.at("claims");
   require(claims.is_array() && !claims.empty(), "there are no claims",
- is_unfinished ? ", only an unfinished proof" : "");
+          is_unfinished ? ", only an unfinished proof" : "");
 
   std::vector<std::string> statements;
   if (fields.has("points")) {

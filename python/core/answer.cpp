@@ -73,9 +73,10 @@ void bind_answer(py::module_& module) {
       .def("figure", figure_within, unlocked)
       .def(py::pickle(
           [](const Certificate& certificate) {
- std::string text;
- certificate.write([&](std::string_view piece) { text += piece; });
- return text; },
+            std::string text;
+            certificate.write([&](std::string_view piece) { text += piece; });
+            return text;
+          },
           [](const std::string& text) { return Certificate(nlohmann::json::parse(text)); }));
 }
 

@@ -159,7 +159,12 @@ def verify(
         own._original.test_within(found["some_boxes"])
         own._original.test_at([counterexample.input] if counterexample else [])
     return Verification._of(
-        found, found["verdict"], counterexample, precision=found["precision"], cause=found["cause"], share_proved=found["share_proved"]
+        found,
+        found["verdict"],
+        counterexample,
+        precision=found["precision"],
+        cause=found["cause"],
+        share_proved=found["share_proved"],
     )
 
 
@@ -224,5 +229,9 @@ def robust(
         )
         own._original.test_at([one.counterexample.input for one in results if one.counterexample])
     accuracy = Bounds(**found["certified_accuracy"])
-    shares = {k: own["share_proved"] for k, own in enumerate(found["results"]) if "share_proved" in own}
-    return Robustness._of(found, results, accuracy, outputs_of_classes=matching_of(found, data), shares_proved=shares)
+    shares = {
+        k: own["share_proved"] for k, own in enumerate(found["results"]) if "share_proved" in own
+    }
+    return Robustness._of(
+        found, results, accuracy, outputs_of_classes=matching_of(found, data), shares_proved=shares
+    )

@@ -94,7 +94,9 @@ class Reference(DataClaims, DistanceClaims, FloatClaims, GraphClaims, RegionClai
         keys(
             document,
             "format version claims",
-            "points network" + " graph reading" * (self.version > 1) + " unfinished" * (self.version > 2),
+            "points network"
+            + " graph reading" * (self.version > 1)
+            + " unfinished" * (self.version > 2),
         )
         need(isinstance(document.get("unfinished", []), list))
         need(document["format"] == "hullproof-certificate")

@@ -296,7 +296,9 @@ class RandomProblem:
                 tokens.append(letter + pick.choice([node, node if letter == "w" else ""]))
             elif letter == "x":
                 bits = pick.getrandbits(count := 2 * self.widths[int(node)])
-                tokens.append(f"x{node}:" + "".join(DIGITS[bits >> k & 63] for k in range(0, count, 6)))
+                tokens.append(
+                    f"x{node}:" + "".join(DIGITS[bits >> k & 63] for k in range(0, count, 6))
+                )
             else:
                 start = "n0" if letter == "n" else letter + place
                 tokens.append(start + self.choices(last if letter == "n" else int(node)))

@@ -22,7 +22,9 @@ def convolutions(hullproof, seed):
         node("Relu", "s", "t"),
         node("Conv", "t b", "u", group=2, **same),
         node("Relu", "u", "v"),
-        node("MaxPool" if seed % 2 else "AveragePool", "v", "p", kernel_shape=[2, 2], strides=[2, 2]),
+        node(
+            "MaxPool" if seed % 2 else "AveragePool", "v", "p", kernel_shape=[2, 2], strides=[2, 2]
+        ),
         node("ConvTranspose", "p c", "q", strides=[2, 2]),
         node("Add", "q t", "r"),
         node("Relu", "r", "w"),
@@ -57,7 +59,9 @@ def formula_as_network(hullproof, variables, clauses):
     for row, clause in zip(rows, clauses, strict=True):
         row[[abs(k) - 1 for k in clause]] = -np.sign(clause)
     unit = np.eye(variables, dtype=int)
-    bias = [1 - sum(k < 0 for k in clause) for clause in clauses] + [0] * variables + [-1] * variables
+    bias = (
+        [1 - sum(k < 0 for k in clause) for clause in clauses] + [0] * variables + [-1] * variables
+    )
     none = [0] * len(clauses)
     last = [[-1] * len(clauses) + [0] * 2 * variables, none + [1] * variables + [-1] * variables]
     layers = layer(np.vstack([rows, unit, 2 * unit]), bias=bias), layer(last, "linear", bias=[1, 0])

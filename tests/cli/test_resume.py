@@ -12,7 +12,7 @@ from reference_checker import holds
 
 
 def twins(hullproof, inputs, pairs, seed=0):
-    """Its outputs are 1/20 and 0. The second is a difference of equal units, which no bound sees."""
+    """Its outputs are 1/20, and a difference of equal units that no bound shows to be 0."""
     draw = np.random.default_rng(seed)
     weights, bias = draw.integers(-9, 10, (pairs, inputs)), draw.integers(-3, 4, pairs)
     # Under twenty units, linear programs would take over.
@@ -89,8 +89,8 @@ def test_an_unfinished_proof_is_none(hullproof, unfinished):
 
 def test_the_regions_that_are_proved_stay_claims(hullproof):
     network = twins(hullproof, 40, 40)
-    sides = [f"(and (>= X_0 {k}) (<= X_0 {k + 1}) (<= Y_0 Y_1))" for k in (-1, -10**4)]
-    path = vnnlib(hullproof, [(-10**4, 1)] + [(-1, 1)] * 39, 2, f"(or {' '.join(sides)})")
+    sides = [f"(and (>= X_0 {k}) (<= X_0 {k + 1}) (<= Y_0 Y_1))" for k in (-1, -(10**4))]
+    path = vnnlib(hullproof, [(-(10**4), 1)] + [(-1, 1)] * 39, 2, f"(or {' '.join(sides)})")
     for earlier in [], ["--resume", "certificate.json"]:
         options = "--time-limit", 1.5, "-o", "certificate.json", *earlier
         answer = hullproof.answer("verify", network, path, *options, status=3)

@@ -43,8 +43,8 @@ struct GridOperand {
   const LinearMap* map;
   /// The weights by place, as the nearest multiples of 2^exponent. None passes 2^30.
   std::vector<std::int32_t> weights = {};
-  /// The same by channel of the input, then by tap, and then by filter of that channel's group. Where
-  /// no two rows read the same columns, as in a sparse matrix or a pool, there are none.
+  /// The same by channel of the input, then by tap, and then by filter of that channel's group.
+  /// Where no two rows read the same columns, as in a sparse matrix or a pool, there are none.
   std::vector<std::int32_t> columns = {};
   int exponent = 0;
   /// Whether that has changed any.

@@ -40,8 +40,7 @@ class Buckets {
 template <std::size_t L>
 class SiteProduct {
  public:
-  std::size_t run(const GridOperand& a, const Share<L>& c, Live live,
-                  Share<L>& sums) {
+  std::size_t run(const GridOperand& a, const Share<L>& c, Live live, Share<L>& sums) {
     const Convolution shape = a.map->as_convolution();
     const auto filters = static_cast<std::uint32_t>(shape.output_channels / shape.groups);
     const auto area = static_cast<std::uint32_t>(shape.output_area());
@@ -69,7 +68,9 @@ class SiteProduct {
       readers_.for_key(site, [&](const Reader reader) {
         if (terms_.size() < count + reader.count) terms_.resize(2 * (count + reader.count));
         std::ranges::transform(std::span(&by_site_[reader.first], reader.count), &terms_[count],
-                               [&](Term<L> own) { return Term<L>{own.coefficients, own.place + reader.place}; });
+                               [&](Term<L> own) {
+                                 return Term<L>{own.coefficients, own.place + reader.place};
+                               });
         count += reader.count;
       });
       add_site(a, shape, site, {terms_.data(), count}, live, sums);
@@ -116,8 +117,7 @@ class SiteProduct {
 };
 
 /// For one form, vector instructions can run along the rows of a dense matrix.
-std::size_t product_by_rows(const GridOperand& a, const Share<1>& c, Live live,
-                            Share<1>& sums) {
+std::size_t product_by_rows(const GridOperand& a, const Share<1>& c, Live live, Share<1>& sums) {
   std::vector<std::int64_t> all(live.size());
   for (std::size_t k = 0; k < c.size(); ++k) {
     if (c.values[k][0] != 0)
@@ -132,8 +132,7 @@ std::size_t product_by_rows(const GridOperand& a, const Share<1>& c, Live live,
 }  // namespace
 
 template <std::size_t L>
-std::size_t transposed_product(const GridOperand& a, const Share<L>& c, Live live,
-                               Share<L>& sums) {
+std::size_t transposed_product(const GridOperand& a, const Share<L>& c, Live live, Share<L>& sums) {
   if (!a.columns.empty()) {
     if constexpr (L == 1) {
       if (!a.map->convolution()) return product_by_rows(a, c, live, sums);
@@ -153,9 +152,7 @@ std::size_t transposed_product(const GridOperand& a, const Share<L>& c, Live liv
   return work;
 }
 
-template std::size_t transposed_product(const GridOperand&, const Share<1>&,
-                                        Live, Share<1>&);
-template std::size_t transposed_product(const GridOperand&, const Share<wide>&,
-                                        Live, Share<wide>&);
+template std::size_t transposed_product(const GridOperand&, const Share<1>&, Live, Share<1>&);
+template std::size_t transposed_product(const GridOperand&, const Share<wide>&, Live, Share<wide>&);
 
 }  // namespace hullproof_check

@@ -99,7 +99,8 @@ constexpr std::size_t fours = wide / 4;
                                                Lanes<wide>& sum) {
 #pragma GCC unroll 4
   for (std::size_t f = 0; f < fours; ++f)
-    reinterpret_cast<Four*>(sum.data())[f] += _mm256_mul_epi32(four_of(c, f), _mm256_set1_epi32(weight));
+    reinterpret_cast<Four*>(sum.data())[f] +=
+        _mm256_mul_epi32(four_of(c, f), _mm256_set1_epi32(weight));
 }
 #endif
 
@@ -163,7 +164,7 @@ void add_multiple(std::int32_t weight, const Lanes<L>& c, Lanes<L>& sum) {
 }
 
 HULLPROOF_CHECK_WIDE void add_row(std::int32_t factor, const std::int32_t* row,
-                                       std::span<std::int64_t> sums) {
+                                  std::span<std::int64_t> sums) {
   for (std::size_t j = 0; j < sums.size(); ++j) sums[j] += std::int64_t{factor} * row[j];
 }
 

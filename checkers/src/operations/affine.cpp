@@ -573,18 +573,26 @@ GridValues Affine::first_bounds(const GridBounds& bounds) const {
     sums.push_back({b - slack, b + slack, std::abs(b) + slack});
   for (const GridOperand& operand : rounded.operands) {
     const std::vector<Ends>& x = bounds.of(operand.node).ends;
+    double work = 0;
+    for (std::size_t i = 0; i < width; ++i) work += 4.0 * operand.map->stored(i) + 16;
+    spend(work);
     for (std::size_t i = 0; i < width; ++i) {
-      spend(4.0 * operand.map->stored(i) + 16);
-      Span row = {0, 0, 0};
+      // Twice the middle and twice the radius, which need no test of a weight's sign.
+      Int128 middle = 0;
+      Int128 radius = 0;
       operand.map->for_row(i, [&](std::size_t j, std::size_t place) {
-        const Int128 w = operand.weights[place];
-        row.lower += w * (w > 0 ? x[j].lower : x[j].upper);
-        row.upper += w * (w > 0 ? x[j].upper : x[j].lower);
-        if (errs) row.size += (w > 0 ? w : -w) * std::max(-x[j].lower, x[j].upper);
+        const std::int64_t w = operand.weights[place];
+        middle += Int128{w} * (x[j].upper + x[j].lower);
+        radius += Int128{std::abs(w)} * (x[j].upper - x[j].lower);
       });
-      sums[i].lower += scaled_down(row.lower, operand.exponent);
-      sums[i].upper += scaled_up(row.upper, operand.exponent);
-      sums[i].size += scaled_up(row.size, operand.exponent);
+      sums[i].lower += scaled_down((middle - radius) / 2, operand.exponent);
+      sums[i].upper += scaled_up((middle + radius) / 2, operand.exponent);
+      if (!errs) continue;
+      Int128 size = 0;
+      operand.map->for_row(i, [&](std::size_t j, std::size_t place) {
+        size += Int128{std::abs(operand.weights[place])} * std::max(-x[j].lower, x[j].upper);
+      });
+      sums[i].size += scaled_up(size, operand.exponent);
     }
   }
   std::vector<Ends> ends;

@@ -31,7 +31,8 @@ Fields robustness_fields(const Points& points, const RobustFinding& finding, boo
       details({{"lines", lines_of(points, finding.rows)},
                {"safe_within", finding.safe_within},
                {"broken_within", finding.broken_within}});
-  if (finding.verdict == Robustness::undecided) fields["share_proved"] = share_of(finding.share_proved);
+  if (finding.verdict == Robustness::undecided)
+    fields["share_proved"] = share_of(finding.share_proved);
   if (!of_hulls) fields["line"] = points.line(finding.rows[0]);
   if (with_radius)
     fields["radius"] = bounds(finding.safe_within.value_or(0), finding.broken_within);
@@ -54,15 +55,13 @@ Fields answer_of(const VerifyJob& /*job*/, const VerifyResult& result) {
   std::vector<Document> boxes;
   for (const std::uint32_t k : evenly_spaced(run_of_rows(queries.size()), most_boxes))
     boxes.emplace_back(std::vector{each(queries[k].box.least), each(queries[k].box.most)});
-  Fields answer = about(result) | about(*result.network) |
-                  Fields{{"verdict", result.verdict()},
-                         {"regions", queries.size()},
-                         {"regions_proved", result.proved},
-                         {"share_proved", share_of(result.share_proved)},
-                         {"leaves", result.leaves},
-                         {"precision", covered_runs(result.precision)}} |
-                  details({{"cause", result.holds ? "" : result.expectations.at(0).detail},
-                           {"some_boxes", boxes}});
+  Fields answer =
+      about(result) | about(*result.network) |
+      Fields{{"verdict", result.verdict()},     {"regions", queries.size()},
+             {"regions_proved", result.proved}, {"share_proved", share_of(result.share_proved)},
+             {"leaves", result.leaves},         {"precision", covered_runs(result.precision)}} |
+      details(
+          {{"cause", result.holds ? "" : result.expectations.at(0).detail}, {"some_boxes", boxes}});
   if (result.counterexample) answer["counterexample"] = witness_fields(*result.counterexample);
   return answer;
 }

@@ -99,10 +99,12 @@ RegionProof decode_proof(const Json& claim, const Json& entry) {
 
 bool is_about(const Json& claim, const Neighbourhoods& how) {
   const bool proves = claim.at("kind") == "robust";
-  const Json own = neighbourhood_claim(proves ? "robust" : "broken", how,
-                                       proves || precision_of(claim) ? how.precision : std::nullopt);
-  return std::ranges::all_of(std::array{"kind", "norm", "outputs", "range", "precision"},
-                             [&](const char* key) { return claim.value(key, "") == own.value(key, ""); });
+  const Json own =
+      neighbourhood_claim(proves ? "robust" : "broken", how,
+                          proves || precision_of(claim) ? how.precision : std::nullopt);
+  return std::ranges::all_of(
+      std::array{"kind", "norm", "outputs", "range", "precision"},
+      [&](const char* key) { return claim.value(key, "") == own.value(key, ""); });
 }
 
 std::optional<Precision> precision_of(const Json& claim) {

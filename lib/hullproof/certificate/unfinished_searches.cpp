@@ -54,17 +54,17 @@ UnfinishedEntry decode_entry(const Json& entry, const std::vector<Spooled>& spoo
   }
   std::string state = from_base_32(entry.at("state").get_ref<const std::string&>());
   std::uint32_t sum = checksum_of(state);
-  Unfinished search{entry.at("question"), Json::parse(entry.at("share_proved").get<std::string>()),
-                    Spooled(std::move(state)), {}};
+  Unfinished search{entry.at("question"),
+                    Json::parse(entry.at("share_proved").get<std::string>()),
+                    Spooled(std::move(state)),
+                    {}};
   for (const std::size_t k : entry.at("subtrees")) {
     search.subtrees.push_back(k < spooled.size() ? spooled[k] : Spooled("?"));
     sum += checksum_of(search.subtrees.back().read());
   }
-  Rational radius;
-  if (entry.at("checksum") != sum || radius.set_str(entry.at("radius").get<std::string>(), 10) != 0 ||
-      radius.get_den() == 0)
-    throw InputError("its unfinished search is damaged");
-  return {entry.at("region"), radius, std::make_shared<const Unfinished>(std::move(search))};
+  if (entry.at("checksum") != sum) throw InputError("its unfinished search is damaged");
+  return {entry.at("region"), unchecked_radius(entry),
+          std::make_shared<const Unfinished>(std::move(search))};
 }
 
 }  // namespace
@@ -75,7 +75,8 @@ void write_unfinished(const UnfinishedEntry& entry, const ByteSink& sink) {
   std::uint32_t sum = checksum_of(state);
   sink(fmt::format(R"({{"release": "{}", "region": {}, "radius": "{}", )", HULLPROOF_VERSION,
                    entry.region, entry.radius.get_str()));
-  sink(fmt::format(R"("question": {}, "share_proved": "{}",)", search.question, search.share_proved));
+  sink(fmt::format(R"("question": {}, "share_proved": "{}",)", search.question,
+                   search.share_proved));
   sink("\n\"state\": \"");
   sink(in_base_32(std::move(state)));
   sink("\",\n\"subtrees\": [");
@@ -85,6 +86,15 @@ void write_unfinished(const UnfinishedEntry& entry, const ByteSink& sink) {
     sink(fmt::format("{}\n\"{}\"", k == 0 ? "" : ",", tokens));
   }
   sink(fmt::format("],\n\"checksum\": {}}}", sum));
+}
+
+Rational unchecked_radius(const Json& entry) {
+  Rational radius;
+  if (radius.set_str(entry.at("radius").get<std::string>(), 10) != 0 || radius.get_den() <= 0 ||
+      radius < 0)
+    throw InputError("a radius in it is damaged");
+  radius.canonicalize();
+  return radius;
 }
 
 EarlierRun read_earlier_run(const std::string& path) {
@@ -102,7 +112,8 @@ EarlierRun read_earlier_run(const std::string& path) {
   });
   std::vector<UnfinishedEntry> searches;
   if (document.contains("unfinished")) {
-    for (const Json& entry : document["unfinished"]) searches.push_back(decode_entry(entry, spooled));
+    for (const Json& entry : document["unfinished"])
+      searches.push_back(decode_entry(entry, spooled));
     document.erase("unfinished");
   }
   return {Certificate(std::move(document)), std::move(searches)};

@@ -56,7 +56,9 @@ class FloatProblem : public FloatGraph {
   /// convolutional network, a few outputs see only a part of the image.
   bool is_needed(std::size_t v, std::size_t i) const { return is_all_needed(v) || needed_[v][i]; }
   bool is_all_needed(std::size_t v) const { return needed_[v].empty(); }
-  bool spares_values() const { return std::ranges::any_of(needed_, [](const auto& marks) { return !marks.empty(); }); }
+  bool spares_values() const {
+    return std::ranges::any_of(needed_, [](const auto& marks) { return !marks.empty(); });
+  }
   void need_all() { needed_.assign(size(), {}); }
   /// Whether an enclosed node reads this one, or a rectifier of it.
   bool feeds_enclosed(std::size_t v) const { return feeds_enclosed_[v]; }

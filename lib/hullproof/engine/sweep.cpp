@@ -209,7 +209,8 @@ void Sweep<float>::push_forward(const Bounds& bounds) {
     if (v == 0) push_input(bounds);
     if (node.nonlinear != nullptr) push_lines(v);
     if (node.bias.empty()) continue;
-    for (const std::uint32_t i : coefficients[v].rows()) z.fill(i, static_cast<float>(node.bias[i]));
+    for (const std::uint32_t i : coefficients[v].rows())
+      z.fill(i, static_cast<float>(node.bias[i]));
     for (const FloatOperand& operand : node.operands)
       work += operand.add_product(values[operand.node], {.only_on = true}, z);
   }

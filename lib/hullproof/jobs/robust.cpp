@@ -149,7 +149,8 @@ class RobustRun {
 
   Certificate with_unfinished(Certificate result) const {
     for (std::size_t k = 0; k < all_.size(); ++k) {
-      for (const auto& [radius, search] : all_[k].unfinished) result.add_unfinished({k, radius, search});
+      for (const auto& [radius, search] : all_[k].unfinished)
+        result.add_unfinished({k, radius, search});
     }
     return result;
   }
@@ -241,9 +242,12 @@ class RobustRun {
     parallel_for(open.size(), [&](std::size_t k) {
       Neighbourhood& one = *open[k];
       const bool had_witness = one.broken.has_value();
-      const auto step = [&] { return fmt::format("{}; line {}", status(), points_.line(one.rows()[0])); };
+      const auto step = [&] {
+        return fmt::format("{}; line {}", status(), points_.line(one.rows()[0]));
+      };
       // Questions that end within a second need no progress of their own.
-      if (one.settle(inquiry, inquiry.seconds < 1 ? budget.quiet() : budget.within_step(step))) open[k] = nullptr;
+      if (one.settle(inquiry, inquiry.seconds < 1 ? budget.quiet() : budget.within_step(step)))
+        open[k] = nullptr;
       if (one.broken && !had_witness) ++witnesses_;
       --left;
       budget.progress(status());
@@ -251,7 +255,8 @@ class RobustRun {
     std::erase(open, nullptr);
   }
 
-  /// So that a hard point does not use up the time of easier ones. Each round goes on from the last.
+  /// So that a hard point does not use up the time of easier ones. Each round goes on from the
+  /// last.
   void in_rounds(std::vector<Neighbourhood*>& open, Inquiry::Kind kind, const Budget& budget) {
     for (double seconds = 0.5; !open.empty() && !budget.exhausted(); seconds *= 4)
       keep_open(open, {kind, job_.eps, seconds}, budget);

@@ -81,12 +81,14 @@ bool lacks_memory(const RegionOutcome& outcome) {
 /// It ends at the first witness. A hard query must not hide an easy counterexample in a later one.
 std::vector<RegionOutcome> decide_all(const RegionSearch& search, const std::vector<Query>& queries,
                                       const Budget& budget, Caution caution,
-                                      const std::optional<Cluster>& cluster, std::vector<RegionOutcome> outcomes) {
+                                      const std::optional<Cluster>& cluster,
+                                      std::vector<RegionOutcome> outcomes) {
   outcomes.resize(queries.size(), Unsettled{});
   if (queries.size() > 1) {
     parallel_for(queries.size(), [&](std::size_t k) {
       if (!is_open(outcomes[k]) || unfinished_in(outcomes[k]) || budget.exhausted()) return;
-      outcomes[k] = search.decide_quickly({queries[k].box}, queries[k].cases, budget.quiet(), caution);
+      outcomes[k] =
+          search.decide_quickly({queries[k].box}, queries[k].cases, budget.quiet(), caution);
     });
   }
   if (std::ranges::any_of(outcomes, is_witness)) return outcomes;
@@ -95,8 +97,8 @@ std::vector<RegionOutcome> decide_all(const RegionSearch& search, const std::vec
     std::atomic<std::size_t> first_witness = queries.size();
     parallel_for(queries.size(), [&](std::size_t k) {
       if (!is_open(outcomes[k]) || k > first_witness || budget.exhausted()) return;
-      outcomes[k] =
-          search.decide({queries[k].box}, queries[k].cases, budget.quiet().within(1), caution, {}, unfinished_in(outcomes[k]));
+      outcomes[k] = search.decide({queries[k].box}, queries[k].cases, budget.quiet().within(1),
+                                  caution, {}, unfinished_in(outcomes[k]));
       if (is_witness(outcomes[k])) first_witness = k;
     });
     if (std::ranges::any_of(outcomes, is_witness)) return outcomes;
@@ -108,10 +110,12 @@ std::vector<RegionOutcome> decide_all(const RegionSearch& search, const std::vec
       // Most queries need far less than an equal share of the time, so each may take two.
       Budget own = in_shares ? budget.share(2 / (open-- + 1)) : budget;
       if (queries.size() > 1)
-        own = own.within_step([&] { return fmt::format("region {} of {}", k + 1, queries.size()); });
+        own =
+            own.within_step([&] { return fmt::format("region {} of {}", k + 1, queries.size()); });
       outcomes[k] =
           search.decide({queries[k].box}, queries[k].cases, own, caution,
-                        cluster ? subtrees_on(*cluster, search, queries[k], caution) : Elsewhere(), unfinished_in(outcomes[k]));
+                        cluster ? subtrees_on(*cluster, search, queries[k], caution) : Elsewhere(),
+                        unfinished_in(outcomes[k]));
       if (is_witness(outcomes[k])) return outcomes;
     }
   }
@@ -119,15 +123,15 @@ std::vector<RegionOutcome> decide_all(const RegionSearch& search, const std::vec
 }
 
 /// Fills in the result, and returns the certificate that backs it, without its graph.
-Certificate conclude(const std::vector<RegionOutcome>& outcomes,
-                                     std::optional<Precision> precision, VerifyResult& result) {
+Certificate conclude(const std::vector<RegionOutcome>& outcomes, std::optional<Precision> precision,
+                     VerifyResult& result) {
   const std::vector<Query>& queries = result.property.queries;
   Certificate certificate;
   if (const auto found = std::ranges::find_if(outcomes, is_witness); found != outcomes.end()) {
     result.holds = false;
     certificate.add(counterexample_claim(queries[found - outcomes.begin()],
-                                          result.counterexample.emplace(std::get<Witness>(*found)),
-                                          precision));
+                                         result.counterexample.emplace(std::get<Witness>(*found)),
+                                         precision));
     return certificate;
   }
   for (std::size_t k = 0; k < queries.size(); ++k) {
@@ -195,15 +199,16 @@ VerifyResult run_job(const VerifyJob& job, const Control& control) {
   if (job.resume) earlier = resumed_queries(*job.resume, search, property.queries);
   for (Caution caution = Caution::usual;;) {
     const Budget budget = steps.search(seconds_to_check_regions(control.budget));
-    std::vector<RegionOutcome> outcomes =
-        decide_all(search, property.queries, budget, caution, control.cluster, std::exchange(earlier, {}));
+    std::vector<RegionOutcome> outcomes = decide_all(search, property.queries, budget, caution,
+                                                     control.cluster, std::exchange(earlier, {}));
     const bool confirmed =
         !question.is_typed || confirm_witness(*stored, question, job.scores, outcomes);
     VerifyResult result{{}, property};
     result.network = question.network == question.model ? stored : question.model;
     result.precision = runs.covered;
     Certificate certificate = conclude(outcomes, runs.covered, result);
-    if (certificate.has_claims() || certificate.is_unfinished()) certificate.set_graph(search.graph());
+    if (certificate.has_claims() || certificate.is_unfinished())
+      certificate.set_graph(search.graph());
     steps.record.regions = result.holds ? std::nullopt : std::optional(property.queries.size());
     std::string cause = "it was stopped before the answer was whole";
     if (result.holds == true && runs.obstacle) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "hullproof/run/input_error.hpp"
+#include "hullproof/run/parallel.hpp"
 
 namespace hullproof {
 namespace {
@@ -152,11 +153,15 @@ void LinearMap::add_product(const Coordinates& inputs, std::size_t row,
     }
   };
   const auto add_integers = [&](const Integer* point) {
-    for (std::size_t i = 0; i < rows(); ++i) {
-      for_row(i, [&](std::size_t j, std::size_t k) {
-        if (sgn(point[j]) != 0) own.add_multiple(sums[i], k, point[j]);
-      });
-    }
+    // A block takes some milliseconds.
+    parallel_blocks(rows(), 1 + 200'000 / (1 + longest_row()),
+                    [&](std::size_t begin, std::size_t end) {
+                      for (std::size_t i = begin; i < end; ++i) {
+                        for_row(i, [&](std::size_t j, std::size_t k) {
+                          if (sgn(point[j]) != 0) own.add_multiple(sums[i], k, point[j]);
+                        });
+                      }
+                    });
   };
   const std::size_t start = row * columns();
   const auto* narrow = std::get_if<std::vector<std::int16_t>>(&inputs.cells());

@@ -75,8 +75,8 @@ Stop Branching::attack_if_due(Attack& attack, Splitting& latest, const Budget& b
 }
 
 std::string Branching::progress() const {
-  const bool of_input = by_input_.proved != by_unit_.proved ? by_input_.proved > by_unit_.proved
-                                                            : share_ > 0.5;
+  const bool of_input =
+      by_input_.proved != by_unit_.proved ? by_input_.proved > by_unit_.proved : share_ > 0.5;
   const Splitting& ahead = of_input ? static_cast<const Splitting&>(by_input_) : by_unit_;
   return fmt::format("{:.1f}% proved; {} open, whose lowest bound is {:.3g}",
                      std::floor(1000 * share_proved()) / 10, ahead.open_branches(),

@@ -20,10 +20,7 @@ struct Found {
 class Decision {
  public:
   Decision(FloatProblem& problem, const Budget& budget, bool splits, Elsewhere elsewhere = {})
-      : problem_(problem),
-        budget_(budget),
-        splits_(splits),
-        elsewhere_(std::move(elsewhere)) {
+      : problem_(problem), budget_(budget), splits_(splits), elsewhere_(std::move(elsewhere)) {
     open_all();
   }
 
@@ -119,7 +116,8 @@ class Decision {
     close_cases(root);
     if (open_.empty()) return std::nullopt;
     Attack attack(problem_, budget_.seed);
-    if (auto found = attack.run(leads_, open_, is_flat(problem_) ? 1 : 30, 0.25F, budget_)) return *found;
+    if (auto found = attack.run(leads_, open_, is_flat(problem_) ? 1 : 30, 0.25F, budget_))
+      return *found;
     if (!splits_) return Unsettled{};
     Branching branching(problem_, root, open_, budget_.seed);
     return branch(branching, attack);
@@ -157,7 +155,7 @@ class Decision {
     const std::size_t most = 1 + (is_enclosed ? problem_.free_inputs().size() / 64 : 0);
     const auto is_due = [&] {
       return early_attacks_ < most &&
-             (is_enclosed ? 5 * early_attacks_ : 3 * (early_attacks_ + 1)) * cost < bounds_work_;
+             (is_enclosed ? 5 * early_attacks_ : early_attacks_ + 1) * cost < bounds_work_;
     };
     for (; is_due(); ++early_attacks_) {
       if (!early_attack_) early_attack_.emplace(problem_, budget_.seed + 1);
@@ -200,7 +198,7 @@ class Decision {
       step = problem_.grid_step;
       proof_.steps = {};
       root = first_bounds(problem_, proof_.steps, budget_,
- [this](double work) { attack_before_bounds(work); });
+                          [this](double work) { attack_before_bounds(work); });
       if (root.unbounded) return std::nullopt;
       root.bound(problem_.top());
       largest = std::max(largest, root.largest);

@@ -15,11 +15,9 @@ namespace {
 class FirstBounds {
  public:
   FirstBounds(const FloatProblem& problem, ProofSteps& steps, const Budget& budget)
-      : bounds(problem),
-        problem_(problem),
-        steps_(steps),
-        budget_(budget),
-        sweeps_([&problem] { return Sweep<double>(problem); }) {}
+      : bounds(problem), problem_(problem), steps_(steps), budget_(budget), sweeps_([&problem] {
+          return Sweep<double>(problem);
+        }) {}
 
   void tighten(std::size_t node, Scope scope, const BeforePasses& before_passes) {
     steps_.bound_up_to(node);
@@ -80,8 +78,8 @@ class FirstBounds {
     std::vector<double> charges(1 + ends.size() / block, bounds.charged[node]);
     parallel_blocks(ends.size(), block, [&](std::size_t begin, std::size_t end) {
       budget_.poll();
-      charges[begin / block] = tighten_ends(problem_, bounds, node, ends.subspan(begin, end - begin),
-                                            together_, sweeps_.local());
+      charges[begin / block] = tighten_ends(
+          problem_, bounds, node, ends.subspan(begin, end - begin), together_, sweeps_.local());
     });
     bounds.charged[node] = std::max(bounds.charged[node], std::ranges::max(charges));
   }

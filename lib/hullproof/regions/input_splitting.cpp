@@ -60,7 +60,9 @@ class InputSplitting::Worker {
   }
 
   std::size_t take_work() {
-    const std::size_t before = std::exchange(counted_, cases_.work() + propagation_.sweep.work + attack_.work);
+    const std::size_t before =
+        std::exchange(counted_, cases_.work() + propagation_.sweep.work + attack_.work +
+                                    programs_ * work_of_settling);
     return counted_ - before;
   }
 
@@ -121,6 +123,7 @@ class InputSplitting::Worker {
       if (is_exact_tie || part.depth >= 40 * free_.size() + 40) return give_up(open[0]);
     } else if (is_tie || part.depth >= 40 * free_.size() ||
                (is_deep && bounds.unstable_units() <= 2)) {
+      ++programs_;
       stop = settle(problem_, widened(problem_, bounds), part.open, *part.proof, budget);
       return finish();
     }
@@ -248,6 +251,7 @@ class InputSplitting::Worker {
   std::optional<std::pair<Place, double>> jump_;
   std::vector<Attack::Start> points_;
   float lead_loss_ = 0;
+  std::size_t programs_ = 0;
   std::size_t counted_ = 0;
 };
 

@@ -95,7 +95,7 @@ void Neighbourhood::take_witness(const Rational& radius, Vector input, Vector hu
 
 bool Neighbourhood::take_unfinished(const Rational& radius,
                                     const std::shared_ptr<const Unfinished>& search) {
-  if (radius < 0 || search->question != question_of(region(radius), cases(), setting_->search.precision()))
+  if (search->question != question_of(region(radius), cases(), setting_->search.precision()))
     return false;
   unfinished[radius] = search;
   return true;
@@ -168,7 +168,8 @@ bool Neighbourhood::settle(const Inquiry& inquiry, const Budget& budget) {
 
 Json Neighbourhood::state() const {
   Json searches = Json::array();
-  for (const auto& [radius, search] : unfinished) searches.push_back(Json::array({radius, *search}));
+  for (const auto& [radius, search] : unfinished)
+    searches.push_back(Json::array({radius, *search}));
   return Json::array({safe, broken, caution_, has_wrong_point_, given_up_, is_tested_,
                       lacked_memory_, undefined_, std::move(searches)});
 }
@@ -184,7 +185,8 @@ void Neighbourhood::restore(const Json& state) {
   state.at(7).get_to(undefined_);
   unfinished.clear();
   for (const Json& entry : state.at(8))
-    unfinished[entry.at(0).get<Rational>()] = std::make_shared<const Unfinished>(entry.at(1).get<Unfinished>());
+    unfinished[entry.at(0).get<Rational>()] =
+        std::make_shared<const Unfinished>(entry.at(1).get<Unfinished>());
 }
 
 bool Neighbourhood::distrust_proof() {

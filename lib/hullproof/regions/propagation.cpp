@@ -60,7 +60,9 @@ Propagation::Result Propagation::narrow(Bounds& bounds, std::size_t of_case,
     }
     // With every slope given, the checker's box lies within ours.
     const double room = std::max(-bound, 0.0) + sweep.charges()[0];
-    const auto width_of = [&](std::size_t j) { return room / std::abs(sweep.coefficients[0][j][0]); };
+    const auto width_of = [&](std::size_t j) {
+      return room / std::abs(sweep.coefficients[0][j][0]);
+    };
     const auto gains = [&](std::size_t j) {
       return 4 * width_of(j) < bounds.upper[j] - bounds.lower[j] &&
              share_of_width(problem_, bounds, j) > settled_width / 16;
@@ -82,7 +84,8 @@ Propagation::Result Propagation::narrow(Bounds& bounds, std::size_t of_case,
 /// two-sided rule of Jeroslow and Wang.
 std::optional<std::uint32_t> Propagation::best_input(const Bounds& bounds, std::size_t of_case) {
   Batch<double>& all = sweep.start(problem_.top());
-  for (std::size_t i = problem_.first(of_case); i < problem_.first(of_case + 1); ++i) all.edit(i)[0] = 1;
+  for (std::size_t i = problem_.first(of_case); i < problem_.first(of_case + 1); ++i)
+    all.edit(i)[0] = 1;
   sweep.pull_back(bounds);
   std::vector<std::pair<std::size_t, SomeEnds>> pressed;
   for (std::size_t v = 1; v < problem_.top(); ++v) {
@@ -95,10 +98,10 @@ std::optional<std::uint32_t> Propagation::best_input(const Bounds& bounds, std::
   }
   std::vector<std::array<double, 2>> gains(problem_.inputs());
   const OnTightened add_gains = [&](std::size_t k, const Batch<double>& a, std::size_t lane) {
-    const double weight =
-        std::pow(0.25, 1 - bounds.lower[k] / bounds.upper[k]) / bounds.upper[k];
+    const double weight = std::pow(0.25, 1 - bounds.lower[k] / bounds.upper[k]) / bounds.upper[k];
     for (const std::uint32_t j : a.rows())
-      gains[j][a[j][lane] < 0 ? 0 : 1] += weight * std::abs(a[j][lane]) * (bounds.upper[j] - bounds.lower[j]);
+      gains[j][a[j][lane] < 0 ? 0 : 1] +=
+          weight * std::abs(a[j][lane]) * (bounds.upper[j] - bounds.lower[j]);
   };
   Bounds unused = bounds;
   for (const auto& [source, ends] : pressed)

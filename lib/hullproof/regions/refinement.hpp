@@ -10,8 +10,8 @@
 namespace hullproof {
 
 /// Node by node, each bound gets slopes of its own and a proof of up to so many splits. It lists
-/// the values that stay unstable in `listing`, which is empty at first. `proof` moves to the end of the tokens. Returns the work,
-/// and throws OutOfTime.
+/// the values that stay unstable in `listing`, which is empty at first. `proof` moves to the end of
+/// the tokens. Returns the work, and throws OutOfTime.
 std::size_t refine_bounds(const FloatProblem& problem, Bounds& bounds, Listing& listing,
                           std::size_t splits, ProofNode*& proof, const Budget& budget);
 

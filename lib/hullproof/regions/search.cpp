@@ -61,7 +61,8 @@ FloatProblem RegionSearch::problem_of(const Region& region, const std::vector<Ca
 
 RegionOutcome RegionSearch::decide(const Region& region, const std::vector<Case>& cases,
                                    const Budget& budget, Caution caution,
-                                   const Elsewhere& elsewhere, const std::shared_ptr<const Unfinished>& earlier) const {
+                                   const Elsewhere& elsewhere,
+                                   const std::shared_ptr<const Unfinished>& earlier) const {
   const auto in = [&](std::optional<Precision> precision, const Elsewhere& helpers) {
     return within_limits([&] {
       FloatProblem problem = problem_of(region, cases, precision, caution);
@@ -88,8 +89,9 @@ RegionOutcome RegionSearch::decide_quickly(const Region& region, const std::vect
   });
 }
 
-std::optional<Witness> RegionSearch::witness_at(const Region& region, const std::vector<Case>& cases,
-                                                Vector input, Vector hull_weights) const {
+std::optional<Witness> RegionSearch::witness_at(const Region& region,
+                                                const std::vector<Case>& cases, Vector input,
+                                                Vector hull_weights) const {
   return hullproof::witness_at(problem_of(region, cases, precision_, Caution::usual),
                                std::move(input), std::move(hull_weights));
 }

@@ -41,12 +41,12 @@ class RegionSearch {
 
   /// It may be called from several threads. The outcome does not depend on their number. In real
   /// arithmetic it is Unsettled only when the budget or the memory ends, where a Euclidean ball
-  /// exactly touches a case that has a strict inequality, or on a graph that is enclosed. It goes on
-  /// from `earlier`, which an Unsettled has given for the same question, unless that is null.
+  /// exactly touches a case that has a strict inequality, or on a graph that is enclosed. It goes
+  /// on from `earlier`, which an Unsettled has given for the same question, unless that is null.
   RegionOutcome decide(const Region& region, const std::vector<Case>& cases,
                        const Budget& budget = {}, Caution caution = Caution::usual,
                        const Elsewhere& elsewhere = {},
- const std::shared_ptr<const Unfinished>& earlier = {}) const;
+                       const std::shared_ptr<const Unfinished>& earlier = {}) const;
   /// The first steps of `decide` alone: bounds without any split, and one attack.
   RegionOutcome decide_quickly(const Region& region, const std::vector<Case>& cases,
                                const Budget& budget = {}, Caution caution = Caution::usual) const;

@@ -60,7 +60,8 @@ class Settler {
       for (std::size_t k = problem_.offset(v); k < problem_.offset(v + 1); ++k)
         variables += part.doubles.lower[k] < 0 && part.doubles.upper[k] > 0 ? 1 : 0;
     }
-    if (variables * (problem_.offset(problem_.top()) - problem_.inputs()) > 2'000'000) return Unsettled{true};
+    if (variables * (problem_.offset(problem_.top()) - problem_.inputs()) > 2'000'000)
+      return Unsettled{true};
     TriangleProgram<Rational> exact(problem_);
     const LeafSolution solution = solved(exact, part.bounds.ranges(), part.bounds.errors);
     if (closes(solution, part)) return std::nullopt;

@@ -17,4 +17,7 @@ using Stop = std::optional<std::variant<Witness, Unsettled>>;
 Stop settle(const FloatProblem& problem, const SafeBounds& bounds,
             std::span<const std::size_t> open, ProofNode& node, const Budget& budget);
 
+/// About the least that it takes, in the work of a FloatMap.
+constexpr std::size_t work_of_settling = 500'000;
+
 }  // namespace hullproof

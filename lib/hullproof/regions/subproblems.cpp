@@ -30,7 +30,8 @@ void SubproblemBatch::load(std::size_t node, std::span<const Subproblem> parts) 
     const Subproblem& part = parts[l];
     tuner.forms.first[l] = part.first;
     if (node == problem_.top())
-      tuner.held[l] = place_of_winner(problem_, listing_, problem_.cases[problem_.case_of(part.first)]);
+      tuner.held[l] =
+          place_of_winner(problem_, listing_, problem_.cases[problem_.case_of(part.first)]);
     tuner.forms.count[l] = part.weights.size();
     tuner.forms.weights.resize(std::max(tuner.forms.weights.size(), part.weights.size()),
                                Lanes::Zero());
@@ -151,7 +152,8 @@ std::vector<std::vector<Candidate>> SubproblemBatch::candidates(std::span<const 
     const float* c = coefficients[entry.value];
     for (const std::size_t l : lanes) {
       const float score = (c[l] < 0 ? -c[l] : c[l] * 0.01F) * height;
-      if (score > best[l].back().score && tuner.choices.side[k][l] == 0 && std::cmp_not_equal(k, tuner.held[l]))
+      if (score > best[l].back().score && tuner.choices.side[k][l] == 0 &&
+          std::cmp_not_equal(k, tuner.held[l]))
         offer(l, {score, k, c[l], tuner.choices.slope[k][l]});
     }
   }
@@ -211,7 +213,8 @@ std::vector<Candidate> SubproblemBatch::choose(std::span<const std::size_t> lane
   const std::vector<std::vector<Candidate>> all = candidates(lanes, tries);
   // A part that few splits will close has little to gain from a better one.
   const auto is_far = [&](std::size_t l) { return -bound[l] > 4 * all[l][0].score; };
-  if (2 * std::ranges::count_if(lanes, is_far) < std::ssize(lanes)) tries = std::min<std::size_t>(tries, 8);
+  if (2 * std::ranges::count_if(lanes, is_far) < std::ssize(lanes))
+    tries = std::min<std::size_t>(tries, 8);
   std::vector<Candidate> chosen(Tuner::lanes);
   for (const std::size_t l : lanes) chosen[l] = all[l][0];
   Lanes best = Lanes::Constant(-INFINITY);

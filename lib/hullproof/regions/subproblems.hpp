@@ -71,7 +71,8 @@ class SubproblemBatch {
  private:
   std::vector<std::vector<Candidate>> candidates(std::span<const std::size_t> lanes,
                                                  std::size_t count) const;
-  /// The bounds of both branches, of which the better counts half as much again, for candidate m of each lane.
+  /// The bounds of both branches, of which the better counts half as much again, for candidate m of
+  /// each lane.
   Lanes try_split(std::span<const std::size_t> lanes,
                   const std::vector<std::vector<Candidate>>& all, std::size_t m);
   void split_value(const Subproblem& part, ValueCut cut, std::vector<Subproblem>& children) const;

@@ -75,10 +75,9 @@ Json grow_piece(FloatProblem& problem, const Json& piece, const Budget& budget) 
   }
   std::map<const ProofNode*, Json> states = splitting->release_by_node();
   Json trees;
-  for (const auto& branch : splitting->proof->branches) trees.push_back(tree_state(*branch, states));
-  return {{"trees", std::move(trees)},
-          {"work", splitting->work},
-          {"proved", splitting->proved}};
+  for (const auto& branch : splitting->proof->branches)
+    trees.push_back(tree_state(*branch, states));
+  return {{"trees", std::move(trees)}, {"work", splitting->work}, {"proved", splitting->proved}};
 }
 
 }  // namespace hullproof

@@ -12,7 +12,8 @@ namespace hullproof {
 Json tree_state(const ProofNode& root, std::map<const ProofNode*, Json>& states,
                 std::vector<Spooled>* shelf = nullptr);
 /// Appends such a tree to a node, and has the splitting adopt its open branches.
-void graft(Json& tree, ProofNode& node, Splitting& splitting, const std::vector<Spooled>& shelf = {});
+void graft(Json& tree, ProofNode& node, Splitting& splitting,
+           const std::vector<Spooled>& shelf = {});
 
 /// Takes the open branches of a splitting, and gives all that `resume` needs.
 Json suspend(Splitting& splitting, std::vector<Spooled>& shelf);

@@ -29,7 +29,8 @@ TriangleProgram<T>::TriangleProgram(const FloatProblem& problem)
     : problem_(problem), forms_(problem.size()) {}
 
 template <class T>
-void TriangleProgram<T>::set_up(const Ranges<T>& bounds, const T* errors, Conditions conditions, const Budget& budget) {
+void TriangleProgram<T>::set_up(const Ranges<T>& bounds, const T* errors, Conditions conditions,
+                                const Budget& budget) {
   bounds_ = bounds;
   conditions_ = conditions;
   width_ = 1 + problem_.hull_points();
@@ -101,7 +102,8 @@ void TriangleProgram<T>::add_inputs() {
 }
 
 template <class T>
-void TriangleProgram<T>::add_affine(std::size_t v, const T* errors, [[maybe_unused]] const Budget& budget) {
+void TriangleProgram<T>::add_affine(std::size_t v, const T* errors,
+                                    [[maybe_unused]] const Budget& budget) {
   const FloatNode& node = problem_[v];
   Forms& own = forms_[v];
   if constexpr (std::is_same_v<T, double>) {

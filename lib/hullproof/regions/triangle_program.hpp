@@ -21,7 +21,8 @@ class TriangleProgram {
   explicit TriangleProgram(const FloatProblem& problem);
 
   /// The bounds and the errors, if there are any, are lists of all values; the sides of all places.
-  void set_up(const Ranges<T>& bounds, const T* errors, Conditions conditions, const Budget& budget = {});
+  void set_up(const Ranges<T>& bounds, const T* errors, Conditions conditions,
+              const Budget& budget = {});
   /// Chooses the case. `scale` is about the size of its bound.
   void aim_at(std::size_t of_case, const T& scale = 1);
   /// On the offset from a Euclidean region's hull. It must hold on the whole ball.

@@ -33,8 +33,7 @@ class UnitSplitting::Worker {
     // A child starts from its parent's optimum, and needs fewer steps.
     const bool at_root = !parts[0].slopes;
     const float rate = !problem_.is_enclosed() ? 0.4F : at_root ? 0.3F : 0.15F;
-    const Lanes bound =
-        batch_.tuner.ascend(bounds_, at_root ? 50 : 10, rate, 0, budget);
+    const Lanes bound = batch_.tuner.ascend(bounds_, at_root ? 50 : 10, rate, 0, budget);
     for (std::size_t l = 0; l < parts.size(); ++l) parts[l].bound = bound[l];
     const std::vector<std::size_t> open = close();
     Stop stop = open.empty() ? std::nullopt : branch(open, budget);
@@ -275,8 +274,8 @@ Stop UnitSplitting::advance(const Budget& budget) {
   if (refine_at_ && (work >= *refine_at_ || (work >= give_up_at_ && proved < 1e-3))) refine(budget);
   // A round's tasks do not depend on the number of threads, so neither does the proof. Each leaves
   // more parts behind at every level of a dive, so a long list gets fewer.
-  const std::size_t tasks =
-      std::min<std::size_t>((parts_.size() + Tuner::lanes - 1) / Tuner::lanes, parts_.size() < 10'000 ? 8 : 2);
+  const std::size_t tasks = std::min<std::size_t>((parts_.size() + Tuner::lanes - 1) / Tuner::lanes,
+                                                  parts_.size() < 10'000 ? 8 : 2);
   while (workers_.size() < tasks)
     workers_.push_back(std::make_unique<Worker>(problem_, bounds_, listing_));
   // The worst parts are the likeliest to hold a witness. The newest keep the list short.
