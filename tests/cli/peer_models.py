@@ -22,7 +22,8 @@ def outputs_of(content, rows):
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     # Without this, its products of bytes saturate on processors that lack VNNI.
-    options.add_session_config_entry("session.x64quantprecision", "1")
+    if b"QuantizeLinear" in content:
+        options.add_session_config_entry("session.x64quantprecision", "1")
     session = onnxruntime.InferenceSession(content, options)
     (entry,) = session.get_inputs()
     shape = [length if isinstance(length, int) else 1 for length in entry.shape]

@@ -117,7 +117,8 @@ def test_a_time_limit_gives_undecided(hullproof):
     result = hullproof.run("verify", "net.json", "p.vnnlib", *options, status=3)
     assert json.loads(result.stdout)["verdict"] == "undecided"
     assert (hullproof.folder / "r.txt").read_text() == "timeout\n"
-    assert not (hullproof.folder / "c.json").exists()
+    if (hullproof.folder / "c.json").exists():
+        hullproof.run("check", "c.json", status=1)
 
 
 def test_a_certificate_is_tied_to_the_whole_property(hullproof):

@@ -41,5 +41,18 @@ TEST_CASE("at every caution, the search gives a true witness or a proof that the
   });
 }
 
+TEST_CASE("a proof that is too short for its arithmetic is lengthened") {
+  // Each token `l` copies the list, which the checker counts as much work.
+  std::string proof = "i1 l1:0";
+  for (int k = 0; k < 100'000; ++k) proof += ",0";
+  for (int k = 0; k < 35'000; ++k) proof += " l1:0";
+  const Query query{{{0}, {1}}, {{{.outputs = {{0, 1}}, .bias = 1}}}};
+  Certificate certificate(nlohmann::json::parse(R"({"format": "hullproof-certificate",
+      "version": 3, "graph": {"inputs": 1, "nodes": [{"rectifies": 0}]}, "claims": []})"));
+  certificate.add(region_claim(query, {{}, {proof + " c0"}}, std::nullopt));
+  CHECK(certificate.check_and_lengthen().size() == 2);
+  CHECK(certificate.document()["claims"][0]["proof"][0].get<std::string>().starts_with("l l "));
+}
+
 }  // namespace
 }  // namespace hullproof

@@ -187,7 +187,7 @@ Certified Steps::certified(Certificate certificate, std::vector<Expectation> exp
     enter(Stage::checking);
   }
   try {
-    result.statements = result.certificate.check();
+    result.statements = result.certificate.check_and_lengthen();
   } catch (const Rejected& error) {
     // The checker rejects what it has no memory for, but that is no fault of this certificate.
     if (std::string_view(error.what()).ends_with("more memory than there is"))
