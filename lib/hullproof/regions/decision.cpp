@@ -116,8 +116,11 @@ class Decision {
     close_cases(root);
     if (open_.empty()) return std::nullopt;
     Attack attack(problem_, budget_.seed);
-    if (auto found = attack.run(leads_, open_, is_flat(problem_) ? 1 : 30, 0.25F, budget_))
-      return *found;
+    // After an early attack, the leads are all that is new.
+    const std::size_t steps = is_flat(problem_)                               ? 1
+                              : early_attacks_ > 0 && !problem_.is_enclosed() ? 10
+                                                                              : 30;
+    if (auto found = attack.run(leads_, open_, steps, 0.25F, budget_)) return *found;
     if (!splits_) return Unsettled{};
     Branching branching(problem_, root, open_, budget_.seed);
     return branch(branching, attack);

@@ -209,7 +209,10 @@ void UnitSplitting::follow(const Json& schedule) {
 std::vector<OpenBranch> UnitSplitting::release() {
   std::ranges::stable_sort(parts_, {}, &Subproblem::bound);
   std::vector<OpenBranch> branches;
-  for (const Subproblem& part : std::exchange(parts_, {})) {
+  // Slopes only shorten an ascent, and would be most of a long list. The lowest parts keep theirs.
+  const std::size_t with_slopes = 30'000'000 / (1 + listing_.size());
+  for (Subproblem& part : std::exchange(parts_, {})) {
+    if (branches.size() > with_slopes) part.slopes = nullptr;
     branches.push_back(
         {part.proof, Json::array({part.first, as_bytes(part.weights), as_bytes(part.splits),
                                   part.slopes ? as_bytes(*part.slopes) : Json(), part.bound,
@@ -274,8 +277,9 @@ Stop UnitSplitting::advance(const Budget& budget) {
   if (refine_at_ && (work >= *refine_at_ || (work >= give_up_at_ && proved < 1e-3))) refine(budget);
   // A round's tasks do not depend on the number of threads, so neither does the proof. Each leaves
   // more parts behind at every level of a dive, so a long list gets fewer.
-  const std::size_t tasks = std::min<std::size_t>((parts_.size() + Tuner::lanes - 1) / Tuner::lanes,
-                                                  parts_.size() < 10'000 ? 8 : 2);
+  const std::size_t tasks =
+      std::min<std::size_t>((parts_.size() + Tuner::lanes - 1) / Tuner::lanes,
+                            parts_.size() * (10'000 + listing_.size()) < 100'000'000 ? 8 : 2);
   while (workers_.size() < tasks)
     workers_.push_back(std::make_unique<Worker>(problem_, bounds_, listing_));
   // The worst parts are the likeliest to hold a witness. The newest keep the list short.
