@@ -9,11 +9,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from instances import REAL_DATA, fashion
+import numpy as np
+from instances import REAL_DATA, fashion, fashion_arrays
 from measure import BIN, Command, Run, figure, run, table
-from ours import answered
+from ours import answered, checked
 
 HEADER = ["Benchmark", "Limit s", "Instances", "Settled", "Wall s", "CPU s", "MB", "Certificate MB"]
+HEADER += ["Check's share"]
 PEER_HEADER = ["nnenum settled", "nnenum CPU s", "nnenum ÷ ours"]
 #: Seconds for an instance.
 LIMITS = {
@@ -49,6 +51,8 @@ class Attempt:
     verdict: str
     cost: Run
     certificate_megabytes: float = 0
+    #: Of `hullproof-check`, where the run is settled and took over a second.
+    check_cpu: float | None = None
 
 
 @dataclass
@@ -71,8 +75,10 @@ def _ours(files: list[Path], limit: float, folder: Path) -> Attempt:
     options = ["--time-limit", str(limit), "--result", str(result), "-o", str(certificate)]
     cost = run([BIN / "hullproof", "verify", *files, *options], limit + 1, repeat=False)
     verdict = _verdict(result)
-    size = certificate.stat().st_size / 1e6 if certificate.exists() else 0
-    return Attempt(verdict if cost.wall <= limit else "timeout", cost, size)
+    if verdict not in SETTLED or cost.wall > limit:
+        return Attempt("timeout", cost)
+    check = checked(certificate).cpu if cost.wall > 1 else None
+    return Attempt(verdict, cost, certificate.stat().st_size / 1e6, check)
 
 
 def _peer(peer: Nnenum, files: list[Path], limit: float, folder: Path) -> Attempt:
@@ -113,6 +119,9 @@ def _row(
     row += map(figure, [sum(each.cost.wall for each in ours), cpu])
     row.append(figure(max(each.cost.megabytes for each in ours)))
     row.append(figure(max(each.certificate_megabytes for each in ours)))
+    timed = [(each.check_cpu, each.cost.cpu) for each in ours if each.check_cpu is not None]
+    checks, wholes = np.sum(timed, 0) if timed else (0, 0)
+    row.append(f"{checks / wholes:.0%}" if timed else "–")
     if peer:
         their_cpu = sum(each.cost.cpu for each in theirs)
         count = sum(each.verdict in SETTLED for each in theirs)
@@ -120,30 +129,36 @@ def _row(
     return row
 
 
-def _robust(folder: Path) -> list[str]:
-    certificate, limit = folder / "certificate.json", 300
-    arguments: Command = [
-        REAL_DATA / "exports" / "fashion-mlp.onnx",
-        *fashion("t10k"),
-        "--divide",
-        "255",
-    ]
-    options = ["--eps", "2/255", "--range", "0,1", "--time-limit", str(limit)]
+def _robust(name: str, arguments: Command, limit: float, folder: Path) -> list[str]:
+    certificate = folder / "certificate.json"
+    options: Command = ["--divide", "255", "--range", "0,1", "--time-limit", str(limit)]
     answer, cost = answered(["robust", *arguments, *options, "-o", certificate], repeat=False)
     counts = {key: answer[key] for key in ("robust", "broken", "misclassified", "undecided")}
-    print(counts, file=sys.stderr)
+    print(name, counts, file=sys.stderr)
     figures = [cost.wall, cost.cpu, cost.megabytes, certificate.stat().st_size / 1e6]
     settled = answer["points"] - answer["undecided"]
-    name = "Fashion-MNIST, `robust` at 2/255"
-    return [name, f"{limit} for all", str(answer["points"]), str(settled), *map(figure, figures)]
+    share = f"{checked(certificate).cpu / cost.cpu:.0%}"
+    counted = [f"{limit} for all", str(answer["points"]), str(settled)]
+    return [name, *counted, *map(figure, figures), share]
+
+
+def _robust_jobs(folder: Path) -> Iterator[tuple[str, Command, float]]:
+    dense = REAL_DATA / "exports" / "fashion-mlp.onnx"
+    yield "fashion-mlp, `robust` at 2/255", [dense, *fashion("t10k"), "--eps", "2/255"], 300
+    lenet, images = REAL_DATA / "models" / "lenet.onnx", folder / "images.csv"
+    np.savetxt(images, np.column_stack(fashion_arrays("t10k", 100)), "%d", ",")
+    yield "lenet, `robust` at 2/255", [lenet, images, "--eps", "2/255"], 60
 
 
 def _rows(pattern: str, longest: float, peer: Nnenum | None, folder: Path) -> Iterator[list[str]]:
     for name, limit in LIMITS.items():
         if row := _row(name, min(limit, longest), pattern, peer, folder):
+            print(*row, sep=" | ", file=sys.stderr)
             yield row
-    if pattern in "robust Fashion":
-        yield _robust(folder) + (["–"] * len(PEER_HEADER) if peer else [])
+    for name, arguments, seconds in _robust_jobs(folder):
+        if pattern in name:
+            row = _robust(name, arguments, seconds, folder)
+            yield row + (["–"] * len(PEER_HEADER) if peer else [])
 
 
 def main() -> None:
