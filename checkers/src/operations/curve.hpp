@@ -31,6 +31,7 @@ struct Curve : Enclosed<Curve> {
   Function function;
 
   static Curve read(const Graph& graph, const Json& value, std::size_t version);
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): some curves do have a stretch.
   void require_stretch(const Stretches& known, std::size_t v, const Rational& bound) const;
 
   std::size_t places(const Problem& /*problem*/) const { return width; }

@@ -8,7 +8,7 @@
 namespace hullproof_check {
 
 template <class Op>
-struct Enclosed {
+struct Enclosed {  // NOLINT(bugprone-crtp-constructor-accessibility): it must stay an aggregate.
   static constexpr std::size_t since_version = 3;
 
   std::size_t width;

@@ -95,7 +95,7 @@ class Decision {
 
  private:
   /// A doubt is far below the grid's step, to which the grid rounds it up.
-  Stop past_doubts(Stop stop) {
+  Stop past_doubts(const Stop& stop) {
     return is_tie(stop) && !problem_.precision && has_few_units() ? settle_in_fractions() : stop;
   }
 
