@@ -22,7 +22,7 @@ FUNCTIONS: dict[str, Any] = {
     "Relu": torch.relu,
     "Tanh": torch.tanh,
     "Sigmoid": torch.sigmoid,
-    "Gelu": nn.functional.gelu,
+    "Gelu": nn.GELU(),
     # In these models a Reshape flattens, and a Pad adds nothing.
     "Flatten": lambda x: x.flatten(1),
     "Reshape": lambda x: x.flatten(1),

@@ -120,10 +120,10 @@ def test_another_question_is_refused(hullproof, unfinished):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda own: {"state": own["state"][:-8]}, "is damaged"),
+        (lambda own: {"state": [own["state"][0][:-8]]}, "is damaged"),
         (lambda own: {"subtrees": [*own["subtrees"], " c0"]}, "is damaged"),
         (lambda _: {"release": "0.1.0"}, "only release 0.1.0"),
-        (lambda _: {"state": None}, "not a certificate that a search has left"),
+        (lambda _: {"state": [None]}, "not a certificate that a search has left"),
     ],
 )
 def test_a_changed_file_is_refused(hullproof, unfinished, change, words):

@@ -46,20 +46,24 @@ class Unzipping : public std::streambuf {
   std::vector<char> buffer_ = std::vector<char>(1 << 20);
 };
 
-/// Its subtrees are positions in `spooled`.
+/// Its state and its subtrees are positions in `spooled`.
 UnfinishedEntry decode_entry(const Json& entry, const std::vector<Spooled>& spooled) {
   if (entry.at("release") != HULLPROOF_VERSION) {
     throw InputError(fmt::format("only release {} can go on with its search",
                                  inert(entry["release"].get<std::string>())));
   }
-  std::string state = from_base_32(entry.at("state").get_ref<const std::string&>());
+  const auto text_at = [&](std::size_t k) {
+    return k < spooled.size() ? spooled[k] : Spooled("?");
+  };
+  std::string state;
+  for (const std::size_t k : entry.at("state")) state += from_base_32(text_at(k).read());
   std::uint32_t sum = checksum_of(state);
   Unfinished search{entry.at("question"),
                     Json::parse(entry.at("share_proved").get<std::string>()),
                     Spooled(std::move(state)),
                     {}};
   for (const std::size_t k : entry.at("subtrees")) {
-    search.subtrees.push_back(k < spooled.size() ? spooled[k] : Spooled("?"));
+    search.subtrees.push_back(text_at(k));
     sum += checksum_of(search.subtrees.back().read());
   }
   if (entry.at("checksum") != sum) throw InputError("its unfinished search is damaged");
@@ -71,15 +75,17 @@ UnfinishedEntry decode_entry(const Json& entry, const std::vector<Spooled>& spoo
 
 void write_unfinished(const UnfinishedEntry& entry, const ByteSink& sink) {
   const Unfinished& search = *entry.search;
-  std::string state = search.state.read();
+  const std::string state = search.state.read();
   std::uint32_t sum = checksum_of(state);
   sink(fmt::format(R"({{"release": "{}", "region": {}, "radius": "{}", )", HULLPROOF_VERSION,
                    entry.region, entry.radius.get_str()));
   sink(fmt::format(R"("question": {}, "share_proved": "{}",)", search.question,
                    search.share_proved));
-  sink("\n\"state\": \"");
-  sink(in_base_32(std::move(state)));
-  sink("\",\n\"subtrees\": [");
+  sink("\n\"state\": [");
+  constexpr std::size_t line = 1 << 20;
+  for (std::size_t k = 0; k < state.size(); k += line)
+    sink(fmt::format("{}\n\"{}\"", k == 0 ? "" : ",", in_base_32(state.substr(k, line))));
+  sink("],\n\"subtrees\": [");
   for (std::size_t k = 0; k < search.subtrees.size(); ++k) {
     const std::string tokens = search.subtrees[k].read();
     sum += checksum_of(tokens);
@@ -101,11 +107,11 @@ EarlierRun read_earlier_run(const std::string& path) {
   Unzipping file(path);
   std::istream stream(&file);
   std::vector<Spooled> spooled;
-  bool in_subtrees = false;
+  bool is_long = false;
   Json document = Json::parse(stream, [&](int depth, Json::parse_event_t event, Json& value) {
     if (depth > 32) throw InputError("it is nested too deeply");
-    if (event == Json::parse_event_t::key) in_subtrees = value == "subtrees";
-    if (event != Json::parse_event_t::value || !in_subtrees || !value.is_string()) return true;
+    if (event == Json::parse_event_t::key) is_long = value == "state" || value == "subtrees";
+    if (event != Json::parse_event_t::value || !is_long || !value.is_string()) return true;
     spooled.emplace_back(std::move(value.get_ref<std::string&>()));
     value = spooled.size() - 1;
     return true;

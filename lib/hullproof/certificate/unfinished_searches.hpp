@@ -19,7 +19,7 @@ struct EarlierRun {
   Certificate certificate;
   std::vector<UnfinishedEntry> searches;
 };
-/// It spools the subtrees as it reads them. Throws InputError, whose message does not name the
+/// It spools the searches as it reads them. Throws InputError, whose message does not name the
 /// file.
 EarlierRun read_earlier_run(const std::string& path);
 

@@ -217,6 +217,7 @@ std::vector<OpenBranch> UnitSplitting::release() {
         {part.proof, Json::array({part.first, as_bytes(part.weights), as_bytes(part.splits),
                                   part.slopes ? as_bytes(*part.slopes) : Json(), part.bound,
                                   part.depth, as_bytes(part.cuts)})});
+    part = {};
   }
   return branches;
 }
@@ -277,9 +278,10 @@ Stop UnitSplitting::advance(const Budget& budget) {
   if (refine_at_ && (work >= *refine_at_ || (work >= give_up_at_ && proved < 1e-3))) refine(budget);
   // A round's tasks do not depend on the number of threads, so neither does the proof. Each leaves
   // more parts behind at every level of a dive, so a long list gets fewer.
-  const std::size_t tasks =
-      std::min<std::size_t>((parts_.size() + Tuner::lanes - 1) / Tuner::lanes,
-                            parts_.size() * (10'000 + listing_.size()) < 100'000'000 ? 8 : 2);
+  const std::size_t bytes =
+      parts_.size() * (4'000 + listing_.size() + sizeof(Subproblem::Split) * parts_.back().depth);
+  const std::size_t most = bytes < 50'000'000 ? 8 : bytes < 150'000'000 ? 2 : 1;
+  const std::size_t tasks = std::min((parts_.size() + Tuner::lanes - 1) / Tuner::lanes, most);
   while (workers_.size() < tasks)
     workers_.push_back(std::make_unique<Worker>(problem_, bounds_, listing_));
   // The worst parts are the likeliest to hold a witness. The newest keep the list short.
