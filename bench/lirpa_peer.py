@@ -14,6 +14,7 @@ import numpy as np
 import onnx
 import torch
 from auto_LiRPA import BoundedModule, BoundedTensor, PerturbationLpNorm
+from auto_LiRPA.operators.gelu import GELU
 from torch import nn
 
 FUNCTIONS: dict[str, Any] = {
@@ -22,7 +23,7 @@ FUNCTIONS: dict[str, Any] = {
     "Relu": torch.relu,
     "Tanh": torch.tanh,
     "Sigmoid": torch.sigmoid,
-    "Gelu": nn.GELU(),
+    "Gelu": GELU(),
     # In these models a Reshape flattens, and a Pad adds nothing.
     "Flatten": lambda x: x.flatten(1),
     "Reshape": lambda x: x.flatten(1),
