@@ -109,9 +109,12 @@ void resume_neighbourhoods(const std::string& path, const Certificate& subject,
         };
         for (const Json& claim : document.at("claims")) {
           if (!is_about(claim, how)) throw InputError(other);
-          for (const Json& entry : claim.value("regions", Json::array()))
-            named(entry.at("rows")).safe = {unchecked_radius(entry), decode_proof(claim, entry)};
-          for (const Json& entry : claim.value("inputs", Json::array())) {
+          if (is_proof(claim)) {
+            for (const Json& entry : claim.at("regions"))
+              named(entry.at("rows")).safe = {unchecked_radius(entry), decode_proof(claim, entry)};
+            continue;
+          }
+          for (const Json& entry : claim.at("inputs")) {
             Neighbourhood& one = named(entry.at("near").at("rows"));
             one.take_witness(unchecked_radius(entry), decode_row(entry.value("input", ""), inputs),
                              decode_row(entry["near"].value("weights", ""), one.rows().size()));

@@ -1,7 +1,5 @@
 #include "hullproof/regions/decision.hpp"
 
-#include <fmt/format.h>
-
 #include <numeric>
 #include <utility>
 

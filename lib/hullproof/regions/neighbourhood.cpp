@@ -57,13 +57,11 @@ bool Neighbourhood::ask(const Rational& radius, const Budget& budget, bool quick
     if (!is_tested_) test_points(budget);
     if (has_wrong_point_) return Unsettled{};
     const RegionSearch& search = setting_->search;
-    const auto earlier = unfinished.find(radius);
-    if (earlier != unfinished.end()) {
-      if (quickly) return Unsettled{};
-      return search.decide(region(radius), cases(), budget, caution_, {}, earlier->second);
-    }
-    return quickly ? search.decide_quickly(region(radius), cases(), budget, caution_)
-                   : search.decide(region(radius), cases(), budget, caution_);
+    const auto found = unfinished.find(radius);
+    const auto earlier = found != unfinished.end() ? found->second : nullptr;
+    if (!quickly) return search.decide(region(radius), cases(), budget, caution_, {}, earlier);
+    if (earlier) return Unsettled{};
+    return search.decide_quickly(region(radius), cases(), budget, caution_);
   });
   if (auto* proof = std::get_if<RegionProof>(&outcome)) {
     safe = {radius, std::move(*proof)};

@@ -74,9 +74,11 @@ Json grow_piece(FloatProblem& problem, const Json& piece, const Budget& budget) 
     if (stop) return {{"stop", stop}};
   }
   std::map<const ProofNode*, Json> states = splitting->release_by_node();
+  // A piece is short, and shelves nothing.
+  std::vector<Spooled> shelf;
   Json trees;
   for (const auto& branch : splitting->proof->branches)
-    trees.push_back(tree_state(*branch, states));
+    trees.push_back(tree_state(*branch, states, shelf));
   return {{"trees", std::move(trees)}, {"work", splitting->work}, {"proved", splitting->proved}};
 }
 

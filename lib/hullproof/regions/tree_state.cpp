@@ -4,16 +4,16 @@ namespace hullproof {
 namespace {
 
 void append_nodes(const ProofNode& node, std::map<const ProofNode*, Json>& states,
-                  std::vector<Spooled>* shelf, Json& nodes) {
+                  std::vector<Spooled>& shelf, Json& nodes) {
   Json own = {{"focus", node.focus.text()}, {"branches", node.branches.size()}};
   if (const auto open = states.find(&node); open != states.end())
     own["state"] = std::move(open->second);
-  if (node.shelved) own["leaves"] = node.shelved->leaves;
-  if (node.shelved && shelf != nullptr) {
-    own["shelved"] = shelf->size();
-    shelf->push_back(node.shelved->text);
+  if (node.shelved) {
+    own["leaves"] = node.shelved->leaves;
+    own["shelved"] = shelf.size();
+    shelf.push_back(node.shelved->text);
   } else {
-    own["steps"] = node.shelved ? node.shelved->text.read() : node.steps.text();
+    own["steps"] = node.steps.text();
   }
   nodes.push_back(std::move(own));
   for (const auto& branch : node.branches) append_nodes(*branch, states, shelf, nodes);
@@ -23,10 +23,9 @@ void graft_nodes(Json& tree, std::size_t& next, ProofNode& node, Splitting& spli
                  const std::vector<Spooled>& shelf) {
   Json& own = tree.at(next++);
   node.focus.append(ProofSteps(own.at("focus").get<std::string>()));
-  if (own.contains("leaves")) {
-    node.shelved = std::make_unique<ProofNode::Shelved>(ProofNode::Shelved{
-        own.contains("shelved") ? shelf.at(own["shelved"]) : Spooled(own.at("steps")),
-        own["leaves"]});
+  if (own.contains("shelved")) {
+    node.shelved = std::make_unique<ProofNode::Shelved>(
+        ProofNode::Shelved{shelf.at(own["shelved"]), own.at("leaves")});
     return;
   }
   node.steps.append(ProofSteps(own.at("steps").get<std::string>()));
@@ -38,7 +37,7 @@ void graft_nodes(Json& tree, std::size_t& next, ProofNode& node, Splitting& spli
 }  // namespace
 
 Json tree_state(const ProofNode& root, std::map<const ProofNode*, Json>& states,
-                std::vector<Spooled>* shelf) {
+                std::vector<Spooled>& shelf) {
   Json nodes;
   append_nodes(root, states, shelf, nodes);
   return nodes;
@@ -56,7 +55,7 @@ Json suspend(Splitting& splitting, std::vector<Spooled>& shelf) {
                 {"work", splitting.work},
                 {"proved", splitting.proved}};
   std::map<const ProofNode*, Json> states = splitting.release_by_node();
-  state["tree"] = tree_state(*splitting.proof, states, &shelf);
+  state["tree"] = tree_state(*splitting.proof, states, shelf);
   return state;
 }
 

@@ -7,10 +7,9 @@
 
 namespace hullproof {
 
-/// The nodes in preorder, each open one with its state. Shelved subtrees are appended to `shelf`,
-/// or without one are written out.
+/// The nodes in preorder, each open one with its state. Shelved subtrees are appended to `shelf`.
 Json tree_state(const ProofNode& root, std::map<const ProofNode*, Json>& states,
-                std::vector<Spooled>* shelf = nullptr);
+                std::vector<Spooled>& shelf);
 /// Appends such a tree to a node, and has the splitting adopt its open branches.
 void graft(Json& tree, ProofNode& node, Splitting& splitting,
            const std::vector<Spooled>& shelf = {});
