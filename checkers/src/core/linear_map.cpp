@@ -43,10 +43,7 @@ LinearMap::LinearMap(const Object& fields, std::size_t columns) {
   weights_ = fields.rows("weights", shape.reads() * shape.taps());
   require_room(1.0 * weights_.rows() * weights_.columns(), weights_.bits());
   spend(32.0 * weights_.rows() * weights_.columns());
-  kernel_.resize(weights_.rows() * weights_.columns());
-  for (std::size_t i = 0; i < weights_.rows(); ++i) {
-    for (auto& [j, value] : weights_.entries(i)) kernel_[i * weights_.columns() + j].swap(value);
-  }
+  weights_ = std::move(weights_).dense();
 }
 
 Entries LinearMap::entries(std::size_t row) const {
@@ -54,7 +51,8 @@ Entries LinearMap::entries(std::size_t row) const {
   spend(dot_steps(64.0 * stored(row), weights_.bits(), 1));
   Entries result;
   for_row(row, [&](std::size_t column, std::size_t place) {
-    if (kernel_[place] != 0) result.emplace_back(column, kernel_[place]);
+    if (Integer weight = numerator(place); weight != 0)
+      result.emplace_back(column, std::move(weight));
   });
   std::sort(result.begin(), result.end());
   return result;
@@ -72,8 +70,7 @@ void LinearMap::kernel_product(Integer& result, std::size_t row,
                                const std::vector<Integer>& values) const {
   result = 0;
   for_row(row, [&](std::size_t column, std::size_t place) {
-    if (sgn(values[column]) == 0) return;
-    mpz_addmul(result.get_mpz_t(), kernel_[place].get_mpz_t(), values[column].get_mpz_t());
+    if (sgn(values[column]) != 0) weights_.add_multiple(result, place, values[column]);
   });
 }
 
@@ -98,7 +95,7 @@ void LinearMap::add_transposed_product(const std::vector<Rational>& c,
     const Integer factor = c[i].get_num() * (common / c[i].get_den());
     spend(dot_steps(stored(i), bits_of(factor), weights_.bits()));
     for_row(i, [&](std::size_t j, std::size_t place) {
-      mpz_addmul(numerators[j].get_mpz_t(), factor.get_mpz_t(), numerator(place).get_mpz_t());
+      weights_.add_multiple(numerators[j], place, factor);
     });
   }
   const Rational unit = fraction(1, common * weights_.denominator());

@@ -66,16 +66,14 @@ class LinearMap {
     constexpr Axis point = {1, 1, 1, 1, 1, 0};
     return shape_.value_or(Convolution{columns(), rows(), 1, false, {point, point}});
   }
-  /// The matrix itself, or a filter for each output channel.
+  /// The matrix itself, or a dense filter for each output channel.
   const Matrix& weights() const { return weights_; }
   /// The number of weights that for_row visits, at most.
   std::size_t stored(std::size_t row) const {
     return shape_ ? weights_.columns() : weights_.stored(row);
   }
-  std::size_t places() const { return shape_ ? kernel_.size() : weights_.stored(); }
-  Integer numerator(std::size_t place) const {
-    return shape_ ? kernel_[place] : weights_.cell(place);
-  }
+  std::size_t places() const { return weights_.stored(); }
+  Integer numerator(std::size_t place) const { return weights_.cell(place); }
 
   /// Calls visit(column, place) for the weights of a row; `numerator` gives that of a place.
   template <class Visit>
@@ -102,7 +100,6 @@ class LinearMap {
  private:
   std::optional<Convolution> shape_;
   Matrix weights_;
-  std::vector<Integer> kernel_;
 };
 
 }  // namespace hullproof_check

@@ -163,6 +163,26 @@ Integer Matrix::cell(std::size_t place) const {
   return std::visit([&](const auto& cells) { return Integer(AsBig(cells[place]).get()); }, cells_);
 }
 
+void Matrix::add_multiple(Integer& sum, std::size_t place, const Integer& factor) const {
+  with_cells([&](const auto& cells) {
+    mpz_addmul(sum.get_mpz_t(), AsBig(cells[place]).get(), factor.get_mpz_t());
+  });
+}
+
+Matrix Matrix::dense() && {
+  if (is_dense()) return std::move(*this);
+  const auto spread = [&]<class Cell>(std::vector<Cell>& cells) {
+    std::vector<Cell> all(rows() * columns_);
+    for (std::size_t i = 0; i < rows(); ++i)
+      for_row(i, [&](std::size_t j, std::size_t k) { std::swap(all[i * columns_ + j], cells[k]); });
+    cells = std::move(all);
+  };
+  std::visit(spread, cells_);
+  for (std::size_t i = 0; i < starts_.size(); ++i) starts_[i] = i * columns_;
+  where_ = {};
+  return std::move(*this);
+}
+
 Rational Matrix::at(std::size_t row, std::size_t column) const {
   const Integer value = numerator(row, column);
   spend(dot_steps(8, bits_of(value), bits_of(denominator_)));

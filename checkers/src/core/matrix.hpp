@@ -58,6 +58,15 @@ class Matrix {
     }
   }
   Integer cell(std::size_t place) const;
+  /// Calls body(cells) with the vector of all stored numerators, of whatever type they are.
+  template <class Body>
+  void with_cells(const Body& body) const {
+    std::visit(body, cells_);
+  }
+  /// Adds the numerator at a place times `factor` to `sum`.
+  void add_multiple(Integer& sum, std::size_t place, const Integer& factor) const;
+  /// The same numbers, with the zeros stored too.
+  Matrix dense() &&;
   Matrix select(const Indices& rows) const;
   Matrix transposed() const;
 

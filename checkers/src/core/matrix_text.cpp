@@ -65,7 +65,8 @@ Integer parse_integer(std::string_view text) {
   require(digits.size() <= max_digits, "an integer has more than ", max_digits, " digits");
   long word = 0;
   if (std::from_chars(text.begin(), text.end(), word).ec == std::errc()) return word;
-  return Integer(std::string(text), 10);
+  thread_local std::string terminated;
+  return Integer(terminated = text, 10);
 }
 
 template <class Cell>

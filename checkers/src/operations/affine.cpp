@@ -210,17 +210,27 @@ double add_kernel_products(const LinearMap& map, const std::int64_t* weights,
 
 /// Rounded up.
 Integer largest_row_sum(const LinearMap& map) {
-  std::vector<Integer> sizes(map.places());
-  for (std::size_t place = 0; place < sizes.size(); ++place)
-    sizes[place] = abs(map.numerator(place));
+  const Convolution shape = map.as_convolution();
+  const Matrix& filters = map.weights();
+  const std::array<Integer, 2> signs = {1, -1};
   Integer largest = 0;
-  for (std::size_t i = 0; i < map.rows(); ++i) {
-    spend(dot_steps(map.stored(i) + 1, map.weights().bits(), 1));
-    Integer sum = 0;
-    map.for_row(i, [&](std::size_t /*column*/, std::size_t place) { sum += sizes[place]; });
-    largest = std::max(largest, sum);
+  Integer sum;
+  for (std::size_t i = 0; i < filters.rows(); ++i) {
+    spend(dot_steps(filters.stored(i) + shape.output_area() * (shape.taps() + 1.0), filters.bits(),
+                    1));
+    std::vector<Integer> by_tap(shape.taps());
+    filters.with_cells([&](const auto& cells) {
+      filters.for_row(i, [&](std::size_t j, std::size_t place) {
+        filters.add_multiple(by_tap[j % by_tap.size()], place, signs[cells[place] < 0 ? 1 : 0]);
+      });
+    });
+    for (std::size_t position = 0; position < shape.output_area(); ++position) {
+      sum = 0;
+      shape.for_taps(position, [&](std::size_t /*input*/, std::size_t tap) { sum += by_tap[tap]; });
+      if (sum > largest) largest = sum;
+    }
   }
-  return ceiling_of(largest, 0, map.weights().denominator());
+  return ceiling_of(largest, 0, filters.denominator());
 }
 
 /// Adds to each row's bounds the least and the greatest that its product with x can be. Those are
@@ -546,10 +556,20 @@ void Affine::pull_back(ExactPass& pass, std::size_t v) const {
 std::any Affine::on_grid(int bits) const {
   GridAffine rounded;
   for (const Operand& operand : operands) rounded.operands.push_back(round_weights(operand));
-  for (std::size_t i = 0; i < width; ++i) {
-    const Int128 value = scaled_down(bias.at(0, i), bits);
-    rounded.bias.push_back(fitted(value, value).lower);
-  }
+  rounded.bias.resize(width);
+  // The values of one channel of a convolution have the same bias.
+  const auto round_bias = [&](const auto& cells) {
+    std::int64_t last = 0;
+    bias.for_row(0, [&](std::size_t i, std::size_t place) {
+      if (place == 0 || cells[place] != cells[place - 1]) {
+        const Int128 value = scaled_down(bias.at(0, i), bits);
+        last = fitted(value, value).lower;
+      }
+      rounded.bias[i] = last;
+    });
+  };
+  spend(dot_steps(width, bias.bits(), 1));
+  bias.with_cells(round_bias);
   return rounded;
 }
 

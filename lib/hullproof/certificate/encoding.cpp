@@ -28,7 +28,10 @@ std::string blank_separated(std::span<const Cell> values) {
         const fmt::format_int digits(value.get_si());
         text.append(digits.data(), digits.size());
       } else {
-        text += value.get_str();
+        const std::size_t start = text.size();
+        text.resize(start + mpz_sizeinbase(value.get_mpz_t(), 10) + 2);
+        mpz_get_str(&text[start], 10, value.get_mpz_t());
+        text.resize(text.find('\0', start));
       }
       text += ' ';
     }

@@ -48,8 +48,9 @@ FloatOperand::FloatOperand(const Operand& operand, long exponent)
   std::frexp(largest, &top);
   // Doubles would take 1 + 10^−20 for a multiple of the step.
   const Integer grain = Rational(power_of_two(top - 30) * own.denominator()).get_num();
+  Integer spare;
   for (std::size_t k = 0; k < weights.size() && grain != 1 && rounding == 0; ++k) {
-    if (mpz_divisible_p(own.numerator(k).get_mpz_t(), grain.get_mpz_t()) == 0)
+    if (mpz_divisible_p(own.numerator(k, spare).get_mpz_t(), grain.get_mpz_t()) == 0)
       rounding = std::ldexp(1, top - 31);
   }
 }

@@ -18,7 +18,7 @@ Node node_of_cases(const Graph& graph, const std::vector<Case>& cases) {
     for (const Inequality& inequality : one) {
       of_outputs[i].terms = inequality.outputs;
       of_inputs[i].terms = inequality.inputs;
-      sides.bias[i++] = inequality.bias;
+      sides.bias.edit()[i++] = inequality.bias;
     }
   }
   sides.operands.push_back({graph.last(), {of_outputs, graph.outputs()}});

@@ -62,21 +62,24 @@ Rational Weights::operator[](std::size_t k) const {
 }
 
 Integer Weights::numerator(std::size_t k) const {
-  if (bits_ < 64) return word(k);
+  Integer own;
+  if (const Integer& stored = numerator(k, own); &stored != &own) own = stored;
+  return own;
+}
+
+const Integer& Weights::numerator(std::size_t k, Integer& spare) const {
+  if (bits_ < 64) return spare = word(k);
   const auto* floats = std::get_if<std::vector<float>>(&cells_);
-  return floats != nullptr ? Integer((*floats)[k] * scale_) : std::get<IntegerVector>(cells_)[k];
+  return floats != nullptr ? spare = (*floats)[k] * scale_ : std::get<IntegerVector>(cells_)[k];
 }
 
 void Weights::add_multiple(Integer& sum, std::size_t k, const Integer& factor) const {
   if (bits_ < 64) {
     const std::int64_t own = word(k);
     (own < 0 ? mpz_submul_ui : mpz_addmul_ui)(sum.get_mpz_t(), factor.get_mpz_t(), std::abs(own));
-  } else if (const auto* floats = std::get_if<std::vector<float>>(&cells_)) {
-    thread_local Integer own;
-    own = (*floats)[k] * scale_;
-    mpz_addmul(sum.get_mpz_t(), own.get_mpz_t(), factor.get_mpz_t());
   } else {
-    mpz_addmul(sum.get_mpz_t(), std::get<IntegerVector>(cells_)[k].get_mpz_t(), factor.get_mpz_t());
+    thread_local Integer spare;
+    mpz_addmul(sum.get_mpz_t(), numerator(k, spare).get_mpz_t(), factor.get_mpz_t());
   }
 }
 
@@ -107,13 +110,17 @@ ScaledVector Weights::scaled() const {
 void Weights::reduce() {
   if (std::holds_alternative<std::vector<float>>(cells_)) return;
   Integer divisor = denominator_;
+  Integer spare;
   for (std::size_t k = 0, count = size(); k < count && divisor != 1; ++k) {
-    const Integer value = numerator(k);
+    const Integer& value = numerator(k, spare);
     if (mpz_divisible_p(value.get_mpz_t(), divisor.get_mpz_t()) == 0) divisor = gcd(divisor, value);
   }
   if (divisor == 1) return;
-  ScaledVector values = scaled();
-  for (Integer& value : values.numerators) value /= divisor;
+  auto* integers = std::get_if<IntegerVector>(&cells_);
+  ScaledVector values =
+      integers != nullptr ? ScaledVector{std::move(*integers), denominator_} : scaled();
+  for (Integer& value : values.numerators)
+    mpz_divexact(value.get_mpz_t(), value.get_mpz_t(), divisor.get_mpz_t());
   values.denominator /= divisor;
   *this = Weights(std::move(values));
 }

@@ -29,6 +29,8 @@ class Weights {
 
   Rational operator[](std::size_t k) const;
   Integer numerator(std::size_t k) const;
+  /// The same for a loop, which allocates nothing. The result may be `spare`.
+  const Integer& numerator(std::size_t k, Integer& spare) const;
   /// The numerator, if there are under 64 bits.
   std::int64_t word(std::size_t k) const {
     const auto* floats = std::get_if<std::vector<float>>(&cells_);

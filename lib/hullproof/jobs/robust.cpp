@@ -110,7 +110,7 @@ class RobustRun {
     Budget budget = whole;
     budget.interrupted = [&] {
       return whole.exhausted() ||
-             (whole.deadline && Budget::Clock::now() + time_for_witnesses() >= *whole.deadline);
+             (whole.deadline && Budget::Clock::now() + time_to_check() >= *whole.deadline);
     };
     std::vector<Neighbourhood*> open;
     for (Neighbourhood& one : all_) open.push_back(&one);
@@ -228,8 +228,9 @@ class RobustRun {
   }
 
   /// A wrong point is found sooner than its coordinates are written and checked, on one thread.
-  std::chrono::nanoseconds time_for_witnesses() const {
-    return std::chrono::nanoseconds(1500 * points_.dimensions() * witnesses_);
+  std::chrono::nanoseconds time_to_check() const {
+    return std::chrono::nanoseconds(1500 * points_.dimensions() * witnesses_ +
+                                    checking_nanoseconds_ / thread_limit());
   }
 
   void keep_open(std::vector<Neighbourhood*>& open, const Inquiry& inquiry, const Budget& budget) {
@@ -245,10 +246,16 @@ class RobustRun {
       const auto step = [&] {
         return fmt::format("{}; line {}", status(), points_.line(one.rows()[0]));
       };
+      const auto start = Budget::Clock::now();
       // Questions that end within a second need no progress of their own.
       if (one.settle(inquiry, inquiry.seconds < 1 ? budget.quiet() : budget.within_step(step)))
         open[k] = nullptr;
       if (one.broken && !had_witness) ++witnesses_;
+      // Most points need no search, and their check takes about as long as their bounds.
+      if (one.safe && (open[k] == nullptr || inquiry.kind == Inquiry::Kind::radii)) {
+        checking_nanoseconds_ += std::chrono::nanoseconds(Budget::Clock::now() - start).count() /
+                                 (inquiry.kind == Inquiry::Kind::bounds ? 1 : 2);
+      }
       --left;
       budget.progress(status());
     });
@@ -269,6 +276,8 @@ class RobustRun {
   Neighbourhoods how_;
   std::vector<Neighbourhood> all_;
   std::atomic<std::size_t> witnesses_ = 0;
+  /// An estimate for the proofs so far, on one thread.
+  std::atomic<std::size_t> checking_nanoseconds_ = 0;
   bool is_whole_ = false;
 };
 
@@ -328,8 +337,9 @@ RobustResult run_job(const RobustJob& job, const Control& control) {
     try {
       // First, so that the search gets the time and the memory that a long file leaves.
       Certificate subject = run.subject();
-      // Most points need no search, and their check takes about as long as their bounds.
-      if (has_room) run.search(steps.search(seconds_to_check_regions(control.budget) * 1.5));
+      // The run itself leaves time for the proofs that it finds in this process.
+      const double spared = seconds_to_check_regions(control.budget) * (control.cluster ? 1.5 : 0.4);
+      if (has_room) run.search(steps.search(spared));
       result.findings = run.findings();
       if (runs.obstacle) withhold_proofs(result.findings);
       static_cast<Certified&>(result) = Steps(steps).certified(

@@ -54,7 +54,7 @@ class Balancer {
   void scale_values(std::size_t v, const Vector& factors) {
     auto& sum = std::get<Affine>(nodes_[v].operation);
     for (Operand& operand : sum.operands) scale_rows(operand.map, factors);
-    for (std::size_t i = 0; i < factors.size(); ++i) sum.bias[i] *= factors[i];
+    for (std::size_t i = 0; i < factors.size(); ++i) sum.bias.edit()[i] *= factors[i];
   }
 
   /// 1/t is f/(f · t).

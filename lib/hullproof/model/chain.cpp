@@ -56,7 +56,7 @@ Graph graph_of(std::span<const Layer> layers) {
     const std::size_t n = layer.units.size();
     const std::string name = fmt::format("layer {}", k + 1);
     Affine sum{{{graph.last(), {layer.units, layer.inputs}}}, {}, plain_roundings};
-    for (const Unit& unit : layer.units) sum.bias.push_back(unit.bias);
+    for (const Unit& unit : layer.units) sum.bias.edit().push_back(unit.bias);
     sum.doubt = layer.doubt;
     const std::size_t t = graph.add({std::move(sum), name});
     if (layer.activation == Activation::bidirectional) graph.add({both_signs(t, n), name});

@@ -56,10 +56,13 @@ Rational largest_magnitude(const Coordinates& points) {
 
 Integer gain_of(const LinearMap& map) {
   Integer largest = 0;
+  Integer spare;
   for (std::size_t i = 0; i < map.filters(); ++i) {
     Integer sum = 0;
-    for (std::size_t k = map.filter_start(i); k < map.filter_start(i + 1); ++k)
-      sum += abs(map.weights().numerator(k));
+    for (std::size_t k = map.filter_start(i); k < map.filter_start(i + 1); ++k) {
+      const Integer& weight = map.weights().numerator(k, spare);
+      sgn(weight) < 0 ? sum -= weight : sum += weight;
+    }
     largest = std::max(largest, sum);
   }
   return rounded_up(fraction(largest, map.weights().denominator()));

@@ -55,7 +55,7 @@ bool merge_into(Affine& node, const LinearMap& map, const Affine& inner, std::si
     merged.push_back({operand.node, std::move(*product)});
   }
   for (Operand& operand : merged) add_operand(node.operands, std::move(operand));
-  add_image(map, inner.bias, node.bias);
+  add_image(map, inner.bias, node.bias.edit());
   node.doubt = merged_doubt(node.doubt, map, inner);
   return true;
 }

@@ -66,14 +66,15 @@ std::optional<LinearMap> with_scaled_channels(const LinearMap& map, const Linear
   const auto factors =
       channel_factors(scaling, of_outputs ? shape.output_area() : shape.input_area());
   if (!factors) return std::nullopt;
-  ScaledVector kernel = map.weights().scaled();
-  kernel.denominator *= scaling.weights().denominator();
+  const Weights& before = map.weights();
+  ScaledVector kernel{IntegerVector(before.size()),
+                      before.denominator() * scaling.weights().denominator()};
   const std::size_t reads = shape.input_channels / shape.groups;
-  for (std::size_t k = 0; k < kernel.numerators.size(); ++k) {
+  for (std::size_t k = 0; k < before.size(); ++k) {
     const std::size_t output = k / shape.filter_size();
     const std::size_t group = output / (shape.output_channels / shape.groups);
-    kernel.numerators[k] *=
-        (*factors)[of_outputs ? output : group * reads + k / shape.taps() % reads];
+    before.add_multiple(kernel.numerators[k], k,
+                        (*factors)[of_outputs ? output : group * reads + k / shape.taps() % reads]);
   }
   return LinearMap::of_kernel(shape, Weights(std::move(kernel)));
 }

@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <atomic>
 #include <cmath>
 #include <utility>
 
 #include "hullproof/regions/subtrees.hpp"
 #include "hullproof/regions/tree_state.hpp"
+#include "hullproof/run/parallel.hpp"
 
 namespace hullproof {
 namespace {
@@ -62,16 +64,43 @@ Stop Branching::take_turn(Splitting& splitting, const Budget& budget, const Else
 }
 
 /// The attack gets half of the work at first, and a twentieth in a long search.
-Stop Branching::attack_if_due(Attack& attack, Splitting& latest, const Budget& budget) {
-  const auto is_due = [&] {
-    return attack.work * (is_flat(problem_) ? 100 : 1 + std::min<std::size_t>(attacks_ / 4, 19)) <
-           work() - earlier_work_;
-  };
-  for (; is_due(); ++attacks_) {
-    if (Stop stop = attack_from_leads(attack, latest, open_, attacks_, budget)) return stop;
-    budget.poll();
+bool Branching::is_attack_due(const Attack& attack, double work) const {
+  return attack.work * (is_flat(problem_) ? 100 : 1 + std::min<std::size_t>(attacks_ / 4, 19)) <
+         work - earlier_work_;
+}
+
+/// The attack that the last turn has earned runs beside this turn, and counts as if it came first.
+Stop Branching::take_turn_and_attack(Splitting& splitting, Attack& attack, const Budget& budget,
+                                     const Elsewhere& elsewhere) {
+  const double earned = work();
+  if (!is_attack_due(attack, earned)) return take_turn(splitting, budget, elsewhere);
+  std::atomic<bool> is_settled = false;
+  Budget own = budget;
+  own.interrupted = [&] { return is_settled || budget.exhausted(); };
+  Stop found;
+  Stop stop;
+  const std::array<std::function<void()>, 2> tasks = {
+      [&] {
+        for (; !found && is_attack_due(attack, earned) && !own.exhausted(); ++attacks_)
+          found = attack_from_leads(attack, leads_, open_, attacks_, own);
+        if (found) is_settled = true;
+      },
+      [&] {
+        own.poll();
+        stop = take_turn(splitting, own, elsewhere);
+        if (!stop && splitting.is_done()) is_settled = true;
+      }};
+  try {
+    // Other processes are called from the job's own thread.
+    if (elsewhere.pieces > 0) {
+      for (const auto& task : tasks) task();
+    } else {
+      parallel_for(tasks.size(), [&](std::size_t k) { tasks[k](); });
+    }
+  } catch (const OutOfTime&) {
+    if (!found) throw;
   }
-  return std::nullopt;
+  return found ? found : stop;
 }
 
 std::string Branching::progress() const {
@@ -89,7 +118,9 @@ Stop Branching::run(Attack& attack, const Budget& budget, const Elsewhere& elsew
     const bool of_input =
         share_ > 0 && by_input_.work * (1 - share_) <= (by_unit_.work + head_start) * share_;
     Splitting& chosen = of_input ? static_cast<Splitting&>(by_input_) : by_unit_;
-    if (Stop stop = take_turn(chosen, budget, elsewhere)) {
+    const Stop stop = take_turn_and_attack(chosen, attack, budget, elsewhere);
+    leads_ = std::exchange(chosen.leads, {});
+    if (stop) {
       if (!problem_.is_enclosed() || !is_tie(stop)) return stop;
       // No linear program has confirmed this tie. Halving may yet get past it, or an attack.
       if (!of_input && share_ > 0) {
@@ -97,7 +128,7 @@ Stop Branching::run(Attack& attack, const Budget& budget, const Elsewhere& elsew
         continue;
       }
       for (const std::size_t end = attacks_ + 8; attacks_ < end; ++attacks_) {
-        if (Stop found = attack_from_leads(attack, chosen, open_, attacks_, budget)) return found;
+        if (Stop found = attack_from_leads(attack, leads_, open_, attacks_, budget)) return found;
       }
       return stop;
     }
@@ -108,7 +139,6 @@ Stop Branching::run(Attack& attack, const Budget& budget, const Elsewhere& elsew
       for (Splitting* each : std::initializer_list<Splitting*>{&by_input_, &by_unit_})
         shelve_closed(*each->proof, each->open_nodes(), 1 << 24);
     }
-    if (Stop stop = attack_if_due(attack, chosen, budget)) return stop;
   }
   return std::nullopt;
 }

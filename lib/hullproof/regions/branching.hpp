@@ -1,5 +1,5 @@
 // The search below a proof's first bounds. The two ways to split take turns, with the attack
-// between them. Turns are measured in products, not in time, so the outcome does not depend on the
+// beside them. Turns are measured in products, not in time, so the outcome does not depend on the
 // machine's load.
 #pragma once
 
@@ -42,7 +42,9 @@ class Branching {
 
  private:
   Stop take_turn(Splitting& splitting, const Budget& budget, const Elsewhere& elsewhere);
-  Stop attack_if_due(Attack& attack, Splitting& latest, const Budget& budget);
+  bool is_attack_due(const Attack& attack, double work) const;
+  Stop take_turn_and_attack(Splitting& splitting, Attack& attack, const Budget& budget,
+                            const Elsewhere& elsewhere);
   std::string progress() const;
   double work() const { return static_cast<double>(by_input_.work + by_unit_.work); }
 
@@ -53,6 +55,8 @@ class Branching {
   /// Of the work, for splitting the input.
   double share_;
   std::size_t attacks_ = 0;
+  /// From the last turn.
+  std::vector<Attack::Start> leads_;
   /// The work before this run, and that at which closed subtrees were last shelved.
   double earlier_work_ = 0;
   double shelved_at_ = 0;

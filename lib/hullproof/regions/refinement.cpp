@@ -126,6 +126,9 @@ void adopt(const FloatProblem& problem, Bounds& bounds, Lemma& lemma, ProofNode*
 std::size_t refine_bounds(const FloatProblem& problem, Bounds& bounds, Listing& listing,
                           std::size_t splits, ProofNode*& proof, const Budget& budget) {
   std::atomic<std::size_t> work = 0;
+  // Where a network is so wide that a refinement passes this, it is too slow to pay as well.
+  constexpr std::size_t most_digits = 60'000'000;
+  std::size_t digits = 0;
   proof->steps.clear_list();
   for (std::size_t v = 0; v < problem.top(); ++v) {
     proof->steps.list(v, listing.add(problem, bounds, v));
@@ -135,9 +138,13 @@ std::size_t refine_bounds(const FloatProblem& problem, Bounds& bounds, Listing& 
     const Scope scope = problem.feeds_enclosed(v) ? own->second : Scope::unstable;
     // Each bound takes a digit of the proof for each listed place.
     if (problem.feeds_enclosed(v) && problem[v].width * listing.size() > 2'000'000) continue;
+    const Rows values = values_within(problem, bounds, v, scope);
+    const std::size_t more = 2 * values.size() * listing.size() * (splits > 0 ? 5 : 1);
+    if (digits + more > most_digits) continue;
+    digits += more;
     budget.progress(fmt::format("tightening the bounds of node {} of {}", v, problem.top() - 1));
     std::vector<Lemma> lemmas;
-    for (const std::uint32_t unit : values_within(problem, bounds, v, scope)) {
+    for (const std::uint32_t unit : values) {
       if (!(bounds.of(v).lower[unit] < bounds.of(v).upper[unit])) continue;
       for (const bool from_below : {true, false})
         lemmas.push_back({{static_cast<std::uint32_t>(v), unit}, from_below});

@@ -70,7 +70,7 @@ Json grow_piece(FloatProblem& problem, const Json& piece, const Budget& budget) 
   for (std::size_t attacks = 0; !splitting->is_done() && splitting->work < most;) {
     Stop stop = splitting->advance(budget);
     if (!stop && 20 * attack.work < splitting->work)
-      stop = attack_from_leads(attack, *splitting, open, attacks++, budget);
+      stop = attack_from_leads(attack, splitting->leads, open, attacks++, budget);
     if (stop) return {{"stop", stop}};
   }
   std::map<const ProofNode*, Json> states = splitting->release_by_node();

@@ -39,7 +39,7 @@ Tuner::Tuner(const FloatProblem& problem, const Listing& listing)
 
 void Tuner::reset(const Bounds& bounds, std::size_t count) {
   choices.reset(count, lanes);
-  scale.resize(count, Lanes::Zero());
+  scale.assign(count, Lanes::Zero());
   split.clear();
   cut_scales.clear();
   held.fill(-1);

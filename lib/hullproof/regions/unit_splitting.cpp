@@ -25,19 +25,22 @@ double total_gap(const FloatProblem& problem, const Bounds& bounds) {
 class UnitSplitting::Worker {
  public:
   Worker(const FloatProblem& problem, const Bounds& bounds, const Listing& listing)
-      : problem_(problem), bounds_(bounds), listing_(listing), batch_(problem, bounds, listing) {}
+      : problem_(problem), bounds_(bounds), listing_(listing) {}
 
   /// Closes or splits each part, and leaves the new ones in `children`.
-  Stop run(const Budget& budget) {
-    batch_.load(problem_.top(), parts);
+  Stop run(SubproblemBatch& batch, const Budget& budget) {
+    batch_ = &batch;
+    const std::size_t before = batch.tuner.work();
+    batch_->load(problem_.top(), parts);
     // A child starts from its parent's optimum, and needs fewer steps.
     const bool at_root = !parts[0].slopes;
     const float rate = !problem_.is_enclosed() ? 0.4F : at_root ? 0.3F : 0.15F;
-    const Lanes bound = batch_.tuner.ascend(bounds_, at_root ? 50 : 10, rate, 0, budget);
+    const Lanes bound = batch_->tuner.ascend(bounds_, at_root ? 50 : 10, rate, 0, budget);
     for (std::size_t l = 0; l < parts.size(); ++l) parts[l].bound = bound[l];
     const std::vector<std::size_t> open = close();
     Stop stop = open.empty() ? std::nullopt : branch(open, budget);
     parts.clear();
+    work += batch.tuner.work() - before;
     return stop;
   }
 
@@ -48,14 +51,10 @@ class UnitSplitting::Worker {
     proved = 0;
   }
 
-  std::size_t take_work() {
-    const std::size_t before = std::exchange(counted_, batch_.tuner.work());
-    return counted_ - before;
-  }
-
   std::vector<Subproblem> parts, children;
   std::optional<Attack::Start> lead;
   double proved = 0;
+  std::size_t work = 0;
 
  private:
   void count_proved(const Subproblem& part) {
@@ -68,7 +67,7 @@ class UnitSplitting::Worker {
     std::vector<std::size_t> positive;
     for (std::size_t l = 0; l < parts.size(); ++l)
       (parts[l].bound > 0 ? positive : open).push_back(l);
-    const std::vector<Tuner::Rounded> found = batch_.round(parts, positive);
+    const std::vector<Tuner::Rounded> found = batch_->round(parts, positive);
     for (std::size_t p = 0; p < positive.size(); ++p) {
       Subproblem& part = parts[positive[p]];
       const bool on_grid = closes(problem_, found[p].bound, found[p].charge);
@@ -81,7 +80,7 @@ class UnitSplitting::Worker {
       part.proof->steps = {};
       const auto write = on_grid ? &ProofSteps::close : &ProofSteps::close_in_fractions;
       (part.proof->steps.*write)(problem_.case_of(part.first), found[p].weights,
-                                 {found[p].slopes, batch_.changes_of(part, positive[p])});
+                                 {found[p].slopes, batch_->changes_of(part, positive[p])});
       count_proved(part);
     }
     return open;
@@ -92,12 +91,12 @@ class UnitSplitting::Worker {
   /// too much.
   bool is_likely_empty(const Subproblem& part) const {
     return !problem_.is_enclosed() && problem_.region.has_shape() &&
-           part.depth >= 2 * problem_.inputs() + 4 && batch_.tuner.choices.size() <= 100;
+           part.depth >= 2 * problem_.inputs() + 4 && batch_->tuner.choices.size() <= 100;
   }
 
   Stop branch(std::span<const std::size_t> open, const Budget& budget) {
     // Trying a cut of a value costs far more than trying the sign of a unit.
-    const std::vector<Candidate> chosen = batch_.choose(open, problem_.is_enclosed() ? 3 : 32);
+    const std::vector<Candidate> chosen = batch_->choose(open, problem_.is_enclosed() ? 3 : 32);
     keep_lead(open[0]);
     for (const std::size_t l : open) {
       Subproblem& part = parts[l];
@@ -105,8 +104,8 @@ class UnitSplitting::Worker {
       const bool pays = chosen[l].score > std::max(-1e-4F * part.bound, 0.0F) &&
                         (!chosen[l].cut || chosen[l].score > part.charge / 16);
       if (pays && !is_likely_empty(part)) {
-        batch_.store(part, l);
-        batch_.split(part, chosen[l], children);
+        batch_->store(part, l);
+        batch_->split(part, chosen[l], children);
         continue;
       }
       if (problem_.is_enclosed()) {
@@ -126,7 +125,7 @@ class UnitSplitting::Worker {
 
   /// With nothing left to split, only larger multipliers can close a part.
   bool retry(Subproblem& part, std::size_t lane) {
-    batch_.store(part, lane);
+    batch_->store(part, lane);
     for (Subproblem::Split& split : part.splits) split.scale *= 2;
     for (ValueCut& cut : part.cuts) cut.scale *= 2;
     if (++part.retries > 8) return false;
@@ -139,15 +138,14 @@ class UnitSplitting::Worker {
     lead = {std::vector<float>(problem_.inputs()), problem_.case_of(parts[lane].first)};
     for (std::size_t j = 0; j < problem_.inputs(); ++j) {
       lead->input[j] = static_cast<float>(
-          batch_.tuner.sweep.coefficients[0][j][lane] < 0 ? bounds_.upper[j] : bounds_.lower[j]);
+          batch_->tuner.sweep.coefficients[0][j][lane] < 0 ? bounds_.upper[j] : bounds_.lower[j]);
     }
   }
 
   const FloatProblem& problem_;
   const Bounds& bounds_;
   const Listing& listing_;
-  SubproblemBatch batch_;
-  std::size_t counted_ = 0;
+  SubproblemBatch* batch_ = nullptr;
 };
 
 UnitSplitting::UnitSplitting(const FloatProblem& problem, const Bounds& root,
@@ -193,17 +191,14 @@ Json UnitSplitting::schedule() const {
     return &node == stem_;
   };
   leads_to_stem(leads_to_stem, *proof);
-  return Json::array({rounds_, room_, refine_at_, splits_, was_cut_short_, path, give_up_at_});
+  return Json::array({rounds_, room_, schedule_.state(), path});
 }
 
 void UnitSplitting::follow(const Json& schedule) {
   rounds_ = schedule.at(0);
   room_ = schedule.at(1);
-  schedule.at(2).get_to(refine_at_);
-  splits_ = schedule.at(3);
-  was_cut_short_ = schedule.at(4);
-  give_up_at_ = schedule.at(6);
-  for (const std::size_t k : schedule.at(5)) stem_ = stem_->branches.at(k).get();
+  schedule_.restore(schedule.at(2));
+  for (const std::size_t k : schedule.at(3)) stem_ = stem_->branches.at(k).get();
 }
 
 std::vector<OpenBranch> UnitSplitting::release() {
@@ -245,20 +240,15 @@ void UnitSplitting::plant_roots() {
   proved = 0;
 }
 
-/// Starts again on tighter bounds. Each refinement costs about four times the last. The next waits
-/// until the subproblems have had as much work as this one, or six times that if it has closed
-/// under an eighth of the gap. If even splits close under a twentieth, as in wide convolutional
-/// layers, there is no next.
+/// Starts again on tighter bounds.
 void UnitSplitting::refine(const Budget& budget) {
   const double before = total_gap(problem_, bounds_);
-  // Runs that are each too short for a refinement get on without it.
-  if (std::exchange(was_cut_short_, true)) refine_at_ = give_up_at_ = 2 * work;
+  const std::size_t splits = schedule_.start_refining(work);
   Bounds tighter = bounds_;
   Listing listing(problem_);
   ProofNode lemmas;
   ProofNode* end = &lemmas;
-  const std::size_t cost = refine_bounds(problem_, tighter, listing, splits_, end, budget);
-  was_cut_short_ = false;
+  const std::size_t cost = refine_bounds(problem_, tighter, listing, splits, end, budget);
   bounds_ = std::move(tighter);
   listing_ = std::move(listing);
   stem_->steps.append(lemmas.steps);
@@ -266,16 +256,11 @@ void UnitSplitting::refine(const Budget& budget) {
   if (end != &lemmas) stem_ = end;
   work += cost;
   plant_roots();
-  const double left = total_gap(problem_, bounds_) / before;
-  refine_at_ = work + cost * (left < 0.88 ? 1 : 6);
-  give_up_at_ = left < 0.88 ? work + cost / 6 : SIZE_MAX;
-  if (splits_ > 0 && !(left < 0.95)) refine_at_.reset();
-  splits_ = std::max<std::size_t>(4 * splits_, 4);
+  schedule_.end_refining(work, cost, total_gap(problem_, bounds_) / before);
 }
 
 Stop UnitSplitting::advance(const Budget& budget) {
-  // A tree that closes nothing need not use up its turn.
-  if (refine_at_ && (work >= *refine_at_ || (work >= give_up_at_ && proved < 1e-3))) refine(budget);
+  if (schedule_.is_due(work, proved)) refine(budget);
   // A round's tasks do not depend on the number of threads, so neither does the proof. Each leaves
   // more parts behind at every level of a dive, so a long list gets fewer.
   const std::size_t bytes =
@@ -294,17 +279,19 @@ Stop UnitSplitting::advance(const Budget& budget) {
     parts_.pop_back();
   }
   try {
-    if (Stop stop = first_stop(tasks, [&](std::size_t k) { return workers_[k]->run(budget); }))
-      return stop;
+    const auto run = [&](std::size_t k) { return workers_[k]->run(batches_.local(), budget); };
+    if (Stop stop = first_stop(tasks, run)) return stop;
   } catch (const OutOfTime&) {
     collect();
     throw;
   }
+  const std::size_t before = work;
   collect();
+  schedule_.note(work, parts_.size() < room_ ? std::optional(lowest_bound()) : std::nullopt);
   // One layer on a box has exact bounds already.
   if (++rounds_ == rounds_before_refining &&
       problem_.relaxed().size() + (problem_.region.has_shape() ? 1 : 0) > 1)
-    refine_at_ = work;
+    schedule_.begin((work - before) / tasks, listing_.size());
   return std::nullopt;
 }
 
@@ -312,7 +299,7 @@ void UnitSplitting::collect() {
   leads.clear();
   for (const auto& worker : workers_) {
     if (!worker->parts.empty()) worker->undo();
-    work += worker->take_work();
+    work += std::exchange(worker->work, 0);
     proved += std::exchange(worker->proved, 0) / static_cast<double>(open_.size());
     if (auto lead = std::exchange(worker->lead, {})) leads.push_back(std::move(*lead));
     std::ranges::move(worker->children, std::back_inserter(parts_));

@@ -2,6 +2,9 @@
 // the method for many inputs: a subproblem costs some passes of one form, whatever their number.
 #pragma once
 
+#include <tbb/enumerable_thread_specific.h>
+
+#include "hullproof/regions/refinement_schedule.hpp"
 #include "hullproof/regions/splitting.hpp"
 #include "hullproof/regions/subproblems.hpp"
 
@@ -39,16 +42,13 @@ class UnitSplitting : public Splitting {
   ProofNode* stem_ = proof.get();
   std::vector<Subproblem> parts_;
   std::vector<std::unique_ptr<Worker>> workers_;
+  /// One for each thread, since a batch is as large as many copies of the network's values.
+  tbb::enumerable_thread_specific<SubproblemBatch> batches_{
+      [this] { return SubproblemBatch(problem_, bounds_, listing_); }};
   std::size_t rounds_ = 0;
   /// While there are fewer parts, the worst come first.
   std::size_t room_ = 2'000;
-  /// The work at which the bounds are refined next, if ever, and with how many splits.
-  std::optional<std::size_t> refine_at_;
-  std::size_t splits_ = 0;
-  /// The work at which that happens sooner, if next to nothing is proved by then.
-  std::size_t give_up_at_ = SIZE_MAX;
-  /// Whether the time ran out during the last refinement.
-  bool was_cut_short_ = false;
+  RefinementSchedule schedule_;
 };
 
 }  // namespace hullproof

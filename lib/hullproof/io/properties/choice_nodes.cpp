@@ -49,7 +49,7 @@ class ChoiceNodes {
       for (std::size_t i = 0, j = 0; i < sides.size(); ++i) {
         if (sides[i] != nullptr) continue;
         units[i].terms = {{j++, -1}};
-        lefts.bias[i] = fraction(1, 2);
+        lefts.bias.edit()[i] = fraction(1, 2);
       }
       lefts.operands.push_back({steps, {units, open.size()}});
     }
@@ -77,7 +77,7 @@ class ChoiceNodes {
         for (const Term& term : sides[i]->*terms)
           units[i].terms.push_back({term.input, sign * term.weight});
         is_read = is_read || !units[i].terms.empty();
-        sum.bias[i] = sign * sides[i]->bias;
+        sum.bias.edit()[i] = sign * sides[i]->bias;
       }
       if (is_read) sum.operands.push_back({node, {units, graph_[node].width}});
     }

@@ -1,6 +1,7 @@
 // A bias, plus a linear map of each of some earlier nodes.
 #pragma once
 
+#include "hullproof/exact/shared_vector.hpp"
 #include "hullproof/model/linear_map.hpp"
 
 namespace hullproof {
@@ -25,7 +26,7 @@ struct Affine {
 
   std::vector<Operand> operands;
   /// One entry for each value.
-  Vector bias;
+  SharedVector bias;
   /// How a float run computes it: 0 if exactly, as when values are only moved. Otherwise as a sum
   /// in any order, in which each product and the bias meet at most this many roundings besides
   /// those of the additions. Nothing if it does not stand for one step of a program, as after
