@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "product_sum.hpp"
 #include "resources.hpp"
 
 namespace hullproof_check {
@@ -68,10 +69,11 @@ Matrix LinearMap::matrix() const {
 
 void LinearMap::kernel_product(Integer& result, std::size_t row,
                                const std::vector<Integer>& values) const {
-  result = 0;
-  for_row(row, [&](std::size_t column, std::size_t place) {
-    if (sgn(values[column]) != 0) weights_.add_multiple(result, place, values[column]);
+  ProductSum sum(result);
+  weights_.with_cells([&](const auto& cells) {
+    for_row(row, [&](std::size_t j, std::size_t place) { sum.add(values[j], cells[place]); });
   });
+  sum.finish();
 }
 
 void LinearMap::add_transposed_product(const std::vector<Rational>& c,

@@ -6,6 +6,7 @@
 #include <map>
 #include <numeric>
 
+#include "product_sum.hpp"
 #include "resources.hpp"
 
 namespace hullproof_check {
@@ -95,10 +96,9 @@ void slice_dot(Integer& result, Slice<A> a, Slice<B> b, std::size_t bits) {
       return;
     }
   }
-  result = 0;
-  for_common_columns(a, b, [&](const A& x, const B& y) {
-    if (x != 0 && y != 0) mpz_addmul(result.get_mpz_t(), AsBig(x).get(), AsBig(y).get());
-  });
+  ProductSum sum(result);
+  for_common_columns(a, b, [&](const A& x, const B& y) { sum.add(x, y); });
+  sum.finish();
 }
 
 Rational row_product(const Matrix& a, std::size_t i, const Matrix& b, std::size_t j) {

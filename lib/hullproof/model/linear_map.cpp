@@ -34,6 +34,49 @@ LinearMap map_of_units(const std::vector<Unit>& rows, std::size_t columns) {
   return {std::move(scaled), columns, std::move(denominator)};
 }
 
+/// Integers of a few words, cut into digits whose products with a row of words add up in 128 bits.
+/// That is several times faster than a call to GMP for each product.
+class Digits {
+ public:
+  static constexpr std::size_t most = 8;
+
+  Digits(std::span<const Integer> values, std::size_t bits, std::size_t count)
+      : bits_(bits), count_(count), size_(values.size()), digits_(count * size_) {
+    for (std::size_t j = 0; j < size_; ++j) {
+      const mpz_srcptr value = values[j].get_mpz_t();
+      for (std::size_t d = 0; d < count && mpz_sgn(value) != 0; ++d) {
+        const auto limb = static_cast<mp_size_t>(d * bits / 64);
+        const auto pair = __uint128_t{mpz_getlimbn(value, limb + 1)} << 64 | mpz_getlimbn(value, limb);
+        digits_[d * size_ + j] =
+            mpz_sgn(value) * static_cast<std::int64_t>(pair >> d * bits % 64 & ((1UL << bits) - 1));
+      }
+    }
+  }
+
+  void add_rows(const LinearMap& map, std::size_t begin, std::size_t end,
+                std::span<Integer> sums) const {
+    std::vector<std::pair<std::int64_t, std::size_t>> row(map.longest_row());
+    Integer total;
+    for (std::size_t i = begin; i < end; ++i) {
+      std::size_t length = 0;
+      map.for_row(i, [&](std::size_t j, std::size_t k) { row[length++] = {map.weights().word(k), j}; });
+      total = 0;
+      for (std::size_t d = count_; d-- > 0;) {
+        Int128 sum = 0;
+        for (const auto& [weight, j] : std::span(row).first(length))
+          sum += Int128{weight} * digits_[d * size_ + j];
+        total <<= bits_;
+        total += to_integer(sum);
+      }
+      sums[i] += total;
+    }
+  }
+
+ private:
+  std::size_t bits_, count_, size_;
+  std::vector<std::int64_t> digits_;
+};
+
 }  // namespace
 
 LinearMap::LinearMap(Data data) {
@@ -153,9 +196,19 @@ void LinearMap::add_product(const Coordinates& inputs, std::size_t row,
     }
   };
   const auto add_integers = [&](const Integer* point) {
+    std::optional<Digits> digits;
+    if (own.bits() < 64 && products() > 8 * (rows() + columns())) {
+      const std::size_t bits =
+          std::min<std::size_t>(63, 126 - own.bits() - std::bit_width(longest_row()));
+      std::size_t count = 0;
+      for (const Integer& value : std::span(point, columns()))
+        count = std::max(count, (bit_length(value) + bits - 1) / bits);
+      if (count <= Digits::most) digits.emplace(std::span(point, columns()), bits, count);
+    }
     // A block takes some milliseconds.
     parallel_blocks(rows(), 1 + 200'000 / (1 + longest_row()),
                     [&](std::size_t begin, std::size_t end) {
+                      if (digits) return digits->add_rows(*this, begin, end, sums);
                       for (std::size_t i = begin; i < end; ++i) {
                         for_row(i, [&](std::size_t j, std::size_t k) {
                           if (sgn(point[j]) != 0) own.add_multiple(sums[i], k, point[j]);
