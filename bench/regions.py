@@ -23,7 +23,7 @@ LIMITS = {
     "control": 30,
     "collins": 30,
     "linearize": 30,
-    "safenlp": 20,
+    "safenlp": 30,
     "mnist": 30,
     "oval": 30,
     "resnet": 30,

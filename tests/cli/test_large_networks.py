@@ -104,3 +104,16 @@ def test_rectified_outputs_of_a_deep_network(hullproof, real_data):
     files = "mnist_relu_9_200.onnx.gz", "mnist_spec_idx_6998_eps_0.01500.vnnlib.gz"
     answer = hullproof.answer("verify", *(folder / name for name in files), "--time-limit", 60)
     assert answer["verdict"] == "holds"
+
+
+@pytest.mark.parametrize(
+    ("weight_bits", "input_bits"), [(63, 127), (64, 64), (127, 256), (127, 257), (60, 512)]
+)
+def test_sums_of_long_numbers_carry(hullproof, weight_bits, input_bits):
+    weight, x = 2**weight_bits - 1, 2**input_bits - 1
+    rows = [[weight] * 20, [-weight] * 19 + [1]]
+    network = typed_network(hullproof, layer(rows, "linear"))
+    first, second = 20 * weight * x, (1 - 19 * weight) * x
+    exactly = [f"(>= Y_0 {first})", f"(<= Y_0 {first})", f"(>= Y_1 {second})", f"(<= Y_1 {second})"]
+    answer = hullproof.certified("verify", network, vnnlib(hullproof, [(x, x)] * 20, 2, *exactly))
+    assert answer["verdict"] == "violated"

@@ -25,7 +25,8 @@ void round_cells(const Matrix& stored, const std::vector<Cell>& cells, GridOpera
   }
   Integer largest = 0;
   if (const auto [least, most] = std::ranges::minmax_element(cells); !cells.empty())
-    largest = std::max<Integer>(-stored.cell(least - cells.begin()), stored.cell(most - cells.begin()));
+    largest =
+        std::max<Integer>(-stored.cell(least - cells.begin()), stored.cell(most - cells.begin()));
   // The least exponent that leaves the largest weight below 2^30.
   result.exponent = static_cast<int>(bits_of(largest) - bits_of(denominator)) - 30;
   result.exponent += floor_of(largest, denominator, -result.exponent) >= 1 << 30 ? 1 : 0;
@@ -36,9 +37,11 @@ void round_cells(const Matrix& stored, const std::vector<Cell>& cells, GridOpera
     const int down = static_cast<int>(bits_of(denominator)) - 1 + result.exponent;
     if (mpz_popcount(denominator.get_mpz_t()) == 1 && std::abs(down) < 100) {
       for (std::size_t k = 0; k < cells.size(); ++k) {
-        const Int128 twice = down > 0 ? Int128{cells[k]} >> (down - 1) : Int128{cells[k]} << (1 - down);
+        const Int128 twice =
+            down > 0 ? Int128{cells[k]} >> (down - 1) : Int128{cells[k]} << (1 - down);
         result.weights[k] = static_cast<std::int32_t>((twice + 1) >> 1);
-        result.rounded = result.rounded || (down > 0 && (cells[k] & ((Int128{1} << down) - 1)) != 0);
+        result.rounded =
+            result.rounded || (down > 0 && (cells[k] & ((Int128{1} << down) - 1)) != 0);
       }
       return;
     }

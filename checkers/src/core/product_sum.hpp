@@ -35,7 +35,8 @@ class ProductSum {
       for (std::size_t k = 0; k < columns; ++k) {
         const auto& [low, carries] = sums_[sign][k];
         if (low == 0 && carries == 0) continue;
-        const std::array own = {static_cast<mp_limb_t>(low), static_cast<mp_limb_t>(low >> 64), carries};
+        const std::array own = {static_cast<mp_limb_t>(low), static_cast<mp_limb_t>(low >> 64),
+                                carries};
         mpn_add(&totals[sign][k], &totals[sign][k], columns + 3 - k, own.data(), own.size());
       }
       __mpz_struct view;
@@ -49,7 +50,9 @@ class ProductSum {
 
   struct Limbs {
     explicit Limbs(const Integer& value)
-        : stored(value.get_mpz_t()->_mp_d), size(mpz_size(value.get_mpz_t())), is_negative(value < 0) {}
+        : stored(value.get_mpz_t()->_mp_d),
+          size(mpz_size(value.get_mpz_t())),
+          is_negative(value < 0) {}
     explicit Limbs(Int128 value) : is_negative(value < 0) {
       const __uint128_t magnitude = is_negative ? -value : value;
       own = {static_cast<mp_limb_t>(magnitude), static_cast<mp_limb_t>(magnitude >> 64)};

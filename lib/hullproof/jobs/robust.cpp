@@ -338,7 +338,8 @@ RobustResult run_job(const RobustJob& job, const Control& control) {
       // First, so that the search gets the time and the memory that a long file leaves.
       Certificate subject = run.subject();
       // The run itself leaves time for the proofs that it finds in this process.
-      const double spared = seconds_to_check_regions(control.budget) * (control.cluster ? 1.5 : 0.4);
+      const double spared =
+          seconds_to_check_regions(control.budget) * (control.cluster ? 1.5 : 0.4);
       if (has_room) run.search(steps.search(spared));
       result.findings = run.findings();
       if (runs.obstacle) withhold_proofs(result.findings);

@@ -46,7 +46,8 @@ class Digits {
       const mpz_srcptr value = values[j].get_mpz_t();
       for (std::size_t d = 0; d < count && mpz_sgn(value) != 0; ++d) {
         const auto limb = static_cast<mp_size_t>(d * bits / 64);
-        const auto pair = __uint128_t{mpz_getlimbn(value, limb + 1)} << 64 | mpz_getlimbn(value, limb);
+        const auto pair =
+            __uint128_t{mpz_getlimbn(value, limb + 1)} << 64 | mpz_getlimbn(value, limb);
         digits_[d * size_ + j] =
             mpz_sgn(value) * static_cast<std::int64_t>(pair >> d * bits % 64 & ((1UL << bits) - 1));
       }
@@ -59,7 +60,9 @@ class Digits {
     Integer total;
     for (std::size_t i = begin; i < end; ++i) {
       std::size_t length = 0;
-      map.for_row(i, [&](std::size_t j, std::size_t k) { row[length++] = {map.weights().word(k), j}; });
+      map.for_row(i, [&](std::size_t j, std::size_t k) {
+        row[length++] = {map.weights().word(k), j};
+      });
       total = 0;
       for (std::size_t d = count_; d-- > 0;) {
         Int128 sum = 0;

@@ -24,8 +24,8 @@ Stop first_stop(std::size_t tasks, const std::function<Stop(std::size_t)>& run) 
   return first == stops.end() ? std::nullopt : std::move(*first);
 }
 
-Stop attack_from_leads(Attack& attack, std::vector<Attack::Start>& latest, std::span<const std::size_t> open,
-                       std::size_t turn, const Budget& budget) {
+Stop attack_from_leads(Attack& attack, std::vector<Attack::Start>& latest,
+                       std::span<const std::size_t> open, std::size_t turn, const Budget& budget) {
   const std::vector<Attack::Start> leads = std::exchange(latest, {});
   const float stride = leads.empty() || turn % 2 == 0 ? 0.25F : 0.02F;
   if (auto found = attack.run(leads, open, 40, stride, budget)) return *found;

@@ -51,7 +51,7 @@ class Splitting {
 Stop first_stop(std::size_t tasks, const std::function<Stop(std::size_t)>& run);
 
 /// One run from the latest leads, which it uses up. Long and short strides take turns.
-Stop attack_from_leads(Attack& attack, std::vector<Attack::Start>& latest, std::span<const std::size_t> open,
-                       std::size_t turn, const Budget& budget);
+Stop attack_from_leads(Attack& attack, std::vector<Attack::Start>& latest,
+                       std::span<const std::size_t> open, std::size_t turn, const Budget& budget);
 
 }  // namespace hullproof
