@@ -20,14 +20,13 @@ class Settler {
     const std::vector<double> lower = doubles_of(bounds.lower);
     const std::vector<double> upper = doubles_of(bounds.upper);
     const Part part{bounds, {lower.data(), upper.data(), bounds.sides.data()}, node};
-    TriangleProgram<double> quick(problem_);
-    const LeafSolution solution = solved(quick, part.doubles, doubles_of(bounds.errors));
+    const Optimum<double> solution = solved(part.doubles, doubles_of(bounds.errors));
     if (closes(solution, part)) return std::nullopt;
     if (!solution.is_open) return settle_exactly(part);
-    if (auto found = rounded_witness(quick.input(), quick.hull_weights())) return *found;
-    if (const std::optional<Place> member = quick.worst_member()) return split(part, *member);
+    if (auto found = rounded_witness(solution.input, solution.hull_weights)) return *found;
+    if (solution.worst_member) return split(part, *solution.worst_member);
     if (!problem_.precision || !problem_.is_moderate()) return settle_exactly(part);
-    return give_up(quick.input(), quick.hull_weights());
+    return give_up(solution.input, solution.hull_weights);
   }
 
  private:
@@ -37,12 +36,23 @@ class Settler {
     ProofNode& proof;
   };
 
+  /// The rest is set only if the case is open.
   template <class T>
-  LeafSolution solved(TriangleProgram<T>& program, const Ranges<T>& bounds,
-                      const std::vector<T>& errors) const {
+  struct Optimum : LeafSolution {
+    std::vector<T> input = {};
+    std::vector<T> hull_weights = {};
+    std::optional<Place> worst_member = {};
+  };
+
+  /// The program is large, and must be gone before a split makes the next.
+  template <class T>
+  Optimum<T> solved(const Ranges<T>& bounds, const std::vector<T>& errors) const {
+    TriangleProgram<T> program(problem_);
     program.set_up(bounds, errors.empty() ? nullptr : errors.data(), Conditions::kept, budget_);
     program.aim_at(case_);
-    return solve_on_region(program, problem_, budget_);
+    LeafSolution solution = solve_on_region(program, problem_, budget_);
+    if (!solution.is_open) return {std::move(solution)};
+    return {std::move(solution), program.input(), program.hull_weights(), program.worst_member()};
   }
 
   /// Appends the leaf, if the solution gives one.
@@ -62,15 +72,14 @@ class Settler {
     }
     if (variables * (problem_.offset(problem_.top()) - problem_.inputs()) > 2'000'000)
       return Unsettled{true};
-    TriangleProgram<Rational> exact(problem_);
-    const LeafSolution solution = solved(exact, part.bounds.ranges(), part.bounds.errors);
+    const Optimum<Rational> solution = solved(part.bounds.ranges(), part.bounds.errors);
     if (closes(solution, part)) return std::nullopt;
     if (!solution.is_open) return Unsettled{true};
-    if (const std::optional<Place> member = exact.worst_member()) return split(part, *member);
-    const std::vector<double> input = doubles_of(exact.input());
-    const std::vector<double> weights = doubles_of(exact.hull_weights());
+    if (solution.worst_member) return split(part, *solution.worst_member);
+    const std::vector<double> input = doubles_of(solution.input);
+    const std::vector<double> weights = doubles_of(solution.hull_weights);
     if (auto found = rounded_witness(input, weights)) return *found;
-    if (auto found = witness_at(problem_, exact.input(), exact.hull_weights())) return *found;
+    if (auto found = witness_at(problem_, solution.input, solution.hull_weights)) return *found;
     return give_up(input, weights);
   }
 

@@ -98,10 +98,13 @@ class UnitSplitting::Worker {
     // Trying a cut of a value costs far more than trying the sign of a unit.
     const std::vector<Candidate> chosen = batch_->choose(open, problem_.is_enclosed() ? 3 : 32);
     keep_lead(open[0]);
+    // Any split is worth more than a linear program on so many units.
+    const float least_share =
+        !problem_.is_enclosed() && batch_->tuner.choices.size() > 500 ? 0 : 1e-4F;
     for (const std::size_t l : open) {
       Subproblem& part = parts[l];
       // Values can be cut without end, but gain nothing once the gaps are far below the charges.
-      const bool pays = chosen[l].score > std::max(-1e-4F * part.bound, 0.0F) &&
+      const bool pays = chosen[l].score > std::max(-least_share * part.bound, 0.0F) &&
                         (!chosen[l].cut || chosen[l].score > part.charge / 16);
       if (pays && !is_likely_empty(part)) {
         batch_->store(part, l);
