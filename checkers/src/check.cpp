@@ -88,6 +88,8 @@ std::string check_claim(Facts& facts, const Json& claim, std::size_t index) {
       {"rounding", {check_rounding, 2}},
       {"float_classification", {check_float_classification, 2}},
       {"drift", {check_drift, 3}},
+      {"all_pairs", {check_all_pairs, 3}},
+      {"one_pair", {check_one_pair, 3}},
   };
   require(claim.contains("kind") && claim["kind"].is_string(), "claim ", index, " has no kind");
   const auto& kind = claim["kind"].get_ref<const std::string&>();
@@ -97,14 +99,16 @@ std::string check_claim(Facts& facts, const Json& claim, std::size_t index) {
   return within(words("claim ", index, " (", kind, ")"), [&] { return rule.check(facts, claim); });
 }
 
-/// In order. A `region` uses no facts of earlier claims, so those in a row run side by side.
+/// In order. These kinds use no facts of earlier claims, so those in a row run side by side.
 std::vector<std::string> check_claims(Facts& facts, const Json& claims) {
-  const auto is_region = [&](std::size_t k) {
-    return k < claims.size() && claims[k].contains("kind") && claims[k]["kind"] == "region";
+  const auto stands_alone = [&](std::size_t k) {
+    if (k >= claims.size() || !claims[k].contains("kind")) return false;
+    const Json& kind = claims[k]["kind"];
+    return kind == "region" || kind == "all_pairs" || kind == "one_pair";
   };
   std::vector<std::string> statements(claims.size());
   for (std::size_t first = 0, end = 0; first < claims.size(); first = end) {
-    for (end = first + 1; is_region(first) && is_region(end);) ++end;
+    for (end = first + 1; stands_alone(first) && stands_alone(end);) ++end;
     for_blocks(end - first, 1, [&](std::size_t k, std::size_t /*end*/) {
       statements[first + k] = check_claim(facts, claims[first + k], first + k);
     });

@@ -13,12 +13,14 @@ class Shape:
     points: list
     radius: Fraction
     euclidean: bool
+    scales: list
 
     def least(self, d):
-        length = sum(map(abs, d))
+        scaled = [w * scale for w, scale in zip(d, self.scales, strict=True)]
+        length = sum(map(abs, scaled))
         if self.euclidean and length:
-            q = math.lcm(*(Fraction(w).denominator for w in d)) << 64
-            length = Fraction(math.isqrt(int(dot(d, d) * q * q) - 1) + 1, q)
+            q = math.lcm(*(Fraction(w).denominator for w in scaled)) << 64
+            length = Fraction(math.isqrt(int(dot(scaled, scaled) * q * q) - 1) + 1, q)
         return min(dot(d, x) for x in self.points) - self.radius * length
 
 

@@ -121,7 +121,7 @@ class Reference(DataClaims, DistanceClaims, FloatClaims, GraphClaims, RegionClai
         if self.version < 3:
             sums = [node for node in self.nodes if isinstance(node, Affine)]
             need(not any(node.doubt or node.rounds_once for node in sums))
-            need("regions" not in document.get("reading", {}))
+            need(not {"regions", "networks"} & set(document.get("reading", {})))
         self.covers_runs = self.rounds_an_input = False
         self.deepest = len(self.layers) or max(len(self.nodes) - 1, 0)
         self.norms, self.stretches = {}, {0: 1}

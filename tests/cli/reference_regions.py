@@ -21,7 +21,6 @@ from reference_values import (
     ranges_of,
     row,
     rows,
-    squared_distance,
     transpose,
 )
 
@@ -196,6 +195,46 @@ def is_finite(values, precision):
     return all(abs(value) < 2 ** FORMATS[precision][1] for value in values)
 
 
+class Surroundings:
+    """How the regions around points of n coordinates are measured."""
+
+    KEYS = "range ranges scales"
+
+    def __init__(self, fields, n, version):
+        need(fields["norm"] in ("inf", "2") and not {"range", "ranges"} <= set(fields))
+        need(version >= 3 or not {"ranges", "scales"} & set(fields))
+        self.euclidean = fields["norm"] == "2"
+        self.limits = [row(fields["range"], 2)] * n if "range" in fields else None
+        if "ranges" in fields:
+            self.limits = transpose(rows(fields["ranges"], n, 2))
+        self.scales = row(fields["scales"], n) if "scales" in fields else [1] * n
+        need(min(self.scales) >= 0)
+
+    def allows(self, x):
+        return not self.limits or is_within(x, self.limits)
+
+    def region(self, points, radius):
+        """The box, and the shape if there is one."""
+        need(radius >= 0 and all(map(self.allows, points)))
+        box = [
+            (min(column) - radius * scale, max(column) + radius * scale)
+            for column, scale in zip(transpose(points), self.scales, strict=True)
+        ]
+        if self.limits:
+            box = [(max(a, c), min(b, d)) for (a, b), (c, d) in zip(box, self.limits, strict=True)]
+        has_shape = self.euclidean or len(points) > 1
+        return box, Shape(points, radius, self.euclidean, self.scales) if has_shape else None
+
+    def require_near(self, x, centre, radius):
+        offsets = [(abs(a - b), s) for a, b, s in zip(x, centre, self.scales, strict=True)]
+        need(radius >= 0 and self.allows(x) and all(d <= radius * s for d, s in offsets))
+        need(not self.euclidean or sum((d / s) ** 2 for d, s in offsets if d) <= radius**2)
+
+
+def is_within(x, box):
+    return all(lower <= own <= upper for own, (lower, upper) in zip(x, box, strict=True))
+
+
 class RegionClaims:
     def precision_of(self, claim):
         return self.precision(claim) if "precision" in claim else None
@@ -208,17 +247,16 @@ class RegionClaims:
         return [(lower - drift, upper + drift) for lower, upper in output_bounds(self.nodes, x)]
 
     def query(self, claim):
-        """The box, the node of the cases, their ranges in it, and the strict inequalities."""
-        box = transpose(rows(claim["box"], self.nodes[0].width, 2))
+        """The node of the cases, their ranges in it, and the strict inequalities."""
         fields = claim["cases"]
         keys(fields, "sizes outputs bias", "inputs strict")
         of_outputs = rows(fields["outputs"], self.nodes[-1].width)
         n = len(of_outputs)
         node = Affine(n, [(len(self.nodes) - 1, of_outputs)], row(fields["bias"], n), 0)
         if "inputs" in fields:
-            node.operands.append((0, rows(fields["inputs"], len(box), n)))
+            node.operands.append((0, rows(fields["inputs"], self.nodes[0].width, n)))
         cases = ranges_of(fields["sizes"], n)
-        return box, node, cases, self.distinct(fields["strict"], n) if "strict" in fields else []
+        return node, cases, self.distinct(fields["strict"], n) if "strict" in fields else []
 
     def first_bounds(self, claim, last, box, shape=None):
         need(all(lower <= upper for lower, upper in box))
@@ -229,17 +267,39 @@ class RegionClaims:
             return GridBounds(*problem, count(claim["grid"], 0, 1000))
         return Bounds(*problem)
 
+    def surroundings(self, fields):
+        return Surroundings(fields, len(self.points[0]), self.version)
+
+    def around(self, claim, key):
+        need(self.version >= 3 and "box" not in claim)
+        keys(fields := claim["around"], f"norm radius {key}", Surroundings.KEYS)
+        return self.surroundings(fields), fields[key], number(fields["radius"])
+
+    def region_of(self, claim):
+        """The box, and the shape if there is one."""
+        if "around" not in claim:
+            return transpose(rows(claim["box"], self.nodes[0].width, 2)), None
+        how, members, radius = self.around(claim, "rows")
+        return how.region([self.points[i] for i in self.distinct(members, len(self.points))], radius)
+
+    def require_in_region(self, claim, x):
+        if "around" not in claim:
+            return need(is_within(x, self.region_of(claim)[0]))
+        how, near, radius = self.around(claim, "near")
+        return how.require_near(x, self.combination(near, self.points)[1], radius)
+
     def claim_region(self, claim):
-        keys(claim, "box cases proof", "precision grid")
-        box, node, cases, strict = self.query(claim)
-        Replay(self.first_bounds(claim, node, box), cases, strict, claim["proof"], self.version)
+        keys(claim, "cases proof", "box around precision grid")
+        node, cases, strict = self.query(claim)
+        bounds = self.first_bounds(claim, node, *self.region_of(claim))
+        Replay(bounds, cases, strict, claim["proof"], self.version)
         self.covers_runs |= "precision" in claim
 
     def claim_counterexample(self, claim):
-        keys(claim, "box cases case input", "precision")
-        box, node, cases, strict = self.query(claim)
-        x = row(claim["input"], len(box))
-        need(all(lower <= own <= upper for own, (lower, upper) in zip(x, box, strict=True)))
+        keys(claim, "cases case input", "box around precision")
+        node, cases, strict = self.query(claim)
+        x = row(claim["input"], self.nodes[0].width)
+        self.require_in_region(claim, x)
         ends = {0: [(own, own) for own in x], len(self.nodes) - 1: self.outputs_at(x, claim)}
         if "precision" in claim:
             self.rounds_an_input |= x != [nearest_float(own, claim["precision"]) for own in x]
@@ -248,27 +308,21 @@ class RegionClaims:
             need(g < 0 if i in strict else g <= 0)
 
     def neighbourhoods(self, claim):
-        """Whether the norm is Euclidean, the range or None, and the output of each class."""
-        need(claim["norm"] in ("inf", "2") and self.nodes[-1].width > 1)
+        """The surroundings, and the output of each class."""
         outputs = self.distinct(claim["outputs"], self.nodes[-1].width)
-        need(len(outputs) == self.classes)
-        return claim["norm"] == "2", row(claim["range"], 2) if "range" in claim else None, outputs
+        need(len(outputs) == self.classes and self.nodes[-1].width > 1)
+        return self.surroundings(claim), outputs
 
     def claim_robust(self, claim):
-        keys(claim, "norm outputs regions", "range precision grid")
-        euclidean, limits, outputs = self.neighbourhoods(claim)
+        keys(claim, "norm outputs regions", f"{Surroundings.KEYS} precision grid")
+        how, outputs = self.neighbourhoods(claim)
         width, seen = self.nodes[-1].width, []
         for fields in claim["regions"]:
             keys(fields, "rows radius proof")
             members, radius = indices(fields["rows"], len(self.points)), number(fields["radius"])
-            need(radius >= 0)
             seen += members
             own, points = outputs[self.class_of(members)], [self.points[i] for i in members]
-            box = [(min(column) - radius, max(column) + radius) for column in transpose(points)]
-            if limits:
-                need(all(limits[0] <= value <= limits[1] for x in points for value in x))
-                box = [(max(lower, limits[0]), min(upper, limits[1])) for lower, upper in box]
-            shape = Shape(points, radius, euclidean) if euclidean or len(points) > 1 else None
+            box, shape = how.region(points, radius)
             leads = [
                 [(j == own) - (j == k) for j in range(width)] for k in range(width) if k != own
             ]
@@ -280,17 +334,15 @@ class RegionClaims:
         need(seen and len(set(seen)) == len(seen))
 
     def claim_broken(self, claim):
-        keys(claim, "norm outputs inputs", "range precision")
-        euclidean, limits, outputs = self.neighbourhoods(claim)
+        keys(claim, "norm outputs inputs", f"{Surroundings.KEYS} precision")
+        how, outputs = self.neighbourhoods(claim)
         seen = []
         for fields in claim["inputs"]:
             keys(fields, "near radius input")
             members, centre = self.combination(fields["near"], self.points)
             x, radius = row(fields["input"], len(centre)), number(fields["radius"])
             seen += members
-            need(all(abs(a - b) <= radius for a, b in zip(x, centre, strict=True)))
-            need(not euclidean or squared_distance(x, centre) <= radius**2)
-            need(not limits or all(limits[0] <= value <= limits[1] for value in x))
+            how.require_near(x, centre, radius)
             y = self.outputs_at(x, claim)
             _, own = y.pop(outputs[self.class_of(members)])
             need(max(lower for lower, _ in y) >= own)

@@ -175,6 +175,33 @@ IN_FRACTIONS = {
     ),
 }
 
+# x0 + x1 >= 1. The ellipse with the half axes 3/5 and 4/5 just touches that.
+PAST_THE_SLOPE = cases("1", ["0 -1"], "0")
+ELLIPSE = {"norm": "2", "scales": "3 4 /5", "ranges": ["-1 -2", "3 2"]}
+IN_FRACTIONS |= {
+    name: about(SLOPE, 2, *claims, points=("aab", ["0 0", "-1 1 /2", "3 0"])) | {"version": 3}
+    for name, claims in {
+        "region around points": [
+            claim(
+                "region",
+                around=ELLIPSE | {"rows": "0 1", "radius": "9/10"},
+                cases=PAST_THE_SLOPE,
+                proof=["i1 c0"],
+            )
+        ],
+        "robust by column": [
+            claim(
+                "robust",
+                norm="inf",
+                scales="0 1 /2",
+                ranges=["-1 -2", "3 2"],
+                outputs="0 1",
+                regions=[around("0 1", "19/10", "i1 c0"), around("2", "3", "i1 c0")],
+            )
+        ],
+    }.items()
+}
+
 REGION_SAMPLES = IN_FRACTIONS | {
     f"{name} on a grid": on_grid(document, 12) for name, document in IN_FRACTIONS.items()
 }
@@ -195,6 +222,26 @@ REGION_SAMPLES |= {
             input="-1 /2",
         ),
     ),
+    "counterexample around points": about(
+        SLOPE,
+        2,
+        claim(
+            "counterexample",
+            around=ELLIPSE | {"near": mean("0 1", "1 1 /2"), "radius": "1"},
+            cases=PAST_THE_SLOPE,
+            case=0,
+            input="11 89 /100",
+        ),
+        claim(
+            "broken",
+            norm="inf",
+            scales="0 1 /2",
+            outputs="0 1",
+            inputs=[{"near": mean("0"), "radius": "2", "input": "0 1"}],
+        ),
+        points=("aab", ["0 0", "-1 1 /2", "3 0"]),
+    )
+    | {"version": 3, "reading": {"networks": 2}},
     # The real network gives 5/4 here.
     "counterexample in floats": graph_certificate(
         [

@@ -1,4 +1,5 @@
 import Hullproof.Reading.Subject
+import Hullproof.Rules.AllPairs
 import Hullproof.Rules.Errors
 import Hullproof.Rules.Floats
 import Hullproof.Rules.Lipschitz
@@ -27,7 +28,8 @@ def rules : List (String × Nat × Rule) := [
     ("class_distance", 2, classDistance),
   ("change", 2, change), ("region", 2, region), ("counterexample", 2, counterexample),
     ("robust", 2, robust), ("broken", 2, broken),
-  ("rounding", 2, rounding), ("float_classification", 2, floatClassification), ("drift", 3, drift)]
+  ("rounding", 2, rounding), ("float_classification", 2, floatClassification), ("drift", 3, drift),
+  ("all_pairs", 3, allPairs), ("one_pair", 3, onePair)]
 
 def proveClaims (c : Subject) (version : Nat) (claims : Array Json) : Check (List (Proved c)) := do
   let ⟨ordered⟩ ← need c.graph.Ordered "a node reads a later one"
@@ -43,9 +45,9 @@ def proveClaims (c : Subject) (version : Nat) (claims : Array Json) : Check (Lis
     facts := found ++ facts
   let statements := facts.map (·.statement)
   let roundsItsInput : Statement → Bool
-    | .counterexample _ _ _ _ x (some p) => x.any fun q => p.round q != some q
+    | .counterexample _ _ _ x (some p) => x.any fun q => p.round q != some q
     | _ => false
-  require (!statements.any (· matches .region _ _ _ (some _)) || !statements.any roundsItsInput)
+  require (!statements.any (· matches .region _ _ (some _)) || !statements.any roundsItsInput)
     "a counterexample's run rounds its input, so it is none of those that a region claim covers"
   return facts.reverse
 

@@ -70,6 +70,9 @@ noncomputable def curve (f : Curve) (t : K) : K := match f with
   | .silu => t * sigmoid t
   | .gelu => t * normal t
 
+/-- A curve, or else the rectifier. -/
+noncomputable def bend : Option Curve → K → K | none => relu | some f => curve f
+
 inductive Staircase | floor | round | step | sign
 deriving DecidableEq
 open Classical in

@@ -69,11 +69,11 @@ theorem radius_too_large : ¬ (Statement.radius #[2, 2]).Holds K right := fun h 
   all_goals simp at this; grind
 
 /-- Output 1 is at most 0. That happens at x = 0 alone, on the edge of the box. -/
-theorem region_is_met (p) : ¬ (Statement.region #[0] #[1] ⟨⟨#[[(1, 1)]], 1⟩, ⟨#[[]], 1⟩, #[], [],
-    #[[0]]⟩ p).Holds K right := fun h =>
+theorem region_is_met (p) : ¬ (Statement.region (.box #[0] #[1])
+    ⟨⟨#[[(1, 1)]], 1⟩, ⟨#[[]], 1⟩, #[], [], #[[0]]⟩ p).Holds K right := fun h =>
   h _ ((ordered _).isRun p fun _ => 0)
-    (by simp [InBox]; grind) 0 ⟨by decide, by simp [Matrix.apply_terms]; grind⟩
-theorem strict_case_is_not_met : ¬ (Statement.counterexample #[0] #[1]
+    (by simp [Domain.Has, InBox]; grind) 0 ⟨by decide, by simp [Matrix.apply_terms]; grind⟩
+theorem strict_case_is_not_met : ¬ (Statement.counterexample (.box #[0] #[1])
     ⟨⟨#[[(1, 1)]], 1⟩, ⟨#[[]], 1⟩, #[], [0], #[[0]]⟩ 0 #[0] none).Holds K right :=
   fun ⟨_, gives⟩ => by
     have := ((gives _ ((ordered _).isRun none (vector #[0])) (by simp [Same.rfl])).2 0
@@ -81,9 +81,10 @@ theorem strict_case_is_not_met : ¬ (Statement.counterexample #[0] #[1]
     simp [Matrix.apply_terms] at this; clear gives; grind
 /-- At the distance 1 the outputs tie. -/
 theorem not_robust (p euclidean) :
-    ¬ (Statement.robust ⟨[1], 1, euclidean, none⟩ 1 p).Holds K right := fun h => by
+    ¬ (Statement.robust ⟨[1], 1, euclidean, #[1], none⟩ 1 p).Holds K right := fun h => by
   have := (h _ ((ordered _).isRun p fun _ => 0) ⟨nofun, _, .point (i := 1) (by simp), by
-    cases euclidean <;> simp [Near] <;> grind⟩).2 0
+    have one : (1 : Rat)⁻¹ = 1 := by decide +kernel
+    cases euclidean <;> simp [Near, one] <;> grind⟩).2 0
   simp at this; grind
 
 def twice : Affine :=

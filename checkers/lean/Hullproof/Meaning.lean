@@ -100,18 +100,20 @@ inductive Operation
   | curve (source : Nat) (f : Curve)
   | staircase (source : Nat) (f : Staircase)
   | product (source : Nat) (windows : Array (Array Nat))
+  | difference (source : Nat) (f : Option Curve)
 structure Node where (width : Nat) (operation : Operation := .input)
 instance : Inhabited Node := ⟨{ width := 0 }⟩
 abbrev Graph := Array Node
 def Graph.width (g : Graph) (v : Nat) : Nat := (g.nth v).width
 /-- Only a graph with a curve or a staircase asks that the field's functions are `Lawful`. -/
 def Graph.NeedsLaws (g : Graph) : Prop :=
-  ∃ v source, (∃ f, (g.nth v).operation = .curve source f) ∨
-    ∃ f, (g.nth v).operation = .staircase source f
+  ∃ v source, let own := (g.nth v).operation
+    (∃ f, own = .curve source f ∨ own = .difference source (some f)) ∨
+      ∃ f, own = .staircase source f
 /-- Only an affine node has weights, which may be in doubt, and only it is rounded in a run. -/
 def Node.affine? (node : Node) : Option Affine := match node.operation with
   | .affine sums => sums
-  | .input | .rectifier _ | .largest .. | .curve .. | .staircase .. | .product .. => none
+  | _ => none
 def Node.operands (node : Node) : Array Operand := node.affine?.elim #[] (·.operands)
 def Node.doubt (node : Node) : Rat := node.affine?.elim 0 (·.doubt)
 
@@ -130,6 +132,7 @@ noncomputable def Graph.exact (g : Graph) (node : Node) (z : Nat → Nat → K) 
   | .staircase source f => ⟦staircase f (z source i)⟧
   | .product source windows => ∑ k < (windows.nth i).size / 2,
     z source ((windows.nth i).nth (2 * k)) * z source ((windows.nth i).nth (2 * k + 1))
+  | .difference source f => let t := z source (2 * i); bend f (t + z source (2 * i + 1)) - bend f t
 /-- `t` is a value that the true weights may give: the sum itself, or one within the node's doubt of
 it. -/
 def Graph.MayBe (g : Graph) (z : Nat → Nat → K) (v i : Nat) (t : K) : Prop :=
@@ -239,7 +242,7 @@ def Graph.inOrder (g : Graph) (p : Precision) (x : Array Rat) : Option (Array Ra
       | .rectifier source => some (max ((z.nth source).nth i) 0)
       | .largest source windows =>
         some (maxOf (windows.nth i).size fun k => (z.nth source).nth ((windows.nth i).nth k))
-      | .curve .. | .staircase .. | .product .. => none
+      | .curve .. | .staircase .. | .product .. | .difference .. => none
   z.back?
 
 /-! ## What a certificate is about -/
@@ -286,20 +289,44 @@ def Cases.Met (q : Cases) (g : Graph) (k : Nat) (x y : Nat → K) : Prop :=
     level ≤ 0 ∧ (i ∈ q.strict → level < 0)
 def InBox (n : Nat) (lower upper : Array Rat) (x : Nat → K) : Prop :=
   ∀ j < n, ⟦lower.nth j⟧ ≤ x j ∧ x j ≤ ⟦upper.nth j⟧
-/-- The inputs within `range`, and within `radius` of the hull of `rows`. -/
+/-- The inputs within `range`, and within `radius` of the hull of `rows`. A distance in coordinate
+`j` counts in units of `scales`ⱼ. -/
 structure Neighbourhood where
-  (rows : List Nat) (radius : Rat) (euclidean : Bool) (range : Option (Rat × Rat))
+  (rows : List Nat) (radius : Rat) (euclidean : Bool) (scales : Array Rat)
+  range : Option (Array Rat × Array Rat)
 def Neighbourhood.Has (b : Neighbourhood) (c : Subject) (x : Nat → K) : Prop :=
-  (∀ ends ∈ b.range, ∀ j < c.graph.width 0, ⟦ends.1⟧ ≤ x j ∧ x j ≤ ⟦ends.2⟧) ∧
-  ∃ centre, InHull (c.graph.width 0) c.points.row (· ∈ b.rows) centre ∧
-    if b.euclidean then dist2 (c.graph.width 0) x centre ≤ ⟦b.radius⟧ ^ 2
-    else ∀ j < c.graph.width 0, Near (x j) (centre j) ⟦b.radius⟧
+  let n := c.graph.width 0
+  (∀ ends ∈ b.range, InBox n ends.1 ends.2 x) ∧
+  ∃ centre, InHull n c.points.row (· ∈ b.rows) centre ∧
+    (∀ j < n, Near (x j) (centre j) ⟦b.radius * b.scales.nth j⟧) ∧
+    (b.euclidean → (∑ j < n, (⟦(b.scales.nth j)⁻¹⟧ * (x j - centre j)) ^ 2) ≤ ⟦b.radius⟧ ^ 2)
+inductive Domain | box (lower upper : Array Rat) | around (b : Neighbourhood)
+def Domain.Has (c : Subject) (x : Nat → K) : Domain → Prop
+  | box lower upper => InBox (c.graph.width 0) lower upper x
+  | around b => b.Has c x
 /-- The output at `x` has the property `P`: with all true weights, or in the one run `inOrder`. -/
 def Graph.Gives (g : Graph) (x : Array Rat) (P : (Nat → K) → Prop) : Option Precision → Prop
   | none => ∀ z, g.IsRun none z → Same (g.width 0) (z 0) (vector x) → P (z (g.size - 1))
   | some p => ∃ printed, g.inOrder p x = some printed ∧ P (vector printed)
 /-- Output `own` is larger than each other one of the `n`. -/
 def Wins (n own : Nat) (y : Nat → K) : Prop := own < n ∧ ∀ k < n, k ≠ own → y k < y own
+
+def Within (n : Nat) (a b : Nat → K) (e : K) : Prop := ∀ j < n, Near (a j) (b j) e
+inductive Measure | euclidean | max | slope (input value : Nat)
+/-- A bound on the change of a node, for the change of the input: an upper one if `isMost`. -/
+structure Ratio where (node : Nat) (measure : Measure) (isMost : Bool) (bound : Rat)
+def Ratio.Compares (r : Ratio) (g : Graph) (x y : Nat → K) : Prop := match r.measure with
+  | .slope i _ => (∀ j < g.width 0, j ≠ i → x j = y j) ∧ x i ≤ y i
+  | _ => True
+def Ratio.Holds (r : Ratio) (g : Graph) (x y : Nat → K) : Prop :=
+  let n := g.width 0; let m := g.width r.node; let a := g.value x r.node; let b := g.value y r.node
+  match r.measure, r.isMost with
+  | .euclidean, true => dist2 m a b ≤ ⟦r.bound⟧ * dist2 n x y
+  | .euclidean, false => ⟦r.bound⟧ * dist2 n x y ≤ dist2 m a b
+  | .max, true => ∀ e, Within n x y e → Within m a b (⟦r.bound⟧ * e)
+  | .max, false => ∀ e, Within m a b (⟦r.bound⟧ * e) → Within n x y e
+  | .slope i k, true => b k - a k ≤ ⟦r.bound⟧ * (y i - x i)
+  | .slope i k, false => ⟦r.bound⟧ * (y i - x i) ≤ b k - a k
 
 /-- The Gram matrix AᵀA of some units of a layer. -/
 def Layer.gram (l : Layer) (units : Array Nat) (i j : Nat) : Rat :=
@@ -371,11 +398,11 @@ inductive Statement
   | drift (size bound : Rat) | rounding (p : Precision) (row : Nat) (error : Array Rat)
   | outside (row : Nat) (given error : Array Rat) (isOutside : Bool)
   | floatClassification (p : Precision) (except : List Nat)
-  | region (lower upper : Array Rat) (cases : Cases) (p : Option Precision)
-  | counterexample (lower upper : Array Rat) (cases : Cases) (k : Nat) (input : Array Rat)
-      (p : Option Precision)
+  | region (d : Domain) (cases : Cases) (p : Option Precision)
+  | counterexample (d : Domain) (cases : Cases) (k : Nat) (input : Array Rat) (p : Option Precision)
   | robust (around : Neighbourhood) (own : Nat) (p : Option Precision)
   | broken (around : Neighbourhood) (own : Nat) (input : Array Rat) (p : Option Precision)
+  | allPairs (d : Domain) (r : Ratio) | onePair (d e : Domain) (x y : Array Rat) (r : Ratio)
 
 def Statement.Holds (K : Type) [OrderedField K] (c : Subject) : Statement → Prop
   | separation d A B w b => ∀ x : Nat → K,
@@ -487,13 +514,15 @@ def Statement.Holds (K : Type) [OrderedField K] (c : Subject) : Statement → Pr
       Near (K := K) ⟦given.nth k⟧ (g.value (c.points.row i) (g.size - 1) k) ⟦error.nth k⟧
   | floatClassification p except => ∀ i < c.count, i ∉ except → ∀ y : Nat → K,
     c.graph.Prints p (c.points.row i) y → Wins (c.graph.width (c.graph.size - 1)) (c.labels.nth i) y
-  | region lower upper cases p =>
-    ∀ z : Nat → Nat → K, c.graph.IsRun p z → InBox (c.graph.width 0) lower upper (z 0) →
+  | region d cases p => ∀ z : Nat → Nat → K, c.graph.IsRun p z → d.Has c (z 0) →
     ∀ k, ¬ cases.Met c.graph k (z 0) (z (c.graph.size - 1))
-  | counterexample lower upper cases k x p =>
-    InBox (K := K) (c.graph.width 0) lower upper (vector x) ∧
+  | counterexample d cases k x p => d.Has (K := K) c (vector x) ∧
     c.graph.Gives (K := K) x (cases.Met c.graph k (vector x)) p
   | robust around own p => ∀ z : Nat → Nat → K, c.graph.IsRun p z → around.Has c (z 0) →
     Wins (c.graph.width (c.graph.size - 1)) own (z (c.graph.size - 1))
   | broken around own x p => around.Has (K := K) c (vector x) ∧
     c.graph.Gives (K := K) x (¬ Wins (c.graph.width (c.graph.size - 1)) own ·) p
+  | allPairs d r => ∀ x y : Nat → K, d.Has c x → d.Has c y → r.Compares c.graph x y →
+    r.Holds c.graph x y
+  | onePair d e x y r => let x : Nat → K := vector x; let y : Nat → K := vector y
+    d.Has c x ∧ e.Has c y ∧ ¬ Same (c.graph.width 0) x y ∧ r.Compares c.graph x y ∧ r.Holds c.graph x y

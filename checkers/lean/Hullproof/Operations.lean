@@ -1,5 +1,6 @@
 import Hullproof.Operations.Affine
 import Hullproof.Operations.Curve
+import Hullproof.Operations.Difference
 import Hullproof.Operations.Input
 import Hullproof.Operations.Largest
 import Hullproof.Operations.Product
@@ -9,7 +10,8 @@ import Hullproof.Operations.Staircase
 namespace Hullproof
 
 def readers : List Reader :=
-  [Affine.reader, Rectifier.reader, Largest.reader, Curve.reader, Staircase.reader, Product.reader]
+  [Affine.reader, Rectifier.reader, Largest.reader, Curve.reader, Staircase.reader, Product.reader,
+    Difference.reader]
 
 def Graph.kind (g : Graph) (v : Nat) : Kind g v :=
   match h : (g.nth v).operation with
@@ -20,6 +22,7 @@ def Graph.kind (g : Graph) (v : Nat) : Kind g v :=
   | .curve .. => Curve.kind h
   | .staircase .. => Staircase.kind h
   | .product .. => Product.kind h
+  | .difference .. => Difference.kind h
 
 instance {g v} (kind : Kind g v) : Decidable kind.Fits := kind.test ()
 abbrev Graph.Ordered (g : Graph) : Prop := ∀ v < g.size, 0 < v → (g.kind v).Fits

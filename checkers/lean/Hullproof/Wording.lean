@@ -37,12 +37,13 @@ def Graph.nodesWith (g : Graph) (test : Affine → Bool) : String :=
 def Graph.census (g : Graph) : String :=
   let noun (node : Node) := match node.operation with
     | .curve .. => "curve"
+    | .difference .. => "difference"
     | .product .. => "product"
     | .rectifier _ => "rectifier"
     | .staircase .. => "staircase"
     | .largest .. => "window"
     | .input | .affine _ => ""
-  let nouns := ["curve", "product", "rectifier", "staircase", "window"]
+  let nouns := ["curve", "difference", "product", "rectifier", "staircase", "window"]
   " and ".intercalate <| nouns.filterMap fun word =>
     let n := ((g.filter (noun · = word)).map (·.width)).sum
     if n > 0 || word = "rectifier" then some (counted n word) else none
@@ -88,11 +89,20 @@ def place (depth : Nat) : String :=
   else if c.layers.size = 0 then s!"node {depth}"
   else s!"the output of layer {depth - 1}"
 def under (depth : Nat) : String := if depth = 0 then "" else s!", at {c.place depth}"
-def around (b : Neighbourhood) : String :=
+def around (b : Neighbourhood) (inwards := true) : String :=
+  let (low, high) : Toward × Toward := if inwards then (.up, .down) else (.down, .up)
   s!"within {b.radius} of \
     {if b.rows.length = 1 then "" else "the hull of "}{c.setName (.rows b.rows)} in the \
     {if b.euclidean then "Euclidean" else "max"} norm" ++
-  (b.range.map fun (low, high) => s!" and within [{low}, {high}]").getD ""
+  (if b.scales.all (· = 1) then "" else s!", in units of {shownAll b.scales high}") ++
+  (b.range.map fun (least, most) =>
+    if least.all (· = least.nth 0) && most.all (· = most.nth 0)
+    then s!" and within [{least.nth 0}, {most.nth 0}]"
+    else s!" and from {shownAll least low} to {shownAll most high}").getD ""
+def domain (inwards : Bool) : Domain → String
+  | .around b => c.around b inwards
+  | .box lower upper => s!"from {shownAll lower (if inwards then .up else .down)} to \
+      {shownAll upper (if inwards then .down else .up)}"
 def doubts : String :=
   if c.graph.all (·.doubt = 0) then "" else
   " Some weights are known only within a doubt. Statements about regions and counterexamples hold \
@@ -108,6 +118,17 @@ def given : List String :=
       graph of {counted c.nodes.size "node"} with {c.graph.census}.{c.doubts}"]
   else []
 end Subject
+
+def Ratio.pairs (r : Ratio) : String :=
+  if let .slope i _ := r.measure then s!" that differ in x{i} alone" else ""
+def Ratio.words (r : Ratio) (g : Graph) : String :=
+  let relation := if r.isMost then s!"<= {shown r.bound .up}" else s!">= {shown r.bound .down}"
+  (match r.measure with
+    | .euclidean => s!"|dz|^2/|dx|^2 {relation} in the Euclidean norm"
+    | .max => s!"|dz|/|dx| {relation} in the max norm"
+    | .slope i k => s!"dz{k}/dx{i} {relation}") ++
+  s!", where z is {if r.node + 1 = g.size then "the output" else s!"node {r.node}"}, in real \
+    arithmetic."
 
 def Statement.words (c : Subject) : Statement → String
   | separation d A B w b =>
@@ -205,16 +226,20 @@ def Statement.words (c : Subject) : Statement → String
   | floatClassification p except =>
     let but := if except.isEmpty then "" else s!", except perhaps at {c.setName (.rows except)}"
     s!"Every {p.name} run gives each point's class the largest output{but}.{c.graph.model}"
-  | region lower upper q p =>
-    s!"No input x from {shownAll lower .up} to {shownAll upper .down} has outputs y with \
+  | region d q p =>
+    s!"No input x {c.domain true d} has outputs y with \
       {listed (.range q.members.size) (q.words .down) ", or with "}{c.graph.inEveryRun p}"
-  | counterexample lower upper q k x p =>
-    s!"The input x = {shownAll x}, which lies from {shownAll lower .down} to {shownAll upper .up}, \
+  | counterexample d q k x p =>
+    s!"The input x = {shownAll x}, which lies {c.domain false d}, \
       has outputs y with {q.words .up k}{c.graph.inOneRun p}"
   | robust b own p =>
     s!"Output {own} is the largest at every input {c.around b}{c.graph.inEveryRun p}"
   | broken b own x p =>
     s!"Output {own} is not above all others at {shownAll x}, which is \
-      {c.around b}{c.graph.inOneRun p}"
+      {c.around b false}{c.graph.inOneRun p}"
+  | allPairs d r => s!"Any two inputs {c.domain true d}{r.pairs} have {r.words c.graph}"
+  | onePair d e x y r =>
+    s!"The input {shownAll x}, which lies {c.domain false d}, and the input {shownAll y}, which \
+      lies {c.domain false e}, are two inputs{r.pairs} with {r.words c.graph}"
 
 end Hullproof

@@ -13,8 +13,7 @@ class Arcs {
   Arcs(Function f, bool for_range) : f_(f), for_range_(for_range) {}
 
   Corners<Real> between(const Real& l, const Real& u) && {
-    const bool is_wave = f_ == Function::sin || f_ == Function::cos;
-    if (is_wave && (!Of::is_moderate(l) || !Of::is_moderate(u) || ((u - l) * 7 - 100).sign() > 0)) {
+    if (has_many_waves(l, u)) {
       corners_.add_box(l, u, -1, 1);
       return std::move(corners_);
     }
@@ -23,7 +22,7 @@ class Arcs {
     if (l.middle() == u.middle() && l.exponent() == u.exponent() && l.radius() == u.radius() &&
         (for_range_ || l.radius() == 0))
       return std::move(corners_);
-    auto [is_convex, inflections] = is_wave ? wave_shape(l, u) : shape(l);
+    auto [is_convex, inflections] = is_wave() ? wave_shape(l, u) : shape(l);
     for (const Real& inflection : inflections) {
       if ((inflection - u).sign() > 0) break;
       if ((inflection - l).sign() >= 0) add_arc(held(inflection, l, u), is_convex);
@@ -33,8 +32,31 @@ class Arcs {
     return std::move(corners_);
   }
 
+  /// The slope is monotone on each arc.
+  std::pair<Real, Real> slopes(const Real& l, const Real& u) const {
+    if (has_many_waves(l, u)) return {-1, 1};
+    const Tangent first = tangent_at(l);
+    require(!first.is_vertical, "a root may have no slope");
+    std::pair<Real, Real> range = {first.slope, first.slope};
+    const auto add = [&](const Real& t) {
+      const Real slope = tangent_at(t).slope;
+      range = {smaller(range.first, slope), larger(range.second, slope)};
+    };
+    add(u);
+    for (const Real& inflection : (is_wave() ? wave_shape(l, u) : shape(l)).second) {
+      if ((inflection - u).sign() <= 0 && (inflection - l).sign() >= 0) add(inflection);
+    }
+    return range;
+  }
+
  private:
   using Of = Functions<Real>;
+
+  bool is_wave() const { return f_ == Function::sin || f_ == Function::cos; }
+  bool has_many_waves(const Real& l, const Real& u) const {
+    return is_wave() &&
+           (!Of::is_moderate(l) || !Of::is_moderate(u) || ((u - l) * 7 - 100).sign() > 0);
+  }
 
   struct Tangent {
     Real t;
@@ -191,5 +213,14 @@ Corners<Real> corners_of(Curve::Function f, const Real& l, const Real& u, bool f
 }
 template Corners<ShortBall> corners_of(Curve::Function, const ShortBall&, const ShortBall&, bool);
 template Corners<LongBall> corners_of(Curve::Function, const LongBall&, const LongBall&, bool);
+
+template <class Real>
+std::pair<Real, Real> slope_range(Curve::Function f, const Real& l, const Real& u) {
+  return Arcs<Real>(f, true).slopes(l, u);
+}
+template std::pair<ShortBall, ShortBall> slope_range(Curve::Function, const ShortBall&,
+                                                     const ShortBall&);
+template std::pair<LongBall, LongBall> slope_range(Curve::Function, const LongBall&,
+                                                   const LongBall&);
 
 }  // namespace hullproof_check

@@ -10,5 +10,8 @@ namespace hullproof_check {
 /// lowest nor the highest may be left out.
 template <class Real>
 Corners<Real> corners_of(Curve::Function f, const Real& l, const Real& u, bool for_range);
+/// At most the least slope that the curve has there, and at least the greatest.
+template <class Real>
+std::pair<Real, Real> slope_range(Curve::Function f, const Real& l, const Real& u);
 
 }  // namespace hullproof_check

@@ -44,6 +44,10 @@ struct Facts {
   /// By node: a bound on |Δz|/|Δx|, from the network's input to its values.
   std::map<std::size_t, Rational> stretches = {{0, 1}};
   Grids grids;
+  /// The graph without its biases, once a claim has asked for it.
+  std::once_flag has_changes;
+  Graph changes;
+  Grids change_grids;
 
   const Points& points() const {
     if (!given_points) reject("the certificate has no points");

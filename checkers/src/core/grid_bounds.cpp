@@ -50,6 +50,8 @@ std::shared_ptr<const GridValues> GridBounds::first_bounds(std::size_t v) const 
       problem_->graph[v].visit([&](const auto& op) { return op.first_bounds(*this); }));
 }
 
+void GridBounds::append(GridValues values) { nodes_.push_back(summarised(std::move(values))); }
+
 void GridBounds::bound_next() {
   nodes_.push_back(first_bounds(bounded()));
   if (!problem_->graph[bounded() - 1].encloses) return;

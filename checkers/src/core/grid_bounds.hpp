@@ -38,6 +38,8 @@ class GridBounds {
   const Grid& grid() const { return *grid_; }
   const GridValues& of(std::size_t node) const { return *nodes_[node]; }
   Rational largest_reach() const;
+  /// Gives the next node these bounds, in a pass that has no use for `memo`.
+  void append(GridValues values);
 
   /// What an enclosed node's rule works out from its own bounds and its source's. Branches share it
   /// until those change, and then make(earlier) gives the next from the last one or from null.

@@ -31,11 +31,19 @@ Share<L>& GridPass<L>::start(const GridBounds& bounds, std::size_t node, int exp
 
 template <std::size_t L>
 void GridPass<L>::run(const Step& step, std::size_t forms) {
+  run(step, forms, [this](std::size_t v) {
+    bounds_->problem().graph[v].visit([&](const auto& op) { op.pull_back(*this, v); });
+  });
+}
+
+template <std::size_t L>
+void GridPass<L>::run(const Step& step, std::size_t forms,
+                      const std::function<void(std::size_t)>& rule) {
   step_ = &step;
   for (std::size_t v = step.node + 1; v-- > 0;) {
     if (counts_[v] == 0) add_share(v).exponents.fill(nothing);
     gather(v);
-    bounds_->problem().graph[v].visit([&](const auto& op) { op.pull_back(*this, v); });
+    rule(v);
   }
   spend(work * std::max(forms, L / 2) / 16);
 }

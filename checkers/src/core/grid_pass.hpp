@@ -26,6 +26,8 @@ class GridPass {
   Share<L>& start(const GridBounds& bounds, std::size_t node, int exponent);
   /// So many lanes are in use.
   void run(const Step& step, std::size_t forms = 1);
+  /// With rule(v) in place of the rule of node v.
+  void run(const Step& step, std::size_t forms, const std::function<void(std::size_t)>& rule);
 
   // For the operations' rules.
   const GridBounds& bounds() const { return *bounds_; }

@@ -5,7 +5,7 @@
 namespace hullproof_check {
 
 std::string describe_reading(const Json& value, std::size_t version) {
-  const Object fields(value, {"as", "divided_by", "clipped", "before", "rounded", "regions"});
+  const Object fields(value, {"as", "divided_by", "clipped", "before", "rounded", "regions", "networks"});
   std::string text;
   const auto say = [&](const std::string& clause) { text += (text.empty() ? "" : "; ") + clause; };
   const auto choice = [&](const char* key, Object::Keys allowed) {
@@ -34,6 +34,11 @@ std::string describe_reading(const Json& value, std::size_t version) {
   if (fields.has("regions")) {
     require(version >= 3, "regions is of a later version");
     say("the property has " + counted(fields.count("regions", 1, max_width), "region"));
+  }
+  if (fields.has("networks")) {
+    require(version >= 3, "networks is of a later version");
+    say(words("the graph is ", fields.count("networks", 2, max_width),
+              " networks side by side, whose outputs follow one another"));
   }
   require(!text.empty(), "it is empty");
   return "Given, as a record of how the files were read: " + text + ".";

@@ -8,18 +8,36 @@
 
 namespace hullproof_check {
 
-/// What the claims about neighbourhoods have in common: the keys `norm`, `range` and `outputs`.
-struct Neighbourhoods {
-  Neighbourhoods(const Object& claim, const Points& points, std::size_t network_outputs);
+/// How the regions around some points are measured: the keys `norm`, `range`, `ranges` and `scales`.
+struct Surroundings {
+  Surroundings(const Object& fields, const Points& points, std::size_t version);
 
   bool euclidean;
-  /// Of every coordinate.
-  std::optional<Interval> range;
+  /// One for every coordinate, one for each, or none.
+  std::vector<Interval> ranges;
+  /// The unit of distance in each coordinate; empty if all are 1.
+  std::vector<Rational> scales;
+
+  const Interval* range_of(std::size_t j) const {
+    return ranges.empty() ? nullptr : &ranges[ranges.size() == 1 ? 0 : j];
+  }
+  Rational scaled(const Rational& radius, std::size_t j) const {
+    return scales.empty() ? radius : times(radius, scales[j]);
+  }
+  /// For two rows. It tests the ranges too.
+  void require_near(const Matrix& x, const Matrix& centre, const Rational& radius) const;
+  /// "in the max norm, with coordinates from 0 to 1", rounded as in name_box.
+  std::string name(bool inwards) const;
+};
+
+/// What the claims `robust` and `broken` have in common.
+struct Neighbourhoods : Surroundings {
+  Neighbourhoods(const Object& claim, const Points& points, std::size_t network_outputs,
+                 std::size_t version);
+
   /// The output that stands for each class.
   Indices outputs;
 
-  /// "in the max norm, within [0, 1]", rounded as in name_box.
-  std::string name(bool inwards) const;
   std::string name_outputs(const Points& points) const;
 };
 
@@ -30,6 +48,7 @@ struct Region {
     Indices rows;
     Rational radius;
     bool euclidean;
+    std::vector<Rational> scales;
   };
 
   /// An interval for each input.
@@ -44,7 +63,7 @@ struct Region {
 Region read_box(const Object& claim, std::size_t inputs);
 /// Rejects a point outside the range, around which the region could be empty.
 Region region_around(const Points& points, const Indices& rows, const Rational& radius,
-                     const Neighbourhoods& how);
+                     const Surroundings& how);
 /// Long ends are rounded inwards for a statement about all inputs, and else outwards.
 std::string name_box(const Region& region, bool inwards);
 

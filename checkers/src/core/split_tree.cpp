@@ -4,6 +4,7 @@
 
 #include "exact_bounds.hpp"
 #include "grid_bounds.hpp"
+#include "pair_leaf.hpp"
 #include "resources.hpp"
 #include "step_text.hpp"
 
@@ -48,6 +49,14 @@ class Piece {
  private:
   void step(char letter, std::string_view rest, Branch<Bounds>& branch) {
     Bounds& bounds = branch.bounds;
+    if constexpr (std::same_as<Bounds, GridBounds>) {
+      if (problem_.pairs != nullptr && (letter == 'd' || letter == 'g')) {
+        problem_.pairs->close(letter, rest, bounds);
+        return branch.open.clear();
+      }
+    }
+    require(problem_.pairs == nullptr || std::string_view("mfnce").find(letter) == rest.npos,
+            "it has no use in a proof about pairs");
     switch (letter) {
       case 'i':
         for (const std::size_t v = parse_index(rest, graph_.size() - 1); bounds.bounded() <= v;) {
@@ -145,6 +154,10 @@ class Piece {
   /// The lower side comes first.
   void split(Place place, const std::optional<Rational>& at) {
     require_own_bounds(place.node);
+    if (problem_.pairs != nullptr) {
+      require(problem_.pairs->may_split(), "a lower bound on distances cannot be pieced together");
+      require(place.node == 0, "a proof about pairs splits only inputs");
+    }
     copy_branch().bounds.split(place, at, false);
     pending_[pending_.size() - 2].bounds.split(place, at, true);
   }

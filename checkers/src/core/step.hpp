@@ -9,6 +9,8 @@
 
 namespace hullproof_check {
 
+struct PairRule;
+
 /// What a proof is about. The last node of `graph` is that of the cases.
 struct Problem {
   const Graph& graph;
@@ -17,6 +19,8 @@ struct Problem {
   const std::optional<Floats>& floats;
   /// Of the certificate.
   std::size_t version;
+  /// If it is about pairs of inputs. It then has one case, which stands for the ratio.
+  const PairRule* pairs = nullptr;
 };
 
 /// One value of a node, or one of its places for choices.

@@ -133,4 +133,29 @@ std::pair<std::size_t, Step> parse_case_step(std::string_view text, const Proble
   return {k, std::move(step)};
 }
 
+std::pair<std::vector<Place>, std::vector<Rational>> parse_loose_places(std::string_view text,
+                                                                        const Problem& problem,
+                                                                        std::size_t nodes,
+                                                                        bool with_multipliers) {
+  std::vector<Place> places;
+  std::vector<Rational> multipliers;
+  require(text.empty() || (text[0] == ';' && text.size() > 1), "a part of the token is missing");
+  for (text.remove_prefix(text.empty() ? 0 : 1); !text.empty();) {
+    std::string_view part = take_until(';', text);
+    if (with_multipliers) {
+      const std::size_t colon = part.rfind(':');
+      require(colon != std::string_view::npos, "a place has no multiplier");
+      multipliers.push_back(parse_number(part.substr(colon + 1)));
+      require(multipliers.back() > 0, "a multiplier is not above 0");
+      part = part.substr(0, colon);
+    }
+    const Place next = parse_choice(part, problem, nodes);
+    require(next.node > 0 && (places.empty() || std::tie(places.back().node, places.back().unit) <
+                                                    std::tie(next.node, next.unit)),
+            "the places are not in increasing order after the input");
+    places.push_back(next);
+  }
+  return {std::move(places), std::move(multipliers)};
+}
+
 }  // namespace hullproof_check

@@ -24,4 +24,11 @@ Step parse_bound_step(std::string_view text, int sign, const Problem& problem, s
 std::pair<std::size_t, Step> parse_case_step(std::string_view text, const Problem& problem,
                                              const std::vector<Place>& listed);
 
+/// ";2:17:3/4;4:0:1": places of nodes from 1 to below `nodes`, in increasing order, perhaps each
+/// with a multiplier above 0.
+std::pair<std::vector<Place>, std::vector<Rational>> parse_loose_places(std::string_view text,
+                                                                        const Problem& problem,
+                                                                        std::size_t nodes,
+                                                                        bool with_multipliers);
+
 }  // namespace hullproof_check

@@ -2,6 +2,7 @@
 
 #include "core/arcs.hpp"
 #include "core/outline_rule.hpp"
+#include "core/slope.hpp"
 #include "core/stretches.hpp"
 
 namespace hullproof_check {
@@ -64,14 +65,19 @@ Interval power_range(Curve::Function f, const Interval& t) {
 
 }  // namespace
 
+Curve::Function Curve::function_named(std::string_view name) {
+  for (int k = 0; k <= static_cast<int>(Function::gelu); ++k) {
+    if (facts_of(static_cast<Function>(k)).name == name) return static_cast<Function>(k);
+  }
+  reject("no curve has the name ", quote(name));
+}
+
+bool Curve::has_steepest_slope(Function f) { return facts_of(f).steepest > 0; }
+
 Curve Curve::read(const Graph& graph, const Json& value, std::size_t /*version*/) {
   const Object fields(value, {key, "function"});
   const std::size_t read = fields.count(key, 0, graph.size() - 1);
-  for (int k = 0; k <= static_cast<int>(Function::gelu); ++k) {
-    const auto f = static_cast<Function>(k);
-    if (facts_of(f).name == fields.text("function")) return {{graph[read].width, read}, f};
-  }
-  reject("no curve has the name ", quote(fields.text("function")));
+  return {{graph[read].width, read}, function_named(fields.text("function"))};
 }
 
 void Curve::require_stretch(const Stretches& known, std::size_t /*v*/,
@@ -152,5 +158,20 @@ void Curve::pull_back(GridPass<L>& pass, std::size_t v) const {
 }
 template void Curve::pull_back(GridPass<1>&, std::size_t) const;
 template void Curve::pull_back(GridPass<wide>&, std::size_t) const;
+
+Slopes Curve::slopes(const GridBounds& bounds, std::size_t /*v*/,
+                     const std::vector<bool>& /*is_loose*/) const {
+  const Grid& grid = bounds.grid();
+  Slopes all;
+  for (std::uint32_t i = 0; i < width; ++i) {
+    const Ends t = bounds.of(source).ends[i];
+    require_domain(is_in_domain(function, t, grid), function, i);
+    spend(0x1p11);
+    const auto [least, most] = slope_range(function, ball_of(t.lower, grid), ball_of(t.upper, grid));
+    all.push_back({i, i, i, std::nullopt,
+                   fitted(steps_below(least, grid.bits), -steps_below(-most, grid.bits))});
+  }
+  return all;
+}
 
 }  // namespace hullproof_check

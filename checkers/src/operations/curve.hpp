@@ -30,6 +30,8 @@ struct Curve : Enclosed<Curve> {
   };
   Function function;
 
+  static Function function_named(std::string_view name);
+  static bool has_steepest_slope(Function f);
   static Curve read(const Graph& graph, const Json& value, std::size_t version);
   // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): some curves do have a stretch.
   void require_stretch(const Stretches& known, std::size_t v, const Rational& bound) const;
@@ -42,6 +44,7 @@ struct Curve : Enclosed<Curve> {
   GridValues first_bounds(const GridBounds& bounds) const;
   template <std::size_t L>
   void pull_back(GridPass<L>& pass, std::size_t v) const;
+  Slopes slopes(const GridBounds& bounds, std::size_t v, const std::vector<bool>& is_loose) const;
 };
 
 }  // namespace hullproof_check

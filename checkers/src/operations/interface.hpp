@@ -29,6 +29,8 @@ class GridBounds;
 struct GridValues;
 template <std::size_t L>
 class GridPass;
+struct Slope;
+using Slopes = std::vector<Slope>;
 
 /// A node turns a change of the earlier values by e into one of at most gain · e, and gives at
 /// most `offset` where they are all 0.
@@ -40,6 +42,7 @@ struct DriftStep {
 
 /// Here v is the index of the operation's node. An operation that would repeat work at each use
 /// may also have `on_grid(bits)` or `for_runs()`, whose results Grid and RunErrors keep for it.
+/// All but the input and affine nodes also have `slopes`, which core/change_model.cpp asks for.
 template <class Op>
 concept IsOperation = requires(const Op op, std::size_t v, Indices units, Needs& needs,
                                std::vector<Indices> kept, Stage& stage, Plan& plan,

@@ -6,6 +6,7 @@
 #include "core/float_run.hpp"
 #include "core/grid_pass.hpp"
 #include "core/run_errors.hpp"
+#include "core/slope.hpp"
 #include "core/stage.hpp"
 #include "core/stretches.hpp"
 
@@ -301,5 +302,29 @@ void Largest::pull_back(GridPass<L>& pass, std::size_t v) const {
 }
 template void Largest::pull_back(GridPass<1>&, std::size_t) const;
 template void Largest::pull_back(GridPass<wide>&, std::size_t) const;
+
+// The change of a window lies between the least and the greatest change of its members, so it is a
+// weighted mean of them. A member that cannot pass the base is left out.
+Slopes Largest::slopes(const GridBounds& bounds, std::size_t /*v*/,
+                       const std::vector<bool>& is_loose) const {
+  const std::int64_t one = one_on(bounds.grid());
+  const auto ends = [&](std::uint32_t m) { return bounds.of(source).ends[members[m]]; };
+  Slopes all;
+  for (std::uint32_t w = 0; w < width; ++w) {
+    std::optional<std::uint32_t> base;
+    for (std::uint32_t m = starts[w]; m < starts[w + 1]; ++m) {
+      if (!is_loose[m] && (!base || ends(m).lower > ends(*base).lower)) base = m;
+    }
+    if (!base) reject("all members of window ", w, " are listed");
+    for (std::uint32_t m = starts[w]; m < starts[w + 1]; ++m) {
+      if (m == *base) {
+        all.push_back({w, m, members[m], std::nullopt, {one, one}});
+      } else if (is_loose[m] || ends(m).upper > ends(*base).lower) {
+        all.push_back({w, m, members[m], members[*base], {0, one}});
+      }
+    }
+  }
+  return all;
+}
 
 }  // namespace hullproof_check

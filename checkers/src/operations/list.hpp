@@ -4,6 +4,7 @@
 
 #include "affine.hpp"
 #include "curve.hpp"
+#include "difference.hpp"
 #include "input.hpp"
 #include "largest.hpp"
 #include "product.hpp"
@@ -15,6 +16,6 @@ namespace hullproof_check {
 template <IsOperation... Ops>
 using OneOf = std::variant<Ops...>;
 
-using Operation = OneOf<Input, Affine, Rectifier, Largest, Curve, Staircase, Product>;
+using Operation = OneOf<Input, Affine, Rectifier, Largest, Curve, Staircase, Product, Difference>;
 
 }  // namespace hullproof_check

@@ -2,6 +2,7 @@
 #include "product.hpp"
 
 #include "core/enclosed_rule.hpp"
+#include "core/slope.hpp"
 
 namespace hullproof_check {
 namespace {
@@ -194,5 +195,16 @@ void Product::pull_back(GridPass<L>& pass, std::size_t v) const {
 }
 template void Product::pull_back(GridPass<1>&, std::size_t) const;
 template void Product::pull_back(GridPass<wide>&, std::size_t) const;
+
+// The change of x · y is that of x times the mean of y, plus that of y times the mean of x.
+Slopes Product::slopes(const GridBounds& bounds, std::size_t /*v*/,
+                       const std::vector<bool>& /*is_loose*/) const {
+  Slopes all;
+  for (std::uint32_t w = 0; w < width; ++w) {
+    for (std::uint32_t m = starts[w]; m < starts[w + 1]; ++m)
+      all.push_back({w, m, members[m], std::nullopt, bounds.of(source).ends[members[m ^ 1]]});
+  }
+  return all;
+}
 
 }  // namespace hullproof_check

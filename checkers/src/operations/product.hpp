@@ -22,6 +22,7 @@ struct Product : Enclosed<Product>, Windows {
   GridValues first_bounds(const GridBounds& bounds) const;
   template <std::size_t L>
   void pull_back(GridPass<L>& pass, std::size_t v) const;
+  Slopes slopes(const GridBounds& bounds, std::size_t v, const std::vector<bool>& is_loose) const;
 };
 
 }  // namespace hullproof_check

@@ -6,6 +6,7 @@
 #include "core/float_run.hpp"
 #include "core/grid_pass.hpp"
 #include "core/run_errors.hpp"
+#include "core/slope.hpp"
 #include "core/stage.hpp"
 #include "core/stretches.hpp"
 
@@ -174,5 +175,17 @@ void Rectifier::pull_back(GridPass<L>& pass, std::size_t v) const {
 }
 template void Rectifier::pull_back(GridPass<1>&, std::size_t) const;
 template void Rectifier::pull_back(GridPass<wide>&, std::size_t) const;
+
+Slopes Rectifier::slopes(const GridBounds& bounds, std::size_t /*v*/,
+                         const std::vector<bool>& is_loose) const {
+  const std::int64_t one = one_on(bounds.grid());
+  Slopes all;
+  for (std::uint32_t i = 0; i < width; ++i) {
+    const Ends t = bounds.of(source).ends[i];
+    if (!is_loose[i] && t.upper <= 0) continue;
+    all.push_back({i, i, i, std::nullopt, {!is_loose[i] && t.lower >= 0 ? one : 0, one}});
+  }
+  return all;
+}
 
 }  // namespace hullproof_check

@@ -1,6 +1,7 @@
 #include "staircase.hpp"
 
 #include "core/outline_rule.hpp"
+#include "core/slope.hpp"
 
 namespace hullproof_check {
 namespace {
@@ -106,5 +107,17 @@ void Staircase::pull_back(GridPass<L>& pass, std::size_t v) const {
 }
 template void Staircase::pull_back(GridPass<1>&, std::size_t) const;
 template void Staircase::pull_back(GridPass<wide>&, std::size_t) const;
+
+Slopes Staircase::slopes(const GridBounds& bounds, std::size_t /*v*/,
+                         const std::vector<bool>& /*is_loose*/) const {
+  Slopes all;
+  for (std::uint32_t i = 0; i < width; ++i) {
+    const auto [lower, upper] = bounds.of(source).ends[i];
+    require(level_on(bounds.grid(), function, lower) == level_on(bounds.grid(), function, upper),
+            "value ", i, " may jump");
+    all.push_back({i, i, i, std::nullopt, {0, 0}});
+  }
+  return all;
+}
 
 }  // namespace hullproof_check

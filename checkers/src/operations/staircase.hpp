@@ -24,6 +24,7 @@ struct Staircase : Enclosed<Staircase> {
   GridValues first_bounds(const GridBounds& bounds) const;
   template <std::size_t L>
   void pull_back(GridPass<L>& pass, std::size_t v) const;
+  Slopes slopes(const GridBounds& bounds, std::size_t v, const std::vector<bool>& is_loose) const;
 };
 
 }  // namespace hullproof_check

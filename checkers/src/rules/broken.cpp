@@ -9,30 +9,11 @@
 #include "rules.hpp"
 
 namespace hullproof_check {
-namespace {
-
-void require_near(const Matrix& x, const Matrix& centre, const Rational& radius,
-                  const Neighbourhoods& how) {
-  require_that(radius, Is::at_least, 0, "radius");
-  if (how.euclidean) {
-    require_that(squared_distance(x, 0, centre, 0), Is::at_most, radius * radius,
-                 "the squared distance");
-  }
-  for (std::size_t j = 0; j < x.columns(); ++j) {
-    const Rational own = x.at(0, j);
-    require_that(abs(own - centre.at(0, j)), Is::at_most, radius, "the distance in coordinate ", j);
-    if (!how.range) continue;
-    require_that(own, Is::at_least, how.range->lower, "coordinate ", j);
-    require_that(own, Is::at_most, how.range->upper, "coordinate ", j);
-  }
-}
-
-}  // namespace
 
 std::string check_broken(Facts& facts, const Json& value) {
-  const Object claim(value, {"kind", "norm", "range", "outputs", "precision", "inputs"});
+  const Object claim(value, {"kind", "norm", "range", "ranges", "scales", "outputs", "precision", "inputs"});
   const Points& points = facts.points();
-  const Neighbourhoods how(claim, points, facts.network().outputs());
+  const Neighbourhoods how(claim, points, facts.network().outputs(), facts.version);
   const std::optional<Floats> floats = read_optional_floats(claim, facts.graph());
   const std::vector<Object> entries = claim.objects("inputs", {"near", "radius", "input"});
   require(!entries.empty(), "there are no inputs");
@@ -49,7 +30,7 @@ std::string check_broken(Facts& facts, const Json& value) {
         require(covered.insert(row).second, "row ", row, " is named twice");
       labels.push_back(points.class_of(near.rows));
       radii.push_back(entry.number("radius"));
-      require_near(entry.row("input", points.coordinates.columns()), near.point, radii.back(), how);
+      how.require_near(entry.row("input", points.coordinates.columns()), near.point, radii.back());
       texts.push_back(entry.text("input"));
     });
   }

@@ -1,26 +1,24 @@
-// An input of a box that meets a case.
+// An input of a region that meets a case.
 #include "core/cases.hpp"
+#include "core/claimed_region.hpp"
 #include "core/drift.hpp"
 #include "core/enclosure.hpp"
 #include "core/exact_bounds.hpp"
 #include "core/float_run.hpp"
-#include "core/region.hpp"
 #include "rules.hpp"
 
 namespace hullproof_check {
 
 std::string check_counterexample(Facts& facts, const Json& value) {
-  const Object claim(value, {"kind", "box", "cases", "case", "input", "precision"});
+  const Object claim(value, {"kind", "box", "around", "cases", "case", "input", "precision"});
   const Graph& graph = facts.graph();
-  const Region region = read_box(claim, graph[0].width);
   const Cases cases = within("cases", [&] { return read_cases(claim, graph); });
   const std::size_t k = claim.count("case", 0, cases.size() - 1);
   const std::optional<Floats> floats = read_optional_floats(claim, graph);
   const Matrix x = claim.row("input", graph[0].width);
-  for (std::size_t j = 0; j < x.columns(); ++j) {
-    require_that(x.at(0, j), Is::at_least, region.box[j].lower, "input ", j);
-    require_that(x.at(0, j), Is::at_most, region.box[j].upper, "input ", j);
-    if (floats && nearest_float(x.at(0, j), *floats) != x.at(0, j)) facts.rounds_an_input = true;
+  const std::string place = require_in_region(claim, facts, x);
+  for (std::size_t j = 0; floats && j < x.columns(); ++j) {
+    if (nearest_float(x.at(0, j), *floats) != x.at(0, j)) facts.rounds_an_input = true;
   }
   const bool is_enclosed = facts.network().is_enclosed();
   Enclosure y;
@@ -46,8 +44,8 @@ std::string check_counterexample(Facts& facts, const Json& value) {
       is_enclosed ? "outputs y"
                   : words("y = ", name_point(middles_of({y}, y.size()).rows, 0),
                           drift == 0 ? "" : " to within " + show(drift, Round::up), ",");
-  return words(name_run(floats), ", the input x = ", name_point(x, 0), ", which has ",
-               name_box(region, false), ", gives ", outputs, " with ", cases.name(k, Round::up),
+  return words(name_run(floats), ", the input x = ", name_point(x, 0), ", which ", place,
+               " gives ", outputs, " with ", cases.name(k, Round::up),
                ".", floats ? name_roundings(graph) : "");
 }
 

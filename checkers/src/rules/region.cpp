@@ -1,12 +1,13 @@
-// No input of a box meets any of some cases.
+// No input of a region meets any of some cases.
+#include "core/claimed_region.hpp"
 #include "core/split_tree.hpp"
 #include "rules.hpp"
 
 namespace hullproof_check {
 
 std::string check_region(Facts& facts, const Json& value) {
-  const Object claim(value, {"kind", "box", "cases", "precision", "grid", "proof"});
-  const Region region = read_box(claim, facts.graph()[0].width);
+  const Object claim(value, {"kind", "box", "around", "cases", "precision", "grid", "proof"});
+  const auto [region, name] = read_region(claim, facts);
   const Cases cases = within("cases", [&] { return read_cases(claim, facts.graph()); });
   const std::optional<Floats> floats = read_optional_floats(claim, facts.graph());
   Graph graph = facts.graph();
@@ -15,7 +16,7 @@ std::string check_region(Facts& facts, const Json& value) {
   if (grid) grid->adopt(graph, graph.size() - 1);
   replay_proof({graph, cases, region, floats, facts.version}, grid, claim.texts("proof"));
   if (floats) facts.covers_runs = true;
-  return words(name_arithmetic(floats), ", no input x with ", name_box(region, true),
+  return words(name_arithmetic(floats), ", no input x ", name,
                " has outputs y with ", cases.size() > 1 ? "any of: " : "",
                listed(cases.size(), 10, [&](std::size_t k) { return cases.name(k, Round::down); }),
                ".", floats ? name_model(facts.graph()) : "");

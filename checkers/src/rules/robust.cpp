@@ -8,9 +8,9 @@
 namespace hullproof_check {
 
 std::string check_robust(Facts& facts, const Json& value) {
-  const Object claim(value, {"kind", "norm", "range", "outputs", "precision", "grid", "regions"});
+  const Object claim(value, {"kind", "norm", "range", "ranges", "scales", "outputs", "precision", "grid", "regions"});
   const Points& points = facts.points();
-  const Neighbourhoods how(claim, points, facts.network().outputs());
+  const Neighbourhoods how(claim, points, facts.network().outputs(), facts.version);
   const std::optional<Floats> floats = read_optional_floats(claim, facts.graph());
   const std::vector<Object> regions = claim.objects("regions", {"rows", "radius", "proof"});
   require(!regions.empty(), "there are no regions");

@@ -32,6 +32,8 @@ std::string check_region(Facts& facts, const Json& value);
 std::string check_counterexample(Facts& facts, const Json& value);
 std::string check_robust(Facts& facts, const Json& value);
 std::string check_broken(Facts& facts, const Json& value);
+std::string check_all_pairs(Facts& facts, const Json& value);
+std::string check_one_pair(Facts& facts, const Json& value);
 std::string check_drift(Facts& facts, const Json& value);
 std::string check_rounding(Facts& facts, const Json& value);
 std::string check_float_classification(Facts& facts, const Json& value);

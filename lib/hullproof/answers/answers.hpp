@@ -10,13 +10,17 @@
 #include "hullproof/jobs/construct.hpp"
 #include "hullproof/jobs/decompose.hpp"
 #include "hullproof/jobs/distances.hpp"
+#include "hullproof/jobs/equivalent.hpp"
 #include "hullproof/jobs/eval.hpp"
 #include "hullproof/jobs/hunt.hpp"
 #include "hullproof/jobs/judge.hpp"
+#include "hullproof/jobs/local_audit.hpp"
 #include "hullproof/jobs/logistic.hpp"
+#include "hullproof/jobs/monotone.hpp"
 #include "hullproof/jobs/orthogonalize.hpp"
 #include "hullproof/jobs/probe.hpp"
 #include "hullproof/jobs/prove.hpp"
+#include "hullproof/jobs/range.hpp"
 #include "hullproof/jobs/repair.hpp"
 #include "hullproof/jobs/report.hpp"
 #include "hullproof/jobs/robust.hpp"
@@ -33,14 +37,18 @@ Fields answer_of(const CheckJob& job, const CheckResult& result);
 Fields answer_of(const CompareJob& job, const CompareResult& result);
 Fields answer_of(const DecomposeJob& job, const DecomposeResult& result);
 Fields answer_of(const DistancesJob& job, const DistancesResult& result);
+Fields answer_of(const EquivalentJob& job, const VerdictsResult& result);
 Fields answer_of(const EvalJob& job, const EvalResult& result);
 Fields answer_of(const HuntJob& job, const HuntResult& result);
 Fields answer_of(const IndicatorJob& job, const IndicatorResult& result);
 Fields answer_of(const JudgeJob& job, const JudgeResult& result);
+Fields answer_of(const LocalAuditJob& job, const LocalAuditResult& result);
 Fields answer_of(const LogisticJob& job, const LogisticResult& result);
+Fields answer_of(const MonotoneJob& job, const MonotoneResult& result);
 Fields answer_of(const OrthogonalizeJob& job, const OrthogonalizeResult& result);
 Fields answer_of(const ProbeJob& job, const ProbeResult& result);
 Fields answer_of(const ProveJob& job, const ProveResult& result);
+Fields answer_of(const RangeJob& job, const RangeResult& result);
 Fields answer_of(const RayJob& job, const RayResult& result);
 Fields answer_of(const RepairJob& job, const RepairResult& result);
 Fields answer_of(const ReportJob& job, const Report& result);

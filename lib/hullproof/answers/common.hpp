@@ -26,6 +26,10 @@ const std::string& class_of(const Points& points, std::size_t row);
 Document rows_of(const Coordinates& rows);
 Document hidden_units(const Network* network);
 
+Fields witness_fields(const Witness& witness);
+/// `lower` and `upper`, and the pairs that come nearest to them.
+Fields stretch_fields(const LocalStretch& stretch);
+
 Fields overlap_fields(const Points& points, const Combination& first, const Combination& second);
 /// The two sides, and the verdict.
 Fields verdict_fields(const Points& points, const Finding& finding);

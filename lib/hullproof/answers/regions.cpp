@@ -7,16 +7,6 @@
 namespace hullproof {
 namespace {
 
-Fields witness_fields(const Witness& witness) {
-  const auto is_float32 = [](const Rational& x) { return is_representable(x, Precision::float32); };
-  Fields fields = {{"input", each(witness.input)},
-                   {"output", each(witness.output)},
-                   {"float32", std::ranges::all_of(witness.input, is_float32)},
-                   {"float_run", witness.in_floats}};
-  if (witness.scores) fields["scores"] = each(*witness.scores);
-  return fields;
-}
-
 /// Rounded down to four decimals.
 Rational share_of(double share) { return fraction(Integer(10'000 * share), 10'000); }
 
@@ -49,6 +39,16 @@ Fields robustness_fields(const Points& points, const RobustFinding& finding, boo
 
 }  // namespace
 
+Fields witness_fields(const Witness& witness) {
+  const auto is_float32 = [](const Rational& x) { return is_representable(x, Precision::float32); };
+  Fields fields = {{"input", each(witness.input)},
+                   {"output", each(witness.output)},
+                   {"float32", std::ranges::all_of(witness.input, is_float32)},
+                   {"float_run", witness.in_floats}};
+  if (witness.scores) fields["scores"] = each(*witness.scores);
+  return fields;
+}
+
 Fields answer_of(const VerifyJob& /*job*/, const VerifyResult& result) {
   constexpr std::size_t most_boxes = 16;
   const std::vector<Query>& queries = result.property.queries;
@@ -71,7 +71,7 @@ Fields answer_of(const RobustJob& job, const RobustResult& result) {
     return robustness_fields(result.points, own, radius, hulls);
   };
   const auto [least, most] = result.certified_accuracy();
-  Fields answer = about(result) | about(Counts(result.points), result.points) |
+  Fields answer = about(result) | about(Counts(result.points, result.labelled), result.points) |
                   about(*result.network) |
                   Fields{{"results", each(result.findings, entry)},
                          {"certified_accuracy", Document(bounds(least, most)).as_detail(job.hulls)},
@@ -79,7 +79,7 @@ Fields answer_of(const RobustJob& job, const RobustResult& result) {
   using enum Robustness;
   for (const Robustness verdict : {robust, broken, misclassified, undecided})
     answer[name_of(verdict)] = result.count(verdict);
-  add_matching(answer, result.points, result.matching);
+  if (!job.tolerance) add_matching(answer, result.points, result.matching);
   return answer;
 }
 

@@ -102,6 +102,7 @@ void Certificate::set_reading(const ReadingRecord& reading) {
   if (reading.as) record["as"] = *reading.as;
   if (reading.divided_by) record["divided_by"] = to_string(*reading.divided_by);
   if (reading.regions) record["regions"] = *reading.regions;
+  if (reading.networks) record["networks"] = *reading.networks;
   if (!record.empty()) (*document_)["reading"] = std::move(record);
 }
 

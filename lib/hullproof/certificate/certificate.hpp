@@ -30,6 +30,8 @@ struct ReadingRecord {
   std::optional<std::string> before = {};
   /// How many regions the property has, of which the claims may cover fewer.
   std::optional<std::size_t> regions = {};
+  /// How many networks stand side by side in the certificate's, if there are several.
+  std::optional<std::size_t> networks = {};
 };
 
 struct Unfinished;

@@ -158,7 +158,7 @@ Operation decode_operation(const Json& node, const Graph& graph) {
     return decode_sum(node, graph);
   } else {
     using Kind = std::variant_alternative_t<place, Operation>;
-    if constexpr (std::derived_from<Kind, Outlined>) {
+    if constexpr (std::constructible_from<Kind, std::size_t, std::string_view>) {
       if (node.contains(Kind::key))
         return Kind(node.at(Kind::key).template get<std::size_t>(), text_of(node.at("function")));
     } else if constexpr (std::derived_from<Kind, Nonlinear>) {

@@ -16,6 +16,7 @@
 #include "hullproof/model/chain.hpp"
 #include "hullproof/model/dense_layer.hpp"
 #include "hullproof/model/rewriting.hpp"
+#include "hullproof/model/twins.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
@@ -177,7 +178,8 @@ Difference network_differs(const Certificate& certificate, const StoredGraph& st
                                         certified == float_program(stored, Precision::float32));
     const Graph& folded = stored.folded().graph;
     if (is_program || certified == folded || certified == balanced(folded)) return std::nullopt;
-    return graphs_differ(certified, folded);
+    const bool is_paired = std::ranges::any_of(certified.nodes(), &Node::as<UnitDifference>);
+    return graphs_differ(certified, is_paired ? with_paired_twins(balanced(folded)) : folded);
   }
   const bool has_values =
       std::ranges::any_of(certificate.document().at("claims"),
@@ -199,20 +201,19 @@ bool stays_within(const Certificate& certificate, const Box& box) {
   std::optional<Points> points;
   for (const auto& claim : certificate.document().at("claims")) {
     const auto& kind = claim.at("kind");
-    if (kind == "ray" || (kind == "counterexample" && !holds(claim.at("input"))) ||
-        (kind == "region" && !std::ranges::all_of(claim.at("box"), holds))) {
+    const auto moves_out = [&](const nlohmann::json& entry) { return !holds(entry.at("input")); };
+    if (kind == "ray" || (kind == "counterexample" && moves_out(claim)) ||
+        ((kind == "broken" || kind == "one_pair") && std::ranges::any_of(claim.at("inputs"), moves_out))) {
       return false;
     }
-    const auto moves_out = [&](const nlohmann::json& entry) { return !holds(entry.at("input")); };
-    if (kind == "broken" && std::ranges::any_of(claim.at("inputs"), moves_out)) return false;
+    if (!points && (kind == "robust" || claim.contains("around"))) points = decode_points(certificate);
+    const auto is_inside = [&](const Box& own) { return box.contains(own.least) && box.contains(own.most); };
+    if ((kind == "region" || kind == "all_pairs") && !is_inside(decode_box(claim, n, points))) return false;
     if (kind != "robust") continue;
-    if (!points) points = decode_points(certificate);
     for (const auto& region : claim.at("regions")) {
-      const Box own =
-          region_around(points->coordinates().select(decode_list(region.value("rows", ""))),
-                        decode_number(region.value("radius", "")), Norm::max, range_of_claim(claim))
-              .box;
-      if (!box.contains(own.least) || !box.contains(own.most)) return false;
+      const Coordinates rows = points.value().coordinates().select(decode_list(region.value("rows", "")));
+      if (!is_inside(region_around(rows, decode_number(region.value("radius", "")), decode_surroundings(claim, n)).box))
+        return false;
     }
   }
   return true;

@@ -42,10 +42,12 @@ FloatProblem::FloatProblem(const Graph& network, const FloatGraph& floats,
       least(doubles_of(region.box.least)),
       most(doubles_of(region.box.most)),
       radius(region.radius.get_d()),
+      scales(doubles_of(region.scales)),
       floats_(floats),
       offsets_{0},
       place_offsets_{0},
       starts_{0} {
+  scales.resize(inputs(), 1);
   add(node_of_cases(graph, cases));
   for (const Case& one : cases) starts_.push_back(starts_.back() + one.size());
   for (std::uint32_t j = 0; j < inputs(); ++j) {
@@ -160,7 +162,7 @@ bool FloatProblem::is_moderate() const {
     return operand.largest == 0 || (operand.largest > 0x1p-900 && operand.largest < moderate);
   };
   // The checker's sums have 39 bits more than its bounds, for a ball that reaches past the range.
-  if (region.has_shape() && !(radius <= 0x1p30 * largest_input())) return false;
+  if (region.has_shape() && !(radius * std::ranges::max(scales) <= 0x1p30 * largest_input())) return false;
   for (std::size_t v = 0; v < size(); ++v) {
     if (!std::ranges::all_of((*this)[v].operands, fits)) return false;
   }

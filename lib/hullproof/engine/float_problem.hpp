@@ -85,6 +85,8 @@ class FloatProblem : public FloatGraph {
   /// The region's box.
   std::vector<double> least, most;
   double radius;
+  /// The region's unit of distance in each input.
+  std::vector<double> scales;
   /// The step of the checker's grid, with some bits to spare. Set once the first bounds are known.
   double grid_step = 0;
   /// The bounds of an enclosed node must stay below this.

@@ -7,7 +7,7 @@ namespace {
 
 /// Where the box is that of the shape, the shape alone is the better bound.
 bool cuts_shape(const FloatProblem& problem, std::size_t input) {
-  const double inside = problem.radius * (1 - 1e-6);
+  const double inside = problem.radius * problem.scales[input] * (1 - 1e-6);
   for (std::size_t row = 0; row < problem.hull_points(); ++row) {
     const double x = problem.hull_point(row, input);
     if (x - inside < problem.least[input] || x + inside > problem.most[input]) return true;

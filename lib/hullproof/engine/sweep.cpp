@@ -123,7 +123,10 @@ void Sweep<T>::pull_shape() {
   work += lowest_points(problem_, lines_[0].intercepts, nearest, sums_.row(norm));
   const bool euclidean = problem_.region.norm == Norm::euclidean;
   Eigen::Array<T, 1, Eigen::Dynamic> length = Eigen::Array<T, 1, Eigen::Dynamic>::Zero(lanes);
-  for (const auto row : point.rowwise()) euclidean ? length += row.square() : length += row.abs();
+  for (std::size_t j = 0; j < n; ++j) {
+    point.row(j) *= static_cast<T>(problem_.scales[j]);
+    euclidean ? length += point.row(j).square() : length += point.row(j).abs();
+  }
   if (euclidean) length = length.sqrt();
   const T radius = static_cast<T>(problem_.radius);
   for (std::size_t l = 0; l < lanes; ++l)
@@ -134,7 +137,7 @@ void Sweep<T>::pull_shape() {
     T* const x = lines_[0].intercepts.row(j);
     for (std::size_t l = 0; l < lanes; ++l) {
       x[l] = static_cast<T>(problem_.hull_point(nearest[l], j)) -
-             (euclidean ? x[l] * length[l] : std::copysign(radius, input_gain.row(j)[l]));
+             static_cast<T>(problem_.scales[j]) * (euclidean ? x[l] * length[l] : std::copysign(radius, input_gain.row(j)[l]));
     }
   }
 }

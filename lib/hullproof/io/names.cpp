@@ -157,4 +157,10 @@ std::vector<std::string> printable(const std::vector<std::string>& names) {
   return result;
 }
 
+std::string loosely_spelled(std::string_view name) {
+  std::string folded = case_folded(trimmed(name));
+  std::erase_if(folded, [](char c) { return c == ' ' || c == '_' || c == '-'; });
+  return folded;
+}
+
 }  // namespace hullproof

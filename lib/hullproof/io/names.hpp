@@ -12,6 +12,8 @@ namespace hullproof {
 std::string composed(std::string_view text);
 /// The same for all spellings that differ in case, width or invisible characters.
 std::string case_folded(std::string_view text);
+/// The same without blanks at its ends, and without the marks between its words.
+std::string loosely_spelled(std::string_view name);
 /// For each name, another that is easily taken for it, as a Cyrillic а is for a; or else itself.
 std::vector<std::size_t> look_alikes(const std::vector<std::string>& names);
 

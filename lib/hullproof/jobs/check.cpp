@@ -17,6 +17,7 @@
 #include "hullproof/jobs/logistic.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/jobs/typed_witness.hpp"
+#include "hullproof/jobs/whole_networks.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/option_names.hpp"
 
@@ -52,7 +53,10 @@ bool has_only_inputs(const Certificate& certificate) {
 class Subjects {
  public:
   Subjects(const CheckJob& job, Steps& steps) : job_(job), steps_(steps) {
-    if (job.network) usual_ = reading_of(*job.network, false);
+    if (!job.network && !job.others.empty()) throw InputError(option("other") + " needs " + option("network"));
+    if (!job.property && job.others.size() > 1) throw InputError("more than two networks need their " + option("property"));
+    for (const NetworkSource& other : job.others) others_.push_back(network_of(other, {}));
+    if (job.network) usual_ = reading_of(*job.network, Form::usual);
     if (!job.data) return;
     const auto* path = std::get_if<std::string>(&job.data->origin);
     if (network_) {
@@ -86,37 +90,54 @@ class Subjects {
     std::optional<PosedProperty> property;
   };
 
-  Reading reading_of(const NetworkSource& source, bool for_runs) {
+  /// Without a property, a job may also go through a last activation, or compare two networks.
+  enum class Form { usual, for_runs, whole };
+
+  Reading reading_of(const NetworkSource& source, Form form) {
     Reading reading;
     steps_.notices.clear();
     reading.network = steps_.network(source, [&](SharedNetwork file) {
       network_ = std::move(file);
-      if (!job_.property)
-        return for_runs ? network_for_runs(network_, job_.scores, job_.ulps) : network_;
-      reading.property =
-          posed(*job_.property, network_, {job_.scores, job_.real, {}, job_.ulps, for_runs});
-      return reading.property->network;
+      if (job_.property) {
+        reading.property = posed(*job_.property, network_, {job_.scores, job_.real, {}, job_.ulps, form == Form::for_runs, others_});
+        return reading.property->network;
+      }
+      if (!others_.empty()) return joined_pair(network_, others_[0], job_.scores, form != Form::whole);
+      return form == Form::for_runs ? network_for_runs(network_, job_.scores, job_.ulps)
+             : form == Form::whole  ? whole_network(network_, job_.scores) : network_;
     });
     reading.notices = std::exchange(steps_.notices, {});
     return reading;
   }
 
-  /// Throws Rejected unless the certificate holds the network of one of the two.
+  /// Throws Rejected unless the certificate holds the network of one of the forms.
   const Reading& reading_for(const Certificate& certificate) {
     std::optional<std::string> found = difference(certificate, *usual_.network);
     if (!found) return usual_;
     if (job_.ulps || !usual_.network->spells_runs) {
-      if (!for_runs_) for_runs_ = reading_of(network_, true);
+      if (!for_runs_) for_runs_ = reading_of(network_, Form::for_runs);
       const std::optional<std::string> other = difference(certificate, *for_runs_->network);
       if (!other) return *for_runs_;
       if (job_.ulps) found = other;
     }
+    const auto goes_on = [&](const SharedNetwork& own) { return own->gives != FileOutput::label || job_.scores; };
+    if (!job_.property && goes_on(network_) && std::ranges::all_of(others_, goes_on)) {
+      if (!whole_) whole_ = reading_of(network_, Form::whole);
+      if (whole_->network != network_ && !difference(certificate, *whole_->network)) return *whole_;
+    }
+    if (others_.empty() && !job_.property && certificate.document().value("reading", nlohmann::json::object()).contains("networks"))
+      found = fmt::format("it is about several networks; name the others with {}, or the query with {}", option("other"), option("property"));
     throw Rejected(fmt::format("it is not about {}: {}", network_name(), *found));
   }
 
   std::string network_name() const {
-    const auto* path = std::get_if<std::string>(&job_.network.value());
-    return path != nullptr ? printable(*path) : "the given network";
+    const auto name_of = [](const NetworkSource& source) {
+      const auto* path = std::get_if<std::string>(&source);
+      return path != nullptr ? printable(*path) : "the given network";
+    };
+    std::string names = name_of(job_.network.value());
+    for (const NetworkSource& other : job_.others) names += " beside " + name_of(other);
+    return names;
   }
 
   void keep(std::optional<ReadPoints>& place, Inputs inputs) {
@@ -148,7 +169,7 @@ class Subjects {
     require_same(
         name, class_order_difference(certificate, given.empty() ? network_->class_names : given));
     std::vector<std::string> notices = reading.notices;
-    if (network_->input_box && difference(certificate, with_clipping(*reading.network))) {
+    if (reading.network->input_box && difference(certificate, with_clipping(*reading.network))) {
       notices.emplace_back(
           "they are true of it for inputs within the ranges to which it clips them");
     }
@@ -162,7 +183,7 @@ class Subjects {
       require_same(name, "the certificate holds no network");
     const nlohmann::json reading =
         certificate.document().value("reading", nlohmann::json::object());
-    for (const char* key : {"before", "clipped", "rounded"}) {
+    for (const char* key : {"before", "clipped", "rounded", "networks"}) {
       if (of_file != nullptr || !reading.contains(key)) continue;
       throw InputError(
           fmt::format("the certificate's network is only a part of its file's, so {} needs {} too",
@@ -264,7 +285,8 @@ class Subjects {
   Steps& steps_;
   SharedNetwork network_;
   Reading usual_;
-  std::optional<Reading> for_runs_;
+  std::optional<Reading> for_runs_, whole_;
+  std::vector<SharedNetwork> others_;
   std::optional<InputFile> file_;
   std::optional<ReadPoints> as_asked_;
   std::optional<ReadPoints> all_columns_;

@@ -18,6 +18,8 @@ struct CheckJob {
   std::vector<std::string> output_classes = {};
   /// As in ModelReading.
   std::optional<std::size_t> ulps = {};
+  /// For a certificate about several networks: those after the first.
+  std::vector<NetworkSource> others = {};
 };
 
 /// That a certificate's points, network or property are those of a file.

@@ -56,7 +56,7 @@ std::size_t HullProofs::add_to(Certificate& certificate, const Budget& budget) t
       if (budget.exhausted()) return;
       const Coordinates rows = points_.coordinates().select(open[k]->rows);
       outcomes[k] =
-          search.decide(region_around(rows, radius_, norm_, std::nullopt),
+          search.decide(region_around(rows, radius_, {norm_}),
                         rivals_of(open[k]->label, network_.outputs()), budget, attempt.caution);
     });
     for (std::size_t k = 0; k < open.size(); ++k) {
@@ -64,7 +64,7 @@ std::size_t HullProofs::add_to(Certificate& certificate, const Budget& budget) t
         proofs.push_back({open[k]->rows, radius_, std::move(*proof)});
     }
   }
-  Neighbourhoods how{norm_};
+  Neighbourhoods how{{norm_}};
   how.outputs.resize(points_.classes());
   std::iota(how.outputs.begin(), how.outputs.end(), 0);
   add_robust_claims(certificate, how, proofs);

@@ -56,6 +56,10 @@ inline Outcome outcome_of(std::optional<bool> holds) {
   return !holds ? Outcome::undecided : *holds ? Outcome::met : Outcome::failed;
 }
 
+inline const char* verdict_name(std::optional<bool> holds) {
+  return !holds ? "undecided" : *holds ? "holds" : "violated";
+}
+
 /// One thing that a job was asked to confirm or to decide. Its texts are fit to print.
 struct Expectation {
   std::string name;

@@ -10,7 +10,7 @@
 #include "hullproof/distances/points/sure_findings.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/jobs/file_layers.hpp"
-#include "hullproof/jobs/steps.hpp"
+#include "hullproof/jobs/stretch_steps.hpp"
 #include "hullproof/model/drift.hpp"
 
 namespace hullproof {
@@ -45,6 +45,29 @@ bool has_parallel_steps(const StoredGraph& stored) {
   return outputs.size() > stored.folded().layers.size();
 }
 
+/// False if it was stopped.
+bool bound_nearby(const Graph& graph, const Regions& regions, const Budget& budget,
+                  std::vector<ProbedLayer>& layers, Certificate& certificate) {
+  std::vector<RatioQuestion> questions;
+  for (const ProbedLayer& layer : std::span(layers).subspan(1)) {
+    questions.push_back(most_stretch_at(layer.node, Norm::euclidean, {.wants_pair = false}));
+    questions.push_back({least_stretch_at(layer.node, Norm::euclidean, regions.size()).ratio, {.wants_pair = false}});
+  }
+  auto findings = enclose_ratios(RegionSearch(graph), regions, questions, budget, Caution::ample);
+  for (std::size_t k = 0; k < regions.size(); ++k) {
+    for (std::size_t q = 0; q < questions.size(); q += 2) {
+      LocalStretch own;
+      for (const std::size_t side : {q, q + 1}) {
+        add_pair_claims(certificate, regions, k, questions[side].ratio, findings[k][side]);
+        note_stretch(questions[side].ratio, findings[k][side], own);
+      }
+      std::optional<LocalStretch>& all = layers[1 + q / 2].nearby;
+      (all ? *all : all.emplace(own)).join(own);
+    }
+  }
+  return !budget.exhausted();
+}
+
 }  // namespace
 
 ProbeResult run_job(const ProbeJob& job, const Control& control) {
@@ -56,6 +79,9 @@ ProbeResult run_job(const ProbeJob& job, const Control& control) {
   stored = steps.at(stored, inputs.points);
   require_labels(inputs, job.data.name());
   auto [counts, points, classes] = steps.choose(std::move(inputs.points), job.classes);
+  std::optional<Regions> regions;
+  if (job.near) regions = regions_near({points, true}, *job.near, *stored, job.data.name());
+  if (regions) stored = steps.within(stored, regions->bounding_box());
 
   const Graph& graph = stored->folded().graph;
   std::vector<ProbedLayer> layers = layers_to_probe(stored->folded());
@@ -65,7 +91,7 @@ ProbeResult run_job(const ProbeJob& job, const Control& control) {
     nodes.push_back(layer.node);
     seconds += seconds_to_evaluate(points, graph.products(layer.node));
   }
-  const Budget budget = steps.search(seconds);
+  const Budget budget = steps.search(seconds + (regions ? seconds_to_check_pairs(control.budget) : 0));
   std::vector<ProbedNode> found = probe(graph, nodes, points, {job.margin, job.errors}, budget);
 
   Certificate certificate = certificate_about(*stored, points);
@@ -93,6 +119,7 @@ ProbeResult run_job(const ProbeJob& job, const Control& control) {
     const bool measured = k == 0 || own.distortion || !budget.exhausted();
     complete = complete && measured && all_decided(own.findings) && (!job.margin || has_margins);
   }
+  if (regions) complete = bound_nearby(graph, *regions, budget, layers, certificate) && complete;
   const Expectation whole = completion_of_pairs("probe", complete, widest > 0, budget);
   if (widest > 0) {
     steps.notices.push_back(

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hullproof/distances/points/probe.hpp"
-#include "hullproof/jobs/job.hpp"
+#include "hullproof/jobs/local_audit.hpp"
 
 namespace hullproof {
 
@@ -14,6 +14,8 @@ struct ProbeJob {
   std::vector<std::string> classes = {};
   /// Whether to bound the fewest errors of any hyperplane, where classes overlap.
   bool errors = false;
+  /// With it, each layer also gets bounds on the Euclidean distances between all inputs that near.
+  std::optional<Nearness> near = {};
 };
 
 struct ProbedLayer : ProbedNode {
@@ -24,6 +26,8 @@ struct ProbedLayer : ProbedNode {
   std::size_t depth;
   /// False after a curve. The certificate then has neither the distortion nor any overlap.
   bool is_exact = true;
+  /// Within each region, if the job has any.
+  std::optional<LocalStretch> nearby = {};
 };
 
 struct ProbeResult : Certified {

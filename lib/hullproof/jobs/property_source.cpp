@@ -5,12 +5,15 @@
 #include <algorithm>
 
 #include "hullproof/exact/arithmetic.hpp"
+#include "hullproof/exact/wording.hpp"
 #include "hullproof/io/names.hpp"
 #include "hullproof/io/networks/float_runs.hpp"
 #include "hullproof/io/networks/onnx_reader.hpp"
 #include "hullproof/io/properties/choice_nodes.hpp"
 #include "hullproof/io/properties/vnnlib.hpp"
+#include "hullproof/io/text.hpp"
 #include "hullproof/jobs/declared_network.hpp"
+#include "hullproof/jobs/whole_networks.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
@@ -154,9 +157,48 @@ void restate_all(PosedProperty& question, bool scores) {
   question.network = std::make_shared<const StoredGraph>(std::move(whole));
 }
 
+/// The file of each network, which may be left out where it is declared equal to another.
+std::vector<std::size_t> files_of(const std::vector<DeclaredNetwork>& networks, std::size_t given) {
+  const std::size_t distinct = std::ranges::count(networks, std::nullopt, &DeclaredNetwork::equal_to);
+  if (given != distinct && given != networks.size()) {
+    throw InputError(fmt::format("it is about {}, and {} {} given", counted(std::max<std::size_t>(distinct, 1), "network"),
+                                 given, is_or_are(given)));
+  }
+  std::vector<std::size_t> files;
+  for (std::size_t next = 0; const DeclaredNetwork& own : networks) {
+    files.push_back(own.equal_to && given == distinct ? files[*own.equal_to] : next++);
+  }
+  return files;
+}
+
+/// Each as its declaration reads its file.
+std::vector<JoinedPart> declared_parts(const std::vector<DeclaredNetwork>& networks, SharedNetwork first, const PropertyReading& reading) {
+  std::vector<SharedNetwork> given = reading.others;
+  given.insert(given.begin(), std::move(first));
+  const std::vector<std::size_t> files = files_of(networks, given.size());
+  std::vector<JoinedPart> parts;
+  for (const auto& [name, tensors, equal_to, reads] : networks) {
+    const std::size_t file = files[equal_to.value_or(parts.size())];
+    if (given[file]->graph() != given[files[parts.size()]]->graph())
+      throw InputError(fmt::format("it declares {} equal to another network, and their files differ", shown(name)));
+    SideSizes sizes = {reads.size(), 0};
+    for (const DeclaredTensor& own : tensors.outputs) sizes[1] += own.size();
+    SharedNetwork own = declared_network(given[file], sizes, tensors, reading.scores);
+    if (sizes_of(*own) != sizes) {
+      throw InputError(fmt::format("it declares {} with {} and {}, and its file has {} and {}", shown(name), counted(sizes[0], "input"),
+                                   counted(sizes[1], "output"), sizes_of(*own)[0], sizes_of(*own)[1]));
+    }
+    if (own->tensors) require_declared(tensors, *own->tensors, reading.scores, reading.real);
+    parts.push_back({std::move(own), reads, file});
+  }
+  return parts;
+}
+
 PosedProperty posed_property(Property stated, SharedNetwork model, const PropertyReading& reading) {
+  std::vector<JoinedPart> parts;
+  if (!stated.networks.empty() || !reading.others.empty()) parts = declared_parts(stated.networks, model, reading);
   const std::optional<Declaration>& declared = stated.declared;
-  if (declared && model->tensors)
+  if (declared && model->tensors && parts.empty())
     require_declared(*declared, *model->tensors, reading.scores, reading.real);
   const std::optional<Precision> typed =
       declared && !reading.real ? declared_precision(*declared) : std::nullopt;
@@ -164,9 +206,13 @@ PosedProperty posed_property(Property stated, SharedNetwork model, const Propert
   if (is_typed) round_thresholds(stated, *typed);
   PosedProperty question{
       std::move(stated), {}, reading.precision ? reading.precision : typed, is_typed};
-  question.model = question.precision || reading.for_runs
-                       ? network_for_runs(std::move(model), reading.scores, reading.ulps)
-                       : std::move(model);
+  const bool for_runs = question.precision || reading.for_runs;
+  const auto spelled = [&](SharedNetwork own) {
+    return for_runs ? network_for_runs(std::move(own), reading.scores, reading.ulps) : own;
+  };
+  for (JoinedPart& part : parts) part.network = whole_network(spelled(std::move(part.network)), reading.scores);
+  question.model = parts.empty() ? spelled(std::move(model))
+                                 : joined(std::move(parts), question.stated.queries.at(0).box.least.size(), for_runs);
   restate_all(question, reading.scores);
   return question;
 }
@@ -189,6 +235,7 @@ SharedNetwork network_for_runs(SharedNetwork stored, bool scores, std::optional<
 PosedProperty posed(const PropertySource& source, SharedNetwork stored,
                     const PropertyReading& reading) {
   if (const auto* given = std::get_if<Property>(&source)) {
+    if (!given->networks.empty()) throw InputError("a query about several networks must be a file");
     SideSizes sizes = sizes_of(*stored);
     if (!given->queries.empty()) sizes[0] = given->queries[0].box.least.size();
     if (stored->gives == FileOutput::label && !reading.scores) sizes[1] = 1;
@@ -198,6 +245,7 @@ PosedProperty posed(const PropertySource& source, SharedNetwork stored,
   }
   InputFile file(std::get<std::string>(source));
   Property stated = read_vnnlib(file, [&](const VnnlibVariables& variables) {
+    if (!variables.networks().empty()) return variables.sizes();
     stored = naming(file, [&] {
       return declared_network(stored, variables.sizes(), variables.declaration(), reading.scores);
     });

@@ -22,6 +22,8 @@ struct PropertyReading {
   std::optional<std::size_t> ulps = {};
   /// The network is spelled for float runs, even without a precision.
   bool for_runs = false;
+  /// For a query about several networks: the files after the first.
+  std::vector<SharedNetwork> others = {};
 };
 
 struct PosedProperty {

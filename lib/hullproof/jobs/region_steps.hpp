@@ -27,4 +27,8 @@ std::string within_rounding_words(const StoredGraph& stored, std::optional<Preci
 /// Gives a witness the file's outputs, if those are not its scores.
 void give_file_outputs(const StoredGraph& stored, Witness& witness);
 
+/// `cause` is why it is undecided, if it is.
+Expectation expectation_of_verdict(const std::string& job, std::optional<bool> holds,
+                                   std::optional<bool> expected, const std::string& cause);
+
 }  // namespace hullproof

@@ -7,7 +7,8 @@
 
 namespace hullproof {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ValueRange, least, most)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Box, least, most)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Surroundings, norm, range, scales)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inquiry, kind, radius, seconds)
 
 namespace {
@@ -27,7 +28,7 @@ void settle_on(const Cluster& cluster, const Neighbourhood::Setting& setting,
                std::vector<Neighbourhood*>& open, const Inquiry& inquiry, const Budget& budget) {
   const std::size_t count = std::min(cluster.tasks, open.size());
   Json shared = task_about(setting.search);
-  shared.update({{"norm", setting.norm}, {"range", setting.range}, {"inquiry", inquiry}});
+  shared.update({{"how", setting.how}, {"tolerance", setting.tolerance}, {"inquiry", inquiry}});
   std::vector<Json> tasks(count, shared);
   for (std::size_t t = 0; t < count; ++t) {
     Rows rows;
@@ -54,8 +55,8 @@ void settle_on(const Cluster& cluster, const Neighbourhood::Setting& setting,
 Json answer_neighbourhoods(const Json& task, const Budget& budget) {
   const RegionSearch search = search_of(task);
   const Points points = decode_points(Certificate(Json{{"points", task.at("points")}}));
-  const Neighbourhood::Setting setting{search, points.coordinates(), task.at("norm").get<Norm>(),
-                                       task.at("range").get<std::optional<ValueRange>>()};
+  const Neighbourhood::Setting setting{search, points.coordinates(), task.at("how").get<Surroundings>(),
+                                       task.at("tolerance").get<std::optional<Rational>>()};
   const auto inquiry = task.at("inquiry").get<Inquiry>();
   Json answers;
   for (const Json& given : task.at("open")) {

@@ -67,7 +67,7 @@ std::vector<RegionOutcome> resumed_queries(const std::string& path, const Region
         throw InputError(other);
       for (; k < queries.size(); ++k) {
         const Json own = region_claim(queries[k], {}, {});
-        if (own["box"] == claim.at("box") && own["cases"] == claim.at("cases")) break;
+        if (own["box"] == claim.value("box", Json()) && own["cases"] == claim.at("cases")) break;
       }
       if (k == queries.size()) throw InputError(other);
       if (!refutes) {

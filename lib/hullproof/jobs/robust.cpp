@@ -6,13 +6,14 @@
 #include <atomic>
 #include <chrono>
 #include <new>
+#include <nlohmann/json.hpp>
 
 #include "hullproof/certificate/region_claims.hpp"
-#include "hullproof/exact/numeral.hpp"
-#include "hullproof/jobs/property_source.hpp"
+#include "hullproof/jobs/region_reading.hpp"
 #include "hullproof/jobs/region_steps.hpp"
 #include "hullproof/jobs/resumption.hpp"
 #include "hullproof/jobs/tasks.hpp"
+#include "hullproof/jobs/whole_networks.hpp"
 #include "hullproof/regions/unfinished.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/memory_shortage.hpp"
@@ -25,17 +26,24 @@ namespace {
 ClassOutputs outputs_of(const RobustJob& job, const Inputs& inputs, const StoredGraph& stored) {
   if (stored.outputs() < 2)
     throw InputError(
-        "the network has one output, and a class needs one of its own; verify takes any property");
+        "the network has one output, and a class needs one of its own; " + option("tolerance", "T") + " takes a regression, and verify any property");
   require_labels(inputs, job.data.name());
   return Steps::match(stored, job.output_classes, inputs.points, job.data.name());
 }
 
-/// All inputs that the job may ask about; nothing if they have no bounds.
-std::optional<Box> inputs_in_question(const RobustJob& job, const Points& points) {
-  if (!job.radius) return region_around(points.coordinates(), job.eps, job.norm, job.range).box;
-  if (!job.range) return std::nullopt;
-  return Box{Vector(points.dimensions(), job.range->least),
-             Vector(points.dimensions(), job.range->most)};
+Nearness nearness_of(const RobustJob& job) {
+  Nearness near{job.eps_by_column, job.range_by_column, job.norm, job.hulls};
+  if (near.eps.empty()) near.eps = {{"", job.eps}};
+  if (near.range.empty() && job.range) near.range = {{"", *job.range}};
+  return near;
+}
+
+void require_tolerable(const RobustJob& job) {
+  if (*job.tolerance < 0) throw InputError(option("tolerance") + ": it cannot be negative");
+  if (job.hulls || job.resume || !job.output_classes.empty()) {
+    throw InputError(fmt::format("{} does not go with {}", option("tolerance"),
+                                 option(job.hulls ? "hulls" : job.resume ? "resume" : "output-classes")));
+  }
 }
 
 /// A proof in real arithmetic does not settle a question about float runs.
@@ -43,27 +51,6 @@ void withhold_proofs(std::vector<RobustFinding>& findings) {
   for (RobustFinding& finding : findings) {
     finding.safe_within.reset();
     if (finding.verdict == Robustness::robust) finding.verdict = Robustness::undecided;
-  }
-}
-
-void require_within(const ValueRange& range, const Points& points, const std::string& name) {
-  if (range.least > range.most)
-    throw InputError("the range is empty: its low end is above its high end");
-  // One scan of the cells spares a long file an integer for each.
-  if (const ValueRange own = range_of(points.coordinates());
-      range.least <= own.least && own.most <= range.most) {
-    return;
-  }
-  const Integer& denominator = points.coordinates().denominator();
-  const Rational least = range.least * denominator;
-  const Rational most = range.most * denominator;
-  for (std::size_t row = 0; row < points.size(); ++row) {
-    const auto [low, high] = std::ranges::minmax(points.coordinates().numerators(row));
-    if (least <= low && high <= most) continue;
-    throw InputError(fmt::format(
-        "{}, line {}: the coordinate {} lies outside the range; {} scales the points", name,
-        points.line(row), decimal_or_fraction(fraction(low < least ? low : high, denominator)),
-        option("divide", "N")));
   }
 }
 
@@ -91,17 +78,17 @@ class LentWitnesses {
 
 class RobustRun {
  public:
-  RobustRun(const RobustJob& job, const RegionSearch& search, const Points& points,
+  /// A regression has no `outputs`.
+  RobustRun(const RobustJob& job, const RegionSearch& search, const Regions& regions,
             std::vector<std::size_t> outputs, const std::optional<Cluster>& cluster)
       : cluster_(cluster),
         job_(job),
-        points_(points),
-        setting_{search, points.coordinates(), job.norm, job.range},
-        how_{job.norm, job.range, std::move(outputs), search.precision()} {
-    for (std::uint32_t k = 0; k < (job.hulls ? points.classes() : points.size()); ++k) {
-      all_.emplace_back(setting_, job.hulls ? points.rows_of(k) : Rows{k},
-                        how_.outputs[job.hulls ? k : points.labels()[k]]);
-    }
+        eps_(regions.radius),
+        points_(regions.inputs.value().points),
+        setting_{search, points_.coordinates(), regions.how, job.tolerance},
+        how_{regions.how, std::move(outputs), search.precision()} {
+    for (std::uint32_t k = 0; k < regions.size(); ++k)
+      all_.emplace_back(setting_, regions.rows(k), job.tolerance ? 0 : how_.outputs[job.hulls ? k : points_.labels()[k]]);
   }
 
   void resume(const std::string& path) { resume_neighbourhoods(path, subject(), how_, all_); }
@@ -114,7 +101,7 @@ class RobustRun {
     };
     std::vector<Neighbourhood*> open;
     for (Neighbourhood& one : all_) open.push_back(&one);
-    keep_open(open, {Inquiry::Kind::bounds, job_.eps}, budget);
+    keep_open(open, {Inquiry::Kind::bounds, eps_}, budget);
     in_rounds(open, Inquiry::Kind::splitting, budget);
     for (Neighbourhood& one : all_) {
       if (job_.radius && !one.has_wrong_point()) open.push_back(&one);
@@ -132,13 +119,14 @@ class RobustRun {
 
   /// Points that are robust at eps get statements of their own, and so do those that are broken.
   Certificate with_claims(Certificate result, std::span<Neighbourhood> some) const {
+    if (job_.tolerance) return with_tolerances(std::move(result), some);
     for (const bool at_eps : {true, false}) {
       std::vector<Around<RegionProof>> proofs;
       LentWitnesses witnesses(some.size());
       for (Neighbourhood& one : some) {
-        if (one.safe && (one.safe->first >= job_.eps) == at_eps)
+        if (one.safe && (one.safe->first >= eps_) == at_eps)
           proofs.push_back({one.rows(), one.safe->first, one.safe->second});
-        if (one.broken && (one.broken->first <= job_.eps) == at_eps)
+        if (one.broken && (one.broken->first <= eps_) == at_eps)
           witnesses.add({one.rows(), broken_within(one), {}}, one.broken->second);
       }
       add_robust_claims(result, how_, proofs);
@@ -148,7 +136,7 @@ class RobustRun {
   }
 
   Certificate with_unfinished(Certificate result) const {
-    for (std::size_t k = 0; k < all_.size(); ++k) {
+    for (std::size_t k = 0; k < all_.size() && !job_.tolerance; ++k) {
       for (const auto& [radius, search] : all_[k].unfinished)
         result.add_unfinished({k, radius, search});
     }
@@ -196,11 +184,11 @@ class RobustRun {
       own.rows = one.rows();
       if (one.safe) own.safe_within = one.safe->first;
       if (one.broken) own.broken_within = broken_within(one);
-      if (const auto open = one.unfinished.find(job_.eps); open != one.unfinished.end())
+      if (const auto open = one.unfinished.find(eps_); open != one.unfinished.end())
         own.share_proved = open->second->share_proved;
       own.verdict = one.broken && one.has_wrong_point()           ? Robustness::misclassified
-                    : one.safe && one.safe->first >= job_.eps     ? Robustness::robust
-                    : one.broken && one.broken->first <= job_.eps ? Robustness::broken
+                    : one.safe && one.safe->first >= eps_     ? Robustness::robust
+                    : one.broken && one.broken->first <= eps_ ? Robustness::broken
                                                                   : Robustness::undecided;
     }
     return result;
@@ -223,8 +211,21 @@ class RobustRun {
   }
 
  private:
+  /// Each point has thresholds of its own, and so a claim of its own.
+  Certificate with_tolerances(Certificate result, std::span<Neighbourhood> some) const {
+    for (const Neighbourhood& one : some) {
+      if (!one.safe) continue;
+      result.add(region_claim(Vicinity{how_.how, one.rows(), one.safe->first}, one.cases(), one.safe->second, how_.precision));
+    }
+    for (const Neighbourhood& one : some) {
+      if (!one.broken) continue;
+      result.add(counterexample_claim(Vicinity{how_.how, one.rows(), broken_within(one)}, one.cases(true), one.broken->second, how_.precision));
+    }
+    return result;
+  }
+
   Rational broken_within(const Neighbourhood& one) const {
-    return job_.radius || one.has_wrong_point() ? one.broken.value().first : job_.eps;
+    return job_.radius || one.has_wrong_point() ? one.broken.value().first : eps_;
   }
 
   /// A wrong point is found sooner than its coordinates are written and checked, on one thread.
@@ -266,11 +267,12 @@ class RobustRun {
   /// last.
   void in_rounds(std::vector<Neighbourhood*>& open, Inquiry::Kind kind, const Budget& budget) {
     for (double seconds = 0.5; !open.empty() && !budget.exhausted(); seconds *= 4)
-      keep_open(open, {kind, job_.eps, seconds}, budget);
+      keep_open(open, {kind, eps_, seconds}, budget);
   }
 
   const std::optional<Cluster>& cluster_;
   const RobustJob& job_;
+  Rational eps_;
   const Points& points_;
   Neighbourhood::Setting setting_;
   Neighbourhoods how_;
@@ -288,7 +290,7 @@ std::vector<Expectation> expectations_of(const RobustJob& job, const RobustResul
   std::vector<Expectation> expectations = {completion("robust", is_whole && undecided == 0)};
   if (is_whole && undecided > 0)
     expectations[0].detail = runs.obstacle.value_or(undefined.value_or(
-        "somewhere a class holds " + within_rounding_words(*result.network, runs.covered)));
+        std::string(job.tolerance ? "somewhere the tolerance holds " : "somewhere a class holds ") + within_rounding_words(*result.network, runs.covered)));
   if (!job.expect_robust) return expectations;
   const std::size_t wrong = result.findings.size() - result.count(Robustness::robust) - undecided;
   expectations.push_back(
@@ -319,20 +321,22 @@ std::pair<Rational, Rational> RobustResult::certified_accuracy() const {
 
 RobustResult run_job(const RobustJob& job, const Control& control) {
   if (job.eps < 0) throw InputError("eps must not be negative");
+  if (job.tolerance) require_tolerable(job);
   Steps steps(control);
   SharedNetwork stored = steps.network(job.network, [&](SharedNetwork file) {
-    return job.precision ? network_for_runs(std::move(file), job.scores, job.ulps) : file;
+    if (job.precision) file = network_for_runs(std::move(file), job.scores, job.ulps);
+    return job.tolerance ? whole_network(std::move(file), job.scores) : file;
   });
-  const Inputs inputs = steps.inputs(job.data, *stored);
-  const Points& points = inputs.points;
-  const ClassOutputs matching = outputs_of(job, inputs, *stored);
-  if (job.range) require_within(*job.range, points, job.data.name());
-  if (stored->input_box) stored = steps.within(stored, inputs_in_question(job, points));
+  Inputs inputs = steps.inputs(job.data, *stored);
+  const ClassOutputs matching = job.tolerance ? ClassOutputs() : outputs_of(job, inputs, *stored);
+  const Regions regions = regions_near(std::move(inputs), nearness_of(job), *stored, job.data.name(), job.radius ? 1'000'000 : 1);
+  const Points& points = regions.inputs.value().points;
+  if (stored->input_box) stored = steps.within(stored, job.radius ? regions.how.range : regions.bounding_box());
   const FloatRuns runs = runs_to_cover(*stored, job.precision, job.scores, steps);
   const RegionSearch search = search_for(*stored, runs.covered);
-  RobustRun run(job, search, points, matching.outputs, control.cluster);
+  RobustRun run(job, search, regions, matching.outputs, control.cluster);
   if (job.resume) run.resume(*job.resume);
-  RobustResult result{{}, stored, points, {}, matching, runs.covered};
+  RobustResult result{{}, stored, points, {}, matching, runs.covered, regions.inputs->labelled};
   for (bool has_room = true;;) {
     try {
       // First, so that the search gets the time and the memory that a long file leaves.

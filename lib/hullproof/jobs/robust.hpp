@@ -2,8 +2,7 @@
 #pragma once
 
 #include "hullproof/io/networks/class_outputs.hpp"
-#include "hullproof/jobs/job.hpp"
-#include "hullproof/model/property.hpp"
+#include "hullproof/jobs/region_source.hpp"
 #include "hullproof/regions/outcome.hpp"
 
 namespace hullproof {
@@ -28,6 +27,11 @@ struct RobustJob {
   std::optional<std::size_t> ulps = {};
   /// The path of the certificate of an earlier run, from which this one goes on.
   std::optional<std::string> resume = {};
+  /// In place of `eps` and of `range`. Distances then count in units of each column's eps.
+  ByColumn<Rational> eps_by_column = {};
+  ByColumn<ValueRange> range_by_column = {};
+  /// For a regression: each output must stay within this of its value at the point.
+  std::optional<Rational> tolerance = {};
 };
 
 /// A tie with another output counts against the point's class.
@@ -55,6 +59,7 @@ struct RobustResult : Certified {
   ClassOutputs matching = {};
   /// The float runs that the proofs cover.
   std::optional<Precision> precision = {};
+  bool labelled = true;
 
   std::size_t count(Robustness verdict) const;
   /// Bounds on the share that is robust. The undecided ones lie between them.

@@ -8,13 +8,13 @@
 #include <nlohmann/json.hpp>
 
 #include "hullproof/certificate/audit_claims.hpp"
-#include "hullproof/certificate/network_file.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/exact/wording.hpp"
 #include "hullproof/io/names.hpp"
 #include "hullproof/io/networks/file_outputs.hpp"
 #include "hullproof/io/networks/float_runs.hpp"
 #include "hullproof/io/points/division.hpp"
+#include "hullproof/jobs/whole_networks.hpp"
 #include "hullproof/model/chain.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/option_names.hpp"
@@ -43,15 +43,9 @@ ReadOptions Steps::reading(const DataSource& source) {
 
 SharedNetwork Steps::network(const NetworkSource& source,
                              const std::function<SharedNetwork(SharedNetwork)>& adapt) {
-  const auto* path = std::get_if<std::string>(&source);
-  SharedNetwork stored = path != nullptr ? std::make_shared<StoredGraph>(read_graph(*path))
-                                         : std::get<SharedNetwork>(source);
-  const std::vector<std::string> of_file = stored->notices;
+  SharedNetwork stored = network_of(source, control_.warn);
   if (adapt) stored = adapt(std::move(stored));
-  for (const std::string& notice : stored->notices) {
-    if (path != nullptr && std::ranges::count(of_file, notice) > 0) warn(*path + ": " + notice);
-    notices.push_back(notice);
-  }
+  notices.insert(notices.end(), stored->notices.begin(), stored->notices.end());
   if (ends_in_curve(*stored)) record.before = name_of(stored->last_activation);
   if (stored->gives != FileOutput::scores)
     notices.push_back("the certificate's network ends at " + scores_phrase(*stored));
@@ -68,7 +62,7 @@ SharedNetwork Steps::within(SharedNetwork stored, const std::optional<Box>& box)
 
 SharedNetwork Steps::at(SharedNetwork stored, const Points& points) {
   if (!stored->input_box) return stored;
-  return within(std::move(stored), region_around(points.coordinates(), 0, Norm::max, {}).box);
+  return within(std::move(stored), region_around(points.coordinates(), 0).box);
 }
 
 SharedNetwork Steps::chain(const NetworkSource& source) {

@@ -9,10 +9,11 @@
 
 #include "hullproof/certificate/region_claims.hpp"
 #include "hullproof/io/names.hpp"
-#include "hullproof/jobs/region_steps.hpp"
+#include "hullproof/jobs/attempts.hpp"
 #include "hullproof/jobs/resumption.hpp"
 #include "hullproof/jobs/tasks.hpp"
 #include "hullproof/jobs/typed_witness.hpp"
+#include "hullproof/jobs/whole_networks.hpp"
 #include "hullproof/regions/unfinished.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/parallel.hpp"
@@ -63,16 +64,6 @@ void note_empty_regions(const VerifyJob& job, const Property& property, Steps& s
 
 bool is_witness(const RegionOutcome& outcome) { return std::holds_alternative<Witness>(outcome); }
 
-bool is_open(const RegionOutcome& outcome) {
-  const auto* unsettled = std::get_if<Unsettled>(&outcome);
-  return unsettled != nullptr && !unsettled->within_rounding;
-}
-
-std::shared_ptr<const Unfinished> unfinished_in(const RegionOutcome& outcome) {
-  const auto* unsettled = std::get_if<Unsettled>(&outcome);
-  return unsettled != nullptr ? unsettled->unfinished : nullptr;
-}
-
 bool lacks_memory(const RegionOutcome& outcome) {
   const auto* unsettled = std::get_if<Unsettled>(&outcome);
   return unsettled != nullptr && unsettled->out_of_memory;
@@ -83,7 +74,6 @@ std::vector<RegionOutcome> decide_all(const RegionSearch& search, const std::vec
                                       const Budget& budget, Caution caution,
                                       const std::optional<Cluster>& cluster,
                                       std::vector<RegionOutcome> outcomes) {
-  outcomes.resize(queries.size(), Unsettled{});
   if (queries.size() > 1) {
     parallel_for(queries.size(), [&](std::size_t k) {
       if (!is_open(outcomes[k]) || unfinished_in(outcomes[k]) || budget.exhausted()) return;
@@ -151,16 +141,46 @@ Certificate conclude(const std::vector<RegionOutcome>& outcomes, std::optional<P
   return certificate;
 }
 
-/// `cause` is why it is undecided, if it is.
-Expectation expectation_of(const VerifyJob& job, const VerifyResult& result,
-                           const std::string& cause) {
-  const std::string name = !job.expect_holds   ? "verify"
-                           : *job.expect_holds ? "the property holds"
-                                               : "the property is violated";
-  if (!result.holds) return {name, Outcome::undecided, cause};
-  const bool contradicts = job.expect_holds && job.expect_holds != result.holds;
-  return {name, contradicts ? Outcome::failed : Outcome::met,
-          *result.holds ? "it holds" : "it is violated"};
+/// The ties of two runs are proved apart from the search.
+void go_on_with(Attempt& attempt, const std::vector<Query>& queries, const Budget& budget, Caution caution,
+                const std::optional<Cluster>& cluster) {
+  std::vector<RegionOutcome>& outcomes = attempt.outcomes;
+  for (std::size_t k = outcomes.size(); k < queries.size(); ++k) {
+    auto proof = proof_by_cancelling(attempt.search, {queries[k].box}, queries[k].cases, budget);
+    outcomes.push_back(proof ? RegionOutcome(std::move(*proof)) : Unsettled{});
+  }
+  outcomes = decide_all(attempt.search, queries, budget, caution, cluster, std::move(outcomes));
+  for (std::size_t k = 0; k < queries.size() && !budget.exhausted(); ++k) {
+    if (!std::holds_alternative<Unsettled>(outcomes[k]) || is_open(outcomes[k])) continue;
+    if (auto proof = proof_in_fractions(attempt.search.graph(), queries[k])) outcomes[k] = std::move(*proof);
+  }
+}
+
+bool is_decided(const Attempt& attempt) {
+  const auto is_proof = [](const RegionOutcome& own) { return std::holds_alternative<RegionProof>(own); };
+  return std::ranges::any_of(attempt.outcomes, is_witness) ||
+         (!attempt.outcomes.empty() && std::ranges::all_of(attempt.outcomes, is_proof));
+}
+
+/// The certificate has one of the graphs, and only that attempt goes on.
+void resume(const std::string& path, const std::vector<Query>& queries, std::vector<Attempt>& attempts) {
+  try {
+    attempts[0].outcomes = resumed_queries(path, attempts[0].search, queries);
+    attempts.erase(attempts.begin() + 1, attempts.end());
+  } catch (const InputError&) {
+    if (attempts.size() == 1) throw;
+    attempts.erase(attempts.begin());
+    attempts[0].outcomes = resumed_queries(path, attempts[0].search, queries);
+  }
+}
+
+/// From the property's inputs to those of each network.
+Vector declared_inputs(const Property& property, const Vector& input) {
+  Vector all;
+  for (const DeclaredNetwork& own : property.networks) {
+    for (const std::uint32_t j : own.reads) all.push_back(input[j]);
+  }
+  return property.networks.empty() ? input : all;
 }
 
 /// For a property that is about float runs alone. False if a witness is none of that, which leaves
@@ -183,8 +203,9 @@ VerifyResult run_job(const VerifyJob& job, const Control& control) {
   Steps steps(control);
   PosedProperty question;
   SharedNetwork stored = steps.network(job.network, [&](SharedNetwork file) {
-    question =
-        posed(job.property, std::move(file), {job.scores, job.real, job.precision, job.ulps});
+    PropertyReading reading{job.scores, job.real, job.precision, job.ulps};
+    for (const NetworkSource& other : job.others) reading.others.push_back(network_of(other, control.warn));
+    question = posed(job.property, std::move(file), reading);
     return question.network;
   });
   const StoredGraph& model = *question.model;
@@ -194,13 +215,17 @@ VerifyResult run_job(const VerifyJob& job, const Control& control) {
   for (const Query& query : property.queries) stored = steps.within(stored, query.box);
   note_empty_regions(job, property, steps, control.budget);
   const FloatRuns runs = runs_to_cover(model, question.precision, job.scores, steps);
-  const RegionSearch search = search_for(*stored, runs.covered);
-  std::vector<RegionOutcome> earlier;
-  if (job.resume) earlier = resumed_queries(*job.resume, search, property.queries);
+  if (!property.networks.empty()) steps.record.networks = property.networks.size();
+  std::vector<Attempt> attempts = attempts_on(search_for(*stored, runs.covered), {property.queries[0].box});
+  const Graph plain = attempts.size() > 1 ? attempts.back().search.graph() : Graph(1);
+  if (job.resume) resume(*job.resume, property.queries, attempts);
   for (Caution caution = Caution::usual;;) {
-    const Budget budget = steps.search(seconds_to_check_regions(control.budget));
-    std::vector<RegionOutcome> outcomes = decide_all(search, property.queries, budget, caution,
-                                                     control.cluster, std::exchange(earlier, {}));
+    Attempt& best = take_turns(
+        attempts, steps.search(seconds_to_check_regions(control.budget)),
+        [&](Attempt& own, const Budget& turn) { go_on_with(own, property.queries, turn, caution, control.cluster); }, is_decided);
+    const RegionSearch& search = best.search;
+    std::vector<RegionOutcome> outcomes = std::move(best.outcomes);
+    for (Attempt& own : attempts) own.outcomes.clear();
     const bool confirmed =
         !question.is_typed || confirm_witness(*stored, question, job.scores, outcomes);
     VerifyResult result{{}, property};
@@ -228,13 +253,18 @@ VerifyResult run_job(const VerifyJob& job, const Control& control) {
     } else if (std::ranges::any_of(outcomes, lacks_memory)) {
       cause = "the memory ran out before the answer was whole";
     }
-    if (result.counterexample) result.counterexample->output.resize(model.outputs());
+    if (std::optional<Witness>& found = result.counterexample) {
+      // The values of paired units are only enclosed.
+      if (plain.size() > 1) found->output = evaluate(plain, found->input);
+      found->output.resize(model.outputs());
+      found->input = declared_inputs(property, found->input);
+    }
     if (result.counterexample && !job.scores) give_file_outputs(model, *result.counterexample);
     if (result.counterexample && job.scores && model.gives_one_probability)
       result.counterexample->output.erase(result.counterexample->output.begin());
     try {
       static_cast<Certified&>(result) =
-          Steps(steps).certified(std::move(certificate), {expectation_of(job, result, cause)});
+          Steps(steps).certified(std::move(certificate), {expectation_of_verdict("verify", result.holds, job.expect_holds, cause)});
       return result;
     } catch (const Rejected&) {
       caution = more_cautious(caution);
@@ -245,8 +275,11 @@ VerifyResult run_job(const VerifyJob& job, const Control& control) {
 std::string competition_text(const VerifyResult& result) {
   using enum ResultVerdict;
   const std::optional<Declaration>& declared = result.property.declared;
-  if (const std::optional<Witness>& found = result.counterexample)
-    return result_text(declared, sat, found->input, found->output);
+  if (const std::optional<Witness>& found = result.counterexample) {
+    const std::vector<DeclaredNetwork>& networks = result.property.networks;
+    return networks.empty() ? result_text(declared, sat, found->input, found->output)
+                            : result_text(networks, found->input, found->output);
+  }
   return result_text(declared, result.holds ? unsat : result.within_rounding ? unknown : timed_out);
 }
 

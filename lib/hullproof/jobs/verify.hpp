@@ -22,12 +22,15 @@ struct VerifyJob {
   std::optional<std::size_t> ulps = {};
   /// The path of the certificate of an earlier run, from which this one goes on.
   std::optional<std::string> resume = {};
+  /// For a query about several networks: those after the first, in the order of their declarations.
+  std::vector<NetworkSource> others = {};
 };
 
 struct VerifyResult : Certified {
   Property property;
   /// Nothing if it is undecided.
   std::optional<bool> holds = {};
+  /// For several networks it has the inputs of each, and the outputs of each.
   std::optional<Witness> counterexample = {};
   /// Of the property's queries, and the leaves of their proofs.
   std::size_t proved = 0;
@@ -41,7 +44,7 @@ struct VerifyResult : Certified {
   std::optional<Precision> precision = {};
 
   /// "holds", "violated" or "undecided".
-  const char* verdict() const { return !holds ? "undecided" : *holds ? "holds" : "violated"; }
+  const char* verdict() const { return verdict_name(holds); }
 };
 
 VerifyResult run_job(const VerifyJob& job, const Control& control = {});

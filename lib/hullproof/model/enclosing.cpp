@@ -140,4 +140,16 @@ EnclosedImages in_decimals(EnclosedImages images) {
   return {Coordinates(rows), decimal_towards(Towards::above, images.radius + step / 2, 1)};
 }
 
+Box values_at(const Graph& graph, const Vector& input, std::size_t node) {
+  if (graph.is_enclosed(node)) return enclose(graph, input, node);
+  const Vector listed = evaluate(graph, Coordinates(std::vector{input}), node).point(0);
+  Box values{listed, listed};
+  const Rational drift = graph.has_doubts() ? Drift(graph, node).at(input) : 0;
+  for (std::size_t i = 0; i < listed.size() && drift != 0; ++i) {
+    values.least[i] -= drift;
+    values.most[i] += drift;
+  }
+  return values;
+}
+
 }  // namespace hullproof

@@ -11,6 +11,9 @@ namespace hullproof {
 std::vector<Box> enclose_nodes(const Graph& graph, const Vector& input, std::size_t last);
 Box enclose(const Graph& graph, const Vector& input, std::size_t node);
 
+/// The same, but from the exact values and their drift unless a node up to there is enclosed.
+Box values_at(const Graph& graph, const Vector& input, std::size_t node);
+
 /// The middles of one node's enclosures at some inputs, and the largest half of a width.
 struct EnclosedImages {
   Coordinates middles;

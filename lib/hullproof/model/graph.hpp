@@ -6,6 +6,7 @@
 
 #include "hullproof/model/operations/affine.hpp"
 #include "hullproof/model/operations/curve.hpp"
+#include "hullproof/model/operations/difference.hpp"
 #include "hullproof/model/operations/largest.hpp"
 #include "hullproof/model/operations/product.hpp"
 #include "hullproof/model/operations/rectifier.hpp"
@@ -21,7 +22,7 @@ struct Input {
 
 /// The list of operations. Each is the Input, Affine, or derived from Nonlinear, and Node::match
 /// does not compile unless it has a case for every one.
-using Operation = std::variant<Input, Affine, Rectifier, Largest, Curve, Staircase, Product>;
+using Operation = std::variant<Input, Affine, Rectifier, Largest, Curve, Staircase, Product, UnitDifference>;
 
 struct Node {  // NOLINT(bugprone-exception-escape): no operation is ever valueless.
   Operation operation;

@@ -39,8 +39,17 @@ ValueRange range_of(const Coordinates& points) {
   return std::visit(ends, points.cells());
 }
 
-Region region_around(Coordinates points, const Rational& radius, Norm norm,
-                     const std::optional<ValueRange>& range) {
+Rational Region::squared_distance(const Vector& from, const Vector& to) const {
+  Rational square = 0;
+  for (std::size_t j = 0; j < from.size(); ++j) {
+    if (from[j] == to[j] || scale(j) == 0) continue;
+    const Rational x = (to[j] - from[j]) / scale(j);
+    square = norm == Norm::euclidean ? square + x * x : std::max<Rational>(square, x * x);
+  }
+  return square;
+}
+
+Region region_around(Coordinates points, const Rational& radius, const Surroundings& how) {
   const std::size_t n = points.dimensions();
   Box box{Vector(n), Vector(n)};
   const auto enclose = [&](const auto& cells) {
@@ -51,14 +60,24 @@ Region region_around(Coordinates points, const Rational& radius, Norm norm,
         if (cells[k] < cells[least]) least = k;
         if (cells[k] > cells[most]) most = k;
       }
-      box.least[j] = fraction(cell_integer(cells[least]), points.denominator()) - radius;
-      box.most[j] = fraction(cell_integer(cells[most]), points.denominator()) + radius;
-      if (range && box.least[j] < range->least) box.least[j] = range->least;
-      if (range && box.most[j] > range->most) box.most[j] = range->most;
+      const Rational reach = how.scales.empty() ? radius : radius * how.scales[j];
+      box.least[j] = fraction(cell_integer(cells[least]), points.denominator()) - reach;
+      box.most[j] = fraction(cell_integer(cells[most]), points.denominator()) + reach;
+      if (how.range && box.least[j] < how.range->least[j]) box.least[j] = how.range->least[j];
+      if (how.range && box.most[j] > how.range->most[j]) box.most[j] = how.range->most[j];
     }
   };
   std::visit(enclose, points.cells());
-  return {std::move(box), std::move(points), radius, norm};
+  return {std::move(box), std::move(points), radius, how.norm, how.scales};
+}
+
+std::vector<Case> leaving(const Box& outputs) {
+  std::vector<Case> cases;
+  for (std::size_t k = 0; k < outputs.least.size(); ++k) {
+    cases.push_back({{{{k, 1}}, {}, -outputs.least[k], true}});
+    cases.push_back({{{{k, -1}}, {}, outputs.most[k], true}});
+  }
+  return cases;
 }
 
 std::vector<Case> rivals_of(std::size_t winner, std::size_t outputs) {

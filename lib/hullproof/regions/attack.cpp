@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "hullproof/engine/sweep.hpp"
 
@@ -58,8 +59,8 @@ void Attack::move_in_hull(float stride) {
 
 /// Along the signs of the gradient.
 void Attack::move_in_box(float stride) {
-  const auto radius = static_cast<float>(problem_.radius);
   for (std::size_t j = 0; j < problem_.inputs(); ++j) {
+    const auto radius = static_cast<float>(problem_.radius * problem_.scales[j]);
     const auto least = static_cast<float>(problem_.least[j]);
     const auto most = static_cast<float>(problem_.most[j]);
     const Lanes signs = (momentum_[j] * 1e30F * 1e30F).min(1).max(-1);
@@ -78,17 +79,18 @@ void Attack::move_in_ball(float stride) {
                            .select(static_cast<float>(problem_.most[j]) - input(j),
                                    input(j) - static_cast<float>(problem_.least[j]));
     momentum_[j] = (room != 0).select(momentum_[j], 0);
-    squares += momentum_[j].square();
+    squares += (momentum_[j] * static_cast<float>(problem_.scales[j])).square();
   }
   const Lanes length = squares.rsqrt() * (2 * radius * stride);
   squares = 0;
   for (std::size_t j = 0; j < problem_.inputs(); ++j) {
-    const Lanes moved = input(j) - momentum_[j] * length;
+    const auto unit = static_cast<float>(problem_.scales[j]);
+    const Lanes moved = unit > 0 ? Lanes(input(j) - momentum_[j] * length * unit * unit) : centre_[j];
     const Lanes in_box =
         moved.max(static_cast<float>(problem_.least[j])).min(static_cast<float>(problem_.most[j]));
     // A side that the ball does not cross would only bend the step.
-    input(j) = ((in_box - centre_[j]).abs() < 0.9999F * radius).select(in_box, moved);
-    squares += (input(j) - centre_[j]).square();
+    input(j) = ((in_box - centre_[j]).abs() < 0.9999F * radius * unit).select(in_box, moved);
+    if (unit > 0) squares += ((input(j) - centre_[j]) / unit).square();
   }
   const Lanes scale = (squares > radius * radius).select(radius / squares.sqrt(), 1);
   for (std::size_t j = 0; j < problem_.inputs(); ++j)
@@ -119,7 +121,7 @@ void Attack::place_randomly(std::size_t lane) {
     double half = (problem_.most[j] - problem_.least[j]) / 2;
     if (!weights_.empty()) {
       middle = (problem_.hull_point(first, j) + problem_.hull_point(second, j)) / 2;
-      half = problem_.radius;
+      half = problem_.radius * problem_.scales[j];
       centre_[j][lane] = static_cast<float>(middle);
     }
     input(j)[lane] = static_cast<float>(middle + half * offset);
@@ -132,17 +134,47 @@ std::optional<Witness> Attack::test_best() {
     if (best_loss_[l] < best_loss_[lane]) lane = l;
   }
   if (best_loss_[lane] > threshold_) return std::nullopt;
+  threshold_ = std::min(2 * best_loss_[lane], -1e-30F);
+  RegionPoint best = best_of(lane);
+  if (best.input.empty()) return std::nullopt;
+  return witness_at(problem_, std::move(best.input), std::move(best.hull_weights));
+}
+
+RegionPoint Attack::best_of(std::size_t lane) const {
   std::vector<double> point;
   std::vector<double> weights;
   for (const Lanes& x : best_input_) point.push_back(x[lane]);
   for (const Lanes& weight : best_weights_) weights.push_back(weight[lane]);
-  threshold_ = std::min(2 * best_loss_[lane], -1e-30F);
-  return witness_near(problem_, point, weights);
+  return point_near(problem_, point, weights).value_or(RegionPoint());
+}
+
+std::vector<RegionPoint> Attack::lowest_inputs(std::size_t runs, const Budget& budget) {
+  std::vector<std::size_t> targets(problem_.cases.size());
+  std::iota(targets.begin(), targets.end(), 0);
+  std::vector<RegionPoint> found(targets.size());
+  std::vector<float> losses(targets.size(), INFINITY);
+  threshold_ = INFINITY;
+  for (std::size_t done = 0; done < runs * targets.size(); done += lanes) {
+    descend({}, targets, 20, 0.5F, budget, false);
+    for (std::size_t l = 0; l < lanes; ++l) {
+      if (!(best_loss_[l] < losses[targets_[l]])) continue;
+      losses[targets_[l]] = best_loss_[l];
+      found[targets_[l]] = best_of(l);
+    }
+  }
+  return found;
 }
 
 std::optional<Witness> Attack::run(std::span<const Start> starts,
                                    std::span<const std::size_t> targets, std::size_t steps,
                                    float stride, const Budget& budget) {
+  const bool is_large = problem_.graph.products(problem_.graph.last()) > 1'000'000;
+  std::optional<Witness> found = descend(starts, targets, steps, stride, budget, is_large);
+  return found ? found : test_best();
+}
+
+std::optional<Witness> Attack::descend(std::span<const Start> starts, std::span<const std::size_t> targets,
+                                       std::size_t steps, float stride, const Budget& budget, bool tests_each_step) {
   const std::size_t n = problem_.inputs();
   for (std::size_t l = 0; l < lanes; ++l) {
     if (l >= starts.size() || !weights_.empty()) place_randomly(l);
@@ -158,7 +190,6 @@ std::optional<Witness> Attack::run(std::span<const Start> starts,
   // the lowest point to a fifth.
   const bool on_sphere = weights_.size() == 1 && problem_.region.norm == Norm::euclidean;
   const std::size_t long_steps = on_sphere ? 4 : 0;
-  const bool is_large = problem_.graph.products(problem_.graph.last()) > 1'000'000;
   for (std::size_t step = 0;; ++step) {
     const Lanes loss = forward();
     for (std::size_t l = 0; l < lanes; ++l) {
@@ -168,9 +199,9 @@ std::optional<Witness> Attack::run(std::span<const Start> starts,
       for (std::size_t j = 0; j < n && loss[l] <= threshold_; ++j) best_input_[j][l] = input(j)[l];
       for (std::size_t k = 0; k < weights_.size(); ++k) best_weights_[k][l] = weights_[k][l];
     }
-    if (step == steps + long_steps || budget.exhausted()) return test_best();
+    if (step == steps + long_steps || budget.exhausted()) return std::nullopt;
     // Further steps would make a counterexample only clearer, which a large network cannot afford.
-    if (is_large && step > 0) {
+    if (tests_each_step && step > 0) {
       if (std::optional<Witness> found = test_best()) return found;
     }
     backward();
@@ -187,7 +218,7 @@ std::optional<Witness> attack_moderate_part(const FloatProblem& problem,
   Region part = problem.region;
   part.radius = std::min(part.radius, reach);
   Box near{Vector(problem.inputs(), -reach), Vector(problem.inputs(), reach)};
-  if (part.hull) near = region_around(*part.hull, part.radius, part.norm, std::nullopt).box;
+  if (part.hull) near = region_around(*part.hull, part.radius, {part.norm, {}, part.scales}).box;
   for (std::size_t j = 0; j < problem.inputs(); ++j) {
     const Box& whole = problem.region.box;
     part.box.least[j] = std::clamp(near.least[j], whole.least[j], whole.most[j]);

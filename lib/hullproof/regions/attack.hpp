@@ -28,9 +28,16 @@ class Attack {
   /// By lane: the least value that the largest left side of its case has had in the last run.
   const Lanes& losses() const { return best_loss_; }
 
+  /// In place of `run`. For each case, the input with its lowest loss in so many tries, if any was
+  /// finite.
+  std::vector<RegionPoint> lowest_inputs(std::size_t runs, const Budget& budget);
+
   std::size_t work = 0;
 
  private:
+  std::optional<Witness> descend(std::span<const Start> starts, std::span<const std::size_t> targets,
+                                 std::size_t steps, float stride, const Budget& budget, bool tests_each_step);
+  RegionPoint best_of(std::size_t lane) const;
   Lanes forward();
   void backward();
   auto input(std::size_t j) { return lanes_of(values_[0].row(j)); }

@@ -58,7 +58,7 @@ class Decision {
     Partition partition;
     if (!in_fractions && problem_.is_moderate()) {
       proof_ = {};
-      choose_grid(problem_.largest_value());
+      grid_ = choose_grid(problem_, problem_.largest_value());
       partition = partition_until_bounded(problem_, proof_, budget_);
       if (partition.obstacle.empty()) return close_parts(partition);
     }
@@ -126,7 +126,7 @@ class Decision {
 
   /// All parts share one grid.
   Stop close_parts(const Partition& partition) {
-    choose_grid(partition.largest);
+    grid_ = choose_grid(problem_, partition.largest);
     Stop tie;
     for (const auto& [region, proof] : partition.parts) {
       FloatProblem own = problem_.on(region);
@@ -166,14 +166,6 @@ class Decision {
     }
   }
 
-  /// Sets the grid that holds numbers up to `largest` with 3 of its 61 bits to spare.
-  void choose_grid(double largest) {
-    int exponent = 0;
-    std::frexp(std::max(largest, 0x1p-200), &exponent);
-    grid_ = 58 - exponent;
-    problem_.grid_step = std::ldexp(1, 8 - *grid_);
-  }
-
   /// Nothing if the numbers do not fit a grid.
   std::optional<Bounds> bound_root() {
     std::optional<Bounds> root = bound_on_grid();
@@ -189,26 +181,9 @@ class Decision {
   }
 
   std::optional<Bounds> bound_on_grid() {
-    if (!problem_.is_moderate()) return std::nullopt;
-    // The line across a jump can have an intercept of 2^12.
-    double largest = std::max(problem_.largest_value(), problem_.is_enclosed() ? 0x1p12 : 0);
-    choose_grid(largest);
-    Bounds root(problem_);
-    // The charges of a far finer grid would not cover those of the one that the bounds need.
-    for (double step = 0; problem_.grid_step > 0x1p20 * step; choose_grid(largest)) {
-      step = problem_.grid_step;
-      proof_.steps = {};
-      root = first_bounds(problem_, proof_.steps, budget_,
-                          [this](double work) { attack_before_bounds(work); });
-      if (root.unbounded) return std::nullopt;
-      root.bound(problem_.top());
-      largest = std::max(largest, root.largest);
-      if (!(largest < FloatProblem::moderate)) return std::nullopt;
-    }
+    std::optional<Bounds> root = bounds_on_grid(problem_, proof_.steps, grid_, budget_,
+                                                [this](double work) { attack_before_bounds(work); });
     early_attack_.reset();
-    for (std::size_t v = 1; v < problem_.top(); ++v) {
-      if (problem_[v].enclosed != nullptr) root.changed(v);
-    }
     return root;
   }
 

@@ -113,4 +113,36 @@ Bounds first_bounds(const FloatProblem& problem, ProofSteps& steps, const Budget
   return std::move(bounds);
 }
 
+/// Three of the grid's 61 bits are spare.
+int choose_grid(FloatProblem& problem, double largest) {
+  int exponent = 0;
+  std::frexp(std::max(largest, 0x1p-200), &exponent);
+  problem.grid_step = std::ldexp(1, exponent - 50);
+  return 58 - exponent;
+}
+
+std::optional<Bounds> bounds_on_grid(FloatProblem& problem, ProofSteps& steps, std::optional<int>& grid,
+                                     const Budget& budget, const BeforePasses& before_passes,
+                                     double largest) {
+  if (!problem.is_moderate()) return std::nullopt;
+  // The line across a jump can have an intercept of 2^12.
+  largest = std::max({largest, problem.largest_value(), problem.is_enclosed() ? 0x1p12 : 0});
+  grid = choose_grid(problem, largest);
+  Bounds root(problem);
+  // The charges of a far finer grid would not cover those of the one that the bounds need.
+  for (double step = 0; problem.grid_step > 0x1p20 * step; grid = choose_grid(problem, largest)) {
+    step = problem.grid_step;
+    steps = {};
+    root = first_bounds(problem, steps, budget, before_passes);
+    if (root.unbounded) return std::nullopt;
+    root.bound(problem.top());
+    largest = std::max(largest, root.largest);
+    if (!(largest < FloatProblem::moderate)) return std::nullopt;
+  }
+  for (std::size_t v = 1; v < problem.top(); ++v) {
+    if (problem[v].enclosed != nullptr) root.changed(v);
+  }
+  return root;
+}
+
 }  // namespace hullproof

@@ -17,4 +17,11 @@ using BeforePasses = std::function<void(double work)>;
 Bounds first_bounds(const FloatProblem& problem, ProofSteps& steps, const Budget& budget,
                     const BeforePasses& before_passes = {});
 
+/// Gives the problem the grid that holds numbers up to `largest`, and returns its binary places.
+int choose_grid(FloatProblem& problem, double largest);
+/// The first bounds, on a `grid` that holds them and `largest`. Nothing if there is none.
+std::optional<Bounds> bounds_on_grid(FloatProblem& problem, ProofSteps& steps, std::optional<int>& grid,
+                                     const Budget& budget, const BeforePasses& before_passes = {},
+                                     double largest = 0);
+
 }  // namespace hullproof

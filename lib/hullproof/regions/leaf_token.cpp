@@ -94,9 +94,9 @@ class LeafBound {
     for (std::size_t j = 0; j < problem_.inputs(); ++j) {
       d.push_back(changed(0, j, forms_[0][j], false));
       forms_[0][j] -= d[j];
-      if (region.norm == Norm::max) total -= region.radius * abs(d[j]);
+      const Rational reach = region.radius * region.scale(j) * abs(d[j]);
+      region.norm == Norm::max ? total -= reach : ball += reach * reach;
     }
-    if (region.norm == Norm::euclidean) ball = region.radius * region.radius * dot(d, d);
     Vector levels;
     for (std::size_t row = 0; row < region.hull.value().size(); ++row)
       levels.push_back(dot(d, region.hull.value().point(row)));

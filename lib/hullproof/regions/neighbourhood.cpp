@@ -4,6 +4,7 @@
 
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/model/drift.hpp"
+#include "hullproof/model/enclosing.hpp"
 #include "hullproof/regions/outcome_json.hpp"
 #include "hullproof/regions/unfinished.hpp"
 #include "hullproof/regions/witness.hpp"
@@ -11,10 +12,11 @@
 namespace hullproof {
 
 Region Neighbourhood::region(const Rational& radius) const {
-  return region_around(setting_->points.select(rows_), radius, setting_->norm, setting_->range);
+  return region_around(setting_->points.select(rows_), radius, setting_->how);
 }
 
 void Neighbourhood::test_points(const Budget& budget) {
+  if (setting_->tolerance) return;
   const Graph& graph = setting_->search.graph();
   const Coordinates outputs = evaluate(graph, setting_->points.select(rows_), graph.last(), budget);
   for (std::size_t k = 0; k < rows_.size() && !has_wrong_point_; ++k) {
@@ -41,12 +43,8 @@ bool Neighbourhood::is_known(const Rational& radius) const {
 
 /// Rounded up to four digits.
 Rational Neighbourhood::distance_to(const Witness& witness) const {
-  const Vector centre = mean_of(setting_->points.select(rows_), witness.hull_weights);
-  Rational square = 0;
-  for (std::size_t j = 0; j < centre.size(); ++j) {
-    const Rational x = witness.input[j] - centre[j];
-    square = setting_->norm == Norm::euclidean ? square + x * x : std::max<Rational>(square, x * x);
-  }
+  const Region own = region(0);
+  const Rational square = own.squared_distance(mean_of(own.hull.value(), witness.hull_weights), witness.input);
   return decimal_towards(Towards::above, root_towards(Towards::above, square, 4), 4);
 }
 
@@ -63,6 +61,10 @@ bool Neighbourhood::ask(const Rational& radius, const Budget& budget, bool quick
     if (earlier) return Unsettled{};
     return search.decide_quickly(region(radius), cases(), budget, caution_);
   });
+  if (auto* found = std::get_if<Witness>(&outcome); found != nullptr && setting_->tolerance) {
+    const auto sure = setting_->search.witness_at(region(radius), cases(true), found->input, found->hull_weights);
+    outcome = sure ? RegionOutcome(*sure) : Unsettled{true};
+  }
   if (auto* proof = std::get_if<RegionProof>(&outcome)) {
     safe = {radius, std::move(*proof)};
   } else if (auto* witness = std::get_if<Witness>(&outcome)) {
@@ -79,8 +81,16 @@ bool Neighbourhood::ask(const Rational& radius, const Budget& budget, bool quick
   return is_known(radius);
 }
 
-std::vector<Case> Neighbourhood::cases() const {
-  return rivals_of(winner_, setting_->search.graph().outputs());
+std::vector<Case> Neighbourhood::cases(bool for_witness) const {
+  const Graph& graph = setting_->search.graph();
+  if (!setting_->tolerance) return rivals_of(winner_, graph.outputs());
+  Box own = values_at(graph, setting_->points.point(rows_.at(0)), graph.last());
+  if (!for_witness) std::swap(own.least, own.most);
+  for (std::size_t k = 0; k < graph.outputs(); ++k) {
+    own.least[k] -= *setting_->tolerance;
+    own.most[k] += *setting_->tolerance;
+  }
+  return leaving(own);
 }
 
 void Neighbourhood::take_witness(const Rational& radius, Vector input, Vector hull_weights) {
@@ -113,16 +123,19 @@ std::optional<Rational> Neighbourhood::next_radius(const std::vector<Rational>& 
   if (broken) ends.push_back(broken->first);
   std::ranges::sort(ends);
   const Box own = region(0).box;
-  Rational size = setting_->range ? setting_->range->most - setting_->range->least : Rational(0);
-  for (std::size_t j = 0; !setting_->range && j < own.least.size(); ++j) {
-    size = std::max<Rational>({size, -own.least[j], own.most[j]});
+  const auto& [norm, range, scales] = setting_->how;
+  Rational size = 0;
+  for (std::size_t j = 0; j < own.least.size(); ++j) {
+    if (!scales.empty() && scales[j] == 0) continue;
+    const Rational side = range ? range->most[j] - range->least[j] : std::max<Rational>(-own.least[j], own.most[j]);
+    size = std::max<Rational>(size, scales.empty() ? side : side / scales[j]);
   }
   if (size == 0) size = 1;
   // A range is covered at its diameter. Without one, a million times the point's size must do.
   const Rational farthest =
-      size * (!setting_->range              ? Rational(1'000'000)
-              : setting_->norm == Norm::max ? Rational(1)
-                                            : root_towards(Towards::above, own.least.size(), 2));
+      size * (!range              ? Rational(1'000'000)
+              : norm == Norm::max ? Rational(1)
+                                  : root_towards(Towards::above, own.least.size(), 2));
   const Rational nearest = size / decimal_power(12);
   if (!broken && ends.back() < farthest) {
     return std::min<Rational>(farthest, ends.back() > nearest

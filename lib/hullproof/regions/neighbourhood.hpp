@@ -24,8 +24,9 @@ class Neighbourhood {
   struct Setting {
     const RegionSearch& search;
     const Coordinates& points;
-    Norm norm;
-    std::optional<ValueRange> range;
+    Surroundings how;
+    /// With one, each output must stay within it of its value at the point, and none need win.
+    std::optional<Rational> tolerance = {};
   };
 
   /// The setting must outlive it.
@@ -48,6 +49,9 @@ class Neighbourhood {
   const Rows& rows() const { return rows_; }
   std::size_t winner() const { return winner_; }
   Region region(const Rational& radius) const;
+  /// What must not happen. Where the point's outputs are known only within bounds, a proof rules
+  /// out a little more than a witness must meet.
+  std::vector<Case> cases(bool for_witness = false) const;
   bool has_wrong_point() const { return has_wrong_point_; }
   /// Whether a question was given up for lack of memory.
   bool lacked_memory() const { return lacked_memory_; }
@@ -65,7 +69,6 @@ class Neighbourhood {
  private:
   /// A point that is wrong is a witness at distance 0.
   void test_points(const Budget& budget);
-  std::vector<Case> cases() const;
   bool is_known(const Rational& radius) const;
   bool is_narrow() const;
   Rational distance_to(const Witness& witness) const;

@@ -18,6 +18,12 @@ struct RegionProof {
   std::size_t branches = 1;
 };
 
+struct RegionPoint {
+  Vector input;
+  /// As in Witness.
+  Vector hull_weights = {};
+};
+
 struct Witness {
   Vector input;
   Vector output;

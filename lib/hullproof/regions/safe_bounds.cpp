@@ -68,8 +68,7 @@ SafeBounds widened(const FloatProblem& problem, const Bounds& bounds) {
   const Box& box = problem.region.box;
   std::vector<double> rooms;
   for (std::size_t v = 0; v < problem.top(); ++v) {
-    double room =
-        4 * problem.caution * bounds.charged[v] + 1e-12 * bounds.reach[v] + 16 * problem.grid_step;
+    double room = bounds.room(v);
     if (const Nonlinear* own = problem[v].nonlinear) room = std::max(room, rooms[own->source]);
     rooms.push_back(room);
     for (std::size_t k = problem.offset(v); k < problem.offset(v + 1); ++k) {

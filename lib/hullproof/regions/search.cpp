@@ -7,7 +7,11 @@
 
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/model/drift.hpp"
+#include "hullproof/model/twins.hpp"
+#include "hullproof/regions/attack.hpp"
 #include "hullproof/regions/decision.hpp"
+#include "hullproof/regions/first_bounds.hpp"
+#include "hullproof/regions/pairs/ratio_search.hpp"
 #include "hullproof/regions/subtrees.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/memory_shortage.hpp"
@@ -20,6 +24,20 @@ void require_finite(const Rational& magnitude, Precision precision, const char* 
   if (magnitude < power_of_two(largest_exponent(precision))) return;
   throw InputError(fmt::format("{} is too large for {}: it must be below 2^{}", what,
                                precision_name(precision), largest_exponent(precision)));
+}
+
+/// Each output, and then its negative.
+std::vector<Case> ends_of_outputs(std::size_t outputs) {
+  std::vector<Case> cases;
+  for (std::size_t k = 0; k < 2 * outputs; ++k)
+    cases.push_back({{.outputs = {{k / 2, k % 2 == 0 ? 1 : -1}}}});
+  return cases;
+}
+
+/// For a search that has no cases of its own.
+const std::vector<Case>& no_question() {
+  static const std::vector<Case> cases = {{Inequality()}};
+  return cases;
 }
 
 }  // namespace
@@ -99,9 +117,7 @@ std::optional<Witness> RegionSearch::witness_at(const Region& region,
 std::optional<RegionSearch::OutputBounds> RegionSearch::bound_outputs(const Region& region,
                                                                       const Budget& budget,
                                                                       Caution caution) const {
-  OutputBounds found;
-  for (std::size_t k = 0; k < 2 * graph_.outputs(); ++k)
-    found.cases.push_back({{.outputs = {{k / 2, k % 2 == 0 ? 1 : -1}}}});
+  OutputBounds found{{}, ends_of_outputs(graph_.outputs()), {}};
   FloatProblem problem = problem_of(region, found.cases, precision_, caution);
   std::vector<double> least;
   std::optional<RegionProof> proof = bound_cases(problem, budget, least);
@@ -115,6 +131,47 @@ std::optional<RegionSearch::OutputBounds> RegionSearch::bound_outputs(const Regi
     (k % 2 == 0 ? found.outputs.least : found.outputs.most).emplace_back(k % 2 == 0 ? end : -end);
   }
   return found;
+}
+
+std::vector<RegionPoint> RegionSearch::extreme_inputs(const Region& region, const Budget& budget) const {
+  const std::vector<Case> cases = ends_of_outputs(graph_.outputs());
+  const FloatProblem problem = problem_of(region, cases, std::nullopt, Caution::usual);
+  if (!problem.has_box_of_doubles()) return std::vector<RegionPoint>(cases.size());
+  const bool is_small = graph_.products(graph_.last()) < 50'000;
+  return Attack(problem, budget.seed).lowest_inputs(is_small ? 8 : 1, budget);
+}
+
+std::optional<RegionProof> RegionSearch::opening(const Region& region, const Budget& budget) const {
+  FloatProblem problem = problem_of(region, no_question(), precision_, Caution::usual);
+  ProofNode root;
+  std::optional<int> grid;
+  if (!bounds_on_grid(problem, root.steps, grid, budget)) return std::nullopt;
+  return RegionProof{grid, proof_pieces(root)};
+}
+
+PairFinding RegionSearch::enclose(const Region& region, const PairRatio& ratio, const RatioGoal& goal,
+                                  const Budget& budget, Caution caution) const {
+  FloatProblem problem = problem_of(region, no_question(), std::nullopt, caution);
+  return enclose_ratio(problem, ratio, goal, budget);
+}
+
+bool RegionSearch::has_close_twins(const Region& region) const {
+  const auto twins = twins_of(graph_);
+  if (twins.empty() || precision_) return false;
+  std::vector<Batch<double>> values = floats_->batches<double>(1);
+  std::minstd_rand random;  // NOLINT(cert-msc32-c,cert-msc51-cpp): the choice must be repeatable.
+  for (std::size_t j = 0; j < graph_.inputs(); ++j) {
+    std::generate_n(values[0].row(j), values[0].lanes(), [&] {
+      return std::lerp(region.box.least[j].get_d(), region.box.most[j].get_d(), random() * 0x1p-31);
+    });
+  }
+  floats_->run(values);
+  double apart = 0;
+  for (const auto& [first, second] : twins) {
+    const auto own = matrix_of(values[graph_[first].sources()[0]]);
+    apart += (own - matrix_of(values[graph_[second].sources()[0]])).norm() / (own.norm() + 1e-300);
+  }
+  return apart < 0.25 * twins.size();
 }
 
 Json RegionSearch::grow(const Region& region, const std::vector<Case>& cases, const Json& piece,

@@ -8,7 +8,7 @@
 #include "hullproof/exact/precision.hpp"
 #include "hullproof/model/graph.hpp"
 #include "hullproof/model/property.hpp"
-#include "hullproof/regions/outcome.hpp"
+#include "hullproof/regions/pairs/pair_finding.hpp"
 #include "hullproof/run/budget.hpp"
 
 namespace hullproof {
@@ -30,6 +30,7 @@ RegionOutcome within_limits(const std::function<RegionOutcome()>& search);
 
 class FloatGraph;
 class FloatProblem;
+struct RatioGoal;
 
 class RegionSearch {
  public:
@@ -62,6 +63,16 @@ class RegionSearch {
   };
   std::optional<OutputBounds> bound_outputs(const Region& region, const Budget& budget = {},
                                             Caution caution = Caution::usual) const;
+  /// For each output, an input at which it is low and one at which it is high. One that is empty
+  /// was not found.
+  std::vector<RegionPoint> extreme_inputs(const Region& region, const Budget& budget) const;
+  /// The first bounds of a proof, which the caller ends. Nothing if the numbers fit no grid.
+  std::optional<RegionProof> opening(const Region& region, const Budget& budget) const;
+  /// In real arithmetic.
+  PairFinding enclose(const Region& region, const PairRatio& ratio, const RatioGoal& goal,
+                      const Budget& budget, Caution caution) const;
+  /// Whether the graph has twins, and they are so alike in the region that pairing them pays.
+  bool has_close_twins(const Region& region) const;
   /// For a piece that `decide`, with the same arguments, has handed out. Throws OutOfTime.
   nlohmann::json grow(const Region& region, const std::vector<Case>& cases,
                       const nlohmann::json& piece, const Budget& budget, Caution caution) const;

@@ -11,6 +11,7 @@ std::uint32_t checksum_of(std::string_view bytes) {
 std::uint32_t question_of(const Region& region, const std::vector<Case>& cases,
                           std::optional<Precision> precision) {
   Json all = {region.box.least, region.box.most, region.radius, region.norm, precision};
+  if (!region.scales.empty()) all.push_back(region.scales);
   for (std::size_t row = 0; region.hull && row < region.hull->size(); ++row)
     all.push_back(region.hull->point(row));
   for (const Case& one : cases) {

@@ -33,7 +33,7 @@ theorem enclosed : (g.nth v).enclosed := by
   cases f <;> simp only [Node.enclosed, site.kind, operation]
 theorem lawful (K : Type) [FieldFor g K] : Lawful K := FieldFor.lawful <| by
   cases f
-  · exact ⟨v, source, .inl ⟨_, site.kind⟩⟩
+  · exact ⟨v, source, .inl ⟨_, .inl site.kind⟩⟩
   · exact ⟨v, source, .inr ⟨_, site.kind⟩⟩
 theorem isLocal : g.Local v := fun K _ z z' h i hi => by
   rw [site.exact, site.exact, h _ site.before i (site.same ▸ hi)]

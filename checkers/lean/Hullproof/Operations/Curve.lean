@@ -4,10 +4,11 @@ namespace Hullproof.Curve
 open Unary (At allLines)
 variable {g : Graph} {v source : Nat} {f : Curve} {p : Option Precision} {S : Run g p → Prop}
 
-def reader : Reader := Unary.reader "curve" .curve [
+def names : List (String × Curve) := [
   ("exp", .exp), ("log", .log), ("sqrt", .sqrt), ("reciprocal", .reciprocal), ("square", .square),
   ("cube", .cube), ("sin", .sin), ("cos", .cos), ("sigmoid", .sigmoid), ("tanh", .tanh),
   ("erf", .erf), ("softplus", .softplus), ("elu", .elu), ("silu", .silu), ("gelu", .gelu)]
+def reader : Reader := Unary.reader "curve" .curve names
 
 def stretch (site : At g v source (.curve f)) (stretchOf : (u : Nat) → Check (Stretch g u)) :
     Check { square // g.Stretches 0 v square } := do

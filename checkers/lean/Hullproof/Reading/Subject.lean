@@ -58,14 +58,15 @@ def readNode (version : Nat) (g : Graph) (json : Json) : Check Node := do
 
 /-- How the files were read, which no checker can test. -/
 def readNotes (version : Nat) (json : Json) : Check (List String) := do
-  json.allow ("divided_by as clipped before rounded" ++ if version < 3 then "" else " regions")
+  json.allow ("divided_by as clipped before rounded" ++ if version < 3 then "" else " regions networks")
   let word key (words : List String) :=
     json.optional key (oneOf (words.map fun word => (word, s!"{key} {word}")))
   let notes := [(← json.optional "divided_by" number).map (s!"divided_by {·}"), ←
     word "as" ["float32", "float64"],
     ← word "clipped" ["points", "nothing"], ← word "before" ["Softmax", "LogSoftmax", "Sigmoid"],
     ← word "rounded" ["BatchNormalization"],
-    (← json.optional "regions" (between 1 widest)).map (s!"regions {·}")].reduceOption
+    (← json.optional "regions" (between 1 widest)).map (s!"regions {·}"),
+    (← json.optional "networks" (between 2 widest)).map (s!"networks {·}")].reduceOption
   require (!notes.isEmpty) "it is empty"
   return notes
 

@@ -26,13 +26,9 @@ theorem Matrix.apply_scaled (A : Matrix) {m k} (n factors) (x : Nat → K) (hk :
   simp only [apply, Hullproof.dot, mul_sum]; exact sum_ext fun j hj => by
     simp [scaled, hk, hj]; grind
 
-/-- M is LDLᵀ, plus a rest whose diagonal dominates. -/
-def semidefinite (n : Nat) (M : Nat → Nat → Rat) (witness : Json) :
+/-- M is LᵀDL, plus a rest whose diagonal dominates. -/
+def semidefiniteBy (n : Nat) (M : Nat → Nat → Rat) (m : Nat) (L : Matrix) (D : Array Rat) :
     Test (∀ (K : Type) [OrderedField K] (x : Nat → K), 0 ≤ quad n (fun i j => ⟦M i j⟧) x) := do
-  witness.allow "columns factor diagonal"
-  let m ← witness.field "columns" (between 0 widest)
-  let L := (← witness.field "factor" (rows m n)).transpose n m
-  let D := (← witness.optional "diagonal" (row m)).getD (.replicate m 1)
   let ⟨nonneg⟩ ← need (∀ k < m, 0 ≤ D.nth k) "the diagonal has a negative entry"
   let square := L.inner (L.scaled m n D) m n
   let rest := table n fun i => table n fun j => M i j - (square.nth i).nth j
@@ -53,6 +49,13 @@ def semidefinite (n : Nat) (M : Nat → Nat → Rat) (witness : Json) :
         simp only [rest, nth_table _ hi, nth_table _ hj, ofRat_sub, Vec.ofRat_nth]; grind,
       Matrix.quad_inner]
     grind
+
+def semidefinite (n : Nat) (M : Nat → Nat → Rat) (witness : Json) :
+    Test (∀ (K : Type) [OrderedField K] (x : Nat → K), 0 ≤ quad n (fun i j => ⟦M i j⟧) x) := do
+  witness.allow "columns factor diagonal"
+  let m ← witness.field "columns" (between 0 widest)
+  semidefiniteBy n M m ((← witness.field "factor" (rows m n)).transpose n m)
+    ((← witness.optional "diagonal" (row m)).getD (.replicate m 1))
 
 /-- sign · (AᵀA − level · I) is semidefinite. -/
 def gramBeyond (A : Matrix) (m n : Nat) (sign level : Rat) (witness : Json) :

@@ -18,12 +18,6 @@
 namespace hullproof {
 namespace {
 
-std::string folded_name(std::string_view name) {
-  std::string folded = case_folded(trimmed(name));
-  std::erase_if(folded, [](char c) { return c == ' ' || c == '_' || c == '-'; });
-  return folded;
-}
-
 /// A number counts columns. A name is matched as typed, and failing that without regard to case
 /// or to the marks between its words.
 std::size_t find_column(const InputFile& file, const Columns& columns, std::string_view wanted,
@@ -34,7 +28,7 @@ std::size_t find_column(const InputFile& file, const Columns& columns, std::stri
   const std::vector<std::string>& names = columns.names;
   for (const bool exactly : {true, false}) {
     const auto matches = [&](const std::string& name) {
-      return exactly ? name == wanted : folded_name(name) == folded_name(wanted);
+      return exactly ? name == wanted : loosely_spelled(name) == loosely_spelled(wanted);
     };
     const auto count = std::ranges::count_if(names, matches);
     if (count == 1) return std::ranges::find_if(names, matches) - names.begin();

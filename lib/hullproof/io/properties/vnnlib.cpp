@@ -140,11 +140,14 @@ Property read_vnnlib(InputFile& file,
   }
   if (!first_assertion) file.fail("asserts nothing");
   variables.require_sizes(network_for(variables), *first_assertion);
+  variables.merge_equal_inputs(assertions);
   const std::size_t inputs = variables.sizes()[0];
   const VnnlibFormula formula(file, variables, assertions);
 
   Property property{
-      .queries = {}, .declared = variables.declaration(), .choices = formula.choices()};
+      .queries = {}, .declared = variables.declaration(), .choices = formula.choices(), .networks = variables.networks()};
+  // Inputs that have become one leave 0 ≤ 0 behind.
+  const auto is_left_over = [&](const Atom& atom) { return !property.networks.empty() && atom.inequality == Inequality(); };
   std::map<std::pair<Vector, Vector>, std::size_t> by_box;
   std::optional<Emptiness> emptiness;
   std::size_t empty = 0;
@@ -177,7 +180,7 @@ Property read_vnnlib(InputFile& file,
     Case& conditions = property.queries[std::get<std::size_t>(known->second)].cases.emplace_back();
     for (const Disjunct* part : {&formula.shared(), &disjunct}) {
       for (const Atom* atom : *part) {
-        if (!atom->is_in_box()) conditions.push_back(atom->inequality);
+        if (!atom->is_in_box() && !is_left_over(*atom)) conditions.push_back(atom->inequality);
       }
     }
     // With no condition left, every input of the box is a counterexample: 0 ≤ 0.

@@ -1,4 +1,4 @@
-// Reads a property in VNN-LIB 1.0, or a query about one network in 2.0 (docs/regions.md).
+// Reads a property in VNN-LIB 1.0, or a query in 2.0 (docs/regions.md).
 #pragma once
 
 #include "hullproof/io/properties/vnnlib_variables.hpp"

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "hullproof/io/properties/vnnlib.hpp"
 #include "hullproof/io/text.hpp"
 
 namespace hullproof {
@@ -37,14 +38,62 @@ std::string_view without_blanks(std::string_view text) {
 
 void VnnlibVariables::declare(const Expression& command) {
   if (command.head() != "declare-network") return declare_scalar(command);
-  if (!places_.empty())
-    file_.fail(command.line, "a second network is declared, and only queries about one are read");
+  if (!places_.empty() && networks_.empty())
+    file_.fail(command.line, "a query declares variables or networks, and not both");
+  const std::string name(command.items.size() > 1 ? command.items[1].word : "");
+  if (std::ranges::count(networks_, name, &DeclaredNetwork::name) > 0)
+    file_.fail(command.line, fmt::format("the network {} is declared twice", shown(name)));
+  networks_.push_back({name, {}});
+  const std::size_t first_input = sizes_[0];
   for (const Expression& item : command.items) {
-    if (item.is_list()) declare_tensor(item);
+    if (item.is_list()) item.head().ends_with("-to") ? declare_relation(item) : declare_tensor(item);
   }
+  const auto& [inputs, outputs] = networks_.back().tensors;
   const auto is_output = [](const DeclaredTensor& own) { return !own.hidden; };
-  if (tensors_[0].empty() || std::ranges::none_of(tensors_[1], is_output))
+  if (inputs.empty() || std::ranges::none_of(outputs, is_output))
     file_.fail(command.line, "the network needs an input and an output");
+  if (networks_.size() > 1 && sizes_[0] > max_property_numbers)
+    file_.fail(command.line, fmt::format("the inputs are past the limit of {}", max_property_numbers));
+  for (DeclaredNetwork& own : std::span(networks_).first(networks_.size() > 1 ? networks_.size() : 0)) {
+    if (own.reads.empty()) own.reads = &own == &networks_.back() ? run_of_rows(sizes_[0] - first_input, first_input) : run_of_rows(first_input);
+  }
+}
+
+/// That two networks have one shape changes no answer, since each is read from its own file.
+void VnnlibVariables::declare_relation(const Expression& relation) {
+  if (relation.head() != "equal-to" && relation.head() != "isomorphic-to") return declare_tensor(relation);
+  const std::string_view name = relation.items.size() == 2 ? relation.items[1].word : "";
+  const auto other = std::ranges::find(networks_.begin(), networks_.end() - 1, name, &DeclaredNetwork::name);
+  if (other == networks_.end() - 1)
+    file_.fail(relation.line, fmt::format("{} must name a network that is declared before", relation.head()));
+  if (relation.head() == "equal-to") networks_.back().equal_to = other->equal_to.value_or(other - networks_.begin());
+}
+
+void VnnlibVariables::merge_equal_inputs(const std::vector<const Expression*>& assertions) {
+  if (networks_.size() < 2) return;
+  Rows first = run_of_rows(sizes_[0]);
+  const auto root = [&](std::size_t j) {
+    while (first[j] != j) j = first[j] = first[first[j]];
+    return j;
+  };
+  const auto is_input = [&](const Expression& word) {
+    const auto found = word.is_list() ? places_.end() : places_.find(split_indices(word).first);
+    return found != places_.end() && found->second.side == 0;
+  };
+  for (std::vector<const Expression*> left = assertions; !left.empty();) {
+    const Expression& own = *left.back();
+    left.pop_back();
+    for (std::size_t k = 1; own.head() == "and" && k < own.items.size(); ++k) left.push_back(&own.items[k]);
+    if ((own.head() != "=" && own.head() != "==") || own.items.size() != 3 || !is_input(own.items[1]) || !is_input(own.items[2]))
+      continue;
+    const auto [earlier, later] = std::minmax({root(index_of(own.items[1])), root(index_of(own.items[2]))});
+    first[later] = earlier;
+  }
+  sizes_[0] = 0;
+  for (std::size_t j = 0; j < first.size(); ++j) merged_.push_back(root(j) == j ? sizes_[0]++ : merged_[root(j)]);
+  for (DeclaredNetwork& own : networks_) {
+    for (std::uint32_t& j : own.reads) j = merged_[j];
+  }
 }
 
 void VnnlibVariables::declare_scalar(const Expression& command) {
@@ -73,7 +122,7 @@ void VnnlibVariables::declare_tensor(const Expression& declaration) {
   const std::size_t line = declaration.line;
   if (head != "declare-input" && head != "declare-hidden" && head != "declare-output") {
     file_.fail(line, fmt::format("{} is not read: a query may speak of the inputs, the hidden "
-                                 "values and the outputs of one network",
+                                 "values and the outputs of its networks",
                                  shown(head)));
   }
   if (items.size() < 3 || items[1].is_list() || !items[2].word.ends_with(']'))
@@ -102,6 +151,7 @@ void VnnlibVariables::declare_tensor(const Expression& declaration) {
   if (!places_.emplace(tensor.name, Place{side, sizes_[side], line, shape}).second)
     file_.fail(line, shown(tensor.name) + " is declared twice");
   sizes_[side] += tensor.size();
+  (side == 0 ? networks_.back().tensors.inputs : networks_.back().tensors.outputs).push_back(tensor);
   tensors_[side].push_back(std::move(tensor));
 }
 
@@ -159,11 +209,13 @@ std::size_t VnnlibVariables::index_of(const Expression& word) const {
   }
   std::size_t index = 0;
   for (std::size_t k = 0; k < indices.size(); ++k) index = index * place.shape[k] + indices[k];
-  return place.side * sizes_[0] + place.index + index;
+  index += place.index;
+  return place.side == 1 ? sizes_[0] + index : merged_.empty() ? index : merged_[index];
 }
 
 std::string VnnlibVariables::name_of_input(std::size_t index) const {
   if (tensors_[0].empty()) return fmt::format("X_{}", index);
+  if (!merged_.empty()) index = std::ranges::find(merged_, index) - merged_.begin();
   auto tensor = tensors_[0].begin();
   for (; index >= tensor->size(); ++tensor) index -= tensor->size();
   std::vector<std::size_t> indices = tensor->shape;

@@ -24,6 +24,11 @@ class VnnlibVariables {
   /// Throws InputError unless they are those of the network.
   void require_sizes(const SideSizes& network, std::size_t line) const;
 
+  /// In a query about several networks: makes one input of each two that are asserted equal.
+  void merge_equal_inputs(const std::vector<const Expression*>& assertions);
+  /// None unless there are several.
+  std::vector<DeclaredNetwork> networks() const { return networks_.size() > 1 ? networks_ : std::vector<DeclaredNetwork>(); }
+
   /// Inputs count from 0, and the outputs follow them. Throws InputError for another word.
   std::size_t index_of(const Expression& word) const;
   std::string name_of_input(std::size_t index) const;
@@ -39,6 +44,7 @@ class VnnlibVariables {
   };
 
   void declare_scalar(const Expression& command);
+  void declare_relation(const Expression& relation);
   void declare_tensor(const Expression& declaration);
   /// The word before the square brackets, and the numbers within them.
   std::pair<std::string_view, std::vector<std::size_t>> split_indices(const Expression& word) const;
@@ -49,6 +55,9 @@ class VnnlibVariables {
   SideSizes sizes_ = {};
   std::array<std::vector<DeclaredTensor>, 2> tensors_;
   std::array<std::set<std::size_t>, 2> scalars_;
+  std::vector<DeclaredNetwork> networks_;
+  /// By declared input: the one that it has become. Empty until some are merged.
+  Rows merged_;
 };
 
 }  // namespace hullproof

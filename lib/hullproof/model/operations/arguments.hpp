@@ -57,6 +57,19 @@ struct Bend {
   double* reach;
 };
 
+/// One term of the change of a value: a number from `least` to `most`, times the change of the
+/// source's value `plus` less that of its value `minus`.
+struct Slope {
+  std::uint32_t value;
+  std::uint32_t member;
+  std::uint32_t plus;
+  std::optional<std::uint32_t> minus;
+  double least;
+  double most;
+  /// Whether a proof must list the member.
+  bool is_loose;
+};
+
 /// Of one value in a float run.
 struct RunError {
   double bound;

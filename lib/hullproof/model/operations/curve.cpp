@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <numbers>
 #include <numeric>
 
 #include "hullproof/model/operations/arguments.hpp"
@@ -15,19 +14,6 @@ namespace hullproof {
 namespace {
 
 constexpr int parts_of_an_arc = 4;
-constexpr double widest_wave = 100.0 / 7;
-
-/// The first inflection after `t`, or `limit` if that comes sooner.
-double arc_end(const CurveDefinition& curve, double t, double limit) {
-  using std::numbers::pi;
-  if (curve.is_wave) {
-    double next = curve.inflections[0] + pi * std::ceil((t - curve.inflections[0]) / pi);
-    if (next <= t) next += pi;
-    return next > t ? std::min(next, limit) : limit;
-  }
-  const auto next = std::ranges::upper_bound(curve.inflections, t);
-  return next == curve.inflections.end() ? limit : std::min(*next, limit);
-}
 
 /// From the point at `start`, which it moves to the end.
 void add_arc(const CurveDefinition& curve, double start, double end,
@@ -159,8 +145,7 @@ Outline Curve::outline(const std::array<double, 4>& bounds) const {
   const CurveDefinition& curve = definition_of(kind);
   Outline result;
   result.bounds = bounds;
-  // Far out, doubles no longer tell a wave's inflections apart.
-  const bool is_wide = curve.is_wave && !(upper - lower <= widest_wave && std::abs(lower) < 1e14);
+  const bool is_wide = curve.has_many_waves(lower, upper);
   if (is_wide || !curve.covers(lower, upper)) {
     for (const double t : {lower, upper}) {
       result.sides[0].add({t, is_wide ? -1 : least});
@@ -170,7 +155,7 @@ Outline Curve::outline(const std::array<double, 4>& bounds) const {
     CurveDefinition::Tangent tangent = curve.at(lower);
     result.add_to_both(lower, tangent.value);
     for (double start = lower; start < upper;) {
-      const double end = arc_end(curve, start, upper);
+      const double end = curve.arc_end(start, upper);
       add_arc(curve, std::exchange(start, end), end, tangent, result);
     }
   }
@@ -196,9 +181,21 @@ EnclosedOperation::Parting Curve::parting(double lower, double upper,
     above = std::max(above, distance);
     below = std::max(below, -distance);
   }
-  if (4 * std::min(above, below) > std::max(above, below)) best = arc_end(curve, lower, upper);
+  if (4 * std::min(above, below) > std::max(above, below)) best = curve.arc_end(lower, upper);
   best = std::clamp(best, lower + quarter, upper - quarter);
   return Outlined::parting(best - quarter, best + quarter, outline);
+}
+
+bool Curve::list_slopes(const Ranges<double>& read, std::vector<Slope>& all) const {
+  const CurveDefinition& curve = definition_of(kind);
+  for (std::uint32_t i = 0; i < windows.size(); ++i) {
+    if (!curve.covers(read.lower[i], read.upper[i])) return false;
+    const auto [least, most] = curve.slopes_between(read.lower[i], read.upper[i]);
+    const double room = 0x1p-30 * (1 + std::max(-least, most));
+    all.push_back({i, i, i, std::nullopt, curve.never_falls ? std::max(least - room, 0.0) : least - room,
+                   most + room, true});
+  }
+  return true;
 }
 
 }  // namespace hullproof

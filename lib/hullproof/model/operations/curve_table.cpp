@@ -69,7 +69,8 @@ const std::vector<CurveDefinition>& definitions() {
       {.name = "exp",
        .at = [](double t) { const double e = std::exp(t); return Tangent{e, e}; },
        .bend = convex, .precisely = by_mpfr<mpfr_exp>,
-       .domain = Domain::moderate, .is_never_negative = true},
+       .domain = Domain::moderate, .is_never_negative = true,
+       .never_falls = true},
       {.name = "log",
        .at = [](double t) { return Tangent{std::log(t), 1 / t}; },
        .bend = concave, .precisely = by_mpfr<mpfr_log>, .domain = Domain::positive},
@@ -98,20 +99,23 @@ const std::vector<CurveDefinition>& definitions() {
        .bend = [](double t) { return -std::cos(t); }, .precisely = by_mpfr<mpfr_cos>,
        .steepest = 100, .inflections = {std::numbers::pi / 2}, .is_wave = true},
       {.name = "sigmoid", .at = sigmoid_at, .bend = convex_below_zero, .precisely = precise_sigmoid,
-       .steepest = 25, .is_never_negative = true, .inflections = {0}},
+       .steepest = 25, .is_never_negative = true, .inflections = {0},
+       .never_falls = true},
       {.name = "tanh",
        .at = [](double t) {
          const auto [value, slope] = sigmoid_at(2 * t);
          return Tangent{2 * value - 1, 4 * slope};
        },
        .bend = convex_below_zero, .precisely = by_mpfr<mpfr_tanh>,
-       .steepest = 100, .inflections = {0}},
+       .steepest = 100, .inflections = {0},
+       .never_falls = true},
       {.name = "erf",
        .at = [](double t) {
          return Tangent{std::erf(t), 2 * std::numbers::inv_sqrtpi * std::exp(-t * t)};
        },
        .bend = convex_below_zero, .precisely = by_mpfr<mpfr_erf>,
-       .steepest = 113, .inflections = {0}},
+       .steepest = 113, .inflections = {0},
+       .never_falls = true},
       {.name = "softplus",
        .at = [](double t) {
          const double e = std::exp(-std::abs(t));
@@ -121,7 +125,8 @@ const std::vector<CurveDefinition>& definitions() {
        .precisely = [](const Rational& t) -> Rational {
          return std::max<Rational>(t, 0) + by_mpfr<mpfr_softplus_excess>(t);
        },
-       .steepest = 100, .is_never_negative = true},
+       .steepest = 100, .is_never_negative = true,
+       .never_falls = true},
       {.name = "elu",
        .at = [](double t) {
          const double e = t > 0 ? 1 : std::exp(t);
@@ -129,7 +134,8 @@ const std::vector<CurveDefinition>& definitions() {
        },
        .bend = convex,
        .precisely = [](const Rational& t) { return t > 0 ? t : by_mpfr<mpfr_expm1>(t); },
-       .steepest = 100},
+       .steepest = 100,
+       .never_falls = true},
       {.name = "silu",
        .at = [](double t) {
          const auto [value, slope] = sigmoid_at(t);
@@ -155,6 +161,29 @@ Curve::Function curve_named(std::string_view name) {
   const auto found = std::ranges::find(definitions(), name, &CurveDefinition::name);
   if (found == definitions().end()) throw InputError("no curve has this name");
   return static_cast<Curve::Function>(found - definitions().begin());
+}
+
+double CurveDefinition::arc_end(double t, double limit) const {
+  using std::numbers::pi;
+  if (is_wave) {
+    double next = inflections[0] + pi * std::ceil((t - inflections[0]) / pi);
+    if (next <= t) next += pi;
+    return next > t ? std::min(next, limit) : limit;
+  }
+  const auto next = std::ranges::upper_bound(inflections, t);
+  return next == inflections.end() ? limit : std::min(*next, limit);
+}
+
+std::pair<double, double> CurveDefinition::slopes_between(double lower, double upper) const {
+  if (has_many_waves(lower, upper)) return {-1, 1};
+  double least = at(lower).slope;
+  double most = least;
+  for (double t = lower; t < upper;) {
+    const double slope = at(t = arc_end(t, upper)).slope;
+    least = std::min(least, slope);
+    most = std::max(most, slope);
+  }
+  return {least, most};
 }
 
 }  // namespace hullproof

@@ -1,6 +1,7 @@
 // The functions that a Curve may apply, as docs/enclosed-nodes.md lists them.
 #pragma once
 
+#include <cmath>
 #include <vector>
 
 #include "hullproof/model/operations/curve.hpp"
@@ -27,6 +28,17 @@ struct CurveDefinition {
   /// In increasing order. A wave has one, which comes again after every π.
   std::vector<double> inflections = {};
   bool is_wave = false;
+  /// Whether the format holds its slopes to 0 or more.
+  bool never_falls = false;
+
+  /// Far out, doubles no longer tell a wave's inflections apart.
+  bool has_many_waves(double lower, double upper) const {
+    return is_wave && !(upper - lower <= 100.0 / 7 && std::abs(lower) < 1e14);
+  }
+  /// The first inflection after `t`, or `limit` if that comes sooner.
+  double arc_end(double t, double limit) const;
+  /// The least and the greatest.
+  std::pair<double, double> slopes_between(double lower, double upper) const;
 
   template <class T>
   bool covers(const T& lower, const T& upper) const {

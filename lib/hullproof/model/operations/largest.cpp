@@ -380,5 +380,22 @@ Rational Largest::least(std::size_t value, const Rational& c, const Vector& d,
   return std::ranges::min(terms) - at_lower;
 }
 
+bool Largest::list_slopes(const Ranges<double>& read, std::vector<Slope>& all) const {
+  for (std::uint32_t i = 0; i < windows.size(); ++i) {
+    auto base = static_cast<std::uint32_t>(windows.first(i));
+    for (std::uint32_t m = base; m < windows.first(i + 1); ++m)
+      base = read.lower[windows[m]] > read.lower[windows[base]] ? m : base;
+    const auto of_base = static_cast<std::uint32_t>(windows[base]);
+    for (auto m = static_cast<std::uint32_t>(windows.first(i)); m < windows.first(i + 1); ++m) {
+      if (m == base) {
+        all.push_back({i, m, of_base, std::nullopt, 1, 1, false});
+      } else if (read.upper[windows[m]] > read.lower[of_base]) {
+        all.push_back({i, m, static_cast<std::uint32_t>(windows[m]), of_base, 0, 1, true});
+      }
+    }
+  }
+  return true;
+}
+
 }  // namespace hullproof
 #endif

@@ -25,6 +25,7 @@ class Largest final : public Maximum {
   void default_slopes(const Ranges<double>& read, std::span<double> by_member) const override;
   void pull_back(const PullBack<float>& pass) const override;
   void pull_back(const PullBack<double>& pass) const override;
+  bool list_slopes(const Ranges<double>& read, std::vector<Slope>& all) const override;
   std::vector<Fixing> branch(std::size_t member, bool second, const Ranges<double>& read,
                              std::span<const std::int8_t> sides) const override;
   Envelope<double> envelope(std::size_t value, const Ranges<double>& read,

@@ -22,6 +22,7 @@ struct Derivative;
 template <class T>
 struct PullBack;
 struct Bend;
+struct Slope;
 
 /// A class also has a static `key`, under which a certificate names the source, and a constructor
 /// from the source and its `lists`, or its `function` if it has one.
@@ -75,6 +76,9 @@ class Nonlinear {
   virtual void default_slopes(const Ranges<double>& read, std::span<double> by_member) const = 0;
   virtual void pull_back(const PullBack<float>& pass) const = 0;
   virtual void pull_back(const PullBack<double>& pass) const = 0;
+  /// For a proof about pairs of inputs (docs/pair-proofs.md): appends the terms of its changes, in
+  /// the order of their members. False if a value may jump within the bounds.
+  virtual bool list_slopes(const Ranges<double>& read, std::vector<Slope>& all) const = 0;
 };
 
 }  // namespace hullproof

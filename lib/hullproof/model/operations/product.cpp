@@ -233,5 +233,15 @@ void Product::pull_back(const PullBack<double>& pass) const {
   HULLPROOF_KERNEL(pull_product<double>)(windows, pass);
 }
 
+bool Product::list_slopes(const Ranges<double>& read, std::vector<Slope>& all) const {
+  for (std::uint32_t i = 0; i < windows.size(); ++i) {
+    for (auto m = static_cast<std::uint32_t>(windows.first(i)); m < windows.first(i + 1); ++m) {
+      all.push_back({i, m, static_cast<std::uint32_t>(windows[m]), std::nullopt,
+                     read.lower[windows[m ^ 1]], read.upper[windows[m ^ 1]], true});
+    }
+  }
+  return true;
+}
+
 }  // namespace hullproof
 #endif

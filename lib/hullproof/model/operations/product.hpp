@@ -33,6 +33,7 @@ class Product final : public EnclosedOperation {
   void gaps(const Ranges<double>& read, std::span<double> by_member) const override;
   void pull_back(const PullBack<float>& pass) const override;
   void pull_back(const PullBack<double>& pass) const override;
+  bool list_slopes(const Ranges<double>& read, std::vector<Slope>& all) const override;
 
  private:
   /// Of the pair that starts at member m.

@@ -159,5 +159,13 @@ Rational Rectifier::least(std::size_t value, const Rational& c, const Vector& d,
   return has_kink && at_ends > 0 ? 0 : at_ends;
 }
 
+bool Rectifier::list_slopes(const Ranges<double>& read, std::vector<Slope>& all) const {
+  for (std::uint32_t i = 0; i < windows.size(); ++i) {
+    const bool is_on = read.lower[i] >= 0;
+    if (read.upper[i] > 0) all.push_back({i, i, i, std::nullopt, is_on ? 1.0 : 0.0, 1, !is_on});
+  }
+  return true;
+}
+
 }  // namespace hullproof
 #endif

@@ -132,4 +132,11 @@ EnclosedOperation::Parting Staircase::parting(double /*lower*/, double /*upper*/
   return {tread(k).second, k + 0.5};
 }
 
+bool Staircase::list_slopes(const Ranges<double>& read, std::vector<Slope>& /*all*/) const {
+  std::vector<double> lower(windows.size());
+  std::vector<double> upper(windows.size());
+  interval(read, lower.data(), upper.data());
+  return lower == upper;
+}
+
 }  // namespace hullproof

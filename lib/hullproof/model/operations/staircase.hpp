@@ -33,6 +33,7 @@ class Staircase final : public Outlined {
   void interval(const Ranges<Rational>& read, Rational* lower, Rational* upper) const override;
   std::optional<Rational> squared_stretch() const override { return {}; }
 
+  bool list_slopes(const Ranges<double>& read, std::vector<Slope>& all) const override;
   Outline outline(const std::array<double, 4>& bounds) const override;
   Parting parting(double lower, double upper, const Outline* outline) const override;
 

@@ -12,4 +12,8 @@ enum class ResultVerdict { sat, unsat, timed_out, unknown };
 std::string result_text(const std::optional<Declaration>& declared, ResultVerdict verdict,
                         const Vector& input = {}, const Vector& output = {});
 
+/// A counterexample to a query about several networks, with the values of one after another.
+std::string result_text(const std::vector<DeclaredNetwork>& networks, std::span<const Rational> inputs,
+                        std::span<const Rational> outputs);
+
 }  // namespace hullproof
