@@ -2,7 +2,8 @@
 
 The question has boxes, `lower` and `upper`, and for each some `forms` on the outputs with their
 `offsets`. It prints, as JSON, the CPU seconds of the bounds alone, and the number of boxes on which
-all forms are proved positive, or with `any` one of them.
+all forms are proved positive, or with `any` one of them. The method `Jacobian` gives instead the
+`median` of the bounds on the Lipschitz constant in the max norm.
 """
 
 import json
@@ -14,6 +15,7 @@ import numpy as np
 import onnx
 import torch
 from auto_LiRPA import BoundedModule, BoundedTensor, PerturbationLpNorm
+from auto_LiRPA.jacobian import JacobianOP
 from auto_LiRPA.operators.gelu import GELU
 from torch import nn
 
@@ -67,6 +69,25 @@ class Model(nn.Module):
         return x
 
 
+class Jacobian(nn.Module):
+    def __init__(self, model: nn.Module) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(self, x: torch.Tensor) -> torch.Tensor:
+        return JacobianOP.apply(self.model(x), x)
+
+
+def _lipschitz(model: nn.Module, lower: torch.Tensor, upper: torch.Tensor) -> dict[str, float]:
+    bounded, constants = BoundedModule(Jacobian(model), lower[:1]), []
+    start = time.process_time()
+    for least, most in zip(lower[:, None], upper[:, None], strict=True):
+        box = BoundedTensor((least + most) / 2, PerturbationLpNorm(x_L=least, x_U=most))
+        below, above = bounded.compute_jacobian_bounds(box, optimize=False)
+        constants.append(torch.maximum(-below, above).flatten(2).sum(2).max().item())
+    return {"median": float(np.median(constants)), "cpu": time.process_time() - start}
+
+
 def main() -> None:
     path, question, method = sys.argv[1:]
     torch.set_num_threads(1)
@@ -77,6 +98,9 @@ def main() -> None:
         for key in ("lower", "upper", "forms", "offsets")
     )
     lower, upper = lower.reshape(shape), upper.reshape(shape)
+    if method == "Jacobian":
+        print(json.dumps(_lipschitz(Model(graph).eval(), lower, upper)))
+        return
     model = BoundedModule(Model(graph).eval(), lower)
     box = BoundedTensor((lower + upper) / 2, PerturbationLpNorm(x_L=lower, x_U=upper))
     start = time.process_time()

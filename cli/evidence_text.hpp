@@ -14,6 +14,8 @@ std::string list_text(const Document& values, const char* separator = ", ");
 std::string values_text(const Document& values, std::size_t most = 10);
 /// For a `lower` and an `upper` bound: "exactly 5", or "from 91 to 88260".
 std::string range_text(const Document& bounds);
+/// The same where either may be missing.
+std::string open_range_text(const Document& bounds);
 /// "3" or "3 to 5".
 std::string errors_range(const Document& errors);
 std::string overlap_text(const Document& overlap);

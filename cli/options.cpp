@@ -105,6 +105,11 @@ void declare_runs(Command& command, std::optional<Precision>& precision, bool& i
   command.on_option("--precision ", store, help).one_of({"real", "float32", "float64"});
 }
 
+void declare_expected_verdict(Command& command, std::optional<bool>& holds) {
+  command.choice("--expect", holds, {{"holds", true}, {"violated", false}},
+                 "Exit with 1 if the verdict is the other one");
+}
+
 void declare_ulps(Command& command, std::optional<std::size_t>& ulps) {
   command.count("--ulps N", ulps, 0, max_ulps,
                 "A float run's Tanh, Softmax and the like err by at most N roundings");

@@ -34,6 +34,8 @@ void declare_precision(Command& command, const std::string& name,
                        std::optional<Precision>& precision, const std::string& help);
 /// --precision for a region, which takes `real` too.
 void declare_runs(Command& command, std::optional<Precision>& precision, bool& is_real);
+/// --expect holds|violated.
+void declare_expected_verdict(Command& command, std::optional<bool>& holds);
 void declare_ulps(Command& command, std::optional<std::size_t>& ulps);
 
 /// The file may be the output too, which is written whole or not at all.

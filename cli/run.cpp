@@ -18,9 +18,9 @@
 
 namespace hullproof::cli {
 
-void Run::declare(Command& command) {
+void Run::declare(Command& command, const std::string& output_names) {
   command
-      .option("-o,--output FILE", output_,
+      .option(output_names + " FILE", output_,
               "Write the certificate; gzipped if FILE ends in .gz; - is standard output")
       .writes();
   declare_json(command);

@@ -15,7 +15,7 @@ namespace hullproof::cli {
 class Run {
  public:
   /// -o for the certificate, --json, --time-limit, --threads and --seed.
-  void declare(Command& command);
+  void declare(Command& command, const std::string& output_names = "-o,--output");
   /// Some of those alone, and --junit.
   void declare_json(Command& command);
   void declare_time_limit(Command& command, const std::string& help);

@@ -5,7 +5,7 @@
 #include "hullproof/io/names.hpp"
 #include "hullproof/io/text.hpp"
 #include "hullproof/run/input_error.hpp"
-#include "options.hpp"
+#include "region_options.hpp"
 #include "run.hpp"
 
 namespace hullproof::cli {
@@ -105,17 +105,41 @@ void describe_audit(const Document& answer, Text& text) {
   if (answer["points"]) describe_points(answer, text);
 }
 
+void describe_regions(const Document& answer, const LocalAuditJob& job, Text& text) {
+  text.counts(answer);
+  add_region_table(answer, {"Lipschitz constant", "|dz|^2/|dx|^2"}, [](const Document& own) {
+    return TextRow{own["lipschitz_words"].text(), open_range_text(own["distance_squared"])};
+  }, text);
+  const std::string layer = fmt::format("layer {} ({})", answer["layer"], printable(answer["layer_name"].text()));
+  text.line("within {}, in the {} norm, {}in real arithmetic:", regions_words(answer), job.measure == Norm::max ? "max" : "Euclidean",
+            scores_prefix(answer, job.scores));
+  text.line("  Lipschitz constant{}: {}", job.layer ? " up to " + layer : "", answer["lipschitz_words"]);
+  if (const Document pair = answer["lipschitz"]["pair"]) text.line("    the steepest pair found: {}", pair_words(pair));
+  text.line("  after {}, |dz|^2/|dx|^2 is {}", layer, open_range_text(answer["distance_squared"]));
+  if (const Document pair = answer["collision"]) return text.line("    not injective: {} have one image", pair_words(pair));
+  text.line("    {}", answer["injective"] ? "injective" : "not known to be injective, and no collision was found");
+  if (const Document pair = answer["distance_squared"]["flattest"]) {
+    text.line("    the flattest pair found has {}: {}", bound_text(Towards::above, pair["ratio_squared"].number()), pair_words(pair));
+  }
+}
+
 struct AuditCommand {
   AuditJob job;
-  OptionalData data;
+  LocalAuditJob local;
+  RegionOptions region;
+  std::optional<Norm> measure;
   std::vector<std::string> expect;
   std::optional<Rational> tolerance;
   Run run;
 
   void declare(Command& command) {
     declare_network(command, job.network);
-    data.declare(command, "DATA,--data FILE",
-                 "Points, for certified radii and the layer that separates each pair of classes");
+    region.declare(command,
+                 "Points, for certified radii and the layer that separates each pair of classes; or with --eps, for the distances near each");
+    command.choice("--measure", measure, {{"2", Norm::euclidean}, {"inf", Norm::max}},
+                   "On a region: the norm of the distances (default: 2, or without points --norm)");
+    command.option("--layer L", local.layer, "On a region: up to this layer, by its number from 1 or its name");
+    command.number("--gap G", local.gap, "On a region: search until the bounds on the constant are within this share");
     command.number("--max-lipschitz L", job.max_lipschitz,
                    "Exit with 0 if L is proved to bound the constant, 1 if it is refuted, else 3");
     command.option("--expect orthogonal|injective", expect,
@@ -128,8 +152,23 @@ struct AuditCommand {
     run.declare(command);
   }
 
+  Exit on_regions() {
+    if (job.expect_orthogonal || !job.output_classes.empty())
+      throw InputError("--expect orthogonal and --output-classes do not go with a region");
+    local.network = job.network;
+    local.region = region.source();
+    local.measure = measure.value_or(job.data ? Norm::euclidean : region.norm.value_or(Norm::euclidean));
+    local.max_lipschitz = job.max_lipschitz;
+    local.expect_injective = job.expect_injective;
+    local.scores = job.scores;
+    return run.conclude(local, [&](const Document& answer, Text& text) {
+      describe_regions(answer, local, text);
+      if (job.max_lipschitz || !expect.empty()) text.verdicts(text.expectations);
+    });
+  }
+
   Exit operator()() {
-    job.data = data.source();
+    job.data = region.data.source();
     for (const std::string& property : expect) {
       const std::string name = lower_case(property);
       if (name != "orthogonal" && name != "injective") {
@@ -139,6 +178,9 @@ struct AuditCommand {
     }
     if (tolerance && !job.expect_orthogonal)
       throw InputError("--tolerance needs --expect orthogonal");
+    if (region.is_given()) return on_regions();
+    if (measure || region.norm || local.layer || local.gap)
+      throw InputError("--norm, --measure, --layer and --gap need a region: --box FILE, --range LOW,HIGH, or points with --eps E");
     job.tolerance = tolerance.value_or(0);
     return run.conclude(job, [&](const Document& answer, Text& text) {
       describe_audit(answer, text);

@@ -23,6 +23,7 @@ void describe_certificates(const Document& answer, Text& text) {
 struct CheckCommand {
   CheckJob job;
   OptionalData data;
+  std::vector<std::string> others;
   Run run;
 
   void declare(Command& command) {
@@ -31,6 +32,7 @@ struct CheckCommand {
         .reads();
     command.option("--network FILE", job.network, "Also prove that the network is that of FILE")
         .reads();
+    command.option("--other FILES", others, "The files of its further networks, if it is about several").reads();
     command
         .option("--property FILE", job.property, "Also prove that it settles this VNN-LIB property")
         .reads();
@@ -48,6 +50,7 @@ struct CheckCommand {
 
   Exit operator()() {
     job.data = data.source();
+    job.others.assign(others.begin(), others.end());
     return run.conclude(job, describe_certificates);
   }
 };

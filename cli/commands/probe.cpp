@@ -3,28 +3,33 @@
 #include "evidence_text.hpp"
 #include "hullproof/exact/wording.hpp"
 #include "hullproof/io/names.hpp"
-#include "options.hpp"
+#include "region_options.hpp"
 #include "run.hpp"
 
 namespace hullproof::cli {
 namespace {
 
+std::string distortion_cell(const Document& layer) {
+  const Rational smallest = layer["distortion"]["smallest"]["ratio"].number();
+  const Rational largest = layer["distortion"]["largest"]["ratio"].number();
+  if (!layer["is_enclosed"]) return range_words(smallest, largest);
+  return fmt::format("from {} to {} (not certified)", bound_text(Towards::below, smallest), bound_text(Towards::above, largest));
+}
+
 void add_layer_table(const std::vector<Document>& layers, Text& text) {
   std::vector<TextRow> rows = {
       {"layer", "name", "values", "separable", "overlapping", "|dz|^2/|dx|^2"}};
+  const bool has_regions = static_cast<bool>(layers.back()["distance_squared"]);
+  if (has_regions) rows[0].emplace_back("within a region");
   std::string measured;
   for (const Document& layer : layers) {
     rows.push_back({std::to_string(rows.size() - 1), printable(layer["name"].text()),
                     layer["dimensions"].text(), layer["separable"].text(),
                     layer["overlapping"].text()});
     const Document distortion = layer["distortion"];
+    if (distortion || has_regions) rows.back().push_back(distortion ? distortion_cell(layer) : "");
+    if (const Document nearby = layer["distance_squared"]) rows.back().push_back(open_range_text(nearby));
     if (!distortion) continue;
-    const Rational smallest = distortion["smallest"]["ratio"].number();
-    const Rational largest = distortion["largest"]["ratio"].number();
-    rows.back().push_back(layer["is_enclosed"] ? fmt::format("from {} to {} (not certified)",
-                                                             bound_text(Towards::below, smallest),
-                                                             bound_text(Towards::above, largest))
-                                               : range_words(smallest, largest));
     measured = fmt::format("; distances are against the input, over {} {} points",
                            distortion["sampled"] ? "a sample of" : "all", distortion["points"]);
   }
@@ -66,6 +71,7 @@ void add_pair_table(const std::vector<Document>& layers, bool margins, Text& tex
 
 struct ProbeCommand {
   ProbeJob job;
+  Nearness near;
   Run run;
 
   void declare(Command& command) {
@@ -73,10 +79,12 @@ struct ProbeCommand {
     declare_data(command, job.data);
     declare_measures(command, job.margin, job.errors);
     declare_classes(command, job.classes);
+    declare_nearness(command, near);
     run.declare(command);
   }
 
   Exit operator()() {
+    if (!near.eps.empty() || !near.range.empty() || near.hulls) job.near = near;
     return run.conclude(job, [&](const Document& answer, Text& text) {
       std::vector<Document> layers;
       for (const Document layer : answer["layers"]) layers.push_back(layer);

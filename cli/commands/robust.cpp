@@ -1,15 +1,13 @@
 #include "evidence_text.hpp"
 #include "hullproof/run/input_error.hpp"
-#include "options.hpp"
+#include "region_options.hpp"
 #include "run.hpp"
 
 namespace hullproof::cli {
 namespace {
 
 void describe_robustness(const Document& finding, Text& text) {
-  std::string words =
-      finding["line"] ? "line " + finding["line"].text() : text.name(finding["class"]);
-  words += ": " + finding["verdict"].text();
+  std::string words = region_words(finding, text) + ": " + finding["verdict"].text();
   if (const Document share = finding["share_proved"]; share && share.number() > 0)
     words += fmt::format(", with {} of its proof", percentage(Towards::below, share.number()));
   if (const Document witness = finding["counterexample"]) {
@@ -44,20 +42,17 @@ void list_findings(const Document& answer, Text& text) {
 
 struct RobustCommand {
   RobustJob job;
-  std::optional<Rational> eps;
+  Nearness near;
   bool is_real = false;
   Run run;
 
   void declare(Command& command) {
     declare_network(command, job.network);
     declare_data(command, job.data);
-    command.number("--eps E", eps, "How far an input may lie from a point, such as 0.03 or 2/255");
-    command.choice("--norm", job.norm, {{"inf", Norm::max}, {"2", Norm::euclidean}},
-                   "The largest change of a coordinate (default), or the Euclidean distance");
-    declare_range(command, job.range, "Every coordinate stays within this range");
+    declare_nearness(command, near);
+    command.number("--tolerance T", job.tolerance, "For a regression: every output must stay within T of its value at the point");
     command.flag("--radius", job.radius,
                  "Enclose the distance to the nearest input of another class");
-    command.flag("--hulls", job.hulls, "Ask about the whole hull of each class");
     command.choice("--expect", job.expect_robust, {{"robust", true}},
                    "Exit with 1 if any is broken or misclassified");
     declare_scores(command, job.scores);
@@ -77,12 +72,12 @@ struct RobustCommand {
     text.line(
         "within {} of each {} in the {} norm, {}: {} robust, {} broken, {} misclassified, {} "
         "undecided",
-        decimal_or_fraction(job.eps), job.hulls ? "hull" : "point",
+        job.eps_by_column.empty() ? decimal_or_fraction(job.eps) : "each column's eps", job.hulls ? "hull" : "point",
         job.norm == Norm::euclidean ? "Euclidean" : "max",
         covers_no_run ? "in float runs" : arithmetic_words(answer, job.scores), answer["robust"],
         answer["broken"], answer["misclassified"], answer["undecided"]);
     if (const Document share = answer["certified_accuracy"]; !job.hulls) {
-      text.line("certified accuracy: from {} to {}",
+      text.line("{}: from {} to {}", job.tolerance ? "the share within the tolerance" : "certified accuracy",
                 percentage(Towards::below, share["lower"].number()),
                 percentage(Towards::above, share["upper"].number()));
     }
@@ -92,9 +87,9 @@ struct RobustCommand {
   }
 
   Exit operator()() {
-    if (!eps && !job.radius && !job.hulls)
+    if (near.eps.empty() && !job.radius && !near.hulls)
       throw InputError("give the distance with --eps E, or ask for it with --radius");
-    job.eps = eps.value_or(0);
+    job.take(near);
     return run.conclude(job, std::bind_front(&RobustCommand::describe, this));
   }
 };

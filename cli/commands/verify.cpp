@@ -38,6 +38,7 @@ void describe_verdict(const Document& answer, bool of_scores, Text& text) {
 
 struct VerifyCommand {
   VerifyJob job;
+  std::vector<std::string> files;
   std::optional<std::string> result_file;
   Run run;
   /// The thread that gives up reads it.
@@ -46,11 +47,10 @@ struct VerifyCommand {
   void declare(Command& command) {
     declare_network(command, job.network);
     command
-        .argument("PROPERTY", job.property,
-                  "VNN-LIB 1.0 or 2.0: the inputs, and the outputs that must not occur")
+        .arguments("PROPERTY", files,
+                  "VNN-LIB 1.0 or 2.0: the inputs, and the outputs that must not occur. If it has several networks, their other files stand before it")
         .reads();
-    command.choice("--expect", job.expect_holds, {{"holds", true}, {"violated", false}},
-                   "Exit with 1 if the verdict is the other one");
+    declare_expected_verdict(command, job.expect_holds);
     command
         .option("--result FILE", result_file,
                 "Write the answer as the verification competition wants it")
@@ -64,6 +64,8 @@ struct VerifyCommand {
   }
 
   Exit operator()() {
+    job.property = files.back();
+    job.others.assign(files.begin(), files.end() - 1);
     job.on_reading = [this](const Property& read) { has_declaration = read.declared.has_value(); };
     if (result_file) {
       run.on_giving_up = [this] {

@@ -111,7 +111,7 @@ void bind_jobs_on_networks(py::module_& jobs) {
   });
   bind_job<ProbeJob>(jobs, "probe", [](Keywords& given, ProbeJob& job) {
     given.read("network", job.network, "data", job.data, "margin", job.margin, "errors",
-               job.errors);
+               job.errors, "near", job.near);
   });
   bind_job<DistancesJob>(jobs, "distances", [](Keywords& given, DistancesJob& job) {
     given.read("network", job.network, "data", job.data, "depth", job.depth, "margin", job.margin);
@@ -127,22 +127,47 @@ void bind_jobs_on_networks(py::module_& jobs) {
   bind_job<RepairJob>(jobs, "repair", [](Keywords& given, RepairJob& job) {
     given.read("network", job.network, "tolerance", job.tolerance, "onnx", job.onnx);
   });
-  bind_job<VerifyJob>(jobs, "verify", [](Keywords& given, VerifyJob& job) {
-    given.read("network", job.network, "property", job.property);
-    given.read("precision", job.precision, "real", job.real, "scores", job.scores);
-    given.read("ulps", job.ulps, "resume", job.resume);
-  });
-  bind_job<RobustJob>(jobs, "robust", [](Keywords& given, RobustJob& job) {
-    given.read("network", job.network, "data", job.data, "eps", job.eps, "range", job.range);
-    given.read("radius", job.radius, "hulls", job.hulls, "precision", job.precision);
-    given.read("scores", job.scores, "output_classes", job.output_classes, "ulps", job.ulps);
-    given.read("resume", job.resume);
-    given.choose("norm", job.norm, {"inf", "2"});
-  });
   bind_job<RayJob>(jobs, "ray",
                    [](Keywords& given, RayJob& job) { given.read("network", job.network); });
   bind_job<AdversarialJob>(jobs, "adversarial", [](Keywords& given, AdversarialJob& job) {
     given.read("network", job.network, "data", job.data, "range", job.range);
+  });
+}
+
+void read_region(Keywords& given, auto& job) {
+  given.read("network", job.network, "scores", job.scores);
+  given.read("box", job.region.box, "data", job.region.data, "near", job.region.near);
+}
+
+void bind_jobs_on_regions(py::module_& jobs) {
+  bind_job<VerifyJob>(jobs, "verify", [](Keywords& given, VerifyJob& job) {
+    given.read("network", job.network, "property", job.property, "others", job.others);
+    given.read("precision", job.precision, "real", job.real, "scores", job.scores);
+    given.read("ulps", job.ulps, "resume", job.resume);
+  });
+  bind_job<RobustJob>(jobs, "robust", [](Keywords& given, RobustJob& job) {
+    Nearness near;
+    given.read("network", job.network, "data", job.data, "near", near, "tolerance", job.tolerance);
+    given.read("radius", job.radius, "precision", job.precision, "resume", job.resume);
+    given.read("scores", job.scores, "output_classes", job.output_classes, "ulps", job.ulps);
+    job.take(near);
+  });
+  bind_job<RangeJob>(jobs, "output_range", [](Keywords& given, RangeJob& job) {
+    read_region(given, job);
+    given.read("gap", job.gap);
+  });
+  bind_job<LocalAuditJob>(jobs, "audit_region", [](Keywords& given, LocalAuditJob& job) {
+    read_region(given, job);
+    given.read("layer", job.layer, "gap", job.gap, "max_lipschitz", job.max_lipschitz);
+    given.choose("measure", job.measure, {"inf", "2"});
+  });
+  bind_job<EquivalentJob>(jobs, "equivalent", [](Keywords& given, EquivalentJob& job) {
+    read_region(given, job);
+    given.read("other", job.other, "tolerance", job.tolerance, "same_class", job.same_class);
+  });
+  bind_job<MonotoneJob>(jobs, "monotone", [](Keywords& given, MonotoneJob& job) {
+    read_region(given, job);
+    given.read("input", job.input, "output", job.output, "decreasing", job.decreasing);
   });
 }
 
@@ -177,7 +202,7 @@ void bind_other_jobs(py::module_& jobs) {
   bind_job<CheckJob>(jobs, "check", [](Keywords& given, CheckJob& job) {
     given.read("certificates", job.certificates, "data", job.data, "network", job.network);
     given.read("property", job.property, "scores", job.scores, "real", job.real);
-    given.read("output_classes", job.output_classes, "ulps", job.ulps);
+    given.read("output_classes", job.output_classes, "ulps", job.ulps, "others", job.others);
     if (job.data) read_table_options(given, job.data->reading);
   });
   bind_job<ReportJob>(jobs, "report", [](Keywords& given, ReportJob& job) {
@@ -192,6 +217,7 @@ void bind_jobs(py::module_& module) {
   py::module_ jobs = module.def_submodule("jobs");
   bind_jobs_on_points(jobs);
   bind_jobs_on_networks(jobs);
+  bind_jobs_on_regions(jobs);
   bind_other_jobs(jobs);
   module.def("holds_properties", holds_properties);
   module.def("run_task", [](std::string task) {

@@ -5,7 +5,7 @@
 
 #include "bindings.hpp"
 #include "hullproof/jobs/export.hpp"
-#include "hullproof/model/property.hpp"
+#include "hullproof/jobs/region_source.hpp"
 
 namespace hullproof::python {
 
@@ -66,6 +66,22 @@ class Keywords {
   }
   static void load(py::handle ends, ValueRange& range) {
     std::tie(range.least, range.most) = ends.cast<std::pair<Rational, Rational>>();
+  }
+  template <class Value>
+  static void load(py::handle name, std::pair<std::string, Value>& named) {
+    named.first = name.cast<py::tuple>()[0].cast<std::string>();
+    load(name.cast<py::tuple>()[1], named.second);
+  }
+  template <class Value>
+    requires std::same_as<Value, NetworkSource> || std::same_as<Value, ByColumn<ValueRange>::value_type>
+  static void load(py::handle items, std::vector<Value>& values) {
+    for (const py::handle item : items) load(item, values.emplace_back());
+  }
+  /// From the keywords `eps`, `range`, `norm` and `hulls`.
+  static void load(py::handle keywords, Nearness& near) {
+    Keywords given(py::kwargs(py::reinterpret_borrow<py::dict>(keywords).attr("copy")()));
+    given.read("eps", near.eps, "range", near.range, "hulls", near.hulls);
+    given.choose("norm", near.norm, {"inf", "2"});
   }
   /// From False, True, or the name of a precision.
   static void load(py::handle value, std::optional<ExportOptions>& onnx) {

@@ -23,6 +23,7 @@ def check(
     data: str | os.PathLike[str] | None = None,
     network: NetworkLike | None = None,
     property: str | os.PathLike[str] | None = None,
+    others: Iterable[NetworkLike] = (),
     divide: _exact.Divisor = None,
     scores: bool = False,
     precision: Literal["real"] | None = None,
@@ -33,7 +34,7 @@ def check(
     """The statements that a result or a certificate file proves. Raises Rejected.
 
     With `data`, the path of a file of points, `network`, or `property`, the path of a VNN-LIB file,
-    a certificate file must be about those.
+    a certificate file must be about those. `others` are its further networks, if it has several.
     The last statements then say so, with all that lies between. `scores`, `precision`, `ulps` and
     `output_classes` say how the question was put, as for `verify` and `robust`. `reading` is the
     command's options for `data`, such as `label="species"`, `ignore=[1, 2]` or `as_="float32"`.
@@ -45,6 +46,7 @@ def check(
             data=None if data is None else (os.fspath(data), True, _exact.optional_number(divide)),
             network=None if network is None else core_for(network),
             property=None if property is None else os.fspath(property),
+            others=[core_for(other) for other in others],
             scores=scores,
             real=precision == "real",
             ulps=ulps,

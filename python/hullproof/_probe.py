@@ -8,6 +8,8 @@ from hullproof._display import Table, tally
 from hullproof._exact import ArrayLike, Divisor
 from hullproof._findings import Finding, findings
 from hullproof._limits import Limits
+from hullproof._local_audit import StretchBounds, stretch_bounds
+from hullproof._nearness import Eps, Norm, Range, nearness
 from hullproof._network import NetworkLike, core_for
 
 
@@ -19,6 +21,8 @@ class ProbedLayer:
     #: The extremes of |dz|²/|dx|² from the input, over all pairs of the points or of a sample.
     #: After a curve they are approximate, and not certified.
     distortion: Bounds | None
+    #: With `eps` or `hulls`: certified bounds on the same ratio for all pairs within a region.
+    distance_squared: StretchBounds | None = None
 
     def __bool__(self) -> bool:
         """Whether every pair of classes is separable here."""
@@ -40,11 +44,13 @@ class Probe(Certified):
         )
 
     def _table(self) -> Table:
+        has_regions = any(layer.distance_squared for layer in self.layers)
         verdicts = "separable", "overlapping", "undecided"
         return [
             {"layer": layer.name}
             | {v: sum(finding.verdict == v for finding in layer.results) for v in verdicts}
             | columns_of("distortion", layer.distortion)
+            | (columns_of("distance_squared", layer.distance_squared) if has_regions else {})
             for layer in self.layers
         ]
 
@@ -52,7 +58,8 @@ class Probe(Certified):
 def _layer(fields: Fields, data: Data) -> ProbedLayer:
     pairs = fields["distortion"]
     ratios = Bounds(pairs["smallest"]["ratio"], pairs["largest"]["ratio"]) if pairs else None
-    return ProbedLayer(fields["name"], findings(fields["results"], data), ratios)
+    nearby = stretch_bounds(fields["distance_squared"]) if "distance_squared" in fields else None
+    return ProbedLayer(fields["name"], findings(fields["results"], data), ratios, nearby)
 
 
 def probe(
@@ -62,6 +69,10 @@ def probe(
     *,
     margin: bool = False,
     errors: bool = False,
+    eps: Eps | None = None,
+    norm: Norm = "inf",
+    range: Range | None = None,
+    hulls: bool = False,
     divide: Divisor = None,
     time_limit: float | None = None,
     threads: int | None = None,
@@ -71,5 +82,6 @@ def probe(
     limits = Limits(time_limit, threads, seed)
     data = Data(points, labels, divide, limits)
     own = core_for(network, data)
-    found = limits.run("probe", network=own, data=data.source, margin=margin, errors=errors)
+    near = None if eps is None and range is None and not hulls else nearness(eps, norm, range, hulls)
+    found = limits.run("probe", network=own, data=data.source, margin=margin, errors=errors, near=near)
     return Probe._of(found, [_layer(fields, data) for fields in found["layers"]])

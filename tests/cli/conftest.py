@@ -32,7 +32,7 @@ class Programs:
         self.folder = folder
 
     def run(self, *arguments, status=0, program="hullproof", **options):
-        """Run a program in the test's folder and require an exit status."""
+        """Run a program in the test's folder and require an exit status, unless that is None."""
         result = subprocess.run(
             [BIN / program, *map(str, arguments)],
             cwd=self.folder,
@@ -41,7 +41,7 @@ class Programs:
             check=False,
             **options,
         )
-        assert result.returncode == status, result.stdout + result.stderr
+        assert status in (None, result.returncode), result.stdout + result.stderr
         return result
 
     def verify(self, certificate="certificate.json"):

@@ -9,6 +9,7 @@ from reference_floats import FloatClaims
 from reference_graph import GraphClaims, enclosure_of, output_bounds, read_graph, read_reading
 from reference_operations import Affine, Input, Rectifier
 from reference_operations.affine import read_doubt
+from reference_pairs import PairClaims
 from reference_regions import RegionClaims
 from reference_values import (
     Wrong,
@@ -88,7 +89,7 @@ def graph_of(layers):
     return nodes
 
 
-class Reference(DataClaims, DistanceClaims, FloatClaims, GraphClaims, RegionClaims):
+class Reference(DataClaims, DistanceClaims, FloatClaims, GraphClaims, PairClaims, RegionClaims):
     def __init__(self, document):
         self.version = count(document["version"], 1, 3)
         keys(

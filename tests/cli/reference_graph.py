@@ -45,8 +45,8 @@ def read_reading(fields):
     }
     need(fields)
     for key, value in fields.items():
-        if key == "regions":
-            count(value, 1, WIDEST)
+        if key in ("regions", "networks"):
+            count(value, 1 if key == "regions" else 2, WIDEST)
             continue
         need(number(value) is not None if key == "divided_by" else value in words[key].split())
 

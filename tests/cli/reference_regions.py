@@ -35,6 +35,9 @@ def index(text, size):
 class Replay:
     """`cases` has the range of each case's values in the last node."""
 
+    #: The letters of the tokens that `close_leaf` takes, and of those that have no use.
+    leaves = refused = ""
+
     def __init__(self, bounds, cases, strict, pieces, version):
         need(isinstance(pieces, list))
         self.nodes, self.shape, self.version = bounds.nodes, bounds.shape, version
@@ -126,6 +129,9 @@ class Replay:
         while open_cases:
             token = tokens.pop(0)
             letter, text = token[0], token[1:]
+            need(letter not in self.refused)
+            if letter in self.leaves:
+                return self.close_leaf(letter, text, bounds)
             if letter == "i":
                 while len(bounds.ends) <= index(text, len(self.nodes) - 1):
                     bounds.bound_next()

@@ -21,10 +21,11 @@ from sample_data import DATA_SAMPLES
 from sample_doubts import DOUBT_SAMPLES
 from sample_enclosed import ENCLOSED_SAMPLES
 from sample_largest import LARGEST_SAMPLES
+from sample_pairs import PAIR_SAMPLES
 from sample_regions import REGION_SAMPLES
 
 EVERY_SAMPLE = (
-    SAMPLES | REGION_SAMPLES | DATA_SAMPLES | DOUBT_SAMPLES | LARGEST_SAMPLES | ENCLOSED_SAMPLES
+    SAMPLES | REGION_SAMPLES | DATA_SAMPLES | DOUBT_SAMPLES | LARGEST_SAMPLES | ENCLOSED_SAMPLES | PAIR_SAMPLES
 )
 
 ACTIVATIONS = ["relu", "linear", "leaky", "bidirectional"]

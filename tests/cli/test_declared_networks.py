@@ -147,8 +147,6 @@ def test_a_threshold_on_a_probability(hullproof, ending, width, largest):
 def test_the_reports_of_other_verifiers_users(real_data):
     folder = real_data / "faults" / "operators"
     for name, case in json.loads((folder / "expected.json").read_text()).items():
-        if name.startswith("equal-to"):
-            continue
         command = [BIN / "hullproof", *case["args"], "--json"]
         result = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
         assert result.returncode == case["exit"], (name, result.stderr)

@@ -25,7 +25,7 @@ def lines(hullproof, document):
 
 
 def test_the_meaning_is_short_and_stands_alone():
-    for name, most, imports in [("Meaning", 500, ["Hullproof.Functions"]), ("Functions", 100, [])]:
+    for name, most, imports in [("Meaning", 540, ["Hullproof.Functions"]), ("Functions", 100, [])]:
         text = (SOURCE / f"{name}.lean").read_text()
         assert len(text.splitlines()) <= most
         assert re.findall(r"^import (.*)", text, re.MULTILINE) == imports

@@ -13,12 +13,13 @@ struct CurveFacts {
   /// In hundredths; 0 if there is none.
   int steepest = 0;
   bool is_never_negative = false;
+  bool never_falls = false;
 };
 
 const CurveFacts& facts_of(Curve::Function f) {
   // In the order of Curve::Function.
   static constexpr std::array<CurveFacts, 15> all = {{
-      {"exp", 0, true},
+      {"exp", 0, true, true},
       {"log"},
       {"sqrt", 0, true},
       {"reciprocal"},
@@ -26,11 +27,11 @@ const CurveFacts& facts_of(Curve::Function f) {
       {"cube"},
       {"sin", 100},
       {"cos", 100},
-      {"sigmoid", 25, true},
-      {"tanh", 100},
-      {"erf", 113},
-      {"softplus", 100, true},
-      {"elu", 100},
+      {"sigmoid", 25, true, true},
+      {"tanh", 100, false, true},
+      {"erf", 113, false, true},
+      {"softplus", 100, true, true},
+      {"elu", 100, false, true},
       {"silu", 110},
       {"gelu", 113},
   }};
@@ -168,8 +169,9 @@ Slopes Curve::slopes(const GridBounds& bounds, std::size_t /*v*/,
     require_domain(is_in_domain(function, t, grid), function, i);
     spend(0x1p11);
     const auto [least, most] = slope_range(function, ball_of(t.lower, grid), ball_of(t.upper, grid));
-    all.push_back({i, i, i, std::nullopt,
-                   fitted(steps_below(least, grid.bits), -steps_below(-most, grid.bits))});
+    Ends ends = fitted(steps_below(least, grid.bits), -steps_below(-most, grid.bits));
+    if (facts_of(function).never_falls) ends.lower = std::max<std::int64_t>(ends.lower, 0);
+    all.push_back({i, i, i, std::nullopt, ends});
   }
   return all;
 }

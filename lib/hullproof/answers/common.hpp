@@ -26,9 +26,9 @@ const std::string& class_of(const Points& points, std::size_t row);
 Document rows_of(const Coordinates& rows);
 Document hidden_units(const Network* network);
 
+/// The corners of a few of the boxes, at which a model in Python is compared with its copy.
+Document some_boxes(std::size_t count, const std::function<Box(std::size_t)>& box);
 Fields witness_fields(const Witness& witness);
-/// `lower` and `upper`, and the pairs that come nearest to them.
-Fields stretch_fields(const LocalStretch& stretch);
 
 Fields overlap_fields(const Points& points, const Combination& first, const Combination& second);
 /// The two sides, and the verdict.

@@ -11,7 +11,9 @@ namespace {
 Fields about_regions(const OnRegions& result, const std::function<Fields(std::size_t)>& entry) {
   const Regions& regions = result.regions;
   Fields answer = about(static_cast<const Certified&>(result)) | about(*result.network) | Fields{{"regions", regions.size()}} |
-                  details({{"cause", result.expectations.at(0).detail}});
+                  details({{"cause", result.expectations.at(0).detail},
+ {"is_whole", result.expectations.at(0).outcome != Outcome::undecided},
+ {"some_boxes", some_boxes(regions.size(), [&](std::size_t k) { return regions[k].box; })}});
   if (regions.inputs) answer |= about(Counts(*regions.inputs), regions.inputs->points);
   const auto placed = [&regions, entry](std::size_t k) -> Document {
     if (!regions.inputs) return entry(k) | Fields{{"box", k + 1}};
@@ -35,6 +37,11 @@ Document pair_fields(const std::optional<PairWitness>& pair) {
   return Fields{{"first", each(pair->inputs[0].input)}, {"second", each(pair->inputs[1].input)}, {"ratio_squared", pair->ratio}};
 }
 
+Fields stretch_fields(const LocalStretch& stretch) {
+  return bounds(stretch.lower, stretch.upper) |
+         Fields{{"flattest", pair_fields(stretch.flattest)}, {"steepest", pair_fields(stretch.steepest)}};
+}
+
 Fields audit_fields(const RegionAudit& audit) {
   const LocalStretch& output = audit.output;
   const std::optional<bool> injective = audit.layer.injective();
@@ -44,10 +51,10 @@ Fields audit_fields(const RegionAudit& audit) {
                 {"injective", injective},
                 {"collision", injective == false ? pair_fields(audit.layer.flattest) : Document()},
                 {"leaves", audit.leaves}} |
-         details({{"lipschitz_words", lipschitz_words({output.reached(), output.upper})}});
+         details({{"lipschitz_squared", bounds(output.reached(), output.upper)}, {"lipschitz_words", lipschitz_words({output.reached(), output.upper})}});
 }
 
-Fields verdict_fields(const RegionVerdict& verdict) {
+Fields region_verdict_fields(const RegionVerdict& verdict) {
   Fields fields = {{"verdict", verdict_name(verdict.holds)}, {"leaves", verdict.leaves}};
   if (const auto& runs = verdict.counterexample) {
     fields["counterexample"] = witness_fields((*runs)[0]) |
@@ -59,8 +66,8 @@ Fields verdict_fields(const RegionVerdict& verdict) {
 
 Fields verdicts_answer(const VerdictsResult& result) {
   const std::vector<RegionVerdict>& all = result.verdicts;
-  Fields answer = about_regions(result, [&all](std::size_t k) { return verdict_fields(all[k]); });
-  if (const auto first = std::ranges::find(all, false, &RegionVerdict::holds); first != all.end()) answer |= verdict_fields(*first);
+  Fields answer = about_regions(result, [&all](std::size_t k) { return region_verdict_fields(all[k]); });
+  if (const auto first = std::ranges::find(all, false, &RegionVerdict::holds); first != all.end()) answer |= region_verdict_fields(*first);
   std::size_t leaves = 0;
   for (const RegionVerdict& own : all) leaves += own.leaves;
   for (const auto holds : {std::optional(true), std::optional(false), std::optional<bool>()})
@@ -69,11 +76,6 @@ Fields verdicts_answer(const VerdictsResult& result) {
 }
 
 }  // namespace
-
-Fields stretch_fields(const LocalStretch& stretch) {
-  return bounds(stretch.lower, stretch.upper) |
-         Fields{{"flattest", pair_fields(stretch.flattest)}, {"steepest", pair_fields(stretch.steepest)}};
-}
 
 Fields answer_of(const RangeJob& /*job*/, const RangeResult& result) {
   return about_regions(result, [&result](std::size_t k) { return Fields{{"outputs", extremes_of(result.ranges[k])}}; }) |

@@ -39,6 +39,16 @@ Fields robustness_fields(const Points& points, const RobustFinding& finding, boo
 
 }  // namespace
 
+Document some_boxes(std::size_t count, const std::function<Box(std::size_t)>& box) {
+  const auto copied = [](const Vector& values) { return std::vector<Document>(values.begin(), values.end()); };
+  std::vector<Document> boxes;
+  for (const std::uint32_t k : evenly_spaced(run_of_rows(count), 16)) {
+    const Box own = box(k);
+    boxes.emplace_back(std::vector<Document>{copied(own.least), copied(own.most)});
+  }
+  return boxes;
+}
+
 Fields witness_fields(const Witness& witness) {
   const auto is_float32 = [](const Rational& x) { return is_representable(x, Precision::float32); };
   Fields fields = {{"input", each(witness.input)},
@@ -50,11 +60,8 @@ Fields witness_fields(const Witness& witness) {
 }
 
 Fields answer_of(const VerifyJob& /*job*/, const VerifyResult& result) {
-  constexpr std::size_t most_boxes = 16;
   const std::vector<Query>& queries = result.property.queries;
-  std::vector<Document> boxes;
-  for (const std::uint32_t k : evenly_spaced(run_of_rows(queries.size()), most_boxes))
-    boxes.emplace_back(std::vector{each(queries[k].box.least), each(queries[k].box.most)});
+  const Document boxes = some_boxes(queries.size(), [&](std::size_t k) { return queries[k].box; });
   Fields answer =
       about(result) | about(*result.network) |
       Fields{{"verdict", result.verdict()},     {"regions", queries.size()},

@@ -133,7 +133,11 @@ Fields answer_of(const SeparateJob& job, const SeparateResult& result) {
 }
 
 Fields answer_of(const ProbeJob& /*job*/, const ProbeResult& result) {
-  const auto layer = [&](const ProbedLayer& own) { return layer_fields(result.points, own); };
+  const auto layer = [&](const ProbedLayer& own) {
+    Fields fields = layer_fields(result.points, own);
+    if (own.nearby) fields["distance_squared"] = bounds(own.nearby->lower, own.nearby->upper);
+    return fields;
+  };
   return about(result) | about(result.counts, result.points) |
          Fields{{"layers", each(result.layers, layer)}};
 }

@@ -309,6 +309,18 @@ const char* name_of(Robustness verdict) {
   return names[static_cast<std::size_t>(verdict)];
 }
 
+void RobustJob::take(const Nearness& near) {
+  const auto is_one = [](const auto& values) { return values.size() == 1 && values[0].first.empty(); };
+  if (is_one(near.eps)) {
+    eps = near.eps[0].second;
+  } else {
+    eps_by_column = near.eps;
+  }
+  range_by_column = near.range;
+  norm = near.norm;
+  hulls = near.hulls;
+}
+
 std::size_t RobustResult::count(Robustness verdict) const {
   return std::ranges::count(findings, verdict, &RobustFinding::verdict);
 }

@@ -32,6 +32,9 @@ struct RobustJob {
   ByColumn<ValueRange> range_by_column = {};
   /// For a regression: each output must stay within this of its value at the point.
   std::optional<Rational> tolerance = {};
+
+  /// Fills the members that say how near an input must be.
+  void take(const Nearness& near);
 };
 
 /// A tie with another output counts against the point's class.

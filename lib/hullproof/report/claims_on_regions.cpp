@@ -7,8 +7,21 @@
 namespace hullproof {
 
 Box box_at(const Contents& contents, const nlohmann::json& claim) {
-  const nlohmann::json& corners = claim.at("box");
-  return {row_of(corners.at(0), contents.inputs()), row_of(corners.at(1), contents.inputs())};
+  return decode_box(claim, contents.inputs(), contents.points);
+}
+
+std::string region_name(const Contents& contents, const nlohmann::json& claim) {
+  if (!claim.contains("around")) return "the box of " + contents.statement_of(claim);
+  const Rows rows = list_at(claim.at("around"), "rows");
+  return "around " + (rows.size() == 1 ? contents.row_name(rows[0])
+                                       : "the class " + contents.quoted(contents.labels[rows[0]]));
+}
+
+std::string region_key(const nlohmann::json& claim) {
+  if (!claim.contains("around")) return claim.at("box").dump();
+  nlohmann::json around = claim.at("around");
+  around.erase("weights");
+  return around.dump();
 }
 
 const char* norm_phrase(const nlohmann::json& claim) {
@@ -19,7 +32,7 @@ bool bounds_runs_at_points(const Contents& contents) {
   const std::vector<const nlohmann::json*> claims = contents.claims("region");
   return !claims.empty() && contents.has("values") &&
          std::ranges::all_of(claims, [&](const nlohmann::json* claim) {
-           return claim->contains("precision") &&
+           return claim->contains("precision") && claim->contains("box") &&
                   claim->at("precision") == claims[0]->at("precision") &&
                   claim->at("box").at(0) == claim->at("box").at(1);
          });

@@ -7,8 +7,12 @@
 
 namespace hullproof {
 
-/// A claim's `box`.
+/// The box that holds a claim's region.
 Box box_at(const Contents& contents, const nlohmann::json& claim);
+/// "the box of statement 3", or "around row 4".
+std::string region_name(const Contents& contents, const nlohmann::json& claim);
+/// Claims about one region have one key.
+std::string region_key(const nlohmann::json& claim);
 /// A claim's `norm`: "Euclidean distance" or "the max norm".
 const char* norm_phrase(const nlohmann::json& claim);
 /// For a counterexample: "In real arithmetic", or the run that its claim speaks of.
@@ -16,6 +20,9 @@ std::string arithmetic_of(const nlohmann::json& claim);
 
 /// Whether the `region` claims are those of `compare`, which bound the float runs at single points.
 bool bounds_runs_at_points(const Contents& contents);
+
+/// Whether its claims are those of `range`: their inputs reach extremes, and refute nothing.
+bool encloses_extremes(const Contents& contents);
 
 /// Up to six counterexamples, each beside its original. Throws InputError for a bad `image`, which
 /// is as in ReportOptions.

@@ -49,19 +49,15 @@ ShownInput near_points(const Contents& contents, const nlohmann::json& claim,
     const Vector point = contents.points.value().coordinates().point(rows[k]);
     for (std::size_t j = 0; j < point.size(); ++j) original[j] += weights[k] * point[j];
   }
-  const std::optional<ValueRange> range = range_of_claim(claim);
-  Box allowed;
-  for (const Rational& value : original) {
-    allowed.least.push_back(range ? std::max<Rational>(value - radius, range->least)
-                                  : value - radius);
-    allowed.most.push_back(range ? std::min<Rational>(value + radius, range->most)
-                                 : value + radius);
-  }
+  const Surroundings how = decode_surroundings(claim, contents.inputs());
+  Box allowed = region_around(Coordinates(std::vector{original}), radius, how).box;
+  std::optional<ValueRange> range;
+  if (how.range) range = {std::ranges::min(how.range->least), std::ranges::max(how.range->most)};
   const std::string name = rows.size() == 1 ? contents.row_name(rows[0]) : "a point of the hull";
   const std::string place =
       radius == 0 ? "The counterexample is that very point."
-                  : fmt::format("The counterexample lies within {} of it in {}.",
-                                decimal_bound(Towards::above, radius), norm_phrase(claim));
+                  : fmt::format("The counterexample lies within {} of it in {}{}.",
+                                decimal_bound(Towards::above, radius), norm_phrase(claim), how.scales.empty() ? "" : ", with a unit for each coordinate");
   return {fmt::format("Class {}: {}", contents.quoted(contents.labels[rows[0]]), name),
           fmt::format("{} {}, another output is at least as large there as that of the class.",
                       place, arithmetic_of(claim)),
@@ -77,6 +73,7 @@ ShownInput near_points(const Contents& contents, const nlohmann::json& claim,
 std::vector<ShownInput> inputs_to_show(const Contents& contents) {
   std::vector<ShownInput> shown;
   const auto has_room = [&] { return shown.size() < most_counterexamples; };
+  if (encloses_extremes(contents)) return shown;
   for (const nlohmann::json* claim : contents.claims("counterexample")) {
     if (has_room()) shown.push_back(of_a_box(contents, *claim));
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "hullproof/certificate/region_claims.hpp"
 #include "hullproof/exact/wording.hpp"
@@ -45,9 +46,8 @@ std::string inequality_phrase(const Inequality& inequality) {
 
 /// A phrase for each case.
 std::vector<std::string> case_phrases(const Contents& contents, const nlohmann::json& claim) {
-  const Query query = decode_query(claim, contents.inputs(), contents.outputs());
   std::vector<std::string> phrases;
-  for (const Case& one : query.cases) {
+  for (const Case& one : decode_cases(claim, contents.inputs(), contents.outputs())) {
     std::vector<std::string> all(one.size());
     std::ranges::transform(one, all.begin(), inequality_phrase);
     phrases.push_back(list_phrase(all, 4));
@@ -58,7 +58,7 @@ std::vector<std::string> case_phrases(const Contents& contents, const nlohmann::
 PageSection box_section(const Contents& contents, const nlohmann::json& claim) {
   constexpr std::size_t most_inputs = 32;
   const Box box = box_at(contents, claim);
-  if (box.least.size() > most_inputs) return {};
+  if (box.least.size() > most_inputs || claim.contains("around")) return {};
   std::vector<std::string> headings = {"Input", "Range"};
   std::vector<HtmlRow> rows;
   for (std::size_t j = 0; j < box.least.size(); ++j) {
@@ -79,8 +79,8 @@ Passage violation_passage(const Contents& contents, const nlohmann::json& claim)
   const Vector input = row_at(claim, "input", contents.inputs());
   Passage passage{
       "The property is violated: the certificate has a counterexample.",
-      {fmt::format("{}, the input X = {} lies in the box and has {}, which is forbidden.",
-                   arithmetic_of(claim), vector_phrase(input),
+      {fmt::format("{}, the input X = {} lies {} and has {}, which is forbidden.",
+                   arithmetic_of(claim), vector_phrase(input), claim.contains("box") ? "in the box" : region_name(contents, claim),
                    case_phrases(contents, claim).at(claim.at("case")))}};
   if (claim.contains("precision")) return passage;
   const Vector output =
@@ -102,7 +102,8 @@ Passage holding_passage(const Contents& contents,
     cases.resize(most_cases + 1);
   }
   const bool one = claims.size() == 1;
-  const std::string boxes = one ? "box" : fmt::format("{} boxes", claims.size());
+  const bool of_boxes = first.contains("box");
+  const std::string boxes = one ? (of_boxes ? "box" : "region") : fmt::format("{} {}", claims.size(), of_boxes ? "boxes" : "regions");
   const std::size_t regions =
       contents.document.value("reading", nlohmann::json::object()).value("regions", 0U);
   Passage passage{
@@ -117,7 +118,7 @@ Passage holding_passage(const Contents& contents,
            ? fmt::format("This is proved in real arithmetic and for every {} run.",
                          text_at(first, "precision"))
            : "This is proved in real arithmetic."}};
-  if (regions == 0) {
+  if (regions == 0 && of_boxes && !contents.document.value("reading", nlohmann::json::object()).contains("networks")) {
     passage.details.emplace_back(
         "A property's file may have other boxes too; “hullproof check --property” says whether all "
         "are covered.");
@@ -125,22 +126,63 @@ Passage holding_passage(const Contents& contents,
   return passage;
 }
 
+/// The T of a claim whose cases say that the two halves of the outputs are more than T apart.
+std::optional<Rational> tolerance_of(const Contents& contents, const nlohmann::json& claim) {
+  const std::vector<Case> cases = decode_cases(claim, contents.inputs(), contents.outputs());
+  std::set<std::pair<std::size_t, int>> sides;
+  for (const Case& one : cases) {
+    if (one.size() != 1) return std::nullopt;
+    const auto& [outputs, inputs, bias, strict] = one[0];
+    if (!strict || !inputs.empty() || outputs.size() != 2 || bias != cases[0][0].bias ||
+        2 * (outputs[1].input - outputs[0].input) != contents.outputs() || abs(outputs[0].weight) != 1 || outputs[0].weight != -outputs[1].weight)
+      return std::nullopt;
+    sides.emplace(outputs[0].input, sgn(outputs[0].weight));
+  }
+  const bool is_whole = claim.contains("input") || sides.size() == contents.outputs();
+  return is_whole && !cases.empty() ? std::optional(cases[0][0].bias) : std::nullopt;
+}
+
+/// For claims about the inputs around points.
+void add_tally(const Contents& contents, PagePlan& plan) {
+  std::vector<HtmlRow> rows;
+  for (const nlohmann::json* claim : contents.claims("counterexample"))
+    rows.push_back({{capitalised(region_name(contents, *claim))}, {"violated", "no"}, {contents.statement_of(*claim)}});
+  const std::size_t violated = rows.size();
+  for (const nlohmann::json* claim : contents.claims("region"))
+    rows.push_back({{capitalised(region_name(contents, *claim))}, {"holds", "yes"}, {contents.statement_of(*claim)}});
+  plan.answer.back().details.push_back(fmt::format("Of the regions around points, {} proved and {} violated. Nothing is said of any other.",
+                  fmt::format("{} {}", rows.size() - violated, is_or_are(rows.size() - violated)), violated));
+  plan.sections.push_back({"Region by region", html_table({"Region", "Verdict", "Evidence"}, rows)});
+}
+
 }  // namespace
 
 void tell_property(const Contents& contents, PagePlan& plan) {
+  if (encloses_extremes(contents)) return;
+  const nlohmann::json* told = nullptr;
   // One counterexample settles it, whatever holds on other boxes.
   if (const auto found = contents.claims("counterexample"); !found.empty()) {
     plan.answer.push_back(violation_passage(contents, *found[0]));
-    plan.sections.push_back(box_section(contents, *found[0]));
+    told = found[0];
   } else if (const auto proved = contents.claims("region");
              !proved.empty() && !bounds_runs_at_points(contents)) {
     plan.answer.push_back(holding_passage(contents, proved));
-    plan.sections.push_back(box_section(contents, *proved[0]));
+    told = proved[0];
   } else {
     return;
   }
-  const std::string ending =
-      contents.document.value("reading", nlohmann::json::object()).value("before", "");
+  plan.sections.push_back(box_section(contents, *told));
+  if (told->contains("around")) add_tally(contents, plan);
+  const nlohmann::json reading = contents.document.value("reading", nlohmann::json::object());
+  if (const std::size_t networks = reading.value("networks", 1U); networks > 1) {
+    std::vector<std::string>& details = plan.answer.back().details;
+    details.push_back(fmt::format("The network is {} networks side by side, and Y lists the outputs of each in turn.", networks));
+    if (const std::optional<Rational> tolerance = tolerance_of(contents, *told)) {
+      details.insert(details.begin(), fmt::format("{}, {} output of the two differs by more than {}.",
+                     capitalised((told->contains("box") ? "in " : "") + region_name(contents, *told)), told->contains("input") ? "an" : "no", value_phrase(*tolerance)));
+    }
+  }
+  const std::string ending = reading.value("before", "");
   if (ending.empty()) return;
   plan.answer.back().details.push_back(fmt::format(
       "Y stands for the scores before the network's last {}, for which the conditions are stated.",

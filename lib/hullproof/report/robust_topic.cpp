@@ -210,9 +210,14 @@ void tell_robustness(const Contents& contents, PagePlan& plan) {
   const auto moves = [](const Surrounded& own) { return own.radius > 0; };
   if (std::ranges::any_of(claims.safe, moves) || std::ranges::any_of(claims.broken, moves))
     passage.details.push_back(fmt::format("The measure is {}.", norm_phrase(*claims.first)));
-  if (const std::optional<ValueRange> range = range_of_claim(*claims.first)) {
+  const Surroundings how = decode_surroundings(*claims.first, contents.inputs());
+  if (!how.scales.empty())
+    passage.details.push_back("The coordinates have the units " + vector_phrase(how.scales) + ".");
+  if (claims.first->contains("range")) {
     passage.details.push_back(fmt::format("Only inputs with all coordinates from {} to {} count.",
-                                          value_phrase(range->least), value_phrase(range->most)));
+                                          value_phrase(how.range.value().least[0]), value_phrase(how.range.value().most[0])));
+  } else if (how.range) {
+    passage.details.push_back(fmt::format("Only inputs from {} to {} count.", vector_phrase(how.range->least), vector_phrase(how.range->most)));
   }
   if (!claims.safe.empty()) {
     passage.details.push_back(

@@ -64,7 +64,7 @@ std::optional<Figure> rounding_figure(const Contents& contents, const nlohmann::
 /// The widest range that the claim's cases leave to an output. Nothing if one has none.
 std::optional<Rational> widest_range(const Contents& contents, const nlohmann::json& claim) {
   std::vector<std::array<std::optional<Rational>, 2>> ends(contents.outputs());
-  for (const Case& one : decode_query(claim, contents.inputs(), contents.outputs()).cases) {
+  for (const Case& one : decode_cases(claim, contents.inputs(), contents.outputs())) {
     if (one.size() != 1 || !one[0].inputs.empty() || one[0].outputs.size() != 1) continue;
     const auto& [k, weight] = one[0].outputs[0];
     if (weight != 0) ends[k].at(weight < 0) = -one[0].bias / weight;

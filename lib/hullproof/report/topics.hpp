@@ -11,6 +11,11 @@ namespace hullproof {
 void tell_logistic(const Contents& contents, PagePlan& plan);
 /// `region` and `counterexample`.
 void tell_property(const Contents& contents, PagePlan& plan);
+/// The same kinds, where they enclose the extremes of the outputs.
+void tell_extremes(const Contents& contents, PagePlan& plan);
+/// `all_pairs` and `one_pair`, for distances and for slopes.
+void tell_local_distances(const Contents& contents, PagePlan& plan);
+void tell_slopes(const Contents& contents, PagePlan& plan);
 /// `classification`, `theorem` and `float_classification`.
 void tell_classification(const Contents& contents, PagePlan& plan);
 /// `robust` and `broken`.

@@ -10,6 +10,7 @@ from reference_values import clamp, need
 from .outlined import Outlined
 
 NEVER_NEGATIVE = ["exp", "sqrt", "square", "sigmoid", "softplus"]
+NEVER_FALLING = ["exp", "sigmoid", "tanh", "erf", "softplus", "elu"]
 EXACT = ["square", "cube"]
 
 
@@ -42,6 +43,18 @@ def corners_between(name, lower, upper):
     return corners
 
 
+def slope_range(name, lower, upper):
+    f = CURVES[name]
+    if name in ("sin", "cos") and upper - lower > Fraction(100, 7):
+        return -1, 1
+    need(name != "sqrt" or lower > 0)
+    turns = [t for t in f.inflections(lower, upper) if lower < t < upper]
+    slopes = [f.slope(t) for t in (lower, upper, *turns)]
+    blur = 0 if f.is_rational else BLUR * (1 + max(map(abs, slopes)))
+    least = min(slopes) - blur
+    return max(least, 0) if name in NEVER_FALLING else least, max(slopes) + blur
+
+
 class Curve(Outlined):
     key = "curve"
     functions = CURVES
@@ -68,3 +81,11 @@ class Curve(Outlined):
                 lower = max(lower, 0)
             found.append((bounds.cut(lower), -bounds.cut(-upper), 0))
         return found
+
+    def slopes(self, bounds, loose):
+        terms = []
+        for i, read in enumerate(bounds.of(self.source)):
+            need(CURVES[self.name].allows(*read))
+            least, most = slope_range(self.name, *read)
+            terms.append((i, i, [(i, 1)], (bounds.cut(least), -bounds.cut(-most))))
+        return terms

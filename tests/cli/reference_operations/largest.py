@@ -114,3 +114,15 @@ class Largest(Operation):
             for j in window:
                 share[self.members[j]] += d[j]
         return bounds.down(total), [(self.source, share, turn.unit)]
+
+    def slopes(self, bounds, loose):
+        t, terms = [bounds.of(self.source)[j] for j in self.members], []
+        for w, window in enumerate(self.windows):
+            need(set(window) - loose)
+            base = max((m for m in window if m not in loose), key=lambda m: t[m][0])
+            for m in window:
+                if m == base:
+                    terms.append((w, m, [(self.members[m], 1)], (1, 1)))
+                elif m in loose or t[m][1] > t[base][0]:
+                    terms.append((w, m, [(self.members[m], 1), (self.members[base], -1)], (0, 1)))
+        return terms

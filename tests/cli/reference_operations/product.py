@@ -67,3 +67,7 @@ class Product(Enclosed):
                 share[self.members[m]] += c * at_y
                 share[self.members[m + 1]] += c * at_x
         return self.with_changes(turn, total, share, unit, zip(self.members, ends, strict=True))
+
+    def slopes(self, bounds, loose):
+        ends, windows = self.member_ends(bounds), enumerate(self.windows)
+        return [(w, m, [(self.members[m], 1)], ends[m ^ 1]) for w, own in windows for m in own]

@@ -65,3 +65,11 @@ class Rectifier(Operation):
             d.append(turn.passed(i, c * slope_at(turn, i, *ends)))
             total += min(c * max(t, 0) - d[i] * t for t in (*ends, clamp(0, *ends)))
         return turn.bounds.down(total), [(self.source, d, turn.unit)]
+
+    def slopes(self, bounds, loose):
+        """Each term has its value, its place, the signed values that it reads, and its ends."""
+        return [
+            (i, i, [(i, 1)], (int(i not in loose and lower >= 0), 1))
+            for i, (lower, upper) in enumerate(bounds.of(self.source))
+            if i in loose or upper > 0
+        ]

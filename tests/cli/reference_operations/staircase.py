@@ -3,7 +3,7 @@
 import math
 from fractions import Fraction
 
-from reference_values import clamp
+from reference_values import clamp, need
 
 from .outlined import Outlined
 
@@ -33,3 +33,8 @@ class Staircase(Outlined):
     def first_bounds(self, bounds, v):
         level, _ = STAIRCASES[self.name]
         return [(*(bounds.cut(level(end)) for end in read), 0) for read in bounds.of(self.source)]
+
+    def slopes(self, bounds, loose):
+        level, _ = STAIRCASES[self.name]
+        need(all(level(lower) == level(upper) for lower, upper in bounds.of(self.source)))
+        return [(i, i, [(i, 1)], (0, 0)) for i in range(self.width)]

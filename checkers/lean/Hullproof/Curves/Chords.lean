@@ -119,6 +119,23 @@ theorem BendsGently.chords [Lawful K] {f : Curve} {a b : Rat} (h : BendsGently f
       (by unfold Near; grind) (by clear short; unfold Near; grind)
     clear short square; unfold Near at *; grind
 
+abbrev NeverFalls (f : Curve) : Prop :=
+  f = .exp ∨ f = .sigmoid ∨ f = .tanh ∨ f = .erf ∨ f = .softplus ∨ f = .elu
+theorem NeverFalls.slope [Lawful K] {f : Curve} (h : NeverFalls f) (t : K) : 0 ≤ derivative f t := by
+  rcases h with rfl | rfl | rfl | rfl | rfl | rfl <;> simp only [derivative]
+  · exact Std.le_of_lt (exp_pos t)
+  · exact Std.le_of_lt (sigmoid'_pos t)
+  · have := sigmoid'_pos (2 * t); grind
+  · exact mul_nonneg (by have := (root_two (K := K)).1; grind) (Std.le_of_lt (density_pos _))
+  · exact Std.le_of_lt (sigmoid_pos t)
+  · have := exp_pos t; unfold elu'; grind
+def leastSlope (f : Curve) (least : Rat) : Rat := if NeverFalls f ∧ least < 0 then 0 else least
+theorem leastSlope_le [Lawful K] {f : Curve} {least : Rat} {t : K} (h : ⟦least⟧ ≤ derivative f t) :
+    ⟦leastSlope f least⟧ ≤ derivative f t := by
+  unfold leastSlope; split
+  next rises => rw [ofRat_zero]; exact rises.1.slope t
+  · exact h
+
 /-- Bounds on the slopes of a curve, or of the rectifier if there is none. -/
 abbrev SlopeRange (f : Option Curve) (a b : Rat) :=
   { ends : Rat × Rat // ∀ (K : Type) [OrderedField K], (f.isSome → Lawful K) →
@@ -136,13 +153,13 @@ def arcSlopes (a b : Rat) (after : l ≤ a) : Check (SlopeRange f a b) := do
     (jet b).Has (curve f (⟦b⟧ : K)) (derivative f ⟦b⟧) :=
       jetIn_has k _ bits domain (Rat.le_trans after le)
   if test : isConvex k jet f a b then
-    return ⟨((jet a).least, (jet b).most), fun K _ laws => have := laws rfl
-      (Chords.of_convex (convex_of_test test (left K).1.2 (right K).1.2)).widen (left K).2.1
-        (right K).2.2⟩
+    return ⟨(leastSlope f (jet a).least, (jet b).most), fun K _ laws => have := laws rfl
+      (Chords.of_convex (convex_of_test test (left K).1.2 (right K).1.2)).widen
+        (leastSlope_le (left K).2.1) (right K).2.2⟩
   else if test : isConcave k jet f a b then
-    return ⟨((jet b).least, (jet a).most), fun K _ laws => have := laws rfl
-      (Chords.of_concave (concave_of_test test (left K).1.1 (right K).1.1)).widen (right K).2.1
-        (left K).2.2⟩
+    return ⟨(leastSlope f (jet b).least, (jet a).most), fun K _ laws => have := laws rfl
+      (Chords.of_concave (concave_of_test test (left K).1.1 (right K).1.1)).widen
+        (leastSlope_le (right K).2.1) (left K).2.2⟩
   else
     let ⟨gentle⟩ ← need (BendsGently f a b) "a curve may have no slope"
     return ⟨((jet a).least - 8 * (b - a), (jet a).most + 8 * (b - a)), fun K _ laws => by
