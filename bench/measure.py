@@ -1,5 +1,8 @@
 """Runs one command under a time limit, and measures it."""
 
+import contextlib
+import os
+import signal
 import subprocess
 import tempfile
 import time
@@ -22,7 +25,12 @@ class Run:
 
 def _run_once(command: Command, limit: float) -> Run:
     # GNU time is a small parent, so the peak is the command's own and not this script's.
-    with tempfile.NamedTemporaryFile("r") as usage:
+    # Pipes would stay open for as long as the workers of a command that was killed.
+    with (
+        tempfile.NamedTemporaryFile("r") as usage,
+        tempfile.TemporaryFile("w+") as out,
+        tempfile.TemporaryFile("w+") as err,
+    ):
         timed = [
             "time",
             "-q",
@@ -37,10 +45,18 @@ def _run_once(command: Command, limit: float) -> Run:
             f"{limit:.3f}",
         ]
         start = time.perf_counter()
-        result = subprocess.run([*timed, *command], capture_output=True, text=True, check=False)
-        wall = time.perf_counter() - start
+        with subprocess.Popen([*timed, *command], stdout=out, stderr=err, process_group=0) as own:
+            try:
+                own.wait()
+                wall = time.perf_counter() - start
+            finally:
+                with contextlib.suppress(ProcessLookupError):
+                    os.killpg(own.pid, signal.SIGKILL)
+        out.seek(0)
+        err.seek(0)
+        text = out.read() + err.read()
         user, system, kilobytes = map(float, usage.read().split())
-    return Run(wall, user + system, kilobytes / 1024, result.stdout + result.stderr, wall >= limit)
+    return Run(wall, user + system, kilobytes / 1024, text, wall >= limit)
 
 
 def run(command: Command, limit: float, repeat: bool = True) -> Run:
