@@ -34,12 +34,16 @@ Question = tuple[str, Command]
 
 
 def _images(count: int, folder: Path) -> Path:
-    np.savetxt(path := folder / f"{count}.csv", np.column_stack(fashion_arrays("t10k", count)), "%d", ",")
+    np.savetxt(
+        path := folder / f"{count}.csv", np.column_stack(fashion_arrays("t10k", count)), "%d", ","
+    )
     return path
 
 
 def _in_float16(network: Path, folder: Path) -> Path:
-    cost = run([CONDA / "python", "-c", HALVE, network, copy := folder / f"{network.stem}.16.onnx"], 60)
+    cost = run(
+        [CONDA / "python", "-c", HALVE, network, copy := folder / f"{network.stem}.16.onnx"], 60
+    )
     if not copy.exists():
         raise RuntimeError(cost.output)
     return copy
@@ -56,47 +60,96 @@ def _result(answer: dict[str, Any]) -> str:
     if "robust" in answer:
         return f"{answer['robust']} robust, {answer['undecided']} undecided"
     if "results" not in answer:
-        return "from {lower:.6} to {upper:.6}".format_map({k: float(Fraction(v or 0)) for k, v in answer["lipschitz"].items() if k != "pair"})
+        return "from {lower:.6} to {upper:.6}".format_map(
+            {k: float(Fraction(v or 0)) for k, v in answer["lipschitz"].items() if k != "pair"}
+        )
     gaps = list(map(_gap, answer["results"]))
-    upper = statistics.median(float(own["lipschitz"]["upper"] or np.inf) for own in answer["results"])
-    return f"median gap {statistics.median(gaps):.1%}, worst {max(gaps):.1%}; median bound {upper:.4}"
+    upper = statistics.median(
+        float(own["lipschitz"]["upper"] or np.inf) for own in answer["results"]
+    )
+    return (
+        f"median gap {statistics.median(gaps):.1%}, worst {max(gaps):.1%}; median bound {upper:.4}"
+    )
 
 
 def _questions(folder: Path) -> Iterator[Question]:
     first = next(ACASXU.glob("*1_1*"))
     boxes = {k: next(ACASXU.glob(f"prop_{k}.*")) for k in (1, 3)}
     for k, box in boxes.items():
-        yield f"`audit` of acasxu_1_1, box {k}", ["audit", first, "--box", box, "--time-limit", "60"]
+        yield (
+            f"`audit` of acasxu_1_1, box {k}",
+            ["audit", first, "--box", box, "--time-limit", "60"],
+        )
     near = [*PIXELS, "--eps", "2/255"]
     yield "`audit` of fashion-mlp, 1,000 images", ["audit", MLP, _images(1000, folder), *near]
-    yield "`audit` of fashion-mlp, 100 images, max norm", ["audit", MLP, _images(100, folder), *near, "--measure", "inf"]
+    yield (
+        "`audit` of fashion-mlp, 100 images, max norm",
+        ["audit", MLP, _images(100, folder), *near, "--measure", "inf"],
+    )
     for name in "maxmin2", "orthoconv-maxmin":
         yield f"`audit` of {name}", ["audit", FAULTS / f"{name}.onnx"]
-    yield "`equivalent`, fashion-mlp and itself", ["equivalent", MLP, MLP, "--range", "0,1", "--tolerance", "0"]
+    yield (
+        "`equivalent`, fashion-mlp and itself",
+        ["equivalent", MLP, MLP, "--range", "0,1", "--tolerance", "0"],
+    )
     half = _in_float16(MLP, folder)
-    yield "`equivalent`, fashion-mlp and its float16 copy, within 0.25", ["equivalent", MLP, half, "--range", "0,1", "--tolerance", "0.25", "--time-limit", "30"]
+    yield (
+        "`equivalent`, fashion-mlp and its float16 copy, within 0.25",
+        ["equivalent", MLP, half, "--range", "0,1", "--tolerance", "0.25", "--time-limit", "30"],
+    )
     half = _in_float16(first, folder)
-    yield "`equivalent`, acasxu_1_1 and its float16 copy, box 3, within 0.005", ["equivalent", first, half, "--box", boxes[3], "--tolerance", "0.005", "--time-limit", "30"]
+    yield (
+        "`equivalent`, acasxu_1_1 and its float16 copy, box 3, within 0.005",
+        [
+            "equivalent",
+            first,
+            half,
+            "--box",
+            boxes[3],
+            "--tolerance",
+            "0.005",
+            "--time-limit",
+            "30",
+        ],
+    )
     for name in "same-twice", "monotone-twin":
-        yield f"`verify` of {name}", ["verify", FAULTS / f"{name}.onnx", FAULTS / f"{name}.vnnlib", "--time-limit", "30"]
+        yield (
+            f"`verify` of {name}",
+            ["verify", FAULTS / f"{name}.onnx", FAULTS / f"{name}.vnnlib", "--time-limit", "30"],
+        )
 
 
 def _all_of_acasxu(k: int) -> list[str]:
     box = next(ACASXU.glob(f"prop_{k}.*"))
-    runs = [answered(["audit", network, "--box", box, "--time-limit", "5"], repeat=False) for network in sorted(ACASXU.glob("*.onnx*"))]
+    runs = [
+        answered(["audit", network, "--box", box, "--time-limit", "5"], repeat=False)
+        for network in sorted(ACASXU.glob("*.onnx*"))
+    ]
     gaps = [_gap(answer) for answer, _ in runs]
-    costs = sum(cost.wall for _, cost in runs), sum(cost.cpu for _, cost in runs), max(cost.megabytes for _, cost in runs)
+    costs = (
+        sum(cost.wall for _, cost in runs),
+        sum(cost.cpu for _, cost in runs),
+        max(cost.megabytes for _, cost in runs),
+    )
     result = f"{sum(gap <= 0.05 for gap in gaps)} within 5%; median gap {statistics.median(gaps):.1%}, worst {max(gaps):.0%}"
     return [f"`audit` of all {len(runs)} networks, box {k}, 5 s each", *map(figure, costs), result]
 
 
 def _jacobian(options: argparse.Namespace, folder: Path) -> list[str]:
     pixels, labels = fashion_arrays("t10k", 100)
-    theirs = lirpa.bounded(options, MLP, lirpa.robustness(pixels / 255, labels, 2 / 255), "Jacobian", folder)
+    theirs = lirpa.bounded(
+        options, MLP, lirpa.robustness(pixels / 255, labels, 2 / 255), "Jacobian", folder
+    )
     name = "auto_LiRPA's Jacobian bound on those 100 images"
     if not theirs:
         return [name, "–", "–", "–", "fails"]
-    return [name, "–", figure(theirs["cpu"]), figure(theirs["megabytes"]), f"median bound {theirs['median']:.4}"]
+    return [
+        name,
+        "–",
+        figure(theirs["cpu"]),
+        figure(theirs["megabytes"]),
+        f"median bound {theirs['median']:.4}",
+    ]
 
 
 def main() -> None:
@@ -109,7 +162,9 @@ def main() -> None:
         for name, command in _questions(Path(folder)):
             if options.pattern in name:
                 answer, cost = answered(command)
-                rows.append([name, *map(figure, (cost.wall, cost.cpu, cost.megabytes)), _result(answer)])
+                rows.append(
+                    [name, *map(figure, (cost.wall, cost.cpu, cost.megabytes)), _result(answer)]
+                )
                 if options.lirpa and "max norm" in name:
                     rows.append(_jacobian(options, Path(folder)))
     rows += [_all_of_acasxu(k) for k in (1, 3) if options.pattern in f"all networks, box {k}"]

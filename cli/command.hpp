@@ -78,7 +78,9 @@ class Command {
                    const std::string& help);
   Command& on_option(const std::string& usage, const Store& store, const std::string& help);
   /// As for an option with items.
-  Command& on_items(const std::string& usage, const std::function<void(const std::vector<std::string>&)>& store, const std::string& help);
+  Command& on_items(const std::string& usage,
+                    const std::function<void(const std::vector<std::string>&)>& store,
+                    const std::string& help);
 
   // These speak of the argument or option that was declared last.
   Command& one_of(const std::vector<std::string>& words);

@@ -38,8 +38,9 @@ std::string open_range_text(const Document& bounds) {
   const Document lower = bounds["lower"];
   const Document upper = bounds["upper"];
   if (lower && upper) return range_text(bounds);
-  return lower ? "at least " + bound_text(Towards::below, lower.number())
-       : upper ? "at most " + bound_text(Towards::above, upper.number()) : "not known";
+  return lower   ? "at least " + bound_text(Towards::below, lower.number())
+         : upper ? "at most " + bound_text(Towards::above, upper.number())
+                 : "not known";
 }
 
 std::string errors_range(const Document& errors) {

@@ -139,10 +139,13 @@ Command& Command::on_option(const std::string& usage, const Store& store, const 
 
 Command& Command::option(const std::string& usage, std::vector<std::string>& values,
                          const std::string& help) {
-  return on_items(usage, [&values](const std::vector<std::string>& items) { values = items; }, help);
+  return on_items(
+      usage, [&values](const std::vector<std::string>& items) { values = items; }, help);
 }
 
-Command& Command::on_items(const std::string& usage, const std::function<void(const std::vector<std::string>&)>& store, const std::string& help) {
+Command& Command::on_items(const std::string& usage,
+                           const std::function<void(const std::vector<std::string>&)>& store,
+                           const std::string& help) {
   last_ = add_valued<std::vector<std::string>>(*app_, usage, store, help);
   last_->delimiter(',')->allow_extra_args(false);
   return *this;

@@ -17,7 +17,8 @@ struct RegionOptions {
   Nearness near;
   std::optional<Norm> norm;
 
-  void declare(Command& command, const std::string& data_help = "Points, to ask about the inputs within --eps of each");
+  void declare(Command& command, const std::string& data_help =
+                                     "Points, to ask about the inputs within --eps of each");
   /// Points alone are no region.
   bool is_given() const { return box || near.hulls || !near.eps.empty() || !near.range.empty(); }
   RegionSource source() const { return {box, data.source(), near}; }
@@ -28,7 +29,8 @@ std::string region_words(const Document& entry, const Text& text);
 /// "the region", or "each of the 150 regions".
 std::string regions_words(const Document& answer);
 /// A table with a row for each of the first `results`, if there are any.
-void add_region_table(const Document& answer, TextRow headings, const std::function<TextRow(const Document&)>& cells, Text& text);
+void add_region_table(const Document& answer, TextRow headings,
+                      const std::function<TextRow(const Document&)>& cells, Text& text);
 /// For `equivalent` and `monotone`. `holding` is what holds, and `refute` words a counterexample.
 void describe_verdicts(const Document& answer, const std::string& holding, bool is_expected,
                        const std::function<void(const Document& runs)>& refute, Text& text);

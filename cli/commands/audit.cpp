@@ -107,19 +107,29 @@ void describe_audit(const Document& answer, Text& text) {
 
 void describe_regions(const Document& answer, const LocalAuditJob& job, Text& text) {
   text.counts(answer);
-  add_region_table(answer, {"Lipschitz constant", "|dz|^2/|dx|^2"}, [](const Document& own) {
-    return TextRow{own["lipschitz_words"].text(), open_range_text(own["distance_squared"])};
-  }, text);
-  const std::string layer = fmt::format("layer {} ({})", answer["layer"], printable(answer["layer_name"].text()));
-  text.line("within {}, in the {} norm, {}in real arithmetic:", regions_words(answer), job.measure == Norm::max ? "max" : "Euclidean",
-            scores_prefix(answer, job.scores));
-  text.line("  Lipschitz constant{}: {}", job.layer ? " up to " + layer : "", answer["lipschitz_words"]);
-  if (const Document pair = answer["lipschitz"]["pair"]) text.line("    the steepest pair found: {}", pair_words(pair));
+  add_region_table(
+      answer, {"Lipschitz constant", "|dz|^2/|dx|^2"},
+      [](const Document& own) {
+        return TextRow{own["lipschitz_words"].text(), open_range_text(own["distance_squared"])};
+      },
+      text);
+  const std::string layer =
+      fmt::format("layer {} ({})", answer["layer"], printable(answer["layer_name"].text()));
+  text.line("within {}, in the {} norm, {}in real arithmetic:", regions_words(answer),
+            job.measure == Norm::max ? "max" : "Euclidean", scores_prefix(answer, job.scores));
+  text.line("  Lipschitz constant{}: {}", job.layer ? " up to " + layer : "",
+            answer["lipschitz_words"]);
+  if (const Document pair = answer["lipschitz"]["pair"])
+    text.line("    the steepest pair found: {}", pair_words(pair));
   text.line("  after {}, |dz|^2/|dx|^2 is {}", layer, open_range_text(answer["distance_squared"]));
-  if (const Document pair = answer["collision"]) return text.line("    not injective: {} have one image", pair_words(pair));
-  text.line("    {}", answer["injective"] ? "injective" : "not known to be injective, and no collision was found");
+  if (const Document pair = answer["collision"])
+    return text.line("    not injective: {} have one image", pair_words(pair));
+  text.line("    {}", answer["injective"]
+                          ? "injective"
+                          : "not known to be injective, and no collision was found");
   if (const Document pair = answer["distance_squared"]["flattest"]) {
-    text.line("    the flattest pair found has {}: {}", bound_text(Towards::above, pair["ratio_squared"].number()), pair_words(pair));
+    text.line("    the flattest pair found has {}: {}",
+              bound_text(Towards::above, pair["ratio_squared"].number()), pair_words(pair));
   }
 }
 
@@ -135,11 +145,14 @@ struct AuditCommand {
   void declare(Command& command) {
     declare_network(command, job.network);
     region.declare(command,
-                 "Points, for certified radii and the layer that separates each pair of classes; or with --eps, for the distances near each");
+                   "Points, for certified radii and the layer that separates each pair of classes; "
+                   "or with --eps, for the distances near each");
     command.choice("--measure", measure, {{"2", Norm::euclidean}, {"inf", Norm::max}},
                    "On a region: the norm of the distances (default: 2, or without points --norm)");
-    command.option("--layer L", local.layer, "On a region: up to this layer, by its number from 1 or its name");
-    command.number("--gap G", local.gap, "On a region: search until the bounds on the constant are within this share");
+    command.option("--layer L", local.layer,
+                   "On a region: up to this layer, by its number from 1 or its name");
+    command.number("--gap G", local.gap,
+                   "On a region: search until the bounds on the constant are within this share");
     command.number("--max-lipschitz L", job.max_lipschitz,
                    "Exit with 0 if L is proved to bound the constant, 1 if it is refuted, else 3");
     command.option("--expect orthogonal|injective", expect,
@@ -157,7 +170,8 @@ struct AuditCommand {
       throw InputError("--expect orthogonal and --output-classes do not go with a region");
     local.network = job.network;
     local.region = region.source();
-    local.measure = measure.value_or(job.data ? Norm::euclidean : region.norm.value_or(Norm::euclidean));
+    local.measure =
+        measure.value_or(job.data ? Norm::euclidean : region.norm.value_or(Norm::euclidean));
     local.max_lipschitz = job.max_lipschitz;
     local.expect_injective = job.expect_injective;
     local.scores = job.scores;
@@ -180,7 +194,9 @@ struct AuditCommand {
       throw InputError("--tolerance needs --expect orthogonal");
     if (region.is_given()) return on_regions();
     if (measure || region.norm || local.layer || local.gap)
-      throw InputError("--norm, --measure, --layer and --gap need a region: --box FILE, --range LOW,HIGH, or points with --eps E");
+      throw InputError(
+          "--norm, --measure, --layer and --gap need a region: --box FILE, --range LOW,HIGH, or "
+          "points with --eps E");
     job.tolerance = tolerance.value_or(0);
     return run.conclude(job, [&](const Document& answer, Text& text) {
       describe_audit(answer, text);

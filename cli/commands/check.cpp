@@ -32,7 +32,10 @@ struct CheckCommand {
         .reads();
     command.option("--network FILE", job.network, "Also prove that the network is that of FILE")
         .reads();
-    command.option("--other FILES", others, "The files of its further networks, if it is about several").reads();
+    command
+        .option("--other FILES", others,
+                "The files of its further networks, if it is about several")
+        .reads();
     command
         .option("--property FILE", job.property, "Also prove that it settles this VNN-LIB property")
         .reads();

@@ -15,9 +15,12 @@ struct MonotoneCommand {
   void declare(Command& command) {
     declare_network(command, job.network);
     region.declare(command);
-    command.option("--input I", job.input, "The input that rises: its number from 0, or a column of DATA");
-    command.option("--output O", job.output, "The output: its number from 0, or its class (default: all)");
-    command.flag("--decreasing", job.decreasing, "Ask whether it never rises, and not whether it never falls");
+    command.option("--input I", job.input,
+                   "The input that rises: its number from 0, or a column of DATA");
+    command.option("--output O", job.output,
+                   "The output: its number from 0, or its class (default: all)");
+    command.flag("--decreasing", job.decreasing,
+                 "Ask whether it never rises, and not whether it never falls");
     declare_expected_verdict(command, job.expect_holds);
     declare_scores(command, job.scores);
     run.declare_junit(command);
@@ -29,12 +32,18 @@ struct MonotoneCommand {
     const auto refute = [&](const Document& runs) {
       const std::size_t input = answer["input"].count();
       const std::size_t output = runs["which"].count();
-      text.line("violated: output {} {} as input {} rises, in real arithmetic", output, verb, input);
-      text.line("  from the input {} to {}", values_text(runs["input"]), values_text(runs["other_input"]));
-      text.line("  it goes from {} to {}", hullproof::describe(runs["output"][output].number()), hullproof::describe(runs["other_output"][output].number()));
+      text.line("violated: output {} {} as input {} rises, in real arithmetic", output, verb,
+                input);
+      text.line("  from the input {} to {}", values_text(runs["input"]),
+                values_text(runs["other_input"]));
+      text.line("  it goes from {} to {}", hullproof::describe(runs["output"][output].number()),
+                hullproof::describe(runs["other_output"][output].number()));
     };
-    const std::string subject = answer["output"] ? fmt::format("output {} never", answer["output"]) : "no output";
-    describe_verdicts(answer, fmt::format("{} {} as input {} rises", subject, verb, answer["input"]), job.expect_holds.has_value(), refute, text);
+    const std::string subject =
+        answer["output"] ? fmt::format("output {} never", answer["output"]) : "no output";
+    describe_verdicts(answer,
+                      fmt::format("{} {} as input {} rises", subject, verb, answer["input"]),
+                      job.expect_holds.has_value(), refute, text);
   }
 
   Exit operator()() {
@@ -44,7 +53,9 @@ struct MonotoneCommand {
   }
 };
 
-const Registration monotone_command("monotone", "Decide whether an output never falls as one input rises", declare<MonotoneCommand>);
+const Registration monotone_command("monotone",
+                                    "Decide whether an output never falls as one input rises",
+                                    declare<MonotoneCommand>);
 
 }  // namespace
 }  // namespace hullproof::cli

@@ -13,7 +13,8 @@ std::string distortion_cell(const Document& layer) {
   const Rational smallest = layer["distortion"]["smallest"]["ratio"].number();
   const Rational largest = layer["distortion"]["largest"]["ratio"].number();
   if (!layer["is_enclosed"]) return range_words(smallest, largest);
-  return fmt::format("from {} to {} (not certified)", bound_text(Towards::below, smallest), bound_text(Towards::above, largest));
+  return fmt::format("from {} to {} (not certified)", bound_text(Towards::below, smallest),
+                     bound_text(Towards::above, largest));
 }
 
 void add_layer_table(const std::vector<Document>& layers, Text& text) {
@@ -28,7 +29,8 @@ void add_layer_table(const std::vector<Document>& layers, Text& text) {
                     layer["overlapping"].text()});
     const Document distortion = layer["distortion"];
     if (distortion || has_regions) rows.back().push_back(distortion ? distortion_cell(layer) : "");
-    if (const Document nearby = layer["distance_squared"]) rows.back().push_back(open_range_text(nearby));
+    if (const Document nearby = layer["distance_squared"])
+      rows.back().push_back(open_range_text(nearby));
     if (!distortion) continue;
     measured = fmt::format("; distances are against the input, over {} {} points",
                            distortion["sampled"] ? "a sample of" : "all", distortion["points"]);

@@ -50,7 +50,8 @@ struct RobustCommand {
     declare_network(command, job.network);
     declare_data(command, job.data);
     declare_nearness(command, near);
-    command.number("--tolerance T", job.tolerance, "For a regression: every output must stay within T of its value at the point");
+    command.number("--tolerance T", job.tolerance,
+                   "For a regression: every output must stay within T of its value at the point");
     command.flag("--radius", job.radius,
                  "Enclose the distance to the nearest input of another class");
     command.choice("--expect", job.expect_robust, {{"robust", true}},
@@ -72,12 +73,13 @@ struct RobustCommand {
     text.line(
         "within {} of each {} in the {} norm, {}: {} robust, {} broken, {} misclassified, {} "
         "undecided",
-        job.eps_by_column.empty() ? decimal_or_fraction(job.eps) : "each column's eps", job.hulls ? "hull" : "point",
-        job.norm == Norm::euclidean ? "Euclidean" : "max",
+        job.eps_by_column.empty() ? decimal_or_fraction(job.eps) : "each column's eps",
+        job.hulls ? "hull" : "point", job.norm == Norm::euclidean ? "Euclidean" : "max",
         covers_no_run ? "in float runs" : arithmetic_words(answer, job.scores), answer["robust"],
         answer["broken"], answer["misclassified"], answer["undecided"]);
     if (const Document share = answer["certified_accuracy"]; !job.hulls) {
-      text.line("{}: from {} to {}", job.tolerance ? "the share within the tolerance" : "certified accuracy",
+      text.line("{}: from {} to {}",
+                job.tolerance ? "the share within the tolerance" : "certified accuracy",
                 percentage(Towards::below, share["lower"].number()),
                 percentage(Towards::above, share["upper"].number()));
     }

@@ -48,7 +48,8 @@ struct VerifyCommand {
     declare_network(command, job.network);
     command
         .arguments("PROPERTY", files,
-                  "VNN-LIB 1.0 or 2.0: the inputs, and the outputs that must not occur. If it has several networks, their other files stand before it")
+                   "VNN-LIB 1.0 or 2.0: the inputs, and the outputs that must not occur. If it has "
+                   "several networks, their other files stand before it")
         .reads();
     declare_expected_verdict(command, job.expect_holds);
     command

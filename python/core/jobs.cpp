@@ -110,8 +110,8 @@ void bind_jobs_on_networks(py::module_& jobs) {
     given.read("precision", job.precision, "probabilities", job.probabilities, "ulps", job.ulps);
   });
   bind_job<ProbeJob>(jobs, "probe", [](Keywords& given, ProbeJob& job) {
-    given.read("network", job.network, "data", job.data, "margin", job.margin, "errors",
-               job.errors, "near", job.near);
+    given.read("network", job.network, "data", job.data, "margin", job.margin, "errors", job.errors,
+               "near", job.near);
   });
   bind_job<DistancesJob>(jobs, "distances", [](Keywords& given, DistancesJob& job) {
     given.read("network", job.network, "data", job.data, "depth", job.depth, "margin", job.margin);

@@ -73,7 +73,8 @@ class Keywords {
     load(name.cast<py::tuple>()[1], named.second);
   }
   template <class Value>
-    requires std::same_as<Value, NetworkSource> || std::same_as<Value, ByColumn<ValueRange>::value_type>
+  requires std::same_as<Value, NetworkSource> ||
+      std::same_as<Value, ByColumn<ValueRange>::value_type>
   static void load(py::handle items, std::vector<Value>& values) {
     for (const py::handle item : items) load(item, values.emplace_back());
   }

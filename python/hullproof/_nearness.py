@@ -40,7 +40,9 @@ def norm_name(norm: Norm) -> str:
 
 
 def _is_several(value: Any) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str) and getattr(value, "ndim", 1) > 0
+    return (
+        isinstance(value, Iterable) and not isinstance(value, str) and getattr(value, "ndim", 1) > 0
+    )
 
 
 def _by_column(values: Any, is_one: bool) -> list[tuple[str, Any]]:

@@ -82,6 +82,10 @@ def probe(
     limits = Limits(time_limit, threads, seed)
     data = Data(points, labels, divide, limits)
     own = core_for(network, data)
-    near = None if eps is None and range is None and not hulls else nearness(eps, norm, range, hulls)
-    found = limits.run("probe", network=own, data=data.source, margin=margin, errors=errors, near=near)
+    near = (
+        None if eps is None and range is None and not hulls else nearness(eps, norm, range, hulls)
+    )
+    found = limits.run(
+        "probe", network=own, data=data.source, margin=margin, errors=errors, near=near
+    )
     return Probe._of(found, [_layer(fields, data) for fields in found["layers"]])

@@ -62,7 +62,9 @@ def is_definite(matrix):
         (pivot, *top), *rest = matrix
         if pivot <= 0:
             return False
-        matrix = [[a - first * b / pivot for a, b in zip(own, top, strict=True)] for first, *own in rest]
+        matrix = [
+            [a - first * b / pivot for a, b in zip(own, top, strict=True)] for first, *own in rest
+        ]
     return True
 
 
@@ -71,7 +73,9 @@ class Model:
 
     def __init__(self, bounds, slopes, loose, moving):
         self.inputs, self.length = len(moving), len(moving) + len(loose)
-        self.moved = [self.variable(j) if moves else [0] * self.length for j, moves in enumerate(moving)]
+        self.moved = [
+            self.variable(j) if moves else [0] * self.length for j, moves in enumerate(moving)
+        ]
         forms, self.limits = [self.moved], []
         for v, (node, terms) in enumerate(zip(bounds.nodes[1:], slopes, strict=False), 1):
             parts = [[] for _ in range(node.width)]
@@ -96,7 +100,9 @@ class Model:
         for q in reversed(range(len(gains))):
             for p in range(q):
                 gains[p] += gains[q] * abs(self.limits[q][self.inputs + p])
-        return [(gain, limit[: self.inputs]) for gain, limit in zip(gains, self.limits, strict=True)]
+        return [
+            (gain, limit[: self.inputs]) for gain, limit in zip(gains, self.limits, strict=True)
+        ]
 
     def most_on_cube(self, change):
         gains, total, point = self.gains(change), 0, []
@@ -107,9 +113,13 @@ class Model:
         return total + sum(gain * abs(dot(limit, point)) for gain, limit in gains)
 
     def is_positive(self, sign, square, multipliers, span):
-        directions = [[*step, *[0] * len(multipliers)] for step in span] or list(filter(any, self.moved))
+        directions = [[*step, *[0] * len(multipliers)] for step in span] or list(
+            filter(any, self.moved)
+        )
         rests = [self.variable(j) for j in range(self.inputs, self.length)]
-        terms = [(sign, form) for form in self.moved] + [(-sign / square, form) for form in self.changes]
+        terms = [(sign, form) for form in self.moved] + [
+            (-sign / square, form) for form in self.changes
+        ]
         for d, rest, limit in zip(multipliers, rests, self.limits, strict=True):
             terms += [(d * d, rest), (-d * d, limit)]
         factors = [factor for factor, _ in terms]
@@ -140,7 +150,9 @@ class PairReplay(Replay):
 
     def __init__(self, bounds, ratio, span, pieces, version):
         self.ratio, self.span = ratio, span
-        self.moving = [j == ratio.input if ratio.is_slope else a < b for j, (a, b) in enumerate(bounds.box)]
+        self.moving = [
+            j == ratio.input if ratio.is_slope else a < b for j, (a, b) in enumerate(bounds.box)
+        ]
         super().__init__(bounds, [[0]], [], pieces, version)
 
     def sides(self, letter, text, bounds):

@@ -286,7 +286,9 @@ class RegionClaims:
         if "around" not in claim:
             return transpose(rows(claim["box"], self.nodes[0].width, 2)), None
         how, members, radius = self.around(claim, "rows")
-        return how.region([self.points[i] for i in self.distinct(members, len(self.points))], radius)
+        return how.region(
+            [self.points[i] for i in self.distinct(members, len(self.points))], radius
+        )
 
     def require_in_region(self, claim, x):
         if "around" not in claim:

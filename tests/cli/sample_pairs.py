@@ -72,7 +72,9 @@ PAIR_SAMPLES = {
     "slopes of a curve": about(
         1,
         [curve(0, "tanh")],
-        all_pairs(1, "slope", "i1 d;1:0", box=["3 /10", "11 /10"], input=0, value=0, least="31/101"),
+        all_pairs(
+            1, "slope", "i1 d;1:0", box=["3 /10", "11 /10"], input=0, value=0, least="31/101"
+        ),
         all_pairs(1, "slope", "i1 g;1:0", box=["-97", "89"], input=0, value=0, least="0"),
     ),
     "slopes of a window": about(

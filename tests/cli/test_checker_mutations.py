@@ -25,7 +25,13 @@ from sample_pairs import PAIR_SAMPLES
 from sample_regions import REGION_SAMPLES
 
 EVERY_SAMPLE = (
-    SAMPLES | REGION_SAMPLES | DATA_SAMPLES | DOUBT_SAMPLES | LARGEST_SAMPLES | ENCLOSED_SAMPLES | PAIR_SAMPLES
+    SAMPLES
+    | REGION_SAMPLES
+    | DATA_SAMPLES
+    | DOUBT_SAMPLES
+    | LARGEST_SAMPLES
+    | ENCLOSED_SAMPLES
+    | PAIR_SAMPLES
 )
 
 ACTIVATIONS = ["relu", "linear", "leaky", "bidirectional"]

@@ -74,7 +74,9 @@ def test_a_lower_bound_cannot_be_pieced_together(hullproof, measure):
     """|x| keeps every distance on either side of 0, and yet maps −1 and 1 to one value."""
     nodes = [{"largest": 1, "sizes": "2", "members": "0 1"}]
     halves = [
-        about(1, graph, all_pairs(len(graph), measure, f"i{len(graph)} {proof}", box=box, least="1/2"))
+        about(
+            1, graph, all_pairs(len(graph), measure, f"i{len(graph)} {proof}", box=box, least="1/2")
+        )
         for graph in (ABSOLUTE, ABSOLUTE[:1] + nodes)
         for box, proof in [
             (["-1", "-1 /64"], "d"),
@@ -83,5 +85,7 @@ def test_a_lower_bound_cannot_be_pieced_together(hullproof, measure):
         ]
     ]
     found = verdicts(hullproof, halves)
-    assert [one == "VERIFIED" for one in found] == list(map(holds, halves)) == [True, True, False] * 2
+    assert (
+        [one == "VERIFIED" for one in found] == list(map(holds, halves)) == [True, True, False] * 2
+    )
     assert all("cannot be pieced together" in one for one in found[2::3])

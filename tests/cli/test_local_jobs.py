@@ -67,7 +67,9 @@ def test_the_lipschitz_constant_is_that_of_the_steepest_piece(hullproof, seed, n
     assert upper <= 3 * truth + 1e-6
     if truth:
         dx, dy = moved(layers, found["pair"])
-        size = (lambda d: sum(t * t for t in d)) if norm == "2" else (lambda d: max(t * t for t in d))
+        size = (
+            (lambda d: sum(t * t for t in d)) if norm == "2" else (lambda d: max(t * t for t in d))
+        )
         assert size(dy) >= lower**2 * size(dx) > 0
 
 
@@ -94,11 +96,16 @@ def test_the_range_holds_the_extremes_at_the_corners_of_the_pieces(hullproof, se
     answer = hullproof.certified("range", net, *REGION, "--gap", "0.001")
     for k, output in enumerate(answer["outputs"]):
         levels = [value(forms[k], x) for own, forms in whole_pieces(layers) for x in own]
-        for end, truth, inner in ("least", min(levels), "upper"), ("greatest", max(levels), "lower"):
+        for end, truth, inner in (
+            ("least", min(levels), "upper"),
+            ("greatest", max(levels), "lower"),
+        ):
             lower, upper = Fraction(output[end]["lower"]), Fraction(output[end]["upper"])
             assert lower <= truth <= upper <= lower + (max(levels) - min(levels)) / 999 + 1e-9
             x = numbers(output[end]["input"])
-            assert is_inside(x) and abs(outputs_at(layers, x)[k] - Fraction(output[end][inner])) < 1e-6
+            assert (
+                is_inside(x) and abs(outputs_at(layers, x)[k] - Fraction(output[end][inner])) < 1e-6
+            )
 
 
 def side_by_side(first, second):
@@ -209,14 +216,20 @@ def test_a_regression_is_robust_within_a_tolerance(hullproof, tolerance, verdict
 
 def test_probe_bounds_the_distances_near_the_points(hullproof):
     net = save(hullproof, [([[3, 0], [0, 4]], [0, 0]), ([[1, 0], [0, 1]], [0, 0])])
-    layers = hullproof.certified("probe", net, hullproof.write("t.csv", TABLE), "--eps", "1")["layers"]
+    layers = hullproof.certified("probe", net, hullproof.write("t.csv", TABLE), "--eps", "1")[
+        "layers"
+    ]
     lower, upper = numbers(layers[1]["distance_squared"].values())
     assert 8.99 < lower <= 9 and 16 <= upper < 16.01
 
 
 def two_networks(relation, assertions):
-    declared = "(declare-network {0} {1} (declare-input X{0} real [1,2]) (declare-output Y{0} real [1,1]))"
-    bounds = (f"(assert (and (<= -1 X{n}[0,{j}]) (<= X{n}[0,{j}] 1)))" for n in "fg" for j in (0, 1))
+    declared = (
+        "(declare-network {0} {1} (declare-input X{0} real [1,2]) (declare-output Y{0} real [1,1]))"
+    )
+    bounds = (
+        f"(assert (and (<= -1 X{n}[0,{j}]) (<= X{n}[0,{j}] 1)))" for n in "fg" for j in (0, 1)
+    )
     networks = declared.format("f", ""), declared.format("g", f"({relation} f)")
     return "\n".join(["(vnnlib-version <2.0>)", *networks, *bounds, *assertions])
 
@@ -227,19 +240,28 @@ def test_a_query_on_two_runs_of_one_network(hullproof, gap, verdict):
     net = save(hullproof, [([[1, 1], [1, 0]], [0, 0]), ([[1, 5]], [0])])
     same = "(assert (== Xf[0,0] Xg[0,0]))"
     query = two_networks("equal-to", [same, f"(assert (>= (- Yf[0,0] Yg[0,0]) {gap}))"])
-    assert hullproof.certified("verify", net, hullproof.write("q.vnnlib", query))["verdict"] == verdict
+    assert (
+        hullproof.certified("verify", net, hullproof.write("q.vnnlib", query))["verdict"] == verdict
+    )
     ties = hullproof.run("check", "certificate.json", "--network", net, "--property", "q.vnnlib")
-    assert f"the property of q.vnnlib {'holds' if verdict == 'holds' else 'is violated'}" in ties.stdout
+    assert (
+        f"the property of q.vnnlib {'holds' if verdict == 'holds' else 'is violated'}"
+        in ties.stdout
+    )
 
 
 @pytest.mark.parametrize(("bias", "verdict"), [(0.25, "holds"), (0.75, "violated")])
 def test_a_query_on_two_networks_of_one_shape(hullproof, bias, verdict):
     nets = [
-        save(hullproof, [([[1, 1], [1, 0]], [own, 0]), ([[1, 5]], [0])], f"{own}.json") for own in (0, bias)
+        save(hullproof, [([[1, 1], [1, 0]], [own, 0]), ([[1, 5]], [0])], f"{own}.json")
+        for own in (0, bias)
     ]
     same = [f"(assert (== Xf[0,{j}] Xg[0,{j}]))" for j in (0, 1)]
     query = two_networks("isomorphic-to", [*same, "(assert (>= (- Yg[0,0] Yf[0,0]) 0.5))"])
-    assert hullproof.certified("verify", *nets, hullproof.write("q.vnnlib", query))["verdict"] == verdict
+    assert (
+        hullproof.certified("verify", *nets, hullproof.write("q.vnnlib", query))["verdict"]
+        == verdict
+    )
     check = ["check", "certificate.json", "--property", "q.vnnlib", "--network", nets[0], "--other"]
     hullproof.run(*check, nets[1])
     assert "REJECTED" in hullproof.run(*check, nets[0], status=1).stdout

@@ -22,7 +22,13 @@ def test_a_range_has_its_inputs():
 
 
 @pytest.mark.parametrize(
-    "eps", [[1, 100], np.array([1, 100]), {"income": 100, None: 1}, pandas.Series({"income": 100, "age": 1})]
+    "eps",
+    [
+        [1, 100],
+        np.array([1, 100]),
+        {"income": 100, None: 1},
+        pandas.Series({"income": 100, "age": 1}),
+    ],
 )
 def test_each_column_has_its_own_distance(eps):
     found = hullproof.output_range(NETWORK, TABLE, eps=eps, range={"age": (30, 60)}, gap=1e-6)
@@ -33,14 +39,18 @@ def test_each_column_has_its_own_distance(eps):
 def test_a_box_may_be_a_property():
     x, y = hullproof.variables(2, 1)
     box = hullproof.Property((x >= 0) & (x <= 1), y[0] <= 0)
-    assert float(hullproof.output_range(NETWORK, box=box).outputs[0].greatest.lower) == pytest.approx(4)
+    assert float(
+        hullproof.output_range(NETWORK, box=box).outputs[0].greatest.lower
+    ) == pytest.approx(4)
 
 
 def test_distances_within_a_region():
     found = hullproof.audit_region(NETWORK, range=(1, 2))
     assert 4.999 < found.lipschitz.lower <= 5 <= found.lipschitz.upper < 5.001
     assert found.injective and 0.999 < found.distance_squared.lower <= 1
-    assert float(hullproof.audit_region(NETWORK, range=(1, 2), norm="inf").lipschitz.upper) == pytest.approx(7)
+    assert float(
+        hullproof.audit_region(NETWORK, range=(1, 2), norm="inf").lipschitz.upper
+    ) == pytest.approx(7)
     assert hullproof.audit_region(NETWORK, range=(-1, 2)).injective is False
     assert len(hullproof.audit_region(NETWORK, TABLE, eps=1).to_frame()) == 2
 
@@ -68,7 +78,12 @@ def test_probe_near_the_points():
 @pytest.mark.parametrize(
     ("assertion", "passing", "failing", "words"),
     [
-        (hullproof.assert_output_range, {"least": -4, "most": 5}, {"most": 3.5}, "output 0 reaches"),
+        (
+            hullproof.assert_output_range,
+            {"least": -4, "most": 5},
+            {"most": 3.5},
+            "output 0 reaches",
+        ),
         (hullproof.assert_lipschitz, {"constant": 5.01}, {"constant": 4.9}, "not 4.9-Lipschitz"),
         (hullproof.assert_injective, {"range": (1, 2)}, {}, "to one image"),
         (hullproof.assert_monotone, {"input": 0}, {"input": 1}, "violated: the input"),

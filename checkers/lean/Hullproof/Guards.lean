@@ -164,7 +164,7 @@ theorem product_value (x : Nat → K) :
 /-- A product asks for no laws, and a curve does. -/
 theorem laws_are_asked_of_curves : ¬ (single (.product 0 #[#[0, 1]])).graph.NeedsLaws ∧
     (single (.curve 0 .exp)).graph.NeedsLaws := by
-  refine ⟨fun ⟨v, _, h⟩ => ?_, 1, 0, .inl ⟨.exp, by simp [single, Subject.graph]⟩⟩
+  refine ⟨fun ⟨v, _, h⟩ => ?_, 1, 0, .inl ⟨.exp, .inl <| by simp [single, Subject.graph]⟩⟩
   match v with
   | 0 | 1 | _ + 2 => simp [single, Subject.graph, default] at h
 theorem sigmoid_value [Lawful K] :

@@ -297,9 +297,10 @@ structure Neighbourhood where
 def Neighbourhood.Has (b : Neighbourhood) (c : Subject) (x : Nat → K) : Prop :=
   let n := c.graph.width 0
   (∀ ends ∈ b.range, InBox n ends.1 ends.2 x) ∧
-  ∃ centre, InHull n c.points.row (· ∈ b.rows) centre ∧
+  ∃ centre : Nat → K, InHull n c.points.row (· ∈ b.rows) centre ∧
     (∀ j < n, Near (x j) (centre j) ⟦b.radius * b.scales.nth j⟧) ∧
-    (b.euclidean → (∑ j < n, (⟦(b.scales.nth j)⁻¹⟧ * (x j - centre j)) ^ 2) ≤ ⟦b.radius⟧ ^ 2)
+    (b.euclidean → (∑ j < n, (⟦(b.scales.nth j)⁻¹⟧ * (x j - centre j)) ^ 2) ≤
+      (⟦b.radius⟧ : K) ^ 2)
 inductive Domain | box (lower upper : Array Rat) | around (b : Neighbourhood)
 def Domain.Has (c : Subject) (x : Nat → K) : Domain → Prop
   | box lower upper => InBox (c.graph.width 0) lower upper x

@@ -30,7 +30,8 @@ std::optional<Slopes> slopes_at(const GridBounds& branch, std::size_t v,
 }
 
 std::vector<bool> loose_at(const Problem& problem, std::size_t v, const std::vector<Place>& loose) {
-  std::vector<bool> marks(problem.graph[v].visit([&](const auto& op) { return op.places(problem); }));
+  std::vector<bool> marks(
+      problem.graph[v].visit([&](const auto& op) { return op.places(problem); }));
   for (const Place place : std::ranges::equal_range(loose, v, {}, &Place::node))
     marks[place.unit] = true;
   return marks;
@@ -88,7 +89,8 @@ class Modeller {
   }
 
  private:
-  /// factor · (the change of value `plus` of a node, less that of `minus`), with the factor in steps.
+  /// factor · (the change of value `plus` of a node, less that of `minus`), with the factor in
+  /// steps.
   struct Form {
     std::size_t node;
     std::uint32_t plus;

@@ -18,7 +18,9 @@ ShortBall short_ball(const LongBall& value) {
 /// A number whose square is at most `square`, or else at least that.
 ShortBall root_near(const Rational& square, bool from_below) {
   const long half = (static_cast<long>(bits_of(square.get_num())) -
-                     static_cast<long>(bits_of(square.get_den()))) / 2 - 56;
+                     static_cast<long>(bits_of(square.get_den()))) /
+                        2 -
+                    56;
   const Integer whole = ceiling_of(square.get_num(), -2 * half, square.get_den());
   return {to_machine(sqrt(whole)) + (from_below ? -1 : 1), 0, half};
 }
@@ -119,7 +121,8 @@ class Gains {
       : error(change.error), model_(model), bits_(bits) {
     const std::size_t count = model.limits.size();
     spend(8.0 * count * (count + 2.0 * model.inputs));
-    for (std::size_t q = 0; q < count; ++q) gains_.push_back(std::abs(change.weights[model.inputs + q]));
+    for (std::size_t q = 0; q < count; ++q)
+      gains_.push_back(std::abs(change.weights[model.inputs + q]));
     // A limit reads only the variables of earlier nodes.
     for (std::size_t q = count; q-- > 0;) {
       const ChangeModel::Row& limit = model.limits[q];
@@ -188,7 +191,9 @@ void PairRule::close(char letter, std::string_view rest, const GridBounds& branc
     require_that(ratio.is_most ? upper : lower, ratio.is_most ? Is::at_most : Is::at_least,
                  ratio.bound, "the branch's bound");
   };
-  const auto value_of = [&](Int128 steps) { return Rational(Rational(from_machine(steps)) >> bits); };
+  const auto value_of = [&](Int128 steps) {
+    return Rational(Rational(from_machine(steps)) >> bits);
+  };
   if (letter == 'g') {
     require(is_slope, "the measure is no slope");
     const auto [lower, upper] = change_by_intervals(changes, branch, loose, ratio.value);

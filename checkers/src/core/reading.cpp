@@ -5,7 +5,8 @@
 namespace hullproof_check {
 
 std::string describe_reading(const Json& value, std::size_t version) {
-  const Object fields(value, {"as", "divided_by", "clipped", "before", "rounded", "regions", "networks"});
+  const Object fields(value,
+                      {"as", "divided_by", "clipped", "before", "rounded", "regions", "networks"});
   std::string text;
   const auto say = [&](const std::string& clause) { text += (text.empty() ? "" : "; ") + clause; };
   const auto choice = [&](const char* key, Object::Keys allowed) {

@@ -74,9 +74,14 @@ void Surroundings::require_near(const Matrix& x, const Matrix& centre,
 
 std::string Surroundings::name(bool inwards) const {
   std::string text = euclidean ? "in the Euclidean norm" : "in the max norm";
-  const auto scale = [&](std::size_t j) { return show(scales[j], inwards ? Round::down : Round::up); };
-  if (!scales.empty()) text += ", in units of " + listed(scales.size(), 6, scale) + " by coordinate";
-  const auto range = [&](std::size_t j) { return "from " + name_interval(ranges[j], inwards, " to "); };
+  const auto scale = [&](std::size_t j) {
+    return show(scales[j], inwards ? Round::down : Round::up);
+  };
+  if (!scales.empty())
+    text += ", in units of " + listed(scales.size(), 6, scale) + " by coordinate";
+  const auto range = [&](std::size_t j) {
+    return "from " + name_interval(ranges[j], inwards, " to ");
+  };
   return ranges.empty() ? text : text + ", with coordinates " + listed(ranges.size(), 6, range);
 }
 
@@ -143,7 +148,8 @@ Region region_around(const Points& points, const Indices& rows, const Rational& 
     if (range != nullptr && side.upper > range->upper) side.upper = range->upper;
     region.box.push_back(std::move(side));
   }
-  if (rows.size() > 1 || how.euclidean) region.shape = {&x, rows, radius, how.euclidean, how.scales};
+  if (rows.size() > 1 || how.euclidean)
+    region.shape = {&x, rows, radius, how.euclidean, how.scales};
   return region;
 }
 

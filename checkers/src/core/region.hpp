@@ -8,7 +8,8 @@
 
 namespace hullproof_check {
 
-/// How the regions around some points are measured: the keys `norm`, `range`, `ranges` and `scales`.
+/// How the regions around some points are measured: the keys `norm`, `range`, `ranges` and
+/// `scales`.
 struct Surroundings {
   Surroundings(const Object& fields, const Points& points, std::size_t version);
 

@@ -7,8 +7,8 @@
 namespace hullproof_check {
 namespace {
 
-/// Entries count in units of 2^−places, and are at most 1.
-constexpr int places = 50;
+/// Entries count in units of 2^−entry_places, and are at most 1.
+constexpr int entry_places = 50;
 using Row = std::vector<std::int64_t>;
 using Triangle = std::vector<std::vector<Int128>>;
 
@@ -30,7 +30,7 @@ struct Rounded {
       spend(16.0 * row.size());
       Row& own = rows.emplace_back();
       for (const ShortBall& entry : row) {
-        const ShortBall whole = entry.in_units(shift - places);
+        const ShortBall whole = entry.in_units(shift - entry_places);
         own.push_back(static_cast<std::int64_t>(whole.middle()));
         error += whole.radius();
       }
@@ -48,7 +48,7 @@ long top_of(const BallRows& balls, long top) {
 
 /// Of a ball below 2^shift, in the entries' units.
 Int128 upper_units(const ShortBall& value, long shift) {
-  const ShortBall whole = value.in_units(shift - places);
+  const ShortBall whole = value.in_units(shift - entry_places);
   return whole.middle() + whole.radius();
 }
 
@@ -106,7 +106,7 @@ bool has_norm_below_one(const BallRows& a, const ShortBall& room) {
   if (top_of({{room}}, top_of(a, 0)) > shift) return false;
   Rounded own;
   own.add(a, shift);
-  const Int128 bound = (Int128{1} << (places - shift)) - own.error - upper_units(room, shift);
+  const Int128 bound = (Int128{1} << (entry_places - shift)) - own.error - upper_units(room, shift);
   if (bound <= 0) return false;
   Triangle m = products_of(own.rows, 0);
   for (std::size_t i = 0; i < m.size(); ++i) m[i][i] += bound * bound;
@@ -119,7 +119,7 @@ bool outweighs(const BallRows& p, const BallRows& n, const ShortBall& room) {
   own.add(p, shift);
   own.add(n, shift);
   const Int128 error = own.error + upper_units(room, shift);
-  if (error >= Int128{1} << places) return false;
+  if (error >= Int128{1} << entry_places) return false;
   std::vector<Row> columns(own.rows.at(0).size());
   Int128 lengths = 0;
   for (const Row& row : own.rows) {

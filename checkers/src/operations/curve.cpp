@@ -168,7 +168,8 @@ Slopes Curve::slopes(const GridBounds& bounds, std::size_t /*v*/,
     const Ends t = bounds.of(source).ends[i];
     require_domain(is_in_domain(function, t, grid), function, i);
     spend(0x1p11);
-    const auto [least, most] = slope_range(function, ball_of(t.lower, grid), ball_of(t.upper, grid));
+    const auto [least, most] =
+        slope_range(function, ball_of(t.lower, grid), ball_of(t.upper, grid));
     Ends ends = fitted(steps_below(least, grid.bits), -steps_below(-most, grid.bits));
     if (facts_of(function).never_falls) ends.lower = std::max<std::int64_t>(ends.lower, 0);
     all.push_back({i, i, i, std::nullopt, ends});

@@ -155,7 +155,8 @@ void Difference::pull_back(GridPass<L>& pass, std::size_t v) const {
   pass.work += 32.0 * c.size();
   for (std::size_t k = 0; k < c.size(); ++k) {
     const auto& [below, above] = chords.lines[c.unit(k)];
-    if (c.values[k].is_zero() || (below.slope | below.intercept | above.slope | above.intercept) == 0)
+    if (c.values[k].is_zero() ||
+        (below.slope | below.intercept | above.slope | above.intercept) == 0)
       continue;
     Lanes<L>& passed = d[2 * c.unit(k) + 1];
     for (std::size_t l = 0; l < L; ++l) {

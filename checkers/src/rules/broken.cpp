@@ -11,7 +11,8 @@
 namespace hullproof_check {
 
 std::string check_broken(Facts& facts, const Json& value) {
-  const Object claim(value, {"kind", "norm", "range", "ranges", "scales", "outputs", "precision", "inputs"});
+  const Object claim(
+      value, {"kind", "norm", "range", "ranges", "scales", "outputs", "precision", "inputs"});
   const Points& points = facts.points();
   const Neighbourhoods how(claim, points, facts.network().outputs(), facts.version);
   const std::optional<Floats> floats = read_optional_floats(claim, facts.graph());

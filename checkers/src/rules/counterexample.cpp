@@ -44,9 +44,9 @@ std::string check_counterexample(Facts& facts, const Json& value) {
       is_enclosed ? "outputs y"
                   : words("y = ", name_point(middles_of({y}, y.size()).rows, 0),
                           drift == 0 ? "" : " to within " + show(drift, Round::up), ",");
-  return words(name_run(floats), ", the input x = ", name_point(x, 0), ", which ", place,
-               " gives ", outputs, " with ", cases.name(k, Round::up),
-               ".", floats ? name_roundings(graph) : "");
+  return words(name_run(floats), ", the input x = ", name_point(x, 0), ", which ", place, " gives ",
+               outputs, " with ", cases.name(k, Round::up), ".",
+               floats ? name_roundings(graph) : "");
 }
 
 }  // namespace hullproof_check

@@ -16,8 +16,8 @@ std::string check_region(Facts& facts, const Json& value) {
   if (grid) grid->adopt(graph, graph.size() - 1);
   replay_proof({graph, cases, region, floats, facts.version}, grid, claim.texts("proof"));
   if (floats) facts.covers_runs = true;
-  return words(name_arithmetic(floats), ", no input x ", name,
-               " has outputs y with ", cases.size() > 1 ? "any of: " : "",
+  return words(name_arithmetic(floats), ", no input x ", name, " has outputs y with ",
+               cases.size() > 1 ? "any of: " : "",
                listed(cases.size(), 10, [&](std::size_t k) { return cases.name(k, Round::down); }),
                ".", floats ? name_model(facts.graph()) : "");
 }

@@ -40,7 +40,9 @@ Fields robustness_fields(const Points& points, const RobustFinding& finding, boo
 }  // namespace
 
 Document some_boxes(std::size_t count, const std::function<Box(std::size_t)>& box) {
-  const auto copied = [](const Vector& values) { return std::vector<Document>(values.begin(), values.end()); };
+  const auto copied = [](const Vector& values) {
+    return std::vector<Document>(values.begin(), values.end());
+  };
   std::vector<Document> boxes;
   for (const std::uint32_t k : evenly_spaced(run_of_rows(count), 16)) {
     const Box own = box(k);

@@ -6,10 +6,12 @@
 
 namespace hullproof {
 
-nlohmann::json all_pairs_claim(const Locus& locus, const PairRatio& ratio, const PairProof& proof);
+nlohmann::json all_pairs_claim(const Locus& locus, const ChangeRatio& ratio,
+                               const PairProof& proof);
 /// It shows that the ratio gets that far, so its bound is on the other side.
-nlohmann::json one_pair_claim(const Locus& locus, const PairRatio& ratio, const PairWitness& witness);
+nlohmann::json one_pair_claim(const Locus& locus, const ChangeRatio& ratio,
+                              const PairWitness& witness);
 /// What either kind of claim is about, and its bound.
-std::pair<PairRatio, Rational> decode_ratio(const nlohmann::json& claim);
+std::pair<ChangeRatio, Rational> decode_ratio(const nlohmann::json& claim);
 
 }  // namespace hullproof

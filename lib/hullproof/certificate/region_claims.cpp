@@ -11,7 +11,8 @@
 namespace hullproof {
 namespace {
 
-Json query_claim(const char* kind, Json claim, const std::vector<Case>& given, std::optional<Precision> precision) {
+Json query_claim(const char* kind, Json claim, const std::vector<Case>& given,
+                 std::optional<Precision> precision) {
   Json cases;
   Rows sizes;
   Rows strict;
@@ -37,13 +38,17 @@ Json query_claim(const char* kind, Json claim, const std::vector<Case>& given, s
   return claim;
 }
 
-Json encode_box(const Box& box) { return Json::array({encode_row(box.least), encode_row(box.most)}); }
+Json encode_box(const Box& box) {
+  return Json::array({encode_row(box.least), encode_row(box.most)});
+}
 
 Json encode_surroundings(const Surroundings& how) {
   Json fields = {{"norm", how.norm == Norm::max ? "inf" : "2"}};
   if (!how.scales.empty()) fields["scales"] = encode_row(how.scales);
   if (!how.range) return fields;
-  const auto is_even = [](const Vector& ends) { return std::ranges::count(ends, ends[0]) == std::ssize(ends); };
+  const auto is_even = [](const Vector& ends) {
+    return std::ranges::count(ends, ends[0]) == std::ssize(ends);
+  };
   if (is_even(how.range->least) && is_even(how.range->most)) {
     fields["range"] = encode_row(Vector{how.range->least[0], how.range->most[0]});
   } else {
@@ -52,14 +57,18 @@ Json encode_surroundings(const Surroundings& how) {
   return fields;
 }
 
-Json neighbourhood_claim(const char* kind, const Neighbourhoods& all, std::optional<Precision> precision) {
+Json neighbourhood_claim(const char* kind, const Neighbourhoods& all,
+                         std::optional<Precision> precision) {
   Json claim = encode_surroundings(all.how);
-  claim.update({{"kind", kind}, {"outputs", encode_list(Rows(all.outputs.begin(), all.outputs.end()))}});
+  claim.update(
+      {{"kind", kind}, {"outputs", encode_list(Rows(all.outputs.begin(), all.outputs.end()))}});
   if (precision) claim["precision"] = precision_name(*precision);
   return claim;
 }
 
-Vector row_in(const Json& text, std::size_t length) { return decode_row(text.get_ref<const std::string&>(), length); }
+Vector row_in(const Json& text, std::size_t length) {
+  return decode_row(text.get_ref<const std::string&>(), length);
+}
 
 }  // namespace
 
@@ -84,7 +93,8 @@ Json encode_point(const Locus& locus, const RegionPoint& point) {
 Surroundings decode_surroundings(const Json& fields, std::size_t inputs) {
   Surroundings how{fields.at("norm") == "2" ? Norm::euclidean : Norm::max};
   if (fields.contains("scales")) how.scales = row_in(fields["scales"], inputs);
-  if (fields.contains("ranges")) how.range = {row_in(fields["ranges"].at(0), inputs), row_in(fields["ranges"].at(1), inputs)};
+  if (fields.contains("ranges"))
+    how.range = {row_in(fields["ranges"].at(0), inputs), row_in(fields["ranges"].at(1), inputs)};
   if (fields.contains("range")) {
     const Vector ends = row_in(fields["range"], 2);
     how.range = {Vector(inputs, ends[0]), Vector(inputs, ends[1])};
@@ -93,11 +103,15 @@ Surroundings decode_surroundings(const Json& fields, std::size_t inputs) {
 }
 
 Box decode_box(const Json& fields, std::size_t inputs, const std::optional<Points>& points) {
-  if (fields.contains("box")) return {row_in(fields["box"].at(0), inputs), row_in(fields["box"].at(1), inputs)};
+  if (fields.contains("box"))
+    return {row_in(fields["box"].at(0), inputs), row_in(fields["box"].at(1), inputs)};
   const Json& around = fields.at("around");
-  const Rows rows = decode_list((around.contains("near") ? around["near"] : around).value("rows", ""));
-  return region_around(points.value().coordinates().select(rows), decode_number(around.value("radius", "")),
-                       decode_surroundings(around, inputs)).box;
+  const Rows rows =
+      decode_list((around.contains("near") ? around["near"] : around).value("rows", ""));
+  return region_around(points.value().coordinates().select(rows),
+                       decode_number(around.value("radius", "")),
+                       decode_surroundings(around, inputs))
+      .box;
 }
 
 Json region_claim(const Locus& locus, const std::vector<Case>& cases, const RegionProof& proof,
@@ -108,19 +122,22 @@ Json region_claim(const Locus& locus, const std::vector<Case>& cases, const Regi
   return claim;
 }
 
-Json counterexample_claim(const Locus& locus, const std::vector<Case>& cases, const Witness& witness,
-                          std::optional<Precision> precision) {
-  Json claim = query_claim("counterexample", encode_point(locus, {witness.input, witness.hull_weights}), cases,
-                           witness.in_floats ? precision : std::nullopt);
+Json counterexample_claim(const Locus& locus, const std::vector<Case>& cases,
+                          const Witness& witness, std::optional<Precision> precision) {
+  Json claim =
+      query_claim("counterexample", encode_point(locus, {witness.input, witness.hull_weights}),
+                  cases, witness.in_floats ? precision : std::nullopt);
   claim["case"] = witness.met_case;
   return claim;
 }
 
-Json region_claim(const Query& query, const RegionProof& proof, std::optional<Precision> precision) {
+Json region_claim(const Query& query, const RegionProof& proof,
+                  std::optional<Precision> precision) {
   return region_claim(query.box, query.cases, proof, precision);
 }
 
-Json counterexample_claim(const Query& query, const Witness& witness, std::optional<Precision> precision) {
+Json counterexample_claim(const Query& query, const Witness& witness,
+                          std::optional<Precision> precision) {
   return counterexample_claim(query.box, query.cases, witness, precision);
 }
 

@@ -23,19 +23,21 @@ nlohmann::json encode_point(const Locus& locus, const RegionPoint& point);
 /// From an object with the keys `norm`, `range`, `ranges` and `scales`.
 Surroundings decode_surroundings(const nlohmann::json& fields, std::size_t inputs);
 /// The box of an object with `box` or `around`. Only the second reads the points.
-Box decode_box(const nlohmann::json& fields, std::size_t inputs, const std::optional<Points>& points);
+Box decode_box(const nlohmann::json& fields, std::size_t inputs,
+               const std::optional<Points>& points);
 
 /// With a precision, the certificate's graph must describe float runs.
-nlohmann::json region_claim(const Locus& locus, const std::vector<Case>& cases, const RegionProof& proof,
-                            std::optional<Precision> precision);
-nlohmann::json counterexample_claim(const Locus& locus, const std::vector<Case>& cases, const Witness& witness,
-                                    std::optional<Precision> precision);
+nlohmann::json region_claim(const Locus& locus, const std::vector<Case>& cases,
+                            const RegionProof& proof, std::optional<Precision> precision);
+nlohmann::json counterexample_claim(const Locus& locus, const std::vector<Case>& cases,
+                                    const Witness& witness, std::optional<Precision> precision);
 nlohmann::json region_claim(const Query& query, const RegionProof& proof,
                             std::optional<Precision> precision);
 nlohmann::json counterexample_claim(const Query& query, const Witness& witness,
                                     std::optional<Precision> precision);
 /// Of either kind of claim. The second is for one with a box.
-std::vector<Case> decode_cases(const nlohmann::json& claim, std::size_t inputs, std::size_t outputs);
+std::vector<Case> decode_cases(const nlohmann::json& claim, std::size_t inputs,
+                               std::size_t outputs);
 Query decode_query(const nlohmann::json& claim, std::size_t inputs, std::size_t outputs);
 /// From a claim, and the object in it that has the key `proof`.
 RegionProof decode_proof(const nlohmann::json& claim, const nlohmann::json& entry);

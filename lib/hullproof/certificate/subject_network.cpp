@@ -203,16 +203,24 @@ bool stays_within(const Certificate& certificate, const Box& box) {
     const auto& kind = claim.at("kind");
     const auto moves_out = [&](const nlohmann::json& entry) { return !holds(entry.at("input")); };
     if (kind == "ray" || (kind == "counterexample" && moves_out(claim)) ||
-        ((kind == "broken" || kind == "one_pair") && std::ranges::any_of(claim.at("inputs"), moves_out))) {
+        ((kind == "broken" || kind == "one_pair") &&
+         std::ranges::any_of(claim.at("inputs"), moves_out))) {
       return false;
     }
-    if (!points && (kind == "robust" || claim.contains("around"))) points = decode_points(certificate);
-    const auto is_inside = [&](const Box& own) { return box.contains(own.least) && box.contains(own.most); };
-    if ((kind == "region" || kind == "all_pairs") && !is_inside(decode_box(claim, n, points))) return false;
+    if (!points && (kind == "robust" || claim.contains("around")))
+      points = decode_points(certificate);
+    const auto is_inside = [&](const Box& own) {
+      return box.contains(own.least) && box.contains(own.most);
+    };
+    if ((kind == "region" || kind == "all_pairs") && !is_inside(decode_box(claim, n, points)))
+      return false;
     if (kind != "robust") continue;
     for (const auto& region : claim.at("regions")) {
-      const Coordinates rows = points.value().coordinates().select(decode_list(region.value("rows", "")));
-      if (!is_inside(region_around(rows, decode_number(region.value("radius", "")), decode_surroundings(claim, n)).box))
+      const Coordinates rows =
+          points.value().coordinates().select(decode_list(region.value("rows", "")));
+      if (!is_inside(region_around(rows, decode_number(region.value("radius", "")),
+                                   decode_surroundings(claim, n))
+                         .box))
         return false;
     }
   }

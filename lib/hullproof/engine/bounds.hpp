@@ -49,7 +49,8 @@ class Bounds {
   std::size_t unstable_units() const;
   /// How far the checker's rounding of an affine or an enclosed node may move each of its values.
   double slack(std::size_t node) const;
-  /// How far the checker's own bounds on the node may lie beyond these, unless its source's do more.
+  /// How far the checker's own bounds on the node may lie beyond these, unless its source's do
+  /// more.
   double room(std::size_t node) const {
     return 4 * problem_->caution * charged[node] + 1e-12 * reach[node] + 16 * problem_->grid_step;
   }

@@ -162,7 +162,8 @@ bool FloatProblem::is_moderate() const {
     return operand.largest == 0 || (operand.largest > 0x1p-900 && operand.largest < moderate);
   };
   // The checker's sums have 39 bits more than its bounds, for a ball that reaches past the range.
-  if (region.has_shape() && !(radius * std::ranges::max(scales) <= 0x1p30 * largest_input())) return false;
+  if (region.has_shape() && !(radius * std::ranges::max(scales) <= 0x1p30 * largest_input()))
+    return false;
   for (std::size_t v = 0; v < size(); ++v) {
     if (!std::ranges::all_of((*this)[v].operands, fits)) return false;
   }

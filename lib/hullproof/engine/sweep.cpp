@@ -137,7 +137,8 @@ void Sweep<T>::pull_shape() {
     T* const x = lines_[0].intercepts.row(j);
     for (std::size_t l = 0; l < lanes; ++l) {
       x[l] = static_cast<T>(problem_.hull_point(nearest[l], j)) -
-             static_cast<T>(problem_.scales[j]) * (euclidean ? x[l] * length[l] : std::copysign(radius, input_gain.row(j)[l]));
+             static_cast<T>(problem_.scales[j]) *
+                 (euclidean ? x[l] * length[l] : std::copysign(radius, input_gain.row(j)[l]));
     }
   }
 }

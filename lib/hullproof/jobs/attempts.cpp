@@ -55,7 +55,8 @@ std::shared_ptr<const Unfinished> unfinished_in(const RegionOutcome& outcome) {
 
 std::vector<Attempt> attempts_on(RegionSearch plain, const Region& region) {
   std::vector<Attempt> attempts;
-  if (plain.has_close_twins(region)) attempts.push_back({RegionSearch(with_paired_twins(plain.graph()))});
+  if (plain.has_close_twins(region))
+    attempts.push_back({RegionSearch(with_paired_twins(plain.graph()))});
   attempts.push_back({std::move(plain)});
   return attempts;
 }
@@ -64,25 +65,32 @@ Attempt& take_turns(std::vector<Attempt>& attempts, const Budget& budget,
                     const std::function<void(Attempt&, const Budget&)>& go_on,
                     const std::function<bool(const Attempt&)>& is_done) {
   const auto can_go_on = [](const Attempt& own) {
-    return own.outcomes.empty() || std::ranges::any_of(own.outcomes, [](const RegionOutcome& outcome) {
-      return is_open(outcome) && !std::get<Unsettled>(outcome).out_of_memory;
-    });
+    return own.outcomes.empty() ||
+           std::ranges::any_of(own.outcomes, [](const RegionOutcome& outcome) {
+             return is_open(outcome) && !std::get<Unsettled>(outcome).out_of_memory;
+           });
   };
   for (auto [seconds, is_last] = std::pair(2.0, false); !is_last; seconds *= 4) {
     is_last = budget.exhausted() || std::ranges::count_if(attempts, can_go_on) < 2;
     for (Attempt& own : attempts) {
-      if (can_go_on(own)) go_on(own, is_last ? budget : budget.within(&own == attempts.data() ? seconds : seconds / 4));
+      if (can_go_on(own))
+        go_on(own,
+              is_last ? budget : budget.within(&own == attempts.data() ? seconds : seconds / 4));
       if (is_done(own)) return own;
     }
   }
   return *std::ranges::min_element(attempts, {}, [](const Attempt& own) {
-    const auto is_unsettled = [](const RegionOutcome& outcome) { return std::holds_alternative<Unsettled>(outcome); };
-    return std::pair(std::ranges::count_if(own.outcomes, is_unsettled), std::ranges::none_of(own.outcomes, is_open));
+    const auto is_unsettled = [](const RegionOutcome& outcome) {
+      return std::holds_alternative<Unsettled>(outcome);
+    };
+    return std::pair(std::ranges::count_if(own.outcomes, is_unsettled),
+                     std::ranges::none_of(own.outcomes, is_open));
   });
 }
 
 std::optional<RegionProof> proof_by_cancelling(const RegionSearch& search, const Region& region,
-                                               const std::vector<Case>& cases, const Budget& budget) try {
+                                               const std::vector<Case>& cases,
+                                               const Budget& budget) try {
   const auto* last = search.graph().nodes().back().as<Affine>();
   if (search.precision() || last == nullptr || last->doubt != 0 || last->operands.size() < 2 ||
       last->operands[0].node != last->operands[1].node)
@@ -101,7 +109,8 @@ std::optional<RegionProof> proof_by_cancelling(const RegionSearch& search, const
 }
 
 std::optional<RegionProof> proof_in_fractions(const Graph& graph, const Query& query) try {
-  if (graph.products(graph.last()) > 10'000 || std::ranges::none_of(graph.nodes(), &Node::as<UnitDifference>))
+  if (graph.products(graph.last()) > 10'000 ||
+      std::ranges::none_of(graph.nodes(), &Node::as<UnitDifference>))
     return std::nullopt;
   ProofNode root;
   for (const Node& node : graph.nodes()) {

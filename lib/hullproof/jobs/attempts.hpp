@@ -15,7 +15,8 @@ struct Attempt {
 /// The paired graph comes first, if its twins are close in the region.
 std::vector<Attempt> attempts_on(RegionSearch plain, const Region& region);
 
-/// Gives them growing turns until one `is_done` or none can go on. Returns the one that got furthest.
+/// Gives them growing turns until one `is_done` or none can go on. Returns the one that got
+/// furthest.
 Attempt& take_turns(std::vector<Attempt>& attempts, const Budget& budget,
                     const std::function<void(Attempt&, const Budget&)>& go_on,
                     const std::function<bool(const Attempt&)>& is_done);
@@ -28,7 +29,8 @@ std::shared_ptr<const Unfinished> unfinished_in(const RegionOutcome& outcome);
 
 /// If two runs share their output's node, and the inequalities of each case cancel there.
 std::optional<RegionProof> proof_by_cancelling(const RegionSearch& search, const Region& region,
-                                               const std::vector<Case>& cases, const Budget& budget);
+                                               const std::vector<Case>& cases,
+                                               const Budget& budget);
 /// For a small paired graph: one leaf in fractions, if the checker accepts that.
 std::optional<RegionProof> proof_in_fractions(const Graph& graph, const Query& query);
 

@@ -53,8 +53,10 @@ bool has_only_inputs(const Certificate& certificate) {
 class Subjects {
  public:
   Subjects(const CheckJob& job, Steps& steps) : job_(job), steps_(steps) {
-    if (!job.network && !job.others.empty()) throw InputError(option("other") + " needs " + option("network"));
-    if (!job.property && job.others.size() > 1) throw InputError("more than two networks need their " + option("property"));
+    if (!job.network && !job.others.empty())
+      throw InputError(option("other") + " needs " + option("network"));
+    if (!job.property && job.others.size() > 1)
+      throw InputError("more than two networks need their " + option("property"));
     for (const NetworkSource& other : job.others) others_.push_back(network_of(other, {}));
     if (job.network) usual_ = reading_of(*job.network, Form::usual);
     if (!job.data) return;
@@ -99,12 +101,16 @@ class Subjects {
     reading.network = steps_.network(source, [&](SharedNetwork file) {
       network_ = std::move(file);
       if (job_.property) {
-        reading.property = posed(*job_.property, network_, {job_.scores, job_.real, {}, job_.ulps, form == Form::for_runs, others_});
+        reading.property =
+            posed(*job_.property, network_,
+                  {job_.scores, job_.real, {}, job_.ulps, form == Form::for_runs, others_});
         return reading.property->network;
       }
-      if (!others_.empty()) return joined_pair(network_, others_[0], job_.scores, form != Form::whole);
+      if (!others_.empty())
+        return joined_pair(network_, others_[0], job_.scores, form != Form::whole);
       return form == Form::for_runs ? network_for_runs(network_, job_.scores, job_.ulps)
-             : form == Form::whole  ? whole_network(network_, job_.scores) : network_;
+             : form == Form::whole  ? whole_network(network_, job_.scores)
+                                    : network_;
     });
     reading.notices = std::exchange(steps_.notices, {});
     return reading;
@@ -120,13 +126,18 @@ class Subjects {
       if (!other) return *for_runs_;
       if (job_.ulps) found = other;
     }
-    const auto goes_on = [&](const SharedNetwork& own) { return own->gives != FileOutput::label || job_.scores; };
+    const auto goes_on = [&](const SharedNetwork& own) {
+      return own->gives != FileOutput::label || job_.scores;
+    };
     if (!job_.property && goes_on(network_) && std::ranges::all_of(others_, goes_on)) {
       if (!whole_) whole_ = reading_of(network_, Form::whole);
       if (whole_->network != network_ && !difference(certificate, *whole_->network)) return *whole_;
     }
-    if (others_.empty() && !job_.property && certificate.document().value("reading", nlohmann::json::object()).contains("networks"))
-      found = fmt::format("it is about several networks; name the others with {}, or the query with {}", option("other"), option("property"));
+    if (others_.empty() && !job_.property &&
+        certificate.document().value("reading", nlohmann::json::object()).contains("networks"))
+      found =
+          fmt::format("it is about several networks; name the others with {}, or the query with {}",
+                      option("other"), option("property"));
     throw Rejected(fmt::format("it is not about {}: {}", network_name(), *found));
   }
 

@@ -21,7 +21,8 @@ namespace {
 std::vector<NamedLayer> layers_of(const StoredGraph& whole, const StoredGraph& file) {
   std::vector<NamedLayer> layers = whole.folded().layers;
   std::erase_if(layers, [&](const NamedLayer& own) {
-    return own.is_pool || (file.last_activation != LastActivation::none && own.name == name_of(file.last_activation));
+    return own.is_pool || (file.last_activation != LastActivation::none &&
+                           own.name == name_of(file.last_activation));
   });
   const std::size_t last = whole.folded().graph.last();
   if (layers.empty() || layers.back().node != last) layers.push_back({"output", last});
@@ -34,45 +35,60 @@ std::size_t layer_named(const std::string& name, const std::vector<NamedLayer>& 
     if (name == std::to_string(k + 1) || name == layers[k].name) return k;
     if (k < 20) known.push_back(fmt::format("{} ({})", k + 1, printable(layers[k].name)));
   }
-  throw InputError(fmt::format("{}: {} is no layer; they are {}{}", option("layer"), shown(name), fmt::join(known, ", "),
-                               layers.size() > 20 ? ", ..." : ""));
+  throw InputError(fmt::format("{}: {} is no layer; they are {}{}", option("layer"), shown(name),
+                               fmt::join(known, ", "), layers.size() > 20 ? ", ..." : ""));
 }
 
 /// The first is about the Lipschitz constant.
-std::vector<RatioQuestion> questions_of(const LocalAuditJob& job, std::size_t output, std::size_t layer, std::size_t regions) {
-  RatioGoal goal{job.gap.value_or(fraction(1, 20)).get_d(), job.gap || job.max_lipschitz ? SIZE_MAX : regions == 1 ? 100'000 : 1024};
-  if (job.max_lipschitz) goal.wanted = *job.max_lipschitz * (job.measure == Norm::max ? 1 : *job.max_lipschitz);
-  std::vector questions = {most_stretch_at(output, job.measure, goal), least_stretch_at(layer, job.measure, regions)};
+std::vector<RatioQuestion> questions_of(const LocalAuditJob& job, std::size_t output,
+                                        std::size_t layer, std::size_t regions) {
+  RatioGoal goal{job.gap.value_or(fraction(1, 20)).get_d(), job.gap || job.max_lipschitz ? SIZE_MAX
+                                                            : regions == 1               ? 100'000
+                                                                                         : 1024};
+  if (job.max_lipschitz)
+    goal.wanted = *job.max_lipschitz * (job.measure == Norm::max ? 1 : *job.max_lipschitz);
+  std::vector questions = {most_stretch_at(output, job.measure, goal),
+                           least_stretch_at(layer, job.measure, regions)};
   if (layer != output)
-    questions.push_back(most_stretch_at(layer, job.measure, {.gap = 0.05, .leaves = regions == 1 ? 256U : 1U, .wants_pair = regions <= 20}));
+    questions.push_back(most_stretch_at(
+        layer, job.measure,
+        {.gap = 0.05, .leaves = regions == 1 ? 256U : 1U, .wants_pair = regions <= 20}));
   return questions;
 }
 
-std::vector<Expectation> expectations_of(const LocalAuditJob& job, const LocalAuditResult& result, bool was_stopped) {
+std::vector<Expectation> expectations_of(const LocalAuditJob& job, const LocalAuditResult& result,
+                                         bool was_stopped) {
   const LocalStretch& output = result.overall.output;
   const std::string constant = "it is " + lipschitz_words({output.reached(), output.upper});
   std::vector<Expectation> all;
   if (job.max_lipschitz) {
     const Rational square = *job.max_lipschitz * *job.max_lipschitz;
-    all.push_back({"the Lipschitz constant is at most " + bound_words(Towards::above, *job.max_lipschitz),
-                   output.reached() > square ? Outcome::failed : output.upper && *output.upper <= square ? Outcome::met : Outcome::undecided,
-                   constant});
+    all.push_back(
+        {"the Lipschitz constant is at most " + bound_words(Towards::above, *job.max_lipschitz),
+         output.reached() > square                 ? Outcome::failed
+         : output.upper && *output.upper <= square ? Outcome::met
+                                                   : Outcome::undecided,
+         constant});
   }
   if (job.expect_injective) {
     const std::optional<bool> injective = result.overall.layer.injective();
     all.push_back({"the layers are injective on the region", outcome_of(injective),
-                   !injective ? "no share of a distance is proved to be kept, and no collision was found"
-                   : *injective ? "a share of every distance is kept" : "two inputs have one image"});
+                   !injective
+                       ? "no share of a distance is proved to be kept, and no collision was found"
+                   : *injective ? "a share of every distance is kept"
+                                : "two inputs have one image"});
   }
   if (!all.empty()) return all;
   all.push_back(completion("audit", !was_stopped));
   if (was_stopped) return all;
   if (!output.upper) {
     all[0] = {"audit", Outcome::undecided,
-              "no upper bound was found: the network may jump in the region, or too many of its units may change sides there"};
+              "no upper bound was found: the network may jump in the region, or too many of its "
+              "units may change sides there"};
   } else if (job.gap && result.wide_regions > 0) {
     all[0] = {"audit", Outcome::undecided,
-              fmt::format("the bounds stay further apart than the gap in {} of {}", result.wide_regions, counted(result.audits.size(), "region"))};
+              fmt::format("the bounds stay further apart than the gap in {} of {}",
+                          result.wide_regions, counted(result.audits.size(), "region"))};
   }
   return all;
 }
@@ -80,22 +96,27 @@ std::vector<Expectation> expectations_of(const LocalAuditJob& job, const LocalAu
 }  // namespace
 
 LocalAuditResult run_job(const LocalAuditJob& job, const Control& control) {
-  if (job.max_lipschitz && *job.max_lipschitz < 0) throw InputError(option("max-lipschitz") + ": the constant cannot be negative");
+  if (job.max_lipschitz && *job.max_lipschitz < 0)
+    throw InputError(option("max-lipschitz") + ": the constant cannot be negative");
   if (job.gap && *job.gap <= 0) throw InputError(option("gap") + ": it must be above 0");
   Steps steps(control);
   LocalAuditResult result;
   SharedNetwork file;
-  result.network = steps.network(job.network, [&](SharedNetwork read) { return whole_network(file = std::move(read), job.scores); });
+  result.network = steps.network(job.network, [&](SharedNetwork read) {
+    return whole_network(file = std::move(read), job.scores);
+  });
   const Regions& regions = result.regions = read_regions(job.region, *result.network, steps);
   if (const Box first = regions[0].box; regions.size() == 1 && first.least == first.most)
     throw InputError("the region is one input, so it has no distances");
   result.network = steps.within(result.network, regions.bounding_box());
   const RegionSearch search = search_for(*result.network, std::nullopt);
   const std::vector<NamedLayer> layers = layers_of(*result.network, *file);
-  const std::size_t chosen = job.layer ? layer_named(*job.layer, layers)
-                                       : layers.size() - (layers.size() > 1 && layers.back().name == "output" ? 2 : 1);
+  const std::size_t chosen =
+      job.layer ? layer_named(*job.layer, layers)
+                : layers.size() - (layers.size() > 1 && layers.back().name == "output" ? 2 : 1);
   result.layer = {chosen + 1, layers[chosen].name};
-  const auto questions = questions_of(job, job.layer ? layers[chosen].node : search.graph().last(), layers[chosen].node, regions.size());
+  const auto questions = questions_of(job, job.layer ? layers[chosen].node : search.graph().last(),
+                                      layers[chosen].node, regions.size());
   for (Caution caution = Caution::usual;;) {
     const Budget budget = steps.search(seconds_to_check_pairs(control.budget));
     auto findings = enclose_ratios(search, regions, questions, budget, caution);
@@ -110,16 +131,20 @@ LocalAuditResult run_job(const LocalAuditJob& job, const Control& control) {
         add_pair_claims(certificate, regions, k, questions[q].ratio, findings[k][q]);
         note_stretch(questions[q].ratio, findings[k][q], q == 0 ? own.output : own.layer);
       }
-      if (questions.size() == 2) std::tie(own.layer.upper, own.layer.steepest) = std::tie(own.output.upper, own.output.steepest);
+      if (questions.size() == 2)
+        std::tie(own.layer.upper, own.layer.steepest) =
+            std::tie(own.output.upper, own.output.steepest);
       own.leaves = findings[k][0].proof ? findings[k][0].proof->proof.branches : 0;
-      result.wide_regions += own.output.upper && *own.output.upper <= widest * widest * own.output.reached() ? 0 : 1;
+      result.wide_regions +=
+          own.output.upper && *own.output.upper <= widest * widest * own.output.reached() ? 0 : 1;
       if (k == 0) result.overall = {own.output, own.layer};
       result.overall.output.join(own.output);
       result.overall.layer.join(own.layer);
       result.overall.leaves += own.leaves;
     }
     try {
-      static_cast<Certified&>(result) = Steps(steps).certified(std::move(certificate), expectations_of(job, result, was_stopped));
+      static_cast<Certified&>(result) =
+          Steps(steps).certified(std::move(certificate), expectations_of(job, result, was_stopped));
       return result;
     } catch (const Rejected&) {
       caution = more_cautious(caution);

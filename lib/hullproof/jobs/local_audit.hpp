@@ -1,4 +1,5 @@
-// The most and the least that a network stretches a distance within a region. See docs/distances.md.
+// The most and the least that a network stretches a distance within a region. See
+// docs/distances.md.
 #pragma once
 
 #include "hullproof/jobs/region_source.hpp"
@@ -11,8 +12,8 @@ struct LocalAuditJob {
   RegionSource region;
   /// Of the distances. That of the region is in its source.
   Norm measure = Norm::euclidean;
-  /// Up to this layer: its number from 1, or its name. Without one, the Lipschitz constant is that of
-  /// the output, and the distances are those after the last hidden layer.
+  /// Up to this layer: its number from 1, or its name. Without one, the Lipschitz constant is that
+  /// of the output, and the distances are those after the last hidden layer.
   std::optional<std::string> layer = {};
   /// By what share the bounds on the constant may stay apart. Without one, the search spends a
   /// limited effort on a twentieth.

@@ -51,7 +51,8 @@ bool bound_nearby(const Graph& graph, const Regions& regions, const Budget& budg
   std::vector<RatioQuestion> questions;
   for (const ProbedLayer& layer : std::span(layers).subspan(1)) {
     questions.push_back(most_stretch_at(layer.node, Norm::euclidean, {.wants_pair = false}));
-    questions.push_back({least_stretch_at(layer.node, Norm::euclidean, regions.size()).ratio, {.wants_pair = false}});
+    questions.push_back({least_stretch_at(layer.node, Norm::euclidean, regions.size()).ratio,
+                         {.wants_pair = false}});
   }
   auto findings = enclose_ratios(RegionSearch(graph), regions, questions, budget, Caution::ample);
   for (std::size_t k = 0; k < regions.size(); ++k) {
@@ -91,7 +92,8 @@ ProbeResult run_job(const ProbeJob& job, const Control& control) {
     nodes.push_back(layer.node);
     seconds += seconds_to_evaluate(points, graph.products(layer.node));
   }
-  const Budget budget = steps.search(seconds + (regions ? seconds_to_check_pairs(control.budget) : 0));
+  const Budget budget =
+      steps.search(seconds + (regions ? seconds_to_check_pairs(control.budget) : 0));
   std::vector<ProbedNode> found = probe(graph, nodes, points, {job.margin, job.errors}, budget);
 
   Certificate certificate = certificate_about(*stored, points);

@@ -159,10 +159,12 @@ void restate_all(PosedProperty& question, bool scores) {
 
 /// The file of each network, which may be left out where it is declared equal to another.
 std::vector<std::size_t> files_of(const std::vector<DeclaredNetwork>& networks, std::size_t given) {
-  const std::size_t distinct = std::ranges::count(networks, std::nullopt, &DeclaredNetwork::equal_to);
+  const std::size_t distinct =
+      std::ranges::count(networks, std::optional<std::size_t>(), &DeclaredNetwork::equal_to);
   if (given != distinct && given != networks.size()) {
-    throw InputError(fmt::format("it is about {}, and {} {} given", counted(std::max<std::size_t>(distinct, 1), "network"),
-                                 given, is_or_are(given)));
+    throw InputError(fmt::format("it is about {}, and {} {} given",
+                                 counted(std::max<std::size_t>(distinct, 1), "network"), given,
+                                 is_or_are(given)));
   }
   std::vector<std::size_t> files;
   for (std::size_t next = 0; const DeclaredNetwork& own : networks) {
@@ -172,7 +174,8 @@ std::vector<std::size_t> files_of(const std::vector<DeclaredNetwork>& networks, 
 }
 
 /// Each as its declaration reads its file.
-std::vector<JoinedPart> declared_parts(const std::vector<DeclaredNetwork>& networks, SharedNetwork first, const PropertyReading& reading) {
+std::vector<JoinedPart> declared_parts(const std::vector<DeclaredNetwork>& networks,
+                                       SharedNetwork first, const PropertyReading& reading) {
   std::vector<SharedNetwork> given = reading.others;
   given.insert(given.begin(), std::move(first));
   const std::vector<std::size_t> files = files_of(networks, given.size());
@@ -180,13 +183,16 @@ std::vector<JoinedPart> declared_parts(const std::vector<DeclaredNetwork>& netwo
   for (const auto& [name, tensors, equal_to, reads] : networks) {
     const std::size_t file = files[equal_to.value_or(parts.size())];
     if (given[file]->graph() != given[files[parts.size()]]->graph())
-      throw InputError(fmt::format("it declares {} equal to another network, and their files differ", shown(name)));
+      throw InputError(fmt::format(
+          "it declares {} equal to another network, and their files differ", shown(name)));
     SideSizes sizes = {reads.size(), 0};
     for (const DeclaredTensor& own : tensors.outputs) sizes[1] += own.size();
     SharedNetwork own = declared_network(given[file], sizes, tensors, reading.scores);
     if (sizes_of(*own) != sizes) {
-      throw InputError(fmt::format("it declares {} with {} and {}, and its file has {} and {}", shown(name), counted(sizes[0], "input"),
-                                   counted(sizes[1], "output"), sizes_of(*own)[0], sizes_of(*own)[1]));
+      throw InputError(fmt::format("it declares {} with {} and {}, and its file has {} and {}",
+                                   shown(name), counted(sizes[0], "input"),
+                                   counted(sizes[1], "output"), sizes_of(*own)[0],
+                                   sizes_of(*own)[1]));
     }
     if (own->tensors) require_declared(tensors, *own->tensors, reading.scores, reading.real);
     parts.push_back({std::move(own), reads, file});
@@ -196,7 +202,8 @@ std::vector<JoinedPart> declared_parts(const std::vector<DeclaredNetwork>& netwo
 
 PosedProperty posed_property(Property stated, SharedNetwork model, const PropertyReading& reading) {
   std::vector<JoinedPart> parts;
-  if (!stated.networks.empty() || !reading.others.empty()) parts = declared_parts(stated.networks, model, reading);
+  if (!stated.networks.empty() || !reading.others.empty())
+    parts = declared_parts(stated.networks, model, reading);
   const std::optional<Declaration>& declared = stated.declared;
   if (declared && model->tensors && parts.empty())
     require_declared(*declared, *model->tensors, reading.scores, reading.real);
@@ -210,9 +217,11 @@ PosedProperty posed_property(Property stated, SharedNetwork model, const Propert
   const auto spelled = [&](SharedNetwork own) {
     return for_runs ? network_for_runs(std::move(own), reading.scores, reading.ulps) : own;
   };
-  for (JoinedPart& part : parts) part.network = whole_network(spelled(std::move(part.network)), reading.scores);
+  for (JoinedPart& part : parts)
+    part.network = whole_network(spelled(std::move(part.network)), reading.scores);
   question.model = parts.empty() ? spelled(std::move(model))
-                                 : joined(std::move(parts), question.stated.queries.at(0).box.least.size(), for_runs);
+                                 : joined(std::move(parts),
+                                          question.stated.queries.at(0).box.least.size(), for_runs);
   restate_all(question, reading.scores);
   return question;
 }

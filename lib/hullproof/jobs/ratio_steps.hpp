@@ -8,20 +8,23 @@
 namespace hullproof {
 
 struct RatioQuestion {
-  PairRatio ratio;
+  ChangeRatio ratio;
   /// Its leaves are the most for one region.
   RatioGoal goal;
 };
 
 /// By region, and then by question. Every region gets one leaf before any gets more.
-std::vector<std::vector<PairFinding>> enclose_ratios(const RegionSearch& search, const Regions& regions,
+std::vector<std::vector<PairFinding>> enclose_ratios(const RegionSearch& search,
+                                                     const Regions& regions,
                                                      const std::vector<RatioQuestion>& questions,
                                                      const Budget& budget, Caution caution);
 
 void add_pair_claims(Certificate& certificate, const Regions& regions, std::size_t k,
-                     const PairRatio& ratio, const PairFinding& finding);
+                     const ChangeRatio& ratio, const PairFinding& finding);
 
 /// The checker takes about as long as the search.
-inline double seconds_to_check_pairs(const Budget& budget) { return 1.8 * seconds_to_check_regions(budget); }
+inline double seconds_to_check_pairs(const Budget& budget) {
+  return 1.8 * seconds_to_check_regions(budget);
+}
 
 }  // namespace hullproof

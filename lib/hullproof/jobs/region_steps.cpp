@@ -46,9 +46,12 @@ void give_file_outputs(const StoredGraph& stored, Witness& witness) {
 
 Expectation expectation_of_verdict(const std::string& job, std::optional<bool> holds,
                                    std::optional<bool> expected, const std::string& cause) {
-  const std::string name = !expected ? job : *expected ? "the property holds" : "the property is violated";
+  const std::string name = !expected   ? job
+                           : *expected ? "the property holds"
+                                       : "the property is violated";
   if (!holds) return {name, Outcome::undecided, cause};
-  return {name, expected && expected != holds ? Outcome::failed : Outcome::met, *holds ? "it holds" : "it is violated"};
+  return {name, expected && expected != holds ? Outcome::failed : Outcome::met,
+          *holds ? "it holds" : "it is violated"};
 }
 
 }  // namespace hullproof

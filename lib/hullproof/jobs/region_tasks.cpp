@@ -55,7 +55,8 @@ void settle_on(const Cluster& cluster, const Neighbourhood::Setting& setting,
 Json answer_neighbourhoods(const Json& task, const Budget& budget) {
   const RegionSearch search = search_of(task);
   const Points points = decode_points(Certificate(Json{{"points", task.at("points")}}));
-  const Neighbourhood::Setting setting{search, points.coordinates(), task.at("how").get<Surroundings>(),
+  const Neighbourhood::Setting setting{search, points.coordinates(),
+                                       task.at("how").get<Surroundings>(),
                                        task.at("tolerance").get<std::optional<Rational>>()};
   const auto inquiry = task.at("inquiry").get<Inquiry>();
   Json answers;

@@ -25,8 +25,8 @@ namespace {
 
 ClassOutputs outputs_of(const RobustJob& job, const Inputs& inputs, const StoredGraph& stored) {
   if (stored.outputs() < 2)
-    throw InputError(
-        "the network has one output, and a class needs one of its own; " + option("tolerance", "T") + " takes a regression, and verify any property");
+    throw InputError("the network has one output, and a class needs one of its own; " +
+                     option("tolerance", "T") + " takes a regression, and verify any property");
   require_labels(inputs, job.data.name());
   return Steps::match(stored, job.output_classes, inputs.points, job.data.name());
 }
@@ -42,7 +42,9 @@ void require_tolerable(const RobustJob& job) {
   if (*job.tolerance < 0) throw InputError(option("tolerance") + ": it cannot be negative");
   if (job.hulls || job.resume || !job.output_classes.empty()) {
     throw InputError(fmt::format("{} does not go with {}", option("tolerance"),
-                                 option(job.hulls ? "hulls" : job.resume ? "resume" : "output-classes")));
+                                 option(job.hulls    ? "hulls"
+                                        : job.resume ? "resume"
+                                                     : "output-classes")));
   }
 }
 
@@ -88,7 +90,8 @@ class RobustRun {
         setting_{search, points_.coordinates(), regions.how, job.tolerance},
         how_{regions.how, std::move(outputs), search.precision()} {
     for (std::uint32_t k = 0; k < regions.size(); ++k)
-      all_.emplace_back(setting_, regions.rows(k), job.tolerance ? 0 : how_.outputs[job.hulls ? k : points_.labels()[k]]);
+      all_.emplace_back(setting_, regions.rows(k),
+                        job.tolerance ? 0 : how_.outputs[job.hulls ? k : points_.labels()[k]]);
   }
 
   void resume(const std::string& path) { resume_neighbourhoods(path, subject(), how_, all_); }
@@ -186,10 +189,10 @@ class RobustRun {
       if (one.broken) own.broken_within = broken_within(one);
       if (const auto open = one.unfinished.find(eps_); open != one.unfinished.end())
         own.share_proved = open->second->share_proved;
-      own.verdict = one.broken && one.has_wrong_point()           ? Robustness::misclassified
+      own.verdict = one.broken && one.has_wrong_point()       ? Robustness::misclassified
                     : one.safe && one.safe->first >= eps_     ? Robustness::robust
                     : one.broken && one.broken->first <= eps_ ? Robustness::broken
-                                                                  : Robustness::undecided;
+                                                              : Robustness::undecided;
     }
     return result;
   }
@@ -215,11 +218,13 @@ class RobustRun {
   Certificate with_tolerances(Certificate result, std::span<Neighbourhood> some) const {
     for (const Neighbourhood& one : some) {
       if (!one.safe) continue;
-      result.add(region_claim(Vicinity{how_.how, one.rows(), one.safe->first}, one.cases(), one.safe->second, how_.precision));
+      result.add(region_claim(Vicinity{how_.how, one.rows(), one.safe->first}, one.cases(),
+                              one.safe->second, how_.precision));
     }
     for (const Neighbourhood& one : some) {
       if (!one.broken) continue;
-      result.add(counterexample_claim(Vicinity{how_.how, one.rows(), broken_within(one)}, one.cases(true), one.broken->second, how_.precision));
+      result.add(counterexample_claim(Vicinity{how_.how, one.rows(), broken_within(one)},
+                                      one.cases(true), one.broken->second, how_.precision));
     }
     return result;
   }
@@ -290,7 +295,8 @@ std::vector<Expectation> expectations_of(const RobustJob& job, const RobustResul
   std::vector<Expectation> expectations = {completion("robust", is_whole && undecided == 0)};
   if (is_whole && undecided > 0)
     expectations[0].detail = runs.obstacle.value_or(undefined.value_or(
-        std::string(job.tolerance ? "somewhere the tolerance holds " : "somewhere a class holds ") + within_rounding_words(*result.network, runs.covered)));
+        std::string(job.tolerance ? "somewhere the tolerance holds " : "somewhere a class holds ") +
+        within_rounding_words(*result.network, runs.covered)));
   if (!job.expect_robust) return expectations;
   const std::size_t wrong = result.findings.size() - result.count(Robustness::robust) - undecided;
   expectations.push_back(
@@ -310,7 +316,9 @@ const char* name_of(Robustness verdict) {
 }
 
 void RobustJob::take(const Nearness& near) {
-  const auto is_one = [](const auto& values) { return values.size() == 1 && values[0].first.empty(); };
+  const auto is_one = [](const auto& values) {
+    return values.size() == 1 && values[0].first.empty();
+  };
   if (is_one(near.eps)) {
     eps = near.eps[0].second;
   } else {
@@ -341,9 +349,11 @@ RobustResult run_job(const RobustJob& job, const Control& control) {
   });
   Inputs inputs = steps.inputs(job.data, *stored);
   const ClassOutputs matching = job.tolerance ? ClassOutputs() : outputs_of(job, inputs, *stored);
-  const Regions regions = regions_near(std::move(inputs), nearness_of(job), *stored, job.data.name(), job.radius ? 1'000'000 : 1);
+  const Regions regions = regions_near(std::move(inputs), nearness_of(job), *stored,
+                                       job.data.name(), job.radius ? 1'000'000 : 1);
   const Points& points = regions.inputs.value().points;
-  if (stored->input_box) stored = steps.within(stored, job.radius ? regions.how.range : regions.bounding_box());
+  if (stored->input_box)
+    stored = steps.within(stored, job.radius ? regions.how.range : regions.bounding_box());
   const FloatRuns runs = runs_to_cover(*stored, job.precision, job.scores, steps);
   const RegionSearch search = search_for(*stored, runs.covered);
   RobustRun run(job, search, regions, matching.outputs, control.cluster);

@@ -3,8 +3,8 @@
 namespace hullproof {
 namespace {
 
-PairRatio::Measure measure_of(Norm norm) {
-  return norm == Norm::max ? PairRatio::Measure::max : PairRatio::Measure::euclidean;
+ChangeRatio::Measure measure_of(Norm norm) {
+  return norm == Norm::max ? ChangeRatio::Measure::max : ChangeRatio::Measure::euclidean;
 }
 
 }  // namespace
@@ -14,12 +14,13 @@ RatioQuestion most_stretch_at(std::size_t node, Norm measure, const RatioGoal& g
 }
 
 RatioQuestion least_stretch_at(std::size_t node, Norm measure, std::size_t regions) {
-  return {{node, measure_of(measure), false}, {.collision_bits = 2e7, .wants_flat_pair = regions <= 20}};
+  return {{node, measure_of(measure), false},
+          {.collision_bits = 2e7, .wants_flat_pair = regions <= 20}};
 }
 
-void note_stretch(const PairRatio& ratio, PairFinding& finding, LocalStretch& stretch) {
+void note_stretch(const ChangeRatio& ratio, PairFinding& finding, LocalStretch& stretch) {
   const auto squared = [&](const Rational& own) -> Rational {
-    return ratio.measure == PairRatio::Measure::max ? own * own : own;
+    return ratio.measure == ChangeRatio::Measure::max ? own * own : own;
   };
   if (finding.proof && ratio.is_most) stretch.upper = squared(finding.proof->bound);
   if (finding.proof && !ratio.is_most) stretch.lower = squared(finding.proof->bound);
@@ -35,7 +36,8 @@ std::optional<bool> LocalStretch::injective() const {
 void LocalStretch::join(const LocalStretch& other) {
   lower = std::min(lower, other.lower);
   upper = upper && other.upper ? std::optional(std::max(*upper, *other.upper)) : std::nullopt;
-  if (other.flattest && (!flattest || other.flattest->ratio < flattest->ratio)) flattest = other.flattest;
+  if (other.flattest && (!flattest || other.flattest->ratio < flattest->ratio))
+    flattest = other.flattest;
   if (other.reached() > reached()) steepest = other.steepest;
 }
 

@@ -9,6 +9,6 @@ namespace hullproof {
 RatioQuestion most_stretch_at(std::size_t node, Norm measure, const RatioGoal& goal);
 RatioQuestion least_stretch_at(std::size_t node, Norm measure, std::size_t regions);
 /// Takes the finding's pair away, and writes what it shows.
-void note_stretch(const PairRatio& ratio, PairFinding& finding, LocalStretch& stretch);
+void note_stretch(const ChangeRatio& ratio, PairFinding& finding, LocalStretch& stretch);
 
 }  // namespace hullproof

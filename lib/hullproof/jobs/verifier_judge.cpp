@@ -243,8 +243,9 @@ VerifierJudgeResult run_job(const VerifierJudgeJob& job, const Control& control)
   VerifierJudgeResult result;
   for (const ListedInstance& one : instances) {
     // A fault in the last instance must not show only after hours.
-    const PosedProperty question = posed(instance_file(job.folder, one.property),
-          Steps(Control{control.budget}).network(instance_file(job.folder, one.network)));
+    const PosedProperty question =
+        posed(instance_file(job.folder, one.property),
+              Steps(Control{control.budget}).network(instance_file(job.folder, one.network)));
     if (!question.stated.networks.empty())
       throw InputError(printable(one.property) + ": only answers about one network are judged");
     result.names.push_back(one.name);

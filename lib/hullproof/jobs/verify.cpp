@@ -142,8 +142,8 @@ Certificate conclude(const std::vector<RegionOutcome>& outcomes, std::optional<P
 }
 
 /// The ties of two runs are proved apart from the search.
-void go_on_with(Attempt& attempt, const std::vector<Query>& queries, const Budget& budget, Caution caution,
-                const std::optional<Cluster>& cluster) {
+void go_on_with(Attempt& attempt, const std::vector<Query>& queries, const Budget& budget,
+                Caution caution, const std::optional<Cluster>& cluster) {
   std::vector<RegionOutcome>& outcomes = attempt.outcomes;
   for (std::size_t k = outcomes.size(); k < queries.size(); ++k) {
     auto proof = proof_by_cancelling(attempt.search, {queries[k].box}, queries[k].cases, budget);
@@ -152,18 +152,22 @@ void go_on_with(Attempt& attempt, const std::vector<Query>& queries, const Budge
   outcomes = decide_all(attempt.search, queries, budget, caution, cluster, std::move(outcomes));
   for (std::size_t k = 0; k < queries.size() && !budget.exhausted(); ++k) {
     if (!std::holds_alternative<Unsettled>(outcomes[k]) || is_open(outcomes[k])) continue;
-    if (auto proof = proof_in_fractions(attempt.search.graph(), queries[k])) outcomes[k] = std::move(*proof);
+    if (auto proof = proof_in_fractions(attempt.search.graph(), queries[k]))
+      outcomes[k] = std::move(*proof);
   }
 }
 
 bool is_decided(const Attempt& attempt) {
-  const auto is_proof = [](const RegionOutcome& own) { return std::holds_alternative<RegionProof>(own); };
+  const auto is_proof = [](const RegionOutcome& own) {
+    return std::holds_alternative<RegionProof>(own);
+  };
   return std::ranges::any_of(attempt.outcomes, is_witness) ||
          (!attempt.outcomes.empty() && std::ranges::all_of(attempt.outcomes, is_proof));
 }
 
 /// The certificate has one of the graphs, and only that attempt goes on.
-void resume(const std::string& path, const std::vector<Query>& queries, std::vector<Attempt>& attempts) {
+void resume(const std::string& path, const std::vector<Query>& queries,
+            std::vector<Attempt>& attempts) {
   try {
     attempts[0].outcomes = resumed_queries(path, attempts[0].search, queries);
     attempts.erase(attempts.begin() + 1, attempts.end());
@@ -204,7 +208,8 @@ VerifyResult run_job(const VerifyJob& job, const Control& control) {
   PosedProperty question;
   SharedNetwork stored = steps.network(job.network, [&](SharedNetwork file) {
     PropertyReading reading{job.scores, job.real, job.precision, job.ulps};
-    for (const NetworkSource& other : job.others) reading.others.push_back(network_of(other, control.warn));
+    for (const NetworkSource& other : job.others)
+      reading.others.push_back(network_of(other, control.warn));
     question = posed(job.property, std::move(file), reading);
     return question.network;
   });
@@ -216,13 +221,17 @@ VerifyResult run_job(const VerifyJob& job, const Control& control) {
   note_empty_regions(job, property, steps, control.budget);
   const FloatRuns runs = runs_to_cover(model, question.precision, job.scores, steps);
   if (!property.networks.empty()) steps.record.networks = property.networks.size();
-  std::vector<Attempt> attempts = attempts_on(search_for(*stored, runs.covered), {property.queries[0].box});
+  std::vector<Attempt> attempts =
+      attempts_on(search_for(*stored, runs.covered), {property.queries[0].box});
   const Graph plain = attempts.size() > 1 ? attempts.back().search.graph() : Graph(1);
   if (job.resume) resume(*job.resume, property.queries, attempts);
   for (Caution caution = Caution::usual;;) {
     Attempt& best = take_turns(
         attempts, steps.search(seconds_to_check_regions(control.budget)),
-        [&](Attempt& own, const Budget& turn) { go_on_with(own, property.queries, turn, caution, control.cluster); }, is_decided);
+        [&](Attempt& own, const Budget& turn) {
+          go_on_with(own, property.queries, turn, caution, control.cluster);
+        },
+        is_decided);
     const RegionSearch& search = best.search;
     std::vector<RegionOutcome> outcomes = std::move(best.outcomes);
     for (Attempt& own : attempts) own.outcomes.clear();
@@ -263,8 +272,9 @@ VerifyResult run_job(const VerifyJob& job, const Control& control) {
     if (result.counterexample && job.scores && model.gives_one_probability)
       result.counterexample->output.erase(result.counterexample->output.begin());
     try {
-      static_cast<Certified&>(result) =
-          Steps(steps).certified(std::move(certificate), {expectation_of_verdict("verify", result.holds, job.expect_holds, cause)});
+      static_cast<Certified&>(result) = Steps(steps).certified(
+          std::move(certificate),
+          {expectation_of_verdict("verify", result.holds, job.expect_holds, cause)});
       return result;
     } catch (const Rejected&) {
       caution = more_cautious(caution);

@@ -38,7 +38,8 @@ void add_facts(FileFacts& whole, const StoredGraph& part) {
   }
   if (!part.tensors) return;
   FileTensors& tensors = whole.tensors ? *whole.tensors : whole.tensors.emplace();
-  tensors.inputs.insert(tensors.inputs.end(), part.tensors->inputs.begin(), part.tensors->inputs.end());
+  tensors.inputs.insert(tensors.inputs.end(), part.tensors->inputs.begin(),
+                        part.tensors->inputs.end());
   tensors.types.insert(part.tensors->types.begin(), part.tensors->types.end());
   tensors.narrowings.insert(part.tensors->narrowings.begin(), part.tensors->narrowings.end());
 }
@@ -62,28 +63,37 @@ SharedNetwork joined(std::vector<JoinedPart> parts, std::size_t inputs, bool for
   FileFacts facts;
   std::vector<SideRun> runs;
   for (JoinedPart& part : parts) {
-    if (part.network->input_box) part.network = std::make_shared<const StoredGraph>(with_clipping(*part.network));
+    if (part.network->input_box)
+      part.network = std::make_shared<const StoredGraph>(with_clipping(*part.network));
     const StoredGraph& own = *part.network;
     runs.push_back({for_runs ? &own.graph() : &own.folded().graph, part.reads, part.file});
     add_facts(facts, own);
     if (own.gives != FileOutput::scores)
-      facts.notices.push_back(fmt::format("network {} ends at {}", runs.size(), scores_phrase(own)));
+      facts.notices.push_back(
+          fmt::format("network {} ends at {}", runs.size(), scores_phrase(own)));
   }
   if (parts[0].network->inputs() == inputs) facts.input_shape = parts[0].network->input_shape;
-  return std::make_shared<const StoredGraph>(SteppedGraph{side_by_side(runs, inputs, !for_runs), {}}, false, std::move(facts));
+  return std::make_shared<const StoredGraph>(
+      SteppedGraph{side_by_side(runs, inputs, !for_runs), {}}, false, std::move(facts));
 }
 
-SharedNetwork joined_pair(const SharedNetwork& first, const SharedNetwork& second, bool scores, bool classes) {
-  const std::array own = {classes ? first : whole_network(first, scores), classes ? second : whole_network(second, scores)};
+SharedNetwork joined_pair(const SharedNetwork& first, const SharedNetwork& second, bool scores,
+                          bool classes) {
+  const std::array own = {classes ? first : whole_network(first, scores),
+                          classes ? second : whole_network(second, scores)};
   if (own[0]->inputs() != own[1]->inputs() || own[0]->outputs() != own[1]->outputs()) {
-    throw InputError(fmt::format("one network has {} and {}, and the other {} and {}", counted(own[0]->inputs(), "input"),
-                                 counted(own[0]->outputs(), "output"), own[1]->inputs(), own[1]->outputs()));
+    throw InputError(fmt::format(
+        "one network has {} and {}, and the other {} and {}", counted(own[0]->inputs(), "input"),
+        counted(own[0]->outputs(), "output"), own[1]->inputs(), own[1]->outputs()));
   }
-  if (!first->class_names.empty() && !second->class_names.empty() && first->class_names != second->class_names)
+  if (!first->class_names.empty() && !second->class_names.empty() &&
+      first->class_names != second->class_names)
     throw InputError("the two networks name other classes, or the same in another order");
   const Rows all = run_of_rows(first->inputs());
-  const bool is_one_file = first == second || (first->file && second->file && first->file->path == second->file->path &&
-                                               first->file->folder == second->file->folder && first->file->bytes == second->file->bytes);
+  const bool is_one_file =
+      first == second ||
+      (first->file && second->file && first->file->path == second->file->path &&
+       first->file->folder == second->file->folder && first->file->bytes == second->file->bytes);
   return joined({{own[0], all, 0}, {own[1], all, is_one_file ? 0U : 1U}}, all.size(), false);
 }
 
@@ -91,7 +101,8 @@ SharedNetwork network_of(const NetworkSource& source, const Warn& warn) {
   const auto* path = std::get_if<std::string>(&source);
   if (path == nullptr) return std::get<SharedNetwork>(source);
   auto stored = std::make_shared<const StoredGraph>(read_graph(*path));
-  for (const std::string& notice : warn ? stored->notices : std::vector<std::string>()) warn(*path + ": " + notice);
+  for (const std::string& notice : warn ? stored->notices : std::vector<std::string>())
+    warn(*path + ": " + notice);
   return stored;
 }
 

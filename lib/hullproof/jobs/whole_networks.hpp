@@ -20,7 +20,8 @@ struct JoinedPart {
 SharedNetwork joined(std::vector<JoinedPart> parts, std::size_t inputs, bool for_runs);
 /// Two networks on one input, each whole, or with `classes` up to its scores. Throws InputError
 /// unless they have the same sizes.
-SharedNetwork joined_pair(const SharedNetwork& first, const SharedNetwork& second, bool scores, bool classes);
+SharedNetwork joined_pair(const SharedNetwork& first, const SharedNetwork& second, bool scores,
+                          bool classes);
 
 /// Reads a file, or takes the network as it is.
 SharedNetwork network_of(const NetworkSource& source, const Warn& warn);

@@ -142,7 +142,7 @@ EnclosedImages in_decimals(EnclosedImages images) {
 
 Box values_at(const Graph& graph, const Vector& input, std::size_t node) {
   if (graph.is_enclosed(node)) return enclose(graph, input, node);
-  const Vector listed = evaluate(graph, Coordinates(std::vector{input}), node).point(0);
+  const Vector listed = evaluate(graph, Coordinates(std::vector<Vector>{input}), node).point(0);
   Box values{listed, listed};
   const Rational drift = graph.has_doubts() ? Drift(graph, node).at(input) : 0;
   for (std::size_t i = 0; i < listed.size() && drift != 0; ++i) {

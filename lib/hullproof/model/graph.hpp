@@ -22,7 +22,8 @@ struct Input {
 
 /// The list of operations. Each is the Input, Affine, or derived from Nonlinear, and Node::match
 /// does not compile unless it has a case for every one.
-using Operation = std::variant<Input, Affine, Rectifier, Largest, Curve, Staircase, Product, UnitDifference>;
+using Operation =
+    std::variant<Input, Affine, Rectifier, Largest, Curve, Staircase, Product, UnitDifference>;
 
 struct Node {  // NOLINT(bugprone-exception-escape): no operation is ever valueless.
   Operation operation;

@@ -26,9 +26,9 @@ class Joiner {
     if (run.reads != run_of_rows(whole.inputs())) {
       std::vector<Unit> units(run.reads.size());
       for (std::size_t j = 0; j < units.size(); ++j) units[j].terms = {{run.reads[j], 1}};
-      place[0] = add({Affine{{{0, {units, whole.inputs()}}}, Vector(units.size()), 0}, "input",
-                      units.size()},
-                     run.file);
+      place[0] = add(
+          {Affine{{{0, {units, whole.inputs()}}}, Vector(units.size()), 0}, "input", units.size()},
+          run.file);
     }
     for (const Node& node : std::span(run.graph->nodes()).subspan(1))
       place.push_back(add(node.renumbered(place), run.file));
@@ -111,7 +111,8 @@ Graph with_paired_twins(const Graph& graph) {
     const std::size_t n = graph[v].width;
     const std::string& name = graph[v].name;
     std::vector<Unit> kept_and_taken(2 * n);
-    for (std::size_t k = 0; k < 2 * n; ++k) kept_and_taken[k].terms = {{k / 2, k % 2 == 0 ? 1 : -1}};
+    for (std::size_t k = 0; k < 2 * n; ++k)
+      kept_and_taken[k].terms = {{k / 2, k % 2 == 0 ? 1 : -1}};
     const std::size_t both =
         paired.add_affine({{place[graph[earlier[v]].sources()[0]], {kept_and_taken, n}},
                            {place[graph[v].sources()[0]], placing(n, 2 * n, 1, 2, 1)}},
@@ -119,7 +120,8 @@ Graph with_paired_twins(const Graph& graph) {
     const std::size_t apart =
         paired.add({UnitDifference(both, twin_kind_of(graph[v]).value().first), name});
     const LinearMap same = LinearMap::scaled_identity(n, 1);
-    place.push_back(paired.add_affine({{place[earlier[v]], same}, {apart, same}}, Vector(n), {}, name));
+    place.push_back(
+        paired.add_affine({{place[earlier[v]], same}, {apart, same}}, Vector(n), {}, name));
   }
   return paired;
 }

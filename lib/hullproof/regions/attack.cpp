@@ -85,7 +85,8 @@ void Attack::move_in_ball(float stride) {
   squares = 0;
   for (std::size_t j = 0; j < problem_.inputs(); ++j) {
     const auto unit = static_cast<float>(problem_.scales[j]);
-    const Lanes moved = unit > 0 ? Lanes(input(j) - momentum_[j] * length * unit * unit) : centre_[j];
+    const Lanes moved =
+        unit > 0 ? Lanes(input(j) - momentum_[j] * length * unit * unit) : centre_[j];
     const Lanes in_box =
         moved.max(static_cast<float>(problem_.least[j])).min(static_cast<float>(problem_.most[j]));
     // A side that the ball does not cross would only bend the step.
@@ -173,8 +174,9 @@ std::optional<Witness> Attack::run(std::span<const Start> starts,
   return found ? found : test_best();
 }
 
-std::optional<Witness> Attack::descend(std::span<const Start> starts, std::span<const std::size_t> targets,
-                                       std::size_t steps, float stride, const Budget& budget, bool tests_each_step) {
+std::optional<Witness> Attack::descend(std::span<const Start> starts,
+                                       std::span<const std::size_t> targets, std::size_t steps,
+                                       float stride, const Budget& budget, bool tests_each_step) {
   const std::size_t n = problem_.inputs();
   for (std::size_t l = 0; l < lanes; ++l) {
     if (l >= starts.size() || !weights_.empty()) place_randomly(l);

@@ -35,8 +35,9 @@ class Attack {
   std::size_t work = 0;
 
  private:
-  std::optional<Witness> descend(std::span<const Start> starts, std::span<const std::size_t> targets,
-                                 std::size_t steps, float stride, const Budget& budget, bool tests_each_step);
+  std::optional<Witness> descend(std::span<const Start> starts,
+                                 std::span<const std::size_t> targets, std::size_t steps,
+                                 float stride, const Budget& budget, bool tests_each_step);
   RegionPoint best_of(std::size_t lane) const;
   Lanes forward();
   void backward();

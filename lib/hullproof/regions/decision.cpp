@@ -181,8 +181,9 @@ class Decision {
   }
 
   std::optional<Bounds> bound_on_grid() {
-    std::optional<Bounds> root = bounds_on_grid(problem_, proof_.steps, grid_, budget_,
-                                                [this](double work) { attack_before_bounds(work); });
+    std::optional<Bounds> root =
+        bounds_on_grid(problem_, proof_.steps, grid_, budget_,
+                       [this](double work) { attack_before_bounds(work); });
     early_attack_.reset();
     return root;
   }

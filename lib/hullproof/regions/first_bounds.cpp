@@ -121,9 +121,9 @@ int choose_grid(FloatProblem& problem, double largest) {
   return 58 - exponent;
 }
 
-std::optional<Bounds> bounds_on_grid(FloatProblem& problem, ProofSteps& steps, std::optional<int>& grid,
-                                     const Budget& budget, const BeforePasses& before_passes,
-                                     double largest) {
+std::optional<Bounds> bounds_on_grid(FloatProblem& problem, ProofSteps& steps,
+                                     std::optional<int>& grid, const Budget& budget,
+                                     const BeforePasses& before_passes, double largest) {
   if (!problem.is_moderate()) return std::nullopt;
   // The line across a jump can have an intercept of 2^12.
   largest = std::max({largest, problem.largest_value(), problem.is_enclosed() ? 0x1p12 : 0});

@@ -20,8 +20,8 @@ Bounds first_bounds(const FloatProblem& problem, ProofSteps& steps, const Budget
 /// Gives the problem the grid that holds numbers up to `largest`, and returns its binary places.
 int choose_grid(FloatProblem& problem, double largest);
 /// The first bounds, on a `grid` that holds them and `largest`. Nothing if there is none.
-std::optional<Bounds> bounds_on_grid(FloatProblem& problem, ProofSteps& steps, std::optional<int>& grid,
-                                     const Budget& budget, const BeforePasses& before_passes = {},
-                                     double largest = 0);
+std::optional<Bounds> bounds_on_grid(FloatProblem& problem, ProofSteps& steps,
+                                     std::optional<int>& grid, const Budget& budget,
+                                     const BeforePasses& before_passes = {}, double largest = 0);
 
 }  // namespace hullproof

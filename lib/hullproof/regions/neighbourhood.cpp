@@ -44,7 +44,8 @@ bool Neighbourhood::is_known(const Rational& radius) const {
 /// Rounded up to four digits.
 Rational Neighbourhood::distance_to(const Witness& witness) const {
   const Region own = region(0);
-  const Rational square = own.squared_distance(mean_of(own.hull.value(), witness.hull_weights), witness.input);
+  const Rational square =
+      own.squared_distance(mean_of(own.hull.value(), witness.hull_weights), witness.input);
   return decimal_towards(Towards::above, root_towards(Towards::above, square, 4), 4);
 }
 
@@ -62,7 +63,8 @@ bool Neighbourhood::ask(const Rational& radius, const Budget& budget, bool quick
     return search.decide_quickly(region(radius), cases(), budget, caution_);
   });
   if (auto* found = std::get_if<Witness>(&outcome); found != nullptr && setting_->tolerance) {
-    const auto sure = setting_->search.witness_at(region(radius), cases(true), found->input, found->hull_weights);
+    const auto sure =
+        setting_->search.witness_at(region(radius), cases(true), found->input, found->hull_weights);
     outcome = sure ? RegionOutcome(*sure) : Unsettled{true};
   }
   if (auto* proof = std::get_if<RegionProof>(&outcome)) {
@@ -127,7 +129,8 @@ std::optional<Rational> Neighbourhood::next_radius(const std::vector<Rational>& 
   Rational size = 0;
   for (std::size_t j = 0; j < own.least.size(); ++j) {
     if (!scales.empty() && scales[j] == 0) continue;
-    const Rational side = range ? range->most[j] - range->least[j] : std::max<Rational>(-own.least[j], own.most[j]);
+    const Rational side =
+        range ? range->most[j] - range->least[j] : std::max<Rational>(-own.least[j], own.most[j]);
     size = std::max<Rational>(size, scales.empty() ? side : side / scales[j]);
   }
   if (size == 0) size = 1;

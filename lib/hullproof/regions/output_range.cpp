@@ -28,7 +28,8 @@ void OutputRange::take(RegionPoint point) try {
   const Box values = values_at(search_.graph(), point.input, search_.graph().last());
   for (std::size_t k = 0; k < ends.size(); ++k) {
     const Rational own = k % 2 == 0 ? values.most[k / 2] : -values.least[k / 2];
-    const Rational shown = sgn(own) * decimal_towards(own > 0 ? Towards::above : Towards::below, abs(own), 12);
+    const Rational shown =
+        sgn(own) * decimal_towards(own > 0 ? Towards::above : Towards::below, abs(own), 12);
     if (ends[k].reached && *ends[k].reached <= shown) continue;
     ends[k].reached = shown;
     ends[k].input = point;
@@ -75,7 +76,8 @@ bool OutputRange::narrow(const Rational& gap, const Budget& budget) {
       if (ends[k].bound) bounds[k] = std::max(bounds[k], *ends[k].bound);
       cases.push_back(below(k, bounds[k], false));
     }
-    RegionOutcome outcome = search_.decide(region_, cases, budget, caution_, {}, bounds == asked_ ? unfinished_ : nullptr);
+    RegionOutcome outcome = search_.decide(region_, cases, budget, caution_, {},
+                                           bounds == asked_ ? unfinished_ : nullptr);
     if (auto* found = std::get_if<Witness>(&outcome)) {
       take({std::move(found->input), std::move(found->hull_weights)});
     } else if (auto* stopped = std::get_if<Unsettled>(&outcome)) {

@@ -19,12 +19,15 @@ class OutputRange {
 
   /// It refers to the search.
   OutputRange(const RegionSearch& search, Region region, Caution caution)
-      : ends(2 * search.graph().outputs()), search_(search), region_(std::move(region)), caution_(caution) {}
+      : ends(2 * search.graph().outputs()),
+        search_(search),
+        region_(std::move(region)),
+        caution_(caution) {}
 
   /// An attack, and bounds without any split.
   void start(const Budget& budget);
-  /// After that, it goes on until the two numbers of each end are within `gap` times the spread of its output.
-  /// Returns whether more time would add nothing.
+  /// After that, it goes on until the two numbers of each end are within `gap` times the spread of
+  /// its output. Returns whether more time would add nothing.
   bool narrow(const Rational& gap, const Budget& budget);
   bool is_within(const Rational& gap) const;
   /// That an end is below its number, or with `or_equal` at most that.

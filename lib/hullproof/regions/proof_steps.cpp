@@ -84,7 +84,8 @@ void ProofSteps::close_exactly(std::size_t of_case, std::span<const Integer> wei
   add(choices);
 }
 
-void ProofSteps::close_pairs(bool by_intervals, std::span<const Place> loose, std::span<const double> multipliers) {
+void ProofSteps::close_pairs(bool by_intervals, std::span<const Place> loose,
+                             std::span<const double> multipliers) {
   text_ += by_intervals ? " g" : " d";
   for (std::size_t q = 0; q < loose.size(); ++q) {
     text_ += fmt::format(";{}:{}", loose[q].node, loose[q].unit);

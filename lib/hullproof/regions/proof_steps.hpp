@@ -62,7 +62,8 @@ class ProofSteps {
                           FormChoices choices);
   void close_exactly(std::size_t of_case, std::span<const Integer> weights, FormChoices choices);
   /// Ends a branch of a proof about pairs. There are no multipliers, or one for each place.
-  void close_pairs(bool by_intervals, std::span<const Place> loose, std::span<const double> multipliers);
+  void close_pairs(bool by_intervals, std::span<const Place> loose,
+                   std::span<const double> multipliers);
   /// A bound on the value that lies past its other one, so that the branch is empty.
   void contradict(Place place, bool from_below, FormChoices choices);
   /// Takes over the one step of `contradict`, as a bound that leaves the branch open.

@@ -133,7 +133,8 @@ std::optional<RegionSearch::OutputBounds> RegionSearch::bound_outputs(const Regi
   return found;
 }
 
-std::vector<RegionPoint> RegionSearch::extreme_inputs(const Region& region, const Budget& budget) const {
+std::vector<RegionPoint> RegionSearch::extreme_inputs(const Region& region,
+                                                      const Budget& budget) const {
   const std::vector<Case> cases = ends_of_outputs(graph_.outputs());
   const FloatProblem problem = problem_of(region, cases, std::nullopt, Caution::usual);
   if (!problem.has_box_of_doubles()) return std::vector<RegionPoint>(cases.size());
@@ -149,8 +150,9 @@ std::optional<RegionProof> RegionSearch::opening(const Region& region, const Bud
   return RegionProof{grid, proof_pieces(root)};
 }
 
-PairFinding RegionSearch::enclose(const Region& region, const PairRatio& ratio, const RatioGoal& goal,
-                                  const Budget& budget, Caution caution) const {
+PairFinding RegionSearch::enclose(const Region& region, const ChangeRatio& ratio,
+                                  const RatioGoal& goal, const Budget& budget,
+                                  Caution caution) const {
   FloatProblem problem = problem_of(region, no_question(), std::nullopt, caution);
   return enclose_ratio(problem, ratio, goal, budget);
 }

@@ -69,7 +69,7 @@ class RegionSearch {
   /// The first bounds of a proof, which the caller ends. Nothing if the numbers fit no grid.
   std::optional<RegionProof> opening(const Region& region, const Budget& budget) const;
   /// In real arithmetic.
-  PairFinding enclose(const Region& region, const PairRatio& ratio, const RatioGoal& goal,
+  PairFinding enclose(const Region& region, const ChangeRatio& ratio, const RatioGoal& goal,
                       const Budget& budget, Caution caution) const;
   /// Whether the graph has twins, and they are so alike in the region that pairing them pays.
   bool has_close_twins(const Region& region) const;

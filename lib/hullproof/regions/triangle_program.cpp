@@ -76,7 +76,8 @@ void TriangleProgram<T>::add_inputs() {
   for (std::size_t j = 0; j < n; ++j) {
     T* const form = forms_[0].edit(j);
     if (region.has_shape()) {
-      form[add_variable(number_as<T>(-region.radius), number_as<T>(region.radius))] = number_as<T>(region.scale(j));
+      form[add_variable(number_as<T>(-region.radius), number_as<T>(region.radius))] =
+          number_as<T>(region.scale(j));
     } else if (bounds_.lower[j] < bounds_.upper[j]) {
       form[add_variable(bounds_.lower[j], bounds_.upper[j])] = 1;
     } else {

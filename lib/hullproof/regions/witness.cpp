@@ -104,7 +104,8 @@ std::optional<RegionPoint> point_near(const FloatProblem& problem, std::span<con
   Vector centre = mean_of(region.hull.value(), weights);
   double squares = 0;
   for (std::size_t j = 0; j < x.size(); ++j) {
-    if (problem.scales[j] > 0) squares += std::pow((input[j] - centre[j].get_d()) / problem.scales[j], 2);
+    if (problem.scales[j] > 0)
+      squares += std::pow((input[j] - centre[j].get_d()) / problem.scales[j], 2);
   }
   const bool euclidean = region.norm == Norm::euclidean;
   // Rounding to float32 may leave the ball, so each further try starts further inside.

@@ -50,14 +50,15 @@ ShownInput near_points(const Contents& contents, const nlohmann::json& claim,
     for (std::size_t j = 0; j < point.size(); ++j) original[j] += weights[k] * point[j];
   }
   const Surroundings how = decode_surroundings(claim, contents.inputs());
-  Box allowed = region_around(Coordinates(std::vector{original}), radius, how).box;
+  Box allowed = region_around(Coordinates(std::vector<Vector>{original}), radius, how).box;
   std::optional<ValueRange> range;
   if (how.range) range = {std::ranges::min(how.range->least), std::ranges::max(how.range->most)};
   const std::string name = rows.size() == 1 ? contents.row_name(rows[0]) : "a point of the hull";
   const std::string place =
       radius == 0 ? "The counterexample is that very point."
                   : fmt::format("The counterexample lies within {} of it in {}{}.",
-                                decimal_bound(Towards::above, radius), norm_phrase(claim), how.scales.empty() ? "" : ", with a unit for each coordinate");
+                                decimal_bound(Towards::above, radius), norm_phrase(claim),
+                                how.scales.empty() ? "" : ", with a unit for each coordinate");
   return {fmt::format("Class {}: {}", contents.quoted(contents.labels[rows[0]]), name),
           fmt::format("{} {}, another output is at least as large there as that of the class.",
                       place, arithmetic_of(claim)),

@@ -29,7 +29,8 @@ struct KnownEnds {
 std::optional<std::pair<std::size_t, Rational>> end_in(const Case& one) {
   if (one.size() != 1 || !one[0].inputs.empty() || one[0].outputs.size() != 1) return std::nullopt;
   const Term& term = one[0].outputs[0];
-  return std::pair(2 * term.input + (term.weight < 0 ? 1 : 0), Rational(-one[0].bias / abs(term.weight)));
+  return std::pair(2 * term.input + (term.weight < 0 ? 1 : 0),
+                   Rational(-one[0].bias / abs(term.weight)));
 }
 
 std::vector<KnownEnds> known_ends(const Contents& contents) {
@@ -38,7 +39,9 @@ std::vector<KnownEnds> known_ends(const Contents& contents) {
   for (const char* kind : {"region", "counterexample"}) {
     for (const nlohmann::json* claim : contents.claims(kind)) {
       const auto [place, is_new] = places.emplace(region_key(*claim), all.size());
-      if (is_new) all.push_back({capitalised(region_name(contents, *claim)), std::vector<KnownEnd>(2 * contents.outputs())});
+      if (is_new)
+        all.push_back({capitalised(region_name(contents, *claim)),
+                       std::vector<KnownEnd>(2 * contents.outputs())});
       std::vector<Case> cases = decode_cases(*claim, contents.inputs(), contents.outputs());
       const bool reaches = claim->contains("input");
       if (reaches) cases = {cases.at(claim->at("case"))};
@@ -54,7 +57,8 @@ std::vector<KnownEnds> known_ends(const Contents& contents) {
 }
 
 std::string end_phrase(const KnownEnd& end, int sign) {
-  const auto& [lower, upper] = sign > 0 ? std::tie(end.bound, end.reached) : std::tie(end.reached, end.bound);
+  const auto& [lower, upper] =
+      sign > 0 ? std::tie(end.bound, end.reached) : std::tie(end.reached, end.bound);
   const std::string from = lower ? decimal_bound(Towards::below, sign * *lower) : "";
   const std::string to = upper ? decimal_bound(Towards::above, sign * *upper) : "";
   if (!lower || !upper) return lower ? "at least " + from : upper ? "at most " + to : "not known";
@@ -67,7 +71,8 @@ bool encloses_extremes(const Contents& contents) {
   std::set<std::string> regions;
   const std::vector<const nlohmann::json*> claims = contents.claims("counterexample");
   for (const nlohmann::json* claim : claims) {
-    if (claim->contains("precision") || !end_in(decode_cases(*claim, contents.inputs(), contents.outputs()).at(claim->at("case"))))
+    if (claim->contains("precision") ||
+        !end_in(decode_cases(*claim, contents.inputs(), contents.outputs()).at(claim->at("case"))))
       return false;
     regions.insert(region_key(*claim));
   }
@@ -77,7 +82,9 @@ bool encloses_extremes(const Contents& contents) {
 void tell_extremes(const Contents& contents, PagePlan& plan) {
   if (!encloses_extremes(contents)) return;
   const std::vector<KnownEnds> all = known_ends(contents);
-  Passage passage{fmt::format("The certificate encloses the least and the greatest value of each output on {}.", counted(all.size(), "region"))};
+  Passage passage{
+      fmt::format("The certificate encloses the least and the greatest value of each output on {}.",
+                  counted(all.size(), "region"))};
   std::vector<HtmlRow> rows;
   for (const auto& [region, ends] : all) {
     for (std::size_t k = 0; k < contents.outputs(); ++k) {
@@ -85,12 +92,15 @@ void tell_extremes(const Contents& contents, PagePlan& plan) {
       const std::string greatest = end_phrase(ends[2 * k + 1], -1);
       rows.push_back({{fmt::format("Y_{}", k)}, {region}, {least}, {greatest}});
       if (all.size() == 1 && k < 3)
-        passage.details.push_back(fmt::format("The least Y_{} is {}, and the greatest is {}.", k, least, greatest));
+        passage.details.push_back(
+            fmt::format("The least Y_{} is {}, and the greatest is {}.", k, least, greatest));
     }
   }
-  passage.details.emplace_back("The outer bounds hold for every input, and the inner ones are reached, in real arithmetic.");
+  passage.details.emplace_back(
+      "The outer bounds hold for every input, and the inner ones are reached, in real arithmetic.");
   plan.answer.push_back(std::move(passage));
-  plan.sections.push_back({"The range of each output", html_table({"Output", "Region", "Least", "Greatest"}, rows)});
+  plan.sections.push_back(
+      {"The range of each output", html_table({"Output", "Region", "Least", "Greatest"}, rows)});
 }
 
 }  // namespace hullproof

@@ -77,11 +77,11 @@ PageSection box_section(const Contents& contents, const nlohmann::json& claim) {
 
 Passage violation_passage(const Contents& contents, const nlohmann::json& claim) {
   const Vector input = row_at(claim, "input", contents.inputs());
-  Passage passage{
-      "The property is violated: the certificate has a counterexample.",
-      {fmt::format("{}, the input X = {} lies {} and has {}, which is forbidden.",
-                   arithmetic_of(claim), vector_phrase(input), claim.contains("box") ? "in the box" : region_name(contents, claim),
-                   case_phrases(contents, claim).at(claim.at("case")))}};
+  Passage passage{"The property is violated: the certificate has a counterexample.",
+                  {fmt::format("{}, the input X = {} lies {} and has {}, which is forbidden.",
+                               arithmetic_of(claim), vector_phrase(input),
+                               claim.contains("box") ? "in the box" : region_name(contents, claim),
+                               case_phrases(contents, claim).at(claim.at("case")))}};
   if (claim.contains("precision")) return passage;
   const Vector output =
       contents.graph ? evaluate(*contents.graph, input) : evaluate(contents.network.value(), input);
@@ -103,7 +103,9 @@ Passage holding_passage(const Contents& contents,
   }
   const bool one = claims.size() == 1;
   const bool of_boxes = first.contains("box");
-  const std::string boxes = one ? (of_boxes ? "box" : "region") : fmt::format("{} {}", claims.size(), of_boxes ? "boxes" : "regions");
+  const std::string boxes =
+      one ? (of_boxes ? "box" : "region")
+          : fmt::format("{} {}", claims.size(), of_boxes ? "boxes" : "regions");
   const std::size_t regions =
       contents.document.value("reading", nlohmann::json::object()).value("regions", 0U);
   Passage passage{
@@ -118,7 +120,8 @@ Passage holding_passage(const Contents& contents,
            ? fmt::format("This is proved in real arithmetic and for every {} run.",
                          text_at(first, "precision"))
            : "This is proved in real arithmetic."}};
-  if (regions == 0 && of_boxes && !contents.document.value("reading", nlohmann::json::object()).contains("networks")) {
+  if (regions == 0 && of_boxes &&
+      !contents.document.value("reading", nlohmann::json::object()).contains("networks")) {
     passage.details.emplace_back(
         "A property's file may have other boxes too; “hullproof check --property” says whether all "
         "are covered.");
@@ -134,7 +137,8 @@ std::optional<Rational> tolerance_of(const Contents& contents, const nlohmann::j
     if (one.size() != 1) return std::nullopt;
     const auto& [outputs, inputs, bias, strict] = one[0];
     if (!strict || !inputs.empty() || outputs.size() != 2 || bias != cases[0][0].bias ||
-        2 * (outputs[1].input - outputs[0].input) != contents.outputs() || abs(outputs[0].weight) != 1 || outputs[0].weight != -outputs[1].weight)
+        2 * (outputs[1].input - outputs[0].input) != contents.outputs() ||
+        abs(outputs[0].weight) != 1 || outputs[0].weight != -outputs[1].weight)
       return std::nullopt;
     sides.emplace(outputs[0].input, sgn(outputs[0].weight));
   }
@@ -146,13 +150,19 @@ std::optional<Rational> tolerance_of(const Contents& contents, const nlohmann::j
 void add_tally(const Contents& contents, PagePlan& plan) {
   std::vector<HtmlRow> rows;
   for (const nlohmann::json* claim : contents.claims("counterexample"))
-    rows.push_back({{capitalised(region_name(contents, *claim))}, {"violated", "no"}, {contents.statement_of(*claim)}});
+    rows.push_back({{capitalised(region_name(contents, *claim))},
+                    {"violated", "no"},
+                    {contents.statement_of(*claim)}});
   const std::size_t violated = rows.size();
   for (const nlohmann::json* claim : contents.claims("region"))
-    rows.push_back({{capitalised(region_name(contents, *claim))}, {"holds", "yes"}, {contents.statement_of(*claim)}});
-  plan.answer.back().details.push_back(fmt::format("Of the regions around points, {} proved and {} violated. Nothing is said of any other.",
-                  fmt::format("{} {}", rows.size() - violated, is_or_are(rows.size() - violated)), violated));
-  plan.sections.push_back({"Region by region", html_table({"Region", "Verdict", "Evidence"}, rows)});
+    rows.push_back({{capitalised(region_name(contents, *claim))},
+                    {"holds", "yes"},
+                    {contents.statement_of(*claim)}});
+  plan.answer.back().details.push_back(fmt::format(
+      "Of the regions around points, {} proved and {} violated. Nothing is said of any other.",
+      fmt::format("{} {}", rows.size() - violated, is_or_are(rows.size() - violated)), violated));
+  plan.sections.push_back(
+      {"Region by region", html_table({"Region", "Verdict", "Evidence"}, rows)});
 }
 
 }  // namespace
@@ -176,10 +186,15 @@ void tell_property(const Contents& contents, PagePlan& plan) {
   const nlohmann::json reading = contents.document.value("reading", nlohmann::json::object());
   if (const std::size_t networks = reading.value("networks", 1U); networks > 1) {
     std::vector<std::string>& details = plan.answer.back().details;
-    details.push_back(fmt::format("The network is {} networks side by side, and Y lists the outputs of each in turn.", networks));
+    details.push_back(fmt::format(
+        "The network is {} networks side by side, and Y lists the outputs of each in turn.",
+        networks));
     if (const std::optional<Rational> tolerance = tolerance_of(contents, *told)) {
-      details.insert(details.begin(), fmt::format("{}, {} output of the two differs by more than {}.",
-                     capitalised((told->contains("box") ? "in " : "") + region_name(contents, *told)), told->contains("input") ? "an" : "no", value_phrase(*tolerance)));
+      details.insert(details.begin(),
+                     fmt::format("{}, {} output of the two differs by more than {}.",
+                                 capitalised((told->contains("box") ? "in " : "") +
+                                             region_name(contents, *told)),
+                                 told->contains("input") ? "an" : "no", value_phrase(*tolerance)));
     }
   }
   const std::string ending = reading.value("before", "");

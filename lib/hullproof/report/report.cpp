@@ -20,10 +20,11 @@ namespace {
 /// From the claims that are a command's answer to those that only support one.
 void add_answer(const Contents& contents, PagePlan& plan) {
   for (const auto tell :
-       {tell_logistic, tell_property, tell_extremes, tell_slopes, tell_classification, tell_robustness, tell_rounding,
-        tell_lipschitz, tell_radii, tell_values, tell_shared_points, tell_pairs_by_layer, tell_local_distances,
-        tell_distortion, tell_parts, tell_pairs, tell_other_sets, tell_class_distances,
-        tell_input_distances, tell_orthogonality})
+       {tell_logistic,        tell_property,        tell_extremes,        tell_slopes,
+        tell_classification,  tell_robustness,      tell_rounding,        tell_lipschitz,
+        tell_radii,           tell_values,          tell_shared_points,   tell_pairs_by_layer,
+        tell_local_distances, tell_distortion,      tell_parts,           tell_pairs,
+        tell_other_sets,      tell_class_distances, tell_input_distances, tell_orthogonality})
     tell(contents, plan);
   if (plan.answer.empty())
     plan.answer.push_back(

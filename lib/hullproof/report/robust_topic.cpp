@@ -215,9 +215,12 @@ void tell_robustness(const Contents& contents, PagePlan& plan) {
     passage.details.push_back("The coordinates have the units " + vector_phrase(how.scales) + ".");
   if (claims.first->contains("range")) {
     passage.details.push_back(fmt::format("Only inputs with all coordinates from {} to {} count.",
-                                          value_phrase(how.range.value().least[0]), value_phrase(how.range.value().most[0])));
+                                          value_phrase(how.range.value().least[0]),
+                                          value_phrase(how.range.value().most[0])));
   } else if (how.range) {
-    passage.details.push_back(fmt::format("Only inputs from {} to {} count.", vector_phrase(how.range->least), vector_phrase(how.range->most)));
+    passage.details.push_back(fmt::format("Only inputs from {} to {} count.",
+                                          vector_phrase(how.range->least),
+                                          vector_phrase(how.range->most)));
   }
   if (!claims.safe.empty()) {
     passage.details.push_back(

@@ -29,7 +29,8 @@ Box box_of(const Contents& contents, const ProofPlace& place) {
   if (place.holder == place.claim) return box_at(contents, claim);
   const Rows rows = list_at(*place.holder, "rows");
   return region_around(contents.points.value().coordinates().select(rows),
-                       number_at(*place.holder, "radius"), decode_surroundings(claim, contents.inputs()))
+                       number_at(*place.holder, "radius"),
+                       decode_surroundings(claim, contents.inputs()))
       .box;
 }
 

@@ -181,7 +181,7 @@ def Branch.stepAt (b : Branch S) (step : Rat) (isLoose : Nat → Bool) (v : Nat)
   | .affine node =>
     let ⟨before⟩ ← need (node.Before v) "a node does not fit"
     return ⟨.sums node, fun _ _ x y _ _ => ⟨fun _ => x, fun i hi =>
-      Affine.change_eq kind (Affine.At.isLocal ⟨kind, inner, before⟩) inner.2 y x hi⟩⟩
+      Affine.change_eq kind (Affine.At.isLocal ⟨kind, inner, before⟩) inner.2 hi y x⟩⟩
   | .rectifier source =>
     let ⟨fits⟩ ← unary source
     bendSlopes b step isLoose none fits.2 nofun fun _ _ =>

@@ -144,10 +144,14 @@ Property read_vnnlib(InputFile& file,
   const std::size_t inputs = variables.sizes()[0];
   const VnnlibFormula formula(file, variables, assertions);
 
-  Property property{
-      .queries = {}, .declared = variables.declaration(), .choices = formula.choices(), .networks = variables.networks()};
+  Property property{.queries = {},
+                    .declared = variables.declaration(),
+                    .choices = formula.choices(),
+                    .networks = variables.networks()};
   // Inputs that have become one leave 0 ≤ 0 behind.
-  const auto is_left_over = [&](const Atom& atom) { return !property.networks.empty() && atom.inequality == Inequality(); };
+  const auto is_left_over = [&](const Atom& atom) {
+    return !property.networks.empty() && atom.inequality == Inequality();
+  };
   std::map<std::pair<Vector, Vector>, std::size_t> by_box;
   std::optional<Emptiness> emptiness;
   std::size_t empty = 0;

@@ -46,27 +46,36 @@ void VnnlibVariables::declare(const Expression& command) {
   networks_.push_back({name, {}});
   const std::size_t first_input = sizes_[0];
   for (const Expression& item : command.items) {
-    if (item.is_list()) item.head().ends_with("-to") ? declare_relation(item) : declare_tensor(item);
+    if (item.is_list())
+      item.head().ends_with("-to") ? declare_relation(item) : declare_tensor(item);
   }
   const auto& [inputs, outputs] = networks_.back().tensors;
   const auto is_output = [](const DeclaredTensor& own) { return !own.hidden; };
   if (inputs.empty() || std::ranges::none_of(outputs, is_output))
     file_.fail(command.line, "the network needs an input and an output");
   if (networks_.size() > 1 && sizes_[0] > max_property_numbers)
-    file_.fail(command.line, fmt::format("the inputs are past the limit of {}", max_property_numbers));
-  for (DeclaredNetwork& own : std::span(networks_).first(networks_.size() > 1 ? networks_.size() : 0)) {
-    if (own.reads.empty()) own.reads = &own == &networks_.back() ? run_of_rows(sizes_[0] - first_input, first_input) : run_of_rows(first_input);
+    file_.fail(command.line,
+               fmt::format("the inputs are past the limit of {}", max_property_numbers));
+  for (DeclaredNetwork& own :
+       std::span(networks_).first(networks_.size() > 1 ? networks_.size() : 0)) {
+    if (own.reads.empty())
+      own.reads = &own == &networks_.back() ? run_of_rows(sizes_[0] - first_input, first_input)
+                                            : run_of_rows(first_input);
   }
 }
 
 /// That two networks have one shape changes no answer, since each is read from its own file.
 void VnnlibVariables::declare_relation(const Expression& relation) {
-  if (relation.head() != "equal-to" && relation.head() != "isomorphic-to") return declare_tensor(relation);
+  if (relation.head() != "equal-to" && relation.head() != "isomorphic-to")
+    return declare_tensor(relation);
   const std::string_view name = relation.items.size() == 2 ? relation.items[1].word : "";
-  const auto other = std::ranges::find(networks_.begin(), networks_.end() - 1, name, &DeclaredNetwork::name);
+  const auto other =
+      std::ranges::find(networks_.begin(), networks_.end() - 1, name, &DeclaredNetwork::name);
   if (other == networks_.end() - 1)
-    file_.fail(relation.line, fmt::format("{} must name a network that is declared before", relation.head()));
-  if (relation.head() == "equal-to") networks_.back().equal_to = other->equal_to.value_or(other - networks_.begin());
+    file_.fail(relation.line,
+               fmt::format("{} must name a network that is declared before", relation.head()));
+  if (relation.head() == "equal-to")
+    networks_.back().equal_to = other->equal_to.value_or(other - networks_.begin());
 }
 
 void VnnlibVariables::merge_equal_inputs(const std::vector<const Expression*>& assertions) {
@@ -83,14 +92,18 @@ void VnnlibVariables::merge_equal_inputs(const std::vector<const Expression*>& a
   for (std::vector<const Expression*> left = assertions; !left.empty();) {
     const Expression& own = *left.back();
     left.pop_back();
-    for (std::size_t k = 1; own.head() == "and" && k < own.items.size(); ++k) left.push_back(&own.items[k]);
-    if ((own.head() != "=" && own.head() != "==") || own.items.size() != 3 || !is_input(own.items[1]) || !is_input(own.items[2]))
+    for (std::size_t k = 1; own.head() == "and" && k < own.items.size(); ++k)
+      left.push_back(&own.items[k]);
+    if ((own.head() != "=" && own.head() != "==") || own.items.size() != 3 ||
+        !is_input(own.items[1]) || !is_input(own.items[2]))
       continue;
-    const auto [earlier, later] = std::minmax({root(index_of(own.items[1])), root(index_of(own.items[2]))});
+    const auto [earlier, later] =
+        std::minmax({root(index_of(own.items[1])), root(index_of(own.items[2]))});
     first[later] = earlier;
   }
   sizes_[0] = 0;
-  for (std::size_t j = 0; j < first.size(); ++j) merged_.push_back(root(j) == j ? sizes_[0]++ : merged_[root(j)]);
+  for (std::size_t j = 0; j < first.size(); ++j)
+    merged_.push_back(root(j) == j ? sizes_[0]++ : merged_[root(j)]);
   for (DeclaredNetwork& own : networks_) {
     for (std::uint32_t& j : own.reads) j = merged_[j];
   }
@@ -151,7 +164,8 @@ void VnnlibVariables::declare_tensor(const Expression& declaration) {
   if (!places_.emplace(tensor.name, Place{side, sizes_[side], line, shape}).second)
     file_.fail(line, shown(tensor.name) + " is declared twice");
   sizes_[side] += tensor.size();
-  (side == 0 ? networks_.back().tensors.inputs : networks_.back().tensors.outputs).push_back(tensor);
+  (side == 0 ? networks_.back().tensors.inputs : networks_.back().tensors.outputs)
+      .push_back(tensor);
   tensors_[side].push_back(std::move(tensor));
 }
 

@@ -27,7 +27,9 @@ class VnnlibVariables {
   /// In a query about several networks: makes one input of each two that are asserted equal.
   void merge_equal_inputs(const std::vector<const Expression*>& assertions);
   /// None unless there are several.
-  std::vector<DeclaredNetwork> networks() const { return networks_.size() > 1 ? networks_ : std::vector<DeclaredNetwork>(); }
+  std::vector<DeclaredNetwork> networks() const {
+    return networks_.size() > 1 ? networks_ : std::vector<DeclaredNetwork>();
+  }
 
   /// Inputs count from 0, and the outputs follow them. Throws InputError for another word.
   std::size_t index_of(const Expression& word) const;

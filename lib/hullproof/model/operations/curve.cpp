@@ -192,8 +192,9 @@ bool Curve::list_slopes(const Ranges<double>& read, std::vector<Slope>& all) con
     if (!curve.covers(read.lower[i], read.upper[i])) return false;
     const auto [least, most] = curve.slopes_between(read.lower[i], read.upper[i]);
     const double room = 0x1p-30 * (1 + std::max(-least, most));
-    all.push_back({i, i, i, std::nullopt, curve.never_falls ? std::max(least - room, 0.0) : least - room,
-                   most + room, true});
+    all.push_back({i, i, i, std::nullopt,
+                   curve.never_falls ? std::max(least - room, 0.0) : least - room, most + room,
+                   true});
   }
   return true;
 }

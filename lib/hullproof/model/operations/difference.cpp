@@ -1,5 +1,5 @@
-// The value is s · Δ for a slope s that f has between t and t + Δ. So its relaxation is as narrow as
-// Δ is small, however wide t is (Paulsen, Wang and Wang, ReluDiff, 2020).
+// The value is s · Δ for a slope s that f has between t and t + Δ. So its relaxation is as narrow
+// as Δ is small, however wide t is (Paulsen, Wang and Wang, ReluDiff, 2020).
 #include "hullproof/model/operations/difference.hpp"
 
 #include <cmath>
@@ -17,19 +17,23 @@ constexpr double slope_room = 0x1p-26;
 /// Calls each(i, l, at t, at t + Δ) for the lanes l of the values i.
 template <class T, class Each>
 void for_tangents(std::optional<Curve::Function> kind, const Batch<T>& inputs, const Each& each) {
-  const auto rectified = [](double t) { return CurveDefinition::Tangent{std::max(t, 0.0), t > 0 ? 1.0 : 0.0}; };
+  const auto rectified = [](double t) {
+    return CurveDefinition::Tangent{std::max(t, 0.0), t > 0 ? 1.0 : 0.0};
+  };
   const auto visit = [&](const auto& at) {
     for (std::size_t i = 0; 2 * i < inputs.width(); ++i) {
       const T* const t = inputs[2 * i];
       const T* const moved = inputs[2 * i + 1];
-      for (std::size_t l = 0; l < inputs.lanes(); ++l) each(i, l, at(t[l]), at(double{t[l]} + moved[l]));
+      for (std::size_t l = 0; l < inputs.lanes(); ++l)
+        each(i, l, at(t[l]), at(double{t[l]} + moved[l]));
     }
   };
   kind ? visit(definition_of(*kind).at) : visit(rectified);
 }
 
 template <class T>
-void run_difference(std::optional<Curve::Function> kind, const Batch<T>& inputs, Batch<T>& outputs) {
+void run_difference(std::optional<Curve::Function> kind, const Batch<T>& inputs,
+                    Batch<T>& outputs) {
   for_tangents(kind, inputs, [&](std::size_t i, std::size_t l, auto before, auto after) {
     outputs.row(i)[l] = static_cast<T>(after.value - before.value);
   });
@@ -44,7 +48,8 @@ void derive_difference(std::optional<Curve::Function> kind, const Derivative<T>&
       product.to.edit(2 * i)[l] += on_t * product.from[i][l];
       product.to.edit(2 * i + 1)[l] += on_moved * product.from[i][l];
     } else {
-      product.to.edit(i)[l] += on_t * product.from[2 * i][l] + on_moved * product.from[2 * i + 1][l];
+      product.to.edit(i)[l] +=
+          on_t * product.from[2 * i][l] + on_moved * product.from[2 * i + 1][l];
     }
   });
 }
@@ -67,7 +72,9 @@ void UnitDifference::fit(std::size_t source_width) {
   windows = Windows(Rows(source_width / 2, 2), run_of_rows(source_width));
 }
 
-std::string_view UnitDifference::function() const { return kind ? definition_of(*kind).name : "relu"; }
+std::string_view UnitDifference::function() const {
+  return kind ? definition_of(*kind).name : "relu";
+}
 
 void UnitDifference::run(const Batch<float>& inputs, Batch<float>& outputs) const {
   run_difference(kind, inputs, outputs);
@@ -85,7 +92,8 @@ void UnitDifference::derive(const Derivative<double>& product) const {
   derive_difference(kind, product);
 }
 
-std::pair<double, double> UnitDifference::slopes_at(const Ranges<double>& read, std::size_t i) const {
+std::pair<double, double> UnitDifference::slopes_at(const Ranges<double>& read,
+                                                    std::size_t i) const {
   double lower = read.lower[2 * i] + std::min(read.lower[2 * i + 1], 0.0);
   double upper = read.upper[2 * i] + std::max(read.upper[2 * i + 1], 0.0);
   const double room = 0x1p-32 * (std::abs(lower) + std::abs(upper));
@@ -105,7 +113,8 @@ void UnitDifference::interval(const Ranges<double>& read, double* lower, double*
   }
 }
 
-void UnitDifference::interval(const Ranges<Rational>& read, Rational* lower, Rational* upper) const {
+void UnitDifference::interval(const Ranges<Rational>& read, Rational* lower,
+                              Rational* upper) const {
   for (std::size_t i = 0; i < windows.size(); ++i) {
     const Rational& a = read.lower[2 * i + 1];
     const Rational& b = read.upper[2 * i + 1];
@@ -119,7 +128,8 @@ void UnitDifference::interval(const Ranges<Rational>& read, Rational* lower, Rat
     } else if (!(std::abs(from[0]) + std::abs(from[1]) + std::abs(to[0]) + std::abs(to[1]) < 1e4)) {
       std::tie(least, most) = std::pair(-2.0, 2.0);
     }
-    std::tie(lower[i], upper[i]) = std::minmax<Rational>({least * a, least * b, most * a, most * b});
+    std::tie(lower[i], upper[i]) =
+        std::minmax<Rational>({least * a, least * b, most * a, most * b});
   }
 }
 

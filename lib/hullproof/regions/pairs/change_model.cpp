@@ -14,7 +14,7 @@ double radius_of(const Slope& slope) {
 
 }  // namespace
 
-BranchSlopes::BranchSlopes(const FloatProblem& problem, const PairRatio& ratio)
+BranchSlopes::BranchSlopes(const FloatProblem& problem, const ChangeRatio& ratio)
     : problem_(problem),
       ratio_(ratio),
       slopes_(ratio.node + 1),
@@ -22,7 +22,7 @@ BranchSlopes::BranchSlopes(const FloatProblem& problem, const PairRatio& ratio)
       forms_(ratio.node + 1) {}
 
 std::size_t BranchSlopes::changes() const {
-  return ratio_.measure == PairRatio::Measure::slope ? 1 : problem_[ratio_.node].width;
+  return ratio_.measure == ChangeRatio::Measure::slope ? 1 : problem_[ratio_.node].width;
 }
 
 bool BranchSlopes::take(const Bounds& bounds) {
@@ -78,7 +78,8 @@ void BranchSlopes::find_reaches() {
     }
     for (const Slope& slope : slopes_[v]) {
       const double* const read = &reaches_[problem_.offset(problem_[v].nonlinear->source)];
-      own[slope.value] += steepness_of(slope) * (read[slope.plus] + (slope.minus ? read[*slope.minus] : 0));
+      own[slope.value] +=
+          steepness_of(slope) * (read[slope.plus] + (slope.minus ? read[*slope.minus] : 0));
       largest_ = std::max(largest_, steepness_of(slope));
     }
     sums_.push_back(std::accumulate(own, own + problem_[v].width, 0.0));
@@ -95,8 +96,10 @@ ChangeModel BranchSlopes::model() {
                     Eigen::VectorXd(loose_.size())};
   for (std::size_t q = 0; q < loose_.size(); ++q) {
     const Slope& slope = *loose_slopes_[q];
-    const double* const read = &reaches_[problem_.offset(problem_[loose_[q].node].nonlinear->source)];
-    found.reaches[q] = radius_of(slope) * (read[slope.plus] + (slope.minus ? read[*slope.minus] : 0));
+    const double* const read =
+        &reaches_[problem_.offset(problem_[loose_[q].node].nonlinear->source)];
+    found.reaches[q] =
+        radius_of(slope) * (read[slope.plus] + (slope.minus ? read[*slope.minus] : 0));
   }
   constexpr std::size_t together = 4 * Batch<double>::group;
   for (std::size_t first = 0; first < rows; first += together)
@@ -155,7 +158,9 @@ double BranchSlopes::by_intervals() const {
   // The upper ends of each change and of its negative. A sum rounds its two signs apart.
   std::vector<std::array<double, 2>> ends(reaches_.size());
   ends[ratio_.input] = {1, -1};
-  const auto above = [](double term) { return term + 0x1p-24 * std::abs(term) + (term > 0 ? 1e-300 : 0); };
+  const auto above = [](double term) {
+    return term + 0x1p-24 * std::abs(term) + (term > 0 ? 1e-300 : 0);
+  };
   for (std::size_t v = 1; v <= ratio_.node; ++v) {
     std::array<double, 2>* const own = &ends[problem_.offset(v)];
     for (const FloatOperand& operand : problem_[v].operands) {
@@ -163,12 +168,14 @@ double BranchSlopes::by_intervals() const {
       for (std::size_t i = 0; i < problem_[v].width; ++i) {
         operand.exact.for_row(i, [&](std::size_t j, std::size_t place) {
           const double w = operand.weights[place];
-          for (const int side : {0, 1}) own[i][side] += above(std::abs(w) * read[j][w < 0 ? 1 - side : side]);
+          for (const int side : {0, 1})
+            own[i][side] += above(std::abs(w) * read[j][w < 0 ? 1 - side : side]);
         });
       }
     }
     for (const Slope& slope : slopes_[v]) {
-      const std::array<double, 2>* const read = &ends[problem_.offset(problem_[v].nonlinear->source)];
+      const std::array<double, 2>* const read =
+          &ends[problem_.offset(problem_[v].nonlinear->source)];
       std::array<double, 2> moved = read[slope.plus];
       for (int side = 0; side < 2 && slope.minus; ++side)
         moved[side] = above(moved[side]) + above(read[*slope.minus][1 - side]);

@@ -5,7 +5,7 @@
 #include <Eigen/Core>
 
 #include "hullproof/engine/bounds.hpp"
-#include "hullproof/model/pair_ratio.hpp"
+#include "hullproof/model/change_ratio.hpp"
 
 namespace hullproof {
 
@@ -26,7 +26,7 @@ struct ChangeModel {
 /// The slopes of one branch after another.
 class BranchSlopes {
  public:
-  BranchSlopes(const FloatProblem& problem, const PairRatio& ratio);
+  BranchSlopes(const FloatProblem& problem, const ChangeRatio& ratio);
 
   /// False if a node may jump there.
   bool take(const Bounds& bounds);
@@ -44,7 +44,7 @@ class BranchSlopes {
   std::size_t changes() const;
 
   const FloatProblem& problem_;
-  const PairRatio& ratio_;
+  const ChangeRatio& ratio_;
   std::vector<double> lower_, upper_;
   /// By node.
   std::vector<std::vector<Slope>> slopes_;

@@ -2,8 +2,8 @@
 // input climbs the gain that the network would have if its kinks were rounded off.
 #include "hullproof/regions/pairs/extreme_pairs.hpp"
 
-#include <Eigen/QR>
 #include <Eigen/Eigenvalues>
+#include <Eigen/QR>
 #include <numeric>
 
 #include "hullproof/engine/lanes.hpp"
@@ -20,19 +20,21 @@ namespace {
 
 using Eigen::Index;
 using Eigen::VectorXd;
-using Measure = PairRatio::Measure;
+using Measure = ChangeRatio::Measure;
 
 /// A climber stays this share of the way inside, so that there is room for a second input.
 constexpr double inside = 0.998;
 
-Rational change_between(const PairRatio& ratio, const Box& from, const Box& to, std::size_t only) {
+Rational change_between(const ChangeRatio& ratio, const Box& from, const Box& to,
+                        std::size_t only) {
   if (ratio.measure == Measure::slope)
     return ratio.is_most ? to.least[only] - from.most[only] : to.most[only] - from.least[only];
   Rational size = 0;
   for (std::size_t j = 0; j < from.least.size(); ++j) {
     const Rational lower = to.least[j] - from.most[j];
     const Rational upper = to.most[j] - from.least[j];
-    const Rational own = ratio.is_most ? std::max<Rational>({lower, -upper, 0}) : std::max<Rational>(-lower, upper);
+    const Rational own =
+        ratio.is_most ? std::max<Rational>({lower, -upper, 0}) : std::max<Rational>(-lower, upper);
     size = ratio.measure == Measure::max ? std::max(size, own) : size + own * own;
   }
   return size;
@@ -40,16 +42,18 @@ Rational change_between(const PairRatio& ratio, const Box& from, const Box& to, 
 
 }  // namespace
 
-std::optional<PairWitness> measured_pair(const Graph& graph, const PairRatio& ratio,
+std::optional<PairWitness> measured_pair(const Graph& graph, const ChangeRatio& ratio,
                                          std::array<RegionPoint, 2> inputs) try {
-  if (ratio.measure == Measure::slope && inputs[0].input[ratio.input] > inputs[1].input[ratio.input])
+  if (ratio.measure == Measure::slope &&
+      inputs[0].input[ratio.input] > inputs[1].input[ratio.input])
     std::swap(inputs[0], inputs[1]);
   const Vector& x = inputs[0].input;
   const Vector& y = inputs[1].input;
   const Rational before = change_between(ratio, {x, x}, {y, y}, ratio.input);
   if (before == 0) return std::nullopt;
   const Rational own = change_between(ratio, values_at(graph, x, ratio.node),
-                                      values_at(graph, y, ratio.node), ratio.value) / before;
+                                      values_at(graph, y, ratio.node), ratio.value) /
+                       before;
   if (ratio.is_most && ratio.measure != Measure::slope && own == 0) return std::nullopt;
   const Towards side = ratio.is_most == (own > 0) ? Towards::below : Towards::above;
   return PairWitness{std::move(inputs), sgn(own) * decimal_towards(side, abs(own), 12)};
@@ -57,7 +61,7 @@ std::optional<PairWitness> measured_pair(const Graph& graph, const PairRatio& ra
   return std::nullopt;
 }
 
-PairClimber::PairClimber(const FloatProblem& problem, const PairRatio& ratio, std::uint64_t seed)
+PairClimber::PairClimber(const FloatProblem& problem, const ChangeRatio& ratio, std::uint64_t seed)
     : problem_(problem),
       ratio_(ratio),
       random_(seed),
@@ -72,7 +76,8 @@ PairClimber::PairClimber(const FloatProblem& problem, const PairRatio& ratio, st
   for (std::size_t k = 0; k < count; ++k) rows_.push_back(k * problem.hull_points() / count);
   if (has_shape) points_.resize(problem.inputs(), count);
   for (std::size_t j = 0; j < problem.inputs(); ++j) {
-    room_[j] = has_shape ? problem.radius * problem.scales[j] : (problem.most[j] - problem.least[j]) / 2;
+    room_[j] =
+        has_shape ? problem.radius * problem.scales[j] : (problem.most[j] - problem.least[j]) / 2;
     points_(j, 0) = std::midpoint(problem.least[j], problem.most[j]);
     for (std::size_t k = 0; k < count; ++k) points_(j, k) = problem.hull_point(rows_[k], j);
   }
@@ -88,7 +93,8 @@ PairClimber::PairClimber(const FloatProblem& problem, const PairRatio& ratio, st
 void PairClimber::place(std::span<const std::vector<double>> starts) {
   const auto signed_share = [&] { return static_cast<double>(random_() >> 11) * 0x1p-52 - 1; };
   const Index n = points_.rows();
-  weights_ = Matrix::NullaryExpr(points_.cols(), lanes, [&] { return 1e-3 + std::pow(signed_share(), 8); });
+  weights_ = Matrix::NullaryExpr(points_.cols(), lanes,
+                                 [&] { return 1e-3 + std::pow(signed_share(), 8); });
   weights_.array().rowwise() /= weights_.colwise().sum().eval().array();
   offsets_ = room_.asDiagonal() * Matrix::NullaryExpr(n, lanes, signed_share);
   for (std::size_t l = 0; l < starts.size(); ++l)
@@ -100,8 +106,12 @@ void PairClimber::place(std::span<const std::vector<double>> starts) {
 void PairClimber::confine() {
   const Matrix means = points_ * weights_;
   for (Index j = 0; j < offsets_.rows(); ++j) {
-    const double margin = (1 - inside) * std::min(room_[j], (problem_.most[j] - problem_.least[j]) / 2);
-    offsets_.row(j) = offsets_.row(j).array().min(inside * room_[j]).max(-inside * room_[j])
+    const double margin =
+        (1 - inside) * std::min(room_[j], (problem_.most[j] - problem_.least[j]) / 2);
+    offsets_.row(j) = offsets_.row(j)
+                          .array()
+                          .min(inside * room_[j])
+                          .max(-inside * room_[j])
                           .min(problem_.most[j] - margin - means.row(j).array())
                           .max(problem_.least[j] + margin - means.row(j).array());
   }
@@ -132,8 +142,10 @@ void PairClimber::aim(const Matrix& gradients) {
 void PairClimber::aim_at_least() {
   const std::vector<std::uint32_t>& free = problem_.free_inputs();
   const Index width = problem_[ratio_.node].width;
-  const Index count = std::min<Index>({is_flat() ? basis_.cols() : std::ssize(free), width + 1, 256});
-  Matrix axes = is_flat() ? basis_.leftCols(count).eval() : Matrix::Zero(points_.rows(), count).eval();
+  const Index count =
+      std::min<Index>({is_flat() ? basis_.cols() : std::ssize(free), width + 1, 256});
+  Matrix axes =
+      is_flat() ? basis_.leftCols(count).eval() : Matrix::Zero(points_.rows(), count).eval();
   for (Index k = 0; k < count && !is_flat(); ++k) axes(free[k], k) = 1;
   std::vector<Matrix> jacobians(lanes, Matrix(width, count));
   for (Index k = 0; k < count; ++k) {
@@ -145,7 +157,8 @@ void PairClimber::aim_at_least() {
     if (!jacobians[l].allFinite()) continue;
     const Eigen::SelfAdjointEigenSolver<Matrix> solved(jacobians[l].transpose() * jacobians[l]);
     directions_.col(l) = axes * solved.eigenvectors().col(0);
-    if (ratio_.measure == Measure::max) directions_.col(l) /= directions_.col(l).cwiseAbs().maxCoeff();
+    if (ratio_.measure == Measure::max)
+      directions_.col(l) /= directions_.col(l).cwiseAbs().maxCoeff();
   }
 }
 
@@ -166,8 +179,10 @@ Eigen::ArrayXd PairClimber::measure(double softness) {
       matrix_of(gradients_[ratio_.node]).col(l) = changes.col(l) / (std::sqrt(scores[l]) + 1e-300);
       continue;
     }
-    scores[l] = ratio_.measure == Measure::max ? changes.col(l).cwiseAbs().maxCoeff(&top) : changes(top, l);
-    gradients_[ratio_.node].edit(top)[l] = ratio_.measure == Measure::max && changes(top, l) < 0 ? -1 : 1;
+    scores[l] =
+        ratio_.measure == Measure::max ? changes.col(l).cwiseAbs().maxCoeff(&top) : changes(top, l);
+    gradients_[ratio_.node].edit(top)[l] =
+        ratio_.measure == Measure::max && changes(top, l) < 0 ? -1 : 1;
   }
   reaches_.setConstant(lanes, HUGE_VAL);
   for (std::size_t v = ratio_.node; v > 0; --v) {
@@ -175,7 +190,8 @@ Eigen::ArrayXd PairClimber::measure(double softness) {
       const std::size_t u = own->source;
       // The lanes lie all over the region, so their spread is a fair width for a kink.
       const auto read = matrix_of(values_[u]);
-      const double spread = (read.colwise() - read.rowwise().mean()).norm() / std::sqrt(read.size());
+      const double spread =
+          (read.colwise() - read.rowwise().mean()).norm() / std::sqrt(read.size());
       const Eigen::ArrayXd width = Eigen::ArrayXd::Constant(lanes, softness * spread + 1e-100);
       own->bend({values_[u], values_[v], rates_[u], rates_[v], width.data(), gradients_[v],
                  bends_[v], bends_[u], reaches_.data()});
@@ -198,14 +214,16 @@ double PairClimber::climb(std::span<const std::vector<double>> starts, std::size
     if (!ratio_.may_split()) aim_at_least();
     const Eigen::ArrayXd scores = measure(0.5 * share);
     for (Index l = 0; l < lanes; ++l) {
-      if (!(scores[l] > best_.score) || !std::isfinite(scores[l]) || directions_.col(l).isZero()) continue;
+      if (!(scores[l] > best_.score) || !std::isfinite(scores[l]) || directions_.col(l).isZero())
+        continue;
       best_ = {weights_.col(l), offsets_.col(l), directions_.col(l), scores[l], reaches_[l]};
     }
     if (ratio_.is_most) aim(matrix_of(gradients_[0]));
     // The first steps only turn the directions, so that a start is judged where it stands.
     if (step < 2 && ratio_.measure != Measure::slope && ratio_.is_most) continue;
     pulls_ = pulls_.array().isFinite().select(pulls_, 0);
-    momentum = 0.5 * momentum + (pulls_.array().rowwise() / (pulls_.colwise().norm().array() + 1e-300)).matrix();
+    momentum = 0.5 * momentum +
+               (pulls_.array().rowwise() / (pulls_.colwise().norm().array() + 1e-300)).matrix();
     offsets_ += (starts.empty() ? 0.6 : 0.02) * share * room_.asDiagonal() * momentum.cwiseSign();
   }
   return best_.score;
@@ -251,10 +269,15 @@ std::optional<std::array<RegionPoint, 2>> PairClimber::pair_at(double length) co
 
 std::optional<PairWitness> PairClimber::witness() {
   if (best_.direction.size() == 0) return std::nullopt;
-  const double size = is_flat() ? (points_.rowwise().maxCoeff() - points_.rowwise().minCoeff()).maxCoeff() : room_.maxCoeff();
-  const double longest = std::min(best_.reach / 2, (1 - inside) * size / best_.direction.cwiseAbs().maxCoeff());
-  std::optional<PairWitness> found = ratio_.measure == Measure::slope ? along_input() : std::nullopt;
-  for (int halvings = 0; halvings < 24 && !(found && ratio_.sign() * found->ratio > 0); halvings += 2) {
+  const double size = is_flat()
+                          ? (points_.rowwise().maxCoeff() - points_.rowwise().minCoeff()).maxCoeff()
+                          : room_.maxCoeff();
+  const double longest =
+      std::min(best_.reach / 2, (1 - inside) * size / best_.direction.cwiseAbs().maxCoeff());
+  std::optional<PairWitness> found =
+      ratio_.measure == Measure::slope ? along_input() : std::nullopt;
+  for (int halvings = 0; halvings < 24 && !(found && ratio_.sign() * found->ratio > 0);
+       halvings += 2) {
     auto pair = pair_at(std::ldexp(longest, -halvings));
     if (!pair) continue;
     return measured_pair(problem_.graph, ratio_, std::move(*pair));
@@ -271,7 +294,8 @@ std::optional<PairWitness> PairClimber::along_input() {
   VectorXd levels(count);
   for (Index first = 0; first < count; first += lanes) {
     offsets_ = best_.offset.replicate(1, lanes);
-    for (Index l = 0; l < lanes; ++l) offsets_(i, l) = room_[i] * (2.0 * (first + l) / (count - 1) - 1);
+    for (Index l = 0; l < lanes; ++l)
+      offsets_(i, l) = room_[i] * (2.0 * (first + l) / (count - 1) - 1);
     confine();
     // A ball has less room along the input than at its middle.
     for (Index l = 0; l < lanes; ++l) {
@@ -280,26 +304,32 @@ std::optional<PairWitness> PairClimber::along_input() {
     }
     matrix_of(values_[0]) = points_ * weights_ + places.middleCols(first, lanes);
     problem_.run(values_);
-    levels.segment(first, lanes) = ratio_.sign() * matrix_of(values_[ratio_.node]).row(ratio_.value);
+    levels.segment(first, lanes) =
+        ratio_.sign() * matrix_of(values_[ratio_.node]).row(ratio_.value);
   }
   std::array<Index, 2> ends = {0, 0};
   for (Index k = 1, lowest = 0; k < count; ++k) {
     if (levels[k] - levels[lowest] > levels[ends[1]] - levels[ends[0]]) ends = {lowest, k};
     if (levels[k] <= levels[lowest]) lowest = k;
   }
-  std::array pair = {exact_point(best_.weights, places.col(ends[0])), exact_point(best_.weights, places.col(ends[1]))};
+  std::array pair = {exact_point(best_.weights, places.col(ends[0])),
+                     exact_point(best_.weights, places.col(ends[1]))};
   if (!lies_in(problem_.region, pair[0]) || !lies_in(problem_.region, pair[1])) return std::nullopt;
   return measured_pair(problem_.graph, ratio_, std::move(pair));
 }
 
-// Within one linear piece, a mean of small steps changes the node by the same mean of their changes.
+// Within one linear piece, a mean of small steps changes the node by the same mean of their
+// changes.
 std::optional<PairWitness> PairClimber::collision(double most_bits) const {
   const Graph& graph = problem_.graph;
-  if (best_.direction.size() == 0 || graph.is_enclosed(ratio_.node) || graph.has_doubts()) return std::nullopt;
+  if (best_.direction.size() == 0 || graph.is_enclosed(ratio_.node) || graph.has_doubts())
+    return std::nullopt;
   const RegionPoint start = exact_point(best_.weights, best_.offset);
-  const Vector at_start = evaluate(graph, Coordinates(std::vector{start.input}), ratio_.node).point(0);
+  const Vector at_start =
+      evaluate(graph, Coordinates(std::vector<Vector>{start.input}), ratio_.node).point(0);
   const std::size_t changing = at_start.size() - std::ranges::count(at_start, 0);
-  const std::size_t count = std::min(is_flat() ? rows_.size() - 1 : problem_.free_inputs().size(), changing + 1);
+  const std::size_t count =
+      std::min(is_flat() ? rows_.size() - 1 : problem_.free_inputs().size(), changing + 1);
   if (count == 0 || 100.0 * count * graph.inputs() > most_bits) return std::nullopt;
   std::vector<RegionPoint> steps;
   std::vector<Vector> inputs;
@@ -309,7 +339,9 @@ std::optional<PairWitness> PairClimber::collision(double most_bits) const {
       own.hull_weights[rows_[k + 1]] += power_of_two(-40);
       own.hull_weights[rows_[0]] -= power_of_two(-40);
       own.input = mean_of(problem_.region.hull.value(), own.hull_weights);
-    } else if (const std::uint32_t j = problem_.free_inputs()[k * problem_.free_inputs().size() / count]; room_[j] > 0) {
+    } else if (const std::uint32_t j =
+                   problem_.free_inputs()[k * problem_.free_inputs().size() / count];
+               room_[j] > 0) {
       own.input[j] += power_of_two(std::ilogb(room_[j]) - 30);
     }
     inputs.push_back(own.input);
@@ -329,7 +361,8 @@ std::optional<PairWitness> PairClimber::collision(double most_bits) const {
       const Rational share = mix[k] * power_of_two(-static_cast<long>(bit_length(size)));
       for (const auto part : {&RegionPoint::input, &RegionPoint::hull_weights}) {
         for (std::size_t j = 0; j < (start.*part).size(); ++j) {
-          if ((steps[k].*part)[j] != (start.*part)[j]) (other.*part)[j] += share * ((steps[k].*part)[j] - (start.*part)[j]);
+          if ((steps[k].*part)[j] != (start.*part)[j])
+            (other.*part)[j] += share * ((steps[k].*part)[j] - (start.*part)[j]);
         }
       }
     }

@@ -11,15 +11,16 @@
 namespace hullproof {
 
 /// On the side of the ratio that makes it less extreme, and in twelve digits.
-std::optional<PairWitness> measured_pair(const Graph& graph, const PairRatio& ratio,
+std::optional<PairWitness> measured_pair(const Graph& graph, const ChangeRatio& ratio,
                                          std::array<RegionPoint, 2> inputs);
 
 class PairClimber {
  public:
-  PairClimber(const FloatProblem& problem, const PairRatio& ratio, std::uint64_t seed);
+  PairClimber(const FloatProblem& problem, const ChangeRatio& ratio, std::uint64_t seed);
 
   /// From these inputs of a box, and in the other lanes from random ones. Returns `score`.
-  double climb(std::span<const std::vector<double>> starts, std::size_t steps, const Budget& budget);
+  double climb(std::span<const std::vector<double>> starts, std::size_t steps,
+               const Budget& budget);
   /// sign · ratio at the best place so far, as floats have it.
   double score() const { return best_.score; }
   /// Two exact inputs there.
@@ -50,7 +51,7 @@ class PairClimber {
   bool is_flat() const { return problem_.region.hull && problem_.radius == 0; }
 
   const FloatProblem& problem_;
-  const PairRatio& ratio_;
+  const ChangeRatio& ratio_;
   std::mt19937_64 random_;
   /// Some rows of the region's hull, and their points as columns. A box has its middle instead.
   Rows rows_;

@@ -25,14 +25,16 @@ double most_on_cube(const ChangeModel& model, const Eigen::MatrixXd& gains, doub
   const auto limits = model.on_inputs.bottomRows(model.loose());
   const Eigen::ArrayXXd radii = gains * limits.cwiseAbs();
   const Eigen::MatrixXd points = (direct / (radii + 1e-300)).min(1).max(-1);
-  const Eigen::VectorXd most = direct.abs().max(radii).rowwise().sum().matrix() +
-                               (points * limits.transpose()).cwiseAbs().cwiseProduct(gains).rowwise().sum();
+  const Eigen::VectorXd most =
+      direct.abs().max(radii).rowwise().sum().matrix() +
+      (points * limits.transpose()).cwiseAbs().cwiseProduct(gains).rowwise().sum();
   return (most * (1 + 1e-6) + rooms_of(model, gains, step)).maxCoeff();
 }
 
 double most_along(const ChangeModel& model, const Eigen::MatrixXd& gains, Eigen::Index column,
                   double sign, double step) {
-  const double radius = gains.row(0).dot(model.on_inputs.col(column).tail(model.loose()).cwiseAbs());
+  const double radius =
+      gains.row(0).dot(model.on_inputs.col(column).tail(model.loose()).cwiseAbs());
   return sign * model.on_inputs(0, column) + radius * (1 + 1e-6) + rooms_of(model, gains, step)[0];
 }
 

@@ -44,7 +44,9 @@ class MultiplierSearch {
     trial.level = solved.eigenvalues()[r - 1];
     if (sharpness == 0) return trial;
     const VectorXd shares = ((solved.eigenvalues().array() - trial.level) *
-                             (sharpness / (std::abs(trial.level) + 1e-300))).max(-60).exp();
+                             (sharpness / (std::abs(trial.level) + 1e-300)))
+                                .max(-60)
+                                .exp();
     const MatrixXd w = response * solved.eigenvectors();
     const MatrixXd limit = limits_.leftCols(r) * solved.eigenvectors() + limits_.rightCols(k) * w;
     trial.excess = ((w.cwiseAbs2() * shares).array() + 1e-300).log() -
@@ -115,7 +117,8 @@ bool is_accepted(const MatrixXd& inputs, const MatrixXd& rows, const VectorXd& e
   form.topLeftCorner(inputs.cols(), inputs.cols()) += sign * inputs.transpose() * inputs;
   form.diagonal().tail(k).array() += 1;
   const double length = std::sqrt(scaled.squaredNorm() + inputs.squaredNorm() + k);
-  const double error = factors.cwiseProduct(errors).norm() + 0x1p-44 * length * form.rows() * (m + k + inputs.rows());
+  const double error = factors.cwiseProduct(errors).norm() +
+                       0x1p-44 * length * form.rows() * (m + k + inputs.rows());
   form.diagonal().array() -= (2 * length + error) * error;
   return form.allFinite() && error < 0.5 && form.llt().info() == Eigen::Success;
 }
@@ -129,16 +132,22 @@ std::optional<SquaresBound> most_stretch(const ChangeModel& model, double enough
   MatrixXd gram = model.on_inputs * model.on_inputs.transpose();
   // These keep a multiplier from magnifying the error of its row, or of its column.
   gram.diagonal() += 1e4 * model.errors.cwiseAbs2();
-  const VectorXd floors = 100 * model.errors.head(m).norm() * (model.reaches.array() + 1e-100).inverse();
-  const auto found = MultiplierSearch(-gram, model.on_loose.transpose(), floors).best(enough * 0.999);
+  const VectorXd floors =
+      100 * model.errors.head(m).norm() * (model.reaches.array() + 1e-100).inverse();
+  const auto found =
+      MultiplierSearch(-gram, model.on_loose.transpose(), floors).best(enough * 0.999);
   if (!std::isfinite(found.level)) return std::nullopt;
   for (const double spare : {1.001, 1.03, 1.5}) {
-    const VectorXd multipliers = with_twelve_bits((spare * found.weights).cwiseSqrt().cwiseInverse());
+    const VectorXd multipliers =
+        with_twelve_bits((spare * found.weights).cwiseSqrt().cwiseInverse());
     const double error = std::hypot(model.errors.head(m).norm() / std::sqrt(found.level),
-                                    multipliers.cwiseProduct(model.errors.tail(k)).norm()) + 1e-8;
+                                    multipliers.cwiseProduct(model.errors.tail(k)).norm()) +
+                         1e-8;
     if (!(error < 0.5)) return std::nullopt;
-    const double level = MultiplierSearch(-gram / std::pow(1 - error, 2), model.on_loose.transpose() / (1 - error), floors)
-                             .at(multipliers.cwiseAbs2().cwiseInverse(), 0).level;
+    const double level = MultiplierSearch(-gram / std::pow(1 - error, 2),
+                                          model.on_loose.transpose() / (1 - error), floors)
+                             .at(multipliers.cwiseAbs2().cwiseInverse(), 0)
+                             .level;
     if (std::isfinite(level))
       return SquaresBound{std::max(level, found.level), {multipliers.begin(), multipliers.end()}};
   }
@@ -150,7 +159,8 @@ std::optional<SquaresBound> bound_squares(const ChangeModel& model, bool is_most
   const Index k = model.loose();
   const Index m = model.changes();
   const double sign = is_most ? 1 : -1;
-  const MatrixXd inputs = span.value_or(MatrixXd::Identity(model.on_inputs.cols(), model.on_inputs.cols()));
+  const MatrixXd inputs =
+      span.value_or(MatrixXd::Identity(model.on_inputs.cols(), model.on_inputs.cols()));
   const Index r = inputs.cols();
   const Eigen::LLT<MatrixXd> metric(inputs.transpose() * inputs);
   if (r == 0 || metric.info() != Eigen::Success) return std::nullopt;
@@ -161,13 +171,15 @@ std::optional<SquaresBound> bound_squares(const ChangeModel& model, bool is_most
   MatrixXd fixed = -sign * whitened.topRows(m).transpose() * whitened.topRows(m);
   // A variable on which nothing depends still needs a weight.
   fixed.diagonal().tail(k).array() -= 1e-6 * fixed.diagonal().cwiseAbs().mean();
-  const auto found = MultiplierSearch(fixed, whitened.bottomRows(k), 100 * model.errors.tail(k)).best(-HUGE_VAL);
+  const auto found =
+      MultiplierSearch(fixed, whitened.bottomRows(k), 100 * model.errors.tail(k)).best(-HUGE_VAL);
   const double best = sign * found.level;
   if (!std::isfinite(best) || best <= 0) return std::nullopt;
   const VectorXd errors = model.errors * (span ? inputs.norm() : 1);
   for (double loss = 0x1p-14; loss < 40; loss *= 4) {
     const double bound = best * std::pow(1 + loss, sign);
-    const VectorXd multipliers = with_twelve_bits((found.weights * (1 + std::min(loss, 0.1)) / bound).cwiseSqrt());
+    const VectorXd multipliers =
+        with_twelve_bits((found.weights * (1 + std::min(loss, 0.1)) / bound).cwiseSqrt());
     if (is_accepted(inputs, rows, errors, multipliers, sign, bound))
       return SquaresBound{bound, {multipliers.begin(), multipliers.end()}};
   }

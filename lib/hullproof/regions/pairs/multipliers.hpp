@@ -1,5 +1,6 @@
 // Bounds on Euclidean distances from a model of changes: one multiplier for each loose place makes
-// a sum of squares positive. This is LipSDP (Fazlyab et al., 2019) with the stable units solved out.
+// a sum of squares positive. This is LipSDP (Fazlyab et al., 2019) with the stable units solved
+// out.
 #pragma once
 
 #include <optional>

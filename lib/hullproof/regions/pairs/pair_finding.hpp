@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "hullproof/model/pair_ratio.hpp"
+#include "hullproof/model/change_ratio.hpp"
 #include "hullproof/regions/outcome.hpp"
 
 namespace hullproof {

@@ -18,25 +18,28 @@
 namespace hullproof {
 namespace {
 
-using Measure = PairRatio::Measure;
+using Measure = ChangeRatio::Measure;
 
 /// The checker's work grows with the cube of the model's rows.
 constexpr std::size_t most_rows = 2500;
 /// Halving one of more inputs changes too little.
 constexpr std::size_t most_split_inputs = 50;
 
-bool is_worth_splitting(const FloatProblem& problem, const PairRatio& ratio) {
-  return ratio.measure == Measure::slope || (ratio.is_most && problem.free_inputs().size() <= most_split_inputs);
+bool is_worth_splitting(const FloatProblem& problem, const ChangeRatio& ratio) {
+  return ratio.measure == Measure::slope ||
+         (ratio.is_most && problem.free_inputs().size() <= most_split_inputs);
 }
 
 /// Of the rows of a hull without a radius, if they may be independent.
 std::optional<Eigen::MatrixXd> span_of(const FloatProblem& problem) {
   const std::vector<std::uint32_t>& free = problem.free_inputs();
-  if (problem.region.radius != 0 || problem.hull_points() < 2 || problem.hull_points() > free.size())
+  if (problem.region.radius != 0 || problem.hull_points() < 2 ||
+      problem.hull_points() > free.size())
     return std::nullopt;
-  return Eigen::MatrixXd::NullaryExpr(free.size(), problem.hull_points() - 1, [&](Eigen::Index f, Eigen::Index a) {
-    return problem.hull_point(a + 1, free[f]) - problem.hull_point(0, free[f]);
-  });
+  return Eigen::MatrixXd::NullaryExpr(
+      free.size(), problem.hull_points() - 1, [&](Eigen::Index f, Eigen::Index a) {
+        return problem.hull_point(a + 1, free[f]) - problem.hull_point(0, free[f]);
+      });
 }
 
 struct Leaf {
@@ -52,17 +55,20 @@ struct Leaf {
 
 class LeafJudge {
  public:
-  LeafJudge(const FloatProblem& problem, const PairRatio& ratio)
+  LeafJudge(const FloatProblem& problem, const ChangeRatio& ratio)
       : slopes(problem, ratio), sweep(problem), problem_(problem), ratio_(ratio) {}
 
   void judge(Leaf& leaf, double enough) {
     leaf.bound = HUGE_VAL;
     leaf.token = {};
     std::vector<double> scores;
-    for (const std::uint32_t j : problem_.free_inputs()) scores.push_back(leaf.bounds.upper[j] - leaf.bounds.lower[j]);
+    for (const std::uint32_t j : problem_.free_inputs())
+      scores.push_back(leaf.bounds.upper[j] - leaf.bounds.lower[j]);
     // The grid holds numbers below 2⁶¹ steps, and its step here has eight bits to spare.
-    if (slopes.take(leaf.bounds) && slopes.largest() < 0x1p52 * problem_.grid_step) bound(leaf, enough, scores);
-    if (!scores.empty()) leaf.input = problem_.free_inputs()[std::ranges::max_element(scores) - scores.begin()];
+    if (slopes.take(leaf.bounds) && slopes.largest() < 0x1p52 * problem_.grid_step)
+      bound(leaf, enough, scores);
+    if (!scores.empty())
+      leaf.input = problem_.free_inputs()[std::ranges::max_element(scores) - scores.begin()];
   }
 
   BranchSlopes slopes;
@@ -72,7 +78,8 @@ class LeafJudge {
   void bound(Leaf& leaf, double enough, std::vector<double>& widths) {
     const std::vector<std::uint32_t>& free = problem_.free_inputs();
     // Intervals leave no room for irrational weights.
-    if (ratio_.measure == Measure::slope && slopes.by_intervals() <= (problem_.graph.has_doubts() ? -1e-9 : 0)) {
+    if (ratio_.measure == Measure::slope &&
+        slopes.by_intervals() <= (problem_.graph.has_doubts() ? -1e-9 : 0)) {
       leaf.bound = 0;
       return leaf.token.close_pairs(true, slopes.loose(), {});
     }
@@ -83,50 +90,62 @@ class LeafJudge {
     std::vector<double> multipliers;
     if (ratio_.is_quadratic()) {
       const std::optional<Eigen::MatrixXd> span = span_of(problem_);
-      std::optional<SquaresBound> found = span ? bound_squares(model, ratio_.is_most, span) : std::nullopt;
+      std::optional<SquaresBound> found =
+          span ? bound_squares(model, ratio_.is_most, span) : std::nullopt;
       leaf.has_span = found.has_value();
       if (!found && ratio_.is_most) found = most_stretch(model, enough);
-      if (!found && !ratio_.is_most && free.size() <= changes) found = bound_squares(model, false, std::nullopt);
+      if (!found && !ratio_.is_most && free.size() <= changes)
+        found = bound_squares(model, false, std::nullopt);
       if (found) {
-        leaf.bound = ratio_.sign() * (ratio_.measure == Measure::max ? std::sqrt(found->bound / changes) : found->bound);
+        leaf.bound =
+            ratio_.sign() *
+            (ratio_.measure == Measure::max ? std::sqrt(found->bound / changes) : found->bound);
         multipliers = std::move(found->multipliers);
       }
     } else if (ratio_.measure == Measure::max) {
       leaf.bound = most_on_cube(model, gains, problem_.grid_step);
     } else {
-      leaf.bound = most_along(model, gains, std::ranges::find(free, ratio_.input) - free.begin(), ratio_.sign(), problem_.grid_step);
+      leaf.bound = most_along(model, gains, std::ranges::find(free, ratio_.input) - free.begin(),
+                              ratio_.sign(), problem_.grid_step);
     }
     if (std::isnan(leaf.bound)) leaf.bound = HUGE_VAL;
     leaf.token.close_pairs(false, slopes.loose(), multipliers);
-    if (model.loose() > 0 && is_worth_splitting(problem_, ratio_)) weigh_inputs(model, gains, widths);
+    if (model.loose() > 0 && is_worth_splitting(problem_, ratio_))
+      weigh_inputs(model, gains, widths);
   }
 
   /// What each loose place can add, shared among the inputs by how much of its range each causes.
-  static void weigh_inputs(const ChangeModel& model, const Eigen::MatrixXd& gains, std::vector<double>& widths) {
+  static void weigh_inputs(const ChangeModel& model, const Eigen::MatrixXd& gains,
+                           std::vector<double>& widths) {
     Eigen::Map<Eigen::RowVectorXd> own(widths.data(), widths.size());
     const auto limits = model.on_inputs.bottomRows(model.loose());
     const Eigen::MatrixXd ranges = limits.cwiseAbs() * own.asDiagonal();
-    const Eigen::ArrayXd added = gains.colwise().norm().transpose().array() * limits.rowwise().norm().array();
-    const Eigen::RowVectorXd scores = (added / (ranges.rowwise().sum().array() + 1e-300)).matrix().transpose() * ranges;
+    const Eigen::ArrayXd added =
+        gains.colwise().norm().transpose().array() * limits.rowwise().norm().array();
+    const Eigen::RowVectorXd scores =
+        (added / (ranges.rowwise().sum().array() + 1e-300)).matrix().transpose() * ranges;
     if (scores.allFinite() && scores.maxCoeff() > 0) own = scores;
   }
 
   const FloatProblem& problem_;
-  const PairRatio& ratio_;
+  const ChangeRatio& ratio_;
 };
 
 class RatioTree {
  public:
-  RatioTree(FloatProblem& problem, const PairRatio& ratio, const RatioGoal& goal, PairClimber& climber)
-      : problem_(problem), ratio_(ratio), goal_(goal), climber_(climber),
-        judges_([this] { return LeafJudge(problem_, ratio_); }) {}
+  RatioTree(FloatProblem& problem, const ChangeRatio& ratio, const RatioGoal& goal,
+            PairClimber& climber)
+      : problem_(problem), ratio_(ratio), goal_(goal), climber_(climber), judges_([this] {
+          return LeafJudge(problem_, ratio_);
+        }) {}
 
   /// False if the numbers fit no grid.
   bool start(const Budget& budget) {
     problem_.need_all();
     for (double largest = 4; largest < FloatProblem::moderate;) {
       root_ = {};
-      std::optional<Bounds> bounds = bounds_on_grid(problem_, root_.steps, grid_, budget, {}, largest);
+      std::optional<Bounds> bounds =
+          bounds_on_grid(problem_, root_.steps, grid_, budget, {}, largest);
       if (!bounds) return false;
       BranchSlopes& slopes = judges_.local().slopes;
       if (slopes.take(*bounds) && slopes.largest() >= 0x1p51 * problem_.grid_step) {
@@ -165,9 +184,12 @@ class RatioTree {
       leaf.proof->steps.append(leaf.token);
       bound = std::max(bound, leaf.bound);
     }
-    if (!std::isfinite(bound) || (ratio_.measure == Measure::slope && bound > 0)) return std::nullopt;
-    const Rational rounded = ratio_.measure == Measure::slope ? 0
-                             : decimal_towards(ratio_.is_most ? Towards::above : Towards::below, std::abs(bound), 10);
+    if (!std::isfinite(bound) || (ratio_.measure == Measure::slope && bound > 0))
+      return std::nullopt;
+    const Rational rounded = ratio_.measure == Measure::slope
+                                 ? 0
+                                 : decimal_towards(ratio_.is_most ? Towards::above : Towards::below,
+                                                   std::abs(bound), 10);
     return PairProof{rounded, {grid_, proof_pieces(root_), leaves_}, has_span_};
   }
 
@@ -176,20 +198,24 @@ class RatioTree {
     if (ratio_.measure == Measure::slope) return 0;
     // The exact pair is a little less steep than floats make it.
     const double gap = goal_.gap * 0.98;
-    const double by_gap = std::max(climber_.score(), 0.0) * std::pow(1 + gap, ratio_.measure == Measure::max ? 1 : 2);
+    const double by_gap =
+        std::max(climber_.score(), 0.0) * std::pow(1 + gap, ratio_.measure == Measure::max ? 1 : 2);
     const double wanted = goal_.wanted ? goal_.wanted->get_d() * (1 - 1e-8) : HUGE_VAL;
     return wanted > climber_.score() ? std::min(by_gap, wanted) : by_gap;
   }
   double worst() const { return open_.front().bound; }
 
   bool is_done() const {
-    const double bytes = 20.0 * problem_.offset(problem_.size()) * open_.size() * (problem_.is_enclosed() ? 20 : 1);
+    const double bytes =
+        20.0 * problem_.offset(problem_.size()) * open_.size() * (problem_.is_enclosed() ? 20 : 1);
     const bool is_refuted = ratio_.measure == Measure::slope && climber_.score() > 1e-9;
     return open_.empty() || worst() <= enough() || is_refuted || bytes > 5e8 ||
            !is_worth_splitting(problem_, ratio_) || problem_.region.has_shape();
   }
 
-  static bool comes_later(const Leaf& a, const Leaf& b) { return std::tie(a.bound, a.depth) < std::tie(b.bound, b.depth); }
+  static bool comes_later(const Leaf& a, const Leaf& b) {
+    return std::tie(a.bound, a.depth) < std::tie(b.bound, b.depth);
+  }
 
   /// False where the worst leaf is too small to halve.
   bool halve_worst(const Budget& budget) {
@@ -204,12 +230,15 @@ class RatioTree {
       const Bounds& box = whole.bounds;
       if (middles.size() < Batch<double>::group) {
         std::vector<double>& middle = middles.emplace_back(problem_.inputs());
-        for (std::size_t j = 0; j < middle.size(); ++j) middle[j] = std::midpoint(box.lower[j], box.upper[j]);
+        for (std::size_t j = 0; j < middle.size(); ++j)
+          middle[j] = std::midpoint(box.lower[j], box.upper[j]);
       }
       whole.proof->steps.halve({0, whole.input});
       for (const bool upper_side : {false, true}) {
         halves.push_back({box, whole.proof->add_branch(), whole.depth + 1});
-        halves.back().bounds.split({0, whole.input}, std::midpoint(box.lower[whole.input], box.upper[whole.input]), upper_side);
+        halves.back().bounds.split({0, whole.input},
+                                   std::midpoint(box.lower[whole.input], box.upper[whole.input]),
+                                   upper_side);
       }
     }
     const double level = enough();
@@ -233,7 +262,7 @@ class RatioTree {
   }
 
   FloatProblem& problem_;
-  const PairRatio& ratio_;
+  const ChangeRatio& ratio_;
   const RatioGoal& goal_;
   PairClimber& climber_;
   tbb::enumerable_thread_specific<LeafJudge> judges_;
@@ -254,13 +283,14 @@ bool has_small_doubts(const Graph& graph) {
   });
 }
 
-bool prove(FloatProblem& problem, const PairRatio& ratio, const RatioGoal& goal, PairClimber& climber,
-           const Budget& budget, std::optional<PairProof>& best) try {
+bool prove(FloatProblem& problem, const ChangeRatio& ratio, const RatioGoal& goal,
+           PairClimber& climber, const Budget& budget, std::optional<PairProof>& best) try {
   RatioTree tree(problem, ratio, goal, climber);
   if (!tree.start(budget)) return true;
   const bool is_final = tree.grow(budget);
   std::optional<PairProof> found = tree.proof();
-  if (found && (!best || ratio.sign() * found->bound < ratio.sign() * best->bound)) best = std::move(found);
+  if (found && (!best || ratio.sign() * found->bound < ratio.sign() * best->bound))
+    best = std::move(found);
   return is_final;
 } catch (const OutOfTime&) {
   return false;
@@ -268,25 +298,32 @@ bool prove(FloatProblem& problem, const PairRatio& ratio, const RatioGoal& goal,
 
 }  // namespace
 
-PairFinding enclose_ratio(FloatProblem& problem, const PairRatio& ratio, const RatioGoal& goal,
+PairFinding enclose_ratio(FloatProblem& problem, const ChangeRatio& ratio, const RatioGoal& goal,
                           const Budget& budget) {
   PairFinding found{.is_final = true};
   if (!problem.is_moderate() || problem.free_inputs().empty()) return found;
   // A node with fewer values than there are inputs to change keeps no share of all distances.
-  const bool is_too_narrow = !ratio.may_split() && !span_of(problem) && problem[ratio.node].width < problem.free_inputs().size();
-  if (is_too_narrow && !goal.wants_flat_pair && goal.collision_bits < 200.0 * problem.inputs() * problem[ratio.node].width)
+  const bool is_too_narrow = !ratio.may_split() && !span_of(problem) &&
+                             problem[ratio.node].width < problem.free_inputs().size();
+  if (is_too_narrow && !goal.wants_flat_pair &&
+      goal.collision_bits < 200.0 * problem.inputs() * problem[ratio.node].width)
     return found;
   PairClimber climber(problem, ratio, budget.seed);
   const bool is_small = problem.graph.products(ratio.node) < 50'000;
   const std::size_t steps = !ratio.may_split() ? (is_small ? 12 : 1) : 20;
-  for (int runs = is_small && goal.leaves > 1 ? 4 : 1; runs > 0 && goal.wants_pair; --runs) climber.climb({}, steps, budget);
+  for (int runs = is_small && goal.leaves > 1 ? 4 : 1; runs > 0 && goal.wants_pair; --runs)
+    climber.climb({}, steps, budget);
   if (ratio.measure == Measure::slope) found.witness = climber.witness();
   if (found.witness && ratio.sign() * found.witness->ratio > 0) return found;
   if (has_small_doubts(problem.graph) && !is_too_narrow) {
     found.is_final = prove(problem, ratio, goal, climber, budget, found.proof);
     // A split of the inputs does not narrow a shape, but the shape's box holds it.
-    const bool is_open = ratio.measure == Measure::slope ? !found.proof
-        : !found.proof || found.proof->bound > climber.score() * std::pow(1 + goal.gap, ratio.measure == Measure::max ? 1 : 2);
+    const bool is_open =
+        ratio.measure == Measure::slope
+            ? !found.proof
+            : !found.proof || found.proof->bound >
+                                  climber.score() *
+                                      std::pow(1 + goal.gap, ratio.measure == Measure::max ? 1 : 2);
     const bool widens = problem.region.has_shape() && is_worth_splitting(problem, ratio) && is_open;
     if (widens && goal.leaves == 1) found.is_final = false;
     if (widens && goal.leaves > 1) {
@@ -294,7 +331,8 @@ PairFinding enclose_ratio(FloatProblem& problem, const PairRatio& ratio, const R
       FloatProblem wider = problem.on(box);
       PairClimber in_box(wider, ratio, budget.seed);
       in_box.climb({}, steps, budget);
-      const std::optional<Rational> before = found.proof ? std::optional(found.proof->bound) : std::nullopt;
+      const std::optional<Rational> before =
+          found.proof ? std::optional(found.proof->bound) : std::nullopt;
       found.is_final = prove(wider, ratio, goal, in_box, budget, found.proof) && found.is_final;
       if (found.proof) found.proof->is_of_box = found.proof->bound != before;
     }

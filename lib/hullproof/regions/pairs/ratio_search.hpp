@@ -25,7 +25,7 @@ struct RatioGoal {
 };
 
 /// It keeps what it has when the budget ends. The outcome does not depend on the number of threads.
-PairFinding enclose_ratio(FloatProblem& problem, const PairRatio& ratio, const RatioGoal& goal,
+PairFinding enclose_ratio(FloatProblem& problem, const ChangeRatio& ratio, const RatioGoal& goal,
                           const Budget& budget);
 
 }  // namespace hullproof

@@ -65,13 +65,15 @@ std::string result_text(const std::optional<Declaration>& declared, ResultVerdic
   return fmt::format("sat\n({})\n", fmt::join(pairs, "\n "));
 }
 
-std::string result_text(const std::vector<DeclaredNetwork>& networks, std::span<const Rational> inputs,
-                        std::span<const Rational> outputs) {
+std::string result_text(const std::vector<DeclaredNetwork>& networks,
+                        std::span<const Rational> inputs, std::span<const Rational> outputs) {
   std::string text = "sat\n";
   for (const DeclaredNetwork& own : networks) {
-    text += tensors_text(own.tensors.inputs, inputs, true) + tensors_text(own.tensors.outputs, outputs, false);
+    text += tensors_text(own.tensors.inputs, inputs, true) +
+            tensors_text(own.tensors.outputs, outputs, false);
     inputs = inputs.subspan(own.reads.size());
-    for (const DeclaredTensor& tensor : own.tensors.outputs) outputs = outputs.subspan(tensor.size());
+    for (const DeclaredTensor& tensor : own.tensors.outputs)
+      outputs = outputs.subspan(tensor.size());
   }
   return text;
 }

@@ -13,7 +13,7 @@ std::string result_text(const std::optional<Declaration>& declared, ResultVerdic
                         const Vector& input = {}, const Vector& output = {});
 
 /// A counterexample to a query about several networks, with the values of one after another.
-std::string result_text(const std::vector<DeclaredNetwork>& networks, std::span<const Rational> inputs,
-                        std::span<const Rational> outputs);
+std::string result_text(const std::vector<DeclaredNetwork>& networks,
+                        std::span<const Rational> inputs, std::span<const Rational> outputs);
 
 }  // namespace hullproof

@@ -6,7 +6,7 @@
 namespace hullproof {
 
 /// What is measured, and whether its greatest value is in question or its least.
-struct PairRatio {
+struct ChangeRatio {
   enum class Measure {
     /// ‖Δz‖²/‖Δx‖² in the Euclidean norm.
     euclidean,
