@@ -6,6 +6,7 @@ from hullproof import _core, construct
 from hullproof._audit import Audit, InputPair, LayerAudit, MapAudit, audit
 from hullproof._certified import Bounds, Certified, Report, report
 from hullproof._check import check
+from hullproof._conditions import Condition, all_of, any_of
 from hullproof._core import InputError, Rejected
 from hullproof._display import Figure
 from hullproof._distances import (
@@ -19,6 +20,7 @@ from hullproof._distances import (
     orthogonalize,
     repair,
 )
+from hullproof._expressions import Expression, variables
 from hullproof._findings import Errors, Finding, Hyperplane
 from hullproof._hunt import Hunt, Instance, hunt
 from hullproof._logistic import Coefficient, Logistic, logistic
@@ -35,6 +37,7 @@ from hullproof._points import (
     separate,
 )
 from hullproof._probe import Probe, ProbedLayer, probe
+from hullproof._property import Property
 from hullproof._regions import (
     Counterexample,
     RobustFinding,
@@ -62,6 +65,7 @@ __all__ = [
     "Certified",
     "Coefficient",
     "Comparison",
+    "Condition",
     "Counterexample",
     "Decomposition",
     "Deviation",
@@ -69,6 +73,7 @@ __all__ = [
     "Distortion",
     "Errors",
     "Evaluation",
+    "Expression",
     "Figure",
     "Finding",
     "Hunt",
@@ -89,6 +94,7 @@ __all__ = [
     "Probe",
     "ProbedLayer",
     "Proof",
+    "Property",
     "Rejected",
     "Repair",
     "RepairedLayer",
@@ -100,6 +106,8 @@ __all__ = [
     "Suite",
     "Trial",
     "Verification",
+    "all_of",
+    "any_of",
     "assert_injective",
     "assert_lipschitz",
     "assert_orthogonal",
@@ -126,6 +134,7 @@ __all__ = [
     "robust",
     "separate",
     "suite",
+    "variables",
     "verify",
 ]
 

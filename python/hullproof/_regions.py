@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -14,6 +14,7 @@ from hullproof._display import Table, tally
 from hullproof._exact import ArrayLike, Divisor, Number
 from hullproof._limits import Executor, Limits
 from hullproof._network import NetworkLike, Precision, class_names, matching_of, network_for
+from hullproof._property import PropertyLike, in_own_terms, property_file
 
 
 class Counterexample(NamedTuple):
@@ -122,7 +123,7 @@ def _worth_resuming(
 
 def verify(
     network: NetworkLike,
-    property: str | os.PathLike[str],
+    property: PropertyLike,
     *,
     precision: Precision | Literal["real"] | None = None,
     scores: bool = False,
@@ -134,7 +135,7 @@ def verify(
     executor: Executor = None,
     tasks: int = 16,
 ) -> Verification:
-    """Prove or refute the property in a VNN-LIB file. A precision covers every float run too.
+    """Prove or refute a Property, or that of a VNN-LIB file. A precision covers float runs too.
 
     The default is the precision that the property declares. With `scores`, it is about the values
     before the model's last Softmax, Sigmoid or label. `ulps` is the error that a float run's
@@ -143,11 +144,11 @@ def verify(
     """
     limits = Limits(time_limit, threads, seed, executor, tasks)
     own = network_for(network)
-    with as_file(_worth_resuming(resume)) as earlier:
+    with property_file(property) as path, as_file(_worth_resuming(resume)) as earlier:
         found = limits.run(
             "verify",
             network=own._core,
-            property=os.fspath(property),
+            property=path,
             precision=None if precision == "real" else precision,
             real=precision == "real",
             scores=scores,
@@ -158,7 +159,7 @@ def verify(
     if own._original:
         own._original.test_within(found["some_boxes"])
         own._original.test_at([counterexample.input] if counterexample else [])
-    return Verification._of(
+    result = Verification._of(
         found,
         found["verdict"],
         counterexample,
@@ -166,6 +167,7 @@ def verify(
         cause=found["cause"],
         share_proved=found["share_proved"],
     )
+    return replace(result, notices=list(map(in_own_terms, result.notices)))
 
 
 def robust(

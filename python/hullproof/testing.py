@@ -1,7 +1,6 @@
 """Assertions for pytest. Each passes only with a proof, and a failure shows the counterexample."""
 
 import decimal
-import os
 import unicodedata
 from collections.abc import Hashable, Iterable
 from fractions import Fraction
@@ -16,6 +15,7 @@ from hullproof._findings import Finding
 from hullproof._network import NetworkLike, Precision
 from hullproof._outputs import Comparison, compare
 from hullproof._points import Separation, separate
+from hullproof._property import PropertyLike
 from hullproof._regions import Counterexample, Robustness, Verification, robust, verify
 
 __tracebackhide__ = True
@@ -153,10 +153,8 @@ def _witness(found: Counterexample) -> str:
     return f"the input {_vector(found.input[:20])}{more} gives {_vector(found.output)}{run}"
 
 
-def assert_property(
-    network: NetworkLike, property: str | os.PathLike[str], **options: Any
-) -> Verification:
-    """The property of a VNN-LIB file holds. The options are those of `verify`."""
+def assert_property(network: NetworkLike, property: PropertyLike, **options: Any) -> Verification:
+    """The Property, or that of a VNN-LIB file, holds. The options are those of `verify`."""
     found = verify(network, property, **options)
     if found.counterexample:
         raise AssertionError(f"violated: {_witness(found.counterexample)}")
