@@ -6,6 +6,16 @@
 namespace hullproof::cli {
 namespace {
 
+/// As the answer lists the first.
+Fields second_layer_of(const Hunt& found) {
+  if (!found.counterexample || found.counterexample->depth < 2) return {};
+  const Layer& layer = found.counterexample->network.value().layers[1];
+  return {{"second_layer", each(layer.units, [&layer](const Unit& unit) {
+             return Fields{{"weights", dense_weights(unit, layer.inputs)},
+                           {"bias", Document::Fraction{unit.bias}}};
+           })}};
+}
+
 void describe_instance(const Document& answer, Text& text) {
   text.line("counterexample to {}", answer["claim"]);
   text.counts(answer);
@@ -15,8 +25,11 @@ void describe_instance(const Document& answer, Text& text) {
       points += " (" + list_text(point) + ")";
     text.line("  {}:{}", label, points);
   }
-  for (const Document unit : answer["layer"])
-    text.line("  unit: weights ({}), bias {}", list_text(unit["weights"]), unit["bias"]);
+  for (const auto& [key, name] :
+       {std::pair("layer", "unit"), {"second_layer", "unit of the second layer"}}) {
+    for (const Document unit : answer[key])
+      text.line("  {}: weights ({}), bias {}", name, list_text(unit["weights"]), unit["bias"]);
+  }
   for (const Document name : answer["quantity_names"]) {
     const Rational lower = answer["quantities"][name.text()]["lower"].number();
     const Rational upper = answer["quantities"][name.text()]["upper"].number();
@@ -68,7 +81,7 @@ struct HuntCommand {
 
   Exit operator()() {
     const HuntResult result = run(job);
-    const Fields fields = answer_of(job, result);
+    const Fields fields = answer_of(job, result) | second_layer_of(result.found);
     if (instance && fields.contains("csv")) write_output(*instance, fields.at("csv").text());
     return run.finish(result, fields, [&](const Document& answer, Text& text) {
       answer["instance"] ? describe_instance(answer, text)

@@ -19,6 +19,7 @@ class Instance(NamedTuple):
     points: list[list[Fraction]]
     labels: list[str]
     quantities: dict[str, Bounds]
+    #: The family's layers. `input_margin_squared` adds the read-out of the widest band.
     network: Network | None
 
 

@@ -8,6 +8,13 @@ from conftest import ROOT
 
 SQUARE = {"dimensions": 2, "points": [2, 4], "grid": [0, 1]}
 LAYER = {**SQUARE, "classes": 1, "layer": {"units": 2, "weights": [0, 1]}}
+ORIGIN = {"dimensions": 1, "points": 1, "classes": 1, "grid": 0}
+
+
+def two_layers(first, second, base=ORIGIN, units=(1, 2), weights=(-1, 1)):
+    layer = {"units": units, "weights": weights}
+    layers = {"layer": {**layer, "activation": first}}
+    return {**base, **layers, "second_layer": {**layer, "activation": second}}
 
 
 def conjecture(hullproof, claim, family=SQUARE, **others):
@@ -79,6 +86,114 @@ def test_a_wrong_rank_is_rejected(hullproof):
         )
 
 
+def proved_stretch(certificate, start, end):
+    """The bounds on a squared Lipschitz constant that follow from the claims."""
+    lower, upper = [0], []
+    for claim in certificate["claims"]:
+        is_about = (claim.get("from"), claim.get("to")) == (start, end)
+        if claim["kind"] == "ratio" and is_about:
+            lower.append(Fraction(claim["ratio"]))
+        if claim["kind"] == "distance" and is_about:
+            upper.append(Fraction(claim["upper"]))
+        if claim["kind"] == "lipschitz" and end - start == len(certificate["network"]["layers"]):
+            upper.append(Fraction(claim["bound"]) ** 2)
+    return max(lower), min(upper)
+
+
+def constant_on_a_line(answer, first, second):
+    """The squared Lipschitz constant of layers without biases, which is reached at 1 or at -1."""
+    squares = []
+    for values in [1], [-1]:
+        for units, activation in (answer["layer"], first), (answer["second_layer"], second):
+            values = [
+                sum(Fraction(w) * v for w, v in zip(unit["weights"], values, strict=True))
+                for unit in units
+            ]
+            values += [-v for v in values] if activation == "bidirectional" else []
+            values = values if activation == "linear" else [max(0, v) for v in values]
+        squares.append(sum(v * v for v in values))
+    return max(squares)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("relu", "relu"), ("bidirectional", "linear"), ("linear", "bidirectional")],
+)
+@pytest.mark.parametrize("margin", ["", " + input_margin_squared"])
+def test_lipschitz_bounds_are_true_and_in_the_certificate(hullproof, first, second, margin):
+    line = {"dimensions": 1, "points": 2, "grid": [-1, 1]}
+    family = two_layers(first, second, line, units=2, weights=[-3, 3, 2])
+    spans = {"lipschitz": (0, 2), "first_lipschitz": (0, 1), "second_lipschitz": (1, 2)}
+    # The read-out of the margin joins the network after the hypothesis is measured.
+    claim = " + ".join(f"{name} + {name}_squared" for name in spans) + margin + " < 0"
+    path = conjecture(hullproof, claim, family, assume="lipschitz_squared > 17")
+    answer = hullproof.certified("hunt", path, "--samples", 100)
+    certificate = json.loads((hullproof.folder / "certificate.json").read_text())
+    found = {
+        name: (Fraction(own["lower"]), Fraction(own["upper"]))
+        for name, own in answer["quantities"].items()
+    }
+    for name, span in spans.items():
+        lower, upper = found[f"{name}_squared"]
+        assert (lower, upper) == proved_stretch(certificate, *span)
+        assert found[name][0] ** 2 <= lower <= upper <= found[name][1] ** 2
+    lower, upper = found["lipschitz_squared"]
+    assert 17 < lower <= constant_on_a_line(answer, first, second) <= upper
+
+
+@pytest.mark.parametrize(
+    ("claim", "is_open"),
+    [("<= 2", 1), ("== 2", 1), ("!= 2", 1), ("> 2", 1), (">= 2", 0), ("< 3", 0)],
+)
+def test_a_claim_that_some_value_between_the_bounds_meets_stands(hullproof, claim, is_open):
+    # The constant of (max(0, x), max(0, -2x)) is 2, and the norm of its weights is the root of 5.
+    family = {**ORIGIN, "layer": {"units": 2, "weights": [-2, 1, 3]}}
+    path = conjecture(hullproof, f"lipschitz {claim}", family, assume="penalty == 16")
+    answer = hullproof.answer("hunt", path, status=3)
+    assert (answer["relevant"], answer["open"]) == (2, 2 * is_open)
+
+
+def test_two_orthogonal_layers_keep_a_quarter_and_no_more(hullproof):
+    pairs = {"dimensions": 1, "points": 2, "classes": 1, "grid": [-2, 2, 4]}
+    family = two_layers("bidirectional", "bidirectional", pairs)
+    family["layer"]["units"] = 1
+    family["second_layer"]["bias"] = [-1, 0]
+    assume = ["penalty == 0", "second_penalty == 0"]
+    path = conjecture(hullproof, "smallest_ratio >= 1/4", family, assume=assume)
+    answer = hullproof.answer("hunt", path, status=3)
+    assert answer["exhaustive"] and answer["relevant"] == 2 * 8 * 4 and answer["open"] == 0
+    path = conjecture(hullproof, "smallest_ratio > 1/4", family, assume=assume)
+    assert hullproof.certified("hunt", path)["quantities"]["smallest_ratio"]["upper"] == "1/4"
+    assert "Layer 1 has |W W^T - I|^2 = 0" in hullproof.verify()
+
+
+def test_only_two_inputs_of_the_first_layer_refute_injectivity(hullproof):
+    # The second layer always has a kernel. With max(0, x) - max(0, -x), no input meets it.
+    family = two_layers("bidirectional", "linear", units=1, weights=[-1, 1, 2])
+    answer = hullproof.certified("hunt", conjecture(hullproof, "injective", family))
+    assert len(set(answer["second_layer"][0]["weights"])) == 1
+    assert "have one image under layers 0 to 1" in hullproof.verify()
+    answer = hullproof.answer("hunt", conjecture(hullproof, "injective == 0", family), status=3)
+    assert (answer["tried"], answer["open"]) == (8, 4)
+
+
+@pytest.mark.parametrize(
+    ("claim", "statement"),
+    [
+        ("second_rank < second_units + second_transposed_penalty", "and W has rank 1"),
+        ("injective == 0", "inputs of layers 0 to 1"),
+        ("output_separable <= separable", "After layers 0 to 1"),
+    ],
+)
+def test_quantities_of_two_layers_are_certified(hullproof, claim, statement):
+    line = {"dimensions": 1, "points": 3, "grid": [-1, 1]}
+    family = two_layers("bidirectional", "linear", line)
+    family["layer"]["units"] = 1
+    hullproof.certified("hunt", conjecture(hullproof, claim, family))
+    assert statement in hullproof.verify()
+    hullproof.run("report", "certificate.json", "-o", "page.html")
+
+
 def test_finding_nothing_is_no_proof(hullproof):
     path = conjecture(hullproof, "minimal_parts == 2", assume="separable")
     whole = hullproof.run("hunt", path, status=3).stdout
@@ -103,6 +218,13 @@ def test_finding_nothing_is_no_proof(hullproof):
         ("points / 0 > 0", SQUARE, "a divisor must be"),
         ("(points^8)^8 > 0", SQUARE, "exponents"),
         ("rank > 0", SQUARE, "rank needs a family with a layer"),
+        ("lipschitz > 0", SQUARE, "lipschitz needs a family with a layer"),
+        ("second_rank > 0", LAYER, "second_rank needs a family with a second layer"),
+        ("lipschitz^2 > 0", LAYER, "cannot be raised to a power"),
+        ("separable", {**SQUARE, "second_layer": LAYER["layer"]}, "needs a layer too"),
+        ("rank", {**LAYER, "second_layer": {"units": 1}}, 'the second_layer needs "weights"'),
+        ("rank", {**LAYER, "second_layer": {"units": 17, "weights": 1}}, "second layer's units"),
+        ("rank", two_layers("relu", "leaky"), "relu, bidirectional or linear"),
         ("category > 0", {**SQUARE, "classes": [2, 3]}, "exactly two classes"),
         ("separable", {**SQUARE, "points": 5}, "the family is empty"),
         ("separable", {**SQUARE, "grid": [0, 10**9]}, "at most 10000 values"),

@@ -42,22 +42,28 @@ Vector grid_at(const json& value, const char* key) {
   return grid_values(numbers[0], numbers[1], numbers[2]);
 }
 
-Family family_of(const json& value) {
-  require_keys(value, "the family", {"dimensions", "points", "grid", "classes", "layer"}, 3);
-  Family family{count_range(value["dimensions"], "dimensions"),
-                count_range(value["points"], "points"),
-                count_range(value.value("classes", json(2U)), "classes"),
-                grid_at(value["grid"], "grid"), std::nullopt};
-  if (!value.contains("layer")) return family;
-  const json& layer = value["layer"];
-  require_keys(layer, "the layer", {"units", "weights", "bias", "activation"}, 2);
-  family.layer = {count_range(layer["units"], "units"),
-                  activation_named(text_at(layer.value("activation", json("relu")), "activation")),
-                  grid_at(layer["weights"], "weights"),
-                  grid_at(layer.value("bias", json(0)), "bias")};
-  if (family.layer->activation == Activation::leaky)
+std::optional<LayerFamily> layer_at(const json& family, const char* key) {
+  if (!family.contains(key)) return std::nullopt;
+  const json& value = family[key];
+  require_keys(value, fmt::format("the {}", key), {"units", "weights", "bias", "activation"}, 2);
+  LayerFamily layer{
+      count_range(value["units"], "units"),
+      activation_named(text_at(value.value("activation", json("relu")), "activation")),
+      grid_at(value["weights"], "weights"), grid_at(value.value("bias", json(0)), "bias")};
+  if (layer.activation == Activation::leaky)
     throw InputError("a family's layer is relu, bidirectional or linear");
-  return family;
+  return layer;
+}
+
+Family family_of(const json& value) {
+  require_keys(value, "the family",
+               {"dimensions", "points", "grid", "classes", "layer", "second_layer"}, 3);
+  return {count_range(value["dimensions"], "dimensions"),
+          count_range(value["points"], "points"),
+          count_range(value.value("classes", json(2U)), "classes"),
+          grid_at(value["grid"], "grid"),
+          layer_at(value, "layer"),
+          layer_at(value, "second_layer")};
 }
 
 }  // namespace

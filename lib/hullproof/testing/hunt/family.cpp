@@ -18,6 +18,8 @@ struct Shape {
   std::size_t dimensions;
   std::size_t classes;
   std::size_t units;
+  std::size_t second_inputs;
+  std::size_t second_units;
 };
 
 Integer power(std::size_t base, std::size_t exponent) {
@@ -32,15 +34,24 @@ Integer binomial(const Integer& n, std::size_t k) {
   return result;
 }
 
+CountRange units_of(const std::optional<LayerFamily>& layer) {
+  return layer ? layer->units : CountRange{0, 0};
+}
+
 /// The shapes that have an instance.
 std::vector<Shape> shapes_of(const Family& family) {
-  const CountRange units = family.layer ? family.layer->units : CountRange{0, 0};
+  const CountRange units = units_of(family.layer);
+  const CountRange second = units_of(family.second_layer);
   std::vector<Shape> shapes;
   for (std::size_t p = family.points.least; p <= family.points.most; ++p) {
     for (std::size_t n = family.dimensions.least; n <= family.dimensions.most; ++n) {
       if (power(family.grid.size(), n) < p) continue;
       for (std::size_t m = family.classes.least; m <= std::min(p, family.classes.most); ++m) {
-        for (std::size_t u = units.least; u <= units.most; ++u) shapes.push_back({p, n, m, u});
+        for (std::size_t u = units.least; u <= units.most; ++u) {
+          const std::size_t outputs = family.layer ? family.layer->outputs(u) : 0;
+          for (std::size_t v = second.least; v <= second.most; ++v)
+            shapes.push_back({p, n, m, u, outputs, v});
+        }
       }
     }
   }
@@ -81,17 +92,24 @@ bool advance_labels(Digits& labels, std::size_t classes) {
   return false;
 }
 
-bool advance_units(std::vector<Digits>& units, const LayerFamily& layer) {
-  return std::ranges::any_of(units, [&](std::span<std::uint32_t> unit) {
-    return count_up(unit.last(1), layer.biases.size()) ||
-           count_up(unit.first(unit.size() - 1), layer.weights.size());
-  });
+bool advance_units(std::vector<Digits>& units, const std::optional<LayerFamily>& layer) {
+  return layer && std::ranges::any_of(units, [&](std::span<std::uint32_t> unit) {
+           return count_up(unit.last(1), layer->biases.size()) ||
+                  count_up(unit.first(unit.size() - 1), layer->weights.size());
+         });
+}
+
+Integer count_layers(const std::optional<LayerFamily>& layer, std::size_t inputs,
+                     std::size_t units) {
+  if (!layer) return 1;
+  return power(layer->weights.size(), inputs * units) * power(layer->biases.size(), units);
 }
 
 GridInstance first_instance(const Shape& shape, std::size_t base) {
   GridInstance instance{std::vector(shape.points, Digits(shape.dimensions)),
                         Digits(shape.points, shape.classes - 1),
-                        std::vector(shape.units, Digits(shape.dimensions + 1))};
+                        std::vector(shape.units, Digits(shape.dimensions + 1)),
+                        std::vector(shape.second_units, Digits(shape.second_inputs + 1))};
   restart_after(instance.points, 0, base);
   advance_labels(instance.labels, shape.classes);
   return instance;
@@ -114,6 +132,15 @@ Vector values_at(const Vector& grid, std::span<const std::uint32_t> digits) {
   return values;
 }
 
+Layer layer_with(const LayerFamily& family, const std::vector<Digits>& units) {
+  Layer layer{units[0].size() - 1, {}, family.activation};
+  for (const Digits& unit : units) {
+    layer.units.push_back(dense_unit(values_at(family.weights, std::span(unit).first(layer.inputs)),
+                                     family.biases[unit.back()]));
+  }
+  return layer;
+}
+
 }  // namespace
 
 Vector grid_values(const Rational& from, const Rational& to, const Rational& step) {
@@ -134,9 +161,12 @@ void Family::validate() const {
   require_range(points, 64, "points");
   require_range(classes, 8, "classes");
   if (layer) require_range(layer->units, 16, "units");
+  if (second_layer) require_range(second_layer->units, 16, "the second layer's units");
+  if (second_layer && !layer) throw InputError("a family with a second_layer needs a layer too");
   if (!layer && classes.least < 2)
     throw InputError("a family without a layer needs two or more classes");
-  if (shapes_of(*this).empty() || (layer && (layer->weights.empty() || layer->biases.empty()))) {
+  if (shapes_of(*this).empty() || count_layers(layer, 1, 1) == 0 ||
+      count_layers(second_layer, 1, 1) == 0) {
     throw InputError(
         "the family is empty: each class needs a point, and the points must be distinct points of "
         "the grid");
@@ -150,19 +180,19 @@ bool Family::contains(const GridInstance& instance) const {
     return false;
   const std::set labels(instance.labels.begin(), instance.labels.end());
   return within(dimensions, instance.points[0].size()) && within(classes, labels.size()) &&
-         *labels.rbegin() + 1 == labels.size() &&
-         (!layer || within(layer->units, instance.units.size()));
+         *labels.rbegin() + 1 == labels.size() && within(units_of(layer), instance.units.size()) &&
+         within(units_of(second_layer), instance.second_units.size());
 }
 
 Integer Family::size() const {
   Integer total = 0;
-  for (const auto& [p, n, m, u] : shapes_of(*this)) {
+  for (const auto& [p, n, m, u, between, v] : shapes_of(*this)) {
     Integer labellings = 0;
     for (std::size_t unused = 0; unused < m; ++unused) {
       labellings += (unused % 2 == 0 ? 1 : -1) * binomial(m, unused) * power(m - unused, p);
     }
-    if (layer) labellings *= power(layer->weights.size(), n * u) * power(layer->biases.size(), u);
-    total += binomial(power(grid.size(), n), p) * labellings;
+    total += binomial(power(grid.size(), n), p) * labellings * count_layers(layer, n, u) *
+             count_layers(second_layer, between, v);
   }
   return total;
 }
@@ -172,7 +202,8 @@ void Family::enumerate(const std::function<bool(const GridInstance&)>& visit) co
     GridInstance instance = first_instance(shape, grid.size());
     do {
       if (!visit(instance)) return;
-    } while ((layer && advance_units(instance.units, *layer)) ||
+    } while (advance_units(instance.units, layer) ||
+             advance_units(instance.second_units, second_layer) ||
              advance_labels(instance.labels, shape.classes) ||
              advance_set(instance.points, grid.size()));
   }
@@ -193,10 +224,17 @@ GridInstance Family::sample(std::uint64_t seed, std::uint64_t index) const {
       {distinct.begin(), distinct.end()}, digits(shape.points, shape.classes), {}};
   for (std::size_t k = 0; k < shape.classes; ++k) instance.labels[k] = k;
   std::ranges::shuffle(instance.labels, random);
-  for (std::size_t u = 0; u < shape.units; ++u) {
-    instance.units.push_back(digits(shape.dimensions, layer->weights.size()));
-    instance.units.back().push_back(random() % layer->biases.size());
-  }
+  const auto units = [&](const LayerFamily& own, std::size_t inputs, std::size_t count) {
+    std::vector<Digits> drawn(count);
+    for (Digits& unit : drawn) {
+      unit = digits(inputs, own.weights.size());
+      unit.push_back(random() % own.biases.size());
+    }
+    return drawn;
+  };
+  if (layer) instance.units = units(*layer, shape.dimensions, shape.units);
+  if (second_layer)
+    instance.second_units = units(*second_layer, shape.second_inputs, shape.second_units);
   return instance;
 }
 
@@ -210,14 +248,10 @@ Points Family::points_of(const GridInstance& instance) const {
   return {rows, labels};
 }
 
-Layer Family::layer_of(const GridInstance& instance) const {
-  Layer result{instance.points[0].size(), {}, layer.value().activation};
-  for (const Digits& unit : instance.units) {
-    result.units.push_back(
-        dense_unit(values_at(layer->weights, std::span(unit).first(result.inputs)),
-                   layer->biases[unit.back()]));
-  }
-  return result;
+Network Family::network_of(const GridInstance& instance) const {
+  Network network{{layer_with(layer.value(), instance.units)}};
+  if (second_layer) network.layers.push_back(layer_with(*second_layer, instance.second_units));
+  return network;
 }
 
 }  // namespace hullproof

@@ -22,6 +22,10 @@ struct LayerFamily {
   Activation activation = Activation::relu;
   Vector weights;
   Vector biases;
+
+  std::size_t outputs(std::size_t count) const {
+    return activation == Activation::bidirectional ? 2 * count : count;
+  }
 };
 
 /// Numbers are positions in the family's grids, so smaller ones are simpler.
@@ -32,15 +36,18 @@ struct GridInstance {
   Digits labels;
   /// The weights of each unit, then its bias.
   std::vector<Digits> units;
+  /// The same for the second layer, which has a weight for each output of the first.
+  std::vector<Digits> second_units = {};
 };
 
-/// Sets of distinct grid points in which every class occurs, each perhaps with a layer.
+/// Sets of distinct grid points in which every class occurs, each perhaps with one or two layers.
 struct Family {
   CountRange dimensions;
   CountRange points;
   CountRange classes;
   Vector grid;
   std::optional<LayerFamily> layer;
+  std::optional<LayerFamily> second_layer = {};
 
   /// Throws InputError for a family that is empty or past the limits of docs/hunting.md.
   void validate() const;
@@ -54,7 +61,8 @@ struct Family {
 
   /// The classes are called a, b, c and so on.
   Points points_of(const GridInstance& instance) const;
-  Layer layer_of(const GridInstance& instance) const;
+  /// For a family with a layer.
+  Network network_of(const GridInstance& instance) const;
 };
 
 }  // namespace hullproof

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/option_names.hpp"
 #include "hullproof/run/parallel.hpp"
@@ -15,18 +17,26 @@ enum class Trial { irrelevant, holds, open, fails };
 void require_defined(const Family& family, const Condition& condition) {
   using Needs = Quantity::Needs;
   for (const std::size_t index : condition.quantities_used()) {
-    const auto& [name, needs, measure, exact] = quantities()[index];
-    const auto require = [&, name = name](bool met, const char* what) {
-      if (!met) throw InputError(fmt::format("{} needs a family {}", name, what));
+    const Needs needs = quantities()[index].needs;
+    const auto require = [&](bool met, const char* what) {
+      if (!met)
+        throw InputError(fmt::format("{} needs a family {}", quantities()[index].name, what));
     };
+    if (needs == Needs::second_layer)
+      require(family.second_layer.has_value(), "with a second layer");
     if (needs >= Needs::layer) require(family.layer.has_value(), "with a layer");
     if (needs == Needs::cascade) require(!family.layer, "without a layer");
-    if (needs == Needs::points || needs == Needs::layer) continue;
+    if (needs == Needs::points || needs == Needs::layer || needs == Needs::second_layer) continue;
     require(family.classes.least >= 2, "with two or more classes");
     if (needs == Needs::two_classes || needs == Needs::layer_and_two_classes) {
       require(family.classes.most == 2, "with exactly two classes");
     }
   }
+}
+
+bool adds_read_out(const Condition& condition) {
+  return std::ranges::any_of(condition.quantities_used(),
+                             [](std::size_t index) { return quantities()[index].adds_read_out; });
 }
 
 class Hunter {
@@ -54,7 +64,11 @@ class Hunter {
       result_.open += trials[k] == Trial::open ? 1 : 0;
       if (trials[k] != Trial::fails) continue;
       GridInstance smallest = batch[k];
-      keep_if_failing(smallest);
+      // Near a deadline, a second search may give wider bounds than the first.
+      if (!keep_if_failing(smallest)) {
+        ++result_.open;
+        continue;
+      }
       shrink(conjecture_.family, smallest,
              [&](const GridInstance& it) { return keep_if_failing(it); });
       return false;
@@ -66,7 +80,11 @@ class Hunter {
  private:
   Specimen specimen_of(const GridInstance& instance) const {
     Specimen specimen{conjecture_.family.points_of(instance), std::nullopt};
-    if (conjecture_.family.layer) specimen.network = {{conjecture_.family.layer_of(instance)}};
+    if (!conjecture_.family.layer) return specimen;
+    specimen.depth =
+        specimen.network.emplace(conjecture_.family.network_of(instance)).layers.size();
+    specimen.may_get_read_out = adds_read_out(conjecture_.claim) ||
+                                std::ranges::any_of(conjecture_.hypotheses, adds_read_out);
     return specimen;
   }
 

@@ -1,9 +1,12 @@
 #include "hullproof/testing/hunt/quantities.hpp"
-#include "hullproof/distances/points/graph_distances.hpp"
 
 #include <algorithm>
 #include <array>
 #include <numeric>
+
+#include "hullproof/distances/points/graph_distances.hpp"
+#include "hullproof/exact/enclosure.hpp"
+#include "hullproof/testing/hunt/stretching.hpp"
 
 namespace hullproof {
 namespace {
@@ -88,47 +91,50 @@ Value hidden_units(Specimen& it, const Budget& budget) {
   return exactly(std::accumulate(widths.begin(), widths.end(), std::size_t{0}));
 }
 
-const Layer& layer(const Specimen& it) { return it.network->layers.front(); }
-
-Value layer_rank(Specimen& it, const Budget&) {
-  return exactly(it.rank.emplace(rank(ScaledMatrix(layer(it).units, layer(it).inputs).numerators)));
+template <std::size_t k>
+Value layer_units(Specimen& it, const Budget&) {
+  return exactly(it.network->layers[k].units.size());
 }
 
+template <std::size_t k>
+Value layer_rank(Specimen& it, const Budget&) {
+  const Layer& layer = it.network->layers[k];
+  return exactly(it.ranks[k] = rank(ScaledMatrix(layer.units, layer.inputs).numerators));
+}
+
+template <std::size_t k>
 Value penalty(Specimen& it, const Budget&) {
-  return exactly(Gram({gram_units(layer(it)), layer(it).inputs}).penalty());
+  const Layer& layer = it.network->layers[k];
+  return exactly(Gram({gram_units(layer), layer.inputs}).penalty());
 }
 
 /// WWᵀ and WᵀW have the same trace and the same norm, so the two penalties differ by their sizes.
+template <std::size_t k>
 Value transposed_penalty(Specimen& it, const Budget& budget) {
-  return exactly(penalty(it, budget)->lower + gram_units(layer(it)).size() - layer(it).inputs);
+  const Layer& layer = it.network->layers[k];
+  return exactly(penalty<k>(it, budget)->lower + gram_units(layer).size() - layer.inputs);
 }
 
 template <PairRatio Distortion::*extreme>
 Value extreme_ratio(Specimen& it, const Budget& budget) {
   if (!it.distortion) {
-    const Graph first = graph_of(std::span(it.network->layers).first(1));
-    it.distortion = distortion(first, first.last(), it.points.coordinates(), budget);
+    const Graph graph = graph_of(std::span(it.network->layers).first(it.depth));
+    it.distortion = distortion(graph, graph.last(), it.points.coordinates(), budget);
   }
   return it.distortion ? exactly((*it.distortion.*extreme).ratio) : std::nullopt;
 }
 
 const std::vector<Finding>& image_findings(Specimen& it, const Budget& budget) {
   if (it.image_findings) return *it.image_findings;
-  const Points images = it.points.moved_to(evaluate(layer(it), it.points.coordinates()));
+  const Points images =
+      it.points.moved_to(evaluate(*it.network, it.points.coordinates(), it.depth));
   const bool two = images.classes() == 2;
   return it.image_findings.emplace(
       decided(images, two ? every_pair(images) : each_against_the_rest(images), two, budget));
 }
 
-const Audit& audit(Specimen& it, const Budget& budget) {
-  if (!it.audit || it.audit->layers.size() < it.network->layers.size())
-    it.audit = audit_network(*it.network, budget);
-  budget.poll();
-  return *it.audit;
-}
-
 Value injective(Specimen& it, const Budget& budget) {
-  const std::optional<bool> known = audit(it, budget).layers.front().injective();
+  const std::optional<bool> known = is_injective(it, budget);
   return known ? exactly(*known ? 1 : 0) : Enclosure{0, 1};
 }
 
@@ -139,12 +145,26 @@ Value input_margin_squared(Specimen& it, const Budget& budget) {
   if (!margin) return std::nullopt;
   const Vector normal(margin->normal.begin(), margin->normal.end());
   it.network->layers.push_back({normal.size(), {dense_unit(normal)}, Activation::linear});
-  const Rational product = audit(it, budget).lipschitz_squared_upper().value();
-  // The audit does not tune its bound behind an orthogonal layer, and here that is what counts.
-  if (!it.audit->tuned) it.audit->tuned = bound_lipschitz(*it.network, product, budget);
   const Rational squared_gap = margin->lower * dot(normal, normal);
-  return Enclosure{squared_gap / it.audit->lipschitz_squared_upper().value(),
+  return Enclosure{squared_gap / squared_lipschitz_upper(it, budget),
                    class_distance_squared(it, budget)->lower};
+}
+
+Value lipschitz_squared(Specimen& it, const Budget& budget) {
+  return squared_lipschitz(it, 0, it.depth, budget);
+}
+
+template <std::size_t k>
+Value layer_lipschitz_squared(Specimen& it, const Budget& budget) {
+  return squared_lipschitz(it, k, k + 1, budget);
+}
+
+template <Value (*square)(Specimen&, const Budget&)>
+Value root_of(Specimen& it, const Budget& budget) {
+  constexpr int digits = 9;
+  const Enclosure bounds = square(it, budget).value();
+  return Enclosure{root_towards(Towards::below, bounds.lower, digits),
+                   root_towards(Towards::above, bounds.upper, digits)};
 }
 
 using Needs = Quantity::Needs;
@@ -166,11 +186,14 @@ constexpr auto quantity_table = std::to_array<Quantity>({
     {"hidden_layers", Needs::cascade,
      [](Specimen& it, const Budget& budget) { return exactly(cascade_widths(it, budget).size()); }},
     {"hidden_units", Needs::cascade, hidden_units},
-    {"units", Needs::layer,
-     [](Specimen& it, const Budget&) { return exactly(layer(it).units.size()); }},
-    {"rank", Needs::layer, layer_rank},
-    {"penalty", Needs::layer, penalty},
-    {"transposed_penalty", Needs::layer, transposed_penalty},
+    {"units", Needs::layer, layer_units<0>},
+    {"rank", Needs::layer, layer_rank<0>},
+    {"penalty", Needs::layer, penalty<0>},
+    {"transposed_penalty", Needs::layer, transposed_penalty<0>},
+    {"second_units", Needs::second_layer, layer_units<1>},
+    {"second_rank", Needs::second_layer, layer_rank<1>},
+    {"second_penalty", Needs::second_layer, penalty<1>},
+    {"second_transposed_penalty", Needs::second_layer, transposed_penalty<1>},
     {"injective", Needs::layer, injective, false},
     {"smallest_ratio", Needs::layer, extreme_ratio<&Distortion::smallest>},
     {"largest_ratio", Needs::layer, extreme_ratio<&Distortion::largest>},
@@ -180,7 +203,13 @@ constexpr auto quantity_table = std::to_array<Quantity>({
      [](Specimen& it, const Budget& budget) {
        return squared_margin(image_findings(it, budget).front());
      }},
-    {"input_margin_squared", Needs::layer_and_two_classes, input_margin_squared, false},
+    {"input_margin_squared", Needs::layer_and_two_classes, input_margin_squared, false, true},
+    {"lipschitz", Needs::layer, root_of<lipschitz_squared>, false},
+    {"lipschitz_squared", Needs::layer, lipschitz_squared, false},
+    {"first_lipschitz", Needs::layer, root_of<layer_lipschitz_squared<0>>, false},
+    {"first_lipschitz_squared", Needs::layer, layer_lipschitz_squared<0>, false},
+    {"second_lipschitz", Needs::second_layer, root_of<layer_lipschitz_squared<1>>, false},
+    {"second_lipschitz_squared", Needs::second_layer, layer_lipschitz_squared<1>, false},
 });
 
 }  // namespace

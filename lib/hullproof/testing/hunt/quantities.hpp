@@ -20,8 +20,12 @@ struct Enclosure {
 /// One instance, and the evidence for each quantity that has been asked for.
 struct Specimen {
   Points points;
-  /// The family's layer, then perhaps the widest read-out.
+  /// The family's layers, then perhaps the widest read-out.
   std::optional<Network> network;
+  /// How many layers the family has.
+  std::size_t depth = 0;
+  /// Whether a quantity that adds the read-out may be asked for.
+  bool may_get_read_out = false;
 
   std::optional<std::vector<Finding>> pairs = {};
   std::optional<std::vector<Finding>> against_the_rest = {};
@@ -31,10 +35,15 @@ struct Specimen {
   std::optional<FewestParts> minimal = {};
   std::optional<FewestParts> sequential = {};
   std::optional<Proof> proof = {};
-  std::optional<std::size_t> rank = {};
+  /// By layer.
+  std::map<std::size_t, std::size_t> ranks = {};
   std::optional<Distortion> distortion = {};
   std::optional<std::vector<Finding>> image_findings = {};
   std::optional<Audit> audit = {};
+  /// By the depths between which they are stretched, where that is not the audit's whole network.
+  std::map<std::pair<std::size_t, std::size_t>, InputPair> steep_pairs = {};
+  /// Under two layers, of which the first has none.
+  std::optional<InputPair> collision = {};
 
   /// By position in quantities(); empty where the quantity is not defined for this instance.
   std::map<std::size_t, std::optional<Enclosure>> values = {};
@@ -47,6 +56,7 @@ struct Quantity {
     two_classes,
     cascade,
     layer,
+    second_layer,
     layer_and_classes,
     layer_and_two_classes
   };
@@ -56,6 +66,7 @@ struct Quantity {
   std::optional<Enclosure> (*measure)(Specimen&, const Budget&);
   /// False if its bounds may differ.
   bool exact = true;
+  bool adds_read_out = false;
 };
 
 std::span<const Quantity> quantities();

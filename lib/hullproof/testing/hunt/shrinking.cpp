@@ -16,12 +16,26 @@ void remove_point(GridInstance& it, std::size_t k) {
   for (std::uint32_t& other : it.labels) other -= other > label ? 1 : 0;
 }
 
+/// The second layer loses its weights on that unit, which are two after a bidirectional layer.
+void remove_unit(GridInstance& it, std::size_t k) {
+  const std::size_t count = it.units.size();
+  it.units.erase(it.units.begin() + k);
+  for (GridInstance::Digits& reader : it.second_units) {
+    if (reader.size() - 1 > count) reader.erase(reader.begin() + count + k);
+    reader.erase(reader.begin() + k);
+  }
+}
+
 bool remove_something(const GridInstance& instance, const Attempt& attempt) {
   for (std::size_t k = 0; k < instance.points.size(); ++k) {
     if (attempt([&](GridInstance& it) { remove_point(it, k); })) return true;
   }
   for (std::size_t k = 0; k < instance.units.size(); ++k) {
-    if (attempt([&](GridInstance& it) { it.units.erase(it.units.begin() + k); })) return true;
+    if (attempt([&](GridInstance& it) { remove_unit(it, k); })) return true;
+  }
+  for (std::size_t k = 0; k < instance.second_units.size(); ++k) {
+    if (attempt([&](GridInstance& it) { it.second_units.erase(it.second_units.begin() + k); }))
+      return true;
   }
   for (std::size_t j = 0; j < instance.points[0].size(); ++j) {
     const auto remove_column = [&](GridInstance& it) {
@@ -81,7 +95,8 @@ void shrink(const Family& family, GridInstance& instance,
   };
   while (remove_something(instance, attempt) || move_a_column(family.grid, instance, attempt) ||
          lower_digits(instance, &GridInstance::points, attempt) ||
-         lower_digits(instance, &GridInstance::units, attempt)) {
+         lower_digits(instance, &GridInstance::units, attempt) ||
+         lower_digits(instance, &GridInstance::second_units, attempt)) {
   }
 }
 
