@@ -64,3 +64,12 @@ def test_a_suite_and_its_judge(tmp_path):
     assert not hullproof.judge(folder, tmp_path / "wrong.txt")
     with pytest.raises(hullproof.InputError, match="is not empty"):
         hullproof.suite(folder)
+
+
+def test_a_hunt_gives_both_layers_and_their_constant():
+    layer = {"units": 1, "weights": [0, 3]}
+    family = {"dimensions": 1, "points": 1, "classes": 1, "grid": 0}
+    family |= {"layer": layer, "second_layer": layer}
+    found = hullproof.hunt({"family": family, "claim": "lipschitz < 9"}).counterexample
+    assert [own.weights for own in found.network.layers] == [[[3]], [[3]]]
+    assert found.quantities == {"lipschitz": (9, 9)}
