@@ -54,22 +54,21 @@ def _gap(entry: dict[str, Any]) -> float:
     return float(Fraction(upper) / Fraction(lower) - 1) if upper and Fraction(lower) else np.inf
 
 
+def _spread(gaps: list[float]) -> str:
+    return f"median gap {statistics.median(gaps):.1%}, worst {max(gaps):.1%}"
+
+
 def _result(answer: dict[str, Any]) -> str:
     if "verdict" in answer:
         return str(answer["verdict"])
     if "robust" in answer:
         return f"{answer['robust']} robust, {answer['undecided']} undecided"
     if "results" not in answer:
-        return "from {lower:.6} to {upper:.6}".format_map(
-            {k: float(Fraction(v or 0)) for k, v in answer["lipschitz"].items() if k != "pair"}
-        )
-    gaps = list(map(_gap, answer["results"]))
-    upper = statistics.median(
-        float(own["lipschitz"]["upper"] or np.inf) for own in answer["results"]
-    )
-    return (
-        f"median gap {statistics.median(gaps):.1%}, worst {max(gaps):.1%}; median bound {upper:.4}"
-    )
+        lower, upper = (float(answer["lipschitz"][side] or np.inf) for side in ("lower", "upper"))
+        return f"from {lower:.6} to {upper:.6}"
+    results = answer["results"]
+    upper = statistics.median(float(own["lipschitz"]["upper"] or np.inf) for own in results)
+    return f"{_spread(list(map(_gap, results)))}; median bound {upper:.4}"
 
 
 def _questions(folder: Path) -> Iterator[Question]:
@@ -131,7 +130,7 @@ def _all_of_acasxu(k: int) -> list[str]:
         sum(cost.cpu for _, cost in runs),
         max(cost.megabytes for _, cost in runs),
     )
-    result = f"{sum(gap <= 0.05 for gap in gaps)} within 5%; median gap {statistics.median(gaps):.1%}, worst {max(gaps):.0%}"
+    result = f"{sum(gap <= 0.05 for gap in gaps)} within 5%; {_spread(gaps)}"
     return [f"`audit` of all {len(runs)} networks, box {k}, 5 s each", *map(figure, costs), result]
 
 

@@ -36,7 +36,7 @@ void Text::table(const std::vector<TextRow>& rows) {
 }
 
 void Text::counts(const Document& answer) {
-  const std::size_t classes = answer["classes"].count();
+  const std::size_t classes = answer["classes"] ? answer["classes"].count() : 0;
   if (classes == 0) return;
   line("{}, {}, {} class{}{}", counted(answer["points"].count(), "point"),
        counted(answer["dimensions"].count(), "dimension"), classes, classes == 1 ? "" : "es",

@@ -6,16 +6,6 @@
 namespace hullproof::cli {
 namespace {
 
-/// As the answer lists the first.
-Fields second_layer_of(const Hunt& found) {
-  if (!found.counterexample || found.counterexample->depth < 2) return {};
-  const Layer& layer = found.counterexample->network.value().layers[1];
-  return {{"second_layer", each(layer.units, [&layer](const Unit& unit) {
-             return Fields{{"weights", dense_weights(unit, layer.inputs)},
-                           {"bias", Document::Fraction{unit.bias}}};
-           })}};
-}
-
 void describe_instance(const Document& answer, Text& text) {
   text.line("counterexample to {}", answer["claim"]);
   text.counts(answer);
@@ -81,7 +71,7 @@ struct HuntCommand {
 
   Exit operator()() {
     const HuntResult result = run(job);
-    const Fields fields = answer_of(job, result) | second_layer_of(result.found);
+    const Fields fields = answer_of(job, result);
     if (instance && fields.contains("csv")) write_output(*instance, fields.at("csv").text());
     return run.finish(result, fields, [&](const Document& answer, Text& text) {
       answer["instance"] ? describe_instance(answer, text)

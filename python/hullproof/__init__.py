@@ -23,6 +23,7 @@ from hullproof._distances import (
 from hullproof._expressions import Expression, variables
 from hullproof._findings import Errors, Finding, Hyperplane
 from hullproof._hunt import Hunt, Instance, hunt
+from hullproof._local_audit import RegionAudit, Stretch, StretchBounds, audit_region
 from hullproof._logistic import Coefficient, Logistic, logistic
 from hullproof._network import Layer, Network, Onnx
 from hullproof._outputs import Comparison, Deviation, Evaluation, compare, evaluate
@@ -38,6 +39,7 @@ from hullproof._points import (
 )
 from hullproof._probe import Probe, ProbedLayer, probe
 from hullproof._property import Property
+from hullproof._ranges import Extreme, OutputExtremes, OutputRange, output_range
 from hullproof._regions import (
     Counterexample,
     RobustFinding,
@@ -47,10 +49,14 @@ from hullproof._regions import (
     verify,
 )
 from hullproof._suites import Judgement, Suite, Trial, judge, suite
+from hullproof._two_runs import RegionVerdict, TwoRuns, Verdicts, equivalent, monotone
 from hullproof.testing import (
+    assert_equivalent,
     assert_injective,
     assert_lipschitz,
+    assert_monotone,
     assert_orthogonal,
+    assert_output_range,
     assert_outputs,
     assert_overlapping,
     assert_property,
@@ -74,6 +80,7 @@ __all__ = [
     "Errors",
     "Evaluation",
     "Expression",
+    "Extreme",
     "Figure",
     "Finding",
     "Hunt",
@@ -89,12 +96,16 @@ __all__ = [
     "Network",
     "Onnx",
     "Orthogonalized",
+    "OutputExtremes",
+    "OutputRange",
     "PairRatio",
     "Part",
     "Probe",
     "ProbedLayer",
     "Proof",
     "Property",
+    "RegionAudit",
+    "RegionVerdict",
     "Rejected",
     "Repair",
     "RepairedLayer",
@@ -103,30 +114,41 @@ __all__ = [
     "Robustness",
     "Score",
     "Separation",
+    "Stretch",
+    "StretchBounds",
     "Suite",
     "Trial",
+    "TwoRuns",
+    "Verdicts",
     "Verification",
     "all_of",
     "any_of",
+    "assert_equivalent",
     "assert_injective",
     "assert_lipschitz",
+    "assert_monotone",
     "assert_orthogonal",
+    "assert_output_range",
     "assert_outputs",
     "assert_overlapping",
     "assert_property",
     "assert_robust",
     "assert_separable",
     "audit",
+    "audit_region",
     "check",
     "compare",
     "construct",
     "decompose",
     "distances",
+    "equivalent",
     "evaluate",
     "hunt",
     "judge",
     "logistic",
+    "monotone",
     "orthogonalize",
+    "output_range",
     "probe",
     "prove",
     "repair",

@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Hashable, Iterable
+from contextlib import nullcontext
 from typing import Any, Literal
 
 from hullproof import _core, _exact
 from hullproof._certified import Certified
 from hullproof._limits import Limits
 from hullproof._network import NetworkLike, class_names, core_for
+from hullproof._property import PropertyLike, property_file
 
 
 def _reading_option(key: str, value: Any) -> Any:
@@ -22,7 +24,7 @@ def check(
     *,
     data: str | os.PathLike[str] | None = None,
     network: NetworkLike | None = None,
-    property: str | os.PathLike[str] | None = None,
+    property: PropertyLike | None = None,
     others: Iterable[NetworkLike] = (),
     divide: _exact.Divisor = None,
     scores: bool = False,
@@ -33,26 +35,29 @@ def check(
 ) -> list[str]:
     """The statements that a result or a certificate file proves. Raises Rejected.
 
-    With `data`, the path of a file of points, `network`, or `property`, the path of a VNN-LIB file,
-    a certificate file must be about those. `others` are its further networks, if it has several.
+    With `data`, the path of a file of points, `network` or `property`, a certificate file must be
+    about those. `others` are its further networks, if it has several.
     The last statements then say so, with all that lies between. `scores`, `precision`, `ulps` and
     `output_classes` say how the question was put, as for `verify` and `robust`. `reading` is the
     command's options for `data`, such as `label="species"`, `ignore=[1, 2]` or `as_="float32"`.
     """
     if not isinstance(certificate, Certified):
-        [found] = Limits().run(
-            "check",
-            certificates=[os.fspath(certificate)],
-            data=None if data is None else (os.fspath(data), True, _exact.optional_number(divide)),
-            network=None if network is None else core_for(network),
-            property=None if property is None else os.fspath(property),
-            others=[core_for(other) for other in others],
-            scores=scores,
-            real=precision == "real",
-            ulps=ulps,
-            output_classes=class_names(output_classes),
-            **{key: _reading_option(key, value) for key, value in reading.items()},
-        )["certificates"]
+        with nullcontext() if property is None else property_file(property) as path:
+            [found] = Limits().run(
+                "check",
+                certificates=[os.fspath(certificate)],
+                data=None
+                if data is None
+                else (os.fspath(data), True, _exact.optional_number(divide)),
+                network=None if network is None else core_for(network),
+                property=path,
+                others=[core_for(other) for other in others],
+                scores=scores,
+                real=precision == "real",
+                ulps=ulps,
+                output_classes=class_names(output_classes),
+                **{key: _reading_option(key, value) for key, value in reading.items()},
+            )["certificates"]
         if not found["verified"]:
             raise _core.Rejected(found["rejection"])
         return list(found["statements"])

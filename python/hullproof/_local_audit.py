@@ -11,11 +11,8 @@ from hullproof._certified import Certified, Fields, columns_of
 from hullproof._data import Labels
 from hullproof._display import Table, decimal_of
 from hullproof._exact import ArrayLike, Number
-from hullproof._nearness import Norm, Question, RegionOptions, norm_name
+from hullproof._nearness import Norm, Question, norm_name
 from hullproof._network import NetworkLike
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
 
 
 class StretchBounds(NamedTuple):
@@ -102,7 +99,7 @@ def audit_region(
     layer: int | str | None = None,
     gap: Number | None = None,
     max_lipschitz: Number | None = None,
-    **region: "Unpack[RegionOptions]",
+    **region: Any,
 ) -> RegionAudit:
     """Bound the most and the least that the network stretches a distance within a region.
 
@@ -111,9 +108,10 @@ def audit_region(
     share `gap`, or until they lie on one side of `max_lipschitz`.
     """
     question = Question([network], points, labels, region)
+    usual: Norm = region.get("norm", 2) if points is None else 2
     found = question.run(
         "audit_region",
-        measure=norm_name(measure or (region.get("norm", 2) if points is None else 2)),
+        measure=norm_name(measure or usual),
         layer=None if layer is None else str(layer),
         gap=_exact.optional_number(gap),
         max_lipschitz=_exact.optional_number(max_lipschitz),

@@ -3,15 +3,15 @@
 from collections.abc import Hashable, Iterable, Mapping
 from contextlib import nullcontext
 from fractions import Fraction
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal
 
 from hullproof import _core, _exact
 from hullproof._core import InputError
 from hullproof._data import Data, Labels
-from hullproof._exact import ArrayLike, Divisor, Number
+from hullproof._exact import ArrayLike, Number
 from hullproof._limits import Limits
 from hullproof._network import Network, NetworkLike, network_for
-from hullproof._property import PropertyLike, property_file
+from hullproof._property import property_file
 
 Norm = Literal["inf", "2"] | float
 #: One for all columns, one for each column or channel, or by name, with the key None for the rest.
@@ -19,18 +19,19 @@ Eps = Number | Iterable[Number] | Mapping[Hashable, Number]
 Ends = tuple[Number, Number]
 Range = Ends | Iterable[Ends] | Mapping[Hashable, Ends]
 
-
-class RegionOptions(TypedDict, total=False):
-    box: PropertyLike | None
-    eps: Eps | None
-    norm: Norm
-    range: Range | None
-    hulls: bool
-    divide: Divisor
-    scores: bool
-    time_limit: float | None
-    threads: int | None
-    seed: int
+#: Beside `points` and `labels`.
+_KEYWORDS = {
+    "box",
+    "eps",
+    "norm",
+    "range",
+    "hulls",
+    "divide",
+    "scores",
+    "time_limit",
+    "threads",
+    "seed",
+}
 
 
 def norm_name(norm: Norm) -> str:
@@ -71,9 +72,9 @@ class Question:
         networks: list[NetworkLike],
         points: ArrayLike,
         labels: Labels | None,
-        options: RegionOptions,
+        options: dict[str, Any],
     ) -> None:
-        if unknown := sorted(options.keys() - RegionOptions.__optional_keys__):
+        if unknown := sorted(options.keys() - _KEYWORDS):
             raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
         if points is None and labels is not None:
             raise InputError("labels need their points")

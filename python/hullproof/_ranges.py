@@ -2,18 +2,15 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 from hullproof import _exact
 from hullproof._certified import Certified, Fields, columns_of
 from hullproof._data import Labels
 from hullproof._display import Table
 from hullproof._exact import ArrayLike, Number
-from hullproof._nearness import Question, RegionOptions
+from hullproof._nearness import Question
 from hullproof._network import NetworkLike
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
 
 
 class Extreme(NamedTuple):
@@ -62,9 +59,12 @@ def output_range(
     labels: Labels | None = None,
     *,
     gap: Number = "0.01",
-    **region: "Unpack[RegionOptions]",
+    **region: Any,
 ) -> OutputRange:
-    """Enclose the extremes of each output, to within the share `gap` of its spread."""
+    """Enclose the extremes of each output, to within the share `gap` of its spread.
+
+    The region is `range=`, `box=`, or the points with `eps=` (docs/python.md, "Regions").
+    """
     question = Question([network], points, labels, region)
     found = question.run("output_range", gap=_exact.number(gap))
     overall = _extremes(found["outputs"])

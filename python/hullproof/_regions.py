@@ -13,6 +13,7 @@ from hullproof._data import Data, Labels
 from hullproof._display import Table, tally
 from hullproof._exact import ArrayLike, Divisor, Number
 from hullproof._limits import Executor, Limits
+from hullproof._nearness import Eps, Norm, Range, nearness
 from hullproof._network import NetworkLike, Precision, class_names, matching_of, network_for
 from hullproof._property import PropertyLike, in_own_terms, property_file
 
@@ -102,7 +103,7 @@ def _counterexample(fields: Fields | None) -> Counterexample | None:
 
 def _robust_finding(fields: Fields, data: Data) -> RobustFinding:
     return RobustFinding(
-        data.by_name[fields["class"]],
+        data.by_name.get(fields["class"]),
         rows_of(fields["lines"]),
         fields["verdict"],
         fields["safe_within"],
@@ -125,6 +126,7 @@ def verify(
     network: NetworkLike,
     property: PropertyLike,
     *,
+    others: Iterable[NetworkLike] = (),
     precision: Precision | Literal["real"] | None = None,
     scores: bool = False,
     ulps: int | None = None,
@@ -140,14 +142,15 @@ def verify(
     The default is the precision that the property declares. With `scores`, it is about the values
     before the model's last Softmax, Sigmoid or label. `ulps` is the error that a float run's
     Tanh, Softmax and the like may have. `resume` is an undecided result or its saved certificate,
-    from which the search goes on.
+    from which the search goes on. `others` are the further networks of a query about several.
     """
     limits = Limits(time_limit, threads, seed, executor, tasks)
-    own = network_for(network)
+    own, *further = map(network_for, [network, *others])
     with property_file(property) as path, as_file(_worth_resuming(resume)) as earlier:
         found = limits.run(
             "verify",
             network=own._core,
+            others=[other._core for other in further],
             property=path,
             precision=None if precision == "real" else precision,
             real=precision == "real",
@@ -156,9 +159,9 @@ def verify(
             resume=earlier,
         )
     counterexample = _counterexample(found["counterexample"])
-    if own._original:
-        own._original.test_within(found["some_boxes"])
-        own._original.test_at([counterexample.input] if counterexample else [])
+    for original in filter(None, (one._original for one in (own, *further))):
+        original.test_within(found["some_boxes"])
+        original.test_at([counterexample.input] if counterexample else [])
     result = Verification._of(
         found,
         found["verdict"],
@@ -173,11 +176,12 @@ def verify(
 def robust(
     network: NetworkLike,
     points: ArrayLike,
-    labels: Labels,
-    eps: Number | None = None,
+    labels: Labels | None = None,
+    eps: Eps | None = None,
     *,
-    norm: Literal["inf", "2"] | float = "inf",
-    range: tuple[Number, Number] | None = None,
+    norm: Norm = "inf",
+    range: Range | None = None,
+    tolerance: Number | None = None,
     radius: bool = False,
     hulls: bool = False,
     precision: Precision | Literal["real"] | None = None,
@@ -196,12 +200,12 @@ def robust(
 
     `radius` also encloses the distance to the nearest input of another class. `hulls` asks about
     the whole hull of each class. `output_classes` gives the label of each output. `resume` is as in
-    `verify`.
+    `verify`. With `tolerance`, each output of a regression must stay that near to its value at the
+    point, and there need be no labels.
     """
     if eps is None and not radius and not hulls:
         raise _core.InputError("give the distance as eps, or ask for it with radius=True")
-    if str(norm) not in ("inf", "2", "2.0"):
-        raise _core.InputError(f'the norm is "inf" or 2, not {norm!r}')
+    near = nearness(eps, norm, range, hulls)
     limits = Limits(time_limit, threads, seed, executor, tasks)
     data = Data(points, labels, divide, limits)
     own = network_for(network, data)
@@ -210,11 +214,9 @@ def robust(
             "robust",
             network=own._core,
             data=data.source,
-            eps=_exact.number(eps or 0),
-            norm=str(norm).removesuffix(".0"),
-            range=_exact.value_range(range),
+            near=near,
+            tolerance=_exact.optional_number(tolerance),
             radius=radius,
-            hulls=hulls,
             precision=None if precision == "real" else precision,
             scores=scores,
             ulps=ulps,
@@ -223,12 +225,14 @@ def robust(
         )
     results = [_robust_finding(fields, data) for fields in found["results"]]
     if own._original:
-        reach = max(
-            [_exact.number(eps or 0), *(one.safe_within for one in results if one.safe_within)]
+        safe = max([Fraction(0), *(one.safe_within for one in results if one.safe_within)])
+        distances: list[Fraction] = [distance for _, distance in near["eps"]]
+        reach = min(distances) * max(safe, Fraction(1)) if len(distances) > 1 else max([safe, *distances])
+        lows, highs = (
+            zip(*(ends for _, ends in near["range"]), strict=True) if near["range"] else ((), ())
         )
-        own._original.test_around(
-            data.sample(own._original.most_rows // 4 + 1), reach, _exact.value_range(range)
-        )
+        sample = data.sample(own._original.most_rows // 4 + 1)
+        own._original.test_around(sample, reach, (min(lows), max(highs)) if lows else None)
         own._original.test_at([one.counterexample.input for one in results if one.counterexample])
     accuracy = Bounds(**found["certified_accuracy"])
     shares = {

@@ -2,18 +2,15 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from hullproof import _core, _exact
 from hullproof._certified import Certified
 from hullproof._data import Labels
 from hullproof._display import Table, tally
 from hullproof._exact import ArrayLike, Number
-from hullproof._nearness import Question, RegionOptions
+from hullproof._nearness import Question
 from hullproof._network import NetworkLike
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
 
 
 class TwoRuns(NamedTuple):
@@ -79,7 +76,7 @@ def equivalent(
     *,
     tolerance: Number | None = None,
     same_class: bool = False,
-    **region: "Unpack[RegionOptions]",
+    **region: Any,
 ) -> Verdicts:
     """Do the outputs of the two differ by `tolerance` at most, or do they give the same class?"""
     question = Question([network, other], points, labels, region)
@@ -100,7 +97,7 @@ def monotone(
     input: int | str,
     output: int | str | None = None,
     decreasing: bool = False,
-    **region: "Unpack[RegionOptions]",
+    **region: Any,
 ) -> Verdicts:
     """Does the output, or every output, never fall as that input rises and the others stay?"""
     question = Question([network], points, labels, region)

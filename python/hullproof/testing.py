@@ -12,11 +12,15 @@ from hullproof._data import Labels
 from hullproof._display import decimal_of
 from hullproof._exact import ArrayLike, Number
 from hullproof._findings import Finding
+from hullproof._local_audit import RegionAudit, Stretch, audit_region
+from hullproof._nearness import Eps
 from hullproof._network import NetworkLike, Precision
 from hullproof._outputs import Comparison, compare
 from hullproof._points import Separation, separate
 from hullproof._property import PropertyLike
+from hullproof._ranges import OutputRange, output_range
 from hullproof._regions import Counterexample, Robustness, Verification, robust, verify
+from hullproof._two_runs import Verdicts, equivalent, monotone
 
 __tracebackhide__ = True
 
@@ -73,24 +77,37 @@ def assert_overlapping(points: ArrayLike, labels: Labels, **options: Any) -> Sep
     return _require("overlapping", separate(points, labels, **options))
 
 
+def _names_region(options: dict[str, Any]) -> bool:
+    return any(options.get(key) is not None for key in ("box", "range", "eps", "hulls"))
+
+
 def assert_lipschitz(
     network: NetworkLike, constant: Fraction | float | str, **options: Any
-) -> Audit:
-    """In real arithmetic, no Euclidean distance grows by more than this factor."""
+) -> Audit | RegionAudit:
+    """In real arithmetic, no distance grows by more than this factor.
+
+    The options are those of `audit_region` if they name a region, and else those of `audit`.
+    """
     limit = _exact.number(constant)
     if limit < 0:
         raise ValueError("a Lipschitz constant cannot be negative")
-    found = audit(network, **options)
-    if found.steepest and found.steepest.ratio > limit**2:
+    found: Audit | RegionAudit
+    if _names_region(options):
+        found = audit_region(network, max_lipschitz=limit, **options)
+    else:
+        found = audit(network, **options)
+    own: Audit | Stretch = found.overall if isinstance(found, RegionAudit) else found
+    if own.steepest and own.steepest.ratio > limit**2:
         raise AssertionError(
-            f"not {constant}-Lipschitz: the squared distance of {_inputs(found.steepest)} "
-            f"grows by the factor {_shown(found.steepest.ratio)}"
+            f"not {constant}-Lipschitz: the squared distance of {_inputs(own.steepest)} "
+            f"grows by the factor {_shown(own.steepest.ratio)}"
         )
-    if not found.lipschitz_squared or found.lipschitz_squared.upper > limit**2:
+    square = own.lipschitz_squared.upper if own.lipschitz_squared else None
+    if square is None or square > limit**2:
         known = "; ".join(["has no upper bound", *found.notices])
-        if found.lipschitz:
-            lower = _bound(found.lipschitz.lower, decimal.ROUND_FLOOR)
-            known = f"lies in [{lower}, {_bound(found.lipschitz.upper, decimal.ROUND_CEILING)}]"
+        if own.lipschitz and own.lipschitz.upper is not None:
+            lower = _bound(own.lipschitz.lower, decimal.ROUND_FLOOR)
+            known = f"lies in [{lower}, {_bound(own.lipschitz.upper, decimal.ROUND_CEILING)}]"
         raise AssertionError(f"undecided: the Lipschitz constant {known}")
     return found
 
@@ -120,8 +137,15 @@ def assert_orthogonal(network: NetworkLike, **options: Any) -> Audit:
     return _require_decided(found._orthogonal, found)
 
 
-def assert_injective(network: NetworkLike, **options: Any) -> Audit:
-    """The hidden layers map no two inputs to one image."""
+def assert_injective(network: NetworkLike, **options: Any) -> Audit | RegionAudit:
+    """The hidden layers map no two inputs to one image. The options are as in assert_lipschitz."""
+    if _names_region(options):
+        local = audit_region(network, **options)
+        if local.overall.injective is False and (pair := local.overall.flattest):
+            raise AssertionError(f"the hidden layers map {_inputs(pair)} to one image")
+        if not local.overall.injective:
+            raise AssertionError("undecided: no share of a distance is proved to be kept")
+        return local
     found = audit(network, **options)
     return _require_decided(found._injective, found)
 
@@ -166,8 +190,8 @@ def assert_property(network: NetworkLike, property: PropertyLike, **options: Any
 def assert_robust(
     network: NetworkLike,
     points: ArrayLike,
-    labels: Labels,
-    eps: Number,
+    labels: Labels | None,
+    eps: Eps,
     *,
     accuracy: Number = 1,
     **options: Any,
@@ -185,3 +209,48 @@ def assert_robust(
     if found.accuracy.lower < share:
         raise AssertionError(f"undecided: {found._headline()}")
     return found
+
+
+def assert_output_range(
+    network: NetworkLike, least: Number | None = None, most: Number | None = None, **options: Any
+) -> OutputRange:
+    """Every output stays from `least` to `most`. The options are those of `output_range`."""
+    if least is None and most is None:
+        raise ValueError("give least, most or both")
+    found = output_range(network, **options)
+    ends = [
+        (k, sign, sign * _exact.number(limit), end)
+        for k, own in enumerate(found.outputs)
+        for sign, limit, end in ((-1, least, own.least), (1, most, own.greatest))
+        if limit is not None
+    ]
+    for k, sign, limit, end in ends:
+        reached = end.lower if sign > 0 else end.upper
+        if reached is not None and sign * reached > limit:
+            where = _vector((end.input or [])[:20])
+            raise AssertionError(f"output {k} reaches {_shown(reached)} at the input {where}")
+    for k, sign, limit, end in ends:
+        bound = end.upper if sign > 0 else end.lower
+        if bound is None or sign * bound > limit:
+            raise AssertionError(f"undecided: output {k} may pass the limit; try a smaller gap")
+    return found
+
+
+def _require_holding(found: Verdicts) -> Verdicts:
+    if runs := found.counterexample:
+        first = _witness(Counterexample(runs.input, runs.output, False))
+        second = _witness(Counterexample(runs.other_input, runs.other_output, False))
+        raise AssertionError(f"violated: {first}, and in the other run {second}")
+    if not found:
+        raise AssertionError(f"undecided: {found.cause}")
+    return found
+
+
+def assert_equivalent(network: NetworkLike, other: NetworkLike, **options: Any) -> Verdicts:
+    """The two agree on a region. The options are those of `equivalent`."""
+    return _require_holding(equivalent(network, other, **options))
+
+
+def assert_monotone(network: NetworkLike, **options: Any) -> Verdicts:
+    """No output falls as `input` rises. The options are those of `monotone`."""
+    return _require_holding(monotone(network, **options))

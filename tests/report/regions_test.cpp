@@ -37,7 +37,8 @@ Vector centre_of(const Polyline& outline) {
 TEST_CASE("The 1-norm has four cells, and a diamond for a boundary") {
   const Network network{{{2, {dense_unit({1, 0}), dense_unit({0, 1})}, Activation::bidirectional},
                          {4, {dense_unit({-1, -1, -1, -1}, 1)}, Activation::linear}}};
-  const Regions regions = linear_regions(graph_of(network), own_plane, square_window, 4).value();
+  const LinearRegions regions =
+      linear_regions(graph_of(network), own_plane, square_window, 4).value();
   CHECK(regions.cells.size() == 4);
   CHECK(total_area(regions.answers[1]) == 2);
   CHECK(total_area(regions.answers[0]) == 14);
@@ -72,7 +73,8 @@ TEST_CASE("Regions tile the window, and agree with evaluation") {
         input[j] += spot[0] * plane.first[j] + spot[1] * plane.second[j];
       return evaluate(network, input);
     };
-    const Regions regions = linear_regions(graph_of(network), plane, square_window, 1000).value();
+    const LinearRegions regions =
+        linear_regions(graph_of(network), plane, square_window, 1000).value();
     CHECK(total_area(regions.cells) == 16);
     for (const Polyline& cell : regions.cells) {
       CHECK(area_of(cell) > 0);

@@ -84,7 +84,7 @@ theorem not_robust (p euclidean) :
     ¬ (Statement.robust ⟨[1], 1, euclidean, #[1], none⟩ 1 p).Holds K right := fun h => by
   have := (h _ ((ordered _).isRun p fun _ => 0) ⟨nofun, _, .point (i := 1) (by simp), by
     have one : (1 : Rat)⁻¹ = 1 := by decide +kernel
-    cases euclidean <;> simp [Near, one] <;> grind⟩).2 0
+    cases euclidean <;> simp [Near] <;> grind⟩).2 0
   simp at this; grind
 
 def twice : Affine :=

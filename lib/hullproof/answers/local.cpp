@@ -31,7 +31,7 @@ Fields about_regions(const OnRegions& result, const std::function<Fields(std::si
 
 Document extremes_of(const std::vector<OutputExtremes>& outputs) {
   return each(outputs, [](const OutputExtremes& own) {
-    const auto input = [](const Extreme& end) {
+    const auto input = [](const EnclosedExtreme& end) {
       return Fields{{"input", end.reached ? each(end.input) : Document()}};
     };
     return Fields{

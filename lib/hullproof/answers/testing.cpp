@@ -33,10 +33,10 @@ Fields specimen_fields(const Specimen& specimen) {
   Fields fields = about(Counts(points), points) | listed_points(points) |
                   Fields{{"instance", instance}, {"quantities", values}} |
                   details({{"quantity_names", names}});
-  if (specimen.network) {
-    fields["layer"] = each(specimen.network->layers[0].units, [&](const Unit& unit) {
-      return Fields{{"weights", dense_weights(unit, points.dimensions())},
-                    {"bias", Fraction{unit.bias}}};
+  for (std::size_t k = 0; k < specimen.depth; ++k) {
+    const Layer& layer = specimen.network.value().layers[k];
+    fields[k == 0 ? "layer" : "second_layer"] = each(layer.units, [&layer](const Unit& unit) {
+      return Fields{{"weights", dense_weights(unit, layer.inputs)}, {"bias", Fraction{unit.bias}}};
     });
   }
   return fields;

@@ -179,7 +179,9 @@ Difference network_differs(const Certificate& certificate, const StoredGraph& st
     const Graph& folded = stored.folded().graph;
     if (is_program || certified == folded || certified == balanced(folded)) return std::nullopt;
     const bool is_paired = std::ranges::any_of(certified.nodes(), &Node::as<UnitDifference>);
-    return graphs_differ(certified, is_paired ? with_paired_twins(balanced(folded)) : folded);
+    return graphs_differ(
+        certified,
+        is_paired ? with_paired_twins(balanced(with_more_twins(folded, stored.graph()))) : folded);
   }
   const bool has_values =
       std::ranges::any_of(certificate.document().at("claims"),

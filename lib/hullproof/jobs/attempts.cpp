@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "hullproof/certificate/region_claims.hpp"
+#include "hullproof/model/balancing.hpp"
 #include "hullproof/model/twins.hpp"
 #include "hullproof/regions/proof_tree.hpp"
 
@@ -53,10 +54,15 @@ std::shared_ptr<const Unfinished> unfinished_in(const RegionOutcome& outcome) {
   return unsettled != nullptr ? unsettled->unfinished : nullptr;
 }
 
-std::vector<Attempt> attempts_on(RegionSearch plain, const Region& region) {
+std::vector<Attempt> attempts_on(const StoredGraph& stored, std::optional<Precision> precision,
+                                 const Region& region) {
+  RegionSearch plain = search_for(stored, precision);
   std::vector<Attempt> attempts;
-  if (plain.has_close_twins(region))
-    attempts.push_back({RegionSearch(with_paired_twins(plain.graph()))});
+  const Graph& apart = with_more_twins(stored.folded().graph, stored.graph());
+  std::optional<RegionSearch> as_read;
+  if (!precision && &apart != &stored.folded().graph) as_read.emplace(balanced(apart));
+  if (const RegionSearch& own = as_read ? *as_read : plain; own.has_close_twins(region))
+    attempts.push_back({RegionSearch(with_paired_twins(own.graph()))});
   attempts.push_back({std::move(plain)});
   return attempts;
 }

@@ -13,7 +13,8 @@ struct Attempt {
 };
 
 /// The paired graph comes first, if its twins are close in the region.
-std::vector<Attempt> attempts_on(RegionSearch plain, const Region& region);
+std::vector<Attempt> attempts_on(const StoredGraph& stored, std::optional<Precision> precision,
+                                 const Region& region);
 
 /// Gives them growing turns until one `is_done` or none can go on. Returns the one that got
 /// furthest.

@@ -194,8 +194,7 @@ VerdictsResult run_job(const EquivalentJob& job, const Control& control) {
   }
   const Regions& regions = result.regions = read_regions(job.region, *result.network, steps);
   for (Caution caution = Caution::usual;;) {
-    std::vector<Attempt> attempts =
-        attempts_on(search_for(*result.network, std::nullopt), regions[0]);
+    std::vector<Attempt> attempts = attempts_on(*result.network, std::nullopt, regions[0]);
     Agreement agreement(job, regions, attempts.back().search.graph());
     const Attempt& best = take_turns(
         attempts, steps.search(seconds_to_check_regions(control.budget)),

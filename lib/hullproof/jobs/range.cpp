@@ -58,14 +58,14 @@ void add_claims(Certificate& certificate, const Regions& regions,
   }
 }
 
-Extreme extreme_of(OutputRange::End& end, int sign) {
+EnclosedExtreme extreme_of(OutputRange::End& end, int sign) {
   const auto signed_as = [sign](const std::optional<Rational>& number) {
     return number ? std::optional<Rational>(sign * *number) : std::nullopt;
   };
   return {signed_as(end.bound), signed_as(end.reached), std::move(end.input.input)};
 }
 
-void join(Extreme& whole, const Extreme& own, int sign) {
+void join(EnclosedExtreme& whole, const EnclosedExtreme& own, int sign) {
   if (!own.bound || (whole.bound && sign * (*own.bound - *whole.bound) < 0))
     whole.bound = own.bound;
   if (own.reached && (!whole.reached || sign * (*own.reached - *whole.reached) < 0))

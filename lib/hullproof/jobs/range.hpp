@@ -15,7 +15,7 @@ struct RangeJob {
 };
 
 /// The least or the greatest value of an output lies between these two numbers.
-struct Extreme {
+struct EnclosedExtreme {
   /// No input passes it.
   std::optional<Rational> bound = {};
   /// `input` gets at least that far.
@@ -24,8 +24,8 @@ struct Extreme {
 };
 
 struct OutputExtremes {
-  Extreme least;
-  Extreme greatest;
+  EnclosedExtreme least;
+  EnclosedExtreme greatest;
 };
 
 struct RangeResult : OnRegions {

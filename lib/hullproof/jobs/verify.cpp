@@ -145,13 +145,17 @@ Certificate conclude(const std::vector<RegionOutcome>& outcomes, std::optional<P
 void go_on_with(Attempt& attempt, const std::vector<Query>& queries, const Budget& budget,
                 Caution caution, const std::optional<Cluster>& cluster) {
   std::vector<RegionOutcome>& outcomes = attempt.outcomes;
+  const auto is_tried_first = [](std::size_t k) { return k < 4; };
   for (std::size_t k = outcomes.size(); k < queries.size(); ++k) {
     auto proof = proof_by_cancelling(attempt.search, {queries[k].box}, queries[k].cases, budget);
+    if (!proof && is_tried_first(k)) proof = proof_in_fractions(attempt.search.graph(), queries[k]);
     outcomes.push_back(proof ? RegionOutcome(std::move(*proof)) : Unsettled{});
   }
   outcomes = decide_all(attempt.search, queries, budget, caution, cluster, std::move(outcomes));
   for (std::size_t k = 0; k < queries.size() && !budget.exhausted(); ++k) {
-    if (!std::holds_alternative<Unsettled>(outcomes[k]) || is_open(outcomes[k])) continue;
+    if (!std::holds_alternative<Unsettled>(outcomes[k]) || is_open(outcomes[k]) ||
+        is_tried_first(k))
+      continue;
     if (auto proof = proof_in_fractions(attempt.search.graph(), queries[k]))
       outcomes[k] = std::move(*proof);
   }
@@ -221,8 +225,7 @@ VerifyResult run_job(const VerifyJob& job, const Control& control) {
   note_empty_regions(job, property, steps, control.budget);
   const FloatRuns runs = runs_to_cover(model, question.precision, job.scores, steps);
   if (!property.networks.empty()) steps.record.networks = property.networks.size();
-  std::vector<Attempt> attempts =
-      attempts_on(search_for(*stored, runs.covered), {property.queries[0].box});
+  std::vector<Attempt> attempts = attempts_on(*stored, runs.covered, {property.queries[0].box});
   const Graph plain = attempts.size() > 1 ? attempts.back().search.graph() : Graph(1);
   if (job.resume) resume(*job.resume, property.queries, attempts);
   for (Caution caution = Caution::usual;;) {

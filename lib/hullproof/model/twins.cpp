@@ -98,6 +98,10 @@ std::vector<std::pair<std::size_t, std::size_t>> twins_of(const Graph& graph) {
   return twins;
 }
 
+const Graph& with_more_twins(const Graph& folded, const Graph& as_read) {
+  return twins_of(folded).empty() && !twins_of(as_read).empty() ? as_read : folded;
+}
+
 Graph with_paired_twins(const Graph& graph) {
   std::map<std::size_t, std::size_t> earlier;
   for (const auto& [first, second] : twins_of(graph)) earlier[second] = first;

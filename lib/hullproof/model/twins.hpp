@@ -20,6 +20,8 @@ Graph side_by_side(std::span<const SideRun> runs, std::size_t inputs, bool share
 /// *Twins* are two rectifiers, or two curves of one kind, that are as wide and have as many such
 /// nodes before them. Each pair gives the earlier node and the later.
 std::vector<std::pair<std::size_t, std::size_t>> twins_of(const Graph& graph);
+/// Of two graphs of one function, the one in which to pair. Folding may merge twins into one node.
+const Graph& with_more_twins(const Graph& folded, const Graph& as_read);
 /// The same function, in which each later twin is the earlier one plus their difference.
 Graph with_paired_twins(const Graph& graph);
 

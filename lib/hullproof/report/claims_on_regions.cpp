@@ -12,7 +12,7 @@ Box box_at(const Contents& contents, const nlohmann::json& claim) {
 
 std::string region_name(const Contents& contents, const nlohmann::json& claim) {
   if (!claim.contains("around")) return "the box of " + contents.statement_of(claim);
-  const Rows rows = list_at(claim.at("around"), "rows");
+  const Rows rows = list_at(claim.at("around").value("near", claim.at("around")), "rows");
   return "around " + (rows.size() == 1 ? contents.row_name(rows[0])
                                        : "the class " + contents.quoted(contents.labels[rows[0]]));
 }
@@ -20,7 +20,8 @@ std::string region_name(const Contents& contents, const nlohmann::json& claim) {
 std::string region_key(const nlohmann::json& claim) {
   if (!claim.contains("around")) return claim.at("box").dump();
   nlohmann::json around = claim.at("around");
-  around.erase("weights");
+  if (around.contains("near")) around["rows"] = around.at("near").at("rows");
+  around.erase("near");
   return around.dump();
 }
 

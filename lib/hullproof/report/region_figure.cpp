@@ -184,7 +184,7 @@ std::map<std::size_t, std::size_t> classes_by_output(const Contents& contents) {
   return classes;
 }
 
-void draw_regions(const Contents& contents, const Regions& regions, Plot& plot) {
+void draw_regions(const Contents& contents, const LinearRegions& regions, Plot& plot) {
   const std::map<std::size_t, std::size_t> classes = classes_by_output(contents);
   const bool single = contents.outputs() == 1;
   for (std::size_t k = single ? 1 : 0; k < regions.answers.size(); ++k) {
@@ -217,7 +217,8 @@ void scale_window(Window& window, const Rational& factor) {
   }
 }
 
-Figure figure_of(const Contents& contents, const Slice& slice, const Regions& regions, int zoom) {
+Figure figure_of(const Contents& contents, const Slice& slice, const LinearRegions& regions,
+                 int zoom) {
   Plot plot(slice.window, large_figure);
   draw_regions(contents, regions, plot);
   if (!slice.rows.empty()) contents.scatter(plot, slice.rows, slice.spots);
@@ -255,7 +256,7 @@ std::optional<Figure> region_figure(const Contents& contents, const Rows& throug
     return linear_regions(graph, slice.plane, window, cells, budget);
   };
   int zoom = 1;
-  std::optional<Regions> regions = in_view(slice.window, most_cells / 16);
+  std::optional<LinearRegions> regions = in_view(slice.window, most_cells / 16);
   if (!regions) {
     // A view that fails takes all the work that is allowed. So the views grow from the middle,
     // where each costs a part of the next, for as long as that part promises success.
@@ -264,7 +265,7 @@ std::optional<Figure> region_figure(const Contents& contents, const Rows& throug
     for (int next = 256; next > 0 && (!regions || growth * regions->effort < 1.25); next /= 2) {
       Window window = whole;
       scale_window(window, Rational(1, next));
-      std::optional<Regions> wider = in_view(window, most_cells);
+      std::optional<LinearRegions> wider = in_view(window, most_cells);
       if (!wider) break;
       if (regions) growth = std::min(4.0, wider->effort / regions->effort);
       regions = std::move(wider);
@@ -273,14 +274,14 @@ std::optional<Figure> region_figure(const Contents& contents, const Rows& throug
     }
   }
   // Without points, a view with no boundary and few cells says little, so wider ones are tried.
-  const auto says_little = [](const Regions& own) {
+  const auto says_little = [](const LinearRegions& own) {
     return own.boundary.empty() && own.cells.size() < 20;
   };
   Window best = slice.window;
   for (int turn = 0; slice.may_grow && zoom == 1 && regions && says_little(*regions) && turn < 6;
        ++turn) {
     scale_window(slice.window, 4);
-    std::optional<Regions> wider = in_view(slice.window, most_cells);
+    std::optional<LinearRegions> wider = in_view(slice.window, most_cells);
     if (!wider) break;
     if (wider->boundary.empty() && wider->cells.size() == regions->cells.size()) continue;
     regions = std::move(wider);

@@ -110,7 +110,7 @@ class CellSearch {
     cut(v, cell, units, std::vector<const Form*>(units.size()));
   }
 
-  Regions regions;
+  LinearRegions regions;
 
  private:
   void charge(std::size_t products) {
@@ -234,8 +234,9 @@ class CellSearch {
 
 }  // namespace
 
-std::optional<Regions> linear_regions(const Graph& graph, const Plane& plane, const Window& window,
-                                      std::size_t most_cells, const Budget& budget) {
+std::optional<LinearRegions> linear_regions(const Graph& graph, const Plane& plane,
+                                            const Window& window, std::size_t most_cells,
+                                            const Budget& budget) {
   const auto count = [&](auto is_one) { return std::ranges::count_if(graph.nodes(), is_one); };
   const std::ptrdiff_t maxima = count(&Node::as<Maximum>);
   if (maxima > most_maxima || maxima < count(&Node::as<Nonlinear>)) return std::nullopt;

@@ -16,7 +16,7 @@ struct Plane {
   Vector second;
 };
 
-struct Regions {
+struct LinearRegions {
   /// Convex polygons that tile the window. In each, no unit changes sign.
   std::vector<Polyline> cells;
   /// For each output, polygons that tile the area where it is the first largest. A network with one
@@ -29,7 +29,8 @@ struct Regions {
 };
 
 /// Nothing if the window holds more than `most_cells` cells, or as much work. Throws OutOfTime.
-std::optional<Regions> linear_regions(const Graph& graph, const Plane& plane, const Window& window,
-                                      std::size_t most_cells, const Budget& budget = {});
+std::optional<LinearRegions> linear_regions(const Graph& graph, const Plane& plane,
+                                            const Window& window, std::size_t most_cells,
+                                            const Budget& budget = {});
 
 }  // namespace hullproof

@@ -1,4 +1,5 @@
 import Hullproof.Curves.Table
+import Hullproof.Algebra.Quadratic
 /-! The least and the greatest slope of a curve or of the rectifier on an interval. -/
 open Lean.Grind
 namespace Hullproof

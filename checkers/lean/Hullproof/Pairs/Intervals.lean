@@ -45,7 +45,8 @@ def nextEnds {u} (hu : u < last) (known : EndsUpTo g steps last input (u + 1)) :
       let a := node.operands.nth k; let row := a.weights.dense (g.width a.source) i
       addEnds (g.width a.source) fun j =>
         timesEnds (row.nth j, row.nth j) ((known.1.nth a.source).nth j), fun i hi s => by
-      rw [nth_table _ hi, (e ▸ s.explained u hu : (Step.sums node).Explains ..) i hi]
+      have sums : (Step.sums node).Explains g (u + 1) s.Δ (s.σ u) := e ▸ s.explained u hu
+      rw [nth_table _ hi, sums i hi]
       exact s.between_sum fun k hk => s.between_sum fun j hj => s.between_mul
         (by simp only [Vec.ofRat_nth, Matrix.val_dense _ _ hj]; exact ⟨Std.le_refl _, Std.le_refl _⟩)
         (known.2.2 _ (before k hk) j hj s)⟩
@@ -78,7 +79,7 @@ def endsAlong (g : Graph) (steps : Array Step) (last input : Nat) :
       ∀ j < g.width v, ∀ s : Along g steps last input, s.Between ((all.nth v).nth j) (s.Δ v j))
     ⟨#[first], rfl, fun v hv j hj s => by
       obtain rfl : v = 0 := by omega
-      rw [show (#[first].nth 0).nth j = _ from nth_table _ hj, s.start j hj]
+      rw [show #[first].nth 0 = first from rfl, nth_table _ hj, s.start j hj]
       split <;> simp [Along.Between, Lean.Grind.Semiring.zero_mul, Lean.Grind.Semiring.one_mul]⟩
     fun u hu known => do
       let ⟨own, h⟩ ← nextEnds hu known

@@ -9,7 +9,7 @@ variable {K : Type} [OrderedField K] {g : Graph} {S T : Run g none → Prop}
 def Ratio.HoldsOn (r : Ratio) (S : Run g none → Prop) : Prop :=
   ∀ (K : Type) [FieldFor g K] (x y : Nat → K), Inside S x → Inside S y → r.Compares g x y →
     r.Holds g x y
-abbrev Ratio.Fits (r : Ratio) (g : Graph) : Prop := 0 < g.width 0 ∧ 0 < g.width r.node ∧
+def Ratio.Fits (r : Ratio) (g : Graph) : Prop := 0 < g.width 0 ∧ 0 < g.width r.node ∧
   match r.measure with
   | .slope input value => input < g.width 0 ∧ value < g.width r.node
   | _ => 0 ≤ r.bound
@@ -177,7 +177,7 @@ def Branch.closePairs (b : Branch S) (step : Rat) (r : Ratio) (fits : r.Fits g) 
     let ⟨le⟩ ← need (own ≤ sign * r.bound) beyond
     proved fun K _ x y hx hy compares => by
       simp only [Ratio.Compares, measure] at compares
-      have pos : 0 ≤ y input - x input := by have := compares.2; clear h explained compares; grind
+      have pos : 0 ≤ y input - x input := by have := compares.2; clear h compares; grind
       have := Std.le_trans (h K x y hx hy compares.1 pos) (mul_le_mul_right pos (cast_le K le))
       clear_value found; clear h explained compares le found fits
       simp only [Ratio.Holds, measure, most]

@@ -27,6 +27,7 @@ theorem Term.near {t : Term} {s : K} (h : ⟦t.ends.1⟧ ≤ s ∧ s ≤ ⟦t.en
     Near s ⟦t.middle⟧ ⟦t.radius⟧ := by
   have twice := cast_eq K (show t.middle + t.middle = t.ends.1 + t.ends.2 by unfold middle; grind)
   simp only [radius, ofRat_add, ofRat_sub, Near] at *; grind
+theorem near_zero {a b c : K} (h : Near a b c) : Near (a - b) 0 c := by unfold Near at *; grind
 deriving instance DecidableEq for Term, Loose
 
 structure Layout (g : Graph) where
@@ -128,7 +129,7 @@ def allRows : Check (L.Rows (L.last + 1)) :=
       ∀ v < u + 1, ∀ j < g.width v, L.Gives ((rows.nth v).nth j) (·.Δ v j))
     ⟨#[first], rfl, fun v hv j hj s => by
       obtain rfl : v = 0 := by omega
-      rw [show (#[first].nth 0).nth j = _ from nth_table _ hj]
+      rw [show #[first].nth 0 = first from rfl, nth_table _ hj]
       refine (s.input j hj).trans (.symm ?_)
       rw [dot, sum_append, sum_eq_zero (n := L.loose.size) fun q hq => by
         rw [Vec.val_table _ (by simp only [size]; omega), if_neg (by omega), ofRat_zero]; grind,
@@ -184,8 +185,7 @@ def modelOf (g : Graph) (steps : Array Step) (places : List (Nat × Nat)) (last 
         have near := Term.near (known.2.2.2 ▸ (explained _ known.2.1).1 _ known.2.2.1)
         rw [show s.ξ _ = _ from s.rest q hq, Vec.dot_mix, ofRat_zero, Lean.Grind.Semiring.zero_mul,
           Lean.Grind.Semiring.add_zero, ← h s, mag_mul, mag_mul, mag_of_nonneg near.nonneg]
-        exact mul_le_mul_right (mag_nonneg _) (mag_le.2 (by
-          clear explained h known; simp only [Near, o] at near ⊢; grind))⟩
+        exact mul_le_mul_right (mag_nonneg _) (mag_le.2 (near_zero near))⟩
   return ⟨⟨base, rows.1.nth 0, rows.1.nth last, limits⟩, rfl, fun K _ Δ σ θ explained input => by
     let ξ a := if a < base then θ a else let o := L.loose.nth (a - base)
       (σ o.step o.unit o.index - ⟦o.term.middle⟧) * o.term.moved (Δ o.source)

@@ -28,9 +28,11 @@ abbrev Ratio.MaySplit (r : Ratio) : Prop := r.isMost ∨ r.measure matches .slop
 
 theorem Ratio.compares_parts {x y : Nat → K} {τ : K} (pos : 0 ≤ τ) (small : τ ≤ 1)
     (h : r.Compares g x y) : r.Compares g x (segment x y τ) ∧ r.Compares g (segment x y τ) y := by
-  unfold Compares at *; split <;> rename_i measure
-  · rw [measure] at h
-    have := mean_le pos small (Std.le_refl _) h.2; have := mean_le pos small h.2 (Std.le_refl _)
+  unfold Compares at *; split
+  next i _ measure =>
+    rw [measure] at h
+    have := mean_le pos small (Std.le_refl (x i)) h.2
+    have := mean_le pos small h.2 (Std.le_refl (y i))
     simp only [segment]; grind
   · exact ⟨trivial, trivial⟩
 
@@ -90,8 +92,8 @@ theorem Ratio.HoldsOn.join {j : Nat} {level : Rat} (fits : r.Fits g) (may : r.Ma
 variable {n : Nat} {x y : Nat → K} {τ : K}
 theorem InBox.segment {lower upper} (pos : 0 ≤ τ) (small : τ ≤ 1) (hx : InBox n lower upper x)
     (hy : InBox n lower upper y) : InBox n lower upper (segment x y τ) := fun j hj =>
-  ⟨mean_same _ τ ▸ mean_le pos small (hx j hj).1 (hy j hj).1,
-    mean_same (⟦upper.nth j⟧ : K) τ ▸ mean_le pos small (hx j hj).2 (hy j hj).2⟩
+  ⟨Std.le_trans (Std.le_of_eq (mean_same _ τ).symm) (mean_le pos small (hx j hj).1 (hy j hj).1),
+    Std.le_trans (mean_le pos small (hx j hj).2 (hy j hj).2) (Std.le_of_eq (mean_same _ τ))⟩
 
 theorem InHull.segment {p : Nat → Nat → K} {T} (pos : 0 ≤ τ) (small : τ ≤ 1) (hx : InHull n p T x)
     (hy : InHull n p T y) : InHull n p T (segment x y τ) := by

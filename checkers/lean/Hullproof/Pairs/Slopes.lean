@@ -55,7 +55,7 @@ def bendSlopes (b : Branch S) (step : Rat) (isLoose : Nat → Bool) (f : Option 
     (value : ∀ (K : Type) [OrderedField K] (x : Nat → K), ∀ i < g.width v,
       g.value x v i = bend f (g.value x source i)) : Check (StepOf S v) := do
   let ⟨r, inside⟩ ← b.valuesIn source
-  .byValue source fun i hi => do
+  StepOf.byValue source fun i hi => do
     let (l, u) := if f.isNone && isLoose i then (min (r.lower.nth i) (-1), max (r.upper.nth i) 1)
       else (r.lower.nth i, r.upper.nth i)
     let ⟨wide⟩ ← need (l ≤ r.lower.nth i ∧ r.upper.nth i ≤ u) "an interval is too narrow"
@@ -70,7 +70,7 @@ def bendSlopes (b : Branch S) (step : Rat) (isLoose : Nat → Bool) (f : Option 
 def staircaseSlopes {f} (site : Unary.At g v source (.staircase f)) (b : Branch S) :
     Check (StepOf S v) := do
   let ⟨r, inside⟩ ← b.valuesIn source
-  .byValue source fun i hi => do
+  StepOf.byValue source fun i hi => do
     let ⟨flat⟩ ← need (levelAt f (r.lower.nth i) = levelAt f (r.upper.nth i)) s!"value {i} may jump"
     return ⟨#[⟨i, i, none, (0, 0)⟩], fun K _ x y hx hy => by
       have := site.lawful K
@@ -89,7 +89,7 @@ def productSlopes {windows} (site : Product.At g v source windows) (b : Branch S
     Check (StepOf S v) := do
   let ⟨r, inside⟩ ← b.valuesIn source
   let starts := firstPlaces windows
-  .byValue source fun i hi =>
+  StepOf.byValue source fun i hi =>
     let window := windows.nth i
     let partner k := window.nth (if k % 2 = 0 then k + 1 else k - 1)
     return ⟨table window.size fun k => ⟨starts.nth i + k, window.nth k, none,
@@ -137,7 +137,7 @@ def largestSlopes {windows} (site : Largest.At g v source windows) (b : Branch S
     (isLoose : Nat → Bool) : Check (StepOf S v) := do
   let ⟨r, inside⟩ ← b.valuesIn source
   let starts := firstPlaces windows
-  .byValue source fun i hi => do
+  StepOf.byValue source fun i hi => do
     let window := windows.nth i
     let first :: others := (List.range window.size).filter fun k => !isLoose (starts.nth i + k)
       | throw s!"all members of window {i} are listed"
@@ -180,7 +180,7 @@ def Branch.stepAt (b : Branch S) (step : Rat) (isLoose : Nat → Bool) (v : Nat)
   | .difference .. => throw "a difference has no slopes"
   | .affine node =>
     let ⟨before⟩ ← need (node.Before v) "a node does not fit"
-    return ⟨.sums node, fun _ _ x y _ _ => ⟨fun _ => x, fun i hi =>
+    return ⟨.sums node, fun _ _ x y _ _ => ⟨fun _ => x, fun _ hi =>
       Affine.change_eq kind (Affine.At.isLocal ⟨kind, inner, before⟩) inner.2 hi y x⟩⟩
   | .rectifier source =>
     let ⟨fits⟩ ← unary source

@@ -130,17 +130,18 @@ structure Extent (c : Subject) (p : Option Precision) (d : Domain) where
   inBox : ∀ (K : Type) [OrderedField K] (x : Nat → K), d.Has c x →
     InBox (c.graph.width 0) lower upper x
 
+def Domain.anyExtent (c : Subject) (p : Option Precision) : (d : Domain) → Check (Extent c p d)
+  | .box lower upper => pure ⟨lower, upper, none, fun _ _ _ h => h⟩
+  | .around b => do
+    let ⟨fits⟩ ← need (b.Fits c) "the radius is negative"
+    require (b.range.all fun (low, high) => b.rows.all fun i =>
+      let x := c.points.dense c.inputs i
+      ∀ j < c.inputs, low.nth j ≤ x.nth j ∧ x.nth j ≤ high.nth j) "a point is outside the range"
+    let ⟨(lower, upper), inBox⟩ := b.box c
+    pure ⟨lower, upper,
+      if b.euclidean || b.rows.length > 1 then some (b.shape c p fits) else none, inBox⟩
 def Domain.extent (c : Subject) (p : Option Precision) (d : Domain) : Check (Extent c p d) := do
-  let extent : Extent c p d ← match d with
-    | .box lower upper => pure ⟨lower, upper, none, fun _ _ _ => id⟩
-    | .around b => do
-      let ⟨fits⟩ ← need (b.Fits c) "the radius is negative"
-      require (b.range.all fun (low, high) => b.rows.all fun i =>
-        let x := c.points.dense c.inputs i
-        ∀ j < c.inputs, low.nth j ≤ x.nth j ∧ x.nth j ≤ high.nth j) "a point is outside the range"
-      let ⟨(lower, upper), inBox⟩ := b.box c
-      pure ⟨lower, upper,
-        if b.euclidean || b.rows.length > 1 then some (b.shape c p fits) else none, inBox⟩
+  let extent ← d.anyExtent c p
   -- The model of a run says nothing true of inputs that the format cannot hold.
   require (p.all fun p => let huge := p.huge; (extent.lower ++ extent.upper).all (·.abs < huge))
     "an input may overflow"

@@ -10,8 +10,9 @@ def readRatio (g : Graph) (claim : Json) : Check { r : Ratio // r.Fits g } := do
   let measure ← match ← claim.field "measure" word with
     | "2" => pure Measure.euclidean
     | "inf" => pure .max
-    | "slope" => pure <| .slope (← claim.field "input" (index (g.width 0)))
-      (← claim.field "value" (index (g.width node)))
+    | "slope" =>
+      let input ← claim.field "input" (index (g.width 0))
+      pure <| Measure.slope input (← claim.field "value" (index (g.width node)))
     | _ => throw "the measure is none of 2, inf and slope"
   let isMost := claim.has "most"
   require (!(isMost && claim.has "least")) "there is both least and most"
@@ -33,14 +34,14 @@ def Problem.closePairs (P : Problem g none) (r : Ratio) (fits : r.Fits g) (D : D
     (listed : List (Nat × Nat)) → Cursor → Check { _rest : Cursor // r.HoldsOn S }
   | 0, _, _, _, _, _, _ | _, _, _, _, _, _, ⟨[], _⟩ => throw "a piece ends before its last branch"
   | fuel + 1, S, b, within, convex, listed, ⟨token :: tokens, pieces⟩ => do
-    let (letter, text, cursor) := (peek token 0, afterFirst token, Cursor.mk tokens pieces)
+    let (letter, rest, cursor) := (peek token 0, afterFirst token, Cursor.mk tokens pieces)
     match letter with
     | 'd' | 'g' =>
-      let ⟨h⟩ ← b.closePairs P.grid.step r fits (D.restrict within) (letter == 'g') text
+      let ⟨h⟩ ← b.closePairs P.grid.step r fits (D.restrict within) (letter == 'g') rest
       return ⟨cursor, h⟩
     | 's' | 'h' | 'v' =>
       let ⟨may⟩ ← need r.MaySplit "a lower bound on distances cannot be pieced together"
-      let ⟨0, j, level, low, high⟩ ← P.split b letter text
+      let ⟨0, j, level, low, high⟩ ← P.split b letter rest
         | throw "a proof about pairs splits only inputs"
       let ⟨cursor, first⟩ ← closePairs P r fits D fuel _ low (fun w hw => within w hw.1)
         (convex.below j level) listed cursor
@@ -49,10 +50,10 @@ def Problem.closePairs (P : Problem g none) (r : Ratio) (fits : r.Fits g) (D : D
       return ⟨cursor, .join fits may convex first second⟩
     | 'p' =>
       let ⟨after, h⟩ ←
-        closePairs P r fits D fuel S b within convex listed (← cursor.enter (← wholly readNat text))
+        closePairs P r fits D fuel S b within convex listed (← cursor.enter (← wholly readNat rest))
       require after.tokens.isEmpty "a piece goes on after its last branch"
       return ⟨{ after with tokens }, h⟩
-    | _ => match ← P.bound b within listed letter text with
+    | _ => match ← P.bound b within listed letter rest with
       | .goesOn b listed => closePairs P r fits D fuel S b within convex listed cursor
       | .empty h => return ⟨cursor, fun _ _ _ _ ⟨_, hx⟩ => absurd hx (h _)⟩
 
@@ -80,7 +81,7 @@ theorem InHull.steps {n first : Nat} {others : Array Nat} {p : Nat → Nat → K
 theorem inside_domain {K : Type} [FieldFor c.graph K] {d : Domain} {x : Nat → K}
     (ordered : c.graph.Ordered) : Inside (fun w : Run c.graph none => d.Has c (w.z 0)) x ↔ d.Has c x :=
   ⟨fun ⟨_, h⟩ => c.graph.value_zero x ▸ h,
-    fun h => ⟨ordered.isRun none x, (c.graph.value_zero x).symm ▸ h⟩⟩
+    fun h => ⟨ordered.isRun none x, show d.Has c (c.graph.value x 0) by rwa [c.graph.value_zero]⟩⟩
 
 def Extent.directions {d} (extent : Extent c none d) (ordered : c.graph.Ordered) (withSpan : Bool) :
     Check (Directions fun w : Run c.graph none => d.Has c (w.z 0)) := do
@@ -98,7 +99,7 @@ def Extent.directions {d} (extent : Extent c none d) (ordered : c.graph.Ordered)
     let ⟨flat⟩ ← need (b.radius = 0 ∧ b.rows = first :: others.toList ∧ 0 < others.size) lacks
     let rows := table others.size fun a =>
       Vec.mix n 1 (c.points.dense n (others.nth a)) (-1) (c.points.dense n first)
-    return shape ▸ { plain with span := some ⟨rows, fun K _ x y hx hy => by
+    return shape ▸ ({ plain with span := some ⟨rows, fun K _ x y hx hy => by
       have steps {x : Nat → K} (h : Inside (fun w : Run c.graph none => d.Has c (w.z 0)) x) :
           ∃ θ : Nat → K, ∀ j < n, x j = c.points.row first j +
             ∑ a < others.size, (c.points.row (others.nth a) j - c.points.row first j) * θ a := by
@@ -115,7 +116,8 @@ def Extent.directions {d} (extent : Extent c none d) (ordered : c.graph.Ordered)
           simp only [rows, nth_table _ ha, Vec.val_mix _ _ _ _ hj, Matrix.val_dense _ _ hj, ofRat_neg,
             ofRat_one]
           clear steps before after flat; grind, sum_sub]
-      clear steps before after flat; grind⟩ }
+      clear steps before after flat; grind⟩ } :
+        Directions fun w : Run c.graph none => d.Has c (w.z 0))
 
 def allPairs : Rule := fun {c} given claim => do
   claim.allow "kind box around node measure input value least most span grid proof"

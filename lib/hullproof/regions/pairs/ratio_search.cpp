@@ -321,7 +321,7 @@ PairFinding enclose_ratio(FloatProblem& problem, const ChangeRatio& ratio, const
     const bool is_open =
         ratio.measure == Measure::slope
             ? !found.proof
-            : !found.proof || found.proof->bound >
+            : !found.proof || found.proof->bound.get_d() >
                                   climber.score() *
                                       std::pow(1 + goal.gap, ratio.measure == Measure::max ? 1 : 2);
     const bool widens = problem.region.has_shape() && is_worth_splitting(problem, ratio) && is_open;
