@@ -36,7 +36,9 @@ std::vector<std::vector<PairFinding>> enclose_ratios(const RegionSearch& search,
     std::atomic<std::size_t> left = regions.size();
     parallel_for(regions.size(), [&](std::size_t k) {
       std::optional<Region> region;
-      for (std::size_t q = 0; q < questions.size() && !budget.exhausted(); ++q) {
+      for (std::size_t n = 0; n < questions.size() && !budget.exhausted(); ++n) {
+        // The first question may take all the time that is left.
+        const std::size_t q = before == 0 ? n : questions.size() - 1 - n;
         RatioGoal goal = questions[q].goal;
         if (findings[k][q].is_final || goal.leaves <= before) continue;
         goal.leaves = std::min(goal.leaves, leaves);

@@ -25,26 +25,14 @@ std::size_t BranchSlopes::changes() const {
   return ratio_.measure == ChangeRatio::Measure::slope ? 1 : problem_[ratio_.node].width;
 }
 
-bool BranchSlopes::take(const Bounds& bounds) {
-  lower_ = bounds.lower;
-  upper_ = bounds.upper;
+bool BranchSlopes::take(const SureBounds& bounds) {
   loose_.clear();
   loose_slopes_.clear();
-  std::vector<double> rooms;
   for (std::size_t v = 0; v <= ratio_.node; ++v) {
     const Nonlinear* own = problem_[v].nonlinear;
-    const std::size_t first = problem_.offset(v);
-    rooms.push_back(std::max(bounds.room(v), own != nullptr ? rooms[own->source] : 0));
-    for (std::size_t k = first; k < problem_.offset(v + 1); ++k) {
-      lower_[k] -= rooms[v];
-      upper_[k] += rooms[v];
-    }
     if (own == nullptr) continue;
-    const Ranges<double> read{&lower_[problem_.offset(own->source)],
-                              &upper_[problem_.offset(own->source)]};
-    if (own->follows_source()) own->interval(read, &lower_[first], &upper_[first]);
     slopes_[v].clear();
-    if (!own->list_slopes(read, slopes_[v])) return false;
+    if (!own->list_slopes(bounds.of(problem_, own->source), slopes_[v])) return false;
     starts_[v].clear();
     for (std::uint32_t k = 0; k <= slopes_[v].size(); ++k) {
       const bool is_term = k < slopes_[v].size();

@@ -6,6 +6,7 @@
 
 #include "hullproof/engine/bounds.hpp"
 #include "hullproof/model/change_ratio.hpp"
+#include "hullproof/regions/pairs/sure_bounds.hpp"
 
 namespace hullproof {
 
@@ -29,7 +30,7 @@ class BranchSlopes {
   BranchSlopes(const FloatProblem& problem, const ChangeRatio& ratio);
 
   /// False if a node may jump there.
-  bool take(const Bounds& bounds);
+  bool take(const SureBounds& bounds);
   const std::vector<Place>& loose() const { return loose_; }
   /// The largest change of a value that the checker's grid must hold.
   double largest() const { return largest_; }
@@ -45,7 +46,6 @@ class BranchSlopes {
 
   const FloatProblem& problem_;
   const ChangeRatio& ratio_;
-  std::vector<double> lower_, upper_;
   /// By node.
   std::vector<std::vector<Slope>> slopes_;
   /// By node, and then by value: the index of the first term, and of the first loose one.

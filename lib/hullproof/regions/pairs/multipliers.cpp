@@ -73,22 +73,35 @@ class MultiplierSearch {
   }
 
  private:
-  /// No limit reads its own variable, even through others, so the sums settle.
+  /// own + reads · own + reads² · own + …, which ends, since no limit reads its own variable.
+  static VectorXd summed(const VectorXd& own, const MatrixXd& reads) {
+    VectorXd sums = own;
+    for (VectorXd before; sums.allFinite() && (before.size() == 0 || before != sums);) {
+      before = sums;
+      sums = own + reads * before;
+    }
+    return sums;
+  }
+
+  /// With a share above 1, these weights prove what the triangle inequality does, by Schur's test.
+  /// Terms mostly cancel, so a smaller share is better as long as it proves anything.
   Trial start(double sharpness) const {
     const Index k = limits_.rows();
-    const MatrixXd reads = limits_.rightCols(k).cwiseAbs2().transpose();
-    const VectorXd own = fixed_.diagonal().tail(k).cwiseAbs().array() + 1e-200;
-    Trial trial;
-    for (double factor = 2; factor < 16.0 * (k + 1) && !std::isfinite(trial.level); factor *= 2) {
-      VectorXd weights = factor * own;
-      for (VectorXd before; before.size() != k || before != weights;) {
-        before = weights;
-        weights = factor * (own + reads * before);
-        if (!weights.allFinite()) return trial;
-      }
-      trial = at(std::move(weights), sharpness);
+    const Index r = fixed_.rows() - k;
+    const VectorXd own = fixed_.diagonal().tail(k).cwiseAbs().cwiseSqrt().array() + 1e-100;
+    const VectorXd direct = (limits_.leftCols(r).rowwise().norm() + floors_).array() + 1e-100;
+    Trial best;
+    for (double share = 1.05; share > 0.1; share /= 2) {
+      const MatrixXd reads = share * limits_.rightCols(k).cwiseAbs();
+      const VectorXd sizes = summed(direct, reads);
+      const VectorXd costs = summed(own, reads.transpose());
+      const double whole = std::sqrt(fixed_.topLeftCorner(r, r).norm()) + share * own.dot(sizes);
+      Trial trial = at(whole * costs.cwiseQuotient(sizes), sharpness);
+      if (!(trial.level < best.level)) break;
+      best = std::move(trial);
+      if (k == 0) break;
     }
-    return trial;
+    return best;
   }
 
   MatrixXd fixed_, limits_;
@@ -131,25 +144,26 @@ std::optional<SquaresBound> most_stretch(const ChangeModel& model, double enough
   const Index m = model.changes();
   MatrixXd gram = model.on_inputs * model.on_inputs.transpose();
   // These keep a multiplier from magnifying the error of its row, or of its column.
-  gram.diagonal() += 1e4 * model.errors.cwiseAbs2();
+  gram.diagonal() += 100 * model.errors.cwiseAbs2();
   const VectorXd floors =
-      100 * model.errors.head(m).norm() * (model.reaches.array() + 1e-100).inverse();
-  const auto found =
-      MultiplierSearch(-gram, model.on_loose.transpose(), floors).best(enough * 0.999);
-  if (!std::isfinite(found.level)) return std::nullopt;
-  for (const double spare : {1.001, 1.03, 1.5}) {
-    const VectorXd multipliers =
-        with_twelve_bits((spare * found.weights).cwiseSqrt().cwiseInverse());
+      10 * model.errors.head(m).norm() * (model.reaches.array() + 1e-100).inverse();
+  // The checker's errors make all of the model count for a little more.
+  const auto search_with = [&](double error) {
+    return MultiplierSearch(-gram / std::pow(1 - error, 2),
+                            model.on_loose.transpose() / (1 - error), floors);
+  };
+  for (double assumed = k == 0 ? 0 : 0.002; assumed < 0.5;) {
+    const auto found = search_with(assumed).best(enough * 0.999);
+    if (!std::isfinite(found.level)) break;
+    const VectorXd multipliers = with_twelve_bits(found.weights.cwiseSqrt().cwiseInverse());
     const double error = std::hypot(model.errors.head(m).norm() / std::sqrt(found.level),
                                     multipliers.cwiseProduct(model.errors.tail(k)).norm()) +
                          1e-8;
-    if (!(error < 0.5)) return std::nullopt;
-    const double level = MultiplierSearch(-gram / std::pow(1 - error, 2),
-                                          model.on_loose.transpose() / (1 - error), floors)
-                             .at(multipliers.cwiseAbs2().cwiseInverse(), 0)
-                             .level;
-    if (std::isfinite(level))
-      return SquaresBound{std::max(level, found.level), {multipliers.begin(), multipliers.end()}};
+    if (!(error < 0.5)) break;
+    const double level = search_with(error).at(multipliers.cwiseAbs2().cwiseInverse(), 0).level;
+    if (level < 1.5 * found.level || (k == 0 && std::isfinite(level)))
+      return SquaresBound{level, {multipliers.begin(), multipliers.end()}};
+    assumed = std::max(1.5 * error, 2 * assumed);
   }
   return std::nullopt;
 }

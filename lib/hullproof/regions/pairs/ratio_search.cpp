@@ -1,18 +1,19 @@
-// The leaves with the worst bounds are halved first, so the tree is a proof at every moment. Their
-// middles are where the search for a pair goes on.
+// The leaves with the worst bounds are halved first, so the tree is a proof at every moment. They
+// are also where the search for a pair goes on.
 #include "hullproof/regions/pairs/ratio_search.hpp"
 
 #include <fmt/format.h>
 #include <tbb/enumerable_thread_specific.h>
 
 #include <numeric>
+#include <random>
 
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/regions/first_bounds.hpp"
 #include "hullproof/regions/pairs/extreme_pairs.hpp"
 #include "hullproof/regions/pairs/gains.hpp"
 #include "hullproof/regions/pairs/multipliers.hpp"
-#include "hullproof/regions/tightening.hpp"
+#include "hullproof/regions/proof_tree.hpp"
 #include "hullproof/run/parallel.hpp"
 
 namespace hullproof {
@@ -44,6 +45,7 @@ std::optional<Eigen::MatrixXd> span_of(const FloatProblem& problem) {
 
 struct Leaf {
   Bounds bounds;
+  SureBounds sure;
   ProofNode* proof;
   std::size_t depth = 0;
   /// At least sign · ratio for all its pairs, and the token that proves it.
@@ -65,7 +67,7 @@ class LeafJudge {
     for (const std::uint32_t j : problem_.free_inputs())
       scores.push_back(leaf.bounds.upper[j] - leaf.bounds.lower[j]);
     // The grid holds numbers below 2⁶¹ steps, and its step here has eight bits to spare.
-    if (slopes.take(leaf.bounds) && slopes.largest() < 0x1p52 * problem_.grid_step)
+    if (slopes.take(leaf.sure) && slopes.largest() < 0x1p52 * problem_.grid_step)
       bound(leaf, enough, scores);
     if (!scores.empty())
       leaf.input = problem_.free_inputs()[std::ranges::max_element(scores) - scores.begin()];
@@ -148,11 +150,12 @@ class RatioTree {
           bounds_on_grid(problem_, root_.steps, grid_, budget, {}, largest);
       if (!bounds) return false;
       BranchSlopes& slopes = judges_.local().slopes;
-      if (slopes.take(*bounds) && slopes.largest() >= 0x1p51 * problem_.grid_step) {
+      SureBounds sure(problem_, *bounds, ratio_.node);
+      if (slopes.take(sure) && slopes.largest() >= 0x1p51 * problem_.grid_step) {
         largest = 4 * slopes.largest();
         continue;
       }
-      open_.push_back({std::move(*bounds), &root_});
+      open_.push_back({std::move(*bounds), std::move(sure), &root_});
       judges_.local().judge(open_[0], enough());
       has_span_ = open_[0].has_span;
       return true;
@@ -207,7 +210,7 @@ class RatioTree {
 
   bool is_done() const {
     const double bytes =
-        20.0 * problem_.offset(problem_.size()) * open_.size() * (problem_.is_enclosed() ? 20 : 1);
+        36.0 * problem_.offset(problem_.size()) * open_.size() * (problem_.is_enclosed() ? 20 : 1);
     const bool is_refuted = ratio_.measure == Measure::slope && climber_.score() > 1e-9;
     return open_.empty() || worst() <= enough() || is_refuted || bytes > 5e8 ||
            !is_worth_splitting(problem_, ratio_) || problem_.region.has_shape();
@@ -217,25 +220,31 @@ class RatioTree {
     return std::tie(a.bound, a.depth) < std::tie(b.bound, b.depth);
   }
 
+  void climb_from(std::span<const std::vector<double>> starts, const Budget& budget) {
+    constexpr std::size_t lanes = Batch<double>::group;
+    for (std::size_t k = 0; k < starts.size(); k += lanes)
+      climber_.climb(starts.subspan(k, std::min(lanes, starts.size() - k)),
+                     k == 0 || rounds_ % 4 == 0 ? 12 : 4, budget);
+  }
+
   /// False where the worst leaf is too small to halve.
   bool halve_worst(const Budget& budget) {
     if (open_.front().depth >= 30 * problem_.free_inputs().size()) return false;
     std::vector<Leaf> halves;
-    std::vector<std::vector<double>> middles;
+    std::vector<std::vector<double>> starts;
     const std::size_t count = std::min<std::size_t>({1 + leaves_ / 16, 64, goal_.leaves - leaves_});
     for (; halves.size() < 2 * count && !open_.empty() && worst() > enough(); ++leaves_) {
       std::ranges::pop_heap(open_, comes_later);
       Leaf whole = std::move(open_.back());
       open_.pop_back();
       const Bounds& box = whole.bounds;
-      if (middles.size() < Batch<double>::group) {
-        std::vector<double>& middle = middles.emplace_back(problem_.inputs());
-        for (std::size_t j = 0; j < middle.size(); ++j)
-          middle[j] = std::midpoint(box.lower[j], box.upper[j]);
-      }
+      // Where several kinks meet, a middle would stay in one of their pieces.
+      std::vector<double>& start = starts.emplace_back(problem_.inputs());
+      for (std::size_t j = 0; j < start.size(); ++j)
+        start[j] = std::lerp(box.lower[j], box.upper[j], random_() * 0x1p-31);
       whole.proof->steps.halve({0, whole.input});
       for (const bool upper_side : {false, true}) {
-        halves.push_back({box, whole.proof->add_branch(), whole.depth + 1});
+        halves.push_back({box, whole.sure, whole.proof->add_branch(), whole.depth + 1});
         halves.back().bounds.split({0, whole.input},
                                    std::midpoint(box.lower[whole.input], box.upper[whole.input]),
                                    upper_side);
@@ -243,10 +252,10 @@ class RatioTree {
     }
     const double level = enough();
     parallel_for(halves.size() + 1, [&](std::size_t k) {
-      if (k == 0) return void(climber_.climb(middles, rounds_ % 8 == 0 ? 12 : 4, budget));
+      if (k == 0) return climb_from(starts, budget);
       LeafJudge& judge = judges_.local();
       Leaf& leaf = halves[k - 1];
-      tighten_again(problem_, leaf.bounds, false, leaf.proof->steps, judge.sweep, {});
+      leaf.sure.tighten(problem_, leaf.bounds, leaf.proof->steps, judge.sweep);
       judge.judge(leaf, level);
     });
     for (Leaf& leaf : halves) {
@@ -266,6 +275,7 @@ class RatioTree {
   const RatioGoal& goal_;
   PairClimber& climber_;
   tbb::enumerable_thread_specific<LeafJudge> judges_;
+  std::minstd_rand random_;  // NOLINT(cert-msc32-c,cert-msc51-cpp): a proof must be repeatable.
   ProofNode root_;
   std::optional<int> grid_;
   bool has_span_ = false;
