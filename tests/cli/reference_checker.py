@@ -124,7 +124,7 @@ class Reference(DataClaims, DistanceClaims, FloatClaims, GraphClaims, RegionClai
             need("regions" not in document.get("reading", {}))
         self.covers_runs = self.rounds_an_input = False
         self.deepest = len(self.layers) or max(len(self.nodes) - 1, 0)
-        self.norms, self.stretches = {}, {0: 1}
+        self.norms, self.stretches, self.shares = {}, {0: 1}, {0: 1}
         self.parts, self.fewest, self.eigenvalues = {}, {}, {}
         self.classifies, self.orthogonal, self.squared_bounds = False, set(), []
         need(document["claims"])
@@ -424,6 +424,9 @@ class Reference(DataClaims, DistanceClaims, FloatClaims, GraphClaims, RegionClai
         self.bound_eigenvalues(k, lower, upper)
 
     def claim_distance(self, claim):
+        if not self.layers:
+            self.distance_in_graph(claim)
+            return
         keys(claim, "from to lower upper")
         lower = upper = Fraction(1)
         for k in self.span(claim):

@@ -6,6 +6,7 @@ from itertools import product
 
 from reference_bounds import Bounds
 from reference_operations import OPERATIONS, Affine, Input, Rectifier
+from reference_spans import LEAST, MOST, is_curve, most_by_lengths
 from reference_values import (
     WIDEST,
     count,
@@ -150,13 +151,33 @@ class GraphClaims:
         return factor * sum(self.stretch(k) ** 2 for k in bases)
 
     def claim_stretch(self, claim):
-        keys(claim, "node bound", "through")
+        way = next((key for key in MOST if key in claim and self.version >= 3), "through")
+        keys(claim, "node bound", way)
         v, bound = count(claim["node"], 1, len(self.nodes) - 1), number(claim["bound"])
         need(bound >= 0)
         if "through" in claim:
             need(self.block_stretch(v, claim["through"]) <= bound**2)
+        elif way in claim:
+            u, factor = MOST[way](self.nodes, v, claim[way])
+            need(factor * self.stretch(u) ** 2 <= bound**2)
+        elif is_curve(self.nodes[v], "sqrt"):
+            u, factor = most_by_lengths(self.nodes, self.nodes[v].source)
+            need(factor * self.stretch(u) ** 2 <= bound**2)
         else:
             need(self.nodes[v].squared_stretch(self, v) <= bound**2)
         self.stretches[v] = min(bound, self.stretches.get(v, bound))
         if v == len(self.nodes) - 1:
             self.squared_bounds.append(bound**2)
+
+    def distance_in_graph(self, claim):
+        way = "pieces" if "pieces" in claim else "linear"
+        keys(claim, f"from to lower upper {way}")
+        need(self.version >= 3)
+        count(claim["from"], 0, 0)
+        v = count(claim["to"], 1, len(self.nodes) - 1)
+        lower, upper = number(claim["lower"]), number(claim["upper"])
+        u, factor = LEAST[way](self.nodes, v, claim[way])
+        need(lower <= factor * self.shares[u] and upper >= self.stretch(v) ** 2)
+        self.shares[v] = max(lower, self.shares.get(v, lower))
+        if v == len(self.nodes) - 1:
+            self.squared_bounds.append(upper)

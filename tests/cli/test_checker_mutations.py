@@ -22,10 +22,11 @@ from sample_doubts import DOUBT_SAMPLES
 from sample_enclosed import ENCLOSED_SAMPLES
 from sample_largest import LARGEST_SAMPLES
 from sample_regions import REGION_SAMPLES
+from sample_spans import SPAN_SAMPLES
 
 EVERY_SAMPLE = (
     SAMPLES | REGION_SAMPLES | DATA_SAMPLES | DOUBT_SAMPLES | LARGEST_SAMPLES | ENCLOSED_SAMPLES
-)
+) | SPAN_SAMPLES
 
 ACTIVATIONS = ["relu", "linear", "leaky", "bidirectional"]
 WORDS = [

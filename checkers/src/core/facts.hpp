@@ -43,6 +43,8 @@ struct Facts {
   std::map<std::pair<std::size_t, std::size_t>, Rational> norms;
   /// By node: a bound on |Δz|/|Δx|, from the network's input to its values.
   std::map<std::size_t, Rational> stretches = {{0, 1}};
+  /// By node: a lower bound on |Δz|²/|Δx|², likewise.
+  std::map<std::size_t, Rational> shares = {{0, 1}};
   Grids grids;
 
   const Points& points() const {

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/semidefinite.hpp"
+#include "core/spans.hpp"
 #include "core/stretches.hpp"
 #include "rules.hpp"
 
@@ -72,10 +73,22 @@ class RectifiedBlock {
   std::set<std::size_t> bases_;
 };
 
+/// Nothing if the claim rests on the nodes that this one reads.
+std::optional<SpanBound> span_of(const Graph& graph, std::size_t node, const Object& claim) {
+  if (claim.has("pieces")) return most_by_pieces(graph, node, claim);
+  if (claim.has("linear")) return most_by_linear(graph, node, claim);
+  const Curve* curve = graph[node].as<Curve>();
+  if (curve == nullptr || curve->function != Curve::Function::sqrt) return std::nullopt;
+  return most_by_lengths(graph, curve->source);
+}
+
 }  // namespace
 
 std::string check_stretch(Facts& facts, const Json& value) {
-  const Object claim(value, {"kind", "node", "bound", "through"});
+  const Object claim(value, {"kind", "node", "bound", "through", "pieces", "linear"});
+  const std::array ways = {claim.has("through"), claim.has("pieces"), claim.has("linear")};
+  require(std::ranges::count(ways, true) <= 1, "there is more than one proof");
+  require(facts.version >= 3 || !(ways[1] || ways[2]), "the proof is of a later version");
   const Graph& graph = facts.graph();
   const std::size_t node = claim.count("node", 1, graph.size() - 1);
   const Rational bound = claim.number("bound");
@@ -85,6 +98,10 @@ std::string check_stretch(Facts& facts, const Json& value) {
     const Object through = claim.object("through", {"rectifier", "multipliers", "factor"});
     require_that(RectifiedBlock(earlier, node, through).squared_stretch(), Is::at_most,
                  bound * bound, "factor times the bases' squared bounds, and bound^2");
+  } else if (const std::optional<SpanBound> span = span_of(graph, node, claim)) {
+    const Rational before = earlier.of(span->from);
+    require_that(times(span->factor, times(before, before)), Is::at_most, bound * bound,
+                 "the factor times the squared stretch of node ", span->from, ", and bound^2");
   } else {
     graph[node].visit([&](const auto& op) { op.require_stretch(earlier, node, bound); });
   }

@@ -1,6 +1,7 @@
 import Hullproof.Algebra.Layers
 import Hullproof.Rules.Gram
 import Hullproof.Rules.Hulls
+import Hullproof.Rules.Kept
 /-! `distance` and `margin`: what layers with bounded eigenvalues do to all distances. -/
 namespace Hullproof
 open Json
@@ -73,8 +74,8 @@ def Given.factors (given : Given c) (chain : c.layers.size ≠ 0) (start : Nat) 
         Std.le_trans last.2 (mul_le_mul (cast_nonneg K pos.2) (before.holds K x y).2)⟩⟩
 
 def distance : Rule := fun {c} given claim => do
+  if chain : c.layers.size = 0 then distanceInGraph given chain claim else
   claim.allow "kind from to lower upper"
-  let ⟨chain⟩ ← c.needLayers
   let start ← claim.field "from" (between 0 c.deepest)
   let k := (← claim.field "to" (between (start + 1) c.deepest)) - start
   let (lower, upper) := (← claim.field "lower" number, ← claim.field "upper" number)

@@ -1,6 +1,6 @@
 import Hullproof.Rules.Convolution
 import Hullproof.Rules.Given
-import Hullproof.Rules.Monomials
+import Hullproof.Rules.Lengths
 import Hullproof.Rules.Semidefinite
 /-! `norm` and `stretch`: bounds on the linear maps of a graph, and on the paths through it. -/
 namespace Hullproof
@@ -155,15 +155,35 @@ def Given.through (given : Given c) (v : Nat) (bound : Rat) (json : Json) :
         rw [dist2_eq, dot, mul_sum]; rfl, ← mul_sum, ← dist2] at form
     clear onBases nonneg; clear_value bases source; simp only [g] at *; grind
 
+/-- A node's squared stretch, from that of a node further back and a factor between the two. -/
+def Given.beyond (given : Given c) {u v factor} (across : c.graph.Stretches u v factor) :
+    Check { square // c.graph.Stretches 0 v square } := do
+  let ⟨_, _, before⟩ ← given.stretch u
+  let ⟨pos⟩ ← need (0 ≤ factor) "the factor is negative"
+  return ⟨_, before.trans across pos Rat.le_refl⟩
+
+def Given.squaredStretch (given : Given c) {v} (inside : c.graph.Inner v) (claim : Json) :
+    Check { square // c.graph.Stretches 0 v square } := do
+  if claim.has "pieces" then
+    let (u, ⟨factor, _⟩) ← claim.field "pieces" (readSpan v)
+    given.beyond (← claim.field "pieces" (stretchByPieces given.ordered u v factor)).down
+  else if claim.has "linear" then
+    let (u, ⟨factor, pos⟩) ← claim.field "linear" (readSpan v)
+    given.beyond (← claim.field "linear" (stretchOfProduct given.ordered u v factor pos)).down
+  else if let .ok ⟨_, site⟩ := Curve.find c.graph v .sqrt then
+    given.beyond (← stretchOfLengths given.ordered site).2
+  else (given.ordered.laws inside).stretch given.stretch (given.norm v)
+
 def stretch : Rule := fun {c} given claim => do
-  claim.allow "kind node bound through"
+  let later := ["pieces", "linear"].find? fun key => 3 ≤ given.version && claim.has key
+  claim.allow s!"kind node bound {later.getD "through"}"
   let v ← claim.field "node" (between 1 c.graph.size)
   let bound ← claim.field "bound" number
   let ⟨⟨inside, pos⟩⟩ ←
     need ((v < c.graph.size ∧ 0 < v) ∧ 0 ≤ bound) "there is no such node, or the bound is negative"
   if let some ⟨h⟩ ← claim.optional "through" (given.through v bound) then
        return [⟨.stretch v bound, fun K _ => ⟨pos, h K⟩⟩]
-  let ⟨square, h⟩ ← (given.ordered.laws inside).stretch given.stretch (given.norm v)
+  let ⟨square, h⟩ ← given.squaredStretch inside claim
   let ⟨le⟩ ← need (square ≤ bound ^ 2) s!"the earlier claims give the square {square}"
   return [⟨.stretch v bound, (stretch_holds pos).2 fun K _ x y =>
     Std.le_trans (h K x y) (mul_le_mul_right dist2_nonneg (cast_le K le))⟩]
