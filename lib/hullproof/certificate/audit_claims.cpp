@@ -79,6 +79,20 @@ void add_layer_claims(Certificate& certificate, std::size_t index, const LayerAu
   if (layer.collision) certificate.add(pair_claim(index, index + 1, *layer.collision));
 }
 
+Json encode_proof(const PiecesProof& proof) {
+  Json encoded = {{"from", proof.from}, {"factor", to_string(proof.factor)}};
+  if (!proof.inputs.empty()) encoded["inputs"] = encode_list(proof.inputs);
+  encoded["outputs"] = encode_list(proof.outputs);
+  if (!proof.weights.empty()) encoded["weights"] = encode_row(proof.weights);
+  return encoded;
+}
+
+Json encode_proof(const LinearProof& proof) {
+  Json encoded = {{"from", proof.from}, {"factor", to_string(proof.factor)}};
+  for (const std::vector<Term>& row : proof.rows) encoded["rows"].push_back(encode_terms(row));
+  return encoded;
+}
+
 void add_node_claims(Certificate& certificate, std::size_t index, const NodeAudit& node) {
   Json stretch = {{"kind", "stretch"}, {"node", index}, {"bound", to_string(node.stretch)}};
   if (node.block) {
@@ -86,7 +100,9 @@ void add_node_claims(Certificate& certificate, std::size_t index, const NodeAudi
                           {"multipliers", encode_row(node.block->multipliers)},
                           {"factor", to_string(node.block->factor)}};
   }
-  for (std::size_t k = 0; k < node.norms.size() && !node.block; ++k) {
+  if (node.pieces) stretch["pieces"] = encode_proof(*node.pieces);
+  if (node.linear) stretch["linear"] = encode_proof(*node.linear);
+  for (std::size_t k = 0; k < node.norms.size() && node.shows_norms(); ++k) {
     const MapNorm& norm = node.norms[k];
     Json claim = {
         {"kind", "norm"}, {"node", index}, {"operand", k}, {"bound", to_string(norm.bound)}};
@@ -95,6 +111,26 @@ void add_node_claims(Certificate& certificate, std::size_t index, const NodeAudi
     certificate.add(std::move(claim));
   }
   if (!node.unbounded_at) certificate.add(std::move(stretch));
+}
+
+void add_graph_claims(Certificate& certificate, const Graph& graph,
+                      std::span<const NodeAudit> nodes) {
+  for (std::size_t v = 1; v < nodes.size(); ++v) {
+    // A node that stretches nothing has its source's bound, and needs a claim only as the output.
+    const auto* own = graph[v].as<Maximum>();
+    if (own == nullptr || own->squared_stretch() != 1 || nodes[v].pieces || v == graph.last())
+      add_node_claims(certificate, v, nodes[v]);
+  }
+}
+
+void add_share_claims(Certificate& certificate, const Audit& audit) {
+  for (const auto& [node, proof, share] : audit.shares) {
+    const Rational& stretch = audit.nodes[node].stretch;
+    Json claim = distance_claim(0, node, {share, stretch * stretch});
+    claim[std::holds_alternative<PiecesProof>(proof) ? "pieces" : "linear"] =
+        std::visit([](const auto& own) { return encode_proof(own); }, proof);
+    certificate.add(std::move(claim));
+  }
 }
 
 void add_chain_claims(Certificate& certificate, const Audit& audit) {
@@ -112,12 +148,8 @@ Certificate certify(const Graph& graph, const Audit& audit) {
   Certificate certificate;
   audit.nodes.empty() ? certificate.set_function(graph) : certificate.set_graph(graph);
   add_chain_claims(certificate, audit);
-  for (std::size_t v = 1; v < audit.nodes.size(); ++v) {
-    // A node that stretches nothing has its source's bound, and needs a claim only as the output.
-    const auto* own = graph[v].as<Nonlinear>();
-    if (graph[v].as<Maximum>() == nullptr || own->squared_stretch() != 1 || v == graph.last())
-      add_node_claims(certificate, v, audit.nodes[v]);
-  }
+  add_graph_claims(certificate, graph, audit.nodes);
+  add_share_claims(certificate, audit);
   if (audit.collision && (audit.layers.empty() || !audit.layers[0].collision))
     certificate.add(pair_claim(0, certificate.depth_of(audit.collides_at), *audit.collision));
   if (audit.tuned) certificate.add(lipschitz_claim(*audit.tuned));
@@ -126,6 +158,14 @@ Certificate certify(const Graph& graph, const Audit& audit) {
                                graph.is_enclosed() ? "least" : "ratio"));
   }
   return certificate;
+}
+
+std::optional<Rational> add_lipschitz_claims(Certificate& certificate, const Graph& graph,
+                                             const Budget& budget) {
+  const std::vector<NodeAudit> nodes = audit_nodes(graph, budget);
+  if (nodes.back().unbounded_at) return std::nullopt;
+  add_graph_claims(certificate, graph, nodes);
+  return nodes.back().stretch;
 }
 
 Certificate certify(const Repair& repair) {

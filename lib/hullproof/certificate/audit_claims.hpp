@@ -10,7 +10,12 @@ namespace hullproof {
 
 Certificate certify(const Graph& graph, const Audit& audit);
 Certificate certify(const Repair& repair);
-/// It needs the points in the certificate of an audit.
+/// Proves a Lipschitz bound of the graph, which the certificate must hold, for its listed weights.
+/// It returns that bound, or nothing and adds no claim if some node has none. A budget that ends
+/// makes the bound weaker.
+std::optional<Rational> add_lipschitz_claims(Certificate& certificate, const Graph& graph,
+                                             const Budget& budget);
+/// It needs the points, and a Lipschitz bound, in the certificate.
 void add_radii(Certificate& certificate, const Vector& radii);
 
 /// If the certificate's graph has doubts: how far they can move a value, at inputs of at most this

@@ -177,6 +177,9 @@ Difference network_differs(const Certificate& certificate, const StoredGraph& st
                                         certified == float_program(stored, Precision::float32));
     const Graph& folded = stored.folded().graph;
     if (is_program || certified == folded || certified == balanced(folded)) return std::nullopt;
+    // Version 2 folded the ends of layers such as MaxMin into the next weights.
+    if (stored.folds() && certified == hullproof::folded(stored.stepped()).graph)
+      return std::nullopt;
     return graphs_differ(certified, folded);
   }
   const bool has_values =

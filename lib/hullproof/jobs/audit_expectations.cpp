@@ -51,7 +51,7 @@ Decided orthogonality(const AuditResult& result, const Rational& tolerance) {
 
 Decided injectivity(const AuditResult& result) {
   const Audit& audit = result.audit;
-  if (audit.layers.empty()) return by_collision(result, 0);
+  if (audit.layers.empty() && result.collision) return by_collision(result, 0);
   for (std::size_t k = 0; k < audit.hidden_layers; ++k) {
     if (result.collision && audit.layers[k].collision)
       return {false, fmt::format("layer {} has a collision", k + 1)};

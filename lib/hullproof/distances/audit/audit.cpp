@@ -82,7 +82,8 @@ std::optional<DistanceBounds> Audit::distance(std::size_t depth) const {
 std::optional<DistanceBounds> Audit::hidden_distance() const {
   if (nodes.empty()) return distance(hidden_layers);
   if (nodes[hidden].unbounded_at) return std::nullopt;
-  return DistanceBounds{0, nodes[hidden].stretch * nodes[hidden].stretch};
+  return DistanceBounds{shares.empty() ? 0 : shares.back().share,
+                        nodes[hidden].stretch * nodes[hidden].stretch};
 }
 
 std::optional<Rational> Audit::squared_product() const {
@@ -116,6 +117,7 @@ Audit audit_graph(const LayeredGraph& network, const std::optional<Box>& box, Bu
     audit.collision = hidden_collision(*chain, audit, own.share(0.25));
   } else {
     audit.nodes = audit_nodes(graph, own);
+    audit.shares = kept_shares(graph, audit.hidden, steps_for_products(graph), own.share(0.5));
   }
   own.progress("bounding the Lipschitz constant");
   const Budget for_pair = chain ? own.share(0.5) : own;
@@ -124,6 +126,8 @@ Audit audit_graph(const LayeredGraph& network, const std::optional<Box>& box, Bu
       audit.steepest = steep_pair(graph, box, for_pair);
     } else if (chain) {
       audit.tuned = tuned_bound(*chain, audit, own);
+    } else if (!audit.shares.empty()) {
+      return;
     } else if (graph.is_enclosed()) {
       find_early_collision(graph, own, audit);
     } else {

@@ -25,6 +25,9 @@ struct Audit {
   /// Only where it beats the product of the layers' norms.
   std::optional<LipschitzProof> tuned = {};
 
+  /// Of a graph that is no chain, up to `hidden`.
+  std::vector<KeptShare> shares = {};
+
   /// Where the collision's claim ends: at `hidden`, or before the first enclosed node.
   std::size_t collides_at = hidden;
 

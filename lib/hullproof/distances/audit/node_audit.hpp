@@ -1,6 +1,7 @@
 // Bounds on how far any graph stretches distances, node by node.
 #pragma once
 
+#include "hullproof/distances/audit/kept_shares.hpp"
 #include "hullproof/distances/audit/map_norm.hpp"
 #include "hullproof/distances/audit/rectified_block.hpp"
 
@@ -11,11 +12,20 @@ struct NodeAudit {
   Rational stretch = 1;
   /// One for each operand.
   std::vector<MapNorm> norms = {};
-  /// Only where it beats the sum over the operands.
+  /// At most one of these, and only where it beats the bound from the nodes that it reads.
   std::optional<RectifiedBlock> block = {};
+  std::optional<PiecesProof> pieces = {};
+  std::optional<LinearProof> linear = {};
   /// If `stretch` means nothing: an earlier node, or this one, that no factor bounds.
   std::optional<std::size_t> unbounded_at = {};
+
+  /// Whether its norms have claims.
+  bool shows_norms() const { return !block && !pieces; }
 };
+
+/// The checker's steps that the `linear` proofs of upper bounds may take, and also those of lower
+/// bounds.
+double steps_for_products(const Graph& graph);
 
 /// A budget that ends makes the bounds weaker, but takes none away.
 std::vector<NodeAudit> audit_nodes(const Graph& graph, const Budget& budget);

@@ -18,7 +18,7 @@ constexpr std::size_t most_block_terms = 4;
 /// The checker holds the form of this many units in its memory for one matrix.
 constexpr std::size_t most_block_units = 250'000;
 
-bool has_short_rows(const Node& node) {
+bool fits_a_block(const Node& node) {
   std::size_t terms = 0;
   for (const Operand& operand : node.operands()) terms += operand.map.longest_row();
   return terms <= most_block_terms && node.width <= most_block_units;
@@ -78,11 +78,11 @@ std::optional<RectifiedBlock> rectified_block(const Graph& graph, std::size_t no
   for (const Operand& operand : y.operands()) {
     if (graph[operand.node].as<Rectifier>() != nullptr) z = std::max(z, operand.node);
   }
-  if (z == 0 || y.operands().size() < 2 || !has_short_rows(y)) return std::nullopt;
+  if (z == 0 || y.operands().size() < 2 || !fits_a_block(y)) return std::nullopt;
   const std::size_t t = graph[z].as<Rectifier>()->source;
   const bool t_is_base =
       graph[t].as<Affine>() == nullptr || std::ranges::count(y.operands(), t, &Operand::node) > 0;
-  if (graph[t].width > most_block_units || (!t_is_base && !has_short_rows(graph[t])))
+  if (graph[t].width > most_block_units || (!t_is_base && !fits_a_block(graph[t])))
     return std::nullopt;
 
   RectifiedBlock block{z, {}, 0, {}};

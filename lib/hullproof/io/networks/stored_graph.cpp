@@ -8,6 +8,7 @@
 #include "hullproof/floats/fusion.hpp"
 #include "hullproof/io/names.hpp"
 #include "hullproof/model/chain.hpp"
+#include "hullproof/model/whole_layers.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
@@ -53,7 +54,7 @@ bool StoredGraph::folds() const { return forms_->folds; }
 
 const LayeredGraph& StoredGraph::folded() const {
   std::call_once(forms_->is_folded, [&] {
-    forms_->folded = folds() ? hullproof::folded(stepped()) : layered(stepped());
+    forms_->folded = folds() ? hullproof::folded(with_whole_layers(stepped())) : layered(stepped());
   });
   return forms_->folded.value();
 }

@@ -109,6 +109,27 @@ bool is_never_negative(const Graph& graph, std::size_t node) {
   return is_never_negative_within(graph, node, visits);
 }
 
+std::size_t before_idle_rectifiers(const Graph& graph, std::size_t node) {
+  std::size_t first = node;
+  for (int visits = most_visits; visits > 0; --visits) {
+    const auto* sum = graph[first].as<Affine>();
+    const bool has_two = sum != nullptr && sum->operands.size() == 2;
+    const std::size_t rectified = has_two ? sum->operands[1].node : first;
+    const auto* rectifier = graph[rectified].as<Rectifier>();
+    if (rectifier == nullptr) break;
+    const std::size_t n = graph[first].width;
+    // |t| = 2 · max(0, t) − t.
+    if (has_two && *sum != Affine{{{rectifier->source, LinearMap::scaled_identity(n, -1)},
+                                   {rectified, LinearMap::scaled_identity(n, 2)}},
+                                  Vector(n)}) {
+      break;
+    }
+    first = rectifier->source;
+    if (is_never_negative(graph, first)) node = first;
+  }
+  return node;
+}
+
 bool is_always_whole(const Graph& graph, std::size_t node) {
   int visits = most_visits;
   const std::optional<Rational> measure = measure_within(graph, node, visits);

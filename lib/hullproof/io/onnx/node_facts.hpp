@@ -17,6 +17,10 @@ Line line_of(const Graph& graph, std::size_t node);
 /// The node's only operand, if it does nothing but reorder that.
 std::optional<Operand> reordering(const Node& node);
 
+/// The node itself, or an earlier one that is never negative and of which it is the Relu or the
+/// Abs.
+std::size_t before_idle_rectifiers(const Graph& graph, std::size_t node);
+
 // For these two, false proves nothing.
 bool is_never_negative(const Graph& graph, std::size_t node);
 bool is_always_whole(const Graph& graph, std::size_t node);

@@ -19,10 +19,10 @@ const std::string& name_of(const onnx::NodeProto& node) {
 Operators::mapped_type find_operator(const onnx::NodeProto& node) {
   static const Operators table = [] {
     Operators all;
-    for (const auto family :
-         {arithmetic_operators, classical_operators, constant_operators, curve_operators,
-          einsum_operators, index_operators, norm_operators, quantised_operators,
-          reduction_operators, resize_operators, step_operators, window_operators}) {
+    for (const auto family : {arithmetic_operators, classical_operators, constant_operators,
+                              curve_operators, einsum_operators, index_operators, norm_operators,
+                              quantised_operators, reduction_operators, resize_operators,
+                              sorting_operators, step_operators, window_operators}) {
       all.merge(family());
     }
     return all;

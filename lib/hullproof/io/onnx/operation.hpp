@@ -113,6 +113,7 @@ Operators norm_operators();
 Operators quantised_operators();
 Operators reduction_operators();
 Operators resize_operators();
+Operators sorting_operators();
 Operators step_operators();
 Operators window_operators();
 

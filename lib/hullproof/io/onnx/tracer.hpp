@@ -79,6 +79,8 @@ class Tracer {
   /// Element by element. It broadcasts.
   Tensor extreme(Extreme side, const std::vector<Tensor>& tensors);
   Tensor extremes(Extreme side, const Tensor& tensor, const Groups& windows, const Shape& shape);
+  /// With the values at each group's places in order. The groups are equally long, and cover it.
+  Tensor sorted(Extreme first, const Tensor& tensor, const Groups& groups);
 
   const Graph& program() const { return program_; }
   const std::vector<NonlinearStep>& steps() const { return steps_; }

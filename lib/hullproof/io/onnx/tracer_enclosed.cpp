@@ -176,6 +176,13 @@ Tensor Tracer::multiply_values(const Tensor& left, const Tensor& right) {
     if (spelling.for_floats || own.size() != count) continue;
     if (const Line line = line_of(program_, other.node); !line.base)
       return multiply(own.with_shape(shape), scalar_tensor(line.offset, float_type));
+    // PyTorch's LPPool multiplies a sum of squares by its sign.
+    const auto* signs = is_aligned ? program_[other.node].as<Staircase>() : nullptr;
+    if (signs != nullptr && signs->kind == Staircase::Function::sign &&
+        signs->source == before_idle_rectifiers(program_, own.node) &&
+        is_never_negative(program_, signs->source)) {
+      return values_of(signs->source, own).with_shape(shape);
+    }
     if (std::optional<Tensor> fused = is_aligned ? gated(own, other) : std::nullopt)
       return fused->with_shape(shape);
   }

@@ -84,14 +84,14 @@ class Sliding {
   std::size_t taps() const { return volume(axes, &ConvolutionAxis::kernel); }
 
   /// Applies the kernel to each row of the batch.
-  Tensor convolve(const Tensor& kernel) const {
+  Tensor convolve(const Tensor& tensor, const Tensor& kernel) const {
     const Shape result = result_shape();
     const Weights& weights = kernel.constant->values;
     const LinearMap map =
         axes.size() <= 2 ? LinearMap::of_kernel(shape, weights) : unrolled(weights);
     std::vector<Tensor> rows;
     for (std::int64_t row = 0; row < static_cast<std::int64_t>(from_[0]); ++row) {
-      const Tensor values = op_.tracer.select({&op_.input(0)}, along_axis(from_, 0, {row}));
+      const Tensor values = op_.tracer.select({&tensor}, along_axis(from_, 0, {row}));
       rows.push_back(op_.tracer.product(map, kernel, values, {map.rows()}));
     }
     return op_.tracer.select(addresses_of(rows), broadcast_to(result, result));
@@ -229,7 +229,7 @@ Tensor convolution(Operation& op) {
     const Shape grouped = {groups, lengths[0] / groups, lengths[1], sliding.taps()};
     kernel = selected({&kernel}, transposition(grouped, {0, 2, 1, 3}));
   }
-  Tensor result = sliding.convolve(kernel);
+  Tensor result = sliding.convolve(op.input(0), kernel);
   if (!op.has_input(2)) return result;
   Shape spread(from.size() - 1, 1);
   spread[0] = channels;
@@ -255,11 +255,46 @@ Tensor average_pool(Operation& op) {
   }
   const bool even = std::ranges::count(counts, counts[0]) == std::ssize(counts);
   const Tensor weight = scalar_tensor(fraction(1, even ? counts[0] : 1), op.input(0).type);
-  Tensor sums =
-      sliding.convolve(selected({&weight}, broadcast_to({}, {result[1], sliding.taps()})));
+  Tensor sums = sliding.convolve(
+      op.input(0), selected({&weight}, broadcast_to({}, {result[1], sliding.taps()})));
   if (even) return sums;
   return op.tracer.divide(sums,
                           integer_tensor(counts).with_shape({result.begin() + 2, result.end()}));
+}
+
+/// (Σ |x|ᵖ)^(1/p), where `sums` adds up each window.
+Tensor pooled_norms(Operation& op, const std::function<Tensor(const Tensor&)>& sums) {
+  const Tensor& values = op.input(0);
+  const std::int64_t p = op.integer("p", 2);
+  if (p < 1 || !values.is_float()) throw InputError("it needs floats, and a p of at least 1");
+  // A runtime may call its power function for any p.
+  op.approximate();
+  if (p == 1) return sums(op.tracer.magnitude(values));
+  if (p == 2)
+    return op.tracer.curve(Curve::Function::sqrt, sums(op.tracer.multiply(values, values)));
+  const auto power = [&](const Tensor& base, const Rational& exponent) {
+    Tensor result = op.as("Pow", {base, scalar_tensor(exponent, values.type)});
+    op.approximate();
+    return result;
+  };
+  const Tensor powers = power(op.tracer.magnitude(values), p);
+  return power(op.tracer.relu(sums(powers)), fraction(1, p));
+}
+
+Tensor global_power_pool(Operation& op) {
+  const Shape& shape = op.input(0).shape;
+  const Reduction planes = reduction_over(shape, axis_range(2, shape.size()));
+  return pooled_norms(op, [&](const Tensor& powers) {
+    return op.tracer.sums(powers, planes.groups, planes.shape);
+  });
+}
+
+Tensor power_pool(Operation& op) {
+  const Sliding sliding(op, {}, false);
+  const Tensor one = scalar_tensor(1, op.input(0).type);
+  const Tensor ones =
+      selected({&one}, broadcast_to({}, {sliding.result_shape()[1], sliding.taps()}));
+  return pooled_norms(op, [&](const Tensor& powers) { return sliding.convolve(powers, ones); });
 }
 
 Tensor max_pool(Operation& op) {
@@ -285,6 +320,8 @@ Operators window_operators() {
   return {{"AveragePool", average_pool},
           {"Conv", convolution<false>},
           {"ConvTranspose", convolution<true>},
+          {"GlobalLpPool", global_power_pool},
+          {"LpPool", power_pool},
           {"MaxPool", max_pool}};
 }
 
