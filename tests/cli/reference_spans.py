@@ -4,6 +4,7 @@ Each gives the earlier node and the factor.
 """
 
 from fractions import Fraction
+from functools import partial
 from itertools import product
 
 from reference_operations import Affine, Curve, Largest, Rectifier
@@ -121,25 +122,16 @@ def map_between(nodes, u, v):
     return a if source == u else times(a, map_between(nodes, u, source))
 
 
-def need_dominant(matrix):
-    need(all(2 * line[i] >= sum(map(abs, line)) for i, line in enumerate(matrix)))
-
-
-def most_by_linear(nodes, v, fields):
-    keys(fields, "from factor")
-    u, factor = span_of(fields, v)
-    a = map_between(nodes, u, v)
-    gram = times(a, transpose(a)) if len(a) < len(a[0]) else times(transpose(a), a)
-    need_dominant(mix(factor, identity(len(gram)), -1, gram))
-    return u, factor
-
-
-def least_by_linear(nodes, v, fields):
+def by_linear(sign, nodes, v, fields):
     keys(fields, "from factor", "rows")
     u, factor = span_of(fields, v)
-    a, taken = map_between(nodes, u, v), rows(fields.get("rows", [""]), nodes[u].width)
-    rest = mix(1, times(transpose(a), a), -1, times(transpose(taken), taken))
-    need_dominant(mix(1, rest, -factor, identity(len(rest))))
+    a = map_between(nodes, u, v)
+    if sign < 0 and len(a) < len(a[0]):
+        a = transpose(a)
+    taken = rows(fields.get("rows", [""]), len(a[0]))
+    rest = mix(sign, times(transpose(a), a), -1, times(transpose(taken), taken))
+    for i, line in enumerate(mix(1, rest, -sign * factor, identity(len(rest)))):
+        need(2 * line[i] >= sum(map(abs, line)))
     return u, factor
 
 
@@ -160,5 +152,5 @@ def most_by_lengths(nodes, v):
     return u, factor * max(map(sum, transpose(a)))
 
 
-MOST = {"pieces": most_by_pieces, "linear": most_by_linear}
-LEAST = {"pieces": least_by_pieces, "linear": least_by_linear}
+MOST = {"pieces": most_by_pieces, "linear": partial(by_linear, -1)}
+LEAST = {"pieces": least_by_pieces, "linear": partial(by_linear, 1)}

@@ -93,7 +93,12 @@ SPAN_SAMPLES = {
     ),
     "border of a convolution": spanning(
         [
-            claim("stretch", node=1, bound="2", linear=proof(0, "4")),
+            claim(
+                "stretch",
+                node=1,
+                bound="2",
+                linear=proof(0, "7/2", rows=["11 -7 0 /10", "0 7 -11 /10"]),
+            ),
             kept(1, "14/25", "4", linear=proof(0, "14/25", rows=["11 7 0 /10", "0 7 11 /10"])),
         ],
         3,

@@ -212,6 +212,11 @@ def test_circular_padding_costs_an_orthogonal_convolution_nothing(hullproof, out
     assert bounds(answer["distance_squared"])[0] == pytest.approx(int(outputs >= inputs), rel=1e-4)
 
 
+def test_zero_padding_does_not_raise_an_orthogonal_convolutions_bound(hullproof):
+    exported(hullproof, lambda x: F.conv2d(x, orthogonal_kernel(6, 2), padding=1), 2, 20, 20)
+    assert bounds(audited(hullproof)["lipschitz"])[1] <= NEARLY_ONE
+
+
 def both_signs(t):
     return torch.cat([F.relu(t), F.relu(-t)], 1)
 

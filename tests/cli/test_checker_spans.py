@@ -37,7 +37,7 @@ RULES = {
     "circular convolution": (
         "lies between 1 and 1, so the map is injective.",
         ("version", 2, "of a later version"),
-        ("claims 0 linear factor", "99/100", "the sum of its magnitudes"),
+        ("claims 0 linear factor", "99/100", "its diagonal entry less the rest"),
         ("claims 1 linear factor", "101/100", "its diagonal entry less the rest"),
         ("claims 1 lower", "101/100", "lower, and the factor"),
         ("claims 1 upper", "99/100", "upper, and the squared stretch"),
@@ -48,7 +48,7 @@ RULES = {
     ),
     "linear with fewer rows": (
         "|dz|/|dx| is at most 5.",
-        ("claims 0 linear factor", "24", "the sum of its magnitudes"),
+        ("claims 0 linear factor", "24", "its diagonal entry less the rest"),
         ("claims 0 linear from", 1, "no earlier claim bounds the stretch of node 1"),
         ("graph nodes 0", {"rectifies": 0}, "not affine with one operand"),
     ),
@@ -64,6 +64,8 @@ RULES = {
     ),
     "border of a convolution": (
         "lies between 14/25 and 4",
+        ("claims 0 linear rows", REMOVED, "row 1 of the Gram matrix"),
+        ("claims 0 linear factor", "17/5", "its diagonal entry less the rest"),
         ("claims 1 linear rows", REMOVED, "row 1 of the Gram matrix"),
         ("claims 1 linear factor", "57/100", "its diagonal entry less the rest"),
         ("claims 1 linear rows 1", "0 7 12 /10", "row 2 of the Gram matrix"),

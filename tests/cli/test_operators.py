@@ -118,8 +118,9 @@ def test_backend_tests_are_read_right_or_refused(hullproof):
     with ThreadPoolExecutor(2) as pool:
         read = list(compress(names, pool.map(is_read, names)))
     assert len(read) > 0.8 * len(names) > 600
-    # The tests of a cast all hold NaN, which no network does.
-    assert LISTED - {name.split("-")[0] for name in read} == CLASSICAL | {"Cast", "CastLike"}
+    # The tests of a cast all hold NaN, which no network does. GlobalLpPool has no test there.
+    untested = CLASSICAL | {"Cast", "CastLike", "GlobalLpPool"}
+    assert LISTED - {name.split("-")[0] for name in read} == untested
 
 
 def test_real_models_agree_with_onnxruntime(hullproof, real_data):

@@ -168,18 +168,11 @@ void for_gram_rows(const GramSteps& gram, const MakeTest& make_test) {
 
 }  // namespace
 
-void require_gram_below(const MapProduct& maps, const Rational& level) {
-  const GramSteps gram(maps, maps.back()->rows() < maps.front()->columns());
-  for_gram_rows(gram, [&] {
-    return [&](const auto& row, std::size_t i) {
-      require_that(times(gram.unit, row.sum_of_magnitudes()), Is::at_most, level, "row ", i,
-                   " of the Gram matrix, the sum of its magnitudes and factor");
-    };
-  });
-}
+bool is_on_rows(const MapProduct& maps) { return maps.back()->rows() < maps.front()->columns(); }
 
-void require_gram_above(const MapProduct& maps, const Rational& level, const LinearMap& l) {
-  const GramSteps gram(maps, false);
+void require_gram_beyond(const MapProduct& maps, int sign, const Rational& level,
+                         const LinearMap& l) {
+  const GramSteps gram(maps, sign < 0 && is_on_rows(maps));
   const GramSteps square({&l}, false);
   // Both matrices in multiples of one unit.
   const Integer& own = square.unit.get_den();
@@ -191,12 +184,12 @@ void require_gram_above(const MapProduct& maps, const Rational& level, const Lin
       spend(dot_steps(16.0 * (taken.reached().size() + 1), gram.bits + bits_of(other),
                       square.bits + bits_of(own)));
       const auto entry = [&](std::size_t j) -> Integer {
-        return own * row.numerator(j) - other * taken.numerator(j);
+        return sign * own * row.numerator(j) - other * taken.numerator(j);
       };
       Integer beside = own * row.sum_of_magnitudes() - abs(entry(i));
       for (const std::uint32_t j : taken.reached())
         beside += abs(entry(j)) - own * abs(row.numerator(j));
-      require_that(times(unit, Integer(entry(i) - beside)), Is::at_least, level, "row ", i,
+      require_that(times(unit, Integer(entry(i) - beside)), Is::at_least, sign * level, "row ", i,
                    " of the Gram matrix, its diagonal entry less the rest, and factor");
     };
   });

@@ -9,10 +9,11 @@ namespace hullproof_check {
 /// The maps in the order in which they are applied. Their product is A.
 using MapProduct = std::vector<const LinearMap*>;
 
-/// Rejects unless the diagonal dominates in level · I − AAᵀ if A has fewer rows than columns, and
-/// else in level · I − AᵀA.
-void require_gram_below(const MapProduct& maps, const Rational& level);
-/// The same for AᵀA − level · I − LᵀL.
-void require_gram_above(const MapProduct& maps, const Rational& level, const LinearMap& l);
+/// Whether A has fewer rows than columns.
+bool is_on_rows(const MapProduct& maps);
+/// Rejects unless the diagonal dominates in sign · (G − level · I) − LᵀL. G is AAᵀ if the sign is
+/// −1 and A has fewer rows than columns, and else AᵀA.
+void require_gram_beyond(const MapProduct& maps, int sign, const Rational& level,
+                         const LinearMap& l);
 
 }  // namespace hullproof_check

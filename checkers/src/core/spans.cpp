@@ -16,8 +16,8 @@ constexpr std::size_t longest_span = 256;
 constexpr std::size_t most_kinds_of_group = 1024;
 
 SpanBound read_span(const Object& fields, std::size_t node) {
-  const SpanBound span = {fields.count("from", node - std::min(node, longest_span), node - 1),
-                          fields.number("factor")};
+  SpanBound span = {fields.count("from", node - std::min(node, longest_span), node - 1),
+                    fields.number("factor")};
   require_that(span.factor, Is::at_least, 0, "factor");
   return span;
 }
@@ -75,6 +75,16 @@ MapProduct maps_between(const Graph& graph, std::size_t from, std::size_t node) 
   return maps;
 }
 
+SpanBound by_linear(const Graph& graph, std::size_t node, const Object& claim, int sign) {
+  const Object fields = claim.object("linear", {"from", "factor", "rows"});
+  SpanBound span = read_span(fields, node);
+  const MapProduct maps = maps_between(graph, span.from, node);
+  const std::size_t n = graph[sign < 0 && is_on_rows(maps) ? node : span.from].width;
+  const LinearMap l(fields.has("rows") ? fields.rows("rows", n) : zero_row(n));
+  require_gram_beyond(maps, sign, span.factor, l);
+  return span;
+}
+
 /// It rejects a negative weight.
 Rational largest_column_sum(const LinearMap& map) {
   spend(32.0 * map.columns());
@@ -93,7 +103,7 @@ Rational largest_column_sum(const LinearMap& map) {
 
 SpanBound most_by_pieces(const Graph& graph, std::size_t node, const Object& claim) {
   const Object fields = claim.object("pieces", {"from", "factor", "inputs", "outputs"});
-  const SpanBound span = read_span(fields, node);
+  SpanBound span = read_span(fields, node);
   const std::size_t n = graph[span.from].width;
   const std::vector<Indices> inputs = read_groups(fields, "inputs", n, n);
   const std::vector<Indices> outputs = read_groups(fields, "outputs", graph[node].width, n);
@@ -112,7 +122,7 @@ SpanBound most_by_pieces(const Graph& graph, std::size_t node, const Object& cla
 // on ‖Δz‖ itself may not be put together from pieces: |x| keeps distances on each.
 SpanBound least_by_pieces(const Graph& graph, std::size_t node, const Object& claim) {
   const Object fields = claim.object("pieces", {"from", "factor", "outputs", "weights"});
-  const SpanBound span = read_span(fields, node);
+  SpanBound span = read_span(fields, node);
   const std::size_t n = graph[span.from].width;
   const std::vector<Indices> outputs = read_groups(fields, "outputs", graph[node].width, n);
   const Matrix all_weights = fields.row("weights", graph[node].width);
@@ -139,18 +149,11 @@ SpanBound least_by_pieces(const Graph& graph, std::size_t node, const Object& cl
 }
 
 SpanBound most_by_linear(const Graph& graph, std::size_t node, const Object& claim) {
-  const SpanBound span = read_span(claim.object("linear", {"from", "factor"}), node);
-  require_gram_below(maps_between(graph, span.from, node), span.factor);
-  return span;
+  return by_linear(graph, node, claim, -1);
 }
 
 SpanBound least_by_linear(const Graph& graph, std::size_t node, const Object& claim) {
-  const Object fields = claim.object("linear", {"from", "factor", "rows"});
-  const SpanBound span = read_span(fields, node);
-  const std::size_t n = graph[span.from].width;
-  const LinearMap l(fields.has("rows") ? fields.rows("rows", n) : zero_row(n));
-  require_gram_above(maps_between(graph, span.from, node), span.factor, l);
-  return span;
+  return by_linear(graph, node, claim, 1);
 }
 
 SpanBound most_by_lengths(const Graph& graph, std::size_t sums) {

@@ -102,7 +102,7 @@ void add_node_claims(Certificate& certificate, std::size_t index, const NodeAudi
   }
   if (node.pieces) stretch["pieces"] = encode_proof(*node.pieces);
   if (node.linear) stretch["linear"] = encode_proof(*node.linear);
-  for (std::size_t k = 0; k < node.norms.size() && node.shows_norms(); ++k) {
+  for (std::size_t k = 0; k < node.norms.size() && !node.block; ++k) {
     const MapNorm& norm = node.norms[k];
     Json claim = {
         {"kind", "norm"}, {"node", index}, {"operand", k}, {"bound", to_string(norm.bound)}};

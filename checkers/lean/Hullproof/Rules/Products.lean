@@ -88,12 +88,17 @@ def gramDominates (A L : Matrix) (m n : Nat) (sign level : Rat) :
     rw [dot] at this; simp only [Matrix.apply, Lean.Grind.Semiring.pow_two]
     clear entry mirror dominant; grind
 
+/-- The matrix L, which may be left out. -/
+def readTaken (n : Nat) (json : Json) : Check Matrix := do
+  json.allow "from factor rows"
+  return (← json.optional "rows" (rows n none)).getD ⟨#[], 1⟩
+
 /-- ‖A‖² ≤ bound, by the smaller Gram matrix. -/
-def dominatedNorm (A : Matrix) (m n : Nat) (bound : Rat) (pos : 0 ≤ bound) :
+def dominatedNorm (A : Matrix) (m n : Nat) (bound : Rat) (pos : 0 ≤ bound) (json : Json) :
     Test (∀ (K : Type) [OrderedField K], NormBelow (K := K) m n A.row ⟦bound⟧) := do
   let direct (B : Matrix) (m n : Nat) :
       Test (∀ (K : Type) [OrderedField K], NormBelow (K := K) m n B.row ⟦bound⟧) := do
-    let ⟨h⟩ ← gramDominates B ⟨#[], 1⟩ m n (-1) bound
+    let ⟨h⟩ ← gramDominates B (← readTaken n json) m n (-1) bound
     proved fun K _ x => by
       have := h K x; simp only [ofRat_neg, ofRat_one, Matrix.apply] at this; grind
   if n ≤ m then direct A m n else
@@ -103,9 +108,8 @@ def dominatedNorm (A : Matrix) (m n : Nat) (bound : Rat) (pos : 0 ≤ bound) :
 
 def stretchOfProduct (ordered : g.Ordered) (u v : Nat) (factor : Rat) (pos : 0 ≤ factor)
     (json : Json) : Test (g.Stretches u v factor) := do
-  json.allow "from factor"
   let ⟨A, same⟩ ← Graph.mapBetween ordered u v v
-  let ⟨below⟩ ← dominatedNorm A (g.width v) (g.width u) factor pos
+  let ⟨below⟩ ← dominatedNorm A (g.width v) (g.width u) factor pos json
   proved fun K _ x y => by
     rw [dist2_eq (n := g.width u)]
     exact Std.le_trans (Std.le_of_eq (sum_ext fun i hi => congrArg (· ^ 2) (same K x y i hi)))
@@ -113,9 +117,8 @@ def stretchOfProduct (ordered : g.Ordered) (u v : Nat) (factor : Rat) (pos : 0 �
 
 def keptByProduct (ordered : g.Ordered) (u v : Nat) (factor : Rat) (json : Json) :
     Test (g.Keeps u v factor) := do
-  json.allow "from factor rows"
   let ⟨A, same⟩ ← Graph.mapBetween ordered u v v
-  let L := (← json.optional "rows" (rows (g.width u) none)).getD ⟨#[], 1⟩
+  let L ← readTaken (g.width u) json
   let ⟨h⟩ ← gramDominates A L (g.width v) (g.width u) 1 factor
   proved fun K _ x y => by
     have := h K (g.change x y u)

@@ -21,7 +21,7 @@ using SparseDoubles = Eigen::SparseMatrix<double>;
 constexpr std::size_t most_maps_in_product = 8;
 /// Some hundred megabytes, and some seconds both here and in the checker.
 constexpr std::size_t most_product_entries = 10'000'000;
-constexpr double most_gram_work = 3e9;
+constexpr double most_gram_work = 4e9;
 /// Of the border's Gram matrix, and of L, which takes 15 bytes of the certificate for each.
 constexpr Eigen::Index most_border_entries = 2'000'000;
 constexpr Eigen::Index most_factor_entries = 500'000;
@@ -102,8 +102,8 @@ struct Discs {
   Eigen::VectorXd radii;
 };
 
-/// Of AᵀA, a few rows at a time. Nothing once a disc reaches `ceiling`.
-std::optional<Discs> gram_discs(const SparseDoubles& a, double ceiling, const Budget& budget) {
+/// Of AᵀA, one row at a time.
+Discs gram_discs(const SparseDoubles& a, const Budget& budget) {
   const SparseDoubles transposed = a.transpose();
   Discs discs{Eigen::VectorXd::Zero(a.cols()), Eigen::VectorXd::Zero(a.cols())};
   Eigen::VectorXd row = Eigen::VectorXd::Zero(a.cols());
@@ -120,7 +120,6 @@ std::optional<Discs> gram_discs(const SparseDoubles& a, double ceiling, const Bu
     discs.centres[j] = std::exchange(row[j], 0);
     for (const Eigen::Index k : reached) discs.radii[j] += std::abs(std::exchange(row[k], 0));
     reached.clear();
-    if (discs.centres[j] + discs.radii[j] >= ceiling) return std::nullopt;
   }
   return discs;
 }
@@ -156,23 +155,39 @@ std::optional<SparseDoubles> shifted_factor(const SparseDoubles& m, double most,
   return cholesky.permutationPinv() * SparseDoubles(cholesky.matrixL());
 }
 
-/// Raises `spare`, each centre less its radius, on the border. It returns the rows of L.
+/// The matrix offset · I + sign · AᵀA. With the sign −1, its least eigenvalue bounds ‖A‖.
+struct SignedGram {
+  double offset;
+  double sign;
+  /// Of each row, its diagonal entry less the rest.
+  Eigen::VectorXd spare;
+
+  SignedGram(const Discs& discs, double shift, double side)
+      : offset(shift), sign(side), spare((side * discs.centres - discs.radii).array() + shift) {}
+};
+
+/// Raises the spare of the border's rows, unless there are more than `most_rows`. It returns the
+/// rows of L.
 std::vector<std::vector<Term>> treat_border(const FloatProduct& product, const Discs& discs,
-                                            Eigen::VectorXd& spare, const Budget& budget) {
+                                            SignedGram& matrix, Eigen::Index most_rows,
+                                            const Budget& budget) {
+  Eigen::VectorXd& spare = matrix.spare;
   std::vector<Eigen::Index> border;
-  double most = discs.centres.minCoeff();
+  double most = (spare + discs.radii).minCoeff();
   for (Eigen::Index j = 0; j < spare.size(); ++j) {
     if (discs.radii[j] > most_overlap * discs.centres[j]) border.push_back(j);
   }
   const auto n = std::ssize(border);
-  if (n == 0 || spare.minCoeff() >= (1 - most_overlap) * most) return {};
+  if (n == 0 || n > most_rows || spare.minCoeff() >= (1 - most_overlap) * most) return {};
   SparseDoubles picks(spare.size(), n);
   for (Eigen::Index k = 0; k < n; ++k) picks.insert(border[k], k) = 1;
   const SparseDoubles columns = product.a * picks;
   if (columns.nonZeros() > most_border_entries) return {};
   SparseDoubles gram = SparseDoubles(columns.transpose()) * columns;
+  gram *= matrix.sign;
   // What a row has outside the border comes off its diagonal.
-  gram.diagonal() -= discs.radii(border) - radii_of(gram);
+  const Eigen::VectorXd outside = discs.radii(border) - radii_of(gram);
+  gram.diagonal() -= (outside.array() - matrix.offset).matrix();
   most = std::min(most, gram.diagonal().minCoeff());
   std::optional<SparseDoubles> found = shifted_factor(gram, most, budget);
   if (!found) return {};
@@ -212,26 +227,29 @@ MapProduct::MapProduct(const Graph& graph, std::size_t node) : from_(node) {
            has_short_rows(graph[from_]) && graph[from_].operands()[0].map.longest_row() <= 1);
 }
 
-std::optional<LinearProof> MapProduct::most(const Rational& known, double& steps,
-                                            const Budget& budget) const {
-  double left = steps;
-  const std::optional<FloatProduct> product = float_product(maps_, rows() < columns(), left);
+std::optional<LinearProof> MapProduct::most(double& steps, const Budget& budget) const {
+  const std::optional<FloatProduct> product = float_product(maps_, rows() < columns(), steps);
   if (!product) return std::nullopt;
-  const double ceiling = Rational(known / (product->scale * product->scale)).get_d();
-  const std::optional<Discs> discs = gram_discs(product->a, ceiling - product->error, budget);
-  if (!discs) return std::nullopt;
-  steps = left;
-  const double level = (discs->centres + discs->radii).maxCoeff() + product->error;
-  return LinearProof{from_, gram_level(Towards::above, *product, level)};
+  const Discs discs = gram_discs(product->a, budget);
+  const double highest = (discs.centres + discs.radii).maxCoeff();
+  SignedGram matrix(discs, 1.01 * highest, -1);
+  // Where most rows overlap others, the kernel is not orthogonal, and its own bound is near enough.
+  LinearProof proof{from_, 0, treat_border(*product, discs, matrix, product->a.cols() / 2, budget)};
+  const double level = proof.rows.empty()
+                           ? highest
+                           : (1 + product->roundoff) * (matrix.offset - matrix.spare.minCoeff());
+  proof.factor = gram_level(Towards::above, *product, level + 4 * product->error);
+  return proof;
 }
 
 std::optional<LinearProof> MapProduct::least(double& steps, const Budget& budget) const {
   const std::optional<FloatProduct> product = float_product(maps_, false, steps);
-  const auto discs = product ? gram_discs(product->a, HUGE_VAL, budget) : std::nullopt;
-  if (!product || !discs || discs->centres.minCoeff() <= 0) return std::nullopt;
-  Eigen::VectorXd spare = discs->centres - discs->radii;
-  LinearProof proof{from_, 0, treat_border(*product, *discs, spare, budget)};
-  const double level = spare.minCoeff() - 4 * product->error;
+  if (!product) return std::nullopt;
+  const Discs discs = gram_discs(product->a, budget);
+  if (discs.centres.minCoeff() <= 0) return std::nullopt;
+  SignedGram matrix(discs, 0, 1);
+  LinearProof proof{from_, 0, treat_border(*product, discs, matrix, product->a.cols(), budget)};
+  const double level = matrix.spare.minCoeff() - 4 * product->error;
   if (level <= 0) return std::nullopt;
   proof.factor = gram_level(Towards::below, *product, level);
   return proof;

@@ -10,7 +10,7 @@ namespace hullproof {
 struct LinearProof {
   std::size_t from = 0;
   Rational factor = 0;
-  /// Only of a lower bound: the rows of L.
+  /// Of L, which may have none.
   std::vector<std::vector<Term>> rows = {};
 };
 
@@ -26,8 +26,7 @@ class MapProduct {
   // These two take the checker's work off `steps`, and give nothing if that is too much. They throw
   // OutOfTime.
 
-  /// Nothing unless the factor is below `known`.
-  std::optional<LinearProof> most(const Rational& known, double& steps, const Budget& budget) const;
+  std::optional<LinearProof> most(double& steps, const Budget& budget) const;
   /// Nothing unless the factor is positive.
   std::optional<LinearProof> least(double& steps, const Budget& budget) const;
 

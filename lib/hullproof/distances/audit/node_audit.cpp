@@ -168,7 +168,7 @@ class StretchPass {
     const Rational mean = squared_weights(map) / std::min(product.rows(), product.columns());
     const Rational& norm = nodes_[v].norms[0].bound;
     if (2 * norm * norm > 3 * mean || known <= fraction(100'001, 100'000) * mean) return;
-    std::optional<LinearProof> proof = product.most(known, steps_, budget_);
+    std::optional<LinearProof> proof = product.most(steps_, budget_);
     if (proof && improves(v, proof->from, proof->factor)) nodes_[v].linear = std::move(proof);
   }
 
@@ -216,7 +216,7 @@ std::vector<std::pair<std::size_t, std::size_t>> weighted_operands(
     const Graph& graph, std::span<const NodeAudit> nodes) {
   std::vector<std::pair<std::size_t, std::size_t>> operands;
   for (std::size_t v = 1; v < nodes.size(); ++v) {
-    for (std::size_t k = 0; k < nodes[v].norms.size() && nodes[v].shows_norms(); ++k) {
+    for (std::size_t k = 0; k < nodes[v].norms.size() && !nodes[v].block; ++k) {
       if (!only_moves(graph[v].operands()[k].map)) operands.emplace_back(v, k);
     }
   }

@@ -18,9 +18,6 @@ struct NodeAudit {
   std::optional<LinearProof> linear = {};
   /// If `stretch` means nothing: an earlier node, or this one, that no factor bounds.
   std::optional<std::size_t> unbounded_at = {};
-
-  /// Whether its norms have claims.
-  bool shows_norms() const { return !block && !pieces; }
 };
 
 /// The checker's steps that the `linear` proofs of upper bounds may take, and also those of lower
