@@ -52,5 +52,32 @@ TEST_CASE("a spent budget leaves a weaker bound that is still proved") {
   });
 }
 
+TEST_CASE("any graph gets a Lipschitz bound that the checker accepts, and that no pair exceeds") {
+  rc::prop("", [] {
+    const Graph graph = testing::any_graph();
+    Certificate certificate;
+    certificate.set_graph(graph);
+    const Rational bound = add_lipschitz_claims(certificate, graph, {}).value();
+    RC_ASSERT(!certificate.check().empty());
+    const Vector x = testing::mixed_numbers(graph.inputs());
+    const Vector y = testing::mixed_numbers(graph.inputs());
+    RC_ASSERT(squared_distance(evaluate(graph, x), evaluate(graph, y)) <=
+              bound * bound * squared_distance(x, y));
+  });
+}
+
+TEST_CASE("the checker accepts what any convolution is found to keep, and nothing a little above") {
+  rc::prop("", [] {
+    const LinearMap map = testing::any_convolution(testing::pick(1, 12));
+    Graph graph(map.columns());
+    graph.add_affine({{0, map}}, Vector(map.rows()));
+    Audit audit{.nodes = audit_nodes(graph, {}), .shares = kept_shares(graph, 1, 1e9, {})};
+    RC_PRE(!audit.shares.empty());
+    certify(graph, audit).check();
+    std::get<LinearProof>(audit.shares[0].proof).factor *= fraction(101, 100);
+    RC_ASSERT_THROWS_AS(certify(graph, audit).check(), Rejected);
+  });
+}
+
 }  // namespace
 }  // namespace hullproof

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
-#include <ranges>
 #include <span>
 #include <utility>
 
@@ -61,7 +60,8 @@ struct GramSteps {
   GramSteps(MapProduct maps, bool on_rows) {
     if (on_rows) std::ranges::reverse(maps);
     for (const LinearMap* map : maps) steps.emplace_back(*map, on_rows);
-    for (const LinearMap* map : std::views::reverse(maps)) steps.emplace_back(*map, !on_rows);
+    std::ranges::reverse(maps);
+    for (const LinearMap* map : maps) steps.emplace_back(*map, !on_rows);
     for (const Links& step : steps) {
       bits += step.map.weights().bits() + std::bit_width(step.longest);
       unit = times(unit, fraction(1, step.map.weights().denominator()));

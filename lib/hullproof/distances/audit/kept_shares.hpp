@@ -9,7 +9,7 @@
 namespace hullproof {
 
 /// ‖Δz‖² ≥ share · ‖Δx‖² > 0 from the network's input to the node.
-struct KeptShare {
+struct KeptShare {  // NOLINT(bugprone-exception-escape): no proof is ever valueless.
   std::size_t node;
   /// From the node of the share before, or from the input.
   std::variant<PiecesProof, LinearProof> proof;
