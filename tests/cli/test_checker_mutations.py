@@ -23,6 +23,7 @@ from sample_enclosed import ENCLOSED_SAMPLES
 from sample_largest import LARGEST_SAMPLES
 from sample_pairs import PAIR_SAMPLES
 from sample_regions import REGION_SAMPLES
+from sample_spans import SPAN_SAMPLES
 
 EVERY_SAMPLE = (
     SAMPLES
@@ -32,6 +33,7 @@ EVERY_SAMPLE = (
     | LARGEST_SAMPLES
     | ENCLOSED_SAMPLES
     | PAIR_SAMPLES
+    | SPAN_SAMPLES
 )
 
 ACTIVATIONS = ["relu", "linear", "leaky", "bidirectional"]
