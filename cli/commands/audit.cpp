@@ -62,6 +62,10 @@ void describe_maps(const Document& answer, Text& text) {
                     map["stretch"] ? bound_words(Towards::above, map["stretch"].number()) : "-"});
   }
   if (rows.size() > 1) text.table(rows);
+  if (answer["injective"]) {
+    return text.line("injective: |dz|^2/|dx|^2 {} at node {}",
+                     range_text(answer["distance_squared"]), answer["hidden_node"]);
+  }
   if (!answer["collision"])
     return text.line("not known to be injective, and no collision was found");
   text.line("not injective: {} have one image at node {}", pair_words(answer["collision"]),

@@ -162,6 +162,13 @@ def test_no_time_gives_no_guess(hullproof):
     assert answer["lipschitz"]["upper"] is None
 
 
+def test_a_misclassified_point_gets_no_radius(hullproof):
+    network = typed_network(hullproof, layer([[1], [-1]], "linear"), classes=["up", "down"])
+    points = hullproof.write("p.csv", "3,up\n-3,up\n-3,down\n")
+    radii = hullproof.certified("audit", network, points)["radii"]
+    assert [Fraction(radius) > 0 for radius in radii] == [True, False, True]
+
+
 def test_radii_and_the_separating_layer(hullproof):
     # The outputs are 1 − |x| and |x| − 1, so the class changes at distance ||x| − 1|.
     network = typed_network(

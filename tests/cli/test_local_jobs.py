@@ -214,6 +214,20 @@ def test_a_regression_is_robust_within_a_tolerance(hullproof, tolerance, verdict
     assert hullproof.certified(*ask)[verdict] == 2
 
 
+def test_a_lipschitz_bound_settles_the_points_that_it_can(hullproof):
+    """The outputs are max(0, x) and max(0, −x), so the class changes at the distance |x|."""
+    net = save(hullproof, [([[1], [-1]], [0, 0]), ([[1, 0], [0, 1]], [0, 0])])
+    table = hullproof.write("t.csv", "9,0\n-9,1\n9,1\n1.1,0\n0.9,0\n")
+    answer = hullproof.certified("robust", net, table, "--norm", "2", "--eps", "1")
+    verdicts = [own["verdict"] for own in answer["results"]]
+    assert verdicts == ["robust", "robust", "misclassified", "robust", "broken"]
+    claims = json.loads((hullproof.folder / "certificate.json").read_text())["claims"]
+    assert [len(own["regions"]) for own in claims if own["kind"] == "robust"] == [1]
+    figures_of(hullproof, "certificate.json")
+    assert "3 of the 5 points" in answer_of(hullproof)
+    hullproof.run("check", "certificate.json", "--network", net, "--data", table)
+
+
 def test_probe_bounds_the_distances_near_the_points(hullproof):
     net = save(hullproof, [([[3, 0], [0, 4]], [0, 0]), ([[1, 0], [0, 1]], [0, 0])])
     layers = hullproof.certified("probe", net, hullproof.write("t.csv", TABLE), "--eps", "1")[

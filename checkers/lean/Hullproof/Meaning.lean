@@ -526,4 +526,5 @@ def Statement.Holds (K : Type) [OrderedField K] (c : Subject) : Statement → Pr
   | allPairs d r => ∀ x y : Nat → K, d.Has c x → d.Has c y → r.Compares c.graph x y →
     r.Holds c.graph x y
   | onePair d e x y r => let x : Nat → K := vector x; let y : Nat → K := vector y
-    d.Has c x ∧ e.Has c y ∧ ¬ Same (c.graph.width 0) x y ∧ r.Compares c.graph x y ∧ r.Holds c.graph x y
+    d.Has c x ∧ e.Has c y ∧ ¬ Same (c.graph.width 0) x y ∧ r.Compares c.graph x y ∧
+    r.Holds c.graph x y

@@ -8,7 +8,8 @@ variable {K : Type} [OrderedField K] {g : Graph} {v : Nat}
 class FieldFor (g : outParam Graph) (K : Type) extends OrderedField K where
   lawful : g.NeedsLaws → Lawful K
 
-/-- A curve, a staircase, a product or a difference. Its values at a point are known only within bounds. -/
+/-- A curve, a staircase, a product or a difference. Its values at a point are known only within
+bounds. -/
 def Node.enclosed (node : Node) : Bool := node.operation matches .curve .. | .staircase .. |
   .product .. | .difference ..
 def enclosedNode (v : Nat) : String := s!"node {v} is known only within bounds"

@@ -89,6 +89,10 @@ void audit_points(const Graph& graph, const std::optional<Rational>& squared_lip
     if (squared_lipschitz && outputs.dimensions() > 1) {
       found.radii =
           certified_radii(outputs, *squared_lipschitz, Drift(graph).at(points.coordinates()));
+      for (std::size_t row = 0; found.matching && row < points.size(); ++row) {
+        const std::size_t own = found.matching->outputs[points.labels()[row]];
+        if (!is_one_largest(outputs.numerators(row), own)) (*found.radii)[row] = 0;
+      }
       add_radii(certificate, *found.radii);
     }
   } catch (const OutOfTime&) {

@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "hullproof/certificate/region_claims.hpp"
+#include "hullproof/jobs/lipschitz_radii.hpp"
 #include "hullproof/jobs/region_reading.hpp"
 #include "hullproof/jobs/region_steps.hpp"
 #include "hullproof/jobs/resumption.hpp"
@@ -96,6 +97,16 @@ class RobustRun {
 
   void resume(const std::string& path) { resume_neighbourhoods(path, subject(), how_, all_); }
 
+  /// Where it can, that adds claims to the subject.
+  void use_lipschitz_bound(Certificate& claims, const Budget& budget) {
+    const bool applies = how_.how.norm == Norm::euclidean && how_.how.scales.empty() && eps_ > 0 &&
+                         !how_.precision && !job_.hulls && !job_.radius && !job_.tolerance;
+    if (!applies) return;
+    is_kept_ = keep_classes_by_lipschitz(claims, setting_.search.graph(), points_, how_.outputs,
+                                         eps_, budget.share(0.5));
+    if (std::ranges::count(is_kept_, true) == 0) claims = subject();
+  }
+
   void search(const Budget& whole) {
     Budget budget = whole;
     budget.interrupted = [&] {
@@ -103,7 +114,9 @@ class RobustRun {
              (whole.deadline && Budget::Clock::now() + time_to_check() >= *whole.deadline);
     };
     std::vector<Neighbourhood*> open;
-    for (Neighbourhood& one : all_) open.push_back(&one);
+    for (Neighbourhood& one : all_) {
+      if (!is_kept(one)) open.push_back(&one);
+    }
     keep_open(open, {Inquiry::Kind::bounds, eps_}, budget);
     in_rounds(open, Inquiry::Kind::splitting, budget);
     for (Neighbourhood& one : all_) {
@@ -185,12 +198,12 @@ class RobustRun {
     for (const Neighbourhood& one : all_) {
       RobustFinding& own = result.emplace_back();
       own.rows = one.rows();
-      if (one.safe) own.safe_within = one.safe->first;
+      if (one.safe || is_kept(one)) own.safe_within = is_kept(one) ? eps_ : one.safe.value().first;
       if (one.broken) own.broken_within = broken_within(one);
       if (const auto open = one.unfinished.find(eps_); open != one.unfinished.end())
         own.share_proved = open->second->share_proved;
       own.verdict = one.broken && one.has_wrong_point()       ? Robustness::misclassified
-                    : one.safe && one.safe->first >= eps_     ? Robustness::robust
+                    : own.safe_within >= eps_                 ? Robustness::robust
                     : one.broken && one.broken->first <= eps_ ? Robustness::broken
                                                               : Robustness::undecided;
     }
@@ -227,6 +240,10 @@ class RobustRun {
                                       one.cases(true), one.broken->second, how_.precision));
     }
     return result;
+  }
+
+  bool is_kept(const Neighbourhood& one) const {
+    return !is_kept_.empty() && is_kept_[one.rows()[0]];
   }
 
   Rational broken_within(const Neighbourhood& one) const {
@@ -282,6 +299,8 @@ class RobustRun {
   Neighbourhood::Setting setting_;
   Neighbourhoods how_;
   std::vector<Neighbourhood> all_;
+  /// By row, as from keep_classes_by_lipschitz.
+  std::vector<bool> is_kept_;
   std::atomic<std::size_t> witnesses_ = 0;
   /// An estimate for the proofs so far, on one thread.
   std::atomic<std::size_t> checking_nanoseconds_ = 0;
@@ -366,6 +385,7 @@ RobustResult run_job(const RobustJob& job, const Control& control) {
       // The run itself leaves time for the proofs that it finds in this process.
       const double spared =
           seconds_to_check_regions(control.budget) * (control.cluster ? 1.5 : 0.4);
+      run.use_lipschitz_bound(subject, steps.search(spared));
       if (has_room) run.search(steps.search(spared));
       result.findings = run.findings();
       if (runs.obstacle) withhold_proofs(result.findings);

@@ -39,6 +39,27 @@ struct RobustClaims {
         }
       }
     }
+    if (first != nullptr && first->at("norm") == "2" && !first->contains("scales"))
+      add_radii(contents);
+  }
+
+  /// The points whose class a `radius` claim keeps at the distance of which the others speak.
+  void add_radii(const Contents& contents) {
+    const auto radii = contents.claims("radius");
+    const auto values = contents.claims("values");
+    if (radii.empty() || values.empty() || values[0]->contains("inputs") ||
+        values[0]->contains("within"))
+      return;
+    const auto& others = safe.empty() ? broken : safe;
+    const Rational eps = std::ranges::max(others, {}, &Surrounded::radius).radius;
+    const Vector own = row_at(*radii[0], "radii", contents.all_rows.size());
+    const Rows outputs = list_at(*first, "outputs");
+    for (const std::uint32_t row : contents.all_rows) {
+      if (own[row] <= eps) continue;
+      const Vector y = row_of(values[0]->at("outputs").at(row), contents.outputs());
+      if (std::ranges::max(y) == y[outputs[contents.labels[row]]])
+        safe.push_back({{row}, eps > 0 ? eps : Rational(own[row] * Rational(999, 1000))});
+    }
   }
 
   /// Whether the points have different radii, and no one radius settles them all.

@@ -122,7 +122,8 @@ theorem BendsGently.chords [Lawful K] {f : Curve} {a b : Rat} (h : BendsGently f
 
 abbrev NeverFalls (f : Curve) : Prop :=
   f = .exp ∨ f = .sigmoid ∨ f = .tanh ∨ f = .erf ∨ f = .softplus ∨ f = .elu
-theorem NeverFalls.slope [Lawful K] {f : Curve} (h : NeverFalls f) (t : K) : 0 ≤ derivative f t := by
+theorem NeverFalls.slope [Lawful K] {f : Curve} (h : NeverFalls f) (t : K) :
+    0 ≤ derivative f t := by
   rcases h with rfl | rfl | rfl | rfl | rfl | rfl <;> simp only [derivative]
   · exact Std.le_of_lt (exp_pos t)
   · exact Std.le_of_lt (sigmoid'_pos t)
@@ -166,7 +167,8 @@ def arcSlopes (a b : Rat) (after : l ≤ a) : Check (SlopeRange f a b) := do
     return ⟨((jet a).least - 8 * (b - a), (jet a).most + 8 * (b - a)), fun K _ laws => by
       have := laws rfl; have slope := (left K).2; clear left right
       refine gentle.chords.widen ?_ ?_ <;>
-        simp only [ofRat_add, ofRat_sub, ofRat_mul, ofRat_numeral 8] <;> clear gentle laws <;> grind⟩
+        simp only [ofRat_add, ofRat_sub, ofRat_mul, ofRat_numeral 8] <;>
+        clear gentle laws <;> grind⟩
 
 def arcsSlopes (a : Rat) (after : l ≤ a) : (cuts : List Rat) → Check (SlopeRange f a u)
   | [] => arcSlopes k bits f domain a u after

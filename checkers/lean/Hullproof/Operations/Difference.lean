@@ -12,7 +12,8 @@ def reader : Reader := ⟨"difference", 3, fun _ g json => do
   require (g.width source % 2 = 0) "the source's width is odd"
   let k ← constants.get
   let gentle := Curve.names.filter fun (_, f) => (steepest k f).isSome
-  let f ← json.field "function" (oneOf (("relu", none) :: gentle.map fun (name, f) => (name, some f)))
+  let f ← json.field "function"
+    (oneOf (("relu", none) :: gentle.map fun (name, f) => (name, some f)))
   return ⟨g.width source / 2, .difference source f⟩⟩
 
 structure At (g : Graph) (v source : Nat) (f : Option Curve) : Prop where
@@ -32,7 +33,8 @@ theorem enclosed : (g.nth v).enclosed := by simp only [Node.enclosed, site.kind]
 theorem pair {i} (hi : i < g.width v) : 2 * i < g.width source ∧ 2 * i + 1 < g.width source := by
   have := site.twice; omega
 theorem isLocal : g.Local v := fun K _ z z' h i hi => by
-  rw [site.exact, site.exact, h _ site.before _ (site.pair hi).1, h _ site.before _ (site.pair hi).2]
+  rw [site.exact, site.exact, h _ site.before _ (site.pair hi).1,
+    h _ site.before _ (site.pair hi).2]
 theorem lawful (K : Type) [FieldFor g K] (h : f.isSome) : Lawful K := FieldFor.lawful <| by
   obtain ⟨own, rfl⟩ := Option.isSome_iff_exists.1 h
   exact ⟨v, source, .inl ⟨own, .inr site.kind⟩⟩
@@ -134,7 +136,8 @@ def kind (h : (g.nth v).operation = .difference source f) : Kind g v where
   test _ := inferInstance
   laws inside fits :=
     have site : At g v source f := ⟨h, inside, fits.1, fits.2⟩
-    .ofEnclosed site.enclosed site.isLocal (fun _ => throw "a difference has no stretch") fun step =>
+    .ofEnclosed site.enclosed site.isLocal
+      (fun _ => throw "a difference has no stretch") fun step =>
       { bounds := bounds site step, pull := pull site step }
 
 end Hullproof.Difference

@@ -59,8 +59,10 @@ def mostOnCube (row : Vec) : Check { most : Rat // ∀ (K : Type) [OrderedField 
   let ⟨Γ, pos, h⟩ ← M.gains row
   let radii := table M.base fun j => ∑ q < M.limits.size, Γ.nth q * ((M.limits.nth q).nth j).abs
   let α := table M.base fun j => clamp (trim 64 (row.nth j / radii.nth j)) (-1) 1
-  let ⟨small⟩ ← need (∀ j < M.base, -1 ≤ α.nth j ∧ α.nth j ≤ 1 ∧ 0 ≤ radii.nth j) "a point is too far"
-  let corner j := max (row.nth j + radii.nth j * (1 - α.nth j)) (radii.nth j * (1 + α.nth j) - row.nth j)
+  let ⟨small⟩ ← need (∀ j < M.base, -1 ≤ α.nth j ∧ α.nth j ≤ 1 ∧ 0 ≤ radii.nth j)
+    "a point is too far"
+  let corner j :=
+    max (row.nth j + radii.nth j * (1 - α.nth j)) (radii.nth j * (1 + α.nth j) - row.nth j)
   let atPoint q := ∑ j < M.base, (M.limits.nth q).nth j * α.nth j
   return ⟨sum M.base corner + ∑ q < M.limits.size, Γ.nth q * (atPoint q).abs,
     fun K _ ξ e limited nonneg near => by
@@ -74,7 +76,8 @@ def mostOnCube (row : Vec) : Check { most : Rat // ∀ (K : Type) [OrderedField 
           ∑ j < M.base, ⟦(M.limits.nth q).nth j⟧ * (ξ j - e * ⟦α.nth j⟧) := by
         simp only [direct, atPoint, ofRat_sum, ofRat_mul, sum_mul, ← sum_add]
         exact sum_ext fun _ _ => by clear h limited near small pos; grind
-      rw [← mul_sum, ofRat_mul, Lean.Grind.Semiring.mul_assoc, ← Lean.Grind.Semiring.left_distrib, same]
+      rw [← mul_sum, ofRat_mul, Lean.Grind.Semiring.mul_assoc,
+        ← Lean.Grind.Semiring.left_distrib, same]
       refine mul_le_mul (cast_nonneg K (pos q hq)) (Std.le_trans (mag_add ..) ?_)
       have := mag_dot M.base (M.limits.nth q).nth fun j => ξ j - e * ⟦α.nth j⟧
       rw [mag_mul, mag_ofRat, mag_of_nonneg nonneg]
@@ -84,7 +87,8 @@ def mostOnCube (row : Vec) : Check { most : Rat // ∀ (K : Type) [OrderedField 
         ∑ q < M.limits.size, ⟦Γ.nth q⟧ * (⟦((M.limits.nth q).nth j).abs⟧ * off j)) fun j hj => by
       rw [show (∑ q < M.limits.size, ⟦Γ.nth q⟧ * (⟦((M.limits.nth q).nth j).abs⟧ * off j)) =
           ⟦radii.nth j⟧ * off j by
-        simp only [radii, nth_table _ hj, ofRat_sum, ofRat_mul, sum_mul, Lean.Grind.Semiring.mul_assoc]]
+        simp only [radii, nth_table _ hj, ofRat_sum, ofRat_mul, sum_mul,
+          Lean.Grind.Semiring.mul_assoc]]
       have right := mul_le_mul nonneg (cast_le K (show row.nth j + radii.nth j * (1 - α.nth j) ≤
         corner j by simp only [corner]; clear limits h limited near small pos; grind))
       have left := mul_le_mul nonneg (cast_le K (show radii.nth j * (1 + α.nth j) - row.nth j ≤
@@ -92,7 +96,8 @@ def mostOnCube (row : Vec) : Check { most : Rat // ∀ (K : Type) [OrderedField 
       have low := mul_le_mul nonneg (cast_le K (small j hj).1)
       have high := mul_le_mul nonneg (cast_le K (small j hj).2.1)
       have wide := cast_nonneg K (small j hj).2.2; have x := near j hj
-      simp only [ofRat_add, ofRat_sub, ofRat_mul, ofRat_one, ofRat_neg, off] at right left low high ⊢
+      simp only [ofRat_add, ofRat_sub, ofRat_mul, ofRat_one, ofRat_neg,
+        off] at right left low high ⊢
       clear limits h limited near small pos; clear_value off corner atPoint radii
       generalize (⟦row.nth j⟧ : K) = c, (⟦radii.nth j⟧ : K) = r, (⟦α.nth j⟧ : K) = a,
         (⟦corner j⟧ : K) = top, ξ j = t at *
@@ -120,7 +125,8 @@ def mostAlong (row : Vec) (i : Nat) (hi : i < M.base) :
     have only (row : Vec) : M.direct row ξ = ⟦row.nth i⟧ * ξ i :=
       sum_only hi fun j hj ne => by rw [others j hj ne, Lean.Grind.Semiring.mul_zero]
     simpa only [only, mag_mul, mag_ofRat, mag_of_nonneg pos, ofRat_add, ofRat_sum, ofRat_mul,
-      Lean.Grind.Semiring.right_distrib, sum_mul, Lean.Grind.Semiring.mul_assoc] using h K ξ limited⟩
+      Lean.Grind.Semiring.right_distrib, sum_mul,
+      Lean.Grind.Semiring.mul_assoc] using h K ξ limited⟩
 end Changes
 
 end Hullproof

@@ -21,7 +21,8 @@ def addEnds (n : Nat) (f : Nat → Rat × Rat) : Rat × Rat :=
 theorem Along.between_sum (s : Along g steps last input) {n f} {x : Nat → s.K}
     (h : ∀ k < n, s.Between (f k) (x k)) : s.Between (addEnds n f) (sum n x) := by
   simp only [Between, addEnds, ofRat_sum, sum_mul]
-  exact ⟨sum_le fun k hk => nth_table f hk ▸ (h k hk).1, sum_le fun k hk => nth_table f hk ▸ (h k hk).2⟩
+  exact ⟨sum_le fun k hk => nth_table f hk ▸ (h k hk).1,
+    sum_le fun k hk => nth_table f hk ▸ (h k hk).2⟩
 
 def timesEnds (a b : Rat × Rat) : Rat × Rat := Product.pairEnds 0 a.1 a.2 (min b.1 b.2) b.2
 theorem Along.between_mul (s : Along g steps last input) {a b : Rat × Rat} {σ x : s.K}
@@ -29,7 +30,8 @@ theorem Along.between_mul (s : Along g steps last input) {a b : Rat × Rat} {σ 
   obtain ⟨μ, inside, same⟩ := exists_multiple (cast_le s.K (show min b.1 b.2 ≤ b.2 by grind))
     ⟨Std.le_trans (mul_le_mul_right s.pos (cast_le s.K (show min b.1 b.2 ≤ b.1 by grind))) h.1, h.2⟩
   rw [same, ← Lean.Grind.Semiring.mul_assoc]
-  exact (Product.pairEnds_spec 0 factor inside).imp (mul_le_mul_right s.pos) (mul_le_mul_right s.pos)
+  exact (Product.pairEnds_spec 0 factor inside).imp
+    (mul_le_mul_right s.pos) (mul_le_mul_right s.pos)
 
 abbrev EndsUpTo (g : Graph) (steps : Array Step) (last input count : Nat) :=
   { all : Array (Array (Rat × Rat)) // all.size = count ∧ ∀ u < count, ∀ j < g.width u,
@@ -48,7 +50,8 @@ def nextEnds {u} (hu : u < last) (known : EndsUpTo g steps last input (u + 1)) :
       have sums : (Step.sums node).Explains g (u + 1) s.Δ (s.σ u) := e ▸ s.explained u hu
       rw [nth_table _ hi, sums i hi]
       exact s.between_sum fun k hk => s.between_sum fun j hj => s.between_mul
-        (by simp only [Vec.ofRat_nth, Matrix.val_dense _ _ hj]; exact ⟨Std.le_refl _, Std.le_refl _⟩)
+        (by simp only [Vec.ofRat_nth, Matrix.val_dense _ _ hj]
+            exact ⟨Std.le_refl _, Std.le_refl _⟩)
         (known.2.2 _ (before k hk) j hj s)⟩
   | .slopes source terms => do
     let ⟨fits⟩ ← need (source < u + 1 ∧ ∀ i < g.width (u + 1), ∀ k < (terms.nth i).size,

@@ -23,7 +23,8 @@ structure Directions (S : Run g none → Prop) where
     ∀ j < g.width 0, moves j = false → y j = x j
   /-- Rows of which each change is a linear combination. -/
   span : Option { rows : Array Vec // ∀ (K : Type) [FieldFor g K] (x y : Nat → K), Inside S x →
-    Inside S y → ∃ θ : Nat → K, ∀ j < g.width 0, y j - x j = ∑ a < rows.size, (rows.nth a).val j * θ a }
+    Inside S y → ∃ θ : Nat → K,
+      ∀ j < g.width 0, y j - x j = ∑ a < rows.size, (rows.nth a).val j * θ a }
 
 /-- ";2:17:3/4;4:0:1" -/
 def readLoose (g : Graph) (last : Nat) (withMultipliers : Bool) (text : ByteArray) :
@@ -31,12 +32,14 @@ def readLoose (g : Graph) (last : Nat) (withMultipliers : Bool) (text : ByteArra
   require (text.isEmpty || peek text 0 == ';') "a token is malformed"
   let parts ← (if text.isEmpty then #[] else splitOn (afterFirst text) ';').mapM fun part => do
     match withMultipliers, (splitOn part ':').toList with
-    | true, [node, place, d] => return (← placeOfChoice g false (last + 1) node place, ← parseNumber d)
+    | true, [node, place, d] =>
+      return (← placeOfChoice g false (last + 1) node place, ← parseNumber d)
     | false, [node, place] => return (← placeOfChoice g false (last + 1) node place, 1)
     | _, _ => throw "a place is malformed"
   require (parts.all (0 < ·.2)) "a multiplier is not above 0"
   let places := parts.toList.map (·.1)
-  require (increases (places.map fun (v, place) => v * 2 ^ 64 + place)) "the places are out of order"
+  require (increases (places.map fun (v, place) => v * 2 ^ 64 + place))
+    "the places are out of order"
   return (places, parts.map (·.2))
 
 section
@@ -159,7 +162,8 @@ def Branch.closePairs (b : Branch S) (step : Rat) (r : Ratio) (fits : r.Fits g) 
           obtain ⟨σ, explained⟩ := explained K x y hx hy
           have : ⟦ends.1⟧ * (y input - x input) ≤ g.change y x r.node value ∧
               g.change y x r.node value ≤ ⟦ends.2⟧ * (y input - x input) :=
-            h r.node (Nat.lt_succ_self _) value inRange.2 ⟨K, _, σ, _, pos, explained, fun j hj => by
+            h r.node (Nat.lt_succ_self _) value inRange.2
+             ⟨K, _, σ, _, pos, explained, fun j hj => by
               have := others j hj; simp only [Graph.change, Graph.value_zero]
               clear h others explained; grind⟩
           clear h others explained; clear_value ends; cases isMost <;> simp [sign] <;> grind⟩
@@ -168,9 +172,11 @@ def Branch.closePairs (b : Branch S) (step : Rat) (r : Ratio) (fits : r.Fits g) 
         let row := M.changes.nth value
         let ⟨own, h⟩ ← M.mostAlong (.mix M.size sign row 0 row) input (base ▸ inRange.1)
         return ⟨own, fun K _ x y hx hy others pos => by
-          obtain ⟨ξ, same, fit⟩ := model K x y hx hy fun j hj ne => (others j hj (by simpa using ne)).symm
+          obtain ⟨ξ, same, fit⟩ :=
+            model K x y hx hy fun j hj ne => (others j hj (by simpa using ne)).symm
           have := h K ξ fit.limits (same _ inRange.1 ▸ pos) fun j hj ne => by
-            rw [same j (base ▸ hj)]; simp only [others j (base ▸ hj) ne, Lean.Grind.AddCommGroup.sub_self]
+            rw [same j (base ▸ hj)]
+            simp only [others j (base ▸ hj) ne, Lean.Grind.AddCommGroup.sub_self]
           rwa [Vec.dot_mix, ofRat_zero, Lean.Grind.Semiring.zero_mul, Lean.Grind.Semiring.add_zero,
             ← fit.changes _ inRange.2, same _ inRange.1] at this⟩
     let ⟨own, h⟩ ← found

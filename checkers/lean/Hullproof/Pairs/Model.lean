@@ -113,7 +113,8 @@ def nextRows {u} (hu : u < L.last) (rows : L.Rows (u + 1)) :
   | .slopes source terms => do
     let ⟨own, _, h⟩ ← collect (g.width (u + 1)) (P := fun i row => L.Gives row (·.Δ (u + 1) i))
         fun i hi => do
-      have adds (s : L.Solution) : Term.AddUp (terms.nth i) (s.Δ source) (s.σ u i) (s.Δ (u + 1) i) :=
+      have adds (s : L.Solution) :
+          Term.AddUp (terms.nth i) (s.Δ source) (s.σ u i) (s.Δ (u + 1) i) :=
         (e ▸ s.explained u hu : (Step.slopes source terms).Explains ..) i hi
       let ⟨parts, _, h⟩ ← collect (terms.nth i).size (P := fun k row =>
           L.Gives row fun s => s.σ u i k * ((terms.nth i).nth k).moved (s.Δ source)) fun k hk => do
@@ -124,7 +125,8 @@ def nextRows {u} (hu : u < L.last) (rows : L.Rows (u + 1)) :
     return ⟨own, h⟩
 
 def allRows : Check (L.Rows (L.last + 1)) :=
-  let first := table (g.width 0) fun j => Vec.table L.size fun a => if a < L.base then L.basis j a else 0
+  let first := table (g.width 0) fun j =>
+    Vec.table L.size fun a => if a < L.base then L.basis j a else 0
   loop L.last (fun u (rows : Array (Array Vec)) => rows.size = u + 1 ∧
       ∀ v < u + 1, ∀ j < g.width v, L.Gives ((rows.nth v).nth j) (·.Δ v j))
     ⟨#[first], rfl, fun v hv j hj s => by

@@ -48,12 +48,15 @@ theorem Ratio.holds_through {x y : Nat → K} {τ : K} (fits : r.Fits g) (may : 
   · have left : dist2 (g.width 0) x (segment x y τ) = τ ^ 2 * dist2 (g.width 0) x y := by
       simp only [dist2, mul_sum, segment]; exact sum_ext fun _ _ => by clear first second; grind
     have right : dist2 (g.width 0) (segment x y τ) y = (1 - τ) ^ 2 * dist2 (g.width 0) x y := by
-      simp only [dist2, mul_sum, segment]; exact sum_ext fun _ _ => by clear first second left; grind
+      simp only [dist2, mul_sum, segment]
+      exact sum_ext fun _ _ => by clear first second left; grind
     rw [left, dist2_eq] at first; rw [right, dist2_eq] at second
-    have := norm_add (n := g.width r.node) (x := fun i => a i - m i) (y := fun i => m i - b i) pos rest
+    have := norm_add (n := g.width r.node) (x := fun i => a i - m i)
+      (y := fun i => m i - b i) pos rest
       (mul_nonneg (cast_nonneg K bound) (dist2_nonneg (n := g.width 0) (x := x) (y := y)))
       (by clear second left right; grind) (by clear first left right; grind)
-    rw [sum_ext (g := fun i => (a i - b i) ^ 2) fun _ _ => by clear first second left right; grind] at this
+    rw [sum_ext (g := fun i => (a i - b i) ^ 2)
+      fun _ _ => by clear first second left right; grind] at this
     clear first second left right; rw [dist2]; grind
   · intro e near i hi
     have part (s : K) (pos : 0 ≤ s) (j) (hj : j < g.width 0) :=
@@ -67,10 +70,13 @@ theorem Ratio.holds_through {x y : Nat → K} {τ : K} (fits : r.Fits g) (may : 
 
 theorem Ratio.HoldsOn.join {j : Nat} {level : Rat} (fits : r.Fits g) (may : r.MaySplit)
     (convex : Convex S) (low : r.HoldsOn fun w => S w ∧ w.z 0 j ≤ ⟦level⟧)
-    (high : r.HoldsOn fun w => S w ∧ ⟦level⟧ ≤ w.z 0 j) : r.HoldsOn S := fun K _ x y hx hy compares => by
-  have below {x y : Nat → K} (hx : Inside S x) (hy : Inside S y) (p : x j ≤ ⟦level⟧) (q : y j ≤ ⟦level⟧) :=
+    (high : r.HoldsOn fun w => S w ∧ ⟦level⟧ ≤ w.z 0 j) :
+    r.HoldsOn S := fun K _ x y hx hy compares => by
+  have below {x y : Nat → K} (hx : Inside S x) (hy : Inside S y)
+      (p : x j ≤ ⟦level⟧) (q : y j ≤ ⟦level⟧) :=
     low K x y (hx.imp fun _ h => ⟨h, by simpa using p⟩) (hy.imp fun _ h => ⟨h, by simpa using q⟩)
-  have above {x y : Nat → K} (hx : Inside S x) (hy : Inside S y) (p : ⟦level⟧ ≤ x j) (q : ⟦level⟧ ≤ y j) :=
+  have above {x y : Nat → K} (hx : Inside S x) (hy : Inside S y)
+      (p : ⟦level⟧ ≤ x j) (q : ⟦level⟧ ≤ y j) :=
     high K x y (hx.imp fun _ h => ⟨h, by simpa using p⟩) (hy.imp fun _ h => ⟨h, by simpa using q⟩)
   clear low high
   rcases Std.le_total (a := x j) (b := ⟦level⟧) with p | p <;>
@@ -97,10 +103,12 @@ theorem InBox.segment {lower upper} (pos : 0 ≤ τ) (small : τ ≤ 1) (hx : In
 
 theorem InHull.segment {p : Nat → Nat → K} {T} (pos : 0 ≤ τ) (small : τ ≤ 1) (hx : InHull n p T x)
     (hy : InHull n p T y) : InHull n p T (segment x y τ) := by
-  obtain ⟨m, index, weight, ok, one, same⟩ := hx; obtain ⟨m', index', weight', ok', one', same'⟩ := hy
+  obtain ⟨m, index, weight, ok, one, same⟩ := hx
+  obtain ⟨m', index', weight', ok', one', same'⟩ := hy
   have past (k) : ¬ m + k < m := by omega
   refine ⟨m + m', fun k => if k < m then index k else index' (k - m),
-    fun k => if k < m then (1 - τ) * weight k else τ * weight' (k - m), fun k hk => ?_, ?_, fun j hj => ?_⟩
+    fun k => if k < m then (1 - τ) * weight k else τ * weight' (k - m),
+    fun k hk => ?_, ?_, fun j hj => ?_⟩
   · by_cases early : k < m <;> simp only [early, if_true, if_false]
     · exact (ok k early).imp id (mul_nonneg (by clear ok ok' same same' past; grind))
     · exact (ok' _ (by omega)).imp id (mul_nonneg pos)

@@ -100,7 +100,8 @@ def productSlopes {windows} (site : Product.At g v source windows) (b : Branch S
         exact inside K _ (by split <;> assumption) _
           ((site.fits.1.2 i hi).2 _ (show _ < window.size by split <;> omega))
       · simp only [Graph.change, site.isLocal.value site.inside.2 _ i hi, site.exact, size_table]
-        rw [Product.sum_pairs even, ← sum_sub]; refine sum_ext fun k (hk : k < window.size / 2) => ?_
+        rw [Product.sum_pairs even, ← sum_sub]
+        refine sum_ext fun k (hk : k < window.size / 2) => ?_
         simp only [nth_table _ (show 2 * k < window.size by omega),
           nth_table _ (show 2 * k + 1 < window.size by omega), Term.moved, Option.elim, partner,
           show 2 * k % 2 = 0 by omega, show ¬(2 * k + 1) % 2 = 0 by omega, if_true, if_false,
@@ -145,7 +146,8 @@ def largestSlopes {windows} (site : Largest.At g v source windows) (b : Branch S
     let base := others.foldl (fun best k => if low best < low k then k else best) first
     let ⟨hb⟩ ← need (base < window.size) "a window has no base"
     let live k : Bool := isLoose (starts.nth i + k) || low base < r.upper.nth (window.nth k)
-    return ⟨table window.size fun k => if base = k then ⟨starts.nth i + k, window.nth k, none, (1, 1)⟩
+    return ⟨table window.size fun k =>
+        if base = k then ⟨starts.nth i + k, window.nth k, none, (1, 1)⟩
         else ⟨starts.nth i + k, window.nth k, window.nth base, (0, if live k then 1 else 0)⟩,
       fun K _ x y hx hy => by
       have dead (x : Nat → K) (hx : Inside S x) (k) (hk : k < window.size) (h : live k = false) :
@@ -211,7 +213,8 @@ def Branch.steps (b : Branch S) (step : Rat) (loose : List (Nat × Nat)) (last :
   let ⟨steps, _, h⟩ ← collect last (P := fun u (own : Step) =>
       ∀ (K : Type) [FieldFor g K] (x y : Nat → K), Inside S x → Inside S y →
         ∃ σ, own.Explains g (u + 1) (g.change y x) σ) fun u _ => within s!"node {u + 1}" do
-    let marks := loose.foldl (fun marks (v, place) => if v = u + 1 then marks.set! place true else marks)
+    let marks := loose.foldl
+      (fun marks (v, place) => if v = u + 1 then marks.set! place true else marks)
       (Array.replicate ((g.kind (u + 1)).places false) false)
     let found ← b.stepAt step marks.nth (u + 1)
     if let .slopes _ terms := found.1 then

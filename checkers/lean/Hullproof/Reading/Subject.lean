@@ -58,7 +58,8 @@ def readNode (version : Nat) (g : Graph) (json : Json) : Check Node := do
 
 /-- How the files were read, which no checker can test. -/
 def readNotes (version : Nat) (json : Json) : Check (List String) := do
-  json.allow ("divided_by as clipped before rounded" ++ if version < 3 then "" else " regions networks")
+  json.allow ("divided_by as clipped before rounded" ++
+    if version < 3 then "" else " regions networks")
   let word key (words : List String) :=
     json.optional key (oneOf (words.map fun word => (word, s!"{key} {word}")))
   let notes := [(← json.optional "divided_by" number).map (s!"divided_by {·}"), ←

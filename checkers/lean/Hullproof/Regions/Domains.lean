@@ -15,7 +15,8 @@ def Given.readSurroundings (given : Given c) (json : Json) : Check Neighbourhood
     "ranges and scales need version 3"
   let range ← match ← json.optional "range" (row 2), ← json.optional "ranges" (all (row n)) with
     | none, none => pure none
-    | some ends, none => pure (some (Array.replicate n (ends.nth 0), Array.replicate n (ends.nth 1)))
+    | some ends, none =>
+      pure (some (Array.replicate n (ends.nth 0), Array.replicate n (ends.nth 1)))
     | none, some #[lower, upper] => pure (some (lower, upper))
     | _, _ => throw "the range is given twice, or is not two rows"
   let scales := (← json.optional "scales" (row n)).getD (.replicate n 1)
@@ -117,7 +118,8 @@ def Neighbourhood.box (b : Neighbourhood) (c : Subject) :
     generalize (least points (·.nth j)).1 = low, (least points (-·.nth j)).1 = high,
       b.radius * b.scales.nth j = reach at *
     cases e : b.range with
-    | none => simp only [Option.elim, ofRat_sub, ofRat_add, ofRat_neg, Near] at *; clear range; grind
+    | none =>
+      simp only [Option.elim, ofRat_sub, ofRat_add, ofRat_neg, Near] at *; clear range; grind
     | some ends =>
       have := range ends e j hj
       have := max_cases K (low - reach) (ends.1.nth j)

@@ -16,7 +16,8 @@ def readRatio (g : Graph) (claim : Json) : Check { r : Ratio // r.Fits g } := do
     | _ => throw "the measure is none of 2, inf and slope"
   let isMost := claim.has "most"
   require (!(isMost && claim.has "least")) "there is both least and most"
-  let r : Ratio := ⟨node, measure, isMost, ← claim.field (if isMost then "most" else "least") number⟩
+  let r : Ratio :=
+    ⟨node, measure, isMost, ← claim.field (if isMost then "most" else "least") number⟩
   require (measure matches .slope .. || !claim.has "input" && !claim.has "value" &&
     (isMost || 0 < r.bound)) "a distance has an input or a value, or no bound above 0"
   let ⟨fits⟩ ← need (r.Fits g) "the bound is negative"
@@ -29,7 +30,8 @@ def Directions.restrict {S T : Run g none → Prop} (D : Directions S) (sub : �
       ⟨rows.1, fun K _ x y hx hy => rows.2 K x y (hx.imp fun _ => sub _) (hy.imp fun _ => sub _)⟩⟩
 
 /-- Reads the tokens of one branch. -/
-def Problem.closePairs (P : Problem g none) (r : Ratio) (fits : r.Fits g) (D : Directions P.Region) :
+def Problem.closePairs (P : Problem g none) (r : Ratio) (fits : r.Fits g)
+    (D : Directions P.Region) :
     (fuel : Nat) → (S : Run g none → Prop) → Branch S → (∀ w, S w → P.Region w) → Convex S →
     (listed : List (Nat × Nat)) → Cursor → Check { _rest : Cursor // r.HoldsOn S }
   | 0, _, _, _, _, _, _ | _, _, _, _, _, _, ⟨[], _⟩ => throw "a piece ends before its last branch"
@@ -79,7 +81,8 @@ theorem InHull.steps {n first : Nat} {others : Array Nat} {p : Nat → Nat → K
     clear member found; grind
 
 theorem inside_domain {K : Type} [FieldFor c.graph K] {d : Domain} {x : Nat → K}
-    (ordered : c.graph.Ordered) : Inside (fun w : Run c.graph none => d.Has c (w.z 0)) x ↔ d.Has c x :=
+    (ordered : c.graph.Ordered) :
+    Inside (fun w : Run c.graph none => d.Has c (w.z 0)) x ↔ d.Has c x :=
   ⟨fun ⟨_, h⟩ => c.graph.value_zero x ▸ h,
     fun h => ⟨ordered.isRun none x, show d.Has c (c.graph.value x 0) by rwa [c.graph.value_zero]⟩⟩
 
@@ -113,7 +116,8 @@ def Extent.directions {d} (extent : Extent c none d) (ordered : c.graph.Ordered)
         (c.points.row (others.nth a) j - c.points.row first j) * θ' a -
           (c.points.row (others.nth a) j - c.points.row first j) * θ a)
         (f := fun a => (rows.nth a).val j * (θ' a - θ a)) fun a ha => by
-          simp only [rows, nth_table _ ha, Vec.val_mix _ _ _ _ hj, Matrix.val_dense _ _ hj, ofRat_neg,
+          simp only [rows, nth_table _ ha, Vec.val_mix _ _ _ _ hj, Matrix.val_dense _ _ hj,
+            ofRat_neg,
             ofRat_one]
           clear steps before after flat; grind, sum_sub]
       clear steps before after flat; grind⟩ } :
@@ -140,7 +144,8 @@ def allPairs : Rule := fun {c} given claim => do
 /-- The change of each value is within `radius` of `middle`. -/
 def Ratio.testChange (r : Ratio) (g : Graph) (fits : r.Fits g) (x y : Array Rat)
     (middle radius : Nat → Rat) : Test (∀ (K : Type) [OrderedField K],
-      (∀ i < g.width r.node, Near (K := K) (g.change (vector y) (vector x) r.node i) ⟦middle i⟧ ⟦radius i⟧) →
+      (∀ i < g.width r.node,
+        Near (K := K) (g.change (vector y) (vector x) r.node i) ⟦middle i⟧ ⟦radius i⟧) →
       r.Compares (K := K) g (vector x) (vector y) ∧ r.Holds (K := K) g (vector x) (vector y)) := do
   let (n, m) := (g.width 0, g.width r.node)
   let moved j := y.nth j - x.nth j
@@ -149,25 +154,29 @@ def Ratio.testChange (r : Ratio) (g : Graph) (fits : r.Fits g) (x y : Array Rat)
   let fails := "the ratio is beyond the bound"
   have sizes {K : Type} [OrderedField K] {t : K} {i} (h : Near t ⟦middle i⟧ ⟦radius i⟧) :
       0 ≤ (⟦least i⟧ : K) ∧ ⟦least i⟧ ≤ mag t ∧ mag t ≤ ⟦most i⟧ := by
-    have := mag_cases t; have := abs_cases K (middle i); have := max_cases K ((middle i).abs - radius i) 0
+    have := mag_cases t; have := abs_cases K (middle i)
+    have := max_cases K ((middle i).abs - radius i) 0
     simp only [least, most, ofRat_add, ofRat_sub, ofRat_zero, Near] at *; grind
   have before (K : Type) [OrderedField K] :
       dist2 (K := K) (g.width 0) (vector x) (vector y) = ⟦∑ j < g.width 0, moved j ^ 2⟧ := by
     rw [dist2_comm]; simp only [dist2, ofRat_sum, ofRat_sq, moved, ofRat_sub, vector]
   have within {K : Type} [OrderedField K] {a b e : K} : Near a b e ↔ mag (b - a) ≤ e := by
     have := mag_cases (b - a); clear sizes before; unfold Near; grind
-  have input (K : Type) [OrderedField K] (j) : mag (vector (K := K) y j - vector x j) = ⟦(moved j).abs⟧ := by
+  have input (K : Type) [OrderedField K] (j) :
+      mag (vector (K := K) y j - vector x j) = ⟦(moved j).abs⟧ := by
     rw [← mag_ofRat, ofRat_sub]; rfl
   match measure : r.measure, isMost : r.isMost with
   | .euclidean, true =>
-    let ⟨h⟩ ← need ((∑ i < g.width r.node, most i ^ 2) ≤ r.bound * ∑ j < g.width 0, moved j ^ 2) fails
+    let ⟨h⟩ ← need
+      ((∑ i < g.width r.node, most i ^ 2) ≤ r.bound * ∑ j < g.width 0, moved j ^ 2) fails
     proved fun K _ near => by
       simp only [Compares, Holds, measure, isMost, true_and, before, ← ofRat_mul]
       refine Std.le_trans ?_ (cast_le K h); rw [dist2_comm, ofRat_sum]
       exact sum_le fun i hi => ofRat_sq (K := K) _ ▸ mag_sq (K := K) _ ▸
         sq_le_sq (mag_nonneg _) (sizes (near i hi)).2.2
   | .euclidean, false =>
-    let ⟨h⟩ ← need (r.bound * (∑ j < g.width 0, moved j ^ 2) ≤ ∑ i < g.width r.node, least i ^ 2) fails
+    let ⟨h⟩ ← need
+      (r.bound * (∑ j < g.width 0, moved j ^ 2) ≤ ∑ i < g.width r.node, least i ^ 2) fails
     proved fun K _ near => by
       simp only [Compares, Holds, measure, isMost, true_and, before, ← ofRat_mul]
       refine Std.le_trans (cast_le K h) ?_; rw [dist2_comm, ofRat_sum]
@@ -181,9 +190,11 @@ def Ratio.testChange (r : Ratio) (g : Graph) (fits : r.Fits g) (x y : Array Rat)
     proved fun K _ near => by
       simp only [Compares, Holds, measure, isMost, true_and]
       intro e close i hi; obtain ⟨j, hj, far⟩ := h.2.1
-      refine within.2 (Std.le_trans (sizes (near i hi)).2.2 (Std.le_trans (cast_le K (h.2.2 i hi)) ?_))
+      refine within.2 (Std.le_trans (sizes (near i hi)).2.2
+        (Std.le_trans (cast_le K (h.2.2 i hi)) ?_))
       rw [ofRat_mul]
-      exact mul_le_mul (cast_nonneg K h.1) (Std.le_trans (cast_le K far) (input K j ▸ within.1 (close j hj)))
+      exact mul_le_mul (cast_nonneg K h.1)
+        (Std.le_trans (cast_le K far) (input K j ▸ within.1 (close j hj)))
   | .max, false =>
     let top := largest m least
     let ⟨h⟩ ← need (0 < r.bound ∧ (∃ i < g.width r.node, top ≤ least i) ∧
@@ -204,7 +215,8 @@ def Ratio.testChange (r : Ratio) (g : Graph) (fits : r.Fits g) (x y : Array Rat)
                  exact ⟨fun k hk ne => cast_eq K (h.1 k hk ne), cast_le K h.2.1⟩, ?_⟩
       have le := h.2.2; clear h near sizes before within input fits
       cases isUpper <;> simp only [Holds, measure, isMost] <;> have := cast_le K le <;> clear le <;>
-        simp only [ofRat_add, ofRat_sub, ofRat_mul, moved, Near, Graph.change, vector] at this own ⊢ <;>
+        simp only [ofRat_add, ofRat_sub, ofRat_mul, moved, Near, Graph.change,
+          vector] at this own ⊢ <;>
         grind
 
 def onePair : Rule := fun {c} given claim => do
@@ -233,7 +245,8 @@ def onePair : Rule := fun {c} given claim => do
     fun i => b.radius.nth i + a.radius.nth i
   return [⟨.onePair d e x y r, fun K _ => ⟨inFirst K, inSecond K,
     fun same => differ.elim fun j ⟨hj, ne⟩ => ne (eq_of_cast (same j hj)), h K fun i hi => by
-      have := atFirst K i hi; have := atSecond K i hi; clear h atFirst atSecond inFirst inSecond differ
+      have := atFirst K i hi; have := atSecond K i hi
+      clear h atFirst atSecond inFirst inSecond differ
       simp only [Near, Graph.change, ofRat_add, ofRat_sub, Vec.ofRat_nth] at *; grind⟩⟩]
 
 end Hullproof

@@ -18,7 +18,8 @@ def readCases (g : Graph) (json : Json) : Check Cases := do
   let members :=
     (sizes.foldl (fun (members, first) size => (members.push (List.range' first size),
       first + size)) (#[], 0)).1
-  return { outputs, members, inputs := (← json.optional "inputs" (rows (g.width 0) n)).getD ⟨#[], 1⟩,
+  return { outputs, members,
+           inputs := (← json.optional "inputs" (rows (g.width 0) n)).getD ⟨#[], 1⟩,
            bias := ← json.field "bias" (row n),
            strict := (← json.optional "strict" (distinct n)).getD [] }
 

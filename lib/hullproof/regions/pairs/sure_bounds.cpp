@@ -21,11 +21,13 @@ SureBounds::SureBounds(const FloatProblem& problem, const Bounds& bounds, std::s
 void SureBounds::follow_sources(const FloatProblem& problem) {
   for (std::size_t v = 1; v <= last_; ++v) {
     if (const Nonlinear* own = problem[v].nonlinear; own != nullptr && own->follows_source())
-      own->interval(of(problem, own->source), &lower_[problem.offset(v)], &upper_[problem.offset(v)]);
+      own->interval(of(problem, own->source), &lower_[problem.offset(v)],
+                    &upper_[problem.offset(v)]);
   }
 }
 
-void SureBounds::tighten(const FloatProblem& problem, Bounds& bounds, ProofSteps& steps, Sweep<double>& sweep) {
+void SureBounds::tighten(const FloatProblem& problem, Bounds& bounds, ProofSteps& steps,
+                         Sweep<double>& sweep) {
   for (const std::uint32_t j : problem.free_inputs()) {
     lower_[j] = bounds.lower[j] - bounds.room(0);
     upper_[j] = bounds.upper[j] + bounds.room(0);
@@ -37,18 +39,22 @@ void SureBounds::tighten(const FloatProblem& problem, Bounds& bounds, ProofSteps
     std::vector<std::pair<double, double>> before;
     for (std::uint32_t i = 0; i < problem[node].width; ++i) {
       const bool is_on = upper_[first + i] > 0;
-      if (scope != Scope::all && !(is_on && (scope == Scope::positive || lower_[first + i] < 0))) continue;
+      if (scope != Scope::all && !(is_on && (scope == Scope::positive || lower_[first + i] < 0)))
+        continue;
       values.push_back(i);
       before.emplace_back(bounds.lower[first + i], bounds.upper[first + i]);
     }
     const SomeEnds ends = both_ends(values);
     steps.tighten(node, ends);
-    bounds.charged[node] = tighten_ends(problem, bounds, node, ends, area_of(problem[node]) > 1 ? 8 : 32, sweep);
+    bounds.charged[node] =
+        tighten_ends(problem, bounds, node, ends, area_of(problem[node]) > 1 ? 8 : 32, sweep);
     bounds.changed(node);
     for (std::size_t k = 0; k < values.size(); ++k) {
       const std::size_t at = first + values[k];
-      if (bounds.lower[at] > before[k].first) lower_[at] = std::max(lower_[at], bounds.lower[at] - bounds.room(node));
-      if (bounds.upper[at] < before[k].second) upper_[at] = std::min(upper_[at], bounds.upper[at] + bounds.room(node));
+      if (bounds.lower[at] > before[k].first)
+        lower_[at] = std::max(lower_[at], bounds.lower[at] - bounds.room(node));
+      if (bounds.upper[at] < before[k].second)
+        upper_[at] = std::min(upper_[at], bounds.upper[at] + bounds.room(node));
     }
   }
   follow_sources(problem);

@@ -13,7 +13,8 @@ class SureBounds {
 
   /// After a split of an input. Each end keeps the room of the pass that gave it, since that of
   /// the whole region can be more than all of a small branch.
-  void tighten(const FloatProblem& problem, Bounds& bounds, ProofSteps& steps, Sweep<double>& sweep);
+  void tighten(const FloatProblem& problem, Bounds& bounds, ProofSteps& steps,
+               Sweep<double>& sweep);
 
   Ranges<double> of(const FloatProblem& problem, std::size_t node) const {
     return {&lower_[problem.offset(node)], &upper_[problem.offset(node)]};
