@@ -52,7 +52,7 @@ std::vector<RatioQuestion> questions_of(const LocalAuditJob& job, std::size_t ou
   if (layer != output)
     questions.push_back(most_stretch_at(
         layer, job.measure,
-        {.gap = 0.05, .leaves = regions == 1 ? 256U : 1U, .wants_pair = regions <= 20}));
+        {.gap = 0.05, .leaves = regions == 1 ? 64U : 1U, .wants_pair = regions <= 20}));
   return questions;
 }
 

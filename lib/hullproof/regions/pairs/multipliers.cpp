@@ -87,6 +87,7 @@ class MultiplierSearch {
   /// Terms mostly cancel, so a smaller share is better as long as it proves anything.
   Trial start(double sharpness) const {
     const Index k = limits_.rows();
+    if (k == 0) return at({}, 0);
     const Index r = fixed_.rows() - k;
     const VectorXd own = fixed_.diagonal().tail(k).cwiseAbs().cwiseSqrt().array() + 1e-100;
     const VectorXd direct = (limits_.leftCols(r).rowwise().norm() + floors_).array() + 1e-100;
@@ -99,7 +100,6 @@ class MultiplierSearch {
       Trial trial = at(whole * costs.cwiseQuotient(sizes), sharpness);
       if (!(trial.level < best.level)) break;
       best = std::move(trial);
-      if (k == 0) break;
     }
     return best;
   }
