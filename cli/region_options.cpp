@@ -36,8 +36,8 @@ void declare_nearness(Command& command, Nearness& near, std::optional<Norm>* sai
   const auto store_range = [&near](const std::vector<std::string>& items) {
     if (items.size() % 2 != 0) throw InputError("--range: give LOW,HIGH, such as 0,1");
     for (std::size_t k = 0; k < items.size(); k += 2) {
-      auto [name, low] = named_number(items[k], "--range");
-      near.range.push_back({std::move(name), {low, require_number(items[k + 1], "--range")}});
+      const auto [name, low] = named_number(items[k], "--range");
+      near.range.push_back({name, {low, require_number(items[k + 1], "--range")}});
     }
   };
   command.on_items("--range LOW,HIGH", store_range,
@@ -78,6 +78,12 @@ void add_region_table(const Document& answer, TextRow headings,
   if (results.size() > most) text.line("and {} more; --json lists all", results.size() - most);
 }
 
+void describe_outcome(bool is_expected, Text& text) {
+  const Expectation& own = text.expectations[0];
+  if (is_expected || own.outcome != Outcome::met)
+    text.verdict(own.outcome, own.outcome == Outcome::met ? own.name : own.detail);
+}
+
 void describe_verdicts(const Document& answer, const std::string& holding, bool is_expected,
                        const std::function<void(const Document& runs)>& refute, Text& text) {
   text.counts(answer);
@@ -93,9 +99,7 @@ void describe_verdicts(const Document& answer, const std::string& holding, bool 
               counted(answer["regions"].count(), "region"), answer["holds"], answer["violated"],
               answer["undecided"]);
   }
-  const Expectation& own = text.expectations[0];
-  if (is_expected || own.outcome != Outcome::met)
-    text.verdict(own.outcome, own.outcome == Outcome::met ? own.name : own.detail);
+  describe_outcome(is_expected, text);
 }
 
 }  // namespace hullproof::cli

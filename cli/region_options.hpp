@@ -31,6 +31,8 @@ std::string regions_words(const Document& answer);
 /// A table with a row for each of the first `results`, if there are any.
 void add_region_table(const Document& answer, TextRow headings,
                       const std::function<TextRow(const Document&)>& cells, Text& text);
+/// The verdict on the job's one expectation, unless that is met and the user has not asked.
+void describe_outcome(bool is_expected, Text& text);
 /// For `equivalent` and `monotone`. `holding` is what holds, and `refute` words a counterexample.
 void describe_verdicts(const Document& answer, const std::string& holding, bool is_expected,
                        const std::function<void(const Document& runs)>& refute, Text& text);

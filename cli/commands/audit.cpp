@@ -117,8 +117,9 @@ void describe_regions(const Document& answer, const LocalAuditJob& job, Text& te
         return TextRow{own["lipschitz_words"].text(), open_range_text(own["distance_squared"])};
       },
       text);
-  const std::string layer =
-      fmt::format("layer {} ({})", answer["layer"], printable(answer["layer_name"].text()));
+  std::string layer = "layer " + answer["layer"].text();
+  if (const std::string name = answer["layer_name"].text(); name != layer)
+    layer += " (" + printable(name) + ")";
   text.line("within {}, in the {} norm, {}in real arithmetic:", regions_words(answer),
             job.measure == Norm::max ? "max" : "Euclidean", scores_prefix(answer, job.scores));
   text.line("  Lipschitz constant{}: {}", job.layer ? " up to " + layer : "",
@@ -181,7 +182,8 @@ struct AuditCommand {
     local.scores = job.scores;
     return run.conclude(local, [&](const Document& answer, Text& text) {
       describe_regions(answer, local, text);
-      if (job.max_lipschitz || !expect.empty()) text.verdicts(text.expectations);
+      if (!job.max_lipschitz && expect.empty()) return describe_outcome(false, text);
+      text.verdicts(text.expectations);
     });
   }
 

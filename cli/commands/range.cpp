@@ -27,6 +27,7 @@ void describe_extremes(const Document& answer, bool of_scores, Text& text) {
   }
   text.table(rows);
   if (outputs.size() > most) text.line("and {} more; --json lists all", outputs.size() - most);
+  describe_outcome(false, text);
 }
 
 struct RangeCommand {

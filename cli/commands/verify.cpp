@@ -4,7 +4,7 @@
 #include "files.hpp"
 #include "hullproof/exact/wording.hpp"
 #include "hullproof/testing/solvers/result_file.hpp"
-#include "options.hpp"
+#include "region_options.hpp"
 #include "run.hpp"
 
 namespace hullproof::cli {
@@ -80,9 +80,7 @@ struct VerifyCommand {
     if (result_file) write_output(*result_file, competition_text(result));
     return run.finish(result, answer_of(job, result), [&](const Document& answer, Text& text) {
       describe_verdict(answer, job.scores, text);
-      const Expectation& own = text.expectations[0];
-      if (job.expect_holds.has_value() || answer["verdict"] == "undecided")
-        text.verdict(own.outcome, own.outcome == Outcome::met ? own.name : own.detail);
+      describe_outcome(job.expect_holds.has_value(), text);
     });
   }
 };

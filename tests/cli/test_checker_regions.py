@@ -157,6 +157,25 @@ RULES = {
         # A tie, which goes to the even neighbour.
         ("input", "1", "inequality 0"),
     ),
+    "region around points": (
+        "in the Euclidean norm, in units of 3/5, 4/5 by coordinate",
+        ("around radius", "11/10", "lower bound of the form"),
+        ("around scales", REMOVED, "lower bound of the form"),
+        ("around norm", "inf", "lower bound of the form"),
+        ("around scales", "3 -4 /5", "scale 1"),
+        ("around ranges 0", "0 -2", "a point lies outside the range"),
+    ),
+    "robust by column": (
+        "in units of 0, 1/2 by coordinate",
+        ("regions 0 radius", "21/10", "lower bound of the form"),
+        ("scales", "1 1 /2", "lower bound of the form"),
+        ("range", "-9 9", "there is both range and ranges"),
+    ),
+    "counterexample around points": (
+        "in units of 3/5, 4/5 by coordinate",
+        ("input", "11 88 /100", "inequality 0"),
+        ("around radius", "9/10", "the squared distance"),
+    ),
     "broken": (
         "another output is at least as large as that of their class",
         ("inputs", [], "there are no inputs"),

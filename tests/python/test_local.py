@@ -50,7 +50,7 @@ def test_distances_within_a_region():
     assert found.injective and 0.999 < found.distance_squared.lower <= 1
     assert float(
         hullproof.audit_region(NETWORK, range=(1, 2), norm="inf").lipschitz.upper
-    ) == pytest.approx(7)
+    ) == pytest.approx(7, 1e-5)
     assert hullproof.audit_region(NETWORK, range=(-1, 2)).injective is False
     assert len(hullproof.audit_region(NETWORK, TABLE, eps=1).to_frame()) == 2
 

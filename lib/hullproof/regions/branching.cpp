@@ -118,7 +118,7 @@ Stop Branching::run(Attack& attack, const Budget& budget, const Elsewhere& elsew
     const bool of_input =
         share_ > 0 && by_input_.work * (1 - share_) <= (by_unit_.work + head_start) * share_;
     Splitting& chosen = of_input ? static_cast<Splitting&>(by_input_) : by_unit_;
-    const Stop stop = take_turn_and_attack(chosen, attack, budget, elsewhere);
+    Stop stop = take_turn_and_attack(chosen, attack, budget, elsewhere);
     leads_ = std::exchange(chosen.leads, {});
     if (stop) {
       if (!problem_.is_enclosed() || !is_tie(stop)) return stop;

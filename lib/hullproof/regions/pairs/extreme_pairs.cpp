@@ -272,8 +272,9 @@ std::optional<PairWitness> PairClimber::witness() {
   const double size = is_flat()
                           ? (points_.rowwise().maxCoeff() - points_.rowwise().minCoeff()).maxCoeff()
                           : room_.maxCoeff();
-  const double longest =
-      std::min(best_.reach / 2, (1 - inside) * size / best_.direction.cwiseAbs().maxCoeff());
+  const double room = (1 - inside) * size / best_.direction.cwiseAbs().maxCoeff();
+  // The nearest kink can be closer than two exact inputs can be, as at a tie in a pool.
+  const double longest = std::clamp(best_.reach / 2, 1e-4 * room, room);
   std::optional<PairWitness> found =
       ratio_.measure == Measure::slope ? along_input() : std::nullopt;
   for (int halvings = 0; halvings < 24 && !(found && ratio_.sign() * found->ratio > 0);

@@ -54,13 +54,13 @@ class MultiplierSearch {
     return trial;
   }
 
-  Trial best(double enough) const {
+  Trial best(double enough, const Budget& budget) const {
     const Index k = limits_.rows();
     double sharpness = 12;
-    Trial found = start(sharpness);
+    Trial found = start(sharpness, budget);
     const int steps = fixed_.rows() > 600 ? 8 : 40;
     for (auto [step, stride] = std::pair(0, 0.35); step < steps && k > 0 && stride > 0.01; ++step) {
-      if (!std::isfinite(found.level) || found.level <= enough) break;
+      if (!std::isfinite(found.level) || found.level <= enough || budget.exhausted()) break;
       const VectorXd factors = (stride * found.excess.array()).min(1.5).max(-1.5).exp();
       Trial next = at(found.weights.cwiseProduct(factors), sharpness);
       const double gain = (found.level - next.level) / std::abs(found.level);
@@ -85,14 +85,14 @@ class MultiplierSearch {
 
   /// With a share above 1, these weights prove what the triangle inequality does, by Schur's test.
   /// Terms mostly cancel, so a smaller share is better as long as it proves anything.
-  Trial start(double sharpness) const {
+  Trial start(double sharpness, const Budget& budget) const {
     const Index k = limits_.rows();
     if (k == 0) return at({}, 0);
     const Index r = fixed_.rows() - k;
     const VectorXd own = fixed_.diagonal().tail(k).cwiseAbs().cwiseSqrt().array() + 1e-100;
     const VectorXd direct = (limits_.leftCols(r).rowwise().norm() + floors_).array() + 1e-100;
     Trial best;
-    for (double share = 1.05; share > 0.1; share /= 2) {
+    for (double share = 1.05; share > 0.1 && !budget.exhausted(); share /= 2) {
       const MatrixXd reads = share * limits_.rightCols(k).cwiseAbs();
       const VectorXd sizes = summed(direct, reads);
       const VectorXd costs = summed(own, reads.transpose());
@@ -139,7 +139,8 @@ bool is_accepted(const MatrixXd& inputs, const MatrixXd& rows, const VectorXd& e
 }  // namespace
 
 // The norm of a matrix is that of its transpose, whose variables are the rows.
-std::optional<SquaresBound> most_stretch(const ChangeModel& model, double enough) {
+std::optional<SquaresBound> most_stretch(const ChangeModel& model, double enough,
+                                         const Budget& budget) {
   const Index k = model.loose();
   const Index m = model.changes();
   MatrixXd gram = model.on_inputs * model.on_inputs.transpose();
@@ -153,7 +154,7 @@ std::optional<SquaresBound> most_stretch(const ChangeModel& model, double enough
                             model.on_loose.transpose() / (1 - error), floors);
   };
   for (double assumed = k == 0 ? 0 : 0.002; assumed < 0.5;) {
-    const auto found = search_with(assumed).best(enough * 0.999);
+    const auto found = search_with(assumed).best(enough * 0.999, budget);
     if (!std::isfinite(found.level)) break;
     const VectorXd multipliers = with_twelve_bits(found.weights.cwiseSqrt().cwiseInverse());
     const double error = std::hypot(model.errors.head(m).norm() / std::sqrt(found.level),
@@ -169,7 +170,8 @@ std::optional<SquaresBound> most_stretch(const ChangeModel& model, double enough
 }
 
 std::optional<SquaresBound> bound_squares(const ChangeModel& model, bool is_most,
-                                          const std::optional<MatrixXd>& span) {
+                                          const std::optional<MatrixXd>& span,
+                                          const Budget& budget) {
   const Index k = model.loose();
   const Index m = model.changes();
   const double sign = is_most ? 1 : -1;
@@ -185,8 +187,8 @@ std::optional<SquaresBound> bound_squares(const ChangeModel& model, bool is_most
   MatrixXd fixed = -sign * whitened.topRows(m).transpose() * whitened.topRows(m);
   // A variable on which nothing depends still needs a weight.
   fixed.diagonal().tail(k).array() -= 1e-6 * fixed.diagonal().cwiseAbs().mean();
-  const auto found =
-      MultiplierSearch(fixed, whitened.bottomRows(k), 100 * model.errors.tail(k)).best(-HUGE_VAL);
+  const auto found = MultiplierSearch(fixed, whitened.bottomRows(k), 100 * model.errors.tail(k))
+                         .best(-HUGE_VAL, budget);
   const double best = sign * found.level;
   if (!std::isfinite(best) || best <= 0) return std::nullopt;
   const VectorXd errors = model.errors * (span ? inputs.norm() : 1);

@@ -17,10 +17,12 @@ struct SquaresBound {
 };
 
 /// Nothing if no multipliers were found. The tuning ends early once the bound is below `enough`.
-std::optional<SquaresBound> most_stretch(const ChangeModel& model, double enough);
+std::optional<SquaresBound> most_stretch(const ChangeModel& model, double enough,
+                                         const Budget& budget);
 /// With a `span`, each change of the input is a combination of its columns. Without `is_most` it is
 /// a lower bound above 0.
 std::optional<SquaresBound> bound_squares(const ChangeModel& model, bool is_most,
-                                          const std::optional<Eigen::MatrixXd>& span);
+                                          const std::optional<Eigen::MatrixXd>& span,
+                                          const Budget& budget);
 
 }  // namespace hullproof

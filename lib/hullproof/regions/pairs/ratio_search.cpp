@@ -60,7 +60,7 @@ class LeafJudge {
   LeafJudge(const FloatProblem& problem, const ChangeRatio& ratio)
       : slopes(problem, ratio), sweep(problem), problem_(problem), ratio_(ratio) {}
 
-  void judge(Leaf& leaf, double enough) {
+  void judge(Leaf& leaf, double enough, const Budget& budget) {
     leaf.bound = HUGE_VAL;
     leaf.token = {};
     std::vector<double> scores;
@@ -68,7 +68,7 @@ class LeafJudge {
       scores.push_back(leaf.bounds.upper[j] - leaf.bounds.lower[j]);
     // The grid holds numbers below 2⁶¹ steps, and its step here has eight bits to spare.
     if (slopes.take(leaf.sure) && slopes.largest() < 0x1p52 * problem_.grid_step)
-      bound(leaf, enough, scores);
+      bound(leaf, enough, scores, budget);
     if (!scores.empty())
       leaf.input = problem_.free_inputs()[std::ranges::max_element(scores) - scores.begin()];
   }
@@ -77,7 +77,7 @@ class LeafJudge {
   Sweep<double> sweep;
 
  private:
-  void bound(Leaf& leaf, double enough, std::vector<double>& widths) {
+  void bound(Leaf& leaf, double enough, std::vector<double>& widths, const Budget& budget) {
     const std::vector<std::uint32_t>& free = problem_.free_inputs();
     // Intervals leave no room for irrational weights.
     if (ratio_.measure == Measure::slope &&
@@ -93,11 +93,11 @@ class LeafJudge {
     if (ratio_.is_quadratic()) {
       const std::optional<Eigen::MatrixXd> span = span_of(problem_);
       std::optional<SquaresBound> found =
-          span ? bound_squares(model, ratio_.is_most, span) : std::nullopt;
+          span ? bound_squares(model, ratio_.is_most, span, budget) : std::nullopt;
       leaf.has_span = found.has_value();
-      if (!found && ratio_.is_most) found = most_stretch(model, enough);
+      if (!found && ratio_.is_most) found = most_stretch(model, enough, budget);
       if (!found && !ratio_.is_most && free.size() <= changes)
-        found = bound_squares(model, false, std::nullopt);
+        found = bound_squares(model, false, std::nullopt, budget);
       if (found) {
         leaf.bound =
             ratio_.sign() *
@@ -156,7 +156,8 @@ class RatioTree {
         continue;
       }
       open_.push_back({std::move(*bounds), std::move(sure), &root_});
-      judges_.local().judge(open_[0], enough());
+      // One leaf costs little, so it goes past the gap.
+      judges_.local().judge(open_[0], enough(0.05), budget);
       has_span_ = open_[0].has_span;
       return true;
     }
@@ -197,10 +198,10 @@ class RatioTree {
   }
 
  private:
-  double enough() const {
+  double enough(double share = 0.98) const {
     if (ratio_.measure == Measure::slope) return 0;
     // The exact pair is a little less steep than floats make it.
-    const double gap = goal_.gap * 0.98;
+    const double gap = goal_.gap * share;
     const double by_gap =
         std::max(climber_.score(), 0.0) * std::pow(1 + gap, ratio_.measure == Measure::max ? 1 : 2);
     const double wanted = goal_.wanted ? goal_.wanted->get_d() * (1 - 1e-8) : HUGE_VAL;
@@ -256,7 +257,7 @@ class RatioTree {
       LeafJudge& judge = judges_.local();
       Leaf& leaf = halves[k - 1];
       leaf.sure.tighten(problem_, leaf.bounds, leaf.proof->steps, judge.sweep);
-      judge.judge(leaf, level);
+      judge.judge(leaf, level, {});
     });
     for (Leaf& leaf : halves) {
       if (leaf.bound <= level) {
