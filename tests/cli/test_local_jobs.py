@@ -298,3 +298,10 @@ def test_the_report_gives_the_answer(hullproof, command, words):
     hullproof.certified(*command.split())
     figures_of(hullproof, "certificate.json")
     assert words in answer_of(hullproof)
+
+
+def test_a_wide_region_has_no_worse_bound_than_the_product_of_the_norms(hullproof):
+    net = save(hullproof, random_layers(random.Random(1), [60, 30, 30, 30, 30, 2]))
+    product = hullproof.certified("audit", net)["lipschitz"]["product_of_norms"]
+    upper = hullproof.certified("audit", net, "--range=-100,100")["lipschitz"]["upper"]
+    assert Fraction(upper) <= Fraction(product) * Fraction(101, 100)

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "hullproof/certificate/audit_claims.hpp"
+#include "hullproof/distances/audit/file_stretch.hpp"
 #include "hullproof/exact/wording.hpp"
 #include "hullproof/io/names.hpp"
 #include "hullproof/io/text.hpp"
@@ -54,6 +56,24 @@ std::vector<RatioQuestion> questions_of(const LocalAuditJob& job, std::size_t ou
         layer, job.measure,
         {.gap = 0.05, .leaves = regions == 1 ? 64U : 1U, .wants_pair = regions <= 20}));
   return questions;
+}
+
+/// Where nearly all units switch, the Euclidean bound for all inputs can be the better one.
+void cap_by_whole_network(const Graph& graph, const Budget& budget,
+                          std::vector<RegionAudit>& audits, Certificate& certificate) {
+  const auto exceeds = [](const RegionAudit& own, const Rational& square) {
+    return !own.output.upper || *own.output.upper > square;
+  };
+  const auto is_loose = [&](const RegionAudit& own) {
+    return exceeds(own, 16 * own.output.reached());
+  };
+  if (graph.is_enclosed() || std::ranges::none_of(audits, is_loose)) return;
+  const std::optional<Rational> constant = add_lipschitz_claims(certificate, graph, budget);
+  if (!constant) return;
+  const Rational square = with_doubts(graph, graph.last(), {0, *constant * *constant}).upper;
+  for (RegionAudit& own : audits) {
+    if (exceeds(own, square)) own.output.upper = square;
+  }
 }
 
 std::vector<Expectation> expectations_of(const LocalAuditJob& job, const LocalAuditResult& result,
@@ -131,10 +151,15 @@ LocalAuditResult run_job(const LocalAuditJob& job, const Control& control) {
         add_pair_claims(certificate, regions, k, questions[q].ratio, findings[k][q]);
         note_stretch(questions[q].ratio, findings[k][q], q == 0 ? own.output : own.layer);
       }
+      own.leaves = findings[k][0].proof ? findings[k][0].proof->proof.branches : 0;
+    }
+    if (job.measure == Norm::euclidean && questions[0].ratio.node == search.graph().last())
+      cap_by_whole_network(search.graph(), budget.with_grace(), result.audits, certificate);
+    for (std::size_t k = 0; k < regions.size(); ++k) {
+      RegionAudit& own = result.audits[k];
       if (questions.size() == 2)
         std::tie(own.layer.upper, own.layer.steepest) =
             std::tie(own.output.upper, own.output.steepest);
-      own.leaves = findings[k][0].proof ? findings[k][0].proof->proof.branches : 0;
       result.wide_regions +=
           own.output.upper && *own.output.upper <= widest * widest * own.output.reached() ? 0 : 1;
       if (k == 0) result.overall = {own.output, own.layer};

@@ -324,6 +324,10 @@ PairFinding enclose_ratio(FloatProblem& problem, const ChangeRatio& ratio, const
   const std::size_t steps = !ratio.may_split() ? (is_small ? 12 : 1) : 20;
   for (int runs = is_small && goal.leaves > 1 ? 4 : 1; runs > 0 && goal.wants_pair; --runs)
     climber.climb({}, steps, budget);
+  // A network can be constant on nearly all of a wide region, and nothing climbs from there.
+  for (int runs = is_small && goal.leaves > 1024 && ratio.measure != Measure::slope ? 1024 : 0;
+       runs > 0 && ratio.is_most && climber.score() <= 0 && !budget.exhausted(); --runs)
+    climber.climb({}, 3, budget);
   if (ratio.measure == Measure::slope) found.witness = climber.witness();
   if (found.witness && ratio.sign() * found.witness->ratio > 0) return found;
   if (has_small_doubts(problem.graph) && !is_too_narrow) {
