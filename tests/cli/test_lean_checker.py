@@ -25,10 +25,17 @@ def lines(hullproof, document):
 
 
 def test_the_meaning_is_short_and_stands_alone():
-    for name, most, imports in [("Meaning", 540, ["Hullproof.Functions"]), ("Functions", 100, [])]:
-        text = (SOURCE / f"{name}.lean").read_text()
-        assert len(text.splitlines()) <= most
-        assert re.findall(r"^import (.*)", text, re.MULTILINE) == imports
+    files = [SOURCE / "Functions.lean", SOURCE / "Meaning.lean", *SOURCE.glob("Meaning/*.lean")]
+    modules = {".".join(path.relative_to(SOURCE.parent).with_suffix("").parts) for path in files}
+    words = {}
+    for path in files:
+        text = path.read_text()
+        words[path.stem] = len(text.split())
+        assert set(re.findall(r"^import (.*)", text, re.MULTILINE)) <= modules
+        assert max(map(len, text.splitlines())) <= 100
+    assert sum(words.values()) <= 10_500
+    assert words.pop("Core") <= 2_100
+    assert max(words.values()) <= 1_400
 
 
 def test_the_trust_page_names_each_law_of_the_functions():

@@ -1,8 +1,8 @@
 /-! # The numbers, and the functions that a network may apply to them
 
-With `Meaning.lean`, this is all that a reader must agree with. It imports nothing but Lean's core,
-which has no real numbers. So exp and its kin are names for any functions on a field, and `Lawful`
-lists all that is assumed of them. The reals, with the functions of these names, are lawful. -/
+This is where the meaning of every statement begins. It imports nothing but Lean's core, which has
+no real numbers. So exp and its kin are names for any functions on a field, and `Lawful` lists all
+that is assumed of them. The reals, with the functions of these names, are lawful. -/
 open Lean.Grind Std
 namespace Hullproof
 

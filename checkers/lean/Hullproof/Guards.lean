@@ -1,6 +1,7 @@
 import Hullproof.Algebra.Hull
 import Hullproof.Chain
 import Hullproof.Enclosures
+import Hullproof.Meaning
 /-! False statements do not hold. These guard against a meaning that says too little, as it would if
 a hull or a set of runs were empty by mistake. Most are about the points −1 and 1 on a line, and the
 network x ↦ (−2x, 2x). -/
@@ -33,7 +34,7 @@ theorem ordered (l) : (line l).graph.Ordered := show right.graph.Ordered by deci
   simp only [width, Subject.output] at same; simp [same 0, same 1]
 theorem hull (i : Nat) (hi : i < 2) : right.Hull (K := K) 0 (.rows [i]) (right.image 0 i) :=
   .point ⟨hi, by simp⟩
-attribute [local simp] Statement.Holds Subject.image Subject.output sum_succ dot dist2 vector nth_eq
+attribute [local simp] Subject.image Subject.output sum_succ dot dist2 vector nth_eq
 
 theorem wrong_side : ¬ (Statement.separation 0 (.rows [0]) (.rows [1]) #[1] 0).Holds K right :=
     fun h => by
@@ -88,7 +89,7 @@ theorem not_robust (p euclidean) :
   simp at this; grind
 
 def twice : Affine :=
-  { operands := #[{ source := 0, weights := ⟨#[[(0, 1)], [(0, 1)]], 1⟩ }], roundings := some 0 }
+  { operands := #[.of 0 ⟨#[[(0, 1)], [(0, 1)]], 1⟩], roundings := some 0 }
 /-- The point 1, of class 0, and the network x ↦ (x, x), which only moves values. -/
 def copies : Subject := ⟨1, #["a", "b"], #[0], ⟨#[[(0, 1)]], 1⟩, #[],
   #[⟨2, .affine twice⟩]⟩

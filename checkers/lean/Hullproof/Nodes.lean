@@ -1,5 +1,6 @@
 import Hullproof.Algebra.Lists
 import Hullproof.Algebra.Quadratic
+import Hullproof.Meaning.Runs
 /-! What may be known of one node's function, whatever its operation. -/
 namespace Hullproof
 variable {K : Type} [OrderedField K] {g : Graph} {v : Nat}

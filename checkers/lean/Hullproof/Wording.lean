@@ -1,3 +1,4 @@
+import Hullproof.Meaning
 import Hullproof.Nodes
 import Hullproof.Reading.Json
 /-! Statements in words, from the values that the theorem is about. Rows, layers and nodes count

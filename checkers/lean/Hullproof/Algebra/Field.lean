@@ -1,4 +1,4 @@
-import Hullproof.Meaning
+import Hullproof.Meaning.Core
 /-! Ordered fields, and the fractions within one. -/
 open Lean.Grind Std
 namespace Hullproof

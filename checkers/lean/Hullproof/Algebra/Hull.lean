@@ -1,4 +1,5 @@
 import Hullproof.Algebra.Sum
+import Hullproof.Meaning.Hulls
 /-! Convex hulls. -/
 namespace Hullproof
 variable {K : Type} [OrderedField K] {n : Nat} {p q : Nat → Nat → K} {S T : Nat → Prop}

@@ -1,5 +1,6 @@
 import Hullproof.Algebra.Lists
 import Hullproof.Algebra.Quadratic
+import Hullproof.Meaning.Distances
 /-! What one layer does to a squared distance. -/
 namespace Hullproof
 variable {K : Type} [OrderedField K] {l : Layer} {n : Nat} {x y : Nat → K}

@@ -158,4 +158,9 @@ theorem Matrix.apply_congr (A : Matrix) {n} {x y : Nat → K} (h : Same n x y) (
     A.apply n x i = A.apply n y i :=
   dot_congr .rfl h
 
+@[simp] theorem Operand.source_of (source weights) : (Operand.of source weights).source = source :=
+  rfl
+@[simp] theorem Operand.weights_of (source weights) :
+    (Operand.of source weights).weights = weights := rfl
+
 end Hullproof

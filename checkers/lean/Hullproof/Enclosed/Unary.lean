@@ -146,7 +146,6 @@ def kind (h : (g.nth v).operation = f.operation source)
     (bounds : At g v source f → Rat → ∀ {p} {S : Run g p → Prop}, Branch S →
       Check (FirstBounds S v)) : Kind g v where
   step _ := default
-  requireModel _ := pure ()
   follows := none
   places _ := g.width v
   Fits := source < v ∧ g.width source = g.width v

@@ -21,7 +21,7 @@ def readOperand (g : Graph) (width : Nat) (json : Json) : Check Operand := do
   json.allow "node weights convolution"
   let ⟨source, _⟩ ← json.field "node" (index g.size)
   let some shape := json.get? "convolution"
-    | return { source, weights := ← json.field "weights" (rows (g.width source) width) }
+    | return .of source (← json.field "weights" (rows (g.width source) width))
   shape.allow "channels groups direction vertical horizontal"
   let (channels, groups) :=
     (← shape.field "channels" (between 1 widest), ← shape.field "groups" (between 1 widest))
@@ -36,7 +36,7 @@ def readOperand (g : Graph) (width : Nat) (json : Json) : Check Operand := do
     filters.rows.size * vertical.outputs * horizontal.outputs =
       width) "a convolution does not fit its nodes"
   let convolution : Convolution := { channels, groups, transposed, vertical, horizontal, filters }
-  return { source, weights := convolution.matrix, convolution := some ⟨convolution, rfl⟩ }
+  return ⟨source, .mk fun _ => convolution.matrix, some ⟨convolution, rfl⟩⟩
 
 def Affine.reader : Reader := ⟨"operands", 2, fun version g json => do
   json.allow ("width bias operands roundings doubt" ++ if version < 3 then "" else " rounds")
@@ -154,13 +154,6 @@ def Affine.stretch (site : At g v node) (stretchOf : (u : Nat) → Check (Stretc
       congrArg (· ^ 2) (change_eq site.kind site.isLocal site.inside.2 hi x y))) (h K x y)⟩
 
 /-! ## Float runs -/
-def Affine.requireModel (node : Affine) (p : Precision) : Check Unit := do
-  let some roundings := node.roundings | throw "an affine node has no roundings"
-  require (roundings = 0 || node.operands.all fun a =>
-    let limit := p.huge / a.weights.scale.abs
-    a.weights.scale = 0 || a.weights.rows.all (·.all fun (_, w) => (w : Rat).abs < limit))
-    "a weight may overflow"
-
 /-- The operands' products with the vectors `of` their nodes, by the weights or by their
 magnitudes. -/
 def Graph.products (g : Graph) (m : Nat) (node : Affine) (magnitudes : Bool) (of : Nat → Vec) :
@@ -480,7 +473,6 @@ def Affine.pull (site : At g v node) (stage : Stage g (g.width v) node) (b : Bra
 
 def Affine.kind (h : (g.nth v).operation = .affine node) : Kind g v where
   step := node.step g (g.width v)
-  requireModel := node.requireModel
   follows := none
   places _ := 0
   Fits := node.Before v

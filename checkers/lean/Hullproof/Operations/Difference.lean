@@ -129,7 +129,6 @@ def pull (site : At g v source f) (step : Rat) (b : Branch S) (choices : Choices
 
 def kind (h : (g.nth v).operation = .difference source f) : Kind g v where
   step _ := default
-  requireModel _ := pure ()
   follows := none
   places _ := 2 * g.width v
   Fits := source < v ∧ g.width source = 2 * g.width v

@@ -5,7 +5,6 @@ variable {K : Type} [OrderedField K] {g : Graph}
 
 def Input.kind (g : Graph) (v : Nat) : Kind g v where
   step z := z.nth 0
-  requireModel _ := pure ()
   follows := none
   places hasShape := if hasShape then g.width v else 0
   Fits := False

@@ -343,7 +343,6 @@ def pull (site : At g v source windows) (step : Rat) (places : Array (Nat × Nat
 
 def kind (h : (g.nth v).operation = .largest source windows) : Kind g v where
   step z := .table (g.width v) fun i => over windows i (z.nth source).nth
-  requireModel _ := pure ()
   follows := none
   places _ := windows.foldl (· + ·.size) 0
   Fits := Fits g v source windows

@@ -27,8 +27,6 @@ structure Laws (g : Graph) (v : Nat) (step : Array Vec → Vec) where
 structure Kind (g : Graph) (v : Nat) where
   /-- Its values, from those of the earlier nodes, unless it is enclosed. -/
   step : Array Vec → Vec
-  /-- Rejects a precision in which the model of a float run says nothing of it. -/
-  requireModel : Precision → Check Unit
   /-- The node whose bounds give its own, if it has none. -/
   follows : Option Nat
   /-- How many it has for choices, given whether the region has a shape. -/

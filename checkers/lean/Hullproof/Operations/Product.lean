@@ -240,7 +240,6 @@ def repeats (windows : Array (Array Nat)) : Nat :=
 
 def kind (h : (g.nth v).operation = .product source windows) : Kind g v where
   step _ := default
-  requireModel _ := pure ()
   follows := none
   places _ := windows.foldl (· + ·.size) 0
   Fits := Fits g v source windows

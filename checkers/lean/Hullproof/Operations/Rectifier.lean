@@ -203,7 +203,6 @@ def pull (site : At g v source) (step : Rat) (b : Branch S) (choices : Choices) 
 
 def kind (h : (g.nth v).operation = .rectifier source) : Kind g v where
   step z := (z.nth source).relu (g.width v)
-  requireModel _ := pure ()
   follows := source
   places _ := g.width v
   Fits := source < v ∧ g.width source = g.width v

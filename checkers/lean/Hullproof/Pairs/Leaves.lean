@@ -1,3 +1,4 @@
+import Hullproof.Meaning.Pairs
 import Hullproof.Pairs.Gains
 import Hullproof.Pairs.Intervals
 import Hullproof.Pairs.Squares

@@ -1,5 +1,6 @@
 import Hullproof.Algebra.Matrix
 import Hullproof.Check
+import Hullproof.Meaning.Runs
 import Hullproof.Reading.Json
 /-! The format's values: counts, numbers, lists and rows. -/
 namespace Hullproof

@@ -1,5 +1,6 @@
 import Hullproof.Algebra.Grid
 import Hullproof.Check
+import Hullproof.Meaning.Runs
 /-! An operand with its weights rounded to the grid, or as they are if the step is 0. -/
 namespace Hullproof
 

@@ -53,7 +53,7 @@ def rounding : Rule := fun {c} given claim => do
     let ⟨y, exact⟩ := given.exactOutput plain i
     return [bounded, ⟨.outside i printed listed !∀ k < m, printed.nth k - y.nth k ≤ listed.nth k ∧
         y.nth k - printed.nth k ≤ listed.nth k, fun K _ => by
-      simp only [Statement.Holds, Bool.not_eq_false', decide_eq_true_eq]
+      simp only [Statement.Holds, Says.outside, Bool.not_eq_false', decide_eq_true_eq]
       refine forall_congr' fun k => forall_congr' fun hk => ?_
       rw [← exact K k hk, Near, Vec.val, ← ofRat_sub, ← ofRat_sub]
       exact ⟨.imp (cast_le K) (cast_le K), .imp le_of_cast le_of_cast⟩⟩]

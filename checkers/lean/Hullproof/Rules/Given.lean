@@ -1,4 +1,5 @@
 import Hullproof.Enclosures
+import Hullproof.Meaning
 /-! What every rule is given, and what it must return. -/
 namespace Hullproof
 open Json
@@ -48,11 +49,17 @@ def Subject.readDepth (c : Subject) (claim : Json) : Check Nat := do
   c.needPoints
   return ((← claim.optional "depth" (index (c.deepest + 1))).map (·.1)).getD 0
 
+def Affine.requireModel (node : Affine) (p : Precision) : Check Unit := do
+  let some roundings := node.roundings | throw "an affine node has no roundings"
+  require (roundings = 0 || node.operands.all fun a =>
+    let limit := p.huge / a.weights.scale.abs
+    a.weights.scale = 0 || a.weights.rows.all (·.all fun (_, w) => (w : Rat).abs < limit))
+    "a weight may overflow"
+
 def Subject.readPrecision (c : Subject) (claim : Json) : Check (Option Precision) := do
   c.needNetwork
   let p ← claim.optional "precision" precision
-  let g := c.graph
-  if let some p := p then g.size.forM fun v _ => (g.kind v).requireModel p
+  if let some p := p then c.graph.forM (·.affine?.forM (·.requireModel p))
   return p
 
 def Subject.readSet (c : Subject) (json : Json) : Check Selection := do

@@ -7,8 +7,8 @@ variable {c : Subject}
 theorem distance_holds {v lower upper} (nodes : c.layers.size = 0) :
     (∀ (K : Type) [FieldFor c.graph K], (Statement.distance 0 v lower upper).Holds K c) ↔
       c.graph.Keeps 0 v lower ∧ c.graph.Stretches 0 v upper := by
-  simp only [Graph.Keeps, Graph.Stretches, Statement.Holds, Subject.map, Subject.width, nodes,
-    if_true, Graph.value_zero]
+  simp only [Graph.Keeps, Graph.Stretches, Statement.Holds, Says.distance, Subject.map,
+    Subject.width, nodes, if_true, Graph.value_zero]
   exact ⟨fun h => ⟨fun K _ x y => (h K x y).1, fun K _ x y => (h K x y).2⟩,
     fun h K _ x y => ⟨h.1 K x y, h.2 K x y⟩⟩
 

@@ -31,9 +31,7 @@ def region : Rule := fun {c} given claim => do
   let extent ← d.extent c p
   let q ← claim.field "cases" (readCases g)
   let step ← readStep claim
-  let node : Affine :=
-    { bias := q.bias, operands :=
-        #[{ source := g.size - 1, weights := q.outputs }, { source := 0, weights := q.inputs }] }
+  let node : Affine := { bias := q.bias, operands := #[.of (g.size - 1) q.outputs, .of 0 q.inputs] }
   let P := extent.problem given step q.bias.size node q.members q.strict
   let ⟨h⟩ ← claim.field "proof" P.replay
   return [⟨.region d q p, fun K _ z isRun inside k met => h ⟨K, z, isRun⟩ inside k met.1
@@ -92,7 +90,7 @@ def robust : Rule := fun {c} given claim => do
     let ⟨inside⟩ ← need (own < m) "there is no such output"
     let extent ← (Domain.around b).extent c p
     let leads : Matrix := ⟨table (m - 1) fun k => [(own, 1), (if k < own then k else k + 1, -1)], 1⟩
-    let node : Affine := { operands := #[{ source := g.size - 1, weights := leads }] }
+    let node : Affine := { operands := #[.of (g.size - 1) leads] }
     let P : Problem g p := ⟨fun w => b.Has c (w.z 0), extent.lower, extent.upper, extent.shape,
       fun w => extent.inBox w.K _, m - 1, node, table (m - 1) ([·]), [], grid, given.stages,
         .mk fun _ => Stage.of g _ step node, .mk fun _ => Stage.of g _ 0 node, given.version⟩

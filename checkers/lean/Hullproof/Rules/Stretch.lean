@@ -53,7 +53,7 @@ def norm : Rule := fun {c} _ claim => do
 theorem stretch_holds {v bound} (pos : 0 ≤ bound) :
     (∀ (K : Type) [FieldFor c.graph K], (Statement.stretch v bound).Holds K c) ↔
       c.graph.Stretches 0 v (bound ^ 2) := by
-  simp only [Graph.Stretches, Statement.Holds, Graph.value_zero, ofRat_sq]
+  simp only [Graph.Stretches, Statement.Holds, Says.stretch, Graph.value_zero, ofRat_sq]
   exact ⟨fun h K _ => (h K).2, fun h K _ => ⟨pos, h K⟩⟩
 
 def Given.stretch (given : Given c) (v : Nat) : Check (Stretch c.graph v) := do

@@ -42,7 +42,7 @@ def paperTheorem : Rule := fun {c} given claim => do
     (c.layers.toList.take (if number = 3 then 1 else c.layers.size - 1)))
     "the layers or the parts are not those of the theorem"
   let result : Proved c :=
-    ⟨.withinBounds number part owner, fun K _ => ⟨(dchd K).1, (dchd K).2.1, (dchd K).2.2, bounded⟩⟩
+    ⟨.withinBounds number part owner, fun K _ => ⟨dchd K, bounded⟩⟩
   if number = 2 then
     let single (k : Nat) : Check (Proved c) := do
       require (owner.count k = 1 && (c.layers.nth 0).units ≤ owner.count (1 - k)) "the class that \
