@@ -31,18 +31,27 @@ def rules : List (String × Nat × Rule) := [
   ("rounding", 2, rounding), ("float_classification", 2, floatClassification), ("drift", 3, drift),
   ("all_pairs", 3, allPairs), ("one_pair", 3, onePair)]
 
+/-- The kinds whose rules read no earlier claim. They are checked side by side. -/
+def standsAlone : List String :=
+  ["separation", "overlap", "region", "counterexample", "robust", "broken", "all_pairs", "one_pair"]
+
 def proveClaims (c : Subject) (version : Nat) (claims : Array Json) : Check (List (Proved c)) := do
   let ⟨ordered⟩ ← need c.graph.Ordered "a node reads a later one"
   let stages := Stages.of ordered 0
   let images := c.allImages stages
-  let mut facts := []
-  for claim in claims, k in [:claims.size] do
-    let kind ← within s!"claim {k}" (claim.field "kind" word)
+  let grids := table 1001 fun bits => Thunk.mk fun _ => Stages.onGrid ordered bits
+  let prove (k : Nat) (facts : List (Proved c)) : Check (List (Proved c)) := do
+    let kind ← within s!"claim {k}" (claims.nth k |>.field "kind" word)
     let some (since, rule) :=
       rules.lookup kind | throw s!"claim {k} is of a kind that is not supported"
     require (since ≤ version) s!"claim {k} is of a later version"
-    let found ← within s!"claim {k} ({kind})" (rule ⟨version, stages, images, facts⟩ claim)
-    facts := found ++ facts
+    within s!"claim {k} ({kind})" (rule ⟨version, stages, grids, images, facts⟩ (claims.nth k))
+  let tasks := claims.mapIdx fun k claim =>
+    if claims.size > 1 && (claim.field "kind" word).toOption.any standsAlone.contains
+    then some (Task.spawn fun _ => prove k []) else none
+  let mut facts := []
+  for task in tasks, k in [:claims.size] do
+    facts := (← match task with | some task => task.get | none => prove k facts) ++ facts
   let statements := facts.map (·.statement)
   let roundsItsInput : Statement → Bool
     | .counterexample _ _ _ x (some p) => x.any fun q => p.round q != some q

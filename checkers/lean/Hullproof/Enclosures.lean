@@ -23,8 +23,8 @@ theorem Near.eq {a b : K} (h : Near a b ⟦0⟧) : a = b := by
 def Stages.enclose (stages : Stages g) (v : Nat) (x : Vec) :
     Check { e : Enclosure // ∀ (K : Type) [FieldFor g K] (z : Nat → Nat → K), g.IsRun none z →
       Same (g.width 0) (z 0) x.val → e.Has (g.width v) (z v) } := do
-  let start : Branch fun w : Run g none => Same (g.width 0) (w.z 0) x.val :=
-    .start (table (g.width 0) fun j => (x.nth j, x.nth j)) fun w same j hj => by
+  let start : Branch fun w : Run g none => Same (g.width 0) (w.z 0) x.val ←
+    Branch.start stages (table (g.width 0) fun j => (x.nth j, x.nth j)) fun w same j hj => by
       rw [nth_table _ hj, same j hj]; exact ⟨Std.le_refl _, Std.le_refl _⟩
   let ⟨r, holds⟩ ← (← v.foldM (fun _ _ b => b.extend stages) start).range v
   return ⟨⟨r.middle, r.radius⟩, fun K _ z isRun same => (holds ⟨K, z, isRun⟩ same).near⟩

@@ -1,6 +1,5 @@
 import Hullproof.Curves.Corners
 import Hullproof.Operations.Laws
-import Hullproof.Regions.Maps
 /-! What curves, staircases and products have in common. -/
 namespace Hullproof
 variable {K : Type} [OrderedField K] {g : Graph} {v : Nat}
@@ -24,10 +23,6 @@ theorem changeGain_le (scale m) {l u : Rat} {t : K} (h : ⟦l⟧ ≤ t ∧ t ≤
   generalize scale * m = d; split <;> rw [ofRat_neg, ofRat_mul]
   · have := mul_le_mul (cast_nonneg K ‹0 ≤ d›) h.2; grind
   · have := mul_le_mul (cast_nonneg K (show 0 ≤ -d by grind)) h.1; rw [ofRat_neg] at this; grind
-
-/-- Keeps first bounds to the limit of the grid. -/
-def requireOnGrid (step : Rat) (ends : Array (Rat × Rat)) : Check Unit :=
-  for (lower, upper) in ends do let _ ← cut step lower *> cut step upper
 
 /-- An enclosed node has no exact values, no drift, and no errors of float runs. -/
 def Laws.ofEnclosed {step} (enclosed : (g.nth v).enclosed = true) (isLocal : g.Local v)

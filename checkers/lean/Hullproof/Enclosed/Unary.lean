@@ -49,7 +49,7 @@ variable {p : Option Precision} {S : Run g p → Prop}
 
 /-- The corners of a curve within its domain do not depend on the value's own bounds. -/
 def pieceAt (f : Unary) (source v : Nat) (b : Branch S) (i : Nat) : Piece :=
-  let (r, own) := (b.ranges.nth source, b.ranges.nth v)
+  let (r, own) := (b.rangeOf source, b.rangeOf v)
   let free := match f with
     | .curve f => inDomain f (r.lower.nth i) (r.upper.nth i)
     | .staircase _ => false
@@ -153,10 +153,7 @@ def kind (h : (g.nth v).operation = f.operation source)
   laws inside fits :=
     have site : At g v source f := ⟨h, inside, fits.1, fits.2⟩
     .ofEnclosed site.enclosed site.isLocal (stretch site) fun step =>
-      { bounds := fun b => do
-          let first ← bounds site step b
-          requireOnGrid step first.ends
-          return first
+      { bounds := bounds site step
         pull := pull site step
         outlines := fun b changed => if v ∈ changed ∨ source ∈ changed
           then some (table (g.width v) fun i => (outlineAt f source v step b i).1) else none }

@@ -1,5 +1,4 @@
 import Hullproof.Operations.Laws
-import Hullproof.Regions.Maps
 /-! A bias plus a linear map of each of some earlier nodes. -/
 namespace Hullproof
 open Json
@@ -253,97 +252,19 @@ def Affine.errors (site : At g v node) {p x point} (known : Known g p x point v)
 /-! ## Regions -/
 variable {p : Option Precision} {S : Run g p → Prop}
 
-/-- The node with its weights and bias rounded to the grid. -/
-structure Stage (g : Graph) (m : Nat) (node : Affine) where
-  (step : Rat) (bias : Vec) (maps : List (Map g m))
-  operands : maps.map (·.operand) = node.operands.toList
-  near : ∀ (K : Type) [OrderedField K], ∀ i < m,
-    Near (K := K) ⟦node.bias.nth i⟧ (bias.val i) ⟦step⟧
+/-- The middles and the radii of the sums. -/
+def Branch.sums (b : Branch S) (m : Nat) (node : Affine) (before : node.Before b.ranges.size) :
+    { found : Vec × Vec // ∀ w, S w → ∀ i < m,
+      Near (linearPart g node w.z i) (found.1.val i) (found.2.val i) } :=
+  ⟨(g.products m node false fun u => (b.rangeOf u).middle,
+    g.products m node true fun u => (b.rangeOf u).radius), fun w hw i hi => by
+    rw [g.val_products _ _ _ _ hi, g.val_products _ _ _ _ hi]
+    exact Near.sum fun k hk => Matrix.near_apply _ (b.inside w hw _ (before k hk)).near i⟩
 
-def Stage.of (g : Graph) (m : Nat) (step : Rat) (node : Affine) : Check (Stage g m node) := do
-  let bias ← node.bias.mapM (cut step)
-  let ⟨near⟩ ←
-    need (∀ i < m, (node.bias.nth i - bias.nth i).abs ≤ step) "a bias is badly rounded"
-  let ⟨maps, operands⟩ ← all node.operands.toList
-  return ⟨step, .of bias, maps, operands, fun K _ i hi => Vec.val_of
-    (K := K) bias ▸ .of_abs (near i hi)⟩
-where all : (operands : List Operand) →
-        Check { maps : List (Map g m) // maps.map (·.operand) = operands }
-  | [] => return ⟨[], rfl⟩
-  | a :: rest => do
-    let (map, maps) := (← Map.of g m step a, ← all rest)
-    return ⟨map.1 :: maps.1, by simp [map.2, maps.2]⟩
-
-/-- The operands' sum with the rounded weights. -/
-def roundedSum (maps : List (Map g m)) (z : Nat → Nat → K) (i : Nat) : K :=
-  total maps fun a => a.forward.apply (g.width a.operand.source) (z a.operand.source) i
-
-def Branch.doubt (b : Branch S) (step : Rat) : (maps : List (Map g m)) →
-    Check { doubt : Rat // ∀ w, S w → ∀ i < m,
-    Near (total maps fun a => a.operand.weights.apply (g.width a.operand.source)
-      (w.z a.operand.source) i) (roundedSum maps w.z i) ⟦doubt⟧ }
-  | [] => return ⟨0, fun _ _ _ _ => by simp [roundedSum, Near]; grind⟩
-  | a :: rest => do
-    let ⟨others, onOthers⟩ ← b.doubt step rest
-    let ⟨r, holds⟩ ← b.range a.operand.source
-    return ⟨up step (a.doubt * r.size) + others, fun w hw i hi => by
-      rw [ofRat_add]; refine Near.add (Near.mono ?_ (le_up ..)) (onOthers w hw i hi)
-      rw [ofRat_mul, (holds w hw).size, mul_sum]
-      exact Near.sum fun j hj => (a.near w.K i hi j hj).mul ((holds w hw).small j hj)⟩
-
-/-- The most that rounding the weights and the bias moves a value. -/
-def Stage.slack (stage : Stage g m node) (b : Branch S) :
-    Check { slack : Rat // ∀ w, S w → ∀ i < m,
-    Near (node.value g w.z i) (stage.bias.val i + roundedSum stage.maps w.z i) ⟦slack⟧ } := do
-  let ⟨doubt, h⟩ ← b.doubt stage.step stage.maps
-  return ⟨stage.step + doubt, fun w hw i hi => by
-    simp only [Affine.value, ofRat_add]
-    rw [← total_array node.operands fun a => a.weights.apply (g.width a.source) (w.z a.source) i, ←
-      stage.operands, total_map]
-    exact (stage.near w.K i hi).add (h w hw i hi)⟩
-
-def Branch.sums (b : Branch S) (step : Rat) : (maps : List (Map g m)) →
-    Check { ends : Array (Rat × Rat) // ∀ w, S w → ∀ i < m,
-    ⟦(ends.nth i).1⟧ ≤ roundedSum maps w.z i ∧ roundedSum maps w.z i ≤ ⟦(ends.nth i).2⟧ }
-  | [] => return ⟨table m fun _ => (0, 0), fun _ _ i hi => by simp [roundedSum, hi]⟩
-  | a :: rest => do
-    let ⟨others, onOthers⟩ ← b.sums step rest
-    let ⟨r, holds⟩ ← b.range a.operand.source
-    let middle := a.forward.mul m (g.width a.operand.source) r.middle
-    let radius := a.magnitudes.1.get.mul m (g.width a.operand.source) r.radius
-    return ⟨table m fun i => (down step (middle.nth i - radius.nth i) + (others.nth i).1,
-      up step (middle.nth i + radius.nth i) + (others.nth i).2),
-      fun w hw i hi => by
-        have near := a.forward.near_apply (holds w hw).near i
-        have low :=
-          down_le w.K step (middle.nth i - radius.nth i); have high := le_up w.K step (middle.nth
-            i + radius.nth i)
-        have := onOthers w hw i hi
-        rw [← a.magnitudes.2, ← Matrix.val_mul _ _ r.middle hi, ←
-          Matrix.val_mul _ _ r.radius hi] at near
-        simp only [nth_table _ hi, ofRat_add, ofRat_sub, Vec.ofRat_nth, roundedSum, total_cons,
-          Near, middle, radius] at *
-        clear holds onOthers; grind⟩
-
-/-- The errors E of the grid, which are proposed here and tested against the model afterwards. -/
-def Stage.gridErrors (stage : Stage g m node) (b : Branch S) (p : Precision) (slack : Rat) :
-    Check (Array Rat) := do
-  let (up, k) := (up stage.step, node.roundings.getD 0 + (stage.maps.map (·.terms)).sum)
-  require (2 * k ≤ 2 ^ p.digits) "a sum is too long for the precision"
-  let (gamma, tiny) : Rat × Rat :=
-    (Hullproof.up (1 / 2 ^ 62) (k / (2 ^ p.digits - k)), 8 * k * p.tiny)
-  let source (a : Map g m) := b.ranges.nth a.operand.source
-  let least :=
-    up tiny + (stage.maps.map fun a =>
-      up (tiny * a.terms * 2 ^ 30 * a.forward.scale) + up (tiny * (source a).size)).sum
-  (Array.range m).mapM fun i => do
-    let size := (stage.bias.nth i).abs + slack + (stage.maps.map fun a =>
-      up (a.magnitudes.1.get.dot (g.width a.operand.source) (source a).reach i)).sum
-    return least + up (gamma * (← cut stage.step size))
-
-/-- What a float run adds to a true value `t`. -/
+/-- What a float run adds to a true value `t`: the errors that are `proposed` for its precision, if
+they pass, or else those of the model. -/
 def Branch.roundingOf (b : Branch S) (site : Affine.At g v node)
-    (stage : Stage g (g.width v) node) (slack : Rat) (next : v = b.ranges.size) :
+    (proposed : Precision → Check (Option (Array Rat))) (next : v = b.ranges.size) :
     Check { errors : Vec // ∀ w, S w → ∀ i < g.width v, ∃ t, g.MayBe w.z v i t ∧
               Near (w.z v i) t (errors.val i) } :=
   match precision : p with
@@ -353,9 +274,8 @@ def Branch.roundingOf (b : Branch S) (site : Affine.At g v node)
     refine ⟨t, may, ?_⟩; clear may run
     simp [this, Vec.val, Vec.nth, nth_eq, Near]; grind⟩
   | some q => do
-    let reach u j := (b.ranges.nth u).reach.nth j
-    let proposed ← if stage.step = 0 || node.roundings = some 0 then pure none
-                     else some <$> stage.gridErrors b q slack
+    let reach u j := (b.rangeOf u).reach.nth j
+    let proposed ← proposed q
     let ⟨errors, h⟩ ← collect (g.width v) (P := fun i (E : Rat) => 0 ≤ E ∧ ∃ e ≤ E,
         node.allowance q i (node.terms reach i) id = some e) fun i _ =>
       match found : node.allowance q i (node.terms reach i) id with
@@ -381,7 +301,7 @@ def Branch.doubtOf (b : Branch S) (step : Rat) (v : Nat) (next : v = b.ranges.si
               Near t (g.exact (g.nth v) w.z i) ⟦e⟧ } := do
   if sure : (g.nth v).doubt = 0 then
     return ⟨0, fun w _ i t may => (may.near_of_sure sure).mono (by simp)⟩
-  let reach u j := (b.ranges.nth u).reach.nth j
+  let reach u j := (b.rangeOf u).reach.nth j
   let most := largest v fun u => largest (g.width u) (reach u)
   let ⟨h⟩ ← need (0 ≤ (g.nth v).doubt ∧ 0 ≤ most ∧ ∀ u < v, ∀ j < g.width u,
     reach u j ≤ most) "a doubt is negative"
@@ -390,12 +310,12 @@ def Branch.doubtOf (b : Branch S) (step : Rat) (v : Nat) (next : v = b.ranges.si
       ((b.inside w hw u (next ▸ hu)).small j hj).mono (cast_le w.K (h.2.2 u hu j hj))).mono
         (le_up ..)⟩
 
-def Branch.errorsOf (b : Branch S) (site : Affine.At g v node)
-    (stage : Stage g (g.width v) node) (slack : Rat) (next : v = b.ranges.size) :
+def Branch.errorsOf (b : Branch S) (site : Affine.At g v node) (step : Rat)
+    (proposed : Precision → Check (Option (Array Rat))) (next : v = b.ranges.size) :
     Check { errors : Vec // ∀ w, S w → ∀ i < g.width v, Near (w.z v i) (g.exact (g.nth v) w.z i)
               (errors.val i) } := do
-  let ⟨rounding, rounds⟩ ← b.roundingOf site stage slack next
-  let ⟨doubt, doubts⟩ ← b.doubtOf stage.step v next
+  let ⟨rounding, rounds⟩ ← b.roundingOf site proposed next
+  let ⟨doubt, doubts⟩ ← b.doubtOf step v next
   have near w (hw : S w) i (hi : i < g.width v) :
       Near (w.z v i) (g.exact (g.nth v) w.z i) (rounding.val i + ⟦doubt⟧) :=
     let ⟨t, may, near⟩ := rounds w hw i hi; near.trans (doubts w hw i t may)
@@ -405,70 +325,34 @@ def Branch.errorsOf (b : Branch S) (site : Affine.At g v node)
   return ⟨.table (g.width v) fun i => rounding.nth i + doubt, fun w hw i hi => by
     rw [Vec.val_table _ hi, ofRat_add]; exact near w hw i hi⟩
 
-def Affine.bounds (site : At g v node) (stage : Stage g (g.width v) node) (b : Branch S) :
-    Check (FirstBounds S v) := do
+def Affine.bounds (site : At g v node) (b : Branch S) : Check (FirstBounds S v) := do
   let ⟨next⟩ ← need (v = b.ranges.size) s!"node {v} is not the next"
-  let ⟨slack, moved⟩ ← stage.slack b
-  let ⟨sums, between⟩ ← b.sums stage.step stage.maps
-  let ⟨errors, near⟩ ← b.errorsOf site stage slack next
-  let ends := table (g.width v) fun i => let doubt := slack + errors.nth i
-    (stage.bias.nth i + (sums.nth i).1 - doubt, stage.bias.nth i + (sums.nth i).2 + doubt)
-  for (lower, upper) in ends do let _ ← cut stage.step lower *> cut stage.step upper
-  return ⟨ends, errors, fun w hw i hi => by
-    have := moved w hw i hi; have := between w hw i hi; have := near w hw i hi
-    clear moved between near
-    simp only [ends, nth_table _ hi, ofRat_add, ofRat_sub, Vec.ofRat_nth, Near, site.exact] at *
+  let ⟨(middle, radius), between⟩ := b.sums (g.width v) node (next ▸ site.before)
+  let ⟨errors, near⟩ ← b.errorsOf site 0 (fun _ => pure none) next
+  return ⟨table (g.width v) fun i =>
+      let (own, doubt) := (node.bias.nth i + middle.nth i, radius.nth i + errors.nth i)
+      (own - doubt, own + doubt), errors, fun w hw i hi => by
+    have := between w hw i hi; have := near w hw i hi; clear between near
+    have : node.value g w.z i = ⟦node.bias.nth i⟧ + linearPart g node w.z i := rfl
+    simp only [nth_table _ hi, ofRat_add, ofRat_sub, Vec.ofRat_nth, Near, site.exact] at *
     grind, near⟩
 
-def Branch.shares (b : Branch S) (step : Rat) (c : Vec) : (maps : List (Map g m)) →
-    Check { shares : Shares // ∀ w, S w → shares.value g w.z = dot m c.val (roundedSum maps w.z) }
-  | [] => return ⟨[], fun _ _ => dot_zero.symm⟩
-  | a :: rest => do
-    let ⟨others, onOthers⟩ ← b.shares step c rest
-    let ⟨r, holds⟩ ← b.range a.operand.source
-    let n := g.width a.operand.source
-    let rows : Matrix :=
-      { a.backward.1 with rows := table n fun j =>
-          if step ≠ 0 ∧ r.reach.integers.nth j = 0 then [] else a.backward.1.rows.nth j }
-    return ⟨(a.operand.source, rows.mul n m c) :: others, fun w hw => by
-      unfold roundedSum at *
-      rw [Shares.value_cons, onOthers w hw, dot_total, dot_total, total_cons, ←
-        a.forward.dot_transpose, ← a.backward.2]
-      congr 1; refine sum_ext fun j hj => ?_
-      by_cases dead : step ≠ 0 ∧ r.reach.integers.nth j = 0
-      · have small := (holds w hw).small j hj
-        rw [show r.reach.val (K := w.K) j = 0 by simp [Vec.val, Vec.nth, dead.2]] at small
-        rw [show w.z a.operand.source j = 0 by
-          unfold Near at small; clear holds
-            onOthers; grind]; simp only [Lean.Grind.Semiring.mul_zero]
-      · simp only [Vec.val, Vec.nth, Matrix.mul, rows, n, nth_table _ hj, if_neg dead]⟩
-
-def Stage.through (stage : Stage g m node) (b : Branch S) (c errors : Vec) :
-    Check { found : Rat × Shares // ∀ w, S w → ∀ y : Nat → w.K,
-    (∀ i < m, Near (y i) (node.value g w.z i) (errors.val i)) →
-        ⟦found.1⟧ + found.2.value g w.z ≤ dot m c.val y } := do
-  let ⟨slack, moved⟩ ← stage.slack b
-  let ⟨shares, value⟩ ← b.shares stage.step c stage.maps
-  let sizes := c.abs
-  let gain :=
-    c.dot m stage.bias - sizes.dot m errors - sizes.sum m * slack
-  return ⟨(down stage.step gain, shares), fun w hw y near => by
+/-- Hands back coefficients on values that lie within the `errors` of the node's sums. -/
+def Affine.through (node : Affine) (g : Graph) (m : Nat) (c errors : Vec) :
+    { found : Rat × Shares // ∀ (K : Type) [OrderedField K] (z : Nat → Nat → K) (y : Nat → K),
+      (∀ i < m, Near (y i) (node.value g z i) (errors.val i)) →
+        ⟦found.1⟧ + found.2.value g z ≤ dot m c.val y } :=
+  ⟨(c.dot m (.of node.bias) - c.abs.dot m errors, handBack g m node c), fun K _ z y near => by
     have first := (Near.dot (fun j _ => c.near_abs j) near).2
-    have second := (Near.dot (fun j _ => c.near_abs j) (moved w hw)).2
-    have low := down_le w.K stage.step gain
-    rw [show dot _ c.abs.val (fun _ => ⟦slack⟧) = _ from (sum_mul (K := w.K) _).symm,
-      show dot _ c.val (fun i => _ + _) = dot m c.val stage.bias.val + dot m c.val
-          (roundedSum stage.maps w.z) by
-        simp only [dot, ← sum_add, Lean.Grind.Semiring.left_distrib]] at second
-    simp only [value w hw]; generalize down stage.step gain = rounded at *
-    simp only [gain, sizes, ofRat_sub, ofRat_mul, Vec.ofRat_dot,
-      Vec.ofRat_sum] at low; clear near moved value; grind⟩
+    rw [show dot m c.val (node.value g z) = dot m c.val (vector node.bias) +
+      dot m c.val (linearPart g node z) from
+        (sum_ext fun _ _ => Lean.Grind.Semiring.left_distrib ..).trans sum_add] at first
+    simp only [value_handBack, ofRat_sub, Vec.ofRat_dot, Vec.val_of]; clear near; grind⟩
 
-def Affine.pull (site : At g v node) (stage : Stage g (g.width v) node) (b : Branch S) (c : Vec) :
-    Check (Pulled S v c) := do
+def Affine.pull (site : At g v node) (b : Branch S) (c : Vec) : Check (Pulled S v c) := do
   let ⟨known⟩ ← need (v < b.errors.size) s!"node {v} has no bounds"
-  let ⟨found, h⟩ ← stage.through b c (b.errors.nth v)
-  return ⟨found, fun w hw => h w hw _ fun i hi =>
+  let ⟨found, h⟩ := node.through g (g.width v) c (b.errors.nth v)
+  return ⟨found, fun w hw => h _ _ _ fun i hi =>
     site.exact w.z i ▸ b.near w hw v known site.inside.2 i hi⟩
 
 def Affine.kind (h : (g.nth v).operation = .affine node) : Kind g v where
@@ -485,9 +369,6 @@ def Affine.kind (h : (g.nth v).operation = .affine node) : Kind g v where
       keepsStretch := fun _ => none
       stretch := stretch site
       errors := errors site
-      region := fun step =>
-        let stage := Stage.of g (g.width v) step node
-        { bounds := fun b => stage >>= (bounds site · b)
-          pull := fun b _ c => stage >>= (pull site · b c) } }
+      region := fun _ => { bounds := bounds site, pull := fun b _ => pull site b } }
 
 end Hullproof

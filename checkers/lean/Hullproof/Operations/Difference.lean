@@ -73,7 +73,6 @@ def bounds (site : At g v source f) (step : Rat) (b : Branch S) : Check (FirstBo
   let ⟨all, _, h⟩ ← sectors site b
   let ends := table (g.width v) fun i =>
     Product.pairEnds step (all.nth i).1.1 (all.nth i).1.2 (all.nth i).2.1 (all.nth i).2.2
-  requireOnGrid step ends
   return .exact site.inside site.unrounded ends fun w hw i hi => by
     obtain ⟨moved, s, inside, same⟩ := h i hi w hw
     simp only [ends, nth_table _ hi, same]; exact Product.pairEnds_spec step inside moved

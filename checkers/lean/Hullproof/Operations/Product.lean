@@ -88,7 +88,6 @@ def bounds (site : At g v source windows) (step : Rat) (b : Branch S) :
       pairEnds step (r.lower.nth x) (r.upper.nth x) (r.lower.nth y) (r.upper.nth y)
     (keepShort (placesFor 0) (∑ k < n, (pairs.nth k).1),
       -keepShort (placesFor 0) (-∑ k < n, (pairs.nth k).2))
-  requireOnGrid step ends
   return .exact site.inside site.unrounded ends fun w hw i hi => by
     have pair (k hk) := pairEnds_spec step ((holds w hw).inside _ (site.pair (k := k) hi hk).1)
       ((holds w hw).inside _ (site.pair hi hk).2)

@@ -119,10 +119,10 @@ def bounds (site : At g v source) (b : Branch S) : Check (FirstBounds S v) := do
     have := relu_cases (⟦r.lower.nth j⟧ : w.K); have := relu_cases (⟦r.upper.nth j⟧ : w.K)
     simp only [nth_table _ hj, ofRat_relu, site.run w j hj]; clear h; grind
 
-def slopeAt (step lower upper : Rat) (c : Int) (given : Option Rat) : Rat :=
+def slopeAt (lower upper : Rat) (c : Int) (given : Option Rat) : Rat :=
   if upper ≤ 0 then 0 else if 0 ≤ lower then 1 else
   if let some slope := given.filter fun _ => 0 ≤ c then slope else
-  let chord := down (if step = 0 then 0 else 1 / 2 ^ 30) (upper / (upper - lower))
+  let chord := upper / (upper - lower)
   if c < 0 then chord else clamp (16 * chord - 15 / 2) 0 1
 
 /-- The least of c · max(0, t) − d · t from `lower` to `upper`. -/
@@ -130,26 +130,20 @@ def leastRest (c d lower upper : Rat) : Rat :=
   let rest t := if 0 ≤ t then (c - d) * t else -(d * t)
   let ends := min (rest lower) (rest upper)
   if lower ≤ 0 ∧ 0 ≤ upper then min ends 0 else ends
-theorem leastRest_le (c d : Rat) {l u : Rat} {t : K} (h : ⟦l⟧ ≤ t ∧ t ≤ ⟦u⟧) :
-    ⟦leastRest c d l u⟧ ≤ ⟦c⟧ * relu t - ⟦d⟧ * t := by
-  have below (a : Rat) (ha : a = l ∨ a = u ∨ a = 0 ∧ l ≤ 0 ∧ 0 ≤ u) :
-      leastRest c d l u ≤ if 0 ≤ a then (c - d) * a else -(d * a) := by
-    simp only [leastRest]; clear h
-    rcases ha with rfl | rfl | ⟨rfl, h⟩
-    · generalize (if 0 ≤ a then (c - d) * a else -(d * a)) = x,
-        (if 0 ≤ u then (c - d) * u else -(d * u)) = y; grind
-    · generalize (if 0 ≤ a then (c - d) * a else -(d * a)) = x,
-        (if 0 ≤ l then (c - d) * l else -(d * l)) = y; grind
-    · rw [if_pos h, if_pos (Rat.le_refl (a := 0)), Rat.mul_zero]; exact Std.min_le_right
+/-- It is enough to look at the ends and at 0. -/
+theorem le_rest {c d l u least : Rat} {t : K} (h : ⟦l⟧ ≤ t ∧ t ≤ ⟦u⟧)
+    (below : ∀ a, a = l ∨ a = u ∨ a = 0 ∧ l ≤ 0 ∧ 0 ≤ u →
+      least ≤ if 0 ≤ a then (c - d) * a else -(d * a)) :
+    ⟦least⟧ ≤ ⟦c⟧ * relu t - ⟦d⟧ * t := by
   /- On one side of 0 the rest is s · t, between two points at which the bound holds. -/
   have linear {s a b m : K} (h : a ≤ t ∧ t ≤ b) (ha : m ≤ s * a) (hb : m ≤ s * b) : m ≤ s * t := by
     by_cases pos : 0 ≤ s
     · exact Std.le_trans ha (mul_le_mul pos h.1)
     · have := mul_le_mul (show 0 ≤ -s by grind) h.2; clear below; grind
   have right (a : Rat) (ha : a = l ∨ a = u ∨ a = 0 ∧ l ≤ 0 ∧ 0 ≤ u) (pos : 0 ≤ a) :
-    (⟦leastRest c d l u⟧ : K) ≤ (⟦c⟧ - ⟦d⟧) * ⟦a⟧ := by simpa [pos] using cast_le K (below a ha)
+    (⟦least⟧ : K) ≤ (⟦c⟧ - ⟦d⟧) * ⟦a⟧ := by simpa [pos] using cast_le K (below a ha)
   have left (a : Rat) (ha : a = l ∨ a = u ∨ a = 0 ∧ l ≤ 0 ∧ 0 ≤ u) (neg : a ≤ 0) :
-      (⟦leastRest c d l u⟧ : K) ≤ -⟦d⟧ * ⟦a⟧ := by
+      (⟦least⟧ : K) ≤ -⟦d⟧ * ⟦a⟧ := by
     rw [← ofRat_neg, ← ofRat_mul]; refine cast_le K (Rat.le_trans (below a ha) ?_); split
     · rw [Rat.le_antisymm neg ‹_›]; simp
     · rw [Rat.neg_mul]; exact Rat.le_refl
@@ -167,19 +161,28 @@ theorem leastRest_le (c d : Rat) {l u : Rat} {t : K} (h : ⟦l⟧ ≤ t ∧ t �
     · exact linear h (left l (by simp) hl) (left u (by simp) hu)
     · exact linear ⟨h.1, ofRat_zero (K := K) ▸ sign⟩ (left l (by simp) hl)
         (left 0 (by simp [hl, hu]) Rat.le_refl)
+theorem leastRest_le (c d : Rat) {l u : Rat} {t : K} (h : ⟦l⟧ ≤ t ∧ t ≤ ⟦u⟧) :
+    ⟦leastRest c d l u⟧ ≤ ⟦c⟧ * relu t - ⟦d⟧ * t := le_rest h fun a ha => by
+  simp only [leastRest]; clear h
+  rcases ha with rfl | rfl | ⟨rfl, h⟩
+  · generalize (if 0 ≤ a then (c - d) * a else -(d * a)) = x,
+      (if 0 ≤ u then (c - d) * u else -(d * u)) = y; grind
+  · generalize (if 0 ≤ a then (c - d) * a else -(d * a)) = x,
+      (if 0 ≤ l then (c - d) * l else -(d * l)) = y; grind
+  · rw [if_pos h, if_pos (Rat.le_refl (a := 0)), Rat.mul_zero]; exact Std.min_le_right
 
-def pull (site : At g v source) (step : Rat) (b : Branch S) (choices : Choices) (c : Vec) :
+def pull (site : At g v source) (b : Branch S) (choices : Choices) (c : Vec) :
     Check (Pulled S v c) := do
   have same := site.same; have value := site.run (p := p)
   let ⟨r, holds⟩ ← b.range source
-  let d := choices.passed step (g.width v) v c fun i => slopeAt step (r.lower.nth i) (r.upper.nth i)
-    (c.integers.nth i)
+  let d := choices.passed 0 (g.width v) v c fun i =>
+    slopeAt (r.lower.nth i) (r.upper.nth i) (c.integers.nth i)
   let oneScale := decide (c.scale = d.scale)
   let rest := ∑ i < g.width v,
     if (d.integers.nth i = 0 ∧ r.upper.nth i ≤ 0) ∨
       (oneScale ∧ c.integers.nth i = d.integers.nth i ∧ 0 ≤ r.lower.nth i) then 0
     else leastRest (c.nth i) (d.nth i) (r.lower.nth i) (r.upper.nth i)
-  return ⟨(down step rest, [(source, d)]), fun w hw => by
+  return ⟨(rest, [(source, d)]), fun w hw => by
     have : ⟦rest⟧ ≤ dot (g.width v) c.val (w.z v) - dot (g.width v) d.val (w.z source) := by
       simp only [rest, ofRat_sum, dot, ← sum_sub]; refine sum_le fun i hi => ?_
       have inside := (holds w hw).inside i (same ▸ hi)
@@ -197,7 +200,6 @@ def pull (site : At g v source) (step : Rat) (b : Branch S) (choices : Choices) 
             show relu (w.z source i) = w.z source i by clear holds value; grind, ofRat_zero]
           clear holds value; grind
       · exact leastRest_le _ _ inside
-    have := down_le w.K step rest
     simp only [Shares.value_cons, Shares.value_nil, same]; clear_value rest d; clear holds
       value; grind⟩
 
@@ -217,7 +219,7 @@ def kind (h : (g.nth v).operation = .rectifier source) : Kind g v where
         let ⟨bound, _, before⟩ ← stretchOf source
         return ⟨1 * bound ^ 2, before.trans site.stretches (by decide) Rat.le_refl⟩
       errors := fun known => pure (errors site known)
-      region := fun step => { bounds := bounds site, pull := pull site step } }
+      region := fun _ => { bounds := bounds site, pull := pull site } }
 
 end Rectifier
 end Hullproof

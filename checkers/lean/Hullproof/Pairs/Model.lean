@@ -30,13 +30,13 @@ theorem Term.near {t : Term} {s : K} (h : ⟦t.ends.1⟧ ≤ s ∧ s ≤ ⟦t.en
 theorem near_zero {a b c : K} (h : Near a b c) : Near (a - b) 0 c := by unfold Near at *; grind
 deriving instance DecidableEq for Term, Loose
 
-structure Layout (g : Graph) where
+structure Variables (g : Graph) where
   (steps : Array Step) (last base : Nat) (loose : Array Loose)
   /-- The change of each input, on the first variables. -/
   basis : Nat → Nat → Rat
-abbrev Layout.size (L : Layout g) : Nat := L.base + L.loose.size
+abbrev Variables.size (L : Variables g) : Nat := L.base + L.loose.size
 
-structure Layout.Solution (L : Layout g) where
+structure Variables.Solution (L : Variables g) where
   K : Type
   [field : OrderedField K]
   (Δ : Nat → Nat → K) (σ : Nat → Nat → Nat → K) (ξ : Nat → K)
@@ -44,10 +44,10 @@ structure Layout.Solution (L : Layout g) where
   input : ∀ j < g.width 0, Δ 0 j = ∑ a < L.base, ⟦L.basis j a⟧ * ξ a
   rest : ∀ q < L.loose.size, let o := L.loose.nth q
     ξ (L.base + q) = (σ o.step o.unit o.index - ⟦o.term.middle⟧) * o.term.moved (Δ o.source)
-attribute [instance] Layout.Solution.field
+attribute [instance] Variables.Solution.field
 
-namespace Layout
-variable (L : Layout g)
+namespace Variables
+variable (L : Variables g)
 def Gives (row : Vec) (value : (s : L.Solution) → s.K) : Prop :=
   ∀ s : L.Solution, value s = dot L.size row.val s.ξ
 /-- The rows of the first nodes. -/
@@ -143,7 +143,7 @@ def allRows : Check (L.Rows (L.last + 1)) :=
         rw [nth_push, rows.2.1]; split
         · subst v; exact h
         · exact rows.2.2 v (by omega)⟩
-end Layout
+end Variables
 
 structure Changes where (base : Nat) (inputs changes limits : Array Vec)
 abbrev Changes.size (M : Changes) : Nat := M.base + M.limits.size
@@ -169,7 +169,7 @@ def modelOf (g : Graph) (steps : Array Step) (places : List (Nat × Nat)) (last 
     Check { M : Changes // M.base = base ∧ ∀ (K : Type) [OrderedField K] (Δ σ) (θ : Nat → K),
       Explain steps g last Δ σ → (∀ j < g.width 0, Δ 0 j = ∑ a < base, ⟦basis j a⟧ * θ a) →
       ∃ ξ, Same base ξ θ ∧ M.Fits (g.width 0) (g.width last) (Δ 0) (Δ last) ξ } := do
-  let L : Layout g := ⟨steps, last, base, looseTerms steps places, basis⟩
+  let L : Variables g := ⟨steps, last, base, looseTerms steps places, basis⟩
   let rows ← L.allRows
   let ⟨limits, count, h⟩ ← collect L.loose.size (P := fun q (row : Vec) => ∀ s : L.Solution,
       mag (s.ξ (L.base + q)) ≤ mag (dot L.size row.val s.ξ)) fun q hq => do

@@ -2,6 +2,7 @@ import Hullproof.Algebra.Grid
 import Hullproof.Check
 import Hullproof.Nodes
 import Hullproof.Regions.Outline
+import Hullproof.Words.Steps
 /-! A branch of a proof: bounds on the values of the first nodes, in all runs of some set. -/
 namespace Hullproof
 variable {K : Type} [OrderedField K]
@@ -50,6 +51,17 @@ attribute [instance] Run.field
 theorem Run.exact {g p v i} (w : Run g p) (inside : g.Inner v) (kind : (g.nth v).affine? = none)
     (hi : i < g.width v) : w.z v i = g.exact (g.nth v) w.z i := by
   simpa [Graph.MayBe, Node.doubt, kind] using w.isRun v inside.1 inside.2 i hi
+/-- The values in steps of the grid that has this many binary places. -/
+def Run.steps {g p} (w : Run g p) (bits v i : Nat) : w.K := ⟦power bits⟧ * w.z v i
+
+/-- Bounds on one node, in steps. -/
+structure Held where
+  ends : Ends
+  /-- How far each value may be from its exact one. -/
+  errors : Words
+  /-- What the node's rule has worked out for its passes. It only steers them. -/
+  kept : Words
+deriving Inhabited
 
 variable {g : Graph} {p : Option Precision} {S T : Run g p → Prop}
 
@@ -59,39 +71,99 @@ structure Winners where (node unit source : Nat) (members : Array Nat) (kept : L
 def Winners.Holds (o : Winners) (z : Nat → Nat → K) : Prop :=
   ∃ k ∈ o.kept, k < o.members.size ∧ z o.node o.unit = z o.source (o.members.nth k)
 
+structure Held.Holds (held : Held) (w : Run g p) (bits v : Nat) : Prop where
+  ends : held.ends.Holds (g.width v) (w.steps bits v)
+  near : 0 < v → ∀ i < g.width v,
+    Near (w.steps bits v i) (⟦power bits⟧ * g.exact (g.nth v) w.z i) ⟪(held.errors.at i).toInt⟫
+
+/-- On a grid the bounds are `held` in words, and the `ranges` are worked out from those for the
+rules that ask. -/
 structure Branch (S : Run g p → Prop) where
-  (ranges : Array Range) (errors : Array Vec) (winners : List Winners)
+  (ranges : Array (Thunk Range)) (errors : Array Vec) (winners : List Winners)
   /-- For each node, the outlines that were last worked out. Each carries its own proof. -/
   outlines : Array (Array Outline)
-  inside : ∀ w, S w → ∀ v < ranges.size, (ranges.nth v).Holds (g.width v) (w.z v)
+  (bits : Nat) (held : Array Held)
+  inside : ∀ w, S w → ∀ v < ranges.size, (ranges.nth v).get.Holds (g.width v) (w.z v)
   near : ∀ w, S w → ∀ v < errors.size, 0 < v →
     ∀ i < g.width v, Near (w.z v i) (g.exact (g.nth v) w.z i) ((errors.nth v).val i)
   wins : ∀ w, S w → ∀ o ∈ winners, o.Holds w.z
+  onGrid : ∀ w, S w → ∀ v (h : v < held.size), held[v].Holds w bits v
+
+/-- Replaces an entry, or adds the next. -/
+@[inline] def putAt {α} (a : Array α) (v : Nat) (x : α) : Array α :=
+  if v = a.size then a.push x else a.setIfInBounds v x
+theorem putAt_spec {α} {a : Array α} {v x} {P : Nat → α → Prop} (new : P v x)
+    (old : ∀ u (h : u < a.size), P u a[u]) : ∀ u (h : u < (putAt a v x).size), P u (putAt a v x)[u] := by
+  unfold putAt; grind
 
 namespace Branch
-def restrict (b : Branch S) (sub : ∀ w, T w → S w) : Branch T :=
-  ⟨b.ranges, b.errors, b.winners, b.outlines, fun w h => b.inside w (sub w h),
-    fun w h => b.near w (sub w h), fun w h => b.wins w (sub w h)⟩
+def empty (bits : Nat) : Branch S :=
+  ⟨#[], #[default], [], #[], bits, #[], nofun, fun _ _ v hv h => absurd h (by simp at hv; omega),
+    nofun, nofun⟩
+@[inline] def restrict (b : Branch S) (sub : ∀ w, T w → S w) : Branch T :=
+  ⟨b.ranges, b.errors, b.winners, b.outlines, b.bits, b.held, fun w h => b.inside w (sub w h),
+    fun w h => b.near w (sub w h), fun w h => b.wins w (sub w h), fun w h => b.onGrid w (sub w h)⟩
+def rangeOf (b : Branch S) (v : Nat) : Range := (b.ranges.nth v).get
 def range (b : Branch S) (v : Nat) :
     Check { r : Range // ∀ w, S w → r.Holds (g.width v) (w.z v) } := do
   let ⟨h⟩ ← need (v < b.ranges.size) s!"node {v} has no bounds"
-  return ⟨b.ranges.nth v, fun w hw => b.inside w hw v h⟩
+  return ⟨b.rangeOf v, fun w hw => b.inside w hw v h⟩
+@[noinline] def noBounds (v : Nat) : String := s!"node {v} has no bounds"
+@[always_inline, inline] def heldAt (b : Branch S) (bits v : Nat) :
+    Check { held : Held // ∀ w, S w → held.Holds w bits v } :=
+  if h : b.bits = bits ∧ v < b.held.size then
+    .ok ⟨b.held[v], fun w hw => h.1.subst (motive := (Held.Holds _ w · v)) (b.onGrid w hw v h.2)⟩
+  else .error (noBounds v)
 
-/-- Bounds for a node that has some, or for the next. -/
+/-- The bounds of one value. -/
+def endsAt (b : Branch S) (v : Nat) (i : { i // i < g.width v }) :
+    Check { ends : Rat × Rat // ∀ w, S w → ⟦ends.1⟧ ≤ w.z v i ∧ w.z v i ≤ ⟦ends.2⟧ } := do
+  if h : v < b.held.size then
+    let ends := b.held[v].ends
+    return ⟨(ofSteps b.bits (ends.lower.at i).toInt, ofSteps b.bits (ends.upper.at i).toInt),
+      fun w hw => ((b.onGrid w hw v h).ends.inside i i.2).imp ofSteps_le.2 le_ofSteps.2⟩
+  let ⟨r, holds⟩ ← b.range v
+  return ⟨(r.lower.nth i, r.upper.nth i), fun w hw => (holds w hw).inside i i.2⟩
+
+@[inline] def putRange (b : Branch S) (v : Nat) (r : Thunk Range)
+    (h : ∀ w, S w → r.get.Holds (g.width v) (w.z v)) : Branch S :=
+  { b with
+    ranges := putAt b.ranges v r
+    inside w hw u hu := by
+      have := putAt_spec (a := b.ranges) (P := fun u r => r.get.Holds (g.width u) (w.z u)) (h w hw)
+        (fun u hu => by simpa [nth_eq, hu] using b.inside w hw u hu) u hu
+      simpa [nth_eq, hu] using this }
+/-- Bounds in fractions, for a node that has some, or for the next. -/
 def put (b : Branch S) (v : Nat) (ends : Array (Rat × Rat))
     (h : ∀ w, S w → ∀ j < g.width v, ⟦(ends.nth j).1⟧ ≤ w.z v j ∧ w.z v j ≤ ⟦(ends.nth j).2⟧) :
-        Branch S :=
-  let r := Range.of (g.width v) (table (g.width v) fun j => (ends.nth j).1)
-    (table (g.width v) fun j => (ends.nth j).2)
+    Branch S :=
+  b.putRange v (.pure <| Range.of (g.width v) (table (g.width v) fun j => (ends.nth j).1)
+    (table (g.width v) fun j => (ends.nth j).2)) fun w hw => Range.of_holds fun j hj => by
+      simpa only [nth_table _ hj] using h w hw j hj
+/-- The same in steps. -/
+def hold (b : Branch S) (bits v : Nat) (held : Held) (h : ∀ w, S w → held.Holds w bits v) :
+    Branch S :=
+  if same : b.bits = bits then
+    let fractions (words : Words) := table (g.width v) fun j => ofSteps bits (words.at j).toInt
+    let b' : Branch S := { b with
+      held := putAt b.held v held
+      onGrid w hw := putAt_spec (P := fun u (held : Held) => held.Holds w b.bits u) (same ▸ h w hw)
+        (b.onGrid w hw) }
+    b'.putRange v (.mk fun _ => .of (g.width v) (fractions held.ends.lower) (fractions held.ends.upper))
+      fun w hw => Range.of_holds fun j hj => by
+        simp only [fractions, nth_table _ hj]
+        exact ((h w hw).ends.inside j hj).imp ofSteps_le.2 le_ofSteps.2
+  else b
+
+/-- Notes the errors of the next node. -/
+def addErrors (b : Branch S) (errors : Vec) (h : ∀ w, S w → ∀ i < g.width b.errors.size,
+    Near (w.z b.errors.size i) (g.exact (g.nth b.errors.size) w.z i) (errors.val i)) : Branch S :=
   { b with
-    ranges := if v = b.ranges.size then b.ranges.push r else b.ranges.modify v fun _ => r
-    inside w hw u hu := by
-      have new : r.Holds (g.width v) (w.z v) := Range.of_holds fun j hj => by
-        simpa only [nth_table _ hj] using h w hw j hj
-      have old := b.inside w hw u
-      clear_value r; clear h
-      split <;> rename_i e <;> simp only [e, if_true, if_false, Array.size_push, Array.size_modify,
-        nth_push, nth_modify] at hu ⊢ <;> grind }
+    errors := b.errors.push errors
+    near w hw v hv pos := by
+      rw [nth_push]; split
+      · subst v; exact h w hw
+      · exact b.near w hw v (by rw [Array.size_push] at hv; omega) pos }
 end Branch
 
 theorem clamp_le {x : K} {a l : Rat} (u) (ha : ⟦a⟧ ≤ x) (hl : ⟦l⟧ ≤ x) : ⟦clamp a l u⟧ ≤ x := by

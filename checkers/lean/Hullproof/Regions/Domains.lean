@@ -149,11 +149,18 @@ def Domain.extent (c : Subject) (p : Option Precision) (d : Domain) : Check (Ext
     "an input may overflow"
   return extent
 
-abbrev Extent.problem {p d} (extent : Extent c p d) (given : Given c) (step : Rat) (width : Nat)
-    (node : Affine) (members : Array (List Nat)) (strict : List Nat) : Problem c.graph p :=
+/-- The rules on the grid of a claim, or in fractions if it has none. -/
+def Given.stagesOn (given : Given c) (bits : Option Nat) : Stages c.graph :=
+  match bits.bind (given.grids[·]?) with
+  | some stages => stages.get
+  | none => given.stages
+
+abbrev Extent.problem {p d} (extent : Extent c p d) (given : Given c) (stages : Stages c.graph)
+    (width : Nat) (node : Affine) (members : Array (List Nat)) (strict : List Nat) : Problem c.graph p :=
   ⟨fun w => d.Has c (w.z 0), extent.lower, extent.upper, extent.shape, fun w => extent.inBox w.K _,
-    width, node, members, strict, .of given.ordered step, given.stages,
-    .mk fun _ => Stage.of _ _ step node, .mk fun _ => Stage.of _ _ 0 node, given.version⟩
+    width, node, members, strict, stages, given.stages, .mk fun _ => do
+      let some grid := stages.grid | throw "there is no grid"
+      return ⟨_, ← Stage.of grid.layouts grid.bits width node⟩, given.version⟩
 
 /-- From the keys `near` and `radius`: a neighbourhood that holds the input. -/
 def Neighbourhood.holding (surroundings : Neighbourhood) (c : Subject) (x : Array Rat)

@@ -1,5 +1,6 @@
+import Hullproof.Later
 import Hullproof.Regions.Tokens
-/-! What each token does to a branch. -/
+/-! The tokens that move the bounds of values. -/
 namespace Hullproof
 variable {K : Type} [OrderedField K] {g : Graph} {p : Option Precision}
 
@@ -10,7 +11,7 @@ structure Problem (g : Graph) (p : Option Precision) where
   (lower upper : Array Rat) (shape : Option (Shape Region))
   inBox : ∀ w, Region w → InBox (g.width 0) lower upper (w.z 0)
   (width : Nat) (node : Affine) (members : Array (List Nat)) (strict : List Nat)
-  (grid exact : Stages g) (onGrid inFractions : Thunk (Check (Stage g width node)))
+  (grid exact : Stages g) (onGrid : Thunk (Check ((bits : Nat) × Stage g bits width node)))
   /-- Of the certificate. -/
   version : Nat
 
@@ -19,22 +20,34 @@ variable (P : Problem g p) {S : Run g p → Prop}
 def Met (k : Nat) (w : Run g p) : Prop :=
   ∀ i ∈ P.members.nth k, P.node.value g w.z i ≤ 0 ∧ (i ∈ P.strict → P.node.value g w.z i < 0)
 
-/-- A lower bound on one value, or with `sign` −1 on its negative. In fractions the form has the
-given weight. -/
+/-- How many places each node has for choices. -/
+def places (v : Nat) : Nat := if v = 0 then (g.kind 0).places P.shape.isSome else P.grid.places.nth v
+
+/-- A lower bound on one value, or with `sign` −1 on its negative, in steps. -/
+def stepsOf (grid : @& Grid g) (b : @& Branch S) (within : ∀ w, S w → P.Region w) (choices : @& Choices)
+    (v i : Nat) (sign : Int64) :
+    Check { least : Wide // ∀ w, S w → ⟪least.value⟫ ≤ ⟦power grid.bits⟧ * (⟪sign.toInt⟫ * w.z v i) } := do
+  let ⟨found, first⟩ ← b.handBack grid choices v ⟨{}, [⟨v, 0, #[i], #[.of sign], rfl⟩]⟩
+  let ⟨least, second⟩ ← found.least grid.bits b P.shape within choices
+  return ⟨least, fun w hw => Std.le_trans (second w hw) <| Std.le_trans (first w hw) <| by
+    clear first second
+    simp [Pass.value, Share.value, Share.dot, Share.size, sum_succ, Words.at, nth_eq, Run.steps]; grind⟩
+
+/-- The same as a fraction. Without a grid, the form has the given weight. -/
 def endOf (b : Branch S) (within : ∀ w, S w → P.Region w) (choices : Choices) (v : Nat)
-    (i : { i // i < g.width v }) (sign : Int) (weight : Rat) :
-    Check { least : Rat // ∀ w, S w → ⟦least⟧ ≤ ⟦sign⟧ * w.z v i } := do
-  let scale := if P.grid.step = 0 then weight else 1
-  let ⟨pos⟩ ← need (0 < scale) "a weight is 0"
+    (i : { i // i < g.width v }) (sign : Int64) (weight : Rat) :
+    Check { least : Rat // ∀ w, S w → ⟦least⟧ ≤ ⟪sign.toInt⟫ * w.z v i } := do
+  if let some grid := P.grid.grid then
+    let ⟨least, h⟩ ← P.stepsOf grid b within choices v i sign
+    return ⟨ofSteps grid.bits least.value, fun w hw => ofSteps_le.2 (h w hw)⟩
+  let ⟨pos⟩ ← need (0 < weight) "a weight is 0"
   let ⟨bound, h⟩ ← b.pullBack P.grid P.shape within choices v
-    [(v, ⟨table (g.width v) fun j => if j = i then sign else 0, scale⟩)]
-  return ⟨bound.least / scale, fun w hw => le_of_mul_le (cast_pos w.K pos) <| by
+    [(v, .ofEntries (g.width v) 1 (fun _ => i) (fun _ => sign.toInt) weight)]
+  return ⟨bound.least / weight, fun w hw => le_of_mul_le (cast_pos w.K pos) <| by
     have := (h w hw).le
-    rw [Shares.value_cons, Shares.value_nil, Lean.Grind.Semiring.add_zero, dot,
-      sum_only i.2 fun j hj ne => by
-        simp [Vec.val, Vec.nth, hj, ne, Lean.Grind.Semiring.zero_mul]] at this
+    rw [Shares.value_cons, Vec.dot_ofEntries fun _ _ => i.2] at this
     rw [← ofRat_mul, Rat.mul_comm, Rat.div_mul_cancel (Rat.ne_of_gt pos)]
-    simpa [Vec.val, Vec.nth, i.2, Lean.Grind.Semiring.mul_assoc] using this⟩
+    simpa [sum_succ, Lean.Grind.Semiring.add_zero, Lean.Grind.AddCommMonoid.zero_add] using this⟩
 def lowerEnd (b : Branch S) (within : ∀ w, S w → P.Region w) (choices : Choices) (v : Nat)
     (i : { i // i < g.width v }) (weight : Rat) :
     Check { least : Rat // ∀ w, S w → ⟦least⟧ ≤ w.z v i } := do
@@ -46,124 +59,74 @@ def upperEnd (b : Branch S) (within : ∀ w, S w → P.Region w) (choices : Choi
   let ⟨least, h⟩ ← P.endOf b within choices v i (-1) weight
   return ⟨-least, fun w hw => by have := h w hw; clear h; simp at *; grind⟩
 
-/-- `t`, `u`, `w` and `x` on the ends of one node that are `chosen`, given their value's bounds. End
-2i is the lower one of value i, and 2i + 1 its upper one. -/
-def tighten (b : Branch S) (within : ∀ w, S w → P.Region w) (chosen : Nat → Rat → Rat → Bool)
-    (v : Nat) : Check (Branch S) := do
+/-- Given an end, whether its value can be below 0, and whether it can be above. End 2i is the lower
+one of value i, and 2i + 1 its upper one. -/
+abbrev Chosen := Nat → Bool → Bool → Bool
+
+def tightenFractions (b : Branch S) (within : ∀ w, S w → P.Region w) (chosen : Chosen) (v : Nat) :
+    Check (Branch S) := do
   let ⟨r, holds⟩ ← b.range v
   let ⟨ends, h⟩ ← collect (g.width v) (P := fun i (ends : Rat × Rat) => ∀ w, S w →
       ⟦ends.1⟧ ≤ w.z v i ∧ w.z v i ≤ ⟦ends.2⟧) fun i hi => do
     let l := r.lower.nth i; let u := r.upper.nth i
-    let ⟨least, above⟩ ← if chosen (2 * i) l u then P.lowerEnd b within {} v ⟨i, hi⟩ 1
-                         else pure ⟨l, fun w hw => ((holds w hw).inside i hi).1⟩
-    let ⟨most, below⟩ ← if chosen (2 * i + 1) l u then P.upperEnd b within {} v ⟨i, hi⟩ 1
-                        else pure ⟨u, fun w hw => ((holds w hw).inside i hi).2⟩
+    let ⟨least, above⟩ ← if chosen (2 * i) (l < 0) (0 < u)
+      then P.lowerEnd b within {} v ⟨i, hi⟩ 1
+      else pure ⟨l, fun w hw => ((holds w hw).inside i hi).1⟩
+    let ⟨most, below⟩ ← if chosen (2 * i + 1) (l < 0) (0 < u)
+      then P.upperEnd b within {} v ⟨i, hi⟩ 1
+      else pure ⟨u, fun w hw => ((holds w hw).inside i hi).2⟩
     return ⟨(clamp least l u, clamp most (clamp least l u) u), fun w hw =>
       have inside := (holds w hw).inside i hi; ⟨clamp_le _ (above w hw) inside.1,
         le_clamp _ (below w hw) inside.2⟩⟩
   b.narrow P.grid v ends fun w hw i hi => h.2 i hi w hw
 
-/-- The form of a token `c`, `e` or `n` is at most 0 wherever its case is met, and below 0 if it is
-`strict`. -/
-structure CaseBound (S : Run g p → Prop) where
-  (case : Nat) (bound : Bound) (strict : Bool)
-  holds : ∀ w, S w → P.Met case w → ∃ value, bound.Holds (g.width 0) (w.z 0) value ∧ value ≤ 0 ∧
-    (strict → value < 0)
+structure _root_.Hullproof.Interval where (lower upper : Int64)
+deriving Inhabited
+/-- The bound as a word, unless it is too far below 0 to be of use. -/
+@[inline] def usable (least : Wide) : Option { x : Int64 // x.toInt ≤ least.value ∧ (-x).toInt = -x.toInt } :=
+  let x := least.clamped
+  if h : -4611686018427387904 < x then some ⟨x, by
+    have : x.toInt = _ := least.toInt_clamped
+    simp only [Int64.lt_iff_toInt_lt, Int64.reduceToInt] at h
+    exact ⟨by omega, by no_wrap⟩⟩ else none
 
-def caseBound (b : Branch S) (within : ∀ w, S w → P.Region w) (exact : Bool)
-    (listed : List (Nat × Nat)) (text : ByteArray) : Check (P.CaseBound S) := do
-  let first :: parts := (splitOn text ';').toList | throw "a token is malformed"
-  let k ← parseIndex P.members.size first
-  let (weights, parts) ←
-    if peek (parts.headD .empty) 0 == '*' then
-      (·.toList, parts.tail) <$>
-        (splitOn (afterFirst (parts.headD .empty)) ',').mapM (wholly readInt)
-    else pure ([2 ^ 30], parts)
-  let (stages, stage) := if exact then (P.exact, P.inFractions) else (P.grid, P.onGrid)
-  require (weights.length = (P.members.nth k).length && (stages.step = 0 || weights.sum ≤ 2 ^ 30))
-    "the weights do not fit the case"
-  require (b.ranges.size = g.size) "the output has no bounds"
-  let choices ← readChoices g P.shape.isSome g.size listed parts
-  let c : Vec := ⟨Terms.dense ((P.members.nth k).zip weights) P.width,
-    if stages.step = 0 then 1 else 1 / 2 ^ 30⟩
-  let ⟨signs⟩ ← need (∀ i < P.width, c.integers.nth i = 0 ∨
-    0 < c.nth i ∧ i ∈ P.members.nth k) "a weight is negative"
-  let ⟨(gain, shares), first⟩ ← (← stage.get).through b c ⟨#[], 1⟩
-  let ⟨bound, h⟩ ← b.pullBack stages P.shape within choices (g.size - 1) shares
-  return ⟨k, bound.add gain, ∃ i ∈ P.members.nth k, i < P.width ∧ 0 < c.nth i ∧ i ∈ P.strict,
-      fun w hw met => by
-    have terms (i) (hi : i < P.width) : c.val i * P.node.value g w.z i ≤ 0 := by
-      rcases signs i hi with zero | ⟨pos, member⟩
-      · simp [Vec.val, Vec.nth, zero, Lean.Grind.Semiring.zero_mul]
-      · simpa [Lean.Grind.Semiring.mul_zero] using mul_le_mul (Std.le_of_lt (cast_pos w.K pos))
-          (met i member).1
-    refine ⟨_, (h w hw).add (first w hw (P.node.value g w.z) fun i _ => ?_),
-      sum_const_zero (K := w.K) ▸ sum_le terms, fun strict => ?_⟩
-    · simp [Near, Vec.val, Vec.nth, nth_eq, Lean.Grind.AddCommGroup.sub_self]
-    · obtain ⟨i, member, hi, pos, strict⟩ := of_decide_eq_true strict
-      exact sum_const_zero (K := w.K) ▸ sum_lt terms hi (by
-        simpa [Lean.Grind.Semiring.mul_zero]
-          using mul_lt_mul (cast_pos w.K pos) ((met i member).2 strict))⟩
+def tightenValue (grid : @& Grid g) (b : @& Branch S) (within : ∀ w, S w → P.Region w) (v i : Nat)
+    (isLower isUpper : Bool) (l u : Int64)
+    (h : ∀ w, S w → ⟪l.toInt⟫ ≤ w.steps grid.bits v i ∧ w.steps grid.bits v i ≤ ⟪u.toInt⟫) :
+    Check { t : Interval // ∀ w, S w →
+      ⟪t.lower.toInt⟫ ≤ w.steps grid.bits v i ∧ w.steps grid.bits v i ≤ ⟪t.upper.toInt⟫ } := do
+  let ⟨l, low⟩ : { l : Int64 // ∀ w, S w → ⟪l.toInt⟫ ≤ w.steps grid.bits v i } ← (do
+    if isLower then
+      let ⟨least, found⟩ ← P.stepsOf grid b within {} v i 1
+      if let some ⟨x, le, _⟩ := usable least then
+        if l < x then return ⟨if u < x then u else x, fun w hw =>
+          Std.le_trans (b := ⟪least.value⟫) (ofInt_le _ (by
+          simp only [Int64.lt_iff_toInt_lt]; split <;> omega))
+          (by simpa [Lean.Grind.Semiring.one_mul, Run.steps] using found w hw)⟩
+    return ⟨l, fun w hw => (h w hw).1⟩)
+  if isUpper then
+    let ⟨least, found⟩ ← P.stepsOf grid b within {} v i (-1)
+    if let some ⟨x, le, negated⟩ := usable least then
+      if -x < u then return ⟨⟨l, if -x < l then l else -x⟩, fun w hw => ⟨low w hw,
+        Std.le_trans (b := ⟪-least.value⟫) (by
+          have := found w hw; simp only [Int64.reduceToInt, ofInt_neg, ofInt_one] at this ⊢
+          rw [Run.steps]; clear found low h le negated; grind)
+        (ofInt_le _ (by simp only [Int64.lt_iff_toInt_lt]; split <;> omega))⟩⟩
+  return ⟨⟨l, u⟩, fun w hw => ⟨low w hw, (h w hw).2⟩⟩
 
-/-- The branch with the input's bounds held within the region's box, as `e` takes it. -/
-def withinBox (b : Branch S) (within : ∀ w, S w → P.Region w) : Check (Branch S) := do
-  let ⟨r, holds⟩ ← b.range 0
-  b.narrow P.grid 0 (table (g.width 0) fun j =>
-    (clamp (r.lower.nth j) (P.lower.nth j) (P.upper.nth j),
-      clamp (r.upper.nth j) (P.lower.nth j) (P.upper.nth j)))
-    fun w hw j hj => by
-      have own := (holds w hw).inside j hj; have box := P.inBox w (within w hw) j hj
-      rw [nth_table _ hj]; exact ⟨clamp_le _ own.1 box.1, le_clamp _ own.2 box.2⟩
-
-/-- No term of the remainder exceeds its least by more than all of them do. -/
-theorem _root_.Hullproof.Bound.Holds.term {bound : Bound} {n j} {x : Nat → K} {value : K}
-    (h : bound.Holds n x value) (neg : value ≤ 0) (hj : j < n) :
-    bound.remainder.val j * (x j - bound.box.middle.val j) + bound.remainder.abs.val j *
-        bound.box.radius.val j ≤ -⟦bound.least⟧ := by
-  refine Std.le_trans (le_sum (f :=
-    fun j => bound.remainder.val j * (x j - bound.box.middle.val j) + bound.remainder.abs.val j *
-      bound.box.radius.val j)
-    (fun j hj => ?_) hj) ?_
-  · have := ((h.1.near j hj).mul (bound.remainder.near_abs j)).2; grind
-  · have all := h.2; have := dot_sub (n := n) (f := bound.remainder.val) (x := x)
-      (y := bound.box.middle.val)
-    simp only [Range.least, ofRat_sub, Vec.ofRat_dot, sum_add, dot] at *; grind
-
-/-- `n`: the inputs that can still meet the one open case. -/
-def shrink (b : Branch S) (found : P.CaseBound S) :
-    Check (Branch fun w => S w ∧ P.Met found.case w) := do
-  let (bound, step) := (found.bound, P.grid.step)
-  let weights := found.bound.remainder; let box := found.bound.box
-  let room := if step = 0 then max (-bound.least) 0
-                else up step (max (-bound.least) 0 / weights.scale) * weights.scale
-  let ⟨ends, h⟩ ← collect (g.width 0) (P := fun j (ends : Rat × Rat) => ∀ w,
-      S w ∧ P.Met found.case w → ⟦ends.1⟧ ≤ w.z 0 j ∧ w.z 0 j ≤ ⟦ends.2⟧) fun j hj => do
-    let l := box.lower.nth j; let u := box.upper.nth j
-    have inside (w) (hw : S w ∧ P.Met found.case w) :=
-      let ⟨_, h, _⟩ := found.holds w hw.1 hw.2; h.1.inside j hj
-    if zero : weights.nth j = 0 then return ⟨(l, u), inside⟩ else
-    let width := down step (room / (weights.nth j).abs) + step
-    let ⟨wide⟩ ←
-      need (-found.bound.least ≤ (weights.nth j).abs * width) "an input is narrowed too far"
-    have near (w) (hw : S w ∧ P.Met found.case w) :
-        (0 < weights.nth j → w.z 0 j ≤ ⟦l + width⟧) ∧
-            (weights.nth j < 0 → ⟦u - width⟧ ≤ w.z 0 j) := by
-      obtain ⟨_, h, neg, _⟩ := found.holds w hw.1 hw.2
-      have term := Std.le_trans (h.term neg hj) (ofRat_neg (K := w.K) _ ▸ cast_le w.K wide)
-      rw [Vec.val_abs, ofRat_mul, Vec.val] at term
-      simp only [ofRat_add, ofRat_sub, l, u, box, h.1.ends j hj]; clear_value width; clear inside h
-        wide
-      refine ⟨fun pos => le_of_mul_le (cast_pos w.K pos) ?_,
-        fun neg => le_of_mul_le (cast_pos w.K (Rat.neg_lt_neg neg)) ?_⟩
-      · rw [Rat.abs_of_nonneg (Rat.le_of_lt pos)] at term; simp only [weights] at *; grind
-      · rw [Rat.abs_of_nonpos (Rat.le_of_lt neg)] at term; simp only [weights,
-          ofRat_neg] at *; grind
-    if pos : 0 < weights.nth j then return ⟨(l, clamp (l + width) l u),
-      fun w hw => ⟨(inside w hw).1, le_clamp _ ((near w hw).1 pos) (inside w hw).2⟩⟩
-    else return ⟨(clamp (u - width) l u, u), fun w hw =>
-      ⟨clamp_le _ ((near w hw).2 (Rat.lt_of_le_of_ne (Rat.not_lt.1 pos) zero)) (inside w hw).1,
-        (inside w hw).2⟩⟩
-  (b.restrict fun _ => And.left).narrow P.grid 0 ends fun w hw j hj => h.2 j hj w hw
+/-- `t`, `u`, `w` and `x` on the ends of one node that are `chosen`. -/
+def tighten (b : Branch S) (within : ∀ w, S w → P.Region w) (chosen : Chosen) (v : Nat) :
+    Check (Branch S) := do
+  let some grid := P.grid.grid | P.tightenFractions b within chosen v
+  let ⟨old, holds⟩ ← b.heldAt grid.bits v
+  let n := g.width v
+  let ⟨ends, _, h⟩ ← collectInTasks n (if g.width 0 < 500 then 1024 else 32 + n / 256) fun i hi =>
+    let l := old.ends.lower.at i; let u := old.ends.upper.at i
+    P.tightenValue grid b within v i (chosen (2 * i) (l < 0) (0 < u)) (chosen (2 * i + 1) (l < 0) (0 < u))
+      l u fun w hw => (holds w hw).ends.inside i hi
+  b.narrowSteps P.grid grid.bits v (.of n (.table n fun i => (ends.nth i).lower)
+    (.table n fun i => (ends.nth i).upper)) fun w hw => Ends.of_holds fun i hi => by
+      simpa only [Words.at_table, n, hi, if_true] using h i hi w hw
 
 end Problem
 end Hullproof

@@ -31,33 +31,32 @@ def Directions.restrict {S T : Run g none → Prop} (D : Directions S) (sub : �
 
 /-- Reads the tokens of one branch. -/
 def Problem.closePairs (P : Problem g none) (r : Ratio) (fits : r.Fits g)
-    (D : Directions P.Region) :
+    (D : Directions P.Region) (pieces : Pieces) :
     (fuel : Nat) → (S : Run g none → Prop) → Branch S → (∀ w, S w → P.Region w) → Convex S →
-    (listed : List (Nat × Nat)) → Cursor → Check { _rest : Cursor // r.HoldsOn S }
-  | 0, _, _, _, _, _, _ | _, _, _, _, _, _, ⟨[], _⟩ => throw "a piece ends before its last branch"
-  | fuel + 1, S, b, within, convex, listed, ⟨token :: tokens, pieces⟩ => do
-    let (letter, rest, cursor) := (peek token 0, afterFirst token, Cursor.mk tokens pieces)
+    (listed : Array (Nat × Nat)) → List ByteArray → Check (Closed (r.HoldsOn S))
+  | 0, _, _, _, _, _, _ | _, _, _, _, _, _, [] => throw "it ends before its last branch"
+  | fuel + 1, S, b, within, convex, listed, token :: tokens => do
+    let (letter, rest) := (peek token 0, afterFirst token)
     match letter with
     | 'd' | 'g' =>
       let ⟨h⟩ ← b.closePairs P.grid.step r fits (D.restrict within) (letter == 'g') rest
-      return ⟨cursor, h⟩
+      return (tokens, .now h)
     | 's' | 'h' | 'v' =>
       let ⟨may⟩ ← need r.MaySplit "a lower bound on distances cannot be pieced together"
       let ⟨0, j, level, low, high⟩ ← P.split b letter rest
         | throw "a proof about pairs splits only inputs"
-      let ⟨cursor, first⟩ ← closePairs P r fits D fuel _ low (fun w hw => within w hw.1)
-        (convex.below j level) listed cursor
-      let ⟨cursor, second⟩ ← closePairs P r fits D fuel _ high (fun w hw => within w hw.1)
-        (convex.above j level) listed cursor
-      return ⟨cursor, .join fits may convex first second⟩
+      let (tokens, first) ← closePairs P r fits D pieces fuel _ low (fun w hw => within w hw.1)
+        (convex.below j level) listed tokens
+      let (tokens, second) ← closePairs P r fits D pieces fuel _ high (fun w hw => within w hw.1)
+        (convex.above j level) listed tokens
+      return (tokens, (first.and second).imp fun h => .join fits may convex h.1 h.2)
     | 'p' =>
-      let ⟨after, h⟩ ←
-        closePairs P r fits D fuel S b within convex listed (← cursor.enter (← wholly readNat rest))
-      require after.tokens.isEmpty "a piece goes on after its last branch"
-      return ⟨{ after with tokens }, h⟩
+      let k ← wholly readNat rest
+      return (tokens, .spawn fun _ =>
+        pieces.replay k (closePairs P r fits D pieces fuel S b within convex listed))
     | _ => match ← P.bound b within listed letter rest with
-      | .goesOn b listed => closePairs P r fits D fuel S b within convex listed cursor
-      | .empty h => return ⟨cursor, fun _ _ _ _ ⟨_, hx⟩ => absurd hx (h _)⟩
+      | .goesOn b listed => closePairs P r fits D pieces fuel S b within convex listed tokens
+      | .empty h => return (tokens, .now fun _ _ _ _ ⟨_, hx⟩ => absurd hx (h _))
 
 /-- A point of a hull is its first row plus a combination of the steps to the others. -/
 theorem InHull.steps {n first : Nat} {others : Array Nat} {p : Nat → Nat → K} {x : Nat → K}
@@ -130,15 +129,13 @@ def allPairs : Rule := fun {c} given claim => do
   let extent ← d.extent c none
   let ⟨r, fits⟩ ← readRatio c.graph claim
   let span ← claim.optional "span" (oneOf [("rows", ())])
-  let P := extent.problem given (mkRat 1 (2 ^ (← claim.field "grid" (between 0 60)))) 0 {} #[] []
+  let P := extent.problem given (given.stagesOn (some (← claim.field "grid" (between 0 60)))) 0 {} #[] []
   have inside {K : Type} [FieldFor c.graph K] {x : Nat → K} :=
     inside_domain (d := d) (x := x) given.ordered
-  let pieces ← claim.field "proof" (all bytes)
-  let ⟨after, h⟩ ← P.closePairs r fits (← extent.directions given.ordered span.isSome)
-    (pieces.foldl (· + ·.size) 1) _ (← P.start) (fun _ => id)
-    (fun _ _ _ _ _ pos small hx hy => inside.2 (.segment pos small (inside.1 hx) (inside.1 hy))) []
-    (← Problem.Cursor.enter ⟨[], pieces.map some⟩ 0)
-  after.finish
+  let pieces ← claim.field "proof" Pieces.read
+  let (directions, start) := (← extent.directions given.ordered span.isSome, ← P.start)
+  let ⟨h⟩ ← (← pieces.replay 0 <| P.closePairs r fits directions pieces pieces.fuel _ start (fun _ => id)
+    (fun _ _ _ _ _ pos small hx hy => inside.2 (.segment pos small (inside.1 hx) (inside.1 hy))) #[]).wait
   return [⟨.allPairs d r, fun K _ x y hx hy => h K x y (inside.2 hx) (inside.2 hy)⟩]
 
 /-- The change of each value is within `radius` of `middle`. -/

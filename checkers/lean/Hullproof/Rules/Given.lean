@@ -13,6 +13,8 @@ structure Given (c : Subject) where
   version : Nat
   /-- The nodes' rules in fractions. -/
   stages : Stages c.graph
+  /-- The same on each grid, by its binary places, so that many claims round the weights once. -/
+  grids : Array (Thunk (Stages c.graph))
   kept : Array (Thunk (Check ((depth : Nat) × Images c depth)))
   /-- What the earlier claims proved, the latest first. -/
   facts : List (Proved c)

@@ -5,10 +5,6 @@ namespace Hullproof
 open Json
 variable {K : Type} [OrderedField K] {c : Subject}
 
-/-- The step of the grid, or 0. -/
-def readStep (claim : Json) : Check Rat :=
-  return ((← claim.optional "grid" (between 0 1000)).map fun bits => mkRat 1 (2 ^ bits)).getD 0
-
 def readCases (g : Graph) (json : Json) : Check Cases := do
   json.allow "sizes outputs bias inputs strict"
   let outputs ← json.field "outputs" (rows (g.width (g.size - 1)) none)
@@ -30,9 +26,9 @@ def region : Rule := fun {c} given claim => do
   let d ← given.readDomain claim
   let extent ← d.extent c p
   let q ← claim.field "cases" (readCases g)
-  let step ← readStep claim
+  let stages := given.stagesOn (← claim.optional "grid" (between 0 1000))
   let node : Affine := { bias := q.bias, operands := #[.of (g.size - 1) q.outputs, .of 0 q.inputs] }
-  let P := extent.problem given step q.bias.size node q.members q.strict
+  let P := extent.problem given stages q.bias.size node q.members q.strict
   let ⟨h⟩ ← claim.field "proof" P.replay
   return [⟨.region d q p, fun K _ z isRun inside k met => h ⟨K, z, isRun⟩ inside k met.1
       fun i hi => by
@@ -79,10 +75,10 @@ def robust : Rule := fun {c} given claim => do
   let g := c.graph
   let p ← c.readPrecision claim
   let (surroundings, outputs) := (← given.readSurroundings claim, ← readOutputs c claim)
-  let step ← readStep claim
-  let grid := Stages.of given.ordered step
+  let stages := given.stagesOn (← claim.optional "grid" (between 0 1000))
   let m := g.width (g.size - 1)
-  noPointTwice <| Array.toList <| ← claim.field "regions" <| all fun json => do
+  noPointTwice <| Array.toList <| ← claim.field "regions" fun regions => do
+   mapInTasks (← regions.items) fun json => do
     json.allow "rows radius proof"
     let b : Neighbourhood := { surroundings with
       rows := ← json.field "rows" (list c.count), radius := ← json.field "radius" number }
@@ -91,9 +87,7 @@ def robust : Rule := fun {c} given claim => do
     let extent ← (Domain.around b).extent c p
     let leads : Matrix := ⟨table (m - 1) fun k => [(own, 1), (if k < own then k else k + 1, -1)], 1⟩
     let node : Affine := { operands := #[.of (g.size - 1) leads] }
-    let P : Problem g p := ⟨fun w => b.Has c (w.z 0), extent.lower, extent.upper, extent.shape,
-      fun w => extent.inBox w.K _, m - 1, node, table (m - 1) ([·]), [], grid, given.stages,
-        .mk fun _ => Stage.of g _ step node, .mk fun _ => Stage.of g _ 0 node, given.version⟩
+    let P := extent.problem given stages (m - 1) node (table (m - 1) ([·])) []
     let ⟨h⟩ ← json.field "proof" P.replay
     return ⟨.robust b own p, fun K _ z isRun has =>
         ⟨inside, fun k hk ne => Classical.byContradiction fun lost => by
@@ -110,7 +104,8 @@ def robust : Rule := fun {c} given claim => do
           (z (g.size - 1)) i) := rfl
         rw [this, Matrix.apply_terms, row]; simp [hk, inside, show leads.scale = 1 from
           rfl]; clear h this row e lost; grind
-      simp only [Problem.Met, P, nth_table _ hi, List.mem_singleton, forall_eq, level]
+      simp only [Problem.Met, P, nth_table _ hi, List.mem_singleton, forall_eq]
+      show node.value g z i ≤ 0 ∧ _; rw [level]
       have lost : ¬ z (g.size - 1) k < z (g.size - 1) own := lost
       exact ⟨by clear h level e; grind, nofun⟩⟩⟩
 

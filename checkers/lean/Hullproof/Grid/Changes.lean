@@ -1,0 +1,32 @@
+import Hullproof.Grid.Rule
+/-! The changes of a form at one node, in words. -/
+namespace Hullproof
+
+/-- By place: whether the amount is added, and the amount in units of 2ᵉ. Empty if there are none. -/
+abbrev ChangeTable := Array (Option (Bool × Word))
+def Choices.changesAt (choices : @& Choices) (n v : Nat) (e : Int) : ChangeTable :=
+  choices.changes.foldl (init := #[]) fun all (u, i, adds, amount) =>
+    if u = v then (if all.size = 0 then .replicate n none else all).setIfInBounds i
+      (some (adds, .of (.ofInt (scaledDown amount (-30 - e))))) else all
+@[always_inline, inline] def ChangeTable.apply (changes : ChangeTable) (i : Nat) (d : Int64) : Int64 :=
+  if h : i < changes.size then
+    match changes[i] with
+    | some (adds, amount) => amount.get + if adds then d else 0
+    | none => d
+  else d
+
+/-- The same form, in which each of these units comes, if only with the coefficient 0. -/
+def Share.including (c : Share) {n} (inside : c.Inside n) (units : List Nat) :
+    { s : Share // s.Equals c ∧ s.Inside n } :=
+  let comes := c.units.foldl (·.setIfInBounds · true) (.replicate n false : Array Bool)
+  let missing := (units.eraseReps.filter fun i => i < n && !comes.nth i).toArray
+  ⟨c.append ⟨0, 0, missing, .zeros missing.size, by simp [Words.zeros]⟩, ⟨rfl, rfl, fun K _ x => by
+    rw [dot_append, show dot ⟨0, 0, missing, _, _⟩ x = 0 from sum_eq_zero fun k _ => by
+      simp [Words.at, Words.zeros, Lean.Grind.Semiring.zero_mul], Lean.Grind.Semiring.add_zero]⟩,
+    fun k hk => by
+      rcases Array.mem_append.1 (nth_mem hk) with old | new
+      · obtain ⟨i, hi, same⟩ := Array.mem_iff_getElem.1 old
+        exact same ▸ by simpa [nth_eq, hi] using inside i hi
+      · exact of_decide_eq_true (Bool.and_eq_true_iff.1 (List.mem_filter.1 (List.mem_toArray.1 new)).2).1⟩
+
+end Hullproof

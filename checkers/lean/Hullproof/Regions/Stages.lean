@@ -1,0 +1,60 @@
+import Hullproof.Grid.Affine
+import Hullproof.Grid.Areas
+import Hullproof.Grid.Rectifier
+import Hullproof.Operations
+/-! The rules of all nodes, in fractions or on one grid. Each is made when it is first needed. -/
+namespace Hullproof
+variable {g : Graph}
+
+def Graph.Ordered.region (ordered : g.Ordered) (step : Rat) (v : Nat) : RegionRule g v :=
+  if inside : g.Inner v then (ordered.laws inside).region step
+  else { bounds := fun _ => throw s!"there is no node {v}"
+         pull := fun _ _ _ => throw s!"there is no node {v}" }
+
+/-- The operations that have a rule of their own in words. -/
+def Graph.gridRule (g : Graph) (layouts : Layouts g) (bits v : Nat) (general : RegionRule g v) :
+    GridRule g bits v :=
+  match kind : (g.nth v).operation with
+  | .affine node =>
+    if h : g.Inner v ∧ node.Before v then Affine.onGrid ⟨kind, h.1, h.2⟩ layouts bits
+    else general.onGrid bits
+  | .rectifier _ => match Rectifier.find g v with
+    | .ok ⟨_, site⟩ => Rectifier.onGrid site bits
+    | .error reason => .failing reason
+  | _ => general.onGrid bits
+
+structure GridNode (g : Graph) (bits v : Nat) where
+  (layout : Check (Layout (g.width v))) (rule : GridRule g bits v)
+structure Grid (g : Graph) where
+  (bits : Nat) (layouts : Layouts g) (cells : Array (Thunk ((v : Nat) × GridNode g bits v)))
+@[noinline] def GridNode.missing (bits v : Nat) : GridNode g bits v :=
+  ⟨throw s!"there is no node {v}", .failing s!"there is no node {v}"⟩
+@[always_inline, inline] def Grid.get (grid : Grid g) (v : Nat) : GridNode g grid.bits v :=
+  if h : v < grid.cells.size then
+    let ⟨u, node⟩ := grid.cells[v].get
+    if same : u = v then same ▸ node else .missing _ v
+  else .missing _ v
+
+structure Stages (g : Graph) where
+  /-- Of the grid, or 0. -/
+  step : Rat
+  (cells : Array (Thunk ((v : Nat) × RegionRule g v))) (grid : Option (Grid g))
+  /-- By node, as its `Kind` has them for a region without a shape. -/
+  (follows : Array (Option Nat)) (places : Array Nat)
+  ordered : g.Ordered
+def Stages.of (ordered : g.Ordered) (step : Rat) : Stages g :=
+  { step, ordered, grid := none
+    cells := table g.size fun v => .mk fun _ => ⟨v, ordered.region step v⟩
+    follows := table g.size fun v => (g.kind v).follows
+    places := table g.size fun v => (g.kind v).places false }
+def Stages.get (stages : Stages g) (v : Nat) : RegionRule g v :=
+  match stages.cells[v]? with
+  | some cell =>
+    if same : cell.get.1 = v then same ▸ cell.get.2 else stages.ordered.region stages.step v
+  | none => stages.ordered.region stages.step v
+def Stages.onGrid (ordered : g.Ordered) (bits : Nat) : Stages g :=
+  let stages := Stages.of ordered (ofSteps bits 1); let layouts := g.layouts.get
+  { stages with grid := some ⟨bits, layouts, table g.size fun v => .mk fun _ =>
+      ⟨v, layouts v, g.gridRule layouts bits v (stages.get v)⟩⟩ }
+
+end Hullproof
