@@ -83,62 +83,35 @@ def allLines (site : At g v source f) (step : Rat) (b : Branch S) :
         have := h w.K _ (same ▸ site.has b known hi w hw)
         rw [same] at this; exact site.run w hi ▸ this⟩
 
-/-- The number that the coefficient `c` multiplies for the total, with the slope `s`. -/
-def gainAt (step : Rat) (lines : Lines) (c : Int) (s : Rat) : Rat :=
-  let round q := if step = 0 then trim (placesFor 0) q else down step q
-  if c = 0 then 0 else if 0 < c then round (lines.lower.intercept s)
-  else -round (lines.upper.intercept (-s))
-theorem gainAt_le (step c s) {lines : Lines} {t y : K} (h : lines.Hold t y) :
-    ⟦(c : Int)⟧ * (⟦gainAt step lines c s⟧ + ⟦s⟧ * t) ≤ ⟦c⟧ * y := by
-  have round (q) : (⟦if step = 0 then trim (placesFor 0) q else down step q⟧ : K) ≤ ⟦q⟧ := by
-    split
-    · exact trim_le ..
-    · exact down_le ..
-  have low := Std.le_trans (round _) (h.lower s); have high := Std.le_trans (round _) (h.upper (-s))
-  clear round; unfold gainAt; dsimp only
-  generalize (if step = 0 then trim _ (lines.lower.intercept s) else _) = a at *
-  generalize (if step = 0 then trim _ (lines.upper.intercept (-s)) else _) = b at *
-  split
-  · subst c; simp [Lean.Grind.Semiring.zero_mul]
-  split
-  · exact mul_le_mul (Std.le_of_lt (cast_int_pos K ‹_›)) (by clear high; grind)
-  · have := mul_le_mul (cast_nonneg K (Rat.intCast_nonneg.2 (show 0 ≤ -c by omega))) high
-    simp only [Rat.intCast_neg, ofRat_neg] at this ⊢; clear low high; grind
+/-- The line of the lower side, or of the upper one, whose heights are negated. -/
+def lineOf (step unit : Rat) (lines : Lines) (isNegated : Bool) (position : Option Rat) : Rat × Rat :=
+  let side := if isNegated then lines.upper else lines.lower
+  let round s := if step = 0 then trim 64 s else down unit s
+  let wanted := position.elim side.middle side.slope
+  let s := if isNegated then -round (-wanted) else round wanted
+  (if step = 0 then trim (placesFor 0) (side.intercept s) else down step (side.intercept s), s)
 
-def slopeAt (lines : Lines) (c : Int) (position : Option Rat) : Rat :=
-  if c = 0 then 0 else if 0 < c then position.elim lines.lower.middle lines.lower.slope
-  else -position.elim lines.upper.middle lines.upper.slope
-
-def pull (site : At g v source f) (step : Rat) (b : Branch S) (choices : Choices) (c : Vec) :
-    Check (Pulled S v c) := do
-  let n := g.width v
-  let ⟨pos⟩ ← need (0 ≤ c.scale) "a unit is negative"
+def planes (site : At g v source f) (step : Rat) (b : Branch S) : Check (Planes S v) := do
   let ⟨all, _, h⟩ ← allLines site step b
-  let given := choices.given n v
-  let slope i := slopeAt (all.nth i) (c.integers.nth i) (given.nth i)
-  let slopes : Vec := if step = 0 then .table n fun i => trim 64 (slope i) else
-    let unit := slopeUnit (all.foldl (max · ·.steepest) 0)
-    ⟨table n fun i => steps unit (slope i), unit⟩
-  let gains := Vec.table n fun i => gainAt step (all.nth i) (c.integers.nth i) (slopes.nth i)
-  let d : Vec := ⟨table n fun i => c.integers.nth i * slopes.integers.nth i, c.scale * slopes.scale⟩
-  let m := choices.moved step n v c
-  let rest := c.dot n gains +
-    ∑ i < n, changeGain m.scale (m.integers.nth i) (all.nth i).left (all.nth i).right
-  return ⟨(down step rest, [(source, d), (source, m)]), fun w hw => by
-    have : ⟦rest⟧ + (dot n d.val (w.z source) + dot n m.val (w.z source)) ≤
-        dot n c.val (w.z v) := by
-      simp only [rest, ofRat_add, Vec.ofRat_dot, ofRat_sum, dot, ← sum_add]
-      refine sum_le fun i hi => ?_
-      have line := mul_le_mul (cast_nonneg w.K pos)
-        (gainAt_le step (c.integers.nth i) (slopes.nth i) (h i hi w hw))
-      have change := changeGain_le m.scale (m.integers.nth i) (h i hi w hw).inside
-      rw [Vec.val_table _ hi]; generalize gainAt step _ _ _ = gain at *
-      generalize changeGain _ _ _ _ = loss at *
-      simp only [Vec.val, Vec.nth, d, nth_table _ hi, ofRat_mul, Rat.intCast_mul] at line change ⊢
-      clear_value rest m d gains slopes; clear h; grind
-    have := down_le w.K step rest
-    simp only [Shares.value_cons, Shares.value_nil, site.same, n] at *
-    clear_value rest d m; clear h; grind⟩
+  let unit := slopeUnit (all.foldl (max · ·.steepest) 0)
+  return { source, unit, first := id, member := id
+           plane i isNegated given :=
+             let (gain, s) := lineOf step unit (all.nth i) isNegated (given i); ⟨gain, [(i, s)]⟩
+           ends j := ((all.nth j).left, (all.nth j).right)
+           inside w hw j hj := (h j (site.same ▸ hj) w hw).inside
+           below w hw i hi isNegated given := by
+             have round (q) : (⟦if step = 0 then trim (placesFor 0) q else down step q⟧ : w.K) ≤ ⟦q⟧ := by
+               split
+               · exact trim_le ..
+               · exact down_le ..
+             have line : ⟦(lineOf step unit (all.nth i) isNegated (given i)).1⟧ ≤
+                 (if isNegated then -w.z v i else w.z v i) -
+                   ⟦(lineOf step unit (all.nth i) isNegated (given i)).2⟧ * w.z source i := by
+               cases isNegated
+               · exact Std.le_trans (round _) ((h i hi w hw).lower _)
+               · exact Std.le_trans (round _) ((h i hi w hw).upper _)
+             simp only [Plane.Holds, total_cons, total_nil]; generalize lineOf _ _ _ _ _ = found at line ⊢
+             clear round h; grind }
 
 def kind (h : (g.nth v).operation = f.operation source)
     (stretch : At g v source f → ((u : Nat) → Check (Stretch g u)) →
@@ -153,10 +126,8 @@ def kind (h : (g.nth v).operation = f.operation source)
   laws inside fits :=
     have site : At g v source f := ⟨h, inside, fits.1, fits.2⟩
     .ofEnclosed site.enclosed site.isLocal (stretch site) fun step =>
-      { bounds := bounds site step
-        pull := pull site step
-        outlines := fun b changed => if v ∈ changed ∨ source ∈ changed
-          then some (table (g.width v) fun i => (outlineAt f source v step b i).1) else none }
+      { RegionRule.ofPlanes (bounds site step) (planes site step) with
+        outlines := fun b => table (g.width v) fun i => (outlineAt f source v step b i).1 }
 
 end Unary
 end Hullproof

@@ -139,9 +139,9 @@ def Stage.bounds (site : Affine.At g v node) (stage : Stage g bits (g.width v) n
     let some ⟨x, h⟩ := (sums.nth i).2.toWord? | throw tooLarge
     let some ⟨y, same⟩ := (Wide.addProduct {} (-1) x).toWord? | throw tooLarge
     return ⟨y, by simp [same, h]⟩
-  return ⟨⟨.of m lower upper, words, #[]⟩, errors, fun w hw => ⟨Ends.of_holds fun i hi => by
+  return ⟨⟨.of m lower upper, words, #[], none⟩, errors, fun w hw => ⟨Ends.of_holds fun i hi => by
     rw [low i hi, high i hi, ofInt_neg]; exact inside w hw i hi,
-    fun _ i hi => scaled w.K i hi _ _ (near w hw i hi)⟩, near⟩
+    fun _ i hi => scaled w.K i hi _ _ (near w hw i hi), nofun⟩, near⟩
 
 /-- Adds cᵀA for each operand to the shares. -/
 def Branch.addShares (b : @& Branch S) (bits : Nat) (c : @& Share) (small : c.norm ≤ 2147483648)
@@ -164,6 +164,11 @@ def Branch.addShares (b : @& Branch S) (bits : Nat) (c : @& Share) (small : c.no
       rw [h w hw, this, total_cons, Share.value, node, exponent, power_add]
       clear h same holds this node exponent; grind⟩
 
+/-- Adds c · b − |c| · E for coefficient `k`. -/
+@[always_inline, inline] def addTerm (c : Share) (bias errors : Words) (k : Nat) (sum : Wide) : Wide :=
+  let own := c.words.at k; let sum := sum.addProduct own (bias.at (c.units.nth k))
+  if errors.size = 0 then sum else sum.addProduct (if own < 0 then own else -own) (errors.at (c.units.nth k))
+
 /-- Hands back coefficients on values `y` that lie within the `errors` of the node's sums. -/
 def Stage.through (stage : @& Stage g bits m node) (b : @& Branch S) (c : @& Share) (inside : c.Inside m)
     (errors : @& Words) (total : Wide) (others : List Share) :
@@ -175,12 +180,9 @@ def Stage.through (stage : @& Stage g bits m node) (b : @& Branch S) (c : @& Sha
   let norm := c.norm
   let ⟨small⟩ ← need (norm ≤ 2147483648) tooLarge
   let ⟨all, shares⟩ ← b.addShares bits c small others stage.maps
-  let step k (sum : Wide) :=
-    let own := c.words.at k; let sum := sum.addProduct own (stage.bias.at (c.units.nth k))
-    if errors.size = 0 then sum else sum.addProduct (if own < 0 then own else -own) (errors.at (c.units.nth k))
-  let gain := c.size.fold (fun k _ => step k) (Wide.addProduct {} (.ofNat norm) less)
+  let gain := c.size.fold (fun k _ => addTerm c stage.bias errors k) (Wide.addProduct {} (.ofNat norm) less)
   return ⟨⟨total.addScaled gain c.exponent, all⟩, fun w hw y near => by
-    have gains : ⟪gain.value⟫ ≤ _ := Wide.value_fold (step := step) _ (term := fun k =>
+    have gains : ⟪gain.value⟫ ≤ _ := Wide.value_fold (step := addTerm c stage.bias errors) _ (term := fun k =>
         ⟪(c.words.at k).toInt⟫ * y (c.units.nth k) - ⟪(c.words.at k).toInt⟫ *
           Hullproof.total stage.maps (·.row (w.steps bits) (c.units.nth k)) -
           ⟪(c.words.at k).toInt.natAbs⟫ * ⟪less.toInt⟫) fun k (hk : k < c.size) sum => by
@@ -191,19 +193,19 @@ def Stage.through (stage : @& Stage g bits m node) (b : @& Branch S) (c : @& Sha
           -(c.words.at k).toInt.natAbs := by
         have : (-c.words.at k).toInt = -(c.words.at k).toInt := by no_wrap
         simp only [Int64.lt_iff_toInt_lt, Int64.toInt_zero]; split <;> omega
-      have : (step k sum).value = sum.value + (c.words.at k).toInt * (stage.bias.at (c.units.nth k)).toInt +
+      have : (addTerm c stage.bias errors k sum).value = sum.value + (c.words.at k).toInt * (stage.bias.at (c.units.nth k)).toInt +
           -(c.words.at k).toInt.natAbs * (errors.at (c.units.nth k)).toInt := by
-        simp only [step]; split
+        simp only [addTerm]; split
         · rw [show errors.at _ = 0 from dif_neg (by omega)]; simp
         · rw [Wide.value_addProduct, Wide.value_addProduct, size]
       simp only [this, ofInt_add, ofInt_mul, ofInt_neg]
-      clear_value step gain; clear this size short near moved shares inside small; grind
+      clear_value gain; clear this size short near moved shares inside small; grind
     rw [sum_sub, sum_sub, ← sum_mul, ← c.ofInt_norm, Wide.value_addProduct, Wide.value_long,
       Int64.toInt_ofNat_of_lt (by omega), Int.zero_add, ofInt_mul] at gains
     have := mul_le_mul (power_nonneg w.K c.exponent) gains
     have := total.addScaled_le w.K gain c.exponent
     simp only [Pass.value, shares w hw, Share.dot, norm] at *
-    clear_value gain step; clear gains near moved shares inside small; grind⟩
+    clear_value gain; clear gains near moved shares inside small; grind⟩
 
 def Stage.pull (site : Affine.At g v node) (stage : @& Stage g bits (g.width v) node) (b : @& Branch S)
     (c : @& Share) (inside : c.Inside (g.width v)) (total : Wide) (others : List Share) :

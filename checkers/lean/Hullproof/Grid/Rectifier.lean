@@ -1,4 +1,4 @@
-import Hullproof.Grid.Changes
+import Hullproof.Grid.Slopes
 import Hullproof.Operations.Rectifier
 /-! A rectifier on the grid. Slopes count in units of 2⁻³⁰. -/
 namespace Hullproof.Rectifier
@@ -11,15 +11,6 @@ theorem relu_mul {a : K} (pos : 0 ≤ a) (t : K) : relu (a * t) = a * relu t := 
 theorem At.steps (site : At g v source) (w : Run g p) (bits i) (hi : i < g.width v) :
     w.steps bits v i = relu (w.steps bits source i) := by
   rw [Run.steps, site.run w i hi, ← relu_mul (power_nonneg ..)]; rfl
-
-/-- ⌊2³⁰ · `part` / `whole`⌋, for 0 ≤ `part` ≤ `whole`. An estimate from the leading bits is off by at
-most one. -/
-def fractionOf (part whole : Int64) : Int64 :=
-  let s := whole.toUInt64.log2.toNat - 32
-  let guess := shiftDown part s * 536870912 / shiftDown whole (s + 1)
-  let guess := if s = 0 then (part.toUInt64 * 1073741824 / whole.toUInt64).toInt64 else guess
-  if isLess 1073741824 part guess whole then guess - 1
-  else if isLess 1073741824 part (guess + 1) whole then guess else guess + 1
 
 @[inline] def positivePart (x : Int64) : Int64 := if x < 0 then 0 else x
 theorem ofInt_positivePart (x : Int64) : (⟪(positivePart x).toInt⟫ : K) = relu ⟪x.toInt⟫ := by
@@ -100,6 +91,11 @@ theorem rest_nonneg {c d l u : Int64} {t : K} (usual : hasNoRest c d l u)
   · have := mul_le_mul (ofInt_nonneg K pos) (show t ≤ relu t by grind)
     have := mul_le_mul_right (show 0 ≤ relu t by grind) (ofInt_le K le); clear cases h; grind
 
+@[always_inline, inline] def addRestAt (s : Share) (passed lower upper : Words) (k : Nat) (sum : Wide) : Wide :=
+  let c := s.words.at k; let d := passed.at k
+  let l := lower.at (s.units.nth k); let u := upper.at (s.units.nth k)
+  if hasNoRest c d l u then sum else addRest sum c d l u
+
 def hand (site : At g v source) (bits : Nat) (b : @& Branch S) (choices : @& Choices) (c : Share)
     (inside : c.Inside (g.width v)) (total : Wide) (others : List Share) :
     Check (Handed S bits v c total others) := do
@@ -114,21 +110,17 @@ def hand (site : At g v source) (bits : Nat) (b : @& Branch S) (choices : @& Cho
     let i := s.units.nth k; let own := s.words.at k; let chord := chords.at i
     let steep := 16 * chord - 8053063680
     let slope := if own < 0 then chord
-      else if given.nth i ≠ 0 ∧ lower.at i < 0 ∧ 0 < upper.at i then .ofNat (given.nth i - 1) * 16777216
+      else if given.nth i ≠ 0 ∧ lower.at i < 0 ∧ 0 < upper.at i then givenSlope (given.nth i)
       else if steep < 0 then 0 else if 1073741824 < steep then 1073741824 else steep
     changes.apply i ((own * slope) >>> 30)
-  let step k (sum : Wide) :=
-    let c := s.words.at k; let d := passed.at k
-    let l := lower.at (s.units.nth k); let u := upper.at (s.units.nth k)
-    if hasNoRest c d l u then sum else addRest sum c d l u
-  let rest := s.size.fold (fun k _ => step k) {}
+  let rest := s.size.fold (fun k _ => addRestAt s passed lower upper k) {}
   return ⟨⟨total.addScaled rest s.exponent, .build source s.exponent s.size s.units.nth passed.at :: others⟩,
     fun w hw => by
-      have rests : ⟪rest.value⟫ ≤ _ := Wide.value_fold (step := step) {} (term := fun k =>
+      have rests : ⟪rest.value⟫ ≤ _ := Wide.value_fold (step := addRestAt s passed lower upper) {} (term := fun k =>
           ⟪(s.words.at k).toInt⟫ * w.steps bits v (s.units.nth k) -
             ⟪(passed.at k).toInt⟫ * w.steps bits source (s.units.nth k)) fun k (hk : k < s.size) sum => by
         have between := (h w hw).ends.inside (s.units.nth k) (by rw [site.same]; exact inside k hk)
-        simp only [step, site.steps w bits _ (inside k hk)]; split
+        simp only [addRestAt, site.steps w bits _ (inside k hk)]; split
         · have := (Lean.Grind.OrderedAdd.add_le_right_iff ⟪sum.value⟫).1 (rest_nonneg ‹_› between)
           rwa [Lean.Grind.Semiring.add_zero] at this
         · exact addRest_le _ _ _ between
@@ -137,7 +129,7 @@ def hand (site : At g v source) (bits : Nat) (b : @& Branch S) (choices : @& Cho
       have := total.addScaled_le w.K rest s.exponent
       simp only [Pass.value, total_cons]
       rw [Share.value, Share.dot_build, Share.node_build, Share.exponent_build, ← same.exponent]
-      clear_value rest step passed; clear h rests inside same; grind⟩
+      clear_value rest passed; clear h rests inside same; grind⟩
 
 def onGrid (site : At g v source) (bits : Nat) : GridRule g bits v :=
   ⟨heldBounds site bits, hand site bits⟩

@@ -1,7 +1,6 @@
 import Hullproof.Regions.Rule
 import Hullproof.Words.Gather
-/-! An operation's rule on a grid, in words. An operation that has none of its own gets one from its
-rule in fractions. -/
+/-! What an operation's rule on a grid is given, and what it must return. -/
 namespace Hullproof
 variable {g : Graph} {p : Option Precision} {S : Run g p → Prop} {bits v : Nat}
 
@@ -13,8 +12,8 @@ structure FirstHeld (S : Run g p → Prop) (bits v : Nat) where
 /-- For a node that every run computes exactly. -/
 def FirstHeld.exact (inside : g.Inner v) (kind : (g.nth v).affine? = none) (lower upper kept : Words)
     (h : ∀ w, S w → Between (g.width v) lower upper (w.steps bits v)) : FirstHeld S bits v :=
-  ⟨⟨.of (g.width v) lower upper, #[], kept⟩, ⟨#[], 1⟩, fun w hw => ⟨Ends.of_holds (h w hw),
-    fun _ i hi => w.exact inside kind hi ▸ .refl (by simp [Words.at])⟩, fun w _ i hi =>
+  ⟨⟨.of (g.width v) lower upper, #[], kept, none⟩, ⟨#[], 1⟩, fun w hw => ⟨Ends.of_holds (h w hw),
+    fun _ i hi => w.exact inside kind hi ▸ .refl (by simp [Words.at]), nofun⟩, fun w _ i hi =>
     w.exact inside kind hi ▸ .refl (by simp [Vec.val, Vec.nth, nth_eq])⟩
 
 /-- The pass, once node `v` has handed on its coefficients `c`. -/
@@ -34,37 +33,13 @@ theorem Run.dot_steps (w : Run g p) (n) (c : Nat → w.K) :
     dot n c (w.steps bits v) = ⟦power bits⟧ * dot n c (w.z v) := by
   rw [dot, dot, mul_sum]; exact sum_ext fun _ _ => by rw [steps]; grind
 
-def Shares.inWords (g : Graph) (others : List Share) : (shares : Shares) →
-    Check { all : List Share // ∀ {p} (w : Run g p) bits, total all (·.value (w.steps bits)) =
-      ⟦power bits⟧ * shares.value g w.z + total others (·.value (w.steps bits)) }
-  | [] => return ⟨others, fun _ _ => by simp; grind⟩
-  | (u, c) :: rest => do
-    let ⟨all, h⟩ ← inWords g others rest
-    let ⟨s, same⟩ ← Share.ofVec u (g.width u) c
-    return ⟨s :: all, fun w bits => by
-      rw [total_cons, h, same, w.dot_steps, Shares.value_cons]; clear h same; grind⟩
-
 def RegionRule.boundsOnGrid (rule : RegionRule g v) (bits : Nat) (b : Branch S) :
     Check (FirstHeld S bits v) := do
   let first ← rule.bounds b
   let ⟨ends, inside⟩ ← Ends.outwards bits (g.width v) first.ends
   let ⟨errors, near⟩ ← errorWords bits (g.width v) first.errors
-  return ⟨⟨ends, errors, #[]⟩, first.errors, fun w hw => ⟨inside _ _ (first.inside w hw),
-    fun _ i hi => near _ i hi _ _ (first.near w hw i hi)⟩, first.near⟩
-def RegionRule.pullOnGrid (rule : RegionRule g v) (bits : Nat) (b : Branch S) (choices : Choices)
-    (c : Share) (inside : c.Inside (g.width v)) (total : Wide) (others : List Share) :
-    Check (Handed S bits v c total others) := do
-  let ⟨(gain, shares), h⟩ ← rule.pull b choices (c.toVec (g.width v))
-  let ⟨all, same⟩ ← shares.inWords g others
-  return ⟨⟨total.addScaled { long := stepsBelow bits gain } 0, all⟩, fun w hw => by
-    have first := mul_le_mul (power_nonneg w.K bits) (h w hw)
-    have second := total.addScaled_le w.K { long := stepsBelow bits gain } 0
-    have := (stepsBelow_near w.K bits gain).1
-    rw [← w.dot_steps, Share.dot_toVec inside] at first
-    rw [power_zero, ofRat_one, Wide.value_long] at second
-    simp only [Pass.value, same]; clear h same inside; grind⟩
-def RegionRule.onGrid (rule : RegionRule g v) (bits : Nat) : GridRule g bits v :=
-  ⟨rule.boundsOnGrid bits, rule.pullOnGrid bits⟩
+  return ⟨⟨ends, errors, #[], none⟩, first.errors, fun w hw => ⟨inside _ _ (first.inside w hw),
+    fun _ i hi => near _ i hi _ _ (first.near w hw i hi), nofun⟩, first.near⟩
 
 /-- Each node's layout, made when it is first needed. -/
 abbrev Layouts (g : Graph) := (v : Nat) → Check (Layout (g.width v))

@@ -82,49 +82,25 @@ def chord (s moved : Rat × Rat) : Rat :=
   if 0 ≤ moved.1 then s.1 else if moved.2 ≤ 0 then s.2
   else down unit (s.1 + (s.2 - s.1) * moved.1 / (moved.1 - moved.2))
 
-def pull (site : At g v source f) (step : Rat) (b : Branch S) (choices : Choices) (c : Vec) :
-    Check (Pulled S v c) := do
-  let n := g.width v
+def planes (site : At g v source f) (step : Rat) (b : Branch S) : Check (Planes S v) := do
   let ⟨r, holds⟩ ← b.range source
   let ⟨all, _, h⟩ ← sectors site b
-  let slopes : Vec := ⟨table n fun i => let (s, moved) := all.nth i
-    steps unit (if 0 ≤ c.nth i then chord s moved else -chord (-s.2, -s.1) moved), unit⟩
-  let rests i := Product.pairEnds step ((all.nth i).1.1 - slopes.nth i)
-    ((all.nth i).1.2 - slopes.nth i) (all.nth i).2.1 (all.nth i).2.2
-  let gain := ∑ i < n, c.nth i * if 0 ≤ c.nth i then (rests i).1 else (rests i).2
-  let d : Vec := ⟨table (2 * n) fun k =>
-    if k % 2 = 0 then 0 else c.integers.nth (k / 2) * slopes.integers.nth (k / 2),
-    c.scale * slopes.scale⟩
-  let m := choices.moved step (2 * n) v c
-  let loss := ∑ k < 2 * n, changeGain m.scale (m.integers.nth k) (r.lower.nth k) (r.upper.nth k)
-  return ⟨(down step (gain + loss), [(source, d), (source, m)]), fun w hw => by
-    have lines : ⟦gain⟧ + dot (2 * n) d.val (w.z source) ≤ dot n c.val (w.z v) := by
-      rw [dot, Product.sum_pairs (by omega), show 2 * n / 2 = n by omega]
-      simp only [gain, ofRat_sum, dot, ← sum_add]; refine sum_le fun i hi => ?_
-      obtain ⟨moved, s, inside, same⟩ := h i hi w hw
-      have rest : ⟦(rests i).1⟧ ≤ (s - slopes.val i) * _ ∧ (s - slopes.val i) * _ ≤ ⟦(rests i).2⟧ :=
-        Product.pairEnds_spec step (by
-          simp only [ofRat_sub, Vec.ofRat_nth]; clear h holds same moved; grind) moved
-      have even : d.val (K := w.K) (2 * i) = 0 := by
-        simp [d, Vec.val, Vec.nth, show 2 * i < 2 * n by omega]
-      have odd : d.val (K := w.K) (2 * i + 1) = c.val i * slopes.val i := by
-        simp only [d, Vec.val, Vec.nth, nth_table _ (show 2 * i + 1 < 2 * n by omega),
-          show ¬(2 * i + 1) % 2 = 0 by omega, show (2 * i + 1) / 2 = i by omega, if_false,
-          Rat.intCast_mul, ofRat_mul]
-        clear_value slopes; clear h holds rest even same moved inside; grind
-      rw [even, odd, same, ofRat_mul, Vec.ofRat_nth]
-      clear h holds even odd same moved inside; clear_value loss m d gain rests slopes
-      split <;> rename_i sign
-      · have := mul_le_mul (cast_nonneg w.K sign) rest.1; rw [Vec.ofRat_nth] at this; grind
-      · have := mul_le_mul (cast_nonneg w.K (show 0 ≤ -c.nth i by grind)) rest.2
-        rw [ofRat_neg, Vec.ofRat_nth] at this; grind
-    have changes : ⟦loss⟧ + dot (2 * n) m.val (w.z source) ≤ 0 := by
-      simp only [loss, ofRat_sum, dot, ← sum_add]
-      exact Std.le_trans (sum_le fun k hk => changeGain_le _ _
-        ((holds w hw).inside k (site.twice ▸ hk))) (Std.le_of_eq sum_const_zero)
-    have low := down_le w.K step (gain + loss)
-    simp only [Shares.value_cons, Shares.value_nil, site.twice, ofRat_add, n] at lines changes low ⊢
-    clear_value loss m d gain rests slopes; clear h holds; grind⟩
+  let slope i (isNegated : Bool) := let (s, moved) := all.nth i
+    down unit (if isNegated then -chord (-s.2, -s.1) moved else chord s moved)
+  let rests i (s : Rat) :=
+    Product.pairEnds step ((all.nth i).1.1 - s) ((all.nth i).1.2 - s) (all.nth i).2.1 (all.nth i).2.2
+  return { source, unit, first := (2 * ·), member := id
+           plane i isNegated _ := let s := slope i isNegated
+             if isNegated then ⟨-(rests i s).2, [(2 * i + 1, -s)]⟩ else ⟨(rests i s).1, [(2 * i + 1, s)]⟩
+           ends j := (r.lower.nth j, r.upper.nth j)
+           inside w hw := (holds w hw).inside
+           below w hw i hi isNegated _ := by
+             obtain ⟨moved, t, inside, same⟩ := h i hi w hw
+             dsimp only; generalize slope i isNegated = s
+             have rest : ⟦(rests i s).1⟧ ≤ (t - ⟦s⟧) * _ ∧ (t - ⟦s⟧) * _ ≤ ⟦(rests i s).2⟧ :=
+               Product.pairEnds_spec step (by simp only [ofRat_sub]; clear h holds same moved; grind) moved
+             generalize rests i s = found at rest; rw [same]; clear h holds same moved inside
+             cases isNegated <;> simp [Plane.Holds] <;> grind }
 
 def kind (h : (g.nth v).operation = .difference source f) : Kind g v where
   step _ := default
@@ -136,6 +112,6 @@ def kind (h : (g.nth v).operation = .difference source f) : Kind g v where
     have site : At g v source f := ⟨h, inside, fits.1, fits.2⟩
     .ofEnclosed site.enclosed site.isLocal
       (fun _ => throw "a difference has no stretch") fun step =>
-      { bounds := bounds site step, pull := pull site step }
+      .ofPlanes (bounds site step) (planes site step)
 
 end Hullproof.Difference

@@ -228,6 +228,10 @@ def kept (site : At g v source windows) (b : Branch S) (i : Nat) :
 def places (windows : Array (Array Nat)) : Array (Nat × Nat) :=
   (Array.range windows.size).flatMap fun i => table (windows.nth i).size (i, ·)
 
+/-- The first place of each window, and then their number. -/
+def starts (windows : Array (Array Nat)) : Array Nat :=
+  windows.foldl (fun all window => all.push (all.back! + window.size)) #[0]
+
 /-- The token `m`: the branch in which a member wins, and that in which it is dropped. -/
 def split (b : Branch S) (v member : Nat) : Check ((found : Nat × Nat × Nat) ×
     Branch (fun w => S w ∧ w.z v found.1 = w.z found.2.1 found.2.2) ×
@@ -274,20 +278,27 @@ def leastRest (n : Nat) (lower upper d : Nat → Rat) (kept : List Nat) (c : Rat
     factor * (if factor < 0 then max (upper k) floor else floor) + min (d k) 0 * lower k).1 -
     atLowers
 
+/-- A positive d is bounded by the largest value, and a negative one by its member's lower bound. -/
+theorem rest_le {lower t plus minus : Nat → K} {k} (c : K) (hk : k < n) (wins : ∀ j < n, t j ≤ t k)
+    (inside : ∀ j < n, lower j ≤ t j) (signs : ∀ j, 0 ≤ plus j ∧ minus j ≤ 0) :
+    (c - sum n plus - minus k) * t k + minus k * lower k - (∑ j < n, minus j * lower j) ≤
+      c * t k - ∑ j < n, (plus j + minus j) * t j := by
+  have others := le_sum (n := n)
+    (f := fun j => plus j * t k + minus j * lower j - (plus j + minus j) * t j) (fun j hj => by
+      have := mul_le_mul (signs j).1 (wins j hj)
+      have := mul_le_mul (show 0 ≤ -minus j by have := (signs j).2; grind) (inside j hj)
+      clear wins inside signs; grind) hk
+  rw [sum_sub, sum_add, ← sum_mul] at others; clear wins inside signs; grind
+
 theorem leastRest_le {lower upper d : Nat → Rat} {kept : List Nat} {c : Rat} {t : Nat → K} {k}
     (member : k ∈ kept) (hk : k < n) (wins : ∀ j < n, t j ≤ t k)
     (inside : ∀ j < n, ⟦lower j⟧ ≤ t j ∧ t j ≤ ⟦upper j⟧) :
     ⟦leastRest n lower upper d kept c⟧ ≤ ⟦c⟧ * t k - ∑ j < n, ⟦d j⟧ * t j := by
-  have parts (j) : (⟦d j⟧ : K) = ⟦max (d j) 0⟧ + ⟦min (d j) 0⟧ := by
+  have parts (j) : (⟦max (d j) 0⟧ + ⟦min (d j) 0⟧ : K) = ⟦d j⟧ := by
     rw [← ofRat_add]; exact cast_eq K (by grind)
-  -- A positive d is bounded by the largest value, and a negative one by its member's lower bound.
-  have others := le_sum (n := n)
-    (f := fun j => ⟦max (d j) 0⟧ * t k + ⟦min (d j) 0⟧ * ⟦lower j⟧ - ⟦d j⟧ * t j) (fun j hj => by
-      have := mul_le_mul (cast_nonneg K (show 0 ≤ max (d j) 0 by grind)) (wins j hj)
-      have := mul_le_mul (cast_nonneg K (show 0 ≤ -min (d j) 0 by grind)) (inside j hj).1
-      rw [parts j]; rw [ofRat_neg] at this; clear parts wins inside
-      generalize (⟦max (d j) 0⟧ : K) = a, (⟦min (d j) 0⟧ : K) = b at *; grind) hk
-  rw [sum_sub, sum_add, ← sum_mul, parts k] at others
+  have others := rest_le (plus := fun j => ⟦max (d j) 0⟧) (minus := fun j => ⟦min (d j) 0⟧) ⟦c⟧ hk wins
+    (fun j hj => (inside j hj).1) fun j => ⟨cast_nonneg K (by grind), cast_nonpos K (by grind)⟩
+  simp only [parts] at others
   have atEnd (factor : Rat) :
       ⟦factor * if factor < 0 then max (upper k) (maxOf n lower) else maxOf n lower⟧ ≤
         ⟦factor⟧ * t k := by
@@ -311,21 +322,20 @@ theorem leastRest_le {lower upper d : Nat → Rat} {kept : List Nat} {c : Rat} {
   clear parts wins inside atEnd
   generalize (⟦max (d k) 0⟧ : K) = plus, (⟦min (d k) 0⟧ : K) = minus at *; grind
 
-def pull (site : At g v source windows) (step : Rat) (places : Array (Nat × Nat))
+def pull (site : At g v source windows) (places : Array (Nat × Nat))
     (starts : Array Nat) (b : Branch S) (choices : Choices) (c : Vec) : Check (Pulled S v c) := do
   let ⟨r, holds⟩ ← b.range source
   let size i := (windows.nth i).size
   let lower i k := r.lower.nth ((windows.nth i).nth k)
   let upper i k := r.upper.nth ((windows.nth i).nth k)
   let keeps := table (g.width v) fun i => (kept site b i).1
-  let passed := choices.passed step places.size v ⟨places.map (c.integers.nth ·.1), c.scale⟩
+  let passed := choices.passed 0 places.size v ⟨places.map (c.integers.nth ·.1), c.scale⟩
     fun place given => let (i, k) := places.nth place
-      down (if step = 0 then 0 else 1 / 2 ^ 30)
-        (slopeAt (size i) (lower i) (upper i) (keeps.nth i) (c.integers.nth i) k given)
+      slopeAt (size i) (lower i) (upper i) (keeps.nth i) (c.integers.nth i) k given
   let d i k := passed.integers.nth (starts.nth i + k)
   let rest := ∑ i < g.width v,
     leastRest (size i) (lower i) (upper i) (fun k => passed.scale * d i k) (keeps.nth i) (c.nth i)
-  return ⟨(down step rest, [(source, spread windows (g.width v) (g.width source) d passed.scale)]),
+  return ⟨(rest, [(source, spread windows (g.width v) (g.width source) d passed.scale)]),
     fun w hw => by
       have : ⟦rest⟧ ≤ dot (g.width v) c.val (w.z v) - ∑ i < g.width v, ∑ k < (windows.nth i).size,
           ⟦passed.scale * d i k⟧ * w.z source ((windows.nth i).nth k) := by
@@ -337,7 +347,6 @@ def pull (site : At g v source windows) (step : Rat) (places : Array (Nat × Nat
         exact open Classical in Std.le_trans
           (le_maxOf (fun k => w.z source ((windows.nth i).nth k)) j hj)
           (Std.le_of_eq ((site.run w hi).symm.trans same))
-      have := down_le w.K step rest
       simp only [Shares.value_cons, Shares.value_nil, Fits.dot_spread site.fits]
       clear_value rest d passed; clear holds; grind⟩
 
@@ -362,10 +371,9 @@ def kind (h : (g.nth v).operation = .largest source windows) : Kind g v where
         ⟨⟨table (g.width v) (unitOf windows point (known.unit source)), fun _ => []⟩, fun w start =>
           .of_own fun i hi => by
             rw [nth_table _ hi]; exact ⟨site.unit_holds hi (known.holds w start _ fits.1), rfl⟩⟩
-      region := fun step =>
-        let members := places windows
-        let starts := windows.foldl (fun all window => all.push (all.back! + window.size)) #[0]
-        { bounds := bounds site, pull := pull site step members starts } }
+      region := fun _ =>
+        let (members, starts) := (places windows, starts windows)
+        { bounds := bounds site, pull := pull site members starts } }
 
 end Largest
 end Hullproof

@@ -126,19 +126,19 @@ theorem Lattice.of_spec {step repeats n r j} {t : K} (hj : j < n)
   exact ⟨x, rfl, le_of_mul_le pos (by grind), le_of_mul_le pos (by grind)⟩
 
 /-- The slopes of a pair, and what a coefficient of magnitude 1 gains. -/
-structure Plane where (X Y gain : Int)
+structure Pair where (X Y gain : Int)
 deriving Inhabited
 /-- `position` counts in 64ths. -/
-def Lattice.plane (L : Lattice) (sign position : Int) (x y : Int × Int) : Plane :=
+def Lattice.pair (L : Lattice) (sign position : Int) (x y : Int × Int) : Pair :=
   let X := (64 * x.1 + position * (x.2 - x.1)) / (64 * L.ratio)
   let other := if 0 ≤ sign then position else 64 - position
   let Y := (64 * y.1 + other * (y.2 - y.1)) / (64 * L.ratio)
   let rest (a b : Int) := sign * (a * (b - Y * L.ratio) - X * L.ratio * b)
   ⟨X, Y, min (min (rest x.1 y.1) (rest x.1 y.2)) (min (rest x.2 y.1) (rest x.2 y.2))
     / L.cell * L.cell⟩
-theorem Lattice.plane_le (L : Lattice) (cell : L.cell ≠ 0) (sign position) {a b : Int × Int}
+theorem Lattice.pair_le (L : Lattice) (cell : L.cell ≠ 0) (sign position) {a b : Int × Int}
     {x y : K} (hx : ⟦a.1⟧ ≤ x ∧ x ≤ ⟦a.2⟧) (hy : ⟦b.1⟧ ≤ y ∧ y ≤ ⟦b.2⟧) :
-    let P := L.plane sign position a b
+    let P := L.pair sign position a b
     ⟦P.gain⟧ ≤ ⟦sign⟧ * (x * y - ⟦P.Y⟧ * ⟦L.ratio⟧ * x - ⟦P.X⟧ * ⟦L.ratio⟧ * y) := by
   intro P
   have corner (p q : Int) (hp : p = a.1 ∨ p = a.2) (hq : q = b.1 ∨ q = b.2) :
@@ -159,78 +159,42 @@ theorem Lattice.plane_le (L : Lattice) (cell : L.cell ≠ 0) (sign position) {a 
   exact ⟨⟨corner _ _ (.inl rfl) (.inl rfl), corner _ _ (.inl rfl) (.inr rfl), nofun⟩,
     ⟨corner _ _ (.inr rfl) (.inl rfl), corner _ _ (.inr rfl) (.inr rfl), nofun⟩, nofun⟩
 
-theorem sum_pairs {n : Nat} (even : n % 2 = 0) (f : Nat → K) :
-    sum n f = ∑ k < n / 2, (f (2 * k) + f (2 * k + 1)) := by
-  conv => lhs; rw [show n = n / 2 * 2 by omega, sum_blocks]
-  exact sum_ext fun k _ => by simp [sum_succ, Nat.mul_comm, Lean.Grind.AddCommMonoid.zero_add]
-
-/-- What the planes of the pairs gain, and pass on. -/
-def planes (site : At g v source windows) (step : Rat) (repeats : Nat) (starts : Array Nat)
-    (b : Branch S) (choices : Choices) (c : Vec) : Check (Pulled S v c) := do
+def planes (site : At g v source windows) (step : Rat) (repeats : Nat) (starts members : Array Nat)
+    (b : Branch S) : Check (Planes S v) := do
   let ⟨r, holds⟩ ← b.range source
   let L := Lattice.of step repeats (g.width source) r
-  let ⟨pos⟩ ← need (0 ≤ c.scale ∧ 0 < L.unit ∧ L.cell ≠ 0) "a unit is not positive"
-  let given := choices.given starts.back! v
-  let plane i k := L.plane (c.integers.nth i).sign
-    ((given.nth (starts.nth i + 2 * k)).elim 32 fun position => (64 * position).floor)
-    (L.ends.nth ((windows.nth i).nth (2 * k))) (L.ends.nth ((windows.nth i).nth (2 * k + 1)))
-  let all := table (g.width v) fun i =>
-    if c.integers.nth i = 0 then #[] else table ((windows.nth i).size / 2) (plane i)
-  let gain : Int := ∑ i < g.width v,
-    (c.integers.nth i).natAbs * ∑ k < (windows.nth i).size / 2, ((all.nth i).nth k).gain
-  let d i k := let P := (all.nth i).nth (k / 2); c.integers.nth i * if k % 2 = 0 then P.Y else P.X
-  return ⟨(c.scale * L.unit ^ 2 * gain,
-      [(source, Largest.spread windows (g.width v) (g.width source) d
-        (c.scale * (L.ratio * L.unit)))]), fun w hw => by
-    simp only [Shares.value_cons, Shares.value_nil, Lean.Grind.Semiring.add_zero,
-      Largest.Fits.dot_spread site.fits.1, gain, intCast_sum, Rat.intCast_mul, ofRat_mul, ofRat_sum]
-    rw [mul_sum, ← sum_add]; refine sum_le fun i hi => ?_
-    rw [site.run w hi, sum_pairs (site.fits.2 i hi), mul_sum, mul_sum, mul_sum, ← sum_add]
-    refine sum_le fun k hk => ?_
-    simp only [d, show 2 * k / 2 = k by omega, show (2 * k + 1) / 2 = k by omega,
-      show 2 * k % 2 = 0 by omega, show ¬(2 * k + 1) % 2 = 0 by omega, if_true, if_false, Vec.val,
-      Vec.nth, Rat.intCast_mul, ofRat_mul, ofRat_sq]
-    by_cases zero : c.integers.nth i = 0
-    · simp [zero, Lean.Grind.Semiring.zero_mul, Lean.Grind.Semiring.mul_zero,
-        Lean.Grind.Semiring.add_zero]
-    have inside {j} (hj) := Lattice.of_spec (j := j) hj pos.2.1 ((holds w hw).inside j hj)
-    obtain ⟨x, (ex : _ = ⟦L.unit⟧ * x), hx⟩ := inside (site.pair hi hk).1
-    obtain ⟨y, (ey : _ = ⟦L.unit⟧ * y), hy⟩ := inside (site.pair hi hk).2
-    have below : ⟦(plane i k).gain⟧ ≤ ⟦(c.integers.nth i).sign⟧ *
-      (x * y - ⟦(plane i k).Y⟧ * ⟦L.ratio⟧ * x - ⟦(plane i k).X⟧ * ⟦L.ratio⟧ * y) :=
-        L.plane_le pos.2.2 _ _ hx hy
-    have scaled := mul_le_mul (mul_nonneg (mul_nonneg (cast_nonneg w.K pos.1) (sq_nonneg ⟦L.unit⟧))
-      (Near.int (c.integers.nth i)).nonneg) below
-    have whole : (⟦c.integers.nth i⟧ : w.K) =
-        ⟦(c.integers.nth i).sign⟧ * ⟦((c.integers.nth i).natAbs : Int)⟧ := by
-      rw [← ofRat_mul, ← Rat.intCast_mul, Int.sign_mul_natAbs]
-    simp only [all, nth_table _ hi, if_neg zero, nth_table _ hk, ex, ey, whole]
-    clear inside below whole ex ey hx hy holds pos zero; clear_value d gain all plane L
-    generalize (⟦(c.integers.nth i).sign⟧ : w.K) = s,
-      (⟦((c.integers.nth i).natAbs : Int)⟧ : w.K) = size at *
-    grind⟩
-
-def pull (site : At g v source windows) (step : Rat) (repeats : Nat) (starts : Array Nat)
-    (b : Branch S) (choices : Choices) (c : Vec) : Check (Pulled S v c) := do
-  let ⟨(gain, shares), h⟩ ← planes site step repeats starts b choices c
-  if !choices.changes.any (·.1 = v) then
-    return ⟨(down step gain, shares), fun w hw => by
-      have := h w hw; have := down_le w.K step gain; clear h; grind⟩
-  let ⟨r, holds⟩ ← b.range source
-  let moved := choices.moved step starts.back! v c
-  let m i k := moved.integers.nth (starts.nth i + k)
-  let loss := ∑ i < g.width v, ∑ k < (windows.nth i).size, changeGain moved.scale (m i k)
-    (r.lower.nth ((windows.nth i).nth k)) (r.upper.nth ((windows.nth i).nth k))
-  let share := Largest.spread windows (g.width v) (g.width source) m moved.scale
-  return ⟨(down step (gain + loss), (source, share) :: shares), fun w hw => by
-    have : ⟦loss⟧ + dot (g.width source) share.val (w.z source) ≤ 0 := by
-      simp only [loss, share, Largest.Fits.dot_spread site.fits.1, ofRat_sum, ← sum_add]
-      refine Std.le_trans (sum_le fun i hi => Std.le_trans (sum_le fun k hk => changeGain_le _ _
-        ((holds w hw).inside _ ((site.fits.1.2 i hi).2 k hk))) (Std.le_of_eq sum_const_zero))
-        (Std.le_of_eq sum_const_zero)
-    have planes := h w hw; have low := down_le w.K step (gain + loss)
-    simp only [Shares.value_cons, ofRat_add] at planes low ⊢
-    clear_value loss share; clear h holds; grind⟩
+  let ⟨pos⟩ ← need (0 < L.unit ∧ L.cell ≠ 0) "a unit is not positive"
+  let unit := L.ratio * L.unit; let square := L.unit ^ 2
+  return { source, unit, first := starts.nth, member := members.nth
+           plane i isNegated given :=
+             let window := windows.nth i; let sign : Int := if isNegated then -1 else 1
+             let pairs := table (window.size / 2) fun k =>
+               L.pair sign ((given (starts.nth i + 2 * k)).elim 32 fun position => (64 * position).floor)
+                 (L.ends.nth (window.nth (2 * k))) (L.ends.nth (window.nth (2 * k + 1)))
+             ⟨square * (∑ k < window.size / 2, (pairs.nth k).gain : Int),
+               (List.range (window.size / 2)).flatMap fun k =>
+                 [(window.nth (2 * k), unit * (sign * (pairs.nth k).Y : Int)),
+                  (window.nth (2 * k + 1), unit * (sign * (pairs.nth k).X : Int))]⟩
+           ends j := (r.lower.nth j, r.upper.nth j)
+           inside w hw := (holds w hw).inside
+           below w hw i hi isNegated given := by
+             dsimp only [Plane.Holds]
+             rw [show (if isNegated then -w.z v i else w.z v i) =
+               ⟦((if isNegated then -1 else 1 : Int) : Rat)⟧ * w.z v i by
+                 cases isNegated <;> simp <;> clear holds pos <;> grind]
+             generalize (if isNegated then -1 else 1 : Int) = sign
+             rw [site.run w hi, total_flatMap, total_range, ofRat_mul, intCast_sum, ofRat_sum, mul_sum,
+               mul_sum, ← sum_add]
+             refine sum_le fun k hk => ?_
+             have inside {j} (hj) := Lattice.of_spec (j := j) hj pos.1 ((holds w hw).inside j hj)
+             obtain ⟨x, (ex : _ = ⟦L.unit⟧ * x), hx⟩ := inside (site.pair hi hk).1
+             obtain ⟨y, (ey : _ = ⟦L.unit⟧ * y), hy⟩ := inside (site.pair hi hk).2
+             simp only [nth_table _ hk, total_cons, total_nil, ex, ey, unit, square, ofRat_mul, ofRat_sq,
+               Rat.intCast_mul]
+             generalize Option.elim (given _) _ _ = position
+             have below := mul_le_mul (sq_nonneg (⟦L.unit⟧ : w.K)) (L.pair_le pos.2 sign position hx hy)
+             generalize L.pair sign position _ _ = found at below ⊢
+             clear inside ex ey hx hy holds pos; clear_value unit square L; grind }
 
 /-- The most times that one value is listed in one window. -/
 def repeats (windows : Array (Array Nat)) : Nat :=
@@ -246,8 +210,7 @@ def kind (h : (g.nth v).operation = .product source windows) : Kind g v where
   laws inside fits :=
     have site : At g v source windows := ⟨h, inside, fits⟩
     .ofEnclosed site.enclosed site.isLocal (fun _ => throw "a product has no stretch") fun step =>
-      let starts := windows.foldl (fun all window => all.push (all.back! + window.size)) #[0]
-      let most := repeats windows
-      { bounds := bounds site step, pull := pull site step most starts }
+      let (most, starts, members) := (repeats windows, Largest.starts windows, windows.flatten)
+      .ofPlanes (bounds site step) (planes site step most starts members)
 
 end Hullproof.Product

@@ -85,6 +85,11 @@ def staircaseSlopes {f} (site : Unary.At g v source (.staircase f)) (b : Branch 
 def firstPlaces (windows : Array (Array Nat)) : Array Nat :=
   windows.foldl (fun all window => all.push (all.back! + window.size)) #[0]
 
+theorem sum_pairs {n : Nat} (even : n % 2 = 0) (f : Nat → K) :
+    sum n f = ∑ k < n / 2, (f (2 * k) + f (2 * k + 1)) := by
+  conv => lhs; rw [show n = n / 2 * 2 by omega, sum_blocks]
+  exact sum_ext fun k _ => by simp [sum_succ, Nat.mul_comm, Lean.Grind.AddCommMonoid.zero_add]
+
 def productSlopes {windows} (site : Product.At g v source windows) (b : Branch S) :
     Check (StepOf S v) := do
   let ⟨r, inside⟩ ← b.valuesIn source
@@ -100,7 +105,7 @@ def productSlopes {windows} (site : Product.At g v source windows) (b : Branch S
         exact inside K _ (by split <;> assumption) _
           ((site.fits.1.2 i hi).2 _ (show _ < window.size by split <;> omega))
       · simp only [Graph.change, site.isLocal.value site.inside.2 _ i hi, site.exact, size_table]
-        rw [Product.sum_pairs even, ← sum_sub]
+        rw [sum_pairs even, ← sum_sub]
         refine sum_ext fun k (hk : k < window.size / 2) => ?_
         simp only [nth_table _ (show 2 * k < window.size by omega),
           nth_table _ (show 2 * k + 1 < window.size by omega), Term.moved, Option.elim, partner,

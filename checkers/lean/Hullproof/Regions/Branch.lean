@@ -54,6 +54,19 @@ theorem Run.exact {g p v i} (w : Run g p) (inside : g.Inner v) (kind : (g.nth v)
 /-- The values in steps of the grid that has this many binary places. -/
 def Run.steps {g p} (w : Run g p) (bits v i : Nat) : w.K := ⟦power bits⟧ * w.z v i
 
+/-- A plane below a value, or below its negative, in steps. The slopes are on values of the source. -/
+structure Row where
+  (gain : Int64) (slopes : List (Nat × Int))
+  short : ∀ t ∈ slopes, t.2.natAbs ≤ 2 ^ 31
+/-- The planes of an enclosed node, which a branch keeps. Their slopes count in units of 2^`exponent`.
+`row` takes a value, whether it is to be negated, and the `Choices.digits`. -/
+structure Rows where (source places : Nat) (exponent : Int) (row : Nat → Bool → Array Nat → Row)
+def Row.Holds (R : Row) (exponent : Int) (isNegated : Bool) (y : K) (x : Nat → K) : Prop :=
+  ⟪R.gain.toInt⟫ + ⟦power exponent⟧ * total R.slopes (fun t => ⟪t.2⟫ * x t.1) ≤ if isNegated then -y else y
+def Rows.Hold {g p} (rows : Rows) (w : Run g p) (bits v : Nat) : Prop :=
+  ∀ i < g.width v, ∀ isNegated digits, (rows.row i isNegated digits).Holds rows.exponent isNegated
+    (w.steps bits v i) (w.steps bits rows.source)
+
 /-- Bounds on one node, in steps. -/
 structure Held where
   ends : Ends
@@ -61,6 +74,7 @@ structure Held where
   errors : Words
   /-- What the node's rule has worked out for its passes. It only steers them. -/
   kept : Words
+  rows : Option (Thunk (Check Rows)) := none
 deriving Inhabited
 
 variable {g : Graph} {p : Option Precision} {S T : Run g p → Prop}
@@ -75,6 +89,7 @@ structure Held.Holds (held : Held) (w : Run g p) (bits v : Nat) : Prop where
   ends : held.ends.Holds (g.width v) (w.steps bits v)
   near : 0 < v → ∀ i < g.width v,
     Near (w.steps bits v i) (⟦power bits⟧ * g.exact (g.nth v) w.z i) ⟪(held.errors.at i).toInt⟫
+  rows : ∀ found ∈ held.rows, ∀ rows, found.get = .ok rows → rows.Hold w bits v
 
 /-- On a grid the bounds are `held` in words, and the `ranges` are worked out from those for the
 rules that ask. -/
@@ -153,6 +168,19 @@ def hold (b : Branch S) (bits v : Nat) (held : Held) (h : ∀ w, S w → held.Ho
       fun w hw => Range.of_holds fun j hj => by
         simp only [fractions, nth_table _ hj]
         exact ((h w hw).ends.inside j hj).imp ofSteps_le.2 le_ofSteps.2
+  else b
+
+def withoutWords (b : Branch S) : Branch S := { b with held := #[], onGrid := nofun }
+def keepRows (b : Branch S) (v : Nat)
+    (find : Unit → Check { rows : Rows // ∀ w, S w → rows.Hold w b.bits v }) : Branch S :=
+  if h : v < b.held.size then
+    let held : Held := { b.held[v] with rows := some (.mk fun _ => (·.1) <$> find ()) }
+    { b with
+      held := putAt b.held v held
+      onGrid w hw := putAt_spec (P := fun u (held : Held) => held.Holds w b.bits u)
+        ⟨(b.onGrid w hw v h).ends, (b.onGrid w hw v h).near, by
+          rintro _ ⟨⟩ rows (same : (·.1) <$> find () = _)
+          match find (), same with | .ok found, rfl => exact found.2 w hw⟩ (b.onGrid w hw) }
   else b
 
 /-- Notes the errors of the next node. -/

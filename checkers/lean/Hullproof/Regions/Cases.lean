@@ -58,7 +58,7 @@ def onGrid (grid : Grid g) (b : Branch S) :
     (fun k => (form.weights.nth k).natAbs ≤ 1073741824) form.members.size) tooLarge
   require (form.weights.sum ≤ 1073741824) "the weights do not fit the case"
   let c : Share := ⟨g.size, -30, form.members, .table form.members.size fun k =>
-    .ofInt (form.weights.nth k), size_table ..⟩
+    .ofInt (form.weights.nth k), (Words.table_spec ..).1⟩
   let ⟨pass, h⟩ ← stage.through b c form.inside #[] {} []
   let ⟨found, le⟩ ← b.handBack grid form.choices (g.size - 1) pass
   return ⟨found, fun w hw => Std.le_trans (le w hw) <| by

@@ -3,11 +3,18 @@ import Hullproof.Regions.Stages
 namespace Hullproof.Branch
 variable {g : Graph} {p : Option Precision} {S : Run g p → Prop}
 
-/-- Brings the outlines of node `v` up to date. -/
-def refresh (b : Branch S) (stages : @& Stages g) (v : Nat) (changed : List Nat) : Branch S :=
-  match if (g.nth v).enclosed then (stages.get v).outlines b changed else none with
-  | some found => { b with outlines := (b.outlines.rightpad (v + 1) #[]).set! v found }
-  | none => b
+/-- Brings the outlines and the planes of node `v` up to date, if it is enclosed. -/
+def refresh (b : Branch S) (stages : @& Stages g) (v : Nat) (changed : @& List Nat) : Branch S :=
+  if (g.nth v).encloses.any fun source => v ∈ changed || source ∈ changed then
+    let rule := stages.get v
+    let b : Branch S := { b with outlines := (b.outlines.rightpad (v + 1) #[]).set! v (rule.outlines b) }
+    -- The planes must not keep the earlier ones alive.
+    let bare := b.withoutWords
+    match b.heldAt b.bits v with
+    | .ok ⟨⟨ends, _, _, _⟩, holds⟩ => b.keepRows v fun _ =>
+      (·.rows bare.bits ends fun w hw => (holds w hw).ends) <$> rule.planes bare
+    | .error _ => b
+  else b
 
 /-- The branch with the bounds that node `v` gets from the earlier ones, and the node's errors. -/
 def derive (b : Branch S) (stages : @& Stages g) (v : Nat) : Check (Branch S × { errors : Vec //
@@ -31,7 +38,8 @@ def start (stages : Stages g) (ends : Array (Rat × Rat))
     Check (Branch S) := do
   let some grid := stages.grid | return (empty 0).put 0 ends h
   let ⟨ends, holds⟩ ← Ends.outwards grid.bits (g.width 0) ends
-  return (empty grid.bits).hold grid.bits 0 ⟨ends, #[], #[]⟩ fun w hw => ⟨holds _ _ (h w hw), nofun⟩
+  return (empty grid.bits).hold grid.bits 0 ⟨ends, #[], #[], none⟩ fun w hw =>
+    ⟨holds _ _ (h w hw), nofun, nofun⟩
 
 /-- Passes the new bounds of node `v` on to the nodes that follow it. -/
 def follow (b : Branch S) (stages : @& Stages g) (v : Nat) : Check (Branch S) := do
@@ -45,7 +53,7 @@ def follow (b : Branch S) (stages : @& Stages g) (v : Nat) : Check (Branch S) :=
 def narrowSteps (b : Branch S) (stages : @& Stages g) (bits v : Nat) (ends : Ends)
     (h : ∀ w, S w → ends.Holds (g.width v) (w.steps bits v)) : Check (Branch S) := do
   let ⟨old, holds⟩ ← b.heldAt bits v
-  (b.hold bits v { old with ends } fun w hw => ⟨h w hw, (holds w hw).near⟩).follow stages v
+  (b.hold bits v { old with ends } fun w hw => ⟨h w hw, (holds w hw).near, (holds w hw).rows⟩).follow stages v
 
 /-- New bounds for a node, and for the nodes that follow it. -/
 def narrow (b : Branch S) (stages : Stages g) (v : Nat) (ends : Array (Rat × Rat))

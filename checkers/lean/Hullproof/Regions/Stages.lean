@@ -1,5 +1,7 @@
 import Hullproof.Grid.Affine
 import Hullproof.Grid.Areas
+import Hullproof.Grid.Largest
+import Hullproof.Grid.Planes
 import Hullproof.Grid.Rectifier
 import Hullproof.Operations
 /-! The rules of all nodes, in fractions or on one grid. Each is made when it is first needed. -/
@@ -11,16 +13,19 @@ def Graph.Ordered.region (ordered : g.Ordered) (step : Rat) (v : Nat) : RegionRu
   else { bounds := fun _ => throw s!"there is no node {v}"
          pull := fun _ _ _ => throw s!"there is no node {v}" }
 
-/-- The operations that have a rule of their own in words. -/
+/-- An enclosed node needs no rule of its own here, since its planes give one. -/
 def Graph.gridRule (g : Graph) (layouts : Layouts g) (bits v : Nat) (general : RegionRule g v) :
     GridRule g bits v :=
   match kind : (g.nth v).operation with
   | .affine node =>
     if h : g.Inner v ∧ node.Before v then Affine.onGrid ⟨kind, h.1, h.2⟩ layouts bits
-    else general.onGrid bits
+    else .failing s!"there is no node {v}"
   | .rectifier _ => match Rectifier.find g v with
     | .ok ⟨_, site⟩ => Rectifier.onGrid site bits
     | .error reason => .failing reason
+  | .largest source windows =>
+    if h : g.Inner v ∧ Largest.Fits g v source windows then Largest.onGrid ⟨kind, h.1, h.2⟩ bits
+    else .failing s!"there is no node {v}"
   | _ => general.onGrid bits
 
 structure GridNode (g : Graph) (bits v : Nat) where

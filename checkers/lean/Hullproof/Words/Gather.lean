@@ -71,7 +71,7 @@ def gatherOne (L : @& Layout n) (ends : @& Ends) (least : Int) (total : Wide) (s
   let ⟨t, same, tidy⟩ ← s.tidy L
   let norm := t.norm
   if zero : norm = 0 then
-    return ⟨⟨total, .empty t.node least⟩, same.node, nofun, fun K _ z _ => by
+    return ⟨⟨total, .empty t.node (max least (-60))⟩, same.node, nofun, fun K _ z _ => by
       simp only [Pass.value, total_cons, total_nil, ← same.value]
       simp only [Share.value, Share.dot_of_norm zero, Share.dot_empty]; grind⟩
   let e := max (t.exponent + bitLength norm - 30) least
@@ -125,7 +125,8 @@ def gatherAll (L : Layout n) (ends : Ends) (v : Nat) (least : Int) (pass : Pass)
     Check { found : Gathered // found.IsOf v n ends pass } := do
   let ⟨shares, same⟩ ← tidyAll L v pass.shares
   let spare : Int := bitLength (shares.length - 1) - 30
-  let e := shares.foldl (fun e s => max e (s.1.exponent + bitLength s.1.norm + spare)) least
+  let e := shares.foldl (fun e s => max e (s.1.exponent + bitLength s.1.norm + spare))
+    (if shares.isEmpty then max least (-60) else least)
   let ⟨(all, count), node, exponent, h⟩ ← rescaleAll ends v e shares
   let ⟨form, equal, tidy⟩ ← all.tidy L
   let charge : Wide := { long := count * ends.minusReach.value }

@@ -42,6 +42,12 @@ def value (s : Share) (z : Nat → Nat → K) : K := ⟦power s.exponent⟧ * s.
 instance : Inhabited Share := ⟨empty 0 0⟩
 @[simp] theorem dot_empty (node exponent room) : (empty node exponent room).dot x = 0 := rfl
 
+@[inline] def push (s : Share) (unit : Nat) (word : Int64) : Share :=
+  { s with units := s.units.push unit, words := s.words.push (.of word), same := by simp [s.same] }
+theorem dot_push (s : Share) (unit word) : (s.push unit word).dot x = s.dot x + ⟪word.toInt⟫ * x unit := by
+  simp only [dot, size, push, Array.size_push, sum_succ, Words.at_push, nth_push, s.same, if_true]
+  congr 1; exact sum_ext fun i hi => by simp only [Nat.ne_of_lt hi, if_false]
+
 /-- For each `k` below `n`, the coefficient `word k` on `unit k`. Those that are 0 are left out. -/
 @[inline] def build (node : Nat) (exponent : Int) (n : Nat) (unit : Nat → Nat)
     (word : Nat → Int64) (room := n) : Share :=
@@ -69,8 +75,7 @@ theorem build_spec (node exponent n unit word room) :
     intro k units words same; simp only [build.go, show k + (left + 1) = k + 1 + left by omega]
     split <;> refine (ih ..).imp id (.imp id fun h x before => h x ?_) <;> rw [sum_succ, ← before]
     · simp [‹word k = 0›, Lean.Grind.Semiring.zero_mul, Lean.Grind.Semiring.add_zero]
-    · simp only [dot, size, Array.size_push, sum_succ, Words.at_push, nth_push, same, if_true]
-      congr 1; exact sum_ext fun i hi => by simp only [Nat.ne_of_lt hi, if_false]
+    · exact dot_push ⟨node, exponent, units, words, same⟩ ..
 @[simp] theorem dot_build (node exponent n unit word room) :
     (build node exponent n unit word room).dot x = ∑ k < n, ⟪(word k).toInt⟫ * x (unit k) :=
   (build_spec ..).2.2 x

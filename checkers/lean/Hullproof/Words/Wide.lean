@@ -64,6 +64,15 @@ def Wide.addProduct (w : Wide) (f x : Int64) : Wide :=
     w.high.toInt + a.toInt + (highPart (w.low + b)).toInt := by no_wrap
   simp only [value]; omega
 
+@[inline] def Wide.addMultiple (w : Wide) (f : Int) (x : Int64) : Wide :=
+  if -2147483647 ≤ f ∧ f ≤ 2147483647 then w.addProduct (.ofInt f) x
+  else { long := w.value + f * x.toInt }
+@[simp] theorem Wide.value_addMultiple (w : Wide) (f x) :
+    (w.addMultiple f x).value = w.value + f * x.toInt := by
+  unfold addMultiple; split
+  · rw [value_addProduct, Int64.toInt_ofInt_of_le (by omega) (by omega)]
+  · exact value_long _
+
 /-- Whether f · x < g · y. -/
 def isLess (f x g y : Int64) : Bool :=
   if isShort f x && isShort g y then
@@ -102,6 +111,17 @@ theorem Wide.of_isPlain {w : Wide} (h : w.isPlain) :
   simp only [isPlain, Bool.and_eq_true, decide_eq_true_eq, Int64.le_iff_toInt_le,
     Int64.lt_iff_toInt_lt, Int64.reduceToInt] at h
   unfold value; omega
+
+def Wide.lesser (a b : Wide) : Wide :=
+  if (if a.isPlain && b.isPlain then a.high < b.high || a.high = b.high && a.low ≤ b.low
+    else a.value ≤ b.value : Bool) then a else b
+theorem Wide.value_lesser (a b : Wide) : (a.lesser b).value = min a.value b.value := by
+  unfold lesser; by_cases plain : a.isPlain && b.isPlain
+  · have := of_isPlain (Bool.and_eq_true_iff.1 plain).1; have := of_isPlain (Bool.and_eq_true_iff.1 plain).2
+    simp only [plain, if_true, Bool.or_eq_true, Bool.and_eq_true, decide_eq_true_eq,
+      Int64.lt_iff_toInt_lt, Int64.le_iff_toInt_le, ← Int64.toInt_inj]
+    split <;> omega
+  · rw [if_neg plain]; simp only [decide_eq_true_eq]; split <;> omega
 
 /-- Adds ⌊w · 2ᵉ⌋. -/
 def Wide.addScaled (total : Wide) (w : @& Wide) (e : Int) : Wide :=

@@ -112,12 +112,20 @@ abbrev Words := Array Word
 /-- Entry `i`, or 0 beyond the end. -/
 @[always_inline, inline] def Words.at (a : Words) (i : Nat) : Int64 :=
   if h : i < a.size then a[i].get else 0
-@[inline] def Words.table (n : Nat) (f : Nat → Int64) : Words := Hullproof.table n fun i => .of (f i)
-theorem Words.at_table (n f i) : (Words.table n f).at i = if i < n then f i else 0 := by
-  simp [Words.at, Words.table, Hullproof.table]
 theorem Words.at_push (a : Words) (x i) :
     Words.at (a.push (.of x)) i = if i = a.size then x else a.at i := by
   simp only [Words.at, Array.size_push, Array.getElem_push]; grind [Word.get_of]
+@[inline] def Words.table (n : Nat) (f : Nat → Int64) : Words :=
+  n.fold (fun i _ a => a.push (.of (f i))) (.emptyWithCapacity n)
+theorem Words.table_spec (n f) :
+    (Words.table n f).size = n ∧ ∀ i, (Words.table n f).at i = if i < n then f i else 0 := by
+  suffices ∀ k, let a : Words := k.fold (fun i _ a => a.push (.of (f i))) #[]
+    a.size = k ∧ ∀ i, a.at i = if i < k then f i else 0 from this n
+  intro k; induction k with
+  | zero => exact ⟨rfl, fun _ => rfl⟩
+  | succ k ih => simp only [Nat.fold_succ, Array.size_push, Words.at_push] at ih ⊢; grind
+theorem Words.at_table (n f i) : (Words.table n f).at i = if i < n then f i else 0 :=
+  (Words.table_spec n f).2 i
 theorem Words.at_set (a : Words) (k x i) :
     Words.at (a.setIfInBounds k (.of x)) i = if i = k ∧ k < a.size then x else a.at i := by
   simp only [Words.at]; grind [Word.get_of]

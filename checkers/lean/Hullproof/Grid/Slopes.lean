@@ -1,6 +1,18 @@
 import Hullproof.Grid.Rule
-/-! The changes of a form at one node, in words. -/
+/-! Slopes, in units of 2⁻³⁰, and the changes of a form at one node, in words. -/
 namespace Hullproof
+
+/-- ⌊2³⁰ · `part` / `whole`⌋, for 0 ≤ `part` ≤ `whole`. An estimate from the leading bits is off by at
+most one. -/
+def fractionOf (part whole : Int64) : Int64 :=
+  let s := whole.toUInt64.log2.toNat - 32
+  let guess := shiftDown part s * 536870912 / shiftDown whole (s + 1)
+  let guess := if s = 0 then (part.toUInt64 * 1073741824 / whole.toUInt64).toInt64 else guess
+  if isLess 1073741824 part guess whole then guess - 1
+  else if isLess 1073741824 part (guess + 1) whole then guess else guess + 1
+
+/-- From one of `Choices.digits`. -/
+@[always_inline, inline] def givenSlope (digit : Nat) : Int64 := .ofNat (digit - 1) * 16777216
 
 /-- By place: whether the amount is added, and the amount in units of 2ᵉ. Empty if there are none. -/
 abbrev ChangeTable := Array (Option (Bool × Word))
