@@ -85,7 +85,16 @@ def _questions(folder: Path) -> Iterator[Question]:
         "`audit` of fashion-mlp, 100 images, max norm",
         ["audit", MLP, _images(100, folder), *near, "--measure", "inf"],
     )
-    ball = [_images(100, folder), *PIXELS, "--norm", "2", "--eps", "36/255", "--time-limit", "5"]
+    ball: Command = [
+        _images(100, folder),
+        *PIXELS,
+        "--norm",
+        "2",
+        "--eps",
+        "36/255",
+        "--time-limit",
+        "5",
+    ]
     name = "`robust` of orthoconv-maxmin, 100 images, Euclidean 36/255"
     yield name, ["robust", FAULTS / "orthoconv-maxmin.onnx", *ball]
     for name in "maxmin2", "orthoconv-maxmin":

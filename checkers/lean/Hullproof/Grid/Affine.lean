@@ -3,6 +3,7 @@ import Hullproof.Operations.Affine
 import Hullproof.Words.Weights
 /-! An affine node on the grid, with its weights and its bias rounded. -/
 namespace Hullproof
+set_option compiler.extract_closed false
 variable {K : Type} [OrderedField K] {g : Graph} {p : Option Precision} {S : Run g p → Prop}
   {bits m v : Nat} {node : Affine}
 
@@ -144,7 +145,7 @@ def Stage.bounds (site : Affine.At g v node) (stage : Stage g bits (g.width v) n
     fun _ i hi => scaled w.K i hi _ _ (near w hw i hi), nofun⟩, near⟩
 
 /-- Adds cᵀA for each operand to the shares. -/
-def Branch.addShares (b : @& Branch S) (bits : Nat) (c : @& Share) (small : c.norm ≤ 2147483648)
+def Branch.addShares (b : @& Branch S) (bits : Nat) (c : @& Share) (small : c.norm < 2147483648)
     (others : List Share) : (maps : @& List (Map g m)) → Check { all : List Share // ∀ w, S w →
       total all (·.value (w.steps bits)) = total others (·.value (w.steps bits)) +
         ⟦power c.exponent⟧ * c.dot fun i => total maps (·.row (w.steps bits) i) }
@@ -178,7 +179,7 @@ def Stage.through (stage : @& Stage g bits m node) (b : @& Branch S) (c : @& Sha
           Pass.value ⟨total, others⟩ (w.steps bits) + ⟦power c.exponent⟧ * c.dot y } := do
   let ⟨less, moved⟩ ← stage.minusSlack b
   let norm := c.norm
-  let ⟨small⟩ ← need (norm ≤ 2147483648) tooLarge
+  let ⟨small⟩ ← need (norm < 2147483648) tooLarge
   let ⟨all, shares⟩ ← b.addShares bits c small others stage.maps
   let gain := c.size.fold (fun k _ => addTerm c stage.bias errors k) (Wide.addProduct {} (.ofNat norm) less)
   return ⟨⟨total.addScaled gain c.exponent, all⟩, fun w hw y near => by

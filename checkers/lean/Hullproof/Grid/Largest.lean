@@ -2,6 +2,7 @@ import Hullproof.Grid.Slopes
 import Hullproof.Operations.Largest
 /-! A largest node on the grid. -/
 namespace Hullproof.Largest
+set_option compiler.extract_closed false
 open Classical
 variable {K : Type} [OrderedField K] {g : Graph} {p : Option Precision} {S : Run g p → Prop}
   {n v source : Nat} {windows : Array (Array Nat)}
@@ -50,7 +51,7 @@ def heldBounds (site : At g v source windows) (bits : Nat) (b : Branch S) : Chec
   .table n fun k => if c = 0 ∨ k ∉ kept then 0 else
     let slope : Int64 := if kept.tail.isEmpty then 1073741824 else if given k ≠ 0 then givenSlope (given k)
       else if c < 0 then (if second < upper k then fractionOf (upper k - second) (upper k - lower k) else 0)
-      else if weight k = 0 then 0 else if whole < 2 ^ 62 then fractionOf (weight k) (.ofNat whole)
+      else if weight k = 0 then 0 else if whole / 2147483648 < 2147483648 then fractionOf (weight k) (.ofNat whole)
       else .ofNat ((weight k).toUInt64.toNat * 1073741824 / whole)
     (c * slope) >>> 30
 

@@ -3,6 +3,7 @@ import Hullproof.Grid.Rule
 /-! An enclosed node on the grid. Its planes are found in fractions, once for each branch, and the
 passes read them as words. -/
 namespace Hullproof
+set_option compiler.extract_closed false
 variable {g : Graph} {p : Option Precision} {S : Run g p → Prop} {v : Nat}
 
 /-- The node that an enclosed one reads. -/

@@ -2,6 +2,7 @@ import Hullproof.Grid.Slopes
 import Hullproof.Operations.Rectifier
 /-! A rectifier on the grid. Slopes count in units of 2⁻³⁰. -/
 namespace Hullproof.Rectifier
+set_option compiler.extract_closed false
 variable {K : Type} [OrderedField K] {g : Graph} {p : Option Precision} {S : Run g p → Prop}
   {v source : Nat}
 
@@ -108,10 +109,11 @@ def hand (site : At g v source) (bits : Nat) (b : @& Branch S) (choices : @& Cho
     else c.including inside ((choices.changes.filter (·.1 = v)).map (·.2.1))
   let passed := Words.table s.size fun k =>
     let i := s.units.nth k; let own := s.words.at k; let chord := chords.at i
-    let steep := 16 * chord - 8053063680
-    let slope := if own < 0 then chord
-      else if given.nth i ≠ 0 ∧ lower.at i < 0 ∧ 0 < upper.at i then givenSlope (given.nth i)
-      else if steep < 0 then 0 else if 1073741824 < steep then 1073741824 else steep
+    let steep := max 0 (min 1073741824 (16 * chord - 8053063680))
+    let above := if given.size ≠ 0 ∧ given.nth i ≠ 0 ∧ lower.at i < 0 ∧ 0 < upper.at i
+      then givenSlope (given.nth i) else steep
+    -- A mask picks the chord for a negative coefficient, since no processor foresees the signs.
+    let slope := above + ((chord - above) &&& (own >>> 63))
     changes.apply i ((own * slope) >>> 30)
   let rest := s.size.fold (fun k _ => addRestAt s passed lower upper k) {}
   return ⟨⟨total.addScaled rest s.exponent, .build source s.exponent s.size s.units.nth passed.at :: others⟩,

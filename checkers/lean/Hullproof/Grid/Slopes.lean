@@ -1,6 +1,7 @@
 import Hullproof.Grid.Rule
 /-! Slopes, in units of 2⁻³⁰, and the changes of a form at one node, in words. -/
 namespace Hullproof
+set_option compiler.extract_closed false
 
 /-- ⌊2³⁰ · `part` / `whole`⌋, for 0 ≤ `part` ≤ `whole`. An estimate from the leading bits is off by at
 most one. -/

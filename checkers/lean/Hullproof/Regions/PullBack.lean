@@ -1,6 +1,7 @@
 import Hullproof.Regions.Intervals
 /-! The lower bound of a linear form, by handing its coefficients back to the input. -/
 namespace Hullproof
+set_option compiler.extract_closed false
 variable {g : Graph} {p : Option Precision} {S Region : Run g p → Prop}
 
 /-- The sum of node `v`'s coefficients. -/

@@ -2,6 +2,7 @@ import Hullproof.Later
 import Hullproof.Regions.Tokens
 /-! The tokens that move the bounds of values. -/
 namespace Hullproof
+set_option compiler.extract_closed false
 variable {K : Type} [OrderedField K] {g : Graph} {p : Option Precision}
 
 /-- A region, and the cases that are to be ruled out in it. Their inequalities are the values of

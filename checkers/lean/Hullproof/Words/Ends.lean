@@ -1,6 +1,7 @@
 import Hullproof.Words.Wide
 /-! The bounds of one node's values, in steps of the grid. -/
 namespace Hullproof
+set_option compiler.extract_closed false
 variable {K : Type} [OrderedField K] {n : Nat} {x : Nat → K}
 
 structure Ends where

@@ -3,6 +3,7 @@ import Hullproof.Words.Layout
 /-! The shares of one node become its coefficients: one share, whose words are short enough to be
 multiplied again. What rounding may change is charged to the total. -/
 namespace Hullproof
+set_option compiler.extract_closed false
 variable {K : Type} [OrderedField K] {n : Nat} {x : Nat → K}
 
 /-- A linear form on its way to the input, in steps of the grid. -/

@@ -3,6 +3,7 @@ import Hullproof.Words.Share
 /-! The order in which a node's values are added up. An image goes by position and then by channel,
 so the window of a convolution lies within a short range of *slots*. -/
 namespace Hullproof
+set_option compiler.extract_closed false
 variable {K : Type} [OrderedField K] {n : Nat} {x : Nat → K}
 
 /-- Each of `area` positions has `blocks` times eight slots, one for each channel and some spare. -/

@@ -2,6 +2,7 @@ import Hullproof.Words.Ends
 /-! A share: coefficients on some values of one node, as words times a power of two. Only the values
 that a form has reached take room, so one unit of a convolution costs no more than its window. -/
 namespace Hullproof
+set_option compiler.extract_closed false
 variable {K : Type} [OrderedField K] {n : Nat} {x : Nat → K}
 
 @[specialize] def allBelow (test : Nat → Bool) : Nat → Bool
@@ -100,25 +101,29 @@ theorem dot_append (a b : Share) : (a.append b).dot x = a.dot x + b.dot x := by
       show k < a.units.size + b.units.size by omega]
   · simp [Words.at, nth_eq, a.same, b.same, hk]
 
-@[always_inline, inline] def magnitude (x : Int64) : UInt64 := (if x < 0 then -x else x).toUInt64
+@[always_inline, inline] def magnitude (x : Int64) : UInt64 := x.abs.toUInt64
 theorem toNat_magnitude (x : Int64) : (magnitude x).toNat = x.toInt.natAbs := by
   have code (y : Int64) : (y.toUInt64.toNat : Int) = y.toInt % 2 ^ 64 := by
     have := BitVec.toInt_eq_toNat_cond y.toBitVec; have := y.toBitVec.isLt
     rw [Int64.toInt_toBitVec] at *; show (y.toBitVec.toNat : Int) = _; omega
   have := code x; have := code (-x); have := toInt_range x
   have negated := Int64.toInt_neg x; rw [Int.bmod_def] at negated
-  simp only [magnitude, Int64.lt_iff_toInt_lt, Int64.toInt_zero]; split <;> omega
+  rw [show magnitude x = (if x.toInt < 0 then -x else x).toUInt64 by
+    simp only [magnitude, Int64.abs, BitVec.abs_eq, BitVec.msb_eq_toInt, Int64.toInt_toBitVec,
+      decide_eq_true_eq]
+    split <;> rfl]
+  split <;> omega
 
 /-- The sum of the words' magnitudes. Two parts of it each stay below 2⁶³, which saves allocations. -/
 def norm (s : @& Share) : Nat := go s.words s.size 0 0
 where go (words : @& Words) : Nat → Nat → Nat → Nat
-  | 0, high, low => 4294967296 * high + low
+  | 0, high, low => 2147483648 * high + low
   | k + 1, high, low =>
     let own := magnitude (words.at k)
-    go words k (high + (own / 4294967296).toNat) (low + (own % 4294967296).toNat)
+    go words k (high + (own / 2147483648).toNat) (low + (own % 2147483648).toNat)
 theorem norm_eq (s : Share) : s.norm = ∑ k < s.size, (s.words.at k).toInt.natAbs := by
   suffices ∀ n high low, norm.go s.words n high low =
-    4294967296 * high + low + ∑ k < n, (s.words.at k).toInt.natAbs by rw [norm, this]; omega
+    2147483648 * high + low + ∑ k < n, (s.words.at k).toInt.natAbs by rw [norm, this]; omega
   intro n; induction n with
   | zero => exact fun _ _ => rfl
   | succ n ih =>

@@ -13,20 +13,21 @@ theorem Layout.near_spread (L : Layout n) (h : ∀ j < n, Near (x j) 0 (e j)) (s
 /-- The columns hold the first `m` rows of `A`, rounded. -/
 def Columns.Round (C : Columns) {scale} (R : Rounder scale) (L : Layout n) (m : Nat) (A : Matrix) :
     Prop := ∀ i < m, ∀ (K : Type) [OrderedField K] (x e : Nat → K), (∀ j < n, Near (x j) 0 (e j)) →
-  R.Gives (C.sites.nth (C.siteOf.nth i)).links (C.channelOf.nth i) (L.spread x) (L.spread e)
+  R.Gives (C.sites.nth (C.siteOf.nth i)).links (C.channelOf.nth i).toNat (L.spread x) (L.spread e)
     (A.apply n x i)
 
 /-- A matrix with few weights has a site for each row, and any other has one. -/
 def Columns.ofMatrix (A : Matrix) (R : Rounder A.scale) (L : Layout n) (m : Nat) :
     Check { C : Columns // C.Round R L m A } := do
-  let ⟨inside⟩ ← need (allBelow (fun i => (A.rows.nth i).all (·.1 < n)) m) "a row is too long"
+  let ⟨⟨inside, few⟩⟩ ← need (allBelow (fun i => (A.rows.nth i).all (·.1 < n)) m ∧ m < UInt32.size)
+    "a row is too long"
   let isDense := m * n ≤ 16 * A.rows.foldl (· + ·.length) 0
   let ⟨height, pos⟩ : { height // 0 < height } := ⟨if isDense then max m 1 else 1, by split <;> omega⟩
   let ⟨sites, size, h⟩ ← collect ((m - 1) / height + 1) fun k _ =>
     R.links (if isDense then .range (L.area * L.blocks)
         else ((A.rows.nth k).map (L.slots.nth ·.1 / 8)).mergeSort.eraseReps.toArray)
       L.slots.nth height fun channel => A.rows.nth (k * height + channel)
-  return ⟨⟨table sites.size fun k => .of (sites.nth k), table m (· / height), table m (· % height)⟩,
+  return ⟨⟨table sites.size fun k => .of (sites.nth k), table m (· / height), table m (.ofNat <| · % height)⟩,
     fun i hi K _ x e small => by
       have site : i / height < (m - 1) / height + 1 :=
         Nat.lt_succ_of_le (Nat.div_le_div_right (by omega))
@@ -34,7 +35,8 @@ def Columns.ofMatrix (A : Matrix) (R : Rounder A.scale) (L : Layout n) (m : Nat)
       have inside := allBelow_iff.1 inside i hi
       rw [Nat.div_add_mod', total_ext fun t ht => congrArg _
         (L.spread_slot (of_decide_eq_true (List.all_eq_true.1 inside t ht)))] at this
-      simp only [nth_table _ hi, size, nth_table _ site, Site.of]
+      simp only [nth_table _ hi, size, nth_table _ site, Site.of,
+        UInt32.toNat_ofNat_of_lt' (Nat.lt_of_le_of_lt (Nat.mod_le i height) (Nat.lt_trans hi few))]
       rwa [Matrix.apply_terms, List.filter_eq_self.2 (List.all_eq_true.1 inside)]⟩
 
 theorem total_filterMap {α β} (list : List α) (g : α → Option β) (f : β → K) :
@@ -97,9 +99,9 @@ end Convolution
 def Columns.ofConvolution (c : Convolution) (R : Rounder c.filters.scale) (L : Layout n) (m : Nat) :
     Check { C : Columns // C.Round R L m c.matrix } := do
   let filters := c.filters.rows.size / c.groups; let area := c.outputArea
-  let ⟨⟨image, wide, roomy, whole, tall, inside⟩⟩ ← need (L.area = c.inputArea ∧
+  let ⟨⟨image, wide, roomy, whole, tall, few, inside⟩⟩ ← need (L.area = c.inputArea ∧
     n = c.channels * c.inputArea ∧ c.channels ≤ L.blocks * 8 ∧
-    c.filters.rows.size = c.groups * filters ∧ m = c.filters.rows.size * area ∧
+    c.filters.rows.size = c.groups * filters ∧ m = c.filters.rows.size * area ∧ filters < UInt32.size ∧
     allBelow (fun o => (c.filters.rows.nth o).all (c.channel (o / filters) ·.1 < c.channels))
       c.filters.rows.size) "a convolution does not fit its nodes"
   let ⟨windows, _, h⟩ ← collect c.groups fun group _ =>
@@ -109,7 +111,7 @@ def Columns.ofConvolution (c : Convolution) (R : Rounder c.filters.scale) (L : L
       fun channel => c.filters.rows.nth (group * filters + channel)
   let moved position block := (c.joined position (block / L.blocks)).map (· * L.blocks + block % L.blocks)
   return ⟨⟨table (c.groups * area) fun k => .of (moveLinks (moved (k % area)) (windows.nth (k / area))),
-      table m fun i => i / area / filters * area + i % area, table m (· / area % filters)⟩,
+      table m fun i => i / area / filters * area + i % area, table m (.ofNat <| · / area % filters)⟩,
     fun i hi K _ x e small => by
       have position : i % area < area := Nat.mod_lt _ (Nat.pos_of_lt_mul_left (tall ▸ hi))
       have filter : i / area < c.filters.rows.size :=
@@ -123,7 +125,8 @@ def Columns.ofConvolution (c : Convolution) (R : Rounder c.filters.scale) (L : L
           · exact show Near (0 : K) 0 0 by unfold Near; clear h small inside; grind
           · exact L.near_spread small _
       simp only [nth_table _ hi, nth_table _ (block_lt group position), Site.of, block_div _ position,
-        Nat.mul_add_mod_of_lt position]
+        Nat.mul_add_mod_of_lt position, UInt32.toNat_ofNat_of_lt'
+        (Nat.lt_trans (Nat.mod_lt (i / area) (Nat.pos_of_lt_mul_left (whole ▸ filter))) few)]
       refine .moved (Eq.subst (motive := R.Gives _ _ _ _) ?_ found)
       rw [Nat.div_add_mod', Matrix.apply_terms, c.row_eq (tall ▸ hi), List.filter_filterMap,
         total_filterMap]

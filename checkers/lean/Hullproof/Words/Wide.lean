@@ -2,6 +2,7 @@ import Hullproof.Words.Word
 /-! Sums of products that outgrow a word. Each operation is exact for all arguments: it tests that
 its words have room, and otherwise works in `Int`. -/
 namespace Hullproof
+set_option compiler.extract_closed false
 variable {K : Type} [OrderedField K]
 
 structure Wide where (high low : Int64 := 0) (long : Int := 0)
