@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <filesystem>
 #include <limits>
 #include <new>
 
@@ -18,6 +19,10 @@
 
 namespace hullproof::cli {
 
+std::string verified_words(const Document& answer) {
+  return answer["checker"] == "lean" ? "VERIFIED by hullproof-check-lean" : "VERIFIED";
+}
+
 void Run::declare(Command& command, const std::string& output_names) {
   command
       .option(output_names + " FILE", output_,
@@ -27,6 +32,7 @@ void Run::declare(Command& command, const std::string& output_names) {
   declare_time_limit(command, "Stop then, and keep what is proved");
   declare_threads(command);
   declare_seed(command, "Seed of the search (default: 0)");
+  declare_checker(command);
 }
 
 void Run::declare_json(Command& command) {
@@ -45,6 +51,11 @@ void Run::declare_seed(Command& command, const std::string& help) {
   command.count("--seed N", seed_, 0, std::numeric_limits<std::uint64_t>::max(), help);
 }
 
+void Run::declare_checker(Command& command) {
+  command.choice("--checker", checker_, {{"cpp", Checker::cpp}, {"lean", Checker::lean}},
+                 "With lean, the checker that is proved right has the last word (default: cpp)");
+}
+
 void Run::declare_junit(Command& command) {
   name_ = command.name();
   command.option("--junit FILE", junit_, "Write what passed and failed as JUnit XML").writes();
@@ -55,6 +66,8 @@ Control Run::start() {
     throw InputError("--json and the output - cannot share standard output");
   }
   Control control{{}, warn};
+  if (checker_ == Checker::lean)
+    control.lean.emplace(std::filesystem::read_symlink("/proc/self/exe").parent_path());
   Budget& budget = control.budget;
   if (time_limit_) budget.limit_to(*time_limit_);
   if (threads_) limit_threads(*threads_);
@@ -106,10 +119,11 @@ Exit Run::finish(const Certified& result, Fields answer, const Describe& describ
       text.line("--resume {} goes on with the unfinished proof", printable(*output_));
     if (!has_claims) return;
     for (const Document notice : document["notices"]) text.line("note: {}", notice);
-    text.line("VERIFIED; {}", !output_          ? "-o FILE keeps the certificate"
-                              : !is_saved       ? "the certificate could not be written"
-                              : *output_ == "-" ? "the certificate is on standard output"
-                                                : "the certificate is in " + printable(*output_));
+    text.line("{}; {}", verified_words(document),
+              !output_          ? "-o FILE keeps the certificate"
+              : !is_saved       ? "the certificate could not be written"
+              : *output_ == "-" ? "the certificate is on standard output"
+                                : "the certificate is in " + printable(*output_));
     if (outcome == Outcome::met || text.has_closing()) return;
     const bool has_reason =
         result.expectations.size() == 1 && !result.expectations[0].detail.empty();

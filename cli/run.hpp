@@ -10,17 +10,21 @@
 
 namespace hullproof::cli {
 
+/// "VERIFIED", and by which checker unless it is the usual one.
+std::string verified_words(const Document& answer);
+
 /// One run of a command: the options that commands share, the job's control, and the way in which
 /// every answer is written and ends.
 class Run {
  public:
-  /// -o for the certificate, --json, --time-limit, --threads and --seed.
+  /// -o for the certificate, --json, --time-limit, --threads, --seed and --checker.
   void declare(Command& command, const std::string& output_names = "-o,--output");
   /// Some of those alone, and --junit.
   void declare_json(Command& command);
   void declare_time_limit(Command& command, const std::string& help);
   void declare_threads(Command& command);
   void declare_seed(Command& command, const std::string& help);
+  void declare_checker(Command& command);
   void declare_junit(Command& command);
 
   /// Starts the clock, and runs the job.
@@ -69,6 +73,7 @@ class Run {
   std::optional<double> time_limit_;
   std::optional<std::uint64_t> threads_;
   std::uint64_t seed_ = 0;
+  Checker checker_ = Checker::cpp;
   std::shared_ptr<class Watch> watch_;
 };
 

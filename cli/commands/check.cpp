@@ -13,11 +13,12 @@ void describe_certificates(const Document& answer, Text& text) {
     const std::string prefix = alone ? "" : printable(found["file"].text()) + ": ";
     for (const Document statement : found[alone ? "statements" : "caveats"])
       text.line("{}{}", prefix, statement);
-    text.line("{}{}", prefix,
-              found["verified"] ? "VERIFIED" : "REJECTED: " + found["rejection"].text());
+    text.line(
+        "{}{}", prefix,
+        found["verified"] ? verified_words(answer) : "REJECTED: " + found["rejection"].text());
     all_verified = all_verified && found["verified"];
   }
-  if (!alone) text.line("{}", all_verified ? "VERIFIED" : "REJECTED");
+  if (!alone) text.line("{}", all_verified ? verified_words(answer) : "REJECTED");
 }
 
 struct CheckCommand {
@@ -49,6 +50,8 @@ struct CheckCommand {
                  "Every column of that file is a coordinate");
     run.declare_json(command);
     run.declare_junit(command);
+    run.declare_threads(command);
+    run.declare_checker(command);
   }
 
   Exit operator()() {

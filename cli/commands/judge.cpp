@@ -66,6 +66,7 @@ struct JudgeCommand {
     run.declare_time_limit(command, "Stop then, and report what was judged");
     run.declare_json(command);
     run.declare_junit(command);
+    run.declare_checker(command);
   }
 
   Exit of_a_verifier() {

@@ -39,6 +39,7 @@ struct ReportCommand {
     run.declare_json(command);
     run.declare_time_limit(command, "Give up then, and write nothing");
     run.declare_threads(command);
+    run.declare_checker(command);
   }
 
   Exit operator()() {
@@ -53,9 +54,10 @@ struct ReportCommand {
       write_folder("--figures", *folder, figures);
     }
     const bool is_in_file = page && write_output(*page, result.html) && *page != "-";
-    run.print(answer_of(job, result), [&](const Document& /*answer*/, Text& text) {
+    run.print(answer_of(job, result), [&](const Document& answer, Text& text) {
       if (folder) text.line("the figures are in {}", printable(*folder));
-      text.line("VERIFIED{}", is_in_file ? "; the page is in " + printable(*page) : "");
+      text.line("{}{}", verified_words(answer),
+                is_in_file ? "; the page is in " + printable(*page) : "");
     });
     return Exit::answered;
   }

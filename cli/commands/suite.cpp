@@ -25,6 +25,7 @@ struct SuiteCommand {
     command.count("--count N", count, 1, 1000, "Instances of each family (default: 3)");
     run.declare_seed(command, "Seed of the instances (default: 0)");
     run.declare_json(command);
+    run.declare_checker(command);
   }
 
   /// Each instance has one of the two verdicts, and `key` is the file that lists them.
@@ -41,7 +42,8 @@ struct SuiteCommand {
       text.line("{} {} instances in {}: {} {}, {} {}", answer["instances"].size(),
                 precision_name(job.precision), printable(folder), counts[first], first,
                 counts[second], second);
-      text.line("VERIFIED; each has its certificate beside it, and {} lists the answers", key);
+      text.line("{}; each has its certificate beside it, and {} lists the answers",
+                verified_words(answer), key);
     });
     return Exit::answered;
   }

@@ -69,7 +69,6 @@ void bind_answer(py::module_& module) {
   py::class_<Certificate>(module, "Certificate")
       .def("save", &Certificate::save, unlocked)
       .def("is_unfinished", &Certificate::is_unfinished)
-      .def("check", &Certificate::check, unlocked)
       .def("figure", figure_within, unlocked)
       .def(py::pickle(
           [](const Certificate& certificate) {

@@ -11,10 +11,11 @@ namespace py = pybind11;
 
 using HeldNetwork = std::shared_ptr<StoredGraph>;
 
-/// The time limit in seconds, the most threads, the seed, and a function that has tasks run, with
-/// the most that it takes at once.
-using Limits = std::tuple<std::optional<double>, std::optional<std::size_t>, std::uint64_t,
-                          std::optional<std::pair<py::function, std::size_t>>>;
+/// The time limit in seconds, the most threads, the seed, a function that has tasks run, with
+/// the most that it takes at once, and the checker in Lean.
+using Limits =
+    std::tuple<std::optional<double>, std::optional<std::size_t>, std::uint64_t,
+               std::optional<std::pair<py::function, std::size_t>>, std::optional<LeanChecker>>;
 
 /// Runs a job as Python calls it: without the GIL, and stopped by Ctrl-C. Its remarks become
 /// Python's warnings.

@@ -219,6 +219,7 @@ void bind_jobs(py::module_& module) {
   bind_jobs_on_networks(jobs);
   bind_jobs_on_regions(jobs);
   bind_other_jobs(jobs);
+  py::class_<LeanChecker>(module, "LeanChecker").def(py::init<std::string>());
   module.def("holds_properties", holds_properties);
   module.def("run_task", [](std::string task) {
     std::string answer;

@@ -26,7 +26,8 @@ void run(const Limits& limits, const std::function<void(const Control&)>& job) {
   std::atomic<bool> stop = false;
   std::vector<std::string> remarks;
   Control control;
-  const auto& [seconds, threads, seed, executor] = limits;
+  const auto& [seconds, threads, seed, executor, lean] = limits;
+  control.lean = lean;
   if (executor) control.cluster = cluster_of(executor->first, executor->second);
   if (seconds) control.budget.limit_to(*seconds);
   control.budget.seed = seed;

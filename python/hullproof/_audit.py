@@ -12,7 +12,7 @@ from hullproof._data import Data, Labels
 from hullproof._display import Table, decimal_of
 from hullproof._exact import ArrayLike, Divisor
 from hullproof._findings import Finding, findings
-from hullproof._limits import Limits
+from hullproof._limits import Checker, Limits
 from hullproof._network import NetworkLike, class_names, core_for, matching_of
 
 #: An answer, which is None if it is undecided, and its reason.
@@ -141,12 +141,13 @@ def audit(
     divide: Divisor = None,
     time_limit: float | None = None,
     threads: int | None = None,
+    checker: Checker = "cpp",
     seed: int = 0,
 ) -> Audit:
     """Bound what each layer, and the whole network, does to distances, and to any given points."""
     if points is None and labels is not None:
         raise _core.InputError("labels need their points")
-    limits = Limits(time_limit, threads, seed)
+    limits = Limits(time_limit, threads, seed, checker=checker)
     data = None if points is None else Data(points, labels, divide, limits)
     found = limits.run(
         "audit",

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from hullproof import _core
 from hullproof._display import Figure, Table, table_html
-from hullproof._limits import Limits
+from hullproof._limits import Checker, Limits
 
 #: The seconds that a notebook may wait for a result's figure.
 FIGURE_TIME = 3
@@ -71,12 +71,14 @@ class Certified(Result):
     statements: list[str]
     #: What lies between the inputs and those statements, such as clipping or a dropped Softmax.
     notices: list[str]
+    #: The checker whose statements they are. None if there was nothing to check.
+    checker: Checker | None
 
     @classmethod
     def _of(cls: type[_Own], found: _core.Answer, /, *fields: Any, **more: Any) -> _Own:
         """From the core's answer, and the subclass's own fields."""
         shared = found["certificate"], found["statements"]
-        return cls(*shared, found["notices"], *fields, **more)
+        return cls(*shared, found["notices"], found["checker"], *fields, **more)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the certificate, gzipped if the name ends in .gz."""
@@ -133,12 +135,13 @@ def report(
     image: str = "",
     time_limit: float | None = None,
     threads: int | None = None,
+    checker: Checker = "cpp",
 ) -> Report:
     """Check a result or a certificate file, and draw it (docs/report.md). Raises Rejected."""
     rows = list(slice)
     if any(not 0 <= row < 2**32 for row in rows):
         raise _core.InputError("slice is three rows, counted from 0")
-    limits = Limits(time_limit, threads)
+    limits = Limits(time_limit, threads, checker=checker)
     if isinstance(certificate, Certified):
         title = title or type(certificate).__name__
     with as_file(certificate) as path:

@@ -6,8 +6,8 @@ from contextlib import nullcontext
 from typing import Any, Literal
 
 from hullproof import _core, _exact
-from hullproof._certified import Certified
-from hullproof._limits import Limits
+from hullproof._certified import Certified, as_file
+from hullproof._limits import Checker, Limits
 from hullproof._network import NetworkLike, class_names, core_for
 from hullproof._property import PropertyLike, property_file
 
@@ -31,6 +31,8 @@ def check(
     precision: Literal["real"] | None = None,
     ulps: int | None = None,
     output_classes: Iterable[Hashable] | None = None,
+    threads: int | None = None,
+    checker: Checker = "cpp",
     **reading: Any,
 ) -> list[str]:
     """The statements that a result or a certificate file proves. Raises Rejected.
@@ -41,28 +43,30 @@ def check(
     `output_classes` say how the question was put, as for `verify` and `robust`. `reading` is the
     command's options for `data`, such as `label="species"`, `ignore=[1, 2]` or `as_="float32"`.
     """
-    if not isinstance(certificate, Certified):
-        with nullcontext() if property is None else property_file(property) as path:
-            [found] = Limits().run(
-                "check",
-                certificates=[os.fspath(certificate)],
-                data=None
-                if data is None
-                else (os.fspath(data), True, _exact.optional_number(divide)),
-                network=None if network is None else core_for(network),
-                property=path,
-                others=[core_for(other) for other in others],
-                scores=scores,
-                real=precision == "real",
-                ulps=ulps,
-                output_classes=class_names(output_classes),
-                **{key: _reading_option(key, value) for key, value in reading.items()},
-            )["certificates"]
-        if not found["verified"]:
-            raise _core.Rejected(found["rejection"])
-        return list(found["statements"])
-    if reading or any(given is not None for given in (data, network, property)):
+    limits = Limits(None, threads, checker=checker)
+    if isinstance(certificate, Certified) and (
+        reading or any(given is not None for given in (data, network, property))
+    ):
         raise _core.InputError(
             "save the result first, and give its path with data, network or property"
         )
-    return certificate._certificate.check()
+    with (
+        as_file(certificate) as saved,
+        nullcontext() if property is None else property_file(property) as path,
+    ):
+        [found] = limits.run(
+            "check",
+            certificates=[saved],
+            data=None if data is None else (os.fspath(data), True, _exact.optional_number(divide)),
+            network=None if network is None else core_for(network),
+            property=path,
+            others=[core_for(other) for other in others],
+            scores=scores,
+            real=precision == "real",
+            ulps=ulps,
+            output_classes=class_names(output_classes),
+            **{key: _reading_option(key, value) for key, value in reading.items()},
+        )["certificates"]
+    if not found["verified"]:
+        raise _core.Rejected(found["rejection"])
+    return list(found["statements"])

@@ -10,6 +10,7 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from hullproof._core import InputError, OutOfTime
 from hullproof._exact import ArrayLike
+from hullproof._limits import Checker
 from hullproof._points import prove
 
 
@@ -48,6 +49,7 @@ class CascadeClassifier(ClassifierMixin, BaseEstimator):
         effort: float = 1,
         time_limit: float | None = None,
         threads: int | None = None,
+        checker: Checker = "cpp",
         seed: int = 0,
     ) -> None:
         self.orthogonal = orthogonal
@@ -56,6 +58,7 @@ class CascadeClassifier(ClassifierMixin, BaseEstimator):
         self.effort = effort
         self.time_limit = time_limit
         self.threads = threads
+        self.checker = checker
         self.seed = seed
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> "CascadeClassifier":

@@ -12,7 +12,7 @@ from hullproof._data import Data, Labels
 from hullproof._display import Table, decimal_of
 from hullproof._exact import ArrayLike, Divisor, Number
 from hullproof._findings import Finding, findings, row_of
-from hullproof._limits import Limits
+from hullproof._limits import Checker, Limits
 from hullproof._network import Network, NetworkLike, Onnx, Precision, class_names, core_for, onnx_of
 
 
@@ -109,12 +109,13 @@ def distances(
     divide: Divisor = None,
     time_limit: float | None = None,
     threads: int | None = None,
+    checker: Checker = "cpp",
     seed: int = 0,
 ) -> Distances:
     """How far the first `depth` layers shrink and stretch the distances between the points."""
     if depth is not None and depth < 1:
         raise _core.InputError("depth is at least 1")
-    limits = Limits(time_limit, threads, seed)
+    limits = Limits(time_limit, threads, seed, checker=checker)
     data = Data(points, labels, divide, limits)
     own = core_for(network, data)
     found = limits.run("distances", network=own, data=data.source, depth=depth, margin=margin)
@@ -133,10 +134,11 @@ def orthogonalize(
     divide: Divisor = None,
     time_limit: float | None = None,
     threads: int | None = None,
+    checker: Checker = "cpp",
     seed: int = 0,
 ) -> Orthogonalized:
     """Turn a chain of dense layers that classifies the points into an orthogonal one that does."""
-    limits = Limits(time_limit, threads, seed)
+    limits = Limits(time_limit, threads, seed, checker=checker)
     data = Data(points, labels, divide, limits)
     found = limits.run(
         "orthogonalize",
@@ -162,9 +164,10 @@ def repair(
     onnx: bool | Precision = False,
     time_limit: float | None = None,
     threads: int | None = None,
+    checker: Checker = "cpp",
 ) -> Repair:
     """Make each hidden layer whose |WW^T - I|^2 is at most `tolerance` exactly orthogonal."""
-    limits = Limits(time_limit, threads)
+    limits = Limits(time_limit, threads, checker=checker)
     own = core_for(network)
     found = limits.run("repair", network=own, tolerance=_exact.number(tolerance), onnx=onnx)
     layers = [

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from hullproof import _core
 from hullproof._certified import Bounds, Certified
 from hullproof._display import Table
-from hullproof._limits import Limits
+from hullproof._limits import Checker, Limits
 from hullproof._network import Network, network_of
 
 
@@ -59,12 +59,13 @@ def hunt(
     exhaustive: bool = False,
     time_limit: float | None = None,
     threads: int | None = None,
+    checker: Checker = "cpp",
     seed: int = 0,
 ) -> Hunt:
     """Look for a counterexample to a conjecture: the path of its JSON file, or what that holds."""
     if not 1 <= samples <= 10**12:
         raise _core.InputError("samples is from 1 to 10**12")
-    limits = Limits(time_limit, threads, seed)
+    limits = Limits(time_limit, threads, seed, checker=checker)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "conjecture.json") if isinstance(conjecture, dict) else Path(conjecture)
         if isinstance(conjecture, dict):

@@ -1,16 +1,20 @@
-"""How long a call may take, and where it may run."""
+"""How long a call may take, where it may run, and which checker has the last word."""
 
 import concurrent.futures
 import time
 import warnings
 from collections.abc import Callable
-from typing import Any
+from pathlib import Path
+from typing import Any, Literal
 
 from hullproof import _core
 from hullproof._core import InputError
 
 #: A concurrent.futures.Executor, or a client of Dask.
 Executor = Any
+Checker = Literal["cpp", "lean"]
+#: Where pip puts the programs.
+_PROGRAMS = Path(__file__).parents[1] / "hullproof_programs"
 
 
 def run_task(task: bytes) -> bytes:
@@ -28,6 +32,8 @@ class Limits:
         seed: int = 0,
         executor: Executor = None,
         tasks: int = 16,
+        *,
+        checker: Checker = "cpp",
     ) -> None:
         if time_limit is not None and not 0 <= time_limit <= 1e9:
             raise InputError("time_limit is a number of seconds from 0 to 1e9")
@@ -39,6 +45,9 @@ class Limits:
             raise InputError("tasks is from 1 to 10**6")
         if executor is not None and not hasattr(executor, "submit"):
             raise InputError(f"a {type(executor).__name__} is no executor: it has no submit")
+        if checker not in ("cpp", "lean"):
+            raise InputError(f'checker is "cpp" or "lean", not {checker!r}')
+        self._lean = _core.LeanChecker(str(_PROGRAMS)) if checker == "lean" else None
         self._deadline = None if time_limit is None else time.monotonic() + time_limit
         self._threads, self._seed = threads, seed
         self._executor, self._tasks = executor, tasks
@@ -52,7 +61,7 @@ class Limits:
         """The job's answer, in the time that is left. Its warnings name the caller's caller."""
         seconds = None if self._deadline is None else max(0, self._deadline - time.monotonic())
         cluster = None if self._executor is None else (self._spread, self._tasks)
-        limits = seconds, self._threads, self._seed, cluster
+        limits = seconds, self._threads, self._seed, cluster, self._lean
         answer: _core.Answer = getattr(_core.jobs, job)(limits, **options)
         return answer
 

@@ -9,7 +9,7 @@ from hullproof._certified import Certified, rows_of
 from hullproof._data import Data, Labels
 from hullproof._display import Table, tally
 from hullproof._exact import ArrayLike, Divisor
-from hullproof._limits import Limits
+from hullproof._limits import Checker, Limits
 
 
 class Coefficient(NamedTuple):
@@ -58,6 +58,7 @@ def logistic(
     divide: Divisor = None,
     time_limit: float | None = None,
     threads: int | None = None,
+    checker: Checker = "cpp",
 ) -> Logistic:
     """Find which estimates of a logistic regression diverge.
 
@@ -66,7 +67,7 @@ def logistic(
     `names` defaults to those of a data frame, or else to x1, x2 and so on.
     A time limit that runs out before the verdict raises TimeoutError.
     """
-    limits = Limits(time_limit, threads)
+    limits = Limits(time_limit, threads, checker=checker)
     data = Data(
         points,
         labels,

@@ -30,6 +30,7 @@ _KEYWORDS = {
     "scores",
     "time_limit",
     "threads",
+    "checker",
     "seed",
 }
 
@@ -80,7 +81,9 @@ class Question:
             raise InputError("labels need their points")
         get = options.get
         self._options = options
-        self._limits = Limits(get("time_limit"), get("threads"), get("seed", 0))
+        self._limits = Limits(
+            get("time_limit"), get("threads"), get("seed", 0), checker=get("checker", "cpp")
+        )
         self.data = None if points is None else Data(points, labels, get("divide"), self._limits)
         self.networks: list[Network] = [network_for(own, self.data) for own in networks]
 

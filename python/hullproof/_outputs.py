@@ -10,7 +10,7 @@ from hullproof._certified import Certified, Fields, rows_of
 from hullproof._data import Data, Labels
 from hullproof._display import Table
 from hullproof._exact import ArrayLike, Divisor
-from hullproof._limits import Limits
+from hullproof._limits import Checker, Limits
 from hullproof._network import (
     NetworkLike,
     Precision,
@@ -91,9 +91,10 @@ def evaluate(
     divide: Divisor = None,
     time_limit: float | None = None,
     threads: int | None = None,
+    checker: Checker = "cpp",
 ) -> Evaluation:
     """The exact outputs, with a certificate. Calling a Network gives them without one."""
-    limits = Limits(time_limit, threads)
+    limits = Limits(time_limit, threads, checker=checker)
     data = Data(points, labels, divide, limits)
     found = limits.run(
         "evaluate",
@@ -122,6 +123,7 @@ def compare(
     divide: Divisor = None,
     time_limit: float | None = None,
     threads: int | None = None,
+    checker: Checker = "cpp",
 ) -> Comparison:
     """Could a correct run in this precision, in any order of summation, give these outputs?
 
@@ -129,7 +131,7 @@ def compare(
     they are taken for whichever they are nearer to. A model with curves needs `ulps`, as in
     `verify`.
     """
-    limits = Limits(time_limit, threads)
+    limits = Limits(time_limit, threads, checker=checker)
     data = Data(inputs, None, divide, limits)
     own = network_for(network, data)
     has_ending = own._ending != _core.LastActivation.none

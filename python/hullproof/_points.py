@@ -11,7 +11,7 @@ from hullproof._data import Data, Labels
 from hullproof._display import Table, tally
 from hullproof._exact import ArrayLike, Divisor
 from hullproof._findings import Finding, findings, row_of
-from hullproof._limits import Executor, Limits
+from hullproof._limits import Checker, Executor, Limits
 from hullproof._network import Network, Onnx, Precision, network_of, onnx_of
 
 
@@ -135,11 +135,12 @@ def separate(
     divide: Divisor = None,
     time_limit: float | None = None,
     threads: int | None = None,
+    checker: Checker = "cpp",
     executor: Executor = None,
     tasks: int = 16,
 ) -> Separation:
     """Decide for each pair of classes, or each class against the rest, whether the hulls meet."""
-    limits = Limits(time_limit, threads, 0, executor, tasks)
+    limits = Limits(time_limit, threads, 0, executor, tasks, checker=checker)
     data = Data(points, labels, divide, limits, categorical)
     found = limits.run(
         "separate",
@@ -163,12 +164,13 @@ def decompose(
     divide: Divisor = None,
     time_limit: float | None = None,
     threads: int | None = None,
+    checker: Checker = "cpp",
     seed: int = 0,
 ) -> Decomposition:
     """Split the classes into parts whose convex hulls are disjoint."""
     if sequential and minimal:
         raise _core.InputError("sequential and minimal exclude each other")
-    limits = Limits(time_limit, threads, seed)
+    limits = Limits(time_limit, threads, seed, checker=checker)
     data = Data(points, labels, divide, limits, categorical)
     aim = "minimal" if minimal else "sequential" if sequential else "few_parts"
     found = limits.run("decompose", data=data.source, aim=aim, effort=effort)
@@ -199,6 +201,7 @@ def prove(
     divide: Divisor = None,
     time_limit: float | None = None,
     threads: int | None = None,
+    checker: Checker = "cpp",
     seed: int = 0,
 ) -> Proof:
     """Build at most `layers` rectifier layers that make the classes linearly separable.
@@ -209,7 +212,7 @@ def prove(
     """
     if layers != 2 and (layers != 1 or theorem is not None):
         raise _core.InputError("layers is 2, or else 1 with no theorem")
-    limits = Limits(time_limit, threads, seed)
+    limits = Limits(time_limit, threads, seed, checker=checker)
     data = Data(points, labels, divide, limits, categorical)
     found = limits.run(
         "prove",

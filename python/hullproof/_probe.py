@@ -7,7 +7,7 @@ from hullproof._data import Data, Labels
 from hullproof._display import Table, tally
 from hullproof._exact import ArrayLike, Divisor
 from hullproof._findings import Finding, findings
-from hullproof._limits import Limits
+from hullproof._limits import Checker, Limits
 from hullproof._local_audit import StretchBounds, stretch_bounds
 from hullproof._nearness import Eps, Norm, Range, nearness
 from hullproof._network import NetworkLike, core_for
@@ -76,10 +76,11 @@ def probe(
     divide: Divisor = None,
     time_limit: float | None = None,
     threads: int | None = None,
+    checker: Checker = "cpp",
     seed: int = 0,
 ) -> Probe:
     """Decide for the input, and after each activation, which pairs of classes are separable."""
-    limits = Limits(time_limit, threads, seed)
+    limits = Limits(time_limit, threads, seed, checker=checker)
     data = Data(points, labels, divide, limits)
     own = core_for(network, data)
     near = (

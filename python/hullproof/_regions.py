@@ -12,7 +12,7 @@ from hullproof._certified import Bounds, Certified, Fields, as_file, rows_of
 from hullproof._data import Data, Labels
 from hullproof._display import Table, tally
 from hullproof._exact import ArrayLike, Divisor, Number
-from hullproof._limits import Executor, Limits
+from hullproof._limits import Checker, Executor, Limits
 from hullproof._nearness import Eps, Norm, Range, nearness
 from hullproof._network import NetworkLike, Precision, class_names, matching_of, network_for
 from hullproof._property import PropertyLike, in_own_terms, property_file
@@ -133,6 +133,7 @@ def verify(
     resume: Certified | str | os.PathLike[str] | None = None,
     time_limit: float | None = None,
     threads: int | None = None,
+    checker: Checker = "cpp",
     seed: int = 0,
     executor: Executor = None,
     tasks: int = 16,
@@ -144,7 +145,7 @@ def verify(
     Tanh, Softmax and the like may have. `resume` is an undecided result or its saved certificate,
     from which the search goes on. `others` are the further networks of a query about several.
     """
-    limits = Limits(time_limit, threads, seed, executor, tasks)
+    limits = Limits(time_limit, threads, seed, executor, tasks, checker=checker)
     own, *further = map(network_for, [network, *others])
     with property_file(property) as path, as_file(_worth_resuming(resume)) as earlier:
         found = limits.run(
@@ -192,6 +193,7 @@ def robust(
     resume: Certified | str | os.PathLike[str] | None = None,
     time_limit: float | None = None,
     threads: int | None = None,
+    checker: Checker = "cpp",
     seed: int = 0,
     executor: Executor = None,
     tasks: int = 16,
@@ -206,7 +208,7 @@ def robust(
     if eps is None and not radius and not hulls:
         raise _core.InputError("give the distance as eps, or ask for it with radius=True")
     near = nearness(eps, norm, range, hulls)
-    limits = Limits(time_limit, threads, seed, executor, tasks)
+    limits = Limits(time_limit, threads, seed, executor, tasks, checker=checker)
     data = Data(points, labels, divide, limits)
     own = network_for(network, data)
     with as_file(_worth_resuming(resume)) as earlier:
@@ -227,7 +229,11 @@ def robust(
     if own._original:
         safe = max([Fraction(0), *(one.safe_within for one in results if one.safe_within)])
         distances: list[Fraction] = [distance for _, distance in near["eps"]]
-        reach = min(distances) * max(safe, Fraction(1)) if len(distances) > 1 else max([safe, *distances])
+        reach = (
+            min(distances) * max(safe, Fraction(1))
+            if len(distances) > 1
+            else max([safe, *distances])
+        )
         lows, highs = (
             zip(*(ends for _, ends in near["range"]), strict=True) if near["range"] else ((), ())
         )

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from hullproof import _core
 from hullproof._certified import Result
 from hullproof._display import Table, tally
-from hullproof._limits import Limits
+from hullproof._limits import Checker, Limits
 from hullproof._network import Precision
 
 
@@ -54,6 +54,7 @@ def suite(
     precision: Precision | None = None,
     count: int = 3,
     threads: int | None = None,
+    checker: Checker = "cpp",
     seed: int = 0,
 ) -> Suite:
     """Write hard instances, with certified answers, into a new or empty folder."""
@@ -63,7 +64,9 @@ def suite(
     place.mkdir(parents=True, exist_ok=True)
     if any(place.iterdir()):
         raise _core.InputError(f"{place} is not empty; name a new folder")
-    found = Limits(None, threads, seed).run(f"{tool}_suite", precision=precision, count=count)
+    found = Limits(None, threads, seed, checker=checker).run(
+        f"{tool}_suite", precision=precision, count=count
+    )
     for name, contents in found["files"].items():
         (place / name).write_bytes(contents)
     return Suite({one["name"]: one["verdict"] for one in found["instances"]})
@@ -79,6 +82,7 @@ def judge(
     shrink: int = 1,
     time_limit: float | None = None,
     threads: int | None = None,
+    checker: Checker = "cpp",
 ) -> Judgement:
     """Test the answers at a path, or those of the command `solver`, against the exact ones."""
     if shrink < 0 or not (solver_time_limit is None or 0 <= solver_time_limit <= 1e9):
@@ -86,7 +90,7 @@ def judge(
     if (answers is None) == (solver is None):
         raise _core.InputError("give either the path of the answers or the solver's command")
     is_for_verifier = _core.holds_properties(os.fspath(folder))
-    found = Limits(time_limit, threads).run(
+    found = Limits(time_limit, threads, checker=checker).run(
         "verifier_judge" if is_for_verifier else "solver_judge",
         folder=os.fspath(folder),
         answers=None if answers is None else os.fspath(answers),

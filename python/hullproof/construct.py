@@ -10,7 +10,7 @@ from hullproof._certified import Certified
 from hullproof._data import Data, Labels
 from hullproof._exact import ArrayLike, Divisor, Number
 from hullproof._findings import Combination, combinations
-from hullproof._limits import Limits
+from hullproof._limits import Checker, Limits
 from hullproof._network import Network, NetworkLike, core_for, network_of
 from hullproof._points import Proof, proof_of
 
@@ -73,8 +73,9 @@ def _indicator(
     divide: Divisor = None,
     time_limit: float | None = None,
     threads: int | None = None,
+    checker: Checker = "cpp",
 ) -> Indicator:
-    limits = Limits(time_limit, threads)
+    limits = Limits(time_limit, threads, checker=checker)
     data = Data(points, labels, divide, limits)
     name = None if inside is None else data.name(inside)
     return _indicator_of(limits.run("indicator", data=data.source, shape=shape, inside=name))
@@ -95,9 +96,9 @@ def memoriser(points: ArrayLike, labels: Labels, **options: Any) -> Indicator:
     return _indicator("memoriser", points, labels, **options)
 
 
-def truth_table(digits: str) -> Indicator:
+def truth_table(digits: str, *, checker: Checker = "cpp") -> Indicator:
     """A Boolean function, from its values at s = 0, 1, 2 and so on, where s = x0 + 2 x1 + ..."""
-    return _indicator_of(Limits().run("truth_table", digits=digits))
+    return _indicator_of(Limits(checker=checker).run("truth_table", digits=digits))
 
 
 def tree(
@@ -107,9 +108,10 @@ def tree(
     divide: Divisor = None,
     time_limit: float | None = None,
     threads: int | None = None,
+    checker: Checker = "cpp",
 ) -> Proof:
     """A cascade whose parts are the leaves of a decision tree."""
-    limits = Limits(time_limit, threads)
+    limits = Limits(time_limit, threads, checker=checker)
     data = Data(points, labels, divide, limits)
     found = limits.run("tree", data=data.source)
     return proof_of(found, found["proof_verdict"], data)
@@ -120,10 +122,11 @@ def ray(
     *,
     time_limit: float | None = None,
     threads: int | None = None,
+    checker: Checker = "cpp",
     seed: int = 0,
 ) -> Weakness:
     """Look for a direction in which the network grows ever more confident."""
-    found = Limits(time_limit, threads, seed).run("ray", network=core_for(network))
+    found = Limits(time_limit, threads, seed, checker=checker).run("ray", network=core_for(network))
     is_found = found["verdict"] == "constructed"
     return Weakness._of(found, Ray(*(found[key] for key in Ray._fields)) if is_found else None)
 
@@ -136,10 +139,11 @@ def adversarial(
     divide: Divisor = None,
     time_limit: float | None = None,
     threads: int | None = None,
+    checker: Checker = "cpp",
     seed: int = 0,
 ) -> Weakness:
     """Look for an input near one of the points at which the network answers otherwise."""
-    limits = Limits(time_limit, threads, seed)
+    limits = Limits(time_limit, threads, seed, checker=checker)
     data = Data(points, None, divide, limits)
     own, ends = core_for(network, data), _exact.value_range(range)
     found = limits.run("adversarial", network=own, data=data.source, range=ends)

@@ -25,7 +25,8 @@ Fields answer_of(const ReportJob& /*job*/, const Report& result) {
     return Fields{
         {"name", own.name}, {"title", own.title}, {"caption", own.caption}, {"svg", own.svg}};
   };
-  return Fields{{"figures", each(result.figures, [](const Figure& own) { return own.name; })}} |
+  return about(result.checker) |
+         Fields{{"figures", each(result.figures, [](const Figure& own) { return own.name; })}} |
          details({{"html", result.html}, {"drawings", each(result.figures, drawing)}});
 }
 

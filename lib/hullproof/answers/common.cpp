@@ -11,7 +11,13 @@ void mark_uncertified(Fields& answer, const char* key) {
   answer["uncertified"] = std::move(keys);
 }
 
-Fields about(const Certified& result) { return {{"notices", each(result.notices)}}; }
+Fields about(std::optional<Checker> checker) {
+  return {{"checker", checker ? checker_name(*checker) : Document()}};
+}
+
+Fields about(const Certified& result) {
+  return about(result.checker) | Fields{{"notices", each(result.notices)}};
+}
 
 Fields about(const Counts& counts, const Points& points) {
   Fields fields = {{"points", counts.points},

@@ -7,7 +7,9 @@ namespace hullproof {
 
 using Fraction = Document::Fraction;
 
-/// The notices.
+/// `checker`, which is null if none has run.
+Fields about(std::optional<Checker> checker);
+/// The notices, and the checker.
 Fields about(const Certified& result);
 /// The counts of the whole file, and the names of the classes of the points that were kept.
 Fields about(const Counts& counts, const Points& points);

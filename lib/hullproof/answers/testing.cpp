@@ -80,15 +80,17 @@ Fields answer_of(const HuntJob& /*job*/, const HuntResult& result) {
 }
 
 Fields answer_of(const SuiteJob& /*job*/, const SuiteResult& result) {
-  return {{"instances", each(result.instances, [](const SolvedInstance& own) {
-             return Fields{{"name", own.name}, {"verdict", own.truth.verdict()}};
-           })}};
+  return about(result.checker) |
+         Fields{{"instances", each(result.instances, [](const SolvedInstance& own) {
+                   return Fields{{"name", own.name}, {"verdict", own.truth.verdict()}};
+                 })}};
 }
 
 Fields answer_of(const VerifierSuiteJob& /*job*/, const VerifierSuiteResult& result) {
-  return {{"instances", each(result.instances, [](const VerifierSuiteResult::Entry& own) {
-             return Fields{{"name", own.name}, {"verdict", own.holds ? "unsat" : "sat"}};
-           })}};
+  return about(result.checker) |
+         Fields{{"instances", each(result.instances, [](const VerifierSuiteResult::Entry& own) {
+                   return Fields{{"name", own.name}, {"verdict", own.holds ? "unsat" : "sat"}};
+                 })}};
 }
 
 Fields answer_of(const JudgeJob& /*job*/, const JudgeResult& result) {

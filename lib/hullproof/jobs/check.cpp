@@ -14,6 +14,7 @@
 #include "hullproof/io/names.hpp"
 #include "hullproof/io/networks/file_outputs.hpp"
 #include "hullproof/io/networks/float_runs.hpp"
+#include "hullproof/jobs/lean_property.hpp"
 #include "hullproof/jobs/logistic.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/jobs/typed_witness.hpp"
@@ -70,12 +71,13 @@ class Subjects {
     }
   }
 
-  std::vector<Tie> ties(const Certificate& certificate) {
+  /// With a property, `for_lean` receives what the checker in Lean can make of it.
+  std::vector<Tie> ties(const Certificate& certificate, PropertyForLean& for_lean) {
     std::vector<Tie> found;
     const Reading* reading = network_ ? &reading_for(certificate) : nullptr;
     if (reading != nullptr) found.push_back(network_tie(certificate, *reading));
     if (job_.data) found.push_back(points_tie(certificate));
-    if (job_.property) found.push_back(property_tie(certificate, reading));
+    if (job_.property) found.push_back(property_tie(certificate, reading, for_lean));
     return found;
   }
 
@@ -187,7 +189,8 @@ class Subjects {
     return tie_to(name, "network", notices);
   }
 
-  Tie property_tie(const Certificate& certificate, const Reading* of_file) const {
+  Tie property_tie(const Certificate& certificate, const Reading* of_file,
+                   PropertyForLean& for_lean) const {
     const auto* path = std::get_if<std::string>(&job_.property.value());
     const std::string name = path != nullptr ? printable(*path) : "the given property";
     if (!has_network(certificate) && !has_graph(certificate))
@@ -214,6 +217,8 @@ class Subjects {
     if (question.is_typed) require_same(name, type_difference(question, verdict, runs));
     if (!verdict.holds && verdict.precision != runs)
       require_same(name, "its counterexample's run ends at the scores, and the property's goes on");
+    for_lean = property_for_lean(*job_.property, question, job_.scores,
+                                 !verdict.holds && !verdict.precision);
     std::string statement = fmt::format(
         "So the property of {} {}{}{}.", name, verdict.holds ? "holds" : "is violated",
         job_.scores && stored.gives != FileOutput::scores ? " for " + scores_phrase(stored) : "",
@@ -303,11 +308,18 @@ class Subjects {
   std::optional<ReadPoints> all_columns_;
 };
 
-Examined examine(const std::string& path, Subjects& subjects) {
+Examined examine(const std::string& path, Subjects& subjects, const Steps& steps) {
   try {
     Examined found{path};
-    found.ties =
-        subjects.ties(load_certificate(path == "-" ? "/dev/stdin" : path, &found.statements));
+    const Certificate certificate =
+        load_certificate(path == "-" ? "/dev/stdin" : path, &found.statements);
+    PropertyForLean for_lean;
+    found.ties = subjects.ties(certificate, for_lean);
+    if (auto proved = steps.proved_in_lean(certificate, {for_lean.property, true})) {
+      found.statements = std::move(*proved);
+      if (!for_lean.property && !for_lean.notice.empty())
+        found.ties.push_back({"Note: " + for_lean.notice + ".", false});
+    }
     return found;
   } catch (const Rejected& error) {
     return {path, {}, {}, error.what()};
@@ -321,9 +333,10 @@ CheckResult run_job(const CheckJob& job, const Control& control) {
   Steps steps(control);
   Subjects subjects(job, steps);
   CheckResult result;
+  result.checker = control.checker();
   for (const std::string& path : job.certificates) {
     control.budget.poll();
-    const auto& rejection = result.examined.emplace_back(examine(path, subjects)).rejection;
+    const auto& rejection = result.examined.emplace_back(examine(path, subjects, steps)).rejection;
     result.expectations.push_back(
         {path, outcome_of(!rejection), rejection ? "REJECTED: " + *rejection : "VERIFIED"});
   }

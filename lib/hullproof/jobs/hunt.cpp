@@ -12,10 +12,15 @@ HuntResult run_job(const HuntJob& job, const Control& control) {
   Conjecture conjecture =
       path != nullptr ? read_conjecture(*path) : std::get<Conjecture>(job.conjecture);
   Hunt found = hunt(conjecture, job.options, steps.search());
-  return {found.counterexample
-              ? steps.certified(certify(*found.counterexample))
-              : steps.certified({}, {{"hunt", Outcome::undecided, "no counterexample was found"}}),
-          std::move(conjecture), std::move(found)};
+  Certificate certificate;
+  std::vector<Expectation> expectations;
+  if (found.counterexample) {
+    certificate = certify(*found.counterexample);
+  } else {
+    expectations.push_back({"hunt", Outcome::undecided, "no counterexample was found"});
+  }
+  return {steps.certified(std::move(certificate), std::move(expectations)), std::move(conjecture),
+          std::move(found)};
 }
 
 }  // namespace hullproof

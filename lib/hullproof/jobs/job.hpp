@@ -9,7 +9,7 @@
 #include <variant>
 #include <vector>
 
-#include "hullproof/certificate/certificate.hpp"
+#include "hullproof/certificate/lean_checker.hpp"
 #include "hullproof/io/networks/stored_graph.hpp"
 #include "hullproof/io/points/points_file.hpp"
 #include "hullproof/run/cluster.hpp"
@@ -47,6 +47,12 @@ struct Control {
   std::function<void(Stage)> on_stage = {};
   /// Takes the pairs of SeparateJob, the points of RobustJob and the subtrees of VerifyJob.
   std::optional<Cluster> cluster = {};
+  /// With it, a certificate must pass the checker in Lean too, and the statements are that one's.
+  std::optional<LeanChecker> lean = {};
+
+  Checker checker() const { return lean ? Checker::lean : Checker::cpp; }
+  /// For a job within this one: it has only the budget and the checker.
+  Control inner(Budget own) const { return {.budget = std::move(own), .lean = lean}; }
 };
 
 enum class Outcome { met, undecided, failed };
@@ -75,6 +81,8 @@ struct Certified {
   /// What a reader of those should know, such as that the points were divided.
   std::vector<std::string> notices;
   std::vector<Expectation> expectations;
+  /// Nothing if there was nothing to check.
+  std::optional<Checker> checker = {};
 
   /// The worst of the expectations' outcomes.
   Outcome outcome() const;

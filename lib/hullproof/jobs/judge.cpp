@@ -32,12 +32,14 @@ std::map<std::string, SolverAnswer> listed_answers(const JudgeJob& job,
 }
 
 SolvedInstance shrunk_failure(const Trial& trial, const Points& points,
-                              const SolverProcess& process, const Budget& budget) {
+                              const SolverProcess& process, const Control& control) {
   constexpr std::size_t most_calls = 300;
+  const Budget& budget = control.budget;
   budget.progress("shrinking " + trial.name);
   const Solver solver = [&](const Points& smaller) { return process.solve(smaller); };
   return solved_instance(trial.name,
-                         shrink_failure(points, trial.judgement.fault, solver, most_calls, budget));
+                         shrink_failure(points, trial.judgement.fault, solver, most_calls, budget),
+                         control.inner({}));
 }
 
 }  // namespace
@@ -64,6 +66,7 @@ JudgeResult run_job(const JudgeJob& job, const Control& control) {
   }
   Steps steps(control);
   JudgeResult result;
+  result.checker = control.checker();
   std::vector<Trial>& trials = result.trials;
   const std::vector<std::string> paths = instance_paths(job.folder);
   std::vector<Points> instances;
@@ -80,7 +83,7 @@ JudgeResult run_job(const JudgeJob& job, const Control& control) {
     for (std::size_t k = 0; k < trials.size(); ++k) {
       const std::string& name = trials[k].name;
       budget.progress("judging " + name);
-      const Finding truth = solved_instance(name, instances[k], budget).truth;
+      const Finding truth = solved_instance(name, instances[k], control.inner(budget)).truth;
       trials[k].judgement =
           judge(instances[k], truth, process ? process->solve(paths[k]) : answers[name]);
     }
@@ -94,7 +97,8 @@ JudgeResult run_job(const JudgeJob& job, const Control& control) {
          fault == Fault::no_answer ? Outcome::undecided : outcome_of(fault == Fault::none),
          reason});
     if (process && trials[k].judgement.failed() && result.shrunk.size() < job.shrink) {
-      result.shrunk.push_back(shrunk_failure(trials[k], instances[k], *process, budget));
+      result.shrunk.push_back(
+          shrunk_failure(trials[k], instances[k], *process, control.inner(budget)));
     }
   }
   return result;

@@ -14,6 +14,11 @@ Report run_job(const ReportJob& job, const Control& control) {
   const std::string path = job.certificate == "-" ? "/dev/stdin" : job.certificate;
   ReportOptions options{job.title.value_or(std::filesystem::path(path).filename()), job.slice,
                         job.image};
+  if (control.lean) {
+    options.check_in_lean = [&](const Certificate& own) {
+      return steps.proved_in_lean(own, {.is_foreign = true}).value();
+    };
+  }
   if (!job.data) return report_of_file(path, options, control.budget);
   Points points = steps.points(*job.data);
   const Certificate certificate = load_certificate(path);

@@ -159,13 +159,16 @@ ChosenClasses Steps::choose(Points points, const std::vector<std::string>& names
 
 Budget Steps::search(double seconds_to_finish) {
   enter(Stage::searching);
+  // The checker in Lean comes after the other, and is slower.
+  if (control_.lean) seconds_to_finish *= 10;
   const Budget& whole = control_.budget;
   if (!whole.deadline) return whole;
   const double left = std::chrono::duration<double>(*whole.deadline - Budget::Clock::now()).count();
   return left > 0 ? whole.share(std::max(0.5, 1 - seconds_to_finish / left)) : whole;
 }
 
-Certified Steps::certified(Certificate certificate, std::vector<Expectation> expectations) {
+Certified Steps::certified(Certificate certificate, std::vector<Expectation> expectations,
+                           const std::optional<LeanProperty>& property) {
   certificate.set_reading(record);
   const auto covers_runs = [](const nlohmann::json& claim) {
     return claim.contains("precision") && !claim.contains("input") && !claim.contains("inputs");
@@ -188,7 +191,20 @@ Certified Steps::certified(Certificate certificate, std::vector<Expectation> exp
       throw std::bad_alloc();
     throw;
   }
+  if (auto proved = proved_in_lean(result.certificate, {property}))
+    result.statements = std::move(*proved);
+  result.checker = control_.checker();
   return result;
+}
+
+std::optional<std::vector<std::string>> Steps::proved_in_lean(const Certificate& certificate,
+                                                              const LeanRequest& request) const {
+  if (!control_.lean) return std::nullopt;
+  return control_.lean->check(certificate, request, [&] {
+    if (stage_ != Stage::checking) control_.budget.poll();
+    // A caller that wants no result any more throws from here.
+    if (stage_ == Stage::checking && control_.on_stage) control_.on_stage(stage_);
+  });
 }
 
 Inputs in_memory(const DataSource& source, ReadOptions options) {

@@ -56,7 +56,12 @@ class Steps {
   Budget search(double seconds_to_finish = 0);
   /// Records how the files were read, and has the checker verify the certificate, if it has claims.
   /// Throws Rejected.
-  Certified certified(Certificate certificate, std::vector<Expectation> expectations = {});
+  Certified certified(Certificate certificate, std::vector<Expectation> expectations = {},
+                      const std::optional<LeanProperty>& property = {});
+  /// The statements of the checker in Lean, or nothing unless the job is to use it. A job that has
+  /// nothing to give when it is stopped does not wait for it. Throws Rejected.
+  std::optional<std::vector<std::string>> proved_in_lean(const Certificate& certificate,
+                                                         const LeanRequest& request = {}) const;
 
   void warn(const std::string& message) const;
   std::vector<std::string> notices;

@@ -10,10 +10,11 @@
 
 namespace hullproof {
 
-SolvedInstance solved_instance(std::string name, Points points, const Budget& budget) {
-  Finding truth = true_finding(points, budget);
+SolvedInstance solved_instance(std::string name, Points points, const Control& control) {
+  Finding truth = true_finding(points, control.budget);
   Certificate certificate = certify(points, {truth});
   certificate.check();
+  Steps(control.inner(control.budget)).proved_in_lean(certificate);
   return {std::move(name), std::move(points), std::move(truth), std::move(certificate)};
 }
 
@@ -29,8 +30,9 @@ std::map<std::string, std::string> files_of(const std::vector<SolvedInstance>& i
 SuiteResult run_job(const SuiteJob& job, const Control& control) {
   const Steps steps(control);
   SuiteResult result;
+  result.checker = control.checker();
   for (auto& [name, points] : solver_suite(job.precision, job.count, control.budget.seed)) {
-    result.instances.push_back(solved_instance(name, std::move(points), control.budget));
+    result.instances.push_back(solved_instance(name, std::move(points), control));
     result.answers += name + ' ' + answer_text(result.instances.back().truth) + '\n';
   }
   result.files = files_of(result.instances);

@@ -23,8 +23,8 @@ struct SolvedInstance {
   Certificate certificate;
 };
 
-/// Throws OutOfTime.
-SolvedInstance solved_instance(std::string name, Points points, const Budget& budget = {});
+/// Of the control it takes the budget and the checker. Throws OutOfTime.
+SolvedInstance solved_instance(std::string name, Points points, const Control& control = {});
 
 /// The bytes of each instance's table and certificate, by the files' names.
 std::map<std::string, std::string> files_of(const std::vector<SolvedInstance>& instances);
@@ -35,6 +35,7 @@ struct SuiteResult {
   std::string answers;
   /// The bytes of each file of the suite, by its name.
   std::map<std::string, std::string> files;
+  Checker checker = Checker::cpp;
 };
 
 SuiteResult run_job(const SuiteJob& job, const Control& control = {});

@@ -142,8 +142,8 @@ class VerifierProcess {
 };
 
 /// Nothing if it is undecided.
-std::optional<bool> true_verdict(const VerifyJob& job, const Budget& budget) try {
-  return run_job(job, {budget}).holds;
+std::optional<bool> true_verdict(const VerifyJob& job, const Control& control) try {
+  return run_job(job, control).holds;
 } catch (const OutOfTime&) {
   return std::nullopt;
 }
@@ -151,17 +151,17 @@ std::optional<bool> true_verdict(const VerifyJob& job, const Budget& budget) try
 /// Whether a run in the declared precision breaks the property at this input.
 std::optional<bool> breaks_in_floats(const SharedNetwork& stored, const Property& stated,
                                      const Vector& input, Precision precision,
-                                     const Budget& budget) {
+                                     const Control& control) {
   const Property there = property_at(stated, input, precision);
   if (there.queries.empty()) return false;
-  const std::optional<bool> holds = true_verdict({stored, there, precision}, budget);
+  const std::optional<bool> holds = true_verdict({stored, there, precision}, control);
   return holds ? std::optional(!*holds) : std::nullopt;
 }
 
-/// What is wrong with the answer, or why that is not known. `budget` is for the true one.
+/// What is wrong with the answer, or why that is not known. `control` is for the true one.
 std::pair<Outcome, std::string> judge_answer(const VerifierAnswer& answer,
                                              const SharedNetwork& stored, const std::string& path,
-                                             Precision precision, const Budget& budget) {
+                                             Precision precision, const Control& control) {
   using enum VerifierAnswer::Verdict;
   if (answer.verdict == undecided)
     return {Outcome::undecided, answer.remark.empty() ? "gave no answer" : answer.remark};
@@ -190,13 +190,13 @@ std::pair<Outcome, std::string> judge_answer(const VerifierAnswer& answer,
       return {Outcome::undecided, fmt::format("at its counterexample, {}", error.what())};
     }
     const std::optional<bool> breaks =
-        floats ? breaks_in_floats(stored, question.stated, *input, *floats, budget) : !flaw;
+        floats ? breaks_in_floats(stored, question.stated, *input, *floats, control) : !flaw;
     if (!breaks)
       return {Outcome::undecided, "whether its counterexample is one depends on how a run rounds"};
     if (*breaks) return {Outcome::met, ""};
     if (!flaw) flaw = fmt::format("is none in {}", precision_name(floats.value()));
   }
-  const std::optional<bool> holds = true_verdict({stored, path, floats}, budget);
+  const std::optional<bool> holds = true_verdict({stored, path, floats}, control);
   if (flaw) {
     return {Outcome::failed, fmt::format("said sat, {}but its counterexample {}",
                                          holds == false ? "rightly, " : "", *flaw) +
@@ -241,6 +241,7 @@ VerifierJudgeResult run_job(const VerifierJudgeJob& job, const Control& control)
   Steps steps(control);
   const std::vector<ListedInstance> instances = listed_in(job.folder);
   VerifierJudgeResult result;
+  result.checker = control.checker();
   for (const ListedInstance& one : instances) {
     // A fault in the last instance must not show only after hours.
     const PosedProperty question =
@@ -271,9 +272,9 @@ VerifierJudgeResult run_job(const VerifierJudgeJob& job, const Control& control)
       const VerifierAnswer answer =
           process ? process->answer(network, property, job.verifier_seconds.value_or(seconds))
                   : answers[k];
-      const Budget own = budget.within(std::max(seconds, usual_seconds));
+      const Control own = control.inner(budget.within(std::max(seconds, usual_seconds)));
       std::tie(result.expectations[k].outcome, result.expectations[k].detail) =
-          judge_answer(answer, Steps(Control{own}).network(network), property, job.precision, own);
+          judge_answer(answer, Steps(own).network(network), property, job.precision, own);
     }
   } catch (const OutOfTime&) {
     steps.warn("stopped before the last instance");

@@ -74,6 +74,7 @@ VerifierSuiteResult run_job(const VerifierSuiteJob& job, const Control& control)
   constexpr int seconds = 60;
   const Steps steps(control);
   VerifierSuiteResult result;
+  result.checker = control.checker();
   std::string list;
   std::string expected = "network,property,verdict\n";
   for (const PropertyInstance& instance :
@@ -87,6 +88,7 @@ VerifierSuiteResult run_job(const VerifierSuiteJob& job, const Control& control)
     const SharedNetwork stored = std::make_shared<StoredGraph>(
         ending.empty() ? stored_graph(network) : read_onnx_graph(model, {}));
     const VerifyResult truth = truth_of(instance, stored, property, control.budget);
+    steps.proved_in_lean(truth.certificate);
     result.instances.push_back({name, *truth.holds});
     result.files[name + ".vnnlib"] = text;
     result.files[name + ".json"] = truth.certificate.document().dump(0) + '\n';

@@ -24,6 +24,7 @@ struct VerifierSuiteResult {
   std::vector<Entry> instances;
   /// The bytes of each file of the suite, by its name.
   std::map<std::string, std::string> files;
+  Checker checker = Checker::cpp;
 };
 
 VerifierSuiteResult run_job(const VerifierSuiteJob& job, const Control& control = {});

@@ -10,6 +10,7 @@
 #include "hullproof/certificate/region_claims.hpp"
 #include "hullproof/io/names.hpp"
 #include "hullproof/jobs/attempts.hpp"
+#include "hullproof/jobs/lean_property.hpp"
 #include "hullproof/jobs/resumption.hpp"
 #include "hullproof/jobs/tasks.hpp"
 #include "hullproof/jobs/typed_witness.hpp"
@@ -274,10 +275,18 @@ VerifyResult run_job(const VerifyJob& job, const Control& control) {
     if (result.counterexample && !job.scores) give_file_outputs(model, *result.counterexample);
     if (result.counterexample && job.scores && model.gives_one_probability)
       result.counterexample->output.erase(result.counterexample->output.begin());
+    Steps last = steps;
+    PropertyForLean for_lean;
+    if (control.lean && result.holds.has_value()) {
+      for_lean = property_for_lean(job.property, question, job.scores,
+                                   result.counterexample && !result.counterexample->in_floats);
+      last.notices.push_back(for_lean.notice);
+    }
     try {
-      static_cast<Certified&>(result) = Steps(steps).certified(
-          std::move(certificate),
-          {expectation_of_verdict("verify", result.holds, job.expect_holds, cause)});
+      static_cast<Certified&>(result) =
+          last.certified(std::move(certificate),
+                         {expectation_of_verdict("verify", result.holds, job.expect_holds, cause)},
+                         for_lean.property);
       return result;
     } catch (const Rejected&) {
       caution = more_cautious(caution);

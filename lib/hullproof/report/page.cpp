@@ -73,11 +73,12 @@ class PageWriter {
   /// What is folded stands after the <details> and not in it, where no style could open it for
   /// print.
   void statements(const std::vector<std::string>& all, std::size_t claims) {
-    const std::size_t given = all.size() - claims;
-    std::string list = html_note(
-        "These are the lines of hullproof-check, word for word. They use fractions, and count "
+    const std::size_t given = all.size() - std::min(claims, all.size());
+    std::string list = html_note(fmt::format(
+        "These are the lines of {}, word for word. They use fractions, and count "
         "rows, layers and coordinates from 0 as the certificate does: their layer 0 is layer 1 "
-        "above.");
+        "above.",
+        page.checker == Checker::lean ? "hullproof-check-lean" : "hullproof-check"));
     for (std::size_t k = 0; k < given; ++k) list += "<p>" + escaped(all[k]) + "</p>\n";
     list += "<ol>\n";
     for (std::size_t k = given; k < all.size(); ++k) list += "<li>" + escaped(all[k]) + "</li>\n";
@@ -105,10 +106,11 @@ class PageWriter {
 }  // namespace
 
 Report set_page(PagePlan plan, const std::string& title, const std::vector<std::string>& statements,
-                std::size_t claims) {
+                std::size_t claims, Checker checker) {
   PageWriter writer(plan.names);
   writer.opening(plan, title);
   for (const PageSection& section : plan.sections) writer.section(section);
+  writer.page.checker = checker;
   writer.statements(statements, claims);
   writer.page.html +=
       "<footer><p>The answer follows from the checker's statements, and is about exact numbers "

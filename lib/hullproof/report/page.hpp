@@ -33,6 +33,6 @@ struct PagePlan {
 
 /// The last `claims` of the statements are those of the claims.
 Report set_page(PagePlan plan, const std::string& title, const std::vector<std::string>& statements,
-                std::size_t claims);
+                std::size_t claims, Checker checker);
 
 }  // namespace hullproof

@@ -139,8 +139,16 @@ Report page_of(const Certificate& certificate, const std::vector<std::string>& s
   const auto goes_on = [&] { return whole || !has_telling_figure(plan); };
   if (contents.points && goes_on()) add_point_sections(contents, budget, plan);
   if (has_network && goes_on()) add_network_sections(contents, options.slice, budget, plan);
-  return set_page(std::move(plan), options.title, statements,
-                  contents.document.at("claims").size());
+  if (!options.check_in_lean) {
+    return set_page(std::move(plan), options.title, statements,
+                    contents.document.at("claims").size(), Checker::cpp);
+  }
+  const std::vector<std::string> proved = options.check_in_lean(certificate);
+  const auto is_of_claim = [](const std::string& line) {
+    return !line.starts_with("Given: ") && !line.starts_with("Not checked");
+  };
+  return set_page(std::move(plan), options.title, proved,
+                  std::ranges::count_if(proved, is_of_claim), Checker::lean);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // A certificate as one page that works offline (docs/report.md).
 #pragma once
 
-#include "hullproof/certificate/certificate.hpp"
+#include "hullproof/certificate/lean_checker.hpp"
 #include "hullproof/run/budget.hpp"
 
 namespace hullproof {
@@ -30,12 +30,15 @@ struct ReportOptions {
   std::vector<std::string> coordinate_names = {};
   /// For each point, the line of its file; or none.
   Rows lines = {};
+  /// If it is given, it checks the certificate in Lean, and the page lists those statements.
+  std::function<std::vector<std::string>(const Certificate&)> check_in_lean = {};
 };
 
 struct Report {
   std::string html;
   /// In the order of the page. The first is the one that tells most about the answer.
   std::vector<Figure> figures;
+  Checker checker = Checker::cpp;
 };
 
 /// These check the certificate first. They throw Rejected, InputError for a bad slice, and
