@@ -1,4 +1,5 @@
 import Hullproof.Meaning
+import Hullproof.Meaning.Property
 import Hullproof.Nodes
 import Hullproof.Reading.Json
 /-! Statements in words, from the values that the theorem is about. Rows, layers and nodes count
@@ -69,14 +70,20 @@ def Graph.inOneRun (g : Graph) : Option Precision → String
       {g.nodesWith (·.roundings == some 0)} to be exact, and {g.nodesWith (·.roundsOnce)} to be \
       rounded once."
 
+/-- Such as "-y0 + 1/2 x3". -/
+def sumWords (terms : List (Rat × String)) : String :=
+  let term : (Rat × String) × Nat → String := fun ((w, name), k) =>
+    (if k = 0 then (if w < 0 then "-" else "") else if w < 0 then " - " else " + ") ++
+      if w.abs = 1 then name else s!"{w.abs} {name}"
+  if terms.isEmpty then "0" else String.join ((terms.take 8).zipIdx.map term) ++
+    if terms.length > 8 then s!" + {counted (terms.length - 8) "more term"}" else ""
 /-- The weights are given in full, and a long right side is rounded that way. -/
 def Cases.words (q : Cases) (toward : Toward) (k : Nat) : String :=
-  let terms (A : Matrix) (letter : String) (i : Nat) : List String :=
-    ((A.rows.nth i).filter (·.2 ≠ 0)).map fun (j, w) => s!"{A.scale * w} * {letter}{j}"
+  let terms (A : Matrix) (letter : String) (i : Nat) : List (Rat × String) :=
+    ((A.rows.nth i).filter (·.2 ≠ 0)).map fun (j, w) => (A.scale * w, s!"{letter}{j}")
   let inequality i :=
-    let all := terms q.outputs "y" i ++ terms q.inputs "x" i
-    s!"{if all.isEmpty then "0" else listed all id " + "} {if i ∈ q.strict then "<" else "<="} " ++
-      shown (-q.bias.nth i) toward
+    s!"{sumWords (terms q.outputs "y" i ++ terms q.inputs "x" i)} \
+      {if i ∈ q.strict then "<" else "<="} {shown (-q.bias.nth i) toward}"
   listed (q.members.nth k) inequality " and "
 
 namespace Subject
@@ -242,5 +249,19 @@ def Statement.words (c : Subject) : Statement → String
   | onePair d e x y r =>
     s!"The input {shownAll x}, which lies {c.domain false d}, and the input {shownAll y}, which \
       lies {c.domain false e}, are two inputs{r.pairs} with {r.words c.graph}"
+
+def Vnnlib.Verdict.words (g : Graph) (P : Property) (verdict : Verdict) : String :=
+  let m := g.width (g.size - 1)
+  let values := match P.ending with
+    | none => "the network's outputs"
+    | some .softmax => "the exact Softmax of the network's outputs"
+    | some .logSoftmax => "the exact LogSoftmax of the network's outputs"
+    | some .sigmoid => "the exact Sigmoid of the network's outputs"
+  let Y := if P.first = 0 then values else s!"the last {m - P.first} of the {m} values of {values}"
+  match verdict with
+  | .holds p => s!"The property holds: no input X satisfies its assertions, where Y is \
+      {Y}{g.inEveryRun p}"
+  | .violated x p => s!"The property is violated: X = {shownAll x} satisfies its assertions, where \
+      Y is {Y}{g.inOneRun p}"
 
 end Hullproof
