@@ -6,6 +6,8 @@ project(hullproof VERSION ${release} LANGUAGES CXX
 option(HULLPROOF_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HULLPROOF_BENCH "Build the peer of the benchmark that no package has" OFF)
 option(HULLPROOF_PYTHON "Build the Python package" OFF)
+set(HULLPROOF_LEAN_CHECKER ${PROJECT_SOURCE_DIR}/build/bin/hullproof-check-lean CACHE FILEPATH
+    "The program of `make lean`, which is installed with the others if it has been built")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -19,6 +21,7 @@ add_compile_options(-Wall -Wextra -Wshadow)
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/sources.cmake)
+include(cmake/lean.cmake)
 
 add_subdirectory(checkers)
 add_subdirectory(lib)

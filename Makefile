@@ -3,6 +3,8 @@ JOBS ?= $(shell nproc)
 HULLPROOF_PEERS ?= $(CURDIR)/build-peers
 HULLPROOF_LEAN_HOME ?= $(CURDIR)/build-lean
 PYTHON ?= /usr/bin/python3
+# With WITH_LEAN= the packages are made without building the checker in Lean.
+WITH_LEAN ?= lean
 
 .PHONY: programs demo test lean package wheel bench
 
@@ -26,16 +28,16 @@ lean: export PATH := $(PATH):$(HULLPROOF_LEAN_HOME)/bin
 lean:
 	command -v lake >/dev/null || packages/install-peers $(HULLPROOF_LEAN_HOME) lean4=4.33
 	cd checkers/lean && env lake build --wfail && env lake env lean Audit.lean
-	install -D -t build/bin checkers/lean/.lake/build/bin/hullproof-check-lean
+	packages/link-lean build/bin/hullproof-check-lean
 
-package: programs
+package: programs $(WITH_LEAN)
 	packages/install package
 	cd build && cpack
 
 # For the Python in PYTHON. Without an auditwheel on the path, it is installed from conda-forge.
 wheel: export PATH := $(PATH):$(HULLPROOF_PEERS)/bin
-wheel:
-	packages/install build python
+wheel: $(WITH_LEAN)
+	packages/install build python wheel
 	command -v auditwheel >/dev/null || packages/install-peers $(HULLPROOF_PEERS) auditwheel patchelf
 	rm -rf build-pip/wheel build-pip/setuptools
 	CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) $(PYTHON) -m pip wheel -v --no-cache-dir --no-deps --no-build-isolation -w build-pip/wheel .

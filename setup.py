@@ -1,4 +1,4 @@
-"""Lets pip build the extension and the two programs with CMake."""
+"""Lets pip build the extension and the programs with CMake."""
 
 import os
 import shlex

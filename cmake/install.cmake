@@ -3,6 +3,7 @@ include(CMakePackageConfigHelpers)
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/hullproof)
 
 install(TARGETS hullproof-cli hullproof-check)
+hullproof_install_lean_checker(${CMAKE_INSTALL_BINDIR})
 foreach(target hullproof-checker hullproof)
   install(TARGETS ${target} EXPORT ${target}-targets)
   install(EXPORT ${target}-targets NAMESPACE hullproof:: DESTINATION ${config_folder})
@@ -18,7 +19,8 @@ write_basic_package_version_file(hullproof-config-version.cmake COMPATIBILITY An
 install(FILES cmake/hullproof-config.cmake cmake/dependencies.cmake
               ${PROJECT_BINARY_DIR}/hullproof-config-version.cmake
         DESTINATION ${config_folder})
-install(FILES docs/hullproof.1 docs/hullproof-check.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES docs/hullproof.1 docs/hullproof-check.1 docs/hullproof-check-lean.1
+        DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(DIRECTORY docs cases conjectures examples TYPE DOC PATTERN *.1 EXCLUDE)
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(FILES checkers/LICENSE TYPE DOC RENAME LICENSE.checker)

@@ -23,3 +23,4 @@ endforeach()
 install(TARGETS hullproof-python DESTINATION hullproof COMPONENT python EXCLUDE_FROM_ALL)
 install(TARGETS hullproof-cli hullproof-check DESTINATION hullproof_programs
         COMPONENT python EXCLUDE_FROM_ALL)
+hullproof_install_lean_checker(hullproof_programs COMPONENT python EXCLUDE_FROM_ALL)

@@ -43,7 +43,8 @@ run_cmd do
     for used in ← collectAxioms name do
       unless standard.contains used do throwError "{name} rests on the axiom {used}"
   for name in (ours.map (·.1)).qsort Name.lt do
-    if name == ``Hullproof.check_sound || name.getPrefix == `Hullproof.Paper &&
+    if [``Hullproof.check_sound, ``Hullproof.checkProperty_sound].contains name ||
+        name.getPrefix == `Hullproof.Paper &&
         ["theorem_", "proposition_", "equation_"].any (name.getString!.startsWith ·) then
       IO.println s!"{name}: {(← collectAxioms name).qsort Name.lt |>.toList}"
   IO.println s!"All {ours.size} declarations rest on no other axiom, and none is unsafe, partial \

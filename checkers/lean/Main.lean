@@ -12,7 +12,8 @@ def runWorker (A : Arguments) (first : Nat) (report : Nat → Array String → I
     IO (UInt32 × Nat) := do
   let worker ← IO.Process.spawn {
     cmd := (← IO.appPath).toString, stdout := .piped,
-    args := #["--worker", toString (← IO.Process.getPID)] ++ A.typed ++ A.certificates.extract first,
+    args := #["--worker", toString (← IO.Process.getPID)] ++ A.typed ++
+      A.certificates.extract first,
     env := (A.threads.map fun n => ("LEAN_NUM_THREADS", some (toString n))).toArray }
   let mut (next, lines) := (first, #[])
   for _ in [:2 ^ 60] do

@@ -1,4 +1,4 @@
-# The Python package and both programs, on conda-forge's libraries: see docs/install.md.
+# The Python package and the three programs, on conda-forge's libraries: see docs/install.md.
 package:
   name: hullproof
   # That of checkers/VERSION, which rattler-build can read only as an experiment. A test compares them.
@@ -13,18 +13,23 @@ build:
     # Only Protobuf's own CMake files name the Abseil libraries that it needs.
     - export CMAKE_ARGS="$CMAKE_ARGS -DCMAKE_FIND_PACKAGE_PREFER_CONFIG=ON"
     - export CMAKE_BUILD_PARALLEL_LEVEL=$CPU_COUNT
+    - (cd checkers/lean && LEAN_NUM_THREADS=$CPU_COUNT lake build --wfail && lake env lean Audit.lean)
+    - export CMAKE_ARGS="$CMAKE_ARGS -DHULLPROOF_LEAN_CHECKER=$PWD/checkers/lean/.lake/build/bin/hullproof-check-lean"
     - $PYTHON -m pip install --no-deps --no-build-isolation -v .
   python:
     entry_points:
       - hullproof = hullproof_programs:hullproof
       - hullproof-check = hullproof_programs:hullproof_check
+      - hullproof-check-lean = hullproof_programs:hullproof_check_lean
 
 requirements:
   build:
     - ${{ compiler("cxx") }}
     - ${{ stdlib("c") }}
     - cmake >=3.25
+    - lean4 4.33.*
     - ninja
+    - patchelf
   host:
     - python
     - pip
@@ -44,12 +49,14 @@ requirements:
     - libhwy
     - libonnx
     - libprotobuf
+    - libuv
     - mpfr
     - nlohmann_json
     - tbb-devel
     - zlib
   run:
     - blis
+    - gzip
     - python
 
 tests:
@@ -59,6 +66,8 @@ tests:
       - hullproof --version | grep -F $PKG_VERSION
       - hullproof prove cases/xor/points.csv --export xor.onnx -o xor.json
       - hullproof-check xor.json
+      - hullproof-check-lean xor.json
+      - hullproof separate cases/xor/points.csv --checker lean
       - hullproof check xor.json --data cases/xor/points.csv --network xor.onnx
       - python -c "import hullproof; assert hullproof.prove([[0], [1], [2]], ['a', 'b', 'a'])"
 

@@ -1,4 +1,4 @@
-"""Starts the two programs, which pip installs in this folder.
+"""Starts the programs, which pip installs in this folder.
 
 They cannot go on the PATH themselves, since they find a wheel's libraries by a relative path. This
 is a package of its own so that starting one imports nothing of hullproof.
@@ -23,3 +23,15 @@ def hullproof() -> NoReturn:
 
 def hullproof_check() -> NoReturn:
     _become("hullproof-check")
+
+
+def hullproof_check_lean() -> NoReturn:
+    try:
+        _become("hullproof-check-lean")
+    except FileNotFoundError:
+        print(
+            "hullproof was installed without hullproof-check-lean. "
+            "In its sources, run `make lean` before pip",
+            file=sys.stderr,
+        )
+        sys.exit(2)

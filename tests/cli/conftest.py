@@ -15,6 +15,7 @@ RELEASED = ROOT / "tests" / "inputs" / "released"
 BIN = Path(os.environ.get("HULLPROOF_BIN", ROOT / "build" / "bin"))
 #: The checker that `make lean` builds. With it, the tests check small certificates twice.
 LEAN = os.environ.get("HULLPROOF_LEAN")
+needs_lean = pytest.mark.skipif(not LEAN, reason="HULLPROOF_LEAN does not name the Lean checker")
 
 
 def is_small(certificate):

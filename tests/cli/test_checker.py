@@ -4,6 +4,7 @@ import gzip
 import json
 
 import pytest
+from conftest import LEAN, needs_lean
 from reference_checker import holds
 from sample_certificates import (
     CLASSES,
@@ -375,11 +376,11 @@ def test_accepted_and_rejected_side_by_side(hullproof, name):
     require_side_by_side(hullproof, SAMPLES[name], *RULES[name])
 
 
-def rejection(hullproof, content):
+def rejection(hullproof, content, program="hullproof-check"):
     (hullproof.folder / "file").write_bytes(
         content.encode() if isinstance(content, str) else content
     )
-    result = hullproof.run("file", program="hullproof-check", status=1, timeout=60)
+    result = hullproof.run("file", program=program, status=1, timeout=120)
     [line] = result.stdout.splitlines()
     assert line.startswith("REJECTED: ")
     return line
@@ -453,12 +454,13 @@ def test_hostile_file(hullproof, name):
     assert reason in rejection(hullproof, content)
 
 
-def test_gzip_is_read_but_a_bomb_is_not(hullproof):
+@pytest.mark.parametrize("program", ["hullproof-check", pytest.param(LEAN, marks=needs_lean)])
+def test_gzip_is_read_but_a_bomb_is_not(hullproof, program):
     (hullproof.folder / "good.gz").write_bytes(gzip.compress(GOOD.encode()))
     assert "disjoint" in hullproof.verify("good.gz")
-    assert "unpacks to" in rejection(hullproof, gzip.compress(b" " * 2**20) * 2000)
+    assert "unpacks to" in rejection(hullproof, gzip.compress(b" " * 2**20) * 2000, program)
     values = gzip.compress(b"[") + gzip.compress(b'"",' * 2**20) * 50
-    assert "too many values" in rejection(hullproof, values)
+    assert "too many values" in rejection(hullproof, values, program)
 
 
 def test_a_missing_file_or_no_file_is_no_success(hullproof):

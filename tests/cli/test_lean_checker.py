@@ -7,16 +7,13 @@ import re
 from fractions import Fraction
 
 import pytest
-from conftest import LEAN, ROOT
+from conftest import LEAN, ROOT, needs_lean
 from sample_certificates import SAMPLES, changed, graph_certificate
-from test_checker import GOOD, HOSTILE
+from test_checker import GOOD
 from test_checker_mutations import EVERY_SAMPLE
 from test_released_certificates import KEPT
 
 SOURCE = ROOT / "checkers" / "lean" / "Hullproof"
-#: Only the C++ checker has limits on time and memory.
-TOO_COSTLY = {"sparse product", "long bound", "many outputs"}
-needs_lean = pytest.mark.skipif(not LEAN, reason="HULLPROOF_LEAN does not name the Lean checker")
 
 
 def lines(hullproof, document):
@@ -93,17 +90,6 @@ def test_released_certificates_and_samples_are_verified(hullproof):
     ]
     output = hullproof.run(*KEPT, *samples, program=LEAN).stdout
     assert output.endswith(f"== all {len(KEPT) + len(samples)} certificates\nVERIFIED\n")
-
-
-@needs_lean
-@pytest.mark.parametrize("name", sorted(HOSTILE.keys() - TOO_COSTLY))
-def test_a_malformed_file_is_rejected(hullproof, name):
-    content, _ = HOSTILE[name]
-    (hullproof.folder / "file").write_bytes(
-        content.encode() if isinstance(content, str) else content
-    )
-    [line] = hullproof.run("file", program=LEAN, status=1).stdout.splitlines()
-    assert line.startswith("REJECTED: ")
 
 
 @needs_lean

@@ -45,33 +45,32 @@ def test_gzip(hullproof):
     assert hullproof.certified("verify", "net.json", "p.gz")["verdict"] == "holds"
 
 
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        (HEAD + BOX + "(assert (>= (* X_0 Y_0) 1))", "line 9: a product of two variables"),
-        (HEAD + BOX + "(assert (>= (/ 1 Y_0) 1))", "line 9: a division by a variable"),
-        (HEAD + BOX + "(assert (>= (exp Y_0) 1))", 'line 9: "exp" starts no linear term'),
-        (HEAD + BOX + "(assert (>= Y_0 1)", "line 9"),
-        (HEAD + BOX + "(assert (>= Y_0 1)))", "line 9"),
-        (HEAD + BOX + "(assert (>= Y_2 1))", "line 9"),
-        (HEAD + BOX + "(assert (>= Y_0 1,5))", "line 9"),
-        (HEAD + BOX.replace("(assert (<= X_1 1))", ""), "line 7: the input X_1 is unbounded"),
-        (HEAD + "(declare-const X_2 Real)\n" + BOX, "line 5"),
-        (HEAD.replace("(declare-const Y_1 Real)\n", "") + BOX, "2 outputs"),
-        (HEAD, "asserts nothing"),
-        (HEAD + BOX + "(assert (>= X_0 2))", "line 9: the region is empty"),
-        (HEAD + BOX + "(assert (> (+ X_0 X_1) 2))(assert (> Y_0 0))", "the region is empty"),
-        (HEAD + BOX + f"(assert (or {'(< Y_0 0)' * 100_001}))", "past the limit"),
-        (HEAD + BOX + "(assert (and ((< Y_0 0) (> Y_1 0))))", "a pair of brackets too many"),
-        (HEAD + BOX + "(assert " + "(not " * 100_000, "line 9"),
-        (SECOND + "(assert (> Y[0,2] 2.0))", "line 6"),
-        (SECOND.replace("[1, 2])\n  (", "[1, 3])\n  ("), "line 3"),
-        (SECOND.replace("X float32", "X float"), 'line 3: "float" is no element type'),
-        (SECOND.replace("X float32", "X real"), "line 4: the type real is for all"),
-        (SECOND + SECOND, "line 7"),
-    ],
-    ids=lambda value: value[-40:],
-)
+REFUSALS = [
+    (HEAD + BOX + "(assert (>= (* X_0 Y_0) 1))", "line 9: a product of two variables"),
+    (HEAD + BOX + "(assert (>= (/ 1 Y_0) 1))", "line 9: a division by a variable"),
+    (HEAD + BOX + "(assert (>= (exp Y_0) 1))", 'line 9: "exp" starts no linear term'),
+    (HEAD + BOX + "(assert (>= Y_0 1)", "line 9"),
+    (HEAD + BOX + "(assert (>= Y_0 1)))", "line 9"),
+    (HEAD + BOX + "(assert (>= Y_2 1))", "line 9"),
+    (HEAD + BOX + "(assert (>= Y_0 1,5))", "line 9"),
+    (HEAD + BOX.replace("(assert (<= X_1 1))", ""), "line 7: the input X_1 is unbounded"),
+    (HEAD + "(declare-const X_2 Real)\n" + BOX, "line 5"),
+    (HEAD.replace("(declare-const Y_1 Real)\n", "") + BOX, "2 outputs"),
+    (HEAD, "asserts nothing"),
+    (HEAD + BOX + "(assert (>= X_0 2))", "line 9: the region is empty"),
+    (HEAD + BOX + "(assert (> (+ X_0 X_1) 2))(assert (> Y_0 0))", "the region is empty"),
+    (HEAD + BOX + f"(assert (or {'(< Y_0 0)' * 100_001}))", "past the limit"),
+    (HEAD + BOX + "(assert (and ((< Y_0 0) (> Y_1 0))))", "a pair of brackets too many"),
+    (HEAD + BOX + "(assert " + "(not " * 100_000, "line 9"),
+    (SECOND + "(assert (> Y[0,2] 2.0))", "line 6"),
+    (SECOND.replace("[1, 2])\n  (", "[1, 3])\n  ("), "line 3"),
+    (SECOND.replace("X float32", "X float"), 'line 3: "float" is no element type'),
+    (SECOND.replace("X float32", "X real"), "line 4: the type real is for all"),
+    (SECOND + SECOND, "line 7"),
+]
+
+
+@pytest.mark.parametrize(("text", "message"), REFUSALS, ids=lambda value: value[-40:])
 def test_refusals(hullproof, text, message):
     absolute(hullproof)
     hullproof.write("p.vnnlib", text)

@@ -27,6 +27,7 @@ def test_every_library_comes_from_the_wheel():
         "_core",
         "hullproof",
         "hullproof-check",
+        "hullproof-check-lean",
     ]
     loaded = {
         Path(path).resolve()
@@ -54,6 +55,16 @@ def test_the_programs_and_the_package_read_each_other(tmp_path):
     assert hullproof.check(tmp_path / "c.json", network=tmp_path / "n.onnx")
     hullproof.prove([[0], [1], [2], [3]], ["a", "b", "a", "b"]).save(tmp_path / "d.json")
     assert "Theorem 4 holds" in run(BIN / "hullproof-check", "d.json", **alone)
+
+
+def test_the_checker_in_lean_is_found_beside_the_others(tmp_path):
+    alone = {"cwd": tmp_path, "env": {}}
+    found = hullproof.separate([[0], [1]], ["a", "b"], checker="lean")
+    found.save(tmp_path / "c.json.gz")
+    said = run(BIN / "hullproof-check-lean", "c.json.gz", **alone)
+    assert said.splitlines() == [*found.statements, "VERIFIED"]
+    said = run(BIN / "hullproof", "check", "c.json.gz", "--checker", "lean", **alone)
+    assert said.splitlines() == [*found.statements, "VERIFIED by hullproof-check-lean"]
 
 
 def test_a_program_keeps_its_exit_status(tmp_path):

@@ -23,8 +23,10 @@ structure Arguments where
 
 private def Arguments.read (A : Arguments) : List String → Option Arguments
   | [] => some A
-  | "--scores" :: rest => read { A with options.scores := true, typed := A.typed.push "--scores" } rest
-  | "--no-limits" :: rest => read { A with isLimited := false, typed := A.typed.push "--no-limits" } rest
+  | "--scores" :: rest =>
+    read { A with options.scores := true, typed := A.typed.push "--scores" } rest
+  | "--no-limits" :: rest =>
+    read { A with isLimited := false, typed := A.typed.push "--no-limits" } rest
   | word :: rest =>
     if !word.startsWith "-" then read { A with certificates := A.certificates.push word } rest else
     match rest with

@@ -43,7 +43,8 @@ def readFile (path : String) (onSize : Nat → IO Unit) : IO FileText := do
   if expected > largestText then throw (.userError "it is larger than 4 GiB")
   let bytes ← readRest file (.emptyWithCapacity expected) onSize
   let stored := bytes.size
-  return ⟨← if bytes.extract 0 2 == ⟨#[0x1F, 0x8B]⟩ then unpack bytes onSize else pure bytes, stored⟩
+  if bytes.extract 0 2 != ⟨#[0x1F, 0x8B]⟩ then return ⟨bytes, stored⟩
+  return ⟨← unpack bytes onSize, stored⟩
 
 /-- The commas and opening brackets outside strings. The lowest bits of the total say whether it is
 within a string, and whether a backslash came last. -/

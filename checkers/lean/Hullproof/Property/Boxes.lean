@@ -47,7 +47,8 @@ theorem Has.within {B outer : Ends} (h : B.Has x) (inside : B.isWithin outer) : 
   · simp [nth_eq, hk] at hq
 
 /-- The least value of a term, and of a sum. -/
-def least (B : Ends) (t : Nat × Rat) : Option Rat := (B.nth (sideOf t.1 (0 ≤ t.2))).map (t.2.abs * ·)
+def least (B : Ends) (t : Nat × Rat) : Option Rat :=
+  (B.nth (sideOf t.1 (0 ≤ t.2))).map (t.2.abs * ·)
 theorem Has.least {B : Ends} (h : B.Has x) (t) : Below (B.least t) (⟦t.2⟧ * x t.1) := by
   intro q hq
   obtain ⟨own, found, rfl⟩ := Option.map_eq_some_iff.1 hq

@@ -15,7 +15,8 @@ def regionOf (g : Graph) (p : Option Precision) : Statement → Option Region
     let strict := Std.HashSet.ofList q.strict
     if p = none ∨ p = own then some {
       box := .ofBox (g.width 0) lower upper,
-      cases := table q.members.size (caseAtoms q (g.width 0) (g.width (g.size - 1)) strict.contains) }
+      cases := table q.members.size
+        (caseAtoms q (g.width 0) (g.width (g.size - 1)) strict.contains) }
     else none
   | _ => none
 theorem regionOf_sound {s : Statement} {p r} {z : Nat → Nat → K} (h : regionOf c.graph p s = some r)

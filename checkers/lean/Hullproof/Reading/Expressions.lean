@@ -18,7 +18,6 @@ def operands : Expression → List Expression | list _ items => items.tail | _ =
 def shown (e : Expression) : String := quoted (e.head.take 40).copy
 end Expression
 
-def afterMark (bytes : ByteArray) : Nat := if bytes.extract 0 3 == "\uFEFF".toUTF8 then 3 else 0
 def deepest : Nat := 200
 private def isBlank (b : UInt8) : Bool := b == 32 || 9 ≤ b && b ≤ 13
 /-- LF, CRLF and a lone CR each end a line. -/

@@ -1,9 +1,10 @@
-/-! JSON as certificates use it. Strings stay bytes, and a repeated key is an error. -/
+/-! JSON as certificates use it. A string stays where it is in the file's bytes, unless it has an
+escape. A repeated key is an error. -/
 namespace Hullproof
 
 inductive Json
   | count (n : Nat)
-  | text (bytes : ByteArray)
+  | text (source : ByteArray) (first last : Nat)
   | array (items : Array Json)
   | object (fields : Array (String × Json))
 deriving Inhabited
@@ -15,10 +16,19 @@ def isDigit (b : UInt8) : Bool := 48 ≤ b && b ≤ 57
 @[inline] def peek (bytes : ByteArray) (i : Nat) : Char :=
   if h : i < bytes.size then .ofUInt8 bytes[i] else '\x00'
 
-/-- The decimal digits from `first` up to `last`. Halving keeps long numbers fast. -/
+/-- Where a text starts, after its byte-order mark if it has one. -/
+def afterMark (bytes : ByteArray) : Nat := if bytes.extract 0 3 == "\uFEFF".toUTF8 then 3 else 0
+
+/-- At most 18 decimal digits, from `first` up to `last`. -/
+@[inline] def shortValue (bytes : ByteArray) (first last : Nat) : UInt64 :=
+  bytes.foldl (fun n b => 10 * n + (b - 48).toUInt64) 0 first last
+/-- As a literal, it would be parsed at each use. -/
+@[noinline] private def shortBase : Nat := 10 ^ 18
+/-- Any number of them. Halving keeps long numbers fast. -/
 def digitsValue (bytes : ByteArray) (first last : Nat) : Nat :=
-  if last ≤ first + 18 then (bytes.foldl (fun (n : UInt64) b => 10 * n + (b - 48).toUInt64) 0 first
-    last).toNat
+  if last ≤ first + 18 then (shortValue bytes first last).toNat
+  else if last ≤ first + 300 then
+    digitsValue bytes first (last - 18) * shortBase + (shortValue bytes (last - 18) last).toNat
   else let middle := (first + last) / 2
     digitsValue bytes first middle * 10 ^ (last - middle) + digitsValue bytes middle last
 termination_by last - first
@@ -53,11 +63,13 @@ private def escape (bytes : ByteArray) (i : Nat) : Except String (Char × Nat) :
     peek bytes (i + 6) != 'u' then fail i
   return (.ofNat (0x10000 + high % 0x400 * 0x400 + low % 0x400), i + 11)
 
+private def plainEnd (bytes : ByteArray) (i : Nat) : Nat :=
+  scan bytes (fun b => b != 34 && b != 92 && b ≥ 32) i
 private def string (bytes : ByteArray) (start : Nat) : Except String (ByteArray × Nat) := do
   if peek bytes start != '"' then fail start
   let mut (found, i) := (ByteArray.empty, start + 1)
   for _ in [:bytes.size] do
-    let stop := scan bytes (fun b => b != 34 && b != 92 && b ≥ 32) i
+    let stop := plainEnd bytes i
     found := bytes.copySlice i found found.size (stop - i) false
     if peek bytes stop == '"' then return (found, stop + 1)
     if peek bytes stop != '\\' then break
@@ -70,9 +82,13 @@ private def value (bytes : ByteArray) (start : Nat) : (nesting : Nat) → Except
   | nesting + 1 => do
     let mut i := blanks bytes start
     let opening := peek bytes i
-    if opening == '"' then return (← string bytes i).map .text id
+    if opening == '"' then
+      let stop := plainEnd bytes (i + 1)
+      if peek bytes stop == '"' then return (.text bytes (i + 1) stop, stop + 1)
+      return (← string bytes i).map (fun own => .text own 0 own.size) id
     if opening.isDigit then
       let stop := if opening == '0' then i + 1 else scan bytes isDigit i
+      if stop > i + 20 then throw s!"a count has too many digits, at byte {i}"
       return (.count (digitsValue bytes i stop), stop)
     if opening != '[' && opening != '{' then fail i
     let closing := if opening == '[' then ']' else '}'
@@ -96,8 +112,7 @@ private def value (bytes : ByteArray) (start : Nat) : (nesting : Nat) → Except
     fail i
 
 def parse (bytes : ByteArray) : Except String Json := do
-  let mark := if bytes.extract 0 3 == "\uFEFF".toUTF8 then 3 else 0
-  let (json, stop) ← value bytes mark 17
+  let (json, stop) ← value bytes (afterMark bytes) 17
   if blanks bytes stop = bytes.size then return json else fail stop
 
 end Json

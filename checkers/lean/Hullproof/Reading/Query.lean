@@ -92,7 +92,8 @@ def readQuery (text : ByteArray) (options : Options) : Check Query := do
       command.fail s!"{command.shown} is no command of VNN-LIB"
   V.requireWhole
   let p ← if options.real then pure none else V.precision
-  let first :: rest ← assertions.toList.mapM (readFormula V p · deepest) | throw "it asserts nothing"
+  let first :: rest ← assertions.toList.mapM (readFormula V p · deepest)
+    | throw "it asserts nothing"
   return ⟨V.inputs, V.outputs, p, joinAll .and first rest⟩
 
 /-- The `notes` of a certificate name the last step that its network leaves out. A network may also

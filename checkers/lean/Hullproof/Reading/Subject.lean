@@ -13,11 +13,12 @@ def readPacked (inputs count : Nat) (json : Json) : Check Matrix := do
   require (bottom > 0 && cells.size = count * inputs * width &&
     scan cells (digit.nth ·.toNat < 64) 0 = cells.size) "the cells are malformed"
   let middle := 64 ^ width / 2
-  let cell k : Int :=
-    Int.subNatNat (cells.foldl (fun n b => 64 * n + digit.nth b.toNat) 0 (k * width)
-      ((k + 1) * width)) middle
-  return ⟨table count fun i =>
-    Terms.ofArray 1 (table inputs fun j => cell (i * inputs + j)) inputs [], 1 / bottom⟩
+  let shared := SharedTerms.ofShape count inputs cells.size
+  let row (i : Nat) : Terms := inputs.foldRev (init := []) fun j _ later =>
+    let start := (i * inputs + j) * width
+    let cell := cells.foldl (fun n b => 64 * n + digit.nth b.toNat) 0 start (start + width)
+    shared.cons j (cell < middle) (if cell < middle then middle - cell else cell - middle) later
+  return ⟨table count row, 1 / bottom⟩
 
 def readPoints (version : Nat) (json : Json) : Check Subject := do
   json.allow ("dimensions classes omitted labels " ++
@@ -33,7 +34,8 @@ def readPoints (version : Nat) (json : Json) : Check Subject := do
   require ((labels.foldl (·.set! · true) (classes.map fun _ => false)).all id) "a class has no \
     point"
   if version = 1 then
-    require (!(← json.field "rows" (all bytes)).any isSparse) "sparse points need version 2"
+    require (!(← json.field "rows" (all (isSparse <$> ·.bytes))).any id)
+      "sparse points need version 2"
   let points ← if json.has "packed" then json.field "packed" (readPacked inputs labels.size)
                  else json.field "rows" (rows inputs labels.size)
   require (labels.size > 0) "there are no points"

@@ -10,8 +10,10 @@ def widest : Nat := 2 ^ 22
 /-- The digits from `i` on, and where they end. -/
 @[inline] def readNat (bytes : ByteArray) (i : Nat) : Check (Nat × Nat) :=
   let stop := scan bytes isDigit i
-  if i < stop && stop - i ≤ 1000000 then .ok (digitsValue bytes i stop, stop)
-  else .error "a number is malformed"
+  if stop = i then .error "a number is malformed"
+  else if stop ≤ i + 18 then .ok ((shortValue bytes i stop).toNat, stop)
+  else if stop ≤ i + 1000000 then .ok (digitsValue bytes i stop, stop)
+  else .error "a number has more than 1000000 digits"
 @[inline] def readInt (bytes : ByteArray) (i : Nat) : Check (Int × Nat) := do
   let negative := peek bytes i == '-'
   let (n, stop) ← readNat bytes (if negative then i + 1 else i)
@@ -41,30 +43,57 @@ def splitOn (bytes : ByteArray) (separator : Char) : Array ByteArray := Id.run d
     if bytes.size < i then break
   return parts
 
-private def readCells (bytes : ByteArray) (stop length : Nat) (sparse : Bool) :
-    (fuel i next : Nat) → Terms → Check Terms
+/-- The terms with small positive integers, such as pixels, for the rows of a tall matrix to share.
+That halves its memory. The term (j, w) is entry 256 j + w. -/
+abbrev SharedTerms := Array (Nat × Int)
+def SharedTerms.ofShape (height length bytes : Nat) : SharedTerms :=
+  if height < 4096 || bytes < 4096 * length then #[]
+  else table (256 * length) fun k => (k / 256, (k % 256 : Nat))
+/-- Puts a term before the others, unless it is 0. -/
+@[inline] def SharedTerms.cons (shared : SharedTerms) (j : Nat) (negative : Bool) (size : Nat)
+    (others : Terms) : Terms :=
+  if size = 0 then others
+  else if negative then (j, Int.negSucc (size - 1)) :: others
+  else if h : size < 256 ∧ 256 * j + size < shared.size then shared[256 * j + size] :: others
+  else (j, (size : Int)) :: others
+
+private def readCells (bytes : ByteArray) (stop length factor : Nat) (sparse : Bool)
+    (shared : SharedTerms) : (fuel i next : Nat) → Terms → Check Terms
   | 0, _, _, _ => .error "a row is malformed"
   | fuel + 1, i, next, found => do
     let (column, i) ← if sparse then readNat bytes i else pure (next, i)
     require (!sparse || peek bytes i == ':') "a row is malformed"
-    let (value, i) ← readInt bytes (if sparse then i + 1 else i)
+    let i := if sparse then i + 1 else i
+    let negative := peek bytes i == '-'
+    let (size, i) ← readNat bytes (if negative then i + 1 else i)
     require (next ≤ column && column < length) s!"a row is out of order, or longer than {length}"
-    let found := if value = 0 then found else (column, value) :: found
+    let found := shared.cons column negative (if factor = 1 then size else size * factor) found
     if i = stop && (sparse || column + 1 = length) then return found.reverse
     require (i < stop && peek bytes i == ' ') s!"a row is malformed, or shorter than {length}"
-    readCells bytes stop length sparse fuel (i + 1) (column + 1) found
+    readCells bytes stop length factor sparse shared fuel (i + 1) (column + 1) found
 
 def isSparse (row : ByteArray) : Bool := peek row (scan row isDigit 0) == ':' || row.size == 0 ||
     peek row 0 == ' '
+/-- Where the digits start that end at `i`. -/
+private def digitsBefore (bytes : ByteArray) : Nat → Nat
+  | 0 => 0
+  | i + 1 => if (peek bytes i).isDigit then digitsBefore bytes i else i + 1
+/-- Where a row's integers end, and its denominator. -/
+private def readDenominator (bytes : ByteArray) : Check (Nat × Nat) := do
+  let first := digitsBefore bytes bytes.size
+  if first = 0 || peek bytes (first - 1) != '/' then return (bytes.size, 1)
+  let bottom ← wholly readNat bytes first
+  require (bottom > 0 && peek bytes (first - 2) == ' ') "a row's denominator is malformed"
+  return (first - 2, bottom)
+/-- A row's integers other than 0, times `factor`. -/
+private def readTerms (length factor : Nat) (shared : SharedTerms) (bytes : ByteArray)
+    (stop : Nat) : Check Terms :=
+  if stop = 0 then pure []
+  else readCells bytes stop length factor (isSparse bytes) shared stop 0 0 []
 /-- A row's integers other than 0, and its denominator. -/
 def parseRow (length : Nat) (bytes : ByteArray) : Check (Terms × Nat) := do
-  let slash := scan bytes (· != 47) 0
-  let bottom ← if slash = bytes.size then pure 1 else wholly readNat bytes (slash + 1)
-  require (bottom > 0 && (slash = bytes.size || peek bytes (slash - 1) == ' '))
-    "a row's denominator is malformed"
-  let stop := if slash = bytes.size then slash else slash - 1
-  return (← if stop = 0 then pure [] else readCells bytes stop length (isSparse bytes) stop 0 0 [],
-              bottom)
+  let (stop, bottom) ← readDenominator bytes
+  return (← readTerms length 1 #[] bytes stop, bottom)
 
 namespace Json
 def get? (json : Json) (key : String) : Option Json :=
@@ -81,7 +110,9 @@ def field {α} (json : Json) (key : String) (read : Json → Check α) : Check �
   match json.get? key with | some value => within key (read value) | none => .error s!"the key \
     {key} is missing"
 
-def bytes : Json → Check ByteArray | .text bytes => .ok bytes | _ => .error "a string is expected"
+def bytes : Json → Check ByteArray
+  | .text source first last => .ok (source.extract first last)
+  | _ => .error "a string is expected"
 def items :
     Json → Check (Array Json) | .array items => .ok items | _ => .error "an array is expected"
 def all {α} (read : Json → Check α) (json : Json) : Check (Array α) := do (← json.items).mapM read
@@ -108,11 +139,13 @@ def distinct (size : Nat) (json : Json) : Check (List Nat) := do
   return list
 /-- Rows over their least common denominator. -/
 def rows (length : Nat) (height : Option Nat) (json : Json) : Check Matrix := do
-  let rows ← json.all fun row => row.bytes >>= parseRow length
+  let rows ← json.items
   require (rows.size > 0 && height.all (· == rows.size)) s!"{rows.size} is the wrong number of rows"
-  let common := rows.foldl (fun d (_, own) => if d % own = 0 then d else d.lcm own) 1
-  return ⟨rows.map fun (terms, own) => if own = common then terms else
-    let factor : Nat := common / own; terms.map fun (j, w) => (j, w * factor), 1 / common⟩
+  let ends ← rows.mapM fun row => row.bytes >>= readDenominator
+  let common := ends.foldl (fun d (_, own) => if d % own = 0 then d else d.lcm own) 1
+  let shared := SharedTerms.ofShape rows.size length (ends.foldl (· + ·.1) 0)
+  return ⟨← (rows.zip ends).mapM fun (row, stop, own) => do
+    readTerms length (common / own) shared (← row.bytes) stop, 1 / common⟩
 def row (length : Nat) (json : Json) : Check (Array Rat) := do
   let (terms, bottom) ← parseRow length (← json.bytes)
   return terms.foldl (fun row (j, w) => row.set! j (mkRat w bottom)) (Array.replicate length 0)
