@@ -9,18 +9,38 @@ from pathlib import Path
 
 import pytest
 from conftest import LEAN, needs_lean
-from sample_certificates import certificate, claim
+from sample_certificates import certificate, claim, graph_certificate
 from test_checker import GOOD, HOSTILE, rejection
 
 pytestmark = needs_lean
-COSTLY = {"sparse product", "long bound", "many outputs"}
+SHAPE = {"channels": 1, "groups": 1, "direction": "forward"}
+SHAPE |= dict.fromkeys(["vertical", "horizontal"], "2048 2048 1 1 1 0")
+COPY = {
+    "width": 2**22,
+    "bias": "",
+    "operands": [{"node": 0, "weights": [""], "convolution": SHAPE}],
+}
+#: Well-formed, and a few kilobytes long.
+COSTLY = {
+    "memory": graph_certificate([claim("stretch", node=1, bound="1")], 2**22, [COPY] * 100, None),
+    "arithmetic": graph_certificate(
+        [claim("values", inputs=[""] * 500, outputs=[""] * 500)],
+        2**19,
+        [{"rectifies": k} for k in range(100)],
+        None,
+    ),
+}
 
 
 @pytest.mark.parametrize("name", HOSTILE)
 def test_a_hostile_file_is_rejected_with_its_reason(hullproof, name):
-    line = rejection(hullproof, HOSTILE[name][0], LEAN)
-    assert ("than the limit for a certificate of its size" in line) == (name in COSTLY)
-    assert "ended with the status" not in line
+    assert "ended with the status" not in rejection(hullproof, HOSTILE[name][0], LEAN)
+
+
+@pytest.mark.parametrize("name", COSTLY)
+def test_a_small_file_cannot_ask_for_much(hullproof, name):
+    line = rejection(hullproof, json.dumps(COSTLY[name]), LEAN)
+    assert line.startswith(f"REJECTED: it asks for more {name} than the limit")
 
 
 def test_a_file_without_an_end_or_past_the_limit_is_not_read(hullproof):
@@ -31,7 +51,8 @@ def test_a_file_without_an_end_or_past_the_limit_is_not_read(hullproof):
 
 
 def test_a_costly_file_costs_no_other_its_verdict(hullproof):
-    good, costly = hullproof.write("good", GOOD), hullproof.write("bad", HOSTILE["long bound"][0])
+    good = hullproof.write("good", GOOD)
+    costly = hullproof.write("costly", json.dumps(COSTLY["memory"]))
     sections = hullproof.run(good, costly, good, program=LEAN, status=1).stdout.split("\n== ")
     assert [section.splitlines()[-1][:21] for section in sections] == [
         "VERIFIED",

@@ -221,7 +221,7 @@ def test_the_scores_are_not_the_probabilities(hullproof):
     assert "Y is the network's outputs" in settled(hullproof, network, path, "--scores")[1]
     assert "cannot be restated for the scores" in said(hullproof, path)
     verdict, words = settled(hullproof, network, path)
-    assert verdict == "violated" and "Y is the last 3 of the 6 values" in words
+    assert verdict == "violated" and "Y is the network's outputs from y3 on" in words
 
 
 def test_a_partial_proof_settles_nothing(hullproof):

@@ -29,7 +29,7 @@ def test_the_statements_are_those_of_the_proved_program():
     assert 'The hull of class "0" meets that of class "1".' in proved.statements
     assert hullproof.check(usual, checker="lean") == proved.statements != usual.statements
     assert pickle.loads(pickle.dumps(proved)).checker == "lean"
-    assert "<svg" in proved._repr_html_()
+    assert "<figcaption>" in proved._repr_html_()
     assert "lines of hullproof-check-lean" in hullproof.report(usual, checker="lean").html
     assert hullproof.output_range(NETWORK, range=(0, 1), checker="lean").checker == "lean"
     assert hullproof.CascadeClassifier(checker="lean").fit(*SQUARE).certificate_.checker == "lean"

@@ -251,13 +251,12 @@ def Statement.words (c : Subject) : Statement → String
       lies {c.domain false e}, are two inputs{r.pairs} with {r.words c.graph}"
 
 def Vnnlib.Verdict.words (g : Graph) (P : Property) (verdict : Verdict) : String :=
-  let m := g.width (g.size - 1)
   let values := match P.ending with
     | none => "the network's outputs"
     | some .softmax => "the exact Softmax of the network's outputs"
     | some .logSoftmax => "the exact LogSoftmax of the network's outputs"
     | some .sigmoid => "the exact Sigmoid of the network's outputs"
-  let Y := if P.first = 0 then values else s!"the last {m - P.first} of the {m} values of {values}"
+  let Y := if P.first = 0 then values else s!"{values} from y{P.first} on"
   match verdict with
   | .holds p => s!"The property holds: no input X satisfies its assertions, where Y is \
       {Y}{g.inEveryRun p}"

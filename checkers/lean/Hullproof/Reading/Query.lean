@@ -98,7 +98,8 @@ def readQuery (text : ByteArray) (options : Options) : Check Query := do
 
 /-- The `notes` of a certificate name the last step that its network leaves out. A network may also
 give its scores first and then the values after that step, and may put a 0 before a single score. In
-both cases the query's outputs are its last ones. -/
+both cases the query's outputs are its last ones. The Sigmoid of a single score is then the Softmax
+of the two. -/
 def Query.about (q : Query) (g : Graph) (notes : List String) (options : Options) :
     Check Property := do
   let (n, m) := (g.width 0, g.width (g.size - 1))
@@ -109,7 +110,8 @@ def Query.about (q : Query) (g : Graph) (notes : List String) (options : Options
     s!"it declares {q.outputs} outputs, and the network has {m}" ++ if m < q.outputs then "" else
     ". Further outputs for `or`s that are not multiplied out are not supported"
   let ending := notes.findSome? ([("before Softmax", Ending.softmax),
-    ("before LogSoftmax", .logSoftmax), ("before Sigmoid", .sigmoid)].lookup ·)
+    ("before LogSoftmax", .logSoftmax),
+    ("before Sigmoid", if (m, q.outputs) = (2, 1) then .softmax else .sigmoid)].lookup ·)
   return ⟨q.formula, if options.scores then none else ending, m - q.outputs⟩
 
 /-- A query that declares floats is settled only by what is true of their runs. Those in float32
