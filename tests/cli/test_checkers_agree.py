@@ -71,6 +71,7 @@ SOUND = """namespace Hullproof
 def count : Nat → Nat | 0 => 0 | n + 1 => count n + 1
 def check (_ : Nat) : Bool := false
 theorem check_sound (n) : check n = false := rfl
+theorem checkProperty_sound : True := trivial
 end Hullproof
 """
 UNSOUND = {

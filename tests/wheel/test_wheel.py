@@ -43,7 +43,9 @@ def test_every_library_has_its_licence():
     assert LIBRARIES
     for library in LIBRARIES:
         # libicudata-0123abcd.so.72.1 comes from libicu72, and libonnx_proto from libonnx1.
-        assert any(notice.startswith(library.name[:6]) for notice in notices), library.name
+        assert any(notice.startswith(library.name.split("-")[0][:6]) for notice in notices), (
+            library.name
+        )
 
 
 def test_the_programs_and_the_package_read_each_other(tmp_path):
