@@ -44,7 +44,8 @@ run_cmd do
       unless standard.contains used do throwError "{name} rests on the axiom {used}"
   for name in (ours.map (·.1)).qsort Name.lt do
     if name == ``Hullproof.check_sound || name.getPrefix == `Hullproof.Paper &&
-        ["theorem_", "proposition_", "equation_"].any (name.getString!.startsWith ·) then
+        ["separability", "definition_", "theorem_", "proposition_", "lemma_", "equation_"].any
+          (name.getString!.startsWith ·) then
       IO.println s!"{name}: {(← collectAxioms name).qsort Name.lt |>.toList}"
   IO.println s!"All {ours.size} declarations rest on no other axiom, and none is unsafe, partial \
     or replaced."

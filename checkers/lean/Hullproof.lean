@@ -1,5 +1,4 @@
 import Hullproof.Checker
 import Hullproof.Guards
-import Hullproof.Paper.Distances
-import Hullproof.Paper.Separability
+import Hullproof.Paper.Orthogonal
 import Hullproof.Wording

@@ -55,7 +55,7 @@ def test_both_checkers_know_the_same_kinds_and_each_has_a_sample():
 
 def test_the_manual_names_theorems_that_exist():
     proofs = "".join(path.read_text() for path in (SOURCE / "Paper").glob("*.lean"))
-    pattern = r"((?:theorem|proposition|equation)_\w+)"
+    pattern = r"(separability|(?:definition|theorem|proposition|lemma|equation)_\w+)"
     named = re.findall(f"`{pattern}`", (ROOT / "docs" / "statements.md").read_text())
     assert named and set(named) == set(re.findall(f"theorem {pattern}", proofs))
 
