@@ -15,6 +15,7 @@ from sample_certificates import (
     certificate,
     changed,
     claim,
+    convolution,
     graph_certificate,
     largest,
     layer,
@@ -210,6 +211,15 @@ def test_a_float_run_must_hold_the_inputs_and_the_weights(hullproof, power, verd
         ]
     assert all(line.startswith(verdict) for line in verdicts(hullproof, documents))
     assert all(holds(one) == (verdict == "VERIFIED") for one in documents)
+
+
+@pytest.mark.parametrize(("power", "verdict"), [(126, "VERIFIED"), (127, "REJECTED")])
+def test_a_float_run_must_hold_a_weight_that_meets_only_padding(hullproof, power, verdict):
+    """A run that multiplies infinity by the padding's 0 gets no number."""
+    unsafe = cases("1", ["-1"], f"{2**20}")
+    claims = [claim("region", box=["0", "1"], cases=unsafe, precision="float32", proof=["i1 c0"])]
+    node = affine(1, (0, [f"{2**power} 1"], convolution("1 1 2 1 1 1")), roundings=2)
+    assert verdicts(hullproof, [graph_certificate(claims, 1, [node])])[0].startswith(verdict)
 
 
 def test_every_cut_of_a_proof_is_rejected(hullproof):

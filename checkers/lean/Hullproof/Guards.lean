@@ -72,7 +72,7 @@ theorem radius_too_large : ¬ (Statement.radius #[2, 2]).Holds K right := fun h 
 /-- Output 1 is at most 0. That happens at x = 0 alone, on the edge of the box. -/
 theorem region_is_met (p) : ¬ (Statement.region (.box #[0] #[1])
     ⟨⟨#[[(1, 1)]], 1⟩, ⟨#[[]], 1⟩, #[], [], #[[0]]⟩ p).Holds K right := fun h =>
-  h _ ((ordered _).isRun p fun _ => 0)
+  h.2 _ ((ordered _).isRun p fun _ => 0)
     (by simp [Domain.Has, InBox]; grind) 0 ⟨by decide, by simp [Matrix.apply_terms]; grind⟩
 theorem strict_case_is_not_met : ¬ (Statement.counterexample (.box #[0] #[1])
     ⟨⟨#[[(1, 1)]], 1⟩, ⟨#[[]], 1⟩, #[], [0], #[[0]]⟩ 0 #[0] none).Holds K right :=
@@ -83,7 +83,7 @@ theorem strict_case_is_not_met : ¬ (Statement.counterexample (.box #[0] #[1])
 /-- At the distance 1 the outputs tie. -/
 theorem not_robust (p euclidean) :
     ¬ (Statement.robust ⟨[1], 1, euclidean, #[1], none⟩ 1 p).Holds K right := fun h => by
-  have := (h _ ((ordered _).isRun p fun _ => 0) ⟨nofun, _, .point (i := 1) (by simp), by
+  have := (h.2 _ ((ordered _).isRun p fun _ => 0) ⟨nofun, _, .point (i := 1) (by simp), by
     have one : (1 : Rat)⁻¹ = 1 := by decide +kernel
     cases euclidean <;> simp [Near] <;> grind⟩).2 0
   simp at this; grind
@@ -112,13 +112,16 @@ theorem prints_rounded (p : Precision) : 0 < p.u ∧ copies.graph.Prints
   have shape : copies.graph.size = 2 ∧ copies.graph.width 0 = 1 ∧ copies.graph.width 1 = 2 ∧
     twice.roundings = some 0 := by decide +kernel
   have pos := cast_pos K u; clear inverse
-  refine ⟨u, copies.graph.value fun _ => 1 + ⟦p.u⟧, fun j hj m _ near => ?_, fun i hi m _ near =>
-    ?_, fun v hv _ i hi => ?_⟩
-  · obtain rfl : j = 0 := by omega
+  refine ⟨u, copies.graph.value fun _ => 1 + ⟦p.u⟧,
+    ⟨fun j hj m _ near => ?input, fun v hv _ i hi => ?nodes⟩, fun i hi m _ near => ?output⟩
+  case input =>
+    obtain rfl : j = 0 := by omega
     have := once m; simp [Near, Matrix.row, Matrix.entry, copies] at near ⊢; clear once shape; grind
-  · simp only [shape] at hi near ⊢; rw [copies_value _ i hi] at near ⊢
+  case output =>
+    simp only [shape] at hi near ⊢; rw [copies_value _ i hi] at near ⊢
     have := once m; unfold Near at *; clear once shape; grind
-  · obtain rfl : v = 1 := by omega
+  case nodes =>
+    obtain rfl : v = 1 := by omega
     have node : copies.graph.nth 1 = ⟨2, .affine twice⟩ := by simp [copies, Subject.graph]
     have same := Graph.value_eq (g := copies.graph) (by decide +kernel)
       (fun _ => (1 : K) + ⟦p.u⟧) hv (by omega) i hi
@@ -133,13 +136,48 @@ theorem prints_rounded (p : Precision) : 0 < p.u ∧ copies.graph.Prints
     simp [Near, Lean.Grind.AddCommGroup.sub_self]
 theorem floats_are_not_exact (p) : ¬ (Statement.rounding p 0 #[0, 0]).Holds K copies := fun h => by
   have near :=
-    (h _ (prints_rounded p).2 0 (by decide +kernel)).1; have := cast_pos K (prints_rounded
+    (h.2 _ (prints_rounded p).2 0 (by decide +kernel)).1; have := cast_pos K (prints_rounded
       (K := K) p).1
   rw [show copies.graph.size - 1 = 1 by decide +kernel, copies_value _ 0 (by omega)] at near
   simp [Matrix.row, Matrix.entry, copies] at near; clear h; grind
 theorem tie_is_no_classification (p) : ¬ (Statement.floatClassification p []).Holds K copies :=
     fun h =>
-  Std.lt_irrefl ((h 0 (by decide) nofun _ (prints_rounded p).2).2 1 (by decide +kernel) (by decide))
+  Std.lt_irrefl <|
+    ((h 0 (by decide) nofun).2 _ (prints_rounded p).2).2 1 (by decide +kernel) (by decide)
+
+abbrev float32 : Precision := ⟨24, 127⟩
+/-- The network x ↦ weight · x, and one point. -/
+def scaling (point weight : Int) (roundings : Option Nat) : Subject :=
+  ⟨1, #["a"], #[0], ⟨#[[(0, point)]], 1⟩, #[],
+    #[⟨1, .affine { operands := #[.of 0 ⟨#[[(0, weight)]], 1⟩], roundings }⟩]⟩
+/-- With no case to meet, `region` says no more than that the model applies. -/
+abbrev Applies (K : Type) [OrderedField K] (c : Subject) (upper : Rat) : Prop :=
+  (Statement.region (.box #[0] #[upper]) ⟨default, default, #[], [], #[]⟩ (some float32)).Holds K c
+theorem scaling_sums (x w r) : ((scaling x w r).graph.nth 1).affine? =
+    some { operands := #[.of 0 ⟨#[[(0, w)]], 1⟩], roundings := r } := by
+  simp [scaling, Subject.graph, Node.affine?]
+theorem roundings_are_given : ¬ Applies K (scaling 1 1 none) 1 := fun h =>
+  ((h.1 _ rfl).1 1 (by decide +kernel) _ (scaling_sums ..)).1 rfl
+theorem weights_are_in_range : ¬ Applies K (scaling 1 (2 ^ 127) (some 1)) 1 := fun h =>
+  absurd (((h.1 _ rfl).1 1 (by decide +kernel) _ (scaling_sums ..)).2 (by decide))
+    (by decide +kernel)
+theorem sums_are_short : ¬ Applies K (scaling 1 1 (some (2 ^ 23))) 1 := fun h =>
+  absurd ((h.1 _ rfl).2.1 1 (by decide +kernel) _ (scaling_sums ..) (by decide) 0
+    (by decide +kernel)) (by decide +kernel)
+theorem huge_is_out_of_range {p : Precision} {x : Nat → K} (h : x 0 = ⟦p.huge⟧) :
+    ¬ p.InRange 1 x := fun inRange => by
+  obtain ⟨m, small, near, _⟩ := inRange 0 (by omega)
+  have := cast_lt K small; clear inRange; grind
+theorem inputs_are_in_range : ¬ Applies K (scaling 1 1 (some 1)) float32.huge := fun h => by
+  have width : (scaling 1 1 (some 1)).graph.width 0 = 1 := by decide +kernel
+  refine huge_is_out_of_range rfl (width ▸ (h.1 _ rfl).2.2 (fun _ => ⟦float32.huge⟧) fun j hj => ?_)
+  obtain rfl : j = 0 := by omega
+  exact ⟨cast_le K (by decide +kernel), Std.le_refl _⟩
+theorem points_are_in_range (error) :
+    ¬ (Statement.rounding float32 0 error).Holds K (scaling (2 ^ 127) 1 (some 1)) := fun h =>
+  huge_is_out_of_range (p := float32) (x := (scaling (2 ^ 127) 1 (some 1)).points.row 0)
+    (cast_eq K (by decide +kernel)) fun j hj =>
+      h.1.2.1 j (Nat.lt_of_lt_of_le hj (by decide +kernel))
 
 /-- The network (x₀, x₁) ↦ max(x₀, x₁), which is neither of the two alone. -/
 def pool : Subject := ⟨2, #[], #[], default, #[], #[⟨1, .largest 0 #[#[0, 1]]⟩]⟩
@@ -176,9 +214,30 @@ theorem ties_round_to_even [Lawful K] :
   simp only [staircase_ofRat]; decide +kernel
 
 theorem coefficient_is_not_finite : ¬ (Statement.estimate #[(1, 1)] 0 .finite).Holds K right :=
-    fun h => h.1 ⟨fun _ => 1, fun i hi k hk => by
+    fun h => h.2.1 ⟨fun _ => 1, fun i hi k hk => by
   obtain rfl | rfl : i = 0 ∨ i = 1 := by have : i < 2 := hi; omega
   all_goals simp [Model.lead, Subject.term, show right.labels = #[0, 1] from rfl]; split <;>
               grind, Lean.Grind.OrderedRing.zero_lt_one⟩
+/-- A model that has one term twice has no estimates at all. -/
+theorem terms_are_independent (e) : ¬ (Statement.estimate #[(1, 1), (1, 1)] 0 e).Holds K right :=
+    fun h => by
+  have := h.1 (fun j => if j = 0 then 1 else -1) (fun i _ k _ => by
+    simp [Model.lead]; split <;> split <;> grind) 0 (by decide)
+  simp at this; clear h; grind
+
+/-- The network has no hidden layer, so it is an instance of no theorem. -/
+theorem no_construction (number part owner) :
+    ¬ (Statement.construction number part owner).Holds K right := fun ⟨_, h⟩ => by
+  have linear (depth units) : ¬ right.Rectifies (depth + 1) units := fun h =>
+    absurd (h.2.1 0 (by omega)) (by decide)
+  split at h <;> simp only [linear, false_and, and_false, exists_false] at h
+/-- The network x ↦ max(0, x) ↦ (0, 0) has an orthogonal layer that keeps one sign. -/
+def oneSided : Subject :=
+  { right with layers := #[⟨1, ⟨#[[(0, 1)]], 1⟩, #[], .relu, 0⟩, ⟨2, default, #[], .linear, 0⟩] }
+theorem one_sign_is_not_enough : ¬ (Statement.orthogonal 1).Holds K oneSided := fun h => by
+  obtain ⟨units, ⟨kind, _⟩ | ⟨_, partners, perm, size, _⟩, _⟩ := h.2.2.2 0 (by omega)
+  · exact absurd kind (by decide)
+  · have : (units ++ partners).toList.length = 1 := perm.length_eq
+    simp at this; omega
 
 end Hullproof.Guards

@@ -41,7 +41,8 @@ inductive Statement
   | stretch (node : Nat) (bound : Rat)
   -- Meaning/Constructions.lean
   | vanishes (k : Nat)
-  | withinBounds (number : Nat) (part owner : Array Nat)
+  | construction (number : Nat) (part owner : Array Nat)
+  | orthogonal (depth : Nat)
   -- Meaning/Floats.lean
   | valuesWithin (inputs outputs : Matrix) (error : Rat)
   | drift (size bound : Rat)
@@ -84,7 +85,8 @@ def Statement.Holds (K : Type) [OrderedField K] (c : Subject) : Statement → Pr
   | norm v k bound => Says.norm K c v k bound
   | stretch v bound => Says.stretch K c v bound
   | vanishes k => Says.vanishes K c k
-  | withinBounds number part owner => Says.withinBounds K c number part owner
+  | construction number part owner => Says.construction K c number part owner
+  | orthogonal depth => Says.orthogonal K c depth
   | valuesWithin X Y error => Says.valuesWithin K c X Y error
   | drift size bound => Says.drift K c size bound
   | rounding p i error => Says.rounding K c p i error

@@ -1,4 +1,5 @@
 import Hullproof.Algebra.Grid
+import Hullproof.Meaning.Floats
 import Hullproof.Nodes
 /-! What is known of how far a float run can be from the exact values. -/
 namespace Hullproof
@@ -18,7 +19,7 @@ structure FloatRun (g : Graph) (p : Precision) where
   K : Type
   [field : OrderedField K]
   (x : Nat → K) (z : Nat → Nat → K)
-  input : ∀ j < g.width 0, ∀ m < p.huge, Near (x j) 0 ⟦m⟧ → Near (z 0 j) (x j) ⟦p.once m⟧
+  input : ∀ j < g.width 0, p.Rounds (x j) (z 0 j)
   nodes : ∀ v < g.size, 0 < v → ∀ i < g.width v, g.RoundsAt p z v i
 attribute [instance] FloatRun.field
 noncomputable def FloatRun.error (w : FloatRun g p) (v i : Nat) : w.K := w.z v i - g.value w.x v i
@@ -56,12 +57,14 @@ structure Units.Holds (U : Units) (w : FloatRun g p) (point : Bool) (v : Nat) : 
   handed : point → ∃ inherited : Nat → w.K,
     (∀ c, (U.handOn c).value g w.error = dot (g.width v) c.val inherited) ∧
     ∀ i < g.width v, Near (w.error v i) (inherited i) ⟦(U.values.nth i).own⟧
-/-- For a node that hands nothing on. -/
+  allowed : 0 < v → g.AllowsAt p w.z v
+/-- For a node that is no sum, and hands nothing on. -/
 theorem Units.Holds.of_own {values : Array Value} {w : FloatRun g p} {point v}
+    (kind : 0 < v → (g.nth v).affine? = none)
     (h : ∀ i < g.width v, (values.nth i).Holds w point v i ∧
       (values.nth i).own = (values.nth i).error) : Units.Holds ⟨values, fun _ => []⟩ w point v :=
   ⟨fun i hi => (h i hi).1, fun _ => ⟨fun _ => 0, fun _ => dot_zero.symm, fun i hi =>
-    (h i hi).2 ▸ (h i hi).1.error⟩⟩
+    (h i hi).2 ▸ (h i hi).1.error⟩, fun pos _ e => nomatch kind pos ▸ e⟩
 
 abbrev KnownNode (g : Graph) (p : Precision) (x : Vec) (point : Bool) (v : Nat) :=
   { U : Units // ∀ w : FloatRun g p, w.From x point → U.Holds w point v }

@@ -174,9 +174,11 @@ def Statement.words (c : Subject) : Statement → String
     "At every point, the linear last layer is positive for the point's class and negative for \
       every other."
   | vanishes k => s!"Layer 0 maps every point of {c.className k} to 0."
-  | withinBounds number _ owner =>
-    s!"The hidden layers keep to the bounds of Theorem {number}, for a DCHD of \
-      {counted owner.size "part"}."
+  | construction number _ owner =>
+    s!"The network is an instance of Theorem {number}, for a DCHD of {counted owner.size "part"}."
+  | orthogonal depth =>
+    s!"The network is an instance of Theorem 11, with \
+      {counted depth "orthogonal bidirectional layer"}."
   | values _ Y => s!"The network gives the listed outputs at {counted Y.rows.size "input"}."
   | valuesWithin X Y error =>
     s!"The network gives the listed outputs to within {shown error .up} at " ++

@@ -5,17 +5,10 @@ import Hullproof.Meaning.Values
 namespace Hullproof
 variable {K : Type} [OrderedField K]
 
-/-- The bounds of the paper's Theorems 2 to 6 on the hidden layers, given the class of each part. -/
-def WithinBounds (number classes : Nat) (owner : Array Nat) (hidden : List Layer) : Bool :=
-  let L (k : Nat) : Nat := owner.count k
-  let units : Nat := (hidden.map (·.units)).sum
-  hidden.all (·.activation = .relu) && match (motive := Nat → Bool) number with
-  | 2 => hidden.length = 1 ∧ classes = 2 ∧ (L 0 = 1 ∧ units ≤ L 1 ∨ L 1 = 1 ∧ units ≤ L 0)
-  | 3 => hidden.length = 1 ∧ classes = 2 ∧ units ≤ L 0 * L 1
-  | 4 => hidden.length = 2 ∧ classes = 2 ∧ units ≤ L 0 * L 1 + max (L 0) (L 1)
-  | 5 => hidden.length = 1 ∧ (∀ k < classes, L k = 1) ∧ units ≤ classes * (classes - 1)
-  | 6 => hidden.length = 2 ∧ units ≤ ∑ k < classes, L k * (owner.size - L k + 1)
-  | _ => false
+/-- The first `depth` layers are `relu` layers, of at most `units` units in all. -/
+abbrev Subject.Rectifies (c : Subject) (depth units : Nat) : Prop :=
+  depth ≤ c.layers.size ∧ (∀ l < depth, (c.layers.nth l).activation = .relu) ∧
+  (∑ l < depth, (c.layers.nth l).units) ≤ units
 
 namespace Says
 variable (K) (c : Subject)
@@ -24,10 +17,26 @@ variable (K) (c : Subject)
 def vanishes (k : Nat) : Prop :=
   ∀ i < c.count, c.labels.nth i = k → ∀ j < c.width 1, c.image 1 i j = (0 : K)
 
-def withinBounds (number : Nat) (part owner : Array Nat) : Prop :=
-  decomposition K c 0 part owner ∧
-  WithinBounds number c.classes.size owner
-    (c.layers.toList.take (if number = 3 then 1 else c.layers.size - 1))
+/-- Theorems 2 to 6, for a DCHD in which class k has `L k` parts. -/
+def construction (number : Nat) (part owner : Array Nat) : Prop :=
+  let m := c.classes.size
+  let L (k : Nat) : Nat := owner.count k
+  let Separates (depth units : Nat) :=
+    c.Rectifies depth units ∧ c.layers.size = depth + 1 ∧ classification K c
+  decomposition K c 0 part owner ∧ match number with
+  | 2 => m = 2 ∧ ∃ k < 2, L k = 1 ∧ vanishes K c k ∧ Separates 1 (L (1 - k))
+  | 3 => m = 2 ∧ c.Rectifies 1 (L 0 * L 1) ∧ ∃ part' owner', decomposition K c 1 part' owner' ∧
+    ∃ k < 2, owner'.count k = 1 ∧ owner'.count (1 - k) ≤ L (1 - k)
+  | 4 => m = 2 ∧ Separates 2 (L 0 * L 1 + max (L 0) (L 1))
+  | 5 => (∀ k < m, L k = 1) ∧ Separates 1 (m * (m - 1))
+  | 6 => Separates 2 (∑ k < m, L k * (owner.size - L k + 1))
+  | _ => False
+
+/-- Theorem 11: each of the `depth` hidden layers is orthogonal and bidirectional, and after them
+each class is linearly separable from the rest. -/
+def orthogonal (depth : Nat) : Prop :=
+  0 < depth ∧ c.layers.size = depth + 1 ∧ classification K c ∧
+  ∀ l < depth, ∃ units, twoSided c l units ∧ gram c l units 0 none none
 
 end Says
 end Hullproof

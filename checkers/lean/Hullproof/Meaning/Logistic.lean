@@ -15,6 +15,10 @@ def Model.lead (m : Model) (c : Subject) (β : Nat → K) (i k : Nat) : K :=
   score (c.labels.nth i) - score k
 def Model.Improves (m : Model) (c : Subject) (β : Nat → K) : Prop :=
   ∀ i < c.count, ∀ k < c.classes.size, 0 ≤ m.lead c β i k
+variable (K) in
+/-- The terms are linearly independent on the points, so the leads determine the coefficients. -/
+def Model.Independent (m : Model) (c : Subject) : Prop :=
+  ∀ β : Nat → K, (∀ i < c.count, ∀ k < c.classes.size, m.lead c β i k = 0) → ∀ j < m.size, β j = 0
 inductive Estimate | finite | notFinite | rises | falls | eitherWay
 
 namespace Says
@@ -27,14 +31,14 @@ def aliased (w : Array Rat) : Prop :=
 
 /-- `beaten`ᵢ lists the classes on which point `i` can gain while no point loses on any. -/
 def separated (m : Model) (beaten : Array (List Nat)) : Prop :=
-  ∀ i < c.count, ∀ k < c.classes.size,
+  m.Independent K c ∧ ∀ i < c.count, ∀ k < c.classes.size,
     k ∈ beaten.nth i ↔ ∃ β : Nat → K, m.Improves c β ∧ 0 < m.lead c β i k
 
 /-- The ways in which coefficient `j` can move. -/
 def estimate (m : Model) (j : Nat) (e : Estimate) : Prop :=
   let Up := ∃ β : Nat → K, m.Improves c β ∧ 0 < β j
   let Down := ∃ β : Nat → K, m.Improves c β ∧ β j < 0
-  match e with
+  m.Independent K c ∧ match e with
   | .finite => ¬Up ∧ ¬Down
   | .notFinite => Up ∨ Down
   | .rises => Up ∧ ¬Down

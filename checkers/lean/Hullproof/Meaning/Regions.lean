@@ -31,17 +31,22 @@ inductive Domain | box (lower upper : Array Rat) | around (b : Neighbourhood)
 def Domain.Has (c : Subject) (x : Nat → K) : Domain → Prop
   | box lower upper => InBox (c.graph.width 0) lower upper x
   | around b => b.Has c x
+variable (K) in
+/-- The model of a float run applies to the network, and to each input of the domain. -/
+def Domain.Covered (d : Domain) (c : Subject) (p : Precision) : Prop :=
+  c.graph.Suits p ∧ c.graph.Short p ∧ ∀ x : Nat → K, d.Has c x → p.InRange (c.graph.width 0) x
 
 /-- The output at `x` has the property `P`: with all true weights, or in the one run `inOrder`. -/
 def Graph.Gives (g : Graph) (x : Array Rat) (P : (Nat → K) → Prop) : Option Precision → Prop
   | none => ∀ z, g.IsRun none z → Same (g.width 0) (z 0) (vector x) → P (z (g.size - 1))
-  | some p => ∃ printed, g.inOrder p x = some printed ∧ P (vector printed)
+  | some p => g.Suits p ∧ ∃ printed, g.inOrder p x = some printed ∧ P (vector printed)
 
 namespace Says
 variable (K) (c : Subject)
 
 /-- No run from the domain meets any case. -/
 def region (d : Domain) (cases : Cases) (p : Option Precision) : Prop :=
+  (∀ q ∈ p, d.Covered K c q) ∧
   ∀ z : Nat → Nat → K, c.graph.IsRun p z → d.Has c (z 0) →
     ∀ k, ¬ cases.Met c.graph k (z 0) (z (c.graph.size - 1))
 
@@ -52,6 +57,7 @@ def counterexample (d : Domain) (cases : Cases) (k : Nat) (x : Array Rat) (p : O
 
 /-- Output `own` wins in each run from the neighbourhood. -/
 def robust (around : Neighbourhood) (own : Nat) (p : Option Precision) : Prop :=
+  (∀ q ∈ p, (Domain.around around).Covered K c q) ∧
   ∀ z : Nat → Nat → K, c.graph.IsRun p z → around.Has c (z 0) →
     Wins (c.graph.width (c.graph.size - 1)) own (z (c.graph.size - 1))
 

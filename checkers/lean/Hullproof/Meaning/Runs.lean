@@ -59,12 +59,16 @@ def Graph.RoundsAt (g : Graph) (p : Precision) (z : Nat → Nat → K) (v i : Na
   | some sums => ∀ reach total e, g.Reaches reach z v → Near (sums.value g z i) 0 ⟦total⟧ →
     sums.sharpAllowance p i (sums.terms reach i) total = some e →
       Near (z v i) (sums.value g z i) ⟦e⟧
-/-- `y` is what such a run prints, if it rounds the input `x` first and its outputs last. -/
-def Graph.Prints (g : Graph) (p : Precision) (x y : Nat → K) : Prop := ∃ z : Nat → Nat → K,
-  let Rounds (a b : K) := ∀ m < p.huge, Near a 0 ⟦m⟧ → Near b a ⟦p.once m⟧
-  (∀ j < g.width 0, Rounds (x j) (z 0 j)) ∧
-  (∀ i < g.width (g.size - 1), Rounds (z (g.size - 1) i) (y i)) ∧
+/-- `b` is within one rounding of `a`. Nothing is assumed near an overflow. -/
+def Precision.Rounds (p : Precision) (a b : K) : Prop :=
+  ∀ m < p.huge, Near a 0 ⟦m⟧ → Near b a ⟦p.once m⟧
+/-- `z` is such a run, which rounds the input `x` first. -/
+def Graph.RunsFrom (g : Graph) (p : Precision) (x : Nat → K) (z : Nat → Nat → K) : Prop :=
+  (∀ j < g.width 0, p.Rounds (x j) (z 0 j)) ∧
   ∀ v < g.size, 0 < v → ∀ i < g.width v, g.RoundsAt p z v i
+/-- `y` is what one prints, if it rounds its outputs once more. -/
+def Graph.Prints (g : Graph) (p : Precision) (x y : Nat → K) : Prop :=
+  ∃ z, g.RunsFrom p x z ∧ ∀ i < g.width (g.size - 1), p.Rounds (z (g.size - 1) i) (y i)
 
 /-- The least power of two above `q` > 0. -/
 def powerAbove (q : Rat) : Rat :=

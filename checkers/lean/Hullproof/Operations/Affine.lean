@@ -199,7 +199,9 @@ def Affine.errors (site : At g v node) {p x point} (known : Known g p x point v)
                 else g.products (g.width v) node true (column (·.reach))
   let ⟨values, _, h⟩ ← collect (g.width v) (P := fun i (u : Value) =>
       ∀ w : FloatRun g p, w.From x point →
-        u.Holds w point v i ∧ Near (w.error v i) (linearPart g node w.error i) ⟦u.own⟧) fun i hi =>
+        u.Holds w point v i ∧ Near (w.error v i) (linearPart g node w.error i) ⟦u.own⟧ ∧
+        ∃ reach total e, g.Reaches reach w.z v ∧ Near (node.value g w.z i) 0 ⟦total⟧ ∧
+          node.sharpAllowance p i (node.terms reach i) total = some e) fun i hi =>
     let value := (if point then node.bias.nth i else (node.bias.nth i).abs) + sums.nth i
     match allowed : node.sharpAllowance p i (node.terms (fun u => (reaches.nth u).nth) i)
         (value.abs + carried.nth i) with
@@ -236,19 +238,21 @@ def Affine.errors (site : At g v node) {p x point} (known : Known g p x point v)
           simp [value, sums, yes]
       have run := w.nodes v site.inside.1 site.inside.2 i hi
       simp only [Graph.RoundsAt, site.affine, exact] at run
-      have run :=
-        (run _ _ e (fun u hu j hj => by
-          simpa only [reaches, nth_table _ hu, nth_table _ hj] using (old u hu j hj).reach) (by
-        simp only [ofRat_add, Vec.ofRat_nth, Near, truth, linear] at size inherits ⊢
-        clear_value value carried; clear run old atPoint exact allowed h before; grind)
-          allowed).mono (le_shorten ..)
-      refine ⟨⟨size, Near.mono ?_ (le_shorten ..), atPoint⟩, ?_⟩ <;>
+      have reached : g.Reaches (fun u => (reaches.nth u).nth) w.z v := fun u hu j hj => by
+        simpa only [reaches, nth_table _ hu, nth_table _ hj] using (old u hu j hj).reach
+      have total : Near (node.value g w.z i) 0 ⟦value.abs + carried.nth i⟧ := by
+        simp only [exact, ofRat_add, Vec.ofRat_nth, Near, truth, linear] at size inherits ⊢
+        clear_value value carried; clear run old atPoint exact allowed h before reached; grind
+      have run := (run _ _ e reached total allowed).mono (le_shorten ..)
+      refine ⟨⟨size, Near.mono ?_ (le_shorten ..), atPoint⟩, ?_, _, _, e, reached, total,
+          allowed⟩ <;>
         simp only [linear, ofRat_add, Vec.ofRat_nth, Near] at run inherits ⊢ <;>
           simp only [FloatRun.error, truth] <;>
-        clear old atPoint exact allowed h before size <;> clear_value value carried <;>
-          grind⟩
+        clear old atPoint exact allowed h before size reached total <;>
+          clear_value value carried <;> grind⟩
   return ⟨⟨values, handBack g (g.width v) node⟩, fun w start => ⟨fun i hi => (h i hi w start).1,
-    fun _ => ⟨_, fun c => value_handBack c _, fun i hi => (h i hi w start).2⟩⟩⟩
+    fun _ => ⟨_, fun c => value_handBack c _, fun i hi => (h i hi w start).2.1⟩,
+    fun _ _ kind i hi => Option.some.inj (site.affine ▸ kind) ▸ (h i hi w start).2.2⟩⟩
 
 /-! ## Regions -/
 variable {p : Option Precision} {S : Run g p → Prop}

@@ -14,7 +14,7 @@ def Input.kind (g : Graph) (v : Nat) : Kind g v where
 def Input.errors {p : Precision} {x : Vec} {point : Bool} : Check (KnownNode g p x point 0) := do
   let ⟨small⟩ ← need (∀ i < g.width 0, (x.nth i).abs < p.huge) "an input may overflow"
   let unit i : Value := let error := shorten (p.once (x.nth i).abs); ⟨x.nth i, error, error⟩
-  return ⟨⟨table (g.width 0) unit, fun _ => []⟩, fun w h => .of_own fun i hi => by
+  return ⟨⟨table (g.width 0) unit, fun _ => []⟩, fun w h => .of_own nofun fun i hi => by
     rw [nth_table _ hi]
     refine ⟨⟨by simpa [unit] using (h i hi).1, ?_, fun yes => by
       simpa [unit] using (h i hi).2 yes⟩, rfl⟩

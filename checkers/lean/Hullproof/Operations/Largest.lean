@@ -360,7 +360,7 @@ def kind (h : (g.nth v).operation = .largest source windows) : Kind g v where
         return ⟨_, before.trans site.stretches (largest_spec ..).1 Rat.le_refl⟩
       errors := fun {_ _ point} known => pure
         ⟨⟨table (g.width v) (unitOf windows point (known.unit source)), fun _ => []⟩, fun w start =>
-          .of_own fun i hi => by
+          .of_own (by simp [Node.affine?, h]) fun i hi => by
             rw [nth_table _ hi]; exact ⟨site.unit_holds hi (known.holds w start _ fits.1), rfl⟩⟩
       region := fun step =>
         let members := places windows

@@ -99,7 +99,8 @@ def errors (site : At g v source) {p x point} (known : Known g p x point v) :
         site.unit_holds hi (known.holds w h source site.before i (site.same ▸ hi))
       refine ⟨fun i hi => by simpa only [nth_table _ hi] using (each i hi).1, fun yes =>
         ⟨fun i => if 0 < (known.unit source i).value then w.error source i else 0, fun c => ?_,
-          fun i hi => by simpa only [nth_table _ hi] using (each i hi).2 yes⟩⟩
+          fun i hi => by simpa only [nth_table _ hi] using (each i hi).2 yes⟩,
+        by simp [Graph.AllowsAt, Node.affine?, site.kind]⟩
       simp only [Shares.value_cons, Shares.value_nil, Lean.Grind.Semiring.add_zero, site.same]
       refine sum_ext fun j hj => ?_
       simp only [passed, Vec.val, Vec.nth, nth_table _ hj]

@@ -1,5 +1,5 @@
 import Hullproof.Drift
-import Hullproof.Rules.Given
+import Hullproof.Rules.Precision
 /-! `drift`, and what is known of the output at one input. -/
 namespace Hullproof
 open Json
@@ -20,8 +20,8 @@ abbrev Output (g : Graph) (x : Array Rat) (p : Option Precision) :=
     (∀ y, e.Has (g.width (g.size - 1)) y → P y) → g.Gives x P p }
 
 def Given.outputAt (given : Given c) (gains : Gains c.graph) (x : Array Rat) :
-    (p : Option Precision) → Check (Output c.graph x p)
-  | none =>
+    (p : Option Precision) → (∀ q ∈ p, c.graph.Suits q) → Check (Output c.graph x p)
+  | none, _ =>
     let g := c.graph
     if plain : g.Plain (g.size - 1) then do
       let ⟨drift, h⟩ ← gains.drift given.ordered (largest (g.width 0) fun j => (x.nth j).abs)
@@ -36,12 +36,12 @@ def Given.outputAt (given : Given c) (gains : Gains c.graph) (x : Array Rat) :
     else do
       let ⟨e, h⟩ ← given.stages.enclose (g.size - 1) (.of x)
       return ⟨e, fun K _ P has z run same => has _ (h K z run (Vec.val_of (K := K) x ▸ same))⟩
-  | some p => do
+  | some p, suits => do
     let _ ← c.needPlain
     require (c.graph.all (·.doubt = 0)) "one float run needs weights without a doubt"
     match printed : c.graph.inOrder p x with
     | some y => return ⟨.only (.of y), fun K _ P has =>
-      ⟨y, printed, has _ (Enclosure.has_only (Vec.val_of (K := K) y ▸ Same.rfl))⟩⟩
+      ⟨suits p rfl, y, printed, has _ (Enclosure.has_only (Vec.val_of (K := K) y ▸ Same.rfl))⟩⟩
     | none => throw "the run overflows"
 
 end Hullproof

@@ -49,19 +49,6 @@ def Subject.readDepth (c : Subject) (claim : Json) : Check Nat := do
   c.needPoints
   return ((← claim.optional "depth" (index (c.deepest + 1))).map (·.1)).getD 0
 
-def Affine.requireModel (node : Affine) (p : Precision) : Check Unit := do
-  let some roundings := node.roundings | throw "an affine node has no roundings"
-  require (roundings = 0 || node.operands.all fun a =>
-    let limit := p.huge / a.weights.scale.abs
-    a.weights.scale = 0 || a.weights.rows.all (·.all fun (_, w) => (w : Rat).abs < limit))
-    "a weight may overflow"
-
-def Subject.readPrecision (c : Subject) (claim : Json) : Check (Option Precision) := do
-  c.needNetwork
-  let p ← claim.optional "precision" precision
-  if let some p := p then c.graph.forM (·.affine?.forM (·.requireModel p))
-  return p
-
 def Subject.readSet (c : Subject) (json : Json) : Check Selection := do
   if json.has "rows" then json.allow "rows"; .rows <$> json.field "rows" (distinct c.count)
   else json.allow "classes"; .classes <$> json.field "classes" (distinct c.classes.size)

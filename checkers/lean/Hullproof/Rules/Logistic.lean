@@ -15,43 +15,52 @@ def Spans (p : Nat) (rows vectors : List Vec) : Prop :=
   ∀ (K : Type) [OrderedField K] (β form : Nat → K),
   (∀ a ∈ rows, dot p a.val β = 0) → (∀ v ∈ vectors, dot p form v.val = 0) → dot p form β = 0
 
-/-- Gaussian elimination, one row at a time. It returns a basis. -/
-def nullSpace (p : Nat) : (rows : List Vec) → { vectors // Spans p rows vectors }
-  | [] => ⟨(List.range p).map (Vec.unit p), fun K _ β form _ zero => sum_eq_zero fun j hj => by
-    have := zero (Vec.unit p j) (List.mem_map_of_mem (by simpa)); rw [dot_comm,
-      Vec.dot_unit hj] at this; rw [this]; grind⟩
-  | a :: rows =>
-    let ⟨vectors, spans⟩ := nullSpace p rows
-    let before := vectors.takeWhile (a.dot p · = 0)
-    match found : vectors.dropWhile (a.dot p · = 0) with
-    | [] => ⟨vectors, fun K _ β form h => spans K β form fun b hb => h b (by simp [hb])⟩
-    | pivot :: after =>
-      let level := a.dot p pivot
-      let reduced (v : Vec) := let r := Vec.mix p 1 v (-a.dot p v / level) pivot; Vec.table p r.nth
-      if nonzero : level = 0 then
-        ⟨vectors, fun K _ β form h => spans K β form fun b hb => h b (by simp [hb])⟩ else
-      ⟨(before ++ after).map reduced, fun K _ β form h zero => by
-        have split : vectors = before ++ pivot :: after :=
-          found ▸ List.takeWhile_append_dropWhile.symm
-        have inverse := cast_eq K (show level⁻¹ * level = 1 from Rat.inv_mul_cancel _ nonzero)
-        rw [ofRat_mul, ofRat_one, show (⟦level⟧ : K) = _ from Vec.ofRat_dot ..] at inverse
-        have shifted (x : Nat → K) :
-          dot p (fun j => form j - dot p form pivot.val * ⟦level⁻¹⟧ * a.val j) x
-            = dot p form x - dot p form pivot.val * ⟦level⁻¹⟧ * dot p a.val x := by
-          generalize dot p form pivot.val = t; simp only [dot, mul_sum, ←
-            sum_sub]; exact sum_ext (by grind)
-        have := spans K β (fun j => form j - dot p form pivot.val * ⟦level⁻¹⟧ * a.val j)
-            (fun b hb => h b (by simp [hb])) fun v hv => by
-          rw [shifted]
-          by_cases same : v = pivot
-          · subst same; clear shifted zero h; grind
-          · have := zero (reduced v) (List.mem_map_of_mem (by simpa [split, same] using hv))
-            rw [dot_comm, dot_congr (x' := (Vec.mix p 1 v (-a.dot p v / level) pivot).val)
-              (fun j hj => Vec.val_table _ hj) .rfl, dot_mix] at this
-            simp only [Rat.div_def, ofRat_mul, ofRat_neg, ofRat_one, Vec.ofRat_dot,
-              dot_comm (y := form)] at this
-            clear shifted zero h; grind
-        rw [shifted, h a (by simp)] at this; clear shifted zero h; grind⟩
+/-- One step of Gaussian elimination. It turns a basis into a basis. -/
+def eliminate (p : Nat) {rows : List Vec} (a : Vec) (known : { vectors // Spans p rows vectors }) :
+    { vectors // Spans p (a :: rows) vectors } :=
+  let ⟨vectors, spans⟩ := known
+  let before := vectors.takeWhile (a.dot p · = 0)
+  match found : vectors.dropWhile (a.dot p · = 0) with
+  | [] => ⟨vectors, fun K _ β form h => spans K β form fun b hb => h b (by simp [hb])⟩
+  | pivot :: after =>
+    let level := a.dot p pivot
+    let reduced (v : Vec) := let r := Vec.mix p 1 v (-a.dot p v / level) pivot; Vec.table p r.nth
+    if nonzero : level = 0 then
+      ⟨vectors, fun K _ β form h => spans K β form fun b hb => h b (by simp [hb])⟩ else
+    ⟨(before ++ after).map reduced, fun K _ β form h zero => by
+      have split : vectors = before ++ pivot :: after :=
+        found ▸ List.takeWhile_append_dropWhile.symm
+      have inverse := cast_eq K (show level⁻¹ * level = 1 from Rat.inv_mul_cancel _ nonzero)
+      rw [ofRat_mul, ofRat_one, show (⟦level⟧ : K) = _ from Vec.ofRat_dot ..] at inverse
+      have shifted (x : Nat → K) :
+        dot p (fun j => form j - dot p form pivot.val * ⟦level⁻¹⟧ * a.val j) x
+          = dot p form x - dot p form pivot.val * ⟦level⁻¹⟧ * dot p a.val x := by
+        generalize dot p form pivot.val = t; simp only [dot, mul_sum, ←
+          sum_sub]; exact sum_ext (by grind)
+      have := spans K β (fun j => form j - dot p form pivot.val * ⟦level⁻¹⟧ * a.val j)
+          (fun b hb => h b (by simp [hb])) fun v hv => by
+        rw [shifted]
+        by_cases same : v = pivot
+        · subst same; clear shifted zero h; grind
+        · have := zero (reduced v) (List.mem_map_of_mem (by simpa [split, same] using hv))
+          rw [dot_comm, dot_congr (x' := (Vec.mix p 1 v (-a.dot p v / level) pivot).val)
+            (fun j hj => Vec.val_table _ hj) .rfl, dot_mix] at this
+          simp only [Rat.div_def, ofRat_mul, ofRat_neg, ofRat_one, Vec.ofRat_dot,
+            dot_comm (y := form)] at this
+          clear shifted zero h; grind
+      rw [shifted, h a (by simp)] at this; clear shifted zero h; grind⟩
+
+def eliminateAll (p : Nat) {rows : List Vec} (known : { vectors // Spans p rows vectors }) :
+    (more : List Vec) → { vectors // Spans p (more ++ rows) vectors }
+  | [] => known
+  | a :: more => eliminate p a (eliminateAll p known more)
+
+def nullSpace (p : Nat) (rows : List Vec) : { vectors // Spans p rows vectors } :=
+  let ⟨vectors, spans⟩ := eliminateAll p (rows := []) (more := rows)
+    ⟨(List.range p).map (Vec.unit p), fun K _ β form _ zero => sum_eq_zero fun j hj => by
+      have := zero (Vec.unit p j) (List.mem_map_of_mem (by simpa))
+      rw [dot_comm, Vec.dot_unit hj] at this; rw [this]; grind⟩
+  ⟨vectors, rows.append_nil ▸ spans⟩
 
 variable (c : Subject) (m : Model)
 /-- Row i · classes + k is the vector of point `i` against class `k`. -/
@@ -69,12 +78,15 @@ theorem lead_eq {i k} (hi : i < c.count) (hk : k < c.classes.size) (β : Nat →
   rw [comparisons, Matrix.row_ofVecs _ (block_lt hi hk) hj, nth_table _ (block_lt hi hk)]
   simp only [Vec.val_table _ hj, block_div i hk, Nat.mul_add_mod_self_right, Nat.mod_eq_of_lt hk]
   rw [show ∀ s t : Rat, (if s = 0 then 0 else s * t) = s * t by grind]; simp; grind
-theorem improves_iff (β : Nat → K) : m.Improves c β ↔ ∀ r < c.count * c.classes.size,
-    0 ≤ (comparisons c m).apply m.size β r := by
+theorem leads_iff (β : Nat → K) (P : K → Prop) :
+    (∀ i < c.count, ∀ k < c.classes.size, P (m.lead c β i k)) ↔
+      ∀ r < c.count * c.classes.size, P ((comparisons c m).apply m.size β r) := by
   refine ⟨fun h r hr => ?_, fun h i hi k hk => lead_eq hi hk β ▸ h _ (block_lt hi hk)⟩
   have hi := Nat.div_lt_of_lt_mul (Nat.mul_comm .. ▸ hr)
   have hk := Nat.mod_lt r (Nat.pos_of_lt_mul_left hr)
   simpa only [lead_eq hi hk, Nat.div_add_mod'] using h _ hi _ hk
+theorem improves_iff (β : Nat → K) : m.Improves c β ↔
+    ∀ r < c.count * c.classes.size, 0 ≤ (comparisons c m).apply m.size β r := leads_iff β (0 ≤ ·)
 
 variable (c m)
 /-- A sum of comparisons with positive weights. -/
@@ -115,6 +127,22 @@ def improving (A : { A // A = comparisons c m }) (β : Vec) : Check (Improving c
     need (0 ≤ A.1.dot m.size β r) s!"a direction is negative at row {r / c.classes.size}"
   return ⟨β, fun K _ => (improves_iff _).2 fun r hr => by simpa [A.2] using cast_nonneg K (h r hr)⟩
 
+/-- No vector that the balance leaves free is 0 on all the `spanning` comparisons. -/
+def independent (A : { A // A = comparisons c m }) (balance : PositiveSum c m)
+    (cancels : ∀ (K : Type) [OrderedField K] (β : Nat → K), dot m.size balance.value.val β = 0)
+    (basis : { vectors // Spans m.size balance.used vectors }) (spanning : List Nat) :
+    Test (∀ (K : Type) [OrderedField K], m.Independent K c) := do
+  let ⟨left, spans⟩ := eliminateAll m.size basis (spanning.map (A.1.dense m.size))
+  let ⟨h⟩ ← need (left.isEmpty ∧ ∀ r ∈ spanning, r < c.count * c.classes.size)
+    "the terms are not shown independent"
+  proved fun K _ β zero j hj => by
+    rw [← Vec.dot_unit hj β]
+    refine spans K β _ (List.forall_mem_append.2 ⟨List.forall_mem_map.2 fun r hr => ?_,
+      (balance.holds K β fun i hi k hk => Std.le_of_eq (zero i hi k hk).symm).2 (cancels K β)⟩)
+      (by simp [List.isEmpty_iff.1 h.1])
+    rw [dot_congr (A.1.same_dense _ _) .rfl, A.2]
+    exact (leads_iff β (· = 0)).1 zero r (h.2 r hr)
+
 /-- A test that a form is 0 on every improving β. -/
 abbrev Vanishing := (form : Vec) → Test (∀ (K : Type) [OrderedField K] (β : Nat → K),
     m.Improves c β → dot m.size form.val β = 0)
@@ -133,7 +161,8 @@ def signOf (vanishes : Vanishing c m) (free : List Vec) (j : { j // j < m.size }
     rw [dot_mix, Vec.dot_unit j.2, ofRat_one, ofRat_neg] at zero; clear h; grind⟩
 
 /-- What the improving vectors at hand show of a coefficient that is not finite. -/
-def moving (found : List (Improving c m)) (j : Nat)
+def moving (sure : ∀ (K : Type) [OrderedField K], m.Independent K c)
+    (found : List (Improving c m)) (j : Nat)
     (sign : Option { s : Rat // s ≠ 0 ∧ ∀ (K : Type) [OrderedField K] (β : Nat → K),
                        m.Improves c β → 0 ≤ ⟦s⟧ * β j }) : Check (Proved c) := do
   let up : Test (∀ (K : Type) [OrderedField K], ∃ β : Nat → K, m.Improves c β ∧ 0 < β j) := do
@@ -146,16 +175,19 @@ def moving (found : List (Improving c m)) (j : Nat)
   | some ⟨s, nonzero, h⟩, up, down =>
     if pos : 0 < s then
       let ⟨up⟩ ← up
-      return ⟨.estimate m j .rises, fun K _ => ⟨up K, fun ⟨β, improves, neg⟩ => by
+      return ⟨.estimate m j .rises, fun K _ => ⟨sure K, up K, fun ⟨β, improves, neg⟩ => by
         have := h K β improves; have := mul_lt_mul (cast_pos K pos) neg; clear h; grind⟩⟩
     else
       let ⟨down⟩ ← down
-      return ⟨.estimate m j .falls, fun K _ => ⟨fun ⟨β, improves, above⟩ => by
+      return ⟨.estimate m j .falls, fun K _ => ⟨sure K, fun ⟨β, improves, above⟩ => by
         have := h K β improves; have := mul_lt_mul above (cast_neg K (show s < 0 by
           grind)); clear h; grind, down K⟩⟩
-  | none, .ok ⟨up⟩, .ok ⟨down⟩ => return ⟨.estimate m j .eitherWay, fun K _ => ⟨up K, down K⟩⟩
-  | none, .ok ⟨up⟩, _ => return ⟨.estimate m j .notFinite, fun K _ => .inl (up K)⟩
-  | none, _, down => let ⟨down⟩ ← down; return ⟨.estimate m j .notFinite, fun K _ => .inr (down K)⟩
+  | none, .ok ⟨up⟩, .ok ⟨down⟩ =>
+    return ⟨.estimate m j .eitherWay, fun K _ => ⟨sure K, up K, down K⟩⟩
+  | none, .ok ⟨up⟩, _ => return ⟨.estimate m j .notFinite, fun K _ => ⟨sure K, .inl (up K)⟩⟩
+  | none, _, down =>
+    let ⟨down⟩ ← down
+    return ⟨.estimate m j .notFinite, fun K _ => ⟨sure K, .inr (down K)⟩⟩
 
 def aliased (terms : List Nat) (json : Json) : Check (Proved c) := do
   let w ← json.row (c.inputs + 1)
@@ -189,19 +221,21 @@ def logistic : Rule := fun {c} _ claim => do
   let free := (← claim.field "free" (all (vec m.size))).toList
   require (free.all fun v => rows.all fun r => 0 < leads.nth r || A.1.dot m.size v r = 0)
     "a free vector is not 0 on a tied comparison"
-  let spanning := (← claim.field "spanning" (readRows c)).toList.map fun r =>
-    Vec.of (free.toArray.map (A.1.dot m.size · r))
-  require (nullSpace free.length spanning).1.isEmpty "spanning does not show the free vectors \
-    independent"
+  let spanning := (← claim.field "spanning" (readRows c)).toList
+  let onFree := spanning.map fun r => Vec.of (free.toArray.map (A.1.dot m.size · r))
+  require (nullSpace free.length onFree).1.isEmpty
+    "spanning does not show the free vectors independent"
   let balance ← claim.field "balance" (readSum c m A)
   let ⟨cancels⟩ ← need (∀ j < m.size, balance.value.nth j = 0) "the balance is not 0"
+  have cancels (K : Type) [OrderedField K] (β : Nat → K) : dot m.size balance.value.val β = 0 :=
+    sum_eq_zero fun j hj => by rw [Vec.val, cancels j hj, ofRat_zero]; grind
   let ⟨basis, spans⟩ := nullSpace m.size balance.used
   require (basis.length ≤ free.length) "the balance has too low a rank"
+  let ⟨sure⟩ ← independent c m A balance cancels ⟨basis, spans⟩ spanning
   let vanishes : Vanishing c m := fun form => do
     let ⟨h⟩ ← need (∀ v ∈ basis, form.dot m.size v = 0) "a form is not 0 on the free vectors"
-    proved fun K _ β improves =>
-        spans K β _ ((balance.holds K β improves).2 (sum_eq_zero fun j hj => by
-      rw [Vec.val, cancels j hj, ofRat_zero]; grind)) fun v hv => by simpa using cast_eq K (h v hv)
+    proved fun K _ β improves => spans K β _ ((balance.holds K β improves).2 (cancels K β))
+      fun v hv => by simpa using cast_eq K (h v hv)
   let ⟨tied⟩ ← each (c.count * c.classes.size) (P := fun r => ¬ 0 < leads.nth r →
     ∀ (K : Type) [OrderedField K] (β : Nat → K),
       m.Improves c β → A.1.apply m.size β r = 0) fun r _ => do
@@ -210,7 +244,7 @@ def logistic : Rule := fun {c} _ claim => do
     proved fun _ K _ β improves => (dot_congr (A.1.same_dense _ _) .rfl).symm.trans (h K β improves)
   let beaten := table c.count fun i => (List.range c.classes.size).filter fun k =>
     0 < leads.nth (i * c.classes.size + k)
-  let separated : Proved c := ⟨.separated m beaten, fun K _ i hi k hk => by
+  let separated : Proved c := ⟨.separated m beaten, fun K _ => .intro (sure K) fun i hi k hk => by
     simp only [beaten, nth_table _ hi, List.mem_filter, List.mem_range, hk, true_and,
       decide_eq_true_eq, lead_eq hi hk, ← A.2]
     refine ⟨fun won => ⟨first.1.val, first.2 K, by
@@ -233,13 +267,13 @@ def logistic : Rule := fun {c} _ claim => do
   let estimates ← (List.range m.size).attach.mapM fun ⟨j, hj⟩ => do
     have hj := List.mem_range.1 hj
     match vanishes (Vec.unit m.size j) with
-    | .ok ⟨h⟩ => return (⟨.estimate m j .finite, fun K _ => by
+    | .ok ⟨h⟩ => return (⟨.estimate m j .finite, fun K _ => .intro (sure K) <| by
       simp only [Vec.dot_unit hj] at h
       constructor <;> exact fun ⟨β, improves, moves⟩ => Std.lt_irrefl (h K β improves ▸ moves)⟩ :
         Proved c)
     | .error _ =>
-      moving c m (directions ++
-        nudged) j (← (signs.toList.lookup j).mapM (signOf c m vanishes free ⟨j, hj⟩))
+      moving c m sure (directions ++ nudged) j
+        (← (signs.toList.lookup j).mapM (signOf c m vanishes free ⟨j, hj⟩))
   return (aliases.toList ++ separated :: estimates).reverse
 
 end Hullproof

@@ -26,16 +26,17 @@ def readCases (g : Graph) (json : Json) : Check Cases := do
 def region : Rule := fun {c} given claim => do
   claim.allow "kind box around cases proof precision grid"
   let g := c.graph
-  let p ← c.readPrecision claim
+  let ⟨p, suits⟩ ← c.readPrecision claim
   let d ← given.readDomain claim
   let extent ← d.extent c p
+  let ⟨covered⟩ ← (← c.coverage p suits) extent.inBox
   let q ← claim.field "cases" (readCases g)
   let step ← readStep claim
   let node : Affine := { bias := q.bias, operands := #[.of (g.size - 1) q.outputs, .of 0 q.inputs] }
   let P := extent.problem given step q.bias.size node q.members q.strict
   let ⟨h⟩ ← claim.field "proof" P.replay
-  return [⟨.region d q p, fun K _ z isRun inside k met => h ⟨K, z, isRun⟩ inside k met.1
-      fun i hi => by
+  return [⟨.region d q p, fun K _ => .intro (covered K) fun z isRun inside k met =>
+      h ⟨K, z, isRun⟩ inside k met.1 fun i hi => by
     have level : node.value g z i = q.outputs.apply (g.width (g.size - 1))
         (z (g.size - 1)) i + q.inputs.apply (g.width 0) (z 0) i + ⟦q.bias.nth i⟧ := by
       simp [Affine.value, node, sum_succ, Array.nth]; clear h met; grind
@@ -44,12 +45,12 @@ def region : Rule := fun {c} given claim => do
 def counterexample : Rule := fun {c} given claim => do
   claim.allow "kind box around cases case input precision"
   let g := c.graph
-  let p ← c.readPrecision claim
+  let ⟨p, suits⟩ ← c.readPrecision claim
   let q ← claim.field "cases" (readCases g)
   let x ← claim.field "input" (row (g.width 0))
   let ⟨k, hk⟩ ← claim.field "case" (index q.members.size)
   let ⟨d, inside⟩ ← given.readDomainOf claim x
-  let ⟨⟨y, error⟩, gives⟩ ← given.outputAt (g.gains given.ordered) x p
+  let ⟨⟨y, error⟩, gives⟩ ← given.outputAt (g.gains given.ordered) x p suits
   let level i := q.outputs.dot (g.width (g.size - 1)) y i + q.inputs.dot (g.width 0) (Vec.of x) i +
     q.bias.nth i + q.outputs.magnitudes.dot (g.width (g.size - 1)) error i
   let ⟨met⟩ ← need (∀ i ∈ q.members.nth k, level i ≤ 0 ∧ (i ∈ q.strict → level i < 0))
@@ -77,9 +78,10 @@ def noPointTwice (found : List (Proved c)) : Check (List (Proved c)) := do
 def robust : Rule := fun {c} given claim => do
   claim.allow "kind norm outputs regions range ranges scales precision grid"
   let g := c.graph
-  let p ← c.readPrecision claim
+  let ⟨p, suits⟩ ← c.readPrecision claim
   let (surroundings, outputs) := (← given.readSurroundings claim, ← readOutputs c claim)
   let step ← readStep claim
+  let coverage ← c.coverage p suits
   let grid := Stages.of given.ordered step
   let m := g.width (g.size - 1)
   noPointTwice <| Array.toList <| ← claim.field "regions" <| all fun json => do
@@ -89,13 +91,14 @@ def robust : Rule := fun {c} given claim => do
     let own := outputs.nth (← c.classOf b.rows)
     let ⟨inside⟩ ← need (own < m) "there is no such output"
     let extent ← (Domain.around b).extent c p
+    let ⟨covered⟩ ← coverage extent.inBox
     let leads : Matrix := ⟨table (m - 1) fun k => [(own, 1), (if k < own then k else k + 1, -1)], 1⟩
     let node : Affine := { operands := #[.of (g.size - 1) leads] }
     let P : Problem g p := ⟨fun w => b.Has c (w.z 0), extent.lower, extent.upper, extent.shape,
       fun w => extent.inBox w.K _, m - 1, node, table (m - 1) ([·]), [], grid, given.stages,
         .mk fun _ => Stage.of g _ step node, .mk fun _ => Stage.of g _ 0 node, given.version⟩
     let ⟨h⟩ ← json.field "proof" P.replay
-    return ⟨.robust b own p, fun K _ z isRun has =>
+    return ⟨.robust b own p, fun K _ => .intro (covered K) fun z isRun has =>
         ⟨inside, fun k hk ne => Classical.byContradiction fun lost => by
       obtain ⟨i, hi, e⟩ : ∃ i < m - 1, (if i < own then i else i + 1) = k :=
         ⟨if k < own then k else k - 1, by
@@ -117,7 +120,7 @@ def robust : Rule := fun {c} given claim => do
 def broken : Rule := fun {c} given claim => do
   claim.allow "kind norm outputs inputs range ranges scales precision"
   let n := c.graph.width 0
-  let p ← c.readPrecision claim
+  let ⟨p, suits⟩ ← c.readPrecision claim
   let (surroundings, outputs) := (← given.readSurroundings claim, ← readOutputs c claim)
   let gains := c.graph.gains given.ordered
   noPointTwice <| Array.toList <| ← claim.field "inputs" <| all fun json => do
@@ -125,7 +128,7 @@ def broken : Rule := fun {c} given claim => do
     let x ← json.field "input" (row n)
     let ⟨b, has⟩ ← surroundings.holding c x json
     let own := outputs.nth (← c.classOf b.rows)
-    let ⟨⟨y, error⟩, gives⟩ ← given.outputAt gains x p
+    let ⟨⟨y, error⟩, gives⟩ ← given.outputAt gains x p suits
     let ⟨rival⟩ ← need (∃ k < c.graph.width (c.graph.size - 1),
       k ≠ own ∧ y.nth own + error.nth own ≤ y.nth k - error.nth k)
       "the input may be classified rightly"

@@ -64,16 +64,19 @@ def tightened (yes : point = true) (known : Known g p x point v) (next : KnownNo
       (old w start).exact⟩⟩
   return ⟨⟨better, next.1.handOn⟩, fun w start => ⟨fun i hi => (h i hi).2 w start, fun yes =>
     let ⟨inherited, handed, near⟩ := (next.2 w start).handed yes
-    ⟨inherited, handed, fun i hi => (h i hi).1 ▸ near i hi⟩⟩⟩
+    ⟨inherited, handed, fun i hi => (h i hi).1 ▸ near i hi⟩, (next.2 w start).allowed⟩⟩
 
 /-- A bound on each printed output's error. `tighten` has triples of a node, an earlier one, and
 units. -/
-def printErrors (ordered : g.Ordered) (p : Precision) (x : Vec) (point : Bool)
+def printErrors (ordered : g.Ordered) (suits : g.Suits p) (x : Vec) (point : Bool)
     (tighten : List (Nat × Nat × List Nat)) :
-    Check { errors : Array Rat // ∀ (K : Type) [OrderedField K] (input y : Nat → K),
-              g.Prints p input y →
+    Check { errors : Array Rat // ∀ (K : Type) [OrderedField K] (input : Nat → K),
       (∀ j < g.width 0, Near (input j) 0 ⟦(x.nth j).abs⟧ ∧ (point → input j = x.val j)) →
-      ∀ k < g.width (g.size - 1), Near (y k) (g.value input (g.size - 1) k) ⟦errors.nth k⟧ } := do
+      g.Covers p input ∧ ∀ y, g.Prints p input y →
+        ∀ k < g.width (g.size - 1), Near (y k) (g.value input (g.size - 1) k) ⟦errors.nth k⟧ } := do
+  let huge := p.huge
+  let ⟨⟨pos, inRange⟩⟩ ←
+    need (0 < g.size ∧ ∀ j < g.width 0, (x.nth j).abs < huge) "an input may overflow"
   let ⟨nodes, known⟩ ← loop g.size (fun v (nodes : Array Units) => nodes.size = v ∧
       ∀ w : FloatRun g p, w.From x point → ∀ u < v, (nodes.nth u).Holds w point u)
     ⟨#[], rfl, fun _ _ => nofun⟩ fun v hv (known : Known g p x point v) => do
@@ -82,18 +85,21 @@ def printErrors (ordered : g.Ordered) (p : Precision) (x : Vec) (point : Bool)
       if let some (start, chosen) := tighten.lookup v then
         let ⟨yes⟩ ← need (point = true) "only a point's bounds are tightened"
         next ← tightened yes known next start chosen
-      require (next.1.values.all (·.reach < p.huge)) s!"node {v} may overflow"
       return known.push next
+  let ⟨small⟩ ← each g.size fun v _ =>
+    need (∀ i < g.width v, ((nodes.nth v).values.nth i).reach < huge) s!"node {v} may overflow"
   let last := (nodes.nth (g.size - 1)).values
-  let ⟨⟨_, small⟩⟩ ← need (0 < g.size ∧ ∀ k < g.width (g.size - 1),
-    (last.nth k).reach < p.huge) "an output may overflow"
   return ⟨table (g.width (g.size - 1)) fun k => p.once (last.nth k).reach + (last.nth k).error,
-      fun K _ input y ⟨z, first, printed, between⟩ start k hk => by
-    have unit := (known.2 ⟨K, input, z, first, between⟩ start (g.size - 1) (by omega)).unit k hk
+      fun K _ input start => by
+    have holds z (run : g.RunsFrom p input z) := known.2 ⟨K, input, z, run.1, run.2⟩ start
+    refine ⟨⟨suits, fun j hj => ⟨_, inRange j hj, (start j hj).1⟩, fun z run v hv =>
+      ⟨fun i hi => ⟨_, small v hv i hi, ((holds z run v hv).unit i hi).reach⟩,
+        (holds z run v hv).allowed⟩⟩, fun y ⟨z, run, printed⟩ k hk => ?_⟩
+    have unit := (holds z run (g.size - 1) (by omega)).unit k hk
     have error : Near (z (g.size - 1) k - g.value input (g.size - 1) k) 0 ⟦(last.nth k).error⟧ :=
       unit.error
     rw [nth_table _ hk, ofRat_add]
-    refine (printed k hk _ (small k hk) unit.reach).trans ?_
-    unfold Near at error ⊢; clear unit start between printed first known small; grind⟩
+    refine (printed k hk _ (small _ (by omega) k hk) unit.reach).trans ?_
+    unfold Near at error ⊢; clear unit holds run start printed known small inRange; grind⟩
 
 end Hullproof
