@@ -45,7 +45,8 @@ run_cmd do
   for name in (ours.map (·.1)).qsort Name.lt do
     if [``Hullproof.check_sound, ``Hullproof.checkProperty_sound].contains name ||
         name.getPrefix == `Hullproof.Paper &&
-        ["theorem_", "proposition_", "equation_"].any (name.getString!.startsWith ·) then
+        ["separability", "definition_", "theorem_", "proposition_", "lemma_", "equation_"].any
+          (name.getString!.startsWith ·) then
       IO.println s!"{name}: {(← collectAxioms name).qsort Name.lt |>.toList}"
   IO.println s!"All {ours.size} declarations rest on no other axiom, and none is unsafe, partial \
     or replaced."

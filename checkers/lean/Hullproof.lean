@@ -1,6 +1,5 @@
 import Hullproof.Checker
 import Hullproof.Guards
-import Hullproof.Paper.Distances
-import Hullproof.Paper.Separability
+import Hullproof.Paper.Orthogonal
 import Hullproof.Property
 import Hullproof.Wording

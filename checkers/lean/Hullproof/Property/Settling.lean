@@ -32,7 +32,7 @@ theorem regionOf_sound {s : Statement} {p r} {z : Nat → Nat → K} (h : region
     · exact run
   intro has case mem all
   obtain ⟨⟨k, hk⟩, rfl⟩ := Array.mem_ofFn.1 mem
-  exact holds z run (Ends.inBox has) k ((met_iff (by simp)).2 ⟨hk, all⟩)
+  exact holds.2 z run (Ends.inBox has) k ((met_iff (by simp)).2 ⟨hk, all⟩)
 
 /-- The verdict of a statement that is a counterexample to the condition. -/
 def violationOf (g : Graph) (condition : Condition) : Statement → Option Verdict
@@ -51,7 +51,7 @@ theorem violationOf_sound {s : Statement} {condition : Condition} {P : Property}
     (same ..).1 (Condition.isMet_sound ‹_› ((met_iff (by simp)).1 h).2)
   cases p with
   | none => exact fun z run input => met _ (holds.2 z run input)
-  | some p => exact holds.2.imp fun _ => .imp_right (met _)
+  | some p => exact holds.2.imp_right (.imp fun _ => .imp_right (met _))
 
 def settle (c : Subject) (statements : List Statement) (P : Property) :
     Check { verdict : Verdict // ∀ (K : Type) [OrderedField K], (P.ending.isSome → Lawful K) →
