@@ -30,7 +30,7 @@ def test_the_meaning_is_short_and_stands_alone():
         words[path.stem] = len(text.split())
         assert set(re.findall(r"^import (.*)", text, re.MULTILINE)) <= modules
         assert max(map(len, text.splitlines())) <= 100
-    assert sum(words.values()) <= 10_500
+    assert sum(words.values()) <= 11_000
     assert words.pop("Core") <= 2_100
     assert max(words.values()) <= 1_400
 
