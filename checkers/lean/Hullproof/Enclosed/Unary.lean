@@ -84,7 +84,8 @@ def allLines (site : At g v source f) (step : Rat) (b : Branch S) :
         rw [same] at this; exact site.run w hi ▸ this⟩
 
 /-- The line of the lower side, or of the upper one, whose heights are negated. -/
-def lineOf (step unit : Rat) (lines : Lines) (isNegated : Bool) (position : Option Rat) : Rat × Rat :=
+def lineOf (step unit : Rat) (lines : Lines) (isNegated : Bool) (position : Option Rat) :
+    Rat × Rat :=
   let side := if isNegated then lines.upper else lines.lower
   let round s := if step = 0 then trim 64 s else down unit s
   let wanted := position.elim side.middle side.slope
@@ -100,7 +101,8 @@ def planes (site : At g v source f) (step : Rat) (b : Branch S) : Check (Planes 
            ends j := ((all.nth j).left, (all.nth j).right)
            inside w hw j hj := (h j (site.same ▸ hj) w hw).inside
            below w hw i hi isNegated given := by
-             have round (q) : (⟦if step = 0 then trim (placesFor 0) q else down step q⟧ : w.K) ≤ ⟦q⟧ := by
+             have round (q) :
+                 (⟦if step = 0 then trim (placesFor 0) q else down step q⟧ : w.K) ≤ ⟦q⟧ := by
                split
                · exact trim_le ..
                · exact down_le ..
@@ -110,7 +112,8 @@ def planes (site : At g v source f) (step : Rat) (b : Branch S) : Check (Planes 
                cases isNegated
                · exact Std.le_trans (round _) ((h i hi w hw).lower _)
                · exact Std.le_trans (round _) ((h i hi w hw).upper _)
-             simp only [Plane.Holds, total_cons, total_nil]; generalize lineOf _ _ _ _ _ = found at line ⊢
+             simp only [Plane.Holds, total_cons, total_nil]
+             generalize lineOf _ _ _ _ _ = found at line ⊢
              clear round h; grind }
 
 def kind (h : (g.nth v).operation = f.operation source)

@@ -8,7 +8,8 @@ variable {K : Type} [OrderedField K] {g : Graph} {p : Option Precision} {S : Run
 
 theorem relu_mul {a : K} (pos : 0 ≤ a) (t : K) : relu (a * t) = a * relu t := by
   have := relu_cases (a * t)
-  rcases relu_cases t with ⟨sign, e⟩ | ⟨sign, e⟩ <;> have := mul_le_mul pos sign <;> rw [e] <;> grind
+  rcases relu_cases t with ⟨sign, e⟩ | ⟨sign, e⟩ <;> have := mul_le_mul pos sign <;> rw [e] <;>
+    grind
 theorem At.steps (site : At g v source) (w : Run g p) (bits i) (hi : i < g.width v) :
     w.steps bits v i = relu (w.steps bits source i) := by
   rw [Run.steps, site.run w i hi, ← relu_mul (power_nonneg ..)]; rfl
@@ -42,7 +43,8 @@ def addRest (sum : Wide) (c d l u : Int64) : Wide :=
     let f := if isLower then atLower else atUpper; let s := if isLower then l else u
     if l ≤ 0 && 0 ≤ u && isLess 0 0 f s then sum else sum.addProduct f s
   else sum.addScaled { long := (leastRest c.toInt d.toInt l.toInt u.toInt).floor } 0
-theorem addRest_le (sum : Wide) (c d : Int64) {l u : Int64} {t : K} (h : ⟪l.toInt⟫ ≤ t ∧ t ≤ ⟪u.toInt⟫) :
+theorem addRest_le (sum : Wide) (c d : Int64) {l u : Int64}
+    {t : K} (h : ⟪l.toInt⟫ ≤ t ∧ t ≤ ⟪u.toInt⟫) :
     ⟪(addRest sum c d l u).value⟫ ≤ ⟪sum.value⟫ + (⟪c.toInt⟫ * relu t - ⟪d.toInt⟫ * t) := by
   unfold addRest; split
   case isFalse =>
@@ -53,9 +55,9 @@ theorem addRest_le (sum : Wide) (c d : Int64) {l u : Int64} {t : K} (h : ⟪l.to
   let rest (s : Int) := (if 0 ≤ s then c.toInt - d.toInt else -d.toInt) * s
   have exact (s : Int64) : (if 0 ≤ s then c - d else -d).toInt * s.toInt = rest s.toInt := by
     simp only [rest, Int64.le_iff_toInt_le, Int64.toInt_zero]; congr 1; split <;> no_wrap
-  have enough {least : Int} (lower : least ≤ rest l.toInt) (upper : least ≤ rest u.toInt)
-      (zero : l.toInt ≤ 0 → 0 ≤ u.toInt → least ≤ 0) : ⟪least⟫ ≤ ⟪c.toInt⟫ * relu t - ⟪d.toInt⟫ * t :=
-    le_rest h fun a ha => by
+  have enough {least : Int} (lower : least ≤ rest l.toInt) (upper : least ≤
+        rest u.toInt) (zero : l.toInt ≤ 0 → 0 ≤ u.toInt → least ≤ 0) :
+        ⟪least⟫ ≤ ⟪c.toInt⟫ * relu t - ⟪d.toInt⟫ * t := le_rest h fun a ha => by
       have cast (s : Int) (le : least ≤ rest s) : (least : Rat) ≤
           if 0 ≤ (s : Rat) then ((c.toInt : Rat) - d.toInt) * s else -(d.toInt * s) := by
         have := Rat.intCast_le_intCast.2 le; simp only [Rat.intCast_nonneg, rest] at this ⊢
@@ -63,15 +65,17 @@ theorem addRest_le (sum : Wide) (c d : Int64) {l u : Int64} {t : K} (h : ⟪l.to
       rcases ha with rfl | rfl | ⟨rfl, low, high⟩
       · exact cast _ lower
       · exact cast _ upper
-      · exact cast 0 (by simpa [rest] using zero (Rat.intCast_nonpos.1 low) (Rat.intCast_nonneg.1 high))
+      · exact cast 0
+          (by simpa [rest] using zero (Rat.intCast_nonpos.1 low) (Rat.intCast_nonneg.1 high))
   have atLower := exact l; have atUpper := exact u; clear exact short h; dsimp only
   generalize (if 0 ≤ l then c - d else -d) = a, (if 0 ≤ u then c - d else -d) = b at *
-  have least : ∀ f s, f = (if isLess a l b u then a else b) → s = (if isLess a l b u then l else u) →
-      f.toInt * s.toInt = min (rest l.toInt) (rest u.toInt) := by
+  have least : ∀ f s, f = (if isLess a l b u then a else b) → s = (if isLess a l b u then l
+      else u) → f.toInt * s.toInt = min (rest l.toInt) (rest u.toInt) := by
     rintro _ _ rfl rfl; simp only [isLess_iff]; split <;> omega
   have least := least _ _ rfl rfl
   generalize (if isLess a l b u then a else b) = f, (if isLess a l b u then l else u) = s at *
-  simp only [Bool.and_eq_true, decide_eq_true_eq, isLess_iff, Int64.le_iff_toInt_le, Int64.toInt_zero]
+  simp only [Bool.and_eq_true, decide_eq_true_eq, isLess_iff, Int64.le_iff_toInt_le,
+    Int64.toInt_zero]
   split
   · have := enough (least := 0) (by omega) (by omega) (by omega)
     rw [ofInt_zero] at this; clear enough least atLower atUpper; grind
@@ -92,7 +96,8 @@ theorem rest_nonneg {c d l u : Int64} {t : K} (usual : hasNoRest c d l u)
   · have := mul_le_mul (ofInt_nonneg K pos) (show t ≤ relu t by grind)
     have := mul_le_mul_right (show 0 ≤ relu t by grind) (ofInt_le K le); clear cases h; grind
 
-@[always_inline, inline] def addRestAt (s : Share) (passed lower upper : Words) (k : Nat) (sum : Wide) : Wide :=
+@[always_inline, inline] def addRestAt (s : Share) (passed lower upper : Words) (k : Nat)
+    (sum : Wide) : Wide :=
   let c := s.words.at k; let d := passed.at k
   let l := lower.at (s.units.nth k); let u := upper.at (s.units.nth k)
   if hasNoRest c d l u then sum else addRest sum c d l u
@@ -116,11 +121,12 @@ def hand (site : At g v source) (bits : Nat) (b : @& Branch S) (choices : @& Cho
     let slope := above + ((chord - above) &&& (own >>> 63))
     changes.apply i ((own * slope) >>> 30)
   let rest := s.size.fold (fun k _ => addRestAt s passed lower upper k) {}
-  return ⟨⟨total.addScaled rest s.exponent, .build source s.exponent s.size s.units.nth passed.at :: others⟩,
-    fun w hw => by
-      have rests : ⟪rest.value⟫ ≤ _ := Wide.value_fold (step := addRestAt s passed lower upper) {} (term := fun k =>
-          ⟪(s.words.at k).toInt⟫ * w.steps bits v (s.units.nth k) -
-            ⟪(passed.at k).toInt⟫ * w.steps bits source (s.units.nth k)) fun k (hk : k < s.size) sum => by
+  return ⟨⟨total.addScaled rest s.exponent,
+        .build source s.exponent s.size s.units.nth passed.at :: others⟩, fun w hw => by
+      have rests :
+          ⟪rest.value⟫ ≤ _ := Wide.value_fold (step := addRestAt s passed lower upper) {} (term :=
+          fun k => ⟪(s.words.at k).toInt⟫ * w.steps bits v (s.units.nth k) - ⟪(passed.at k).toInt⟫ *
+          w.steps bits source (s.units.nth k)) fun k (hk : k < s.size) sum => by
         have between := (h w hw).ends.inside (s.units.nth k) (by rw [site.same]; exact inside k hk)
         simp only [addRestAt, site.steps w bits _ (inside k hk)]; split
         · have := (Lean.Grind.OrderedAdd.add_le_right_iff ⟪sum.value⟫).1 (rest_nonneg ‹_› between)

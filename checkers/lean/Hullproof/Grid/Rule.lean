@@ -10,14 +10,16 @@ structure FirstHeld (S : Run g p → Prop) (bits v : Nat) where
   holds : ∀ w, S w → held.Holds w bits v
   near : ∀ w, S w → ∀ i < g.width v, Near (w.z v i) (g.exact (g.nth v) w.z i) (errors.val i)
 /-- For a node that every run computes exactly. -/
-def FirstHeld.exact (inside : g.Inner v) (kind : (g.nth v).affine? = none) (lower upper kept : Words)
-    (h : ∀ w, S w → Between (g.width v) lower upper (w.steps bits v)) : FirstHeld S bits v :=
+def FirstHeld.exact (inside : g.Inner v) (kind : (g.nth v).affine? = none)
+    (lower upper kept : Words) (h : ∀ w, S w → Between (g.width v) lower upper (w.steps bits v)) :
+    FirstHeld S bits v :=
   ⟨⟨.of (g.width v) lower upper, #[], kept, none⟩, ⟨#[], 1⟩, fun w hw => ⟨Ends.of_holds (h w hw),
     fun _ i hi => w.exact inside kind hi ▸ .refl (by simp [Words.at]), nofun⟩, fun w _ i hi =>
     w.exact inside kind hi ▸ .refl (by simp [Vec.val, Vec.nth, nth_eq])⟩
 
 /-- The pass, once node `v` has handed on its coefficients `c`. -/
-abbrev Handed (S : Run g p → Prop) (bits v : Nat) (c : Share) (total : Wide) (others : List Share) :=
+abbrev Handed (S : Run g p → Prop) (bits v : Nat) (c : Share) (total : Wide)
+    (others : List Share) :=
   { after : Pass // ∀ w, S w → after.value (w.steps bits) ≤
     Pass.value ⟨total, others⟩ (w.steps bits) + ⟦power c.exponent⟧ * c.dot (w.steps bits v) }
 

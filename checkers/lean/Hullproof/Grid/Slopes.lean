@@ -3,8 +3,8 @@ import Hullproof.Grid.Rule
 namespace Hullproof
 set_option compiler.extract_closed false
 
-/-- ⌊2³⁰ · `part` / `whole`⌋, for 0 ≤ `part` ≤ `whole`. An estimate from the leading bits is off by at
-most one. -/
+/-- ⌊2³⁰ · `part` / `whole`⌋, for 0 ≤ `part` ≤ `whole`. An estimate from the leading bits is off by
+at most one. -/
 def fractionOf (part whole : Int64) : Int64 :=
   let s := whole.toUInt64.log2.toNat - 32
   let guess := shiftDown part s * 536870912 / shiftDown whole (s + 1)
@@ -15,13 +15,15 @@ def fractionOf (part whole : Int64) : Int64 :=
 /-- From one of `Choices.digits`. -/
 @[always_inline, inline] def givenSlope (digit : Nat) : Int64 := .ofNat (digit - 1) * 16777216
 
-/-- By place: whether the amount is added, and the amount in units of 2ᵉ. Empty if there are none. -/
+/-- By place: whether the amount is added, and the amount in units of 2ᵉ. Empty if there are
+none. -/
 abbrev ChangeTable := Array (Option (Bool × Word))
 def Choices.changesAt (choices : @& Choices) (n v : Nat) (e : Int) : ChangeTable :=
   choices.changes.foldl (init := #[]) fun all (u, i, adds, amount) =>
     if u = v then (if all.size = 0 then .replicate n none else all).setIfInBounds i
       (some (adds, .of (.ofInt (scaledDown amount (-30 - e))))) else all
-@[always_inline, inline] def ChangeTable.apply (changes : ChangeTable) (i : Nat) (d : Int64) : Int64 :=
+@[always_inline, inline] def ChangeTable.apply (changes : ChangeTable) (i : Nat) (d : Int64) :
+    Int64 :=
   if h : i < changes.size then
     match changes[i] with
     | some (adds, amount) => amount.get + if adds then d else 0
@@ -40,6 +42,7 @@ def Share.including (c : Share) {n} (inside : c.Inside n) (units : List Nat) :
       rcases Array.mem_append.1 (nth_mem hk) with old | new
       · obtain ⟨i, hi, same⟩ := Array.mem_iff_getElem.1 old
         exact same ▸ by simpa [nth_eq, hi] using inside i hi
-      · exact of_decide_eq_true (Bool.and_eq_true_iff.1 (List.mem_filter.1 (List.mem_toArray.1 new)).2).1⟩
+      · exact of_decide_eq_true
+          (Bool.and_eq_true_iff.1 (List.mem_filter.1 (List.mem_toArray.1 new)).2).1⟩
 
 end Hullproof

@@ -87,18 +87,20 @@ def planes (site : At g v source f) (step : Rat) (b : Branch S) : Check (Planes 
   let ⟨all, _, h⟩ ← sectors site b
   let slope i (isNegated : Bool) := let (s, moved) := all.nth i
     down unit (if isNegated then -chord (-s.2, -s.1) moved else chord s moved)
-  let rests i (s : Rat) :=
-    Product.pairEnds step ((all.nth i).1.1 - s) ((all.nth i).1.2 - s) (all.nth i).2.1 (all.nth i).2.2
+  let rests i (s : Rat) := Product.pairEnds step ((all.nth i).1.1 - s) ((all.nth i).1.2 - s)
+    (all.nth i).2.1 (all.nth i).2.2
   return { source, unit, first := (2 * ·), member := id
            plane i isNegated _ := let s := slope i isNegated
-             if isNegated then ⟨-(rests i s).2, [(2 * i + 1, -s)]⟩ else ⟨(rests i s).1, [(2 * i + 1, s)]⟩
+             if isNegated then ⟨-(rests i s).2, [(2 * i + 1, -s)]⟩
+               else ⟨(rests i s).1, [(2 * i + 1, s)]⟩
            ends j := (r.lower.nth j, r.upper.nth j)
            inside w hw := (holds w hw).inside
            below w hw i hi isNegated _ := by
              obtain ⟨moved, t, inside, same⟩ := h i hi w hw
              dsimp only; generalize slope i isNegated = s
              have rest : ⟦(rests i s).1⟧ ≤ (t - ⟦s⟧) * _ ∧ (t - ⟦s⟧) * _ ≤ ⟦(rests i s).2⟧ :=
-               Product.pairEnds_spec step (by simp only [ofRat_sub]; clear h holds same moved; grind) moved
+               Product.pairEnds_spec step
+               (by simp only [ofRat_sub]; clear h holds same moved; grind) moved
              generalize rests i s = found at rest; rw [same]; clear h holds same moved inside
              cases isNegated <;> simp [Plane.Holds] <;> grind }
 

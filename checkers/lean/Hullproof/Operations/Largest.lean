@@ -296,8 +296,8 @@ theorem leastRest_le {lower upper d : Nat → Rat} {kept : List Nat} {c : Rat} {
     ⟦leastRest n lower upper d kept c⟧ ≤ ⟦c⟧ * t k - ∑ j < n, ⟦d j⟧ * t j := by
   have parts (j) : (⟦max (d j) 0⟧ + ⟦min (d j) 0⟧ : K) = ⟦d j⟧ := by
     rw [← ofRat_add]; exact cast_eq K (by grind)
-  have others := rest_le (plus := fun j => ⟦max (d j) 0⟧) (minus := fun j => ⟦min (d j) 0⟧) ⟦c⟧ hk wins
-    (fun j hj => (inside j hj).1) fun j => ⟨cast_nonneg K (by grind), cast_nonpos K (by grind)⟩
+  have others := rest_le (plus := fun j => ⟦max (d j) 0⟧) (minus := fun j => ⟦min (d j) 0⟧) ⟦c⟧ hk
+    wins (fun j hj => (inside j hj).1) fun j => ⟨cast_nonneg K (by grind), cast_nonpos K (by grind)⟩
   simp only [parts] at others
   have atEnd (factor : Rat) :
       ⟦factor * if factor < 0 then max (upper k) (maxOf n lower) else maxOf n lower⟧ ≤

@@ -168,9 +168,9 @@ def planes (site : At g v source windows) (step : Rat) (repeats : Nat) (starts m
   return { source, unit, first := starts.nth, member := members.nth
            plane i isNegated given :=
              let window := windows.nth i; let sign : Int := if isNegated then -1 else 1
-             let pairs := table (window.size / 2) fun k =>
-               L.pair sign ((given (starts.nth i + 2 * k)).elim 32 fun position => (64 * position).floor)
-                 (L.ends.nth (window.nth (2 * k))) (L.ends.nth (window.nth (2 * k + 1)))
+             let pairs := table (window.size / 2) fun k => L.pair sign
+               ((given (starts.nth i + 2 * k)).elim 32 fun position => (64 * position).floor)
+               (L.ends.nth (window.nth (2 * k))) (L.ends.nth (window.nth (2 * k + 1)))
              ⟨square * (∑ k < window.size / 2, (pairs.nth k).gain : Int),
                (List.range (window.size / 2)).flatMap fun k =>
                  [(window.nth (2 * k), unit * (sign * (pairs.nth k).Y : Int)),
@@ -183,16 +183,17 @@ def planes (site : At g v source windows) (step : Rat) (repeats : Nat) (starts m
                ⟦((if isNegated then -1 else 1 : Int) : Rat)⟧ * w.z v i by
                  cases isNegated <;> simp <;> clear holds pos <;> grind]
              generalize (if isNegated then -1 else 1 : Int) = sign
-             rw [site.run w hi, total_flatMap, total_range, ofRat_mul, intCast_sum, ofRat_sum, mul_sum,
-               mul_sum, ← sum_add]
+             rw [site.run w hi, total_flatMap, total_range, ofRat_mul, intCast_sum, ofRat_sum,
+               mul_sum, mul_sum, ← sum_add]
              refine sum_le fun k hk => ?_
              have inside {j} (hj) := Lattice.of_spec (j := j) hj pos.1 ((holds w hw).inside j hj)
              obtain ⟨x, (ex : _ = ⟦L.unit⟧ * x), hx⟩ := inside (site.pair hi hk).1
              obtain ⟨y, (ey : _ = ⟦L.unit⟧ * y), hy⟩ := inside (site.pair hi hk).2
-             simp only [nth_table _ hk, total_cons, total_nil, ex, ey, unit, square, ofRat_mul, ofRat_sq,
-               Rat.intCast_mul]
+             simp only [nth_table _ hk, total_cons, total_nil, ex, ey, unit, square, ofRat_mul,
+               ofRat_sq, Rat.intCast_mul]
              generalize Option.elim (given _) _ _ = position
-             have below := mul_le_mul (sq_nonneg (⟦L.unit⟧ : w.K)) (L.pair_le pos.2 sign position hx hy)
+             have below :=
+               mul_le_mul (sq_nonneg (⟦L.unit⟧ : w.K)) (L.pair_le pos.2 sign position hx hy)
              generalize L.pair sign position _ _ = found at below ⊢
              clear inside ex ey hx hy holds pos; clear_value unit square L; grind }
 

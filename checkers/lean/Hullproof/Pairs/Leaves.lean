@@ -35,7 +35,8 @@ def readLoose (g : Graph) (last : Nat) (withMultipliers : Bool) (text : ByteArra
     match withMultipliers, (splitOn part ':').toList with
     | true, [node, place, d] =>
       return (← placeOfChoice (g.kind · |>.places false) (last + 1) node place, ← parseNumber d)
-    | false, [node, place] => return (← placeOfChoice (g.kind · |>.places false) (last + 1) node place, 1)
+    | false, [node, place] =>
+      return (← placeOfChoice (g.kind · |>.places false) (last + 1) node place, 1)
     | _, _ => throw "a place is malformed"
   require (parts.all (0 < ·.2)) "a multiplier is not above 0"
   let places := parts.toList.map (·.1)

@@ -62,7 +62,8 @@ structure Split (S : Run g p → Prop) where
 /-- `s`, `h` and `v`. -/
 def split (b : Branch S) (letter : Char) (text : ByteArray) : Check (Split S) := do
   let parts := splitOn text ':'
-  let ⟨v, i⟩ ← boundedPlace g P.grid b.ranges.size (if letter == 'v' then parts.pop else parts).toList
+  let ⟨v, i⟩ ←
+    boundedPlace g P.grid b.ranges.size (if letter == 'v' then parts.pop else parts).toList
   let ⟨(l, u), holds⟩ ← b.endsAt v i
   let level ← if letter == 's' then pure 0
     else down P.grid.step <$> if letter == 'v' then parseNumber parts.back! else pure ((l + u) / 2)

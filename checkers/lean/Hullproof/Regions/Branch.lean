@@ -54,15 +54,17 @@ theorem Run.exact {g p v i} (w : Run g p) (inside : g.Inner v) (kind : (g.nth v)
 /-- The values in steps of the grid that has this many binary places. -/
 def Run.steps {g p} (w : Run g p) (bits v i : Nat) : w.K := ⟦power bits⟧ * w.z v i
 
-/-- A plane below a value, or below its negative, in steps. The slopes are on values of the source. -/
+/-- A plane below a value, or below its negative, in steps. The slopes are on values of the
+source. -/
 structure Row where
   (gain : Int64) (slopes : List (Nat × Int))
   short : ∀ t ∈ slopes, t.2.natAbs ≤ 2 ^ 31
-/-- The planes of an enclosed node, which a branch keeps. Their slopes count in units of 2^`exponent`.
-`row` takes a value, whether it is to be negated, and the `Choices.digits`. -/
+/-- The planes of an enclosed node, which a branch keeps. Their slopes count in units of
+2^`exponent`. `row` takes a value, whether it is to be negated, and the `Choices.digits`. -/
 structure Rows where (source places : Nat) (exponent : Int) (row : Nat → Bool → Array Nat → Row)
 def Row.Holds (R : Row) (exponent : Int) (isNegated : Bool) (y : K) (x : Nat → K) : Prop :=
-  ⟪R.gain.toInt⟫ + ⟦power exponent⟧ * total R.slopes (fun t => ⟪t.2⟫ * x t.1) ≤ if isNegated then -y else y
+  ⟪R.gain.toInt⟫ + ⟦power exponent⟧ * total R.slopes (fun t => ⟪t.2⟫ * x t.1) ≤ if isNegated then -y
+    else y
 def Rows.Hold {g p} (rows : Rows) (w : Run g p) (bits v : Nat) : Prop :=
   ∀ i < g.width v, ∀ isNegated digits, (rows.row i isNegated digits).Holds rows.exponent isNegated
     (w.steps bits v i) (w.steps bits rows.source)
@@ -107,8 +109,8 @@ structure Branch (S : Run g p → Prop) where
 /-- Replaces an entry, or adds the next. -/
 @[inline] def putAt {α} (a : Array α) (v : Nat) (x : α) : Array α :=
   if v = a.size then a.push x else a.setIfInBounds v x
-theorem putAt_spec {α} {a : Array α} {v x} {P : Nat → α → Prop} (new : P v x)
-    (old : ∀ u (h : u < a.size), P u a[u]) : ∀ u (h : u < (putAt a v x).size), P u (putAt a v x)[u] := by
+theorem putAt_spec {α} {a : Array α} {v x} {P : Nat → α → Prop} (new : P v x) (old : ∀ u
+    (h : u < a.size), P u a[u]) : ∀ u (h : u < (putAt a v x).size), P u (putAt a v x)[u] := by
   unfold putAt; grind
 
 namespace Branch
@@ -164,8 +166,8 @@ def hold (b : Branch S) (bits v : Nat) (held : Held) (h : ∀ w, S w → held.Ho
       held := putAt b.held v held
       onGrid w hw := putAt_spec (P := fun u (held : Held) => held.Holds w b.bits u) (same ▸ h w hw)
         (b.onGrid w hw) }
-    b'.putRange v (.mk fun _ => .of (g.width v) (fractions held.ends.lower) (fractions held.ends.upper))
-      fun w hw => Range.of_holds fun j hj => by
+    b'.putRange v (.mk fun _ => .of (g.width v) (fractions held.ends.lower)
+          (fractions held.ends.upper)) fun w hw => Range.of_holds fun j hj => by
         simp only [fractions, nth_table _ hj]
         exact ((h w hw).ends.inside j hj).imp ofSteps_le.2 le_ofSteps.2
   else b

@@ -30,8 +30,10 @@ def readCase (b : Branch S) (listed : Array (Nat × Nat)) (text : ByteArray) : C
   return ⟨case, members, weights, ∃ k < members.size, 0 < weights.nth k ∧ members.nth k ∈ P.strict,
     choices, fun k hk => (signs k hk).1, fun w met => by
     have met (k) (hk : k < members.size) := met _ (List.mem_toArray.1 (nth_mem hk))
-    have terms (k) (hk : k < members.size) : ⟪weights.nth k⟫ * P.node.value g w.z (members.nth k) ≤ 0 := by
-      simpa [Lean.Grind.Semiring.mul_zero] using mul_le_mul (ofInt_nonneg w.K (signs k hk).2) (met k hk).1
+    have terms (k) (hk : k < members.size) :
+        ⟪weights.nth k⟫ * P.node.value g w.z (members.nth k) ≤ 0 := by
+      simpa [Lean.Grind.Semiring.mul_zero] using mul_le_mul (ofInt_nonneg w.K (signs k hk).2)
+        (met k hk).1
     refine ⟨sum_const_zero (K := w.K) ▸ sum_le terms, fun strict => ?_⟩
     obtain ⟨k, hk, pos, strict⟩ := of_decide_eq_true strict
     exact sum_const_zero (K := w.K) ▸ sum_lt terms hk (by
@@ -64,8 +66,8 @@ def onGrid (grid : Grid g) (b : Branch S) :
   return ⟨found, fun w hw => Std.le_trans (le w hw) <| by
     refine same ▸ Std.le_trans (h w hw (⟦power bits⟧ * P.node.value g w.z ·)
       fun i _ => .refl (by simp [Words.at])) (Std.le_of_eq ?_)
-    simp only [Pass.value, Wide.value_long, ofInt_zero, total_nil, Lean.Grind.AddCommMonoid.zero_add,
-      value, Share.dot, mul_sum]
+    simp only [Pass.value, Wide.value_long, ofInt_zero, total_nil,
+      Lean.Grind.AddCommMonoid.zero_add, value, Share.dot, mul_sum]
     refine sum_ext fun k (hk : k < form.members.size) => ?_
     have := of_decide_eq_true (allBelow_iff.1 short k hk)
     simp only [c, Words.at_table, hk, if_true]
@@ -101,9 +103,11 @@ def closeCase (b : Branch S) (within : ∀ w, S w → P.Region w) (exact : Bool)
   if let (some grid, false) := (P.grid.grid, exact) then
     let ⟨found, le⟩ ← form.onGrid grid b
     let ⟨least, h⟩ ← found.least grid.bits b P.shape within form.choices
-    return ← form.closes least.value fun w hw => ⟨_, mul_pos (power_pos w.K grid.bits) (power_pos w.K (-30)),
-      by rw [Lean.Grind.Semiring.mul_assoc]; exact Std.le_trans (h w hw) (le w hw)⟩
-  let ⟨bound, h⟩ ← form.inFractions (← if P.grid.grid.isSome then P.withinBox b within else pure b) within
+    return ← form.closes least.value fun w hw =>
+      ⟨_, mul_pos (power_pos w.K grid.bits) (power_pos w.K (-30)), by
+      rw [Lean.Grind.Semiring.mul_assoc]; exact Std.le_trans (h w hw) (le w hw)⟩
+  let ⟨bound, h⟩ ←
+    form.inFractions (← if P.grid.grid.isSome then P.withinBox b within else pure b) within
   form.closes bound.least.num fun w hw =>
     have pos := cast_pos w.K (Rat.intCast_pos.2 (Int.natCast_pos.2 bound.least.den_pos))
     ⟨_, pos, by rw [ofInt, num_eq, ofRat_mul]; exact mul_le_mul (Std.le_of_lt pos) (h w hw).le⟩

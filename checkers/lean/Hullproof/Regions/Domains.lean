@@ -156,7 +156,8 @@ def Given.stagesOn (given : Given c) (bits : Option Nat) : Stages c.graph :=
   | none => given.stages
 
 abbrev Extent.problem {p d} (extent : Extent c p d) (given : Given c) (stages : Stages c.graph)
-    (width : Nat) (node : Affine) (members : Array (List Nat)) (strict : List Nat) : Problem c.graph p :=
+    (width : Nat) (node : Affine) (members : Array (List Nat)) (strict : List Nat) :
+    Problem c.graph p :=
   ⟨fun w => d.Has c (w.z 0), extent.lower, extent.upper, extent.shape, fun w => extent.inBox w.K _,
     width, node, members, strict, stages, given.stages, .mk fun _ => do
       let some grid := stages.grid | throw "there is no grid"

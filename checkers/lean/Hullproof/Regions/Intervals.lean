@@ -7,7 +7,8 @@ variable {g : Graph} {p : Option Precision} {S : Run g p → Prop}
 def refresh (b : Branch S) (stages : @& Stages g) (v : Nat) (changed : @& List Nat) : Branch S :=
   if (g.nth v).encloses.any fun source => v ∈ changed || source ∈ changed then
     let rule := stages.get v
-    let b : Branch S := { b with outlines := (b.outlines.rightpad (v + 1) #[]).set! v (rule.outlines b) }
+    let b :
+      Branch S := { b with outlines := (b.outlines.rightpad (v + 1) #[]).set! v (rule.outlines b) }
     -- The planes must not keep the earlier ones alive.
     let bare := b.withoutWords
     match b.heldAt b.bits v with
@@ -53,7 +54,8 @@ def follow (b : Branch S) (stages : @& Stages g) (v : Nat) : Check (Branch S) :=
 def narrowSteps (b : Branch S) (stages : @& Stages g) (bits v : Nat) (ends : Ends)
     (h : ∀ w, S w → ends.Holds (g.width v) (w.steps bits v)) : Check (Branch S) := do
   let ⟨old, holds⟩ ← b.heldAt bits v
-  (b.hold bits v { old with ends } fun w hw => ⟨h w hw, (holds w hw).near, (holds w hw).rows⟩).follow stages v
+  (b.hold bits v { old with ends } fun w hw =>
+    ⟨h w hw, (holds w hw).near, (holds w hw).rows⟩).follow stages v
 
 /-- New bounds for a node, and for the nodes that follow it. -/
 def narrow (b : Branch S) (stages : Stages g) (v : Nat) (ends : Array (Rat × Rat))

@@ -27,8 +27,8 @@ def Pieces.fuel (pieces : Pieces) : Nat := pieces.texts.foldl (· + ·.size) 1
 /-- The tokens that are left after a branch, and what that branch proves. -/
 abbrev Closed (Goal : Prop) := List ByteArray × Later Goal
 /-- Replays piece `k`, which must be one whole branch. -/
-@[inline] def Pieces.replay {Goal} (pieces : Pieces) (k : Nat) (close : List ByteArray → Check (Closed Goal)) :
-    Check (Later Goal) := within s!"piece {k}" do
+@[inline] def Pieces.replay {Goal} (pieces : Pieces) (k : Nat)
+    (close : List ByteArray → Check (Closed Goal)) : Check (Later Goal) := within s!"piece {k}" do
   let (rest, later) ← close (splitOn (pieces.texts.nth k) ' ').toList
   require rest.isEmpty "it goes on after its last branch"
   return later

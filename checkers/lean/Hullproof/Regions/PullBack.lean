@@ -39,10 +39,10 @@ def Branch.pullBack (b : Branch S) (stages : Stages g) (shape : Option (Shape Re
     Check { found : Gathered × List Share // found.1.form.node = v ∧ found.1.form.Inside n ∧
       ∀ (K : Type) [OrderedField K] (z : Nat → Nat → K), ends.Holds n (z v) →
         Pass.value ⟨found.1.total, found.2⟩ z + found.1.form.value z ≤ pass.value z } :=
-  let general (total : Wide) (shares : List Share) : Check { found : Gathered × List Share //
-      found.1.form.node = v ∧ found.1.form.Inside n ∧ ∀ (K : Type) [OrderedField K] (z : Nat → Nat → K),
-        ends.Holds n (z v) →
-        Pass.value ⟨found.1.total, found.2⟩ z + found.1.form.value z ≤ Pass.value ⟨total, shares⟩ z } := do
+  let general (total : Wide) (shares : List Share) :
+      Check { found : Gathered × List Share // found.1.form.node = v ∧ found.1.form.Inside n ∧
+      ∀ (K : Type) [OrderedField K] (z : Nat → Nat → K), ends.Holds n (z v) → Pass.value
+      ⟨found.1.total, found.2⟩ z + found.1.form.value z ≤ Pass.value ⟨total, shares⟩ z } := do
     let ⟨found, node, inside, h⟩ ← gatherAll L ends v least ⟨total, shares.filter (·.node == v)⟩
     return ⟨(found, shares.filter (!·.node == v)), node, inside, fun K _ z holds => by
       have := h K z holds; simp only [Pass.value] at this ⊢
@@ -62,19 +62,21 @@ def AtInput.value (found : AtInput g) (w : Run g p) (bits : Nat) : w.K :=
   ⟪found.total.value⟫ + ⟦power found.form.exponent⟧ * found.form.dot (w.steps bits 0)
 
 /-- On the grid. It takes the nodes from `v` down to the one after the input. -/
-def Branch.handBack (b : @& Branch S) (grid : @& Grid g) (choices : @& Choices) (v : Nat) (pass : Pass) :
-    Check { found : AtInput g // ∀ w, S w → found.value w grid.bits ≤ pass.value (w.steps grid.bits) } := do
+def Branch.handBack (b : @& Branch S)
+    (grid : @& Grid g) (choices : @& Choices) (v : Nat) (pass : Pass) : Check { found : AtInput g //
+    ∀ w, S w → found.value w grid.bits ≤ pass.value (w.steps grid.bits) } := do
   let node := grid.get v
   let ⟨own, holds⟩ ← b.heldAt grid.bits v
-  let ⟨(found, others), at_v, inside, h⟩ ← pass.take (← node.layout) own.ends (choices.leastExponent v) v
+  let ⟨(found, others), at_v, inside, h⟩ ←
+    pass.take (← node.layout) own.ends (choices.leastExponent v) v
   have taken (w) (hw : S w) : Pass.value ⟨found.total, others⟩ (w.steps grid.bits) +
       ⟦power found.form.exponent⟧ * found.form.dot (w.steps grid.bits v) ≤
         pass.value (w.steps grid.bits) := at_v ▸ h w.K _ (holds w hw).ends
   if input : v = 0 then
     let ⟨empty⟩ ← need others.isEmpty "a node reads a later one"
     return ⟨⟨found.total, found.form, input ▸ inside⟩, fun w hw => by
-      simpa only [AtInput.value, List.isEmpty_iff.1 empty, Pass.value, total_nil, Lean.Grind.Semiring.add_zero, input]
-        using taken w hw⟩
+      simpa only [AtInput.value, List.isEmpty_iff.1 empty, Pass.value, total_nil,
+        Lean.Grind.Semiring.add_zero, input] using taken w hw⟩
   else
     let ⟨after, step⟩ ← node.rule.pull b choices found.form inside found.total others
     let ⟨found, h⟩ ← b.handBack grid choices (v - 1) after
@@ -107,11 +109,11 @@ def least (found : AtInput g) (bits : Nat) (b : @& Branch S) (shape : @& Option 
         (mul_le_mul (power_nonneg ..) (h w hw _ (Std.le_of_eq same.symm)).le)⟩
   let c := found.form
   let ⟨box, holds⟩ ← b.heldAt bits 0
-  let step k (sum : Wide) :=
-    sum.addLeast (c.words.at k) (box.ends.lower.at (c.units.nth k)) (box.ends.upper.at (c.units.nth k))
+  let step k (sum : Wide) := sum.addLeast (c.words.at k) (box.ends.lower.at (c.units.nth k))
+    (box.ends.upper.at (c.units.nth k))
   return ⟨found.total.addScaled (c.size.fold (fun k _ => step k) {}) c.exponent, fun w hw => by
-    have := mul_le_mul (power_nonneg w.K c.exponent) (Wide.value_fold (n := c.size) (step := step) {}
-      fun k hk sum => sum.addLeast_le _ ((holds w hw).ends.inside _ (found.inside k hk)))
+    have := mul_le_mul (power_nonneg w.K c.exponent) (Wide.value_fold (n := c.size) (step :=
+      step) {} fun k hk sum => sum.addLeast_le _ ((holds w hw).ends.inside _ (found.inside k hk)))
     refine Std.le_trans (found.total.addScaled_le ..) ?_
     rw [Wide.value_long, ofInt_zero, Lean.Grind.AddCommMonoid.zero_add] at this
     exact (Lean.Grind.OrderedAdd.add_le_right_iff _).1 this⟩

@@ -5,10 +5,11 @@ import Hullproof.Regions.Pieces
 namespace Hullproof.Problem
 variable {g : Graph} {p : Option Precision} (P : Problem g p)
 
-abbrev RulesOut (S : Run g p → Prop) (cases : List Nat) : Prop := ∀ w, S w → ∀ k ∈ cases, ¬ P.Met k w
+abbrev RulesOut (S : Run g p → Prop) (cases : List Nat) :
+    Prop := ∀ w, S w → ∀ k ∈ cases, ¬ P.Met k w
 
-/-- Reads the tokens of one branch, of the runs `S`. It is given what its result will prove, once the
-pieces that were `handed` on have been checked, so that it can loop. -/
+/-- Reads the tokens of one branch, of the runs `S`. It is given what its result will prove, once
+the pieces that were `handed` on have been checked, so that it can loop. -/
 def close {Goal : Prop} (pieces : Pieces) : (fuel : Nat) → (S : Run g p → Prop) → Branch S →
     (∀ w, S w → P.Region w) → (cases : List Nat) → (listed : Array (Nat × Nat)) →
     (handed : Later (P.RulesOut S cases → Goal)) → List ByteArray → Check (Closed Goal)
@@ -20,7 +21,8 @@ def close {Goal : Prop} (pieces : Pieces) : (fuel : Nat) → (S : Run g p → Pr
     match letter with
     | 's' | 'h' | 'v' =>
       let ⟨v, i, level, low, high⟩ ← P.split b letter text
-      let (tokens, first) ← close pieces fuel _ low (fun w hw => within w hw.1) cases listed (.now id) tokens
+      let (tokens, first) ←
+        close pieces fuel _ low (fun w hw => within w hw.1) cases listed (.now id) tokens
       close pieces fuel _ high (fun w hw => within w hw.1) cases listed
         ((handed.and first).imp fun ⟨ended, first⟩ second => ended fun w hw =>
           (Std.le_total (a := w.z v i) (b := ⟦level⟧)).elim (fun h => first w ⟨hw, h⟩) fun h =>
@@ -29,7 +31,8 @@ def close {Goal : Prop} (pieces : Pieces) : (fuel : Nat) → (S : Run g p → Pr
       let #[node, member] := splitOn text ':' | throw "a place is malformed"
       let (v, member) ← placeOfChoice P.grid.places.nth b.ranges.size node member
       let ⟨_, wins, loses⟩ ← Largest.split b v member
-      let (tokens, first) ← close pieces fuel _ wins (fun w hw => within w hw.1) cases listed (.now id) tokens
+      let (tokens, first) ←
+        close pieces fuel _ wins (fun w hw => within w hw.1) cases listed (.now id) tokens
       close pieces fuel _ loses (fun w hw => within w hw.1) cases listed
         ((handed.and first).imp fun ⟨ended, first⟩ second => ended fun w hw =>
           (Classical.em _).elim (fun h => first w ⟨hw, h⟩) fun h => second w ⟨hw, h⟩) tokens
@@ -43,7 +46,8 @@ def close {Goal : Prop} (pieces : Pieces) : (fuel : Nat) → (S : Run g p → Pr
           else others w hw j ((List.mem_erase_of_ne same).2 hj)) tokens
     | 'p' =>
       let k ← wholly readNat text
-      let own := Later.spawn fun _ => pieces.replay k (close pieces fuel S b within cases listed (.now id))
+      let own := Later.spawn fun _ =>
+        pieces.replay k (close pieces fuel S b within cases listed (.now id))
       return (tokens, (handed.and own).imp fun ⟨ended, own⟩ => ended own)
     | 'n' =>
       let found ← P.caseBound b within (← P.readCase b listed text)
@@ -66,8 +70,8 @@ def close {Goal : Prop} (pieces : Pieces) : (fuel : Nat) → (S : Run g p → Pr
 def replay (proof : Json) : Test (∀ w, P.Region w → ∀ k < P.members.size, ¬ P.Met k w) := do
   let pieces ← Pieces.read proof
   let start ← P.start
-  let ⟨h⟩ ← (← pieces.replay 0
-    (P.close pieces pieces.fuel _ start (fun _ => id) (List.range P.members.size) #[] (.now id))).wait
+  let ⟨h⟩ ← (← pieces.replay 0 (P.close pieces pieces.fuel _ start (fun _ =>
+    id) (List.range P.members.size) #[] (.now id))).wait
   proved fun w hw k hk => h w hw k (List.mem_range.2 hk)
 
 end Hullproof.Problem

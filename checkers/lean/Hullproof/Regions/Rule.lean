@@ -24,7 +24,8 @@ abbrev Pulled (S : Run g p → Prop) (v : Nat) (c : Vec) :=
 
 /-- A constant, and slopes on values of a node's source. -/
 structure Plane where (gain : Rat) (slopes : List (Nat × Rat))
-def Plane.Holds {K : Type} [OrderedField K] (P : Plane) (isNegated : Bool) (y : K) (x : Nat → K) : Prop :=
+def Plane.Holds {K : Type} [OrderedField K] (P : Plane) (isNegated : Bool) (y : K) (x : Nat → K) :
+    Prop :=
   ⟦P.gain⟧ + total P.slopes (fun t => ⟦t.2⟧ * x t.1) ≤ if isNegated then -y else y
 /-- A plane below each value of node `v`, and one below its negative. -/
 structure Planes (S : Run g p → Prop) (v : Nat) where
@@ -39,7 +40,8 @@ structure Planes (S : Run g p → Prop) (v : Nat) where
   ends : Nat → Rat × Rat
   below : ∀ w, S w → ∀ i < g.width v, ∀ isNegated given,
     (plane i isNegated given).Holds isNegated (w.z v i) (w.z source)
-  inside : ∀ w, S w → ∀ j < g.width source, ⟦(ends j).1⟧ ≤ w.z source j ∧ w.z source j ≤ ⟦(ends j).2⟧
+  inside :
+    ∀ w, S w → ∀ j < g.width source, ⟦(ends j).1⟧ ≤ w.z source j ∧ w.z source j ≤ ⟦(ends j).2⟧
 
 structure RegionRule (g : Graph) (v : Nat) where
   bounds : ∀ {p} {S : Run g p → Prop}, Branch S → Check (FirstBounds S v)

@@ -22,17 +22,19 @@ def Met (k : Nat) (w : Run g p) : Prop :=
   ∀ i ∈ P.members.nth k, P.node.value g w.z i ≤ 0 ∧ (i ∈ P.strict → P.node.value g w.z i < 0)
 
 /-- How many places each node has for choices. -/
-def places (v : Nat) : Nat := if v = 0 then (g.kind 0).places P.shape.isSome else P.grid.places.nth v
+def places (v : Nat) :
+    Nat := if v = 0 then (g.kind 0).places P.shape.isSome else P.grid.places.nth v
 
 /-- A lower bound on one value, or with `sign` −1 on its negative, in steps. -/
-def stepsOf (grid : @& Grid g) (b : @& Branch S) (within : ∀ w, S w → P.Region w) (choices : @& Choices)
-    (v i : Nat) (sign : Int64) :
-    Check { least : Wide // ∀ w, S w → ⟪least.value⟫ ≤ ⟦power grid.bits⟧ * (⟪sign.toInt⟫ * w.z v i) } := do
+def stepsOf (grid : @& Grid g) (b : @& Branch S) (within : ∀ w, S w → P.Region w)
+    (choices : @& Choices) (v i : Nat) (sign : Int64) : Check { least : Wide //
+    ∀ w, S w → ⟪least.value⟫ ≤ ⟦power grid.bits⟧ * (⟪sign.toInt⟫ * w.z v i) } := do
   let ⟨found, first⟩ ← b.handBack grid choices v ⟨{}, [⟨v, 0, #[i], #[.of sign], rfl⟩]⟩
   let ⟨least, second⟩ ← found.least grid.bits b P.shape within choices
   return ⟨least, fun w hw => Std.le_trans (second w hw) <| Std.le_trans (first w hw) <| by
     clear first second
-    simp [Pass.value, Share.value, Share.dot, Share.size, sum_succ, Words.at, nth_eq, Run.steps]; grind⟩
+    simp [Pass.value, Share.value, Share.dot, Share.size, sum_succ, Words.at, nth_eq, Run.steps]
+    grind⟩
 
 /-- The same as a fraction. Without a grid, the form has the given weight. -/
 def endOf (b : Branch S) (within : ∀ w, S w → P.Region w) (choices : Choices) (v : Nat)
@@ -84,7 +86,8 @@ def tightenFractions (b : Branch S) (within : ∀ w, S w → P.Region w) (chosen
 structure _root_.Hullproof.Interval where (lower upper : Int64)
 deriving Inhabited
 /-- The bound as a word, unless it is too far below 0 to be of use. -/
-@[inline] def usable (least : Wide) : Option { x : Int64 // x.toInt ≤ least.value ∧ (-x).toInt = -x.toInt } :=
+@[inline] def usable (least : Wide) :
+    Option { x : Int64 // x.toInt ≤ least.value ∧ (-x).toInt = -x.toInt } :=
   let x := least.clamped
   if h : -4611686018427387904 < x then some ⟨x, by
     have : x.toInt = _ := least.toInt_clamped
@@ -123,8 +126,8 @@ def tighten (b : Branch S) (within : ∀ w, S w → P.Region w) (chosen : Chosen
   let n := g.width v
   let ⟨ends, _, h⟩ ← collectInTasks n (if g.width 0 < 500 then 1024 else 32 + n / 256) fun i hi =>
     let l := old.ends.lower.at i; let u := old.ends.upper.at i
-    P.tightenValue grid b within v i (chosen (2 * i) (l < 0) (0 < u)) (chosen (2 * i + 1) (l < 0) (0 < u))
-      l u fun w hw => (holds w hw).ends.inside i hi
+    P.tightenValue grid b within v i (chosen (2 * i) (l < 0) (0 < u))
+      (chosen (2 * i + 1) (l < 0) (0 < u)) l u fun w hw => (holds w hw).ends.inside i hi
   b.narrowSteps P.grid grid.bits v (.of n (.table n fun i => (ends.nth i).lower)
     (.table n fun i => (ends.nth i).upper)) fun w hw => Ends.of_holds fun i hi => by
       simpa only [Words.at_table, n, hi, if_true] using h i hi w hw

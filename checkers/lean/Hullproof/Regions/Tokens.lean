@@ -38,8 +38,8 @@ def readDigits (text : ByteArray) (start : Nat) (limit : UInt8) : Check ByteArra
 def readEnds (width : Nat) (text : ByteArray) : Check (Nat → Bool) := do
   let digits ← readDigits text 0 64
   let bit k := (digits[k / 6]?.getD 0 >>> .ofNat (k % 6)) % 2 == 1
-  require (!digits.isEmpty && allBelow (fun k => !bit (2 * width + k)) (6 * digits.size - 2 * width))
-    "there is no digit, or an end lies past the node's values"
+  require (!digits.isEmpty && allBelow (fun k => !bit (2 * width + k))
+    (6 * digits.size - 2 * width)) "there is no digit, or an end lies past the node's values"
   return bit
 
 /-- The slopes and the changes of a form on node `last`. -/

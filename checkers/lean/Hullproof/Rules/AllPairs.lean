@@ -129,13 +129,15 @@ def allPairs : Rule := fun {c} given claim => do
   let extent ← d.extent c none
   let ⟨r, fits⟩ ← readRatio c.graph claim
   let span ← claim.optional "span" (oneOf [("rows", ())])
-  let P := extent.problem given (given.stagesOn (some (← claim.field "grid" (between 0 60)))) 0 {} #[] []
+  let P :=
+    extent.problem given (given.stagesOn (some (← claim.field "grid" (between 0 60)))) 0 {} #[] []
   have inside {K : Type} [FieldFor c.graph K] {x : Nat → K} :=
     inside_domain (d := d) (x := x) given.ordered
   let pieces ← claim.field "proof" Pieces.read
   let (directions, start) := (← extent.directions given.ordered span.isSome, ← P.start)
-  let ⟨h⟩ ← (← pieces.replay 0 <| P.closePairs r fits directions pieces pieces.fuel _ start (fun _ => id)
-    (fun _ _ _ _ _ pos small hx hy => inside.2 (.segment pos small (inside.1 hx) (inside.1 hy))) #[]).wait
+  let ⟨h⟩ ← (← pieces.replay 0 <| P.closePairs r fits directions pieces pieces.fuel _ start
+    (fun _ => id) (fun _ _ _ _ _ pos small hx hy =>
+    inside.2 (.segment pos small (inside.1 hx) (inside.1 hy))) #[]).wait
   return [⟨.allPairs d r, fun K _ x y hx hy => h K x y (inside.2 hx) (inside.2 hy)⟩]
 
 /-- The change of each value is within `radius` of `middle`. -/

@@ -63,7 +63,8 @@ def addColumn (column : @& Array Eight) (channels : @& Array UInt32) (factors : 
     let channel := (channels.uget k (by omega)).toUSize
     if known : channel < column.usize then
       let x := (factors.uget k (by omega)).toInt64
-      let w := column.uget channel (Nat.lt_of_lt_of_le (USize.lt_iff_toNat_lt.1 known) (Nat.mod_le ..))
+      let w :=
+        column.uget channel (Nat.lt_of_lt_of_le (USize.lt_iff_toNat_lt.1 known) (Nat.mod_le ..))
       addColumn column channels factors stop fits base cells (k + 1) (a + x * w.get 0)
         (b + x * w.get 1) (c + x * w.get 2) (d + x * w.get 3) (e + x * w.get 4) (f + x * w.get 5)
         (g + x * w.get 6) (h + x * w.get 7)
@@ -73,13 +74,12 @@ termination_by stop.toNat - k.toNat
 decreasing_by rw [toNat_next below]; omega
 
 theorem addColumn_adds {column channels factors stop fits base cells} (left : Nat) (k : USize)
-    (ends : k.toNat + left = stop.toNat) (sums : Nat → Int64)
-    (room : ∀ l, (sums l).toInt.natAbs +
-      2 ^ 31 * (∑ i < left, (factors.nth (k.toNat + i)).toInt.natAbs) < 2 ^ 63) :
-    Adds x cells (addColumn column channels factors stop fits base cells k (sums 0) (sums 1) (sums 2)
-      (sums 3) (sums 4) (sums 5) (sums 6) (sums 7))
-      ((∑ l < 8, ⟪(sums l).toInt⟫ * x (base + l)) + ∑ i < left, ⟪(factors.nth (k.toNat + i)).toInt⟫ *
-        ∑ l < 8, ⟪((column.nth (channels.nth (k.toNat + i)).toNat).get l).toInt⟫ * x (base + l)) := by
+    (ends : k.toNat + left = stop.toNat) (sums : Nat → Int64) (room : ∀ l, (sums l).toInt.natAbs +
+    2 ^ 31 * (∑ i < left, (factors.nth (k.toNat + i)).toInt.natAbs) < 2 ^ 63) :
+    Adds x cells (addColumn column channels factors stop fits base cells k (sums 0)
+    (sums 1) (sums 2) (sums 3) (sums 4) (sums 5) (sums 6) (sums 7))
+    ((∑ l < 8, ⟪(sums l).toInt⟫ * x (base + l)) + ∑ i < left, ⟪(factors.nth (k.toNat + i)).toInt⟫ *
+    ∑ l < 8, ⟪((column.nth (channels.nth (k.toNat + i)).toNat).get l).toInt⟫ * x (base + l)) := by
   have first {α} [Add α] [OfNat α 0] (assoc : ∀ a b c : α, a + b + c = a + (b + c))
       (zero : ∀ a : α, 0 + a = a + 0) (f : Nat → α) (k n) :
       (∑ i < n + 1, f (k + i)) = f k + ∑ i < n, f (k + 1 + i) := by
@@ -96,15 +96,18 @@ theorem addColumn_adds {column channels factors stop fits base cells} (left : Na
   | succ left ih =>
     have below : k.toNat < stop.toNat := by omega
     have next := toNat_next below
-    have read {α} [Inhabited α] (a : Array α) (i h) : a.uget i h = a.nth i.toNat := by simp [nth_eq, h]
+    have read {α} [Inhabited α] (a : Array α) (i h) :
+      a.uget i h = a.nth i.toNat := by simp [nth_eq, h]
     rw [addColumn, dif_pos (USize.lt_iff_toNat_lt.2 below)]; dsimp only; split
     case isFalse => exact .failed _ _
     rw [read column _ _, read factors _ _, read channels _ _, UInt32.toNat_toUSize]; clear read
     simp only [first Nat.add_assoc (by omega) fun k => (factors.nth k).toInt.natAbs] at room
     rw [first Lean.Grind.Semiring.add_assoc (fun _ => Lean.Grind.Semiring.add_comm ..) fun k =>
-      ⟪(factors.nth k).toInt⟫ * ∑ l < 8, ⟪((column.nth (channels.nth k).toNat).get l).toInt⟫ * x (base + l)]
+      ⟪(factors.nth k).toInt⟫ * ∑ l < 8,
+      ⟪((column.nth (channels.nth k).toNat).get l).toInt⟫ * x (base + l)]
     rw [← Int32.toInt_toInt64] at room ⊢
-    generalize column.nth (channels.nth k.toNat).toNat = w, (factors.nth k.toNat).toInt64 = c at room ⊢
+    generalize column.nth (channels.nth k.toNat).toNat = w, (factors.nth k.toNat).toInt64 =
+      c at room ⊢
     have small (l) : (c.toInt * (w.get l).toInt).natAbs ≤ c.toInt.natAbs * 2 ^ 31 :=
       Int.natAbs_mul .. ▸ Nat.mul_le_mul_left _ (w.range l)
     have exact (l) : (sums l + c * w.get l).toInt = (sums l).toInt + c.toInt * (w.get l).toInt := by
@@ -129,8 +132,8 @@ theorem runEnd_spec (siteOf units site k) : ∀ i, k ≤ i → i < runEnd siteOf
   · exact ih i low high
 
 /-- Adds the products of the coefficients from `k` on. The cells start at block `first`. -/
-def addRuns (A : @& Columns) (units : @& Array Nat) (channels : @& Array UInt32) (factors : @& Array Int32)
-    (first : Nat) (k : Nat) (cells : Words) : Words :=
+def addRuns (A : @& Columns) (units : @& Array Nat) (channels : @& Array UInt32)
+    (factors : @& Array Int32) (first : Nat) (k : Nat) (cells : Words) : Words :=
   if k = units.size then cells else
   let site := A.siteOf.nth (units.nth k)
   let stop := runEnd A.siteOf units site k
@@ -138,8 +141,8 @@ def addRuns (A : @& Columns) (units : @& Array Nat) (channels : @& Array UInt32)
     let links := (A.sites.nth site).links
     addRuns A units channels factors first stop <| links.size.fold (init := cells) fun p _ cells =>
       let link := links.nth p
-      if first ≤ link.block then addColumn link.column channels factors (.ofNat32 stop (by omega)) h.2.2
-        ((link.block - first) * 8) cells (.ofNat32 k (by omega)) 0 0 0 0 0 0 0 0 else #[]
+      if first ≤ link.block then addColumn link.column channels factors (.ofNat32 stop (by omega))
+        h.2.2 ((link.block - first) * 8) cells (.ofNat32 k (by omega)) 0 0 0 0 0 0 0 0 else #[]
   else #[]
 termination_by channels.size - k
 decreasing_by exact Nat.sub_lt_sub_left (by omega) h.1
@@ -148,7 +151,8 @@ theorem addRuns_adds (A : Columns) {c : Share} (small : c.norm < 2147483648) (fi
     Adds (fun s => x (first * 8 + s)) cells
       (A.addRuns c.units (c.units.map A.channelOf.nth) (c.words.map (·.get.toInt32)) first k cells)
       (∑ i < c.size - k, ⟪(c.words.at (k + i)).toInt⟫ * A.row x (c.units.nth (k + i))) := by
-  fun_induction A.addRuns c.units (c.units.map A.channelOf.nth) (c.words.map (·.get.toInt32)) first k cells
+  fun_induction A.addRuns c.units (c.units.map A.channelOf.nth)
+    (c.words.map (·.get.toInt32)) first k cells
   · simpa [Share.size] using Adds.refl _
   case case3 => exact .failed _ _
   rename_i k cells _ site stop h links ih
@@ -167,14 +171,15 @@ theorem addRuns_adds (A : Columns) {c : Share} (small : c.norm < 2147483648) (fi
       induction b <;> simp_all [← Nat.add_assoc, sum_succ]
     rw [c.norm_eq, show c.size = k + (stop - k) + (c.size - stop) by omega, parts, parts]; omega
   refine ((Adds.fold (gain := fun p => ∑ i < stop - k, ⟪(c.words.at (k + i)).toInt⟫ *
-    (links.nth p).dot (A.channelOf.nth (c.units.nth (k + i))).toNat x) (step := fun p cells =>
-      if first ≤ (links.nth p).block then addColumn (links.nth p).column _ _ (.ofNat32 stop (by omega)) h.2.2
-        (((links.nth p).block - first) * 8) cells (.ofNat32 k (by omega)) 0 0 0 0 0 0 0 0 else #[])
-      cells fun p _ cells => ?_).trans ih).of_eq ?_
+    (links.nth p).dot (A.channelOf.nth (c.units.nth (k + i))).toNat x) (step :=
+    fun p cells => if first ≤ (links.nth p).block then addColumn (links.nth p).column _ _
+    (.ofNat32 stop (by omega)) h.2.2 (((links.nth p).block - first) * 8) cells
+    (.ofNat32 k (by omega)) 0 0 0 0 0 0 0 0 else #[]) cells fun p _ cells => ?_).trans ih).of_eq ?_
   · split
     case isFalse => exact .failed _ _
     refine (addColumn_adds (stop - k) _ (show k + _ = stop by omega) (fun _ => 0) fun _ => by
-      rw [Int64.toInt_zero, USize.toNat_ofNat32, sum_ext fun _ hi => congrArg _ (factor hi)]; omega).of_eq ?_
+      rw [Int64.toInt_zero, USize.toNat_ofNat32, sum_ext fun _ hi =>
+        congrArg _ (factor hi)]; omega).of_eq ?_
     rw [sum_eq_zero (n := 8) fun _ _ => by simp [Lean.Grind.Semiring.zero_mul],
       Lean.Grind.AddCommMonoid.zero_add, USize.toNat_ofNat32]
     refine sum_ext fun i hi => factor hi ▸ congrArg _ (sum_ext fun l _ => ?_)
@@ -211,8 +216,8 @@ def product (A : @& Columns) (L : @& Layout n) (ends : @& Ends) (node : Nat) (ex
   let links := (A.sites.nth (A.siteOf.nth i)).links; let channel := (A.channelOf.nth i).toNat
   links.size.fold (init := {}) fun p _ sum =>
     let link := links.nth p; let w := link.column.nth channel; let base := link.block * 8
-    foldEight (start := sum) fun l sum =>
-      if w.get l = 0 then sum else sum.addLeast (sign (w.get l)) (lower.at (base + l)) (upper.at (base + l))
+    foldEight (start := sum) fun l sum => if w.get l = 0 then sum
+      else sum.addLeast (sign (w.get l)) (lower.at (base + l)) (upper.at (base + l))
 theorem least_le (A : Columns) {sign : Int64 → Int64} {factor : Int} {lower upper : Words} (i)
     (signs : ∀ w : Int64, w.toInt.natAbs ≤ 2 ^ 31 → (sign w).toInt = factor * w.toInt)
     (h : ∀ s, ⟪(lower.at s).toInt⟫ ≤ x s ∧ x s ≤ ⟪(upper.at s).toInt⟫) :

@@ -50,7 +50,8 @@ theorem Adds.fold {step : Nat → Words → Words} {gain : Nat → K} (start : W
     Adds x start (n.fold (fun k _ cells => step k cells) start) (sum n gain) := by
   induction n with
   | zero => exact .refl _
-  | succ n ih => rw [Nat.fold_succ, sum_succ]; exact (ih fun k hk => h k (by omega)).trans (h n (by omega) _)
+  | succ n ih =>
+    rw [Nat.fold_succ, sum_succ]; exact (ih fun k hk => h k (by omega)).trans (h n (by omega) _)
 
 @[inline] def Words.zeros (n : Nat) : Words := .replicate n (.of 0)
 theorem Words.dot_zeros (n) : (Words.zeros n).dot x = 0 := sum_eq_zero fun k _ => by
@@ -81,7 +82,8 @@ theorem Words.adds (cells : Words) (k more) :
 /-- The cells, from slot `first` on, as a share on the values to `keep`. -/
 @[inline] def Layout.share (L : Layout n) (node : Nat) (exponent : Int) (first : Nat)
     (cells : Words) (keep : Nat → Bool) : Share :=
-  .build node exponent cells.size (fun k => L.unit (first + k)) (room := min cells.size 400) fun k =>
+  .build node exponent cells.size (fun k => L.unit (first + k)) (room :=
+      min cells.size 400) fun k =>
     let own := cells.at k
     if own != 0 && L.unit (first + k) < n && keep (L.unit (first + k)) then own else 0
 theorem Layout.dot_share (L : Layout n) (node exponent first cells) {keep : Nat → Bool}
@@ -98,7 +100,8 @@ theorem Layout.dot_share (L : Layout n) (node exponent first cells) {keep : Nat 
 def Share.isTidy (s : @& Share) (L : @& Layout n) : Bool := go s.units L.slots s.size L.units.size
 where go (units slots : @& Array Nat) : Nat → Nat → Bool
   | 0, _ => true
-  | k + 1, later => let j := units.nth k; j < n && slots.nth j < later && go units slots k (slots.nth j)
+  | k + 1, later => let j := units.nth k; j < n && slots.nth j < later &&
+    go units slots k (slots.nth j)
 structure Share.Tidy (s : Share) (n : Nat) : Prop where
   inside : s.Inside n
   distinct : ∀ i < s.size, ∀ k < s.size, s.units.nth i = s.units.nth k → i = k
@@ -142,7 +145,8 @@ def Share.summed (s : Share) (L : Layout n) : Check { t : Share // t.Equals s �
       exact (Words.adds _ _ _).of_eq (by rw [Nat.add_sub_cancel' ok.2, L.spread_slot ok.1])
     · exact .failed _ _⟩, tidy_of h.2⟩
 
-@[inline] def Share.tidy (s : Share) (L : Layout n) : Check { t : Share // t.Equals s ∧ t.Tidy n } :=
+@[inline] def Share.tidy (s : Share) (L : Layout n) :
+    Check { t : Share // t.Equals s ∧ t.Tidy n } :=
   if h : s.isTidy L then .ok ⟨s, ⟨rfl, rfl, fun _ _ _ => rfl⟩, tidy_of h⟩ else s.summed L
 
 end Hullproof

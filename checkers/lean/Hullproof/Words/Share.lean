@@ -12,7 +12,8 @@ theorem allBelow_iff {test} : allBelow test n ↔ ∀ k < n, test k := by
   induction n <;> simp_all [allBelow, Nat.lt_succ_iff_lt_or_eq, or_imp, forall_and, and_comm]
 
 /-- The vector with `scale` · `entry k` at `index k`, for each `k` below `count`. -/
-@[inline] def Vec.ofEntries (n count : Nat) (index : Nat → Nat) (entry : Nat → Int) (scale : Rat) : Vec :=
+@[inline] def Vec.ofEntries (n count : Nat) (index : Nat → Nat) (entry : Nat → Int) (scale : Rat) :
+    Vec :=
   ⟨Terms.dense ((List.range count).map fun k => (index k, entry k)) n, scale⟩
 theorem Vec.dot_ofEntries {count index entry scale} (inside : ∀ k < count, index k < n) :
     Hullproof.dot n (Vec.ofEntries n count index entry scale).val x =
@@ -45,7 +46,8 @@ instance : Inhabited Share := ⟨empty 0 0⟩
 
 @[inline] def push (s : Share) (unit : Nat) (word : Int64) : Share :=
   { s with units := s.units.push unit, words := s.words.push (.of word), same := by simp [s.same] }
-theorem dot_push (s : Share) (unit word) : (s.push unit word).dot x = s.dot x + ⟪word.toInt⟫ * x unit := by
+theorem dot_push (s : Share) (unit word) :
+    (s.push unit word).dot x = s.dot x + ⟪word.toInt⟫ * x unit := by
   simp only [dot, size, push, Array.size_push, sum_succ, Words.at_push, nth_push, s.same, if_true]
   congr 1; exact sum_ext fun i hi => by simp only [Nat.ne_of_lt hi, if_false]
 
@@ -65,7 +67,8 @@ theorem build_spec (node exponent n unit word room) :
     (build node exponent n unit word room).exponent = exponent ∧
     ∀ x : Nat → K, (build node exponent n unit word room).dot x =
       ∑ k < n, ⟪(word k).toInt⟫ * x (unit k) := by
-  suffices ∀ left k units words same, let s := build.go node exponent unit word left k units words same
+  suffices ∀ left k units words same,
+      let s := build.go node exponent unit word left k units words same
       s.node = node ∧ s.exponent = exponent ∧ ∀ x : Nat → K,
       (dot ⟨node, exponent, units, words, same⟩ x = ∑ k < k, ⟪(word k).toInt⟫ * x (unit k)) →
         s.dot x = ∑ k < k + left, ⟪(word k).toInt⟫ * x (unit k) from
@@ -114,7 +117,8 @@ theorem toNat_magnitude (x : Int64) : (magnitude x).toNat = x.toInt.natAbs := by
     split <;> rfl]
   split <;> omega
 
-/-- The sum of the words' magnitudes. Two parts of it each stay below 2⁶³, which saves allocations. -/
+/-- The sum of the words' magnitudes. Two parts of it each stay below 2⁶³, which saves
+allocations. -/
 def norm (s : @& Share) : Nat := go s.words s.size 0 0
 where go (words : @& Words) : Nat → Nat → Nat → Nat
   | 0, high, low => 2147483648 * high + low

@@ -22,13 +22,14 @@ def Columns.ofMatrix (A : Matrix) (R : Rounder A.scale) (L : Layout n) (m : Nat)
   let ⟨⟨inside, few⟩⟩ ← need (allBelow (fun i => (A.rows.nth i).all (·.1 < n)) m ∧ m < UInt32.size)
     "a row is too long"
   let isDense := m * n ≤ 16 * A.rows.foldl (· + ·.length) 0
-  let ⟨height, pos⟩ : { height // 0 < height } := ⟨if isDense then max m 1 else 1, by split <;> omega⟩
+  let ⟨height, pos⟩ :
+    { height // 0 < height } := ⟨if isDense then max m 1 else 1, by split <;> omega⟩
   let ⟨sites, size, h⟩ ← collect ((m - 1) / height + 1) fun k _ =>
     R.links (if isDense then .range (L.area * L.blocks)
         else ((A.rows.nth k).map (L.slots.nth ·.1 / 8)).mergeSort.eraseReps.toArray)
       L.slots.nth height fun channel => A.rows.nth (k * height + channel)
-  return ⟨⟨table sites.size fun k => .of (sites.nth k), table m (· / height), table m (.ofNat <| · % height)⟩,
-    fun i hi K _ x e small => by
+  return ⟨⟨table sites.size fun k => .of (sites.nth k), table m (· / height),
+        table m (.ofNat <| · % height)⟩, fun i hi K _ x e small => by
       have site : i / height < (m - 1) / height + 1 :=
         Nat.lt_succ_of_le (Nat.div_le_div_right (by omega))
       have := h _ site _ (Nat.mod_lt i pos) K _ _ (L.near_spread small)
@@ -71,7 +72,8 @@ def inputArea : Nat := c.vertical.inputs * c.horizontal.inputs
 def outputArea : Nat := c.vertical.outputs * c.horizontal.outputs
 /-- The position of the input that a tap joins to one of the output. -/
 def joined (position tap : Nat) : Option Nat := do
-  let row ← c.vertical.joined c.transposed (position / c.horizontal.outputs) (tap / c.horizontal.taps)
+  let row ←
+    c.vertical.joined c.transposed (position / c.horizontal.outputs) (tap / c.horizontal.taps)
   let column ←
     c.horizontal.joined c.transposed (position % c.horizontal.outputs) (tap % c.horizontal.taps)
   return row * c.horizontal.inputs + column
@@ -85,10 +87,10 @@ theorem joined_lt {c : Convolution} {position tap p} (h : c.joined position tap 
 /-- The input channel of term `t`, in a filter of this group. -/
 def channel (group t : Nat) : Nat := group * (c.channels / c.groups) + t / c.taps
 
-theorem row_eq {i} (hi : i < c.filters.rows.size * c.outputArea) : c.matrix.rows.nth i =
-    (c.filters.rows.nth (i / c.outputArea)).filterMap fun t =>
-      (c.joined (i % c.outputArea) (t.1 % c.taps)).map fun p =>
-        (c.channel (i / c.outputArea / (c.filters.rows.size / c.groups)) t.1 * c.inputArea + p, t.2) := by
+theorem row_eq {i} (hi : i < c.filters.rows.size * c.outputArea) :
+    c.matrix.rows.nth i = (c.filters.rows.nth (i / c.outputArea)).filterMap
+    fun t => (c.joined (i % c.outputArea) (t.1 % c.taps)).map fun p => (c.channel
+    (i / c.outputArea / (c.filters.rows.size / c.groups)) t.1 * c.inputArea + p, t.2) := by
   unfold outputArea at hi
   rw [nth_eq, matrix, Array.getElem?_ofFn, dif_pos hi, Option.getD_some]
   refine congrArg (List.filterMap · _) (funext fun t => ?_)
@@ -100,19 +102,20 @@ def Columns.ofConvolution (c : Convolution) (R : Rounder c.filters.scale) (L : L
     Check { C : Columns // C.Round R L m c.matrix } := do
   let filters := c.filters.rows.size / c.groups; let area := c.outputArea
   let ⟨⟨image, wide, roomy, whole, tall, few, inside⟩⟩ ← need (L.area = c.inputArea ∧
-    n = c.channels * c.inputArea ∧ c.channels ≤ L.blocks * 8 ∧
-    c.filters.rows.size = c.groups * filters ∧ m = c.filters.rows.size * area ∧ filters < UInt32.size ∧
-    allBelow (fun o => (c.filters.rows.nth o).all (c.channel (o / filters) ·.1 < c.channels))
-      c.filters.rows.size) "a convolution does not fit its nodes"
+    n = c.channels * c.inputArea ∧ c.channels ≤ L.blocks * 8 ∧ c.filters.rows.size =
+    c.groups * filters ∧ m = c.filters.rows.size * area ∧ filters < UInt32.size ∧ allBelow (fun o =>
+    (c.filters.rows.nth o).all (c.channel (o / filters) ·.1 < c.channels)) c.filters.rows.size)
+    "a convolution does not fit its nodes"
   let ⟨windows, _, h⟩ ← collect c.groups fun group _ =>
     let first := c.channel group 0 / 8; let count := (c.channel (group + 1) 0 + 7) / 8 - first
     R.links (table (c.taps * count) fun k => k / count * L.blocks + first + k % count)
       (fun t => t % c.taps * L.blocks * 8 + c.channel group t) filters
       fun channel => c.filters.rows.nth (group * filters + channel)
-  let moved position block := (c.joined position (block / L.blocks)).map (· * L.blocks + block % L.blocks)
-  return ⟨⟨table (c.groups * area) fun k => .of (moveLinks (moved (k % area)) (windows.nth (k / area))),
-      table m fun i => i / area / filters * area + i % area, table m (.ofNat <| · / area % filters)⟩,
-    fun i hi K _ x e small => by
+  let moved position block :=
+    (c.joined position (block / L.blocks)).map (· * L.blocks + block % L.blocks)
+  return ⟨⟨table (c.groups * area) fun k => .of (moveLinks (moved (k % area))
+        (windows.nth (k / area))), table m fun i => i / area / filters * area + i % area,
+        table m (.ofNat <| · / area % filters)⟩, fun i hi K _ x e small => by
       have position : i % area < area := Nat.mod_lt _ (Nat.pos_of_lt_mul_left (tall ▸ hi))
       have filter : i / area < c.filters.rows.size :=
         Nat.div_lt_of_lt_mul (by rwa [Nat.mul_comm, ← tall])
@@ -124,8 +127,8 @@ def Columns.ofConvolution (c : Convolution) (R : Rounder c.filters.scale) (L : L
           unfold inWindow; cases moved _ _
           · exact show Near (0 : K) 0 0 by unfold Near; clear h small inside; grind
           · exact L.near_spread small _
-      simp only [nth_table _ hi, nth_table _ (block_lt group position), Site.of, block_div _ position,
-        Nat.mul_add_mod_of_lt position, UInt32.toNat_ofNat_of_lt'
+      simp only [nth_table _ hi, nth_table _ (block_lt group position),
+        Site.of, block_div _ position, Nat.mul_add_mod_of_lt position, UInt32.toNat_ofNat_of_lt'
         (Nat.lt_trans (Nat.mod_lt (i / area) (Nat.pos_of_lt_mul_left (whole ▸ filter))) few)]
       refine .moved (Eq.subst (motive := R.Gives _ _ _ _) ?_ found)
       rw [Nat.div_add_mod', Matrix.apply_terms, c.row_eq (tall ▸ hi), List.filter_filterMap,
@@ -144,7 +147,8 @@ def Columns.ofConvolution (c : Convolution) (R : Rounder c.filters.scale) (L : L
       | some p =>
         have p_lt := Convolution.joined_lt joined
         have column : channel * c.inputArea + p < n := wide ▸ block_lt known p_lt
-        simp only [Option.map_some, Option.elim_some, Option.filter_some, column, decide_true, if_true]
+        simp only [Option.map_some, Option.elim_some, Option.filter_some, column, decide_true,
+          if_true]
         rw [← L.spread_slot (x := x) column, L.slot_eq _ column, image, block_div _ p_lt,
           Nat.mul_add_mod_of_lt p_lt]
         congr 2; omega⟩
@@ -170,8 +174,8 @@ theorem Layout.covered_le (L : Layout n) {links : Array Link}
   · rw [covered, total_array, sum_blocks]
     exact sum_ext fun p _ => sum_ext fun l hl => by
       simp only [slot, block_div p hl, Nat.mul_add_mod_of_lt hl]
-  · have slots : slot q = slot r :=
-      (L.slot_unit _ (known first)).symm.trans ((congrArg _ same).trans (L.slot_unit _ (known second)))
+  · have slots : slot q = slot r := (L.slot_unit _ (known first)).symm.trans
+      ((congrArg _ same).trans (L.slot_unit _ (known second)))
     have hq : q / 8 < links.size := by omega
     have hr : r / 8 < links.size := by omega
     have differ := List.pairwise_iff_getElem.1 (List.pairwise_map.1 distinct)
@@ -182,12 +186,15 @@ theorem Layout.covered_le (L : Layout n) {links : Array Link}
 
 def Weights.of (m : Nat) (a : Operand) (L : Layout n) : Check (Weights m n a) :=
   match a.convolution.filter (·.1.inputArea = L.area) with
-  | some ⟨c, same⟩ => let R := Rounder.of c.filters
-    do let ⟨C, h⟩ ← Columns.ofConvolution c R L m; finish c.filters R C (show C.Round R L m a.unrolled.get from same ▸ h)
-  | none =>
+  | some ⟨c, same⟩ => do
+    let R := Rounder.of c.filters
+    let ⟨C, h⟩ ← Columns.ofConvolution c R L m
+    finish c.filters R C (show C.Round R L m a.unrolled.get from same ▸ h)
+  | none => do
     let stored := (a.convolution.map (·.1.filters)).getD a.weights
     let R := Rounder.of { stored with scale := a.weights.scale }
-    do let ⟨C, h⟩ ← Columns.ofMatrix a.weights R L m; finish stored R C h
+    let ⟨C, h⟩ ← Columns.ofMatrix a.weights R L m
+    finish stored R C h
 where finish (stored : Matrix) {scale} (R : Rounder scale) (C : Columns)
     (h : C.Round R L m a.weights) : Check (Weights m n a) := do
   let ⟨distinct⟩ ← each C.sites.size fun k _ =>

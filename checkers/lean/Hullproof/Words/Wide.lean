@@ -118,7 +118,8 @@ def Wide.lesser (a b : Wide) : Wide :=
     else a.value ≤ b.value : Bool) then a else b
 theorem Wide.value_lesser (a b : Wide) : (a.lesser b).value = min a.value b.value := by
   unfold lesser; by_cases plain : a.isPlain && b.isPlain
-  · have := of_isPlain (Bool.and_eq_true_iff.1 plain).1; have := of_isPlain (Bool.and_eq_true_iff.1 plain).2
+  · have := of_isPlain (Bool.and_eq_true_iff.1 plain).1
+    have := of_isPlain (Bool.and_eq_true_iff.1 plain).2
     simp only [plain, if_true, Bool.or_eq_true, Bool.and_eq_true, decide_eq_true_eq,
       Int64.lt_iff_toInt_lt, Int64.le_iff_toInt_le, ← Int64.toInt_inj]
     split <;> omega
