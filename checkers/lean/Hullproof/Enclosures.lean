@@ -71,6 +71,9 @@ structure Images (c : Subject) (depth : Nat) where
     Near (K := K) (c.image depth i j) (middles.row i j) (radii.row i j)
   small : ∀ (K : Type) [OrderedField K], ∀ i < c.count, ∀ j < c.width depth,
     (radii.row i j : K) ≤ ⟦error⟧
+  /-- The products of all middles with one vector, if there is a fast way to those. -/
+  times : (w : Vec) →
+    Option { all : Matrix // ∀ i < c.count, all.entry i 0 = middles.dot (c.width depth) w i }
 
 namespace Images
 variable {depth : Nat}
@@ -79,12 +82,12 @@ theorem near (images : Images c depth) (K : Type) [FieldFor c.graph K] {i j} (hi
     Near (K := K) (c.image depth i j) (images.middles.row i j) ⟦images.error⟧ :=
   (images.inside K i hi j hj).mono (images.small K i hi j hj)
 
-def exact (values : Matrix) (h : ∀ (K : Type) [OrderedField K], ∀ i < c.count,
-    Same (K := K) (c.width depth) (values.row i) (c.image depth i)) : Images c depth :=
+def exact (found : Evaluated c depth) : Images c depth :=
+  let ⟨values, h, times⟩ := found
   have zero (i j) : Matrix.entry ⟨#[], 0⟩ i j = 0 := Rat.zero_mul _
   ⟨values, ⟨#[], 0⟩, 0,
     fun K _ i hi j hj => h K i hi j hj ▸ .refl (cast_nonneg K (Std.le_of_eq (zero i j).symm)),
-    fun K _ i _ j _ => cast_le K (Std.le_of_eq (zero i j))⟩
+    fun K _ i _ j _ => cast_le K (Std.le_of_eq (zero i j)), times⟩
 
 def enclosed (stages : Stages c.graph) (depth : Nat) : Check (Images c depth) := do
   let n := c.width depth
@@ -101,16 +104,16 @@ def enclosed (stages : Stages c.graph) (depth : Nat) : Check (Images c depth) :=
     largest c.count fun i => largest n (all.nth i).radius.nth,
     fun K _ i hi j hj => by rw [row K _ hi hj, row K _ hi hj]; exact h i hi K j hj,
     fun K _ i hi j hj => row K _ hi hj ▸ cast_le K (Rat.le_trans ((largest_spec ..).2 j hj)
-      ((largest_spec _ fun i => largest n (all.nth i).radius.nth).2 i hi))⟩
+      ((largest_spec _ fun i => largest n (all.nth i).radius.nth).2 i hi)), fun _ => none⟩
 end Images
 
 /-- The images at each depth, computed when first needed. -/
 def Subject.allImages (c : Subject) (stages : Stages c.graph) :
     Array (Thunk (Check ((depth : Nat) × Images c depth))) :=
-  let ⟨values, _, h⟩ := c.images stages.ordered (c.deepest + 1)
+  let batches := Thunk.mk fun _ => Batches.of c
   Array.ofFn (n := c.deepest + 1) fun ⟨depth, inside⟩ => .mk fun _ =>
     if plain : c.Plain depth then
-      return ⟨depth, .exact (values.nth depth).get fun K _ => h K depth inside plain⟩
+      return ⟨depth, .exact (c.evaluated stages.ordered batches inside plain)⟩
     else return ⟨depth, ← Images.enclosed stages depth⟩
 
 end Hullproof

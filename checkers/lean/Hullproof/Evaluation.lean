@@ -1,10 +1,8 @@
-import Hullproof.Algebra.Packing
+import Hullproof.Batches
 import Hullproof.Operations
 /-! The values of a network at an input of fractions. -/
 namespace Hullproof
 variable {K : Type} [OrderedField K]
-
-instance : Inhabited (Thunk Matrix) := ⟨.pure default⟩
 
 def Layer.levels (l : Layer) (n : Nat) (x : Vec) : Vec :=
   .mix l.units 1 (l.weights.mul l.units n x) 1 (.of l.bias)
@@ -30,24 +28,6 @@ def Layer.run (l : Layer) (n : Nat) (x : Vec) : Vec := l.activate (l.levels n x)
 theorem Layer.run_spec (l : Layer) {n} {x : Vec} {y : Nat → K} (h : Same n x.val y) :
     Same l.outputs (l.run n x).val (l.apply n y) :=
   l.activate_spec fun _ => l.val_levels h
-
-/-- The layer at each row of a matrix. -/
-def Layer.runAll (l : Layer) (n count : Nat) (X : Matrix) : Matrix :=
-  let rows := table count (X.dense n)
-  let products :=
-    (l.weights.timesAll l.units n count (table count fun p => (rows.nth p).integers)).1
-  let bias := Vec.of l.bias
-  .ofVecs count l.outputs <| table count fun p =>
-    l.activate (.mix l.units 1 ⟨products.nth p, l.weights.scale * (rows.nth p).scale⟩ 1 bias)
-theorem Layer.runAll_spec (l : Layer) {n count p} {X : Matrix} {y : Nat → K} (hp : p < count)
-    (h : Same n (X.row p) y) :
-    Same l.outputs ((l.runAll n count X).row p) (l.apply n y) := fun i hi => by
-  rw [runAll, Matrix.row_ofVecs _ hp hi, nth_table _ hp]
-  refine l.activate_spec (fun i hi => ?_) i hi
-  rw [← l.val_levels (Same.trans (X.same_dense n p) h) hi, levels, Vec.val_mix _ _ _ _ hi,
-    Vec.val_mix _ _ _ _ hi]
-  simp only [Vec.val, Vec.nth, (Matrix.timesAll ..).2 p hp i hi, Matrix.mul, nth_table _ hp,
-    nth_table _ hi]
 
 theorem Graph.value_eq {g : Graph} (ordered : g.Ordered) (x : Nat → K) {v} (hv : v < g.size)
     (pos : 0 < v) : Same (g.width v) (g.value x v) (g.exact (g.nth v) (g.value x)) :=
@@ -115,30 +95,72 @@ theorem Subject.run_spec {c : Subject} (ordered : c.graph.Ordered) {start depth}
     | zero => exact h
     | succ k ih => rw [← Nat.add_assoc, width_succ chain]; exact Layer.run_spec _ ih
 
-/-- The points' images at each depth below `n`, computed when first needed. -/
-def Subject.images (c : Subject) (ordered : c.graph.Ordered) :
-    (n : Nat) → { all : Array (Thunk Matrix) // all.size = n ∧
-    ∀ (K : Type) [OrderedField K], ∀ depth < n, c.Plain depth → ∀ i < c.count,
-      Same (K := K) (c.width depth) ((all.nth depth).get.row i) (c.image depth i) }
-  | 0 => ⟨#[], rfl, fun _ _ => nofun⟩
+/-- The points' images in a chain at each depth below `n`, computed when first needed. -/
+structure Batches (c : Subject) (count n : Nat) where
+  (P : Packing count) (all : Array (Thunk Batch))
+  size : all.size = n
+  holds : c.layers.size ≠ 0 → ∀ (K : Type) [OrderedField K], ∀ depth < n,
+    (all.nth depth).get.Is (K := K) P (c.width depth) (c.image depth)
+
+def Batches.within (c : Subject) {count} (P : Packing count) : (n : Nat) → Batches c count n
+  | 0 => ⟨P, #[], rfl, fun _ _ _ => nofun⟩
   | n + 1 =>
-    let ⟨all, size, earlier⟩ := c.images ordered n
+    let ⟨P, all, size, earlier⟩ := within c P n
     let before := all.nth (n - 1)
-    ⟨all.push <| .mk fun _ => if n = 0 then c.points else
-      if c.layers.size = 0 then .ofVecs c.count (c.width n)
-        (table c.count fun i => c.run 0 n (c.points.dense (c.width 0) i))
-      else (c.layers.nth (n - 1)).runAll (c.width (n - 1)) c.count before.get, by
-          simp [size], fun K _ depth hd plain i hi => by
+    ⟨P, all.push <| .mk fun _ => if n = 0 then .of P (c.width 0) c.points
+        else before.get.layer P (c.width (n - 1)) (c.layers.nth (n - 1)),
+      by simp [size], fun chain K _ depth hd => by
       rw [nth_push, size]; split
-      · subst depth; show Same _ (Matrix.row (if _ then _ else _) i) _
-        split
-        · simp [‹n = 0›, image, Same.rfl]
-        split
-        · intro j hj; simpa [hi, hj, image] using c.run_spec ordered plain (c.points.same_dense
-            (K := K) _ i) (by omega) j hj
-        · obtain ⟨k, rfl⟩ := Nat.exists_eq_succ_of_ne_zero ‹n ≠ 0›
-          simp only [image, c.map_next ‹_›, c.width_succ ‹_›]
-          exact Layer.runAll_spec _ hi (earlier K k (by omega) (.inl ‹_›) i hi)
-      · exact earlier K depth (by omega) plain i hi⟩
+      · subst depth; show Batch.Is (if _ then _ else _) ..
+        obtain _ | k := n
+        · exact (Batch.is_of _ _ _).same fun _ => by simp [Subject.image, Same.rfl]
+        · rw [c.width_succ chain]
+          exact ((earlier chain K k (by omega)).layer _).same fun _ => by
+            simp only [Subject.image, c.map_next chain]; exact .rfl
+      · exact earlier chain K depth (by omega)⟩
+
+/-- A pass without points finds how wide the lanes must be. Those of the last hidden layer get room
+for a hyperplane of 64-bit weights. -/
+def Batches.of (c : Subject) : Batches c c.count (c.deepest + 1) :=
+  let sizes := (within c (.of 0 0) (c.deepest + 1)).all.map (·.get.most)
+  within c (.of c.count (sizes.foldl max (sizes.nth (c.deepest - 1) <<< 64))) _
+
+/-- The points' images at one depth. -/
+structure Evaluated (c : Subject) (depth : Nat) where
+  values : Matrix
+  same : ∀ (K : Type) [OrderedField K], ∀ i < c.count,
+    Same (K := K) (c.width depth) (values.row i) (c.image depth i)
+  /-- The products of all of them with one vector, if there is a fast way to those. -/
+  times : (w : Vec) →
+    Option { all : Matrix // ∀ i < c.count, all.entry i 0 = values.dot (c.width depth) w i } :=
+      fun _ => none
+
+def Batches.evaluated {c : Subject} {n depth} (batches : Batches c c.count n)
+    (chain : c.layers.size ≠ 0) (inside : depth < n) : Option (Evaluated c depth) :=
+  let X := (batches.all.nth depth).get
+  let P := batches.P
+  let n := c.width depth
+  (X.rows P n).attach.map fun ⟨values, found⟩ =>
+    have same K [OrderedField K] i (hi : i < c.count) :=
+      (batches.holds chain K depth inside).rows found hi
+    ⟨values, same, fun w =>
+      let plane := Matrix.ofVecs 1 n #[w]
+      ((X.affine P n 1 plane (.of #[])).rows P 1).attach.map fun ⟨all, found⟩ =>
+        ⟨all, fun i hi => eq_of_cast (K := Rat) <| by
+          rw [Matrix.ofRat_entry, Matrix.ofRat_dot, Matrix.apply, dot_comm,
+            ((batches.holds chain Rat depth inside).affine _ _ _).rows found hi 0 (by omega)]
+          simpa [vector, nth_eq, Rat.add_zero, Matrix.apply] using
+            dot_congr (fun j hj => Matrix.row_ofVecs #[w] Nat.one_pos hj) (same Rat i hi).symm⟩⟩
+
+def Subject.evaluated (c : Subject) (ordered : c.graph.Ordered) {n depth}
+    (batches : Thunk (Batches c c.count n)) (inside : depth < n) (plain : c.Plain depth) :
+    Evaluated c depth :=
+  if input : depth = 0 then { values := c.points, same := by simp [input, image, Same.rfl] } else
+  (if chain : c.layers.size = 0 then none else batches.get.evaluated chain inside).getD
+    { values := .ofVecs c.count (c.width depth)
+        (table c.count fun i => c.run 0 depth (c.points.dense (c.width 0) i))
+      same K _ i hi j hj := by
+        simpa [hi, hj, image] using
+          c.run_spec ordered plain (c.points.same_dense (K := K) _ i) (by omega) j hj }
 
 end Hullproof

@@ -63,11 +63,19 @@ theorem Terms.scatter_spec (factor) (terms : Terms) (total) :
     simp only [Array.size_modify, nth_modify] at this
     refine ⟨this.1, fun j hj => ?_⟩
     rw [Terms.scatter, this.2 j hj, Terms.at_cons]; split <;> split <;> grind
+/-- `scatter` with the factor 1. It copies no long integer. -/
+def Terms.place : Terms → Array Int → Array Int
+  | [], total => total
+  | (j, w) :: rest, total => place rest (total.modify j fun a => if a = 0 then w else a + w)
+theorem Terms.place_eq (terms : Terms) (total) : terms.place total = terms.scatter 1 total := by
+  induction terms generalizing total with
+  | nil => rfl
+  | cons t rest ih => rw [place, scatter, ih]; congr 2; funext a; omega
 /-- The first `n` entries, with their zeros. -/
-def Terms.dense (terms : Terms) (n : Nat) : Array Int := terms.scatter 1 (.replicate n 0)
+def Terms.dense (terms : Terms) (n : Nat) : Array Int := terms.place (.replicate n 0)
 theorem Terms.nth_dense (terms : Terms) {n j} (hj : j < n) :
     (terms.dense n).nth j = terms.at j := by
-  rw [Terms.dense, (Terms.scatter_spec ..).2 j (by simpa)]; simp [nth_eq, hj]
+  rw [Terms.dense, place_eq, (Terms.scatter_spec ..).2 j (by simpa)]; simp [nth_eq, hj]
 
 /-- The sum of `weights`ₖ times row `index k`. -/
 @[specialize] def Matrix.combine (A : Matrix) (m n : Nat) (weights : Vec) (index : Nat → Nat :=

@@ -1,8 +1,9 @@
+import Hullproof.Algebra.Lanes
 import Hullproof.Algebra.Matrix
-/-! A matrix times many vectors. An operation on a long integer costs an allocation, whatever its
-length, so two vectors x and y are multiplied as the one vector x + 2H · y, and the products are
-parted afterwards. -/
+/-! A matrix times many vectors. The vectors are taken in blocks, and within a block each coordinate
+is one long integer with a lane for each vector. -/
 namespace Hullproof
+open Lanes
 
 def Terms.plainDot (n : Nat) (x : Nat → Int) (terms : Terms) : Int :=
   (terms.map fun t => t.2 * if t.1 < n then x t.1 else 0).sum
@@ -16,13 +17,17 @@ theorem Terms.dot_plain (n x) (terms : Terms) : terms.dot n x 0 0 = terms.plainD
         accumulate_spec t.2 (if t.1 < n then x.nth t.1 else 0) long room (dot n x rest)
       rw [dot, next, ih _ _ room', value, Int.add_assoc]; rfl
   simpa using all 0 0 (by decide)
-theorem Terms.plainDot_mix {n} {x y z : Nat → Int} (s : Int) (h : ∀ j < n, z j = x j + s * y j)
-    (terms : Terms) :
-    terms.plainDot n z = terms.plainDot n x + s * terms.plainDot n y := by
+theorem Terms.plainDot_joined {n bits start size} {x : Nat → Int} {f : Nat → Nat → Int}
+    (h : ∀ j < n, x j = joined bits (f · j) start size) (terms : Terms) :
+    terms.plainDot n x = joined bits (fun p => terms.plainDot n (f p)) start size := by
+  have zero : joined bits (fun _ => 0) start size = 0 := by rw [joined_const, Int.zero_mul]
   induction terms with
-  | nil => simp [plainDot]
-  | cons t rest ih => have := h t.1; simp only [plainDot, List.map_cons,
-      List.sum_cons] at *; clear h; split <;> grind
+  | nil => exact zero.symm
+  | cons t rest ih =>
+    simp only [plainDot, List.map_cons, List.sum_cons] at ih ⊢
+    rw [ih]; split
+    · simpa [h _ ‹_›] using joined_mix t.2 1 (f · t.1) _ start size
+    · simp
 def Terms.weight (terms : Terms) : Nat := (terms.map (·.2.natAbs)).sum
 theorem Terms.plainDot_le {n most} {x : Nat → Int} (h : ∀ j < n, (x j).natAbs ≤ most)
     (terms : Terms) : (terms.plainDot n x).natAbs ≤ terms.weight * most := by
@@ -36,48 +41,134 @@ theorem Terms.plainDot_le {n most} {x : Nat → Int} (h : ∀ j < n, (x j).natAb
 @[specialize] def greatest (n : Nat) (f : Nat → Nat) : { most // ∀ i < n, f i ≤ most } :=
   ⟨n.fold (fun i _ most => max most (f i)) 0, by induction n <;> grind [Nat.fold_succ]⟩
 
-/-- The integers of A times each of `count` vectors, which are packed in pairs up to `levels`
-times. -/
-def Matrix.packed (A : Matrix) (m n : Nat)
-    (weight : { most // ∀ i < m, Terms.weight (A.rows.nth i) ≤ most }) (levels count : Nat)
-    (xs : Array (Array Int)) :
-    { ys : Array (Array Int) // ∀ p < count, ∀ i < m,
-        (ys.nth p).nth i = Terms.plainDot n (xs.nth p).nth (A.rows.nth i) } :=
-  if plain : levels = 0 ∨ count < 2 then
-    ⟨table count fun p => table m fun i => Terms.dot n (xs.nth p) (A.rows.nth i) 0 0,
-      fun p hp i hi => by simp [hp, hi, Terms.dot_plain]⟩
-  else
-    let half := (count + 1) / 2
-    let ⟨most, small⟩ := greatest count fun p => (greatest n fun j => ((xs.nth p).nth j).natAbs).1
-    let H : Int := (weight.1 * most + 1 : Nat)
-    let twice := 2 * H
-    let ⟨both, products⟩ := A.packed m n weight (levels - 1) half (table half fun p =>
-      table n fun j => (xs.nth p).nth j + twice * (xs.nth (half + p)).nth j)
-    let high := table half fun p => table m fun i => ((both.nth p).nth i + H) / twice
-    ⟨table count fun p => if p < half then table m fun i => (both.nth p).nth i - twice * (high.nth
-        p).nth i else high.nth (p - half), by
-      have sums (p) (hp : p < half) (i) (hi : i < m) := (products p hp i hi).trans
-        (Terms.plainDot_mix (x := (xs.nth p).nth)
-          (y := (xs.nth (half + p)).nth) twice (fun j hj => by simp [hp, hj]) _)
-      have parted (p) (hp : p < half) (i) (hi : i < m) :
-          (high.nth p).nth i = Terms.plainDot n (xs.nth (half + p)).nth (A.rows.nth i) := by
-        have low :=
-          Nat.le_trans (Terms.plainDot_le (fun j hj =>
-            Nat.le_trans ((greatest n fun j => ((xs.nth p).nth j).natAbs).2 j hj)
-              (small p (by omega))) (A.rows.nth i))
-          (Nat.mul_le_mul_right most (weight.2 i hi))
-        simp only [high, nth_table _ hp, nth_table _ hi, sums p hp i hi]
-        rw [Int.add_right_comm, Int.add_mul_ediv_left _ _ (by omega),
-          Int.ediv_eq_zero_of_lt (by omega) (by omega), Int.zero_add]
-      intro p hp i hi; rw [nth_table _ hp]; split
-      · rw [nth_table _ hi, parted p ‹_› i hi, sums p ‹_› i hi, Int.add_sub_cancel]
-      · rw [parted _ (by omega) i hi, show half + (p - half) = p by omega]⟩
+@[inline] def greatestOf {α} [Inhabited α] (a : Array α) (f : α → Nat) :
+    { most // ∀ i, f (a.nth i) ≤ most } :=
+  let ⟨most, h⟩ := greatest (a.size + 1) fun i => f (a.nth i)
+  ⟨most, fun i => if hi : i < a.size then h i (by omega) else by
+    simpa [nth_eq, hi] using h a.size (by omega)⟩
 
+/-- The entries below `n` that are not 0, before the `later` ones. -/
+@[specialize] def Terms.gather (f : Nat → Int) : Nat → Terms → Terms
+  | 0, later => later
+  | j + 1, later => let a := f j; gather f j (if a = 0 then later else (j, a) :: later)
+theorem Terms.at_gather (f n later j) :
+    (Terms.gather f n later).at j = (if j < n then f j else 0) + later.at j := by
+  induction n generalizing later with
+  | zero => simp [gather]
+  | succ n ih => rw [gather, ih]; by_cases h : f n = 0 <;> simp [h] <;> grind
+
+/-- How `count` vectors are laid out. Lanes have `top` places and a sign. -/
+structure Packing (count : Nat) where
+  (top size blocks : Nat) (masks : Masks (top + 1) size)
+  ones : { x // x = joined (top + 1) (fun _ => 1) 0 size }
+  covers : count ≤ size * blocks
+
+/-- The long integers, by block and then by coordinate. -/
+abbrev Packed := Array (Array Int)
+
+namespace Packing
+/-- With room for magnitudes up to `most`. Blocks of some 400 lanes were the fastest, and an even
+number of them keeps two cores busy. -/
+def of (count most : Nat) : Packing count :=
+  let top := most.log2 + 1
+  let blocks := if count < 256 then min count 1 else (count + 799) / 800 * 2
+  let size := count / blocks + 1
+  ⟨top, size, blocks, .of _ _, ⟨pack (top + 1) (fun _ => 1) 0 size, pack_eq ..⟩, by
+    rcases Nat.eq_zero_or_pos blocks with zero | pos
+    · simp only [blocks] at zero; split at zero <;> omega
+    · exact Nat.mul_comm .. ▸ Nat.le_of_lt (Nat.lt_mul_div_succ count pos)⟩
+
+variable {count : Nat} (P : Packing count) {X : Packed} {n : Nat} {f : Nat → Nat → Int}
+/-- An entry for each block. Several blocks are worked on at once. -/
+def eachBlock {α} (make : Nat → α) : Array α :=
+  if P.blocks ≤ 1 then table P.blocks make
+  else (table P.blocks fun b => Task.spawn fun _ => make b).map Task.get
+theorem eachBlock_eq {α} (make : Nat → α) : P.eachBlock make = table P.blocks make := by
+  rw [eachBlock]; split
+  · rfl
+  · exact Array.map_ofFn
+
+/-- `X` holds the vectors `f p`, of `n` coordinates. -/
+def Holds (X : Packed) (n : Nat) (f : Nat → Nat → Int) : Prop :=
+  ∀ b < P.blocks, ∀ j < n, (X.nth b).nth j = joined (P.top + 1) (f · j) (b * P.size) P.size
+
+/-- Coordinate `i` of each block, from all of that block's coordinates in `X`. -/
+@[inline] def map (X : Packed) (m : Nat) (make : Array Int → Nat → Int) : Packed :=
+  P.eachBlock fun b => let block := X.nth b; table m (make block)
+theorem holds_map {m make} {g : Nat → Nat → Int} (h : P.Holds X n f)
+    (each : ∀ (block : Array Int) start,
+      (∀ j < n, block.nth j = joined (P.top + 1) (f · j) start P.size) →
+      ∀ i < m, make block i = joined (P.top + 1) (g · i) start P.size) :
+    P.Holds (P.map X m make) m g := fun b hb i hi => by
+  simpa only [map, eachBlock_eq, nth_table _ hb, nth_table _ hi] using each _ _ (h b hb) i hi
+
+def pack (n : Nat) (vectors : Nat → Array Int) : Packed := P.eachBlock fun b =>
+  let block := table P.size fun q => vectors (b * P.size + q)
+  table n fun j => Lanes.pack (P.top + 1) (fun q => (block.nth q).nth j) 0 P.size
+theorem holds_pack (n vectors) : P.Holds (P.pack n vectors) n fun p => (vectors p).nth :=
+  fun b hb j hj => by
+    simp only [pack, eachBlock_eq, nth_table _ hb, nth_table _ hj, pack_eq]
+    exact joined_congr fun q hq => by rw [Nat.zero_add, nth_table _ hq]
+
+/-- What `read` makes of each vector. Lanes that may be negative are raised first. -/
+def unpack {α} [Inhabited α] (X : Packed) (n : Nat) (signed : Bool) (read : Array Int → α) :
+    Array α :=
+  let raise : Int := if signed then (2 ^ P.top : Nat) else 0
+  let all := raise * P.ones.1
+  let blocks := P.eachBlock fun b => Lanes.unpack (P.top + 1) P.masks.1 n
+    (fun lanes => read <| table n fun j => if signed then lanes.nth j - raise else lanes.nth j)
+    P.size (table n fun j => ((X.nth b).nth j + all).toNat) #[]
+  table count fun p => (blocks.nth (p / P.size)).nth (p % P.size)
+theorem nth_unpack {α} [Inhabited α] (h : P.Holds X n f) {signed p} (read : Array Int → α)
+    (hp : p < count)
+    (small : ∀ j < n, ∀ p, (f p j).natAbs < 2 ^ P.top ∧ (signed = false → 0 ≤ f p j)) :
+    (P.unpack X n signed read).nth p = read (table n (f p)) := by
+  have inside := Nat.lt_of_lt_of_le hp P.covers
+  have hb := Nat.div_lt_of_lt_mul inside
+  have hq := Nat.mod_lt p (Nat.pos_of_lt_mul_right inside)
+  simp only [unpack, eachBlock_eq, nth_table _ hp, nth_table _ hb, P.ones.2]
+  generalize e : (if signed then (2 ^ P.top : Nat) else 0 : Int) = raise
+  have range (j) (hj : j < n) (p) :
+      0 ≤ f p j + raise ∧ (f p j + raise).toNat < 2 ^ (P.top + 1) := by
+    have := small j hj p; rw [Nat.pow_succ]; generalize 2 ^ P.top = half at *
+    clear h small; cases signed <;> simp at e this <;> omega
+  rw [table_ext (f := fun _ => Int.toNat _)
+      (g := fun j =>
+        digits (P.top + 1) (fun p => (f p j + raise).toNat) (p / P.size * P.size) P.size)
+      fun j hj => by
+        rw [h _ hb j hj, ← joined_const raise (p / P.size * P.size), joined_add,
+          joined_congr (g := fun p => ((f p j + raise).toNat : Nat)) (other := p / P.size * P.size)
+            fun _ _ => (Int.toNat_of_nonneg (range j hj _).1).symm,
+          ← cast_digits, Int.toNat_natCast],
+    unpack_eq P.masks n _ (f := fun p j => (f p j + raise).toNat) (fun j hj p => (range j hj p).2) _
+      (Nat.le_refl _), nth_eq]
+  simp only [Array.empty_append, List.getElem?_toArray, List.getElem?_map, List.getElem?_range' hq,
+    Nat.one_mul, Nat.div_add_mod', Option.map_some, Option.getD_some]
+  refine congrArg read (table_ext fun j hj => ?_)
+  have := (range j hj p).1
+  rw [nth_table _ hj]; clear h small range; cases signed <;> simp at e ⊢ <;> omega
+end Packing
+
+/-- The integers of A times each of `count` vectors. Short ones are multiplied in machine words. -/
 def Matrix.timesAll (A : Matrix) (m n count : Nat) (xs : Array (Array Int)) :
-    { ys : Array (Array Int) // ∀ p < count, ∀ i < m, (ys.nth p).nth i = Terms.dot n (xs.nth p)
-        (A.rows.nth i) 0 0 } :=
-  let short := A.rows.all (·.all (·.2.natAbs < 2 ^ 31)) && xs.all (·.all (·.natAbs < 2 ^ 31))
-  let ⟨ys, h⟩ := A.packed m n (greatest m _) (if short then 0 else 6) count xs
-  ⟨ys, by simpa only [Terms.dot_plain] using h⟩
+    { ys : Array (Array Int) // ∀ p < count, ∀ i < m,
+      (ys.nth p).nth i = Terms.dot n (xs.nth p) (A.rows.nth i) 0 0 } :=
+  let ⟨most, small⟩ := greatestOf xs fun x => (greatestOf x Int.natAbs).1
+  if most < 2 ^ 31 && A.rows.all (·.all (·.2.natAbs < 2 ^ 31)) then
+    ⟨table count fun p => table m fun i => Terms.dot n (xs.nth p) (A.rows.nth i) 0 0,
+      fun p hp i hi => by simp [hp, hi]⟩
+  else
+    let ⟨weight, light⟩ := greatestOf A.rows Terms.weight
+    let P := Packing.of count (weight * most)
+    let products := P.map (P.pack n xs.nth) m fun block i => Terms.dot n block (A.rows.nth i) 0 0
+    ⟨P.unpack products m true id, fun p hp i hi => by
+      rw [P.nth_unpack (X := products) (n := m) (signed := true)
+        (f := fun p i => Terms.plainDot n (xs.nth p).nth (A.rows.nth i))
+        (P.holds_map (P.holds_pack n xs.nth) fun _ _ h _ _ =>
+          (Terms.dot_plain ..).trans (Terms.plainDot_joined h _)) id hp fun i _ p => ⟨?_, nofun⟩,
+        id, nth_table _ hi, Terms.dot_plain]
+      exact Nat.lt_of_le_of_lt (Nat.le_trans (Terms.plainDot_le (fun j _ =>
+        Nat.le_trans ((greatestOf (xs.nth p) Int.natAbs).2 j) (small p)) _)
+        (Nat.mul_le_mul_right most (light i))) Nat.lt_log2_self⟩
 
 end Hullproof

@@ -105,6 +105,12 @@ def farthest (n : Nat) (x y : Vec) (e : Rat) :
       at size first second ⊢
     clear nearFirst nearSecond one; grind⟩
 
+/-- If this were inlined, the compiler would start each task only where its result is read. -/
+@[noinline] private def sideBySide {α β} (first : Unit → α) (second : Unit → β) : α × β :=
+  let one := Task.spawn first
+  let other := Task.spawn second
+  (one.get, other.get)
+
 def margin : Rule := fun {c} given claim => do
   claim.allow "kind first second first_point second_point weights lower upper depth"
   let depth ← c.readDepth claim
@@ -112,14 +118,16 @@ def margin : Rule := fun {c} given claim => do
   let w ← claim.field "weights" (row (c.width depth))
   let (lower, upper) := (← claim.field "lower" number, ← claim.field "upper" number)
   let images ← given.enclosures depth
-  let ⟨above, onFirst⟩ := images.bandOf first w
-  let ⟨below, onSecond⟩ := images.bandOf second w
+  let levels := images.levels (.of w)
+  let ⟨above, onFirst⟩ := levels.bandOf first
+  let ⟨below, onSecond⟩ := levels.bandOf second
   let gap := above.1 - below.2
   let norm := Vec.dot (c.width depth) (.of w) (.of w)
   let ⟨wide⟩ ← need (0 < gap ∧ 0 < norm ∧ norm * lower ≤ gap ^ 2) s!"the band's squared width is \
     {if 0 < gap then gap ^ 2 / norm else 0}"
-  let x ← claim.field "first_point" (images.hullPoint first)
-  let y ← claim.field "second_point" (images.hullPoint second)
+  let (x, y) := sideBySide (fun _ => claim.field "first_point" (images.hullPoint first))
+    fun _ => claim.field "second_point" (images.hullPoint second)
+  let (x, y) := (← x, ← y)
   let ⟨farthest, near⟩ := farthest (c.width depth) x y images.error
   let ⟨short⟩ ← need (farthest ≤ upper) "the combinations are further apart than upper"
   have apart (K : Type) [FieldFor c.graph K] (x y : Nat → K)

@@ -6,12 +6,27 @@ namespace Hullproof
 open Json
 variable {c : Subject} {depth : Nat}
 
+/-- The products of the middles with `w`. They are taken all at once, when many are first needed. -/
+structure Levels (images : Images c depth) (w : Vec) where
+  all : Thunk (Option { all : Matrix //
+    ∀ i < c.count, all.entry i 0 = images.middles.dot (c.width depth) w i })
+def Images.levels (images : Images c depth) (w : Vec) : Levels images w :=
+  ⟨.mk fun _ => images.times w⟩
+def Levels.at {images : Images c depth} {w} (known : Levels images w) (rows : List Nat) :
+    { levels : List Rat // levels = rows.map (images.middles.dot (c.width depth) w) } :=
+  match if c.count < 32 * rows.length then known.all.get else none with
+  | none => ⟨_, rfl⟩
+  | some ⟨all, same⟩ =>
+    ⟨rows.map fun i =>
+        if i < c.count then all.entry i 0 else images.middles.dot (c.width depth) w i,
+      List.map_congr_left fun i _ => by split; exact same i ‹_›; rfl⟩
+
 /-- The least and the greatest of w · x on the hull of some images. -/
-def Images.band (images : Images c depth) (rows : List Nat) (w : Vec) :
+def Levels.band {images : Images c depth} {w} (known : Levels images w) (rows : List Nat) :
     { ends : Rat × Rat // ∀ (K : Type) [FieldFor c.graph K] (S : Nat → Prop) (x : Nat → K),
       InHull (c.width depth) (c.image depth) S x → (∀ i, S i → i < c.count ∧ i ∈ rows) →
       ⟦ends.1⟧ ≤ dot (c.width depth) w.val x ∧ dot (c.width depth) w.val x ≤ ⟦ends.2⟧ } :=
-  let levels := rows.map (images.middles.dot (c.width depth) w)
+  let ⟨levels, listed⟩ := known.at rows
   let room := if images.error = 0 then 0 else w.abs.sum (c.width depth) * images.error
   ⟨((least levels id).1 - room, room - (least levels (-·)).1), fun K _ S x hull sub => by
     have wide : (⟦room⟧ : K) = dot (c.width depth) w.abs.val fun _ => ⟦images.error⟧ := by
@@ -20,20 +35,20 @@ def Images.band (images : Images c depth) (rows : List Nat) (w : Vec) :
       · rfl
     have level (i) (hi : S i) : ∃ a ∈ levels,
         Near (dot (c.width depth) (w.val (K := K)) (c.image depth i)) ⟦a⟧ ⟦room⟧ :=
-      ⟨_, List.mem_map_of_mem (sub i hi).2, by
+      ⟨_, listed ▸ List.mem_map_of_mem (sub i hi).2, by
         rw [Matrix.ofRat_dot, Matrix.apply, dot_comm (x := images.middles.row i), wide]
         exact Near.dot (fun j _ => w.near_abs j) fun _ => images.near K (sub i hi).1⟩
     refine ⟨hull.le_dot fun i hi => ?_, hull.dot_le fun i hi => ?_⟩ <;>
-      obtain ⟨a, ha, _, _⟩ := level i hi <;> rw [ofRat_sub] <;> clear level wide sub
+      obtain ⟨a, ha, _, _⟩ := level i hi <;> rw [ofRat_sub] <;> clear level wide sub listed
     · have : (⟦(least levels id).1⟧ : K) ≤ ⟦a⟧ := cast_le K ((least levels id).2 a ha)
-      clear_value room levels; grind
+      clear_value room; grind
     · have := cast_le K ((least levels (-·)).2 a ha); rw [ofRat_neg] at this
-      clear_value room levels; grind⟩
+      clear_value room; grind⟩
 
-def Images.bandOf (images : Images c depth) (set : Selection) (w : Array Rat) :
+def Levels.bandOf {images : Images c depth} {w} (known : Levels images (.of w)) (set : Selection) :
     { ends : Rat × Rat // ∀ (K : Type) [FieldFor c.graph K] (x : Nat → K), c.Hull depth set x →
       ⟦ends.1⟧ ≤ dot (c.width depth) (vector w) x ∧ dot (c.width depth) (vector w) x ≤ ⟦ends.2⟧ } :=
-  let ⟨ends, h⟩ := images.band (c.members set) (.of w)
+  let ⟨ends, h⟩ := known.band (c.members set)
   ⟨ends, fun K _ x hull => by simpa using h K _ x hull fun i hi => ⟨hi.1, Subject.mem_members.2 hi⟩⟩
 
 /-- A weighted mean of some rows of a matrix. -/
@@ -72,8 +87,9 @@ def separation : Rule := fun {c} given claim => do
   let (first, second) ← c.readTwoSets claim
   let (w, b) := (← claim.field "weights" (row (c.width depth)), ← claim.field "bias" number)
   let images ← given.enclosures depth
-  let ⟨above, onFirst⟩ := images.bandOf first w
-  let ⟨below, onSecond⟩ := images.bandOf second w
+  let levels := images.levels (.of w)
+  let ⟨above, onFirst⟩ := levels.bandOf first
+  let ⟨below, onSecond⟩ := levels.bandOf second
   let ⟨pos⟩ ← need (0 < above.1 + b) s!"the function is {above.1 + b} at a point of the first set"
   let ⟨neg⟩ ← need (below.2 + b < 0) s!"the function is {below.2 + b} at a point of the second set"
   return [⟨.separation depth first second w b, fun K _ x => by
@@ -127,8 +143,9 @@ def decomposition : Rule := fun {c} given claim => do
       Apart p q) fun p hp => do
     if same : owner.nth p = owner.nth q then proved (.inl same) else
     let (w, b) := planes.nth (pairs.nth (first.nth p + foreign p q))
-    let ⟨one, onOne⟩ := images.band (members.nth p) w
-    let ⟨other, onOther⟩ := images.band (members.nth q) w
+    let levels := images.levels w
+    let ⟨one, onOne⟩ := levels.band (members.nth p)
+    let ⟨other, onOther⟩ := levels.band (members.nth q)
     let ⟨sides⟩ ← need (other.2 < -b ∧ -b < one.1 ∨
       one.2 < -b ∧ -b < other.1) s!"parts {p} and {q} are not separated"
     proved <| .inr fun K _ x inOne inOther => by

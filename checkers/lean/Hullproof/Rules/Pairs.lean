@@ -1,54 +1,9 @@
+import Hullproof.Algebra.Clouds
 import Hullproof.Rules.Given
 /-! Claims about all pairs of points: `distortion` and `class_distance`. -/
 namespace Hullproof
 open Json
 variable {K : Type} [OrderedField K]
-
-/-- A matrix's rows as integers, made ready for their distances. -/
-structure Cloud (count n : Nat) (A : Matrix) where
-  (dense : Array (Array Int)) (squares : Array Int)
-  /-- The products among some `chosen` rows, which were taken all at once, and where each row may be
-  found among those. -/
-  (chosen place : Array Nat) (products : Array (Array Int))
-  products_eq : ∀ a < chosen.size, ∀ b < chosen.size,
-    (products.nth a).nth b = Terms.dot n (dense.nth (chosen.nth a)) (A.rows.nth (chosen.nth b)) 0 0
-  dense_eq : ∀ i < count, ∀ j < n, (dense.nth i).nth j = Terms.at (A.rows.nth i) j
-  squares_eq : ∀ i < count, squares.nth i = Terms.dot n (dense.nth i) (A.rows.nth i) 0 0
-def Cloud.of (count n : Nat) (A : Matrix) (needed : List Nat) : Cloud count n A :=
-  let dense := table count fun i => Terms.dense (A.rows.nth i) n
-  let chosen := if needed.length ≤ 2000 then needed.toArray else #[]
-  let ⟨products, h⟩ := (A.select chosen).timesAll chosen.size n chosen.size (table chosen.size
-    fun a => dense.nth (chosen.nth a))
-  ⟨dense, table count fun i => Terms.dot n (dense.nth i) (A.rows.nth i) 0 0, chosen,
-    chosen.size.fold (fun a _ place => place.set! (chosen.nth a) a) (.replicate count 0), products,
-    fun a ha b hb => by
-        simp only [h a ha b hb, Matrix.select, nth_table _ ha, nth_table _ hb], fun i hi j hj => by
-    rw [nth_table _ hi, Terms.nth_dense _ hj], fun _ hi => nth_table _ hi⟩
-
-variable {count n : Nat} {A : Matrix}
-def Cloud.product (cloud : Cloud count n A) (i j : Nat) : Int :=
-  let a := cloud.place.nth i; let b := cloud.place.nth j
-  if a < cloud.chosen.size ∧ b < cloud.chosen.size ∧ cloud.chosen.nth a = i ∧
-    cloud.chosen.nth b = j then (cloud.products.nth a).nth b
-  else Terms.dot n (cloud.dense.nth i) (A.rows.nth j) 0 0
-theorem Cloud.product_eq (cloud : Cloud count n A) (i j) :
-    cloud.product i j = Terms.dot n (cloud.dense.nth i) (A.rows.nth j) 0 0 := by
-  simp only [product]; split
-  · rename_i h; rw [cloud.products_eq _ h.1 _ h.2.1, h.2.2.1, h.2.2.2]
-  · rfl
-/-- The squared distance, in units of the squared scale. -/
-def Cloud.apart (cloud : Cloud count n A) (i j : Nat) : Int :=
-  cloud.squares.nth i + cloud.squares.nth j - 2 * cloud.product i j
-theorem Cloud.dist2_eq (cloud : Cloud count n A) {i j} (hi : i < count) (hj : j < count) :
-    dist2 (K := K) n (A.row i) (A.row j) = ⟦A.scale ^ 2 * cloud.apart i j⟧ := by
-  have dot (i) (hi : i < count) (j) : (Terms.dot n (cloud.dense.nth i) (A.rows.nth j) 0 0 : Rat)
-      = ∑ k < n, (Terms.at (A.rows.nth j) k : Rat) * Terms.at (A.rows.nth i) k := by
-    rw [Terms.dot_spec _ _ _ _ _ (by decide)]; simp +contextual [cloud.dense_eq i hi, Rat.zero_add]
-  simp only [apart, product_eq, cloud.squares_eq _ hi, cloud.squares_eq _ hj, Int.two_mul,
-    Rat.intCast_sub, Rat.intCast_add, dot _ hi, dot _ hj,
-    ← sum_add, ← sum_sub, mul_sum, ofRat_sum]
-  exact sum_ext fun k _ => by
-    simp only [Matrix.row, Matrix.entry_eq, ofRat_mul, ofRat_sub, ofRat_add, ofRat_sq]; grind
 
 /-- Decides s · a ≤ t · b for many integers a and b, without fractions. -/
 def comparison (s t : Rat) :
@@ -64,6 +19,27 @@ def comparison (s t : Rat) :
     rwa [Rat.intCast_mul, Rat.intCast_mul, ← Rat.mul_assoc, ← Rat.mul_assoc, ← Vec.nth, ← Vec.nth,
       hs, ht] at this⟩
 
+/-- A test that passes most pairs whose ratios lie between two bounds, and no other pair. -/
+structure Screen (count m n : Nat) (X Z : Matrix) (members : List Nat)
+    (smallest largest : Rat) where
+  passes : Nat → Nat → Bool
+  holds : ∀ (K : Type) [OrderedField K] {i j}, i < count ∧ i ∈ members → j < count ∧ j ∈ members →
+    passes i j → ⟦smallest⟧ * dist2 (K := K) m (X.row i) (X.row j) ≤ dist2 n (Z.row i) (Z.row j) ∧
+      dist2 (K := K) n (Z.row i) (Z.row j) ≤ ⟦largest⟧ * dist2 m (X.row i) (X.row j)
+def Screen.of {count m X} (before : Cloud count m X) (n : Nat) (Z : Matrix) (members : List Nat)
+    (smallest largest : Rat) : Screen count m n X Z members smallest largest :=
+  match Coarse.of count n Z members with
+  | none => ⟨fun _ _ => false, fun _ _ _ _ _ _ => nofun⟩
+  | some after =>
+    let low := comparison (smallest * X.scale ^ 2) after.unit
+    let high := comparison after.unit (largest * X.scale ^ 2)
+    ⟨fun i j => let x := before.apart i j; let z := after.bounds i j
+      low.1.1 * x ≤ low.1.2 * z.1 ∧ high.1.1 * z.2 ≤ high.1.2 * x, fun K _ i j hi hj passes => by
+      have passes := of_decide_eq_true passes; have z := after.holds K hi hj
+      rw [before.dist2_eq hi.1 hj.1, ← ofRat_mul, ← ofRat_mul, ← Rat.mul_assoc, ← Rat.mul_assoc]
+      exact ⟨Std.le_trans (cast_le K (low.2 _ _ passes.1)) z.1,
+        Std.le_trans z.2 (cast_le K (high.2 _ _ passes.2))⟩⟩
+
 noncomputable abbrev Subject.apart (c : Subject) (K : Type) [OrderedField K] (d i j : Nat) : K :=
   dist2 (c.width d) (c.image d i) (c.image d j)
 
@@ -74,8 +50,15 @@ def distortion : Rule := fun {c} given claim => do
   let set ← claim.field "points" c.readSet
   let members := c.members set
   let (inputs, images) := (← given.images 0, ← given.images depth)
+  let ratioOf (json : Json) := json.field "ratio" number
+  let (smallest, largest) := (← claim.field "smallest" ratioOf, ← claim.field "largest" ratioOf)
   let before := Cloud.of c.count (c.width 0) inputs.points members
-  let after := Cloud.of c.count (c.width depth) images.points members
+  let screen := Screen.of before (c.width depth) images.points members smallest largest
+  -- If it fails many pairs, as where they tie, it is faster to take all exact products at once.
+  let sample := members.take 4
+  let ties := (sample.map fun i => members.countP (!screen.passes i ·)).sum
+  let needed := if sample.length * members.length < 8 * ties then members else []
+  let after := Cloud.of c.count (c.width depth) images.points needed
   have values (K : Type) [FieldFor c.graph K] {i j} (hi : i ∈ members) (hj : j ∈ members) :
       c.apart K 0 i j = ⟦inputs.points.scale ^ 2 * before.apart i j⟧ ∧
           c.apart K depth i j = ⟦images.points.scale ^ 2 * after.apart i j⟧ := by
@@ -83,42 +66,47 @@ def distortion : Rule := fun {c} given claim => do
     rw [← before.dist2_eq hi hj, ← after.dist2_eq hi hj]
     exact ⟨(dist2_congr (inputs.same hi) (inputs.same hj)).symm,
       (dist2_congr (images.same hi) (images.same hj)).symm⟩
-  let extreme (json : Json) : Check { r : Rat // ∀ (K : Type) [FieldFor c.graph K],
+  let reached (r : Rat) (json : Json) : Test (∀ (K : Type) [FieldFor c.graph K],
       ∃ i j, c.Has set i ∧ c.Has set j ∧ 0 < c.apart K 0 i j ∧
-          c.apart K depth i j = ⟦r⟧ * c.apart K 0 i j } := do
+          c.apart K depth i j = ⟦r⟧ * c.apart K 0 i j) := do
     json.allow "rows ratio"
     let [i, j] ← json.field "rows" (list c.count) | throw "two rows are expected"
-    let r ← json.field "ratio" number
     let ⟨h⟩ ← need (i ∈ members ∧ j ∈ members ∧ 0 < inputs.points.scale ^ 2 * before.apart i j ∧
       images.points.scale ^ 2 * after.apart i j =
         r * (inputs.points.scale ^ 2 * before.apart i j)) "the pair does not have that ratio"
-    return ⟨r, fun K _ => ⟨i, j, Subject.mem_members.1 h.1, Subject.mem_members.1 h.2.1, by
+    proved fun K _ => ⟨i, j, Subject.mem_members.1 h.1, Subject.mem_members.1 h.2.1, by
       rw [(values K h.1 h.2.1).1, (values K h.1 h.2.1).2, ← ofRat_mul]; exact ⟨cast_pos K h.2.2.1,
-        cast_eq K h.2.2.2⟩⟩⟩
-  let smallest ← claim.field "smallest" extreme
-  let largest ← claim.field "largest" extreme
+        cast_eq K h.2.2.2⟩⟩
+  let ⟨first⟩ ← claim.field "smallest" (reached smallest)
+  let ⟨second⟩ ← claim.field "largest" (reached largest)
   let low := comparison (smallest * inputs.points.scale ^ 2) (images.points.scale ^ 2)
   let high := comparison (images.points.scale ^ 2) (largest * inputs.points.scale ^ 2)
   let ⟨h⟩ ← eachOf members fun i =>
-    need (∀ j ∈ members, j ≤ i → let x := before.apart i j; let z := after.apart i j
-    x = 0 ∨ low.1.1 * x ≤ low.1.2 * z ∧
-      high.1.1 * z ≤ high.1.2 * x) s!"a pair with row {i} is beyond the extremes"
+    need (∀ j ∈ members, j ≤ i → screen.passes i j ∨
+      let x := before.apart i j; let z := after.apart i j
+      x = 0 ∨ low.1.1 * x ≤ low.1.2 * z ∧ high.1.1 * z ≤ high.1.2 * x)
+      s!"a pair with row {i} is beyond the extremes"
   return [⟨.distortion depth set smallest largest, fun K _ => ⟨fun i j hi hj => by
     have ordered {i j} (hi : i ∈ members) (hj : j ∈ members) (le : j ≤ i)
       (pos : 0 < c.apart K 0 i j) :
         ⟦smallest⟧ * c.apart K 0 i j ≤ c.apart K depth i j ∧
             c.apart K depth i j ≤ ⟦largest⟧ * c.apart K 0 i j := by
+      rcases h i hi j hj le with passes | h
+      · have same {d} (images : ExactImages c d) := dist2_congr (K := K)
+          (images.same (Subject.mem_members.1 hi).1) (images.same (Subject.mem_members.1 hj).1)
+        simpa only [same] using screen.holds K ⟨(Subject.mem_members.1 hi).1, hi⟩
+          ⟨(Subject.mem_members.1 hj).1, hj⟩ passes
       rw [(values K hi hj).1] at pos
       rw [(values K hi hj).1, (values K hi hj).2, ← ofRat_mul, ← ofRat_mul, ← Rat.mul_assoc, ←
         Rat.mul_assoc]
-      rcases h i hi j hj le with zero | h
+      rcases h with zero | h
       · rw [zero] at pos; simp [Std.lt_irrefl] at pos
       · exact ⟨cast_le K (low.2 _ _ h.1), cast_le K (high.2 _ _ h.2)⟩
     rw [← Subject.mem_members] at hi hj
     rcases Nat.le_total j i with le | le
     · exact ordered hi hj le
     · simpa only [Subject.apart, dist2_comm (x := c.image _ j)] using ordered hj hi le,
-    by simpa using ⟨by simpa using smallest.2 K, by simpa using largest.2 K⟩⟩⟩]
+    by simpa using ⟨by simpa using first K, by simpa using second K⟩⟩⟩]
 
 def classDistance : Rule := fun {c} _ claim => do
   claim.allow "kind pairs upper lower"

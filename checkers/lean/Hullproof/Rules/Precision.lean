@@ -36,8 +36,7 @@ def Subject.readPrecision (c : Subject) (claim : Json) :
   return ⟨some p, fun _ e => Option.some.inj e ▸ h⟩
 
 def Matrix.longest (A : Matrix) : { most // ∀ i, (A.rows.nth i).length ≤ most } :=
-  let ⟨most, h⟩ := greatest A.rows.size fun i => (A.rows.nth i).length
-  ⟨most, fun i => if hi : i < A.rows.size then h i hi else by simp [nth_eq, hi, default]⟩
+  greatestOf A.rows List.length
 
 /-- A row of a convolution has some of the weights of one filter. -/
 theorem Operand.length_le (a : Operand) (i) :

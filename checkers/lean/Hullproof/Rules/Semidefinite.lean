@@ -1,3 +1,4 @@
+import Hullproof.Algebra.Packing
 import Hullproof.Algebra.Quadratic
 import Hullproof.Reading.Values
 /-! Witnesses that a matrix is positive semidefinite, and the bounds on norms that they give. -/
@@ -9,12 +10,25 @@ variable {K : Type} [OrderedField K]
 def Matrix.cells (A : Matrix) (m n : Nat) : Array Vec := table m (A.dense n)
 @[simp] theorem Matrix.val_cells (A : Matrix) {m n i j} (hi : i < m) (hj : j < n) :
     ((A.cells m n).nth i).val (K := K) j = A.row i j := by simp [cells, hi, hj]
-/-- AᵀB, for two matrices of `m` rows and `n` columns. -/
+/-- AᵀB, for two matrices of `m` rows and `n` columns. Rows of few terms are multiplied term by
+term, and else whole columns at once. -/
 def Matrix.inner (A B : Matrix) (m n : Nat) : Array Vec :=
-  let columns := A.transpose m n; table n fun i => B.combine m n (columns.dense m i)
+  let columns := A.transpose m n
+  let pairs := ∑ k < m, (A.rows.nth k).length * (B.rows.nth k).length
+  if pairs ≤ n * (4 * n + (∑ k < m, (B.rows.nth k).length) / 32) then
+    table n fun i => B.combine m n (columns.dense m i)
+  else
+    let products :=
+      (B.transpose m n).timesAll n m n (table n fun i => Terms.dense (columns.rows.nth i) m)
+    table n fun i => ⟨products.1.nth i, B.scale * A.scale⟩
 theorem Matrix.val_inner (A B : Matrix) {m n i j} (hi : i < n) (hj : j < n) :
     ((A.inner B m n).nth i).val (K := K) j = ∑ k < m, A.row k i * B.row k j := by
-      simp +contextual [inner, hi, hj]
+  simp only [inner]; split
+  · simp +contextual [hi, hj]
+  · simp only [nth_table _ hi, Vec.val, Vec.nth, (timesAll ..).2 i hi j hj]
+    refine ((B.transpose m n).ofRat_dot m ⟨_, A.scale⟩ j).trans (sum_ext fun k hk => ?_)
+    rw [B.row_transpose hj hk, ← A.row_transpose hi hk, Lean.Grind.CommSemiring.mul_comm]
+    exact congrArg (fun a : Int => ⟦A.scale * a⟧ * B.row k j) (Terms.nth_dense _ hk)
 theorem Matrix.quad_inner (A B : Matrix) (m n) (x : Nat → K) :
     quad n (fun i => ((A.inner B m n).nth i).val) x = ∑ k < m, A.apply n x k * B.apply n x k :=
   quad_product fun _ hi _ hj => A.val_inner B hi hj
