@@ -23,10 +23,11 @@ theorem Terms.at_le (terms : Terms) (j) : (terms.at j).natAbs ≤ terms.weight :
 namespace Batch
 variable {X : Batch} {P : Packing count}
 
-/-- The batch holds the vectors `y p`, of `n` coordinates. -/
+/-- The batch holds the `count` vectors `y p`. Spare lanes keep to its bounds. -/
 def Is (X : Batch) (P : Packing count) (n : Nat) (y : Nat → Nat → K) : Prop :=
   X.sound → ∃ f, P.Holds X.packed n f ∧ ∀ p, ∀ j < n,
-    (f p j).natAbs ≤ X.most ∧ (X.signed = false → 0 ≤ f p j) ∧ ⟦X.scale * f p j⟧ = y p j
+    (f p j).natAbs ≤ X.most ∧ (X.signed = false → 0 ≤ f p j) ∧
+      (p < count → ⟦X.scale * f p j⟧ = y p j)
 theorem Is.same {z : Nat → Nat → K} (h : X.Is P n y) (same : ∀ p, Same n (y p) (z p)) :
     X.Is P n z := fun sound =>
   (h sound).imp fun _ h => ⟨h.1, fun p j hj => same p j hj ▸ h.2 p j hj⟩
@@ -38,7 +39,7 @@ theorem is_of (P : Packing count) (n A) : (of P n A).Is (K := K) P n A.row := fu
   ⟨fun p => (Terms.dense (A.rows.nth p) n).nth,
       P.holds_pack n fun p => Terms.dense (A.rows.nth p) n, fun p j hj => by
     simp only [Terms.nth_dense _ hj]
-    exact ⟨Nat.le_trans (Terms.at_le ..) ((greatestOf A.rows Terms.weight).2 p), nofun, rfl⟩⟩
+    exact ⟨Nat.le_trans (Terms.at_le ..) ((greatestOf A.rows Terms.weight).2 p), nofun, fun _ => rfl⟩⟩
 
 def affine (X : Batch) (P : Packing count) (n m : Nat) (A : Matrix) (bias : Vec) : Batch :=
   let scales := Vec.of #[A.scale * X.scale, bias.scale]
@@ -55,7 +56,7 @@ theorem Is.affine (h : X.Is P n y) (m A bias) :
   let scales := Vec.of #[A.scale * X.scale, bias.scale]
   refine ⟨fun p i => scales.integers.nth 0 * Terms.plainDot n (f p) (A.rows.nth i) +
       scales.integers.nth 1 * bias.integers.nth i,
-    P.holds_map holds fun block start h i _ => ?_, fun p i hi => ⟨?_, nofun, ?_⟩⟩
+    P.holds_map holds fun block start h i _ => ?_, fun p i hi => ⟨?_, nofun, fun hp => ?_⟩⟩
   · rw [Terms.dot_plain, Terms.plainDot_joined h, P.ones.2, ← joined_const _ start]
     simpa only [Int.one_mul] using joined_mix _ 1 _ _ start P.size
   · refine Nat.le_trans (Nat.le_trans (Int.natAbs_add_le ..) (Nat.add_le_add_right ?_ _))
@@ -66,7 +67,7 @@ theorem Is.affine (h : X.Is P n y) (m A bias) :
     exact Nat.mul_le_mul_left _ (Terms.plainDot_le (fun j hj => (each p j hj).1) _)
   · let x : Vec := ⟨table n (f p), X.scale⟩
     have same : Same n x.val (y p) := fun j hj => by
-      simpa only [x, Vec.val, Vec.nth, nth_table _ hj] using (each p j hj).2.2
+      simpa only [x, Vec.val, Vec.nth, nth_table _ hj] using (each p j hj).2.2 hp
     have plain : Terms.plainDot n (f p) (A.rows.nth i) =
         Terms.dot n x.integers (A.rows.nth i) 0 0 := by
       simp +contextual [Terms.dot_plain, Terms.plainDot, x]
@@ -94,8 +95,8 @@ theorem Is.mirrored (h : X.Is P n y) :
       joined_mix (bits := P.top + 1) (-1) 0 (f · (i - n)) (fun _ => 0) start P.size
   · exact ⟨(each p i first).1, nofun, (each p i first).2.2⟩
   · have ⟨small, _, value⟩ := each p (i - n) (by omega)
-    exact ⟨(Int.natAbs_neg _).symm ▸ small, nofun, by
-      rw [← value, ← ofRat_neg, Rat.intCast_neg, Rat.mul_neg]; rfl⟩
+    exact ⟨(Int.natAbs_neg _).symm ▸ small, nofun, fun hp => by
+      rw [← value hp, ← ofRat_neg, Rat.intCast_neg, Rat.mul_neg]; rfl⟩
 
 def rectified (X : Batch) (P : Packing count) (n : Nat) : Batch :=
   let signs := (2 ^ P.top : Nat) * P.ones.1
@@ -106,13 +107,13 @@ theorem Is.rectified (h : X.Is P n y) : (X.rectified P n).Is P n fun p i => relu
   have ⟨sound, fits, pos⟩ := of_decide_eq_true sound
   obtain ⟨f, holds, each⟩ := h sound
   refine ⟨fun p i => max (f p i) 0, P.holds_map holds fun block start h i hi => ?_,
-    fun p i hi => ⟨?_, fun _ => Int.le_max_right .., ?_⟩⟩
+    fun p i hi => ⟨?_, fun _ => Int.le_max_right .., fun hp => ?_⟩⟩
   · rw [h i hi, P.ones.2, ← joined_const _ start]
     exact rectify_eq (fun p => Nat.lt_of_le_of_lt (each p i hi).1 fits) ..
   · exact Nat.le_trans (by dsimp only; omega) (each p i hi).1
   · have := Vec.val_relu (K := K) (n := 1) (i := 0) ⟨#[f p i], X.scale⟩ (by omega)
     simp only [Vec.relu, pos, if_true, Vec.val, Vec.nth, nth_table _ Nat.one_pos] at this
-    simp only [← (each p i hi).2.2]; exact this
+    simp only [← (each p i hi).2.2 hp]; exact this
 
 /-- A leaky unit is max(0, t) − slope · max(0, −t). -/
 def layer (X : Batch) (P : Packing count) (n : Nat) (l : Layer) : Batch :=
@@ -147,6 +148,23 @@ theorem Is.layer (h : X.Is P n y) (l : Layer) :
     simp [vector, nth_eq]; clear first second neg h t; grind
   · exact t.mirrored.rectified.same fun p i _ => by dsimp only; split <;> rfl
 
+/-- The same vectors in the wider lanes of `Q`. -/
+def repacked (X : Batch) (P Q : Packing count) (n : Nat) : Batch :=
+  let vectors := P.unpack X.packed n X.signed id
+  { X with packed := Q.pack n vectors.nth, sound := X.sound ∧ X.most < 2 ^ P.top }
+theorem Is.repacked (h : X.Is P n y) (Q : Packing count) : (X.repacked P Q n).Is Q n y :=
+    fun sound => by
+  have ⟨sound, fits⟩ := of_decide_eq_true sound
+  obtain ⟨f, holds, each⟩ := h sound
+  refine ⟨fun p => ((P.unpack X.packed n X.signed id).nth p).nth,
+    Q.holds_pack n (P.unpack X.packed n X.signed id).nth, fun p j hj => ?_⟩
+  dsimp only; by_cases hp : p < count
+  · rw [P.nth_unpack holds id hp fun j hj p =>
+      ⟨Nat.lt_of_le_of_lt (each p j hj).1 fits, (each p j hj).2.1⟩, id, nth_table _ hj]
+    exact each p j hj
+  · rw [Packing.unpack, nth_table', if_neg hp]
+    exact ⟨Nat.zero_le _, fun _ => Int.le_refl _, (absurd · hp)⟩
+
 /-- The vectors as the rows of a matrix, unless the lanes were too narrow. -/
 def rows (X : Batch) (P : Packing count) (n : Nat) : Option Matrix :=
   if X.sound ∧ X.most < 2 ^ P.top then
@@ -159,7 +177,7 @@ theorem Is.rows (h : X.Is P n y) {A} (found : X.rows P n = some A) {p} (hp : p <
   rw [← Option.some.inj same, Matrix.row, Matrix.entry_eq, P.nth_unpack holds _ hp fun j hj p =>
       ⟨Nat.lt_of_le_of_lt (each p j hj).1 fits, (each p j hj).2.1⟩,
     Terms.at_gather, if_pos hj, nth_table _ hj, Terms.at_nil, Int.add_zero]
-  exact (each p j hj).2.2
+  exact (each p j hj).2.2 hp
 
 end Batch
 end Hullproof

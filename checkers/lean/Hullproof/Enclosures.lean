@@ -110,10 +110,10 @@ end Images
 /-- The images at each depth, computed when first needed. -/
 def Subject.allImages (c : Subject) (stages : Stages c.graph) :
     Array (Thunk (Check ((depth : Nat) × Images c depth))) :=
-  let batches := Thunk.mk fun _ => Batches.of c
-  Array.ofFn (n := c.deepest + 1) fun ⟨depth, inside⟩ => .mk fun _ =>
+  let packed := if chain : c.layers.size = 0 then none else some (.mk fun _ => Depths.of c chain)
+  Array.ofFn (n := c.deepest + 1) fun ⟨depth, _⟩ => .mk fun _ =>
     if plain : c.Plain depth then
-      return ⟨depth, .exact (c.evaluated stages.ordered batches inside plain)⟩
+      return ⟨depth, .exact (c.evaluated stages.ordered packed plain)⟩
     else return ⟨depth, ← Images.enclosed stages depth⟩
 
 end Hullproof

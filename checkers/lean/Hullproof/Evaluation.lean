@@ -95,35 +95,66 @@ theorem Subject.run_spec {c : Subject} (ordered : c.graph.Ordered) {start depth}
     | zero => exact h
     | succ k ih => rw [← Nat.add_assoc, width_succ chain]; exact Layer.run_spec _ ih
 
-/-- The points' images in a chain at each depth below `n`, computed when first needed. -/
-structure Batches (c : Subject) (count n : Nat) where
-  (P : Packing count) (all : Array (Thunk Batch))
-  size : all.size = n
-  holds : c.layers.size ≠ 0 → ∀ (K : Type) [OrderedField K], ∀ depth < n,
-    (all.nth depth).get.Is (K := K) P (c.width depth) (c.image depth)
+/-- The images of the first `count` points at a depth of a chain. -/
+structure PackedImages (c : Subject) (count depth : Nat) where
+  (P : Packing count) (batch : Batch)
+  holds : ∀ (K : Type) [OrderedField K], batch.Is (K := K) P (c.width depth) (c.image depth)
 
-def Batches.within (c : Subject) {count} (P : Packing count) : (n : Nat) → Batches c count n
-  | 0 => ⟨P, #[], rfl, fun _ _ _ => nofun⟩
-  | n + 1 =>
-    let ⟨P, all, size, earlier⟩ := within c P n
-    let before := all.nth (n - 1)
-    ⟨P, all.push <| .mk fun _ => if n = 0 then .of P (c.width 0) c.points
-        else before.get.layer P (c.width (n - 1)) (c.layers.nth (n - 1)),
-      by simp [size], fun chain K _ depth hd => by
-      rw [nth_push, size]; split
-      · subst depth; show Batch.Is (if _ then _ else _) ..
-        obtain _ | k := n
-        · exact (Batch.is_of _ _ _).same fun _ => by simp [Subject.image, Same.rfl]
-        · rw [c.width_succ chain]
-          exact ((earlier chain K k (by omega)).layer _).same fun _ => by
-            simp only [Subject.image, c.map_next chain]; exact .rfl
-      · exact earlier chain K depth (by omega)⟩
+namespace PackedImages
+variable {c : Subject} {count depth : Nat}
+def points (c : Subject) (count most : Nat) : PackedImages c count 0 :=
+  let P := Packing.of count most
+  ⟨P, .of P (c.width 0) c.points, fun _ _ =>
+    (Batch.is_of _ _ _).same fun _ => by simp [Subject.image, Same.rfl]⟩
+/-- With lanes that have room for `most`. -/
+def widened (X : PackedImages c count depth) (most : Nat) : PackedImages c count depth :=
+  if most < 2 ^ X.P.top then X else
+  let P := Packing.of count most
+  ⟨P, X.batch.repacked X.P P (c.width depth), fun K _ => (X.holds K).repacked P⟩
+def next (X : PackedImages c count depth) (chain : c.layers.size ≠ 0) :
+    PackedImages c count (depth + 1) :=
+  ⟨X.P, X.batch.layer X.P (c.width depth) (c.layers.nth depth), fun K _ => by
+    rw [c.width_succ chain]
+    exact ((X.holds K).layer _).same fun _ => by
+      simp only [Subject.image, c.map_next chain]; exact .rfl⟩
+end PackedImages
 
-/-- A pass without points finds how wide the lanes must be. Those of the last hidden layer get room
-for a hyperplane of 64-bit weights. -/
-def Batches.of (c : Subject) : Batches c c.count (c.deepest + 1) :=
-  let sizes := (within c (.of 0 0) (c.deepest + 1)).all.map (·.get.most)
-  within c (.of c.count (sizes.foldl max (sizes.nth (c.deepest - 1) <<< 64))) _
+/-- Those of each depth, computed when first needed. -/
+inductive Depths (c : Subject) (count : Nat) : Nat → Type
+  | input (own : Thunk (PackedImages c count 0)) : Depths c count 0
+  | layer {depth} (before : Depths c count depth) (own : Thunk (PackedImages c count (depth + 1))) :
+    Depths c count (depth + 1)
+
+namespace Depths
+variable {c : Subject} {count : Nat}
+def last : {depth : Nat} → Depths c count depth → Thunk (PackedImages c count depth)
+  | _, input own | _, layer _ own => own
+def get? (depth : Nat) {n} (all : Depths c count n) : Option (PackedImages c count depth) :=
+  if same : n = depth then some (same ▸ all.last.get) else
+  match all with | input _ => none | layer before _ => before.get? depth
+
+/-- Layer `k` is worked in lanes with room for `room`ₖ. -/
+def within (c : Subject) (chain : c.layers.size ≠ 0) (count : Nat) (room : Array Nat) :
+    (depth : Nat) → Depths c count depth
+  | 0 => input (.mk fun _ => .points c count (room.nth 0))
+  | k + 1 =>
+    let before := within c chain count room k
+    layer before (.mk fun _ => (before.last.get.widened (room.nth k)).next chain)
+
+/-- A pass without points finds how large each layer's values may be. The last hidden one gets room
+for a hyperplane of 64-bit weights. A layer takes the wider lanes of the next, unless its products
+would then cost more than packing its outputs anew, which is as dear as 400 words for each. -/
+def of (c : Subject) (chain : c.layers.size ≠ 0) : Depths c c.count c.deepest :=
+  let sizes := within c chain 0 #[] c.deepest
+  let room := (List.range c.deepest).foldr (init := []) fun k later =>
+    let l := c.layers.nth k
+    let most (depth : Nat) := (sizes.get? depth).elim 0 (·.batch.most)
+    let own := max (most k) (most (k + 1) <<< if k + 2 = c.deepest then 64 else 0)
+    let wide := max own (later.headD 0)
+    let terms := l.weights.rows.foldl (· + ·.length) 0
+    (if terms * (wide.log2 - own.log2) ≤ 64 * 400 * l.outputs then wide else own) :: later
+  within c chain c.count room.toArray c.deepest
+end Depths
 
 /-- The points' images at one depth. -/
 structure Evaluated (c : Subject) (depth : Nat) where
@@ -135,28 +166,26 @@ structure Evaluated (c : Subject) (depth : Nat) where
     Option { all : Matrix // ∀ i < c.count, all.entry i 0 = values.dot (c.width depth) w i } :=
       fun _ => none
 
-def Batches.evaluated {c : Subject} {n depth} (batches : Batches c c.count n)
-    (chain : c.layers.size ≠ 0) (inside : depth < n) : Option (Evaluated c depth) :=
-  let X := (batches.all.nth depth).get
-  let P := batches.P
+def PackedImages.evaluated {c : Subject} {depth} (images : PackedImages c c.count depth) :
+    Option (Evaluated c depth) :=
+  let ⟨P, X, holds⟩ := images
   let n := c.width depth
   (X.rows P n).attach.map fun ⟨values, found⟩ =>
-    have same K [OrderedField K] i (hi : i < c.count) :=
-      (batches.holds chain K depth inside).rows found hi
+    have same K [OrderedField K] i (hi : i < c.count) := (holds K).rows found hi
     ⟨values, same, fun w =>
       let plane := Matrix.ofVecs 1 n #[w]
       ((X.affine P n 1 plane (.of #[])).rows P 1).attach.map fun ⟨all, found⟩ =>
         ⟨all, fun i hi => eq_of_cast (K := Rat) <| by
           rw [Matrix.ofRat_entry, Matrix.ofRat_dot, Matrix.apply, dot_comm,
-            ((batches.holds chain Rat depth inside).affine _ _ _).rows found hi 0 (by omega)]
+            ((holds Rat).affine _ _ _).rows found hi 0 (by omega)]
           simpa [vector, nth_eq, Rat.add_zero, Matrix.apply] using
             dot_congr (fun j hj => Matrix.row_ofVecs #[w] Nat.one_pos hj) (same Rat i hi).symm⟩⟩
 
 def Subject.evaluated (c : Subject) (ordered : c.graph.Ordered) {n depth}
-    (batches : Thunk (Batches c c.count n)) (inside : depth < n) (plain : c.Plain depth) :
+    (packed : Option (Thunk (Depths c c.count n))) (plain : c.Plain depth) :
     Evaluated c depth :=
   if input : depth = 0 then { values := c.points, same := by simp [input, image, Same.rfl] } else
-  (if chain : c.layers.size = 0 then none else batches.get.evaluated chain inside).getD
+  (packed.bind (·.get.get? depth) |>.bind (·.evaluated)).getD
     { values := .ofVecs c.count (c.width depth)
         (table c.count fun i => c.run 0 depth (c.points.dense (c.width 0) i))
       same K _ i hi j hj := by
