@@ -39,7 +39,8 @@ theorem is_of (P : Packing count) (n A) : (of P n A).Is (K := K) P n A.row := fu
   ⟨fun p => (Terms.dense (A.rows.nth p) n).nth,
       P.holds_pack n fun p => Terms.dense (A.rows.nth p) n, fun p j hj => by
     simp only [Terms.nth_dense _ hj]
-    exact ⟨Nat.le_trans (Terms.at_le ..) ((greatestOf A.rows Terms.weight).2 p), nofun, fun _ => rfl⟩⟩
+    exact ⟨Nat.le_trans (Terms.at_le ..) ((greatestOf A.rows Terms.weight).2 p), nofun,
+      fun _ => rfl⟩⟩
 
 def affine (X : Batch) (P : Packing count) (n m : Nat) (A : Matrix) (bias : Vec) : Batch :=
   let scales := Vec.of #[A.scale * X.scale, bias.scale]
