@@ -170,7 +170,8 @@ theorem huge_is_out_of_range {p : Precision} {x : Nat → K} (h : x 0 = ⟦p.hug
   have := cast_lt K small; clear inRange; grind
 theorem inputs_are_in_range : ¬ Applies K (scaling 1 1 (some 1)) float32.huge := fun h => by
   have width : (scaling 1 1 (some 1)).graph.width 0 = 1 := by decide +kernel
-  refine huge_is_out_of_range rfl (width ▸ (h.1 _ rfl).2.2 (fun _ => ⟦float32.huge⟧) fun j hj => ?_)
+  refine huge_is_out_of_range rfl
+    (width ▸ (h.1 _ rfl).2.2.1 (fun _ => ⟦float32.huge⟧) fun j hj => ?_)
   obtain rfl : j = 0 := by omega
   exact ⟨cast_le K (by decide +kernel), Std.le_refl _⟩
 theorem points_are_in_range (error) :

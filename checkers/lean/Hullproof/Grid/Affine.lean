@@ -129,7 +129,7 @@ def Stage.bounds (site : Affine.At g v node) (stage : Stage g bits (g.width v) n
   let m := g.width v
   let ⟨next⟩ ← need (v = b.ranges.size) s!"node {v} is not the next"
   let ⟨less, moved⟩ ← stage.minusSlack b
-  let ⟨errors, near⟩ ← b.errorsOf site (ofSteps bits 1) (stage.gridErrors b (-less.toInt)) next
+  let ⟨errors, near, room⟩ ← b.errorsOf site (ofSteps bits 1) (stage.gridErrors b (-less.toInt)) next
   let ⟨words, scaled⟩ ← errorWords bits m errors
   let ⟨sums, between⟩ ← b.addSums bits (table m fun i =>
     let doubt := (Wide.addProduct {} 1 less).addProduct (-1) (words.at i)
@@ -137,7 +137,7 @@ def Stage.bounds (site : Affine.At g v node) (stage : Stage g bits (g.width v) n
   have inside (w) (hw : S w) (i) (hi : i < m) :
       ⟪(sums.nth i).1.value⟫ ≤ w.steps bits v i ∧ w.steps bits v i ≤ -⟪(sums.nth i).2.value⟫ := by
     have first := moved w hw i hi; have second := between w hw i hi
-    have third := scaled w.K i hi _ _ (near w hw i hi); clear moved between scaled near
+    have third := scaled w.K i hi _ _ (near w hw i hi); clear moved between scaled near room
     simp only [nth_table _ hi, Wide.value_addProduct, Wide.value_long, Int64.reduceToInt,
       Int.reduceNeg, ofInt_add, ofInt_mul, ofInt_neg, ofInt_one, ofInt_zero, Near,
       site.exact] at first second third
@@ -149,9 +149,9 @@ def Stage.bounds (site : Affine.At g v node) (stage : Stage g bits (g.width v) n
     let some ⟨x, h⟩ := (sums.nth i).2.toWord? | throw tooLarge
     let some ⟨y, same⟩ := (Wide.addProduct {} (-1) x).toWord? | throw tooLarge
     return ⟨y, by simp [same, h]⟩
-  return ⟨⟨.of m lower upper, words, #[], none⟩, errors, fun w hw => ⟨Ends.of_holds fun i hi => by
+  return ⟨⟨.of m lower upper, words, #[], none⟩, ⟨errors, near, room⟩, fun w hw => ⟨Ends.of_holds fun i hi => by
     rw [low i hi, high i hi, ofInt_neg]; exact inside w hw i hi,
-    fun _ i hi => scaled w.K i hi _ _ (near w hw i hi), nofun⟩, near⟩
+    fun _ i hi => scaled w.K i hi _ _ (near w hw i hi), nofun⟩⟩
 
 /-- Adds cᵀA for each operand to the shares. -/
 def Branch.addShares (b : @& Branch S) (bits : Nat) (c : @& Share) (small : c.norm < 2147483648)

@@ -6,16 +6,15 @@ variable {g : Graph} {p : Option Precision} {S : Run g p → Prop} {bits v : Nat
 
 /-- The first bounds of a node. -/
 structure FirstHeld (S : Run g p → Prop) (bits v : Nat) where
-  (held : Held) (errors : Vec)
+  (held : Held) (errors : Deviations S v)
   holds : ∀ w, S w → held.Holds w bits v
-  near : ∀ w, S w → ∀ i < g.width v, Near (w.z v i) (g.exact (g.nth v) w.z i) (errors.val i)
 /-- For a node that every run computes exactly. -/
 def FirstHeld.exact (inside : g.Inner v) (kind : (g.nth v).affine? = none)
     (lower upper kept : Words) (h : ∀ w, S w → Between (g.width v) lower upper (w.steps bits v)) :
     FirstHeld S bits v :=
-  ⟨⟨.of (g.width v) lower upper, #[], kept, none⟩, ⟨#[], 1⟩, fun w hw => ⟨Ends.of_holds (h w hw),
-    fun _ i hi => w.exact inside kind hi ▸ .refl (by simp [Words.at]), nofun⟩, fun w _ i hi =>
-    w.exact inside kind hi ▸ .refl (by simp [Vec.val, Vec.nth, nth_eq])⟩
+  ⟨⟨.of (g.width v) lower upper, #[], kept, none⟩, .exact inside kind, fun w hw =>
+    ⟨Ends.of_holds (h w hw), fun _ _ hi => w.exact inside kind hi ▸ .refl (by simp [Words.at]),
+      nofun⟩⟩
 
 /-- The pass, once node `v` has handed on its coefficients `c`. -/
 abbrev Handed (S : Run g p → Prop) (bits v : Nat) (c : Share) (total : Wide)
@@ -39,9 +38,9 @@ def RegionRule.boundsOnGrid (rule : RegionRule g v) (bits : Nat) (b : Branch S) 
     Check (FirstHeld S bits v) := do
   let first ← rule.bounds b
   let ⟨ends, inside⟩ ← Ends.outwards bits (g.width v) first.ends
-  let ⟨errors, near⟩ ← errorWords bits (g.width v) first.errors
+  let ⟨errors, near⟩ ← errorWords bits (g.width v) first.errors.errors
   return ⟨⟨ends, errors, #[], none⟩, first.errors, fun w hw => ⟨inside _ _ (first.inside w hw),
-    fun _ i hi => near _ i hi _ _ (first.near w hw i hi), nofun⟩, first.near⟩
+    fun _ i hi => near _ i hi _ _ (first.errors.near w hw i hi), nofun⟩⟩
 
 /-- Each node's layout, made when it is first needed. -/
 abbrev Layouts (g : Graph) := (v : Nat) → Check (Layout (g.width v))

@@ -31,10 +31,17 @@ inductive Domain | box (lower upper : Array Rat) | around (b : Neighbourhood)
 def Domain.Has (c : Subject) (x : Nat → K) : Domain → Prop
   | box lower upper => InBox (c.graph.width 0) lower upper x
   | around b => b.Has c x
+/-- Each sum of node `v` has an allowance in the run `z`, so it is far from an overflow. -/
+def Graph.HasRoom (g : Graph) (p : Precision) (z : Nat → Nat → K) (v : Nat) : Prop :=
+  ∀ sums ∈ (g.nth v).affine?, ∀ i < g.width v, ∃ reach e,
+    g.Reaches reach z v ∧ sums.allowance p i (sums.terms reach i) id = some e
 variable (K) in
-/-- The model of a float run applies to the network, and to each input of the domain. -/
+/-- The model of a float run applies to the network, to each input of the domain, and at each step
+of each run from there. -/
 def Domain.Covered (d : Domain) (c : Subject) (p : Precision) : Prop :=
-  c.graph.Suits p ∧ c.graph.Short p ∧ ∀ x : Nat → K, d.Has c x → p.InRange (c.graph.width 0) x
+  c.graph.Suits p ∧ c.graph.Short p ∧ (∀ x : Nat → K, d.Has c x → p.InRange (c.graph.width 0) x) ∧
+  ∀ z : Nat → Nat → K, c.graph.IsRun p z → d.Has c (z 0) →
+    ∀ v < c.graph.size, 0 < v → c.graph.HasRoom p z v
 
 /-- The output at `x` has the property `P`: with all true weights, or in the one run `inOrder`. -/
 def Graph.Gives (g : Graph) (x : Array Rat) (P : (Nat → K) → Prop) : Option Precision → Prop

@@ -269,10 +269,10 @@ def Branch.sums (b : Branch S) (m : Nat) (node : Affine) (before : node.Before b
 they pass, or else those of the model. -/
 def Branch.roundingOf (b : Branch S) (site : Affine.At g v node)
     (proposed : Precision → Check (Option (Array Rat))) (next : v = b.ranges.size) :
-    Check { errors : Vec // ∀ w, S w → ∀ i < g.width v, ∃ t, g.MayBe w.z v i t ∧
-              Near (w.z v i) t (errors.val i) } :=
+    Check { errors : Vec // ∀ w, S w → w.HasRoom v ∧
+      ∀ i < g.width v, ∃ t, g.MayBe w.z v i t ∧ Near (w.z v i) t (errors.val i) } :=
   match precision : p with
-  | none => return ⟨⟨#[], 1⟩, fun w _ i hi => by
+  | none => return ⟨⟨#[], 1⟩, fun w _ => .intro nofun fun i hi => by
     obtain ⟨t, may, run⟩ := w.isRun v site.inside.1 site.inside.2 i hi
     have : w.z v i = t := run.resolve_right (by simp)
     refine ⟨t, may, ?_⟩; clear may run
@@ -288,7 +288,12 @@ def Branch.roundingOf (b : Branch S) (site : Affine.At g v node)
         let E := (proposed.map (·.nth i)).getD e
         let ⟨h⟩ ← need (0 ≤ E ∧ e ≤ E) s!"an error of node {v} is too small"
         return ⟨E, h.1, e, h.2, rfl⟩
-    return ⟨.of errors, fun w hw i hi => by
+    have room (w) (hw : S w) : w.HasRoom v := by
+      rintro _ ⟨⟩ sums kind i hi
+      obtain rfl : node = sums := Option.some.inj (site.affine ▸ kind)
+      obtain ⟨_, e, _, allowance⟩ := h.2 i hi
+      exact ⟨reach, e, fun u hu => (b.inside w hw u (next ▸ hu)).small, allowance⟩
+    return ⟨.of errors, fun w hw => .intro (room w hw) fun i hi => by
       obtain ⟨nonneg, e, le, allowance⟩ := h.2 i hi
       rw [Vec.val_of]
       obtain ⟨t, may, run⟩ := w.isRun v site.inside.1 site.inside.2 i hi
@@ -305,41 +310,39 @@ def Branch.doubtOf (b : Branch S) (step : Rat) (v : Nat) (next : v = b.ranges.si
               Near t (g.exact (g.nth v) w.z i) ⟦e⟧ } := do
   if sure : (g.nth v).doubt = 0 then
     return ⟨0, fun w _ i t may => (may.near_of_sure sure).mono (by simp)⟩
-  let reach u j := (b.rangeOf u).reach.nth j
-  let most := largest v fun u => largest (g.width u) (reach u)
-  let ⟨h⟩ ← need (0 ≤ (g.nth v).doubt ∧ 0 ≤ most ∧ ∀ u < v, ∀ j < g.width u,
-    reach u j ≤ most) "a doubt is negative"
+  let ⟨most, pos, small⟩ := b.mostReach
+  let ⟨signed⟩ ← need (0 ≤ (g.nth v).doubt) "a doubt is negative"
   return ⟨up step ((g.nth v).doubt * (1 + most)), fun w hw i t may =>
-    (may.near h.1 h.2.1 fun u hu j hj =>
-      ((b.inside w hw u (next ▸ hu)).small j hj).mono (cast_le w.K (h.2.2 u hu j hj))).mono
-        (le_up ..)⟩
+    (may.near signed pos (next ▸ small w hw)).mono (le_up ..)⟩
 
 def Branch.errorsOf (b : Branch S) (site : Affine.At g v node) (step : Rat)
     (proposed : Precision → Check (Option (Array Rat))) (next : v = b.ranges.size) :
-    Check { errors : Vec // ∀ w, S w → ∀ i < g.width v, Near (w.z v i) (g.exact (g.nth v) w.z i)
-              (errors.val i) } := do
+    Check (Deviations S v) := do
   let ⟨rounding, rounds⟩ ← b.roundingOf site proposed next
   let ⟨doubt, doubts⟩ ← b.doubtOf step v next
   have near w (hw : S w) i (hi : i < g.width v) :
       Near (w.z v i) (g.exact (g.nth v) w.z i) (rounding.val i + ⟦doubt⟧) :=
-    let ⟨t, may, near⟩ := rounds w hw i hi; near.trans (doubts w hw i t may)
+    let ⟨t, may, near⟩ := (rounds w hw).2 i hi; near.trans (doubts w hw i t may)
   if none : doubt = 0 then
     return ⟨rounding, fun w hw i hi =>
-      (near w hw i hi).mono (by rw [none, ofRat_zero]; clear near rounds doubts; grind)⟩
-  return ⟨.table (g.width v) fun i => rounding.nth i + doubt, fun w hw i hi => by
-    rw [Vec.val_table _ hi, ofRat_add]; exact near w hw i hi⟩
+      (near w hw i hi).mono (by rw [none, ofRat_zero]; clear near rounds doubts; grind),
+      fun w hw => (rounds w hw).1⟩
+  return ⟨.mix (g.width v) 1 rounding doubt ⟨table (g.width v) fun _ => 1, 1⟩, fun w hw i hi => by
+    rw [Vec.val_mix _ _ _ _ hi]
+    simpa [Vec.val, Vec.nth, hi, Lean.Grind.Semiring.one_mul, Lean.Grind.Semiring.mul_one]
+      using near w hw i hi, fun w hw => (rounds w hw).1⟩
 
 def Affine.bounds (site : At g v node) (b : Branch S) : Check (FirstBounds S v) := do
   let ⟨next⟩ ← need (v = b.ranges.size) s!"node {v} is not the next"
   let ⟨(middle, radius), between⟩ := b.sums (g.width v) node (next ▸ site.before)
-  let ⟨errors, near⟩ ← b.errorsOf site 0 (fun _ => pure none) next
+  let ⟨errors, near, room⟩ ← b.errorsOf site 0 (fun _ => pure none) next
   return ⟨table (g.width v) fun i =>
       let (own, doubt) := (node.bias.nth i + middle.nth i, radius.nth i + errors.nth i)
-      (own - doubt, own + doubt), errors, fun w hw i hi => by
-    have := between w hw i hi; have := near w hw i hi; clear between near
+      (own - doubt, own + doubt), ⟨errors, near, room⟩, fun w hw i hi => by
+    have := between w hw i hi; have := near w hw i hi; clear between near room
     have : node.value g w.z i = ⟦node.bias.nth i⟧ + linearPart g node w.z i := rfl
     simp only [nth_table _ hi, ofRat_add, ofRat_sub, Vec.ofRat_nth, Near, site.exact] at *
-    grind, near⟩
+    grind⟩
 
 /-- Hands back coefficients on values that lie within the `errors` of the node's sums. -/
 def Affine.through (node : Affine) (g : Graph) (m : Nat) (c errors : Vec) :

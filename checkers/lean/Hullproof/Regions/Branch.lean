@@ -1,5 +1,6 @@
 import Hullproof.Algebra.Grid
 import Hullproof.Check
+import Hullproof.Meaning.Regions
 import Hullproof.Nodes
 import Hullproof.Regions.Outline
 import Hullproof.Words.Steps
@@ -51,6 +52,10 @@ attribute [instance] Run.field
 theorem Run.exact {g p v i} (w : Run g p) (inside : g.Inner v) (kind : (g.nth v).affine? = none)
     (hi : i < g.width v) : w.z v i = g.exact (g.nth v) w.z i := by
   simpa [Graph.MayBe, Node.doubt, kind] using w.isRun v inside.1 inside.2 i hi
+/-- No sum of node `v` comes near an overflow. -/
+def Run.HasRoom {g p} (w : Run g p) (v : Nat) : Prop := ∀ q ∈ p, g.HasRoom q w.z v
+theorem Run.hasRoom {g p v} (w : Run g p) (kind : (g.nth v).affine? = none) : w.HasRoom v :=
+  fun _ _ _ sums => by simp [kind] at sums
 /-- The values in steps of the grid that has this many binary places. -/
 def Run.steps {g p} (w : Run g p) (bits v i : Nat) : w.K := ⟦power bits⟧ * w.z v i
 
@@ -104,7 +109,18 @@ structure Branch (S : Run g p → Prop) where
   near : ∀ w, S w → ∀ v < errors.size, 0 < v →
     ∀ i < g.width v, Near (w.z v i) (g.exact (g.nth v) w.z i) ((errors.nth v).val i)
   wins : ∀ w, S w → ∀ o ∈ winners, o.Holds w.z
+  room : ∀ w, S w → ∀ v < errors.size, 0 < v → w.HasRoom v
   onGrid : ∀ w, S w → ∀ v (h : v < held.size), held[v].Holds w bits v
+
+/-- How far a run's values at one node may be from their exact ones. -/
+structure Deviations (S : Run g p → Prop) (v : Nat) where
+  errors : Vec
+  near : ∀ w, S w → ∀ i < g.width v, Near (w.z v i) (g.exact (g.nth v) w.z i) (errors.val i)
+  room : ∀ w, S w → w.HasRoom v
+/-- For a node that every run computes exactly. -/
+def Deviations.exact {v} (inside : g.Inner v) (kind : (g.nth v).affine? = none) : Deviations S v :=
+  ⟨⟨#[], 1⟩, fun w _ _ hi => w.exact inside kind hi ▸ .refl (by simp [Vec.val, Vec.nth, nth_eq]),
+    fun w _ => w.hasRoom kind⟩
 
 /-- Replaces an entry, or adds the next. -/
 @[inline] def putAt {α} (a : Array α) (v : Nat) (x : α) : Array α :=
@@ -116,10 +132,11 @@ theorem putAt_spec {α} {a : Array α} {v x} {P : Nat → α → Prop} (new : P 
 namespace Branch
 def empty (bits : Nat) : Branch S :=
   ⟨#[], #[default], [], #[], bits, #[], nofun, fun _ _ v hv h => absurd h (by simp at hv; omega),
-    nofun, nofun⟩
+    nofun, fun _ _ v hv h => absurd h (by simp at hv; omega), nofun⟩
 @[inline] def restrict (b : Branch S) (sub : ∀ w, T w → S w) : Branch T :=
   ⟨b.ranges, b.errors, b.winners, b.outlines, b.bits, b.held, fun w h => b.inside w (sub w h),
-    fun w h => b.near w (sub w h), fun w h => b.wins w (sub w h), fun w h => b.onGrid w (sub w h)⟩
+    fun w h => b.near w (sub w h), fun w h => b.wins w (sub w h), fun w h => b.room w (sub w h),
+    fun w h => b.onGrid w (sub w h)⟩
 def rangeOf (b : Branch S) (v : Nat) : Range := (b.ranges.nth v).get
 def range (b : Branch S) (v : Nat) :
     Check { r : Range // ∀ w, S w → r.Holds (g.width v) (w.z v) } := do
@@ -141,6 +158,21 @@ def endsAt (b : Branch S) (v : Nat) (i : { i // i < g.width v }) :
       fun w hw => ((b.onGrid w hw v h).ends.inside i i.2).imp ofSteps_le.2 le_ofSteps.2⟩
   let ⟨r, holds⟩ ← b.range v
   return ⟨(r.lower.nth i, r.upper.nth i), fun w hw => (holds w hw).inside i i.2⟩
+
+/-- The largest reach of any value that has bounds. -/
+def mostReach (b : Branch S) : { most : Rat // 0 ≤ most ∧
+    ∀ w, S w → ∀ u < b.ranges.size, ∀ j < g.width u, Near (w.z u j) 0 ⟦most⟧ } :=
+  let own u : Rat := if h : u < b.held.size then
+      let ends := b.held[u].ends
+      ofSteps b.bits (-(ends.leastMinusReach (g.width u)).toInt)
+    else largest (g.width u) (b.rangeOf u).reach.nth
+  ⟨largest b.ranges.size own, (largest_spec ..).1, fun w hw u hu j hj => by
+    refine Near.mono ?_ (cast_le w.K ((largest_spec _ own).2 u hu))
+    simp only [own]; split
+    · have near := ((b.onGrid w hw u ‹_›).ends.small j hj).mono (Ends.reach_le _ hj)
+      exact ⟨le_ofSteps.2 (Std.le_trans (by rw [Run.steps]; clear near; grind) near.1),
+        le_ofSteps.2 (Std.le_trans (by rw [Run.steps]; clear near; grind) near.2)⟩
+    · exact ((b.inside w hw u hu).small j hj).mono (cast_le w.K ((largest_spec ..).2 j hj))⟩
 
 @[inline] def putRange (b : Branch S) (v : Nat) (r : Thunk Range)
     (h : ∀ w, S w → r.get.Holds (g.width v) (w.z v)) : Branch S :=
@@ -186,14 +218,15 @@ def keepRows (b : Branch S) (v : Nat)
   else b
 
 /-- Notes the errors of the next node. -/
-def addErrors (b : Branch S) (errors : Vec) (h : ∀ w, S w → ∀ i < g.width b.errors.size,
-    Near (w.z b.errors.size i) (g.exact (g.nth b.errors.size) w.z i) (errors.val i)) : Branch S :=
+def addErrors (b : Branch S) (found : Deviations S b.errors.size) : Branch S :=
   { b with
-    errors := b.errors.push errors
+    errors := b.errors.push found.errors
     near w hw v hv pos := by
       rw [nth_push]; split
-      · subst v; exact h w hw
-      · exact b.near w hw v (by rw [Array.size_push] at hv; omega) pos }
+      · subst v; exact found.near w hw
+      · exact b.near w hw v (by rw [Array.size_push] at hv; omega) pos
+    room w hw v hv pos := if next : v = b.errors.size then next ▸ found.room w hw
+      else b.room w hw v (by rw [Array.size_push] at hv; omega) pos }
 end Branch
 
 theorem clamp_le {x : K} {a l : Rat} (u) (ha : ⟦a⟧ ≤ x) (hl : ⟦l⟧ ≤ x) : ⟦clamp a l u⟧ ≤ x := by

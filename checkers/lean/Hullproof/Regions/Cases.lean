@@ -14,7 +14,7 @@ structure CaseForm where
 noncomputable def CaseForm.value {P : Problem g p} (form : P.CaseForm) (w : Run g p) : w.K :=
   ∑ k < form.members.size, ⟪form.weights.nth k⟫ * P.node.value g w.z (form.members.nth k)
 
-def readCase (b : Branch S) (listed : Array (Nat × Nat)) (text : ByteArray) : Check P.CaseForm := do
+def readCase (listed : Array (Nat × Nat)) (text : ByteArray) : Check P.CaseForm := do
   let first :: parts := (splitOn text ';').toList | throw "a token is malformed"
   let case ← parseIndex P.members.size first
   let (weights, parts) : Array Int × _ ←
@@ -23,7 +23,6 @@ def readCase (b : Branch S) (listed : Array (Nat × Nat)) (text : ByteArray) : C
     else pure (#[1073741824], parts)
   let members := (P.members.nth case).toArray
   require (weights.size = members.size) "the weights do not fit the case"
-  require (b.ranges.size = g.size) "the output has no bounds"
   let choices ← readChoices P.places g.size listed parts
   let ⟨signs⟩ ← need (∀ k < members.size, members.nth k < P.width ∧ 0 ≤ weights.nth k)
     "a weight is negative"

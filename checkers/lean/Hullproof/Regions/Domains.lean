@@ -132,7 +132,7 @@ structure Extent (c : Subject) (p : Option Precision) (d : Domain) where
   inBox : ∀ (K : Type) [OrderedField K] (x : Nat → K), d.Has c x →
     InBox (c.graph.width 0) lower upper x
 
-def Domain.anyExtent (c : Subject) (p : Option Precision) : (d : Domain) → Check (Extent c p d)
+def Domain.extent (c : Subject) (p : Option Precision) : (d : Domain) → Check (Extent c p d)
   | .box lower upper => pure ⟨lower, upper, none, fun _ _ _ h => h⟩
   | .around b => do
     let ⟨fits⟩ ← need (b.Fits c) "the radius is negative"
@@ -142,12 +142,6 @@ def Domain.anyExtent (c : Subject) (p : Option Precision) : (d : Domain) → Che
     let ⟨(lower, upper), inBox⟩ := b.box c
     pure ⟨lower, upper,
       if b.euclidean || b.rows.length > 1 then some (b.shape c p fits) else none, inBox⟩
-def Domain.extent (c : Subject) (p : Option Precision) (d : Domain) : Check (Extent c p d) := do
-  let extent ← d.anyExtent c p
-  -- The model of a run says nothing true of inputs that the format cannot hold.
-  require (p.all fun p => let huge := p.huge; (extent.lower ++ extent.upper).all (·.abs < huge))
-    "an input may overflow"
-  return extent
 
 /-- The rules on the grid of a claim, or in fractions if it has none. -/
 def Given.stagesOn (given : Given c) (bits : Option Nat) : Stages c.graph :=

@@ -18,20 +18,19 @@ def refresh (b : Branch S) (stages : @& Stages g) (v : Nat) (changed : @& List N
   else b
 
 /-- The branch with the bounds that node `v` gets from the earlier ones, and the node's errors. -/
-def derive (b : Branch S) (stages : @& Stages g) (v : Nat) : Check (Branch S × { errors : Vec //
-    ∀ w, S w → ∀ i < g.width v, Near (w.z v i) (g.exact (g.nth v) w.z i) (errors.val i) }) := do
+def derive (b : Branch S) (stages : @& Stages g) (v : Nat) : Check (Branch S × Deviations S v) := do
   if let some grid := stages.grid then
     let first ← (grid.get v).rule.bounds b
-    return (b.hold grid.bits v first.held first.holds, ⟨first.errors, first.near⟩)
+    return (b.hold grid.bits v first.held first.holds, first.errors)
   let first ← (stages.get v).bounds b
-  return (b.put v first.ends first.inside, ⟨first.errors, first.near⟩)
+  return (b.put v first.ends first.inside, first.errors)
 
 /-- Gives the next node its first bounds. -/
 def extend (b : Branch S) (stages : Stages g) : Check (Branch S) := do
   let v := b.errors.size
-  let (b, ⟨errors, near⟩) ← (b.refresh stages v [v]).derive stages v
+  let (b, errors) ← (b.refresh stages v [v]).derive stages v
   let ⟨next⟩ ← need (v = b.errors.size) s!"node {v} is not the next"
-  return (b.addErrors errors (next ▸ near)).refresh stages v [v]
+  return (b.addErrors (next ▸ errors)).refresh stages v [v]
 
 /-- The branch with bounds on the input alone. -/
 def start (stages : Stages g) (ends : Array (Rat × Rat))

@@ -4,18 +4,15 @@ import Hullproof.Regions.Choices
 namespace Hullproof
 variable {g : Graph} {p : Option Precision}
 
-/-- The first bounds of a node, and how far a run's values may be from their exact ones. -/
+/-- The first bounds of a node. -/
 structure FirstBounds (S : Run g p → Prop) (v : Nat) where
-  (ends : Array (Rat × Rat)) (errors : Vec)
+  (ends : Array (Rat × Rat)) (errors : Deviations S v)
   inside : ∀ w, S w → ∀ j < g.width v, ⟦(ends.nth j).1⟧ ≤ w.z v j ∧ w.z v j ≤ ⟦(ends.nth j).2⟧
-  near : ∀ w, S w → ∀ i < g.width v, Near (w.z v i) (g.exact (g.nth v) w.z i) (errors.val i)
 /-- For a node that every run computes exactly. -/
 def FirstBounds.exact {S : Run g p → Prop} {v} (inside : g.Inner v)
     (kind : (g.nth v).affine? = none) (ends : Array (Rat × Rat))
     (h : ∀ w, S w → ∀ j < g.width v, ⟦(ends.nth j).1⟧ ≤ w.z v j ∧ w.z v j ≤ ⟦(ends.nth j).2⟧) :
-    FirstBounds S v :=
-  ⟨ends, ⟨#[], 1⟩, h, fun w _ i hi =>
-    w.exact inside kind hi ▸ .refl (by simp [Vec.val, Vec.nth, nth_eq])⟩
+    FirstBounds S v := ⟨ends, .exact inside kind, h⟩
 
 /-- What a node with the coefficients `c` adds to the total, and passes on. -/
 abbrev Pulled (S : Run g p → Prop) (v : Nat) (c : Vec) :=

@@ -64,26 +64,29 @@ def Graph.short (g : Graph) (p : Precision) : Test (g.Short p) := g.eachSum fun 
     proved fun _ i _ => by have := sums.length_terms (fun _ _ => 0) i; omega
   else need _ s!"a sum of node {v} is too long"
 
-/-- The model applies on each domain that lies within a box of the precision's range. -/
+/-- The model applies on each domain that lies within a box of the precision's range, once its runs
+are known to have room. -/
 abbrev Coverage (c : Subject) (p : Option Precision) :=
   ∀ {d : Domain} {lower upper : Array Rat},
     (∀ (K : Type) [OrderedField K] (x : Nat → K), d.Has c x →
       InBox (c.graph.width 0) lower upper x) →
-    Test (∀ (K : Type) [OrderedField K], ∀ q ∈ p, d.Covered K c q)
+    Test (∀ (K : Type) [OrderedField K], (∀ z : Nat → Nat → K, c.graph.IsRun p z → d.Has c (z 0) →
+      ∀ v < c.graph.size, 0 < v → ∀ q ∈ p, c.graph.HasRoom q z v) → ∀ q ∈ p, d.Covered K c q)
 
 def Subject.coverage (c : Subject) :
     (p : Option Precision) → (∀ q ∈ p, c.graph.Suits q) → Check (Coverage c p)
-  | none, _ => return fun _ => proved fun _ _ => nofun
+  | none, _ => return fun _ => proved fun _ _ _ => nofun
   | some p, suits => do
     let ⟨short⟩ ← c.graph.short p
     let huge := p.huge
     return fun {_ lower upper} inBox => do
       let ⟨small⟩ ← need (∀ j < c.graph.width 0, max (lower.nth j).abs (upper.nth j).abs < huge)
         "an input may overflow"
-      proved fun K _ _ e => Option.some.inj e ▸ ⟨suits p rfl, short, fun x has j hj =>
+      proved fun K _ room _ e => Option.some.inj e ▸ ⟨suits p rfl, short, fun x has j hj =>
         ⟨_, small j hj, by
           have := inBox K x has j hj; have := max_cases K (lower.nth j).abs (upper.nth j).abs
           have := abs_cases K (lower.nth j); have := abs_cases K (upper.nth j)
-          unfold Near; clear small inBox has suits short e; grind⟩⟩
+          unfold Near; clear small inBox has suits short e room; grind⟩,
+        fun z isRun has v below pos => room z isRun has v below pos p rfl⟩
 
 end Hullproof

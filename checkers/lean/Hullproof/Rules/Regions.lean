@@ -30,12 +30,12 @@ def region : Rule := fun {c} given claim => do
   let stages := given.stagesOn (← claim.optional "grid" (between 0 1000))
   let node : Affine := { bias := q.bias, operands := #[.of (g.size - 1) q.outputs, .of 0 q.inputs] }
   let P := extent.problem given stages q.bias.size node q.members q.strict
-  let ⟨h⟩ ← claim.field "proof" P.replay
-  return [⟨.region d q p, fun K _ => .intro (covered K) fun z isRun inside k met =>
-      h ⟨K, z, isRun⟩ inside k met.1 fun i hi => by
+  let ⟨h, room⟩ ← claim.field "proof" P.replay
+  return [⟨.region d q p, fun K _ => .intro (covered K fun z isRun => room ⟨K, z, isRun⟩)
+      fun z isRun inside k met => h ⟨K, z, isRun⟩ inside k met.1 fun i hi => by
     have level : node.value g z i = q.outputs.apply (g.width (g.size - 1))
         (z (g.size - 1)) i + q.inputs.apply (g.width 0) (z 0) i + ⟦q.bias.nth i⟧ := by
-      simp [Affine.value, node, sum_succ, Array.nth]; clear h met; grind
+      simp [Affine.value, node, sum_succ, Array.nth]; clear h room met; grind
     exact level ▸ met.2 i hi⟩]
 
 def counterexample : Rule := fun {c} given claim => do
@@ -91,9 +91,9 @@ def robust : Rule := fun {c} given claim => do
     let leads : Matrix := ⟨table (m - 1) fun k => [(own, 1), (if k < own then k else k + 1, -1)], 1⟩
     let node : Affine := { operands := #[.of (g.size - 1) leads] }
     let P := extent.problem given stages (m - 1) node (table (m - 1) ([·])) []
-    let ⟨h⟩ ← json.field "proof" P.replay
-    return ⟨.robust b own p, fun K _ => .intro (covered K) fun z isRun has =>
-        ⟨inside, fun k hk ne => Classical.byContradiction fun lost => by
+    let ⟨h, room⟩ ← json.field "proof" P.replay
+    return ⟨.robust b own p, fun K _ => .intro (covered K fun z isRun => room ⟨K, z, isRun⟩)
+        fun z isRun has => ⟨inside, fun k hk ne => Classical.byContradiction fun lost => by
       obtain ⟨i, hi, e⟩ : ∃ i < m - 1, (if i < own then i else i + 1) = k :=
         ⟨if k < own then k else k - 1, by
           have : k < m := hk; split <;> omega, by
@@ -106,11 +106,11 @@ def robust : Rule := fun {c} given claim => do
         have : node.value g z i = ⟦0⟧ + (0 + leads.apply (g.width (g.size - 1))
           (z (g.size - 1)) i) := rfl
         rw [this, Matrix.apply_terms, row]; simp [hk, inside, show leads.scale = 1 from
-          rfl]; clear h this row e lost; grind
+          rfl]; clear h room this row e lost; grind
       simp only [Problem.Met, P, nth_table _ hi, List.mem_singleton, forall_eq]
       show node.value g z i ≤ 0 ∧ _; rw [level]
       have lost : ¬ z (g.size - 1) k < z (g.size - 1) own := lost
-      exact ⟨by clear h level e; grind, nofun⟩⟩⟩
+      exact ⟨by clear h room level e; grind, nofun⟩⟩⟩
 
 def broken : Rule := fun {c} given claim => do
   claim.allow "kind norm outputs inputs range ranges scales precision"

@@ -25,6 +25,19 @@ def Ends.reach (e : Ends) (j : Nat) : K := -⟪(minusReachOf (e.lower.at j) (e.u
 theorem Ends.reach_nonneg (e : Ends) (j) : (0 : K) ≤ e.reach j := by
   rw [reach, ← ofInt_neg]; exact ofInt_nonneg K (by rw [toInt_minusReachOf]; omega)
 
+def Ends.leastMinusReach (e : @& Ends) (n : Nat) : Int64 := n.fold (init := 0) fun j _ least =>
+  let own := minusReachOf (e.lower.at j) (e.upper.at j); if own < least then own else least
+theorem Ends.reach_le (e : Ends) {j} (hj : j < n) :
+    (e.reach j : K) ≤ ⟪-(e.leastMinusReach n).toInt⟫ := by
+  rw [reach, ← ofInt_neg]; refine ofInt_le K ?_
+  induction n with
+  | zero => omega
+  | succ n ih =>
+    rw [leastMinusReach, Nat.fold_succ, ← leastMinusReach]; simp only [Int64.lt_iff_toInt_lt]
+    rcases Nat.lt_succ_iff_lt_or_eq.1 hj with h | rfl
+    · have := ih h; split <;> omega
+    · split <;> omega
+
 abbrev Between (n : Nat) (lower upper : Words) (x : Nat → K) : Prop :=
   ∀ j < n, ⟪(lower.at j).toInt⟫ ≤ x j ∧ x j ≤ ⟪(upper.at j).toInt⟫
 structure Ends.Holds (e : Ends) (n : Nat) (x : Nat → K) : Prop where
