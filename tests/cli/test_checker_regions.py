@@ -247,7 +247,7 @@ class RandomProblem:
 
     def __init__(self, seed):
         self.random = pick = random.Random(seed)
-        self.widths, self.nodes, self.windows = [pick.randint(1, 3)], [], {}
+        self.widths, self.nodes, self.windows = [self.input_width()], [], {}
         for _ in range(pick.randint(2, 5)):
             self.add_node()
         self.add_affine(2)
@@ -261,6 +261,9 @@ class RandomProblem:
         self.options |= pick.choice(self.GRIDS)
         start = [f"i{len(self.nodes)}", *(f"l{place}" for place in self.listed)]
         self.proof = " ".join(start + self.tree(2, set()))
+
+    def input_width(self):
+        return self.random.randint(1, 3)
 
     def numbers(self, length):
         scale = self.random.choice([1, 4, 7])
