@@ -16,13 +16,21 @@ from pathlib import Path
 from instances import REAL_DATA, ROOT, fashion
 from measure import BIN, Command, Run, figure, run, table
 
-HEADER = ["Certificates", "Count", "Median CPU s", "Longest CPU s", "MB", "Lean ÷ C++, in all"]
+HEADER = [
+    "Certificates",
+    "Count",
+    "Wall s, in all",
+    "Longest wall s",
+    "MB",
+    "CPU ÷ C++, median",
+    "CPU ÷ C++, worst",
+]
 CERTIFICATE = "certificate.json"
 
 
-def _write(arguments: Command, folder: Path) -> None:
+def _write(arguments: Command, folder: Path) -> bool:
     command = [BIN / "hullproof", *arguments, "-o", folder / CERTIFICATE]
-    subprocess.run(command, capture_output=True, check=False)
+    return subprocess.run(command, capture_output=True, check=False).returncode == 0
 
 
 def _cases(folder: Path) -> Iterator[str]:
@@ -48,12 +56,15 @@ def _orthogonal(folder: Path) -> Iterator[str]:
             yield name
 
 
-def _acas_xu(folder: Path, every: int) -> Iterator[str]:
-    source = REAL_DATA / "properties" / "acasxu"
+def _proofs(source: Path, folder: Path, most: int | None) -> Iterator[str]:
+    """Of the instances that hold, evenly spaced. One that takes over 20 s to prove is left out."""
     entries = csv.DictReader((source / "expected.csv").read_text().splitlines())
-    for entry in [entry for entry in entries if entry["verdict"] == "unsat"][::every]:
-        _write(["verify", source / entry["network"], source / entry["property"]], folder)
-        yield f"{entry['network']} {entry['property']}"
+    held = [entry for entry in entries if entry["verdict"] == "unsat"]
+    count = min(most or len(held), len(held))
+    for entry in (held[(2 * k + 1) * len(held) // (2 * count)] for k in range(count)):
+        files = source / entry["network"], source / entry["property"]
+        if _write(["verify", *files, "--time-limit", "20"], folder):
+            yield f"{entry['network']} {entry['property']}"
 
 
 def _fashion(folder: Path) -> Iterator[str]:
@@ -75,21 +86,23 @@ def _row(name: str, certificates: Iterator[str], folder: Path, limit: float) -> 
         proved.append(cost := _check("hullproof-check-lean", certificate, limit))
         certificate.unlink()
         print(f"{label}: {cost.cpu:.2f} s, C++ {fast[-1].cpu:.2f} s", file=sys.stderr)
-    seconds = [each.cpu for each in proved]
+    if not proved:
+        return [name, "0", *"–" * 5]
+    walls = [each.wall for each in proved]
+    ratios = [own.cpu / other.cpu for own, other in zip(proved, fast, strict=True)]
     stopped = sum(each.timed_out for each in proved)
     return [
         name,
         f"{len(proved)} ({stopped} stopped)" if stopped else str(len(proved)),
-        *map(figure, [statistics.median(seconds), max(seconds)]),
-        figure(max(each.megabytes for each in proved)),
-        figure(sum(seconds) / max(sum(each.cpu for each in fast), 0.01)),
+        *map(figure, [sum(walls), max(walls), max(each.megabytes for each in proved)]),
+        *map(figure, [statistics.median(ratios), max(ratios)]),
     ]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pattern", nargs="?", default="", help="only names that contain this")
-    parser.add_argument("--every", type=int, default=1, help="take each N-th proof of ACAS Xu")
+    parser.add_argument("--proofs", type=int, default=3, help="of each benchmark but ACAS Xu")
     parser.add_argument("--time-limit", type=float, default=600, help="seconds for a check at most")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
@@ -97,7 +110,10 @@ def main() -> None:
         groups = {"`cases/`": _cases(folder), "Fashion train, all 45 pairs": _fashion(folder)}
         if REAL_DATA.is_dir():
             groups["`prove --orthogonal`, under 2,000 rows"] = _orthogonal(folder)
-            groups["ACAS Xu proofs"] = _acas_xu(folder, options.every)
+            for kind in "properties", "competition":
+                for listed in sorted((REAL_DATA / kind).glob("*/expected.csv")):
+                    most = None if listed.parent.name == "acasxu" else options.proofs
+                    groups[f"`{listed.parent.name}`"] = _proofs(listed.parent, folder, most)
         rows = [
             _row(title, certificates, folder, options.time_limit)
             for title, certificates in groups.items()

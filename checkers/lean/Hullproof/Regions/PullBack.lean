@@ -65,6 +65,8 @@ def AtInput.value (found : AtInput g) (w : Run g p) (bits : Nat) : w.K :=
 def Branch.handBack (b : @& Branch S)
     (grid : @& Grid g) (choices : @& Choices) (v : Nat) (pass : Pass) : Check { found : AtInput g //
     ∀ w, S w → found.value w grid.bits ≤ pass.value (w.steps grid.bits) } := do
+  if _passes : v ≠ 0 ∧ pass.shares.all (·.node != v) ∧ choices.changes.all (·.1 != v) then
+    return ← b.handBack grid choices (v - 1) pass
   let node := grid.get v
   let ⟨own, holds⟩ ← b.heldAt grid.bits v
   let ⟨(found, others), at_v, inside, h⟩ ←

@@ -21,7 +21,7 @@ def Columns.ofMatrix (A : Matrix) (R : Rounder A.scale) (L : Layout n) (m : Nat)
     Check { C : Columns // C.Round R L m A } := do
   let ⟨⟨inside, few⟩⟩ ← need (allBelow (fun i => (A.rows.nth i).all (·.1 < n)) m ∧ m < UInt32.size)
     "a row is too long"
-  let isDense := m * n ≤ 16 * A.rows.foldl (· + ·.length) 0
+  let isDense : Bool := m * n ≤ 16 * A.rows.foldl (· + ·.length) 0
   let ⟨height, pos⟩ :
     { height // 0 < height } := ⟨if isDense then max m 1 else 1, by split <;> omega⟩
   let ⟨sites, size, h⟩ ← collect ((m - 1) / height + 1) fun k _ =>
