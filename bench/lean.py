@@ -26,6 +26,8 @@ HEADER = [
     "CPU ÷ C++, worst",
 ]
 CERTIFICATE = "certificate.json"
+#: The least CPU time that is measured.
+TICK = 0.01
 
 
 def _write(arguments: Command, folder: Path) -> bool:
@@ -89,7 +91,7 @@ def _row(name: str, certificates: Iterator[str], folder: Path, limit: float) -> 
     if not proved:
         return [name, "0", *"–" * 5]
     walls = [each.wall for each in proved]
-    ratios = [own.cpu / other.cpu for own, other in zip(proved, fast, strict=True)]
+    ratios = [max(a.cpu, TICK) / max(b.cpu, TICK) for a, b in zip(proved, fast, strict=True)]
     stopped = sum(each.timed_out for each in proved)
     return [
         name,

@@ -9,10 +9,12 @@ variable {K : Type} [OrderedField K] {g : Graph} {v : Nat}
 class FieldFor (g : outParam Graph) (K : Type) extends OrderedField K where
   lawful : g.NeedsLaws → Lawful K
 
-/-- A curve, a staircase, a product or a difference. Its values at a point are known only within
-bounds. -/
-def Node.enclosed (node : Node) : Bool := node.operation matches .curve .. | .staircase .. |
-  .product .. | .difference ..
+/-- The source of a curve, a staircase, a product or a difference. -/
+def Node.encloses (node : Node) : Option Nat := match node.operation with
+  | .curve source _ | .staircase source _ | .product source _ | .difference source _ => source
+  | _ => none
+/-- Such a node's values at a point are known only within bounds. -/
+def Node.enclosed (node : Node) : Bool := node.encloses.isSome
 def enclosedNode (v : Nat) : String := s!"node {v} is known only within bounds"
 /-- No node up to `last` is enclosed. -/
 abbrev Graph.Plain (g : Graph) (last : Nat) : Prop := ∀ v ≤ last, (g.nth v).enclosed = false

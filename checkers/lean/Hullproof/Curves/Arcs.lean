@@ -33,10 +33,13 @@ def sliver (a b : Rat) (after : l ≤ a) : Check (Covering f a b) :=
       clear gentle; clear_value jet; generalize trim bits _ = e at *; grind⟩
 
 def arc (a b : Rat) (after : l ≤ a) : Check (Covering f a b) :=
-  let jet := jetAt k bits f
+  let first := Thunk.mk fun _ => jetAt k bits f a; let last := Thunk.mk fun _ => jetAt k bits f b
+  let jet x := if x = a then first.get else if x = b then last.get else jetAt k bits f x
   have jets (K : Type) [OrderedField K] [Lawful K] (x : Rat) (h : a ≤ x) :
-    (jet x).Has (curve f (⟦x⟧ : K)) (derivative f ⟦x⟧) :=
-      jetIn_has k _ bits domain (Rat.le_trans after h)
+      (jet x).Has (curve f (⟦x⟧ : K)) (derivative f ⟦x⟧) := by
+    rw [show jet x = jetAt k bits f x by
+      simp only [jet]; split; subst x; rfl; split; subst x; rfl; rfl]
+    exact jetIn_has k _ bits domain (Rat.le_trans after h)
   if same : a = b then
     let only := jet a
     return ⟨.box a b only.low only.high, fun K _ _ t inside =>

@@ -30,7 +30,7 @@ theorem exact (z : Nat → Nat → K) (i) : g.exact (g.nth v) z i = f.apply (z s
 theorem unrounded : (g.nth v).affine? = none := by
   cases f <;> simp only [Node.affine?, site.kind, operation]
 theorem enclosed : (g.nth v).enclosed := by
-  cases f <;> simp only [Node.enclosed, site.kind, operation]
+  cases f <;> simp [Node.enclosed, Node.encloses, site.kind, operation]
 theorem lawful (K : Type) [FieldFor g K] : Lawful K := FieldFor.lawful <| by
   cases f
   · exact ⟨v, source, .inl ⟨_, .inl site.kind⟩⟩

@@ -6,11 +6,6 @@ namespace Hullproof
 set_option compiler.extract_closed false
 variable {g : Graph} {p : Option Precision} {S : Run g p → Prop} {v : Nat}
 
-/-- The node that an enclosed one reads. -/
-def Node.encloses (node : Node) : Option Nat := match node.operation with
-  | .curve source _ | .staircase source _ | .product source _ | .difference source _ => source
-  | _ => none
-
 def Plane.inWords (P : Plane) (bits : Nat) (unit : Rat) (exponent : Int) : Check { R : Row //
     ∀ (K : Type) [OrderedField K], unit = power exponent → ∀ isNegated (y : K) x, P.Holds isNegated
     y x → R.Holds exponent isNegated (⟦power bits⟧ * y) (⟦power bits⟧ * x ·) } := do

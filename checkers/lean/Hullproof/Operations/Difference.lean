@@ -29,7 +29,7 @@ theorem exact (z : Nat → Nat → K) (i) : g.exact (g.nth v) z i =
     bend f (z source (2 * i) + z source (2 * i + 1)) - bend f (z source (2 * i)) := by
   simp only [Graph.exact, site.kind]
 theorem unrounded : (g.nth v).affine? = none := by simp only [Node.affine?, site.kind]
-theorem enclosed : (g.nth v).enclosed := by simp only [Node.enclosed, site.kind]
+theorem enclosed : (g.nth v).enclosed := by simp [Node.enclosed, Node.encloses, site.kind]
 theorem pair {i} (hi : i < g.width v) : 2 * i < g.width source ∧ 2 * i + 1 < g.width source := by
   have := site.twice; omega
 theorem isLocal : g.Local v := fun K _ z z' h i hi => by

@@ -24,7 +24,7 @@ theorem exact (z : Nat → Nat → K) (i) : g.exact (g.nth v) z i = ∑ k < (win
     z source ((windows.nth i).nth (2 * k)) * z source ((windows.nth i).nth (2 * k + 1)) := by
   simp only [Graph.exact, site.kind]
 theorem unrounded : (g.nth v).affine? = none := by simp only [Node.affine?, site.kind]
-theorem enclosed : (g.nth v).enclosed := by simp only [Node.enclosed, site.kind]
+theorem enclosed : (g.nth v).enclosed := by simp [Node.enclosed, Node.encloses, site.kind]
 theorem pair (hi : i < g.width v) (hk : k < (windows.nth i).size / 2) :
     (windows.nth i).nth (2 * k) < g.width source ∧
       (windows.nth i).nth (2 * k + 1) < g.width source :=

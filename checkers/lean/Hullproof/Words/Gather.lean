@@ -131,11 +131,11 @@ def gatherAll (L : Layout n) (ends : Ends) (v : Nat) (least : Int) (pass : Pass)
     (if shares.isEmpty then max least (-60) else least)
   let ⟨(all, count), node, exponent, h⟩ ← rescaleAll ends v e shares
   let ⟨form, equal, tidy⟩ ← all.tidy L
-  let charge : Wide := { long := count * ends.minusReach.value }
+  let charge := ends.minusReach.times count
   return ⟨⟨pass.total.addScaled charge (e - 1), form⟩, equal.node.trans node, tidy.inside,
     fun K _ z holds => by
       have first := h K z holds; have second := pass.total.addScaled_le K charge (e - 1)
-      simp only [charge, Wide.value_long, ofInt_mul] at node exponent first second ⊢
+      simp only [charge, Wide.value_times, ofInt_mul] at node exponent first second ⊢
       rw [Pass.value, ← same, equal.value, Share.value, node, exponent]
       clear_value e; clear h same node exponent; grind⟩
 

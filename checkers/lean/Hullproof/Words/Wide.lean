@@ -113,6 +113,21 @@ theorem Wide.of_isPlain {w : Wide} (h : w.isPlain) :
     Int64.lt_iff_toInt_lt, Int64.reduceToInt] at h
   unfold value; omega
 
+def Wide.times (w : @& Wide) (count : Nat) : Wide :=
+  if w.isPlain ∧ count < 1024 ∧ isWithin w.high 1125899906842624 then
+    Wide.addProduct { high := .ofNat count * w.high } (.ofNat count) w.low
+  else { long := count * w.value }
+theorem Wide.value_times (w : Wide) (count : Nat) : (w.times count).value = count * w.value := by
+  unfold times; split
+  case isFalse => exact value_long _
+  rename_i h; have short := h.2.2; simp only [isWithin_iff, Int64.reduceToInt] at short
+  have factor := Int64.toInt_ofNat_of_lt (n := count) (by omega)
+  generalize Int64.ofNat count = f at factor
+  have := mul_between (a := f.toInt) (b := w.high.toInt) 1024 (2 ^ 50) (by omega) (by omega)
+  have exact : (f * w.high).toInt = f.toInt * w.high.toInt := by no_wrap
+  rw [value_addProduct, (of_isPlain h.1).1, ← factor, value, exact, Int.mul_add, ← Int.mul_assoc]
+  simp only [Int64.toInt_zero]; omega
+
 def Wide.lesser (a b : Wide) : Wide :=
   if (if a.isPlain && b.isPlain then a.high < b.high || a.high = b.high && a.low ≤ b.low
     else a.value ≤ b.value : Bool) then a else b
