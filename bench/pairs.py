@@ -55,7 +55,12 @@ def _gap(entry: dict[str, Any]) -> float:
 
 
 def _spread(gaps: list[float]) -> str:
-    return f"median gap {statistics.median(gaps):.1%}, worst {max(gaps):.1%}"
+    def words(gap: float) -> str:
+        return f"{gap:.1%}" if gap < 1 else f"a factor of {figure(1 + gap)}"
+
+    finite = [gap for gap in gaps if gap < np.inf]
+    flat = f"; {len(gaps) - len(finite)} with a lower bound of 0" if finite != gaps else ""
+    return f"median gap {words(statistics.median(finite))}, worst {words(max(finite))}{flat}"
 
 
 def _result(answer: dict[str, Any]) -> str:

@@ -13,8 +13,8 @@ section
 variable {p : Option Precision} {S : Run g p → Prop}
 /-- Some terms on node `u`, as a vector. -/
 def Vec.ofTerms (n : Nat) (terms : List (Nat × Rat)) :
-    Check { c : Vec // ∀ (K : Type) [OrderedField K] (x : Nat → K), Hullproof.dot n c.val x =
-    total terms fun t => ⟦t.2⟧ * x t.1 } := do
+    Check { c : Vec // ∀ (K : Type) [OrderedField K] (x : Nat → K),
+      Hullproof.dot n c.val x = total terms fun t => ⟦t.2⟧ * x t.1 } := do
   let all := terms.toArray; let values := Vec.table all.size fun k => (all.nth k).2
   let ⟨inside⟩ ← need (allBelow (fun k => (all.nth k).1 < n) all.size) "a slope is on no value"
   return ⟨.ofEntries n all.size (all.nth · |>.1) values.integers.nth values.scale, fun K _ x => by
@@ -26,7 +26,7 @@ def Vec.ofTerms (n : Nat) (terms : List (Nat × Rat)) :
 /-- What the changes at the node gain, and pass on. On a grid they are multiples of `unit`. -/
 def Planes.changes (P : Planes S v) (choices : Choices) (unit : Option Rat) :
     Check { found : Rat × Vec //
-    ∀ w, S w → ⟦found.1⟧ + dot (g.width P.source) found.2.val (w.z P.source) ≤ 0 } := do
+      ∀ w, S w → ⟦found.1⟧ + dot (g.width P.source) found.2.val (w.z P.source) ≤ 0 } := do
   let all := (choices.changes.filter (·.1 = v)).toArray; let scale := unit.getD 1
   let member k := P.member (all.nth k).2.1
   let amount k : Int :=

@@ -11,8 +11,8 @@ structure Map (g : Graph) (m : Nat) where
   (operand : Operand) (weights : Weights m (g.width operand.source) operand)
 /-- Row `i` of the rounded weights times its source. -/
 def Map.row (a : Map g m) (z : Nat → Nat → K) (i : Nat) : K :=
-  ⟦power a.weights.exponent⟧ * a.weights.columns.row
-    (a.weights.layout.spread (z a.operand.source)) i
+  ⟦power a.weights.exponent⟧ *
+    a.weights.columns.row (a.weights.layout.spread (z a.operand.source)) i
 
 structure Stage (g : Graph) (bits m : Nat) (node : Affine) where
   (bias : Words) (maps : List (Map g m))
@@ -32,11 +32,10 @@ where all : (operands : List Operand) →
     return ⟨⟨a, weights⟩ :: maps.1, by simp [maps.2]⟩
 
 /-- Takes from `start` the most that rounding the weights moves a value. -/
-def Branch.lessDoubts (b : @& Branch S) (bits : Nat) (start : Wide) : (maps : @& List (Map g m)) →
-    Check { less : Wide // ∀ w, S w → ∀ i < m,
-      Near (total maps fun a => a.operand.weights.apply (g.width a.operand.source)
-        (w.steps bits a.operand.source) i) (total maps (·.row (w.steps bits) i))
-        (⟪start.value⟫ - ⟪less.value⟫) }
+def Branch.lessDoubts (b : @& Branch S) (bits : Nat) (start : Wide) :
+    (maps : @& List (Map g m)) → Check { less : Wide // ∀ w, S w → ∀ i < m,
+      Near (total maps fun a => a.operand.weights.apply (g.width a.operand.source) (w.steps bits
+      a.operand.source) i) (total maps (·.row (w.steps bits) i)) (⟪start.value⟫ - ⟪less.value⟫) }
   | [] => return ⟨start, fun _ _ _ _ => by simp only [total_nil, Near]; grind⟩
   | a :: rest => do
     let ⟨t, holds⟩ ← b.heldAt bits a.operand.source
@@ -49,8 +48,9 @@ def Branch.lessDoubts (b : @& Branch S) (bits : Nat) (start : Wide) : (maps : @&
 
 /-- Minus the most that rounding the weights and the bias moves a value. -/
 @[inline] def Stage.minusSlack (stage : Stage g bits m node) (b : Branch S) :
-    Check { less : Int64 // ∀ w, S w → ∀ i < m, Near (⟦power bits⟧ * node.value g w.z i)
-    (⟪(stage.bias.at i).toInt⟫ + total stage.maps (·.row (w.steps bits) i)) (-⟪less.toInt⟫) } := do
+    Check { less : Int64 //
+      ∀ w, S w → ∀ i < m, Near (⟦power bits⟧ * node.value g w.z i) (⟪(stage.bias.at i).toInt⟫ +
+      total stage.maps (·.row (w.steps bits) i)) (-⟪less.toInt⟫) } := do
   let ⟨less, h⟩ ← b.lessDoubts bits (Wide.addProduct {} 1 (-1)) stage.maps
   let some ⟨word, same⟩ := less.toWord? | throw tooLarge
   return ⟨word, fun w hw i hi => by
@@ -66,9 +66,10 @@ def Branch.lessDoubts (b : @& Branch S) (bits : Nat) (start : Wide) : (maps : @&
 /-- Bounds by slot. -/
 def Layout.arrange {n} (L : Layout n) (ends : Words) : Words :=
   .table L.units.size fun s => if L.unit s < n then ends.at (L.unit s) else 0
-theorem Layout.between {n} (L : Layout n) {lower upper} {x : Nat → K}
-    (h : Between n lower upper x) (s) : ⟪((L.arrange lower).at s).toInt⟫ ≤ L.spread x s ∧
-    L.spread x s ≤ ⟪((L.arrange upper).at s).toInt⟫ := by
+theorem Layout.between {n} (L : Layout n) {lower upper} {x : Nat → K} (h : Between n lower upper x)
+    (s) :
+    ⟪((L.arrange lower).at s).toInt⟫ ≤ L.spread x s ∧
+      L.spread x s ≤ ⟪((L.arrange upper).at s).toInt⟫ := by
   simp only [arrange, Words.at_table, spread]
   by_cases known : L.unit s < n
   · have : s < L.units.size := Nat.not_le.1 fun le => by simp [unit, le] at known
@@ -79,16 +80,17 @@ theorem Layout.between {n} (L : Layout n) {lower upper} {x : Nat → K}
 another. -/
 def Branch.addSums (b : Branch S) (bits : Nat) (start : Array (Wide × Wide)) :
     (maps : List (Map g m)) → Check { sums : Array (Wide × Wide) // ∀ w, S w → ∀ i < m,
-    ⟪(sums.nth i).1.value⟫ ≤ ⟪(start.nth i).1.value⟫ + total maps (·.row (w.steps bits) i) ∧
-    ⟪(sums.nth i).2.value⟫ ≤ ⟪(start.nth i).2.value⟫ - total maps (·.row (w.steps bits) i) }
+      ⟪(sums.nth i).1.value⟫ ≤ ⟪(start.nth i).1.value⟫ + total maps (·.row (w.steps bits) i) ∧
+      ⟪(sums.nth i).2.value⟫ ≤ ⟪(start.nth i).2.value⟫ - total maps (·.row (w.steps bits) i) }
   | [] => return ⟨start, fun _ _ _ _ => by simp only [total_nil]; grind⟩
   | a :: rest => do
     let ⟨t, holds⟩ ← b.heldAt bits a.operand.source
     let A := a.weights.columns; let e := a.weights.exponent
     let lower := a.weights.layout.arrange t.ends.lower
     let upper := a.weights.layout.arrange t.ends.upper
-    let ⟨sums, h⟩ ← b.addSums bits (table m fun i => ((start.nth i).1.addScaled
-      (A.least id lower upper i) e, (start.nth i).2.addScaled (A.least (-·) lower upper i) e)) rest
+    let ⟨sums, h⟩ ← b.addSums bits (table m fun i =>
+      ((start.nth i).1.addScaled (A.least id lower upper i) e,
+        (start.nth i).2.addScaled (A.least (-·) lower upper i) e)) rest
     return ⟨sums, fun w hw i hi => by
       have inside := a.weights.layout.between (holds w hw).ends.inside
       have low := mul_le_mul (power_nonneg w.K e)
@@ -109,8 +111,8 @@ def Stage.gridErrors (stage : Stage g bits m node) (b : Branch S) (slack : Int) 
   let up := up (ofSteps bits 1)
   let k := node.roundings.getD 0 + (stage.maps.map (·.weights.terms)).sum
   require (2 * k ≤ 2 ^ p.digits) "a sum is too long for the precision"
-  let (gamma, tiny) :
-    Rat × Rat := (Hullproof.up (1 / 2 ^ 62) (k / (2 ^ p.digits - k)), 8 * k * p.tiny)
+  let (gamma, tiny) : Rat × Rat :=
+    (Hullproof.up (1 / 2 ^ 62) (k / (2 ^ p.digits - k)), 8 * k * p.tiny)
   let mut (least, sizes) := (up tiny, table m fun i => (stage.bias.at i).toInt.natAbs + slack)
   for ⟨a, weights⟩ in stage.maps do
     let ends := (← b.heldAt bits a.source).1.ends
@@ -129,7 +131,8 @@ def Stage.bounds (site : Affine.At g v node) (stage : Stage g bits (g.width v) n
   let m := g.width v
   let ⟨next⟩ ← need (v = b.ranges.size) s!"node {v} is not the next"
   let ⟨less, moved⟩ ← stage.minusSlack b
-  let ⟨errors, near, room⟩ ← b.errorsOf site (ofSteps bits 1) (stage.gridErrors b (-less.toInt)) next
+  let ⟨errors, near, room⟩ ←
+    b.errorsOf site (ofSteps bits 1) (stage.gridErrors b (-less.toInt)) next
   let ⟨words, scaled⟩ ← errorWords bits m errors
   let ⟨sums, between⟩ ← b.addSums bits (table m fun i =>
     let doubt := (Wide.addProduct {} 1 less).addProduct (-1) (words.at i)
@@ -149,15 +152,17 @@ def Stage.bounds (site : Affine.At g v node) (stage : Stage g bits (g.width v) n
     let some ⟨x, h⟩ := (sums.nth i).2.toWord? | throw tooLarge
     let some ⟨y, same⟩ := (Wide.addProduct {} (-1) x).toWord? | throw tooLarge
     return ⟨y, by simp [same, h]⟩
-  return ⟨⟨.of m lower upper, words, #[], none⟩, ⟨errors, near, room⟩, fun w hw => ⟨Ends.of_holds fun i hi => by
+  return ⟨⟨.of m lower upper, words, #[], none⟩, ⟨errors, near, room⟩, fun w hw =>
+      ⟨Ends.of_holds fun i hi => by
     rw [low i hi, high i hi, ofInt_neg]; exact inside w hw i hi,
     fun _ i hi => scaled w.K i hi _ _ (near w hw i hi), nofun⟩⟩
 
 /-- Adds cᵀA for each operand to the shares. -/
 def Branch.addShares (b : @& Branch S) (bits : Nat) (c : @& Share) (small : c.norm < 2147483648)
-    (others : List Share) : (maps : @& List (Map g m)) → Check { all : List Share // ∀ w, S w →
-      total all (·.value (w.steps bits)) = total others (·.value (w.steps bits)) +
-        ⟦power c.exponent⟧ * c.dot fun i => total maps (·.row (w.steps bits) i) }
+    (others : List Share) :
+    (maps : @& List (Map g m)) → Check { all : List Share //
+      ∀ w, S w → total all (·.value (w.steps bits)) = total others (·.value (w.steps bits)) +
+      ⟦power c.exponent⟧ * c.dot fun i => total maps (·.row (w.steps bits) i) }
   | [] => return ⟨others, fun _ _ => by
     simp [Share.dot, Lean.Grind.Semiring.mul_zero, Lean.Grind.Semiring.add_zero]⟩
   | a :: rest => do
@@ -180,14 +185,14 @@ def Branch.addShares (b : @& Branch S) (bits : Nat) (c : @& Share) (small : c.no
     Wide :=
   let own := c.words.at k; let sum := sum.addProduct own (bias.at (c.units.nth k))
   if errors.size = 0 then sum
-    else sum.addProduct (if own < 0 then own else -own) (errors.at (c.units.nth k))
+  else sum.addProduct (if own < 0 then own else -own) (errors.at (c.units.nth k))
 
 /-- Hands back coefficients on values `y` that lie within the `errors` of the node's sums. -/
-def Stage.through (stage : @& Stage g bits m node) (b : @& Branch S)
-    (c : @& Share) (inside : c.Inside m) (errors : @& Words) (total : Wide) (others : List Share) :
-    Check { after : Pass // ∀ w, S w → ∀ y : Nat → w.K, (∀ i < m, Near
-    (y i) (⟦power bits⟧ * node.value g w.z i) ⟪(errors.at i).toInt⟫) → after.value (w.steps bits) ≤
-    Pass.value ⟨total, others⟩ (w.steps bits) + ⟦power c.exponent⟧ * c.dot y } := do
+def Stage.through (stage : @& Stage g bits m node) (b : @& Branch S) (c : @& Share)
+    (inside : c.Inside m) (errors : @& Words) (total : Wide) (others : List Share) :
+    Check { after : Pass // ∀ w, S w → ∀ y : Nat → w.K, (∀ i < m, Near (y i) (⟦power bits⟧ *
+      node.value g w.z i) ⟪(errors.at i).toInt⟫) → after.value (w.steps bits) ≤
+      Pass.value ⟨total, others⟩ (w.steps bits) + ⟦power c.exponent⟧ * c.dot y } := do
   let ⟨less, moved⟩ ← stage.minusSlack b
   let norm := c.norm
   let ⟨small⟩ ← need (norm < 2147483648) tooLarge

@@ -19,8 +19,8 @@ theorem ofInt_maxOf (f : Nat → Int64) :
     · exact (if_neg fun le => ‹¬ _› (Rat.intCast_le_intCast.1 (le_of_cast le))).symm
 
 /-- A window's value is that of one of its members, and no other is larger. -/
-theorem At.wins (site : At g v source windows)
-    (w : Run g p) (bits) {i} (hi : i < g.width v) {j} (hj : j < (windows.nth i).size) :
+theorem At.wins (site : At g v source windows) (w : Run g p) (bits) {i} (hi : i < g.width v) {j}
+    (hj : j < (windows.nth i).size) :
     w.steps bits source ((windows.nth i).nth j) ≤ w.steps bits v i :=
   mul_le_mul (power_nonneg ..) (site.run w hi ▸
     le_maxOf (fun k => w.z source ((windows.nth i).nth k)) j hj)
@@ -73,7 +73,7 @@ theorem addRest_le (sum : Wide) {lower upper : Nat → Int64} {d : Nat → Int} 
     {c : Int} {t : Nat → K} {k} (member : k ∈ kept) (hk : k < n) (wins : ∀ j < n, t j ≤ t k)
     (inside : ∀ j < n, ⟪(lower j).toInt⟫ ≤ t j ∧ t j ≤ ⟪(upper j).toInt⟫) :
     ⟪(addRest sum n lower upper d kept c).value⟫ ≤
-    ⟪sum.value⟫ + (⟪c⟫ * t k - ∑ j < n, ⟪d j⟫ * t j) := by
+      ⟪sum.value⟫ + (⟪c⟫ * t k - ∑ j < n, ⟪d j⟫ * t j) := by
   have least (f : Nat → Wide) : (kept.tail.foldl (fun least k =>
       least.lesser (f k)) (f (kept.headD 0))).value ≤ (f k).value := by
     have all (rest : List Nat) (start : Wide) :
@@ -120,8 +120,9 @@ theorem addRest_le (sum : Wide) {lower upper : Nat → Int64} {d : Nat → Int} 
   clear atEnd wins inside; grind
 
 def hand (site : At g v source windows) (bits : Nat) (places : @& Array (Nat × Nat))
-    (starts : @& Array Nat) (b : @& Branch S) (choices : @& Choices) (c : Share) (inside : c.Inside
-    (g.width v)) (total : Wide) (others : List Share) : Check (Handed S bits v c total others) := do
+    (starts : @& Array Nat) (b : @& Branch S) (choices : @& Choices) (c : Share)
+    (inside : c.Inside (g.width v)) (total : Wide) (others : List Share) :
+    Check (Handed S bits v c total others) := do
   let ⟨t, holds⟩ ← b.heldAt bits source
   let given := choices.digits places.size v
   let changes := choices.changesAt places.size v c.exponent

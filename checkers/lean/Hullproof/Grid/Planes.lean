@@ -6,9 +6,10 @@ namespace Hullproof
 set_option compiler.extract_closed false
 variable {g : Graph} {p : Option Precision} {S : Run g p → Prop} {v : Nat}
 
-def Plane.inWords (P : Plane) (bits : Nat) (unit : Rat) (exponent : Int) : Check { R : Row //
-    ∀ (K : Type) [OrderedField K], unit = power exponent → ∀ isNegated (y : K) x, P.Holds isNegated
-    y x → R.Holds exponent isNegated (⟦power bits⟧ * y) (⟦power bits⟧ * x ·) } := do
+def Plane.inWords (P : Plane) (bits : Nat) (unit : Rat) (exponent : Int) :
+    Check { R : Row // ∀ (K : Type) [OrderedField K], unit = power exponent →
+      ∀ isNegated (y : K) x, P.Holds isNegated y x →
+      R.Holds exponent isNegated (⟦power bits⟧ * y) (⟦power bits⟧ * x ·) } := do
   let ⟨gain, below⟩ ← lowerWord bits P.gain
   let slopes := P.slopes.map fun t => (t.1, steps unit t.2)
   let ⟨⟨exact, short⟩⟩ ← need (P.slopes = slopes.map (fun t => (t.1, unit * t.2)) ∧
@@ -23,16 +24,18 @@ def Plane.inWords (P : Plane) (bits : Nat) (unit : Rat) (exponent : Int) : Check
     cases isNegated <;> simp only [Bool.false_eq_true, if_true, if_false] at h ⊢ <;> grind⟩
 
 /-- A plane that does not fit words gives way to the value's own bound. -/
-def Planes.row (P : Planes S v) (bits : Nat) (exponent : Int)
-    (ends : Ends) (holds : ∀ w, S w → ends.Holds (g.width v) (w.steps bits v)) (isUnit : Bool)
+def Planes.row (P : Planes S v) (bits : Nat) (exponent : Int) (ends : Ends)
+    (holds : ∀ w, S w → ends.Holds (g.width v) (w.steps bits v)) (isUnit : Bool)
     (unit : isUnit → P.unit = power exponent) (i : Nat) (isNegated : Bool)
-    (given : Nat → Option Rat) : { R : Row // i < g.width v → ∀ w, S w →
-    R.Holds exponent isNegated (w.steps bits v i) (w.steps bits P.source) } :=
+    (given : Nat → Option Rat) :
+    { R : Row // i < g.width v → ∀ w, S w →
+      R.Holds exponent isNegated (w.steps bits v i) (w.steps bits P.source) } :=
   match isUnit, unit, (P.plane i isNegated given).inWords bits P.unit exponent with
   | true, unit, .ok ⟨R, found⟩ =>
     ⟨R, fun hi w hw => found w.K (unit rfl) _ _ _ (P.below w hw i hi ..)⟩
-  | _, _, _ => ⟨⟨if isNegated then minusReachOf 0 (ends.upper.at i)
-        else ends.lower.at i, [], nofun⟩, fun hi w hw => by
+  | _, _, _ =>
+    ⟨⟨if isNegated then minusReachOf 0 (ends.upper.at i) else ends.lower.at i, [], nofun⟩,
+        fun hi w hw => by
       have inside := (holds w hw).inside i hi
       have :=
           ofInt_le w.K (show (minusReachOf 0 (ends.upper.at i)).toInt ≤ -(ends.upper.at i).toInt by
@@ -73,7 +76,7 @@ def Planes.rows (P : Planes S v) (bits : Nat) (ends : Ends)
   R.slopes.foldl (fun s t => s.push t.1 (size * .ofInt t.2)) s
 theorem Row.addTo_spec (R : Row) {size : Int64} (small : size.toInt.natAbs ≤ 2 ^ 31) (s : Share) :
     (R.addTo size s).node = s.node ∧ (R.addTo size s).exponent = s.exponent ∧
-    ∀ (K : Type) [OrderedField K] (x : Nat → K),
+      ∀ (K : Type) [OrderedField K] (x : Nat → K),
       (R.addTo size s).dot x = s.dot x + ⟪size.toInt⟫ * total R.slopes fun t => ⟪t.2⟫ * x t.1 := by
   obtain ⟨_, slopes, short⟩ := R; simp only [addTo]
   induction slopes generalizing s with
@@ -88,8 +91,8 @@ theorem Row.addTo_spec (R : Row) {size : Int64} (small : size.toInt.natAbs ≤ 2
 
 /-- Replaces the first `count` coefficients by their rows. -/
 def Rows.apply (rows : @& Rows) (digits : @& Array Nat) (c : @& Share) (count : Nat) : Gathered :=
-  count.fold (init := ⟨{}, .empty rows.source (c.exponent + rows.exponent) c.size⟩) fun k _ ⟨sum,
-      s⟩ =>
+  count.fold (init := ⟨{}, .empty rows.source (c.exponent + rows.exponent) c.size⟩)
+      fun k _ ⟨sum, s⟩ =>
     let own := c.words.at k; let size := if own < 0 then -own else own
     let R := rows.row (c.units.nth k) (own < 0) digits
     ⟨sum.addProduct size R.gain, R.addTo size s⟩

@@ -43,8 +43,8 @@ def addRest (sum : Wide) (c d l u : Int64) : Wide :=
     let f := if isLower then atLower else atUpper; let s := if isLower then l else u
     if l ≤ 0 && 0 ≤ u && isLess 0 0 f s then sum else sum.addProduct f s
   else sum.addScaled { long := (leastRest c.toInt d.toInt l.toInt u.toInt).floor } 0
-theorem addRest_le (sum : Wide) (c d : Int64) {l u : Int64}
-    {t : K} (h : ⟪l.toInt⟫ ≤ t ∧ t ≤ ⟪u.toInt⟫) :
+theorem addRest_le (sum : Wide) (c d : Int64) {l u : Int64} {t : K}
+    (h : ⟪l.toInt⟫ ≤ t ∧ t ≤ ⟪u.toInt⟫) :
     ⟪(addRest sum c d l u).value⟫ ≤ ⟪sum.value⟫ + (⟪c.toInt⟫ * relu t - ⟪d.toInt⟫ * t) := by
   unfold addRest; split
   case isFalse =>

@@ -88,8 +88,7 @@ def Operand.gain (a : Operand) (g : Graph) (height : Nat) : Rat :=
   let (sizes, ones) := (a.weights.magnitudes, Vec.table (g.width a.source) fun _ => 1)
   (largest height (sizes.dot (g.width a.source) ones)).ceil
 theorem Operand.near_gain (a : Operand) {height i} (hi : i < height) {x y : Nat → K} {e : K}
-    (pos : 0 ≤ e)
-    (h : ∀ j < g.width a.source, Near (x j) (y j) e) :
+    (pos : 0 ≤ e) (h : ∀ j < g.width a.source, Near (x j) (y j) e) :
     Near (a.weights.apply (g.width a.source) x i) (a.weights.apply (g.width a.source) y i)
       (⟦a.gain g height⟧ * e) := by
   refine (a.weights.near_apply h i).mono (Std.le_trans (Std.le_of_eq ?_)
@@ -170,10 +169,9 @@ theorem Graph.val_products (g : Graph) (m : Nat) (node : Affine) (magnitudes of)
   | zero => simp [Vec.val, Vec.nth, nth_eq]
   | succ count ih => simp only [Nat.fold_succ, sum_succ, Vec.val_mix _ _ _ _ hi,
       Matrix.val_mul _ _ _ hi, ih, ofRat_one, Lean.Grind.Semiring.one_mul]
-theorem near_linearPart (before : node.Before v) {d : Nat → Nat → K}
-    {of : Nat → Vec} {i} (hi : i < m)
-    (h : ∀ u < v, ∀ j < g.width u, Near (d u j) 0 ((of u).val j)) :
-        Near (linearPart g node d i) 0 ((g.products m node true of).val i) := by
+theorem near_linearPart (before : node.Before v) {d : Nat → Nat → K} {of : Nat → Vec} {i}
+    (hi : i < m) (h : ∀ u < v, ∀ j < g.width u, Near (d u j) 0 ((of u).val j)) :
+    Near (linearPart g node d i) 0 ((g.products m node true of).val i) := by
   rw [g.val_products _ _ _ _ hi, ← sum_const_zero (n := node.operands.size)]
   exact Near.sum fun k hk => by
     have := (node.operands.nth k).weights.near_apply (h _ (before k hk)) i
@@ -258,8 +256,8 @@ variable {p : Option Precision} {S : Run g p → Prop}
 
 /-- The middles and the radii of the sums. -/
 def Branch.sums (b : Branch S) (m : Nat) (node : Affine) (before : node.Before b.ranges.size) :
-    { found : Vec × Vec // ∀ w, S w → ∀ i < m,
-      Near (linearPart g node w.z i) (found.1.val i) (found.2.val i) } :=
+    { found : Vec × Vec //
+      ∀ w, S w → ∀ i < m, Near (linearPart g node w.z i) (found.1.val i) (found.2.val i) } :=
   ⟨(g.products m node false fun u => (b.rangeOf u).middle,
     g.products m node true fun u => (b.rangeOf u).radius), fun w hw i hi => by
     rw [g.val_products _ _ _ _ hi, g.val_products _ _ _ _ hi]
@@ -269,8 +267,8 @@ def Branch.sums (b : Branch S) (m : Nat) (node : Affine) (before : node.Before b
 they pass, or else those of the model. -/
 def Branch.roundingOf (b : Branch S) (site : Affine.At g v node)
     (proposed : Precision → Check (Option (Array Rat))) (next : v = b.ranges.size) :
-    Check { errors : Vec // ∀ w, S w → w.HasRoom v ∧
-      ∀ i < g.width v, ∃ t, g.MayBe w.z v i t ∧ Near (w.z v i) t (errors.val i) } :=
+    Check { errors : Vec // ∀ w, S w → w.HasRoom v ∧ ∀ i < g.width v, ∃ t, g.MayBe w.z v i t ∧
+      Near (w.z v i) t (errors.val i) } :=
   match precision : p with
   | none => return ⟨⟨#[], 1⟩, fun w _ => .intro nofun fun i hi => by
     obtain ⟨t, may, run⟩ := w.isRun v site.inside.1 site.inside.2 i hi
@@ -307,7 +305,7 @@ def Branch.roundingOf (b : Branch S) (site : Affine.At g v node)
 /-- How far a true value of the next node may be from its sum. -/
 def Branch.doubtOf (b : Branch S) (step : Rat) (v : Nat) (next : v = b.ranges.size) :
     Check { e : Rat // ∀ w, S w → ∀ i t, g.MayBe w.z v i t →
-              Near t (g.exact (g.nth v) w.z i) ⟦e⟧ } := do
+      Near t (g.exact (g.nth v) w.z i) ⟦e⟧ } := do
   if sure : (g.nth v).doubt = 0 then
     return ⟨0, fun w _ i t may => (may.near_of_sure sure).mono (by simp)⟩
   let ⟨most, pos, small⟩ := b.mostReach
@@ -348,7 +346,7 @@ def Affine.bounds (site : At g v node) (b : Branch S) : Check (FirstBounds S v) 
 def Affine.through (node : Affine) (g : Graph) (m : Nat) (c errors : Vec) :
     { found : Rat × Shares // ∀ (K : Type) [OrderedField K] (z : Nat → Nat → K) (y : Nat → K),
       (∀ i < m, Near (y i) (node.value g z i) (errors.val i)) →
-        ⟦found.1⟧ + found.2.value g z ≤ dot m c.val y } :=
+      ⟦found.1⟧ + found.2.value g z ≤ dot m c.val y } :=
   ⟨(c.dot m (.of node.bias) - c.abs.dot m errors, handBack g m node c), fun K _ z y near => by
     have first := (Near.dot (fun j _ => c.near_abs j) near).2
     rw [show dot m c.val (node.value g z) = dot m c.val (vector node.bias) +

@@ -130,7 +130,7 @@ def caseBound (b : Branch S) (within : ∀ w, S w → P.Region w) (form : P.Case
 theorem _root_.Hullproof.Bound.Holds.term {bound : Bound} {n j} {x : Nat → K} {value : K}
     (h : bound.Holds n x value) (neg : value ≤ 0) (hj : j < n) :
     bound.remainder.val j * (x j - bound.box.middle.val j) + bound.remainder.abs.val j *
-        bound.box.radius.val j ≤ -⟦bound.least⟧ := by
+      bound.box.radius.val j ≤ -⟦bound.least⟧ := by
   refine Std.le_trans (le_sum (f :=
     fun j => bound.remainder.val j * (x j - bound.box.middle.val j) + bound.remainder.abs.val j *
       bound.box.radius.val j)

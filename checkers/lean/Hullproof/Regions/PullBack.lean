@@ -5,8 +5,8 @@ set_option compiler.extract_closed false
 variable {g : Graph} {p : Option Precision} {S Region : Run g p → Prop}
 
 /-- The sum of node `v`'s coefficients. -/
-def Shares.sum (g : Graph) (v : Nat) : (shares : Shares) →
-    { c : Vec // ∀ {K : Type} [OrderedField K] (z : Nat → Nat → K),
+def Shares.sum (g : Graph) (v : Nat) :
+    (shares : Shares) → { c : Vec // ∀ {K : Type} [OrderedField K] (z : Nat → Nat → K),
       shares.value g z = dot (g.width v) c.val (z v) + (shares.without v).value g z }
   | [] => ⟨⟨#[], 1⟩, fun z => by
     simp [dot, Vec.val, Vec.nth, nth_eq, without, Lean.Grind.Semiring.zero_mul]; grind⟩
@@ -38,7 +38,7 @@ def Branch.pullBack (b : Branch S) (stages : Stages g) (shape : Option (Shape Re
 @[inline] def Pass.take (pass : Pass) {n} (L : Layout n) (ends : Ends) (least : Int) (v : Nat) :
     Check { found : Gathered × List Share // found.1.form.node = v ∧ found.1.form.Inside n ∧
       ∀ (K : Type) [OrderedField K] (z : Nat → Nat → K), ends.Holds n (z v) →
-        Pass.value ⟨found.1.total, found.2⟩ z + found.1.form.value z ≤ pass.value z } :=
+      Pass.value ⟨found.1.total, found.2⟩ z + found.1.form.value z ≤ pass.value z } :=
   let general (total : Wide) (shares : List Share) :
       Check { found : Gathered × List Share // found.1.form.node = v ∧ found.1.form.Inside n ∧
       ∀ (K : Type) [OrderedField K] (z : Nat → Nat → K), ends.Holds n (z v) → Pass.value
@@ -62,9 +62,10 @@ def AtInput.value (found : AtInput g) (w : Run g p) (bits : Nat) : w.K :=
   ⟪found.total.value⟫ + ⟦power found.form.exponent⟧ * found.form.dot (w.steps bits 0)
 
 /-- On the grid. It takes the nodes from `v` down to the one after the input. -/
-def Branch.handBack (b : @& Branch S)
-    (grid : @& Grid g) (choices : @& Choices) (v : Nat) (pass : Pass) : Check { found : AtInput g //
-    ∀ w, S w → found.value w grid.bits ≤ pass.value (w.steps grid.bits) } := do
+def Branch.handBack (b : @& Branch S) (grid : @& Grid g) (choices : @& Choices) (v : Nat)
+    (pass : Pass) :
+    Check { found : AtInput g //
+      ∀ w, S w → found.value w grid.bits ≤ pass.value (w.steps grid.bits) } := do
   if _passes : v ≠ 0 ∧ pass.shares.all (·.node != v) ∧ choices.changes.all (·.1 != v) then
     return ← b.handBack grid choices (v - 1) pass
   let node := grid.get v
@@ -87,7 +88,7 @@ def Branch.handBack (b : @& Branch S)
 namespace AtInput
 /-- The bound with its remainder, in fractions. -/
 def bound (found : AtInput g) (bits : Nat) (b : Branch S) (shape : Option (Shape Region))
-    (within : ∀ w, S w → Region w) (choices : Choices) : 
+    (within : ∀ w, S w → Region w) (choices : Choices) :
     Check { bound : Bound // ∀ w, S w → ∀ y, found.value w bits ≤ ⟦power bits⟧ * y →
       bound.Holds (g.width 0) (w.z 0) y } := do
   let ⟨bound, h⟩ ← Input.pull b (ofSteps bits 1) shape within choices (found.form.toVec (g.width 0))

@@ -11,9 +11,10 @@ abbrev RulesOut (S : Run g p → Prop) (cases : List Nat) : Prop :=
 
 /-- Reads the tokens of one branch, of the runs `S`. It is given what its result will prove, once
 the pieces that were `handed` on have been checked, so that it can loop. -/
-def close {Goal : Prop} (pieces : Pieces) : (fuel : Nat) → (S : Run g p → Prop) → Branch S →
-    (∀ w, S w → P.Region w) → (cases : List Nat) → (listed : Array (Nat × Nat)) →
-    (handed : Later (P.RulesOut S cases → Goal)) → List ByteArray → Check (Closed Goal)
+def close {Goal : Prop} (pieces : Pieces) :
+    (fuel : Nat) → (S : Run g p → Prop) → Branch S → (∀ w, S w → P.Region w) → (cases : List Nat) →
+      (listed : Array (Nat × Nat)) → (handed : Later (P.RulesOut S cases → Goal)) → List ByteArray →
+      Check (Closed Goal)
   | _, _, _, _, [], _, handed, tokens => return (tokens, handed.imp (· nofun))
   | 0, _, _, _, _, _, _, _ | _, _, _, _, _, _, _, [] => throw "it ends before its last branch"
   | fuel + 1, S, b, within, cases, listed, handed, token :: tokens => do

@@ -27,8 +27,9 @@ def places (v : Nat) :
 
 /-- A lower bound on one value, or with `sign` −1 on its negative, in steps. -/
 def stepsOf (grid : @& Grid g) (b : @& Branch S) (within : ∀ w, S w → P.Region w)
-    (choices : @& Choices) (v i : Nat) (sign : Int64) : Check { least : Wide //
-    ∀ w, S w → ⟪least.value⟫ ≤ ⟦power grid.bits⟧ * (⟪sign.toInt⟫ * w.z v i) } := do
+    (choices : @& Choices) (v i : Nat) (sign : Int64) :
+    Check { least : Wide //
+      ∀ w, S w → ⟪least.value⟫ ≤ ⟦power grid.bits⟧ * (⟪sign.toInt⟫ * w.z v i) } := do
   let ⟨found, first⟩ ← b.handBack grid choices v ⟨{}, [⟨v, 0, #[i], #[.of sign], rfl⟩]⟩
   let ⟨least, second⟩ ← found.least grid.bits b P.shape within choices
   return ⟨least, fun w hw => Std.le_trans (second w hw) <| Std.le_trans (first w hw) <| by
@@ -97,8 +98,8 @@ deriving Inhabited
 def tightenValue (grid : @& Grid g) (b : @& Branch S) (within : ∀ w, S w → P.Region w) (v i : Nat)
     (isLower isUpper : Bool) (l u : Int64)
     (h : ∀ w, S w → ⟪l.toInt⟫ ≤ w.steps grid.bits v i ∧ w.steps grid.bits v i ≤ ⟪u.toInt⟫) :
-    Check { t : Interval // ∀ w, S w →
-      ⟪t.lower.toInt⟫ ≤ w.steps grid.bits v i ∧ w.steps grid.bits v i ≤ ⟪t.upper.toInt⟫ } := do
+    Check { t : Interval // ∀ w, S w → ⟪t.lower.toInt⟫ ≤ w.steps grid.bits v i ∧
+      w.steps grid.bits v i ≤ ⟪t.upper.toInt⟫ } := do
   let ⟨l, low⟩ : { l : Int64 // ∀ w, S w → ⟪l.toInt⟫ ≤ w.steps grid.bits v i } ← (do
     if isLower then
       let ⟨least, found⟩ ← P.stepsOf grid b within {} v i 1

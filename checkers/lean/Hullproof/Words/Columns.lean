@@ -148,9 +148,9 @@ termination_by channels.size - k
 decreasing_by exact Nat.sub_lt_sub_left (by omega) h.1
 
 theorem addRuns_adds (A : Columns) {c : Share} (small : c.norm < 2147483648) (first k cells) :
-    Adds (fun s => x (first * 8 + s)) cells
-      (A.addRuns c.units (c.units.map A.channelOf.nth) (c.words.map (·.get.toInt32)) first k cells)
-      (∑ i < c.size - k, ⟪(c.words.at (k + i)).toInt⟫ * A.row x (c.units.nth (k + i))) := by
+    Adds (fun s => x (first * 8 + s)) cells (A.addRuns c.units
+      (c.units.map A.channelOf.nth) (c.words.map (·.get.toInt32)) first k cells) (∑ i < c.size - k,
+      ⟪(c.words.at (k + i)).toInt⟫ * A.row x (c.units.nth (k + i))) := by
   fun_induction A.addRuns c.units (c.units.map A.channelOf.nth)
     (c.words.map (·.get.toInt32)) first k cells
   · simpa [Share.size] using Adds.refl _
@@ -194,9 +194,8 @@ theorem addRuns_adds (A : Columns) {c : Share} (small : c.norm < 2147483648) (fi
 /-- cᵀA, as a share of `node`, on the values that can be other than 0. -/
 def product (A : @& Columns) (L : @& Layout n) (ends : @& Ends) (node : Nat) (exponent : Int)
     (c : @& Share) (small : c.norm < 2147483648) :
-    Check { t : Share // t.node = node ∧ t.exponent = exponent ∧
-      ∀ (K : Type) [OrderedField K] (x : Nat → K), ends.Holds n x →
-        t.dot x = c.dot (A.row (L.spread x)) } := do
+    Check { t : Share // t.node = node ∧ t.exponent = exponent ∧ ∀ (K : Type) [OrderedField K]
+      (x : Nat → K), ends.Holds n x → t.dot x = c.dot (A.row (L.spread x)) } := do
   let site k := A.sites.nth (A.siteOf.nth (c.units.nth k))
   let count := if A.sites.size = 1 then min c.size 1 else c.size
   let first := count.fold (fun k _ least => min least (site k).first) L.units.size

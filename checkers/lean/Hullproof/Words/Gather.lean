@@ -42,8 +42,9 @@ theorem rescaled_exact {s : Share} {e} (room : MayRise s.exponent s.norm e) (h :
   no_wrap
 
 theorem rescaled_near {s : Share} {e} {ends : Ends} (tidy : s.Tidy n) (holds : ends.Holds n x)
-    (h : s.exponent < e) : ⟦power (e - 1)⟧ * ⟪ends.minusReach.value⟫ +
-      ⟦power e⟧ * (s.rescaled e).dot x ≤ ⟦power s.exponent⟧ * s.dot x := by
+    (h : s.exponent < e) :
+    ⟦power (e - 1)⟧ * ⟪ends.minusReach.value⟫ + ⟦power e⟧ * (s.rescaled e).dot x ≤
+      ⟦power s.exponent⟧ * s.dot x := by
   rw [rescaled, if_neg (by omega), if_pos h, dot_map]
   have half := power_of_sum (K := K) (show e - 1 = s.exponent + (e - s.exponent - 1).natAbs by
     omega)
@@ -90,10 +91,10 @@ def gatherOne (L : @& Layout n) (ends : @& Ends) (least : Int) (total : Wide) (s
       · rw [t.rescaled_exact room ‹_›, Lean.Grind.Semiring.add_zero]; exact Std.le_refl _⟩
 
 /-- The shares that are not 0, each with no unit twice. -/
-def tidyAll (L : Layout n) (v : Nat) : (shares : List Share) →
-    Check { found : List { s : Share // s.node = v ∧ s.Tidy n } //
+def tidyAll (L : Layout n) (v : Nat) :
+    (shares : List Share) → Check { found : List { s : Share // s.node = v ∧ s.Tidy n } //
       ∀ (K : Type) [OrderedField K] (z : Nat → Nat → K),
-        total found (·.1.value z) = total shares (·.value z) }
+      total found (·.1.value z) = total shares (·.value z) }
   | [] => return ⟨[], fun _ _ _ => rfl⟩
   | s :: rest => do
     let ⟨others, h⟩ ← tidyAll L v rest
@@ -105,11 +106,10 @@ def tidyAll (L : Layout n) (v : Nat) : (shares : List Share) →
 
 /-- The rounded shares in a row, and how many have been rounded. -/
 def rescaleAll (ends : Ends) (v : Nat) (e : Int) :
-    (shares : List { s : Share // s.node = v ∧ s.Tidy n }) →
-    Check { found : Share × Nat // found.1.node = v ∧ found.1.exponent = e ∧
-      ∀ (K : Type) [OrderedField K] (z : Nat → Nat → K), ends.Holds n (z v) →
-        ⟦power (e - 1)⟧ * (⟪found.2⟫ * ⟪ends.minusReach.value⟫) + ⟦power e⟧ * found.1.dot (z v) ≤
-          total shares (·.1.value z) }
+    (shares : List { s : Share // s.node = v ∧ s.Tidy n }) → Check { found : Share × Nat //
+      found.1.node = v ∧ found.1.exponent = e ∧ ∀ (K : Type) [OrderedField K] (z : Nat → Nat → K),
+      ends.Holds n (z v) → ⟦power (e - 1)⟧ * (⟪found.2⟫ * ⟪ends.minusReach.value⟫) + ⟦power e⟧ *
+      found.1.dot (z v) ≤ total shares (·.1.value z) }
   | [] => return ⟨(.empty v e, 0), rfl, rfl, fun K _ z _ => by simp; grind⟩
   | ⟨s, node, tidy⟩ :: rest => do
     let ⟨(others, count), first, second, h⟩ ← rescaleAll ends v e rest

@@ -86,11 +86,11 @@ where go (keys : @& Array Nat) : Nat → Nat → Nat → Nat
       addRow keys slotOf rest (sums.modify (p * 8 + slot % 8) fun own => if own = 0 then w
         else own + w)
     else #[]
-theorem addRow_spec (keys slotOf)
-    (terms : Terms) (sums) (h : 0 < (addRow keys slotOf terms sums).size) : (∑ q < keys.size * 8,
-    ⟪(addRow keys slotOf terms sums).nth q⟫ * y (keys.nth (q / 8) * 8 + q % 8)) =
-    (∑ q < keys.size * 8, ⟪sums.nth q⟫ * y (keys.nth (q / 8) * 8 + q % 8)) + total terms
-    fun t => ⟪t.2⟫ * y (slotOf t.1) := by
+theorem addRow_spec (keys slotOf) (terms : Terms) (sums)
+    (h : 0 < (addRow keys slotOf terms sums).size) :
+    (∑ q < keys.size * 8, ⟪(addRow keys slotOf terms sums).nth q⟫ * y (keys.nth (q / 8) * 8 +
+      q % 8)) = (∑ q < keys.size * 8, ⟪sums.nth q⟫ * y (keys.nth (q / 8) * 8 + q % 8)) +
+      total terms fun t => ⟪t.2⟫ * y (slotOf t.1) := by
   induction terms generalizing sums with
   | nil => exact (Lean.Grind.Semiring.add_zero _).symm
   | cons t rest ih =>
@@ -118,10 +118,11 @@ def Rounder.Gives {scale} (R : Rounder scale) (links : Array Link) (channel : Na
     ((if R.changes then ⟦power (R.exponent - 1)⟧ else 0) * covered links e)
 
 /-- The links to the blocks `keys` for some rows, whose columns lie in the slots `slotOf`. -/
-@[specialize] def Rounder.links {scale} (R : Rounder scale) (keys : Array Nat)
-    (slotOf : Nat → Nat) (height : Nat) (rows : Nat → Terms) : Check { links : Array Link //
-    ∀ channel < height, ∀ (K : Type) [OrderedField K] (y e : Nat → K), (∀ s, Near (y s) 0 (e s)) →
-    R.Gives links channel y e (total (rows channel) fun t => ⟦scale * t.2⟧ * y (slotOf t.1)) } := do
+@[specialize] def Rounder.links {scale} (R : Rounder scale) (keys : Array Nat) (slotOf : Nat → Nat)
+    (height : Nat) (rows : Nat → Terms) :
+    Check { links : Array Link // ∀ channel < height, ∀ (K : Type) [OrderedField K] (y e : Nat → K),
+      (∀ s, Near (y s) 0 (e s)) → R.Gives links channel y e (total (rows channel) fun t =>
+      ⟦scale * t.2⟧ * y (slotOf t.1)) } := do
   let sumsOf channel := addRow keys slotOf (rows channel) (.replicate (keys.size * 8 + 1) 0)
   let ⟨rounded, _, h⟩ ← collect height (P := fun channel (row : Array Int) =>
       0 < (sumsOf channel).size ∧ ∀ q < keys.size * 8,

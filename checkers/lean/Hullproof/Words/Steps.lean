@@ -52,16 +52,16 @@ def upperWord (bits : Nat) (q : Rat) : Check { word : Int64 //
     rw [h, Wide.value_long, ofInt_neg]; rw [ofRat_neg] at *; clear h; grind⟩
 /-- Bounds, rounded outwards. -/
 def Ends.outwards (bits n : Nat) (ends : Array (Rat × Rat)) :
-    Check { e : Ends // ∀ (K : Type) [OrderedField K] (x : Nat → K), (∀ j < n,
-    ⟦(ends.nth j).1⟧ ≤ x j ∧ x j ≤ ⟦(ends.nth j).2⟧) → e.Holds n fun j => ⟦power bits⟧ * x j } := do
+    Check { e : Ends // ∀ (K : Type) [OrderedField K] (x : Nat → K), (∀ j < n, ⟦(ends.nth j).1⟧ ≤
+      x j ∧ x j ≤ ⟦(ends.nth j).2⟧) → e.Holds n fun j => ⟦power bits⟧ * x j } := do
   let ⟨lower, low⟩ ← Words.collect n fun j _ => lowerWord bits (ends.nth j).1
   let ⟨upper, high⟩ ← Words.collect n fun j _ => upperWord bits (ends.nth j).2
   return ⟨.of n lower upper, fun K _ _ h =>
     Ends.of_holds fun j hj => (h j hj).imp (low j hj K _) (high j hj K _)⟩
 /-- Errors, rounded up. Where there are none, there are no words. -/
-def errorWords (bits n : Nat) (errors : Vec) : Check { words : Words //
-    ∀ (K : Type) [OrderedField K], ∀ i < n, ∀ a b : K, Near a b (errors.val i) →
-      Near (⟦power bits⟧ * a) (⟦power bits⟧ * b) ⟪(words.at i).toInt⟫ } := do
+def errorWords (bits n : Nat) (errors : Vec) :
+    Check { words : Words // ∀ (K : Type) [OrderedField K], ∀ i < n, ∀ a b : K, Near a b
+      (errors.val i) → Near (⟦power bits⟧ * a) (⟦power bits⟧ * b) ⟪(words.at i).toInt⟫ } := do
   have scaled {K : Type} [OrderedField K] {a b e r : K} (h : Near a b e) (le : ⟦power bits⟧ * e ≤
       r) : Near (⟦power bits⟧ * a) (⟦power bits⟧ * b) r := by
     have := mul_le_mul (power_nonneg K bits) h.1; have := mul_le_mul (power_nonneg K bits) h.2

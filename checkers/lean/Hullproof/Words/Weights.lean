@@ -88,9 +88,9 @@ theorem joined_lt {c : Convolution} {position tap p} (h : c.joined position tap 
 def channel (group t : Nat) : Nat := group * (c.channels / c.groups) + t / c.taps
 
 theorem row_eq {i} (hi : i < c.filters.rows.size * c.outputArea) :
-    c.matrix.rows.nth i = (c.filters.rows.nth (i / c.outputArea)).filterMap
-    fun t => (c.joined (i % c.outputArea) (t.1 % c.taps)).map fun p => (c.channel
-    (i / c.outputArea / (c.filters.rows.size / c.groups)) t.1 * c.inputArea + p, t.2) := by
+    c.matrix.rows.nth i = (c.filters.rows.nth (i / c.outputArea)).filterMap fun t =>
+      (c.joined (i % c.outputArea) (t.1 % c.taps)).map fun p => (c.channel
+      (i / c.outputArea / (c.filters.rows.size / c.groups)) t.1 * c.inputArea + p, t.2) := by
   unfold outputArea at hi
   rw [nth_eq, matrix, Array.getElem?_ofFn, dif_pos hi, Option.getD_some]
   refine congrArg (List.filterMap · _) (funext fun t => ?_)
