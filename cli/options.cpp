@@ -51,6 +51,14 @@ std::optional<DataSource> OptionalData::source() const {
   return path ? std::optional(DataSource{*path, reading}) : std::nullopt;
 }
 
+void declare_counts(Command& command, ReadOptions& reading) {
+  command.option("--weights COLUMN", reading.weights,
+                 "The column that says how often each row occurs");
+  command.option("--successes COLUMN", reading.successes,
+                 "The column that counts each row's successes, in place of a label");
+  command.option("--failures COLUMN", reading.failures, "The column that counts its failures");
+}
+
 void declare_network(Command& command, NetworkSource& network) {
   command.argument("NET", network, "A network: ONNX, .nnet, JSON or a certificate").reads();
 }

@@ -20,6 +20,8 @@ struct OptionalData {
   std::optional<DataSource> source() const;
 };
 
+/// The columns of counts, for a regression and for the jobs that take its certificate.
+void declare_counts(Command& command, ReadOptions& reading);
 /// The positional NET.
 void declare_network(Command& command, NetworkSource& network);
 void declare_scores(Command& command, bool& scores);

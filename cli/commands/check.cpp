@@ -46,6 +46,7 @@ struct CheckCommand {
     declare_ulps(command, job.ulps);
     declare_output_classes(command, job.output_classes);
     data.declare(command, "--data FILE", "Also prove that the points are those of FILE");
+    declare_counts(command, data.reading);
     command.flag("--no-labels", data.reading.unlabelled,
                  "Every column of that file is a coordinate");
     run.declare_json(command);

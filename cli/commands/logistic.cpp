@@ -63,7 +63,7 @@ void describe_separation(const Document& answer, Text& text) {
     return text.line("overlap: there is no separation, and the maximum likelihood estimates exist");
   text.line("{} separation: the likelihood has no maximum, and some estimates diverge", verdict);
   if (verdict == "complete") return text.line("predicted perfectly: every row");
-  const Document total = answer["points_kept"];
+  const Document total = answer["rows"];
   if (const Document lines = answer["perfectly_predicted"]; lines.size() > 0)
     text.line("predicted perfectly: {}", some_rows_text(lines, total));
   if (const Document lines = answer["partly_predicted"]; lines.size() > 0)
@@ -89,6 +89,7 @@ struct LogisticCommand {
 
   void declare(Command& command) {
     declare_data(command, job.data);
+    declare_counts(command, job.data.reading);
     command.on_flag(
         "--no-intercept", [this] { job.intercept = false; },
         "Leave the intercept out of the model");

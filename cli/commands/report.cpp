@@ -36,6 +36,7 @@ struct ReportCommand {
     command.option("--image SHAPE", job.image,
                    "Show counterexamples as 28x28, 3x32x32, 32x32x3 or none (default: inferred)");
     data.declare(command, "--data FILE", "Name the axes after the header of the points' file");
+    declare_counts(command, data.reading);
     run.declare_json(command);
     run.declare_time_limit(command, "Give up then, and write nothing");
     run.declare_threads(command);

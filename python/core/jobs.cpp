@@ -63,7 +63,7 @@ template <class Job>
 void bind_job(py::module_& module, const char* name, void (*fill)(Keywords&, Job&)) {
   using Result = decltype(run_job(Job()));
   module.def(name, [fill](const Limits& limits, const py::kwargs& options) {
-    Job job = {};
+    auto job = Job();
     Keywords given(options);
     fill(given, job);
     given.require_all_read();
@@ -176,6 +176,7 @@ void read_table_options(Keywords& given, ReadOptions& own) {
   given.read("ignore", own.ignore, "categorical", own.categorical, "as_", own.as);
   given.read("drop_incomplete", own.drop_incomplete, "first_index", own.first_index);
   given.read("header", own.header, "comments", own.comments, "decimal", own.decimal);
+  given.read("weights", own.weights, "successes", own.successes, "failures", own.failures);
 }
 
 void bind_other_jobs(py::module_& jobs) {

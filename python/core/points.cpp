@@ -1,8 +1,11 @@
 #include "bindings.hpp"
 #include "hullproof/hulls/selection.hpp"
+#include "hullproof/io/points/counts.hpp"
+#include "hullproof/io/points/dates.hpp"
 #include "hullproof/io/points/factors.hpp"
 #include "hullproof/io/points/npy.hpp"
 #include "hullproof/model/sparse_points.hpp"
+#include "hullproof/regression/logistic.hpp"
 #include "hullproof/regression/subspace.hpp"
 
 namespace hullproof::python {
@@ -37,6 +40,13 @@ std::vector<Vector> sample_rows(const Points& points, std::size_t most) {
   return rows;
 }
 
+Points observed_rows(const Points& rows, std::optional<Vector> weights,
+                     std::optional<Vector> successes, std::optional<Vector> failures,
+                     const py::function& place) {
+  return observed(rows, {std::move(weights), std::move(successes), std::move(failures)},
+                  [&](std::size_t row) { return place(row).cast<std::string>(); });
+}
+
 }  // namespace
 
 void bind_points(py::module_& module) {
@@ -48,9 +58,14 @@ void bind_points(py::module_& module) {
       .def(py::init<Coordinates, std::vector<std::uint32_t>, const std::vector<std::string>&>())
       .def(py::init([](const Coordinates& rows) { return Points(rows, Rows(rows.size()), {""}); }))
       .def("name_columns", name_columns)
+      .def("observed", observed_rows)
       .def("sample", sample_rows)
+      .def("size", &Points::size)
       .def("dimensions", &Points::dimensions)
       .def("class_names", &Points::class_names);
+  module.attr("max_coefficients") = max_coefficients;
+  module.def("looks_like_date", looks_like_date);
+  module.def("days_of_date", days_of_date);
   module.def("level_order", level_order);
   module.def("spread_out", spread_out);
 }

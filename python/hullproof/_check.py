@@ -16,7 +16,11 @@ def _reading_option(key: str, value: Any) -> Any:
     """A column may be given by its number, and one column in place of a list."""
     if key in ("ignore", "categorical"):
         return [str(column) for column in ([value] if isinstance(value, str | int) else value)]
-    return str(value) if key in ("label", "labels") and value is not None else value
+    return (
+        str(value)
+        if key in ("label", "labels", "weights", "successes", "failures") and value is not None
+        else value
+    )
 
 
 def check(

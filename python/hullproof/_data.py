@@ -1,15 +1,19 @@
 """Points for the library, whose classes are named by text, and the way back to the labels."""
 
+import dataclasses
 from collections.abc import Hashable, Iterable
 from fractions import Fraction
+from typing import TypeVar
 
-from hullproof import _core, _exact, _factors
+from hullproof import _core, _dates, _exact, _factors, _rows
+from hullproof._certified import Certified
 from hullproof._core import InputError
 from hullproof._exact import ArrayLike, Divisor
 from hullproof._limits import Limits
 
 #: One for each point, or the name of the data frame's column that holds them.
 Labels = Iterable[Hashable]
+_Result = TypeVar("_Result", bound=Certified)
 
 
 def _is_label(value: object) -> bool:
@@ -32,13 +36,27 @@ class Data:
         words_are_factors: bool = False,
         truths_are_factors: bool = False,
         like: "Data | None" = None,
+        drop_incomplete: bool = False,
+        counts: dict[str, _rows.Column | None] | None = None,
     ) -> None:
-        """With `like`, the columns and the values of the categorical ones are those of that."""
-        if _exact.is_frame(points) and isinstance(labels, str):
-            if labels in points.columns:
-                points, labels = points.drop(columns=labels), points[labels]
-            elif len(labels) != len(points):
-                raise InputError(f"there is no column {labels!r}")
+        """With `like`, the columns and the values of the categorical ones are those of that.
+
+        `counts` may have "weights", "successes" and "failures".
+        """
+        factors: list[Hashable] = [categorical] if isinstance(categorical, str) else [*categorical]
+        given = points
+        points, columns = _rows.take_columns(points, {"labels": labels, **(counts or {})})
+        #: The classes in the order of their categories, if the labels are a Categorical of pandas.
+        self.declared = [*getattr(getattr(columns.get("labels"), "dtype", None), "categories", ())]
+        #: What lies between the given table and the points.
+        self.notices: list[str] = []
+        dropped: list[int] = []
+        if drop_incomplete:
+            points, columns, dropped = _rows.with_stand_ins(points, columns)
+        labels = columns.pop("labels", None)
+        if words_are_factors and _exact.is_frame(points):
+            points, dated = _dates.as_days(points, factors)
+            self.notices += [f"column {name!r} is read as days since 1970-01-01" for name in dated]
         #: The names of a data frame's columns, or none.
         self.columns = [str(name) for name in points.columns] if _exact.is_frame(points) else []
         #: Of one point, where the table says it.
@@ -48,21 +66,52 @@ class Data:
         self.levels: _factors.Levels = (
             like.levels
             if like
-            else _factors.levels_of(points, categorical, words_are_factors, truths_are_factors)
+            else _factors.levels_of(points, factors, words_are_factors, truths_are_factors)
         )
+        if words_are_factors:
+            _factors.require_few_levels(points, self.levels)
         points, features = _factors.coded(points, self.levels) if self.columns else (points, [])
         coordinates = _exact.coordinates(points, limits)
         self._indices: dict[Hashable, int] = {}
         self.by_name: dict[str, Hashable] = {}
         self.classes: tuple[Hashable, ...] = ()
-        #: The classes in the order of their categories, if the labels are a Categorical of pandas.
-        self.declared = [*getattr(getattr(labels, "dtype", None), "categories", ())]
         if labels is None:
             self.points = _core.Points(coordinates)
         else:
             self._label(coordinates, labels)
         self.points.name_columns(features)
-        self.source = self.points, labels is not None, _exact.optional_number(divide)
+        if columns or dropped:
+            self._keep_observed(given, columns, dropped)
+        labelled = labels is not None or "successes" in columns
+        if labelled:
+            self.classes = tuple(self.by_name[name] for name in self.points.class_names())
+        self.source = self.points, labelled, _exact.optional_number(divide)
+
+    def _keep_observed(
+        self, table: ArrayLike, counts: dict[str, _rows.Column], dropped: list[int]
+    ) -> None:
+        exact = {name: _rows.numbers(column, name) for name, column in counts.items()}
+        if dropped:
+            weights = exact.setdefault("weights", [Fraction(1)] * self.points.size())
+            for row in dropped:
+                weights[row] = Fraction(0)
+            self.notices.append(f"incomplete rows are left out: {len(dropped)}")
+        self.points = self.points.observed(
+            exact.get("weights"),
+            exact.get("successes"),
+            exact.get("failures"),
+            lambda row: _exact.place(table, row),
+        )
+        if "weights" in counts:
+            self.notices.append("a row of weight 0 is left out, and other weights do not matter")
+        if "successes" in counts:
+            self.by_name = {name: name for name in self.points.class_names()}
+            self._indices = {name: k for k, name in enumerate(self.by_name)}
+            self.notices.append("a row gives a point for its failures and one for its successes")
+
+    def noted(self, result: _Result) -> _Result:
+        """The result, with what lies between the given table and the points."""
+        return dataclasses.replace(result, notices=self.notices + result.notices)
 
     def _label(self, coordinates: _core.Coordinates, labels: Labels) -> None:
         indices = []
@@ -75,7 +124,6 @@ class Data:
         if len(self.by_name) < len(self._indices):
             raise InputError("two different labels have the same text")
         self.points = _core.Points(coordinates, indices, list(self.by_name))
-        self.classes = tuple(self.by_name[name] for name in self.points.class_names())
 
     def sample(self, most: int) -> list[list[Fraction]]:
         """Evenly spaced points, as a network gets them."""

@@ -1,7 +1,7 @@
 """Categorical columns of a data frame, as a coordinate for each value, which is 1 or 0."""
 
 import sys
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from typing import Any
 
 from hullproof import _core, _exact
@@ -40,10 +40,7 @@ def _levels(column: ArrayLike) -> list[Any]:
     return [values[k] for k in _core.level_order([str(value) for value in values])]
 
 
-def levels_of(
-    table: ArrayLike, named: Iterable[Hashable], words_too: bool, truths_too: bool
-) -> Levels:
-    names: list[Hashable] = [named] if isinstance(named, str) else list(named)
+def levels_of(table: ArrayLike, names: list[Hashable], words_too: bool, truths_too: bool) -> Levels:
     if not _exact.is_frame(table):
         if names:
             raise InputError("categorical names columns of a data frame")
@@ -58,6 +55,16 @@ def levels_of(
         or (words_too and _holds_words(table.iloc[:, j]))
         or (truths_too and _holds_truths(table.iloc[:, j]))
     }
+
+
+def require_few_levels(frame: ArrayLike, levels: Levels) -> None:
+    """For a regression, before a column of ids takes a coordinate for each row."""
+    for j in levels:
+        if (count := frame.iloc[:, j].nunique()) > _core.max_coefficients:
+            raise InputError(
+                f"column {frame.columns[j]!r} has {count} different values, and the limit is "
+                f"{_core.max_coefficients}; leave it out"
+            )
 
 
 def coded(frame: ArrayLike, levels: Levels) -> tuple[ArrayLike, list[Feature]]:

@@ -1,6 +1,6 @@
 """Whether two hulls meet, with the evidence. Rows count from 0."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -13,11 +13,23 @@ from hullproof._data import Data
 Combination = dict[int, Fraction]
 
 
-class Hyperplane(NamedTuple):
-    """weights · x + bias is positive on the first set and negative on the second."""
-
+class _Terms(NamedTuple):
     weights: list[int]
     bias: int
+
+
+class Hyperplane(_Terms):
+    """weights · x + bias is positive on the first set and negative on the second."""
+
+    #: If the points were a data frame, one for each weight, such as "age" or "site=north".
+    names: Sequence[str] = ()
+
+    def __repr__(self) -> str:
+        if not self.names:
+            return super().__repr__()
+        pairs = zip(self.names, self.weights, strict=True)
+        weights = ", ".join(f"{name!r}: {weight}" for name, weight in pairs)
+        return f"Hyperplane(weights={{{weights}}}, bias={self.bias})"
 
 
 class Errors(NamedTuple):
@@ -71,12 +83,16 @@ def combinations(sides: Fields | None) -> tuple[Combination, ...] | None:
     )
 
 
-def findings(results: Iterable[Fields] | None, data: Data) -> list[Finding]:
+def findings(
+    results: Iterable[Fields] | None, data: Data, names: list[str] | None = None
+) -> list[Finding]:
     def hyperplane(fields: Fields) -> Hyperplane:
         weights = fields["weights"]
         if "columns" in fields:
             weights = _core.spread_out(weights, fields["columns"], data.points.dimensions())
-        return Hyperplane(weights, fields["bias"])
+        plane = Hyperplane(weights, fields["bias"])
+        plane.names = names or ()
+        return plane
 
     def errors(fields: Fields) -> Errors:
         plane = hyperplane(fields["hyperplane"])

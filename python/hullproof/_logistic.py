@@ -10,6 +10,7 @@ from hullproof._data import Data, Labels
 from hullproof._display import Table, tally
 from hullproof._exact import ArrayLike, Divisor
 from hullproof._limits import Checker, Limits
+from hullproof._rows import Column
 
 
 class Coefficient(NamedTuple):
@@ -49,12 +50,16 @@ class Logistic(Certified):
 
 def logistic(
     points: ArrayLike,
-    labels: Labels,
+    labels: Labels | None = None,
     *,
+    weights: Column | None = None,
+    successes: Column | None = None,
+    failures: Column | None = None,
     names: Iterable[Hashable] | None = None,
     intercept: bool = True,
     baseline: Hashable | None = None,
     categorical: Iterable[Hashable] = (),
+    drop_incomplete: bool = False,
     divide: Divisor = None,
     time_limit: float | None = None,
     threads: int | None = None,
@@ -64,9 +69,14 @@ def logistic(
 
     A data frame's columns of words or categories are factors, as are those named in `categorical`.
     So are its columns of truth values without an intercept. Categories keep their order.
+    Dates are numbers of days. `weights` says how often each row occurs. `successes` and `failures`
+    count the two outcomes of each row, in place of `labels`. Each of these is a number for each
+    row, or the name of a column. `drop_incomplete` leaves out the rows that lack a value.
     `names` defaults to those of a data frame, or else to x1, x2 and so on.
     A time limit that runs out before the verdict raises TimeoutError.
     """
+    if (labels is None) == (successes is None and failures is None):
+        raise _core.InputError("give either labels, or successes and failures")
     limits = Limits(time_limit, threads, checker=checker)
     data = Data(
         points,
@@ -76,6 +86,8 @@ def logistic(
         categorical,
         words_are_factors=True,
         truths_are_factors=not intercept,
+        drop_incomplete=drop_incomplete,
+        counts={"weights": weights, "successes": successes, "failures": failures},
     )
     if names is not None:
         if data.levels:
@@ -92,7 +104,7 @@ def logistic(
         )
         for one in found["coefficients"]
     ]
-    return Logistic._of(
+    result = Logistic._of(
         found,
         found["verdict"],
         data.by_name[found["baseline"]],
@@ -101,3 +113,4 @@ def logistic(
         rows_of(found["partly_predicted"]),
         {one["name"]: one["aliased_with"] for one in found["nearly_aliased"]},
     )
+    return data.noted(result)

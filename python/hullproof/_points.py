@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hullproof import _core, _exact
 from hullproof._certified import Bounds, Certified, bounds, rows_of
@@ -33,6 +33,16 @@ class Separation(Certified):
 
     def _table(self) -> Table:
         return [row_of(finding) for finding in self.results]
+
+    def to_frame(self) -> Any:
+        """The table, with each hyperplane as `weight_<column>` and `bias` if it has names."""
+        frame = super().to_frame()
+        planes = {k: one.hyperplane for k, one in enumerate(self.results) if one.hyperplane}
+        if not planes or not (names := planes[min(planes)].names):
+            return frame
+        rows = [[*weights, bias] for weights, bias in planes.values()]
+        columns = [*(f"weight_{name}" for name in names), "bias"]
+        return frame.join(type(frame)(rows, list(planes), columns, dtype=object))
 
 
 class Part(NamedTuple):
@@ -132,6 +142,7 @@ def separate(
     margin: bool = False,
     errors: bool = False,
     categorical: Iterable[Hashable] = (),
+    drop_incomplete: bool = False,
     divide: Divisor = None,
     time_limit: float | None = None,
     threads: int | None = None,
@@ -141,7 +152,7 @@ def separate(
 ) -> Separation:
     """Decide for each pair of classes, or each class against the rest, whether the hulls meet."""
     limits = Limits(time_limit, threads, 0, executor, tasks, checker=checker)
-    data = Data(points, labels, divide, limits, categorical)
+    data = Data(points, labels, divide, limits, categorical, drop_incomplete=drop_incomplete)
     found = limits.run(
         "separate",
         data=data.source,
@@ -150,7 +161,7 @@ def separate(
         margin=margin,
         errors=errors,
     )
-    return Separation._of(found, findings(found["results"], data))
+    return data.noted(Separation._of(found, findings(found["results"], data, found["names"])))
 
 
 def decompose(
@@ -161,6 +172,7 @@ def decompose(
     minimal: bool = False,
     effort: float = 1,
     categorical: Iterable[Hashable] = (),
+    drop_incomplete: bool = False,
     divide: Divisor = None,
     time_limit: float | None = None,
     threads: int | None = None,
@@ -171,10 +183,10 @@ def decompose(
     if sequential and minimal:
         raise _core.InputError("sequential and minimal exclude each other")
     limits = Limits(time_limit, threads, seed, checker=checker)
-    data = Data(points, labels, divide, limits, categorical)
+    data = Data(points, labels, divide, limits, categorical, drop_incomplete=drop_incomplete)
     aim = "minimal" if minimal else "sequential" if sequential else "few_parts"
     found = limits.run("decompose", data=data.source, aim=aim, effort=effort)
-    return Decomposition._of(
+    result = Decomposition._of(
         found,
         found["verdict"],
         _parts(found, data),
@@ -182,6 +194,7 @@ def decompose(
         found["fewest_parts"],
         _shared_points(found),
     )
+    return data.noted(result)
 
 
 def prove(
@@ -198,6 +211,7 @@ def prove(
     layers: int = 2,
     effort: float = 1,
     categorical: Iterable[Hashable] = (),
+    drop_incomplete: bool = False,
     divide: Divisor = None,
     time_limit: float | None = None,
     threads: int | None = None,
@@ -213,7 +227,7 @@ def prove(
     if layers != 2 and (layers != 1 or theorem is not None):
         raise _core.InputError("layers is 2, or else 1 with no theorem")
     limits = Limits(time_limit, threads, seed, checker=checker)
-    data = Data(points, labels, divide, limits, categorical)
+    data = Data(points, labels, divide, limits, categorical, drop_incomplete=drop_incomplete)
     found = limits.run(
         "prove",
         data=data.source,
@@ -223,11 +237,13 @@ def prove(
         hulls=hulls,
         wide=wide,
         radius=_exact.optional_number(radius),
-        test=None if test is None else Data(*test, divide, limits, like=data).source,
+        test=None
+        if test is None
+        else Data(*test, divide, limits, like=data, drop_incomplete=drop_incomplete).source,
         effort=effort,
         onnx=onnx,
     )
-    return proof_of(found, found["verdict"], data)
+    return data.noted(proof_of(found, found["verdict"], data))
 
 
 def proof_of(found: _core.Answer, verdict: str, data: Data) -> Proof:

@@ -20,7 +20,11 @@ Fields answer_of(const LogisticJob& /*job*/, const LogisticResult& result) {
     return Fields{{"name", own.name}, {"aliased_with", each(own.aliased_with)}} |
            details({{"column_number", own.column + 1}});
   };
-  return about(result) | about(result.counts, result.points) |
+  // A row with successes and failures is two points.
+  std::size_t rows = 1;
+  for (std::size_t k = 1; k < result.points.size(); ++k)
+    rows += result.points.line(k) != result.points.line(k - 1) ? 1 : 0;
+  return details({{"rows", rows}}) | about(result) | about(result.counts, result.points) |
          Fields{{"verdict", result.verdict},
                 {"baseline", result.points.class_names()[result.baseline]},
                 {"coefficients", each(result.coefficients, coefficient)},

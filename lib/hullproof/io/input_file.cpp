@@ -12,6 +12,7 @@
 #include <new>
 #include <utility>
 
+#include "hullproof/io/foreign_tables.hpp"
 #include "hullproof/io/text.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/large_memory.hpp"
@@ -105,6 +106,8 @@ void InputFile::reserve(std::size_t capacity) {
 
 std::string_view InputFile::text() {
   std::string_view all = bytes();
+  const std::size_t nul = all.find('\0');
+  if (const auto advice = nul < size_ ? foreign_table_advice(all) : std::nullopt) fail(*advice);
   if (all.starts_with("PK\3\4")) {
     fail("is a zip archive, such as .xlsx or .npz; save it as CSV or .npy");
   }
@@ -116,7 +119,7 @@ std::string_view InputFile::text() {
       all.starts_with("\x28\xB5\x2F\xFD")) {
     fail("is packed with bzip2, xz or zstd, and only gzip is read; unpack it, or pipe it into -");
   }
-  if (const std::size_t nul = all.find('\0'); nul != std::string_view::npos) {
+  if (nul != std::string_view::npos) {
     fail(1 + std::count(all.begin(), all.begin() + nul, '\n'),
          "a NUL byte, so this is not UTF-8 text; save the file as UTF-8");
   }

@@ -16,6 +16,7 @@
 #include "hullproof/io/networks/float_runs.hpp"
 #include "hullproof/jobs/lean_property.hpp"
 #include "hullproof/jobs/logistic.hpp"
+#include "hullproof/jobs/regressed_points.hpp"
 #include "hullproof/jobs/steps.hpp"
 #include "hullproof/jobs/typed_witness.hpp"
 #include "hullproof/jobs/whole_networks.hpp"
@@ -269,18 +270,13 @@ class Subjects {
     return !difference(certificate, own.inputs.points, !is_unlabelled(certificate));
   }
 
-  /// The file as `logistic` reads it, with an intercept or without, if that gives these points.
-  std::optional<ReadPoints> as_regressed(const Certificate& certificate) try {
+  std::optional<ReadPoints> as_regressed(const Certificate& certificate) {
     if (!file_) return std::nullopt;
-    for (const bool intercept : {true, false}) {
-      std::optional<ReadPoints> own;
-      keep(own, read_inputs(file_.value(), std::nullopt,
-                            logistic_reading(steps_.reading(job_.data.value()), intercept)));
-      if (are_its_points(own.value(), certificate)) return own;
-    }
-    return std::nullopt;
-  } catch (const InputError&) {
-    return std::nullopt;
+    std::optional<Inputs> inputs = regressed_points(*file_, job_.data.value(), certificate,
+                                                    !is_unlabelled(certificate), steps_);
+    std::optional<ReadPoints> own;
+    if (inputs) keep(own, std::move(*inputs));
+    return own;
   }
 
   static Tie points_tie(const Certificate& certificate, const std::string& name,

@@ -121,12 +121,15 @@ const char* Coefficient::estimate_word() const {
 ReadOptions logistic_reading(ReadOptions options, bool intercept) {
   options.words_are_categorical = true;
   options.truths_are_categorical = !intercept;
+  options.most_levels = max_coefficients;
   return options;
 }
 
 LogisticResult run_job(const LogisticJob& job, const Control& control) {
   Steps steps(control);
   DataSource source{job.data.origin, logistic_reading(job.data.reading, job.intercept)};
+  // The chosen classes may have fewer levels than the file.
+  if (!job.classes.empty()) source.reading.most_levels.reset();
   std::vector<std::string> declared = job.order;
   if (declared.empty())
     source.reading.on_declared_classes = [&](const auto& own) { declared = own; };

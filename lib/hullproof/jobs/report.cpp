@@ -1,13 +1,33 @@
 #include "hullproof/jobs/report.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "hullproof/certificate/decoding.hpp"
 #include "hullproof/certificate/subject.hpp"
+#include "hullproof/jobs/logistic.hpp"
+#include "hullproof/jobs/regressed_points.hpp"
 #include "hullproof/jobs/steps.hpp"
 
 namespace hullproof {
+namespace {
+
+/// The file of a regression is read as `logistic` reads it.
+Points points_beside(const Certificate& certificate, const DataSource& source, Steps& steps) {
+  const auto* path = std::get_if<std::string>(&source.origin);
+  const auto is_regression = [](const nlohmann::json& claim) {
+    return claim.at("kind") == "logistic";
+  };
+  if (path == nullptr || std::ranges::none_of(certificate.document().at("claims"), is_regression))
+    return steps.points(source);
+  InputFile file(*path);
+  if (auto own = regressed_points(file, source, certificate, true, steps))
+    return std::move(own->points);
+  return read_inputs(file, std::nullopt, logistic_reading(steps.reading(source), true)).points;
+}
+
+}  // namespace
 
 Report run_job(const ReportJob& job, const Control& control) {
   Steps steps(control);
@@ -20,8 +40,8 @@ Report run_job(const ReportJob& job, const Control& control) {
     };
   }
   if (!job.data) return report_of_file(path, options, control.budget);
-  Points points = steps.points(*job.data);
   const Certificate certificate = load_certificate(path);
+  Points points = points_beside(certificate, *job.data, steps);
   if (const std::optional<std::string> found = difference(certificate, points, true)) {
     throw Rejected("it is not about " + job.data->name() + ": " + *found);
   }

@@ -81,10 +81,11 @@ Points Steps::points(const DataSource& source) {
   Points points = path != nullptr ? read_points(*path, reading(source))
                                   : in_memory(source, reading(source)).points;
   if (points.classes() >= 2) return points;
-  throw InputError(fmt::format(
-      "{}: every point has the label {}, and two classes are needed{}", source.name(),
-      in_quotes(points.class_names()[0]),
-      path != nullptr ? "; " + option("label", "COLUMN") + " chooses another column" : ""));
+  throw InputError(fmt::format("{}: every point has the label {}, and two classes are needed{}",
+                               source.name(), in_quotes(points.class_names()[0]),
+                               path != nullptr && !source.reading.successes
+                                   ? "; " + option("label", "COLUMN") + " chooses another column"
+                                   : ""));
 }
 
 Inputs Steps::inputs(const DataSource& source, const StoredGraph& stored) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "hullproof/exact/numeral.hpp"
@@ -95,7 +96,9 @@ void review_ids(const InputFile& file, const Records& records, const Request& re
   if (columns.empty()) columns = records.columns.with(Role::coordinate);
   if (columns.size() < 2 || request.inputs) return;
   for (std::size_t k = 0; k < std::min<std::size_t>(columns.size(), 1000); ++k) {
-    if (records.columns.is_categorical(columns[k])) continue;
+    if (records.columns.is_categorical(columns[k]) || records.columns.holds_counts(columns[k]) ||
+        records.columns.dates.contains(columns[k]))
+      continue;
     const IntegerVector values = leading_integers(records.coordinates, k);
     const bool counter = is_row_counter(values);
     const bool named =
@@ -138,9 +141,41 @@ void review_coordinates(const InputFile& file, const Records& records, const Req
   request.note(notice);
 }
 
+/// Codes of classes come in a run, such as 1, 2, 3, and counts have gaps.
+bool look_like_counts(const std::vector<std::string>& labels) {
+  std::set<Rational> values;
+  for (const std::string& label : labels) {
+    const std::optional<Rational> value = is_numeral(label) ? parse_number(label) : std::nullopt;
+    if (!value || *value < 0 || value->get_den() != 1) return false;
+    values.insert(*value);
+  }
+  return values.size() > 2 && *values.rbegin() - *values.begin() >= values.size();
+}
+
+void review_counts(const InputFile& file, const Records& records, const Request& request) {
+  if (!request.options.words_are_categorical || request.options.has_counts()) return;
+  constexpr std::array names = {"freq", "frequency", "count", "counts", "weights"};
+  const Columns& columns = records.columns;
+  for (std::size_t column = 0; column < columns.roles.size(); ++column) {
+    const bool is_label = columns.roles[column] == Role::label;
+    const bool is_number =
+        columns.roles[column] == Role::coordinate && !columns.is_categorical(column);
+    const bool named = column < columns.names.size() &&
+                       std::ranges::count(names, lower_case(columns.names[column])) > 0;
+    if (is_label ? !look_like_counts(records.labels.names) : !(is_number && named)) continue;
+    request.warn(file,
+                 fmt::format("{} is taken as {}, but looks like counts; {} says how often each "
+                             "row occurs, and {} with {} how often each outcome does",
+                             columns.describe(column), is_label ? "the outcome" : "a predictor",
+                             option("weights", "COLUMN"), option("successes", "COLUMN"),
+                             option("failures", "COLUMN")));
+  }
+}
+
 }  // namespace
 
 void review(const InputFile& file, const Records& records, const Request& request) {
+  review_counts(file, records, request);
   review_label_column(file, records, request);
   if (const auto pair = confusable_pair(records.labels.names))
     request.warn(file, fmt::format("labels are text, so {} are two classes", *pair));

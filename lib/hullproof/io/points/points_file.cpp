@@ -9,6 +9,7 @@
 #include "hullproof/exact/wording.hpp"
 #include "hullproof/io/names.hpp"
 #include "hullproof/io/points/arff.hpp"
+#include "hullproof/io/points/counts.hpp"
 #include "hullproof/io/points/division.hpp"
 #include "hullproof/io/points/idx.hpp"
 #include "hullproof/io/points/libsvm.hpp"
@@ -152,6 +153,8 @@ void note_changes(const InputFile& file, const Records& records, const Request& 
   if (!coded.empty()) {
     request.note(fmt::format("{} {} categorical", fmt::join(coded, ", "), is_or_are(coded.size())));
   }
+  for (const std::size_t column : records.columns.dates)
+    request.note(records.columns.describe(column) + " is read as days since 1970-01-01");
   if (request.options.unlabelled) request.note("no column is a label");
   if (const std::optional<Precision> as = request.options.as) {
     request.note(fmt::format("every number is rounded to {}", precision_name(*as)));
@@ -161,7 +164,7 @@ void note_changes(const InputFile& file, const Records& records, const Request& 
 }  // namespace
 
 bool may_lack_labels(InputFile& file, const ReadOptions& options) {
-  if (options.label || options.labels_file) return false;
+  if (options.label || options.labels_file || options.has_counts()) return false;
   if (binary_array(file)) return true;
   const std::string_view text = file.text();
   if (is_libsvm(text)) return false;
@@ -181,6 +184,10 @@ Inputs read_inputs(InputFile& file, std::optional<std::size_t> dimensions,
   if (options.unlabelled && (options.label || options.labels_file)) {
     throw InputError(
         fmt::format("{} excludes {} and {}", flag("no-labels"), option("label"), option("labels")));
+  }
+  if ((options.successes || options.failures) && (options.label || options.labels_file)) {
+    throw InputError(fmt::format("{} and {} are the outcome, so there is no label to name",
+                                 option("successes"), option("failures")));
   }
   const Request request{options, dimensions};
   Records records = read_fitting_records(file, request);
@@ -210,7 +217,8 @@ Inputs read_inputs(InputFile& file, std::optional<std::size_t> dimensions,
   Points points(divided(std::move(records.coordinates), options), std::move(labels.indices),
                 labels.names, std::move(records.lines));
   points.set_heading(std::move(records.heading));
-  return {std::move(points), labelled};
+  if (options.has_counts()) points = observed_in(file, points, records.columns, request);
+  return {std::move(points), labelled || options.successes};
 }
 
 Inputs read_inputs(const std::string& path, std::size_t dimensions, const ReadOptions& options) {

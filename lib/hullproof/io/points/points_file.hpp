@@ -43,7 +43,8 @@ struct ReadOptions {
   /// Columns of categories. Each gives a coordinate for each of its values, which is 1 or 0.
   std::vector<std::string> categorical = {};
   /// The table is read for a regression, as R would. Every column that holds mostly words, and
-  /// every nominal attribute of ARFF, is categorical too. Labels that are all numbers go by value.
+  /// every nominal attribute of ARFF, is categorical too. Labels that are all numbers go by value,
+  /// and a column of dates gives numbers of days.
   bool words_are_categorical = false;
   /// With that, a column of TRUE and FALSE is categorical as well.
   bool truths_are_categorical = false;
@@ -51,6 +52,16 @@ struct ReadOptions {
   std::optional<bool> comments = {};
   /// Receives the classes in the order in which the file declares them, if it does.
   std::function<void(const std::vector<std::string>&)> on_declared_classes = {};
+  /// Columns of counts. A row of weight 0 is left out. Successes and failures take the place of the
+  /// label: a row gives a point of the class "success", one of the class "failure", both or
+  /// neither.
+  std::optional<std::string> weights = {};
+  std::optional<std::string> successes = {};
+  std::optional<std::string> failures = {};
+  /// A categorical column with more values is refused before its coordinates take any memory.
+  std::optional<std::size_t> most_levels = {};
+
+  bool has_counts() const { return weights || successes || failures; }
 };
 
 /// The largest double, which is past every bound on a float run.

@@ -44,7 +44,35 @@ std::size_t find_column(const InputFile& file, const Columns& columns, std::stri
                         shown(wanted), columns.roles.size(), known));
 }
 
+void assign_counts(const InputFile& file, const ReadOptions& options,
+                   std::optional<std::size_t> label, Columns& columns) {
+  const auto find = [&](const std::optional<std::string>& wanted,
+                        const char* name) -> std::optional<std::size_t> {
+    if (!wanted) return std::nullopt;
+    const std::size_t column = find_column(file, columns, *wanted, option(name));
+    if (column == label || columns.roles[column] != Role::coordinate ||
+        columns.holds_counts(column)) {
+      file.fail(fmt::format("{} is left out or has another use, so {} cannot have it",
+                            columns.describe(column), option(name)));
+    }
+    columns.categorical.erase(column);
+    columns.dates.erase(column);
+    return column;
+  };
+  columns.weights = find(options.weights, "weights");
+  columns.successes = find(options.successes, "successes");
+  columns.failures = find(options.failures, "failures");
+}
+
 }  // namespace
+
+std::vector<std::size_t> Columns::counts() const {
+  std::vector<std::size_t> found;
+  for (const std::optional<std::size_t>& column : {weights, successes, failures}) {
+    if (column) found.push_back(*column);
+  }
+  return found;
+}
 
 std::string Columns::describe(std::size_t column) const {
   if (column >= names.size() || names[column].empty()) return fmt::format("column {}", column + 1);
@@ -77,18 +105,23 @@ void Columns::assign(const InputFile& file, const Request& request) {
                             option("categorical")));
     categorical.try_emplace(column);
   }
-  const std::vector<std::size_t> left = with(Role::coordinate);
+  assign_counts(file, options, label, *this);
+  std::vector<std::size_t> left = with(Role::coordinate);
+  std::erase_if(left, [&](std::size_t column) { return holds_counts(column); });
   // With a categorical column, the number of coordinates is known only when all rows are read.
   const bool coded = std::ranges::any_of(left, [&](std::size_t column) {
     return is_categorical(column) && column != label.value_or(left.back());
   });
-  if (!label && !options.labels_file && !options.unlabelled && !left.empty() &&
-      (coded || left.size() != request.inputs)) {
+  if (!label && !options.labels_file && !options.unlabelled && !successes && !failures &&
+      !left.empty() && (coded || left.size() != request.inputs)) {
     label = left.back();
   }
   if (label) roles[*label] = Role::label;
   std::erase_if(categorical, [&](const auto& own) { return roles[own.first] != Role::coordinate; });
-  const std::size_t dimensions = with(Role::coordinate).size();
+  std::erase_if(dates, [&](std::size_t column) {
+    return roles[column] != Role::coordinate || is_categorical(column);
+  });
+  const std::size_t dimensions = with(Role::coordinate).size() - counts().size();
   const bool width_is_known = categorical.empty() && options.categorical.empty();
   if (request.inputs && width_is_known && dimensions != request.inputs) {
     file.fail(fmt::format("has {} columns to read, where {} are needed, or one more with a label",

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -41,12 +42,22 @@ struct Columns {
   std::vector<Role> roles;
   /// The categorical columns, each with the values that the file declares for it.
   std::map<std::size_t, std::vector<std::string>> categorical = {};
+  /// The columns whose cells are dates.
+  std::set<std::size_t> dates = {};
+  /// The columns of counts. They are read as coordinates, and then taken out by `observed_in`.
+  std::optional<std::size_t> weights = {};
+  std::optional<std::size_t> successes = {};
+  std::optional<std::size_t> failures = {};
 
+  std::vector<std::size_t> counts() const;
+  bool holds_counts(std::size_t column) const {
+    return column == weights || column == successes || column == failures;
+  }
   bool is_categorical(std::size_t column) const { return categorical.contains(column); }
   /// "column 3", with its name if it has one.
   std::string describe(std::size_t column) const;
   std::vector<std::size_t> with(Role role) const;
-  /// Applies --ignore and --categorical, and picks the label. Throws InputError.
+  /// Applies the options that name columns, and picks the label. Throws InputError.
   void assign(const InputFile& file, const Request& request);
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "hullproof/io/points/dates.hpp"
 #include "hullproof/io/points/factors.hpp"
 #include "hullproof/io/points/number_block.hpp"
 #include "hullproof/io/points/table_comments.hpp"
@@ -105,7 +106,8 @@ class ChunkReader {
         std::min((chunk_.line_count + 1) * dimensions_, chunk_.text.size() / 2 + 1));
     TableScanner scanner(chunk_.text, layout_.dialect, chunk_.first_line);
     const char separator = layout_.dialect.separator;
-    const bool may_be_plain = !options_.as && chunk_.factors.empty() && !layout_.dialect.runs &&
+    const bool may_be_plain = !options_.as && chunk_.factors.empty() &&
+                              layout_.columns.dates.empty() && !layout_.dialect.runs &&
                               !layout_.dialect.arff && separator != layout_.style.decimal_mark &&
                               std::ranges::count(roles_, Role::empty) == 0;
     while (true) {
@@ -197,6 +199,8 @@ class ChunkReader {
       const TableCell& cell = row_.cells[column];
       if (categorical_[column] != 0) {
         if (is_missing_text(cell)) complete = drop_for(column);
+      } else if (layout_.columns.dates.contains(column)) {
+        if (!push_date(column)) complete = drop_for(column);
       } else if (roles_[column] == Role::coordinate) {
         ShortNumber number;
         if (!options_.as && parse_short_decimal(cell.text, layout_.style.decimal_mark, number)) {
@@ -241,6 +245,18 @@ class ChunkReader {
     }
   }
 
+  /// False if it is missing.
+  bool push_date(std::size_t column) {
+    const std::string_view text = row_.cells[column].text;
+    if (is_missing_number(text)) return false;
+    if (const std::optional<int> days = days_of_date(text))
+      return chunk_.numbers.push_text(std::to_string(*days), '.', options_.as);
+    fail(column,
+         fmt::format("{} is not a date of the form 2024-12-31; write the dates so, or as "
+                     "numbers; {} reads the column as categories, and {}",
+                     shown(text), option("categorical", column + 1), how_to_ignore(column)));
+  }
+
   bool drop_for(std::size_t column) const {
     if (options_.drop_incomplete) return false;
     const std::string_view text = row_.cells[column].text;
@@ -257,6 +273,7 @@ class ChunkReader {
     if (word == "inf" || word == "infinity" || word == "\u221E") {
       fail(column, shown(text) + " is not finite; correct the cell, or remove the row");
     }
+    if (layout_.columns.holds_counts(column)) fail(column, shown(text) + " is not a count");
     const char other = layout_.style.decimal_mark == '.' ? ',' : '.';
     if (plain_numeral(text, {other, true})) {
       fail(column,
@@ -295,7 +312,8 @@ class ChunkReader {
 /// The values of each categorical column in all rows, with their levels settled.
 std::vector<Labels> gathered_factors(const InputFile& file, const Columns& columns,
                                      const std::vector<TableChunk>& chunks,
-                                     const std::vector<std::uint32_t>& lines) {
+                                     const std::vector<std::uint32_t>& lines,
+                                     std::optional<std::size_t> most_levels) {
   std::vector<Labels> factors;
   for (const auto& [column, declared] : columns.categorical) {
     Labels values;
@@ -308,6 +326,12 @@ std::vector<Labels> gathered_factors(const InputFile& file, const Columns& colum
                             columns.describe(column)));
     }
     settle_levels(values, declared);
+    const std::size_t levels = std::set(values.indices.begin(), values.indices.end()).size();
+    if (most_levels && levels > *most_levels) {
+      file.fail(fmt::format("{} has {} different values, such as {}, and the limit is {}; {}",
+                            columns.describe(column), levels, shown(values.names[0]), *most_levels,
+                            how_to_ignore(column)));
+    }
     factors.push_back(std::move(values));
   }
   return factors;
@@ -333,7 +357,8 @@ Records read_table(const InputFile& file, const TableLayout& layout, const Reque
   }
   if (lines.empty()) file.fail(dropped.empty() ? "has no rows of data" : "has no complete row");
   const Columns& columns = layout.columns;
-  const std::vector<Labels> factors = gathered_factors(file, columns, chunks, lines);
+  const std::vector<Labels> factors =
+      gathered_factors(file, columns, chunks, lines, request.options.most_levels);
   std::vector<Feature> variables = variables_of(columns, factors);
   const std::size_t dimensions = variables.size();
   require_size(lines.size(), dimensions);

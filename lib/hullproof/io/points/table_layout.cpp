@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "hullproof/io/points/dates.hpp"
 #include "hullproof/io/points/table.hpp"
 #include "hullproof/io/points/table_header.hpp"
 #include "hullproof/io/text.hpp"
@@ -16,14 +17,20 @@ void mark_columns_of_words(Columns& columns, SampleRows body, const ReadOptions&
     std::size_t words = 0;
     std::size_t numbers = 0;
     std::size_t truths = 0;
+    std::size_t dates = 0;
     for (const TableRow& row : body) {
       if (column >= row.cells.size() || is_missing_number(row.cells[column].text)) continue;
       const TableCell& cell = row.cells[column];
       ++(holds_number(cell) ? numbers : words);
       truths += truth_value(cell.text) ? 1 : 0;
+      dates += looks_like_date(cell.text) ? 1 : 0;
     }
-    if (words > numbers || (options.truths_are_categorical && truths > 0 && truths == numbers))
+    if (2 * dates > words + numbers) {
+      columns.dates.insert(column);
+    } else if (words > numbers ||
+               (options.truths_are_categorical && truths > 0 && truths == numbers)) {
       columns.categorical.try_emplace(column);
+    }
   }
 }
 
@@ -109,7 +116,9 @@ NumberStyle find_style(const InputFile& file, const Request& request, const Colu
   for (const TableRow& row : body) {
     for (std::size_t k = 0; k < std::min(row.cells.size(), columns.roles.size()); ++k) {
       const std::string_view text = row.cells[k].text;
-      if (columns.roles[k] != Role::coordinate || columns.is_categorical(k)) continue;
+      if (columns.roles[k] != Role::coordinate || columns.is_categorical(k) ||
+          columns.dates.contains(k))
+        continue;
       const bool with_point = plain_numeral(text, {'.', true}).has_value();
       const bool with_comma = plain_numeral(text, {',', true}).has_value();
       if (with_point != with_comma) ++(with_point ? points : commas);
