@@ -69,7 +69,7 @@ def _indexable(table: ArrayLike) -> ArrayLike:
 def _at(table: ArrayLike, rows: list[int]) -> ArrayLike:
     if isinstance(table, list):
         return [table[row] for row in rows]
-    return getattr(table, "iloc", table)[rows]
+    return table.iloc[rows] if hasattr(table, "iloc") else table[rows]
 
 
 def with_stand_ins(

@@ -108,6 +108,7 @@ def test_dates_are_days(hullproof):
         DATES + "2023-02-29,1\n",
         DATES + "soon,1\n",
         "seen,y\n01/02/2024,0\n03/02/2024,1\n01/02/2024,1\n",
+        'seen,y\n"Jan 5, 2024",0\n5 March 2024,1\n05-Feb-24,1\n',
         "seen,y\n2024-01-02 10:00,0\n2024-01-02 11:00,1\n",
     ],
 )
