@@ -6,7 +6,7 @@ PYTHON ?= /usr/bin/python3
 # With WITH_LEAN= the packages are made without building the checker in Lean.
 WITH_LEAN ?= lean
 
-.PHONY: programs demo test lean package wheel bench
+.PHONY: programs demo test lean package wheel r bench
 
 programs:
 	packages/install build
@@ -42,6 +42,11 @@ wheel: $(WITH_LEAN)
 	rm -rf build-pip/wheel build-pip/setuptools
 	CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) $(PYTHON) -m pip wheel -v --no-cache-dir --no-deps --no-build-isolation -w build-pip/wheel .
 	packages/bundle build-pip/wheel/*.whl dist
+
+# Into the first of R's libraries, which R_LIBS can name.
+r: programs
+	packages/install r
+	HULLPROOF_BUILD=$(CURDIR)/build MAKEFLAGS=-j$(JOBS) R CMD INSTALL --preclean --clean r
 
 bench: programs
 	packages/install bench

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <atomic>
 
+#include "hullproof/run/truth_spelling.hpp"
+
 namespace hullproof {
 namespace {
 
@@ -24,7 +26,7 @@ std::string option(std::string_view name) {
 
 std::string option(std::string_view name, std::string_view value) {
   if (!as_keywords) return fmt::format("--{} {}", name, value);
-  if (value == "yes" || value == "no") return option(name) + (value == "yes" ? "=True" : "=False");
+  if (value == "yes" || value == "no") return option(name) + '=' + truth_spelling(value == "yes");
   if (value.size() > 1 && value.find(',') != std::string_view::npos)
     return fmt::format("{}=[{}]", option(name), value);
   if (value.front() >= 'a' || value == "." || value == ",")
@@ -36,6 +38,6 @@ std::string option(std::string_view name, std::size_t number) {
   return option(name, std::to_string(number));
 }
 
-std::string flag(std::string_view name) { return option(name) + (as_keywords ? "=True" : ""); }
+std::string flag(std::string_view name) { return as_keywords ? option(name, "yes") : option(name); }
 
 }  // namespace hullproof

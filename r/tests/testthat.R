@@ -1,0 +1,4 @@
+library(testthat)
+library(hullproof)
+
+test_check("hullproof")
