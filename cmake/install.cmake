@@ -22,7 +22,7 @@ install(FILES cmake/hullproof-config.cmake cmake/dependencies.cmake
 install(FILES docs/hullproof.1 docs/hullproof-check.1 docs/hullproof-check-lean.1
         DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(DIRECTORY docs cases conjectures examples TYPE DOC PATTERN *.1 EXCLUDE)
-install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md CITATION.cff LICENSE TYPE DOC)
 install(FILES checkers/LICENSE TYPE DOC RENAME LICENSE.checker)
 
 # dpkg-shlibdeps finds what the programs need. The static libraries need the packages that built

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from hullproof import _core
 from hullproof._display import Figure, Table, table_html
+from hullproof._latex import table_latex
 from hullproof._limits import Checker, Limits
 
 #: The seconds that a notebook may wait for a result's figure.
@@ -52,6 +53,15 @@ class Result(abc.ABC):
         import pandas
 
         return pandas.DataFrame(self._table())
+
+    def to_latex(self, digits: int = 4) -> str:
+        """The result's table as a tabular, with fractions to so many significant digits.
+
+        A lower bound is rounded down and an upper one up, so that each is still a bound.
+        """
+        if digits < 1:
+            raise _core.InputError("digits must be 1 or more")
+        return table_latex(self._table(), digits)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self._headline()}>"

@@ -39,15 +39,21 @@ def decimal_of(value: Fraction, rounding: str = decimal.ROUND_HALF_EVEN, digits:
     return str(decimal.Context(digits, rounding).divide(value.numerator, value.denominator))
 
 
-def _cell(key: str, value: Any) -> str:
+def cell_text(key: str, value: Any, digits: int = 6) -> str:
     """A bound is rounded so that it is still one."""
     if not isinstance(value, Fraction):
         return "" if value is None else str(value)
     if key.endswith(("lower", "safe_within")):
-        return decimal_of(value, decimal.ROUND_FLOOR)
+        return decimal_of(value, decimal.ROUND_FLOOR, digits)
     if key.endswith(("upper", "broken_within")):
-        return decimal_of(value, decimal.ROUND_CEILING)
-    return decimal_of(value)
+        return decimal_of(value, decimal.ROUND_CEILING, digits)
+    return decimal_of(value, digits=digits)
+
+
+def filled_keys(table: Table) -> list[str]:
+    return [
+        key for key in (table[0] if table else ()) if any(row[key] is not None for row in table)
+    ]
 
 
 def table_html(table: Table) -> str:
@@ -57,8 +63,8 @@ def table_html(table: Table) -> str:
     def line(tag: str, cells: Iterable[str]) -> str:
         return "<tr>" + "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in cells) + "</tr>"
 
-    keys = [key for key in table[0] if any(row[key] is not None for row in table)]
-    rows = (line("td", (_cell(key, row[key]) for key in keys)) for row in table[:SHOWN_ROWS])
+    keys = filled_keys(table)
+    rows = (line("td", (cell_text(key, row[key]) for key in keys)) for row in table[:SHOWN_ROWS])
     rest = len(table) - SHOWN_ROWS
     more = f"<p>and {rest} more; to_frame() gives all</p>" if rest > 0 else ""
     return f"<table>{line('th', keys)}{''.join(rows)}</table>{more}"
