@@ -23,7 +23,8 @@ check <- function(certificate, data = NULL, label = NULL, ignore = NULL, categor
   }
   texts <- list(
     label = label, ignore = ignore, categorical = categorical, weights = weights,
-    successes = successes, failures = failures, as = as, decimal = decimal
+    successes = successes, failures = failures, as = as,
+    decimal = if (!is.null(decimal)) match.arg(decimal, c(".", ","))
   )
   options <- list(
     certificates = path_of(certificate), data = if (!is.null(data)) path_of(data),

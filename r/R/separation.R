@@ -22,6 +22,17 @@ outcome_counts <- function(y) {
   cbind(successes = as.double(y), failures = 1 - as.double(y))
 }
 
+# The library needs both outcomes. A success at x has the likelihood's limits of a failure at -x,
+# so where only one outcome occurs, one of its rows is to be turned round. This gives it, or none.
+row_to_mirror <- function(counts) {
+  weighted <- if ("weights" %in% colnames(counts)) counts[, "weights"] > 0 else TRUE
+  occurs <- counts[, 1:2, drop = FALSE] > 0 & weighted
+  is_valid <- all(is.finite(counts) & counts >= 0)
+  if (!is_valid || sum(colSums(occurs) > 0) != 1) return(integer())
+  if (sum(occurs) == 1) refuse("at least two observations are needed")
+  which.max(rowSums(occurs))
+}
+
 separation <- function(x, y, weights = NULL, start = NULL, etastart = NULL, mustart = NULL,
                        offset = NULL, family = stats::binomial(), control = list(),
                        intercept = TRUE, singular.ok = TRUE) {
@@ -35,6 +46,9 @@ separation <- function(x, y, weights = NULL, start = NULL, etastart = NULL, must
   terms <- colnames(x, do.NULL = FALSE, prefix = "x")
   # An answer names its terms, and R allows one name for two columns.
   keys <- colnames(x) <- make.unique(terms)
+  mirrored <- row_to_mirror(counts)
+  x[mirrored, ] <- -x[mirrored, ]
+  counts[mirrored, 1:2] <- counts[mirrored, 2:1]
   # glm fits the model without the columns that are aliased but for rounding, so ask about that one.
   rounded <- character()
   repeat {
@@ -47,6 +61,12 @@ separation <- function(x, y, weights = NULL, start = NULL, etastart = NULL, must
   answer$notices <- c(answer$notices, sprintf(
     "%s is a combination of earlier terms but for rounding, and is left out as by glm", rounded
   ))
+  if (length(mirrored) > 0) {
+    answer$notices <- c(answer$notices, paste(
+      "only one outcome occurs, so the certificate has the first observation negated, with the",
+      "other outcome; the same estimates diverge"
+    ))
+  }
   estimates <- field(answer$coefficients, "estimate")
   estimates <- estimates[match(keys, field(answer$coefficients, "name"))]
   estimates[keys %in% rounded] <- "aliased"

@@ -15,7 +15,7 @@ separation(x, y, weights = NULL, start = NULL, etastart = NULL, mustart = NULL,
 \arguments{
 \item{x}{The model matrix, with its column for the intercept. Each double means its exact value.}
 \item{y}{A factor, whose first level is failure; truth values; proportions; or
-  \code{cbind(successes, failures)}. Both outcomes must occur.}
+  \code{cbind(successes, failures)}.}
 \item{weights}{A row of weight 0 is left out. Other weights do not change the answer.}
 \item{start, etastart, mustart, offset, intercept}{As \code{glm} passes them. They do not change
   the answer.}

@@ -3,6 +3,7 @@
 import json
 import random
 
+import numpy as np
 import pytest
 from test_logistic import ask, estimates_of, summary
 
@@ -37,6 +38,17 @@ def test_weights(hullproof):
     assert summary(answer) == ("quasi-complete", [5], signs)
     answer = ask(hullproof, FREQUENCIES.replace(",0\n", ",0.001\n"), "--weights", "Freq")
     assert answer["verdict"] == "overlap"
+
+
+def test_counts_in_an_array_and_in_arff(hullproof):
+    np.save(hullproof.folder / "t.npy", [[0, 0, 2], [1, 0, 1], [1, 1, 0.5], [2, 0, 0], [2, 1, 3]])
+    header = "@relation r\n@attribute x numeric\n@attribute y {0,1}\n@attribute w numeric\n@data\n"
+    hullproof.write("t.arff", header + "0,0,2\n1,0,1\n1,1,0.5\n2,0,0\n2,1,3\n")
+    hullproof.write("s.arff", header + "{2 2}\n{0 1,2 1}\n{0 1,1 1,2 0.5}\n{0 2}\n{0 2,1 1,2 3}\n")
+    for name in "t.npy", "t.arff", "s.arff":
+        answer = hullproof.certified("logistic", name, "--weights", 3)
+        assert list(estimates_of(answer).values()) == ["-inf", "+inf"], name
+        assert (answer["verdict"], answer["points"]) == ("quasi-complete", 4)
 
 
 @pytest.mark.parametrize("seed", range(10))

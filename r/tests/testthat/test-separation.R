@@ -71,6 +71,14 @@ test_that("the last bit of a double counts, and a sign can be open", {
   expect_true(all(is.infinite(coef(fit))))
 })
 
+test_that("one outcome alone is separation, unless the terms cannot follow it", {
+  fit <- glm(y ~ 1, binomial, data.frame(y = c(0, 0, 0)), method = separation)
+  expect_equal(coef(fit), c("(Intercept)" = -Inf))
+  expect_equal(fit$verdict, "complete")
+  expect_equal(coef(separation(cbind(x = c(9, 1, 2)), c(0, 1, 1), weights = 0:2)), c(x = Inf))
+  expect_false(separation(cbind(x = c(-1, 2)), c(1, 1))$outcome)
+})
+
 test_that("bad input is named", {
   ask <- function(model, family = binomial, ...) glm(model, family, trial, method = separation, ...)
   expect_error(ask(cured ~ dose, poisson), "must be binomial")
@@ -78,7 +86,7 @@ test_that("bad input is named", {
   expect_error(ask(dose ~ marker), "from 0 to 1")
   expect_error(ask(cured ~ log(marker)), "row 1: log(marker) is -Inf", fixed = TRUE)
   expect_error(ask(cbind(cured, 4 - dose) ~ marker), "row 6: failures cannot be negative")
-  expect_error(ask(dose > 0 ~ marker), "two classes are needed")
+  expect_error(ask(cbind(dose == 1, 0) ~ marker), "at least two observations")
   expect_error(ask(cured ~ 0), "no terms")
   expect_error(ask(cured ~ dose, time_limit = -1), "time_limit must be a number")
 })
