@@ -47,7 +47,8 @@ def _cases(folder: Path) -> Iterator[str]:
                 capture_output=True,
                 check=False,
             )
-            yield f"{readme.parent.name}: {command}"
+            if (folder / CERTIFICATE).exists():
+                yield f"{readme.parent.name}: {command}"
 
 
 def _orthogonal(folder: Path) -> Iterator[str]:
@@ -87,7 +88,7 @@ def _row(name: str, certificates: Iterator[str], folder: Path, limit: float) -> 
         fast.append(_check("hullproof-check", certificate, limit))
         proved.append(cost := _check("hullproof-check-lean", certificate, limit))
         certificate.unlink()
-        print(f"{label}: {cost.cpu:.2f} s, C++ {fast[-1].cpu:.2f} s", file=sys.stderr)
+        print(f"{name} {label}: {cost.cpu:.2f} s, C++ {fast[-1].cpu:.2f} s", file=sys.stderr)
     if not proved:
         return [name, "0", *"–" * 5]
     walls = [each.wall for each in proved]
@@ -103,7 +104,7 @@ def _row(name: str, certificates: Iterator[str], folder: Path, limit: float) -> 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("pattern", nargs="?", default="", help="only names that contain this")
+    parser.add_argument("pattern", nargs="?", default="", help="only the names that match this")
     parser.add_argument("--proofs", type=int, default=3, help="of each benchmark but ACAS Xu")
     parser.add_argument("--time-limit", type=float, default=600, help="seconds for a check at most")
     options = parser.parse_args()
@@ -119,7 +120,7 @@ def main() -> None:
         rows = [
             _row(title, certificates, folder, options.time_limit)
             for title, certificates in groups.items()
-            if options.pattern in title
+            if re.search(options.pattern, title)
         ]
     print(table(HEADER, rows))
 

@@ -31,24 +31,33 @@ def rules : List (String × Nat × Rule) := [
   ("rounding", 2, rounding), ("float_classification", 2, floatClassification), ("drift", 3, drift),
   ("all_pairs", 3, allPairs), ("one_pair", 3, onePair)]
 
-/-- The kinds whose rules read no earlier claim. They are checked side by side. -/
-def standsAlone : List String :=
-  ["separation", "overlap", "region", "counterexample", "robust", "broken", "all_pairs", "one_pair"]
+/-- Whether a claim reads no earlier one, so that it can be a task.
+
+The images that it reads are worked out here. They need tasks of their own, and a thread that waits
+for a thunk does not make way for those. -/
+def Given.standsAlone {c} (given : Given c) (claim : Json) : Bool :=
+  match claim.field "kind" word with
+  | .ok "separation" | .ok "overlap" => (c.readDepth claim >>= fun depth =>
+    discard (given.enclosures depth)).isOk
+  | .ok kind =>
+    ["region", "counterexample", "robust", "broken", "all_pairs", "one_pair"].contains kind
+  | .error _ => false
 
 def proveClaims (c : Subject) (version : Nat) (claims : Array Json) : Check (List (Proved c)) := do
   let ⟨ordered⟩ ← need c.graph.Ordered "a node reads a later one"
   let stages := Stages.of ordered 0
   let images := c.allImages stages
   let grids := table 1001 fun bits => Thunk.mk fun _ => Stages.onGrid ordered bits
+  let given : Given c := ⟨version, stages, grids, images, []⟩
   let prove (k : Nat) (facts : List (Proved c)) : Check (List (Proved c)) := do
     let kind ← within s!"claim {k}" (claims.nth k |>.field "kind" word)
     let some (since, rule) :=
       rules.lookup kind | throw s!"claim {k} is of a kind that is not supported"
     require (since ≤ version) s!"claim {k} is of a later version"
-    within s!"claim {k} ({kind})" (rule ⟨version, stages, grids, images, facts⟩ (claims.nth k))
+    within s!"claim {k} ({kind})" (rule { given with facts } (claims.nth k))
   let tasks := claims.mapIdx fun k claim =>
-    if claims.size > 1 && (claim.field "kind" word).toOption.any standsAlone.contains
-    then some (Task.spawn fun _ => prove k []) else none
+    if claims.size > 1 && given.standsAlone claim then some (Task.spawn fun _ => prove k [])
+    else none
   let mut facts := []
   for task in tasks, k in [:claims.size] do
     facts := (← match task with | some task => task.get | none => prove k facts) ++ facts
