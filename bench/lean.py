@@ -3,6 +3,7 @@
 import argparse
 import csv
 import json
+import math
 import os
 import re
 import shutil
@@ -90,9 +91,13 @@ def _row(name: str, certificates: Iterator[str], folder: Path, limit: float) -> 
         certificate.unlink()
         print(f"{name} {label}: {cost.cpu:.2f} s, C++ {fast[-1].cpu:.2f} s", file=sys.stderr)
     if not proved:
-        return [name, "0", *"–" * 5]
+        return []
     walls = [each.wall for each in proved]
-    ratios = [max(a.cpu, TICK) / max(b.cpu, TICK) for a, b in zip(proved, fast, strict=True)]
+    ratios = [
+        max(own.cpu, TICK) / max(other.cpu, TICK)
+        for own, other in zip(proved, fast, strict=True)
+        if not own.timed_out
+    ] or [math.inf]
     stopped = sum(each.timed_out for each in proved)
     return [
         name,
@@ -122,7 +127,7 @@ def main() -> None:
             for title, certificates in groups.items()
             if re.search(options.pattern, title)
         ]
-    print(table(HEADER, rows))
+    print(table(HEADER, [row for row in rows if row]))
 
 
 if __name__ == "__main__":

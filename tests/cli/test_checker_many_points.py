@@ -91,3 +91,15 @@ def test_a_ratio_that_is_extreme_by_a_hair_is_found(hullproof, activation):
         for low, high in [(order[0], order[-1]), (order[1], order[-1]), (order[0], order[-2])]
     ]
     assert accepted(hullproof, claims, "a" * 60, points, layers) == [True, False, False]
+
+
+def test_many_claims_on_one_depth_do_not_wait_for_each_other(hullproof):
+    """Each claim is a task, and so is each block of the images that they all read."""
+    points, layers, images = chain("relu", 3000)
+    weights = [1] * len(images[0])
+    middle = sorted(dot(weights, z) for z in images)[-100] - Fraction(1, 2**300)
+    labels = ["a" if dot(weights, z) > middle else "b" for z in images]
+    sets = {"first": {"classes": "0"}, "second": {"classes": "1"}}
+    one = claim("separation", depth=2, weights=row(weights), bias=str(-middle), **sets)
+    document = certificate([one] * 64, (labels, list(map(row, points))), layers)
+    assert verdicts(hullproof, [document]) == ["VERIFIED"]
