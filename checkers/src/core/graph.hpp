@@ -5,6 +5,7 @@
 
 namespace hullproof_check {
 
+// NOLINTNEXTLINE(bugprone-exception-escape): a variant reads only what it has just emplaced.
 struct Node {
   template <IsOperation Op>
   Node(Op op) : width(op.width), follows(op.follows()), operation(std::move(op)) {

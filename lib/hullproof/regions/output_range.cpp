@@ -23,7 +23,7 @@ Case OutputRange::below(std::size_t end, const Rational& number, bool or_equal) 
   return {{{{end / 2, end % 2 == 0 ? 1 : -1}}, {}, -number, !or_equal}};
 }
 
-void OutputRange::take(RegionPoint point) try {
+void OutputRange::take(const RegionPoint& point) try {
   if (point.input.empty()) return;
   const Box values = values_at(search_.graph(), point.input, search_.graph().last());
   for (std::size_t k = 0; k < ends.size(); ++k) {
@@ -38,7 +38,7 @@ void OutputRange::take(RegionPoint point) try {
 }
 
 void OutputRange::start(const Budget& budget) try {
-  for (RegionPoint& point : search_.extreme_inputs(region_, budget)) take(std::move(point));
+  for (const RegionPoint& point : search_.extreme_inputs(region_, budget)) take(point);
   if (auto first = search_.bound_outputs(region_, budget, caution_)) {
     for (std::size_t k = 0; k < ends.size(); ++k) ends[k].bound = -first->cases[k][0].bias;
     proof = std::move(first->proof);

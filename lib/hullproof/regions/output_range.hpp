@@ -39,7 +39,7 @@ class OutputRange {
   bool bounds_are_open = false;
 
  private:
-  void take(RegionPoint point);
+  void take(const RegionPoint& point);
   Rational allowance(std::size_t end, const Rational& gap) const;
 
   const RegionSearch& search_;
