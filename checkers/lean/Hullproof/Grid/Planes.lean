@@ -47,7 +47,7 @@ for the value's only pair of places. -/
 def Planes.rows (P : Planes S v) (bits : Nat) (ends : Ends)
     (holds : ∀ w, S w → ends.Holds (g.width v) (w.steps bits v)) :
     { rows : Rows // ∀ w, S w → rows.Hold w bits v } :=
-  let n := g.width v; let exponent : Int := P.unit.num.natAbs.log2 - P.unit.den.log2
+  let n := g.width v; let exponent := exponentOf P.unit
   let isUnit := decide (P.unit = power exponent)
   let find i isNegated given :=
     (P.row bits exponent ends holds isUnit of_decide_eq_true i isNegated given).1

@@ -1,6 +1,6 @@
-import Hullproof.Algebra.Grid
 import Hullproof.Meaning.Runs
 import Hullproof.Words.Columns
+import Hullproof.Words.Steps
 /-! Rows of exact weights, rounded to the links of one site. -/
 namespace Hullproof
 variable {K : Type} [OrderedField K] {y : Nat → K}
@@ -32,7 +32,7 @@ def Rounder.of (stored : Matrix) : Rounder stored.scale :=
   let most := stored.rows.foldl (List.foldl fun most t => if most < t.2 then t.2 else most) 0
   let least := stored.rows.foldl (List.foldl fun least t => if t.2 < least then t.2 else least) 0
   let above := powerAbove (if most = least then 1 else stored.scale.abs * (max most (-least) : Int))
-  let exponent : Int := above.num.natAbs.log2 - above.den.log2 - 30
+  let exponent := exponentOf above - 30
   let q := stored.scale / power exponent
   have scaled (K : Type) [OrderedField K] {w : Int} {r e : K} (h : Near ⟦q * w⟧ r e) :
       Near ⟦stored.scale * w⟧ (⟦power exponent⟧ * r) (⟦power exponent⟧ * e) := by

@@ -72,10 +72,13 @@ def errorWords (bits n : Nat) (errors : Vec) :
   let ⟨words, h⟩ ← Words.collect n fun i _ => upperWord bits (errors.nth i)
   return ⟨words, fun K _ i hi a b near => scaled near (h i hi K _ (Std.le_refl _))⟩
 
+/-- Of a power of two. -/
+def exponentOf (q : Rat) : Int := q.num.natAbs.log2 - q.den.log2
+
 /-- The coefficients as words, if their scale is a power of two. -/
 def Share.ofVec (node n : Nat) (c : Vec) : Check { s : Share // ∀ (K : Type) [OrderedField K]
     (z : Nat → Nat → K), s.value z = Hullproof.dot n c.val (z node) } := do
-  let exponent : Int := c.scale.num.natAbs.log2 - c.scale.den.log2
+  let exponent := exponentOf c.scale
   let count := min n c.integers.size
   let ⟨h⟩ ← need (c.scale = power exponent ∧
     allBelow (fun j => -2 ^ 62 ≤ c.integers.nth j ∧ c.integers.nth j < 2 ^ 62) count) tooLarge

@@ -1,3 +1,4 @@
+import Hullproof.Meaning.Floats
 import Hullproof.Words.Rounding
 /-! An operand in words. A convolution is not unrolled: its filters are rounded as a matrix on one
 window, and each position gets links to the same columns. -/
@@ -189,17 +190,16 @@ def Weights.of (m : Nat) (a : Operand) (L : Layout n) : Check (Weights m n a) :=
   | some ⟨c, same⟩ => do
     let R := Rounder.of c.filters
     let ⟨C, h⟩ ← Columns.ofConvolution c R L m
-    finish c.filters R C (show C.Round R L m a.unrolled.get from same ▸ h)
+    finish R C (show C.Round R L m a.unrolled.get from same ▸ h)
   | none => do
-    let stored := (a.convolution.map (·.1.filters)).getD a.weights
-    let R := Rounder.of { stored with scale := a.weights.scale }
+    let R := Rounder.of { a.stored with scale := a.weights.scale }
     let ⟨C, h⟩ ← Columns.ofMatrix a.weights R L m
-    finish stored R C h
-where finish (stored : Matrix) {scale} (R : Rounder scale) (C : Columns)
+    finish R C h
+where finish {scale} (R : Rounder scale) (C : Columns)
     (h : C.Round R L m a.weights) : Check (Weights m n a) := do
   let ⟨distinct⟩ ← each C.sites.size fun k _ =>
     noneTwice ((C.sites.nth k).links.toList.map (·.block)) "a row has a column twice"
-  return ⟨C, L, R.exponent, R.changes, stored.rows.foldl (max · ·.length) 0,
+  return ⟨C, L, R.exponent, R.changes, a.stored.rows.foldl (max · ·.length) 0,
     fun K _ x ends holds i hi => by
       have near := h i hi K x _ holds.small
       rw [Rounder.Gives, total_array] at near
