@@ -81,6 +81,10 @@ class Command {
   Command& on_items(const std::string& usage,
                     const std::function<void(const std::vector<std::string>&)>& store,
                     const std::string& help);
+  /// For an option that may be repeated, and whose values may have commas.
+  Command& on_each(const std::string& usage, const Store& store, const std::string& help);
+  /// The text that an option has been given, once the arguments are parsed.
+  std::optional<std::string> given(const std::string& name) const;
 
   // These speak of the argument or option that was declared last.
   Command& one_of(const std::vector<std::string>& words);

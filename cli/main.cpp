@@ -17,6 +17,7 @@
 #include "hullproof/run/budget.hpp"
 #include "out_of_memory.hpp"
 #include "progress.hpp"
+#include "run.hpp"
 
 namespace hullproof::cli {
 namespace {
@@ -66,7 +67,11 @@ Number number_between(const std::string& name, const std::string& text, Number l
 
 Exit parse_and_run(int argc, char** argv) {
   CLI::App app("Exact, certified answers about separability and ReLU networks.", "hullproof");
-  app.set_version_flag("--version", "hullproof " HULLPROOF_VERSION);
+  // VNN-LIB asks for these two, each with a bare string.
+  app.set_version_flag("--version", HULLPROOF_VERSION);
+  app.add_flag_callback(
+      "--name", [] { throw CLI::CallForVersion("hullproof", 0); },
+      "Print the program's name and exit");
   app.require_subcommand(0, 1);
   std::function<Exit()> chosen;
   for (const auto& [name, entry] : registered_commands()) {
@@ -96,8 +101,10 @@ Exit run_reporting_errors(int argc, char** argv) {
     return report(Exit::bad_input, "cannot write to standard output");
   } catch (const Rejected& error) {
     return report(Exit::failed, std::string("REJECTED: ") + error.what());
+  } catch (const GivenUp& ending) {
+    return ending.status;
   } catch (const OutOfTime&) {
-    return stopped_status();  // Run has said that it was stopped.
+    return stopped_status();
   } catch (const std::bad_alloc&) {
     return lack_of_memory();
   } catch (const std::system_error& error) {
@@ -149,6 +156,18 @@ Command& Command::on_items(const std::string& usage,
   last_ = add_valued<std::vector<std::string>>(*app_, usage, store, help);
   last_->delimiter(',')->allow_extra_args(false);
   return *this;
+}
+
+Command& Command::on_each(const std::string& usage, const Store& store, const std::string& help) {
+  const std::size_t blank = usage.find(' ');
+  last_ = app_->add_option(usage.substr(0, blank), help)->type_name(usage.substr(blank + 1));
+  last_->take_all()->each(store);
+  return *this;
+}
+
+std::optional<std::string> Command::given(const std::string& name) const {
+  const std::vector<std::string>& values = app_->get_option(name)->results();
+  return values.empty() ? std::nullopt : std::optional(values.back());
 }
 
 std::uint64_t Command::count_in(const std::string& usage, const std::string& text,

@@ -14,6 +14,7 @@
 #include "hullproof/run/memory_shortage.hpp"
 #include "hullproof/run/parallel.hpp"
 #include "junit.hpp"
+#include "out_of_memory.hpp"
 #include "progress.hpp"
 #include "watch.hpp"
 
@@ -78,7 +79,7 @@ Control Run::start() {
   std::signal(SIGXFSZ, SIG_IGN);
   // A parent may have left it ignored, and the exit status of a judged solver would be lost.
   std::signal(SIGCHLD, SIG_DFL);
-  watch_ = std::make_shared<Watch>(budget, [this] { give_up(); });
+  watch_ = std::make_shared<Watch>(budget, [this] { return give_up(); });
   control.on_stage = [this, budget](Stage stage) {
     watch_->enter(stage);
     if (stage == Stage::searching) budget.progress("searching");
@@ -87,7 +88,7 @@ Control Run::start() {
   return control;
 }
 
-void Run::give_up() const {
+Exit Run::give_up() const {
   const std::string reason = OutOfTime().what();
   remark("undecided: " + reason);
   try {
@@ -97,6 +98,11 @@ void Run::give_up() const {
   } catch (const std::exception& error) {
     remark(error.what());
   }
+  return as_solver(stopped_status());
+}
+
+Exit Run::as_solver(Exit status) const {
+  return is_solver && status == Exit::undecided ? Exit::answered : status;
 }
 
 void Run::start_writing() const { watch_->enter(Stage::checking); }
@@ -138,12 +144,13 @@ Exit Run::finish(const Certified& result, Fields answer, const Describe& describ
   }
   return outcome == Outcome::failed ? Exit::failed
          : outcome == Outcome::met  ? Exit::answered
-                                    : Exit::undecided;
+                                    : as_solver(Exit::undecided);
 }
 
 void Run::print(Fields answer, const Describe& describe) const {
   clear_progress();
   note_progress("");
+  if (is_solver) return;
   std::FILE* stream = standard_output_is_taken() ? stderr : stdout;
   const auto write = [&](std::string_view piece) { fmt::print(stream, "{}", piece); };
   const Document document = std::move(answer);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,6 +13,11 @@ namespace hullproof::cli {
 
 /// "VERIFIED", and by which checker unless it is the usual one.
 std::string verified_words(const Document& answer);
+
+/// Ends a run that was stopped with nothing to give, and has said so.
+struct GivenUp {
+  Exit status;
+};
 
 /// One run of a command: the options that commands share, the job's control, and the way in which
 /// every answer is written and ends.
@@ -34,8 +40,7 @@ class Run {
       return run_job(job, start());
     } catch (const OutOfTime&) {
       start_writing();
-      give_up();
-      throw;
+      throw GivenUp{give_up()};
     }
   }
 
@@ -57,14 +62,19 @@ class Run {
 
   /// Called if the job is stopped with nothing to give.
   std::function<void()> on_giving_up;
+  /// For VNN-LIB's interface, in which the command prints its own result, and any is a success.
+  bool is_solver = false;
 
+  bool has_json() const { return json_; }
+  void limit_to(double seconds) { time_limit_ = std::min(seconds, time_limit_.value_or(seconds)); }
   bool has_junit() const { return junit_.has_value(); }
   std::uint64_t seed() const { return seed_; }
 
  private:
   Control start();
   /// For a job that was stopped with nothing to give.
-  void give_up() const;
+  Exit give_up() const;
+  Exit as_solver(Exit status) const;
 
   std::string name_;
   std::optional<std::string> output_;

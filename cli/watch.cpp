@@ -5,7 +5,6 @@
 #include <cstdlib>
 #include <new>
 
-#include "command.hpp"
 #include "files.hpp"
 #include "hullproof/run/memory_shortage.hpp"
 #include "out_of_memory.hpp"
@@ -24,7 +23,7 @@ void request_stop(int signal) {
 
 }  // namespace
 
-Watch::Watch(Budget& budget, std::function<void()> give_up) : give_up_(std::move(give_up)) {
+Watch::Watch(Budget& budget, std::function<Exit()> give_up) : give_up_(std::move(give_up)) {
   std::signal(SIGINT, request_stop);
   std::signal(SIGTERM, request_stop);
   // nohup asks for hang-ups to be ignored.
@@ -69,8 +68,7 @@ void Watch::follow(const std::stop_token& stop) {
     if (stage_ != Stage::all_or_nothing) {
       return remark("stopped; checking and writing what is proved. Ctrl-C twice ends that too");
     }
-    give_up_();
-    std::_Exit(static_cast<int>(after_write_failures(stopped_status())));
+    std::_Exit(static_cast<int>(after_write_failures(give_up_())));
   }
 }
 

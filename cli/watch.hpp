@@ -5,6 +5,7 @@
 #include <optional>
 #include <thread>
 
+#include "command.hpp"
 #include "hullproof/jobs/job.hpp"
 #include "memory_gauge.hpp"
 
@@ -15,8 +16,8 @@ namespace hullproof::cli {
 /// or the checker may not stop soon. It also keeps the log of progress.
 class Watch {
  public:
-  /// `give_up` says that there is no answer; the process then ends as undecided.
-  Watch(Budget& budget, std::function<void()> give_up);
+  /// `give_up` says that there is no answer; the process then ends with its status.
+  Watch(Budget& budget, std::function<Exit()> give_up);
 
   void enter(Stage stage);
 
@@ -24,7 +25,7 @@ class Watch {
   void follow(const std::stop_token& stop);
 
   Budget budget_;
-  std::function<void()> give_up_;
+  std::function<Exit()> give_up_;
   std::mutex mutex_;
   std::condition_variable_any wake_;
   Stage stage_ = Stage::all_or_nothing;

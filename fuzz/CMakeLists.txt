@@ -12,8 +12,11 @@ add_subdirectory(.. hullproof EXCLUDE_FROM_ALL)
 get_target_property(sources hullproof SOURCES)
 list(FILTER sources INCLUDE REGEX "/(run|simd|model|floats|io)/|\
 /(number|numeral|weights|enclosure|precision|wording|certificate|encoding|decoding|network_file|\
-packed_points|float_claims|comparison|answer_text|assignment|competition_files)\\.cpp")
+packed_points|float_claims|comparison|answer_text|assignment|competition_files|\
+instance_list)\\.cpp")
 set_target_properties(hullproof PROPERTIES SOURCES "${sources}")
+# Those files also have functions that do call a search. If a parser reaches one, its harness fails.
+add_link_options(LINKER:--unresolved-symbols=ignore-in-object-files,--export-dynamic)
 
 foreach(harness answers certificate network points property)
   add_executable(fuzz-${harness} ${harness}.cpp)

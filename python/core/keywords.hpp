@@ -1,11 +1,14 @@
 // Python's keyword arguments as the members of a job.
 #pragma once
 
+#include <pybind11/functional.h>
+
 #include <algorithm>
 
 #include "bindings.hpp"
 #include "hullproof/jobs/export.hpp"
 #include "hullproof/jobs/region_source.hpp"
+#include "hullproof/testing/solvers/tested_program.hpp"
 
 namespace hullproof::python {
 
@@ -48,6 +51,17 @@ class Keywords {
   template <class Value>
   static void load(py::handle path, std::variant<std::string, Value>& source) {
     source = path.cast<std::string>();
+  }
+  /// From a command, or from a function of a list of texts, which gives a text and whether it has
+  /// failed. The job calls that from its own thread.
+  static void load(py::handle value, TestedProgram& program) {
+    if (py::isinstance<py::str>(value)) return load(value, program.emplace<std::string>());
+    using Texts = const std::vector<std::string>&;
+    program = [function =
+                   value.cast<std::function<std::pair<std::string, bool>(Texts)>>()](Texts given) {
+      const auto [text, has_failed] = function(given);
+      return FunctionReply{text, has_failed};
+    };
   }
   static void load(py::handle value, NetworkSource& source) { source = value.cast<HeldNetwork>(); }
   static void load(py::handle value, std::variant<std::string, Coordinates>& outputs) {

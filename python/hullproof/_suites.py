@@ -1,15 +1,17 @@
 """Tests of other people's solvers and verifiers (docs/testing-solvers.md, testing-verifiers.md)."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from hullproof import _core
 from hullproof._certified import Result
 from hullproof._display import Table, tally
 from hullproof._limits import Checker, Limits
 from hullproof._network import Precision
+from hullproof._tested import as_solver, as_verifier
 
 
 @dataclass(frozen=True, repr=False)
@@ -76,7 +78,7 @@ def judge(
     folder: str | os.PathLike[str],
     answers: str | os.PathLike[str] | None = None,
     *,
-    solver: str | None = None,
+    solver: str | Callable[..., Any] | None = None,
     precision: Precision | None = None,
     solver_time_limit: float | None = None,
     shrink: int = 1,
@@ -84,12 +86,26 @@ def judge(
     threads: int | None = None,
     checker: Checker = "cpp",
 ) -> Judgement:
-    """Test the answers at a path, or those of the command `solver`, against the exact ones."""
+    """Test the answers at a path, or those of `solver`, against the exact ones.
+
+    `solver` is a shell command or a function. On points, the function gets the points and their
+    labels as arrays, and returns True or False for "separable", `(weights, bias)`, or None. On
+    properties it gets the paths of a network and of a property and the seconds allowed, and returns
+    "sat", "unsat", `("sat", input)`, or None. An exception counts as a wrong answer.
+    """
     if shrink < 0 or not (solver_time_limit is None or 0 <= solver_time_limit <= 1e9):
         raise _core.InputError("shrink is at least 0, and solver_time_limit is from 0 to 1e9")
     if (answers is None) == (solver is None):
-        raise _core.InputError("give either the path of the answers or the solver's command")
+        raise _core.InputError("give either the path of the answers or a solver")
     is_for_verifier = _core.holds_properties(os.fspath(folder))
+    if callable(solver):
+        if solver_time_limit is not None and not is_for_verifier:
+            raise _core.InputError(
+                "solver_time_limit is for a command: nothing can stop a function"
+            )
+        solver = as_verifier(solver) if is_for_verifier else as_solver(solver)
+    elif not isinstance(solver, str | None):
+        raise _core.InputError(f"solver is a shell command or a function, not {solver!r}")
     found = Limits(time_limit, threads, checker=checker).run(
         "verifier_judge" if is_for_verifier else "solver_judge",
         folder=os.fspath(folder),

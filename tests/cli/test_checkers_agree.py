@@ -57,7 +57,7 @@ def test_a_statement_says_what_it_rules_out(hullproof, program):
 @pytest.mark.parametrize("program", ["hullproof", *CHECKERS])
 def test_the_version_is_that_of_the_changelog(hullproof, program):
     (newest, *_) = re.findall(r"^## (\S+)", (ROOT / "CHANGELOG.md").read_text(), re.MULTILINE)
-    assert hullproof.run("--version", program=program).stdout.split()[1:] == [newest]
+    assert hullproof.run("--version", program=program).stdout.split()[-1] == newest
 
 
 def test_a_certificate_is_of_the_newest_format(hullproof):

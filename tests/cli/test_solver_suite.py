@@ -143,13 +143,27 @@ def test_broken_solvers(small):
         assert all(reason in instance["reason"] for instance in answer["instances"])
 
 
-def test_a_file_name_is_not_shell_code(small):
-    (small.folder / "suite" / "meet.csv").rename(small.folder / "suite" / "a; touch $(echo x).csv")
-    solver = (
-        f"{shlex.quote(str(BIN / 'hullproof'))} separate {{}} | grep -oE 'separable|overlapping'"
+@pytest.mark.parametrize("form", ["@ {}", "@ '{}'", 'sh -c "@ {}"', "sh -c '@ {}'", "eval @"])
+@pytest.mark.parametrize("part", ["file", "folder"])
+def test_a_file_name_is_not_shell_code(small, form, part):
+    folder, name = small.folder / "suite", "a; touch $(echo x)`touch x`'\""
+    if part == "file":
+        (folder / "meet.csv").rename(folder / f"{name}.csv")
+    else:
+        folder = folder.rename(small.folder / name)
+    script = small.write(
+        "solve", f"'{BIN}/hullproof' separate $1 | grep -oE 'separable|overlapping'"
     )
-    assert judged(small, "--solver", solver, status=0)["right"] == 2
-    assert not list(small.folder.glob("x*"))
+    answer = small.answer("judge", folder, "--solver", form.replace("@", f"sh {script.name}"))
+    assert answer["right"] == 2 and not list(small.folder.glob("x*"))
+
+
+@pytest.mark.parametrize("solver", ["", "true;", "{}", "NAME=1", "env"])
+def test_an_instance_is_never_run(small, solver):
+    (small.folder / "one").mkdir()
+    small.write("one/a.csv", "x;touch ran\n0;a\n1;b\n").chmod(0o755)
+    assert "cannot be run" in small.run("judge", "one", "--solver", solver, status=2).stderr
+    assert not (small.folder / "ran").exists()
 
 
 def test_the_examples_run(small):

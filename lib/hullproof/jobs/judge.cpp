@@ -84,8 +84,8 @@ JudgeResult run_job(const JudgeJob& job, const Control& control) {
       const std::string& name = trials[k].name;
       budget.progress("judging " + name);
       const Finding truth = solved_instance(name, instances[k], control.inner(budget)).truth;
-      trials[k].judgement =
-          judge(instances[k], truth, process ? process->solve(paths[k]) : answers[name]);
+      trials[k].judgement = judge(instances[k], truth,
+                                  process ? process->solve(instances[k], paths[k]) : answers[name]);
     }
   } catch (const OutOfTime&) {
     steps.warn("stopped before the last instance");

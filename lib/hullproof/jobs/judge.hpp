@@ -3,14 +3,15 @@
 
 #include "hullproof/jobs/suite.hpp"
 #include "hullproof/testing/solvers/judgement.hpp"
+#include "hullproof/testing/solvers/tested_program.hpp"
 
 namespace hullproof {
 
 struct JudgeJob {
   std::string folder;
-  /// One of the two: the path of a file of answers, or a shell command (docs/testing-solvers.md).
+  /// One of the two: the path of a file of answers, or a solver to ask (docs/testing-solvers.md).
   std::optional<std::string> answers = {};
-  std::optional<std::string> solver = {};
+  std::optional<TestedProgram> solver = {};
   /// The floats that a hyperplane's decimals stand for.
   Precision precision = Precision::float64;
   /// For one call of the solver.

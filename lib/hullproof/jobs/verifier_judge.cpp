@@ -1,7 +1,6 @@
 #include "hullproof/jobs/verifier_judge.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -13,29 +12,21 @@
 #include "hullproof/run/option_names.hpp"
 #include "hullproof/testing/solvers/assignment.hpp"
 #include "hullproof/testing/solvers/claimed_input.hpp"
-#include "hullproof/testing/solvers/competition_files.hpp"
-#include "hullproof/testing/solvers/shell_command.hpp"
+#include "hullproof/testing/solvers/verifier_process.hpp"
 
 namespace hullproof {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr double usual_seconds = 60;
+/// For finding a true answer.
+constexpr double least_seconds = 60;
 
 std::string list_path(const std::string& folder) { return fs::path(folder) / "instances.csv"; }
 
 std::vector<ListedInstance> listed_in(const std::string& folder) {
   InputFile file(list_path(folder));
   return read_instance_list(file);
-}
-
-/// The competition's lists name the files as they are once unpacked.
-std::string instance_file(const std::string& folder, const std::string& listed) {
-  std::string path = fs::absolute(fs::path(folder) / listed);
-  if (fs::exists(path)) return path;
-  if (fs::exists(path + ".gz")) return path + ".gz";
-  throw InputError(fmt::format("{}: {} does not exist", list_path(folder), printable(listed)));
 }
 
 std::optional<std::string> result_file(const std::string& folder, const std::string& name) {
@@ -45,26 +36,14 @@ std::optional<std::string> result_file(const std::string& folder, const std::str
   return std::nullopt;
 }
 
-/// Beside the competition's table. Nothing where two instances would share the name.
-std::optional<std::string> counterexample_file(const std::string& table, const ListedInstance& one,
-                                               const std::vector<ListedInstance>& instances) {
-  const std::string name = counterexample_name(one);
+/// Beside the competition's table.
+std::optional<std::string> counterexample_file(const std::string& table,
+                                               const ListedInstance& one) {
   for (const char* ending : {"", ".gz"}) {
-    fs::path path = fs::path(table).replace_filename(name + ending);
-    if (fs::exists(path) && std::ranges::count(instances, name, counterexample_name) == 1)
-      return path;
+    fs::path path = fs::path(table).replace_filename(one.counterexample + ending);
+    if (fs::exists(path)) return path;
   }
   return std::nullopt;
-}
-
-VerifierAnswer read_result(const std::string& path, bool is_log = false) try {
-  if (!fs::exists(path) || fs::is_empty(path))
-    return {VerifierAnswer::Verdict::broken, {}, "wrote no result"};
-  InputFile file(path);
-  return is_log ? parse_log(file.text()) : parse_result(file.text());
-} catch (const InputError& error) {
-  return {
-      VerifierAnswer::Verdict::broken, {}, std::string("its result is no text: ") + error.what()};
 }
 
 std::vector<VerifierAnswer> tabled_answers(const std::string& path, const std::string& folder,
@@ -76,9 +55,14 @@ std::vector<VerifierAnswer> tabled_answers(const std::string& path, const std::s
       read_verdicts(file, instances, {own.filename(), own.parent_path().filename()});
   for (std::size_t k = 0; k < answers.size(); ++k) {
     if (answers[k].verdict != VerifierAnswer::Verdict::sat) continue;
-    const std::optional<std::string> values = counterexample_file(path, instances[k], instances);
+    const std::optional<std::string> values = counterexample_file(path, instances[k]);
+    if (!values) continue;
     try {
-      if (values) answers[k].assignment = InputFile(*values).text();
+      InputFile kept(*values);
+      // One of the competition's two harnesses leaves the verdict in the file.
+      const VerifierAnswer whole = parse_result(kept.text());
+      answers[k].assignment =
+          whole.verdict == VerifierAnswer::Verdict::sat ? whole.assignment : kept.text();
     } catch (const InputError& error) {
       answers[k] = {VerifierAnswer::Verdict::broken,
                     {},
@@ -101,45 +85,6 @@ std::vector<VerifierAnswer> filed_answers(const std::string& path,
   throw InputError(fmt::format("{} holds no result, such as {}.result", printable(path),
                                printable(instances[0].name)));
 }
-
-class VerifierProcess {
- public:
-  VerifierProcess(const std::string& command, const Budget& budget)
-      : takes_all_(std::ranges::none_of(placeholders(),
-                                        [&](const std::string& own) { return has(command, own); })),
-        writes_file_(takes_all_ || has(command, "{result}")),
-        command_(
-            takes_all_ ? fmt::format("{} {}", command, fmt::join(placeholders(), " ")) : command,
-            placeholders(), budget) {}
-
-  VerifierAnswer answer(const std::string& network, const std::string& property,
-                        double seconds) const {
-    const std::string result = command_.scratch() / "result";
-    fs::remove(result);
-    // A verifier that keeps to its limit needs a moment more to start and to say so.
-    const auto [failure, too_slow] = command_.run(
-        {network, property, result, fmt::format("{}", seconds)}, seconds + std::min(seconds, 10.0));
-    if (too_slow) return {VerifierAnswer::Verdict::undecided, {}, failure.value()};
-    // Some verifiers tell their verdict by their exit status too.
-    VerifierAnswer found =
-        read_result(writes_file_ ? result : command_.output().string(), !writes_file_);
-    if (failure && found.verdict == VerifierAnswer::Verdict::broken) found.remark = *failure;
-    return found;
-  }
-
- private:
-  /// In the order in which the competition gives them to a tool's run_instance.sh.
-  static std::vector<std::string> placeholders() {
-    return {"{network}", "{property}", "{result}", "{seconds}"};
-  }
-  static bool has(const std::string& command, const std::string& placeholder) {
-    return command.find(placeholder) != std::string::npos;
-  }
-
-  bool takes_all_;
-  bool writes_file_;
-  ShellCommand command_;
-};
 
 /// Nothing if it is undecided.
 std::optional<bool> true_verdict(const VerifyJob& job, const Control& control) try {
@@ -224,12 +169,12 @@ std::vector<std::string> files_read_by(const VerifierJudgeJob& job) {
   std::vector<std::string> paths = {list_path(job.folder)};
   const std::vector<ListedInstance> instances = listed_in(job.folder);
   for (const ListedInstance& one : instances) {
-    paths.push_back(instance_file(job.folder, one.network));
-    paths.push_back(instance_file(job.folder, one.property));
+    for (const NamedNetwork& own : one.networks) paths.push_back(listed_file(paths[0], own.path));
+    paths.push_back(listed_file(paths[0], one.property));
     if (!job.answers) continue;
     const std::optional<std::string> file = fs::is_directory(*job.answers)
                                                 ? result_file(*job.answers, one.name)
-                                                : counterexample_file(*job.answers, one, instances);
+                                                : counterexample_file(*job.answers, one);
     if (file) paths.push_back(*file);
   }
   return paths;
@@ -240,14 +185,15 @@ VerifierJudgeResult run_job(const VerifierJudgeJob& job, const Control& control)
     throw InputError("give " + option("answers", "RESULTS") + " or " + option("solver", "COMMAND"));
   Steps steps(control);
   const std::vector<ListedInstance> instances = listed_in(job.folder);
+  const std::string list = list_path(job.folder);
   VerifierJudgeResult result;
   result.checker = control.checker();
   for (const ListedInstance& one : instances) {
     // A fault in the last instance must not show only after hours.
-    const PosedProperty question =
-        posed(instance_file(job.folder, one.property),
-              Steps(Control{control.budget}).network(instance_file(job.folder, one.network)));
-    if (!question.stated.networks.empty())
+    if (one.networks.size() > 1 ||
+        !posed(listed_file(list, one.property),
+               Steps(Control{control.budget}).network(listed_file(list, one.networks[0].path)))
+             .stated.networks.empty())
       throw InputError(printable(one.property) + ": only answers about one network are judged");
     result.names.push_back(one.name);
     result.expectations.push_back(
@@ -266,13 +212,13 @@ VerifierJudgeResult run_job(const VerifierJudgeJob& job, const Control& control)
     for (std::size_t k = 0; k < instances.size(); ++k) {
       budget.poll();
       budget.progress("judging " + instances[k].name);
-      const std::string network = instance_file(job.folder, instances[k].network);
-      const std::string property = instance_file(job.folder, instances[k].property);
-      const double seconds = instances[k].seconds.value_or(usual_seconds);
+      const std::string network = listed_file(list, instances[k].networks[0].path);
+      const std::string property = listed_file(list, instances[k].property);
+      const double seconds = instances[k].seconds;
       const VerifierAnswer answer =
           process ? process->answer(network, property, job.verifier_seconds.value_or(seconds))
                   : answers[k];
-      const Control own = control.inner(budget.within(std::max(seconds, usual_seconds)));
+      const Control own = control.inner(budget.within(std::max(seconds, least_seconds)));
       std::tie(result.expectations[k].outcome, result.expectations[k].detail) =
           judge_answer(answer, Steps(own).network(network), property, job.precision, own);
     }

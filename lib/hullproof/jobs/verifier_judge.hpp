@@ -2,15 +2,16 @@
 #pragma once
 
 #include "hullproof/jobs/job.hpp"
+#include "hullproof/testing/solvers/tested_program.hpp"
 
 namespace hullproof {
 
 struct VerifierJudgeJob {
   /// It holds instances.csv.
   std::string folder;
-  /// One of the two: the path of a folder of results or of a table of verdicts, or a shell command.
+  /// One of the two: the path of a folder of results or of a table of verdicts, or a verifier.
   std::optional<std::string> answers = {};
-  std::optional<std::string> verifier = {};
+  std::optional<TestedProgram> verifier = {};
   /// The floats that a counterexample's decimals stand for, unless the property declares them.
   Precision precision = Precision::float32;
   /// For one call of the verifier; by default the instance's own limit, or else 60.

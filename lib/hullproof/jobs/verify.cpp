@@ -295,14 +295,11 @@ VerifyResult run_job(const VerifyJob& job, const Control& control) {
 }
 
 std::string competition_text(const VerifyResult& result) {
-  using enum ResultVerdict;
-  const std::optional<Declaration>& declared = result.property.declared;
-  if (const std::optional<Witness>& found = result.counterexample) {
-    const std::vector<DeclaredNetwork>& networks = result.property.networks;
-    return networks.empty() ? result_text(declared, sat, found->input, found->output)
-                            : result_text(networks, found->input, found->output);
-  }
-  return result_text(declared, result.holds ? unsat : result.within_rounding ? unknown : timed_out);
+  if (const std::optional<Witness>& found = result.counterexample)
+    return sat_text(result.property, found->input, found->output);
+  if (result.holds) return "unsat\n";
+  return result.within_rounding ? "unknown\n"
+                                : timed_out_text(result.property.declared.has_value());
 }
 
 }  // namespace hullproof

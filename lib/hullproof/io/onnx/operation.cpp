@@ -16,7 +16,7 @@ const std::string& name_of(const onnx::NodeProto& node) {
   return !node.name().empty() || node.output().empty() ? node.name() : node.output(0);
 }
 
-Operators::mapped_type find_operator(const onnx::NodeProto& node) {
+const Operators& all_operators() {
   static const Operators table = [] {
     Operators all;
     for (const auto family : {arithmetic_operators, classical_operators, constant_operators,
@@ -27,6 +27,11 @@ Operators::mapped_type find_operator(const onnx::NodeProto& node) {
     }
     return all;
   }();
+  return table;
+}
+
+Operators::mapped_type find_operator(const onnx::NodeProto& node) {
+  const Operators& table = all_operators();
   static const std::map<std::string, std::string> prefixes = {
       {"", ""}, {"ai.onnx", ""}, {"ai.onnx.ml", "ml."}, {"com.microsoft", "ms."}};
   const auto prefix = prefixes.find(node.domain());
@@ -64,6 +69,13 @@ const onnx::AttributeProto* find_attribute(const onnx::NodeProto& node, std::str
     if (entry.name() == name) return &entry;
   }
   return nullptr;
+}
+
+std::set<std::string> operator_types() {
+  std::set<std::string> types = {"If"};
+  for (const auto& entry : all_operators())
+    types.insert(entry.first.substr(entry.first.find('.') + 1));
+  return types;
 }
 
 void require_known_operator(const onnx::NodeProto& node) {

@@ -32,6 +32,8 @@ struct Context {
 /// Its name and type, for a message.
 std::string describe_node(const onnx::NodeProto& node);
 const onnx::AttributeProto* find_attribute(const onnx::NodeProto& node, std::string_view name);
+/// Of the nodes that are read, without their domains.
+std::set<std::string> operator_types();
 /// Throws InputError unless the node's type is one that is read.
 void require_known_operator(const onnx::NodeProto& node);
 

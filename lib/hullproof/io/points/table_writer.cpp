@@ -3,7 +3,6 @@
 #include "hullproof/exact/numeral.hpp"
 
 namespace hullproof {
-namespace {
 
 std::string csv_cell(const std::string& text) {
   if (text.find_first_of(",;|\"\t\n ") == std::string::npos && text != "NA") return text;
@@ -11,8 +10,6 @@ std::string csv_cell(const std::string& text) {
   for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
   return quoted + '"';
 }
-
-}  // namespace
 
 std::string csv_text(const Points& points) {
   std::string text;

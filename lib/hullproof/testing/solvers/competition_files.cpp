@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <map>
 #include <set>
 
 #include "hullproof/exact/numeral.hpp"
@@ -14,47 +12,6 @@
 
 namespace hullproof {
 namespace {
-
-/// Between commas, semicolons or tabs, whichever give the most. A comment has none.
-std::vector<std::string> all_fields_in(std::string_view line) {
-  std::vector<std::string> fields;
-  for (const Dialect dialect : {Dialect{','}, Dialect{';'}, Dialect{'\t'}}) {
-    TableRow row;
-    if (!TableScanner(line, dialect, 1).next(row) || row.cells[0].text.starts_with('#')) return {};
-    if (row.cells.size() <= fields.size()) continue;
-    fields.clear();
-    for (const TableCell& cell : row.cells) fields.push_back(unescaped(cell, dialect));
-  }
-  return fields;
-}
-
-std::vector<std::string> filled_fields_in(std::string_view line) {
-  std::vector<std::string> fields = all_fields_in(line);
-  std::erase(fields, "");
-  return fields;
-}
-
-/// For VNN-LIB 2.0 the competition may write a network as [('f', 'onnx/a.onnx')].
-std::string network_path(const std::string& field) {
-  if (!field.starts_with("[(") || std::ranges::count(field, '\'') != 4) return field;
-  const std::size_t end = field.rfind('\'');
-  const std::size_t start = field.rfind('\'', end - 1) + 1;
-  return field.substr(start, end - start);
-}
-
-std::filesystem::path unpacked_name(std::string_view path) {
-  if (path.ends_with(".gz")) path.remove_suffix(3);
-  return std::filesystem::path(path).filename();
-}
-
-bool names_a_property(const std::string& field) {
-  return lower_case(unpacked_name(field).extension().string()) == ".vnnlib";
-}
-
-bool names_a_network(const std::string& field) {
-  const std::string ending = lower_case(unpacked_name(field).extension().string());
-  return ending == ".onnx" || ending == ".nnet" || ending == ".json";
-}
 
 /// The words of the standard and of the competition's scripts, grouped as its scorer does.
 std::optional<VerifierAnswer::Verdict> verdict_named(std::string_view text) {
@@ -88,20 +45,6 @@ std::optional<VerifierAnswer> answer_heading(std::string_view text) {
   return VerifierAnswer{*verdict, fmt::format("{}\n{}", after, rest)};
 }
 
-std::string file_stem(const std::string& path) { return unpacked_name(path).stem(); }
-
-void give_names(std::vector<ListedInstance>& instances) {
-  std::map<std::string, std::size_t> uses;
-  for (const ListedInstance& one : instances) ++uses[file_stem(one.property)];
-  std::set<std::string> taken;
-  for (ListedInstance& one : instances) {
-    const std::string own = file_stem(one.property);
-    const std::string name = uses[own] == 1 ? own : file_stem(one.network) + '-' + own;
-    one.name = name;
-    for (int k = 2; !taken.insert(one.name).second; ++k) one.name = fmt::format("{}-{}", name, k);
-  }
-}
-
 /// Whether a list's path and a result's are the same, but for the folders before the shorter.
 bool same_file(std::string_view listed, std::string_view given) {
   for (std::string_view* path : {&listed, &given}) {
@@ -131,7 +74,7 @@ std::optional<VerdictLine> competition_line(const std::vector<std::string>& fiel
   }
   const auto verdict = verdict_named(fields[4].empty() ? "unknown" : fields[4]);
   if (!verdict) return std::nullopt;
-  return VerdictLine{line, fields[0], network_path(fields[1]), fields[2], *verdict};
+  return VerdictLine{line, fields[0], networks_in(fields[1])[0].path, fields[2], *verdict};
 }
 
 std::vector<VerdictLine> verdict_lines(InputFile& file) {
@@ -158,7 +101,8 @@ std::vector<VerdictLine> verdict_lines(InputFile& file) {
 }
 
 bool is_about(const VerdictLine& line, const ListedInstance& instance) {
-  return same_file(instance.property, line.property) && same_file(instance.network, line.network);
+  return same_file(instance.property, line.property) &&
+         same_file(instance.networks[0].path, line.network);
 }
 
 /// After each benchmark, the competition measures a verifier's start on a network of its own.
@@ -188,37 +132,6 @@ void drop_other_benchmarks(std::vector<VerdictLine>& lines,
 }
 
 }  // namespace
-
-bool lists_instances(InputFile& file) {
-  // Room for a header, or for some lines of comment.
-  constexpr std::size_t start = 4096;
-  return lower_case(file.bytes().substr(0, start)).find(".vnnlib") != std::string::npos;
-}
-
-std::vector<ListedInstance> read_instance_list(InputFile& file) {
-  std::vector<ListedInstance> instances;
-  std::string_view text = file.text();
-  for (std::size_t line = 1; !text.empty(); ++line) {
-    const std::vector<std::string> fields = filled_fields_in(take_line(text));
-    if (fields.empty() || (instances.empty() && std::ranges::none_of(fields, names_a_property)))
-      continue;
-    if (fields.size() < 2 || fields.size() > 3 || !names_a_property(fields[1]))
-      file.fail(line, "a line is a network, a .vnnlib file and perhaps a time limit, with commas");
-    if (!is_utf8(fields[0] + fields[1])) file.fail(line, "a file's name is not UTF-8");
-    ListedInstance& one =
-        instances.emplace_back(ListedInstance{{}, network_path(fields[0]), fields[1], {}});
-    if (fields.size() == 2) continue;
-    // A year, past which a clock's count may overflow.
-    constexpr int longest = 31'536'000;
-    const std::optional<Rational> seconds = parse_number(fields[2]);
-    if (!seconds || *seconds <= 0 || *seconds > longest)
-      file.fail(line, shown(fields[2]) + " is no time limit in seconds");
-    one.seconds = seconds->get_d();
-  }
-  if (instances.empty()) file.fail("it lists no network with a .vnnlib file");
-  give_names(instances);
-  return instances;
-}
 
 VerifierAnswer parse_log(std::string_view text) {
   for (std::size_t start = text.size(); start > 0;) {
@@ -260,11 +173,6 @@ std::vector<VerifierAnswer> read_verdicts(InputFile& file,
     }
   }
   return answers;
-}
-
-std::string counterexample_name(const ListedInstance& instance) {
-  return fmt::format("{}_{}.counterexample", file_stem(instance.network),
-                     file_stem(instance.property));
 }
 
 }  // namespace hullproof

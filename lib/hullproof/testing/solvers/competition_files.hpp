@@ -1,27 +1,9 @@
-// The verification competition's lists of instances and its results (docs/testing-verifiers.md).
+// Reads the results of a verifier, as the competition has them (docs/testing-verifiers.md).
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "hullproof/io/input_file.hpp"
+#include "hullproof/testing/solvers/instance_list.hpp"
 
 namespace hullproof {
-
-struct ListedInstance {
-  /// The stem of the property's file, after that of the network's if two instances share it.
-  std::string name;
-  /// As the list writes them.
-  std::string network;
-  std::string property;
-  std::optional<double> seconds;
-};
-
-/// Whether one of the first lines names a property's file, which no file of points does.
-bool lists_instances(InputFile& file);
-/// A line an instance: the network, the property, and perhaps a time limit. Throws InputError.
-std::vector<ListedInstance> read_instance_list(InputFile& file);
 
 struct VerifierAnswer {
   /// `broken` is a verifier that crashed, or wrote something else.
@@ -43,7 +25,5 @@ VerifierAnswer parse_result(std::string_view text);
 std::vector<VerifierAnswer> read_verdicts(InputFile& file,
                                           const std::vector<ListedInstance>& instances,
                                           const std::vector<std::string>& folders = {});
-/// The name under which the competition keeps the values of a `sat` beside its table, unzipped.
-std::string counterexample_name(const ListedInstance& instance);
 
 }  // namespace hullproof

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <span>
-
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/exact/numeral.hpp"
 #include "hullproof/exact/precision.hpp"
@@ -20,62 +18,58 @@ std::string result_number(const Rational& value, bool exactly) {
   return decimal_or_fraction(sgn(value) * magnitude);
 }
 
-std::string tensor_text(const DeclaredTensor& tensor, std::span<const Rational> values,
-                        bool exactly) {
-  const bool is_float = tensor.type == "float32" || tensor.type == "float64";
-  std::string text =
-      fmt::format("{} {} [{}]\n", tensor.name, tensor.type, fmt::join(tensor.shape, ","));
-  for (const Rational& value : values) {
-    const std::optional<double> near =
-        is_float ? rounded(value, precision_named(tensor.type)) : std::nullopt;
-    text += result_number(near ? Rational(*near) : value, exactly) + '\n';
-  }
-  return text;
-}
-
-std::string tensors_text(const std::vector<DeclaredTensor>& tensors,
-                         std::span<const Rational> values, bool exactly) {
-  std::string text;
+/// Takes as many values as the tensors have, each as the nearest one of its declared type.
+void assign(const std::vector<DeclaredTensor>& tensors, std::span<const Rational>& values,
+            bool is_input, std::vector<TensorValues>& assigned) {
   for (const DeclaredTensor& tensor : tensors) {
-    text += tensor_text(tensor, values.first(tensor.size()), exactly);
+    const bool is_float = tensor.type == "float32" || tensor.type == "float64";
+    Vector own;
+    for (const Rational& value : values.first(tensor.size())) {
+      const std::optional<double> near =
+          is_float ? rounded(value, precision_named(tensor.type)) : std::nullopt;
+      own.push_back(near ? Rational(*near) : value);
+    }
     values = values.subspan(tensor.size());
+    assigned.push_back({tensor, std::move(own), is_input});
   }
-  return text;
 }
 
 }  // namespace
 
-std::string result_text(const std::optional<Declaration>& declared, ResultVerdict verdict,
-                        const Vector& input, const Vector& output) {
-  using enum ResultVerdict;
-  if (verdict == unsat) return "unsat\n";
-  if (verdict == unknown) return "unknown\n";
-  if (verdict == timed_out) return declared ? "timed-out\n" : "timeout\n";
-  if (declared) {
-    return "sat\n" + tensors_text(declared->inputs, input, true) +
-           tensors_text(declared->outputs, output, false);
+std::vector<TensorValues> assigned_tensors(const Property& property,
+                                             std::span<const Rational> inputs,
+                                             std::span<const Rational> outputs) {
+  std::vector<Declaration> networks;
+  for (const DeclaredNetwork& own : property.networks) networks.push_back(own.tensors);
+  if (networks.empty()) {
+    networks.push_back(property.declared.value_or(
+        Declaration{{{"X", "real", {inputs.size()}}}, {{"Y", "real", {outputs.size()}}}}));
   }
-  std::vector<std::string> pairs;
-  for (const auto& [letter, values] : {std::pair('X', &input), {'Y', &output}}) {
-    for (std::size_t k = 0; k < values->size(); ++k) {
-      pairs.push_back(
-          fmt::format("({}_{} {})", letter, k, result_number((*values)[k], letter == 'X')));
-    }
+  std::vector<TensorValues> assigned;
+  for (const Declaration& own : networks) {
+    assign(own.inputs, inputs, true, assigned);
+    assign(own.outputs, outputs, false, assigned);
   }
-  return fmt::format("sat\n({})\n", fmt::join(pairs, "\n "));
+  return assigned;
 }
 
-std::string result_text(const std::vector<DeclaredNetwork>& networks,
-                        std::span<const Rational> inputs, std::span<const Rational> outputs) {
-  std::string text = "sat\n";
-  for (const DeclaredNetwork& own : networks) {
-    text += tensors_text(own.tensors.inputs, inputs, true) +
-            tensors_text(own.tensors.outputs, outputs, false);
-    inputs = inputs.subspan(own.reads.size());
-    for (const DeclaredTensor& tensor : own.tensors.outputs)
-      outputs = outputs.subspan(tensor.size());
+std::string sat_text(const Property& property, const Vector& inputs, const Vector& outputs) {
+  std::vector<std::string> lines;
+  for (const auto& [tensor, values, is_input] : assigned_tensors(property, inputs, outputs)) {
+    if (property.declared) {
+      lines.push_back(
+          fmt::format("{} {} [{}]", tensor.name, tensor.type, fmt::join(tensor.shape, ",")));
+    }
+    for (std::size_t k = 0; k < values.size(); ++k) {
+      const std::string number = result_number(values[k], is_input);
+      lines.push_back(property.declared ? number
+                                        : fmt::format("({}_{} {})", tensor.name, k, number));
+    }
   }
-  return text;
+  return property.declared ? fmt::format("sat\n{}\n", fmt::join(lines, "\n"))
+                           : fmt::format("sat\n({})\n", fmt::join(lines, "\n "));
 }
+
+std::string timed_out_text(bool of_version_2) { return of_version_2 ? "timed-out\n" : "timeout\n"; }
 
 }  // namespace hullproof

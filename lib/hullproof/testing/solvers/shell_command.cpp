@@ -7,9 +7,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <csignal>
 #include <cstring>
 #include <fstream>
+#include <locale>
 #include <thread>
 
 #include "hullproof/io/names.hpp"
@@ -20,40 +22,13 @@
 namespace hullproof {
 namespace {
 
-/// The command with a variable in place of each placeholder, in quotes or not. So no file name is
-/// read as shell code.
-std::string script_of(const std::string& command, const std::vector<std::string>& placeholders) {
-  std::string script;
-  for (std::size_t k = 0; k < placeholders.size(); ++k)
-    script += fmt::format("hullproof_{}=${}; ", k, k + 1);
-  // The quotes and brackets that are open, the innermost last.
-  std::string open = "(";
-  for (std::size_t at = 0; at < command.size(); ++at) {
-    const char c = command[at];
-    const char inside = open.back();
-    const auto found = std::ranges::find_if(placeholders, [&](const std::string& own) {
-      return command.compare(at, own.size(), own) == 0;
-    });
-    if (found != placeholders.end()) {
-      const std::string variable = fmt::format("${{hullproof_{}}}", found - placeholders.begin());
-      script += inside == '"'    ? variable
-                : inside == '\'' ? "'\"" + variable + "\"'"
-                                 : '"' + variable + '"';
-      at += found->size() - 1;
-      continue;
-    }
-    script += c;
-    if (c == (inside == '(' ? ')' : inside)) {
-      if (open.size() > 1) open.pop_back();
-    } else if (inside != '\'' && c == '\\' && at + 1 < command.size()) {
-      script += command[++at];
-    } else if (inside == '(' ? c == '(' || c == '"' || c == '\''
-                             : inside == '"' && c == '(' && command[at - 1] == '$') {
-      open += c;
-    }
-  }
-  return script;
+namespace fs = std::filesystem;
+
+bool is_plain(char c) {
+  return std::isalnum(c, std::locale::classic()) ||
+         std::string_view("/._-").find(c) != std::string_view::npos;
 }
+bool has_plain_name(const fs::path& path) { return std::ranges::all_of(path.native(), is_plain); }
 
 /// Leaves the child unreaped, so that its number still names its process group.
 bool has_ended(pid_t child) {
@@ -64,7 +39,7 @@ bool has_ended(pid_t child) {
 
 }  // namespace
 
-std::string last_line_of(const std::filesystem::path& path) {
+std::string last_line_of(const fs::path& path) {
   std::ifstream file(path);
   std::string last;
   for (std::string line; std::getline(file, line);) {
@@ -73,10 +48,13 @@ std::string last_line_of(const std::filesystem::path& path) {
   return last;
 }
 
-ShellCommand::ShellCommand(const std::string& command, const std::vector<std::string>& placeholders,
+ShellCommand::ShellCommand(std::string command, std::vector<std::string> placeholders,
                            Budget budget)
-    : script_(script_of(command, placeholders)), budget_(std::move(budget)) {
-  std::string folder = std::filesystem::temp_directory_path() / "hullproof-XXXXXX";
+    : command_(std::move(command)),
+      placeholders_(std::move(placeholders)),
+      budget_(std::move(budget)) {
+  const fs::path usual = fs::absolute(fs::temp_directory_path());
+  std::string folder = (has_plain_name(usual) ? usual : "/tmp") / "hullproof-XXXXXX";
   if (mkdtemp(folder.data()) == nullptr) {
     throw InputError(fmt::format("cannot create {}: {}", folder, std::strerror(errno)));
   }
@@ -85,13 +63,41 @@ ShellCommand::ShellCommand(const std::string& command, const std::vector<std::st
 
 ShellCommand::~ShellCommand() {
   std::error_code ignored;
-  std::filesystem::remove_all(scratch_, ignored);
+  fs::remove_all(scratch_, ignored);
 }
 
-std::optional<int> ShellCommand::wait_status(const std::vector<std::string>& values,
-                                             double seconds) const {
+std::string ShellCommand::harmless(const std::string& path, std::size_t place) const {
+  const fs::path file = fs::absolute(path);
+  const bool is_harmless = has_plain_name(file.filename()) && access(file.c_str(), X_OK) != 0;
+  if (is_harmless && has_plain_name(file)) return file;
+  const fs::path folder = scratch_ / std::to_string(place);
+  fs::remove_all(folder);
+  // A link to the folder keeps a model's external data beside it.
+  if (is_harmless) {
+    fs::create_directory_symlink(file.parent_path(), folder);
+    return folder / file.filename();
+  }
+  std::string name = file.filename();
+  std::ranges::replace_if(name, std::not_fn(is_plain), '_');
+  fs::create_directory(folder);
+  fs::copy_file(file, folder / name);
+  fs::permissions(folder / name, fs::perms::owner_read);
+  return folder / name;
+}
+
+std::string ShellCommand::script_for(std::vector<std::string> values, std::size_t files) const {
+  for (std::size_t k = 0; k < files; ++k) values[k] = harmless(values[k], k);
+  std::string script = command_;
+  for (std::size_t k = 0; k < values.size(); ++k) {
+    for (std::size_t at = 0; (at = script.find(placeholders_[k], at)) != std::string::npos;)
+      script.replace(at, placeholders_[k].size(), values[k]);
+  }
+  return script;
+}
+
+std::optional<int> ShellCommand::wait_status(const std::string& script, double seconds) const {
   // New files, which nothing that an earlier call has left running can write to.
-  for (const char* name : {"out", "err"}) std::filesystem::remove(scratch_ / name);
+  for (const char* name : {"out", "err"}) fs::remove(scratch_ / name);
   constexpr int writing = O_WRONLY | O_CREAT | O_EXCL;
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
@@ -107,9 +113,7 @@ std::optional<int> ShellCommand::wait_status(const std::vector<std::string>& val
   sigset_t all;
   sigfillset(&all);
   posix_spawnattr_setsigdefault(&attributes, &all);
-  std::vector<const char*> arguments = {"sh", "-c", script_.c_str(), "solver"};
-  for (const std::string& value : values) arguments.push_back(value.c_str());
-  arguments.push_back(nullptr);
+  std::array<const char*, 5> arguments = {"sh", "-c", script.c_str(), "solver", nullptr};
   pid_t child = 0;
   const int error = posix_spawn(&child, "/bin/sh", &files, &attributes,
                                 const_cast<char**>(arguments.data()), environ);
@@ -130,9 +134,9 @@ std::optional<int> ShellCommand::wait_status(const std::vector<std::string>& val
   return std::nullopt;
 }
 
-ShellCommand::Ending ShellCommand::run(const std::vector<std::string>& values,
+ShellCommand::Ending ShellCommand::run(const std::vector<std::string>& values, std::size_t files,
                                        double seconds) const {
-  const std::optional<int> status = wait_status(values, seconds);
+  const std::optional<int> status = wait_status(script_for(values, files), seconds);
   if (!status) return {fmt::format("did not finish in {} s", seconds), true};
   if (WIFSIGNALED(*status)) return {fmt::format("died of signal {}", WTERMSIG(*status))};
   const int code = WEXITSTATUS(*status);

@@ -16,14 +16,15 @@ class ShellCommand {
     bool too_slow = false;
   };
 
-  /// Up to nine placeholders, such as "{}", stand for the values of a run.
-  ShellCommand(const std::string& command, const std::vector<std::string>& placeholders,
-               Budget budget);
+  /// The placeholders, such as "{}", stand for the values of a run.
+  ShellCommand(std::string command, std::vector<std::string> placeholders, Budget budget);
   ShellCommand(const ShellCommand&) = delete;
   ~ShellCommand();
 
-  /// Throws InputError if the command cannot be run at all, and OutOfTime when the budget ends.
-  Ending run(const std::vector<std::string>& values, double seconds) const;
+  /// The first values, as many as `files`, are paths of the user's files. The others are numbers or
+  /// paths in the scratch folder. Throws InputError if the command cannot be run at all, and
+  /// OutOfTime when the budget ends.
+  Ending run(const std::vector<std::string>& values, std::size_t files, double seconds) const;
 
   /// A folder that lives as long as this does.
   const std::filesystem::path& scratch() const { return scratch_; }
@@ -31,10 +32,15 @@ class ShellCommand {
   std::filesystem::path output() const { return scratch_ / "out"; }
 
  private:
+  /// A path to the file's contents that means nothing to a shell and cannot be executed. Quotes
+  /// would not do, since a command may hand its words on to another shell.
+  std::string harmless(const std::string& path, std::size_t place) const;
+  std::string script_for(std::vector<std::string> values, std::size_t files) const;
   /// The status that waitpid gives, or nothing if the command took too long.
-  std::optional<int> wait_status(const std::vector<std::string>& values, double seconds) const;
+  std::optional<int> wait_status(const std::string& script, double seconds) const;
 
-  std::string script_;
+  std::string command_;
+  std::vector<std::string> placeholders_;
   Budget budget_;
   std::filesystem::path scratch_;
 };
