@@ -6,7 +6,7 @@ PYTHON ?= /usr/bin/python3
 # With WITH_LEAN= the packages are made without building the checker in Lean.
 WITH_LEAN ?= lean
 
-.PHONY: programs demo test lean package wheel r bench
+.PHONY: programs demo test lean package wheel r manual bench
 
 programs:
 	packages/install build
@@ -47,6 +47,13 @@ wheel: $(WITH_LEAN)
 r: programs
 	packages/install r
 	HULLPROOF_BUILD=$(CURDIR)/build MAKEFLAGS=-j$(JOBS) R CMD INSTALL --preclean --clean r
+
+# The Python reference is read from the package, so that is built first.
+manual:
+	packages/install build python docs
+	cmake --preset release -DHULLPROOF_PYTHON=ON
+	cmake --build --preset release -j $(JOBS)
+	PYTHONPATH=build/python /usr/bin/python3 -m sphinx -q -W --keep-going -c docs/site -d build/manual-cache . build/manual
 
 bench: programs
 	packages/install bench

@@ -21,7 +21,8 @@ install(FILES cmake/hullproof-config.cmake cmake/dependencies.cmake
         DESTINATION ${config_folder})
 install(FILES docs/hullproof.1 docs/hullproof-check.1 docs/hullproof-check-lean.1
         DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(DIRECTORY docs cases conjectures examples TYPE DOC PATTERN *.1 EXCLUDE)
+install(DIRECTORY docs cases conjectures examples TYPE DOC PATTERN *.1 EXCLUDE
+        PATTERN site EXCLUDE)
 install(FILES README.md CHANGELOG.md CITATION.cff LICENSE TYPE DOC)
 install(FILES checkers/LICENSE TYPE DOC RENAME LICENSE.checker)
 

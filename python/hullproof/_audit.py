@@ -1,4 +1,4 @@
-"""What a network does to the distances between all inputs (docs/networks.md)."""
+"""What a network does to the distances between all inputs (docs/audit.md)."""
 
 import decimal
 from collections.abc import Hashable, Iterable

@@ -236,9 +236,7 @@ def scores(hullproof):
     return json.loads(hullproof.run(scorer, "results.csv", program=peer_python()).stdout)
 
 
-@pytest.mark.parametrize(
-    "name", ["properties/control", "properties/linearize"]
-)
+@pytest.mark.parametrize("name", ["properties/control", "properties/linearize"])
 def test_the_scorer_accepts_our_results(hullproof, real_data, name):
     hullproof.run("verify", real_data / name, "--timeout", 100)
     expected = [row[2] for row in rows(hullproof, real_data / name / "expected.csv")[1:]]
