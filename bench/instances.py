@@ -34,6 +34,13 @@ def fashion_arrays(part: str, count: int) -> tuple[NDArray[np.uint8], list[int]]
     return pixels, list(labels[8 : 8 + count])
 
 
+def fashion_table(count: int, folder: Path) -> Path:
+    """A file of the first test images, with their labels."""
+    path = folder / f"images-{count}.csv"
+    np.savetxt(path, np.column_stack(fashion_arrays("t10k", count)), "%d", ",")
+    return path
+
+
 def gaussian(count: int, dimensions: int, separable: bool, folder: Path) -> list[str]:
     """Four decimals. The labels are the sides of a random hyperplane, or else random."""
     random = np.random.default_rng([count, dimensions])

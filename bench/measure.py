@@ -22,6 +22,10 @@ class Run:
     output: str = ""
     timed_out: bool = False
 
+    def cells(self) -> list[str]:
+        """The three figures that most tables have."""
+        return [figure(value) for value in (self.wall, self.cpu, self.megabytes)]
+
 
 def _run_once(command: Command, limit: float) -> Run:
     # GNU time is a small parent, so the peak is the command's own and not this script's.

@@ -26,7 +26,7 @@ numpy.save(sys.argv[3], [session.run(None, {entry.name: row})[0].ravel() for row
 def _ours(arguments: Command) -> tuple[list[str], dict[str, Any]]:
     """The costs of a command, which checks its certificate, and its answer."""
     answer, cost = answered(arguments)
-    return [figure(value) for value in (cost.wall, cost.cpu, cost.megabytes)], answer
+    return cost.cells(), answer
 
 
 def _float_run(network: Path, inputs: Path, outputs: Path) -> Run:
@@ -95,7 +95,7 @@ def _report(folder: Path, pattern: str) -> Iterator[list[str]]:
     certificate = folder / "audit.json"
     _, audit = answered(["audit", REAL_DATA / "networks" / "acasxu_1_1.onnx", "-o", certificate])
     cost = run([BIN / "hullproof", "report", certificate, "-o", folder / "audit.html"], 120)
-    costs = map(figure, (cost.wall, cost.cpu, cost.megabytes))
+    costs = cost.cells()
     yield [name, *costs, "–", f"{cost.cpu / audit.cpu:.1f} × the CPU time of the audit"]
 
 
@@ -105,7 +105,7 @@ def _suites(folder: Path, pattern: str) -> Iterator[list[str]]:
         if pattern in (name := f"`suite --for verifier --count {count}`"):
             options = "--for", "verifier", "--count", str(count)
             answer, cost = answered(["suite", folder / f"suite-{count}", *options], repeat=False)
-            costs = map(figure, (cost.wall, cost.cpu, cost.megabytes))
+            costs = cost.cells()
             yield [name, *costs, "–", f"{len(answer.get('instances', []))} instances"]
 
 

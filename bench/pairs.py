@@ -10,7 +10,7 @@ from typing import Any
 
 import lirpa
 import numpy as np
-from instances import REAL_DATA, fashion_arrays
+from instances import REAL_DATA, fashion_arrays, fashion_table
 from measure import Command, figure, run, table
 from ours import answered
 from peers import CONDA
@@ -31,13 +31,6 @@ for one in model.graph.initializer:
 onnx.save(model, sys.argv[2])
 """
 Question = tuple[str, Command]
-
-
-def _images(count: int, folder: Path) -> Path:
-    np.savetxt(
-        path := folder / f"{count}.csv", np.column_stack(fashion_arrays("t10k", count)), "%d", ","
-    )
-    return path
 
 
 def _in_float16(network: Path, folder: Path) -> Path:
@@ -85,13 +78,13 @@ def _questions(folder: Path) -> Iterator[Question]:
             ["audit", first, "--box", box, "--time-limit", "60"],
         )
     near = [*PIXELS, "--eps", "2/255"]
-    yield "`audit` of fashion-mlp, 1,000 images", ["audit", MLP, _images(1000, folder), *near]
+    yield "`audit` of fashion-mlp, 1,000 images", ["audit", MLP, fashion_table(1000, folder), *near]
     yield (
         "`audit` of fashion-mlp, 100 images, max norm",
-        ["audit", MLP, _images(100, folder), *near, "--measure", "inf"],
+        ["audit", MLP, fashion_table(100, folder), *near, "--measure", "inf"],
     )
     ball: Command = [
-        _images(100, folder),
+        fashion_table(100, folder),
         *PIXELS,
         "--norm",
         "2",
@@ -178,9 +171,7 @@ def main() -> None:
         for name, command in _questions(Path(folder)):
             if options.pattern in name:
                 answer, cost = answered(command)
-                rows.append(
-                    [name, *map(figure, (cost.wall, cost.cpu, cost.megabytes)), _result(answer)]
-                )
+                rows.append([name, *cost.cells(), _result(answer)])
                 if options.lirpa and "max norm" in name:
                     rows.append(_jacobian(options, Path(folder)))
     rows += [_all_of_acasxu(k) for k in (1, 3) if options.pattern in f"all networks, box {k}"]

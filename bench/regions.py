@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from instances import REAL_DATA, fashion, fashion_arrays
+from instances import REAL_DATA, fashion, fashion_table
 from measure import BIN, Command, Run, figure, run, table
 from ours import answered, checked
 
@@ -145,8 +145,7 @@ def _robust(name: str, arguments: Command, limit: float, folder: Path) -> list[s
 def _robust_jobs(folder: Path) -> Iterator[tuple[str, Command, float]]:
     dense = REAL_DATA / "exports" / "fashion-mlp.onnx"
     yield "fashion-mlp, `robust` at 2/255", [dense, *fashion("t10k"), "--eps", "2/255"], 300
-    lenet, images = REAL_DATA / "models" / "lenet.onnx", folder / "images.csv"
-    np.savetxt(images, np.column_stack(fashion_arrays("t10k", 100)), "%d", ",")
+    lenet, images = REAL_DATA / "models" / "lenet.onnx", fashion_table(100, folder)
     yield "lenet, `robust` at 2/255", [lenet, images, "--eps", "2/255"], 60
 
 

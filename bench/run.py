@@ -10,7 +10,7 @@ import networks
 import scale
 import shapes
 from instances import instances
-from measure import figure, table
+from measure import table
 from peers import PEERS
 from race import Race, race
 
@@ -47,7 +47,7 @@ def peer_row(name: str, result: Race) -> list[str]:
     separable = (
         f"{sum(answers)} of {len(answers)}" if answers[1:] else "yes" if answers[0] else "no"
     )
-    costs = map(figure, [ours.wall, ours.cpu, ours.megabytes])
+    costs = ours.cells()
     return [
         name,
         separable,

@@ -5,8 +5,7 @@ import tempfile
 from pathlib import Path
 
 import lirpa
-import numpy as np
-from instances import REAL_DATA, fashion_arrays
+from instances import REAL_DATA, fashion_arrays, fashion_table
 from measure import Command, figure, table
 from ours import answered
 
@@ -18,10 +17,9 @@ COUNT = 100
 
 def _row(name: str, options: argparse.Namespace, folder: Path) -> list[str]:
     pixels, labels = fashion_arrays("t10k", COUNT)
-    np.savetxt(folder / "images.csv", np.column_stack([pixels, labels]), "%d", ",")
     model = REAL_DATA / "models" / f"{name}.onnx"
     question = ["--divide", "255", "--eps", "2/255", "--range", "0,1", "--time-limit", "20"]
-    files: Command = [model, folder / "images.csv", "-o", folder / "certificate.json"]
+    files: Command = [model, fashion_table(COUNT, folder), "-o", folder / "certificate.json"]
     answer, cost = answered(["robust", *files, *question])
     row = [name, str(answer["robust"]), str(answer["undecided"])]
     row += map(figure, [cost.wall, cost.cpu])

@@ -11,6 +11,8 @@
 namespace hullproof::cli {
 namespace {
 
+constexpr const char* injectivity_unknown = "not known to be injective, and no collision was found";
+
 std::string pair_words(const Document& pair) {
   const std::string words =
       fmt::format("({}) and ({})", list_text(pair["first"]), list_text(pair["second"]));
@@ -35,8 +37,7 @@ void describe_layer(std::size_t number, const Document& layer, Text& text) {
     text.line("  not injective{}: {} have one image", number == 1 ? "" : " on all real vectors",
               pair_words(layer["collision"]));
   } else {
-    text.line("  {}", layer["injective"] ? "injective"
-                                         : "not known to be injective, and no collision was found");
+    text.line("  {}", layer["injective"] ? "injective" : injectivity_unknown);
   }
 }
 
@@ -66,8 +67,7 @@ void describe_maps(const Document& answer, Text& text) {
     return text.line("injective: |dz|^2/|dx|^2 {} at node {}",
                      range_text(answer["distance_squared"]), answer["hidden_node"]);
   }
-  if (!answer["collision"])
-    return text.line("not known to be injective, and no collision was found");
+  if (!answer["collision"]) return text.add(injectivity_unknown);
   text.line("not injective: {} have one image at node {}", pair_words(answer["collision"]),
             answer["hidden_node"]);
 }
@@ -77,9 +77,9 @@ void describe_radii(const Document& answer, Text& text) {
   for (const Document radius : answer["radii"]) radii.push_back(radius.number());
   const Document line = answer["lines"][std::ranges::min_element(radii) - radii.begin()];
   std::ranges::sort(radii);
-  text.line("radius in which the class stays: least {} (line {}), median {}, largest {}",
-            approximate(radii[0]), line, approximate(radii[(radii.size() - 1) / 2]),
-            approximate(radii.back()));
+  const auto words = [&](std::size_t k) { return bound_text(Towards::below, radii[k]); };
+  text.line("radius in which the class stays: least {} (line {}), median {}, largest {}", words(0),
+            line, words((radii.size() - 1) / 2), words(radii.size() - 1));
 }
 
 void describe_points(const Document& answer, Text& text) {
@@ -129,9 +129,7 @@ void describe_regions(const Document& answer, const LocalAuditJob& job, Text& te
   text.line("  after {}, |dz|^2/|dx|^2 is {}", layer, open_range_text(answer["distance_squared"]));
   if (const Document pair = answer["collision"])
     return text.line("    not injective: {} have one image", pair_words(pair));
-  text.line("    {}", answer["injective"]
-                          ? "injective"
-                          : "not known to be injective, and no collision was found");
+  text.line("    {}", answer["injective"] ? "injective" : injectivity_unknown);
   if (const Document pair = answer["distance_squared"]["flattest"]) {
     text.line("    the flattest pair found has {}: {}",
               bound_text(Towards::above, pair["ratio_squared"].number()), pair_words(pair));

@@ -169,6 +169,13 @@ def test_a_misclassified_point_gets_no_radius(hullproof):
     assert [Fraction(radius) > 0 for radius in radii] == [True, False, True]
 
 
+def test_a_printed_radius_is_rounded_down(hullproof):
+    network = typed_network(hullproof, layer([[1], [-1]], "linear"))
+    points = hullproof.write("p.csv", "0.99999996\n")
+    printed = hullproof.run("audit", network, points).stdout.partition("least ")[2].split()[0]
+    assert Fraction("0.99") < Fraction(printed) <= Fraction("0.99999996")
+
+
 def test_radii_and_the_separating_layer(hullproof):
     # The outputs are 1 − |x| and |x| − 1, so the class changes at distance ||x| − 1|.
     network = typed_network(
