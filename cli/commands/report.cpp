@@ -1,8 +1,10 @@
 #include <charconv>
 
 #include "files.hpp"
+#include "hullproof/exact/wording.hpp"
 #include "hullproof/io/names.hpp"
 #include "hullproof/io/text.hpp"
+#include "hullproof/report/figure_files.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "options.hpp"
 #include "run.hpp"
@@ -23,6 +25,7 @@ struct ReportCommand {
   std::optional<std::string> page;
   std::optional<std::string> folder;
   std::vector<std::string> slice;
+  std::vector<std::string> others;
   OptionalData data;
   Run run;
 
@@ -37,6 +40,17 @@ struct ReportCommand {
                    "Show counterexamples as 28x28, 3x32x32, 32x32x3 or none (default: inferred)");
     data.declare(command, "--data FILE", "Name the axes after the header of the points' file");
     declare_counts(command, data.reading);
+    CheckJob& subjects = job.subjects;
+    command.option("--network FILE", subjects.network, "Name FILE, which must hold its network")
+        .reads();
+    command.option("--other FILES", others, "The files of its further networks").reads();
+    command.option("--property FILE", subjects.property, "Name this property, which it must settle")
+        .reads();
+    declare_scores(command, subjects.scores);
+    command.choice("--precision", subjects.real, {{"real", true}},
+                   "The property is about real arithmetic, whatever its type");
+    declare_ulps(command, subjects.ulps);
+    declare_output_classes(command, subjects.output_classes);
     run.declare_json(command);
     run.declare_time_limit(command, "Give up then, and write nothing");
     run.declare_threads(command);
@@ -47,16 +61,20 @@ struct ReportCommand {
     if (!page && !folder) throw InputError("say where to write: -o PAGE.html, or --figures FOLDER");
     for (const std::string& item : slice) job.slice.push_back(slice_row(item));
     job.data = data.source();
+    job.subjects.others.assign(others.begin(), others.end());
     const Report result = run(job);
     run.start_writing();
+    std::size_t removed = 0;
     if (folder) {
       FolderContents figures;
       for (const Figure& figure : result.figures) figures[figure.name + ".svg"] = figure.svg;
       write_folder("--figures", *folder, figures);
+      removed = remove_other_figures(*folder, result.figures);
     }
     const bool is_in_file = page && write_output(*page, result.html) && *page != "-";
     run.print(answer_of(job, result), [&](const Document& answer, Text& text) {
       if (folder) text.line("the figures are in {}", printable(*folder));
+      if (removed > 0) text.line("removed {} of an earlier report", counted(removed, "figure"));
       text.line("{}{}", verified_words(answer),
                 is_in_file ? "; the page is in " + printable(*page) : "");
     });

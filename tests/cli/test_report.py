@@ -2,12 +2,15 @@
 
 import html
 import json
+import math
 import re
+import shutil
+import string
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from conftest import ROOT
+from conftest import ROOT, needs_lean
 from exact_networks import XOR
 from networks import layer, typed_network
 from sample_certificates import SAMPLES, changed
@@ -228,3 +231,93 @@ def test_names_that_look_alike_are_told_apart(hullproof, names):
     first, second = (" ".join(name.split()) for name in legend_of(figures["hulls"])[-2:])
     assert first != second and (first + second).isprintable()
     assert len(first) >= len(names[0]) and len(second) >= len(names[1])
+
+
+def statements_of(hullproof, names, *options):
+    document = changed(SAMPLES["separation"], ["points", "classes"], names)
+    figures_of(hullproof, hullproof.write("c.json", json.dumps(document)), *options)
+    markup = page_of(hullproof).split('<section id="statements">')[1].split("<footer>")[0]
+    assert "<i>" not in markup
+    return words(markup)
+
+
+@pytest.mark.parametrize("checker", ["cpp", pytest.param("lean", marks=needs_lean)])
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        *((name, name) for name in ("猫（家养）", "≥65 ans", "µg/m³", "🐈 <i>", "l’été")),
+        ("שלום", "\u2068שלום\u2069"),
+        ('³"\\u00b3', r"³\"\\u00b3"),
+        ("³" * 150, "³" * 100),
+    ],
+)
+def test_statements_have_names_as_typed(hullproof, checker, name, shown):
+    assert f'"{shown}' in statements_of(hullproof, [name, "b"], "--checker", checker)
+
+
+@pytest.mark.parametrize(
+    ("names", "shown"),
+    [
+        (["m", "ｍ\u200b"], r'"\uff4d\u200b"'),
+        (["µ", "μ"], r'"\u00b5"'),
+        (["a” and class “b", "c"], r'"a\u201d and class \u201cb"'),
+        (["a\u202eb", "c"], r'"a\u202eb"'),
+    ],
+)
+def test_a_name_that_could_mislead_keeps_its_escapes(hullproof, names, shown):
+    assert shown in statements_of(hullproof, names)
+
+
+def tags_of(figure):
+    """Each name that is written into the plot, with its place."""
+    texts = [g[0] for g in figure.iter(f"{SVG}g") if g.get("class") == "tag"]
+    return {text.text: (float(text.get("x")), float(text.get("y"))) for text in texts}
+
+
+@pytest.mark.parametrize("prefix", ["", "the letter "])
+def test_26_classes_have_their_names_beside_them_and_few_lines(hullproof, prefix):
+    rows = [f"{k % 6},{k // 6},{prefix}{c}\n" for k, c in enumerate(string.ascii_uppercase)]
+    hullproof.certified("separate", hullproof.write("p.csv", "".join(rows)))
+    figure = figures_of(hullproof, "certificate.json")["hulls"]
+    tags, spots = (
+        tags_of(figure),
+        [tuple(map(float, path[1:-1].split())) for path in paths(figure, "hull")],
+    )
+    for k, letter in enumerate(string.ascii_uppercase):
+        tag = str(k + 1) if prefix else letter
+        assert min(spots, key=lambda spot: math.dist(spot, tags[tag])) == spots[k]
+        assert (f"{tag}: {prefix}{letter}" if prefix else letter) in legend_of(figure)
+    lines = [
+        np.array(re.findall(r"[-\d.]+", d), float).reshape(2, 2) for d in paths(figure, "separator")
+    ]
+    assert 13 <= len(lines) <= 26 and "Of the 325 separators" in caption_of(hullproof, "hulls")
+    step = math.dist(*spots[:2])
+    for ends in lines:
+        nearest = sorted(math.dist(spot, ends.mean(axis=0)) for spot in spots)[:2]
+        assert math.dist(*ends) < step and nearest == pytest.approx([step / 2] * 2, abs=0.5)
+
+
+def test_the_two_classes_of_a_pair_never_share_a_colour(hullproof):
+    points = hullproof.write("p.csv", "".join(f"{k},{k * k},0,c{k:02}\n" for k in range(11)))
+    hullproof.certified("separate", points)
+    document = json.loads((hullproof.folder / "certificate.json").read_text())
+    pair = {"first": {"classes": "0"}, "second": {"classes": "10"}}
+    document["claims"] = [{"kind": "separation", "weights": "-1 0 0", "bias": "5"} | pair]
+    figure = figures_of(hullproof, hullproof.write("c.json", json.dumps(document)))["separator-0"]
+    hulls, points = (
+        [p.get("fill") for p in figure.iter(f"{SVG}path") if p.get("class") == kind]
+        for kind in ("hull", "points")
+    )
+    assert hulls == points and len(set(points)) == 2
+
+
+def test_a_used_folder_is_left_with_one_certificates_figures(hullproof):
+    hullproof.certified("prove", hullproof.write("xor.csv", XOR))
+    earlier = figures_of(hullproof, "certificate.json")
+    folder = hullproof.folder / "svg"
+    shutil.copy(folder / "regions.svg", folder / "figure-3.svg")
+    (folder / "layer-7.svg").write_text("<svg/>")
+    hullproof.certified("separate", "xor.csv")
+    said = hullproof.run("report", "certificate.json", "--figures", "svg").stdout
+    assert sorted(path.stem for path in folder.iterdir()) == ["figure-3", "hulls", "layer-7"]
+    assert f"removed {len(earlier) - 1} figures of an earlier report" in said

@@ -184,3 +184,91 @@ def test_layers_are_numbered_as_probe_numbers_them(hullproof):
     assert re.search("layer 0 +layer 1$", hullproof.run(*command.split()).stdout, re.MULTILINE)
     assert "are linearly separable after layer 1 (dense layer 2)." in answer_of(hullproof)
     assert "2" not in figures["separability-by-layer"].itertext()
+
+
+#: Of one input t: max(0, t) and max(0, −t), twice; and then the first of them alone.
+FOLDING = [
+    ([[1], [-1]], [0, 0], "relu"),
+    ([[1, 0], [0, 1]], [0, 0], "relu"),
+    ([[1, 0]], [0], "relu"),
+    ([[1]], [0], "linear"),
+]
+
+
+@pytest.mark.parametrize(
+    ("layers", "points", "words"),
+    [
+        (
+            FOLDING[:2] + [([[1, 1]], [0], "linear")],
+            "-1,a\n0,b\n1,a\n",
+            "“a” and “b” overlap at the input, and are linearly separable after layer 1. "
+            "That is still so after layer 2.",
+        ),
+        (
+            FOLDING,
+            "-1,a\n0,b\n1,a\n",
+            "“a” and “b” overlap at the input, are linearly separable after layer 1, "
+            "and overlap after layer 3.",
+        ),
+        (
+            FOLDING,
+            "-1,a\n0,b\n1,a\n5,c\n",
+            "Of the 3 pairs of classes, 2 are linearly separable at the input, 3 after layer 1, "
+            "and 2 after layer 3.",
+        ),
+    ],
+)
+def test_the_headline_of_a_probe_names_the_layers_that_change_it(hullproof, layers, points, words):
+    hullproof.write("p.csv", points)
+    report_of(hullproof, f"probe {network_file(hullproof, *layers)} p.csv")
+    assert answer_of(hullproof).startswith(words)
+
+
+def test_points_that_a_layer_merges_are_counted(hullproof):
+    hullproof.write("p.csv", "-3,a\n-2,a\n-1,a\n1,b\n")
+    report_of(
+        hullproof, f"probe {network_file(hullproof, *FOLDING[3:], ([[1]], [0], 'relu'))} p.csv"
+    )
+    assert "The 4 points fall on 2 spots." in caption_of(hullproof, "layer-1")
+
+
+def test_beside_a_network_an_overlap_is_said_to_be_at_the_input(hullproof):
+    report_of(hullproof, "prove @xor/points.csv")
+    assert "At the input, “even” and “odd” overlap" in answer_of(hullproof)
+    assert "These verdicts are about the points at the input." in page_of(hullproof)
+
+
+@pytest.mark.parametrize(
+    ("table", "sentences"),
+    [
+        ("NV,HG\n0,0\n0,1\n1,1\n1,1\n", "Both rows with “NV” = 1 have “HG” = “1”."),
+        ("site,y\nn,a\nn,b\ns,a\n", "The one row with “site=s” has “y” = “a”."),
+        ("site,y\nn,a\ns,b\ns,a\n", "The one row without “site=s” has “y” = “a”."),
+        (
+            "age,y\n1,b\n2,b\n2.5,b\n7,a\n9,a\n",
+            "All 3 rows with “age” ≤ 2.5 have “y” = “b”. Both rows with “age” ≥ 7 have “y” = “a”.",
+        ),
+        (
+            "u,v,y\n1,0,a\n1,0,b\n3,1,a\n3,1,b\n0,1,a\n9,1,b\n9,2,b\n",
+            "Both rows with “u” − 2 · “v” > 1 have “y” = “b”. "
+            "The one row with “u” − 2 · “v” < 1 has “y” = “a”.",
+        ),
+    ],
+)
+def test_a_regression_says_what_separates(hullproof, table, sentences):
+    hullproof.write("p.csv", table)
+    report_of(hullproof, "logistic p.csv", "--data", "p.csv")
+    assert sentences in answer_of(hullproof)
+    figures_of(hullproof, "certificate.json")
+    assert re.sub("“(y|HG)” =", "the outcome", sentences) in answer_of(hullproof)
+
+
+def test_a_long_combination_is_in_the_table(hullproof):
+    # Both outcomes occur at each unit vector, so only the sum of the eight separates.
+    rows = [[int(j == k) for j in range(8)] + [y] for k in range(8) for y in "ab"] + [
+        [1] * 8 + ["b"]
+    ]
+    hullproof.write("p.csv", "".join(",".join(map(str, row)) + "\n" for row in rows))
+    report_of(hullproof, "logistic p.csv")
+    assert "The one row where the combination in the table is positive" in answer_of(hullproof)
+    assert [row[2] for row in rows_of(hullproof)] == ["Combination", "−1", *"1" * 8]

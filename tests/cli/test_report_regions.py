@@ -5,9 +5,21 @@ import json
 import re
 
 import pytest
+from conftest import ROOT
+from networks import layer, typed_network
 from sample_certificates import affine, changed, claim, convolution, graph_certificate, mean
 from sample_regions import REGION_SAMPLES, TWINS, about, cases
-from test_report import FRAME, SVG, figures_of, page_of, paths
+from test_report import (
+    FRAME,
+    SVG,
+    answer_of,
+    caption_of,
+    figures_of,
+    page_of,
+    paths,
+    rows_of,
+    words,
+)
 
 
 def figures_for(hullproof, document, *options):
@@ -108,3 +120,72 @@ def test_the_cells_of_a_slice(hullproof):
         hullproof, changed(document, ["claims", 0, "proof", 0], proof.replace("i3", "i3 n0"))
     )
     assert "not to scale" in page_of(hullproof)
+
+
+XOR = ROOT / "cases" / "whole-regions" / "network.json"
+DECLARED = "".join(f"(declare-const {v}_{j} Real)" for v in "XY" for j in range(2))
+
+
+def square(low, high):
+    return " ".join(f"(>= X_{j} {low}) (<= X_{j} {high})" for j in range(2))
+
+
+def test_a_page_names_the_files_and_has_every_box(hullproof):
+    boxes = f"(assert (or (and {square(0, 0.1)}) (and {square(0.9, 1)})))"
+    hullproof.write("<two>.vnnlib", f"{DECLARED}{boxes}(assert (>= Y_1 0.75))")
+    hullproof.certified("verify", XOR, "<two>.vnnlib")
+    figures_of(hullproof, "certificate.json")
+    assert "A certificate names no file" in page_of(hullproof) and "other boxes" in answer_of(
+        hullproof
+    )
+    assert rows_of(hullproof)[1:3] == [
+        ["statement 1", "holds", "0 to 0.1", "0 to 0.1"],
+        ["statement 2", "holds", "0.9 to 1", "0.9 to 1"],
+    ]
+    assert "The view spans the box of statement 1." in caption_of(hullproof, "regions")
+    figures_of(hullproof, "certificate.json", "--network", XOR, "--property", "<two>.vnnlib")
+    text = words(page_of(hullproof))
+    assert f"{XOR} holds the same network. So the property of <two>.vnnlib holds." in text
+    assert "names no file" not in text and "other boxes" not in text
+    hullproof.write("all.vnnlib", f"{DECLARED}(assert (and {square(0, 1)}))(assert (>= Y_1 0.75))")
+    for other in ("--network", XOR.with_name("changed.json")), ("--property", "all.vnnlib"):
+        refused = hullproof.run("report", "certificate.json", "-o", "no.html", *other, status=1)
+        assert "it is not about" in refused.stderr and not (hullproof.folder / "no.html").exists()
+
+
+def test_a_magnified_view_keeps_the_counterexample_in_sight(hullproof):
+    steps = [f"{k - 60}/60" for k in range(1, 120)]
+    hidden = layer([[1, 0]] * 119 + [[0, 1]] * 119, bias=steps * 2)
+    network = typed_network(hullproof, hidden, layer([[1] * 238, [0] * 238], "linear"))
+    # Only the corner (1, 1) has so large an output.
+    hullproof.write("p.vnnlib", f"{DECLARED}(assert (and {square(-1, 1)}))(assert (>= Y_0 238))")
+    assert hullproof.certified("verify", network, "p.vnnlib")["verdict"] == "violated"
+    figure = figures_of(hullproof, "certificate.json")["regions"]
+    caption = caption_of(hullproof, "regions")
+    assert "the part around the counterexample, magnified 2 times" in caption
+    assert "spans" not in caption and "The ring marks" in caption
+    (ring,) = figure.find(f"{SVG}g").findall(f"{SVG}circle")
+    assert (float(ring.get("cx")), float(ring.get("cy"))) == (FRAME, 0)
+
+
+@pytest.mark.parametrize("eps", ["2/255", "3/255"])
+def test_a_broken_image_has_its_new_class_and_its_exact_distance(hullproof, eps):
+    # The first three pixels are the outputs. Seven points are broken, and one is misclassified.
+    network = typed_network(
+        hullproof, layer([[int(j == k) for j in range(64)] for k in range(3)], "linear")
+    )
+    rows = [(9, 0, 8, "a")] * 7 + [(0, 90, 0, "b"), (90, 0, 0, "c")]
+    hullproof.write("p.csv", "".join(f"{a},{b},{c},{'0,' * 61}{y}\n" for a, b, c, y in rows))
+    options = "--divide", 255, "--eps", eps, "--output-classes", "a,b,c"
+    hullproof.certified("robust", network, "p.csv", *options)
+    figure = figures_of(hullproof, "certificate.json")["counterexample-0"]
+    assert f"is robust within {eps}. 7 are broken within that distance." in answer_of(hullproof)
+    assert "row 1: “a” counterexample: “c”" in words(" ".join(figure.itertext()))
+    caption = caption_of(hullproof, "counterexample-0")
+    assert f"within {eps} of it" in caption and "answer there is “c”" in caption
+    assert "shows 6 of the certificate's 8 counterexamples" in words(page_of(hullproof))
+    hullproof.certified(
+        "robust", network, "p.csv", "--divide", 255, "--eps", "1/999", *options[-2:]
+    )
+    figure = figures_of(hullproof, "certificate.json")["counterexample-0"]
+    assert len(pictures(figure)) == 1 and "misclassified as “a”" in "".join(figure.itertext())

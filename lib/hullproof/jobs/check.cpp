@@ -324,6 +324,13 @@ Examined examine(const std::string& path, Subjects& subjects, const Steps& steps
 
 }  // namespace
 
+std::vector<Tie> ties_of(const Certificate& certificate, const CheckJob& job,
+                         const Control& control) {
+  Steps steps(control);
+  PropertyForLean for_lean;
+  return Subjects(job, steps).ties(certificate, for_lean);
+}
+
 CheckResult run_job(const CheckJob& job, const Control& control) {
   if (job.certificates.empty()) throw InputError("there is no certificate to check");
   Steps steps(control);

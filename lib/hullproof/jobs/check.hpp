@@ -43,6 +43,10 @@ struct CheckResult : Certified {
   std::vector<Examined> examined;
 };
 
+/// How a valid certificate is about the job's data, network and property. Throws Rejected.
+std::vector<Tie> ties_of(const Certificate& certificate, const CheckJob& job,
+                         const Control& control);
+
 CheckResult run_job(const CheckJob& job, const Control& control = {});
 
 }  // namespace hullproof

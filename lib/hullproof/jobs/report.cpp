@@ -27,6 +27,29 @@ Points points_beside(const Certificate& certificate, const DataSource& source, S
   return read_inputs(file, std::nullopt, logistic_reading(steps.reading(source), true)).points;
 }
 
+/// The name in a heading's `column 5 ("species")`, if it has one.
+std::string label_name(const Heading& heading) {
+  const std::size_t first = heading.label.find('"');
+  if (first == std::string::npos) return "";
+  return heading.label.substr(first + 1, heading.label.rfind('"') - first - 1);
+}
+
+void describe_points(const Certificate& certificate, const DataSource& source, Steps& steps,
+                     ReportOptions& options) {
+  Points points = points_beside(certificate, source, steps);
+  if (const std::optional<std::string> found = difference(certificate, points, true)) {
+    throw Rejected("it is not about " + source.name() + ": " + *found);
+  }
+  options.ties.push_back("The points are those of " + source.name());
+  options.label_name = label_name(points.heading());
+  for (std::size_t j = 0; j < points.heading().variables.size(); ++j) {
+    options.coordinate_names.push_back(points.heading().name_of(j));
+  }
+  if (certificate.document().at("points").contains("omitted"))
+    points = points.only(decode_points(certificate).class_names());
+  for (std::size_t row = 0; row < points.size(); ++row) options.lines.push_back(points.line(row));
+}
+
 }  // namespace
 
 Report run_job(const ReportJob& job, const Control& control) {
@@ -39,19 +62,13 @@ Report run_job(const ReportJob& job, const Control& control) {
       return steps.proved_in_lean(own, {.is_foreign = true}).value();
     };
   }
-  if (!job.data) return report_of_file(path, options, control.budget);
-  const Certificate certificate = load_certificate(path);
-  Points points = points_beside(certificate, *job.data, steps);
-  if (const std::optional<std::string> found = difference(certificate, points, true)) {
-    throw Rejected("it is not about " + job.data->name() + ": " + *found);
-  }
-  for (std::size_t j = 0; j < points.heading().variables.size(); ++j) {
-    options.coordinate_names.push_back(points.heading().name_of(j));
-  }
-  if (certificate.document().at("points").contains("omitted"))
-    points = points.only(decode_points(certificate).class_names());
-  for (std::size_t row = 0; row < points.size(); ++row) options.lines.push_back(points.line(row));
-  return report(certificate, options, control.budget);
+  std::vector<std::string> statements;
+  const Certificate certificate = load_certificate(path, &statements);
+  if (job.data) describe_points(certificate, *job.data, steps, options);
+  for (const Tie& tie : ties_of(certificate, job.subjects, control))
+    options.ties.push_back(tie.statement);
+  options.has_property_file = job.subjects.property.has_value();
+  return report(certificate, statements, options, control.budget);
 }
 
 }  // namespace hullproof

@@ -29,6 +29,25 @@ const char* norm_phrase(const nlohmann::json& claim) {
   return claim.at("norm") == "2" ? "Euclidean distance" : "the max norm";
 }
 
+std::optional<std::pair<std::size_t, Rational>> end_in(const Case& one) {
+  if (one.size() != 1 || !one[0].inputs.empty() || one[0].outputs.size() != 1) return std::nullopt;
+  const Term& term = one[0].outputs[0];
+  if (term.weight == 0) return std::nullopt;
+  return std::pair(2 * term.input + (term.weight < 0 ? 1 : 0),
+                   Rational(-one[0].bias / abs(term.weight)));
+}
+
+std::map<std::size_t, std::size_t> classes_by_output(const Contents& contents) {
+  Rows outputs;
+  for (const char* kind : {"broken", "robust"}) {
+    for (const nlohmann::json* claim : contents.claims(kind)) outputs = list_at(*claim, "outputs");
+  }
+  if (contents.has("classification")) outputs = run_of_rows(contents.names.size());
+  std::map<std::size_t, std::size_t> classes;
+  for (std::size_t label = 0; label < outputs.size(); ++label) classes[outputs[label]] = label;
+  return classes;
+}
+
 bool bounds_runs_at_points(const Contents& contents) {
   const std::vector<const nlohmann::json*> claims = contents.claims("region");
   return !claims.empty() && contents.has("values") &&

@@ -8,7 +8,9 @@
 
 #include "hullproof/certificate/decoding.hpp"
 #include "hullproof/io/names.hpp"
+#include "hullproof/report/lettering.hpp"
 #include "hullproof/report/markup.hpp"
+#include "hullproof/report/phrases.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
@@ -57,7 +59,10 @@ std::map<std::size_t, std::size_t> probed_layers(const Contents& contents) {
 }  // namespace
 
 Contents::Contents(const Certificate& certificate, const ReportOptions& options)
-    : document(certificate.document()), lines(options.lines) {
+    : document(certificate.document()),
+      label_name(isolated(options.label_name)),
+      lines(options.lines),
+      has_property_file(options.has_property_file) {
   if (has_network(certificate)) network = decode_network(certificate);
   if (has_graph(certificate)) graph = decode_graph(certificate);
   if (!has_points(certificate)) return;
@@ -115,6 +120,26 @@ std::string Contents::place(std::size_t depth) const {
   return (graph ? "at " : "after ") + step;
 }
 
+std::string Contents::place_and_comma(std::size_t depth) const {
+  return has_function() ? place(depth) + ", " : "";
+}
+
+std::string Contents::radius_phrase(Towards side, const Rational& radius) const {
+  const std::string decimal = decimal_bound(side, radius);
+  if (decimal_bound(Towards::below, radius) == decimal_bound(Towards::above, radius))
+    return decimal;
+  // Whoever has divided pixels by 255 thinks of 3/255, and not of 1/85.
+  const Rational divisor = decode_number(reading().value("divided_by", "1"));
+  const Rational steps = radius * divisor;
+  if (divisor > 1 && divisor.get_den() == 1 && steps.get_den() == 1)
+    return steps.get_str() + '/' + divisor.get_str();
+  return radius.get_den() <= 1000 && radius < 1000 ? radius.get_str() : decimal;
+}
+
+Vector Contents::outputs_at(const Vector& input) const {
+  return graph ? evaluate(*graph, input) : evaluate(network.value(), input);
+}
+
 std::string Contents::coordinate_name(std::size_t j) const {
   return coordinate_names.empty() ? fmt::format("x{}", j + 1) : coordinate_names[j];
 }
@@ -136,10 +161,21 @@ Rows Contents::sample(const Rows& rows, std::size_t most) const {
 void Contents::scatter(Plot& plot, const Rows& rows, const std::vector<Spot>& spots) const {
   std::map<std::uint32_t, std::vector<Spot>> by_class;
   for (std::size_t k = 0; k < rows.size(); ++k) by_class[labels[rows[k]]].push_back(spots[k]);
-  const double radius = rows.size() <= 30 ? 4 : rows.size() <= 600 ? 2.4 : 1.4;
+  const std::size_t marks = count_distinct(spots);
+  const double radius = marks <= 30 ? 4 : marks <= 600 ? 2.4 : 1.4;
+  const auto is_short = [&](const auto& own) { return text_width(names[own.first]) <= 40; };
+  const bool by_number = !std::ranges::all_of(by_class, is_short);
+  std::size_t number = 0;
   for (const auto& [label, own] : by_class) {
     plot.markers(own, label, radius);
-    if (by_class.size() <= 40 && !names[label].empty()) plot.name_class(label, names[label]);
+    if (by_class.size() > 40 || names[label].empty()) continue;
+    if (by_class.size() <= distinct_colours) {
+      plot.name_class(label, names[label]);
+      continue;
+    }
+    const std::string tag = by_number ? std::to_string(++number) : names[label];
+    plot.tag(own, tag);
+    plot.name_class(label, by_number ? tag + ": " + names[label] : tag);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "hullproof/certificate/decoding.hpp"
+#include "hullproof/exact/enclosure.hpp"
 #include "hullproof/model/graph.hpp"
 #include "hullproof/report/plot.hpp"
 #include "hullproof/report/report.hpp"
@@ -20,6 +21,8 @@ struct Contents {
                                             std::optional<std::size_t> depth = {}) const;
   bool has(const char* kind) const { return !claims(kind).empty(); }
   Rows rows_of(const nlohmann::json& set) const;
+  /// The record of how the files were read, which may be empty.
+  nlohmann::json reading() const { return document.value("reading", nlohmann::json::object()); }
 
   // Plain text, with rows and layers counted from 1 as the commands count them.
   /// “setosa”, the rest, a set of 3 points or row 4.
@@ -29,6 +32,10 @@ struct Contents {
   std::string row_name(std::size_t row) const;
   /// "at the input", "after layer 2", "after layer 2 (node 5)" or "at node 5".
   std::string place(std::size_t depth) const;
+  /// "after layer 2, " to start a sentence. Without a network there is only one place, and nothing.
+  std::string place_and_comma(std::size_t depth) const;
+  /// "2/255" or "0.25" where that is exact, and else a decimal on that side of it.
+  std::string radius_phrase(Towards side, const Rational& radius) const;
   /// The name of a coordinate, or "x3".
   std::string coordinate_name(std::size_t j) const;
   /// "statement 3", for one of the certificate's claims.
@@ -44,7 +51,9 @@ struct Contents {
     return points.value().coordinates().pattern() == nullptr || points.value().dimensions() <= 4096;
   }
 
+  bool has_function() const { return network || graph; }
   /// These need a network or a graph.
+  Vector outputs_at(const Vector& input) const;
   std::size_t inputs() const { return graph ? graph->inputs() : network.value().inputs(); }
   std::size_t outputs() const { return graph ? graph->outputs() : network.value().outputs(); }
   /// The depth of the output.
@@ -63,8 +72,11 @@ struct Contents {
   Rows labels;
   /// Fit to show: one for each coordinate of the points, or none.
   std::vector<std::string> coordinate_names;
+  /// Fit to show: the name of the column of labels, or nothing.
+  std::string label_name;
   /// As in ReportOptions.
   Rows lines;
+  bool has_property_file;
   /// The command's number for each depth that it has probed, where that is not the depth itself.
   std::map<std::size_t, std::size_t> layer_at;
 };

@@ -4,8 +4,8 @@
 
 #include "hullproof/certificate/decoding.hpp"
 #include "hullproof/report/claims_on_regions.hpp"
+#include "hullproof/report/html_table.hpp"
 #include "hullproof/report/image.hpp"
-#include "hullproof/report/phrases.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/option_names.hpp"
 
@@ -25,6 +25,7 @@ struct ShownInput {
   std::optional<ValueRange> range = {};
   /// A property counts its inputs from 0, and a file of points its columns from 1.
   std::size_t first_index = 0;
+  std::string input_name = "counterexample";
 };
 
 ShownInput of_a_box(const Contents& contents, const nlohmann::json& claim) {
@@ -36,6 +37,29 @@ ShownInput of_a_box(const Contents& contents, const nlohmann::json& claim) {
           middle_of(box),
           row_at(claim, "input", contents.inputs()),
           box};
+}
+
+/// What the network prefers to a class at an input, and a sentence that says so.
+std::pair<std::string, std::string> rival_at(const Contents& contents, const nlohmann::json& claim,
+                                             std::size_t label, const Vector& input) {
+  const Rows outputs = list_at(claim, "outputs");
+  const Vector values = contents.outputs_at(input);
+  const std::size_t own = outputs[label];
+  std::size_t best = own == 0 ? 1 : 0;
+  for (std::size_t k = 0; k < values.size(); ++k) {
+    if (k != own && values[k] > values[best]) best = k;
+  }
+  // The report does not redo a float run, whose largest output may be another.
+  if (claim.contains("precision") && values[best] <= values[own])
+    return {"", arithmetic_of(claim) +
+                    ", another output is at least as large there as that of the class."};
+  const std::size_t rival = std::ranges::find(outputs, best) - outputs.begin();
+  const std::string name =
+      rival < outputs.size() ? contents.quoted(rival) : fmt::format("output {}", best);
+  return {name, fmt::format("In real arithmetic, {} {}.",
+                            values[best] > values[own] ? "the network's answer there is"
+                                                       : "its class is tied there with",
+                            name)};
 }
 
 ShownInput near_points(const Contents& contents, const nlohmann::json& claim,
@@ -55,19 +79,29 @@ ShownInput near_points(const Contents& contents, const nlohmann::json& claim,
   if (how.range) range = {std::ranges::min(how.range->least), std::ranges::max(how.range->most)};
   const std::string name = rows.size() == 1 ? contents.row_name(rows[0]) : "a point of the hull";
   const std::string place =
-      radius == 0 ? "The counterexample is that very point."
+      radius == 0 ? "The point itself is misclassified."
                   : fmt::format("The counterexample lies within {} of it in {}{}.",
-                                decimal_bound(Towards::above, radius), norm_phrase(claim),
+                                contents.radius_phrase(Towards::above, radius), norm_phrase(claim),
                                 how.scales.empty() ? "" : ", with a unit for each coordinate");
-  return {fmt::format("Class {}: {}", contents.quoted(contents.labels[rows[0]]), name),
-          fmt::format("{} {}, another output is at least as large there as that of the class.",
-                      place, arithmetic_of(claim)),
-          name,
+  const std::size_t label = contents.labels[rows[0]];
+  Vector input = row_at(entry, "input", contents.inputs());
+  const auto [rival, finding] = rival_at(contents, claim, label, input);
+  return {fmt::format("Class {}: {}", contents.quoted(label), name),
+          place + ' ' + finding,
+          name + ": " + contents.quoted(label),
           std::move(original),
-          row_at(entry, "input", contents.inputs()),
+          std::move(input),
           std::move(allowed),
           range,
-          1};
+          1,
+          radius == 0 ? "misclassified" + (rival.empty() ? "" : " as " + rival)
+                      : "counterexample" + (rival.empty() ? "" : ": " + rival)};
+}
+
+std::size_t count_of_counterexamples(const Contents& contents) {
+  std::size_t count = contents.claims("counterexample").size();
+  for (const nlohmann::json* claim : contents.claims("broken")) count += claim->at("inputs").size();
+  return count;
 }
 
 /// Inputs that have moved come first.
@@ -119,14 +153,14 @@ std::string coordinates_svg(const ShownInput& one) {
   plot.segments(moves, R"(stroke="#999")");
   for (std::size_t k = 0; k < 2; ++k) {
     plot.markers(spots.at(k), k, least.size() <= 30 ? 4 : 2);
-    plot.name_class(k, k == 0 ? one.original_name : "counterexample");
+    plot.name_class(k, k == 0 ? one.original_name : one.input_name);
   }
   return plot.svg(one.title);
 }
 
 }  // namespace
 
-std::vector<Figure> counterexample_figures(const Contents& contents, const std::string& image) {
+PageSection counterexample_section(const Contents& contents, const std::string& image) {
   const std::vector<ShownInput> shown = inputs_to_show(contents);
   if (shown.empty()) {
     if (image.empty() || image == "none") return {};
@@ -148,12 +182,17 @@ std::vector<Figure> counterexample_figures(const Contents& contents, const std::
     if (one.range)
       range = {std::min(range.least, one.range->least), std::max(range.most, one.range->most)};
     figure.svg = image_pair_svg(*shape, {one.original, one.input},
-                                {one.original_name, "counterexample"}, range, one.title);
+                                {one.original_name, one.input_name}, range, one.title);
     if (image.empty())
       figure.caption +=
           fmt::format(" The inputs are taken for {} by {} pixels.", shape->height, shape->width);
   }
-  return figures;
+  const std::size_t all = count_of_counterexamples(contents);
+  const std::string note = fmt::format(
+      "The page shows {} of the certificate's {} counterexamples.{}", shown.size(), all,
+      contents.has("broken") ? " Those of broken points come before the misclassified points."
+                             : "");
+  return {"Counterexamples", all > shown.size() ? html_note(note) : "", std::move(figures)};
 }
 
 }  // namespace hullproof

@@ -25,14 +25,6 @@ struct KnownEnds {
   std::vector<KnownEnd> ends;
 };
 
-/// The end of which a case speaks, and its value, if the case is ±y ≤ value.
-std::optional<std::pair<std::size_t, Rational>> end_in(const Case& one) {
-  if (one.size() != 1 || !one[0].inputs.empty() || one[0].outputs.size() != 1) return std::nullopt;
-  const Term& term = one[0].outputs[0];
-  return std::pair(2 * term.input + (term.weight < 0 ? 1 : 0),
-                   Rational(-one[0].bias / abs(term.weight)));
-}
-
 std::vector<KnownEnds> known_ends(const Contents& contents) {
   std::vector<KnownEnds> all;
   std::map<std::string, std::size_t> places;
@@ -56,13 +48,8 @@ std::vector<KnownEnds> known_ends(const Contents& contents) {
   return all;
 }
 
-std::string end_phrase(const KnownEnd& end, int sign) {
-  const auto& [lower, upper] =
-      sign > 0 ? std::tie(end.bound, end.reached) : std::tie(end.reached, end.bound);
-  const std::string from = lower ? decimal_bound(Towards::below, sign * *lower) : "";
-  const std::string to = upper ? decimal_bound(Towards::above, sign * *upper) : "";
-  if (!lower || !upper) return lower ? "at least " + from : upper ? "at most " + to : "not known";
-  return from == to ? from : fmt::format("from {} to {}", from, to);
+std::optional<Rational> negated(const std::optional<Rational>& value) {
+  return value ? std::optional<Rational>(-*value) : std::nullopt;
 }
 
 }  // namespace
@@ -88,8 +75,9 @@ void tell_extremes(const Contents& contents, PagePlan& plan) {
   std::vector<HtmlRow> rows;
   for (const auto& [region, ends] : all) {
     for (std::size_t k = 0; k < contents.outputs(); ++k) {
-      const std::string least = end_phrase(ends[2 * k], 1);
-      const std::string greatest = end_phrase(ends[2 * k + 1], -1);
+      const std::string least = interval_phrase(ends[2 * k].bound, ends[2 * k].reached);
+      const std::string greatest =
+          interval_phrase(negated(ends[2 * k + 1].reached), negated(ends[2 * k + 1].bound));
       rows.push_back({{fmt::format("Y_{}", k)}, {region}, {least}, {greatest}});
       if (all.size() == 1 && k < 3)
         passage.details.push_back(

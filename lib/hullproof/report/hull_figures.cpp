@@ -48,7 +48,7 @@ struct HullDrawing {
     }
     for (const std::uint32_t row : contents.sample(members, most)) shown.insert(row);
     rows.assign(shown.begin(), shown.end());
-    spots = spots_of(view.sheet(coordinates, rows), run_of_rows(rows.size()));
+    spots = view.spots(coordinates, rows);
   }
 
   void draw(const Contents& contents, Plot& plot, double opacity) const {
@@ -56,7 +56,7 @@ struct HullDrawing {
       plot.polygons({outline},
                     label
                         ? fmt::format(R"(class="hull" fill="{0}" fill-opacity="{1}" stroke="{0}")",
-                                      class_colour(*label), opacity)
+                                      plot.colour(*label), opacity)
                         : joint_hull_style);
     }
     contents.scatter(plot, rows, spots);
@@ -104,33 +104,100 @@ std::string band_caption(const DrawnSeparator& drawn) {
                           : "may be wider");
 }
 
-/// In one or two dimensions. Returns a sentence for the caption.
-std::string draw_separators(const Contents& contents, Plot& plot) {
-  constexpr std::size_t most = 500;
-  const auto claims = contents.claims("decomposition", 0);
-  std::vector<Unit> separators;
-  bool all_widest = claims.empty() || claims.back()->at("parts").size() == contents.names.size();
-  if (all_widest) {
-    for (const ShownPair& pair : shown_pairs(contents, most)) {
-      if (pair.errors != nullptr) continue;
-      const DrawnSeparator drawn = separator_between(contents, pair);
-      separators.push_back(drawn.hyperplane);
-      all_widest = all_widest && drawn.is_widest();
-    }
-  } else {
-    for (const nlohmann::json& plane : claims.back()->at("hyperplanes"))
-      separators.push_back(decode_hyperplane(plane, contents.points.value().dimensions()));
-  }
-  if (separators.empty()) return "";
-  const std::string style =
-      separators.size() <= 6 ? separator_style : R"(stroke="#888" stroke-width=".5")";
+/// The piece of a separator that lies beside the two sets, in one or two dimensions.
+Polyline piece_beside(const Contents& contents, const ShownPair& pair, const Unit& separator,
+                      const Window& window) {
+  const Vector normal = dense_weights(separator, 2);
+  const Rational& a = normal[0];
+  const Rational& b = normal[1];
+  const Coordinates& coordinates = contents.points.value().coordinates();
+  if (coordinates.dimensions() == 1)
+    return {{-separator.bias / a, window.y.low}, {-separator.bias / a, window.y.high}};
+  // A place on the line is its product with (−b, a), which is whole like the normal.
+  const IntegerVector along = {-b.get_num(), a.get_num()};
+  const Extent first = extent(coordinates, contents.rows_of(pair.first), along);
+  const Extent second = extent(coordinates, contents.rows_of(pair.second), along);
+  const Rational spare = (abs(a) + abs(b)) * std::min(window.x.span(), window.y.span()) / 40;
+  const auto at = [&](const Rational& place) -> Spot {
+    const Rational square = a * a + b * b;
+    return {(-a * separator.bias - b * place) / square, (a * place - b * separator.bias) / square};
+  };
+  return {at(fraction(std::min(first.lowest, second.lowest), coordinates.denominator()) - spare),
+          at(fraction(std::max(first.highest, second.highest), coordinates.denominator()) + spare)};
+}
+
+void draw_lines(const std::vector<Unit>& separators, const std::string& style, Plot& plot) {
   for (const Unit& separator : separators) {
     const Vector normal = dense_weights(separator, 2);
     plot.line(normal[0], normal[1], separator.bias, R"(class="separator" )" + style);
   }
   plot.name_line(style, "separator");
-  return all_widest ? "Each separator runs through the middle of its pair's margin."
-                    : "The separators need not be the widest.";
+}
+
+/// So many lines leave the points in sight.
+constexpr std::size_t few_lines = 6;
+
+// These two draw in one or two dimensions, and return sentences for the caption.
+std::string draw_part_separators(const Contents& contents, const nlohmann::json& claim,
+                                 Plot& plot) {
+  constexpr std::size_t most = 60;
+  const nlohmann::json& planes = claim.at("hyperplanes");
+  if (planes.empty()) return "";
+  if (planes.size() > most)
+    return fmt::format("The {} separators are too many to draw.", planes.size());
+  std::vector<Unit> separators;
+  for (const nlohmann::json& plane : planes)
+    separators.push_back(decode_hyperplane(plane, contents.points.value().dimensions()));
+  draw_lines(separators,
+             planes.size() <= few_lines ? separator_style : R"(stroke="#888" stroke-width=".5")",
+             plot);
+  return "The separators need not be the widest.";
+}
+
+std::string draw_class_separators(const Contents& contents, Plot& plot) {
+  constexpr std::size_t most = 800;
+  std::vector<ShownPair> pairs = shown_pairs(contents, most + 1);
+  if (pairs.size() > most) return "The separators are too many to draw.";
+  std::erase_if(pairs, [](const ShownPair& pair) { return pair.errors != nullptr; });
+  if (pairs.empty()) return "";
+  std::vector<DrawnSeparator> all;
+  std::vector<Unit> lines;
+  std::map<std::uint32_t, std::size_t> narrowest;
+  for (std::size_t k = 0; k < pairs.size(); ++k) {
+    lines.push_back(all.emplace_back(separator_between(contents, pairs[k])).hyperplane);
+    for (const nlohmann::json* set : {&pairs[k].first, &pairs[k].second}) {
+      for (const std::uint32_t row : contents.sample(contents.rows_of(*set), 1)) {
+        std::size_t& best = narrowest.try_emplace(contents.labels[row], k).first->second;
+        if (all[k].squared_width < all[best].squared_width) best = k;
+      }
+    }
+  }
+  std::string sentence = std::ranges::all_of(all, &DrawnSeparator::is_widest)
+                             ? "Each separator runs through the middle of its pair's margin."
+                             : "The separators need not be the widest.";
+  if (pairs.size() <= few_lines) {
+    draw_lines(lines, separator_style, plot);
+    return sentence;
+  }
+  std::set<std::size_t> chosen;
+  for (const auto& [label, k] : narrowest) chosen.insert(k);
+  const std::string style = R"(stroke="currentColor" stroke-width=".8")";
+  for (const std::size_t k : chosen) {
+    plot.segments({piece_beside(contents, pairs[k], lines[k], plot.window())},
+                  R"(class="separator" )" + style);
+  }
+  plot.name_line(style, "separator");
+  return fmt::format(
+      "Of the {} separators, each class has only the one with its narrowest band drawn, and only "
+      "beside the two hulls. {}",
+      pairs.size(), sentence);
+}
+
+std::string draw_separators(const Contents& contents, Plot& plot) {
+  const auto claims = contents.claims("decomposition", 0);
+  return claims.empty() || claims.back()->at("parts").size() == contents.names.size()
+             ? draw_class_separators(contents, plot)
+             : draw_part_separators(contents, *claims.back(), plot);
 }
 
 Vector common_point(const Coordinates& coordinates, const nlohmann::json& overlap) {

@@ -116,17 +116,22 @@ std::string image_pair_svg(const ImageShape& shape, const std::array<Vector, 2>&
   Rational largest = 0;
   for (std::size_t j = 0; j < difference.size(); ++j)
     largest = std::max<Rational>(largest, abs(difference[j] -= inputs[0][j]));
+  const bool has_moved = largest > 0;
   std::string body;
   std::size_t most_lines = 0;
-  for (int k = 0; k < 3; ++k) {
-    const std::vector<std::string> lines =
-        wrapped(k < 2 ? names.at(k) : "difference, magnified", panel_side);
+  const auto add = [&](int place, const std::string& picture, const std::string& name) {
+    const std::vector<std::string> lines = wrapped(name, has_moved ? panel_side : 3 * panel_side);
     most_lines = std::max(most_lines, lines.size());
     body += fmt::format(
-        "<g transform=\"translate({} {})\">{}{}</g>\n", panel_gap + k * (panel_side + panel_gap),
-        panel_gap,
-        k < 2 ? panel(shape, inputs.at(k), range) : panel(shape, difference, {-largest, largest}),
+        "<g transform=\"translate({} {})\">{}{}</g>\n",
+        panel_gap + place * (panel_side + panel_gap), panel_gap, picture,
         svg_text(lines, panel_side / 2.0, panel_side + figure_line, R"(text-anchor="middle")"));
+  };
+  if (has_moved) {
+    for (int k = 0; k < 2; ++k) add(k, panel(shape, inputs.at(k), range), names.at(k));
+    add(2, panel(shape, difference, {-largest, largest}), "difference, magnified");
+  } else {
+    add(1, panel(shape, inputs[0], range), names[0] + "; " + names[1]);
   }
   return svg_document(3 * panel_side + 4 * panel_gap,
                       panel_side + 2 * panel_gap + figure_line * most_lines, 1.25, title, body);

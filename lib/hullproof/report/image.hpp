@@ -30,7 +30,7 @@ ImageShape image_named(const std::string& text, std::size_t inputs);
 std::optional<ImageShape> likely_image(const Graph* graph, const Vector& sample);
 
 /// A document in SVG: the two inputs in shades from one end of the range to the other, and their
-/// difference. Names are plain text.
+/// difference; or one picture, if they are equal. Names are plain text.
 std::string image_pair_svg(const ImageShape& shape, const std::array<Vector, 2>& inputs,
                            const std::array<std::string, 2>& names, const ValueRange& range,
                            const std::string& title);

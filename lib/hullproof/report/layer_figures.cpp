@@ -7,6 +7,7 @@
 
 #include "hullproof/distances/points/graph_distances.hpp"
 #include "hullproof/exact/enclosure.hpp"
+#include "hullproof/exact/wording.hpp"
 #include "hullproof/report/phrases.hpp"
 #include "hullproof/report/stretch_bounds.hpp"
 #include "hullproof/report/views.hpp"
@@ -33,15 +34,17 @@ constexpr std::size_t most_layer_figures = 9;
 
 Figure image_figure(const Contents& contents, const Rows& rows, const Coordinates& images,
                     const View& view, Figure words, bool along = false) {
-  const Rows positions = run_of_rows(rows.size());
-  const std::vector<Spot> spots = spots_of(view.sheet(images, positions), positions);
+  const std::vector<Spot> spots = view.spots(images, run_of_rows(rows.size()));
   Plot plot(view.window(spots), small_figure);
   contents.scatter(plot, rows, spots);
   if (along) plot.line(1, 0, 0, separator_style);
-  if (rows.size() < contents.all_rows.size()) {
-    words.caption +=
-        fmt::format("{}A sample of {} points.", words.caption.empty() ? "" : " ", rows.size());
-  }
+  const auto say = [&](const std::string& sentence) {
+    words.caption += (words.caption.empty() ? "" : " ") + sentence;
+  };
+  if (rows.size() < contents.all_rows.size())
+    say(fmt::format("A sample of {} points.", rows.size()));
+  if (const std::size_t marks = count_distinct(spots); 2 * marks <= rows.size())
+    say(fmt::format("The {} points fall on {}.", rows.size(), counted(marks, "spot")));
   words.svg = plot.svg(words.title);
   return words;
 }
@@ -130,7 +133,7 @@ std::vector<Figure> layer_figures(const Contents& contents, const Budget& budget
   const Network& network = contents.network.value();
   const std::size_t depth = std::min(network.layers.size(), most_layer_figures);
   const Rows rows = rows_through(contents, contents.all_rows, depth, 1000);
-  const bool classifies = !contents.claims("classification").empty();
+  const bool classifies = contents.has("classification");
   Coordinates images = contents.points.value().coordinates().select(rows);
   std::vector<Figure> figures;
   for (std::size_t k = 0; k < depth; ++k) {

@@ -4,9 +4,9 @@
 #include <algorithm>
 
 #include "hullproof/exact/wording.hpp"
-#include "hullproof/hulls/projection.hpp"
 #include "hullproof/report/html_table.hpp"
 #include "hullproof/report/phrases.hpp"
+#include "hullproof/report/separating_rule.hpp"
 #include "hullproof/report/topics.hpp"
 #include "hullproof/report/views.hpp"
 
@@ -95,15 +95,9 @@ class LogisticClaim {
 
 /// The rows whose own class has a higher score than every other. The scores are whole.
 std::size_t perfect_rows(const Contents& contents, const std::vector<Unit>& scores) {
-  const Coordinates& coordinates = contents.points.value().coordinates();
   std::vector<IntegerVector> levels;
-  for (const Unit& score : scores) {
-    const Vector weights = dense_weights(score, coordinates.dimensions());
-    const Integer bias = score.bias.get_num() * coordinates.denominator();
-    for (Integer& level : levels.emplace_back(
-             project(coordinates, contents.all_rows, over_common_denominator(weights).numerators)))
-      level += bias;
-  }
+  levels.reserve(scores.size());
+  for (const Unit& score : scores) levels.push_back(score_levels(contents, score));
   return std::ranges::count_if(contents.all_rows, [&](std::uint32_t row) {
     const Integer& own = levels[contents.labels[row]][row];
     return std::ranges::count_if(levels, [&](const auto& other) { return other[row] >= own; }) == 1;
@@ -115,15 +109,12 @@ Figure direction_figure(const Contents& contents, const Unit& score) {
   View view = view_along(coordinates.select(contents.sample(contents.all_rows, 500)), score);
   view.x_label = "signed distance to the hyperplane";
   // The rows off the hyperplane may be few, so they are sampled on their own.
-  const Vector normal = dense_weights(score, coordinates.dimensions());
-  const IntegerVector levels =
-      project(coordinates, contents.all_rows, over_common_denominator(normal).numerators);
-  const Integer zero = -score.bias.get_num() * coordinates.denominator();
+  const IntegerVector levels = score_levels(contents, score);
   std::array<Rows, 2> sides;
-  for (const std::uint32_t row : contents.all_rows) sides.at(levels[row] == zero).push_back(row);
+  for (const std::uint32_t row : contents.all_rows) sides.at(levels[row] == 0).push_back(row);
   Rows rows = contents.sample(sides[0], 1500);
   for (const std::uint32_t row : contents.sample(sides[1], 1500)) rows.push_back(row);
-  const std::vector<Spot> spots = spots_of(view.sheet(coordinates, rows), run_of_rows(rows.size()));
+  const std::vector<Spot> spots = view.spots(coordinates, rows);
   Plot plot(view.window(spots), large_figure);
   plot.line(1, 0, 0, separator_style);
   contents.scatter(plot, rows, spots);
@@ -137,6 +128,26 @@ Figure direction_figure(const Contents& contents, const Unit& score) {
   return {"direction", title, caption, plot.svg(title)};
 }
 
+/// The estimates that diverge come first. If several do, it gives the combination that separates.
+std::string coefficient_table(const LogisticClaim& claim, const std::vector<std::string>& fates) {
+  const std::vector<Vector> directions = claim.vectors("directions");
+  const bool combines = !directions.empty() && dense_unit(directions[0]).terms.size() > 1;
+  const IntegerVector weights =
+      combines ? over_common_denominator(directions[0]).numerators : IntegerVector();
+  std::vector<HtmlRow> rows;
+  for (std::size_t j = 0; j < fates.size(); ++j) {
+    const bool finite = fates[j].empty();
+    rows.push_back({{claim.name_of(j)}, {finite ? "finite" : fates[j], finite ? "yes" : "no"}});
+    if (combines) rows.back().push_back({value_phrase(weights[j])});
+  }
+  std::ranges::stable_partition(rows, [](const HtmlRow& row) { return row[1].text != "finite"; });
+  if (!combines) return html_table({"Coefficient", "Estimate"}, rows);
+  return html_note(
+             "Adding any positive multiple of the combination to the coefficients improves the "
+             "fit, so no estimate is best.") +
+         html_table({"Coefficient", "Estimate", "Combination"}, rows);
+}
+
 }  // namespace
 
 void tell_logistic(const Contents& contents, PagePlan& plan) {
@@ -144,15 +155,12 @@ void tell_logistic(const Contents& contents, PagePlan& plan) {
     const LogisticClaim claim(contents, *fields);
     const std::vector<std::string> fates = claim.fates();
     std::vector<std::string> diverging;
-    std::vector<HtmlRow> rows;
     for (std::size_t j = 0; j < fates.size(); ++j) {
-      const bool finite = fates[j].empty();
-      if (!finite) diverging.push_back(fmt::format("{} ({})", claim.name_of(j), fates[j]));
-      rows.push_back({{claim.name_of(j)}, {finite ? "finite" : fates[j], finite ? "yes" : "no"}});
+      if (!fates[j].empty())
+        diverging.push_back(fmt::format("{} ({})", claim.name_of(j), fates[j]));
     }
-    std::stable_partition(rows.begin(), rows.end(),
-                          [](const HtmlRow& row) { return row[1].text != "finite"; });
-    PageSection section{"Coefficients", html_table({"Coefficient", "Estimate"}, rows)};
+    const std::size_t baseline = fields->at("baseline");
+    PageSection section{"Coefficients", coefficient_table(claim, fates)};
     Passage passage{"The logistic regression has no separation: all its estimates are finite."};
     if (!diverging.empty()) {
       const std::vector<Unit> scores = claim.scores(claim.vectors("directions").at(0));
@@ -165,18 +173,21 @@ void tell_logistic(const Contents& contents, PagePlan& plan) {
                             share_phrase(diverging.size(), fates.size(), "estimate"),
                             is_or_are(diverging.size()));
       passage = {fmt::format("The logistic regression has {}complete separation: {}.",
-                             perfect == all ? "" : "quasi-", estimates),
-                 {fmt::format("Not finite: {}.", list_phrase(diverging, 4)),
-                  fmt::format("It predicts {} perfectly.", share_phrase(perfect, all, "row"))}};
-      const Unit& other = scores[fields->at("baseline") == 0 ? 1 : 0];
-      if (scores.size() == 2 && !other.terms.empty() && contents.can_draw_points())
-        section.figures.push_back(direction_figure(contents, other));
+                             perfect == all ? "" : "quasi-", estimates)};
+      if (scores.size() == 2 && !scores[1 - baseline].terms.empty()) {
+        passage.details = rule_sentences(contents, scores[1 - baseline], 1 - baseline);
+        if (contents.can_draw_points())
+          section.figures.push_back(direction_figure(contents, scores[1 - baseline]));
+      }
+      passage.details.push_back(
+          fmt::format("The model predicts {} perfectly.", share_phrase(perfect, all, "row")));
+      passage.details.push_back(fmt::format("Not finite: {}.", list_phrase(diverging, 4)));
     }
-    passage.details.push_back(fmt::format("The model compares the odds of {} with {}.",
-                                          contents.names.size() == 2
-                                              ? contents.quoted(1 - fields->value("baseline", 0U))
-                                              : "each class",
-                                          contents.quoted(fields->at("baseline"))));
+    passage.details.push_back(
+        fmt::format("The estimates{} compare the odds of {} with {}.",
+                    contents.label_name.empty() ? "" : " for “" + contents.label_name + "”",
+                    contents.names.size() == 2 ? contents.quoted(1 - baseline) : "each class",
+                    contents.quoted(baseline)));
     if (const std::vector<std::string> aliased = claim.aliased(); !aliased.empty())
       passage.details.push_back("Aliased: " + list_phrase(aliased) + ".");
     plan.answer.push_back(passage);

@@ -52,10 +52,7 @@ std::string ratio_phrase(const KnownRatio& own) {
       own.ratio.measure == ChangeRatio::Measure::euclidean ? decimal_root : decimal_bound;
   const auto& [lower, upper] =
       own.ratio.is_most ? std::tie(own.reached, own.bound) : std::tie(own.bound, own.reached);
-  const std::string from = lower ? word(Towards::below, *lower) : "";
-  const std::string to = upper ? word(Towards::above, *upper) : "";
-  if (!lower || !upper) return lower ? "at least " + from : "at most " + to;
-  return from == to ? from : fmt::format("from {} to {}", from, to);
+  return interval_phrase(lower, upper, word);
 }
 
 std::string stretch_sentence(const Contents& contents, const KnownRatio& own) {

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "hullproof/exact/wording.hpp"
+#include "hullproof/report/figure_files.hpp"
 #include "hullproof/report/glossary.hpp"
 #include "hullproof/report/html_table.hpp"
 #include "hullproof/report/markup.hpp"
@@ -75,7 +76,8 @@ class PageWriter {
   void statements(const std::vector<std::string>& all, std::size_t claims) {
     const std::size_t given = all.size() - std::min(claims, all.size());
     std::string list = html_note(fmt::format(
-        "These are the lines of {}, word for word. They use fractions, and count "
+        "These are the lines of {}, word for word, but that a name is shown as typed where that is "
+        "safe. They use fractions, and count "
         "rows, layers and coordinates from 0 as the certificate does: their layer 0 is layer 1 "
         "above.",
         page.checker == Checker::lean ? "hullproof-check-lean" : "hullproof-check"));
@@ -91,13 +93,14 @@ class PageWriter {
   Report page{page_head, {}};
 
  private:
-  void figure(const Figure& figure) {
+  void figure(Figure figure) {
+    mark_with_name(figure);
     const std::string words =
         fmt::format("<b>{}</b> <span>{}</span>", escaped(figure.title), escaped(figure.caption));
     page.html += fmt::format(
         "<figure id=\"{}\">{}<figcaption>{} <button>Save as SVG</button>{}</figcaption></figure>\n",
         figure.name, figure.svg, words, glossary_.explain(figure.svg + words));
-    page.figures.push_back(figure);
+    page.figures.push_back(std::move(figure));
   }
 
   Glossary glossary_;

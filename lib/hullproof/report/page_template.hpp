@@ -15,6 +15,7 @@ constexpr const char* page_head = R"page(<!DOCTYPE html>
 @media screen and (prefers-color-scheme: dark) {
   :root { --paper: #14181d; --ink: #e3e8ee; --faint: #a4aeb9; --rule: #39414b;
           --shade: #1f252c; --link: #6cb6ff; --yes: #173a26; --no: #4a261a }
+  .answer { fill-opacity: .38 }
 }
 body { max-width: 70rem; margin: 1.5rem auto; padding: 0 .75rem; background: var(--paper); color: var(--ink);
        font: 16px/1.5 system-ui, Helvetica, Arial, sans-serif; overflow-wrap: anywhere }
@@ -45,8 +46,10 @@ table { border-collapse: separate; border-spacing: 0; font-size: .9rem; font-var
 th, td { padding: .3rem .6rem; border: solid var(--rule); border-width: 0 0 1px; text-align: left }
 td { overflow-wrap: normal }
 th { position: sticky; background: var(--paper) }
-th div { width: max-content; max-width: min(18rem, 27vw) }
-tbody th { left: 0; min-width: 4em; font-weight: 500 }
+th div { max-width: 18rem }
+thead div { overflow-wrap: break-word }
+.wide th + th div { max-width: 7.5rem }
+tbody th { left: 0; min-width: 5.5em; font-weight: 500 }
 thead th { top: 0; z-index: 1; vertical-align: bottom }
 thead th:first-child { left: 0; z-index: 2 }
 .yes { background: var(--yes) }
@@ -54,7 +57,7 @@ thead th:first-child { left: 0; z-index: 2 }
 @media print, (max-width: 44rem) {
   .scroll { max-height: none; overflow: visible }
   th, td { padding: .3rem .4rem }
-  th div { width: auto; max-width: none }
+  th div { max-width: none; overflow-wrap: inherit }
   thead th { overflow-wrap: normal }
   .wide :is(table, tbody) { display: block }
   .wide :is(thead, td:empty) { display: none }
@@ -68,6 +71,7 @@ thead th:first-child { left: 0; z-index: 2 }
 figure { flex: 0 1 auto; min-width: 0; margin: 0; break-inside: avoid }
 figure > svg { display: block; max-width: 100%; height: auto; color: var(--ink) }
 .paper { fill: var(--paper) }
+.tag { stroke: var(--paper) }
 figcaption { width: 0; min-width: 100% }
 figcaption b { display: block }
 .opening { display: grid; grid-template-columns: minmax(0, 1fr); gap: 1rem 1.5rem; align-items: start }
@@ -76,7 +80,7 @@ figcaption b { display: block }
 @media print {
   :root { color-scheme: light; print-color-adjust: exact }
   body { margin: 0; font-size: 14px }
-  button, details { display: none }
+  button, details, .more { display: none }
   .opening { display: block }
   th { position: static }
   figure { width: 48% }
@@ -94,6 +98,18 @@ for (const button of document.querySelectorAll("figure button")) {
     link.download = figure.id + ".svg";
     link.click();
   };
+}
+// Many systems show no scroll bar until one scrolls.
+for (const box of document.querySelectorAll(".scroll")) {
+  const more = Object.assign(document.createElement("p"), {className: "note more"});
+  box.after(more);
+  const tell = () => {
+    const sideways = box.scrollWidth > box.clientWidth + 1;
+    more.hidden = !sideways && box.scrollHeight <= box.clientHeight + 1;
+    more.textContent = sideways ? "Scroll the table for more columns." : "Scroll the table for more rows.";
+  };
+  tell();
+  new ResizeObserver(tell).observe(box);
 }
 </script>
 </html>

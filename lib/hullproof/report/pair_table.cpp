@@ -103,7 +103,10 @@ std::string pair_table(const Contents& contents) {
   const auto any = [&](const auto& holds) {
     return std::ranges::any_of(pairs, [&](const auto& own) { return holds(own.second); });
   };
+  const auto at_input = [](const auto& own) { return own.first.depth == 0; };
   std::string key;
+  if (contents.has_function() && !pairs.empty() && std::ranges::all_of(pairs, at_input))
+    key += "These verdicts are about the points at the input. ";
   if (any([](const PairFacts& facts) { return facts.margin != nullptr; }))
     key += "A number is the margin of a separable pair, rounded down. ";
   if (any([](const PairFacts& facts) { return facts.errors != nullptr; }))
@@ -113,7 +116,6 @@ std::string pair_table(const Contents& contents) {
   std::string html = key.empty() ? "" : html_note(key);
   html += pair_list(contents, pairs, false);
   html += pairs_by_depth(contents, pairs);
-  const auto at_input = [](const auto& own) { return own.first.depth == 0; };
   if (std::ranges::count_if(pairs, at_input) > 6 && contents.names.size() <= 100)
     html += pair_matrix(contents, pairs);
   return html + pair_list(contents, pairs, true);

@@ -1,5 +1,6 @@
 // Which classes are linearly separable.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
@@ -100,8 +101,7 @@ Passage passage_of(const Contents& contents, const PairGroup& group) {
     }
     if (open > 0) passage.details.push_back(fmt::format("No verdict is given for {}.", open));
   }
-  if (any.depth > 0) passage.headline = contents.place(any.depth) + ", " + passage.headline;
-  passage.headline = capitalised(passage.headline);
+  passage.headline = capitalised(contents.place_and_comma(any.depth) + passage.headline);
   add_narrowest(contents, group, "", passage);
   add_errors_of(contents, group, passage);
   return passage;
@@ -121,37 +121,83 @@ void add_changes(const PairMap& pairs, const PairGroup& first, std::size_t last,
   }
 }
 
+/// Of the depths at which every pair is decided: the first, and those where a verdict changes.
+std::vector<std::size_t> turning_depths(const std::map<std::size_t, PairGroup>& groups) {
+  const auto is_same = [](const auto* one, const auto* other) {
+    return one->first.first == other->first.first && one->first.second == other->first.second;
+  };
+  std::vector<std::size_t> depths;
+  for (const auto& [depth, group] : groups) {
+    if (group.decided() < group.possible) continue;
+    if (depths.empty() ||
+        !std::ranges::equal(group.separable, groups.at(depths.back()).separable, is_same))
+      depths.push_back(depth);
+  }
+  return depths;
+}
+
+/// Every pair is decided at the first depth and at the last.
+Passage turns_passage(const Contents& contents, const std::map<std::size_t, PairGroup>& groups) {
+  constexpr std::size_t most = 4;
+  const auto& [end, last] = *groups.rbegin();
+  std::vector<std::size_t> depths = turning_depths(groups);
+  Passage passage;
+  if (depths.size() > most) {
+    passage.details.push_back(
+        fmt::format("Verdicts change at {} places in all.", depths.size() - 1));
+    depths.erase(depths.begin() + most - 1, depths.end() - 1);
+  }
+  if (depths.size() == 1) depths.push_back(end);
+  if (depths.back() != end) {
+    passage.details.push_back(fmt::format("That is still so {}.", contents.place(end)));
+  }
+  std::vector<std::string> clauses;
+  for (const std::size_t depth : depths) {
+    const std::size_t apart = groups.at(depth).separable.size();
+    const std::string verdict =
+        last.possible == 1 ? (apart == 0 ? "overlap" : "are linearly separable")
+        : clauses.empty()  ? fmt::format("{} {} linearly separable", apart, is_or_are(apart))
+                           : std::to_string(apart);
+    clauses.push_back(verdict + ' ' + contents.place(depth));
+  }
+  clauses.back().insert(0, "and ");
+  passage.headline =
+      fmt::format("{} {}.",
+                  last.possible == 1 ? pair_name(contents, {0, 0, 1})
+                                     : fmt::format("Of the {} pairs of classes,", last.possible),
+                  fmt::join(clauses, ", "));
+  return passage;
+}
+
+/// `audit` asks about a pair only until it is separable.
+Passage first_separations_passage(const Contents& contents, const PairMap& pairs,
+                                  std::size_t possible) {
+  std::set<ClassPair> ever;
+  std::size_t latest = 0;
+  for (const auto& [pair, facts] : pairs) {
+    if (pair.second && facts.separable && ever.insert({0, pair.first, pair.second}).second)
+      latest = pair.depth;
+  }
+  Passage passage{capitalised(
+      fmt::format("{} of classes {} proved linearly separable at the input or after some layer.",
+                  share_phrase(ever.size(), possible, "pair"), share_verb(ever.size())))};
+  if (latest > 0)
+    passage.details = {fmt::format("For the last of them, that is {}.", contents.place(latest))};
+  return passage;
+}
+
 }  // namespace
 
 void tell_pairs_by_layer(const Contents& contents, PagePlan& plan) {
   const PairMap pairs = pairs_of(contents, false);
   const std::map<std::size_t, PairGroup> groups = groups_of(contents, pairs, true);
   if (groups.size() < 2) return;
-  const auto& [start, first] = *groups.begin();
+  const PairGroup& first = groups.begin()->second;
   const auto& [end, last] = *groups.rbegin();
-  const auto verdict = [](const PairGroup& group) {
-    return group.separable.empty() ? "overlap" : "are linearly separable";
-  };
-  Passage passage;
-  if (first.possible == 1) {
-    passage.headline =
-        fmt::format("{} {} {}, and {} {}.", pair_name(contents, {0, 0, 1}), verdict(first),
-                    contents.place(start), verdict(last), contents.place(end));
-  } else if (first.decided() == first.possible && last.decided() == last.possible) {
-    passage.headline =
-        fmt::format("Of the {} pairs of classes, {} {} linearly separable {}, and {} {}.",
-                    first.possible, first.separable.size(), is_or_are(first.separable.size()),
-                    contents.place(start), last.separable.size(), contents.place(end));
-    add_changes(pairs, first, end, passage);
-  } else {
-    std::set<ClassPair> ever;
-    for (const auto& [pair, facts] : pairs) {
-      if (pair.second && facts.separable) ever.insert({0, pair.first, pair.second});
-    }
-    passage.headline = capitalised(
-        fmt::format("{} of classes {} proved linearly separable at the input or after some layer.",
-                    share_phrase(ever.size(), first.possible, "pair"), share_verb(ever.size())));
-  }
+  const bool is_whole = first.decided() == first.possible && last.decided() == last.possible;
+  Passage passage = is_whole ? turns_passage(contents, groups)
+                             : first_separations_passage(contents, pairs, first.possible);
+  if (is_whole && first.possible > 1) add_changes(pairs, first, end, passage);
   add_narrowest(contents, last, " " + contents.place(end), passage);
   plan.answer.push_back(passage);
 }

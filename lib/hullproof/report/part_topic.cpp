@@ -34,12 +34,10 @@ Passage parts_passage(const Contents& contents, const nlohmann::json& claim) {
   std::vector<std::string> shares;
   for (std::size_t k = 0; k < counts.size(); ++k)
     shares.push_back(fmt::format("{} in {}", counts[k], contents.quoted(k)));
-  const std::size_t depth = claim.value("depth", 0U);
-  return {
-      fmt::format("{} points split into {} parts, of which no two of different classes overlap.",
-                  depth == 0 ? "The" : capitalised(contents.place(depth)) + ", the",
-                  claim.at("parts").size()),
-      {"There are " + list_phrase(shares) + "."}};
+  return {capitalised(fmt::format(
+              "{}the points split into {} parts, of which no two of different classes overlap.",
+              contents.place_and_comma(claim.value("depth", 0U)), claim.at("parts").size())),
+          {"There are " + list_phrase(shares) + "."}};
 }
 
 /// The two rows, if the claim says that they are one point with two classes.
@@ -57,8 +55,7 @@ std::optional<Rows> shared_rows(const Contents& contents, const nlohmann::json& 
 std::string sets_sentence(const Contents& contents, const nlohmann::json& claim) {
   const std::string first = contents.name_of(claim.at("first"));
   const std::string second = contents.name_of(claim.at("second"));
-  const std::size_t depth = claim.value("depth", 0U);
-  const std::string start = depth == 0 ? "" : contents.place(depth) + ", ";
+  const std::string start = contents.place_and_comma(claim.value("depth", 0U));
   if (claim.at("kind") == "margin") {
     return capitalised(
         fmt::format("{}the margin between {} and {} is {}.", start, first, second,

@@ -30,6 +30,15 @@ std::string root_phrase(const Rational& lower, const Rational& upper) {
   return (below == above ? "" : "about ") + below;
 }
 
+std::string interval_phrase(const std::optional<Rational>& lower,
+                            const std::optional<Rational>& upper,
+                            std::string (*word)(Towards, const Rational&)) {
+  const std::string from = lower ? word(Towards::below, *lower) : "";
+  const std::string to = upper ? word(Towards::above, *upper) : "";
+  if (!lower || !upper) return lower ? "at least " + from : upper ? "at most " + to : "not known";
+  return from == to ? from : fmt::format("from {} to {}", from, to);
+}
+
 std::string value_phrase(const Rational& value) {
   const std::string sign = value < 0 ? "−" : "";
   const std::string exact = decimal_or_fraction(abs(value));

@@ -1,6 +1,7 @@
 // Numbers and lists as the page words them: in decimals, and a bound on its safe side.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,10 @@ std::string decimal_bound(Towards side, const Rational& value);
 std::string decimal_root(Towards side, const Rational& square);
 /// A root whose square lies between two bounds: "5", "about 1.41421" or "between 1.4 and 1.5".
 std::string root_phrase(const Rational& lower, const Rational& upper);
+/// "2", "from 1 to 2", "at least 1", "at most 2" or "not known", where `word` gives each end.
+std::string interval_phrase(const std::optional<Rational>& lower,
+                            const std::optional<Rational>& upper,
+                            std::string (*word)(Towards, const Rational&) = decimal_bound);
 /// A value that is no bound: "0.25" or "about 0.333333".
 std::string value_phrase(const Rational& value);
 /// "(1, 0.5)", or the first few values of a longer vector.

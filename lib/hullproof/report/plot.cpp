@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/exact/numeral.hpp"
@@ -16,6 +17,7 @@ namespace {
 /// white and on black.
 constexpr std::array palette = {"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00",
                                 "#56b4e9", "#8a5fc7", "#9c6b4e", "#7f8c00", "#777777"};
+static_assert(palette.size() == distinct_colours);
 
 std::string marker_path(double x, double y, std::size_t label, double r) {
   switch ((label + label / palette.size()) % 4) {
@@ -116,6 +118,12 @@ void widen(Axis& axis, const Rational& span) {
 
 }  // namespace
 
+std::size_t count_distinct(const std::vector<Spot>& spots) {
+  std::set<std::pair<Rational, Rational>> distinct;
+  for (const auto& [x, y] : spots) distinct.emplace(x, y);
+  return distinct.size();
+}
+
 Window window_around(const std::vector<Spot>& spots, bool equal) {
   const auto [left, right] = std::ranges::minmax(spots, {}, &Spot::x);
   const auto [bottom, top] = std::ranges::minmax(spots, {}, &Spot::y);
@@ -132,6 +140,14 @@ Window window_around(const std::vector<Spot>& spots, bool equal) {
 const char* class_colour(std::size_t label) { return palette[label % palette.size()]; }
 
 Plot::Plot(Window window, double side) : window_(std::move(window)), side_(side) {}
+
+const char* Plot::colour(std::size_t label) {
+  if (const auto known = colours_.find(label); known != colours_.end()) return known->second;
+  std::size_t step = 0;
+  const auto has_it = [&](const auto& own) { return own.second == class_colour(label + step); };
+  while (step < palette.size() && std::ranges::any_of(colours_, has_it)) ++step;
+  return colours_[label] = class_colour(label + step);
+}
 
 std::pair<double, double> Plot::pixel(const Spot& spot) const {
   const auto place = [&](const Rational& share) {
@@ -178,20 +194,30 @@ void Plot::markers(const std::vector<Spot>& spots, std::size_t label, double rad
     data += marker_path(x, y, label, radius);
   }
   body_ += fmt::format("<path class=\"points\" fill=\"{}\" fill-opacity=\".85\" d=\"{}\"/>\n",
-                       class_colour(label), data);
+                       colour(label), data);
 }
 
 void Plot::ring(const Spot& spot) {
   const auto [x, y] = pixel(spot);
-  body_ += fmt::format(
+  rings_ += fmt::format(
       "<circle cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"7\" fill=\"none\" stroke=\"currentColor\" "
       "stroke-width=\"1.6\"/>\n",
       x, y);
 }
 
+void Plot::tag(const std::vector<Spot>& spots, const std::string& text) {
+  Tag& own = tags_.emplace_back(Tag{0, 0, text});
+  for (const Spot& spot : spots) {
+    const auto [x, y] = pixel(spot);
+    own.x += x / spots.size();
+    own.y += y / spots.size();
+  }
+  if (std::min(own.x, own.y) < 0 || std::max(own.x, own.y) > side_) tags_.pop_back();
+}
+
 void Plot::name_class(std::size_t label, const std::string& name) {
   legend_.emplace_back(
-      fmt::format("<path fill=\"{}\" d=\"{}\"/>", class_colour(label), marker_path(0, 0, label, 4)),
+      fmt::format("<path fill=\"{}\" d=\"{}\"/>", colour(label), marker_path(0, 0, label, 4)),
       name);
 }
 
@@ -199,13 +225,17 @@ void Plot::name_line(const std::string& style, const std::string& name) {
   legend_.emplace_back(fmt::format("<path {} d=\"M-9 0H7\"/>", style), name);
 }
 
+void Plot::name_area(const std::string& style, const std::string& name) {
+  legend_.emplace_back(fmt::format("<path {} d=\"M-8-5H7V5H-8z\"/>", style), name);
+}
+
 std::string Plot::svg(const std::string& title) const {
   const Scale up = scale_of(window_.y, 8);
   const Scale across = level_scale(window_.x, side_);
   const std::vector<std::string> up_label = wrapped(up.label, side_);
   double left = 14 + widest_text(up) + figure_line * up_label.size();
-  double right = side_ + 6;
-  std::string frame;
+  double right = side_ + 9;
+  std::string frame = tags_svg(tags_, side_) + rings_;
   for (const auto& [place, text] : up.ticks) {
     frame += fmt::format(R"(<path stroke="#888" d="M-4 {:.1f}H0"/>)", side_ * (1 - place)) +
              svg_text({text}, -7, side_ * (1 - place) + 4, R"(text-anchor="end")");

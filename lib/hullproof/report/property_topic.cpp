@@ -55,24 +55,68 @@ std::vector<std::string> case_phrases(const Contents& contents, const nlohmann::
   return phrases;
 }
 
+std::string forbidden_phrase(const Contents& contents, const nlohmann::json& claim) {
+  constexpr std::size_t most_cases = 4;
+  std::vector<std::string> cases = case_phrases(contents, claim);
+  if (cases.size() > most_cases + 1) {
+    cases[most_cases] = fmt::format("any of {} more cases", cases.size() - most_cases);
+    cases.resize(most_cases + 1);
+  }
+  return fmt::to_string(fmt::join(cases, "; or "));
+}
+
+using ClaimList = std::vector<const nlohmann::json*>;
+
+bool share_their(const char* key, const ClaimList& claims) {
+  const auto field = [&](const nlohmann::json* claim) {
+    return claim->value(key, nlohmann::json());
+  };
+  return std::ranges::all_of(claims,
+                             [&](const auto* claim) { return field(claim) == field(claims[0]); });
+}
+
+HtmlCell verdict_of(const nlohmann::json& claim) {
+  return claim.contains("input") ? HtmlCell{"violated", "no"} : HtmlCell{"holds", "yes"};
+}
+
+/// The boxes of more inputs get no table.
+constexpr std::size_t most_tabled_inputs = 32;
+
+std::string side_phrase(const Box& box, std::size_t j) {
+  const std::string least = value_phrase(box.least[j]);
+  return box.least[j] == box.most[j] ? least : least + " to " + value_phrase(box.most[j]);
+}
+
 PageSection box_section(const Contents& contents, const nlohmann::json& claim) {
-  constexpr std::size_t most_inputs = 32;
+  if (contents.inputs() > most_tabled_inputs) return {};
   const Box box = box_at(contents, claim);
-  if (box.least.size() > most_inputs || claim.contains("around")) return {};
   std::vector<std::string> headings = {"Input", "Range"};
   std::vector<HtmlRow> rows;
-  for (std::size_t j = 0; j < box.least.size(); ++j) {
-    const std::string least = value_phrase(box.least[j]);
-    rows.push_back(
-        {{fmt::format("X_{}", j)},
-         {box.least[j] == box.most[j] ? least : least + " to " + value_phrase(box.most[j])}});
-  }
+  rows.reserve(contents.inputs());
+  for (std::size_t j = 0; j < contents.inputs(); ++j)
+    rows.push_back({{fmt::format("X_{}", j)}, {side_phrase(box, j)}});
   if (claim.contains("input")) {
     headings.emplace_back("Counterexample");
     const Vector input = row_at(claim, "input", rows.size());
     for (std::size_t j = 0; j < rows.size(); ++j) rows[j].push_back({value_phrase(input[j])});
   }
   return {"The box of " + contents.statement_of(claim), html_table(headings, rows)};
+}
+
+PageSection boxes_section(const Contents& contents, const ClaimList& claims) {
+  const std::size_t inputs = contents.inputs() <= most_tabled_inputs ? contents.inputs() : 0;
+  const bool is_alike = share_their("cases", claims);
+  std::vector<std::string> headings = {"Box of", "Verdict"};
+  if (!is_alike) headings.emplace_back("Forbidden");
+  for (std::size_t j = 0; j < inputs; ++j) headings.push_back(fmt::format("X_{}", j));
+  std::vector<HtmlRow> rows;
+  for (const nlohmann::json* claim : claims) {
+    HtmlRow& row = rows.emplace_back(HtmlRow{{contents.statement_of(*claim)}, verdict_of(*claim)});
+    if (!is_alike) row.push_back({forbidden_phrase(contents, *claim)});
+    const Box box = box_at(contents, *claim);
+    for (std::size_t j = 0; j < inputs; ++j) row.push_back({side_phrase(box, j)});
+  }
+  return {"Box by box", html_table(headings, rows)};
 }
 
 Passage violation_passage(const Contents& contents, const nlohmann::json& claim) {
@@ -83,31 +127,18 @@ Passage violation_passage(const Contents& contents, const nlohmann::json& claim)
                                claim.contains("box") ? "in the box" : region_name(contents, claim),
                                case_phrases(contents, claim).at(claim.at("case")))}};
   if (claim.contains("precision")) return passage;
-  const Vector output =
-      contents.graph ? evaluate(*contents.graph, input) : evaluate(contents.network.value(), input);
-  passage.details.push_back("Its output is Y = " + vector_phrase(output) + ".");
+  passage.details.push_back("Its output is Y = " + vector_phrase(contents.outputs_at(input)) + ".");
   return passage;
 }
 
-Passage holding_passage(const Contents& contents,
-                        const std::vector<const nlohmann::json*>& claims) {
-  constexpr std::size_t most_cases = 4;
+Passage holding_passage(const Contents& contents, const ClaimList& claims) {
   const nlohmann::json& first = *claims[0];
-  const bool alike = std::ranges::all_of(claims, [&](const nlohmann::json* claim) {
-    return claim->value("precision", "") == first.value("precision", "");
-  });
-  std::vector<std::string> cases = case_phrases(contents, first);
-  if (cases.size() > most_cases + 1) {
-    cases[most_cases] = fmt::format("any of {} more cases", cases.size() - most_cases);
-    cases.resize(most_cases + 1);
-  }
   const bool one = claims.size() == 1;
   const bool of_boxes = first.contains("box");
   const std::string boxes =
       one ? (of_boxes ? "box" : "region")
           : fmt::format("{} {}", claims.size(), of_boxes ? "boxes" : "regions");
-  const std::size_t regions =
-      contents.document.value("reading", nlohmann::json::object()).value("regions", 0U);
+  const std::size_t regions = contents.reading().value("regions", 0U);
   Passage passage{
       contents.document.at("version") < 3
           ? fmt::format("No input of the certificate's {} gives a forbidden output.", boxes)
@@ -115,16 +146,16 @@ Passage holding_passage(const Contents& contents,
           ? fmt::format("Undecided: {} of {} boxes of the property {} proved.", claims.size(),
                         regions, is_or_are(claims.size()))
           : fmt::format("The property holds: no input of its {} gives a forbidden output.", boxes),
-      {fmt::format("Forbidden{}: {}.", one ? "" : " in the first", fmt::join(cases, "; or ")),
-       alike && first.contains("precision")
+      {fmt::format("Forbidden{}: {}.", share_their("cases", claims) ? "" : " in the first",
+                   forbidden_phrase(contents, first)),
+       share_their("precision", claims) && first.contains("precision")
            ? fmt::format("This is proved in real arithmetic and for every {} run.",
                          text_at(first, "precision"))
            : "This is proved in real arithmetic."}};
-  if (regions == 0 && of_boxes &&
-      !contents.document.value("reading", nlohmann::json::object()).contains("networks")) {
+  if (regions == 0 && of_boxes && !contents.has_property_file &&
+      !contents.reading().contains("networks")) {
     passage.details.emplace_back(
-        "A property's file may have other boxes too; “hullproof check --property” says whether all "
-        "are covered.");
+        "A property's file may have other boxes too; --property tests whether all are covered.");
   }
   return passage;
 }
@@ -147,20 +178,28 @@ std::optional<Rational> tolerance_of(const Contents& contents, const nlohmann::j
 }
 
 /// For claims about the inputs around points.
-void add_tally(const Contents& contents, PagePlan& plan) {
+void add_tally(const Contents& contents, const ClaimList& claims, PagePlan& plan) {
   std::vector<HtmlRow> rows;
-  for (const nlohmann::json* claim : contents.claims("counterexample"))
+  std::set<std::string> reaches;
+  for (const nlohmann::json* claim : claims) {
     rows.push_back({{capitalised(region_name(contents, *claim))},
-                    {"violated", "no"},
+                    verdict_of(*claim),
                     {contents.statement_of(*claim)}});
-  const std::size_t violated = rows.size();
-  for (const nlohmann::json* claim : contents.claims("region"))
-    rows.push_back({{capitalised(region_name(contents, *claim))},
-                    {"holds", "yes"},
-                    {contents.statement_of(*claim)}});
-  plan.answer.back().details.push_back(fmt::format(
-      "Of the regions around points, {} proved and {} violated. Nothing is said of any other.",
-      fmt::format("{} {}", rows.size() - violated, is_or_are(rows.size() - violated)), violated));
+    const nlohmann::json around = claim->value("around", nlohmann::json());
+    reaches.insert(
+        around.is_null() || around.contains("scales")
+            ? ""
+            : fmt::format("{} in {}",
+                          contents.radius_phrase(Towards::below, number_at(around, "radius")),
+                          norm_phrase(around)));
+  }
+  std::vector<std::string>& details = plan.answer.back().details;
+  const std::size_t proved = contents.claims("region").size();
+  details.push_back(fmt::format(
+      "Of the regions around points, {} {} proved and {} violated. Nothing is said of any other.",
+      proved, is_or_are(proved), claims.size() - proved));
+  if (reaches.size() == 1 && !reaches.contains(""))
+    details.push_back(fmt::format("Each has the radius {}.", *reaches.begin()));
   plan.sections.push_back(
       {"Region by region", html_table({"Region", "Verdict", "Evidence"}, rows)});
 }
@@ -169,32 +208,35 @@ void add_tally(const Contents& contents, PagePlan& plan) {
 
 void tell_property(const Contents& contents, PagePlan& plan) {
   if (encloses_extremes(contents)) return;
-  const nlohmann::json* told = nullptr;
   // One counterexample settles it, whatever holds on other boxes.
-  if (const auto found = contents.claims("counterexample"); !found.empty()) {
-    plan.answer.push_back(violation_passage(contents, *found[0]));
-    told = found[0];
-  } else if (const auto proved = contents.claims("region");
-             !proved.empty() && !bounds_runs_at_points(contents)) {
-    plan.answer.push_back(holding_passage(contents, proved));
-    told = proved[0];
+  ClaimList claims = contents.claims("counterexample");
+  const bool is_violated = !claims.empty();
+  std::ranges::copy(contents.claims("region"), std::back_inserter(claims));
+  if (claims.empty() || (!is_violated && bounds_runs_at_points(contents))) return;
+  const nlohmann::json* told = claims[0];
+  plan.answer.push_back(is_violated ? violation_passage(contents, *told)
+                                    : holding_passage(contents, claims));
+  if (told->contains("around")) {
+    add_tally(contents, claims, plan);
   } else {
-    return;
+    if (is_violated || claims.size() == 1) plan.sections.push_back(box_section(contents, *told));
+    if (claims.size() > 1) plan.sections.push_back(boxes_section(contents, claims));
   }
-  plan.sections.push_back(box_section(contents, *told));
-  if (told->contains("around")) add_tally(contents, plan);
-  const nlohmann::json reading = contents.document.value("reading", nlohmann::json::object());
+  const nlohmann::json reading = contents.reading();
   if (const std::size_t networks = reading.value("networks", 1U); networks > 1) {
     std::vector<std::string>& details = plan.answer.back().details;
     details.push_back(fmt::format(
         "The network is {} networks side by side, and Y lists the outputs of each in turn.",
         networks));
     if (const std::optional<Rational> tolerance = tolerance_of(contents, *told)) {
-      details.insert(details.begin(),
-                     fmt::format("{}, {} output of the two differs by more than {}.",
-                                 capitalised((told->contains("box") ? "in " : "") +
-                                             region_name(contents, *told)),
-                                 told->contains("input") ? "an" : "no", value_phrase(*tolerance)));
+      const bool is_of_all = !is_violated && claims.size() > 1 && share_their("cases", claims);
+      const std::string where =
+          is_of_all ? "in each of them"
+                    : (told->contains("box") ? "in " : "") + region_name(contents, *told);
+      details.insert(
+          details.begin(),
+          fmt::format("{}, {} output of the two differs by more than {}.", capitalised(where),
+                      is_violated ? "an" : "no", value_phrase(*tolerance)));
     }
   }
   const std::string ending = reading.value("before", "");

@@ -7,7 +7,6 @@
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/exact/wording.hpp"
 #include "hullproof/model/rewriting.hpp"
-#include "hullproof/report/charts.hpp"
 #include "hullproof/report/claims_on_regions.hpp"
 #include "hullproof/report/regions.hpp"
 #include "hullproof/run/input_error.hpp"
@@ -23,6 +22,8 @@ struct Slice {
   Rows rows = {};
   std::vector<Spot> spots = {};
   std::optional<Spot> counterexample = {};
+  /// The name of the box that the window spans, if it does.
+  std::string box = {};
   /// Whether nothing in the certificate has set the window.
   bool may_grow = false;
 };
@@ -103,17 +104,18 @@ std::optional<Slice> slice_of_box(const Contents& contents) {
   if (axes.empty()) return std::nullopt;
   const bool is_violated = !claims.empty() && claims[0]->contains("input");
   const Vector origin = is_violated ? row_at(*claims[0], "input", n) : middle_of(box);
-  Slice slice{plane_of_inputs(origin, axes),
-              {{box.least[axes[0]], box.most[axes[0]]}, {-1, 1}},
-              claims.empty() ? "" : "The view spans the box."};
+  Slice slice{
+      plane_of_inputs(origin, axes), {{box.least[axes[0]], box.most[axes[0]]}, {-1, 1}}, ""};
+  if (!claims.empty())
+    slice.box = claims.size() == 1 ? "the box" : region_name(contents, *claims[0]);
   if (axes.size() > 1) slice.window.y = {box.least[axes[1]], box.most[axes[1]]};
   label_inputs(slice.window, axes, [&](std::size_t j) {
     return claims.empty() ? contents.coordinate_name(j) : fmt::format("X_{}", j);
   });
   if (n > axes.size()) {
-    slice.note += claims.empty() ? "These inputs have the largest weights, and all others are 0."
-                  : is_violated  ? " The other inputs are those of the counterexample."
-                                 : " The other inputs are at its middle.";
+    slice.note = claims.empty() ? "These inputs have the largest weights, and all others are 0."
+                 : is_violated  ? "The other inputs are those of the counterexample."
+                                : "The other inputs are at the middle of the box.";
   }
   if (is_violated) slice.counterexample = {origin[axes[0]], dot(origin, slice.plane.second)};
   slice.may_grow = claims.empty();
@@ -172,18 +174,6 @@ std::optional<Slice> chosen_slice(const Contents& contents, const Rows& asked) {
   return axis_slice(contents);
 }
 
-/// The class that each output stands for, where the claims say so.
-std::map<std::size_t, std::size_t> classes_by_output(const Contents& contents) {
-  Rows outputs;
-  for (const char* kind : {"broken", "robust"}) {
-    for (const nlohmann::json* claim : contents.claims(kind)) outputs = list_at(*claim, "outputs");
-  }
-  if (contents.has("classification")) outputs = run_of_rows(contents.names.size());
-  std::map<std::size_t, std::size_t> classes;
-  for (std::size_t label = 0; label < outputs.size(); ++label) classes[outputs[label]] = label;
-  return classes;
-}
-
 void draw_regions(const Contents& contents, const LinearRegions& regions, Plot& plot) {
   const std::map<std::size_t, std::size_t> classes = classes_by_output(contents);
   const bool single = contents.outputs() == 1;
@@ -191,22 +181,22 @@ void draw_regions(const Contents& contents, const LinearRegions& regions, Plot& 
     if (regions.answers[k].empty()) continue;
     const bool named = classes.contains(k);
     // An output that is not known to be a class takes a colour after theirs.
-    const char* colour = class_colour(named ? classes.at(k) : k + contents.names.size());
-    plot.polygons(regions.answers[k],
-                  fmt::format(R"(class="answer" fill="{}" fill-opacity=".2")", colour));
+    const char* colour = plot.colour(named ? classes.at(k) : k + contents.names.size());
+    const std::string style = fmt::format(R"(class="answer" fill="{}" fill-opacity=".2")", colour);
+    plot.polygons(regions.answers[k], style);
     if (named && contents.points.value().dimensions() <= 2) continue;
-    plot.name_line(swatch_style(colour) + R"( stroke-opacity=".25")",
+    plot.name_area(fmt::format(R"({} stroke="{}" stroke-width="2")", style, colour),
                    single  ? "output above 0"
                    : named ? "answer " + contents.quoted(classes.at(k))
                            : fmt::format("output {} largest", k));
   }
-  const char* cell_style =
-      R"(fill="none" stroke="currentColor" stroke-opacity=".3" stroke-width=".5")";
   const char* boundary_style = R"(stroke="currentColor" stroke-width="1.4")";
-  plot.polygons(regions.cells, std::string(R"(class="cells" )") + cell_style);
+  plot.polygons(
+      regions.cells,
+      R"(class="cells" fill="none" stroke="currentColor" stroke-opacity=".3" stroke-width=".5")");
   plot.segments(regions.boundary, std::string(R"(class="boundary" )") + boundary_style);
   if (!regions.boundary.empty()) plot.name_line(boundary_style, "decision boundary");
-  plot.name_line(cell_style, "linear region");
+  plot.name_line(R"(stroke="#888" stroke-width=".7")", "edge of a linear region");
 }
 
 void scale_window(Window& window, const Rational& factor) {
@@ -215,6 +205,13 @@ void scale_window(Window& window, const Rational& factor) {
     axis->low -= growth;
     axis->high += growth;
   }
+}
+
+/// Moves a part of the whole axis as near to the value as it can go without leaving the whole.
+void centre_on(Axis& part, const Rational& value, const Axis& whole) {
+  const Rational span = part.span();
+  part.low = std::clamp<Rational>(value - span / 2, whole.low, whole.high - span);
+  part.high = part.low + span;
 }
 
 Figure figure_of(const Contents& contents, const Slice& slice, const LinearRegions& regions,
@@ -226,12 +223,16 @@ Figure figure_of(const Contents& contents, const Slice& slice, const LinearRegio
       regions.boundary.empty() ? "Linear regions" : "Linear regions and decision boundary";
   std::string caption = fmt::format("{}, in each of which no rectifier that matters switches.",
                                     counted(regions.cells.size(), "exact cell"));
-  if (!slice.note.empty()) caption += " " + slice.note;
   if (zoom > 1) {
     caption += fmt::format(
-        " The whole view has too many cells to draw; this is its middle, magnified {} times.",
-        zoom);
-  } else if (slice.counterexample) {
+        " There are too many to draw in all of {}, so this is {}, magnified {} times.",
+        slice.box.empty() ? "the view" : slice.box,
+        slice.counterexample ? "the part around the counterexample" : "its middle", zoom);
+  } else if (!slice.box.empty()) {
+    caption += fmt::format(" The view spans {}.", slice.box);
+  }
+  if (!slice.note.empty()) caption += " " + slice.note;
+  if (slice.counterexample) {
     plot.ring(*slice.counterexample);
     caption += " The ring marks the counterexample.";
   }
@@ -258,13 +259,17 @@ std::optional<Figure> region_figure(const Contents& contents, const Rows& throug
   int zoom = 1;
   std::optional<LinearRegions> regions = in_view(slice.window, most_cells / 16);
   if (!regions) {
-    // A view that fails takes all the work that is allowed. So the views grow from the middle,
+    // A view that fails takes all the work that is allowed. So the views grow from a small one,
     // where each costs a part of the next, for as long as that part promises success.
     const Window whole = slice.window;
     double growth = 1;
     for (int next = 256; next > 0 && (!regions || growth * regions->effort < 1.25); next /= 2) {
       Window window = whole;
       scale_window(window, Rational(1, next));
+      if (slice.counterexample) {
+        centre_on(window.x, slice.counterexample->x, whole.x);
+        centre_on(window.y, slice.counterexample->y, whole.y);
+      }
       std::optional<LinearRegions> wider = in_view(window, most_cells);
       if (!wider) break;
       if (regions) growth = std::min(4.0, wider->effort / regions->effort);

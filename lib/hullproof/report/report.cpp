@@ -12,6 +12,7 @@
 #include "hullproof/report/pairs.hpp"
 #include "hullproof/report/phrases.hpp"
 #include "hullproof/report/topics.hpp"
+#include "hullproof/report/typed_names.hpp"
 #include "hullproof/run/input_error.hpp"
 
 namespace hullproof {
@@ -32,18 +33,21 @@ void add_answer(const Contents& contents, PagePlan& plan) {
 }
 
 std::vector<std::string> given_of(const Contents& contents,
-                                  const std::vector<std::string>& statements) {
+                                  const std::vector<std::string>& statements,
+                                  const std::vector<std::string>& ties) {
   std::vector<std::string> subjects;
   std::vector<std::string> omitted;
   if (contents.points) {
     const std::size_t classes = contents.names.size();
-    subjects.push_back(
-        fmt::format("{} of {} class{} in {}", counted(contents.all_rows.size(), "point"), classes,
-                    classes == 1 ? "" : "es", counted(contents.points->dimensions(), "dimension")));
+    const bool is_unlabelled = classes == 1 && contents.names[0].empty();
+    subjects.push_back(fmt::format(
+        "{}{} in {}", counted(contents.all_rows.size(), "point"),
+        is_unlabelled ? "" : fmt::format(" of {} class{}", classes, classes == 1 ? "" : "es"),
+        counted(contents.points->dimensions(), "dimension")));
     for (const std::string& name : contents.document.at("points").value("omitted", omitted))
       omitted.push_back("“" + isolated(name) + "”");
   }
-  if (contents.network || contents.graph) {
+  if (contents.has_function()) {
     subjects.push_back(fmt::format("a network with {} and {}", counted(contents.inputs(), "input"),
                                    counted(contents.outputs(), "output")));
   }
@@ -54,6 +58,13 @@ std::vector<std::string> given_of(const Contents& contents,
                 list_phrase(omitted) + ".";
   // The checker words the points, the network and the reading, and then each claim.
   if (contents.document.contains("reading")) given.push_back(statements.at(subjects.size()));
+  for (const std::string& tie : ties) given.push_back(tie.ends_with('.') ? tie : tie + '.');
+  if (ties.empty() && !contents.points &&
+      (contents.has("region") || contents.has("counterexample"))) {
+    given.emplace_back(
+        "A certificate names no file. With --network and --property, “hullproof report” tests that "
+        "it is about your files, and names them here.");
+  }
   return given;
 }
 
@@ -123,38 +134,43 @@ bool has_telling_figure(const PagePlan& plan) {
 Report page_of(const Certificate& certificate, const std::vector<std::string>& statements,
                const ReportOptions& options, const Budget& budget, bool whole = true) {
   Contents contents(certificate, options);
-  const bool has_network = contents.network || contents.graph;
-  if (!options.slice.empty() && !has_network)
+  if (!options.slice.empty() && !contents.has_function())
     throw InputError("a slice needs a network, and the certificate holds none");
   if (!options.slice.empty() && contents.graph && contents.graph->is_enclosed())
     throw InputError("a slice shows linear regions, and the network has curves, jumps or products");
   // A regression's "overlap" is not that of two hulls, so its page decides no pairs.
   if (contents.points && !contents.has("logistic")) add_open_pairs(contents, budget);
-  PagePlan plan{{}, given_of(contents, statements), {}, telling_figures(contents), contents.names};
+  PagePlan plan{{},
+                given_of(contents, statements, options.ties),
+                {},
+                telling_figures(contents),
+                contents.names};
   std::ranges::copy(contents.coordinate_names, std::back_inserter(plan.names));
+  plan.names.push_back(contents.label_name);
   add_answer(contents, plan);
-  plan.sections.push_back({"Counterexamples", "", counterexample_figures(contents, options.image)});
+  plan.sections.push_back(counterexample_section(contents, options.image));
   plan.sections.push_back({"How the proof splits its inputs", "", split_figures(contents)});
   if (contents.points) plan.sections.push_back({"Layer by layer", "", depth_figures(contents)});
   const auto goes_on = [&] { return whole || !has_telling_figure(plan); };
   if (contents.points && goes_on()) add_point_sections(contents, budget, plan);
-  if (has_network && goes_on()) add_network_sections(contents, options.slice, budget, plan);
-  if (!options.check_in_lean) {
-    return set_page(std::move(plan), options.title, statements,
-                    contents.document.at("claims").size(), Checker::cpp);
-  }
-  const std::vector<std::string> proved = options.check_in_lean(certificate);
+  if (contents.has_function() && goes_on())
+    add_network_sections(contents, options.slice, budget, plan);
+  const bool in_lean = options.check_in_lean != nullptr;
+  const std::vector<std::string> lines = in_lean ? options.check_in_lean(certificate) : statements;
   const auto is_of_claim = [](const std::string& line) {
     return !line.starts_with("Given: ") && !line.starts_with("Not checked");
   };
-  return set_page(std::move(plan), options.title, proved,
-                  std::ranges::count_if(proved, is_of_claim), Checker::lean);
+  return set_page(
+      std::move(plan), options.title, with_typed_names(lines, contents.document),
+      in_lean ? std::ranges::count_if(lines, is_of_claim) : contents.document.at("claims").size(),
+      in_lean ? Checker::lean : Checker::cpp);
 }
 
 }  // namespace
 
-Report report(const Certificate& certificate, const ReportOptions& options, const Budget& budget) {
-  return page_of(certificate, certificate.check(), options, budget);
+Report report(const Certificate& certificate, const std::vector<std::string>& statements,
+              const ReportOptions& options, const Budget& budget) {
+  return page_of(certificate, statements, options, budget);
 }
 
 std::optional<Figure> first_figure(const Certificate& certificate,
@@ -162,12 +178,6 @@ std::optional<Figure> first_figure(const Certificate& certificate,
                                    const Budget& budget) {
   const std::vector<Figure> figures = page_of(certificate, statements, {}, budget, false).figures;
   return figures.empty() ? std::nullopt : std::optional(figures[0]);
-}
-
-Report report_of_file(const std::string& path, const ReportOptions& options, const Budget& budget) {
-  std::vector<std::string> statements;
-  const Certificate certificate = load_certificate(path, &statements);
-  return page_of(certificate, statements, options, budget);
 }
 
 }  // namespace hullproof

@@ -7,10 +7,7 @@
 namespace hullproof {
 
 struct Figure {
-  /// Fit for a file name: "hulls", "separator-0", "layer-0", "node-2", "read-out-0",
-  /// "distances", "regions", "separability-by-layer" or "distances-by-layer".
-  /// For claims about regions also "counterexample-0", "split-tree" or "split-slice",
-  /// "robustness" or "radii". Also "stretch-by-layer", "direction" or "rounding".
+  /// Fit for a file name, such as "hulls" or "separator-0".
   std::string name;
   /// Plain text.
   std::string title;
@@ -28,6 +25,12 @@ struct ReportOptions {
   std::string image = {};
   /// One name for each coordinate of the points, in place of the certificate's; or none.
   std::vector<std::string> coordinate_names = {};
+  /// The name of the column of labels; or nothing.
+  std::string label_name = {};
+  /// Sentences that say which of the user's files the certificate is about.
+  std::vector<std::string> ties = {};
+  /// Whether one of them says that it settles a property's file.
+  bool has_property_file = false;
   /// For each point, the line of its file; or none.
   Rows lines = {};
   /// If it is given, it checks the certificate in Lean, and the page lists those statements.
@@ -41,15 +44,11 @@ struct Report {
   Checker checker = Checker::cpp;
 };
 
-/// These check the certificate first. They throw Rejected, InputError for a bad slice, and
-/// OutOfTime.
-Report report(const Certificate& certificate, const ReportOptions& options = {},
-              const Budget& budget = {});
-Report report_of_file(const std::string& path, const ReportOptions& options = {},
-                      const Budget& budget = {});
-
-/// The figure that tells most, sooner than the whole page. The certificate is not checked again:
-/// `statements` are what its check gave. Throws OutOfTime.
+/// `statements` are what the certificate's check gave. Throws InputError for a bad slice or image,
+/// and OutOfTime.
+Report report(const Certificate& certificate, const std::vector<std::string>& statements,
+              const ReportOptions& options = {}, const Budget& budget = {});
+/// The figure that tells most, sooner than the whole page.
 std::optional<Figure> first_figure(const Certificate& certificate,
                                    const std::vector<std::string>& statements,
                                    const Budget& budget = {});

@@ -162,7 +162,7 @@ Passage hulls_passage(const Contents& contents, const RobustClaims& claims) {
   names.reserve(labels.size());
   for (const std::uint32_t label : labels) names.push_back(contents.quoted(label));
   const auto reach = [&](Towards side, const Rational& radius) {
-    return radius == 0 ? "in" : fmt::format("within {} of", decimal_bound(side, radius));
+    return radius == 0 ? "in" : fmt::format("within {} of", contents.radius_phrase(side, radius));
   };
   Passage passage;
   if (!claims.safe.empty()) {
@@ -208,13 +208,15 @@ Passage points_passage(const Contents& contents, const RobustClaims& claims, Pag
                     : fmt::format("{} ({}%) {} {}robust within {}.", some,
                                   decimal_bound(Towards::below, fraction(1000 * robust / all, 10)),
                                   verb, open > 0 ? "proved " : "",
-                                  decimal_bound(Towards::below, claims.safe[0].radius));
+                                  contents.radius_phrase(Towards::below, claims.safe[0].radius));
     plan.sections.push_back(standings_section(contents, counts));
   }
   if (broken > 0) {
     const Rational radius = std::ranges::max(claims.broken, {}, &Surrounded::radius).radius;
+    const bool is_same = robust > 0 && !claims.has_own_radii() && radius == claims.safe[0].radius;
     passage.details.push_back(
-        fmt::format("{} broken within {}.", are(broken), decimal_bound(Towards::above, radius)));
+        fmt::format("{} broken within {}.", are(broken),
+                    is_same ? "that distance" : contents.radius_phrase(Towards::above, radius)));
   }
   if (wrong > 0) passage.details.push_back(are(wrong) + " misclassified.");
   if (open > 0) passage.details.push_back(fmt::format("No verdict is given for {}.", open));

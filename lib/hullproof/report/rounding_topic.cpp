@@ -65,14 +65,12 @@ std::optional<Figure> rounding_figure(const Contents& contents, const nlohmann::
 std::optional<Rational> widest_range(const Contents& contents, const nlohmann::json& claim) {
   std::vector<std::array<std::optional<Rational>, 2>> ends(contents.outputs());
   for (const Case& one : decode_cases(claim, contents.inputs(), contents.outputs())) {
-    if (one.size() != 1 || !one[0].inputs.empty() || one[0].outputs.size() != 1) continue;
-    const auto& [k, weight] = one[0].outputs[0];
-    if (weight != 0) ends[k].at(weight < 0) = -one[0].bias / weight;
+    if (const auto end = end_in(one)) ends[end->first / 2].at(end->first % 2) = end->second;
   }
   Rational widest = 0;
-  for (const auto& [least, most] : ends) {
-    if (!least || !most) return std::nullopt;
-    widest = std::max<Rational>(widest, *most - *least);
+  for (const auto& [least, least_of_negative] : ends) {
+    if (!least || !least_of_negative) return std::nullopt;
+    widest = std::max<Rational>(widest, -*least_of_negative - *least);
   }
   return widest;
 }

@@ -27,8 +27,7 @@ const nlohmann::json* steepest_pair(const Contents& contents) {
 }
 
 bool bounds_the_output(const Contents& contents) {
-  return (contents.network || contents.graph) &&
-         squared_stretches(contents).contains(contents.deepest());
+  return contents.has_function() && squared_stretches(contents).contains(contents.deepest());
 }
 
 std::string span_name(const Contents& contents, const nlohmann::json& claim) {

@@ -118,6 +118,10 @@ Coordinates View::sheet(const Coordinates& points, const Rows& rows) const {
   return Coordinates(spots);
 }
 
+std::vector<Spot> View::spots(const Coordinates& points, const Rows& rows) const {
+  return spots_of(sheet(points, rows), run_of_rows(rows.size()));
+}
+
 Window View::window(const std::vector<Spot>& spots) const {
   Window result = window_around(spots, x_has_unit && y_has_unit);
   result.x.label = x_label;

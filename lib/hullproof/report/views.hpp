@@ -2,8 +2,6 @@
 // the spots are their exact values.
 #pragma once
 
-#include <optional>
-
 #include "hullproof/model/network.hpp"
 #include "hullproof/report/plot.hpp"
 
@@ -20,6 +18,7 @@ struct View {
   Spot spot(const Vector& point) const;
   /// The spots of these rows, in their order.
   Coordinates sheet(const Coordinates& points, const Rows& rows) const;
+  std::vector<Spot> spots(const Coordinates& points, const Rows& rows) const;
   /// The window of these spots, with labels, and with ticks where the numbers mean something.
   Window window(const std::vector<Spot>& spots) const;
 
