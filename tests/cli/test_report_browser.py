@@ -1,6 +1,9 @@
-"""The report as Chromium lays it out, and its saved figures as librsvg draws them."""
+"""The report as Chromium and Firefox lay it out, and its saved figures as librsvg draws them."""
 
 import base64
+import itertools
+import json
+import math
 import re
 import shutil
 import string
@@ -8,8 +11,10 @@ import subprocess
 from xml.etree import ElementTree
 
 import pytest
-from browser import DESKTOP, HEIGHT, PHONE, new_tab
+from browser import DESKTOP, HEIGHT, PHONE
+from chromium_tab import chromium_tab
 from conftest import Programs
+from firefox_tab import firefox_tab
 from report_samples import CORNERS, XOR, certify
 from test_report import NAMES, figures_of, paths, three_classes
 
@@ -33,6 +38,14 @@ COMMANDS = {
     "names": "separate names.csv --one-vs-rest",
     "name pairs": "separate names.csv",
     "letters": "separate letters.csv",
+    "stages": "separate stages.csv",
+    "outputs": "audit outputs.json",
+}
+#: Each output is the largest in one direction.
+EIGHT_DIRECTIONS = {
+    "weights": [[3, 0], [2, 2], [0, 3], [-2, 2], [-3, 0], [-2, -2], [0, -3], [2, -2]],
+    "bias": [0] * 8,
+    "activation": "linear",
 }
 TITLE = "<b>it's & co.json"
 
@@ -55,6 +68,11 @@ class Pages:
             hullproof.write("names.csv", "".join(rows))
             letters = enumerate(string.ascii_uppercase)
             hullproof.write("letters.csv", "".join(f"{k},{k * k},{c}\n" for k, c in letters))
+            stages = [
+                f"{k % 4},{k // 4},Obstructive pulmonary disease at stage {k}\n" for k in range(12)
+            ]
+            hullproof.write("stages.csv", "".join(stages))
+            hullproof.write("outputs.json", json.dumps({"layers": [EIGHT_DIRECTIONS]}))
             if name == "markup":
                 hullproof.run("prove", three_classes(hullproof), "--orthogonal", "-o", TITLE)
             else:
@@ -65,9 +83,9 @@ class Pages:
         return self.programs[name].folder / "page.html"
 
 
-@pytest.fixture(scope="module")
-def tab(tmp_path_factory):
-    with new_tab(tmp_path_factory.mktemp("profile")) as opened:
+@pytest.fixture(scope="module", params=[chromium_tab, firefox_tab], ids=["chromium", "firefox"])
+def tab(request, tmp_path_factory):
+    with request.param(tmp_path_factory.mktemp("profile")) as opened:
         yield opened
 
 
@@ -137,7 +155,9 @@ COMPARE = """
         await image.decode();
         const canvas = new OffscreenCanvas(image.width, image.height).getContext("2d");
         canvas.drawImage(image, 0, 0);
-        return canvas.getImageData(0, 0, image.width, image.height);
+        // Firefox reads the page's own arrays slowly from a test's script.
+        const {data, width, height} = canvas.getImageData(0, 0, image.width, image.height);
+        return {data: new Uint8Array(data), width, height};
     }));
     const sums = new Map();
     for (let k = 0; k < a.data.length; ++k) {
@@ -176,6 +196,42 @@ def test_no_cell_is_out_of_sight_on_a_phone_or_on_paper(tab, pages, name, width,
     edges = tab.run("return all('td:not(:empty)').map((e) => e.getBoundingClientRect().right)")
     assert min(edges) > 0 and max(edges) <= width
     assert tab.run("return all('.scroll').every((e) => e.scrollHeight <= e.clientHeight)")
+
+
+@every_page
+def test_every_column_is_in_view_on_a_wide_screen(tab, pages, name):
+    tab.open(pages[name])
+    assert tab.run("return all('.scroll').filter((e) => e.scrollWidth > e.clientWidth).length") == 0
+
+
+def test_a_table_that_is_cut_off_says_so(tab, pages):
+    def notes():
+        return tab.run("""await new Promise(requestAnimationFrame);
+            await new Promise(requestAnimationFrame);
+            return all(".more").filter((e) => e.offsetHeight > 0).map((e) => e.textContent)""")
+
+    tab.open(pages["stages"])
+    assert notes() == []
+    tab.view(width=720)
+    assert notes()[0] == "Scroll the table for more columns."
+    tab.open(pages["letters"])
+    assert notes() == ["Scroll the table for more rows."]
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_swatches_of_a_legend_differ(tab, pages, scheme):
+    tab.open(pages["outputs"], scheme=scheme)
+    paper, *swatches = tab.run("""
+        const channels = (colour) => colour.match(/[\\d.]+/g).map(Number);
+        return all("#regions .paper, #regions .entry .answer").map((e) => getComputedStyle(e))
+            .map((s) => [channels(s.fill), Number(s.fillOpacity), s.stroke]);""")
+    assert len({stroke for _, _, stroke in swatches}) == len(swatches) == 8
+    if scheme == "dark":
+        seen = [
+            [share * c + (1 - share) * p for c, p in zip(fill, paper[0], strict=True)]
+            for fill, share, _ in swatches
+        ]
+        assert min(math.dist(*pair) for pair in itertools.combinations([paper[0], *seen], 2)) > 25
 
 
 def test_names_stay_whole(tab, pages):
@@ -223,17 +279,18 @@ def test_a_table_of_26_classes_keeps_its_headings_in_view(tab, pages):
         const cell = all("td", box).at(-1).getBoundingClientRect();
         const frame = box.getBoundingClientRect();
         const at = (x, y) => document.elementFromPoint(x, y).closest("th")?.textContent;
-        return [[box.scrollLeft, box.scrollTop],
+        return [box.scrollTop,
                 [at(cell.x + 5, frame.top + 5), at(frame.left + 5, cell.y + 5)]];""")
-    assert min(scrolled) > 0 and seen == ["Y", "Z"]
+    assert scrolled > 0 and seen == ["G", "Z"]
     tab.open(pages["letters"], width=PHONE)
     row, columns = tab.run("""
         const row = all("tbody tr").find((e) => e.firstChild.textContent == "T");
         row.scrollIntoView();
-        scrollBy(0, 100);
+        scrollBy(0, 30);
         return [document.elementFromPoint(20, 5).closest("th")?.textContent,
-                all("td", row).map((e) => getComputedStyle(e, "::before").content)];""")
-    assert row == "T" and columns == [f'"{letter}"' for letter in "ABCDEFGHIJKLMNOPQRS"]
+                all("td", row).map((e) => getComputedStyle(e, "::before").content
+                    .replace("attr(data-column)", `"${e.dataset.column}"`))];""")
+    assert row == "T" and columns == [f'"{letter}"' for letter in "ABCDEFG"]
 
 
 def test_folded_statements_open_and_print(tab, pages):
@@ -262,16 +319,16 @@ def test_the_page_follows_dark_mode_but_not_on_paper(tab, pages, name):
         assert contrast >= 4.5
 
 
-def compared(tab, for_librsvg, for_chromium):
+def compared(tab, for_librsvg, for_browser):
     png = subprocess.check_output(["rsvg-convert"], input=for_librsvg.encode())
     pictures = [
         f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
-        for kind, data in (("png", png), ("svg+xml", for_chromium))
+        for kind, data in (("png", png), ("svg+xml", for_browser))
     ]
     return tab.run(COMPARE, pictures=pictures, side=24)
 
 
-@pytest.mark.parametrize("name", ["names", "verify", "audit"])
+@pytest.mark.parametrize("name", ["names", "verify", "audit", "letters"])
 def test_a_saved_figure_looks_the_same_in_a_second_renderer(tab, pages, tmp_path, name):
     if not shutil.which("rsvg-convert"):
         pytest.skip("no rsvg-convert on PATH")
