@@ -25,12 +25,12 @@ limits <- function(time_limit = NULL, threads = NULL, seed = NULL) {
   )
 }
 
-# The library's remarks on the inputs become warnings.
-received <- function(answer) {
+# The library's remarks on the inputs become warnings. The notices of the points come first.
+received <- function(answer, points = NULL) {
   for (remark in answer$remarks) warning(remark, call. = FALSE)
   answer$remarks <- NULL
   answer$statements <- as.character(answer$statements)
-  answer$notices <- as.character(answer$notices)
+  answer$notices <- as.character(c(points$notices, answer$notices))
   answer
 }
 

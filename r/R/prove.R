@@ -9,8 +9,7 @@ prove <- function(formula, data = NULL, theorem = NULL, orthogonal = FALSE, hull
     orthogonal = true_or_false(orthogonal), hulls = true_or_false(hulls),
     wide = true_or_false(wide), effort = number_within(effort, 0, 1000)
   )
-  answer <- received(.Call(C_prove, c(options, limits(time_limit, threads, seed))))
-  answer$notices <- c(points$notices, answer$notices)
+  answer <- received(.Call(C_prove, c(options, limits(time_limit, threads, seed))), points)
   answer$hidden_units <- unlist(answer$hidden_units)
   answer$shared_points <- lapply(answer$shared_points, unlist)
   structure(answer, class = "hullproof_prove")

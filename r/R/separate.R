@@ -11,8 +11,7 @@ separate <- function(formula, data = NULL, one_vs_rest = FALSE, margin = FALSE, 
     points = points, one_vs_rest = true_or_false(one_vs_rest), margin = true_or_false(margin),
     errors = true_or_false(errors)
   )
-  answer <- received(.Call(C_separate, c(options, limits(time_limit, threads))))
-  answer$notices <- c(points$notices, answer$notices)
+  answer <- received(.Call(C_separate, c(options, limits(time_limit, threads))), points)
   answer$results <- lapply(answer$results, function(result) {
     if (!is.null(result$hyperplane)) {
       result$hyperplane <- with_named_weights(result$hyperplane, points$columns)
