@@ -12,13 +12,12 @@ namespace py = pybind11;
 using HeldNetwork = std::shared_ptr<StoredGraph>;
 
 /// The time limit in seconds, the most threads, the seed, a function that has tasks run, with
-/// the most that it takes at once, and the checker in Lean.
-using Limits =
-    std::tuple<std::optional<double>, std::optional<std::size_t>, std::uint64_t,
-               std::optional<std::pair<py::function, std::size_t>>, std::optional<LeanChecker>>;
+/// the most that it takes at once, the checker in Lean, and a function that takes each remark.
+using Limits = std::tuple<std::optional<double>, std::optional<std::size_t>, std::uint64_t,
+                          std::optional<std::pair<py::function, std::size_t>>,
+                          std::optional<LeanChecker>, py::function>;
 
-/// Runs a job as Python calls it: without the GIL, and stopped by Ctrl-C. Its remarks become
-/// Python's warnings.
+/// Runs a job as Python calls it: without the GIL, and stopped by Ctrl-C.
 void run(const Limits& limits, const std::function<void(const Control&)>& job);
 
 /// A job's answer. A field becomes Python's values only when it is asked for.

@@ -26,7 +26,7 @@ void run(const Limits& limits, const std::function<void(const Control&)>& job) {
   std::atomic<bool> stop = false;
   std::vector<std::string> remarks;
   Control control;
-  const auto& [seconds, threads, seed, executor, lean] = limits;
+  const auto& [seconds, threads, seed, executor, lean, warn] = limits;
   control.lean = lean;
   if (executor) control.cluster = cluster_of(executor->first, executor->second);
   if (seconds) control.budget.limit_to(*seconds);
@@ -47,7 +47,7 @@ void run(const Limits& limits, const std::function<void(const Control&)>& job) {
   while (!finishes_soon()) stop = stop || PyErr_CheckSignals() != 0;
   if (stop) throw py::error_already_set();
   for (const std::string& remark : remarks) {
-    if (PyErr_WarnEx(PyExc_UserWarning, remark.c_str(), 3) != 0) throw py::error_already_set();
+    if (warn) warn(remark);
   }
   done.get();
 }

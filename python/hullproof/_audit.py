@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from hullproof import _core
 from hullproof._certified import Bounds, Certified, Fields, bounds, columns_of
-from hullproof._data import Data, Labels
-from hullproof._display import Table, decimal_of
+from hullproof._data import Labels, optional_data
+from hullproof._display import Table, decimal_of, span
 from hullproof._exact import ArrayLike, Divisor
 from hullproof._findings import Finding, findings
 from hullproof._limits import Checker, Limits
@@ -99,9 +98,7 @@ class Audit(Certified):
             return f"no upper bound on the Lipschitz constant; its square is at least {least}"
         if self.lipschitz is None:
             return "no bound on the Lipschitz constant"
-        lower = decimal_of(self.lipschitz.lower, decimal.ROUND_FLOOR)
-        upper = decimal_of(self.lipschitz.upper, decimal.ROUND_CEILING)
-        return f"Lipschitz constant{' of the scores' * self.of_scores} from {lower} to {upper}"
+        return f"Lipschitz constant{' of the scores' * self.of_scores} {span(*self.lipschitz)}"
 
     def _table(self) -> Table:
         if self.maps:
@@ -145,10 +142,8 @@ def audit(
     seed: int = 0,
 ) -> Audit:
     """Bound what each layer, and the whole network, does to distances, and to any given points."""
-    if points is None and labels is not None:
-        raise _core.InputError("labels need their points")
     limits = Limits(time_limit, threads, seed, checker=checker)
-    data = None if points is None else Data(points, labels, divide, limits)
+    data = optional_data(points, labels, divide, limits)
     found = limits.run(
         "audit",
         network=core_for(network, data),

@@ -3,7 +3,6 @@
 import abc
 import html
 import os
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -15,6 +14,7 @@ from hullproof import _core
 from hullproof._display import Figure, Table, table_html
 from hullproof._latex import table_latex
 from hullproof._limits import Checker, Limits
+from hullproof._messages import in_own_terms, temporary_file
 
 #: The seconds that a notebook may wait for a result's figure.
 FIGURE_TIME = 3
@@ -87,12 +87,16 @@ class Certified(Result):
     @classmethod
     def _of(cls: type[_Own], found: _core.Answer, /, *fields: Any, **more: Any) -> _Own:
         """From the core's answer, and the subclass's own fields."""
-        shared = found["certificate"], found["statements"]
-        return cls(*shared, found["notices"], found["checker"], *fields, **more)
+        notices = [in_own_terms(notice) for notice in found["notices"]]
+        shared = found["certificate"], found["statements"], notices, found["checker"]
+        return cls(*shared, *fields, **more)
+
+    def _is_empty(self) -> bool:
+        return not self.statements and not self._certificate.is_unfinished()
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the certificate, gzipped if the name ends in .gz."""
-        if not self.statements and not self._certificate.is_unfinished():
+        if self._is_empty():
             raise _core.InputError("nothing was proved, so there is no certificate")
         self._certificate.save(os.fspath(path))
 
@@ -116,8 +120,8 @@ def as_file(certificate: Certified | str | os.PathLike[str] | None) -> Iterator[
     if not isinstance(certificate, Certified):
         yield None if certificate is None else os.fspath(certificate)
         return
-    with tempfile.TemporaryDirectory() as folder:
-        certificate.save(path := str(Path(folder, "certificate.json")))
+    with temporary_file("result.json") as path:
+        certificate.save(path)
         yield path
 
 

@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Hashable, Iterable
-from contextlib import nullcontext
 from typing import Any, Literal
 
 from hullproof import _core, _exact
 from hullproof._certified import Certified, as_file
 from hullproof._limits import Checker, Limits
+from hullproof._messages import in_own_terms
 from hullproof._network import NetworkLike, class_names, core_for
 from hullproof._property import PropertyLike, property_file
 
@@ -41,23 +41,14 @@ def check(
 ) -> list[str]:
     """The statements that a result or a certificate file proves. Raises Rejected.
 
-    With `data`, the path of a file of points, `network` or `property`, a certificate file must be
+    With `data`, the path of a file of points, `network` or `property`, the certificate must be
     about those. `others` are its further networks, if it has several.
     The last statements then say so, with all that lies between. `scores`, `precision`, `ulps` and
     `output_classes` say how the question was put, as for `verify` and `robust`. `reading` is the
     command's options for `data`, such as `label="species"`, `ignore=[1, 2]` or `as_="float32"`.
     """
     limits = Limits(None, threads, checker=checker)
-    if isinstance(certificate, Certified) and (
-        reading or any(given is not None for given in (data, network, property))
-    ):
-        raise _core.InputError(
-            "save the result first, and give its path with data, network or property"
-        )
-    with (
-        as_file(certificate) as saved,
-        nullcontext() if property is None else property_file(property) as path,
-    ):
+    with as_file(certificate) as saved, property_file(property) as path:
         [found] = limits.run(
             "check",
             certificates=[saved],
@@ -72,5 +63,5 @@ def check(
             **{key: _reading_option(key, value) for key, value in reading.items()},
         )["certificates"]
     if not found["verified"]:
-        raise _core.Rejected(found["rejection"])
-    return list(found["statements"])
+        raise _core.Rejected(in_own_terms(found["rejection"]))
+    return [in_own_terms(statement) for statement in found["statements"]]

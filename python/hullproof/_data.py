@@ -44,44 +44,48 @@ class Data:
         `counts` may have "weights", "successes" and "failures".
         """
         factors: list[Hashable] = [categorical] if isinstance(categorical, str) else [*categorical]
-        given = points
         points, columns = _rows.take_columns(points, {"labels": labels, **(counts or {})})
         #: The classes in the order of their categories, if the labels are a Categorical of pandas.
         self.declared = [*getattr(getattr(columns.get("labels"), "dtype", None), "categories", ())]
         #: What lies between the given table and the points.
         self.notices: list[str] = []
-        dropped: list[int] = []
+        sources: list[int] = []
         if drop_incomplete:
-            points, columns, dropped = _rows.with_stand_ins(points, columns)
+            points, columns, sources = _rows.with_stand_ins(points, columns)
+        dropped = [row for row, source in enumerate(sources) if source != row]
+        given = points
         labels = columns.pop("labels", None)
-        if words_are_factors and _exact.is_frame(points):
-            points, dated = _dates.as_days(points, factors)
-            self.notices += [f"column {name!r} is read as days since 1970-01-01" for name in dated]
-        #: The names of a data frame's columns, or none.
-        self.columns = [str(name) for name in points.columns] if _exact.is_frame(points) else []
-        #: Of one point, where the table says it.
-        self.shape = tuple(getattr(points, "shape", ())[1:]) or None
-        if like:
-            self.require_columns(like.columns)
-        self.levels: _factors.Levels = (
-            like.levels
-            if like
-            else _factors.levels_of(points, factors, words_are_factors, truths_are_factors)
-        )
-        if words_are_factors:
-            _factors.require_few_levels(points, self.levels)
-        points, features = _factors.coded(points, self.levels) if self.columns else (points, [])
-        coordinates = _exact.coordinates(points, limits)
-        self._indices: dict[Hashable, int] = {}
-        self.by_name: dict[str, Hashable] = {}
-        self.classes: tuple[Hashable, ...] = ()
-        if labels is None:
-            self.points = _core.Points(coordinates)
-        else:
-            self._label(coordinates, labels)
-        self.points.name_columns(features)
-        if columns or dropped:
-            self._keep_observed(given, columns, dropped)
+        with _exact.copied_from(sources):
+            if words_are_factors and _exact.is_frame(points):
+                points, dated = _dates.as_days(points, factors, dropped)
+                self.notices += [
+                    f"column {name!r} is read as days since 1970-01-01" for name in dated
+                ]
+            #: The names of a data frame's columns, or none.
+            self.columns = [str(name) for name in points.columns] if _exact.is_frame(points) else []
+            #: Of one point, where the table says it.
+            self.shape = tuple(getattr(points, "shape", ())[1:]) or None
+            if like:
+                self.require_columns(like.columns)
+            self.levels: _factors.Levels = (
+                like.levels
+                if like
+                else _factors.levels_of(points, factors, words_are_factors, truths_are_factors)
+            )
+            if words_are_factors:
+                _factors.require_few_levels(points, self.levels)
+            points, features = _factors.coded(points, self.levels) if self.columns else (points, [])
+            coordinates = _exact.coordinates(points, limits)
+            self._indices: dict[Hashable, int] = {}
+            self.by_name: dict[str, Hashable] = {}
+            self.classes: tuple[Hashable, ...] = ()
+            if labels is None:
+                self.points = _core.Points(coordinates)
+            else:
+                self._label(coordinates, labels)
+            self.points.name_columns(features)
+            if columns or dropped:
+                self._keep_observed(given, columns, dropped)
         labelled = labels is not None or "successes" in columns
         if labelled:
             self.classes = tuple(self.by_name[name] for name in self.points.class_names())
@@ -141,3 +145,11 @@ class Data:
         if label not in self._indices:
             raise InputError(f"there is no class {label!r}; the classes are {self.classes}")
         return list(self.by_name)[self._indices[label]]
+
+
+def optional_data(
+    points: ArrayLike, labels: Labels | None, divide: Divisor, limits: Limits
+) -> Data | None:
+    if points is None and labels is not None:
+        raise InputError("labels need their points")
+    return None if points is None else Data(points, labels, divide, limits)

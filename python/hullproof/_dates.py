@@ -57,10 +57,16 @@ def _column_of_days(frame: ArrayLike, j: int) -> ArrayLike:
     return sys.modules["pandas"].Series(numbers, frame.index, name=column.name)
 
 
-def as_days(frame: ArrayLike, factors: list[Hashable]) -> tuple[ArrayLike, list[Hashable]]:
-    """The frame with days since 1970-01-01 in its columns of dates, and the names of those."""
+def as_days(
+    frame: ArrayLike, factors: list[Hashable], dropped: list[int]
+) -> tuple[ArrayLike, list[Hashable]]:
+    """The frame with days since 1970-01-01 in its columns of dates, and the names of those.
+
+    The rows that are `dropped` have no say in which columns those are.
+    """
     columns = [column for _, column in frame.items()]
-    dated = [j for j, one in enumerate(columns) if one.name not in factors and _holds_dates(one)]
+    kept = frame.reset_index(drop=True).drop(index=dropped).items()
+    dated = [j for j, (name, one) in enumerate(kept) if name not in factors and _holds_dates(one)]
     if not dated:
         return frame, []
     for j in dated:

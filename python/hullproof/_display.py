@@ -39,6 +39,12 @@ def decimal_of(value: Fraction, rounding: str = decimal.ROUND_HALF_EVEN, digits:
     return str(decimal.Context(digits, rounding).divide(value.numerator, value.denominator))
 
 
+def span(lower: Fraction, upper: Fraction) -> str:
+    """Rounded outwards."""
+    least, most = decimal_of(lower, decimal.ROUND_FLOOR), decimal_of(upper, decimal.ROUND_CEILING)
+    return f"from {least} to {most}"
+
+
 def cell_text(key: str, value: Any, digits: int = 6) -> str:
     """A bound is rounded so that it is still one."""
     if not isinstance(value, Fraction):

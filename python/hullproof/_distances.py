@@ -1,6 +1,5 @@
 """What layers do to distances, and layers that keep them (docs/distances.md). Rows count from 0."""
 
-import decimal
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,7 +8,7 @@ from typing import NamedTuple
 from hullproof import _core, _exact
 from hullproof._certified import Bounds, Certified, Fields, rows_of
 from hullproof._data import Data, Labels
-from hullproof._display import Table, decimal_of
+from hullproof._display import Table, span
 from hullproof._exact import ArrayLike, Divisor, Number
 from hullproof._findings import Finding, findings, row_of
 from hullproof._limits import Checker, Limits
@@ -53,9 +52,8 @@ class Distances(Certified):
     margins: list[Finding]
 
     def _headline(self) -> str:
-        lower = decimal_of(self.distortion.smallest.ratio, decimal.ROUND_FLOOR)
-        upper = decimal_of(self.distortion.largest.ratio, decimal.ROUND_CEILING)
-        return f"squared distances change by factors from {lower} to {upper}"
+        ratios = self.distortion.smallest.ratio, self.distortion.largest.ratio
+        return f"squared distances change by factors {span(*ratios)}"
 
     def _table(self) -> Table:
         pairs = self.distortion.smallest, self.distortion.largest

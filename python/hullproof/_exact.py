@@ -3,7 +3,9 @@
 import io
 import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from fractions import Fraction
 from numbers import Rational
 from typing import Any
@@ -19,6 +21,7 @@ ArrayLike = Any
 Number = Fraction | float | str
 #: What every coordinate is divided by, exactly: 255 for pixels.
 Divisor = Number | None
+_SOURCES: ContextVar[Sequence[int] | None] = ContextVar("sources", default=None)
 
 
 def number(value: Any) -> Fraction:
@@ -54,10 +57,29 @@ def is_frame(table: ArrayLike) -> bool:
     return hasattr(table, "select_dtypes")
 
 
+def is_matrix(values: ArrayLike) -> bool:
+    rows = plain(values)
+    return isinstance(rows, list | tuple) and any(
+        isinstance(plain(row), list | tuple) for row in rows
+    )
+
+
+@contextmanager
+def copied_from(sources: Sequence[int] | None) -> Iterator[None]:
+    """For so long, row k of a table is a copy of the user's row sources[k], which messages name."""
+    token = _SOURCES.set(sources)
+    try:
+        yield
+    finally:
+        _SOURCES.reset(token)
+
+
 def place(table: ArrayLike, row: int, column: int | None = None) -> str:
     """A row by its position, and in a data frame also by its index, if that is another."""
-    words = f"row {row}"
-    if hasattr(table, "iloc") and str(table.index[row]) != str(row):
+    sources = _SOURCES.get()
+    position = sources[row] if sources and row < len(sources) else row
+    words = f"row {position}"
+    if hasattr(table, "iloc") and str(table.index[row]) != str(position):
         words += f" (index {table.index[row]})"
     if column is None:
         return words
@@ -132,7 +154,8 @@ def _listed_coordinates(rows: Sequence[Any], table: ArrayLike, limits: Limits) -
             exact.clear()
             break
         if exact and len(row) != len(exact[0]):
-            raise InputError(f"row {i} has {len(row)} numbers, and row 0 has {len(exact[0])}")
+            first = f"{place(table, 0)} has {len(exact[0])}"
+            raise InputError(f"{place(table, i)} has {len(row)} numbers, and {first}")
         exact.append([_cell(value, table, i, j) for j, value in enumerate(row)])
     if not exact:
         raise InputError("expected a table of numbers, with one row for each point or unit")
@@ -159,9 +182,9 @@ def coordinates(table: ArrayLike, limits: Limits | None = None) -> _core.Coordin
     return _listed_coordinates(rows, table, limits or Limits())
 
 
-def with_stand_ins(values: ArrayLike) -> ArrayLike:
+def made_finite(values: ArrayLike) -> ArrayLike:
     """Infinity and NaN become the largest double, which is past every bound on a float run."""
     values = plain(values)
     if isinstance(values, list | tuple):
-        return [with_stand_ins(value) for value in values]
+        return [made_finite(value) for value in values]
     return sys.float_info.max if isinstance(values, float) and not math.isfinite(values) else values

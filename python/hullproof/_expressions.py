@@ -101,9 +101,7 @@ class Expression:
     def _times_matrix(self, matrix: Operand, by_columns: bool) -> "Expression":
         count = len(self)
         rows = _exact.plain(matrix)
-        if not isinstance(rows, list | tuple) or not any(
-            isinstance(_exact.plain(row), list | tuple) for row in rows
-        ):
+        if not _exact.is_matrix(rows):
             if not (weights := self._operand(rows))._is_vector:
                 raise InputError("@ takes a vector or a matrix; multiply by a number with *")
             return (self * weights).sum()

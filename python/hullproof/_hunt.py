@@ -2,7 +2,6 @@
 
 import json
 import os
-import tempfile
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -12,6 +11,7 @@ from hullproof import _core
 from hullproof._certified import Bounds, Certified
 from hullproof._display import Table
 from hullproof._limits import Checker, Limits
+from hullproof._messages import temporary_file
 from hullproof._network import Network, network_of
 
 
@@ -66,11 +66,11 @@ def hunt(
     if not 1 <= samples <= 10**12:
         raise _core.InputError("samples is from 1 to 10**12")
     limits = Limits(time_limit, threads, seed, checker=checker)
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "conjecture.json") if isinstance(conjecture, dict) else Path(conjecture)
+    with temporary_file("conjecture.json") as own:
         if isinstance(conjecture, dict):
-            path.write_text(json.dumps(conjecture))
-        found = limits.run("hunt", conjecture=str(path), samples=samples, exhaustive=exhaustive)
+            Path(own).write_text(json.dumps(conjecture))
+        path = own if isinstance(conjecture, dict) else os.fspath(conjecture)
+        found = limits.run("hunt", conjecture=path, samples=samples, exhaustive=exhaustive)
     instance = None
     if (values := found["quantities"]) is not None:
         quantities = {name: Bounds(**values[name]) for name in found["quantity_names"]}

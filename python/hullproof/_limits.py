@@ -2,13 +2,13 @@
 
 import concurrent.futures
 import time
-import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal
 
 from hullproof import _core
 from hullproof._core import InputError
+from hullproof._messages import warn
 
 #: A concurrent.futures.Executor, or a client of Dask.
 Executor = Any
@@ -58,10 +58,10 @@ class Limits:
             raise _core.OutOfTime("the time limit ran out while the inputs were being converted")
 
     def run(self, job: str, /, **options: Any) -> _core.Answer:
-        """The job's answer, in the time that is left. Its warnings name the caller's caller."""
+        """The job's answer, in the time that is left. Its remarks become warnings."""
         seconds = None if self._deadline is None else max(0, self._deadline - time.monotonic())
         cluster = None if self._executor is None else (self._spread, self._tasks)
-        limits = seconds, self._threads, self._seed, cluster, self._lean
+        limits = seconds, self._threads, self._seed, cluster, self._lean, warn
         answer: _core.Answer = getattr(_core.jobs, job)(limits, **options)
         return answer
 
@@ -92,7 +92,5 @@ class Limits:
 
 
 def _warn_of(error: BaseException) -> None:
-    warnings.warn(
-        f"the executor has failed, so this process does its tasks: {type(error).__name__}: {error}",
-        stacklevel=1,
-    )
+    cause = f"{type(error).__name__}: {error}"
+    warn(f"the executor has failed, so this process does its tasks: {cause}")

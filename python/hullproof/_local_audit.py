@@ -9,7 +9,7 @@ from hullproof import _exact
 from hullproof._audit import InputPair
 from hullproof._certified import Certified, Fields, columns_of
 from hullproof._data import Labels
-from hullproof._display import Table, decimal_of
+from hullproof._display import Table, decimal_of, span
 from hullproof._exact import ArrayLike, Number
 from hullproof._nearness import Norm, Question, norm_name
 from hullproof._network import NetworkLike
@@ -61,10 +61,10 @@ class RegionAudit(Certified):
 
     def _headline(self) -> str:
         lower, upper = self.overall.lipschitz
+        if upper is not None:
+            return f"Lipschitz constant {span(lower, upper)}"
         least = decimal_of(lower, decimal.ROUND_FLOOR)
-        if upper is None:
-            return f"no upper bound on the Lipschitz constant; it is at least {least}"
-        return f"Lipschitz constant from {least} to {decimal_of(upper, decimal.ROUND_CEILING)}"
+        return f"no upper bound on the Lipschitz constant; it is at least {least}"
 
     def _table(self) -> Table:
         return [

@@ -1,13 +1,12 @@
 """The keywords that say which inputs a function asks about (docs/python.md, "Regions")."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from contextlib import nullcontext
 from fractions import Fraction
 from typing import Any, Literal
 
 from hullproof import _core, _exact
 from hullproof._core import InputError
-from hullproof._data import Data, Labels
+from hullproof._data import Labels, optional_data
 from hullproof._exact import ArrayLike, Number
 from hullproof._limits import Limits
 from hullproof._network import Network, NetworkLike, network_for
@@ -77,20 +76,17 @@ class Question:
     ) -> None:
         if unknown := sorted(options.keys() - _KEYWORDS):
             raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
-        if points is None and labels is not None:
-            raise InputError("labels need their points")
         get = options.get
         self._options = options
         self._limits = Limits(
             get("time_limit"), get("threads"), get("seed", 0), checker=get("checker", "cpp")
         )
-        self.data = None if points is None else Data(points, labels, get("divide"), self._limits)
+        self.data = optional_data(points, labels, get("divide"), self._limits)
         self.networks: list[Network] = [network_for(own, self.data) for own in networks]
 
     def run(self, job: str, **own: Any) -> _core.Answer:
         get = self._options.get
-        box = get("box")
-        with nullcontext() if box is None else property_file(box) as path:
+        with property_file(get("box")) as path:
             found = self._limits.run(
                 job,
                 network=self.networks[0]._core,

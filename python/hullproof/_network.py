@@ -2,7 +2,6 @@
 
 import os
 import sys
-import warnings
 from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -12,6 +11,7 @@ from hullproof._certified import rows_of
 from hullproof._data import Data
 from hullproof._exact import ArrayLike, Divisor
 from hullproof._limits import Limits
+from hullproof._messages import warn
 
 if TYPE_CHECKING:
     from hullproof._original import Original
@@ -35,18 +35,11 @@ def _layer(
     entry: ArrayLike, is_last: bool
 ) -> tuple[_core.Coordinates, list[Fraction], str, Fraction]:
     if not isinstance(entry, Layer):
-        has_bias = isinstance(entry, tuple) and len(entry) == 2 and _is_matrix(entry[0])
+        has_bias = isinstance(entry, tuple) and len(entry) == 2 and _exact.is_matrix(entry[0])
         weights, bias = entry if has_bias else (entry, None)
         entry = Layer(weights, bias, "linear" if is_last else "relu")
     offsets = [] if entry.bias is None else [_exact.number(b) for b in _exact.plain(entry.bias)]
     return _exact.coordinates(entry.weights), offsets, entry.activation, _exact.number(entry.slope)
-
-
-def _is_matrix(values: ArrayLike) -> bool:
-    rows = _exact.plain(values)
-    return isinstance(rows, list | tuple) and any(
-        isinstance(_exact.plain(row), list | tuple) for row in rows
-    )
 
 
 def _chain(layers: Sequence[ArrayLike]) -> _core.Network:
@@ -113,7 +106,7 @@ class Network:
         else:
             self._read(source, None if input_shape is None else tuple(input_shape))
             for notice in self._core.notices:
-                warnings.warn(notice, stacklevel=2)
+                warn(notice)
 
     def _read(self, source: NetworkLike, input_shape: tuple[int, ...] | None) -> None:
         if _is_a(source, "torch.nn", "Module"):

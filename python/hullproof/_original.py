@@ -55,6 +55,8 @@ class Original:
     gives_label: bool = False
     #: Moves rows to inputs that the model takes, such as the categories of an encoder.
     admit: Callable[[Any], Any] = np.asarray
+    #: Whether the model holds floats of 16 bits, which `run` widens.
+    has_halves: bool = False
 
     @property
     def most_rows(self) -> int:
@@ -125,7 +127,7 @@ class Original:
         found = self._run(
             "compare",
             rows,
-            outputs=_exact.coordinates(_exact.with_stand_ins(given)),
+            outputs=_exact.coordinates(_exact.made_finite(given)),
             precision=self.precision,
             probabilities=self.probabilities,
         )

@@ -139,7 +139,7 @@ def compare(
         "compare",
         network=_core.with_ending(own._core, own._ending) if has_ending else own._core,
         data=data.source,
-        outputs=_exact.coordinates(_exact.with_stand_ins(outputs), limits),
+        outputs=_exact.coordinates(_exact.made_finite(outputs), limits),
         precision=str(precision),
         probabilities=probabilities,
         ulps=ulps,

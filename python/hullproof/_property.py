@@ -2,8 +2,6 @@
 
 import gzip
 import os
-import re
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,9 +10,8 @@ from pathlib import Path
 from hullproof._conditions import Condition, common_sizes
 from hullproof._core import InputError
 from hullproof._formulas import negation, speaks_of_outputs
+from hullproof._messages import temporary_file
 from hullproof._vnnlib import vnnlib_text
-
-_TEMPORARY_NAME = "hullproof-property.vnnlib"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -59,28 +56,14 @@ class Property:
 PropertyLike = Property | str | os.PathLike[str]
 
 
-def in_own_terms(message: str) -> str:
-    """The reader's words on a temporary file, for a user who has never seen that file."""
-    _, name, rest = message.partition(_TEMPORARY_NAME)
-    if not name:
-        return message
-    rest = re.sub(r"^, line \d+| \(line \d+\)", "", rest)
-    for letter in "xy":
-        rest = re.sub(rf"\b{letter.upper()}_(\d+)", rf"{letter}[\1]", rest)
-    return "the property" + rest
-
-
 @contextmanager
-def property_file(property: PropertyLike) -> Iterator[str]:
+def property_file(property: PropertyLike | None) -> Iterator[str | None]:
     """The path of a VNN-LIB file, which a Property is saved to for so long."""
     if isinstance(property, Condition):
         raise InputError("a condition needs its region: give Property(region, requirement)")
     if not isinstance(property, Property):
-        yield os.fspath(property)
+        yield None if property is None else os.fspath(property)
         return
-    with tempfile.TemporaryDirectory() as folder:
-        property.save(path := str(Path(folder, _TEMPORARY_NAME)))
-        try:
-            yield path
-        except InputError as error:
-            raise InputError(in_own_terms(str(error))) from None
+    with temporary_file("property.vnnlib") as path:
+        property.save(path)
+        yield path

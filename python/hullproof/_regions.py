@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -15,7 +15,7 @@ from hullproof._exact import ArrayLike, Divisor, Number
 from hullproof._limits import Checker, Executor, Limits
 from hullproof._nearness import Eps, Norm, Range, nearness
 from hullproof._network import NetworkLike, Precision, class_names, matching_of, network_for
-from hullproof._property import PropertyLike, in_own_terms, property_file
+from hullproof._property import PropertyLike, property_file
 
 
 class Counterexample(NamedTuple):
@@ -116,10 +116,7 @@ def _worth_resuming(
     earlier: Certified | str | os.PathLike[str] | None,
 ) -> Certified | str | os.PathLike[str] | None:
     """A run that was stopped before its first split leaves nothing, and starts again."""
-    is_empty = isinstance(earlier, Certified) and not (
-        earlier.statements or earlier._certificate.is_unfinished()
-    )
-    return None if is_empty else earlier
+    return None if isinstance(earlier, Certified) and earlier._is_empty() else earlier
 
 
 def verify(
@@ -163,7 +160,7 @@ def verify(
     for original in filter(None, (one._original for one in (own, *further))):
         original.test_within(found["some_boxes"])
         original.test_at([counterexample.input] if counterexample else [])
-    result = Verification._of(
+    return Verification._of(
         found,
         found["verdict"],
         counterexample,
@@ -171,7 +168,6 @@ def verify(
         cause=found["cause"],
         share_proved=found["share_proved"],
     )
-    return replace(result, notices=list(map(in_own_terms, result.notices)))
 
 
 def robust(

@@ -75,9 +75,9 @@ def _at(table: ArrayLike, rows: list[int]) -> ArrayLike:
 def with_stand_ins(
     table: ArrayLike, columns: dict[str, Column]
 ) -> tuple[ArrayLike, dict[str, Column], list[int]]:
-    """Puts a complete row in the place of each that is not, and lists those places.
+    """Puts a complete row in the place of each that is not, and gives the source of each row.
 
-    So every row keeps its position, in results and in messages, until the places get the weight 0.
+    So every row keeps its position, in results, until the places get the weight 0.
     """
     table = _indexable(table)
     beside = {use: _indexable(column) for use, column in columns.items()}
@@ -90,5 +90,4 @@ def with_stand_ins(
         raise InputError("no row is complete")
     first = lacking.index(False)
     rows = [first if lacks else row for row, lacks in enumerate(lacking)]
-    dropped = [row for row, lacks in enumerate(lacking) if lacks]
-    return _at(table, rows), {use: _at(column, rows) for use, column in beside.items()}, dropped
+    return _at(table, rows), {use: _at(column, rows) for use, column in beside.items()}, rows

@@ -48,6 +48,15 @@ def _refuse(model: Any, why: str = "") -> InputError:
     )
 
 
+def _as_fitted(model: Any, rows: Any) -> Any:
+    """A data frame, if the model knows the names of its columns."""
+    if not hasattr(model, "feature_names_in_"):
+        return rows
+    import pandas
+
+    return pandas.DataFrame(rows, columns=model.feature_names_in_)
+
+
 def _ending(model: Any, outputs: int) -> LastActivation:
     """What predict_proba applies to the scores."""
     if _kind(model) == "OneVsRestClassifier":
@@ -82,11 +91,7 @@ class _Reader(Nodes):
     def columns(self, node: int, model: Any) -> int:
         if model.transformer_weights:
             raise _refuse(model, "with transformer_weights is not read")
-        positions: Any = np.arange(self.width(node))[None]
-        if hasattr(model, "feature_names_in_"):
-            import pandas
-
-            positions = pandas.DataFrame(positions, columns=model.feature_names_in_)
+        positions = _as_fitted(model, np.arange(self.width(node))[None])
         branches = []
         for _, step, columns in model.transformers_:
             chosen = np.ravel(_safe_indexing(positions, columns, axis=1)).astype(int)
@@ -263,13 +268,9 @@ def _inputs(model: Any) -> int:
 
 
 def _outputs(model: Any, method: str, rows: Any) -> Any:
-    if hasattr(model, "feature_names_in_"):
-        import pandas
-
-        rows = pandas.DataFrame(rows, columns=model.feature_names_in_)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # An exponential overflows at large inputs.
-        outputs = getattr(model, method)(rows)
+        outputs = getattr(model, method)(_as_fitted(model, rows))
     if method == "predict" and is_classifier(model):
         return np.searchsorted(model.classes_, outputs)[:, None]
     outputs = outputs.toarray() if sparse.issparse(outputs) else np.asarray(outputs, dtype=float)

@@ -2,12 +2,14 @@
 
 import contextlib
 import functools
+import importlib
 import inspect
 import io
 import math
 import re
 import warnings
 from typing import Any
+from unittest import mock
 
 import torch
 
@@ -85,19 +87,44 @@ def _has_halves(module: Any) -> bool:
     return any(one.dtype in HALVES for one in [*module.parameters(), *module.buffers()])
 
 
+def _without_onnx_package() -> contextlib.AbstractContextManager[Any]:
+    """PyTorch 2 asks for the package onnx only to append functions that no reader here takes."""
+    for place in "torch.onnx._internal.torchscript_exporter", "torch.onnx._internal":
+        with contextlib.suppress(ImportError):
+            steps = importlib.import_module(f"{place}.onnx_proto_utils")
+            return mock.patch.object(
+                steps, "_add_onnxscript_fn", lambda model, _opsets: model, create=True
+            )
+    return contextlib.nullcontext()
+
+
+def _with_defaults_unseen(module: Any) -> contextlib.AbstractContextManager[Any]:
+    """The exporter would make a tensor of each default in the signature of `forward`."""
+    if isinstance(module, torch.jit.ScriptModule):
+        return contextlib.nullcontext()
+    forward = module.forward
+    return mock.patch.object(module, "forward", lambda *given, **named: forward(*given, **named))
+
+
 def _exported(module: Any, example: Any, name: str, notices: list[str]) -> _core.Network:
     """The first axis is open, unless the example has one row."""
     options: dict[str, Any] = {}
     if "dynamo" in inspect.signature(torch.onnx.export).parameters:
         options["dynamo"] = False
     saved: Any = io.BytesIO()
-    is_script = isinstance(module, torch.jit.ScriptModule)
-    with warnings.catch_warnings(record=True) as remarks, Respelling():
+    if _has_halves(module) and not isinstance(module, torch.jit.ScriptModule):
+        module = _InHalves(module)
+    with (
+        warnings.catch_warnings(record=True) as remarks,
+        Respelling(),
+        _without_onnx_package(),
+        _with_defaults_unseen(module),
+    ):
         warnings.simplefilter("always")
         try:
             # Folding would round a BatchNorm into the weights before it, as would the mode EVAL.
             torch.onnx.export(
-                _InHalves(module) if _has_halves(module) and not is_script else module,
+                module,
                 (example.clone(),),
                 saved,
                 input_names=["input"],
@@ -189,9 +216,15 @@ def network_of(module: Any, shape: tuple[int, ...] | None) -> tuple[_core.Networ
         run = functools.partial(_flat_outputs, own, shape)
         precision = "float64" if dtype == torch.float64 else "float32"
         original = Original(
-            own.name, run, network, math.prod(shape), precision, gives_label=network.gives_label()
+            own.name,
+            run,
+            network,
+            math.prod(shape),
+            precision,
+            gives_label=network.gives_label(),
+            has_halves=_has_halves(module),
         )
-        if _has_halves(module):
+        if original.has_halves:
             narrow = _frozen(module, widen=False)
             network = _traced(narrow, example.to(_input_type(narrow.module)), notices)
     return network, original

@@ -1,6 +1,6 @@
 """Statements about two runs at once: of two networks, or of one (docs/comparing.md)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -65,7 +65,14 @@ def _verdicts(question: Question, found: _core.Answer) -> Verdicts:
     results = list(map(_verdict, found["results"] or [found]))
     verdict, runs = _verdict(found)
     question.test_at([runs.input, runs.other_input] if runs else [])
-    return Verdicts._of(found, verdict, runs, results, "" if found["is_whole"] else found["cause"])
+    cause = "" if found["is_whole"] else found["cause"]
+    result = Verdicts._of(found, verdict, runs, results, cause)
+    if not any(own._original and own._original.has_halves for own in question.networks):
+        return result
+    notice = (
+        "this is about real arithmetic on the weights of 16 bits, and not the rounding of a run"
+    )
+    return replace(result, notices=[*result.notices, notice])
 
 
 def equivalent(

@@ -240,17 +240,27 @@ def _require_holding(found: Verdicts) -> Verdicts:
     if runs := found.counterexample:
         first = _witness(Counterexample(runs.input, runs.output, False))
         second = _witness(Counterexample(runs.other_input, runs.other_output, False))
+        if runs.other_input == runs.input:
+            second = f"it gives {_vector(runs.other_output)}"
         raise AssertionError(f"violated: {first}, and in the other run {second}")
     if not found:
         raise AssertionError(f"undecided: {found.cause}")
     return found
 
 
-def assert_equivalent(network: NetworkLike, other: NetworkLike, **options: Any) -> Verdicts:
+def assert_equivalent(
+    network: NetworkLike,
+    other: NetworkLike,
+    points: ArrayLike = None,
+    labels: Labels | None = None,
+    **options: Any,
+) -> Verdicts:
     """The two agree on a region. The options are those of `equivalent`."""
-    return _require_holding(equivalent(network, other, **options))
+    return _require_holding(equivalent(network, other, points, labels, **options))
 
 
-def assert_monotone(network: NetworkLike, **options: Any) -> Verdicts:
+def assert_monotone(
+    network: NetworkLike, points: ArrayLike = None, labels: Labels | None = None, **options: Any
+) -> Verdicts:
     """No output falls as `input` rises. The options are those of `monotone`."""
-    return _require_holding(monotone(network, **options))
+    return _require_holding(monotone(network, points, labels, **options))

@@ -73,6 +73,36 @@ def test_incomplete_rows_are_dropped_and_the_others_keep_their_numbers(form):
         assert job(points, labels, drop_incomplete=True).shared_points == [(3, 4)]
 
 
+@pytest.mark.parametrize(
+    ("index", "column", "cells", "message"),
+    [
+        (None, "x", [0, np.inf, 2, 3], "row 1, column 'x': inf is not a finite"),
+        ([*"pqrs"], "x", [0, "one", 2, 3], r"row 1 \(index q\), column 'x': 'one' is not"),
+        (
+            None,
+            "x",
+            ["2024-01-01", "soon", "2024-01-03", "2024-01-04"],
+            "row 1, column 'x': 'soon'",
+        ),
+        (None, "w", [1, "many", 1, 1], "row 1, weights: 'many'"),
+        (None, "y", [None, [0], 1, 0], r"row 1: \[0\] cannot be a label"),
+    ],
+)
+def test_a_bad_cell_keeps_its_row_after_a_dropped_one(index, column, cells, message):
+    frame = pd.DataFrame({"x": range(4), "y": [None, 0, 1, 0], "w": 1, column: cells}, index)
+    with pytest.raises(hullproof.InputError, match=f"^{message}"):
+        hullproof.logistic(frame, "y", weights="w", drop_incomplete=True)
+
+
+def test_a_bad_row_of_a_list_keeps_its_number_after_a_dropped_one():
+    with pytest.raises(hullproof.InputError, match="^row 2 has 2 numbers, and row 1 has 1"):
+        hullproof.separate([[None], [0], [1, 2]], "aab", drop_incomplete=True)
+    with pytest.raises(hullproof.InputError, match="^row 1"):
+        hullproof.logistic(
+            [[None], [0], [1]], successes=[1, -1, 1], failures=[1] * 3, drop_incomplete=True
+        )
+
+
 def test_a_level_or_a_count_may_be_what_is_missing():
     frame = pd.DataFrame(
         {"arm": ["a", "a", None, "b", "b", "c"], "y": [0, 1, 0, 1, 0, 0], "w": [1] * 4 + [None] * 2}

@@ -282,6 +282,7 @@ def test_wide_proofs_and_new_points():
     assert 8 < cascade.margins[0].margin_squared.lower <= 16
 
 
+@pytest.mark.filterwarnings("ignore:the conditions on the file's outputs are restated")
 def test_a_model_that_ends_in_a_sigmoid_gives_its_outputs_or_its_scores(tmp_path):
     files = VERDICTS / "sigmoid.onnx", VERDICTS / "sigmoid.vnnlib"
     network = pickle.loads(pickle.dumps(hullproof.Network(files[0])))

@@ -201,12 +201,30 @@ def test_it_is_the_property_of_the_file_with_all_options():
 
 
 def test_a_notice_names_no_file():
-    with pytest.warns(UserWarning, match="empty"):
+    with pytest.warns(UserWarning, match="empty") as caught:
         found = hullproof.verify(IDENTITY, Property(SQUARE | x.between(3, 2), y[0] <= 1))
+    assert [str(own.message) for own in caught] == found.notices
     assert found.notices == [
         "the property: the region of 1 of the disjuncts is empty: "
         "x[0] must be at least 3 and at most 2"
     ]
+
+
+def test_a_check_names_no_file():
+    asked = Property(SQUARE, y[0] <= 1)
+    found = hullproof.verify(IDENTITY, asked)
+    assert hullproof.check(found, property=asked)[-1] == "So the property holds."
+    with pytest.raises(hullproof.Rejected, match="^it is not about the property: "):
+        hullproof.check(found, property=Property(x.between(0, 2), y[0] <= 1))
+
+
+def test_other_temporary_files_have_no_names_either():
+    with pytest.raises(InputError, match="^the conjecture"):
+        hullproof.hunt({"family": 3})
+    other = hullproof.separate([[0], [1]], "ab")
+    with pytest.raises(InputError, match="the result") as refusal:
+        hullproof.verify(IDENTITY, Property(SQUARE, y[0] <= 1), resume=other)
+    assert ".json" not in str(refusal.value)
 
 
 MISTAKES = {

@@ -4,7 +4,6 @@ from fractions import Fraction
 from pathlib import Path
 
 import hullproof
-import onnx
 import pytest
 from sklearn.datasets import load_digits
 
@@ -74,8 +73,8 @@ def test_bad_options_are_named(options, cause):
 
 def test_an_onnx_model_in_memory_is_a_network(tmp_path):
     hullproof.Network(NETWORK).export(path := tmp_path / "net.onnx")
-    for source in onnx.load(path), path.read_bytes():
-        assert hullproof.Network(source)([[1, 0]]) == [[0.5, 1]]
+    assert hullproof.Network(path.read_bytes())([[1, 0]]) == [[0.5, 1]]
+    assert hullproof.Network(pytest.importorskip("onnx").load(path))([[1, 0]]) == [[0.5, 1]]
 
 
 def test_one_thread_gives_the_same_answer():

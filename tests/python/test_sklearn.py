@@ -137,6 +137,7 @@ def test_a_classifier_of_categories_keeps_its_predictions(step):
     assert hullproof.robust(model, CODES / 10, model.predict(CODES / 10), 0)
 
 
+@pytest.mark.filterwarnings("ignore:Skipping features without any observed values")
 def test_an_imputer_leaves_out_an_empty_column():
     imputer = SimpleImputer(add_indicator=True).fit([[np.nan, 1, 2], [np.nan, np.nan, 3]])
     assert hullproof.Network(imputer)([[4, 5, 6]]) == imputer.transform([[4, 5, 6]]).tolist()

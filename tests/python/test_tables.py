@@ -96,6 +96,7 @@ def test_a_total_of_floats_leads_the_answer():
         ("0;a\n1,000;b\n", r'decimal=","', {"decimal": ","}),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*incomplete row is left out")
 def test_the_reader_of_a_file_names_arguments_that_work(tmp_path, text, advice, options):
     certificate, data = tmp_path / "certificate.json", tmp_path / "points.csv"
     hullproof.separate([[0], [1]], ["a", "b"]).save(certificate)

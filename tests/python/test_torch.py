@@ -1,6 +1,8 @@
 """Modules and tensors of PyTorch, as they stand."""
 
+import copy
 import pickle
+import sys
 import warnings
 from fractions import Fraction
 
@@ -19,6 +21,12 @@ class Computed(nn.Module):
 
     def forward(self, x):
         return self.function(x, self.layer(x))
+
+
+class WithDefaults(nn.Linear):
+    def forward(self, x, scale=0.5, rectify=True):
+        z = scale * super().forward(x)
+        return z.relu() if rectify is True else z
 
 
 def one_half_in_place(_, z):
@@ -70,6 +78,7 @@ MODULES = {
     "orthogonal": (lambda: parametrizations.orthogonal(nn.Linear(4, 4)), (4,)),
     "spectral norm": (lambda: parametrizations.spectral_norm(nn.Linear(4, 3)), (4,)),
     "weight norm": (lambda: weight_norm(nn.Linear(4, 3)), (4,)),
+    "defaults": (lambda: WithDefaults(4, 3), (4,)),
     "pruned": (pruned, (4,)),
     "parallel": (lambda: nn.DataParallel(nn.Linear(4, 2)), (4,)),
     "product": (lambda: Computed(lambda x, z: x * z / (1 + z * z)), (4,)),
@@ -91,6 +100,11 @@ MODULES |= {
         *(nn.Upsample(scale_factor=2), nn.Upsample(scale_factor=2, mode="bilinear")),
     )
 }
+
+#: Users still have such modules.
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:`torch.(jit.script|nn.utils.weight_norm)` is deprec"
+)
 
 
 @pytest.fixture(autouse=True)
@@ -353,6 +367,39 @@ def test_a_module_of_16_bits_keeps_its_type(dtype, code, monkeypatch):
     # In ONNX's encoding, a tensor's element type comes just before its name.
     assert b"\x10%cB\x0fmodule.0.weight" % code in models[-1]
     assert np.allclose(exact, module.float()(inputs).detach(), atol=1e-2)
+
+
+def test_a_trained_gelu_model_and_its_float16_copy_agree_near_the_data(monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnx", None)  # PyTorch alone is enough.
+    points = torch.randn(200, 6)
+    labels = (points[:, 0] * points[:, 1] > 0).long()
+    model = nn.Sequential(
+        nn.Linear(6, 16), nn.GELU(), nn.Linear(16, 16), nn.GELU(), nn.Linear(16, 2)
+    )
+    optimiser = torch.optim.Adam(model.parameters(), 0.02)
+    for _ in range(60):
+        optimiser.zero_grad()
+        nn.functional.cross_entropy(model(points), labels).backward()
+        optimiser.step()
+    half, near = copy.deepcopy(model).half(), points[:10]
+
+    found = hullproof.assert_equivalent(model, half, near, eps=0.01, tolerance=0.05)
+    assert [own.verdict for own in found.results] == ["holds"] * 10
+    assert "real arithmetic on the weights of 16 bits" in found.notices[-1]
+    assert "the same network" in hullproof.check(found, network=model, others=[half])[-1]
+    with pytest.raises(hullproof.Rejected, match="it is not about"):
+        hullproof.check(found, network=half, others=[model])
+    assert "In each of them, no output of the two differs" in hullproof.report(found).html
+
+    runs = hullproof.equivalent(model, half, near, eps=0.01, tolerance=1e-5).counterexample
+    there = torch.tensor([float(x) for x in runs.input], dtype=torch.float64)
+    assert (model.double()(there) - half.double()(there)).abs().max() > 1e-5
+
+
+def test_a_warning_names_the_line_of_the_call():
+    with pytest.warns(UserWarning, match="training mode") as caught:
+        hullproof.evaluate(convolutional(), torch.zeros(1, 2, 4, 4))
+    assert [own.filename for own in caught] == [__file__]
 
 
 def test_points_of_the_wrong_shape():
