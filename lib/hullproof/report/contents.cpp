@@ -125,7 +125,7 @@ std::string Contents::place_and_comma(std::size_t depth) const {
 }
 
 std::string Contents::radius_phrase(Towards side, const Rational& radius) const {
-  const std::string decimal = decimal_bound(side, radius);
+  std::string decimal = decimal_bound(side, radius);
   if (decimal_bound(Towards::below, radius) == decimal_bound(Towards::above, radius))
     return decimal;
   // Whoever has divided pixels by 255 thinks of 3/255, and not of 1/85.

@@ -155,7 +155,8 @@ Passage holding_passage(const Contents& contents, const ClaimList& claims) {
   if (regions == 0 && of_boxes && !contents.has_property_file &&
       !contents.reading().contains("networks")) {
     passage.details.emplace_back(
-        "A property's file may have other boxes too; --property tests whether all are covered.");
+        "A property's file may have other boxes too; “hullproof report --property” tests whether "
+        "all are covered.");
   }
   return passage;
 }
