@@ -8,8 +8,10 @@ PYBIND11_MODULE(_core, module) {
   using namespace hullproof::python;
   spell_options_as_keywords();
   module.attr("version") = HULLPROOF_VERSION;
-  py::register_exception<InputError>(module, "InputError", PyExc_ValueError);
-  py::register_exception<Rejected>(module, "Rejected");
+  py::register_exception<InputError>(module, "InputError", PyExc_ValueError).doc() =
+      "Bad input or usage. The message names the place, and the way out.";
+  py::register_exception<Rejected>(module, "Rejected").doc() =
+      "The checker has not accepted a certificate. The message says which test fails.";
   py::register_exception<OutOfTime>(module, "OutOfTime", PyExc_TimeoutError);
   bind_answer(module);
   bind_points(module);

@@ -28,6 +28,8 @@ class InputPair(NamedTuple):
 
 @dataclass(frozen=True)
 class LayerAudit:
+    """What one dense layer of a chain does to distances."""
+
     #: Orthogonal and bidirectional (Definition 9).
     orthogonal: bool
     #: With its rectifier; None if that is not known.

@@ -23,6 +23,8 @@ Fields = dict[str, Any]
 
 
 class Bounds(NamedTuple):
+    """A certified lower and upper bound on one number."""
+
     lower: Fraction
     upper: Fraction
 
@@ -76,6 +78,8 @@ _Own = TypeVar("_Own", bound="Certified")
 
 @dataclass(frozen=True, repr=False)
 class Certified(Result):
+    """A result that a checked certificate backs."""
+
     _certificate: _core.Certificate = field(compare=False)
     #: What the checker proved, in its own words. Empty if a time limit left nothing proved.
     statements: list[str]
@@ -127,6 +131,8 @@ def as_file(certificate: Certified | str | os.PathLike[str] | None) -> Iterator[
 
 @dataclass(frozen=True, repr=False)
 class Report:
+    """A certificate as one HTML page, with its figures."""
+
     #: One page that works offline.
     html: str
     figures: list[Figure]

@@ -13,6 +13,8 @@ SHOWN_ROWS = 20
 
 
 class Figure(NamedTuple):
+    """One figure of a report, as SVG."""
+
     #: Fit for a file name.
     name: str
     title: str

@@ -24,6 +24,8 @@ class PairRatio(NamedTuple):
 
 
 class Distortion(NamedTuple):
+    """The extremes of ‖Δz‖²/‖Δx‖² over the pairs of some points."""
+
     #: How many of the points were paired: all, or a sample.
     points: int
     smallest: PairRatio
@@ -44,6 +46,8 @@ def _distortion(fields: Fields | None) -> Distortion | None:
 
 @dataclass(frozen=True, repr=False)
 class Distances(Certified):
+    """The result of `distances`."""
+
     #: The layers that were applied.
     depth: int
     #: After a curve the ratios are approximate, and only a lower bound on the largest is certified.
@@ -62,6 +66,8 @@ class Distances(Certified):
 
 @dataclass(frozen=True, repr=False)
 class Orthogonalized(Certified):
+    """The result of `orthogonalize`: a classifier whose layers keep distances."""
+
     network: Network
     #: The share of a squared distance that all real inputs keep.
     distance_squared: Bounds
@@ -78,6 +84,8 @@ class Orthogonalized(Certified):
 
 
 class RepairedLayer(NamedTuple):
+    """What `repair` has done to one layer."""
+
     layer: int
     added_units: int
     #: At least the Frobenius norm of the change in the original units' weights.
@@ -86,6 +94,8 @@ class RepairedLayer(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Repair(Certified):
+    """The result of `repair`: a network whose nearly orthogonal layers are now exactly so."""
+
     network: Network
     layers: list[RepairedLayer]
     onnx: Onnx | None

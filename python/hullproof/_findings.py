@@ -43,6 +43,8 @@ class Errors(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Finding:
+    """Whether two classes are linearly separable, with the evidence."""
+
     first: Hashable
     #: None for all the other classes.
     second: Hashable | None

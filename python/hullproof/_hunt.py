@@ -16,6 +16,8 @@ from hullproof._network import Network, network_of
 
 
 class Instance(NamedTuple):
+    """The points, and perhaps the layers, on which a conjecture fails."""
+
     points: list[list[Fraction]]
     labels: list[str]
     quantities: dict[str, Bounds]

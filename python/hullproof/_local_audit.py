@@ -16,6 +16,8 @@ from hullproof._network import NetworkLike
 
 
 class StretchBounds(NamedTuple):
+    """Bounds on a stretch, of which the upper may not be known."""
+
     lower: Fraction
     #: None if the network may jump, or the time ran out first.
     upper: Fraction | None
@@ -26,6 +28,8 @@ def stretch_bounds(fields: Fields) -> StretchBounds:
 
 
 class Stretch(NamedTuple):
+    """What a network does to the distances within one region."""
+
     lipschitz: StretchBounds
     lipschitz_squared: StretchBounds
     #: The pair that gives the lower bound.

@@ -14,6 +14,8 @@ from hullproof._rows import Column
 
 
 class Coefficient(NamedTuple):
+    """What happens to one estimate of a logistic regression."""
+
     #: "(Intercept)" or a column's name; with more than two classes, as in "b:age".
     name: str
     #: The class whose odds against the baseline it describes.
@@ -25,6 +27,8 @@ class Coefficient(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Logistic(Certified):
+    """The result of `logistic`. It is true if all estimates are finite."""
+
     #: "overlap", "quasi-complete" or "complete".
     verdict: str
     baseline: Hashable

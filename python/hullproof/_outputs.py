@@ -23,6 +23,8 @@ from hullproof._network import (
 
 @dataclass(frozen=True, repr=False)
 class Evaluation(Certified):
+    """The result of `evaluate`: a network's outputs at each point."""
+
     #: A row for each point: the model's outputs, or its scores if those were asked for. After a
     #: Softmax or a Sigmoid they are cut to 20 digits, and only the scores are certified.
     outputs: list[list[Fraction]]
@@ -41,6 +43,8 @@ class Evaluation(Certified):
 
 
 class Deviation(NamedTuple):
+    """One output of a float run, beside the exact one and the bound on its error."""
+
     row: int
     output: int
     given: Fraction
@@ -55,6 +59,8 @@ def _deviation(fields: Fields) -> Deviation:
 
 @dataclass(frozen=True, repr=False)
 class Comparison(Certified):
+    """The result of `compare`. It is true if rounding explains every output."""
+
     #: None if no row fails but some have no bound.
     passed: bool | None
     worst: Deviation | None

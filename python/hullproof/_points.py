@@ -17,6 +17,8 @@ from hullproof._network import Network, Onnx, Precision, network_of, onnx_of
 
 @dataclass(frozen=True, repr=False)
 class Separation(Certified):
+    """The result of `separate`. It is true if every pair of classes is separable."""
+
     results: list[Finding]
 
     @property
@@ -46,6 +48,8 @@ class Separation(Certified):
 
 
 class Part(NamedTuple):
+    """Some rows of one class, whose hull meets that of no part of another class."""
+
     label: Hashable
     rows: list[int]
 
@@ -56,6 +60,8 @@ def _part_table(parts: list[Part]) -> Table:
 
 @dataclass(frozen=True, repr=False)
 class Decomposition(Certified):
+    """The result of `decompose`. It is true if the classes were split into parts."""
+
     #: "decomposed", "not-disjoint" or "undecided".
     verdict: str
     parts: list[Part]
@@ -85,6 +91,8 @@ class Score(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Proof(Certified):
+    """The result of `prove`. It is true if its network separates the classes."""
+
     #: "separated", "not-disjoint", "hypothesis-fails" or "undecided".
     verdict: str
     theorem: int | None

@@ -15,6 +15,8 @@ from hullproof._network import NetworkLike, core_for
 
 @dataclass(frozen=True)
 class ProbedLayer:
+    """Which classes are separable after one layer."""
+
     #: "input", or as the network's file names the activation.
     name: str
     results: list[Finding]
@@ -31,6 +33,8 @@ class ProbedLayer:
 
 @dataclass(frozen=True, repr=False)
 class Probe(Certified):
+    """The result of `probe`. It is true if all pairs are separable after the last layer."""
+
     #: The input, then each activation's output.
     layers: list[ProbedLayer]
 

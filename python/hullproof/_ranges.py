@@ -23,12 +23,16 @@ class Extreme(NamedTuple):
 
 
 class OutputExtremes(NamedTuple):
+    """Bounds on the least and on the greatest value of one output."""
+
     least: Extreme
     greatest: Extreme
 
 
 @dataclass(frozen=True, repr=False)
 class OutputRange(Certified):
+    """The result of `output_range`. It is true if all bounds are within the gap."""
+
     #: On all regions together.
     outputs: list[OutputExtremes]
     #: The same for each point, class or box.

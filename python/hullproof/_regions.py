@@ -19,6 +19,8 @@ from hullproof._property import PropertyLike, property_file
 
 
 class Counterexample(NamedTuple):
+    """An input that breaks a claim, with the network's outputs there."""
+
     input: list[Fraction]
     #: The model's outputs, or its scores if those were asked for. After a Softmax or a Sigmoid
     #: they are cut to 20 digits.
@@ -29,6 +31,8 @@ class Counterexample(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Verification(Certified):
+    """The result of `verify`. It is true if the property holds."""
+
     #: "holds", "violated" or "undecided".
     verdict: str
     counterexample: Counterexample | None
@@ -57,6 +61,8 @@ class Verification(Certified):
 
 
 class RobustFinding(NamedTuple):
+    """Whether one point, or the hull of one class, keeps its class nearby."""
+
     label: Hashable
     #: One point, or with `hulls` a whole class.
     rows: list[int]
@@ -71,6 +77,8 @@ class RobustFinding(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Robustness(Certified):
+    """The result of `robust`. It is true if every point is robust."""
+
     results: list[RobustFinding]
     #: The share that is robust. The undecided ones lie between the bounds.
     accuracy: Bounds

@@ -16,6 +16,8 @@ from hullproof._tested import as_solver, as_verifier
 
 @dataclass(frozen=True, repr=False)
 class Suite(Result):
+    """The result of `suite`: the instances that were written."""
+
     #: The certified answer to each instance, by its name.
     verdicts: dict[str, str]
 
@@ -27,6 +29,8 @@ class Suite(Result):
 
 
 class Trial(NamedTuple):
+    """How a solver or a verifier did on one instance."""
+
     name: str
     #: "right", "wrong" or "unanswered".
     result: str
@@ -35,6 +39,8 @@ class Trial(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Judgement(Result):
+    """The result of `judge`. It is true if every answer is right."""
+
     trials: list[Trial]
     #: As CSV, by the trial's name: few points on which the solver fails in the same way.
     shrunk: dict[str, str]

@@ -14,6 +14,8 @@ from hullproof._network import NetworkLike
 
 
 class TwoRuns(NamedTuple):
+    """Two runs that together break a claim: of two networks, or of one at two inputs."""
+
     input: list[Fraction]
     output: list[Fraction]
     #: For `equivalent` the same input, and for `monotone` the one that has risen.
@@ -22,6 +24,8 @@ class TwoRuns(NamedTuple):
 
 
 class RegionVerdict(NamedTuple):
+    """Whether a claim about two runs holds on one region."""
+
     #: "holds", "violated" or "undecided".
     verdict: str
     counterexample: TwoRuns | None

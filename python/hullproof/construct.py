@@ -17,6 +17,8 @@ from hullproof._points import Proof, proof_of
 
 @dataclass(frozen=True, repr=False)
 class Indicator(Certified):
+    """A network that is 1 on one class and 0 on all other points, or why there is none."""
+
     #: Its one output is exactly 1 on the class, and 0 on all other points.
     network: Network | None
     #: Without a network, why there is none of that shape: within the class, and outside it.
@@ -50,6 +52,8 @@ class AdversarialPair(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Weakness(Certified):
+    """The result of `ray` or `adversarial`. It is true if the search found one."""
+
     #: Finding none proves nothing.
     found: Ray | AdversarialPair | None
 
