@@ -123,8 +123,7 @@ void note_normal(Facts& facts, const Json& claim) {
   facts.normals[claim["depth"]].texts.insert(claim["weights"].get_ref<const std::string&>());
 }
 
-std::vector<std::string> proved_statements(const Json& document, unsigned threads) {
-  const Resources of_this_check(size_of(document), threads);
+std::vector<std::string> proved_statements(const Json& document) {
   require(document.contains("format") && document["format"] == "hullproof-certificate",
           "this is not a hullproof certificate");
   require(document.contains("version") && document["version"].is_number_integer() &&
@@ -182,12 +181,12 @@ std::vector<std::string> proved_statements(const Json& document, unsigned thread
   return statements;
 }
 
-template <class Prove>
-Verdict verdict_of(const Prove& prove) {
+template <class Judge>
+Verdict verdict_of(const Judge& judge) {
   try {
-    return {prove(), std::nullopt};
+    return judge();
   } catch (const std::bad_alloc&) {
-    return {{}, "the certificate needs more memory than there is"};
+    return {{}, "the certificate needs more memory than there is", Verdict::Shortage::memory};
   } catch (const std::exception& error) {
     return {{}, error.what()};
   }
@@ -196,11 +195,19 @@ Verdict verdict_of(const Prove& prove) {
 }  // namespace
 
 Verdict check(const Json& document, unsigned threads) {
-  return verdict_of([&] { return proved_statements(document, threads); });
+  return verdict_of([&] {
+    const Resources resources(size_of(document), threads);
+    Verdict verdict = verdict_of([&] {
+      return Verdict{proved_statements(document), std::nullopt};
+    });
+    if (verdict.rejection && resources.steps_left < 0)
+      verdict.shortage = Verdict::Shortage::arithmetic;
+    return verdict;
+  });
 }
 
 Verdict check_file(const std::string& path, unsigned threads) {
-  return verdict_of([&] { return proved_statements(read_document(path), threads); });
+  return verdict_of([&] { return check(read_document(path), threads); });
 }
 
 }  // namespace hullproof_check

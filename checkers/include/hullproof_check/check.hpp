@@ -13,6 +13,9 @@ struct Verdict {
   std::vector<std::string> statements;
   /// Why the certificate is rejected; empty if and only if all of it is verified.
   std::optional<std::string> rejection;
+  /// What ran out, if the rejection is for that: the arithmetic that a certificate of its size may
+  /// ask for, or the machine's memory.
+  enum class Shortage { none, arithmetic, memory } shortage = Shortage::none;
 };
 
 /// Reads a plain or gzipped file as JSON, refusing repeated keys and deep nesting.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <hullproof_check/check.hpp>
+#include <new>
 #include <utility>
 
 #include "hullproof/certificate/encoding.hpp"
@@ -122,26 +123,24 @@ std::vector<std::string> Certificate::check() const {
 
 std::vector<std::string> Certificate::check_and_lengthen() {
   const std::vector<Json*> proofs = region_proofs((*document_)["claims"]);
+  using Shortage = hullproof_check::Verdict::Shortage;
   for (;;) {
-    try {
-      return check();
-    } catch (const Rejected& error) {
-      if (proofs.empty() ||
-          std::string_view(error.what()).find("more arithmetic") == std::string_view::npos)
-        throw;
-      // The limit, in the bytes of proof that would earn it (docs/certificate.md).
-      std::size_t limit = 1 << 20;
-      write_json(*document_, [&](std::string_view piece) { limit += piece.size(); });
-      limit /= 16;
-      for (const Json* proof : proofs) {
-        for (const Json& piece : *proof) limit += piece.get_ref<const std::string&>().size();
-      }
-      if (limit > 1 << 28) throw;
-      // These tokens empty a list that is empty, and make the limit four times as large.
-      std::string idle;
-      while (idle.size() < 3 * limit) idle += "l ";
-      proofs[0]->at(0).get_ref<std::string&>().insert(0, idle);
+    auto [statements, rejection, shortage] = hullproof_check::check(*document_, thread_limit());
+    if (!rejection) return std::move(statements);
+    if (shortage == Shortage::memory) throw std::bad_alloc();
+    if (shortage != Shortage::arithmetic || proofs.empty()) throw Rejected(*rejection);
+    // The limit, in the bytes of proof that would earn it (docs/certificate.md).
+    std::size_t limit = 1 << 20;
+    write_json(*document_, [&](std::string_view piece) { limit += piece.size(); });
+    limit /= 16;
+    for (const Json* proof : proofs) {
+      for (const Json& piece : *proof) limit += piece.get_ref<const std::string&>().size();
     }
+    if (limit > 1 << 28) throw Rejected(*rejection);
+    // These tokens empty a list that is empty, and make the limit four times as large.
+    std::string idle;
+    while (idle.size() < 3 * limit) idle += "l ";
+    proofs[0]->at(0).get_ref<std::string&>().insert(0, idle);
   }
 }
 

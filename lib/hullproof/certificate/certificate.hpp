@@ -74,7 +74,8 @@ class Certificate {
   /// The statements that the checker proves from it. Throws Rejected.
   std::vector<std::string> check() const;
   /// The same for one that a search has made. The checker allows arithmetic in proportion to a
-  /// proof's length, so this lengthens a proof about a region that is short for its work.
+  /// proof's length, so this lengthens a proof about a region that is short for its work. It throws
+  /// std::bad_alloc if the memory runs out, which is no fault of the certificate.
   std::vector<std::string> check_and_lengthen();
   /// Writes it whole or not at all, gzipped if the name ends in .gz.
   void save(const std::string& path) const;

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <new>
 #include <nlohmann/json.hpp>
 
 #include "hullproof/certificate/audit_claims.hpp"
@@ -184,14 +183,7 @@ Certified Steps::certified(Certificate certificate, std::vector<Expectation> exp
   } else {
     enter(Stage::checking);
   }
-  try {
-    result.statements = result.certificate.check_and_lengthen();
-  } catch (const Rejected& error) {
-    // The checker rejects what it has no memory for, but that is no fault of this certificate.
-    if (std::string_view(error.what()).ends_with("more memory than there is"))
-      throw std::bad_alloc();
-    throw;
-  }
+  result.statements = result.certificate.check_and_lengthen();
   if (auto proved = proved_in_lean(result.certificate, {property}))
     result.statements = std::move(*proved);
   result.checker = control_.checker();
