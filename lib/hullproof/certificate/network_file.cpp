@@ -53,8 +53,9 @@ StoredGraph read_any_graph(InputFile& file, const std::filesystem::path& folder,
 StoredGraph read_graph(InputFile& file, const std::filesystem::path& folder,
                        const std::string& path) try {
   return read_any_graph(file, folder, path);
+} catch (const FileError&) {
+  throw;
 } catch (const InputError& error) {
-  if (std::string_view(error.what()).starts_with(file.name() + ", line")) throw;
   file.fail(error.what());
 }
 

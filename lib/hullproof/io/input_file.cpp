@@ -131,11 +131,11 @@ std::string_view InputFile::text() {
 }
 
 void InputFile::fail(std::string_view message) const {
-  throw InputError(fmt::format("{}: {}", name_, message));
+  throw FileError(fmt::format("{}: {}", name_, message));
 }
 
 void InputFile::fail(std::size_t line, std::string_view message) const {
-  throw InputError(fmt::format("{}, line {}: {}", name_, line, message));
+  throw FileError(fmt::format("{}, line {}: {}", name_, line, message));
 }
 
 }  // namespace hullproof

@@ -6,9 +6,17 @@
 #include <string>
 #include <string_view>
 
+#include "hullproof/run/input_error.hpp"
+
 namespace hullproof {
 
 constexpr std::size_t max_file_bytes = std::size_t{1} << 32;
+
+/// Its message starts with the name of the file.
+class FileError : public InputError {
+ public:
+  using InputError::InputError;
+};
 
 /// The contents of a file, unzipped if it is gzipped. The path "-" is standard input.
 class InputFile {
@@ -25,7 +33,7 @@ class InputFile {
   /// Throws InputError for a file that is not text.
   std::string_view text();
 
-  /// Throw an InputError that names the file, and the line.
+  /// Throw a FileError that names the file, and the line.
   [[noreturn]] void fail(std::string_view message) const;
   [[noreturn]] void fail(std::size_t line, std::string_view message) const;
 

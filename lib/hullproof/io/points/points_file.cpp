@@ -50,8 +50,9 @@ Records read_records(InputFile& file, const Request& request) {
     if (is_arff(text)) return read_arff(file, text, request);
     if (is_libsvm(text)) return read_libsvm(file, text, request);
     return read_table(file, find_layout(file, text, request), request);
+  } catch (const FileError&) {
+    throw;
   } catch (const InputError& error) {
-    if (std::string_view(error.what()).starts_with(file.name())) throw;
     file.fail(error.what());
   }
 }

@@ -295,8 +295,8 @@ class ChunkReader {
 
   [[noreturn]] void fail(std::string_view message) const { file_.fail(row_.line, message); }
   [[noreturn]] void fail(std::size_t column, std::string_view message) const {
-    throw InputError(fmt::format("{}, line {}, {}: {}", file_.name(), row_.line,
-                                 layout_.columns.describe(column), message));
+    throw FileError(fmt::format("{}, line {}, {}: {}", file_.name(), row_.line,
+                                layout_.columns.describe(column), message));
   }
 
   const InputFile& file_;
