@@ -140,10 +140,14 @@ inline LongBall ball_of(const Rational& t) {
                                             : LongBall(t.get_den(), 0, 0).inverse());
 }
 
+inline ShortBall short_ball(const LongBall& value) {
+  const LongBall cut = value.in_units(value.top() - ShortBall::digits);
+  return {to_machine(cut.middle()), to_machine(cut.radius()), cut.exponent()};
+}
+
 /// The least of its numbers.
 inline Rational lower_end(const LongBall& t) {
-  const Rational end(t.middle() - t.radius());
-  return t.exponent() >= 0 ? Rational(end << t.exponent()) : Rational(end >> -t.exponent());
+  return shifted(Rational(t.middle() - t.radius()), t.exponent());
 }
 inline Rational upper_end(const LongBall& t) { return -lower_end(-t); }
 

@@ -49,9 +49,7 @@ std::string require_in_region(const Object& claim, const Facts& facts, const Mat
     const Object around =
         claim.object("around", {"norm", "range", "ranges", "scales", "near", "radius"});
     const Surroundings how(around, facts.points(), facts.version);
-    const Combination near = read_combination(
-        facts.points(), around.at("near"),
-        [&](const Indices& rows) { return facts.points().coordinates.select(rows); });
+    const Combination near = read_combination(facts.points(), around.at("near"));
     const Rational radius = around.number("radius");
     how.require_near(x, near.point, radius);
     return "lies " + name_around(near.rows, radius, how, false);

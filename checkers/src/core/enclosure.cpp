@@ -4,22 +4,18 @@
 #include "resources.hpp"
 
 namespace hullproof_check {
-namespace {
-
-Enclosure single_numbers(const Matrix& values, std::size_t row) {
+Enclosure single_numbers(const std::vector<Rational>& values) {
   Enclosure own;
-  for (const Rational& value : values_of(values, row)) own.push_back({value, value});
+  for (const Rational& value : values) own.push_back({value, value});
   return own;
 }
-
-}  // namespace
 
 std::vector<Enclosure> enclose(const Stretch& stretch, const Matrix& inputs, const Indices& rows) {
   require(stretch.from == 0, "an enclosure starts from the input");
   require_room(2.0 * rows.size() * stretch.outputs(), 512);
   std::vector<Enclosure> all(rows.size());
   for_blocks(rows.size(), 1, [&](std::size_t k, std::size_t /*end*/) {
-    const Region point{single_numbers(inputs, rows[k])};
+    const Region point{single_numbers(values_of(inputs, rows[k]))};
     const Cases no_cases;
     const std::optional<Floats> no_floats;
     const Problem problem{stretch.graph, no_cases, point, no_floats, 3};
@@ -40,7 +36,8 @@ std::vector<Enclosure> enclose_or_evaluate(const Stretch& stretch, const Matrix&
   const Matrix values = evaluate(stretch, inputs);
   require_room(2.0 * values.rows() * values.columns(), values.bits());
   std::vector<Enclosure> all;
-  for (std::size_t row = 0; row < values.rows(); ++row) all.push_back(single_numbers(values, row));
+  for (std::size_t row = 0; row < values.rows(); ++row)
+    all.push_back(single_numbers(values_of(values, row)));
   return all;
 }
 

@@ -8,6 +8,9 @@ namespace hullproof_check {
 
 using Enclosure = std::vector<Interval>;
 
+/// Of values that are known exactly.
+Enclosure single_numbers(const std::vector<Rational>& values);
+
 /// Of the last node, for each of these rows. They hold for every true network.
 std::vector<Enclosure> enclose(const Stretch& stretch, const Matrix& inputs, const Indices& rows);
 std::vector<Enclosure> enclose(const Stretch& stretch, const Matrix& inputs);

@@ -3,13 +3,6 @@
 #include <algorithm>
 
 namespace hullproof_check {
-namespace {
-
-Rational shifted(const Rational& x, long exponent) {
-  return exponent >= 0 ? Rational(x << exponent) : Rational(x >> -exponent);
-}
-
-}  // namespace
 
 Rational nearest_float(const Rational& x, const Floats& floats) {
   long exponent = static_cast<long>(bits_of(x.get_num()) - bits_of(x.get_den()));
@@ -17,8 +10,7 @@ Rational nearest_float(const Rational& x, const Floats& floats) {
   const long top = static_cast<long>(floats.top);
   const long step = std::max(exponent, 1 - top) + 1 - static_cast<long>(floats.digits);
   const Rational above = shifted(x, -step) + fraction(1, 2);
-  Integer whole;
-  mpz_fdiv_q(whole.get_mpz_t(), above.get_num_mpz_t(), above.get_den_mpz_t());
+  Integer whole = -ceiling_of(Rational(-above));
   if (above == whole && mpz_odd_p(whole.get_mpz_t())) --whole;
   Rational result = shifted(whole, step);
   require_that(abs(result), Is::below, shifted(1, top + 1), "the run overflows");

@@ -60,8 +60,7 @@ Real constant_from(const LongBall& value) {
   if constexpr (std::is_same_v<Real, LongBall>) {
     return value;
   } else {
-    const LongBall own = value.in_units(value.top() - Real::digits);
-    return {to_machine(own.middle()), to_machine(own.radius()), own.exponent()};
+    return short_ball(value);
   }
 }
 

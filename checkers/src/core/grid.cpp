@@ -9,9 +9,7 @@ namespace {
 
 /// numerator · 2^exponent / denominator, rounded down.
 Integer floor_of(const Integer& numerator, const Integer& denominator, int exponent) {
-  Integer result = exponent >= 0 ? Integer(numerator << exponent) : Integer(numerator >> -exponent);
-  mpz_fdiv_q(result.get_mpz_t(), result.get_mpz_t(), denominator.get_mpz_t());
-  return result;
+  return -ceiling_of(-numerator, exponent, denominator);
 }
 
 /// Sets all but the columns, from the numerators of `stored`.

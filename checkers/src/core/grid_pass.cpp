@@ -1,4 +1,5 @@
 #include "grid_pass.hpp"
+#include "ball.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -9,11 +10,6 @@ namespace {
 
 /// The exponent of a form that has nothing left.
 constexpr int nothing = -(1 << 20);
-
-int length_of(Int128 norm) {
-  const std::uint64_t high = norm >> 64;
-  return high != 0 ? 64 + std::bit_width(high) : std::bit_width(static_cast<std::uint64_t>(norm));
-}
 
 }  // namespace
 
@@ -85,7 +81,8 @@ void GridPass<L>::gather(std::size_t v) {
     for (std::size_t l = 0; l < L; ++l) {
       if (norms[l] == 0) continue;
       ++count[l];
-      exponents[l] = std::max(exponents[l], share.exponents[l] + length_of(norms[l]));
+      exponents[l] =
+          std::max(exponents[l], share.exponents[l] + static_cast<int>(digits_of(norms[l])));
     }
   }
   // Shares that are 0 do not count, so a form's bound does not depend on the other lanes.

@@ -192,10 +192,9 @@ Rational Matrix::at(std::size_t row, std::size_t column) const {
 Entries Matrix::entries(std::size_t row) const {
   Entries result;
   const auto collect = [&](const auto& cells) {
-    for (std::size_t k = starts_[row]; k < starts_[row + 1]; ++k) {
-      const std::size_t column = stored(row) < columns_ ? where_[k] : k - starts_[row];
+    for_row(row, [&](std::size_t column, std::size_t k) {
       if (cells[k] != 0) result.emplace_back(column, Integer(AsBig(cells[k]).get()));
-    }
+    });
   };
   spend(dot_steps(32.0 * stored(row), 1, 1) + dot_steps(stored(row), bits_, 1));
   std::visit(collect, cells_);

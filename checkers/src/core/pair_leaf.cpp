@@ -10,11 +10,6 @@ namespace {
 
 using Measure = PairRatio::Measure;
 
-ShortBall short_ball(const LongBall& value) {
-  const LongBall cut = value.in_units(value.top() - ShortBall::digits);
-  return {to_machine(cut.middle()), to_machine(cut.radius()), cut.exponent()};
-}
-
 /// A number whose square is at most `square`, or else at least that.
 ShortBall root_near(const Rational& square, bool from_below) {
   const long half = (static_cast<long>(bits_of(square.get_num())) -

@@ -102,7 +102,7 @@ Combination read_combination(const Points& points, const Json& value, const Imag
     sum += weight;
   }
   require_that(fraction(sum, weights.denominator()), Is::equal_to, 1, "the sum of the weights");
-  return {rows, weighted_sum(weights, images(rows))};
+  return {rows, weighted_sum(weights, images ? images(rows) : points.coordinates.select(rows))};
 }
 
 void require_same_point(const Matrix& a, std::size_t i, const Matrix& b, std::size_t j) {

@@ -44,7 +44,8 @@ struct Combination {
   Matrix point;
 };
 
-Combination read_combination(const Points& points, const Json& value, const ImagesOf& images);
+/// Without `images`, of the points themselves.
+Combination read_combination(const Points& points, const Json& value, const ImagesOf& images = {});
 /// Rejects unless a's row i and b's row j are equal.
 void require_same_point(const Matrix& a, std::size_t i, const Matrix& b, std::size_t j);
 

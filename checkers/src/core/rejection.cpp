@@ -23,9 +23,8 @@ mpf_class six_digits(const Rational& value, Round side) {
   mpz_ui_pow_ui(power.get_mpz_t(), 10, std::abs(exponent - 6));
   const Rational step = exponent < 6 ? fraction(1, power) : Rational(power);
   const Rational steps = value / step;
-  Integer whole;
-  (side == Round::up ? mpz_cdiv_q : mpz_fdiv_q)(whole.get_mpz_t(), steps.get_num_mpz_t(),
-                                                steps.get_den_mpz_t());
+  const Integer whole =
+      side == Round::up ? ceiling_of(steps) : Integer(-ceiling_of(Rational(-steps)));
   return {Rational(whole * step), 64};
 }
 

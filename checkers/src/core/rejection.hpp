@@ -24,6 +24,10 @@ inline std::size_t bits_of(const Rational& value) {
 /// The product, counted towards the limit on work.
 Rational times(const Rational& left, const Rational& right);
 inline Rational positive_part(const Rational& t) { return t > 0 ? t : 0; }
+/// x · 2^exponent.
+inline Rational shifted(const Rational& x, long exponent) {
+  return exponent >= 0 ? Rational(x << exponent) : Rational(x >> -exponent);
+}
 /// value · 2^exponent / divisor, rounded up.
 Integer ceiling_of(Integer value, long exponent, const Integer& divisor = 1);
 inline Integer ceiling_of(const Rational& value) {

@@ -1,5 +1,6 @@
 #include "affine.hpp"
 
+#include "core/enclosure.hpp"
 #include "core/exact_bounds.hpp"
 #include "core/float_run.hpp"
 #include "core/grid_pass.hpp"
@@ -510,8 +511,7 @@ void Affine::require_stretch(const Stretches& known, std::size_t v, const Ration
 }
 
 ExactValues Affine::first_bounds(const ExactBounds& bounds) const {
-  std::vector<Interval> ends;
-  for (const Rational& b : values_of(bias, 0)) ends.push_back({b, b});
+  std::vector<Interval> ends = single_numbers(values_of(bias, 0));
   for (const auto& [source, map] : operands) add_extreme_sums(*map, bounds.of(source).ends, ends);
   const std::optional<Floats>& floats = bounds.problem().floats;
   const bool errs = floats && roundings > 0U;

@@ -25,8 +25,7 @@ std::string check_broken(Facts& facts, const Json& value) {
   std::set<std::uint32_t> covered;
   for (const Object& entry : entries) {
     within(words("input ", radii.size()), [&] {
-      const Combination near = read_combination(
-          points, entry.at("near"), [&](const Indices& rows) { return facts.images(0, rows); });
+      const Combination near = read_combination(points, entry.at("near"));
       for (const std::uint32_t row : near.rows)
         require(covered.insert(row).second, "row ", row, " is named twice");
       labels.push_back(points.class_of(near.rows));
@@ -42,10 +41,7 @@ std::string check_broken(Facts& facts, const Json& value) {
   if (!facts.network().is_enclosed()) drift.emplace(facts.graph());
   for (std::size_t k = 0; k < entries.size(); ++k) {
     Enclosure& y = outputs[k];
-    if (floats) {
-      for (const Rational& own : run_in_floats(facts.graph(), values_of(inputs, k), *floats))
-        y.push_back({own, own});
-    }
+    if (floats) y = single_numbers(run_in_floats(facts.graph(), values_of(inputs, k), *floats));
     const Rational own = y[how.outputs[labels[k]]].upper + 2 * (drift ? drift->at(inputs, k) : 0);
     y.erase(y.begin() + how.outputs[labels[k]]);
     require_that(std::ranges::max(y, {}, &Interval::lower).lower, Is::at_least, own, "input ", k,

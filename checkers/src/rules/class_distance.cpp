@@ -13,10 +13,8 @@ void require_all_apart(const Points& points, const std::vector<Rational>& lower)
   spend(0.5 * points.size() * points.size() * dot_steps(x.columns(), x.bits(), x.bits()));
   // By class, the least whole numerator that reaches the bound.
   std::vector<Integer> least(lower.size());
-  for (std::size_t k = 0; k < lower.size(); ++k) {
-    const Rational scaled = times(lower[k], Rational(x.denominator() * x.denominator()));
-    mpz_cdiv_q(least[k].get_mpz_t(), scaled.get_num_mpz_t(), scaled.get_den_mpz_t());
-  }
+  for (std::size_t k = 0; k < lower.size(); ++k)
+    least[k] = ceiling_of(times(lower[k], Rational(x.denominator() * x.denominator())));
   std::vector<Integer> norms(points.size());
   for (std::size_t i = 0; i < points.size(); ++i) dot(norms[i], x, i, x, i);
   for_blocks(points.size(), 32, [&](std::size_t begin, std::size_t end) {

@@ -21,13 +21,8 @@ std::string check_counterexample(Facts& facts, const Json& value) {
     if (nearest_float(x.at(0, j), *floats) != x.at(0, j)) facts.rounds_an_input = true;
   }
   const bool is_enclosed = facts.network().is_enclosed();
-  Enclosure y;
-  if (floats) {
-    for (const Rational& own : run_in_floats(graph, values_of(x, 0), *floats))
-      y.push_back({own, own});
-  } else {
-    y = enclose_or_evaluate(facts.network(), x)[0];
-  }
+  const Enclosure y = floats ? single_numbers(run_in_floats(graph, values_of(x, 0), *floats))
+                             : enclose_or_evaluate(facts.network(), x)[0];
   const Rational drift = is_enclosed ? 0 : Drift(graph).at(x, 0);
   const Matrix& of_outputs = cases.node.operands[0].map->weights();
   const std::span later = std::span(cases.node.operands).subspan(1);

@@ -27,9 +27,8 @@ ConflictSide conflict_side(Indices rows, const std::vector<Indices>& together) {
 
 Conflict read_conflict(const Points& points, const Object& fields,
                        const std::vector<Indices>& together) {
-  const ImagesOf as_given = [&](const Indices& rows) { return points.coordinates.select(rows); };
-  const Combination first = read_combination(points, fields.at("first_point"), as_given);
-  const Combination second = read_combination(points, fields.at("second_point"), as_given);
+  const Combination first = read_combination(points, fields.at("first_point"));
+  const Combination second = read_combination(points, fields.at("second_point"));
   require(points.class_of(first.rows) != points.class_of(second.rows),
           "both sides are of one class");
   require_same_point(first.point, 0, second.point, 0);

@@ -41,7 +41,7 @@ std::string check_one_pair(Facts& facts, const Json& value) {
     within(words("input ", k), [&] {
       const Matrix own = inputs[k].row("input", graph[0].width);
       names[k] = words(name_point(own, 0), ", which ", require_in_region(inputs[k], facts, own));
-      for (const Rational& cell : values_of(own, 0)) x[k].push_back({cell, cell});
+      x[k] = single_numbers(values_of(own, 0));
       z[k] = enclose_or_evaluate({graph, 0, ratio.node}, own)[0];
     });
   }
