@@ -6,20 +6,11 @@
 #include <algorithm>
 #include <numeric>
 
+#include "hullproof/model/map_algebra.hpp"
 #include "hullproof/model/unit_algebra.hpp"
 
 namespace hullproof {
 namespace {
-
-/// Row i takes `factor` times value sources[i], or nothing where that is past the end.
-LinearMap taking(const std::vector<std::size_t>& sources, std::size_t width, int factor) {
-  SparseRows rows;
-  for (const std::size_t source : sources) {
-    if (source < width) rows.add(source, factor);
-    rows.end_row();
-  }
-  return {std::move(rows), width, 1};
-}
 
 bool negates(const Node& node, std::size_t source) {
   const auto* sum = node.as<Affine>();

@@ -16,6 +16,14 @@ Rational power_of_two(long exponent) {
   return exponent >= 0 ? Rational(one << exponent) : Rational(one >> -exponent);
 }
 
+Integer floor_of(const Rational& value) {
+  Integer whole;
+  mpz_fdiv_q(whole.get_mpz_t(), value.get_num_mpz_t(), value.get_den_mpz_t());
+  return whole;
+}
+
+Integer ceiling_of(const Rational& value) { return -floor_of(-value); }
+
 Integer nearest_integer(const Rational& value) {
   Integer result = 2 * value.get_num() + value.get_den();
   mpz_fdiv_q(result.get_mpz_t(), result.get_mpz_t(), value.get_den_mpz_t());

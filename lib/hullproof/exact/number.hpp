@@ -23,6 +23,8 @@ struct ScaledVector {
 /// numerator / denominator in lowest terms, which GMP's own constructor does not ensure.
 Rational fraction(const Integer& numerator, const Integer& denominator);
 Rational power_of_two(long exponent);
+Integer floor_of(const Rational& value);
+Integer ceiling_of(const Rational& value);
 Integer nearest_integer(const Rational& value);
 Integer to_integer(Int128 value);
 /// The number of bits in the magnitude; 0 for 0.

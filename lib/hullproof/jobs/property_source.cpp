@@ -96,8 +96,7 @@ void widen_gap(Inequality& own) {
   if (own.outputs.size() != 1 || !own.inputs.empty()) return;
   Rational& weight = own.outputs[0].weight;
   const Rational bound = -own.bias / abs(weight);
-  Integer most = nearest_integer(bound);
-  if (own.strict ? most >= bound : most > bound) --most;
+  const Integer most = own.strict ? Integer(ceiling_of(bound) - 1) : floor_of(bound);
   weight = sgn(weight);
   own.bias = -most - fraction(1, 2);
 }

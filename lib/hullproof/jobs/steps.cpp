@@ -92,11 +92,7 @@ Inputs Steps::inputs(const DataSource& source, const StoredGraph& stored) {
   const auto* path = std::get_if<std::string>(&source.origin);
   Inputs inputs = path != nullptr ? read_inputs(*path, width, reading(source))
                                   : in_memory(source, reading(source));
-  const Points& points = inputs.points;
-  if (points.dimensions() != width) {
-    throw InputError(fmt::format("the network takes {} inputs, but the points have {} coordinates",
-                                 width, points.dimensions()));
-  }
+  require_fitting_inputs(stored.graph(), inputs.points.coordinates());
   return inputs;
 }
 

@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "hullproof/certificate/network_file.hpp"
 #include "hullproof/exact/wording.hpp"
 #include "hullproof/io/networks/file_outputs.hpp"
 #include "hullproof/io/networks/onnx_reader.hpp"
+#include "hullproof/model/map_algebra.hpp"
 #include "hullproof/model/twins.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/option_names.hpp"
@@ -16,10 +18,10 @@ namespace hullproof {
 namespace {
 
 StoredGraph with_last_outputs(const StoredGraph& stored, std::size_t count) {
-  std::vector<Unit> units(count);
-  for (std::size_t k = 0; k < count; ++k) units[k].terms = {{stored.outputs() - count + k, 1}};
+  std::vector<std::size_t> last(count);
+  std::iota(last.begin(), last.end(), stored.outputs() - count);
   Graph choice(stored.outputs());
-  choice.add_affine({{0, {units, stored.outputs()}}}, Vector(count), 0, "output");
+  choice.add_affine({{0, taking(last, stored.outputs())}}, Vector(count), 0, "output");
   StoredGraph chosen(followed_by(stored.stepped(), {choice, {}}), stored.folds(), stored);
   chosen.gives_one_probability = false;
   if (chosen.class_names.size() != count) chosen.class_names.clear();

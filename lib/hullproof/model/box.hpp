@@ -12,6 +12,8 @@ struct Box {
   bool contains(const Vector& point) const;
   /// The nearest point of the box to each point.
   Coordinates clip(const Coordinates& points) const;
+
+  bool operator==(const Box&) const = default;
 };
 
 }  // namespace hullproof

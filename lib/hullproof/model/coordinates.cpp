@@ -80,13 +80,11 @@ const Coordinates::Pattern* Coordinates::pattern() const {
 }
 
 const Coordinates::Cells& Coordinates::written_out() const {
-  // As for a dense file.
-  constexpr std::size_t most_numbers = 1'000'000'000;
-  if (size_ * dimensions_ > most_numbers) {
+  if (size_ * dimensions_ > max_numbers) {
     throw InputError(
         fmt::format("this needs the sparse points in full, and {} rows of {} numbers are past the "
                     "limit of {} numbers",
-                    size_, dimensions_, most_numbers));
+                    size_, dimensions_, max_numbers));
   }
   const Pattern& places = sparse_->pattern;
   const auto spread = [&]<class Cell>(const std::vector<Cell>& stored) -> Cells {

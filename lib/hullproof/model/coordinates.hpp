@@ -16,6 +16,10 @@ using Rows = std::vector<std::uint32_t>;
 /// `count` rows in a run, from `start` on.
 Rows run_of_rows(std::size_t count, std::size_t start = 0);
 
+/// Of points that are held in full.
+constexpr std::size_t max_dimensions = 1'000'000;
+constexpr std::size_t max_numbers = 1'000'000'000;
+
 /// A matrix of exact numbers, one point a row: integers of one width over one denominator.
 class Coordinates {
  public:

@@ -9,12 +9,6 @@
 namespace hullproof {
 namespace {
 
-Integer rounded_up(const Rational& value) {
-  Integer whole;
-  mpz_cdiv_q(whole.get_mpz_t(), value.get_num_mpz_t(), value.get_den_mpz_t());
-  return whole;
-}
-
 Integer gain_of(const Affine& node) {
   Integer gain = 0;
   for (const Operand& operand : node.operands) gain += hullproof::gain_of(operand.map);
@@ -65,7 +59,7 @@ Integer gain_of(const LinearMap& map) {
     }
     largest = std::max(largest, sum);
   }
-  return rounded_up(fraction(largest, map.weights().denominator()));
+  return ceiling_of(fraction(largest, map.weights().denominator()));
 }
 
 Rational power_of_two_above(const Rational& value) {
@@ -83,7 +77,7 @@ Rational merged_doubt(const Rational& doubt, const LinearMap& map, const Affine&
 Drift::Drift(const Graph& graph, std::size_t last) : graph_(graph), last_(last) {
   for (std::size_t v = 0; v <= last && graph.has_doubts(); ++v) {
     if (const auto* own = graph[v].as<Affine>())
-      steps_.push_back({gain_of(*own), rounded_up(largest_magnitude(own->bias)), own->doubt});
+      steps_.push_back({gain_of(*own), ceiling_of(largest_magnitude(own->bias)), own->doubt});
   }
 }
 
@@ -92,7 +86,7 @@ Rational Drift::within(Rational size) const {
   for (const auto& [gain, offset, doubt] : steps_) {
     const Rational own = doubt * (1 + size);
     drift = gain * drift + own;
-    size = gain * size + offset + rounded_up(own);
+    size = gain * size + offset + ceiling_of(own);
   }
   return power_of_two_above(drift);
 }

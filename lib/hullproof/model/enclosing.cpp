@@ -10,6 +10,7 @@
 #include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/model/drift.hpp"
+#include "hullproof/model/map_algebra.hpp"
 #include "hullproof/model/operations/arguments.hpp"
 #include "hullproof/run/parallel.hpp"
 
@@ -37,13 +38,7 @@ Box enclose_sum(const Affine& sum, const std::vector<Box>& earlier) {
   Box own{sum.bias, {}};
   std::vector<double> radii(sum.bias.size());
   for (const auto& [source, map] : sum.operands) {
-    const Coordinates middle(std::vector<Vector>{middle_of(earlier[source])});
-    IntegerVector sums(radii.size());
-    map.add_product(middle, 0, sums);
-    const Integer denominator = middle.denominator() * map.weights().denominator();
-    for (std::size_t i = 0; i < sums.size(); ++i) {
-      if (sums[i] != 0) own.least[i] += fraction(sums[i], denominator);
-    }
+    add_image(map, middle_of(earlier[source]), own.least);
     add_radii(map, earlier[source], radii);
   }
   Rational doubt = 0;

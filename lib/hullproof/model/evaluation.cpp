@@ -77,13 +77,13 @@ std::vector<Coordinates> pass_block(const Graph& graph, Coordinates block, Stage
   return values;
 }
 
+}  // namespace
+
 void require_fitting_inputs(const Graph& graph, const Coordinates& inputs) {
   if (inputs.dimensions() == graph.inputs()) return;
   throw InputError(fmt::format("the network takes {} inputs, but the points have {} coordinates",
                                graph.inputs(), inputs.dimensions()));
 }
-
-}  // namespace
 
 std::vector<Coordinates> evaluate_nodes(const Graph& graph, const Coordinates& inputs,
                                         std::size_t last) {

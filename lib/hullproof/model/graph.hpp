@@ -103,6 +103,8 @@ Graph followed_by(Graph first, const Graph& second);
 Graph graph_of(std::span<const Layer> layers);
 inline Graph graph_of(const Network& network) { return graph_of(network.layers); }
 
+/// Throws InputError unless the points have a coordinate for each input.
+void require_fitting_inputs(const Graph& graph, const Coordinates& inputs);
 /// The exact values of every node up to `last`, for a few inputs.
 std::vector<Coordinates> evaluate_nodes(const Graph& graph, const Coordinates& inputs,
                                         std::size_t last);

@@ -86,6 +86,22 @@ std::size_t longest_number(const LinearMap& map) {
 
 }  // namespace
 
+LinearMap taking(const std::vector<std::size_t>& sources, std::size_t width, int factor) {
+  SparseRows rows;
+  for (const std::size_t source : sources) {
+    if (source < width) rows.add(source, factor);
+    rows.end_row();
+  }
+  return {std::move(rows), width, 1};
+}
+
+LinearMap placing(std::size_t width, std::size_t rows, std::size_t first, int factor,
+                  std::size_t stride) {
+  std::vector<std::size_t> sources(rows, width);
+  for (std::size_t j = 0; j < width; ++j) sources[first + stride * j] = j;
+  return taking(sources, width, factor);
+}
+
 bool is_identity(const LinearMap& map) {
   const auto factors = channel_factors(map, map.rows());
   return factors && factors->front() == map.weights().denominator();
@@ -153,7 +169,9 @@ void add_image(const LinearMap& map, const Vector& values, Vector& sums) {
   IntegerVector image(sums.size());
   map.add_product(point, 0, image);
   const Integer denominator = point.denominator() * map.weights().denominator();
-  for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += fraction(image[i], denominator);
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    if (image[i] != 0) sums[i] += fraction(image[i], denominator);
+  }
 }
 
 }  // namespace hullproof

@@ -5,6 +5,13 @@
 
 namespace hullproof {
 
+/// Row i takes `factor` times value sources[i] of `width` values, or nothing where that is past the
+/// end.
+LinearMap taking(const std::vector<std::size_t>& sources, std::size_t width, int factor = 1);
+/// Row first + stride · j of `rows` takes `factor` times value j, and the others take nothing.
+LinearMap placing(std::size_t width, std::size_t rows, std::size_t first, int factor = 1,
+                  std::size_t stride = 1);
+
 bool is_identity(const LinearMap& map);
 /// A convolution with one output position reads each weight once, and is a plain matrix as well.
 LinearMap as_matrix_if_small(const LinearMap& map);

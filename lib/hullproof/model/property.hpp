@@ -27,9 +27,7 @@ struct Query {
   Box box;
   std::vector<Case> cases;
 
-  bool operator==(const Query& other) const {
-    return box.least == other.box.least && box.most == other.box.most && cases == other.cases;
-  }
+  bool operator==(const Query&) const = default;
 };
 
 struct DeclaredTensor {

@@ -48,8 +48,8 @@ Rows first_of_equals(std::size_t count, const Before& before) {
 }  // namespace
 
 bool fits_in_full(const Coordinates& points) {
-  return points.pattern() == nullptr ||
-         (points.dimensions() <= 1'000'000 && points.size() * points.dimensions() <= 1'000'000'000);
+  return points.pattern() == nullptr || (points.dimensions() <= max_dimensions &&
+                                         points.size() * points.dimensions() <= max_numbers);
 }
 
 Coordinates in_full(const Coordinates& points) {

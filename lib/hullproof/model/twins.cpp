@@ -3,18 +3,11 @@
 #include <algorithm>
 #include <map>
 
+#include "hullproof/model/map_algebra.hpp"
 #include "hullproof/model/operations/curve_table.hpp"
 
 namespace hullproof {
 namespace {
-
-/// Value i of the source goes to value first + stride · i of `rows` values.
-LinearMap placing(std::size_t width, std::size_t rows, std::size_t first, std::size_t stride,
-                  int weight) {
-  std::vector<Unit> units(rows);
-  for (std::size_t i = 0; i < width; ++i) units[first + stride * i].terms = {{i, weight}};
-  return {units, width};
-}
 
 class Joiner {
  public:
@@ -24,11 +17,9 @@ class Joiner {
   std::size_t add(const SideRun& run) {
     std::vector<std::size_t> place = {0};
     if (run.reads != run_of_rows(whole.inputs())) {
-      std::vector<Unit> units(run.reads.size());
-      for (std::size_t j = 0; j < units.size(); ++j) units[j].terms = {{run.reads[j], 1}};
-      place[0] = add(
-          {Affine{{{0, {units, whole.inputs()}}}, Vector(units.size()), 0}, "input", units.size()},
-          run.file);
+      const std::size_t count = run.reads.size();
+      const LinearMap reads = taking({run.reads.begin(), run.reads.end()}, whole.inputs());
+      place[0] = add({Affine{{{0, reads}}, Vector(count), 0}, "input", count}, run.file);
     }
     for (const Node& node : std::span(run.graph->nodes()).subspan(1))
       place.push_back(add(node.renumbered(place), run.file));
@@ -73,7 +64,7 @@ Graph side_by_side(std::span<const SideRun> runs, std::size_t inputs, bool share
   for (const SideRun& run : runs) width += run.graph->outputs();
   std::vector<Operand> outputs;
   for (std::size_t first = 0; const SideRun& run : runs) {
-    outputs.push_back({joiner.add(run), placing(run.graph->outputs(), width, first, 1, 1)});
+    outputs.push_back({joiner.add(run), placing(run.graph->outputs(), width, first)});
     first += run.graph->outputs();
   }
   joiner.whole.add_affine(std::move(outputs), Vector(width), 0, "outputs");
@@ -119,7 +110,7 @@ Graph with_paired_twins(const Graph& graph) {
       kept_and_taken[k].terms = {{k / 2, k % 2 == 0 ? 1 : -1}};
     const std::size_t both =
         paired.add_affine({{place[graph[earlier[v]].sources()[0]], {kept_and_taken, n}},
-                           {place[graph[v].sources()[0]], placing(n, 2 * n, 1, 2, 1)}},
+                           {place[graph[v].sources()[0]], placing(n, 2 * n, 1, 1, 2)}},
                           Vector(2 * n), {}, name);
     const std::size_t apart =
         paired.add({UnitDifference(both, twin_kind_of(graph[v]).value().first), name});

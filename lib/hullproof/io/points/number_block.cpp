@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "hullproof/exact/arithmetic.hpp"
+#include "hullproof/exact/enclosure.hpp"
 #include "hullproof/io/text.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/large_memory.hpp"
@@ -51,12 +52,6 @@ struct Extent {
     include(other.largest_long, other.denominator);
   }
 };
-
-Rational radix_power(unsigned radix, int exponent) {
-  Integer power;
-  mpz_ui_pow_ui(power.get_mpz_t(), radix, std::abs(exponent));
-  return exponent >= 0 ? Rational(power) : fraction(1, power);
-}
 
 template <class Cell>
 Cell as_cell(const Integer& value) {
@@ -168,7 +163,7 @@ Coordinates assemble(std::size_t dimensions, unsigned radix, std::size_t blocks,
   Vector powers(exponent_count);
   for (std::size_t e = 0; e < exponent_count; ++e) {
     if (extent.largest[e] == 0) continue;
-    powers[e] = radix_power(radix, static_cast<int>(e) - exponent_offset);
+    powers[e] = (radix == 2 ? power_of_two : decimal_power)(static_cast<long>(e) - exponent_offset);
     extent.include(powers[e] * extent.largest[e], powers[e].get_den());
   }
   const Integer& denominator = extent.denominator;

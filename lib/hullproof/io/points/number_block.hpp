@@ -12,10 +12,7 @@
 
 namespace hullproof {
 
-constexpr std::size_t max_dimensions = 1'000'000;
-constexpr std::size_t max_numbers = 1'000'000'000;
-
-/// Throws InputError for a size past the limits above.
+/// Throws InputError for a size past max_dimensions or max_numbers.
 void require_size(std::size_t rows, std::size_t dimensions);
 
 /// A run of numbers, whose short ones share a radix.

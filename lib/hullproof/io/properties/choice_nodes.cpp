@@ -1,7 +1,7 @@
 #include "hullproof/io/properties/choice_nodes.hpp"
+#include "hullproof/model/map_algebra.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace hullproof {
 namespace {
@@ -11,9 +11,7 @@ constexpr const char* choice_name = "an or of the property";
 /// Rows `first` and on of `rows` take the values of a node in order, times the factor.
 Operand placed_at(const Graph& graph, std::size_t node, std::size_t first, std::size_t rows,
                   int factor) {
-  std::vector<Unit> units(rows);
-  for (std::size_t j = 0; j < graph[node].width; ++j) units[first + j].terms = {{j, factor}};
-  return {node, {units, graph[node].width}};
+  return {node, placing(graph[node].width, rows, first, factor)};
 }
 
 class ChoiceNodes {
@@ -92,10 +90,8 @@ class ChoiceNodes {
 
   /// Of runs of the node's values, one after another.
   std::size_t largest(std::size_t node, const Rows& sizes) {
-    Rows members(graph_[node].width);
-    if (members.size() == sizes.size()) return node;
-    std::iota(members.begin(), members.end(), 0);
-    return add_step(Largest(node, Windows(sizes, std::move(members))), node);
+    if (graph_[node].width == sizes.size()) return node;
+    return add_step(Largest(node, Windows(sizes, run_of_rows(graph_[node].width))), node);
   }
 
   SteppedGraph& stepped_;

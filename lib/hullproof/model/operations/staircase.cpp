@@ -31,8 +31,7 @@ double Staircase::level(double t) const {
 Rational Staircase::level(const Rational& t) const {
   if (has_one_jump()) return level(static_cast<double>(sgn(t)));
   const Rational shifted = kind == Function::round ? t + Rational(1, 2) : t;
-  Integer whole;
-  mpz_fdiv_q(whole.get_mpz_t(), shifted.get_num_mpz_t(), shifted.get_den_mpz_t());
+  Integer whole = floor_of(shifted);
   if (kind == Function::round && whole == shifted && mpz_odd_p(whole.get_mpz_t())) --whole;
   return whole;
 }
