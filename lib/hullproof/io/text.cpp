@@ -3,6 +3,7 @@
 #include <unicode/ustring.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "hullproof/io/names.hpp"
 
@@ -40,6 +41,12 @@ std::string_view take_word(std::string_view& text) {
   const auto* last = std::find_if(first, text.end(), is_blank);
   text = {last, text.end()};
   return {first, last};
+}
+
+std::optional<std::size_t> whole_number(std::string_view text) {
+  std::size_t value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
 }
 
 std::string shown(std::string_view text) {

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/exact/numeral.hpp"
@@ -235,10 +234,8 @@ Regions read_regions(const RegionSource& source, const StoredGraph& stored, Step
 std::size_t input_named(const std::string& name, const Regions& regions, std::size_t inputs) {
   const std::string_view digits =
       std::string_view(name).substr(lower_case(name).starts_with("x_") ? 2 : 0);
-  std::size_t number = 0;
-  if (const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
-      error == std::errc() && end == digits.end()) {
-    if (number < inputs) return number;
+  if (const std::optional<std::size_t> number = whole_number(digits)) {
+    if (*number < inputs) return *number;
     throw InputError(fmt::format("{}: the network has {}, counted from 0", option("input"),
                                  counted(inputs, "input")));
   }

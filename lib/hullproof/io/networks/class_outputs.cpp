@@ -23,13 +23,9 @@ std::string way_out() {
   return option("output-classes", "A,B,...") + " names the class of each output, in order";
 }
 
-std::optional<Rational> number_of(const std::string& label) {
-  return is_numeral(label) ? parse_number(label) : std::nullopt;
-}
-
 /// Numbers come first, by value. In other labels each run of digits compares as a number.
 auto natural_key(const std::string& label) {
-  const std::optional<Rational> number = number_of(label);
+  const std::optional<Rational> number = parse_number(label);
   std::vector<std::pair<std::string, Integer>> runs;
   for (std::size_t at = 0; !number && at < label.size();) {
     const std::size_t digits = std::min(label.find_first_of("0123456789", at), label.size());
@@ -57,8 +53,8 @@ Indices natural_places(const std::vector<std::string>& labels) {
 std::optional<std::size_t> output_named(const std::string& label,
                                         const std::vector<std::string>& names) {
   auto found = std::ranges::find(names, composed(label), composed);
-  if (const std::optional<Rational> number = number_of(label); number && found == names.end())
-    found = std::ranges::find(names, number, number_of);
+  if (const std::optional<Rational> number = parse_number(label); number && found == names.end())
+    found = std::ranges::find(names, number, parse_number);
   if (found == names.end() && std::ranges::count(names, case_folded(label), case_folded) == 1)
     found = std::ranges::find(names, case_folded(label), case_folded);
   return found == names.end() ? std::nullopt : std::optional<std::size_t>(found - names.begin());
@@ -80,7 +76,7 @@ ClassOutputs first_rule(const std::vector<std::string>& classes,
   for (const std::string& label : classes) {
     if (const std::optional<std::size_t> output = output_named(label, names))
       named.push_back(*output);
-    const std::optional<Rational> number = number_of(label);
+    const std::optional<Rational> number = parse_number(label);
     if (number && number->get_den() == 1 && *number >= 0 && *number < outputs)
       valued.push_back(number->get_num().get_ui());
   }

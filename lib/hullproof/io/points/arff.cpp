@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 
 #include "hullproof/exact/numeral.hpp"
@@ -251,9 +250,8 @@ class ArffReader {
     const bool has_commas = std::ranges::any_of(row, &ArffToken::commas_before);
     while (!row.empty()) {
       const std::string_view word = row[0].text;
-      std::size_t index = attributes_.size();
-      if (std::from_chars(word.begin(), word.end(), index).ptr != word.end() ||
-          (!cells.empty() && index <= cells.back().column) || index >= attributes_.size()) {
+      const std::size_t index = whole_number(word).value_or(attributes_.size());
+      if ((!cells.empty() && index <= cells.back().column) || index >= attributes_.size()) {
         throw InputError(
             fmt::format("{} is not a rising index below {}", shown(word), attributes_.size()));
       }

@@ -95,9 +95,8 @@ std::vector<LibsvmRow> libsvm_rows(const InputFile& file, std::string_view text)
 Columns leading_columns(const InputFile& file, std::size_t width, const Request& request) {
   Columns columns{{}, std::vector(std::min<std::size_t>(width, 1000), Role::coordinate)};
   for (const std::string_view name : request.options.ignore) {
-    std::size_t number = 0;
-    if (std::from_chars(name.begin(), name.end(), number).ptr != name.end() || number == 0 ||
-        number > width) {
+    const std::size_t number = whole_number(name).value_or(0);
+    if (number == 0 || number > width) {
       file.fail(fmt::format(
           "{}: there is no column {}; give a number from 1 to {}, as there is no header",
           option("ignore"), shown(name), width));

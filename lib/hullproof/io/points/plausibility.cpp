@@ -145,7 +145,7 @@ void review_coordinates(const InputFile& file, const Records& records, const Req
 bool look_like_counts(const std::vector<std::string>& labels) {
   std::set<Rational> values;
   for (const std::string& label : labels) {
-    const std::optional<Rational> value = is_numeral(label) ? parse_number(label) : std::nullopt;
+    const std::optional<Rational> value = parse_number(label);
     if (!value || *value < 0 || value->get_den() != 1) return false;
     values.insert(*value);
   }

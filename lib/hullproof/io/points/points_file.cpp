@@ -136,7 +136,7 @@ void require_text_labels(const InputFile& file, const Records& records) {
 void note_changes(const InputFile& file, const Records& records, const Request& request) {
   if (const std::size_t count = records.dropped.size(); count > 0) {
     const std::string notice =
-        fmt::format("{} incomplete row{} left out", count, count == 1 ? " is" : "s are");
+        fmt::format("{} {} left out", counted(count, "incomplete row"), is_or_are(count));
     request.warn(file, notice);
     request.note(notice);
   }

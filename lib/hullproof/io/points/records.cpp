@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <charconv>
 #include <exception>
 
 #include "hullproof/exact/numeral.hpp"
@@ -22,9 +21,8 @@ namespace {
 /// or to the marks between its words.
 std::size_t find_column(const InputFile& file, const Columns& columns, std::string_view wanted,
                         const std::string& by) {
-  std::size_t number = 0;
-  const bool whole = std::from_chars(wanted.begin(), wanted.end(), number).ptr == wanted.end();
-  if (whole && 1 <= number && number <= columns.roles.size()) return number - 1;
+  const std::size_t number = whole_number(wanted).value_or(0);
+  if (1 <= number && number <= columns.roles.size()) return number - 1;
   const std::vector<std::string>& names = columns.names;
   for (const bool exactly : {true, false}) {
     const auto matches = [&](const std::string& name) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "hullproof/exact/wording.hpp"
 #include "hullproof/io/points/dates.hpp"
 #include "hullproof/io/points/factors.hpp"
 #include "hullproof/io/points/number_block.hpp"
@@ -177,18 +178,18 @@ class ChunkReader {
     std::vector<TableCell>& cells = row_.cells;
     const auto is_empty = [](const TableCell& cell) { return cell.text.empty(); };
     const std::size_t found = cells.size();
-    const std::size_t filled_cells = found - std::ranges::count_if(cells, is_empty);
-    if (layout_.dialect.separator == '\t' && filled_cells == roles_.size()) {
+
+    if (layout_.dialect.separator == '\t' && count_filled(row_) == roles_.size()) {
       std::erase_if(cells, is_empty);
     }
     while (cells.size() > roles_.size() && is_empty(cells.back())) cells.pop_back();
     while (cells.size() < roles_.size() && roles_[cells.size()] == Role::empty)
       cells.emplace_back();
     if (cells.size() == roles_.size()) return;
-    fail(fmt::format(
-        "{} cell{} where the table has {} columns; {}", found, found == 1 ? "" : "s", roles_.size(),
-        found < roles_.size() ? "complete the row, or start it with # and a blank to skip it"
-                              : "put a cell that holds the separator in quotes"));
+    fail(fmt::format("{} where the table has {} columns; {}", counted(found, "cell"), roles_.size(),
+                     found < roles_.size()
+                         ? "complete the row, or start it with # and a blank to skip it"
+                         : "put a cell that holds the separator in quotes"));
   }
 
   /// False for an incomplete row that is to be dropped.

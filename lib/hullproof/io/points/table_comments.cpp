@@ -34,8 +34,7 @@ CommentRule::CommentRule(const TableSample& sample)
 }
 
 bool CommentRule::has_shape_of_data(const TableRow& row) const {
-  const auto is_filled = [](const TableCell& cell) { return !cell.text.empty(); };
-  const auto filled = static_cast<std::size_t>(std::ranges::count_if(row.cells, is_filled));
+  const std::size_t filled = count_filled(row);
   // A last separator leaves a column that a row need not have.
   const std::size_t width = numeric_.size();
   const bool ends_empty = words_.back().size() == 1 && words_.back().contains("");

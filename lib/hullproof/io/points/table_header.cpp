@@ -12,10 +12,6 @@
 namespace hullproof {
 namespace {
 
-std::size_t count_filled(const TableRow& row) {
-  return std::ranges::count_if(row.cells, [](const TableCell& cell) { return !cell.text.empty(); });
-}
-
 bool names_an_outcome(const TableCell& cell) {
   const std::string word = lower_case(cell.text);
   return is_label_name(word) || word == "y" || word == "outcome";
@@ -43,7 +39,7 @@ bool counts_columns(const TableRow& row) {
 bool is_scale(const TableRow& row) {
   std::vector<double> values;
   for (const TableCell& cell : row.cells) {
-    if (is_numeral(cell.text)) values.push_back(parse_number(cell.text).value_or(0).get_d());
+    if (const auto value = parse_number(cell.text)) values.push_back(value->get_d());
   }
   return std::ranges::adjacent_find(values, std::greater_equal()) == values.end() ||
          std::ranges::adjacent_find(values, std::less_equal()) == values.end();

@@ -114,6 +114,10 @@ std::string unescaped(const TableCell& cell, const Dialect& dialect) {
   return text;
 }
 
+std::size_t count_filled(const TableRow& row) {
+  return std::ranges::count_if(row.cells, [](const TableCell& cell) { return !cell.text.empty(); });
+}
+
 bool is_missing_number(std::string_view text) {
   constexpr std::array marks = {"",    "?",    "na",   "n/a", "#n/a", "<na>",
                                 "nan", "null", "none", "-",   "."};

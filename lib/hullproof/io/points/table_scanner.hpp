@@ -65,6 +65,8 @@ class TableScanner {
 /// A cell's text with its escapes resolved.
 std::string unescaped(const TableCell& cell, const Dialect& dialect);
 
+std::size_t count_filled(const TableRow& row);
+
 /// The marks that stand for a number that is not known, such as ? and NA.
 bool is_missing_number(std::string_view text);
 bool is_missing_label(const TableCell& cell);

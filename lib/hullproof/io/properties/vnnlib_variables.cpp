@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "hullproof/io/properties/vnnlib.hpp"
 #include "hullproof/io/text.hpp"
@@ -21,12 +20,6 @@ bool is_element_type(std::string_view type) {
       "int32", "int64",   "uint4",   "uint8",   "uint16",   "uint32", "uint64", "bool"};
   return std::ranges::count(types, type) > 0 || type.starts_with("float8") ||
          type.starts_with("float4");
-}
-
-std::optional<std::size_t> whole_number(std::string_view text) {
-  std::size_t value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
 }
 
 std::string_view without_blanks(std::string_view text) {
