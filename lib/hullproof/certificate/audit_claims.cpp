@@ -36,24 +36,6 @@ Json spectrum_claim(std::size_t layer, const Spectrum& spectrum) {
   return claim;
 }
 
-Json distance_claim(std::size_t from, std::size_t to, const DistanceBounds& bounds) {
-  return {{"kind", "distance"},
-          {"from", from},
-          {"to", to},
-          {"lower", to_string(bounds.lower)},
-          {"upper", to_string(bounds.upper)}};
-}
-
-Json pair_claim(std::size_t from, std::size_t to, const InputPair& pair,
-                const char* key = "ratio") {
-  return {{"kind", "ratio"},
-          {"from", from},
-          {"to", to},
-          {"first", encode_row(pair.first)},
-          {"second", encode_row(pair.second)},
-          {key, to_string(pair.ratio)}};
-}
-
 Json lipschitz_claim(const LipschitzProof& proof) {
   Json claim = {{"kind", "lipschitz"}, {"bound", to_string(proof.bound)}};
   for (const LipschitzStep& step : proof.steps) {
@@ -71,7 +53,7 @@ Json lipschitz_claim(const LipschitzProof& proof) {
 }
 
 void add_layer_claims(Certificate& certificate, std::size_t index, const LayerAudit& layer) {
-  Json gram = {{"kind", "gram"}, {"layer", index}, {"penalty", to_string(layer.penalty)}};
+  Json gram = gram_claim(index, layer.penalty);
   if (layer.projector_rank) gram["projector_rank"] = *layer.projector_rank;
   certificate.add(std::move(gram));
   if (layer.spectrum) certificate.add(spectrum_claim(index, *layer.spectrum));
@@ -144,6 +126,27 @@ void add_chain_claims(Certificate& certificate, const Audit& audit) {
 
 }  // namespace
 
+Json gram_claim(std::size_t layer, const Rational& penalty) {
+  return {{"kind", "gram"}, {"layer", layer}, {"penalty", to_string(penalty)}};
+}
+
+Json distance_claim(std::size_t from, std::size_t to, const DistanceBounds& bounds) {
+  return {{"kind", "distance"},
+          {"from", from},
+          {"to", to},
+          {"lower", to_string(bounds.lower)},
+          {"upper", to_string(bounds.upper)}};
+}
+
+Json pair_claim(std::size_t from, std::size_t to, const InputPair& pair, const char* key) {
+  return {{"kind", "ratio"},
+          {"from", from},
+          {"to", to},
+          {"first", encode_row(pair.first)},
+          {"second", encode_row(pair.second)},
+          {key, to_string(pair.ratio)}};
+}
+
 Certificate certify(const Graph& graph, const Audit& audit) {
   Certificate certificate;
   audit.nodes.empty() ? certificate.set_function(graph) : certificate.set_graph(graph);
@@ -172,7 +175,7 @@ Certificate certify(const Repair& repair) {
   Certificate certificate;
   certificate.set_network(repair.network);
   for (const RepairedLayer& layer : repair.layers) {
-    certificate.add({{"kind", "gram"}, {"layer", layer.index}, {"penalty", "0"}});
+    certificate.add(gram_claim(layer.index, 0));
     Json claim = {{"kind", "change"}, {"layer", layer.index}, {"bound", to_string(layer.change)}};
     for (const Unit& unit : layer.original.units)
       claim["weights"].push_back(encode_weights(unit, layer.original.inputs));

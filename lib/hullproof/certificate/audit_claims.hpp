@@ -8,6 +8,13 @@
 
 namespace hullproof {
 
+nlohmann::json gram_claim(std::size_t layer, const Rational& penalty);
+/// These two are about the depths from `from` to `to`. With the key "least", the pair's ratio is a
+/// lower bound.
+nlohmann::json distance_claim(std::size_t from, std::size_t to, const DistanceBounds& bounds);
+nlohmann::json pair_claim(std::size_t from, std::size_t to, const InputPair& pair,
+                          const char* key = "ratio");
+
 Certificate certify(const Graph& graph, const Audit& audit);
 Certificate certify(const Repair& repair);
 /// Proves a Lipschitz bound of the graph, which the certificate must hold, for its listed weights.

@@ -1,5 +1,6 @@
 #include "hullproof/certificate/construction_claims.hpp"
 
+#include "hullproof/certificate/audit_claims.hpp"
 #include "hullproof/certificate/encoding.hpp"
 #include "hullproof/certificate/hull_claims.hpp"
 
@@ -55,12 +56,7 @@ Certificate certify(const Network& network, const Points& points, const Adversar
       {{"kind", "values"}, {"inputs", encode_rows(inputs)}, {"outputs", encode_rows(outputs)}});
   const Rational ratio =
       squared_distance(outputs.point(0), outputs.point(1)) / pair.distance_squared;
-  certificate.add({{"kind", "ratio"},
-                   {"first", encode_row(pair.point)},
-                   {"second", encode_row(pair.moved)},
-                   {"from", 0U},
-                   {"to", network.layers.size()},
-                   {"ratio", to_string(ratio)}});
+  certificate.add(pair_claim(0, network.layers.size(), {pair.point, pair.moved, ratio}));
   return certificate;
 }
 

@@ -1,5 +1,6 @@
 #include "hullproof/certificate/distance_claims.hpp"
 
+#include "hullproof/certificate/audit_claims.hpp"
 #include "hullproof/certificate/decomposition_claims.hpp"
 #include "hullproof/certificate/encoding.hpp"
 #include "hullproof/certificate/hull_claims.hpp"
@@ -30,11 +31,9 @@ void add_distances(Certificate& certificate, const Points& points, const Distanc
 
 void add_least_ratio(Certificate& certificate, const Points& points, const PairRatio& pair,
                      std::size_t depth) {
-  Json claim = {{"kind", "ratio"}, {"from", 0U}, {"to", depth}};
-  claim["first"] = encode_row(points.coordinates().point(pair.first));
-  claim["second"] = encode_row(points.coordinates().point(pair.second));
-  claim["least"] = to_string(pair.ratio);
-  certificate.add(std::move(claim));
+  const Coordinates& x = points.coordinates();
+  certificate.add(
+      pair_claim(0, depth, {x.point(pair.first), x.point(pair.second), pair.ratio}, "least"));
 }
 
 Certificate certify(const Points& points, const OrthogonalCascade& cascade,
@@ -43,13 +42,9 @@ Certificate certify(const Points& points, const OrthogonalCascade& cascade,
   certificate.set_network(cascade.network);
   certificate.add({{"kind", "classification"}});
   for (std::size_t layer = 0; layer < cascade.depth(); ++layer) {
-    certificate.add({{"kind", "gram"}, {"layer", layer}, {"penalty", "0"}});
+    certificate.add(gram_claim(layer, 0));
   }
-  certificate.add({{"kind", "distance"},
-                   {"from", 0U},
-                   {"to", cascade.depth()},
-                   {"lower", to_string(cascade.lower_bound())},
-                   {"upper", "1"}});
+  certificate.add(distance_claim(0, cascade.depth(), {cascade.lower_bound(), 1}));
   certificate.add(theorem_claim(11));
   add_distances(certificate, points, cascade.distances);
   return certificate;

@@ -217,10 +217,11 @@ std::string encode_row(const IntegerVector& numerators, const Integer& denominat
   return blank_separated<Integer>(numerators) + denominator_suffix(denominator);
 }
 
-std::string encode_row(const Vector& values) {
-  const ScaledVector row = over_common_denominator(values);
+std::string encode_row(const ScaledVector& row) {
   return encode_row(row.numerators, row.denominator);
 }
+
+std::string encode_row(const Vector& values) { return encode_row(over_common_denominator(values)); }
 
 std::string encode_normal(const IntegerVector& weights, const std::optional<Rows>& columns) {
   if (columns) return sparse_text<Integer>(*columns, weights);

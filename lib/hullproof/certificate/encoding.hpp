@@ -14,6 +14,7 @@ using Json = nlohmann::json;
 
 std::string encode_list(std::span<const std::uint32_t> indices);
 std::string encode_row(const IntegerVector& numerators, const Integer& denominator = 1);
+std::string encode_row(const ScaledVector& row);
 std::string encode_row(const Vector& values);
 /// The weights of these columns, or else of all. A long row that is mostly 0 is written sparse.
 std::string encode_normal(const IntegerVector& weights, const std::optional<Rows>& columns = {});

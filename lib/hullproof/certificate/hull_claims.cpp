@@ -17,8 +17,7 @@ Json about_two_sets(const char* kind, Json first, Json second, std::size_t depth
 }
 
 Json encode_combination(const Combination& combination) {
-  return {{"rows", encode_list(combination.rows)},
-          {"weights", encode_row(combination.weights.numerators, combination.weights.denominator)}};
+  return {{"rows", encode_list(combination.rows)}, {"weights", encode_row(combination.weights)}};
 }
 
 Json opposing_classes(const Points& points, const Question& question) {
@@ -87,7 +86,7 @@ void add_errors(Certificate& certificate, const Points& points, const Question& 
   Json claim = {{"weights", encode_normal(bounds.hyperplane.weights, bounds.columns)},
                 {"bias", bounds.hyperplane.bias.get_str()},
                 {"wrong", encode_list(bounds.wrong)},
-                {"shares", encode_row(bounds.shares.numerators, bounds.shares.denominator)},
+                {"shares", encode_row(bounds.shares)},
                 {"lower", bounds.lower()}};
   for (const Overlap& conflict : bounds.conflicts)
     claim["conflicts"].push_back(encode_combinations(conflict.first, conflict.second));

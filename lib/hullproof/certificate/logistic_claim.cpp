@@ -11,8 +11,7 @@ Json logistic_claim(const Divergence& found) {
     return encoded;
   };
   const auto weighted = [](const WeightedComparisons& sum) -> Json {
-    return {{"comparisons", encode_list(sum.comparisons)},
-            {"weights", encode_row(sum.weights.numerators, sum.weights.denominator)}};
+    return {{"comparisons", encode_list(sum.comparisons)}, {"weights", encode_row(sum.weights)}};
   };
   Json signs = Json::array();
   for (const SignProof& proof : found.signs) {

@@ -26,15 +26,6 @@ void add_class_distances(Certificate& certificate, const Points& points) {
   }
 }
 
-void add_input_pair(Certificate& certificate, std::pair<std::size_t, std::size_t> depths,
-                    const InputPair& pair) {
-  Json claim = {{"kind", "ratio"}, {"from", depths.first}, {"to", depths.second}};
-  claim["first"] = encode_row(pair.first);
-  claim["second"] = encode_row(pair.second);
-  claim["ratio"] = to_string(pair.ratio);
-  certificate.add(std::move(claim));
-}
-
 Certificate certify_network(const Specimen& it) {
   if (it.proof) return certify(it.points, *it.proof);
   if (!it.network) return Certificate(it.points);
@@ -42,13 +33,13 @@ Certificate certify_network(const Specimen& it) {
   certificate.set_points(it.points);
   certificate.add(values_claim(evaluate(*it.network, it.points.coordinates())));
   for (const auto& [layer, rank] : it.ranks) {
-    certificate.add({{"kind", "gram"},
-                     {"layer", layer},
-                     {"penalty", to_string(it.audit->layers[layer].penalty)},
-                     {"rank", rank}});
+    Json claim = gram_claim(layer, it.audit->layers[layer].penalty);
+    claim["rank"] = rank;
+    certificate.add(std::move(claim));
   }
-  for (const auto& [depths, pair] : it.steep_pairs) add_input_pair(certificate, depths, pair);
-  if (it.collision) add_input_pair(certificate, {0, it.depth}, *it.collision);
+  for (const auto& [depths, pair] : it.steep_pairs)
+    certificate.add(pair_claim(depths.first, depths.second, pair));
+  if (it.collision) certificate.add(pair_claim(0, it.depth, *it.collision));
   add_distances(certificate, it.points,
                 {it.depth, it.distortion, it.image_findings.value_or(std::vector<Finding>())});
   return certificate;
