@@ -17,9 +17,8 @@ bool can_check_every_pair(const Points& points, const Budget& budget) {
   const bool is_short = std::holds_alternative<std::vector<std::int16_t>>(cells);
   const double steps = n * n / 2 * (32 + dimensions * (is_short ? 1 : 16));
   // A thread does about 10⁹ steps a second, and a tenth of a second is always granted.
-  const std::chrono::duration<double> time(2 * steps / 1e9 / thread_limit() - 0.2);
-  if (budget.deadline && time.count() > 0 && Budget::Clock::now() + time > *budget.deadline)
-    return false;
+  const double seconds = 2 * steps / 1e9 / thread_limit() - 0.2;
+  if (budget.deadline && seconds > 0 && seconds > budget.seconds_left()) return false;
   return steps <= 1e10 + 0x1p12 * n * dimensions;
 }
 

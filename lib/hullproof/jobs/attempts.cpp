@@ -49,6 +49,10 @@ bool is_open(const RegionOutcome& outcome) {
   return unsettled != nullptr && !unsettled->within_rounding;
 }
 
+bool has_hope(const RegionOutcome& outcome) {
+  return is_open(outcome) && !std::get<Unsettled>(outcome).out_of_memory;
+}
+
 std::shared_ptr<const Unfinished> unfinished_in(const RegionOutcome& outcome) {
   const auto* unsettled = std::get_if<Unsettled>(&outcome);
   return unsettled != nullptr ? unsettled->unfinished : nullptr;
@@ -71,10 +75,7 @@ Attempt& take_turns(std::vector<Attempt>& attempts, const Budget& budget,
                     const std::function<void(Attempt&, const Budget&)>& go_on,
                     const std::function<bool(const Attempt&)>& is_done) {
   const auto can_go_on = [](const Attempt& own) {
-    return own.outcomes.empty() ||
-           std::ranges::any_of(own.outcomes, [](const RegionOutcome& outcome) {
-             return is_open(outcome) && !std::get<Unsettled>(outcome).out_of_memory;
-           });
+    return own.outcomes.empty() || std::ranges::any_of(own.outcomes, has_hope);
   };
   for (auto [seconds, is_last] = std::pair(2.0, false); !is_last; seconds *= 4) {
     is_last = budget.exhausted() || std::ranges::count_if(attempts, can_go_on) < 2;
@@ -86,9 +87,6 @@ Attempt& take_turns(std::vector<Attempt>& attempts, const Budget& budget,
     }
   }
   return *std::ranges::min_element(attempts, {}, [](const Attempt& own) {
-    const auto is_unsettled = [](const RegionOutcome& outcome) {
-      return std::holds_alternative<Unsettled>(outcome);
-    };
     return std::pair(std::ranges::count_if(own.outcomes, is_unsettled),
                      std::ranges::none_of(own.outcomes, is_open));
   });

@@ -24,6 +24,11 @@ Attempt& take_turns(std::vector<Attempt>& attempts, const Budget& budget,
 
 /// Whether more time may settle it.
 bool is_open(const RegionOutcome& outcome);
+/// The same, unless it has run out of memory.
+bool has_hope(const RegionOutcome& outcome);
+inline bool is_unsettled(const RegionOutcome& outcome) {
+  return std::holds_alternative<Unsettled>(outcome);
+}
 std::shared_ptr<const Unfinished> unfinished_in(const RegionOutcome& outcome);
 
 // Two runs often tie, which a search in floats cannot prove.

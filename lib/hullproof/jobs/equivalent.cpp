@@ -72,9 +72,7 @@ class Agreement {
     attempt.outcomes.resize(regions_.size(), Unsettled{});
     std::vector<std::optional<std::size_t>>& kept = kept_[&attempt];
     kept.resize(regions_.size());
-    const auto has_hope = [](const RegionOutcome& own) {
-      return is_open(own) && !std::get<Unsettled>(own).out_of_memory;
-    };
+
     for (double seconds = is_new ? 0 : 0.5;
          std::ranges::any_of(attempt.outcomes, has_hope) && !budget.exhausted();
          seconds = std::max(4 * seconds, 0.5)) {
@@ -160,10 +158,7 @@ class Agreement {
 };
 
 bool is_whole(const Attempt& attempt) {
-  return !attempt.outcomes.empty() &&
-         std::ranges::none_of(attempt.outcomes, [](const RegionOutcome& own) {
-           return std::holds_alternative<Unsettled>(own);
-         });
+  return !attempt.outcomes.empty() && std::ranges::none_of(attempt.outcomes, is_unsettled);
 }
 
 }  // namespace
@@ -193,7 +188,7 @@ VerdictsResult run_job(const EquivalentJob& job, const Control& control) {
                                  flag("same-class"), outputs));
   }
   const Regions& regions = result.regions = read_regions(job.region, *result.network, steps);
-  for (Caution caution = Caution::usual;;) {
+  static_cast<Certified&>(result) = certified_with_caution([&](Caution caution) {
     std::vector<Attempt> attempts = attempts_on(*result.network, std::nullopt, regions[0]);
     Agreement agreement(job, regions, attempts.back().search.graph());
     const Attempt& best = take_turns(
@@ -203,20 +198,16 @@ VerdictsResult run_job(const EquivalentJob& job, const Control& control) {
     result.verdicts.assign(regions.size(), {});
     agreement.conclude(best, certificate, result);
     const std::string cause = std::ranges::any_of(best.outcomes, is_open)
-                                  ? "it was stopped before the answer was whole"
+                                  ? stopped_early
                                   : "somewhere the networks agree " +
                                         within_rounding_words(*result.network, std::nullopt);
-    try {
-      const bool is_told = is_whole(best) || job.expect_holds;
-      static_cast<Certified&>(result) = Steps(steps).certified(
-          std::move(certificate),
-          {expectation_of_verdict("equivalent", is_told ? result.holds() : std::nullopt,
-                                  job.expect_holds, cause)});
-      return result;
-    } catch (const Rejected&) {
-      caution = more_cautious(caution);
-    }
-  }
+    const bool is_told = is_whole(best) || job.expect_holds;
+    return Steps(steps).certified(
+        std::move(certificate),
+        {expectation_of_verdict("equivalent", is_told ? result.holds() : std::nullopt,
+                                job.expect_holds, cause)});
+  });
+  return result;
 }
 
 }  // namespace hullproof

@@ -137,7 +137,7 @@ LocalAuditResult run_job(const LocalAuditJob& job, const Control& control) {
   result.layer = {chosen + 1, layers[chosen].name};
   const auto questions = questions_of(job, job.layer ? layers[chosen].node : search.graph().last(),
                                       layers[chosen].node, regions.size());
-  for (Caution caution = Caution::usual;;) {
+  static_cast<Certified&>(result) = certified_with_caution([&](Caution caution) {
     const Budget budget = steps.search(seconds_to_check_pairs(control.budget));
     auto findings = enclose_ratios(search, regions, questions, budget, caution);
     const bool was_stopped = budget.exhausted();
@@ -167,14 +167,10 @@ LocalAuditResult run_job(const LocalAuditJob& job, const Control& control) {
       result.overall.layer.join(own.layer);
       result.overall.leaves += own.leaves;
     }
-    try {
-      static_cast<Certified&>(result) =
-          Steps(steps).certified(std::move(certificate), expectations_of(job, result, was_stopped));
-      return result;
-    } catch (const Rejected&) {
-      caution = more_cautious(caution);
-    }
-  }
+    return Steps(steps).certified(std::move(certificate),
+                                  expectations_of(job, result, was_stopped));
+  });
+  return result;
 }
 
 }  // namespace hullproof

@@ -70,7 +70,7 @@ MonotoneResult run_job(const MonotoneJob& job, const Control& control) {
         {{graph.last(), ChangeRatio::Measure::slope, job.decreasing, result.input, k},
          {.leaves = SIZE_MAX, .settles_region = true}});
   }
-  for (Caution caution = Caution::usual;;) {
+  static_cast<Certified&>(result) = certified_with_caution([&](Caution caution) {
     const Budget budget = steps.search(seconds_to_check_pairs(control.budget));
     auto findings = enclose_ratios(search, regions, questions, budget, caution);
     Certificate certificate = certificate_about(regions, graph);
@@ -85,18 +85,14 @@ MonotoneResult run_job(const MonotoneJob& job, const Control& control) {
         std::ranges::count(result.verdicts, std::optional<bool>(), &RegionVerdict::holds) == 0;
     const char* cause =
         budget.exhausted()
-            ? "it was stopped before the answer was whole"
+            ? stopped_early
             : "somewhere the slope is too near 0 to tell its sign, or the network may jump";
-    try {
-      static_cast<Certified&>(result) = Steps(steps).certified(
-          std::move(certificate),
-          {expectation_of_verdict("monotone", is_told ? result.holds() : std::nullopt,
-                                  job.expect_holds, cause)});
-      return result;
-    } catch (const Rejected&) {
-      caution = more_cautious(caution);
-    }
-  }
+    return Steps(steps).certified(
+        std::move(certificate),
+        {expectation_of_verdict("monotone", is_told ? result.holds() : std::nullopt,
+                                job.expect_holds, cause)});
+  });
+  return result;
 }
 
 }  // namespace hullproof

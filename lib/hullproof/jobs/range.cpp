@@ -84,7 +84,7 @@ RangeResult run_job(const RangeJob& job, const Control& control) {
   result.network = steps.within(result.network, regions.bounding_box());
   const RegionSearch search = search_for(*result.network, std::nullopt);
   std::vector<OutputRange> ranges;
-  for (Caution caution = Caution::usual;;) {
+  static_cast<Certified&>(result) = certified_with_caution([&](Caution caution) {
     ranges.clear();
     for (std::size_t r = 0; r < regions.size(); ++r)
       ranges.emplace_back(search, regions[r], caution);
@@ -99,13 +99,8 @@ RangeResult run_job(const RangeJob& job, const Control& control) {
           "somewhere";
     Certificate certificate = certificate_about(regions, search.graph());
     add_claims(certificate, regions, ranges);
-    try {
-      static_cast<Certified&>(result) = Steps(steps).certified(std::move(certificate), {whole});
-      break;
-    } catch (const Rejected&) {
-      caution = more_cautious(caution);
-    }
-  }
+    return Steps(steps).certified(std::move(certificate), {whole});
+  });
   for (OutputRange& own : ranges) {
     std::vector<OutputExtremes>& outputs = result.ranges.emplace_back();
     for (std::size_t k = 0; k < own.ends.size(); k += 2)

@@ -11,13 +11,22 @@ RegionSearch search_for(const StoredGraph& stored, std::optional<Precision> prec
 }
 
 double seconds_to_check_regions(const Budget& budget) {
-  if (!budget.deadline) return 0;
-  return std::chrono::duration<double>(*budget.deadline - Budget::Clock::now()).count() / 4;
+  return budget.deadline ? budget.seconds_left() / 4 : 0;
 }
 
 Caution more_cautious(Caution caution) {
   if (caution == Caution::exact) throw;
   return caution == Caution::usual ? Caution::ample : Caution::exact;
+}
+
+Certified certified_with_caution(const std::function<Certified(Caution)>& attempt) {
+  for (Caution caution = Caution::usual;;) {
+    try {
+      return attempt(caution);
+    } catch (const Rejected&) {
+      caution = more_cautious(caution);
+    }
+  }
 }
 
 FloatRuns runs_to_cover(const StoredGraph& stored, std::optional<Precision> asked, bool scores,

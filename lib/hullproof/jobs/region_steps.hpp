@@ -17,6 +17,9 @@ double seconds_to_check_regions(const Budget& budget);
 /// The next level. Rethrows the checker's rejection if there is none.
 Caution more_cautious(Caution caution);
 
+/// Calls `attempt` with more and more caution, until the checker accepts its certificate.
+Certified certified_with_caution(const std::function<Certified(Caution)>& attempt);
+
 /// As float_runs, and says so where the file's own precision takes the place of that asked for.
 FloatRuns runs_to_cover(const StoredGraph& stored, std::optional<Precision> asked, bool scores,
                         Steps& steps);

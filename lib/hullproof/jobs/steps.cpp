@@ -159,7 +159,7 @@ Budget Steps::search(double seconds_to_finish) {
   if (control_.lean) seconds_to_finish *= 10;
   const Budget& whole = control_.budget;
   if (!whole.deadline) return whole;
-  const double left = std::chrono::duration<double>(*whole.deadline - Budget::Clock::now()).count();
+  const double left = whole.seconds_left();
   return left > 0 ? whole.share(std::max(0.5, 1 - seconds_to_finish / left)) : whole;
 }
 
@@ -282,8 +282,7 @@ std::vector<std::string> classes_named(const Points& points, std::vector<std::st
 }
 
 Expectation completion(const std::string& job, bool complete) {
-  return {job, complete ? Outcome::met : Outcome::undecided,
-          complete ? "" : "it was stopped before the answer was whole"};
+  return {job, complete ? Outcome::met : Outcome::undecided, complete ? "" : stopped_early};
 }
 
 Expectation completion_of_pairs(const std::string& job, bool complete, bool is_enclosed,

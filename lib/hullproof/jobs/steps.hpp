@@ -102,6 +102,8 @@ std::string omission_notice(const std::vector<std::string>& classes);
 /// The classes' own spellings of names that a user typed. Throws InputError for an unknown one.
 std::vector<std::string> classes_named(const Points& points, std::vector<std::string> names);
 
+/// Why an answer is undecided, if more time would help.
+constexpr const char* stopped_early = "it was stopped before the answer was whole";
 /// For a job that is asked for nothing but a whole answer.
 Expectation completion(const std::string& job, bool complete);
 /// The same for pairs of classes, which among enclosures can stay undecided with time to spare.

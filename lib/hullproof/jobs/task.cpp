@@ -31,11 +31,8 @@ std::vector<Json> dispatch(const Cluster& cluster, TaskKind kind, std::vector<Js
   messages.reserve(tasks.size());
   for (Json& task : tasks) {
     task.update({{"release", HULLPROOF_VERSION}, {"kind", kind}, {"seed", budget.seed}});
-    if (budget.deadline) {
-      // The last tenth is for the answer's way back.
-      const std::chrono::duration<double> left = *budget.deadline - Budget::Clock::now();
-      task["until"] = time_of_day() + 0.9 * left.count();
-    }
+    // The last tenth is for the answer's way back.
+    if (budget.deadline) task["until"] = time_of_day() + 0.9 * budget.seconds_left();
     messages.push_back(message_of(std::exchange(task, {})));
   }
   const Cluster::Answers given = cluster.run(messages, budget);

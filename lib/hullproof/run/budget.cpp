@@ -8,9 +8,7 @@ namespace hullproof {
 
 Budget Budget::share(double fraction) const {
   Budget shorter = *this;
-  if (deadline) {
-    shorter.limit_to(fraction * std::chrono::duration<double>(*deadline - Clock::now()).count());
-  }
+  if (deadline) shorter.limit_to(fraction * seconds_left());
   return shorter;
 }
 

@@ -29,6 +29,10 @@ struct Budget {
     deadline = Clock::now() +
                std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
   }
+  /// Negative once the deadline has passed. There must be one.
+  double seconds_left() const {
+    return std::chrono::duration<double>(deadline.value() - Clock::now()).count();
+  }
   bool exhausted() const {
     return (interrupted && interrupted()) || (deadline && Clock::now() >= *deadline);
   }
