@@ -51,6 +51,10 @@ RobustRun::RobustRun(const RobustJob& job, const RegionSearch& search, const Reg
                       job.tolerance ? 0 : how_.outputs[job.hulls ? k : points_.labels()[k]]);
 }
 
+void RobustRun::resume(const std::string& path) {
+  resume_neighbourhoods(path, subject(), how_, all_);
+}
+
 void RobustRun::use_lipschitz_bound(Certificate& claims, const Budget& budget) {
   const bool applies = how_.how.norm == Norm::euclidean && how_.how.scales.empty() && eps_ > 0 &&
                        !how_.precision && !job_.hulls && !job_.radius && !job_.tolerance;

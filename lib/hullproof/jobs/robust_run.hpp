@@ -16,7 +16,8 @@ class RobustRun {
   /// A regression has no `outputs`.
   RobustRun(const RobustJob& job, const RegionSearch& search, const Regions& regions,
             std::vector<std::size_t> outputs, const std::optional<Cluster>& cluster);
-  void resume(const std::string& path) { resume_neighbourhoods(path, subject(), how_, all_); }
+
+  void resume(const std::string& path);
 
   /// Where it can, that adds claims to the subject.
   void use_lipschitz_bound(Certificate& claims, const Budget& budget);
