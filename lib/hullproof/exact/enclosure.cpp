@@ -21,6 +21,9 @@ long decimal_exponent(const Rational& value) {
 
 Rational decimal_towards(Towards side, const Rational& value, int digits) {
   if (value == 0) return 0;
+  if (value < 0)
+    return -decimal_towards(side == Towards::below ? Towards::above : Towards::below, -value,
+                            digits);
   const Rational place = decimal_power(decimal_exponent(value) + 1 - digits);
   const Rational below = Integer(value / place) * place;
   return side == Towards::below || below == value ? below : Rational(below + place);

@@ -1,4 +1,4 @@
-// Short numbers on a known side of a long or irrational one. No argument is negative.
+// Short numbers on a known side of a long or irrational one.
 #pragma once
 
 #include <optional>

@@ -9,9 +9,7 @@ std::string counted(std::size_t count, const std::string& noun) {
 }
 
 std::string bound_words(Towards side, const Rational& value) {
-  if (to_string(value).size() <= 5) return to_string(value);
-  if (value > 0) return bound_text(side, value);
-  return '-' + bound_text(side == Towards::below ? Towards::above : Towards::below, -value);
+  return to_string(value).size() <= 5 ? to_string(value) : bound_text(side, value);
 }
 
 std::string range_words(const Rational& lower, const Rational& upper) {

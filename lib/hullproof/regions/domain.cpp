@@ -100,8 +100,7 @@ class Partitioner {
     const std::size_t j = own.windows[own.windows.first(i)];
     result.obstacle = fmt::format(
         "{} may have no value, or a huge one: it takes the {} of a number that is only known to "
-        "lie "
-        "from {:.6g} to {:.6g}",
+        "lie from {:.6g} to {:.6g}",
         node_phrase(problem_.graph, v), own.noun(), bounds.of(own.source).lower[j],
         bounds.of(own.source).upper[j]);
   }

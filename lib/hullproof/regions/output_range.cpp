@@ -11,10 +11,7 @@ namespace {
 /// A short decimal that is above the number by less than `room`.
 Rational just_above(const Rational& number, const Rational& room) {
   const Rational step = decimal_power(decimal_exponent(room));
-  Integer steps;
-  const Rational share = number / step;
-  mpz_cdiv_q(steps.get_mpz_t(), share.get_num_mpz_t(), share.get_den_mpz_t());
-  return steps * step;
+  return ceiling_of(number / step) * step;
 }
 
 }  // namespace
@@ -28,8 +25,7 @@ void OutputRange::take(const RegionPoint& point) try {
   const Box values = values_at(search_.graph(), point.input, search_.graph().last());
   for (std::size_t k = 0; k < ends.size(); ++k) {
     const Rational own = k % 2 == 0 ? values.most[k / 2] : -values.least[k / 2];
-    const Rational shown =
-        sgn(own) * decimal_towards(own > 0 ? Towards::above : Towards::below, abs(own), 12);
+    const Rational shown = decimal_towards(Towards::above, own, 12);
     if (ends[k].reached && *ends[k].reached <= shown) continue;
     ends[k].reached = shown;
     ends[k].input = point;

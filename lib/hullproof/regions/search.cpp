@@ -124,9 +124,7 @@ std::optional<RegionSearch::OutputBounds> RegionSearch::bound_outputs(const Regi
   if (!proof) return std::nullopt;
   found.proof = std::move(*proof);
   for (std::size_t k = 0; k < least.size(); ++k) {
-    const Rational end =
-        decimal_towards(least[k] < 0 ? Towards::above : Towards::below, std::abs(least[k]), 12) *
-        (least[k] < 0 ? -1 : 1);
+    const Rational end = decimal_towards(Towards::below, least[k], 12);
     found.cases[k][0].bias = -end;
     (k % 2 == 0 ? found.outputs.least : found.outputs.most).emplace_back(k % 2 == 0 ? end : -end);
   }

@@ -123,12 +123,6 @@ Number times_root(const Number& factor, const Number& square, bool inverse, doub
   return rounded_once(sgn(factor.value) * root, (error + (is_rational ? 0 : 6)) * size, doubt);
 }
 
-Integer floor_of(const Rational& value) {
-  Integer whole;
-  mpz_fdiv_q(whole.get_mpz_t(), value.get_num_mpz_t(), value.get_den_mpz_t());
-  return whole;
-}
-
 double scaled_doubt(double doubt, double factor) {
   if (doubt == 0 || factor == 0) return 0;
   const double scaled = std::max(with_room(doubt * factor), 0x1p-1000);
