@@ -14,7 +14,7 @@ Rational decimal_power(long exponent);
 long decimal_exponent(const Rational& value);
 /// The nearest decimal with that many significant digits on that side, or the value itself.
 Rational decimal_towards(Towards side, const Rational& value, int digits);
-/// The square root if it is rational, and else a decimal on that side of it.
+/// The root of a number that is not negative if that is rational, and else a decimal on that side.
 Rational root_towards(Towards side, const Rational& square, int digits);
 /// Six significant digits for people, rounded so that a bound stays a bound.
 std::string bound_text(Towards side, const Rational& value);

@@ -25,8 +25,12 @@ Integer floor_of(const Rational& value) {
 Integer ceiling_of(const Rational& value) { return -floor_of(-value); }
 
 Integer nearest_integer(const Rational& value) {
-  Integer result = 2 * value.get_num() + value.get_den();
-  mpz_fdiv_q(result.get_mpz_t(), result.get_mpz_t(), value.get_den_mpz_t());
+  return nearest_quotient(value.get_num(), value.get_den());
+}
+
+Integer nearest_quotient(const Integer& numerator, const Integer& denominator) {
+  Integer result = 2 * numerator + denominator;
+  mpz_fdiv_q(result.get_mpz_t(), result.get_mpz_t(), denominator.get_mpz_t());
   return result >> 1;
 }
 

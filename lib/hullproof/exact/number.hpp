@@ -26,6 +26,8 @@ Rational power_of_two(long exponent);
 Integer floor_of(const Rational& value);
 Integer ceiling_of(const Rational& value);
 Integer nearest_integer(const Rational& value);
+/// The same for a fraction that need not be in lowest terms. Its denominator is positive.
+Integer nearest_quotient(const Integer& numerator, const Integer& denominator);
 Integer to_integer(Int128 value);
 /// The number of bits in the magnitude; 0 for 0.
 std::size_t bit_length(const Integer& value);

@@ -10,6 +10,7 @@
 #include <cmath>
 #include <utility>
 
+#include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/model/blocks.hpp"
 
@@ -51,11 +52,8 @@ struct FloatProduct {
 SparseDoubles float_matrix(const LinearMap& map) {
   const Weights& exact = map.weights();
   std::vector<double> weights(exact.size());
-  for (std::size_t k = 0; k < weights.size(); ++k) {
-    long exponent = 0;
-    const double leading = mpz_get_d_2exp(&exponent, exact.numerator(k).get_mpz_t());
-    weights[k] = std::ldexp(leading, static_cast<int>(exponent - static_cast<long>(exact.bits())));
-  }
+  for (std::size_t k = 0; k < weights.size(); ++k)
+    weights[k] = scaled_double(exact.numerator(k), static_cast<long>(exact.bits()));
   std::vector<Eigen::Triplet<double>> entries;
   for (std::size_t i = 0; i < map.rows(); ++i) {
     map.for_row(i, [&](std::size_t j, std::size_t k) {

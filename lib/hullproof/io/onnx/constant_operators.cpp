@@ -50,8 +50,8 @@ Tensor range(Operation& op) {
   const Number length = (op.single(1).at(0) + -start) / step;
   const Tensor steps =
       constant_tensor({}, op.input(0).is_float() ? op.input(0).type : float_type, {length});
-  const Integer count = -floor_of(op.input(0).is_float() ? -steps.settled(0, Jumps::at_integers)
-                                                         : Rational(-length.value));
+  const Integer count =
+      ceiling_of(op.input(0).is_float() ? steps.settled(0, Jumps::at_integers) : length.value);
   if (count > max_weights)
     throw InputError(fmt::format("it is past the limit of {} numbers", max_weights));
   Number next = start;

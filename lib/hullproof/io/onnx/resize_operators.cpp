@@ -85,9 +85,8 @@ long nearest_input(const Operation& op, const ResizedAxis& axis, const Rational&
       mode != "round_prefer_ceil")
     throw InputError(fmt::format("the nearest_mode {} is not read", shown(mode)));
   const Rational reach = mode.starts_with("round") ? fraction(1, 2) : Rational(0);
-  const Integer index = mode == "floor" || mode == "round_prefer_ceil"
-                            ? floor_of(place + reach)
-                            : Integer(-floor_of(reach - place));
+  const Integer index = mode == "floor" || mode == "round_prefer_ceil" ? floor_of(place + reach)
+                                                                       : ceiling_of(place - reach);
   return std::clamp(index.get_si(), 0L, axis.input - 1);
 }
 

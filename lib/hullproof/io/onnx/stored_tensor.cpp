@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 #include <cmath>
 #include <cstring>
 #include <fstream>
@@ -30,9 +29,7 @@ double float_value(int type, std::uint64_t bits) {
 }
 
 std::size_t external_count(const std::string& text) {
-  std::size_t count = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
-  if (error == std::errc() && *end == '\0') return count;
+  if (const std::optional<std::size_t> count = whole_number(text)) return *count;
   throw InputError(shown(text) + " is no offset or length of external data");
 }
 

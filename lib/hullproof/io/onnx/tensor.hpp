@@ -58,8 +58,6 @@ Number operator/(const Number& left, const Number& right);
 Number times_root(const Number& factor, const Number& square, bool inverse, double error,
                   std::size_t bits);
 
-Integer floor_of(const Rational& value);
-
 /// As a count of roundings, this stands for an error without a bound.
 constexpr std::size_t unbounded_roundings = std::size_t{1} << 22;
 

@@ -72,7 +72,7 @@ class Sharing {
     const Rational clearance = power_of_two(static_cast<long>(bit_length(nearest)) -
                                             bit_length(coordinates.denominator() - 1) - 1);
     const Rational reach = clearance * coordinates.denominator();
-    const Integer least = (reach.get_num() + reach.get_den() - 1) / reach.get_den();
+    const Integer least = ceiling_of(reach);
     const Band band(coordinates, hyperplane.weights, -least - offset, least - offset);
 
     const std::size_t count = draft_.parts.size();

@@ -51,12 +51,6 @@ std::optional<Triple> three_squares(const Integer& value) {
   return std::nullopt;
 }
 
-Integer rounded_quotient(const Integer& numerator, const Integer& positive) {
-  Integer quotient = 2 * numerator + positive;
-  mpz_fdiv_q(quotient.get_mpz_t(), quotient.get_mpz_t(), positive.get_mpz_t());
-  return quotient >> 1;
-}
-
 /// Writes integers as ap + bq + cr.
 class Pivot {
  public:
@@ -67,9 +61,9 @@ class Pivot {
 
   /// The shortest (b, c) for the nearest a, or a solution that many steps from it.
   Triple split(const Integer& value, int a_steps = 0, int bc_steps = 0) const {
-    const Integer a = rounded_quotient(value, p_) + a_steps;
+    const Integer a = nearest_quotient(value, p_) + a_steps;
     const Integer rest = value - a * p_;
-    const Integer k = rounded_quotient(rest * (u_ * r_ - v_ * q_), q_ * q_ + r_ * r_) + bc_steps;
+    const Integer k = nearest_quotient(rest * (u_ * r_ - v_ * q_), q_ * q_ + r_ * r_) + bc_steps;
     return {a, u_ * rest - k * r_, v_ * rest + k * q_};
   }
 

@@ -111,7 +111,7 @@ class WideSeparators {
     for (Integer& weight : band.normal) weight *= scale;
     // The two parts themselves have at least 15/16 of the room.
     const Rational reach = (spread + room * 3 / 4) * scale * x_.denominator();
-    const Integer least = (reach.get_num() + reach.get_den() - 1) / reach.get_den();
+    const Integer least = ceiling_of(reach);
     const Integer offset = bias * x_.denominator();
     Separator separator{{std::move(band.normal), bias}, power_below(room * scale / 2), {}};
     const Band empty(x_, separator.hyperplane.weights, -least - offset, least - offset);

@@ -55,8 +55,8 @@ std::optional<PairWitness> measured_pair(const Graph& graph, const ChangeRatio& 
                                       values_at(graph, y, ratio.node), ratio.value) /
                        before;
   if (ratio.is_most && ratio.measure != Measure::slope && own == 0) return std::nullopt;
-  const Towards side = ratio.is_most == (own > 0) ? Towards::below : Towards::above;
-  return PairWitness{std::move(inputs), sgn(own) * decimal_towards(side, abs(own), 12)};
+  const Towards side = ratio.is_most ? Towards::below : Towards::above;
+  return PairWitness{std::move(inputs), decimal_towards(side, own, 12)};
 } catch (const OutsideDomain&) {
   return std::nullopt;
 }
