@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "hullproof/regions/leaf_solution.hpp"
+#include "hullproof/run/random.hpp"
 
 namespace hullproof {
 namespace {
@@ -114,8 +115,8 @@ class Settler {
          ++tries) {
       std::vector<double> near = input;
       for (std::size_t j = 0; j < near.size(); ++j) {
-        const double anywhere = std::lerp(problem_.least[j], problem_.most[j],
-                                          static_cast<double>(random() >> 11) * 0x1p-53);
+        const double anywhere =
+            std::lerp(problem_.least[j], problem_.most[j], uniform_share(random));
         near[j] = std::lerp(near[j], anywhere, std::ldexp(1, -static_cast<int>(tries % 20)));
       }
       if (auto found = rounded_witness(near, weights)) return *found;

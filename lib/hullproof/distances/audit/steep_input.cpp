@@ -11,6 +11,7 @@
 #include "hullproof/engine/lanes.hpp"
 #include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/model/operations/arguments.hpp"
+#include "hullproof/run/random.hpp"
 
 namespace hullproof {
 namespace {
@@ -44,7 +45,7 @@ class Mover {
   }
 
   bool has_matrix() const { return inverse_.size() > 0; }
-  double uniform() { return (random_() >> 11) * 0x1p-53; }
+  double uniform() { return uniform_share(random_); }
   Eigen::MatrixXd directions(Eigen::Index count) { return random_matrix(inputs_, count, random_); }
 
   /// Without a matrix to go by: networks are trained on inputs near 1, or on pixels up to 255.

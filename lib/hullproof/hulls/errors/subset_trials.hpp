@@ -5,6 +5,7 @@
 #include <random>
 
 #include "hullproof/hulls/dense/active_set_search.hpp"
+#include "hullproof/run/random.hpp"
 
 namespace hullproof {
 
@@ -32,7 +33,7 @@ class SubsetTrials {
   /// An estimate of the seconds spent, from sizes alone, so that every run stops at the same trial.
   double work() const { return work_; }
   void charge(double nanoseconds) { work_ += 1e-9 * nanoseconds; }
-  double uniform() { return static_cast<double>(random_() >> 11) * 0x1p-53; }
+  double uniform() { return uniform_share(random_); }
 
  private:
   Proposal test_sparse(const Sides& some);

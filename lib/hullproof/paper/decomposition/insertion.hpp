@@ -5,6 +5,7 @@
 
 #include "hullproof/hulls/dense/active_set_search.hpp"
 #include "hullproof/paper/decomposition/draft.hpp"
+#include "hullproof/run/random.hpp"
 
 namespace hullproof {
 
@@ -39,7 +40,7 @@ class InsertionPlanner {
   /// An estimate of the seconds spent, from sizes alone, so that every run stops at the same move.
   double work() const { return work_; }
   void charge(double nanoseconds) { work_ += 1e-9 * nanoseconds; }
-  double uniform() { return static_cast<double>(random_() >> 11) * 0x1p-53; }
+  double uniform() { return uniform_share(random_); }
 
  private:
   FloatPlane replane(const Sides& sides, const FloatPlane& old, std::uint32_t near,
