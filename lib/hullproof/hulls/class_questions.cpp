@@ -62,12 +62,17 @@ std::vector<Question> questions_about(const Points& points, const std::vector<st
   return questions;
 }
 
-std::vector<Finding> separate_classes(const Points& points, const std::vector<Question>& questions,
-                                      bool with_margins, const Budget& budget) {
-  const Cloud cloud(points.coordinates());
+std::vector<Finding> undecided_findings(const std::vector<Question>& questions) {
   std::vector<Finding> findings;
   findings.reserve(questions.size());
   for (const Question& question : questions) findings.push_back({question, Undecided{}, {}});
+  return findings;
+}
+
+std::vector<Finding> separate_classes(const Points& points, const std::vector<Question>& questions,
+                                      bool with_margins, const Budget& budget) {
+  const Cloud cloud(points.coordinates());
+  std::vector<Finding> findings = undecided_findings(questions);
   const auto for_each_finding = [&](const char* what, const auto& work) {
     std::atomic<std::size_t> done = 0;
     parallel_for(findings.size(), [&](std::size_t k) {

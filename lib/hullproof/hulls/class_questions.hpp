@@ -35,6 +35,8 @@ struct Finding {
   }
 };
 
+std::vector<Finding> undecided_findings(const std::vector<Question>& questions);
+
 /// Answers the questions in parallel. Those that the budget does not reach stay undecided.
 std::vector<Finding> separate_classes(const Points& points, const std::vector<Question>& questions,
                                       bool with_margins, const Budget& budget = {});

@@ -113,6 +113,19 @@ Extent extent(const Coordinates& coordinates, RowSpan rows, const IntegerVector&
   return in_long_integers();
 }
 
+Rational squared_width(const Coordinates& coordinates, const IntegerVector& normal,
+                       const Integer& gap) {
+  if (gap <= 0) return 0;
+  const Integer& denominator = coordinates.denominator();
+  return fraction(gap * gap, sum_of_squares(normal) * denominator * denominator);
+}
+
+Rational squared_band(const Coordinates& coordinates, RowSpan first, RowSpan second,
+                      const IntegerVector& normal) {
+  const Integer above = extent(coordinates, first, normal).lowest;
+  return squared_width(coordinates, normal, above - extent(coordinates, second, normal).highest);
+}
+
 Band::Band(const Coordinates& coordinates, const IntegerVector& normal, Integer low, Integer high)
     : coordinates_(coordinates), normal_(normal), low_(std::move(low)), high_(std::move(high)) {}
 

@@ -17,6 +17,13 @@ IntegerVector project(const Coordinates& coordinates, RowSpan rows, const Intege
 /// The range of `project` over at least one row, in machine integers where they cannot overflow.
 Extent extent(const Coordinates& coordinates, RowSpan rows, const IntegerVector& normal);
 
+/// Of a band across the normal whose edges' products differ by `gap`; 0 unless that is positive.
+Rational squared_width(const Coordinates& coordinates, const IntegerVector& normal,
+                       const Integer& gap);
+/// The same for the empty band with the first set above it and the second below.
+Rational squared_band(const Coordinates& coordinates, RowSpan first, RowSpan second,
+                      const IntegerVector& normal);
+
 /// The products with a normal that lie strictly between two limits.
 class Band {
  public:

@@ -79,6 +79,12 @@ std::size_t Graph::add_rectifier(std::size_t source, std::string name) {
   return add({Rectifier(source), std::move(name)});
 }
 
+Graph Graph::up_to(std::size_t node) const {
+  Graph first(inputs());
+  for (std::size_t v = 1; v <= node; ++v) first.add(nodes_.at(v));
+  return first;
+}
+
 bool Graph::has_doubts() const {
   return std::ranges::any_of(nodes_, [](const Node& node) {
     const auto* affine = node.as<Affine>();

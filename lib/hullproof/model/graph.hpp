@@ -88,6 +88,9 @@ class Graph {
   /// The products in one evaluation up to the node, at most.
   std::size_t products(std::size_t node) const;
 
+  /// The graph that ends at the node.
+  Graph up_to(std::size_t node) const;
+
   bool operator==(const Graph&) const = default;
 
  private:

@@ -55,9 +55,7 @@ void find_early_collision(const Graph& graph, const Budget& budget, Audit& audit
     for (const std::size_t source : graph[cut].sources()) earliest = std::min(earliest, source);
   }
   if (cut == 0) return;
-  Graph start(graph.inputs());
-  for (std::size_t v = 1; v <= cut; ++v) start.add(graph[v]);
-  std::optional<InputPair> pair = graph_collision(start, cut, budget);
+  std::optional<InputPair> pair = graph_collision(graph.up_to(cut), cut, budget);
   try {
     if (pair) evaluate(graph, pair->first);
   } catch (const OutsideDomain&) {

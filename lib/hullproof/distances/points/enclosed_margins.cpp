@@ -84,9 +84,7 @@ std::vector<Question> margin_questions(const Points& points) {
 
 std::vector<Finding> enclosed_margins(const Graph& graph, std::size_t node, const Points& points,
                                       const Budget& budget) {
-  std::vector<Finding> findings;
-  for (const Question& question : margin_questions(points))
-    findings.push_back({question, Undecided{}, std::nullopt});
+  std::vector<Finding> findings = undecided_findings(margin_questions(points));
   try {
     const std::optional<IsometricCloud> images = float_images(graph, node, points, budget);
     if (!images) return findings;

@@ -30,8 +30,7 @@ std::vector<std::size_t> coordinates_read(const Graph& graph, std::size_t node) 
 
 /// The graph whose outputs are these values of the node.
 Graph projection_of(const Graph& graph, std::size_t node, const std::vector<std::size_t>& read) {
-  Graph first(graph.inputs());
-  for (std::size_t v = 1; v <= node; ++v) first.add(graph[v]);
+  Graph first = graph.up_to(node);
   std::vector<Unit> selection(read.size());
   for (std::size_t k = 0; k < read.size(); ++k) selection[k].terms = {{read[k], 1}};
   first.add_affine({{node, {selection, graph[node].width}}}, Vector(read.size()));

@@ -34,7 +34,7 @@ DepthFindings separate_by_depth(const Graph& graph, const std::vector<std::size_
                      : points.moved_to(evaluate(graph, points.coordinates(), nodes[depth], budget)),
           open, false, budget);
     } catch (const OutOfTime&) {
-      for (const Question& question : open) findings.push_back({question, Undecided{}, {}});
+      findings = undecided_findings(open);
     }
     open.clear();
     for (const Finding& finding : findings) {

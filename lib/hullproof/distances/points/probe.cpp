@@ -40,8 +40,7 @@ std::vector<ProbedNode> probe(const Graph& graph, const std::vector<std::size_t>
   std::size_t widest = 0;
   std::size_t products = 0;
   for (const std::size_t node : nodes) {
-    ProbedNode& own = probed.emplace_back(ProbedNode{node});
-    for (const Question& question : pairs) own.findings.push_back({question, Undecided{}, {}});
+    probed.push_back({node, undecided_findings(pairs)});
     if (node > 0) widest = std::max(widest, graph[node].width);
     products = std::max(products, graph.products(node));
   }

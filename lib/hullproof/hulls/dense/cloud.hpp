@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -24,6 +25,7 @@ class Cloud {
   std::size_t dimensions() const { return exponents_.size(); }
   /// Column j of the cloud is (numerator − a constant) / 2^exponent(j).
   long exponent(std::size_t column) const { return exponents_[column]; }
+  long largest_exponent() const { return std::ranges::max(exponents_); }
   /// Null unless the points are sparse and too wide to write out. The cloud then has the columns of
   /// this one, and its planes are not planes of the coordinates.
   const SparseCloud* sparse() const { return sparse_.get(); }

@@ -46,6 +46,8 @@ class SomeSides {
 
 /// The gap below which rounding errors could account for a plane's success.
 double noise_level(std::span<const double> plane);
+/// So far above that, that a search may trust it without an exact test.
+inline double clear_margin(std::span<const double> plane) { return 1000 * noise_level(plane); }
 
 /// The `count` positions with the smallest margins below `limit`, smallest first.
 Rows smallest_below(std::span<const double> margins, double limit, std::size_t count);

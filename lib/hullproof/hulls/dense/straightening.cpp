@@ -36,8 +36,7 @@ std::optional<Layer> straightening(const Sides& sides) {
     sides.cloud.load(sides.row(k * sides.size() / count), &sample(1, k));
   // The tolerance also catches columns that were computed in float32.
   const FloatEchelon echelon(sample.transpose(), 1e-6);
-  long widest = 0;
-  for (std::size_t j = 0; j < n; ++j) widest = std::max(widest, sides.cloud.exponent(j));
+  const long widest = sides.cloud.largest_exponent();
 
   Layer map{n, {}, Activation::linear};
   bool changes = false;

@@ -10,8 +10,6 @@
 
 namespace hullproof {
 
-double clear_margin(std::span<const double> plane) { return 1000 * noise_level(plane); }
-
 double stored_numbers(const Sides& sides) {
   const SparseCloud* sparse = sides.cloud.sparse();
   return sides.size() * (sparse != nullptr ? static_cast<double>(sparse->stored()) / sparse->size()

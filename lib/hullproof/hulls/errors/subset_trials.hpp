@@ -18,9 +18,6 @@ struct PlaneFit {
   Rows wrong;
 };
 
-/// The least margin that counts as right.
-double clear_margin(std::span<const double> plane);
-
 /// Floating-point verdicts on many subsets of two sides.
 class SubsetTrials {
  public:

@@ -18,8 +18,7 @@ namespace {
 /// lies on the plane, so each round centres on the nearest points of the round before.
 Proposal float_support(const Sides& sides, const Budget& budget) {
   const std::size_t n = sides.dimensions();
-  long widest = 0;
-  for (std::size_t j = 0; j < n; ++j) widest = std::max(widest, sides.cloud.exponent(j));
+  const long widest = sides.cloud.largest_exponent();
   std::vector<double> scales;
   for (std::size_t j = 0; j < n; ++j) {
     scales.push_back(std::scalbln(1 / std::sqrt(n), sides.cloud.exponent(j) - widest));
@@ -101,7 +100,8 @@ class NearestPoints {
     const IntegerVector below = project(coordinates_, sides_.second, normal);
     const auto lowest = std::ranges::min_element(above);
     const auto highest = std::ranges::max_element(below);
-    if (const Rational lower = squared_width(*lowest - *highest, normal); lower > best.lower) {
+    if (const Rational lower = squared_width(coordinates_, normal, *lowest - *highest);
+        lower > best.lower) {
       best.lower = lower;
       best.normal = normal;
     }
@@ -112,12 +112,6 @@ class NearestPoints {
     } else {
       second_.add(sides_.second[highest - below.begin()], 0);
     }
-  }
-
-  Rational squared_width(const Integer& gap, const IntegerVector& normal) const {
-    if (gap <= 0) return 0;
-    const Integer length = sum_of_squares(normal);
-    return fraction(gap * gap, length * coordinates_.denominator() * coordinates_.denominator());
   }
 
  private:
@@ -189,9 +183,7 @@ Margin margin(const Sides& sides, const Hyperplane& separator, const Budget& bud
   NearestPoints nearest(sides, budget);
   Margin best;
   best.normal = separator.weights;
-  best.lower = nearest.squared_width(extent(coordinates, sides.first, best.normal).lowest -
-                                         extent(coordinates, sides.second, best.normal).highest,
-                                     best.normal);
+  best.lower = squared_band(coordinates, sides.first, sides.second, best.normal);
   nearest.start({});
   nearest.improve(best);
   try {

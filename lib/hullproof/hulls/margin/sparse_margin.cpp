@@ -38,11 +38,7 @@ Margin margin_in_full(const Selection& some, const Hyperplane& separator, const 
 }
 
 void raise_lower_bound(const Selection& all, const IntegerVector& normal, Margin& best) {
-  const Integer gap =
-      extent(all.points, all.first, normal).lowest - extent(all.points, all.second, normal).highest;
-  if (gap <= 0) return;
-  const Integer& denominator = all.points.denominator();
-  const Rational lower = fraction(gap * gap, sum_of_squares(normal) * denominator * denominator);
+  const Rational lower = squared_band(all.points, all.first, all.second, normal);
   if (lower <= best.lower) return;
   best.lower = lower;
   best.normal = normal;

@@ -44,8 +44,7 @@ void Draft::tidy() {
 FloatPlane centred(const Sides& sides, std::vector<double> plane, std::span<const double> margins) {
   const double above = std::ranges::min(margins.first(sides.first.size()));
   const double below = std::ranges::min(margins.subspan(sides.first.size()));
-  // The local search trusts this plane without an exact test, so it must be far clear of rounding.
-  if (!(above + below > 1000 * noise_level(plane))) return nullptr;
+  if (!(above + below > clear_margin(plane))) return nullptr;
   // The nearest points get the margin 1.
   plane.back() += (below - above) / 2;
   for (double& entry : plane) entry *= 2 / (above + below);
