@@ -62,11 +62,6 @@ void OrthogonalCascade::measure(const Points& points, const Budget& budget) {
 }
 
 OrthogonalCascade orthogonalize(const Network& classifier, const Points& points,
-                                const Budget& budget) {
-  return orthogonalize(classifier, points, budget, {});
-}
-
-OrthogonalCascade orthogonalize(const Network& classifier, const Points& points,
                                 const Budget& budget, const std::vector<Part>& parts) {
   OrthogonalCascade cascade = unmeasured_cascade(classifier, points, budget, parts);
   cascade.measure(points, budget);
@@ -85,11 +80,6 @@ OrthogonalCascade unmeasured_cascade(const Network& classifier, const Points& po
     if (bits == 24 && loses_a_hull(cascade, points, parts, budget))
       throw InputError("intervals do not show that the network is right on the hulls of the parts");
   }
-}
-
-std::optional<OrthogonalCascade> orthogonalize(Proof& proof, const Points& points,
-                                               const Budget& budget) {
-  return orthogonalize(proof, points, budget, {});
 }
 
 std::optional<OrthogonalCascade> orthogonalize(Proof& proof, const Points& points,

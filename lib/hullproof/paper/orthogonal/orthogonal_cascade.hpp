@@ -26,18 +26,15 @@ struct OrthogonalCascade {
 /// class k; else this throws InputError. For two classes, one unit that is positive on the second
 /// alone will do. Unless unit k is also the only positive one on class k, three classes or more
 /// take one more layer. Throws OutOfTime.
+///
+/// With `parts`, the classifier is a cascade on their fences. The result then has so many bits that
+/// it stays right on the whole hull of each, as intervals show.
 OrthogonalCascade orthogonalize(const Network& classifier, const Points& points,
-                                const Budget& budget = {});
-/// The same with so many bits that it stays right on the whole hull of each of these parts, as
-/// intervals show. The classifier is a cascade on their fences.
-OrthogonalCascade orthogonalize(const Network& classifier, const Points& points,
-                                const Budget& budget, const std::vector<Part>& parts);
+                                const Budget& budget = {}, const std::vector<Part>& parts = {});
 
 /// For a proof's network; nothing if it has none. If the budget ends, the proof becomes undecided.
 std::optional<OrthogonalCascade> orthogonalize(Proof& proof, const Points& points,
-                                               const Budget& budget = {});
-std::optional<OrthogonalCascade> orthogonalize(Proof& proof, const Points& points,
-                                               const Budget& budget,
-                                               const std::vector<Part>& parts);
+                                               const Budget& budget = {},
+                                               const std::vector<Part>& parts = {});
 
 }  // namespace hullproof
