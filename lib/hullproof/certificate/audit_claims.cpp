@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <iterator>
-#include <set>
 
 #include "hullproof/certificate/encoding.hpp"
 #include "hullproof/certificate/hull_claims.hpp"

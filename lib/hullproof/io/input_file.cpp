@@ -14,7 +14,6 @@
 
 #include "hullproof/io/foreign_tables.hpp"
 #include "hullproof/io/text.hpp"
-#include "hullproof/run/input_error.hpp"
 #include "hullproof/run/large_memory.hpp"
 
 namespace hullproof {

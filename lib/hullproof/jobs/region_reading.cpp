@@ -11,7 +11,6 @@
 #include "hullproof/io/names.hpp"
 #include "hullproof/io/properties/vnnlib.hpp"
 #include "hullproof/io/text.hpp"
-#include "hullproof/model/drift.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/option_names.hpp"
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "hullproof/exact/numeral.hpp"
 #include "hullproof/model/enclosing.hpp"
 #include "hullproof/regions/first_bounds.hpp"
 

@@ -7,8 +7,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "hullproof/exact/numeral.hpp"
-
 namespace hullproof {
 namespace {
 

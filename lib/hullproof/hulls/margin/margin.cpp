@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/hulls/dense/active_set_search.hpp"
 #include "hullproof/hulls/exact_test.hpp"
 #include "hullproof/hulls/margin/sparse_margin.hpp"

@@ -10,7 +10,6 @@
 #include "hullproof/exact/arithmetic.hpp"
 #include "hullproof/exact/enclosure.hpp"
 #include "hullproof/exact/linear_system.hpp"
-#include "hullproof/model/drift.hpp"
 #include "hullproof/model/enclosing.hpp"
 #include "hullproof/model/operations/arguments.hpp"
 #include "hullproof/regions/witness.hpp"
