@@ -140,6 +140,11 @@ def test_where_libsvm_indices_start(hullproof):
     assert "index 0" in refusal(hullproof, INPUTS / "points/from-zero.libsvm", "--first-index", 1)
 
 
+def test_a_file_is_named_though_the_message_starts_with_its_name(hullproof):
+    hullproof.write("the", "1e99999 1:3\n1 2:3\n")
+    assert "the: the exponent of 1e99999" in refusal(hullproof, "the")
+
+
 def test_numbers_as_labels_keep_a_spelling_of_the_file(hullproof):
     assert read(hullproof, hullproof.write("p", "+1 1:1\n-1.0 1:2\n-1 1:3\n"))[1] == [
         "+1",
