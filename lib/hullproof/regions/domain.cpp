@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "hullproof/engine/sweep.hpp"
 #include "hullproof/model/enclosing.hpp"
 #include "hullproof/regions/first_bounds.hpp"
 
