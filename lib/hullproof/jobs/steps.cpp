@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <new>
 #include <nlohmann/json.hpp>
 
 #include "hullproof/certificate/audit_claims.hpp"
@@ -93,11 +92,7 @@ Inputs Steps::inputs(const DataSource& source, const StoredGraph& stored) {
   const auto* path = std::get_if<std::string>(&source.origin);
   Inputs inputs = path != nullptr ? read_inputs(*path, width, reading(source))
                                   : in_memory(source, reading(source));
-  const Points& points = inputs.points;
-  if (points.dimensions() != width) {
-    throw InputError(fmt::format("the network takes {} inputs, but the points have {} coordinates",
-                                 width, points.dimensions()));
-  }
+  require_fitting_inputs(stored.graph(), inputs.points.coordinates());
   return inputs;
 }
 
@@ -164,7 +159,7 @@ Budget Steps::search(double seconds_to_finish) {
   if (control_.lean) seconds_to_finish *= 10;
   const Budget& whole = control_.budget;
   if (!whole.deadline) return whole;
-  const double left = std::chrono::duration<double>(*whole.deadline - Budget::Clock::now()).count();
+  const double left = whole.seconds_left();
   return left > 0 ? whole.share(std::max(0.5, 1 - seconds_to_finish / left)) : whole;
 }
 
@@ -184,14 +179,7 @@ Certified Steps::certified(Certificate certificate, std::vector<Expectation> exp
   } else {
     enter(Stage::checking);
   }
-  try {
-    result.statements = result.certificate.check_and_lengthen();
-  } catch (const Rejected& error) {
-    // The checker rejects what it has no memory for, but that is no fault of this certificate.
-    if (std::string_view(error.what()).ends_with("more memory than there is"))
-      throw std::bad_alloc();
-    throw;
-  }
+  result.statements = result.certificate.check_and_lengthen();
   if (auto proved = proved_in_lean(result.certificate, {property}))
     result.statements = std::move(*proved);
   result.checker = control_.checker();
@@ -294,8 +282,7 @@ std::vector<std::string> classes_named(const Points& points, std::vector<std::st
 }
 
 Expectation completion(const std::string& job, bool complete) {
-  return {job, complete ? Outcome::met : Outcome::undecided,
-          complete ? "" : "it was stopped before the answer was whole"};
+  return {job, complete ? Outcome::met : Outcome::undecided, complete ? "" : stopped_early};
 }
 
 Expectation completion_of_pairs(const std::string& job, bool complete, bool is_enclosed,

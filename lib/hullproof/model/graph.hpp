@@ -88,6 +88,9 @@ class Graph {
   /// The products in one evaluation up to the node, at most.
   std::size_t products(std::size_t node) const;
 
+  /// The graph that ends at the node.
+  Graph up_to(std::size_t node) const;
+
   bool operator==(const Graph&) const = default;
 
  private:
@@ -103,6 +106,8 @@ Graph followed_by(Graph first, const Graph& second);
 Graph graph_of(std::span<const Layer> layers);
 inline Graph graph_of(const Network& network) { return graph_of(network.layers); }
 
+/// Throws InputError unless the points have a coordinate for each input.
+void require_fitting_inputs(const Graph& graph, const Coordinates& inputs);
 /// The exact values of every node up to `last`, for a few inputs.
 std::vector<Coordinates> evaluate_nodes(const Graph& graph, const Coordinates& inputs,
                                         std::size_t last);

@@ -50,8 +50,9 @@ Records read_records(InputFile& file, const Request& request) {
     if (is_arff(text)) return read_arff(file, text, request);
     if (is_libsvm(text)) return read_libsvm(file, text, request);
     return read_table(file, find_layout(file, text, request), request);
+  } catch (const FileError&) {
+    throw;
   } catch (const InputError& error) {
-    if (std::string_view(error.what()).starts_with(file.name())) throw;
     file.fail(error.what());
   }
 }
@@ -135,7 +136,7 @@ void require_text_labels(const InputFile& file, const Records& records) {
 void note_changes(const InputFile& file, const Records& records, const Request& request) {
   if (const std::size_t count = records.dropped.size(); count > 0) {
     const std::string notice =
-        fmt::format("{} incomplete row{} left out", count, count == 1 ? " is" : "s are");
+        fmt::format("{} {} left out", counted(count, "incomplete row"), is_or_are(count));
     request.warn(file, notice);
     request.note(notice);
   }
