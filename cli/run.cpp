@@ -10,6 +10,7 @@
 
 #include "files.hpp"
 #include "hullproof/io/names.hpp"
+#include "hullproof/jobs/steps.hpp"
 #include "hullproof/run/input_error.hpp"
 #include "hullproof/run/memory_shortage.hpp"
 #include "hullproof/run/parallel.hpp"
@@ -135,7 +136,7 @@ Exit Run::finish(const Certified& result, Fields answer, const Describe& describ
         result.expectations.size() == 1 && !result.expectations[0].detail.empty();
     text.verdict(outcome, outcome == Outcome::failed ? "an expectation is not met"
                           : has_reason               ? result.expectations[0].detail
-                                       : "it was stopped before the answer was whole");
+                                                     : stopped_early);
   });
   if (junit_) write_output(*junit_, junit_xml(name_, result.expectations));
   if (outcome == Outcome::undecided && memory_was_short()) {

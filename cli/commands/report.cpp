@@ -1,4 +1,4 @@
-#include <charconv>
+#include <utility>
 
 #include "files.hpp"
 #include "hullproof/exact/wording.hpp"
@@ -13,10 +13,8 @@ namespace hullproof::cli {
 namespace {
 
 std::uint32_t slice_row(const std::string& item) {
-  const std::string_view text = trimmed(item);
-  std::uint32_t row = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), row);
-  if (error == std::errc() && end == text.end()) return row;
+  const std::optional<std::size_t> row = whole_number(trimmed(item));
+  if (row && std::in_range<std::uint32_t>(*row)) return *row;
   throw InputError("--slice takes three row numbers, such as 0,50,100");
 }
 

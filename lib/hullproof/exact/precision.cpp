@@ -41,6 +41,13 @@ std::optional<double> rounded(const Rational& value, FloatFormat format) {
   return sgn(value) * std::ldexp(nearest.get_d(), static_cast<int>(last_place));
 }
 
+Vector nearest_floats(Vector values, Precision precision) {
+  for (Rational& value : values) {
+    if (const std::optional<double> near = rounded(value, precision)) value = *near;
+  }
+  return values;
+}
+
 bool is_representable(const Rational& value, Precision precision) {
   if (value == 0) return true;
   if (mpz_popcount(value.get_den_mpz_t()) != 1) return false;

@@ -27,6 +27,8 @@ struct FloatFormat {
 /// The nearest float, ties to even; nothing where a float program would get infinity.
 std::optional<double> rounded(const Rational& value, Precision precision);
 std::optional<double> rounded(const Rational& value, FloatFormat format);
+/// Each value as its nearest float, or as it is where that would be infinite.
+Vector nearest_floats(Vector values, Precision precision);
 bool is_representable(const Rational& value, Precision precision);
 
 }  // namespace hullproof

@@ -97,7 +97,7 @@ std::vector<RegionOutcome> decide_all(const RegionSearch& search, const std::vec
   for (const bool in_shares : {true, false}) {
     auto open = static_cast<double>(std::ranges::count_if(outcomes, is_open));
     for (std::size_t k = 0; k < queries.size() && !budget.exhausted(); ++k) {
-      if (!is_open(outcomes[k]) || lacks_memory(outcomes[k])) continue;
+      if (!has_hope(outcomes[k])) continue;
       // Most queries need far less than an equal share of the time, so each may take two.
       Budget own = in_shares ? budget.share(2 / (open-- + 1)) : budget;
       if (queries.size() > 1)
@@ -154,9 +154,7 @@ void go_on_with(Attempt& attempt, const std::vector<Query>& queries, const Budge
   }
   outcomes = decide_all(attempt.search, queries, budget, caution, cluster, std::move(outcomes));
   for (std::size_t k = 0; k < queries.size() && !budget.exhausted(); ++k) {
-    if (!std::holds_alternative<Unsettled>(outcomes[k]) || is_open(outcomes[k]) ||
-        is_tried_first(k))
-      continue;
+    if (!is_unsettled(outcomes[k]) || is_open(outcomes[k]) || is_tried_first(k)) continue;
     if (auto proof = proof_in_fractions(attempt.search.graph(), queries[k]))
       outcomes[k] = std::move(*proof);
   }
@@ -229,7 +227,8 @@ VerifyResult run_job(const VerifyJob& job, const Control& control) {
   std::vector<Attempt> attempts = attempts_on(*stored, runs.covered, {property.queries[0].box});
   const Graph plain = attempts.size() > 1 ? attempts.back().search.graph() : Graph(1);
   if (job.resume) resume(*job.resume, property.queries, attempts);
-  for (Caution caution = Caution::usual;;) {
+  VerifyResult result{};
+  static_cast<Certified&>(result) = certified_with_caution([&](Caution caution) {
     Attempt& best = take_turns(
         attempts, steps.search(seconds_to_check_regions(control.budget)),
         [&](Attempt& own, const Budget& turn) {
@@ -241,14 +240,14 @@ VerifyResult run_job(const VerifyJob& job, const Control& control) {
     for (Attempt& own : attempts) own.outcomes.clear();
     const bool confirmed =
         !question.is_typed || confirm_witness(*stored, question, job.scores, outcomes);
-    VerifyResult result{{}, property};
+    result = {{}, property};
     result.network = question.network == question.model ? stored : question.model;
     result.precision = runs.covered;
     Certificate certificate = conclude(outcomes, runs.covered, result);
     if (certificate.has_claims() || certificate.is_unfinished())
       certificate.set_graph(search.graph());
     steps.record.regions = result.holds ? std::nullopt : std::optional(property.queries.size());
-    std::string cause = "it was stopped before the answer was whole";
+    std::string cause = stopped_early;
     if (result.holds == true && runs.obstacle) {
       result.holds.reset();
       result.within_rounding = true;
@@ -282,16 +281,11 @@ VerifyResult run_job(const VerifyJob& job, const Control& control) {
                                    result.counterexample && !result.counterexample->in_floats);
       last.notices.push_back(for_lean.notice);
     }
-    try {
-      static_cast<Certified&>(result) =
-          last.certified(std::move(certificate),
-                         {expectation_of_verdict("verify", result.holds, job.expect_holds, cause)},
-                         for_lean.property);
-      return result;
-    } catch (const Rejected&) {
-      caution = more_cautious(caution);
-    }
-  }
+    return last.certified(std::move(certificate),
+                          {expectation_of_verdict("verify", result.holds, job.expect_holds, cause)},
+                          for_lean.property);
+  });
+  return result;
 }
 
 std::string competition_text(const VerifyResult& result) {

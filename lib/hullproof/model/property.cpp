@@ -7,9 +7,12 @@
 
 namespace hullproof {
 
+Rational Inequality::level_at(const Vector& input, const Vector& output) const {
+  return weighted_sum({outputs}, output) + weighted_sum({inputs}, input) + bias;
+}
+
 bool Inequality::holds_at(const Vector& input, const Vector& output) const {
-  const Rational value = weighted_sum({outputs}, output) + weighted_sum({inputs}, input) + bias;
-  return strict ? value < 0 : value <= 0;
+  return strict ? level_at(input, output) < 0 : level_at(input, output) <= 0;
 }
 
 std::size_t DeclaredTensor::size() const {

@@ -15,6 +15,8 @@ struct Inequality {
   Rational bias = 0;
   bool strict = false;
 
+  /// Its left side.
+  Rational level_at(const Vector& input, const Vector& output) const;
   bool holds_at(const Vector& input, const Vector& output) const;
   bool operator==(const Inequality&) const = default;
 };

@@ -38,17 +38,14 @@ SolverAnswer parse_answer(std::string_view text, Precision precision) {
     throw InputError(shown(verdict) + " is not separable, overlapping or undecided");
   }
   Vector typed;
-  Vector floats;
   for (std::string_view word = take_word(rest); !word.empty(); word = take_word(rest)) {
     if (word.ends_with("nan") || word.ends_with("inf")) {
       return {broken, {}, "its hyperplane holds " + shown(word)};
     }
     typed.push_back(require_number(word, "the hyperplane"));
-    const std::optional<double> near = rounded(typed.back(), precision);
-    floats.push_back(near ? Rational(*near) : typed.back());
   }
   if (typed.empty()) return {separable, {}, {}};
-  return {separable, {typed, floats}, {}};
+  return {separable, {typed, nearest_floats(typed, precision)}, {}};
 }
 
 std::map<std::string, SolverAnswer> read_answers(InputFile& file, Precision precision) {

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 
 #include "hullproof/exact/numeral.hpp"
@@ -23,13 +22,12 @@ Vector paired_input(std::string_view text) {
   std::string_view rest = plain;
   for (std::string_view name = take_word(rest); !name.empty(); name = take_word(rest)) {
     if (!name.starts_with("X_")) continue;
-    std::size_t index = 0;
-    const auto [end, error] = std::from_chars(name.begin() + 2, name.end(), index);
-    if (error != std::errc() || end != name.end()) throw InputError(shown(name) + " is no input");
+    const std::optional<std::size_t> index = whole_number(name.substr(2));
+    if (!index) throw InputError(shown(name) + " is no input");
     std::string_view word = take_word(rest);
     const bool negated = word == "-";
     const Rational value = require_number(negated ? take_word(rest) : word, name);
-    if (!values.emplace(index, negated ? Rational(-value) : value).second)
+    if (!values.emplace(*index, negated ? Rational(-value) : value).second)
       throw InputError(shown(name) + " is given twice");
   }
   Vector input;

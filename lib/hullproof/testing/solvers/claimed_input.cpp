@@ -24,9 +24,7 @@ std::optional<Rational> shortfall_of(const Case& one, const Vector& x, const Vec
   std::optional<Rational> worst;
   for (const Inequality& own : one) {
     if (own.holds_at(x, y)) continue;
-    Rational level = own.bias;
-    for (const Term& term : own.outputs) level += term.weight * y[term.input];
-    for (const Term& term : own.inputs) level += term.weight * x[term.input];
+    const Rational level = own.level_at(x, y);
     if (!worst || level > *worst) worst = level;
   }
   return worst;
@@ -51,15 +49,6 @@ std::optional<std::string> flaw_at(const Graph& graph, const Property& property,
   if (nearest) return fmt::format("misses the conditions by {}", approximate(*nearest));
   return fmt::format("has X_{} outside the region by {}", outside.value().second,
                      approximate(outside.value().first));
-}
-
-Vector nearest_floats(const Vector& values, Precision precision) {
-  Vector floats;
-  for (const Rational& value : values) {
-    const std::optional<double> near = rounded(value, precision);
-    floats.push_back(near ? Rational(*near) : value);
-  }
-  return floats;
 }
 
 }  // namespace

@@ -22,13 +22,9 @@ std::string result_number(const Rational& value, bool exactly) {
 void assign(const std::vector<DeclaredTensor>& tensors, std::span<const Rational>& values,
             bool is_input, std::vector<TensorValues>& assigned) {
   for (const DeclaredTensor& tensor : tensors) {
-    const bool is_float = tensor.type == "float32" || tensor.type == "float64";
-    Vector own;
-    for (const Rational& value : values.first(tensor.size())) {
-      const std::optional<double> near =
-          is_float ? rounded(value, precision_named(tensor.type)) : std::nullopt;
-      own.push_back(near ? Rational(*near) : value);
-    }
+    Vector own(values.begin(), values.begin() + tensor.size());
+    if (tensor.type == "float32" || tensor.type == "float64")
+      own = nearest_floats(std::move(own), precision_named(tensor.type));
     values = values.subspan(tensor.size());
     assigned.push_back({tensor, std::move(own), is_input});
   }
@@ -37,8 +33,8 @@ void assign(const std::vector<DeclaredTensor>& tensors, std::span<const Rational
 }  // namespace
 
 std::vector<TensorValues> assigned_tensors(const Property& property,
-                                             std::span<const Rational> inputs,
-                                             std::span<const Rational> outputs) {
+                                           std::span<const Rational> inputs,
+                                           std::span<const Rational> outputs) {
   std::vector<Declaration> networks;
   for (const DeclaredNetwork& own : property.networks) networks.push_back(own.tensors);
   if (networks.empty()) {
