@@ -46,6 +46,10 @@ def properties() -> Iterator[bytes]:
 
 def answers() -> Iterator[bytes]:
     yield b"# note\na separable 1 -2.5e3 1/3\nb.csv,overlapping\nc undecided\n"
+    yield b"network,property,timeout\na/n.onnx,p.vnnlib,60\nb/n.onnx;m.onnx,p.vnnlib.gz,sat,1.5\n"
+    yield b""""[('f', 'a.onnx'), ('g', 'b.onnx')]",p.vnnlib,unsat\n"""
+    yield b"sat\n((X_0 0.5)\n (X_1 (- 1e-3))\n (Y_0 1))\n"
+    yield b"sat\nX real [1,2]\n0.5\n-1\nY real []\n2\n"
 
 
 if __name__ == "__main__":

@@ -69,7 +69,7 @@ ShellCommand::~ShellCommand() {
 std::string ShellCommand::harmless(const std::string& path, std::size_t place) const {
   const fs::path file = fs::absolute(path);
   const bool is_harmless = has_plain_name(file.filename()) && access(file.c_str(), X_OK) != 0;
-  if (is_harmless && has_plain_name(file)) return file;
+  if (is_harmless && has_plain_name(path) && !path.starts_with('-')) return path;
   const fs::path folder = scratch_ / std::to_string(place);
   fs::remove_all(folder);
   // A link to the folder keeps a model's external data beside it.
