@@ -70,7 +70,9 @@ std::string ShellCommand::harmless(const std::string& path, std::size_t place) c
   const fs::path file = fs::absolute(path);
   const bool is_harmless = has_plain_name(file.filename()) && access(file.c_str(), X_OK) != 0;
   if (is_harmless && has_plain_name(path) && !path.starts_with('-')) return path;
-  const fs::path folder = scratch_ / std::to_string(place);
+  // A relative path stays one, for a command such as `cat ./{}`.
+  const fs::path folder = (fs::path(path).is_absolute() ? scratch_ : "." / fs::relative(scratch_)) /
+                          std::to_string(place);
   fs::remove_all(folder);
   // A link to the folder keeps a model's external data beside it.
   if (is_harmless) {
