@@ -43,7 +43,7 @@ def test_the_trust_page_names_each_law_of_the_functions():
 
 
 def test_both_checkers_know_the_same_kinds_and_each_has_a_sample():
-    lean = re.findall(r'\("(\w+)", (\d), \w+\)', (SOURCE / "Checker.lean").read_text())
+    lean = re.findall(r'\("(\w+)", (\d), \.\w+, \w+\)', (SOURCE / "Checker.lean").read_text())
     cpp = re.findall(r'\{"(\w+)", \{\w+, (\d)\}\}', (ROOT / "checkers/src/check.cpp").read_text())
     sampled = {claim["kind"] for sample in EVERY_SAMPLE.values() for claim in sample["claims"]}
     assert sorted(lean) == sorted(cpp)

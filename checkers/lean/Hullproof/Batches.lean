@@ -13,7 +13,6 @@ structure Batch where
   signed : Bool
   /-- No lane has been too narrow so far. -/
   sound : Bool
-deriving Inhabited
 
 theorem Terms.at_le (terms : Terms) (j) : (terms.at j).natAbs ≤ terms.weight := by
   induction terms with
@@ -142,11 +141,9 @@ theorem Is.layer (h : X.Is P n y) (l : Layer) :
     have first : _ * _ = (1 : Rat) := Vec.nth_of #[1, -slope] 0
     have second : _ * _ = -slope := Vec.nth_of #[1, -slope] 1
     have inside : i < 2 * l.units ∧ l.units + i < 2 * l.units ∧ ¬ l.units + i < l.units := by omega
-    have neg (a : K) : relu (-a) = relu a - a := by
-      have := relu_cases a; have := relu_cases (-a); clear first second; grind
     simp only [Matrix.apply_terms, nth_table _ hi, List.filter, inside, decide_true, total_cons,
-      total_nil, first, second, hi, if_true, if_false, Nat.add_sub_cancel_left, neg]
-    simp [vector, nth_eq]; clear first second neg h t; grind
+      total_nil, first, second, hi, if_true, if_false, Nat.add_sub_cancel_left, relu_neg]
+    simp [vector, nth_eq]; clear first second h t; grind
   · exact t.mirrored.rectified.same fun p i _ => by dsimp only; split <;> rfl
 
 /-- The same vectors in the wider lanes of `Q`. -/

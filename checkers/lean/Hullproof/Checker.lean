@@ -15,33 +15,36 @@ import Hullproof.Rules.Values
 namespace Hullproof
 open Json
 
+/-- A claim waits for its turn, or else it reads no earlier one and is a task. -/
+inductive Start | inTurn | atOnce | afterImages
+
 /-- Each kind of claim, with the version of the format that it needs. -/
-def rules : List (String × Nat × Rule) := [
-  ("separation", 1, separation), ("overlap", 1, overlap), ("margin", 1, margin),
-    ("decomposition", 1, decomposition),
-  ("lower_bound", 1, lowerBound), ("classification", 1, classification), ("values", 1, values),
-    ("ratio", 1, ratio),
-  ("distortion", 1, distortion), ("ray", 1, ray), ("radius", 1, radius),
-    ("theorem", 1, paperTheorem), ("gram", 1, gram),
-  ("spectrum", 1, spectrum), ("distance", 1, distance), ("lipschitz", 1, lipschitz),
-  ("errors", 2, errors), ("logistic", 2, logistic), ("norm", 2, norm), ("stretch", 2, stretch),
-    ("class_distance", 2, classDistance),
-  ("change", 2, change), ("region", 2, region), ("counterexample", 2, counterexample),
-    ("robust", 2, robust), ("broken", 2, broken),
-  ("rounding", 2, rounding), ("float_classification", 2, floatClassification), ("drift", 3, drift),
-  ("all_pairs", 3, allPairs), ("one_pair", 3, onePair)]
+def rules : List (String × Nat × Start × Rule) := [
+  ("separation", 1, .afterImages, separation), ("overlap", 1, .afterImages, overlap),
+  ("margin", 1, .inTurn, margin), ("decomposition", 1, .inTurn, decomposition),
+  ("lower_bound", 1, .inTurn, lowerBound), ("classification", 1, .inTurn, classification),
+  ("values", 1, .inTurn, values), ("ratio", 1, .inTurn, ratio), ("ray", 1, .inTurn, ray),
+  ("distortion", 1, .inTurn, distortion), ("radius", 1, .inTurn, radius),
+  ("theorem", 1, .inTurn, paperTheorem), ("gram", 1, .inTurn, gram),
+  ("spectrum", 1, .inTurn, spectrum), ("distance", 1, .inTurn, distance),
+  ("lipschitz", 1, .inTurn, lipschitz),
+  ("errors", 2, .inTurn, errors), ("logistic", 2, .inTurn, logistic), ("norm", 2, .inTurn, norm),
+  ("stretch", 2, .inTurn, stretch), ("class_distance", 2, .inTurn, classDistance),
+  ("change", 2, .inTurn, change), ("region", 2, .atOnce, region),
+  ("counterexample", 2, .atOnce, counterexample), ("robust", 2, .atOnce, robust),
+  ("broken", 2, .atOnce, broken), ("rounding", 2, .inTurn, rounding),
+  ("float_classification", 2, .inTurn, floatClassification),
+  ("drift", 3, .inTurn, drift), ("all_pairs", 3, .atOnce, allPairs),
+  ("one_pair", 3, .atOnce, onePair)]
 
-/-- Whether a claim reads no earlier one, so that it can be a task.
-
-The images that it reads are worked out here. They need tasks of their own, and a thread that waits
-for a thunk does not make way for those. -/
+/-- Whether a claim can be a task. The images that it reads are worked out here. They need tasks of
+their own, and a thread that waits for a thunk does not make way for those. -/
 def Given.standsAlone {c} (given : Given c) (claim : Json) : Bool :=
-  match claim.field "kind" word with
-  | .ok "separation" | .ok "overlap" => (c.readDepth claim >>= fun depth =>
-    discard (given.enclosures depth)).isOk
-  | .ok kind =>
-    ["region", "counterexample", "robust", "broken", "all_pairs", "one_pair"].contains kind
-  | .error _ => false
+  match (claim.field "kind" word).toOption.bind (rules.lookup ·) with
+  | some (_, .atOnce, _) => true
+  | some (_, .afterImages, _) =>
+    (c.readDepth claim >>= fun depth => discard (given.enclosures depth)).isOk
+  | _ => false
 
 def proveClaims (c : Subject) (version : Nat) (claims : Array Json) : Check (List (Proved c)) := do
   let ⟨ordered⟩ ← need c.graph.Ordered "a node reads a later one"
@@ -51,8 +54,8 @@ def proveClaims (c : Subject) (version : Nat) (claims : Array Json) : Check (Lis
   let given : Given c := ⟨version, stages, grids, images, []⟩
   let prove (k : Nat) (facts : List (Proved c)) : Check (List (Proved c)) := do
     let kind ← within s!"claim {k}" (claims.nth k |>.field "kind" word)
-    let some (since, rule) :=
-      rules.lookup kind | throw s!"claim {k} is of a kind that is not supported"
+    let some (since, _, rule) := rules.lookup kind
+      | throw s!"claim {k} is of a kind that is not supported"
     require (since ≤ version) s!"claim {k} is of a later version"
     within s!"claim {k} ({kind})" (rule { given with facts } (claims.nth k))
   let tasks := claims.mapIdx fun k claim =>

@@ -60,7 +60,7 @@ def Subject.exactly (c : Subject) (stages : Stages c.graph) {start depth : Nat}
     Check { z : Vec // ∀ (K : Type) [FieldFor c.graph K] (y : Nat → K),
       Same (c.width start) x.val y → Same (c.width depth) z.val (c.map start depth y) } := do
   let ⟨e, h⟩ ← c.enclose stages span x
-  let ⟨single⟩ ← need (e.radius.isZero (c.width depth)) s!"node {depth} is known only within bounds"
+  let ⟨single⟩ ← need (e.radius.isZero (c.width depth)) (enclosedNode depth)
   return ⟨e.middle, fun K _ y same j hj => .symm <| Near.eq <| by
     simpa [Vec.val, Vec.nth, of_decide_eq_true single j hj] using h K y same j hj⟩
 

@@ -125,7 +125,7 @@ def Coarse.of (count n : Nat) (A : Matrix) (members : List Nat) :
   let less := k - 1; let more := k + 1; let slack := k * (k + 1) * n
   some ⟨B.scale ^ 2 / k, fun i j => let d := cloud.apart i j; (less * d - slack, more * d + slack),
     fun K _ i j hi hj => by
-    have above := cast_pos K (Rat.intCast_pos.2 pos)
+    have above := cast_int_pos K pos
     have near :=
       dist2_near (Std.le_of_lt above) fun _ => A.near_leading (K := K) (n := n) shift hi hj
     have square : (⟦B.scale.abs⟧ : K) ^ 2 = ⟦B.scale⟧ ^ 2 := by

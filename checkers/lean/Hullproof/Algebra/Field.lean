@@ -26,6 +26,7 @@ theorem le_of_sq_le (hb : 0 ≤ b) (h : a ^ 2 ≤ b ^ 2) : a ≤ b :=
 theorem eq_zero_of_sq (h : a ^ 2 ≤ 0) : a = 0 := Classical.byContradiction fun n => by
   have := OrderedRing.sq_pos n; grind
 theorem relu_cases (a : K) : 0 ≤ a ∧ relu a = a ∨ a ≤ 0 ∧ relu a = 0 := by unfold relu; grind
+theorem relu_neg (a : K) : relu (-a) = relu a - a := by unfold relu; grind
 
 section
 attribute [local instance] Ring.intCast
@@ -85,6 +86,9 @@ theorem cast_nonneg (h : 0 ≤ q) : (0 : K) ≤ ⟦q⟧ := by simpa using cast_l
 theorem cast_pos (h : 0 < q) : (0 : K) < ⟦q⟧ := by simpa using cast_lt K h
 theorem cast_nonpos (h : q ≤ 0) : ⟦q⟧ ≤ (0 : K) := by simpa using cast_le K h
 theorem cast_neg (h : q < 0) : ⟦q⟧ < (0 : K) := by simpa using cast_lt K h
+theorem cast_int_le {m n : Int} (h : m ≤ n) : (⟦m⟧ : K) ≤ ⟦n⟧ :=
+  cast_le K (Rat.intCast_le_intCast.2 h)
+theorem cast_int_pos {n : Int} (h : 0 < n) : (0 : K) < ⟦n⟧ := cast_pos K (Rat.intCast_pos.2 h)
 theorem min_cases (p q : Rat) : (⟦p⟧ : K) ≤ ⟦q⟧ ∧ (⟦min p q⟧ : K) = ⟦p⟧ ∨ (⟦q⟧ : K) ≤ ⟦p⟧ ∧
     (⟦min p q⟧ : K) = ⟦q⟧ := by
   rw [Rat.min_def]; split

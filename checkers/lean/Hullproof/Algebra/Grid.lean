@@ -31,6 +31,11 @@ theorem down_le (K : Type) [OrderedField K] (step x) : (⟦down step x⟧ : K) �
 theorem le_up (K : Type) [OrderedField K] (step x) : (⟦x⟧ : K) ≤ ⟦up step x⟧ := by
   have := down_le K step (-x); simp only [up, ofRat_neg] at *; grind
 def clamp (x least most : Rat) : Rat := min (max x least) most
+theorem clamp_le {x : K} {a l : Rat} (u) (ha : ⟦a⟧ ≤ x) (hl : ⟦l⟧ ≤ x) : ⟦clamp a l u⟧ ≤ x := by
+  have := min_cases K (max a l) u; have := max_cases K a l; unfold clamp; grind
+theorem le_clamp {x : K} {a u : Rat} (l) (ha : x ≤ ⟦a⟧) (hu : x ≤ ⟦u⟧) : x ≤ ⟦clamp a l u⟧ := by
+  have := min_cases K (max a l) u; have := max_cases K a l; unfold clamp; grind
+
 def bitLength (n : Nat) : Nat := if n = 0 then 0 else n.log2 + 1
 /-- The least integer whose square is at least `n`. -/
 def rootAbove (n : Nat) : Nat := if n = 0 then 0 else (n - 1).sqrt + 1

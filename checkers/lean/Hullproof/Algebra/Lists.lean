@@ -67,8 +67,8 @@ theorem Matrix.near_magnitudes (A : Matrix) (i j) :
       -Terms.at (A.rows.nth i) j ≤ Terms.at (A.magnitudes.rows.nth i) j := by
     rw [rows]; generalize A.rows.nth i = terms
     induction terms <;> simp only [List.map, Terms.at_nil, Terms.at_cons] <;> grind
-  have upper := cast_le K (Rat.intCast_le_intCast.2 this.1)
-  have lower := cast_le K (Rat.intCast_le_intCast.2 this.2)
+  have upper := cast_int_le K this.1
+  have lower := cast_int_le K this.2
   rw [Rat.intCast_neg, ofRat_neg] at lower
   have := Near.scale A.scale (show Near (⟦Terms.at (A.rows.nth i) j⟧ : K) 0 ⟦Terms.at
     (A.magnitudes.rows.nth i) j⟧ by unfold Near; grind)
@@ -78,11 +78,5 @@ theorem Matrix.near_apply (A : Matrix) {n} {x y e : Nat → K} (h : ∀ j < n, N
     (i) :
     Near (A.apply n x i) (A.apply n y i) (A.magnitudes.apply n e i) :=
       Near.dot (fun j _ => A.near_magnitudes i j) h
-/-- A product with the transpose hands a linear form on to the matrix's inputs. -/
-theorem Matrix.dot_transpose (A : Matrix) (m n) (c : Vec) (x : Nat → K) :
-    Hullproof.dot n ((A.transpose m n).mul n m c).val x = Hullproof.dot m c.val (A.apply n x) := by
-  rw [dot_comm, dot_congr .rfl (y' := fun j => ∑ i < m, c.val i * A.row i j) fun j hj => by
-    rw [val_mul _ _ _ hj]; exact sum_ext fun i hi => by rw [row_transpose _ hj hi]; grind, dot_sum]
-  exact sum_ext fun i _ => by rw [dot_comm]; rfl
 
 end Hullproof

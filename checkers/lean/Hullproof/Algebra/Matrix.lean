@@ -99,32 +99,34 @@ theorem Terms.nth_dense (terms : Terms) {n j} (hj : j < n) :
   rw [Vec.val, this.2]; simp
 
 /-- Row `i`, with its zeros. -/
-def Matrix.dense (A : Matrix) (n i : Nat) : Vec := A.combine 1 n ⟨#[1], 1⟩ fun _ => i
+def Matrix.dense (A : Matrix) (n i : Nat) : Vec := ⟨Terms.dense (A.rows.nth i) n, A.scale⟩
 @[simp] theorem Matrix.val_dense (A : Matrix) {n j} (i) (h : j < n) :
     (A.dense n i).val (K := K) j = A.row i j := by
-  rw [dense, val_combine _ _ _ _ h, sum_succ]; simp [Vec.val, Vec.nth, Array.nth]; grind
+  rw [dense, Vec.val, Vec.nth, Terms.nth_dense _ h]; rfl
 theorem Matrix.same_dense (A : Matrix) (n i) : Same (K := K) n (A.dense n i).val (A.row i) :=
   fun _ => A.val_dense i
 
-def Terms.ofArray (factor : Int) (a : Array Int) : Nat → Terms → Terms
+/-- The entries below `n` that are not 0, before the `later` ones. -/
+@[specialize] def Terms.gather (f : Nat → Int) : Nat → Terms → Terms
   | 0, later => later
-  | j + 1, later =>
-    ofArray factor a j (if a.nth j = 0 then later else (j, factor * a.nth j) :: later)
-theorem Terms.at_ofArray (factor a n later j) :
-    (Terms.ofArray factor a n later).at j = (if j < n then factor * a.nth j else 0) +
-        later.at j := by
+  | j + 1, later => let a := f j; gather f j (if a = 0 then later else (j, a) :: later)
+theorem Terms.at_gather (f n later j) :
+    (Terms.gather f n later).at j = (if j < n then f j else 0) + later.at j := by
   induction n generalizing later with
-  | zero => simp [ofArray]
-  | succ n ih => rw [ofArray, ih]; by_cases h : a.nth n = 0 <;> simp [h] <;> grind
+  | zero => simp [gather]
+  | succ n ih => rw [gather, ih]; by_cases h : f n = 0 <;> simp [h] <;> grind
 def Matrix.ofVecs (m n : Nat) (rows : Array Vec) : Matrix :=
   let scales := Vec.table m fun i => (rows.nth i).scale
-  ⟨table m fun i => Terms.ofArray (scales.integers.nth i) (rows.nth i).integers n [], scales.scale⟩
+  ⟨table m fun i =>
+    let factor := scales.integers.nth i; let row := (rows.nth i).integers
+    Terms.gather (fun j => if row.nth j = 0 then 0 else factor * row.nth j) n [], scales.scale⟩
 @[simp] theorem Matrix.row_ofVecs {m n i j} (rows) (hi : i < m) (hj : j < n) :
     (Matrix.ofVecs m n rows).row (K := K) i j = (rows.nth i).val j := by
   have := Vec.nth_of (table m fun i => (rows.nth i).scale) i
   rw [Matrix.row, Vec.val]; congr 1
-  simp only [entry_eq, ofVecs, Vec.table, nth_table _ hi, Terms.at_ofArray, Vec.nth, hj] at *
-  simp; grind
+  simp only [entry_eq, ofVecs, Vec.table, nth_table _ hi, Terms.at_gather, Vec.nth, hj,
+    if_true] at *
+  split <;> simp [*] <;> grind
 
 def Terms.spread (i : Nat) : Terms → Array Terms → Array Terms
   | [], columns => columns

@@ -47,16 +47,6 @@ theorem Terms.plainDot_le {n most} {x : Nat → Int} (h : ∀ j < n, (x j).natAb
   ⟨most, fun i => if hi : i < a.size then h i (by omega) else by
     simpa [nth_eq, hi] using h a.size (by omega)⟩
 
-/-- The entries below `n` that are not 0, before the `later` ones. -/
-@[specialize] def Terms.gather (f : Nat → Int) : Nat → Terms → Terms
-  | 0, later => later
-  | j + 1, later => let a := f j; gather f j (if a = 0 then later else (j, a) :: later)
-theorem Terms.at_gather (f n later j) :
-    (Terms.gather f n later).at j = (if j < n then f j else 0) + later.at j := by
-  induction n generalizing later with
-  | zero => simp [gather]
-  | succ n ih => rw [gather, ih]; by_cases h : f n = 0 <;> simp [h] <;> grind
-
 /-- How `count` vectors are laid out. Lanes have `top` places and a sign. -/
 structure Packing (count : Nat) where
   (top size blocks : Nat) (masks : Masks (top + 1) size)

@@ -144,9 +144,7 @@ theorem relu_contracts (s t : K) : (relu s - relu t) ^ 2 ≤ (s - t) ^ 2 := by
 theorem both_signs (s t : K) :
     (s - t) ^ 2 ≤ 2 * ((relu s - relu t) ^ 2 + (relu (-s) - relu (-t)) ^ 2) ∧
     (relu s - relu t) ^ 2 + (relu (-s) - relu (-t)) ^ 2 ≤ (s - t) ^ 2 := by
-  have neg (a : K) : relu (-a) = relu a - a := by
-    have := relu_cases a; have := relu_cases (-a); grind
   have := relu_sector s t; have := sq_nonneg ((s - t) - 2 * (relu s - relu t))
-  rw [neg, neg]; constructor <;> grind
+  rw [relu_neg, relu_neg]; constructor <;> grind
 
 end Hullproof

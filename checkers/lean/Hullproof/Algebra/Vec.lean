@@ -74,6 +74,10 @@ def Vec.mix (n : Nat) (s : Rat) (a : Vec) (t : Rat) (b : Vec) : Vec :=
   simp only [Vec.mix, Vec.nth, nth_table _ h, Rat.intCast_add, Rat.intCast_mul] at *
   grind
 
+theorem Vec.dot_mix (n s a t b) (x : Nat → K) : Hullproof.dot n (Vec.mix n s a t b).val x =
+    ⟦s⟧ * Hullproof.dot n a.val x + ⟦t⟧ * Hullproof.dot n b.val x := by
+  simp only [Hullproof.dot, mul_sum, ← sum_add]; exact sum_ext fun j hj => by simp [hj]; grind
+
 def Vec.relu (n : Nat) (v : Vec) : Vec :=
   if 0 ≤ v.scale then ⟨Hullproof.table n fun i => max (v.integers.nth i) 0, v.scale⟩
   else .table n fun i => max (v.nth i) 0

@@ -25,8 +25,6 @@ theorem sqrt_nonneg (h : 0 ≤ x) : 0 ≤ sqrt x := (Lawful.sqrt_spec x h).1
 theorem sq_sqrt (h : 0 ≤ x) : sqrt x ^ 2 = x := (Lawful.sqrt_spec x h).2
 theorem le_sqrt (h : y ^ 2 ≤ x) : y ≤ sqrt x :=
   have pos := Std.le_trans (sq_nonneg y) h; le_of_sq_le (sqrt_nonneg pos) ((sq_sqrt pos).symm ▸ h)
-theorem sqrt_le (hx : 0 ≤ x) (hy : 0 ≤ y) (h : x ≤ y ^ 2) : sqrt x ≤ y :=
-  le_of_sq_le hy ((sq_sqrt hx).symm ▸ h)
 theorem sqrt_le_sqrt (hx : 0 ≤ x) (h : x ≤ y) : sqrt x ≤ sqrt y := le_sqrt ((sq_sqrt hx).symm ▸ h)
 theorem sqrt_pos (h : 0 < x) : 0 < sqrt x := by
   have square := sq_sqrt (Std.le_of_lt h); have := sqrt_nonneg (Std.le_of_lt h)

@@ -196,11 +196,6 @@ theorem Gentle.of_bends {L : K} (s : ∀ a b, Bends 1 f f' a b) (h : ∀ x, Near
   have gap : 0 ≤ y - x := by clear s h; grind
   have := mul_le_mul gap (h x).2; have := mul_le_mul gap (h y).1
   clear s h; unfold Near; grind
-theorem Gentle.near {L e : K} (h : Gentle f L) (pos : 0 ≤ L) (near : Near a b e) :
-    Near (f a) (f b) (L * e) := by
-  rcases Std.le_total (a := b) (b := a) with le | le
-  · exact (h b a le).mono (mul_le_mul pos near.1)
-  · exact And.symm ((h a b le).mono (mul_le_mul pos near.2))
 theorem Gentle.square {L : K} (h : Gentle f L) (x y : K) :
     (f x - f y) ^ 2 ≤ L ^ 2 * (x - y) ^ 2 := by
   have side (x y : K) (le : y ≤ x) : (f x - f y) ^ 2 ≤ L ^ 2 * (x - y) ^ 2 := by

@@ -10,10 +10,6 @@ structure Fixed where (bits : Nat) (one : Int) (pos : 0 < one)
 def Fixed.of (bits : Nat) : Fixed := ⟨bits, 2 ^ bits, Int.pow_pos (by decide)⟩
 structure Ball (F : Fixed) where (middle radius : Int)
 
-theorem cast_int_le (K : Type) [OrderedField K] {m n : Int} (h : m ≤ n) : (⟦m⟧ : K) ≤ ⟦n⟧ :=
-  cast_le K (Rat.intCast_le_intCast.2 h)
-theorem cast_int_pos (K : Type) [OrderedField K] {n : Int} (h : 0 < n) : (0 : K) < ⟦n⟧ :=
-  cast_pos K (Rat.intCast_pos.2 h)
 theorem Near.int (n : Int) : Near (⟦n⟧ : K) 0 ⟦(n.natAbs : Int)⟧ := abs_intCast n ▸ Near.abs _
 @[simp] theorem ofRat_inv (q : Rat) : (⟦q⁻¹⟧ : K) = ⟦q⟧⁻¹ := by
   by_cases zero : q = 0

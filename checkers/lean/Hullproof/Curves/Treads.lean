@@ -59,10 +59,7 @@ def tread (f : Staircase) (l u : Rat) (k : Int) : Rat × Rat :=
   (clamp ends.1 l u, clamp ends.2 l u)
 theorem on_tread (h : ⟦l⟧ ≤ t ∧ t ≤ ⟦u⟧) :
     ⟦(tread f l u (staircase f t)).1⟧ ≤ t ∧ t ≤ ⟦(tread f l u (staircase f t)).2⟧ := by
-  have held {a b : Rat} (inside : ⟦a⟧ ≤ t ∧ t ≤ ⟦b⟧) : ⟦clamp a l u⟧ ≤ t ∧ t ≤ ⟦clamp b l u⟧ := by
-    have := min_cases K (max a l) u; have := max_cases K a l
-    have := min_cases K (max b l) u; have := max_cases K b l; unfold clamp; grind
-  refine held ?_; clear held
+  refine And.imp (clamp_le u · h.1) (le_clamp l · h.2) ?_
   cases f
   · exact even_tread (.inl rfl) t
   · exact even_tread (.inr rfl) t

@@ -11,7 +11,7 @@ def slopeUnit (size : Rat) : Rat := powerAbove (if size = 0 then 1 else size) / 
 
 section
 variable {p : Option Precision} {S : Run g p → Prop}
-/-- Some terms on node `u`, as a vector. -/
+/-- Some terms on a node of width `n`, as a vector. -/
 def Vec.ofTerms (n : Nat) (terms : List (Nat × Rat)) :
     Check { c : Vec // ∀ (K : Type) [OrderedField K] (x : Nat → K),
       Hullproof.dot n c.val x = total terms fun t => ⟦t.2⟧ * x t.1 } := do

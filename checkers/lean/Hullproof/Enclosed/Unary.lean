@@ -73,7 +73,7 @@ instance : Inhabited Lines := let side : Side := ⟨id, 0, 0, 0⟩; ⟨0, 0, sid
 def allLines (site : At g v source f) (step : Rat) (b : Branch S) :
     Check { all : Array Lines // all.size = g.width v ∧ ∀ i < g.width v, ∀ w, S w →
       (all.nth i).Hold (w.z source i) (w.z v i) } := do
-  let ⟨known⟩ ← need (source < b.ranges.size) s!"node {source} has no bounds"
+  let ⟨known⟩ ← need (source < b.ranges.size) (Branch.noBounds source)
   collect (g.width v) (P := fun i (lines : Lines) => ∀ w, S w → lines.Hold (w.z source i) (w.z v i))
     fun i hi => do
       let ⟨outline, same⟩ := outlineAt f source v step b i

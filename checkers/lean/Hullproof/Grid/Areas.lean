@@ -1,4 +1,5 @@
 import Hullproof.Grid.Rule
+import Hullproof.Words.Weights
 /-! Which nodes are laid out as images. Any choice is sound, and a good one saves work. -/
 namespace Hullproof
 
@@ -14,13 +15,11 @@ def Graph.areas (g : Graph) : Array Nat := Id.run do
   let mut areas := .replicate g.size 0
   for v in (List.range g.size).reverse do
     for a in (g.nth v).operands do
-      if let some ⟨c, _⟩ := a.convolution then
-        areas := offer areas a.source (c.vertical.inputs * c.horizontal.inputs)
+      if let some ⟨c, _⟩ := a.convolution then areas := offer areas a.source c.inputArea
     for u in alike v do areas := offer areas u (areas.nth v)
   for v in [:g.size] do
     for a in (g.nth v).operands do
-      if let some ⟨c, _⟩ := a.convolution then
-        areas := offer areas v (c.vertical.outputs * c.horizontal.outputs)
+      if let some ⟨c, _⟩ := a.convolution then areas := offer areas v c.outputArea
     for u in alike v do areas := offer areas v (areas.nth u)
   return areas
 

@@ -12,9 +12,7 @@ theorem ofInt_maxOf (f : Nat → Int64) :
   induction n with
   | zero => rfl
   | succ n ih =>
-    rw [maxOf_succ, ← ih, show maxOf (n + 1) f = if maxOf n f ≤ f n then f n else maxOf n f by
-      simp only [maxOf, Nat.fold_succ]; rfl]
-    simp only [Int64.le_iff_toInt_le]; split
+    rw [maxOf_succ, maxOf_succ, ← ih]; simp only [Int64.le_iff_toInt_le]; split
     · rw [if_pos (ofInt_le K ‹_›)]
     · exact (if_neg fun le => ‹¬ _› (Rat.intCast_le_intCast.1 (le_of_cast le))).symm
 

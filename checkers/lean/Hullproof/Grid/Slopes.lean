@@ -30,6 +30,14 @@ def Choices.changesAt (choices : @& Choices) (n v : Nat) (e : Int) : ChangeTable
     | none => d
   else d
 
+/-- What the `n` inputs pass on to the region's shape, of coefficients `c` in units of 2ᵉ. -/
+def Choices.toShape (choices : Choices) (n : Nat) (e : Int) (c : Vec) : Vec :=
+  let given := choices.digits n 0; let changes := choices.changesAt n 0 e
+  ⟨table n fun j =>
+    let slope := if given.nth j = 0 then 1073741824 else givenSlope (given.nth j)
+    let d := changes.apply j ((Int64.ofInt (c.integers.nth j) * slope) >>> 30)
+    (max (-2147483647) (min 2147483647 d)).toInt, c.scale⟩
+
 /-- The same form, in which each of these units comes, if only with the coefficient 0. -/
 def Share.including (c : Share) {n} (inside : c.Inside n) (units : List Nat) :
     { s : Share // s.Equals c ∧ s.Inside n } :=

@@ -355,7 +355,7 @@ def Affine.through (node : Affine) (g : Graph) (m : Nat) (c errors : Vec) :
     simp only [value_handBack, ofRat_sub, Vec.ofRat_dot, Vec.val_of]; clear near; grind⟩
 
 def Affine.pull (site : At g v node) (b : Branch S) (c : Vec) : Check (Pulled S v c) := do
-  let ⟨known⟩ ← need (v < b.errors.size) s!"node {v} has no bounds"
+  let ⟨known⟩ ← need (v < b.errors.size) (Branch.noBounds v)
   let ⟨found, h⟩ := node.through g (g.width v) c (b.errors.nth v)
   return ⟨found, fun w hw => h _ _ _ fun i hi =>
     site.exact w.z i ▸ b.near w hw v known site.inside.2 i hi⟩

@@ -42,8 +42,9 @@ theorem Bound.Holds.add {bound : Bound} {n x gain} {value more : K} (h : bound.H
     (bound.add gain).Holds n x more :=
       ⟨h.1, by have := h.2; simp only [Bound.add, ofRat_add]; grind⟩
 
+/-- The `shape` bounds what is `passed` of `c`, and the box bounds the rest. -/
 def Input.pull (b : Branch S) (step : Rat) (shape : Option (Shape Region))
-    (within : ∀ w, S w → Region w) (choices : Choices) (c : Vec) :
+    (within : ∀ w, S w → Region w) (passed : Vec → Vec) (c : Vec) :
     Check { bound : Bound // ∀ w, S w → bound.Holds (g.width 0) (w.z 0)
               (dot (g.width 0) c.val (w.z 0)) } := do
   let ⟨box, holds⟩ ← b.range 0
@@ -53,9 +54,7 @@ def Input.pull (b : Branch S) (step : Rat) (shape : Option (Shape Region))
     ⟨⟨down step (box.least n c), c, box⟩, fun w hw => ⟨holds w hw, by
       have := down_le w.K step (box.least n c); clear holds; grind⟩⟩
   let some shape := shape | return onBox c
-  let d := choices.passed step n 0 c fun _ given => given.getD 1
-  let d : Vec :=
-    if step = 0 then d else ⟨d.integers.map fun x => min (max x (1 - 2 ^ 31)) (2 ^ 31 - 1), d.scale⟩
+  let d := passed c
   let ⟨least, onShape⟩ ← shape d
   let ⟨rest, difference⟩ : { rest : Vec // ∀ j < n, rest.nth j = c.nth j - d.nth j } :=
     if same : c.scale = d.scale then

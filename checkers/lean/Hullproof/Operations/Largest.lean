@@ -3,10 +3,12 @@ import Hullproof.Operations.Laws
 namespace Hullproof
 variable {K : Type} [OrderedField K] {g : Graph} {n v source : Nat} {windows : Array (Array Nat)}
 
+theorem maxOf_succ {α} [LE α] [DecidableLE α] {f : Nat → α} :
+    maxOf (n + 1) f = if maxOf n f ≤ f n then f n else maxOf n f := by
+  simp only [maxOf, Nat.fold_succ]; rfl
+
 section
 variable [DecidableLE K] {f f' : Nat → K}
-theorem maxOf_succ : maxOf (n + 1) f = if maxOf n f ≤ f n then f n else maxOf n f := by
-  simp only [maxOf, Nat.fold_succ]; rfl
 theorem le_maxOf (f : Nat → K) : ∀ k < n, f k ≤ maxOf n f := by
   induction n with
   | zero => nofun
@@ -329,7 +331,7 @@ def pull (site : At g v source windows) (places : Array (Nat × Nat))
   let lower i k := r.lower.nth ((windows.nth i).nth k)
   let upper i k := r.upper.nth ((windows.nth i).nth k)
   let keeps := table (g.width v) fun i => (kept site b i).1
-  let passed := choices.passed 0 places.size v ⟨places.map (c.integers.nth ·.1), c.scale⟩
+  let passed := choices.passed places.size v ⟨places.map (c.integers.nth ·.1), c.scale⟩
     fun place given => let (i, k) := places.nth place
       slopeAt (size i) (lower i) (upper i) (keeps.nth i) (c.integers.nth i) k given
   let d i k := passed.integers.nth (starts.nth i + k)

@@ -176,7 +176,7 @@ def pull (site : At g v source) (b : Branch S) (choices : Choices) (c : Vec) :
     Check (Pulled S v c) := do
   have same := site.same; have value := site.run (p := p)
   let ⟨r, holds⟩ ← b.range source
-  let d := choices.passed 0 (g.width v) v c fun i =>
+  let d := choices.passed (g.width v) v c fun i =>
     slopeAt (r.lower.nth i) (r.upper.nth i) (c.integers.nth i)
   let oneScale := decide (c.scale = d.scale)
   let rest := ∑ i < g.width v,

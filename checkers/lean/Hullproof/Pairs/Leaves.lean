@@ -106,13 +106,13 @@ theorem within_of_squares {n m : Nat} {x y a b : Nat → K} {B e : K} (pos : 0 <
 theorem sum_ones (m : Nat) : (∑ _i < m, (1 : K)) = ⟦(m : Nat)⟧ := by
   induction m <;> simp_all [sum_succ]
 
-def Branch.closePairs (b : Branch S) (step : Rat) (r : Ratio) (fits : r.Fits g) (D : Directions S)
-    (byIntervals : Bool) (text : ByteArray) : Test (r.HoldsOn S) := do
+def Branch.closePairs (b : Branch S) (stages : Stages g) (r : Ratio) (fits : r.Fits g)
+    (D : Directions S) (byIntervals : Bool) (text : ByteArray) : Test (r.HoldsOn S) := do
   require (r.node < b.ranges.size) s!"node {r.node} has no bounds yet"
   require (!byIntervals || r.measure matches .slope ..) "the measure is no slope"
   let (places, multipliers) ← readLoose g r.node
     (r.measure matches .euclidean || r.measure matches .max && !r.isMost) text
-  let ⟨steps, explained⟩ ← b.steps step places r.node
+  let ⟨steps, explained⟩ ← b.steps stages places r.node
   let beyond := "the branch's bound is beyond the claim's"
   match measure : r.measure, most : r.isMost with
   | .euclidean, isMost =>

@@ -6,9 +6,6 @@ variable {K : Type} [OrderedField K] {g : Graph}
 
 def Vec.addUp (n count : Nat) (f : Nat → Vec) : Vec :=
   count.fold (init := ⟨#[], 1⟩) fun k _ total => .mix n 1 total 1 (f k)
-theorem Vec.dot_mix (n s a t b) (x : Nat → K) : Hullproof.dot n (Vec.mix n s a t b).val x =
-    ⟦s⟧ * Hullproof.dot n a.val x + ⟦t⟧ * Hullproof.dot n b.val x := by
-  simp only [Hullproof.dot, mul_sum, ← sum_add]; exact sum_ext fun j hj => by simp [hj]; grind
 theorem Vec.dot_empty (n) (x : Nat → K) : Hullproof.dot n (Vec.val ⟨#[], 1⟩) x = 0 :=
   sum_eq_zero fun _ _ => by simp [Vec.val, Vec.nth, nth_eq]; grind
 theorem Vec.dot_addUp (n count f) (x : Nat → K) :

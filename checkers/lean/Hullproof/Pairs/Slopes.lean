@@ -81,10 +81,6 @@ def staircaseSlopes {f} (site : Unary.At g v source (.staircase f)) (b : Branch 
       refine ⟨_, Term.addUp_single (s := 0) (by simp) ?_⟩
       rw [Graph.change, level x hx, level y hy]; clear level inside; grind⟩
 
-/-- The place of each window's first member. -/
-def firstPlaces (windows : Array (Array Nat)) : Array Nat :=
-  windows.foldl (fun all window => all.push (all.back! + window.size)) #[0]
-
 theorem sum_pairs {n : Nat} (even : n % 2 = 0) (f : Nat → K) :
     sum n f = ∑ k < n / 2, (f (2 * k) + f (2 * k + 1)) := by
   conv => lhs; rw [show n = n / 2 * 2 by omega, sum_blocks]
@@ -93,7 +89,7 @@ theorem sum_pairs {n : Nat} (even : n % 2 = 0) (f : Nat → K) :
 def productSlopes {windows} (site : Product.At g v source windows) (b : Branch S) :
     Check (StepOf S v) := do
   let ⟨r, inside⟩ ← b.valuesIn source
-  let starts := firstPlaces windows
+  let starts := Largest.starts windows
   StepOf.byValue source fun i hi =>
     let window := windows.nth i
     let partner k := window.nth (if k % 2 = 0 then k + 1 else k - 1)
@@ -142,7 +138,7 @@ theorem maxOf_change {n base : Nat} {f f' : Nat → K} {live : Nat → Bool} (hb
 def largestSlopes {windows} (site : Largest.At g v source windows) (b : Branch S)
     (isLoose : Nat → Bool) : Check (StepOf S v) := do
   let ⟨r, inside⟩ ← b.valuesIn source
-  let starts := firstPlaces windows
+  let starts := Largest.starts windows
   StepOf.byValue source fun i hi => do
     let window := windows.nth i
     let first :: others := (List.range window.size).filter fun k => !isLoose (starts.nth i + k)
@@ -178,41 +174,32 @@ def largestSlopes {windows} (site : Largest.At g v source windows) (b : Branch S
           sum_add, sum_single, if_pos hb]
         rfl⟩
 
-def Branch.stepAt (b : Branch S) (step : Rat) (isLoose : Nat → Bool) (v : Nat) :
+def Branch.stepAt (b : Branch S) (stages : Stages g) (isLoose : Nat → Bool) (v : Nat) :
     Check (StepOf S v) := do
   let ⟨inner⟩ ← need (g.Inner v) s!"there is no node {v}"
-  let unary (source : Nat) := need (source < v ∧ g.width source = g.width v) "a node does not fit"
+  have fits {own} := stages.ordered.fits (own := own) inner
   match kind : (g.nth v).operation with
-  | .input => throw "a node is a second input"
+  | .input => (fits kind).elim
   | .difference .. => throw "a difference has no slopes"
   | .affine node =>
-    let ⟨before⟩ ← need (node.Before v) "a node does not fit"
     return ⟨.sums node, fun _ _ x y _ _ => ⟨fun _ => x, fun _ hi =>
-      Affine.change_eq kind (Affine.At.isLocal ⟨kind, inner, before⟩) inner.2 hi y x⟩⟩
+      Affine.change_eq kind (stages.ordered.laws inner).isLocal inner.2 hi y x⟩⟩
   | .rectifier source =>
-    let ⟨fits⟩ ← unary source
-    bendSlopes b step isLoose none fits.2 nofun fun _ _ =>
-      Rectifier.At.value ⟨kind, inner, fits.1, fits.2⟩
+    have site : Rectifier.At g v source := ⟨kind, inner, (fits kind).1, (fits kind).2⟩
+    bendSlopes b stages.step isLoose none site.same nofun fun _ _ => site.value
   | .curve source f =>
-    let ⟨fits⟩ ← unary source
-    have site : Unary.At g v source (.curve f) := ⟨kind, inner, fits.1, fits.2⟩
-    bendSlopes b step isLoose f fits.2 (fun K _ _ => site.lawful K) fun _ _ => site.value
-  | .staircase source f =>
-    let ⟨fits⟩ ← unary source
-    staircaseSlopes (f := f) ⟨kind, inner, fits.1, fits.2⟩ b
-  | .largest source windows =>
-    let ⟨fits⟩ ← need (Largest.Fits g v source windows) "a node does not fit"
-    largestSlopes ⟨kind, inner, fits⟩ b isLoose
-  | .product source windows =>
-    let ⟨fits⟩ ← need (Product.Fits g v source windows) "a node does not fit"
-    productSlopes ⟨kind, inner, fits⟩ b
+    have site : Unary.At g v source (.curve f) := ⟨kind, inner, (fits kind).1, (fits kind).2⟩
+    bendSlopes b stages.step isLoose f site.same (fun K _ _ => site.lawful K) fun _ _ => site.value
+  | .staircase _ f => staircaseSlopes (f := f) ⟨kind, inner, (fits kind).1, (fits kind).2⟩ b
+  | .largest .. => largestSlopes ⟨kind, inner, fits kind⟩ b isLoose
+  | .product .. => productSlopes ⟨kind, inner, fits kind⟩ b
 
 /-- The changes `Δ` of the nodes up to `last` keep to the steps. Step `u` is that of node u + 1. -/
 def Explain (steps : Array Step) (g : Graph) (last : Nat) (Δ : Nat → Nat → K)
     (σ : Nat → Nat → Nat → K) : Prop := ∀ u < last, (steps.nth u).Explains g (u + 1) Δ (σ u)
 
 /-- Each place whose slope is not one number must be in `loose`. -/
-def Branch.steps (b : Branch S) (step : Rat) (loose : List (Nat × Nat)) (last : Nat) :
+def Branch.steps (b : Branch S) (stages : Stages g) (loose : List (Nat × Nat)) (last : Nat) :
     Check { steps : Array Step // ∀ (K : Type) [FieldFor g K] (x y : Nat → K), Inside S x →
       Inside S y → ∃ σ, Explain steps g last (g.change y x) σ } := do
   let ⟨steps, _, h⟩ ← collect last (P := fun u (own : Step) =>
@@ -221,7 +208,7 @@ def Branch.steps (b : Branch S) (step : Rat) (loose : List (Nat × Nat)) (last :
     let marks := loose.foldl
       (fun marks (v, place) => if v = u + 1 then marks.set! place true else marks)
       (Array.replicate ((g.kind (u + 1)).places false) false)
-    let found ← b.stepAt step marks.nth (u + 1)
+    let found ← b.stepAt stages marks.nth (u + 1)
     if let .slopes _ terms := found.1 then
       require (terms.all (·.all fun t => t.ends.1 = t.ends.2 || marks.nth t.place))
         "a place has more than one slope, and is not listed"

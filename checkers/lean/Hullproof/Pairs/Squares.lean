@@ -16,7 +16,7 @@ def proposeFactor (n : Nat) (M : Nat → Nat → Rat) (unit : Rat) : Matrix := I
       row := row.push (((M i j / unit).floor - products j row.nth (rows.nth j).nth) / pivot)
     let left := (M i i / unit).floor - n * 2 ^ 130 - products i row.nth row.nth
     rows := rows.push (row.push left.toNat.sqrt)
-  return Matrix.transpose ⟨rows.map fun row => Terms.ofArray 1 row row.size [], 1⟩ n n
+  return Matrix.transpose ⟨rows.map fun row => Terms.gather row.nth row.size [], 1⟩ n n
 
 /-- A weighted sum of squares of linear forms is never negative. Only a variable that is `unused`
 may have no weight on the diagonal. -/

@@ -7,7 +7,6 @@ namespace Hullproof.Vnnlib
 inductive Expression
   | word (line : Nat) (text : String) (indices : Option String)
   | list (line : Nat) (items : List Expression)
-deriving Inhabited
 
 def failAt {α} (line : Nat) (reason : String) : Check α := .error s!"line {line}: {reason}"
 namespace Expression

@@ -71,7 +71,8 @@ def declareNetwork (V : Variables) (command : Expression) : Check Variables := d
   return V
 
 /-- Scalars must count from 0, with none left out and none twice. -/
-def requireWhole (V : Variables) : Check Unit := unless !V.types.isEmpty do
+def requireWhole (V : Variables) : Check Unit := do
+  unless V.types.isEmpty do return
   for isInput in [true, false] do
     let indices := (V.byName.values.filter (·.isInput == isInput)).map (·.first)
     require (indices.mergeSort == .range indices.length)

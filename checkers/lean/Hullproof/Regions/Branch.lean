@@ -9,23 +9,20 @@ namespace Hullproof
 variable {K : Type} [OrderedField K]
 
 /-- Bounds on one node, in the forms that the rule reads. -/
-structure Range where
-  (lower upper : Array Rat) (middle radius reach : Vec) (size : Rat)
+structure Range where (lower upper : Array Rat) (middle radius reach : Vec)
 deriving Inhabited
 def Range.of (n : Nat) (lower upper : Array Rat) : Range :=
   let low := Vec.of lower; let high := Vec.of upper
   let reach := Vec.table n fun j => max (-lower.nth j) (upper.nth j)
-  ⟨lower, upper, .mix n (1 / 2) low (1 / 2) high, .mix n (-(1 / 2)) low (1 / 2) high, reach,
-    reach.sum n⟩
+  ⟨lower, upper, .mix n (1 / 2) low (1 / 2) high, .mix n (-(1 / 2)) low (1 / 2) high, reach⟩
 structure Range.Holds (r : Range) (n : Nat) (x : Nat → K) : Prop where
   inside : InBox n r.lower r.upper x
   ends : ∀ j < n, (⟦r.lower.nth j⟧ : K) = r.middle.val j - r.radius.val j ∧
     (⟦r.upper.nth j⟧ : K) = r.middle.val j + r.radius.val j
   small : ∀ j < n, Near (x j) 0 (r.reach.val j)
-  size : (⟦r.size⟧ : K) = sum n r.reach.val
 theorem Range.of_holds {n lower upper} {x : Nat → K} (h : InBox n lower upper x) :
     (Range.of n lower upper).Holds n x := by
-  refine ⟨h, fun j hj => ?_, fun j hj => ?_, Vec.ofRat_sum ..⟩
+  refine ⟨h, fun j hj => ?_, fun j hj => ?_⟩
   · have half := cast_eq K (show (1 / 2 : Rat) + 1 / 2 = 1 by grind)
     rw [ofRat_add, ofRat_one] at half
     simp only [of, Vec.val_mix _ _ _ _ hj, Vec.val_of, ofRat_neg,
@@ -82,7 +79,6 @@ structure Held where
   /-- What the node's rule has worked out for its passes. It only steers them. -/
   kept : Words
   rows : Option (Thunk (Check Rows)) := none
-deriving Inhabited
 
 variable {g : Graph} {p : Option Precision} {S T : Run g p → Prop}
 
@@ -138,11 +134,11 @@ def empty (bits : Nat) : Branch S :=
     fun w h => b.near w (sub w h), fun w h => b.wins w (sub w h), fun w h => b.room w (sub w h),
     fun w h => b.onGrid w (sub w h)⟩
 def rangeOf (b : Branch S) (v : Nat) : Range := (b.ranges.nth v).get
+@[noinline] def noBounds (v : Nat) : String := s!"node {v} has no bounds"
 def range (b : Branch S) (v : Nat) :
     Check { r : Range // ∀ w, S w → r.Holds (g.width v) (w.z v) } := do
-  let ⟨h⟩ ← need (v < b.ranges.size) s!"node {v} has no bounds"
+  let ⟨h⟩ ← need (v < b.ranges.size) (noBounds v)
   return ⟨b.rangeOf v, fun w hw => b.inside w hw v h⟩
-@[noinline] def noBounds (v : Nat) : String := s!"node {v} has no bounds"
 @[always_inline, inline] def heldAt (b : Branch S) (bits v : Nat) :
     Check { held : Held // ∀ w, S w → held.Holds w bits v } :=
   if h : b.bits = bits ∧ v < b.held.size then
@@ -228,10 +224,5 @@ def addErrors (b : Branch S) (found : Deviations S b.errors.size) : Branch S :=
     room w hw v hv pos := if next : v = b.errors.size then next ▸ found.room w hw
       else b.room w hw v (by rw [Array.size_push] at hv; omega) pos }
 end Branch
-
-theorem clamp_le {x : K} {a l : Rat} (u) (ha : ⟦a⟧ ≤ x) (hl : ⟦l⟧ ≤ x) : ⟦clamp a l u⟧ ≤ x := by
-  have := min_cases K (max a l) u; have := max_cases K a l; unfold clamp; grind
-theorem le_clamp {x : K} {a u : Rat} (l) (ha : x ≤ ⟦a⟧) (hu : x ≤ ⟦u⟧) : x ≤ ⟦clamp a l u⟧ := by
-  have := min_cases K (max a l) u; have := max_cases K a l; unfold clamp; grind
 
 end Hullproof

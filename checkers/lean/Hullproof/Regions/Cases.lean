@@ -37,7 +37,7 @@ def readCase (listed : Array (Nat × Nat)) (text : ByteArray) : Check P.CaseForm
     obtain ⟨k, hk, pos, strict⟩ := of_decide_eq_true strict
     exact sum_const_zero (K := w.K) ▸ sum_lt terms hk (by
       simpa [Lean.Grind.Semiring.mul_zero, ofInt]
-        using mul_lt_mul (cast_pos w.K (Rat.intCast_pos.2 pos)) ((met k hk).2 strict))⟩
+        using mul_lt_mul (cast_int_pos w.K pos) ((met k hk).2 strict))⟩
 
 namespace CaseForm
 variable {P} (form : P.CaseForm)
@@ -82,7 +82,7 @@ def closes (sign : Int) (h : ∀ w, S w → ∃ scale : w.K, 0 < scale ∧ ⟪si
     have ⟨(neg : form.value w ≤ 0), (strict : _ → form.value w < 0)⟩ := form.holds w met
     have := mul_le_mul (Std.le_of_lt pos) neg
     rcases closes with above | ⟨above, is⟩
-    · have : (0 : w.K) < ⟪sign⟫ := cast_pos w.K (Rat.intCast_pos.2 above); clear h met strict; grind
+    · have : (0 : w.K) < ⟪sign⟫ := cast_int_pos w.K above; clear h met strict; grind
     · have := ofInt_nonneg w.K above; have := mul_lt_mul pos (strict is); clear h met strict; grind
 end CaseForm
 
@@ -108,7 +108,7 @@ def closeCase (b : Branch S) (within : ∀ w, S w → P.Region w) (exact : Bool)
   let ⟨bound, h⟩ ←
     form.inFractions (← if P.grid.grid.isSome then P.withinBox b within else pure b) within
   form.closes bound.least.num fun w hw =>
-    have pos := cast_pos w.K (Rat.intCast_pos.2 (Int.natCast_pos.2 bound.least.den_pos))
+    have pos := cast_int_pos w.K (Int.natCast_pos.2 bound.least.den_pos)
     ⟨_, pos, by rw [ofInt, num_eq, ofRat_mul]; exact mul_le_mul (Std.le_of_lt pos) (h w hw).le⟩
 
 /-- A bound on a form that is at most 0 wherever its case is met. -/

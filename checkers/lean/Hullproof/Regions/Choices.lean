@@ -25,20 +25,13 @@ def Choices.leastExponent (choices : @& Choices) (v : Nat) : Int :=
   choices.changes.foldl (init := -1048576) fun least (u, _, _, amount) =>
     if u = v then max least ((max (bitLength amount.natAbs) 1 : Nat) - 60) else least
 
-/-- What is passed on of `c`, where `slope` turns a value and the slope that is given for it into
-the slope to use. -/
-@[inline] def Choices.passed (choices : Choices) (step : Rat) (n v : Nat) (c : Vec)
+/-- What is passed on of `c` in fractions, where `slope` turns a value and the slope that is given
+for it into the slope to use. -/
+@[inline] def Choices.passed (choices : Choices) (n v : Nat) (c : Vec)
     (slope : Nat → Option Rat → Rat) : Vec :=
   let given := choices.given n v
-  let changes := choices.changes.filter (·.1 = v)
-  if step = 0 then
-    .of <| changes.foldl (fun d (_, i, adds, amount) => d.modify i fun own =>
-      amount + if adds then own else 0)
-      (table n fun i => c.nth i * slope i (given.nth i))
-  else ⟨changes.foldl (fun d (_, i, adds, amount) => d.modify i fun own =>
-    (mkRat amount (2 ^ 30) / c.scale).floor + if adds then own else 0)
-    (table n fun i => if c.integers.nth i = 0 then 0
-                        else let s := slope i (given.nth i); c.integers.nth i * s.num / s.den),
-                        c.scale⟩
+  .of <| (choices.changes.filter (·.1 = v)).foldl
+    (fun d (_, i, adds, amount) => d.modify i fun own => amount + if adds then own else 0)
+    (table n fun i => c.nth i * slope i (given.nth i))
 
 end Hullproof

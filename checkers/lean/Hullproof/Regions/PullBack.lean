@@ -24,7 +24,8 @@ def Branch.pullBack (b : Branch S) (stages : Stages g) (shape : Option (Shape Re
   let ⟨c, taken⟩ := shares.sum g v
   if input : v = 0 then
     let ⟨empty⟩ ← need (shares.without v).isEmpty "a node reads a later one"
-    let ⟨bound, h⟩ ← Input.pull b 0 shape within choices c
+    let ⟨bound, h⟩ ← Input.pull b 0 shape within
+      (choices.passed (g.width 0) 0 · fun _ given => given.getD 1) c
     return ⟨bound, fun w hw => by
       rw [taken, List.isEmpty_iff.1 empty, Shares.value_nil, Lean.Grind.Semiring.add_zero]
       subst input; exact h w hw⟩
@@ -91,7 +92,8 @@ def bound (found : AtInput g) (bits : Nat) (b : Branch S) (shape : Option (Shape
     (within : ∀ w, S w → Region w) (choices : Choices) :
     Check { bound : Bound // ∀ w, S w → ∀ y, found.value w bits ≤ ⟦power bits⟧ * y →
       bound.Holds (g.width 0) (w.z 0) y } := do
-  let ⟨bound, h⟩ ← Input.pull b (ofSteps bits 1) shape within choices (found.form.toVec (g.width 0))
+  let ⟨bound, h⟩ ← Input.pull b (ofSteps bits 1) shape within
+    (choices.toShape (g.width 0) found.form.exponent) (found.form.toVec (g.width 0))
   return ⟨bound.add (ofSteps bits found.total.value), fun w hw y le => (h w hw).add <|
     le_of_mul_le (power_pos w.K bits) <| by
       rw [Lean.Grind.Semiring.left_distrib, power_mul_ofSteps, ← w.dot_steps,

@@ -8,25 +8,21 @@ import Hullproof.Operations
 namespace Hullproof
 variable {g : Graph}
 
-def Graph.Ordered.region (ordered : g.Ordered) (step : Rat) (v : Nat) : RegionRule g v :=
-  if inside : g.Inner v then (ordered.laws inside).region step
-  else { bounds := fun _ => throw s!"there is no node {v}"
-         pull := fun _ _ _ => throw s!"there is no node {v}" }
+def RegionRule.missing (v : Nat) : RegionRule g v :=
+  { bounds := fun _ => throw s!"there is no node {v}"
+    pull := fun _ _ _ => throw s!"there is no node {v}" }
 
 /-- An enclosed node needs no rule of its own here, since its planes give one. -/
-def Graph.gridRule (g : Graph) (layouts : Layouts g) (bits v : Nat) (general : RegionRule g v) :
-    GridRule g bits v :=
-  match kind : (g.nth v).operation with
-  | .affine node =>
-    if h : g.Inner v ∧ node.Before v then Affine.onGrid ⟨kind, h.1, h.2⟩ layouts bits
-    else .failing s!"there is no node {v}"
-  | .rectifier _ => match Rectifier.find g v with
-    | .ok ⟨_, site⟩ => Rectifier.onGrid site bits
-    | .error reason => .failing reason
-  | .largest source windows =>
-    if h : g.Inner v ∧ Largest.Fits g v source windows then Largest.onGrid ⟨kind, h.1, h.2⟩ bits
-    else .failing s!"there is no node {v}"
-  | _ => general.onGrid bits
+def Graph.gridRule (ordered : g.Ordered) (layouts : Layouts g) (bits v : Nat)
+    (general : RegionRule g v) : GridRule g bits v :=
+  if inside : g.Inner v then
+    have fits {own} := ordered.fits (own := own) inside
+    match kind : (g.nth v).operation with
+    | .affine _ => Affine.onGrid ⟨kind, inside, fits kind⟩ layouts bits
+    | .rectifier _ => Rectifier.onGrid ⟨kind, inside, (fits kind).1, (fits kind).2⟩ bits
+    | .largest .. => Largest.onGrid ⟨kind, inside, fits kind⟩ bits
+    | _ => general.onGrid bits
+  else general.onGrid bits
 
 structure GridNode (g : Graph) (bits v : Nat) where
   (layout : Check (Layout (g.width v))) (rule : GridRule g bits v)
@@ -41,25 +37,26 @@ structure Grid (g : Graph) where
   else .missing _ v
 
 structure Stages (g : Graph) where
-  /-- Of the grid, or 0. -/
-  step : Rat
   (cells : Array (Thunk ((v : Nat) × RegionRule g v))) (grid : Option (Grid g))
   /-- By node, as its `Kind` has them for a region without a shape. -/
   (follows : Array (Option Nat)) (places : Array Nat)
   ordered : g.Ordered
+/-- Of the grid, or 0. -/
+def Stages.step (stages : Stages g) : Rat := stages.grid.elim 0 (ofSteps ·.bits 1)
+
 def Stages.of (ordered : g.Ordered) (step : Rat) : Stages g :=
-  { step, ordered, grid := none
-    cells := table g.size fun v => .mk fun _ => ⟨v, ordered.region step v⟩
+  { ordered, grid := none
+    cells := table g.size fun v => .mk fun _ =>
+      ⟨v, if inside : g.Inner v then (ordered.laws inside).region step else .missing v⟩
     follows := table g.size fun v => (g.kind v).follows
     places := table g.size fun v => (g.kind v).places false }
 def Stages.get (stages : Stages g) (v : Nat) : RegionRule g v :=
   match stages.cells[v]? with
-  | some cell =>
-    if same : cell.get.1 = v then same ▸ cell.get.2 else stages.ordered.region stages.step v
-  | none => stages.ordered.region stages.step v
+  | some cell => if same : cell.get.1 = v then same ▸ cell.get.2 else .missing v
+  | none => .missing v
 def Stages.onGrid (ordered : g.Ordered) (bits : Nat) : Stages g :=
   let stages := Stages.of ordered (ofSteps bits 1); let layouts := g.layouts.get
   { stages with grid := some ⟨bits, layouts, table g.size fun v => .mk fun _ =>
-      ⟨v, layouts v, g.gridRule layouts bits v (stages.get v)⟩⟩ }
+      ⟨v, layouts v, Graph.gridRule ordered layouts bits v (stages.get v)⟩⟩ }
 
 end Hullproof

@@ -39,7 +39,7 @@ def Problem.closePairs (P : Problem g none) (r : Ratio) (fits : r.Fits g)
     let (letter, rest) := (peek token 0, afterFirst token)
     match letter with
     | 'd' | 'g' =>
-      let ⟨h⟩ ← b.closePairs P.grid.step r fits (D.restrict within) (letter == 'g') rest
+      let ⟨h⟩ ← b.closePairs P.grid r fits (D.restrict within) (letter == 'g') rest
       return (tokens, .now h)
     | 's' | 'h' | 'v' =>
       let ⟨may⟩ ← need r.MaySplit "a lower bound on distances cannot be pieced together"

@@ -34,7 +34,7 @@ def Given.enclosures (given : Given c) (depth : Nat) : Check (Images c depth) :=
 abbrev ExactImages (c : Subject) (depth : Nat) := { images : Images c depth // images.error = 0 }
 def Given.images (given : Given c) (depth : Nat) : Check (ExactImages c depth) := do
   let images ← given.enclosures depth
-  let ⟨exact⟩ ← need (images.error = 0) s!"node {depth} is known only within bounds"
+  let ⟨exact⟩ ← need (images.error = 0) (enclosedNode depth)
   return ⟨images, exact⟩
 abbrev ExactImages.points {depth} (images : ExactImages c depth) : Matrix := images.1.middles
 theorem ExactImages.same {K : Type} [FieldFor c.graph K] {depth i} (images : ExactImages c depth)

@@ -5,11 +5,6 @@ namespace Hullproof.Logistic
 open Json
 variable {K : Type} [OrderedField K]
 
-theorem dot_mix (p s a t b) (x : Nat → K) :
-    dot p (Vec.mix p s a t b).val x = ⟦s⟧ * dot p a.val x + ⟦t⟧ * dot p b.val x := by
-  simp only [dot, mul_sum, ← sum_add]; exact sum_ext fun j hj => by
-    rw [Vec.val_mix _ _ _ _ hj]; grind
-
 /-- The vectors span all that is 0 on `rows`: a form that is 0 on them is 0 on any such β. -/
 def Spans (p : Nat) (rows vectors : List Vec) : Prop :=
   ∀ (K : Type) [OrderedField K] (β form : Nat → K),
@@ -44,7 +39,7 @@ def eliminate (p : Nat) {rows : List Vec} (a : Vec) (known : { vectors // Spans 
         · subst same; clear shifted zero h; grind
         · have := zero (reduced v) (List.mem_map_of_mem (by simpa [split, same] using hv))
           rw [dot_comm, dot_congr (x' := (Vec.mix p 1 v (-a.dot p v / level) pivot).val)
-            (fun j hj => Vec.val_table _ hj) .rfl, dot_mix] at this
+            (fun j hj => Vec.val_table _ hj) .rfl, Vec.dot_mix] at this
           simp only [Rat.div_def, ofRat_mul, ofRat_neg, ofRat_one, Vec.ofRat_dot,
             dot_comm (y := form)] at this
           clear shifted zero h; grind
@@ -158,7 +153,7 @@ def signOf (vanishes : Vanishing c m) (free : List Vec) (j : { j // j < m.size }
   let ⟨h⟩ ← vanishes (.mix m.size 1 total.value (-s) (Vec.unit m.size j))
   return ⟨s, nonzero, fun K _ β improves => by
     have zero := h K β improves; have := (total.holds K β improves).1
-    rw [dot_mix, Vec.dot_unit j.2, ofRat_one, ofRat_neg] at zero; clear h; grind⟩
+    rw [Vec.dot_mix, Vec.dot_unit j.2, ofRat_one, ofRat_neg] at zero; clear h; grind⟩
 
 /-- What the improving vectors at hand show of a coefficient that is not finite. -/
 def moving (sure : ∀ (K : Type) [OrderedField K], m.Independent K c)

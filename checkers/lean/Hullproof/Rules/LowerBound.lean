@@ -23,7 +23,7 @@ def readConflict (json : Json) : Check (Conflict c) := do
   json.allow "first_point second_point"
   let x ← json.field "first_point" (readMean (c.width 0) c.count c.points)
   let y ← json.field "second_point" (readMean (c.width 0) c.count c.points)
-  let (_, _) := (← c.classOf x.rows, ← c.classOf y.rows)
+  discard (c.classOf x.rows *> c.classOf y.rows)
   let a := x.rows.headD 0
   let b := y.rows.headD 0
   let ⟨h⟩ ← need (a ∈ x.rows ∧ b ∈ y.rows ∧ c.labels.nth a ≠ c.labels.nth b ∧

@@ -11,19 +11,15 @@ def byMagnitudes (A : Matrix) (m n : Nat) (bound : Rat) :
     Test (∀ (K : Type) [OrderedField K], NormBelow (K := K) m n A.row ⟦bound⟧) := do
   let rows := A.magnitudes.mul m n (.table n fun _ => 1)
   let columns := A.magnitudes.combine m n (.table m fun _ => 1)
-  let across := m.fold (fun i _ most => max most (rows.nth i)) 0
-  let down := n.fold (fun j _ most => max most (columns.nth j)) 0
-  let ⟨⟨pos, onRows, onColumns, le⟩⟩ ← need (0 ≤ across ∧ (∀ i < m, rows.nth i ≤ across) ∧
-    (∀ j < n, columns.nth j ≤ down) ∧ across * down ≤ bound)
-    "the bound is too small"
-  proved fun K _ => (NormBelow.schur (fun i _ j _ => (A.near_magnitudes i j).square)
-    (cast_nonneg K pos)
-    (fun i hi => by simpa +contextual [rows, hi, Matrix.apply, dot,
-      Lean.Grind.Semiring.mul_one] using cast_le K (onRows i hi))
-    fun j hj => by
-      simpa +contextual [columns, hj, Lean.Grind.Semiring.one_mul] using cast_le K
-        (onColumns j hj)).mono
-      (ofRat_mul (K := K) .. ▸ cast_le K le)
+  let ⟨le⟩ ← need (largest m rows.nth * largest n columns.nth ≤ bound) "the bound is too small"
+  proved fun K _ => by
+    have ⟨pos, onRows⟩ := largest_spec m rows.nth
+    refine (NormBelow.schur (fun i _ j _ => (A.near_magnitudes i j).square) (cast_nonneg K pos)
+      (fun i hi => ?_) fun j hj => ?_).mono (ofRat_mul (K := K) .. ▸ cast_le K le)
+    · simpa +contextual [rows, hi, Matrix.apply, dot, Lean.Grind.Semiring.mul_one]
+        using cast_le K (onRows i hi)
+    · simpa +contextual [columns, hj, Lean.Grind.Semiring.one_mul]
+        using cast_le K ((largest_spec n columns.nth).2 j hj)
 
 def norm : Rule := fun {c} _ claim => do
   claim.allow (if claim.has "witness" then "kind node operand bound witness"

@@ -8,7 +8,6 @@ structure Ends where
   (lower upper : Words)
   /-- Minus the sum of the reaches, so that rounding a multiple of it down makes a charge larger. -/
   minusReach : Wide
-deriving Inhabited
 
 @[always_inline, inline] def minusReachOf (lower upper : Int64) : Int64 :=
   let other := if upper < 0 then 0 else -upper

@@ -41,7 +41,6 @@ def value (s : Share) (z : Nat → Nat → K) : K := ⟦power s.exponent⟧ * s.
 
 @[inline] def empty (node : Nat) (exponent : Int) (room := 0) : Share :=
   ⟨node, exponent, .emptyWithCapacity room, .emptyWithCapacity room, rfl⟩
-instance : Inhabited Share := ⟨empty 0 0⟩
 @[simp] theorem dot_empty (node exponent room) : (empty node exponent room).dot x = 0 := rfl
 
 @[inline] def push (s : Share) (unit : Nat) (word : Int64) : Share :=

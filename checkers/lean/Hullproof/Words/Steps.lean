@@ -19,7 +19,7 @@ theorem stepsBelow_near (K : Type) [OrderedField K] (bits q) : (⟪stepsBelow bi
   have pos : (0 : Int) < q.den := Int.natCast_pos.2 q.den_pos
   have low := ofInt_le K (Int.mul_ediv_self_le (x := q.num <<< bits) (Int.ne_of_gt pos))
   have high := ofInt_le K (Int.le_of_lt (Int.lt_mul_ediv_self_add (x := q.num <<< bits) pos))
-  have pos : (0 : K) < ⟪q.den⟫ := cast_pos K (Rat.intCast_pos.2 pos)
+  have pos : (0 : K) < ⟪q.den⟫ := cast_int_pos K pos
   have num : (⟪q.num⟫ : K) = ⟪q.den⟫ * ⟦q⟧ := by rw [ofInt, num_eq, ofRat_mul]; rfl
   rw [← stepsBelow] at low high
   simp only [Int.shiftLeft_eq, ofInt_mul, ofInt_add, num] at low high

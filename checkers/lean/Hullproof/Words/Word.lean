@@ -23,7 +23,7 @@ notation "⟪" n "⟫" => ofInt n
 theorem ofInt_sum (n) (f : Nat → Int) : (⟪sum n f⟫ : K) = ∑ i < n, ⟪f i⟫ := by
   induction n <;> simp_all [sum_succ]
 theorem ofInt_le (K : Type) [OrderedField K] {a b : Int} (h : a ≤ b) : (⟪a⟫ : K) ≤ ⟪b⟫ :=
-  cast_le K (Rat.intCast_le_intCast.2 h)
+  cast_int_le K h
 theorem ofInt_nonneg (K : Type) [OrderedField K] {a : Int} (h : 0 ≤ a) : (0 : K) ≤ ⟪a⟫ := by
   simpa using ofInt_le K h
 theorem ofInt_nonpos (K : Type) [OrderedField K] {a : Int} (h : a ≤ 0) : ⟪a⟫ ≤ (0 : K) := by
