@@ -42,10 +42,10 @@ where @[specialize] go : ∀ left i, i + left = n → { s // P i s } → Check {
 @[inline] def collect {α : Type} [Inhabited α] (n : Nat) {P : Nat → α → Prop}
     (make : ∀ i, i < n → Check { a // P i a }) :
     Check { a : Array α // a.size = n ∧ ∀ i < n, P i (a.nth i) } :=
-  loop n (fun k (a : Array α) => a.size = k ∧ ∀ i < k, P i (a.nth i)) ⟨#[], rfl, nofun⟩ fun k hk ⟨a,
-      before⟩ => do
-    let ⟨x, h⟩ ← make k hk
-    return ⟨a.push x, by simp only [nth_push]; grind⟩
+  loop n (fun k (a : Array α) => a.size = k ∧ ∀ i < k, P i (a.nth i)) ⟨#[], rfl, nofun⟩
+    fun k hk ⟨a, before⟩ => do
+      let ⟨x, h⟩ ← make k hk
+      return ⟨a.push x, by simp only [nth_push]; grind⟩
 
 def increases : List Nat → Bool
   | a :: b :: rest => a < b && increases (b :: rest)
@@ -67,8 +67,8 @@ def noneTwice (list : List Nat) (otherwise : String) : Test list.Nodup := do
   match list with
   | [] => ⟨0, nofun⟩
   | first :: rest => ⟨rest.foldl (fun m a => min m (f a)) (f first), by
-    have all (m : Rat) : rest.foldl (fun m a => min m (f a)) m ≤ m ∧ ∀ a ∈ rest,
-        rest.foldl (fun m a => min m (f a)) m ≤ f a := by
+    have all (m : Rat) : rest.foldl (fun m a => min m (f a)) m ≤ m ∧
+        ∀ a ∈ rest, rest.foldl (fun m a => min m (f a)) m ≤ f a := by
       induction rest generalizing m with
       | nil => simp
       | cons b rest ih => have := ih (min m (f b)); simp only [List.foldl_cons]; grind

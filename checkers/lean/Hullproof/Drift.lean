@@ -18,8 +18,7 @@ the magnitude `size`, and lie within `drift` of the listed ones. -/
 def Graph.Drifts (g : Graph) (start : Rat) (n : Nat) (size drift : Rat) : Prop :=
   0 ≤ size ∧ 0 ≤ drift ∧
   ∀ (K : Type) [OrderedField K] (z : Nat → Nat → K) (x : Nat → K), g.IsRun none z →
-    Same (g.width 0) (z 0) x →
-    (∀ j < g.width 0, Near (x j) 0 ⟦start⟧) →
+    Same (g.width 0) (z 0) x → (∀ j < g.width 0, Near (x j) 0 ⟦start⟧) →
     ∀ u < n, ∀ j < g.width u, Near (z u j) 0 ⟦size⟧ ∧ Near (z u j) (g.value x u j) ⟦drift⟧
 
 theorem Graph.Drifts.next {start size drift gain offset : Rat} {v}
@@ -34,8 +33,8 @@ theorem Graph.Drifts.next {start size drift gain offset : Rat} {v}
   have nonneg := grows.nonneg
   have sizes := mul_le_mul_right h.1 one; have drifts := mul_le_mul_right h.2.1 one
   obtain ⟨sizePos, driftPos, earlier⟩ := h
-  refine ⟨by clear earlier ordered; grind, by
-               clear earlier ordered; grind, fun K _ z x run same small u hu j hj => ?_⟩
+  refine ⟨by clear earlier ordered; grind, by clear earlier ordered; grind,
+    fun K _ z x run same small u hu j hj => ?_⟩
   have earlier := earlier K z x run same small
   by_cases old : u < v
   · exact (earlier u old j hj).imp
@@ -59,8 +58,8 @@ theorem Graph.Drifts.next {start size drift gain offset : Rat} {v}
 def Gains.drift (gains : Gains g) (ordered : g.Ordered) (start : Rat) :
     Check { drift : Rat // ∃ size, g.Drifts start (g.size - 1 + 1) size drift } := do
   let ⟨pos⟩ ← need (0 ≤ start) "a size is negative"
-  let first : g.Drifts start 1 start 0 :=
-              ⟨pos, Rat.le_refl, fun K _ z x _ same small u hu j hj => by
+  let first : g.Drifts start 1 start 0 := ⟨pos, Rat.le_refl,
+      fun K _ z x _ same small u hu j hj => by
     obtain rfl : u = 0 := by omega
     rw [same j hj, Graph.value_zero]; exact ⟨small j hj, .refl (by simp)⟩⟩
   let ⟨(size, drift), h⟩ ←

@@ -7,8 +7,7 @@ variable {K : Type} [OrderedField K]
 def Layer.levels (l : Layer) (n : Nat) (x : Vec) : Vec :=
   .mix l.units 1 (l.weights.mul l.units n x) 1 (.of l.bias)
 theorem Layer.val_levels (l : Layer) {n i} {x : Vec} {y : Nat → K} (h : Same n x.val y)
-    (hi : i < l.units) :
-    (l.levels n x).val i = l.sums n y i := by
+    (hi : i < l.units) : (l.levels n x).val i = l.sums n y i := by
   simp [levels, sums, hi, l.weights.apply_congr h]; grind
 
 def Layer.activate (l : Layer) (t : Vec) : Vec :=
@@ -38,11 +37,11 @@ def Graph.run (g : Graph) (x : Vec) : (last : Nat) → Array Vec
   | 0 => #[x]
   | v + 1 => let z := g.run x v; z.push ((g.kind (v + 1)).step z)
 theorem Graph.width_beyond {g : Graph} {v} (h : g.size ≤ v) : g.width v = 0 := by
-    simp [width, nth_eq, h]; rfl
+  simp [width, nth_eq, h]; rfl
 theorem Graph.run_spec {g : Graph} (ordered : g.Ordered) {x : Vec} {y : Nat → K}
     (h : Same (g.width 0) x.val y) {last} (plain : g.Plain last) :
-    (g.run x last).size = last + 1 ∧ ∀ v ≤ last,
-        Same (g.width v) ((g.run x last).nth v).val (g.value y v) := by
+    (g.run x last).size = last + 1 ∧
+      ∀ v ≤ last, Same (g.width v) ((g.run x last).nth v).val (g.value y v) := by
   induction last with
   | zero => simpa [run, nth_eq] using h
   | succ last ih =>
@@ -81,7 +80,7 @@ theorem Subject.map_layer {c : Subject} (chain : c.layers.size ≠ 0) (k) (x : N
     c.map k (k + 1) x = (c.layers.nth k).apply (c.width k) x := by
   simpa only [Nat.add_zero, c.map_self chain] using c.map_succ chain k 0 x
 @[simp] theorem Subject.map_zero (c : Subject) (x : Nat → K) : c.map 0 0 x = x := by
-    simp [map, across]
+  simp [map, across]
 theorem Subject.run_spec {c : Subject} (ordered : c.graph.Ordered) {start depth} {x : Vec}
     {y : Nat → K} (plain : c.Plain depth)
     (h : Same (c.width start) x.val y) (span : start ≤ depth ∧ (c.layers.size = 0 → start = 0)) :

@@ -18,10 +18,10 @@ abbrev swapped := line #[1, 0]
 @[local simp] theorem width (l) : (line l).width 0 = 1 ∧ (line l).width 1 = 2 ∧
     (line l).deepest = 1 ∧ (line l).outputs = 2 ∧
     (line l).graph.size = 2 ∧ (line l).graph.width 0 = 1 ∧ (line l).graph.width 1 = 2 :=
-        ⟨rfl, rfl, rfl, rfl, by simp [line, Subject.graph, Graph.addLayer], by
-  simp [line, Subject.graph, Graph.addLayer, Graph.width, nth_eq]⟩
-@[local simp] theorem point (l) : (line l).points.row (K := K) 0 0 = -1 ∧ (line l).points.row
-    (K := K) 1 0 = 1 := by
+  ⟨rfl, rfl, rfl, rfl, by simp [line, Subject.graph, Graph.addLayer],
+    by simp [line, Subject.graph, Graph.addLayer, Graph.width, nth_eq]⟩
+@[local simp] theorem point (l) :
+    (line l).points.row (K := K) 0 0 = -1 ∧ (line l).points.row (K := K) 1 0 = 1 := by
   simp [Matrix.row, Matrix.entry, line, nth_eq]
 @[local simp] theorem output (l) (x : Nat → K) : (line l).map 0 1 x 0 = -2 * x 0 ∧
     (line l).map 0 1 x 1 = 2 * x 0 := by
@@ -56,8 +56,8 @@ theorem too_many_parts : ¬ (Statement.lowerBound [0] [] 2).Holds K (line #[0, 0
     ((by decide : ∀ i < 2, ∀ j < 2, Array.nth #[0, 0] i = Array.nth #[0, 0] j) i hi j hj) ne) nofun
   match rows, length with | _ :: _ :: _, _ => simp at distinct
 theorem misclassified : ¬ Statement.classification.Holds K swapped := fun h => by
-  have := h.2.2 0 (by decide) 1 (by simp); simp [show (line #[1, 0]).labels = #[1, 0] from
-    rfl] at this; grind
+  have := h.2.2 0 (by decide) 1 (by simp)
+  simp [show (line #[1, 0]).labels = #[1, 0] from rfl] at this; grind
 theorem not_a_contraction : ¬ (Statement.distance 0 1 0 1).Holds K right := fun h => by
   have := (h (fun _ => 0) fun _ => 1).2; simp at this; grind
 theorem stretch_too_small : ¬ (Statement.stretch 1 2).Holds K right := fun h => by
@@ -101,8 +101,8 @@ theorem copies_value (x : Nat → K) : ∀ i < 2, copies.graph.value x 1 i = x 0
     simp [copies, twice, Subject.graph, Graph.exact, Affine.value, Graph.width, Matrix.apply_terms]
     grind
 /-- A run may round the input 1 up by u. -/
-theorem prints_rounded (p : Precision) : 0 < p.u ∧ copies.graph.Prints
-    (K := K) p (copies.points.row 0) fun _ => 1 + ⟦p.u⟧ := by
+theorem prints_rounded (p : Precision) :
+    0 < p.u ∧ copies.graph.Prints (K := K) p (copies.points.row 0) fun _ => 1 + ⟦p.u⟧ := by
   have inverse (k : Nat) : (0 : Rat) < (2 ^ k)⁻¹ := Rat.inv_pos.2 (Rat.pow_pos (by decide))
   have u : 0 < p.u := Rat.mul_pos (by decide) (inverse _)
   have tiny : 0 < p.tiny := Rat.mul_pos (by decide) (inverse _)
@@ -135,14 +135,12 @@ theorem prints_rounded (p : Precision) : 0 < p.u ∧ copies.graph.Prints
       all_goals simp [Option.filter] at allowed <;> exact allowed
     simp [Near, Lean.Grind.AddCommGroup.sub_self]
 theorem floats_are_not_exact (p) : ¬ (Statement.rounding p 0 #[0, 0]).Holds K copies := fun h => by
-  have near :=
-    (h.2 _ (prints_rounded p).2 0 (by decide +kernel)).1; have := cast_pos K (prints_rounded
-      (K := K) p).1
+  have near := (h.2 _ (prints_rounded p).2 0 (by decide +kernel)).1
+  have := cast_pos K (prints_rounded (K := K) p).1
   rw [show copies.graph.size - 1 = 1 by decide +kernel, copies_value _ 0 (by omega)] at near
   simp [Matrix.row, Matrix.entry, copies] at near; clear h; grind
 theorem tie_is_no_classification (p) : ¬ (Statement.floatClassification p []).Holds K copies :=
-    fun h =>
-  Std.lt_irrefl <|
+  fun h => Std.lt_irrefl <|
     ((h 0 (by decide) nofun).2 _ (prints_rounded p).2).2 1 (by decide +kernel) (by decide)
 
 abbrev float32 : Precision := ⟨24, 127⟩
@@ -217,8 +215,9 @@ theorem ties_round_to_even [Lawful K] :
 theorem coefficient_is_not_finite : ¬ (Statement.estimate #[(1, 1)] 0 .finite).Holds K right :=
     fun h => h.2.1 ⟨fun _ => 1, fun i hi k hk => by
   obtain rfl | rfl : i = 0 ∨ i = 1 := by have : i < 2 := hi; omega
-  all_goals simp [Model.lead, Subject.term, show right.labels = #[0, 1] from rfl]; split <;>
-              grind, Lean.Grind.OrderedRing.zero_lt_one⟩
+  all_goals
+    simp [Model.lead, Subject.term, show right.labels = #[0, 1] from rfl]
+    split <;> grind, Lean.Grind.OrderedRing.zero_lt_one⟩
 /-- A model that has one term twice has no estimates at all. -/
 theorem terms_are_independent (e) : ¬ (Statement.estimate #[(1, 1), (1, 1)] 0 e).Holds K right :=
     fun h => by

@@ -45,6 +45,6 @@ end Later
 /-- As `mapM`, with a task for each item. -/
 def mapInTasks {α β : Type} (items : Array α) (f : α → Check β) : Check (Array β) :=
   if items.size ≤ 1 then items.mapM f
-    else (items.map fun item => Task.spawn fun _ => f item).mapM (·.get)
+  else (items.map fun item => Task.spawn fun _ => f item).mapM (·.get)
 
 end Hullproof

@@ -28,8 +28,8 @@ theorem Graph.MayBe.near_of_sure {z : Nat → Nat → K} {v i t} (h : g.MayBe z 
   · exact absurd (sure ▸ pos) (by decide)
 
 theorem Graph.MayBe.near {z : Nat → Nat → K} {v i t} {m : Rat} (h : g.MayBe z v i t)
-    (doubt : 0 ≤ (g.nth v).doubt) (pos : 0 ≤ m) (small : ∀ u < v, ∀ j < g.width u,
-      Near (z u j) 0 ⟦m⟧) :
+    (doubt : 0 ≤ (g.nth v).doubt) (pos : 0 ≤ m)
+    (small : ∀ u < v, ∀ j < g.width u, Near (z u j) 0 ⟦m⟧) :
     Near t (g.exact (g.nth v) z i) ⟦(g.nth v).doubt * (1 + m)⟧ := by
   rcases h with rfl | ⟨_, near⟩
   · exact .refl (cast_nonneg K (mul_nonneg doubt (by grind)))

@@ -45,8 +45,8 @@ structure Value.Holds (u : Value) (w : FloatRun g p) (point : Bool) (v i : Nat) 
   exact : point → g.value w.x v i = ⟦u.value⟧
 theorem Value.Holds.reach {u : Value} {w : FloatRun g p} {point v i} (h : u.Holds w point v i) :
     Near (w.z v i) 0 ⟦u.reach⟧ := by
-  have := h.size; have := h.error; simp only [Value.reach, ofRat_add, Near,
-    FloatRun.error] at *; grind
+  have := h.size; have := h.error
+  simp only [Value.reach, ofRat_add, Near, FloatRun.error] at *; grind
 
 /-- The units of a node, and what it hands on of a linear form in their errors. -/
 structure Units where (values : Array Value) (handOn : Vec → Shares)

@@ -24,9 +24,9 @@ def Cloud.of (count n : Nat) (A : Matrix) (needed : List Nat) : Cloud count n A 
   ⟨dense, table count fun i => .mk fun _ => Terms.dot n (dense.nth i).get (A.rows.nth i) 0 0,
     chosen,
     chosen.size.fold (fun a _ place => place.set! (chosen.nth a) a) (.replicate count 0), products,
-    fun a ha b hb => by
-        simp only [h a ha b hb, Matrix.select, nth_table _ ha, nth_table _ hb], fun i hi j hj => by
-    rw [nth_table _ hi]; exact Terms.nth_dense _ hj, fun _ hi => by rw [nth_table _ hi]; rfl⟩
+    fun a ha b hb => by simp only [h a ha b hb, Matrix.select, nth_table _ ha, nth_table _ hb],
+    fun i hi j hj => by rw [nth_table _ hi]; exact Terms.nth_dense _ hj,
+    fun _ hi => by rw [nth_table _ hi]; rfl⟩
 
 variable {count n : Nat} {A : Matrix}
 def Cloud.product (cloud : Cloud count n A) (i j : Nat) : Int :=

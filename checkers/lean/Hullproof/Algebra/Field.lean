@@ -21,8 +21,8 @@ theorem le_of_mul_le (h : 0 < c) (h' : c * a ≤ c * b) : a ≤ b :=
 theorem sq_le_sq (h : 0 ≤ a) (h' : a ≤ b) : a ^ 2 ≤ b ^ 2 := by
   have := mul_nonneg (a := b - a) (b := b + a) (by grind) (by grind); grind
 theorem le_of_sq_le (hb : 0 ≤ b) (h : a ^ 2 ≤ b ^ 2) : a ≤ b :=
-    Classical.byContradiction fun _ => by
-  have := mul_pos (a := a - b) (b := a + b) (by grind) (by grind); grind
+  Classical.byContradiction fun _ => by
+    have := mul_pos (a := a - b) (b := a + b) (by grind) (by grind); grind
 theorem eq_zero_of_sq (h : a ^ 2 ≤ 0) : a = 0 := Classical.byContradiction fun n => by
   have := OrderedRing.sq_pos n; grind
 theorem relu_cases (a : K) : 0 ≤ a ∧ relu a = a ∨ a ≤ 0 ∧ relu a = 0 := by unfold relu; grind
@@ -89,25 +89,25 @@ theorem cast_neg (h : q < 0) : ⟦q⟧ < (0 : K) := by simpa using cast_lt K h
 theorem cast_int_le {m n : Int} (h : m ≤ n) : (⟦m⟧ : K) ≤ ⟦n⟧ :=
   cast_le K (Rat.intCast_le_intCast.2 h)
 theorem cast_int_pos {n : Int} (h : 0 < n) : (0 : K) < ⟦n⟧ := cast_pos K (Rat.intCast_pos.2 h)
-theorem min_cases (p q : Rat) : (⟦p⟧ : K) ≤ ⟦q⟧ ∧ (⟦min p q⟧ : K) = ⟦p⟧ ∨ (⟦q⟧ : K) ≤ ⟦p⟧ ∧
-    (⟦min p q⟧ : K) = ⟦q⟧ := by
+theorem min_cases (p q : Rat) :
+    (⟦p⟧ : K) ≤ ⟦q⟧ ∧ (⟦min p q⟧ : K) = ⟦p⟧ ∨ (⟦q⟧ : K) ≤ ⟦p⟧ ∧ (⟦min p q⟧ : K) = ⟦q⟧ := by
   rw [Rat.min_def]; split
   · exact .inl ⟨cast_le K ‹_›, rfl⟩
   · exact .inr ⟨cast_le K (by grind), rfl⟩
-theorem max_cases (p q : Rat) : (⟦p⟧ : K) ≤ ⟦q⟧ ∧ (⟦max p q⟧ : K) = ⟦q⟧ ∨ (⟦q⟧ : K) ≤ ⟦p⟧ ∧
-    (⟦max p q⟧ : K) = ⟦p⟧ := by
+theorem max_cases (p q : Rat) :
+    (⟦p⟧ : K) ≤ ⟦q⟧ ∧ (⟦max p q⟧ : K) = ⟦q⟧ ∨ (⟦q⟧ : K) ≤ ⟦p⟧ ∧ (⟦max p q⟧ : K) = ⟦p⟧ := by
   rw [Rat.max_def]; split
   · exact .inl ⟨cast_le K ‹_›, rfl⟩
   · exact .inr ⟨cast_le K (by grind), rfl⟩
-theorem abs_cases (q : Rat) : (0 : K) ≤ ⟦q⟧ ∧ (⟦q.abs⟧ : K) = ⟦q⟧ ∨ (⟦q⟧ : K) ≤ 0 ∧
-    (⟦q.abs⟧ : K) = -⟦q⟧ := by
+theorem abs_cases (q : Rat) :
+    (0 : K) ≤ ⟦q⟧ ∧ (⟦q.abs⟧ : K) = ⟦q⟧ ∨ (⟦q⟧ : K) ≤ 0 ∧ (⟦q.abs⟧ : K) = -⟦q⟧ := by
   rcases Rat.le_total (a := 0) (b := q) with h | h
   · exact .inl ⟨cast_nonneg K h, by rw [Rat.abs_of_nonneg h]⟩
   · exact .inr ⟨cast_nonpos K h, by rw [Rat.abs_of_nonpos h, ofRat_neg]⟩
 variable {K}
 
 theorem le_of_cast (h : (⟦p⟧ : K) ≤ ⟦q⟧) : p ≤ q := Rat.not_lt.1 fun n => by
-    have := cast_lt K n; grind
+  have := cast_lt K n; grind
 theorem eq_of_cast (h : (⟦p⟧ : K) = ⟦q⟧) : p = q :=
   Rat.le_antisymm (le_of_cast (K := K) (by grind)) (le_of_cast (K := K) (by grind))
 @[simp] theorem ofRat_relu (q : Rat) : (⟦max q 0⟧ : K) = relu ⟦q⟧ := by
@@ -131,10 +131,10 @@ theorem Near.add {a' b' : K} (h : Near a b c) (h' : Near a' b' d) :
 theorem Near.trans {e : K} (h : Near a b c) (h' : Near b e d) : Near a e (c + d) := by
   unfold Near at *; grind
 theorem Near.abs (q : Rat) : Near (⟦q⟧ : K) 0 ⟦q.abs⟧ := by
-    have := abs_cases K q; unfold Near; grind
+  have := abs_cases K q; unfold Near; grind
 theorem Near.of_abs {e : Rat} (h : (p - q).abs ≤ e) : Near (⟦p⟧ : K) ⟦q⟧ ⟦e⟧ := by
-  have := (Near.abs (K := K) (p - q)).mono (cast_le K h); rw [ofRat_sub] at this; unfold
-    Near at *; grind
+  have := (Near.abs (K := K) (p - q)).mono (cast_le K h)
+  rw [ofRat_sub] at this; unfold Near at *; grind
 theorem Near.mul {x r : K} (h : Near a b c) (h' : Near x 0 r) : Near (a * x) (b * x) (c * r) := by
   unfold Near at *
   have := mul_nonneg (a := c - (a - b)) (b := r - x) (by grind) (by grind)

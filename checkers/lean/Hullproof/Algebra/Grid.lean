@@ -112,7 +112,7 @@ def Shares.take (shares : Shares) (g : Graph) (v : Nat) (unit : Rat) (pos : 0 < 
       show dot _ reach (fun _ => ⟦loss⟧) = _ from (sum_mul _).symm,
       total_ext (g := fun s => dot (g.width s.1) s.2.val (z s.1)) fun s hs => by
         rw [eq_of_beq (List.mem_filter.1 hs).2, dot_comm]] at near
-    rw [value, total_split (·.1 == v)]; unfold Near at *; simp only [value,
-      without]; clear h small; grind⟩
+    rw [value, total_split (·.1 == v)]; unfold Near at *
+    simp only [value, without]; clear h small; grind⟩
 
 end Hullproof

@@ -45,8 +45,8 @@ theorem InHull.lt_dot (h : InHull n p S x) {low : K} (all : ∀ i, S i → low <
     low < dot n w x := by
   obtain ⟨m, index, weight, each, one, mean⟩ := h
   obtain ⟨k, hk, pos⟩ : ∃ k < m, 0 < weight k := Classical.byContradiction fun none => by
-    have := sum_le (n := m) (f := weight) (g := fun _ => 0)
-      (by grind); rw [sum_const_zero] at this; grind
+    have := sum_le (n := m) (f := weight) (g := fun _ => 0) (by grind)
+    rw [sum_const_zero] at this; grind
   rw [dot_congr .rfl mean, dot_sum]
   have := sum_lt (fun k hk => mul_le_mul (each k hk).2 (Std.le_of_lt (all _ (each k hk).1))) hk
     (mul_lt_mul pos (all _ (each k hk).1))
@@ -59,8 +59,8 @@ theorem InHull.dot_lt (h : InHull n p S x) {high : K} (all : ∀ i, S i → dot 
 theorem InHull.between (h : InHull n p S x) {j} (hj : j < n) {low high : K}
     (all : ∀ i, S i → low ≤ p i j ∧ p i j ≤ high) : low ≤ x j ∧ x j ≤ high := by
   rw [← dot_unit (x := x) hj]
-  exact ⟨h.le_dot fun i hi => by rw [dot_unit hj]; exact (all i hi).1, h.dot_le fun i hi => by
-                                   rw [dot_unit hj]; exact (all i hi).2⟩
+  exact ⟨h.le_dot fun i hi => by rw [dot_unit hj]; exact (all i hi).1,
+    h.dot_le fun i hi => by rw [dot_unit hj]; exact (all i hi).2⟩
 
 /-- Two points on which `w` differs by `gap` are at least gap/‖w‖ apart. -/
 theorem gap_le {gap : K} (pos : 0 ≤ gap) (h : gap ≤ dot n w x - dot n w y) :
@@ -71,8 +71,7 @@ theorem gap_le {gap : K} (pos : 0 ≤ gap) (h : gap ≤ dot n w x - dot n w y) :
   grind
 
 theorem IsDCHD.label_eq {count label part} (h : IsDCHD n count p label part) {i j} (hi : i < count)
-    (hj : j < count)
-    (same : part i = part j) : label i = label j :=
+    (hj : j < count) (same : part i = part j) : label i = label j :=
   Classical.byContradiction fun ne => h i hi j hj ne (p i) (.point ⟨hi, rfl⟩) (.point ⟨hi, same⟩)
 
 end Hullproof

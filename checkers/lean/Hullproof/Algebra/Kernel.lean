@@ -5,8 +5,8 @@ row. -/
 namespace Hullproof
 variable {K : Type} [OrderedField K] {m n : Nat} {A B : Nat → Nat → K}
 
-theorem NormBelow.congr {bound : K} (h : NormBelow m n A bound) (same : ∀ i < m, ∀ j < n,
-    B i j = A i j) : NormBelow m n B bound :=
+theorem NormBelow.congr {bound : K} (h : NormBelow m n A bound)
+    (same : ∀ i < m, ∀ j < n, B i j = A i j) : NormBelow m n B bound :=
   fun x => by rw [sum_ext fun i hi => by rw [dot_congr (same i hi) .rfl]]; exact h x
 theorem NormBelow.mono {bound more : K} (h : NormBelow m n A bound) (le : bound ≤ more) :
     NormBelow m n A more := fun x => by
@@ -25,8 +25,8 @@ theorem NormBelow.add {a b : K} (ha : 0 ≤ a) (hb : 0 ≤ b) (h : NormBelow m n
   exact norm_add (x := fun i => dot n (A i) x) (y := fun i => dot n (B i) x) ha hb dot_self_nonneg
     (dot_self (K := K) ▸ h x) (dot_self (K := K) ▸ h' x)
 
-abbrev Injects (φ : Nat → Nat) (m n : Nat) : Prop := (∀ i < m, φ i < n) ∧ ∀ i < m, ∀ k < m,
-    φ i = φ k → i = k
+abbrev Injects (φ : Nat → Nat) (m n : Nat) : Prop :=
+  (∀ i < m, φ i < n) ∧ ∀ i < m, ∀ k < m, φ i = φ k → i = k
 theorem NormBelow.rows {M φ} {bound : K} (h : NormBelow M n A bound) (into : Injects φ m M) :
     NormBelow m n (fun i => A (φ i)) bound :=
   fun x => Std.le_trans (sum_le_of_injective φ (fun _ _ => sq_nonneg _)
@@ -54,9 +54,9 @@ def sliding (channels stride : Nat) (filter : Nat → Nat → K) (r j : Nat) : K
 theorem sliding_schur {C s blocks} {f P Q : Nat → Nat → K} {across down : K} (hC : 0 < C)
     (hs : 0 < s) (pos : 0 ≤ across)
     (shared : ∀ a < C, ∀ j, 0 ≤ P a j ∧ 0 ≤ Q a j ∧ f a j ^ 2 ≤ P a j * Q a j)
-      (short : ∀ a < C, ∀ j, blocks * s ≤ j → P a j = 0 ∧ Q a j = 0)
+    (short : ∀ a < C, ∀ j, blocks * s ≤ j → P a j = 0 ∧ Q a j = 0)
     (rows : ∀ a < C, sum (blocks * s) (P a) ≤ across)
-      (columns : ∀ b < s, (∑ q < blocks, ∑ a < C, Q a (q * s + b)) ≤ down) (m n) :
+    (columns : ∀ b < s, (∑ q < blocks, ∑ a < C, Q a (q * s + b)) ≤ down) (m n) :
     NormBelow m n (sliding C s f) (across * down) := by
   have live {F : Nat → Nat → K} {r j} (h : sliding C s F r j ≠ 0) :
       r / C * s ≤ j ∧ sliding C s F r j = F (r % C) (j - r / C * s) := by
@@ -90,8 +90,9 @@ theorem sliding_schur {C s blocks} {f P Q : Nat → Nat → K} {across down : K}
       simp only [parts] at high low
       have := (place hr).1; have := (place hk).1
       rw [← Nat.div_add_mod r C, ← Nat.div_add_mod k C, low, show r / C = k / C by omega]
-    · rw [sum_blocks]; refine Std.le_trans (Std.le_of_eq (sum_ext fun q _ => sum_ext fun a ha =>
-        ?_)) (columns _ (Nat.mod_lt j hs))
+    · rw [sum_blocks]
+      refine Std.le_trans (Std.le_of_eq (sum_ext fun q _ => sum_ext fun a ha => ?_))
+        (columns _ (Nat.mod_lt j hs))
       have := parts q a; rw [Nat.mod_eq_of_lt ha] at this; rw [this.1, this.2]
 
 /-- `channels` filters of integers, each of `blocks` · `stride` taps. -/
@@ -103,8 +104,8 @@ variable (k : Kernel)
   if j < k.blocks * k.stride then (k.filters.nth a).nth j else 0
 def matrix : Nat → Nat → K := sliding k.channels k.stride fun a j => ⟦k.tap a j⟧
 /-- The norm is at most √`bound`, however long the axis is. -/
-def Below (bound : Rat) : Prop := ∀ (K : Type) [OrderedField K] (m n),
-    NormBelow (K := K) m n k.matrix ⟦bound⟧
+def Below (bound : Rat) : Prop :=
+  ∀ (K : Type) [OrderedField K] (m n), NormBelow (K := K) m n k.matrix ⟦bound⟧
 @[inline] def map (f : Int → Int) : Kernel :=
   { k with filters := table k.channels fun a => table (k.blocks * k.stride) fun j => f (k.tap a j) }
 theorem tap_map {f : Int → Int} (zero : f 0 = 0) {a} (ha : a < k.channels) (j) :
@@ -116,17 +117,16 @@ def overlap (a b u v : Nat) : Int :=
   let first := k.filters.nth a; let second := k.filters.nth b
   products (k.blocks * k.stride - max u v) (fun j => first.nth (u + j)) fun j => second.nth (v + j)
 /-- The kernel of the matrix times its transpose, moved by `blocks` positions. -/
-def gram : Kernel := ⟨k.channels, k.channels, 2 * k.blocks, table k.channels fun a =>
-    table (2 * k.blocks * k.channels) fun j =>
-  k.overlap a (j % k.channels) ((j / k.channels - k.blocks) * k.stride)
-    ((k.blocks - j / k.channels) * k.stride)⟩
+def gram : Kernel := ⟨k.channels, k.channels, 2 * k.blocks,
+  table k.channels fun a => table (2 * k.blocks * k.channels) fun j =>
+    k.overlap a (j % k.channels) ((j / k.channels - k.blocks) * k.stride)
+      ((k.blocks - j / k.channels) * k.stride)⟩
 
 theorem dot_matrix {n r r'} (long : r / k.channels * k.stride + k.blocks * k.stride ≤ n)
     (long' : r' / k.channels * k.stride + k.blocks * k.stride ≤ n) :
-    Hullproof.dot (K := K) n (k.matrix r) (k.matrix r') = ⟦k.overlap (r % k.channels)
-      (r' % k.channels)
-      ((r' / k.channels - r / k.channels) * k.stride)
-          ((r / k.channels - r' / k.channels) * k.stride)⟧ := by
+    Hullproof.dot (K := K) n (k.matrix r) (k.matrix r') =
+      ⟦k.overlap (r % k.channels) (r' % k.channels) ((r' / k.channels - r / k.channels) * k.stride)
+        ((r / k.channels - r' / k.channels) * k.stride)⟧ := by
   simp only [Hullproof.dot, matrix, sliding, overlap, products_eq, intCast_sum, ofRat_sum,
     Nat.sub_mul, tap]
   generalize r / k.channels * k.stride = o, r' / k.channels * k.stride = o',
@@ -148,8 +148,8 @@ theorem Below.of_gram {bound : Rat} (hC : 0 < k.channels) (pos : 0 ≤ bound)
       Nat.le_trans (Nat.div_le_self ..) (Nat.le_of_lt hr)); omega
   refine NormBelow.submatrix (M := m) (N := m * k.stride + k.blocks * k.stride + n) (φ := id)
     (ψ := id) (cast_nonneg K pos)
-    (.of_gram (cast_nonneg K pos) ?_) ⟨fun _ => id, fun _ _ _ _ => id⟩ ⟨fun _ _ => by
-      simp only [id]; omega, fun _ _ _ _ => id⟩
+    (.of_gram (cast_nonneg K pos) ?_) ⟨fun _ => id, fun _ _ _ _ => id⟩
+    ⟨fun _ _ => by simp only [id]; omega, fun _ _ _ _ => id⟩
   refine (NormBelow.submatrix (φ := id) (ψ := (· + k.blocks * k.channels)) (sq_nonneg _)
     (ofRat_sq (K := K) _ ▸ h K m (m + k.blocks * k.channels)) ⟨fun _ => id, fun _ _ _ _ => id⟩
       ⟨by simp, by simp⟩).congr fun r hr r' hr' => ?_
@@ -168,8 +168,8 @@ theorem Below.of_gram {bound : Rat} (hC : 0 < k.channels) (pos : 0 ≤ bound)
       rw [Nat.mul_comm (r / _), Nat.sub_mul_div, shifted]
     have channel : (r' + k.blocks * k.channels - r / k.channels * k.channels) % k.channels =
         r' % k.channels := by
-      rw [Nat.mul_comm (r / _)] at reaches ⊢; rw [Nat.sub_mul_mod reaches,
-        Nat.add_mul_mod_self_right]
+      rw [Nat.mul_comm (r / _)] at reaches ⊢
+      rw [Nat.sub_mul_mod reaches, Nat.add_mul_mod_self_right]
     rw [← Nat.le_div_iff_mul_le hC, shifted] at reaches
     simp only [tap, gram, nth_table _ (Nat.mod_lt r hC)]; split <;> rename_i inside
     · rw [nth_table _ inside, block, channel]; congr 4 <;> omega
@@ -179,12 +179,12 @@ theorem Below.of_gram {bound : Rat} (hC : 0 < k.channels) (pos : 0 ≤ bound)
 /-- A kernel is `t` times its quotients by `t`, plus its remainders. -/
 theorem Below.of_rounded {t : Int} {a b : Rat} (hC : 0 < k.channels) (ha : 0 ≤ t * a) (hb : 0 ≤ b)
     (high : (k.map (· / t)).Below (a ^ 2)) (low : (k.map (· % t)).Below (b ^ 2)) :
-        k.Below ((t * a + b) ^ 2) := fun K _ m n => by
+    k.Below ((t * a + b) ^ 2) := fun K _ m n => by
   have high := (high K m n).scale ⟦t⟧; have low := low K m n
   rw [ofRat_sq] at high low; rw [ofRat_sq, ofRat_add]
   refine (NormBelow.add (cast_nonneg K ha) (cast_nonneg K hb)
-    (high.mono (Std.le_of_eq (by rw [ofRat_mul]; clear high low; grind))) low).congr fun r _ j _ =>
-    ?_
+    (high.mono (Std.le_of_eq (by rw [ofRat_mul]; clear high low; grind))) low).congr
+    fun r _ j _ => ?_
   show sliding k.channels k.stride _ r j = _ * sliding k.channels k.stride _ r j +
     sliding k.channels k.stride _ r j
   simp only [sliding, k.tap_map (f := (· / t)) (Int.zero_ediv t) (Nat.mod_lt r hC),

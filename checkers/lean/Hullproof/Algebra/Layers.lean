@@ -17,8 +17,8 @@ theorem both_signs_sum (m) (s t : Nat → K) :
 
 theorem Layer.TwoSided.distance {units} (h : l.TwoSided n units) (x y : Nat → K) :
     let before := ∑ k < units.size, l.weights.apply n (fun j => x j - y j) (units.nth k) ^ 2
-    before ≤ 2 * dist2 l.outputs (l.apply n x) (l.apply n y) ∧ dist2 l.outputs (l.apply n x)
-        (l.apply n y) ≤ before := by
+    before ≤ 2 * dist2 l.outputs (l.apply n x) (l.apply n y) ∧
+      dist2 l.outputs (l.apply n x) (l.apply n y) ≤ before := by
   have both := both_signs_sum units.size (fun k => l.sums n x (units.nth k))
     (fun k => l.sums n y (units.nth k))
   simp only [dist2, sums_sub, sum_add] at both
@@ -42,8 +42,8 @@ def Layer.slope (l : Layer) : Rat := match l.activation with | .linear => 1 | .l
 def Layer.signedSums (l : Layer) (n : Nat) (x : Nat → K) (i : Nat) : K :=
   if i < l.units then l.sums n x i else -l.sums n x (i - l.units)
 theorem Layer.apply_slope {i} (hi : i < l.outputs) :
-    l.apply n x i = ⟦l.slope⟧ * l.signedSums n x i + (1 - ⟦l.slope⟧) * relu
-        (l.signedSums n x i) := by
+    l.apply n x i =
+      ⟦l.slope⟧ * l.signedSums n x i + (1 - ⟦l.slope⟧) * relu (l.signedSums n x i) := by
   unfold outputs at hi; unfold apply slope signedSums
   cases e : l.activation <;> simp [e] at hi <;> simp [hi] <;> grind
 
@@ -55,8 +55,8 @@ theorem Layer.sector {i} (hi : i < l.outputs) (x y : Nat → K) :
     (relu_sector (l.signedSums n x i) (l.signedSums n y i))
   simp only [apply_slope hi]; grind
 
-theorem sector_upper {s z t : K} (h : 0 ≤ (z - s * t) * (t - z)) : z ^ 2 ≤ t ^ 2 ∨
-    z ^ 2 ≤ s ^ 2 * t ^ 2 := by
+theorem sector_upper {s z t : K} (h : 0 ≤ (z - s * t) * (t - z)) :
+    z ^ 2 ≤ t ^ 2 ∨ z ^ 2 ≤ s ^ 2 * t ^ 2 := by
   have between : s * t ≤ z ∧ z ≤ t ∨ t ≤ z ∧ z ≤ s * t := by
     have := Lean.Grind.OrderedRing.mul_nonneg_iff.1 h; grind
   have out (a : K) (h : 0 ≤ z ∧ z ≤ a ∨ a ≤ z ∧ z ≤ 0) : z ^ 2 ≤ a ^ 2 := by
@@ -67,8 +67,7 @@ theorem sector_upper {s z t : K} (h : 0 ≤ (z - s * t) * (t - z)) : z ^ 2 ≤ t
   exact (show (0 ≤ z ∧ z ≤ t ∨ t ≤ z ∧ z ≤ 0) ∨ (0 ≤ z ∧ z ≤ u ∨ u ≤ z ∧ z ≤ 0) by
     grind).imp (out t) (out u)
 theorem sector_lower {s z t m : K} (h : 0 ≤ (z - s * t) * (t - z)) (pos : 0 ≤ m) (one : m ≤ 1)
-    (slope : m ≤ s) :
-    m ^ 2 * t ^ 2 ≤ z ^ 2 := by
+    (slope : m ≤ s) : m ^ 2 * t ^ 2 ≤ z ^ 2 := by
   have between := Lean.Grind.OrderedRing.mul_nonneg_iff.1 h
   clear h; by_cases ht : 0 ≤ t
   · have := mul_le_mul ht one; have := mul_le_mul ht slope
@@ -80,8 +79,8 @@ theorem sector_lower {s z t m : K} (h : 0 ≤ (z - s * t) * (t - z)) (pos : 0 �
 theorem Layer.oneSided_distance (h : l.activation ≠ .bidirectional) (x y : Nat → K) :
     let before := ∑ k < l.units, l.weights.apply n (fun j => x j - y j) k ^ 2
     let after := dist2 l.outputs (l.apply n x) (l.apply n y)
-    ⟦if 0 < l.slope then min 1 l.slope ^ 2
-        else 0⟧ * before ≤ after ∧ after ≤ ⟦max 1 (l.slope ^ 2)⟧ * before := by
+    ⟦if 0 < l.slope then min 1 l.slope ^ 2 else 0⟧ * before ≤ after ∧
+      after ≤ ⟦max 1 (l.slope ^ 2)⟧ * before := by
   have size : l.outputs = l.units := by simp [outputs, h]
   have sector (i) (hi : i < l.units) := l.sector (n := n) (size ▸ hi) x y
   simp +contextual only [signedSums, if_true, sums_sub] at sector

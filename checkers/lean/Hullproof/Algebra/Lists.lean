@@ -19,8 +19,8 @@ def total (list : List α) (f : α → K) : K := (list.map f).sum
   induction n <;> simp_all [List.range_succ, sum_succ] <;> grind
 theorem total_perm {a b : List α} (h : a.Perm b) (f : α → K) : total a f = total b f := by
   induction h <;> simp_all <;> grind
-theorem total_array [Inhabited α] (a : Array α) (f : α → K) : total a.toList f = ∑ k < a.size,
-    f (a.nth k) := by
+theorem total_array [Inhabited α] (a : Array α) (f : α → K) :
+    total a.toList f = ∑ k < a.size, f (a.nth k) := by
   have : a.toList = (List.range a.size).map a.nth :=
     List.ext_getElem (by simp) (by simp +contextual [nth_eq])
   rw [this]; simp
@@ -41,19 +41,19 @@ theorem dot_total (n) (w : Nat → K) (list : List α) (f : α → Nat → K) :
   | nil => exact dot_zero
   | cons a rest ih =>
     rw [total_cons, ← ih]; simp only [dot, ← sum_add]; exact sum_ext (by simp; grind)
-theorem mul_total (s : K) (list : List α) (f : α → K) : s * total list f = total list fun a =>
-    s * f a := by
+theorem mul_total (s : K) (list : List α) (f : α → K) :
+    s * total list f = total list fun a => s * f a := by
   induction list <;> simp <;> grind
 
 theorem Matrix.apply_terms (A : Matrix) (n) (x : Nat → K) (i) :
-    A.apply n x i = total ((A.rows.nth i).filter (·.1 < n)) fun term =>
-        ⟦A.scale * term.2⟧ * x term.1 := by
+    A.apply n x i =
+      total ((A.rows.nth i).filter (·.1 < n)) fun term => ⟦A.scale * term.2⟧ * x term.1 := by
   simp only [apply, Hullproof.dot, row, entry_eq]
   induction A.rows.nth i with
   | nil => exact sum_eq_zero (by simp; grind)
   | cons t rest ih =>
-    rw [sum_ext (g :=
-      fun j => (if t.1 = j then ⟦A.scale * t.2⟧ * x j else 0) + ⟦A.scale * Terms.at rest j⟧ * x j)
+    rw [sum_ext (g := fun j =>
+        (if t.1 = j then ⟦A.scale * t.2⟧ * x j else 0) + ⟦A.scale * Terms.at rest j⟧ * x j)
       fun j _ => by simp only [Terms.at_cons]; split <;> simp <;> grind, sum_add, sum_single, ih]
     by_cases h : t.1 < n <;> simp [h]; grind
 
@@ -70,13 +70,12 @@ theorem Matrix.near_magnitudes (A : Matrix) (i j) :
   have upper := cast_int_le K this.1
   have lower := cast_int_le K this.2
   rw [Rat.intCast_neg, ofRat_neg] at lower
-  have := Near.scale A.scale (show Near (⟦Terms.at (A.rows.nth i) j⟧ : K) 0 ⟦Terms.at
-    (A.magnitudes.rows.nth i) j⟧ by unfold Near; grind)
+  have := Near.scale A.scale (show Near (⟦Terms.at (A.rows.nth i) j⟧ : K) 0
+    ⟦Terms.at (A.magnitudes.rows.nth i) j⟧ by unfold Near; grind)
   simp only [row, entry_eq, ofRat_mul, show A.magnitudes.scale = A.scale.abs from rfl]
   unfold Near at *; grind
 theorem Matrix.near_apply (A : Matrix) {n} {x y e : Nat → K} (h : ∀ j < n, Near (x j) (y j) (e j))
-    (i) :
-    Near (A.apply n x i) (A.apply n y i) (A.magnitudes.apply n e i) :=
-      Near.dot (fun j _ => A.near_magnitudes i j) h
+    (i) : Near (A.apply n x i) (A.apply n y i) (A.magnitudes.apply n e i) :=
+  Near.dot (fun j _ => A.near_magnitudes i j) h
 
 end Hullproof

@@ -18,14 +18,13 @@ def Terms.dot (n : Nat) (x : Array Int) : Terms → Int64 → Int → Int
   | (j, w) :: rest, short, long =>
     accumulate w (if j < n then x.nth j else 0) short long (dot n x rest)
 theorem Terms.dot_spec (n x) (terms : Terms) (short long) (room : HasRoom short) :
-    (terms.dot n x short long : Rat) = (short.toInt + long : Int) + ∑ j < n,
-        (terms.at j : Rat) * x.nth j := by
+    (terms.dot n x short long : Rat) =
+      (short.toInt + long : Int) + ∑ j < n, (terms.at j : Rat) * x.nth j := by
   induction terms generalizing short long with
   | nil => simp [Terms.dot, Rat.add_zero]
   | cons t rest ih =>
-    have : (∑ j < n, (Terms.at (t :: rest) j : Rat) * x.nth j)
-        = ∑ j < n, ((if t.1 = j then (t.2 : Rat) * x.nth j else 0) + (Terms.at rest j : Rat) * x.nth
-            j) :=
+    have : (∑ j < n, (Terms.at (t :: rest) j : Rat) * x.nth j) = ∑ j < n,
+        ((if t.1 = j then (t.2 : Rat) * x.nth j else 0) + (Terms.at rest j : Rat) * x.nth j) :=
       sum_ext fun j _ => by simp only [Terms.at_cons]; split <;> simp <;> grind
     obtain ⟨short', long', room', next, value⟩ :=
       accumulate_spec t.2 (if t.1 < n then x.nth t.1 else 0) long room (Terms.dot n x rest)
@@ -78,16 +77,16 @@ theorem Terms.nth_dense (terms : Terms) {n j} (hj : j < n) :
   rw [Terms.dense, place_eq, (Terms.scatter_spec ..).2 j (by simpa)]; simp [nth_eq, hj]
 
 /-- The sum of `weights`ₖ times row `index k`. -/
-@[specialize] def Matrix.combine (A : Matrix) (m n : Nat) (weights : Vec) (index : Nat → Nat :=
-    id) : Vec :=
+@[specialize] def Matrix.combine (A : Matrix) (m n : Nat) (weights : Vec)
+    (index : Nat → Nat := id) : Vec :=
   ⟨m.fold (init := Array.replicate n 0) fun k _ total =>
     let factor := weights.integers.nth k
     if factor = 0 then total else Terms.scatter factor (A.rows.nth (index k)) total,
       A.scale * weights.scale⟩
 @[simp] theorem Matrix.val_combine (A : Matrix) {n j} (m w index) (h : j < n) :
     (A.combine m n w index).val (K := K) j = ∑ k < m, w.val k * A.row (index k) j := by
-  have : (A.combine m n w index).integers.size = n ∧ (A.combine m n w index).nth j = ∑ k < m,
-      w.nth k * A.entry (index k) j := by
+  have : (A.combine m n w index).integers.size = n ∧
+      (A.combine m n w index).nth j = ∑ k < m, w.nth k * A.entry (index k) j := by
     induction m with
     | zero => simp [combine, Vec.nth, nth_eq, h]
     | succ m ih =>

@@ -14,9 +14,8 @@ abbrev HasRoom (short : Int64) : Prop := -4611686018427387904 ≤ short ∧ shor
   else next short (long + a * b)
 
 theorem accumulate_spec (a b : Int) {short : Int64} (long : Int) (room : HasRoom short) (next) :
-    ∃ short' long',
-    HasRoom short' ∧ accumulate a b short long next = next short' long' ∧
-        short'.toInt + long' = short.toInt + long + a * b := by
+    ∃ short' long', HasRoom short' ∧ accumulate a b short long next = next short' long' ∧
+      short'.toInt + long' = short.toInt + long + a * b := by
   unfold accumulate; split
   · exact ⟨_, _, room, rfl, by simp [*]⟩
   split

@@ -12,8 +12,8 @@ theorem quad_mix (s t : K) (h : ∀ i < n, ∀ j < n, M i j = s * A i j + t * B 
     rw [h i hi j hj]; grind
 theorem quad_congr (h : ∀ i < n, ∀ j < n, M i j = N i j) : quad n M x = quad n N x :=
   sum_ext fun i hi => sum_ext fun j hj => by rw [h i hi j hj]
-theorem quad_diagonal (d : Nat → K) : quad n (fun i j => if i = j then d i else 0) x = ∑ i < n,
-    d i * x i ^ 2 :=
+theorem quad_diagonal (d : Nat → K) :
+    quad n (fun i j => if i = j then d i else 0) x = ∑ i < n, d i * x i ^ 2 :=
   sum_ext fun i hi => by rw [sum_only hi (by grind)]; grind
 theorem quad_scalar (s : K) : quad n (fun i j => if i = j then s else 0) x = s * dot n x x := by
   rw [quad_diagonal fun _ => s, dot_self, mul_sum]
@@ -30,8 +30,8 @@ theorem quad_product (h : ∀ i < n, ∀ j < n, M i j = ∑ k < m, A k i * B k j
   rw [sum_mul]; exact sum_ext (by grind)
 /-- The form of the matrix with the blocks A, Bᵀ above and B, N below, at `x` followed by `y`. -/
 theorem quad_blocks : quad (n + m) (fun i j => if i < n then if j < n then A i j else B (j - n) i
-      else if j < n then B (i - n) j
-             else N (i - n) (j - n)) (fun i => if i < n then x i else y (i - n))
+      else if j < n then B (i - n) j else N (i - n) (j - n))
+      (fun i => if i < n then x i else y (i - n))
     = quad n A x + 2 * (∑ k < m, y k * dot n (B k) x) + quad m N y := by
   have past (k) : ¬ n + k < n := by omega
   have lower : (∑ k < m, y k * dot n (B k) x) = ∑ k < m, ∑ j < n, B k j * (y k * x j) :=
@@ -62,10 +62,10 @@ theorem quad_nonneg (near : ∀ i < n, ∀ j < n, Near (M i j) 0 (A i j))
   have rows := sum_le fun i hi => mul_le_mul (sq_nonneg (x i)) (dominant i hi)
   have left : (∑ i < n, x i ^ 2 * ∑ j < n, (A i j + A j i))
       = (∑ i < n, ∑ j < n, A i j * x i ^ 2) + ∑ i < n, ∑ j < n, A i j * x j ^ 2 := by
-    rw [sum_comm fun i j => A i j * x j ^ 2]; simp only [mul_sum, ← sum_add]; exact sum_ext
-      fun _ _ => sum_ext (by grind)
-  have right : (∑ i < n, x i ^ 2 * (4 * M i i)) = ∑ i < n, ∑ j < n,
-      if i = j then 4 * M i i * x i ^ 2 else 0 :=
+    rw [sum_comm fun i j => A i j * x j ^ 2]; simp only [mul_sum, ← sum_add]
+    exact sum_ext fun _ _ => sum_ext (by grind)
+  have right : (∑ i < n, x i ^ 2 * (4 * M i i)) =
+      ∑ i < n, ∑ j < n, if i = j then 4 * M i i * x i ^ 2 else 0 :=
     sum_ext fun i hi => by rw [sum_single]; grind
   rw [left, right] at rows; simp only [sum_add, ← mul_sum] at terms; unfold quad; grind
 
@@ -92,15 +92,13 @@ theorem NormBelow.transpose {bound : K} (pos : 0 ≤ bound)
 /-- Schur's test, with each entry's square shared between `P` and `Q`. -/
 theorem NormBelow.schur {P Q : Nat → Nat → K} {across down : K}
     (shared : ∀ i < m, ∀ j < n, 0 ≤ P i j ∧ 0 ≤ Q i j ∧ A i j ^ 2 ≤ P i j * Q i j)
-      (pos : 0 ≤ across)
-    (rows : ∀ i < m, sum n (P i) ≤ across) (columns : ∀ j < n, (∑ i < m, Q i j) ≤ down) :
-    NormBelow m n A (across * down) := fun x => by
+    (pos : 0 ≤ across) (rows : ∀ i < m, sum n (P i) ≤ across)
+    (columns : ∀ j < n, (∑ i < m, Q i j) ≤ down) : NormBelow m n A (across * down) := fun x => by
   have pair {u v p q p' q' : K} (hp : 0 ≤ p) (hq : 0 ≤ q) (hp' : 0 ≤ p') (hq' : 0 ≤ q')
-    (hu : u ^ 2 ≤ p * q) (hv : v ^ 2 ≤ p' * q') :
-      2 * (u * v) ≤ q * p' + p * q' :=
-        le_of_sq_le (by have := mul_nonneg hq hp'; have := mul_nonneg hp hq'; grind) (by
-    have := mul_le_mul (sq_nonneg u)
-      hv; have := mul_le_mul (mul_nonneg hp' hq') hu; have := sq_nonneg (q * p' - p * q'); grind)
+      (hu : u ^ 2 ≤ p * q) (hv : v ^ 2 ≤ p' * q') : 2 * (u * v) ≤ q * p' + p * q' :=
+    le_of_sq_le (by have := mul_nonneg hq hp'; have := mul_nonneg hp hq'; grind) (by
+      have := mul_le_mul (sq_nonneg u) hv; have := mul_le_mul (mul_nonneg hp' hq') hu
+      have := sq_nonneg (q * p' - p * q'); grind)
   have row (i) (hi : i < m) : dot n (A i) x ^ 2 ≤ across * ∑ j < n, x j ^ 2 * Q i j := by
     have weight (j) (hj : j < n) := mul_nonneg (sq_nonneg (x j)) (shared i hi j hj).2.1
     have term (j) (hj : j < n) : (A i j * x j) ^ 2 ≤ P i j * (x j ^ 2 * Q i j) := by
@@ -121,8 +119,7 @@ theorem Near.square {r a : K} (h : Near r 0 a) : 0 ≤ a ∧ 0 ≤ a ∧ r ^ 2 �
 
 /-- The triangle inequality, with the norms in units of √D. -/
 theorem norm_add {a b D : K} (ha : 0 ≤ a) (hb : 0 ≤ b) (hD : 0 ≤ D) (hx : dot n x x ≤ a ^ 2 * D)
-    (hy : dot n y y ≤ b ^ 2 * D) :
-    (∑ j < n, (x j + y j) ^ 2) ≤ (a + b) ^ 2 * D := by
+    (hy : dot n y y ≤ b ^ 2 * D) : (∑ j < n, (x j + y j) ^ 2) ≤ (a + b) ^ 2 * D := by
   have : dot n x y ≤ a * b * D := le_of_sq_le (mul_nonneg (mul_nonneg ha hb) hD) (by
     have := cauchy_schwarz n x y
     have := mul_le_mul (dot_self_nonneg (n := n) (x := x)) hy

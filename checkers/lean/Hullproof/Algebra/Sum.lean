@@ -12,7 +12,7 @@ theorem nth_table' {α} [Inhabited α] (n) (f : Nat → α) (i) :
     (table n f).nth i = f i := by
   simp [nth_table', h]
 theorem nth_eq {α} [Inhabited α] (a : Array α) (i) : a.nth i = a[i]?.getD default := by
-    simp [Array.nth]
+  simp [Array.nth]
 theorem nth_push {α} [Inhabited α] (a : Array α) (x i) :
     (a.push x).nth i = if i = a.size then x else a.nth i := by
   simp only [nth_eq]; grind
@@ -20,7 +20,7 @@ theorem nth_modify {α} [Inhabited α] (a : Array α) (k f i) :
     (a.modify k f).nth i = if i = k ∧ k < a.size then f (a.nth i) else a.nth i := by
   simp only [nth_eq, Array.getElem?_modify]; grind
 theorem nth_mem {α} [Inhabited α] {a : Array α} {i} (h : i < a.size) : a.nth i ∈ a := by
-    simp [nth_eq, h]
+  simp [nth_eq, h]
 @[simp] theorem nth_range {n i} (h : i < n) : (Array.range n).nth i = i := by simp [nth_eq, h]
 @[simp] theorem default_rat : (default : Rat) = 0 := rfl
 @[simp] theorem default_int : (default : Int) = 0 := rfl
@@ -39,17 +39,17 @@ variable {K : Type} [OrderedField K] {n m : Nat} {f g : Nat → K}
 @[simp] theorem ofRat_sum (n) (f : Nat → Rat) : (⟦sum n f⟧ : K) = ∑ i < n, ⟦f i⟧ := by
   induction n <;> simp_all [sum_succ]
 @[simp] theorem sum_const_zero : (sum n fun _ => (0 : K)) = 0 := by
-    induction n <;> grind [sum_succ, sum_zero]
+  induction n <;> grind [sum_succ, sum_zero]
 theorem sum_eq_zero (h : ∀ i < n, f i = 0) : sum n f = 0 := (sum_ext h).trans sum_const_zero
 theorem sum_add : (∑ i < n, (f i + g i)) = sum n f + sum n g := by
-    induction n <;> grind [sum_succ, sum_zero]
+  induction n <;> grind [sum_succ, sum_zero]
 theorem sum_sub : (∑ i < n, (f i - g i)) = sum n f - sum n g := by
-    induction n <;> grind [sum_succ, sum_zero]
+  induction n <;> grind [sum_succ, sum_zero]
 theorem sum_neg : (∑ i < n, -f i) = -sum n f := by induction n <;> grind [sum_succ, sum_zero]
 theorem mul_sum (a : K) : a * sum n f = ∑ i < n, a * f i := by
-    induction n <;> grind [sum_succ, sum_zero]
+  induction n <;> grind [sum_succ, sum_zero]
 theorem sum_mul (a : K) : sum n f * a = ∑ i < n, f i * a := by
-    induction n <;> grind [sum_succ, sum_zero]
+  induction n <;> grind [sum_succ, sum_zero]
 theorem sum_comm (f : Nat → Nat → K) : (∑ i < n, ∑ j < m, f i j) = ∑ j < m, ∑ i < n, f i j := by
   induction n <;> simp_all [sum_succ, sum_add]
 theorem sum_append : sum (n + m) f = sum n f + ∑ i < m, f (n + i) := by
@@ -77,8 +77,8 @@ theorem sum_lt (h : ∀ i < n, f i ≤ g i) {k} (hk : k < n) (h' : f k < g k) : 
   have := le_sum (n := n) (f := fun i => g i - f i) (by grind) hk
   rw [sum_sub] at this; grind
 /-- A sum whose terms are 0 outside a window. -/
-theorem sum_window (start length : Nat) (fits : start + length ≤ n) (h : ∀ i < n, i < start ∨
-    start + length ≤ i → f i = 0) :
+theorem sum_window (start length : Nat) (fits : start + length ≤ n)
+    (h : ∀ i < n, i < start ∨ start + length ≤ i → f i = 0) :
     sum n f = ∑ i < length, f (start + i) := by
   obtain ⟨rest, rfl⟩ := Nat.exists_eq_add_of_le fits
   rw [sum_append, sum_append, sum_eq_zero (n := start) fun i _ => h i (by omega) (by omega),
@@ -91,8 +91,8 @@ theorem block_div (q) {a} (ha : a < n) : (q * n + a) / n = q := by
 theorem sum_blocks : sum (m * n) f = ∑ q < m, ∑ a < n, f (q * n + a) := by
   induction m <;> simp_all [Nat.succ_mul, sum_append (n := _ * n), sum_succ]
 /-- Terms that are not 0 are matched with distinct terms of a sum of numbers ≥ 0. -/
-theorem sum_le_of_injective (φ : Nat → Nat) (nonneg : ∀ j < n, 0 ≤ g j) (h : ∀ i < m, f i ≠ 0 →
-    φ i < n ∧ f i = g (φ i))
+theorem sum_le_of_injective (φ : Nat → Nat) (nonneg : ∀ j < n, 0 ≤ g j)
+    (h : ∀ i < m, f i ≠ 0 → φ i < n ∧ f i = g (φ i))
     (injective : ∀ i < m, ∀ k < m, f i ≠ 0 → f k ≠ 0 → φ i = φ k → i = k) : sum m f ≤ sum n g := by
   classical
   induction m generalizing g with

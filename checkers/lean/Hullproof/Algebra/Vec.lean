@@ -30,8 +30,8 @@ theorem over_spec {d : Nat} {q : Rat} (h : q.den ∣ d) (pos : 0 < d) :
 
 def denominator (a : Array Rat) : Nat :=
   a.foldl (fun d q => if d % q.den = 0 then d else d.lcm q.den) 1
-theorem denominator_spec (a : Array Rat) : 0 < denominator a ∧ ∀ i < a.size,
-    (a.nth i).den ∣ denominator a := by
+theorem denominator_spec (a : Array Rat) :
+    0 < denominator a ∧ ∀ i < a.size, (a.nth i).den ∣ denominator a := by
   refine Array.foldl_induction (fun n d => 0 < d ∧ ∀ i < n, (a.nth i).den ∣ d) (by simp) ?_
   rintro ⟨k, hk⟩ d ⟨pos, h⟩
   have e : a.nth k = a[k] := by simp [nth_eq, hk]
@@ -88,8 +88,8 @@ def Vec.relu (n : Nat) (v : Vec) : Vec :=
     simp only [Vec.nth, nth_table _ h]
     rcases Int.le_total 0 (v.integers.nth i) with s | s
     · have := Rat.mul_nonneg ‹_› (Rat.intCast_nonneg.2 s); rw [Int.max_eq_left s]; grind
-    · have := mul_le_mul ‹0 ≤
-        v.scale› (Rat.intCast_nonpos.2 s); rw [Int.max_eq_right s]; simp; grind
+    · have := mul_le_mul ‹0 ≤ v.scale› (Rat.intCast_nonpos.2 s)
+      rw [Int.max_eq_right s]; simp; grind
   · simp [h]
 
 /-- `v`, then −`v`. -/

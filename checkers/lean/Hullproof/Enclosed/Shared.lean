@@ -20,8 +20,8 @@ def Vec.ofTerms (n : Nat) (terms : List (Nat × Rat)) :
   return ⟨.ofEntries n all.size (all.nth · |>.1) values.integers.nth values.scale, fun K _ x => by
     rw [dot_ofEntries fun k hk => of_decide_eq_true (allBelow_iff.1 inside k hk), mul_sum]
     refine (sum_ext fun k hk => ?_).trans (total_array all _).symm
-    rw [← val_table (K := K) (fun k => (all.nth k).2) hk, ← Lean.Grind.Semiring.mul_assoc, ofInt, ←
-      ofRat_mul]; rfl⟩
+    rw [← val_table (K := K) (fun k => (all.nth k).2) hk, ← Lean.Grind.Semiring.mul_assoc, ofInt,
+      ← ofRat_mul]; rfl⟩
 
 /-- What the changes at the node gain, and pass on. On a grid they are multiples of `unit`. -/
 def Planes.changes (P : Planes S v) (choices : Choices) (unit : Option Rat) :

@@ -34,8 +34,9 @@ where all : (operands : List Operand) →
 /-- Takes from `start` the most that rounding the weights moves a value. -/
 def Branch.lessDoubts (b : @& Branch S) (bits : Nat) (start : Wide) :
     (maps : @& List (Map g m)) → Check { less : Wide // ∀ w, S w → ∀ i < m,
-      Near (total maps fun a => a.operand.weights.apply (g.width a.operand.source) (w.steps bits
-      a.operand.source) i) (total maps (·.row (w.steps bits) i)) (⟪start.value⟫ - ⟪less.value⟫) }
+      Near (total maps fun a =>
+          a.operand.weights.apply (g.width a.operand.source) (w.steps bits a.operand.source) i)
+        (total maps (·.row (w.steps bits) i)) (⟪start.value⟫ - ⟪less.value⟫) }
   | [] => return ⟨start, fun _ _ _ _ => by simp only [total_nil, Near]; grind⟩
   | a :: rest => do
     let ⟨t, holds⟩ ← b.heldAt bits a.operand.source
@@ -48,9 +49,9 @@ def Branch.lessDoubts (b : @& Branch S) (bits : Nat) (start : Wide) :
 
 /-- Minus the most that rounding the weights and the bias moves a value. -/
 @[inline] def Stage.minusSlack (stage : Stage g bits m node) (b : Branch S) :
-    Check { less : Int64 //
-      ∀ w, S w → ∀ i < m, Near (⟦power bits⟧ * node.value g w.z i) (⟪(stage.bias.at i).toInt⟫ +
-      total stage.maps (·.row (w.steps bits) i)) (-⟪less.toInt⟫) } := do
+    Check { less : Int64 // ∀ w, S w → ∀ i < m, Near (⟦power bits⟧ * node.value g w.z i)
+      (⟪(stage.bias.at i).toInt⟫ + total stage.maps (·.row (w.steps bits) i))
+      (-⟪less.toInt⟫) } := do
   let ⟨less, h⟩ ← b.lessDoubts bits (Wide.addProduct {} 1 (-1)) stage.maps
   let some ⟨word, same⟩ := less.toWord? | throw tooLarge
   return ⟨word, fun w hw i hi => by
@@ -67,8 +68,7 @@ def Branch.lessDoubts (b : @& Branch S) (bits : Nat) (start : Wide) :
 def Layout.arrange {n} (L : Layout n) (ends : Words) : Words :=
   .table L.units.size fun s => if L.unit s < n then ends.at (L.unit s) else 0
 theorem Layout.between {n} (L : Layout n) {lower upper} {x : Nat → K} (h : Between n lower upper x)
-    (s) :
-    ⟪((L.arrange lower).at s).toInt⟫ ≤ L.spread x s ∧
+    (s) : ⟪((L.arrange lower).at s).toInt⟫ ≤ L.spread x s ∧
       L.spread x s ≤ ⟪((L.arrange upper).at s).toInt⟫ := by
   simp only [arrange, Words.at_table, spread]
   by_cases known : L.unit s < n
@@ -190,9 +190,10 @@ def Branch.addShares (b : @& Branch S) (bits : Nat) (c : @& Share) (small : c.no
 /-- Hands back coefficients on values `y` that lie within the `errors` of the node's sums. -/
 def Stage.through (stage : @& Stage g bits m node) (b : @& Branch S) (c : @& Share)
     (inside : c.Inside m) (errors : @& Words) (total : Wide) (others : List Share) :
-    Check { after : Pass // ∀ w, S w → ∀ y : Nat → w.K, (∀ i < m, Near (y i) (⟦power bits⟧ *
-      node.value g w.z i) ⟪(errors.at i).toInt⟫) → after.value (w.steps bits) ≤
-      Pass.value ⟨total, others⟩ (w.steps bits) + ⟦power c.exponent⟧ * c.dot y } := do
+    Check { after : Pass // ∀ w, S w → ∀ y : Nat → w.K,
+      (∀ i < m, Near (y i) (⟦power bits⟧ * node.value g w.z i) ⟪(errors.at i).toInt⟫) →
+      after.value (w.steps bits) ≤
+        Pass.value ⟨total, others⟩ (w.steps bits) + ⟦power c.exponent⟧ * c.dot y } := do
   let ⟨less, moved⟩ ← stage.minusSlack b
   let norm := c.norm
   let ⟨small⟩ ← need (norm < 2147483648) tooLarge

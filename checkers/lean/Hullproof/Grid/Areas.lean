@@ -10,8 +10,8 @@ def Graph.areas (g : Graph) : Array Nat := Id.run do
     | .rectifier u | .curve u _ | .staircase u _ => [u]
     | _ => (g.nth v).operands.toList.filterMap fun a =>
       if a.convolution.isNone && g.width a.source = g.width v then a.source else none
-  let offer (areas : Array Nat) (v area : Nat) := areas.modify v fun own => if own = 0 then area
-    else own
+  let offer (areas : Array Nat) (v area : Nat) :=
+    areas.modify v fun own => if own = 0 then area else own
   let mut areas := .replicate g.size 0
   for v in (List.range g.size).reverse do
     for a in (g.nth v).operands do

@@ -26,9 +26,9 @@ theorem At.wins (site : At g v source windows) (w : Run g p) (bits) {i} (hi : i 
 def heldBounds (site : At g v source windows) (bits : Nat) (b : Branch S) :
     Check (FirstHeld S bits v) := do
   let ⟨t, h⟩ ← b.heldAt bits source
-  return .exact site.inside site.unrounded (.table (g.width v) fun i =>
-      over windows i t.ends.lower.at) (.table (g.width v) fun i =>
-      over windows i t.ends.upper.at) #[] fun w hw i hi => by
+  return .exact site.inside site.unrounded
+      (.table (g.width v) fun i => over windows i t.ends.lower.at)
+      (.table (g.width v) fun i => over windows i t.ends.upper.at) #[] fun w hw i hi => by
     have inside {k} (hk) := (h w hw).ends.inside _ (site.member (k := k) hi hk)
     simp only [Words.at_table, hi, if_true, over, ofInt_maxOf]; constructor
     · obtain ⟨k, hk, same⟩ := maxOf_mem (K := w.K) (fun k =>
@@ -52,9 +52,11 @@ def heldBounds (site : At g v source windows) (bits : Nat) (b : Branch S) :
   let whole := if c < 0 then 0 else kept.foldl (fun sum k => sum + (weight k).toUInt64.toNat) 0
   .table n fun k => if c = 0 ∨ k ∉ kept then 0 else
     let slope : Int64 := if kept.tail.isEmpty then 1073741824
-      else if given k ≠ 0 then givenSlope (given k) else if c < 0 then (if second < upper k
-      then fractionOf (upper k - second) (upper k - lower k) else 0) else if weight k = 0
-      then 0 else if whole / 2147483648 < 2147483648 then fractionOf (weight k) (.ofNat whole)
+      else if given k ≠ 0 then givenSlope (given k)
+      else if c < 0 then
+        (if second < upper k then fractionOf (upper k - second) (upper k - lower k) else 0)
+      else if weight k = 0 then 0
+      else if whole / 2147483648 < 2147483648 then fractionOf (weight k) (.ofNat whole)
       else .ofNat ((weight k).toUInt64.toNat * 1073741824 / whole)
     (c * slope) >>> 30
 
@@ -86,23 +88,24 @@ theorem addRest_le (sum : Wide) {lower upper : Nat → Int64} {d : Nat → Int} 
     | head => exact (all ..).1
     | tail _ member => exact (all ..).2 k member
   refine Std.le_trans (ofInt_le K (least _)) ?_; clear least
-  have others := rest_le (plus := fun j => ⟪max (d j) 0⟫) (minus :=
-    fun j => ⟪min (d j) 0⟫) ⟪c⟫ hk wins (fun j hj => (inside j hj).1) fun j =>
-    ⟨ofInt_nonneg K (by omega), ofInt_nonpos K (by omega)⟩
+  have others := rest_le (plus := fun j => ⟪max (d j) 0⟫) (minus := fun j => ⟪min (d j) 0⟫) ⟪c⟫ hk
+    wins (fun j hj => (inside j hj).1)
+    fun j => ⟨ofInt_nonneg K (by omega), ofInt_nonpos K (by omega)⟩
   simp only [← ofInt_add, show ∀ j, max (d j) 0 + min (d j) 0 = d j by omega] at others
-  have base := Wide.value_fold (K := K) (n :=
-        n) (term := fun j => -(⟪min (d j) 0⟫ * ⟪(lower j).toInt⟫)) (step := fun j sum => if d j < 0
-        then sum.addMultiple (-d j) (lower j) else sum) sum fun j _ sum => by
+  have base := Wide.value_fold (K := K) (n := n)
+    (term := fun j => -(⟪min (d j) 0⟫ * ⟪(lower j).toInt⟫))
+    (step := fun j sum => if d j < 0 then sum.addMultiple (-d j) (lower j) else sum) sum
+    fun j _ sum => by
       rw [← ofInt_mul, ← ofInt_neg, ← ofInt_add]; refine ofInt_le K ?_; split
       · rw [Wide.value_addMultiple, Int.min_eq_left (by omega), Int.neg_mul]; omega
       · rw [Int.min_eq_right (by omega)]; omega
   have atEnd (factor : Int) : ⟪factor⟫ * ⟪(if factor < 0 ∧ maxOf n lower ≤ upper k then upper k
       else maxOf n lower).toInt⟫ ≤ ⟪factor⟫ * t k := by
     by_cases sign : factor < 0
-    · have high := mul_le_mul
-        (ofInt_nonneg K (show 0 ≤ -factor by omega)) (Std.le_trans (inside k hk).2 (ofInt_le K (b :=
-        (if factor < 0 ∧ maxOf n lower ≤ upper k then upper k else maxOf n lower).toInt) (by
-          simp only [Int64.le_iff_toInt_le]; split <;> omega)))
+    · have high := mul_le_mul (ofInt_nonneg K (show 0 ≤ -factor by omega))
+        (Std.le_trans (inside k hk).2 (ofInt_le K
+          (b := (if factor < 0 ∧ maxOf n lower ≤ upper k then upper k else maxOf n lower).toInt)
+          (by simp only [Int64.le_iff_toInt_le]; split <;> omega)))
       rw [ofInt_neg] at high
       generalize (if factor < 0 ∧ maxOf n lower ≤ upper k then upper k else maxOf n lower).toInt =
         s at *
@@ -124,9 +127,10 @@ def hand (site : At g v source windows) (bits : Nat) (places : @& Array (Nat × 
   let ⟨t, holds⟩ ← b.heldAt bits source
   let given := choices.digits places.size v
   let changes := choices.changesAt places.size v c.exponent
-  let ⟨s, same, inside⟩ : { s : Share // s.Equals c ∧ s.Inside (g.width v) } := if changes.size = 0
-    then ⟨c, ⟨rfl, rfl, fun _ _ _ => rfl⟩, inside⟩ else c.including inside
-    ((choices.changes.filter (·.1 = v)).map (places.nth ·.2.1 |>.1)).mergeSort
+  let ⟨s, same, inside⟩ : { s : Share // s.Equals c ∧ s.Inside (g.width v) } :=
+    if changes.size = 0 then ⟨c, ⟨rfl, rfl, fun _ _ _ => rfl⟩, inside⟩
+    else c.including inside
+      ((choices.changes.filter (·.1 = v)).map (places.nth ·.2.1 |>.1)).mergeSort
   let ⟨⟨rest, share⟩, node, exponent, h⟩ ← loop s.size (fun count (found : Gathered) =>
       found.form.node = source ∧ found.form.exponent = s.exponent ∧ ∀ w, S w →
         ⟪found.total.value⟫ + found.form.dot (w.steps bits source) ≤
@@ -157,12 +161,12 @@ def hand (site : At g v source windows) (bits : Nat) (places : @& Array (Nat × 
           (s.words.at k).toInt, pushed window.size⟩, (adds _).1, (adds _).2.1, fun w hw => by
         have hi := inside k hk
         obtain ⟨m, member, hm, (winner : w.z v i = _)⟩ := keeps.2 hi w hw
-        have value :
-          w.steps bits v i = w.steps bits source (window.nth m) := congrArg (_ * ·) winner
-        have rest := addRest_le (t := fun j => w.steps bits source (window.nth j)) (lower :=
-              lower.at) (upper := upper.at) (d :=
-              (d.at · |>.toInt)) (c := (s.words.at k).toInt) sum member hm (fun j hj =>
-              value ▸ site.wins w bits hi hj) fun j (hj : j < window.size) => by
+        have value : w.steps bits v i = w.steps bits source (window.nth m) :=
+          congrArg (_ * ·) winner
+        have rest := addRest_le (t := fun j => w.steps bits source (window.nth j))
+          (lower := lower.at) (upper := upper.at) (d := (d.at · |>.toInt))
+          (c := (s.words.at k).toInt) sum member hm (fun j hj => value ▸ site.wins w bits hi hj)
+          fun j (hj : j < window.size) => by
             simpa only [lower, upper, Words.at_table, hj, if_true]
               using (holds w hw).ends.inside _ (site.member hi hj)
         have earlier := before w hw; dsimp only at earlier rest ⊢

@@ -37,9 +37,9 @@ def Planes.row (P : Planes S v) (bits : Nat) (exponent : Int) (ends : Ends)
     ⟨⟨if isNegated then minusReachOf 0 (ends.upper.at i) else ends.lower.at i, [], nofun⟩,
         fun hi w hw => by
       have inside := (holds w hw).inside i hi
-      have :=
-          ofInt_le w.K (show (minusReachOf 0 (ends.upper.at i)).toInt ≤ -(ends.upper.at i).toInt by
-        rw [toInt_minusReachOf]; omega)
+      have := ofInt_le w.K
+        (show (minusReachOf 0 (ends.upper.at i)).toInt ≤ -(ends.upper.at i).toInt by
+          rw [toInt_minusReachOf]; omega)
       rw [ofInt_neg] at this; clear holds; cases isNegated <;> simp [Row.Holds] <;> grind⟩
 
 /-- Each row is worked out when it is first needed: that with no slope given, and those with a slope
@@ -139,12 +139,13 @@ def RegionRule.hand (rule : RegionRule g v) (bits : Nat) (b : Branch S) (choices
     | none => throw s!"node {v} has no planes")
   let ⟨small⟩ ← need (c.norm ≤ 2147483648) tooLarge
   let found := rows.apply (choices.digits rows.places v) c c.size
-  have lines (w) (hw : S w) : ⟦power c.exponent⟧ * ⟪found.total.value⟫ + found.form.value
-      (w.steps bits) ≤ ⟦power c.exponent⟧ * c.dot (w.steps bits v) := by
+  have lines (w) (hw : S w) :
+      ⟦power c.exponent⟧ * ⟪found.total.value⟫ + found.form.value (w.steps bits) ≤
+        ⟦power c.exponent⟧ * c.dot (w.steps bits v) := by
     have ⟨node, exponent, le⟩ :=
       Rows.apply_le (hold w hw) (choices.digits rows.places v) inside small _ (Nat.le_refl _)
-    rw [Share.value, node, exponent, power_add, Lean.Grind.Semiring.mul_assoc, ←
-      Lean.Grind.Semiring.left_distrib]
+    rw [Share.value, node, exponent, power_add, Lean.Grind.Semiring.mul_assoc,
+      ← Lean.Grind.Semiring.left_distrib]
     exact mul_le_mul (power_nonneg ..) le
   if !choices.changes.any (·.1 = v) then
     return ⟨⟨total.addScaled found.total c.exponent, found.form :: others⟩, fun w hw => by

@@ -55,8 +55,8 @@ theorem addRest_le (sum : Wide) (c d : Int64) {l u : Int64} {t : K}
   let rest (s : Int) := (if 0 ≤ s then c.toInt - d.toInt else -d.toInt) * s
   have exact (s : Int64) : (if 0 ≤ s then c - d else -d).toInt * s.toInt = rest s.toInt := by
     simp only [rest, Int64.le_iff_toInt_le, Int64.toInt_zero]; congr 1; split <;> no_wrap
-  have enough {least : Int} (lower : least ≤ rest l.toInt) (upper : least ≤
-        rest u.toInt) (zero : l.toInt ≤ 0 → 0 ≤ u.toInt → least ≤ 0) :
+  have enough {least : Int} (lower : least ≤ rest l.toInt) (upper : least ≤ rest u.toInt)
+        (zero : l.toInt ≤ 0 → 0 ≤ u.toInt → least ≤ 0) :
         ⟪least⟫ ≤ ⟪c.toInt⟫ * relu t - ⟪d.toInt⟫ * t := le_rest h fun a ha => by
       have cast (s : Int) (le : least ≤ rest s) : (least : Rat) ≤
           if 0 ≤ (s : Rat) then ((c.toInt : Rat) - d.toInt) * s else -(d.toInt * s) := by
@@ -69,8 +69,9 @@ theorem addRest_le (sum : Wide) (c d : Int64) {l u : Int64} {t : K}
           (by simpa [rest] using zero (Rat.intCast_nonpos.1 low) (Rat.intCast_nonneg.1 high))
   have atLower := exact l; have atUpper := exact u; clear exact short h; dsimp only
   generalize (if 0 ≤ l then c - d else -d) = a, (if 0 ≤ u then c - d else -d) = b at *
-  have least : ∀ f s, f = (if isLess a l b u then a else b) → s = (if isLess a l b u then l
-      else u) → f.toInt * s.toInt = min (rest l.toInt) (rest u.toInt) := by
+  have least : ∀ f s, f = (if isLess a l b u then a else b) →
+      s = (if isLess a l b u then l else u) →
+      f.toInt * s.toInt = min (rest l.toInt) (rest u.toInt) := by
     rintro _ _ rfl rfl; simp only [isLess_iff]; split <;> omega
   have least := least _ _ rfl rfl
   generalize (if isLess a l b u then a else b) = f, (if isLess a l b u then l else u) = s at *
@@ -123,10 +124,10 @@ def hand (site : At g v source) (bits : Nat) (b : @& Branch S) (choices : @& Cho
   let rest := s.size.fold (fun k _ => addRestAt s passed lower upper k) {}
   return ⟨⟨total.addScaled rest s.exponent,
         .build source s.exponent s.size s.units.nth passed.at :: others⟩, fun w hw => by
-      have rests :
-          ⟪rest.value⟫ ≤ _ := Wide.value_fold (step := addRestAt s passed lower upper) {} (term :=
-          fun k => ⟪(s.words.at k).toInt⟫ * w.steps bits v (s.units.nth k) - ⟪(passed.at k).toInt⟫ *
-          w.steps bits source (s.units.nth k)) fun k (hk : k < s.size) sum => by
+      have rests : ⟪rest.value⟫ ≤ _ := Wide.value_fold (step := addRestAt s passed lower upper) {}
+          (term := fun k => ⟪(s.words.at k).toInt⟫ * w.steps bits v (s.units.nth k) -
+            ⟪(passed.at k).toInt⟫ * w.steps bits source (s.units.nth k))
+          fun k (hk : k < s.size) sum => by
         have between := (h w hw).ends.inside (s.units.nth k) (by rw [site.same]; exact inside k hk)
         simp only [addRestAt, site.steps w bits _ (inside k hk)]; split
         · have := (Lean.Grind.OrderedAdd.add_le_right_iff ⟪sum.value⟫).1 (rest_nonneg ‹_› between)

@@ -11,8 +11,8 @@ def readDoubt (version : Nat) (json : Json) : Check Rat := do
   return doubt
 
 def readAxis (json : Json) : Check Axis := do
-  let [inputs, outputs, taps, stride, dilation, pad] ←
-    json.list (widest + 1) | throw "six numbers are expected"
+  let [inputs, outputs, taps, stride, dilation, pad] ← json.list (widest + 1)
+    | throw "six numbers are expected"
   require (inputs * outputs * taps * stride * dilation > 0) "only the pad may be 0"
   return { inputs, outputs, taps, stride, dilation, pad }
 
@@ -29,11 +29,11 @@ def readOperand (g : Graph) (width : Nat) (json : Json) : Check Operand := do
   let transposed ← shape.field "direction" (oneOf [("forward", false), ("transposed", true)])
   let filters ←
     json.field "weights" (rows (channels / groups * vertical.taps * horizontal.taps) none)
-  require (channels % groups = 0 && filters.rows.size % groups = 0) "the groups do not divide the \
-    channels"
+  require (channels % groups = 0 && filters.rows.size % groups = 0)
+    "the groups do not divide the channels"
   require (channels * vertical.inputs * horizontal.inputs = g.width source &&
-    filters.rows.size * vertical.outputs * horizontal.outputs =
-      width) "a convolution does not fit its nodes"
+    filters.rows.size * vertical.outputs * horizontal.outputs = width)
+    "a convolution does not fit its nodes"
   let convolution : Convolution := { channels, groups, transposed, vertical, horizontal, filters }
   return ⟨source, .mk fun _ => convolution.matrix, some ⟨convolution, rfl⟩⟩
 
@@ -178,8 +178,8 @@ theorem near_linearPart (before : node.Before v) {d : Nat → Nat → K} {of : N
     rwa [show Matrix.apply _ _ (fun _ => (0 : K)) i = 0 from dot_zero] at this
 
 def handBack (g : Graph) (m : Nat) (node : Affine) (c : Vec) : Shares :=
-  (List.range node.operands.size).map fun k => let a := node.operands.nth k; (a.source,
-    a.weights.combine m (g.width a.source) c)
+  (List.range node.operands.size).map fun k => let a := node.operands.nth k
+    (a.source, a.weights.combine m (g.width a.source) c)
 theorem value_handBack (c : Vec) (d : Nat → Nat → K) :
     (handBack g m node c).value g d = dot m c.val (linearPart g node d) := by
   simp only [handBack, Shares.value, total_map, total_range]
@@ -193,7 +193,7 @@ def Affine.errors (site : At g v node) {p x point} (known : Known g p x point v)
   let reaches := table v fun u => table (g.width u) fun j => (known.unit u j).reach
   let carried := g.products (g.width v) node true (column (·.error))
   let sums := if point then g.products (g.width v) node false (column (·.value))
-                else g.products (g.width v) node true (column (·.reach))
+    else g.products (g.width v) node true (column (·.reach))
   let ⟨values, _, h⟩ ← collect (g.width v) (P := fun i (u : Value) =>
       ∀ w : FloatRun g p, w.From x point →
         u.Holds w point v i ∧ Near (w.error v i) (linearPart g node w.error i) ⟦u.own⟧ ∧
@@ -227,9 +227,8 @@ def Affine.errors (site : At g v node) {p x point} (known : Known g p x point v)
             (of := column (·.reach)) hi fun u hu j hj => by
             have := (old u hu j hj).size; have := (old u hu j hj).error.nonneg
             simp only [column, Vec.val_table _ hj, Value.reach, ofRat_add]
-            exact Near.mono ‹_›
-              (by simpa [Lean.Grind.Semiring.add_zero] using (Lean.Grind.OrderedAdd.add_le_right_iff
-              _).1 this))
+            exact Near.mono ‹_› (by simpa [Lean.Grind.Semiring.add_zero]
+              using (Lean.Grind.OrderedAdd.add_le_right_iff _).1 this))
           rw [Lean.Grind.Semiring.add_zero, ← truth] at this
           refine this.mono (Std.le_trans (Std.le_of_eq ?_) (cast_le _ (le_abs value)))
           simp [value, sums, yes]

@@ -38,15 +38,14 @@ theorem Bound.Holds.le {bound : Bound} {n x} {value : K} (h : bound.Holds n x va
   have := h.1.least bound.remainder; have := h.2; grind
 def Bound.add (bound : Bound) (gain : Rat) : Bound := { bound with least := gain + bound.least }
 theorem Bound.Holds.add {bound : Bound} {n x gain} {value more : K} (h : bound.Holds n x value)
-    (le : ⟦gain⟧ + value ≤ more) :
-    (bound.add gain).Holds n x more :=
-      ⟨h.1, by have := h.2; simp only [Bound.add, ofRat_add]; grind⟩
+    (le : ⟦gain⟧ + value ≤ more) : (bound.add gain).Holds n x more :=
+  ⟨h.1, by have := h.2; simp only [Bound.add, ofRat_add]; grind⟩
 
 /-- The `shape` bounds what is `passed` of `c`, and the box bounds the rest. -/
 def Input.pull (b : Branch S) (step : Rat) (shape : Option (Shape Region))
     (within : ∀ w, S w → Region w) (passed : Vec → Vec) (c : Vec) :
-    Check { bound : Bound // ∀ w, S w → bound.Holds (g.width 0) (w.z 0)
-              (dot (g.width 0) c.val (w.z 0)) } := do
+    Check { bound : Bound //
+      ∀ w, S w → bound.Holds (g.width 0) (w.z 0) (dot (g.width 0) c.val (w.z 0)) } := do
   let ⟨box, holds⟩ ← b.range 0
   let n := g.width 0
   let onBox (c : Vec) :

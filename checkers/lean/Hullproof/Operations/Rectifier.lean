@@ -6,19 +6,20 @@ variable {K : Type} [OrderedField K] {g : Graph} {v source : Nat}
 theorem Near.relu_sub {a b e : K} (h : Near (a - b) 0 e) : Near (relu a - relu b) 0 e := by
   have := relu_cases a; have := relu_cases b; unfold Near at *; grind
 theorem Near.relu_zero {a e : K} (h : Near a 0 e) : Near (relu a) 0 e := by
-    have := relu_cases a; unfold Near at *; grind
+  have := relu_cases a; unfold Near at *; grind
 /-- A rectifier passes an error on, or drops it, but for what of it reaches beyond 0. -/
 theorem Near.relu_excess {a : K} {s e : Rat} (h : Near (a - ⟦s⟧) 0 ⟦e⟧) :
     Near (relu a - relu ⟦s⟧) (if 0 < s then a - ⟦s⟧ else 0) ⟦max (e - s.abs) 0⟧ := by
-  have most := cast_le K (show e - s.abs ≤ max (e - s.abs) 0 by
-    grind); have := cast_nonneg K (show 0 ≤ max (e - s.abs) 0 by grind)
+  have most := cast_le K (show e - s.abs ≤ max (e - s.abs) 0 by grind)
+  have := cast_nonneg K (show 0 ≤ max (e - s.abs) 0 by grind)
   have := relu_cases a; have := relu_cases (⟦s⟧ : K)
   generalize (⟦max (e - s.abs) 0⟧ : K) = excess at *
   split <;> rename_i sign
-  · have := cast_pos K sign; rw [Rat.abs_of_nonneg (Rat.le_of_lt sign),
-      ofRat_sub] at most; unfold Near at *; grind
-  · have := cast_nonpos K (Rat.not_lt.1 sign); rw [Rat.abs_of_nonpos (Rat.not_lt.1 sign), ofRat_sub,
-      ofRat_neg] at most; unfold Near at *; grind
+  · have := cast_pos K sign
+    rw [Rat.abs_of_nonneg (Rat.le_of_lt sign), ofRat_sub] at most; unfold Near at *; grind
+  · have := cast_nonpos K (Rat.not_lt.1 sign)
+    rw [Rat.abs_of_nonpos (Rat.not_lt.1 sign), ofRat_sub, ofRat_neg] at most
+    unfold Near at *; grind
 
 namespace Rectifier
 
@@ -191,9 +192,8 @@ def pull (site : At g v source) (b : Branch S) (choices : Choices) (c : Vec) :
       · have := relu_cases (w.z source i)
         rcases ‹_ ∨ (_ ∧ _ = d.integers.nth i ∧ _)› with ⟨zero, neg⟩ | ⟨scale, e, pos⟩
         · have := cast_nonpos w.K neg
-          rw [show d.val (K := w.K) i = 0 by
-            simp [Vec.val, Vec.nth, zero], show relu (w.z source i) = 0 by
-              clear holds value; grind, ofRat_zero]
+          rw [show d.val (K := w.K) i = 0 by simp [Vec.val, Vec.nth, zero],
+            show relu (w.z source i) = 0 by clear holds value; grind, ofRat_zero]
           clear holds value; grind
         · have := cast_nonneg w.K pos
           rw [show c.val (K := w.K) i = d.val i by
@@ -201,8 +201,8 @@ def pull (site : At g v source) (b : Branch S) (choices : Choices) (c : Vec) :
             show relu (w.z source i) = w.z source i by clear holds value; grind, ofRat_zero]
           clear holds value; grind
       · exact leastRest_le _ _ inside
-    simp only [Shares.value_cons, Shares.value_nil, same]; clear_value rest d; clear holds
-      value; grind⟩
+    simp only [Shares.value_cons, Shares.value_nil, same]
+    clear_value rest d; clear holds value; grind⟩
 
 def kind (h : (g.nth v).operation = .rectifier source) : Kind g v where
   step z := (z.nth source).relu (g.width v)

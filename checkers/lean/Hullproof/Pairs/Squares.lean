@@ -5,8 +5,7 @@ namespace Hullproof
 variable {K : Type} [OrderedField K]
 
 /-- Cholesky's method on the matrix with a slightly lower diagonal, in multiples of a `unit`.
-Nothing
-is proved of it. Row k of the result is column k of the factor. -/
+Nothing is proved of it. Row k of the result is column k of the factor. -/
 def proposeFactor (n : Nat) (M : Nat → Nat → Rat) (unit : Rat) : Matrix := Id.run do
   let mut rows : Array (Array Int) := #[]
   for i in [:n] do

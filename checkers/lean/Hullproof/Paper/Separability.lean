@@ -39,7 +39,7 @@ separates the images. -/
 theorem separable_of_fence {units fence : List (Plane K)} (sub : fence ⊆ units)
     (quiet : ∀ i < count, A i → ∀ h ∈ fence, h.level n (z i) ≤ 0)
     (loud : ∀ i < count, B i → ∃ h ∈ fence, 0 < h.level n (z i)) :
-        Separable units.length count (fun i => rlt n units (z i)) A B := by
+    Separable units.length count (fun i => rlt n units (z i)) A B := by
   obtain ⟨w, sum⟩ := sum_of_units (n := n) sub
   have nonneg (list : List (Plane K)) (x) : 0 ≤ total list fun h => relu (h.level n x) :=
     total_nonneg fun h _ => by have := relu_cases (h.level n x); clear quiet loud sum; grind
@@ -54,15 +54,15 @@ theorem separable_of_fence {units fence : List (Plane K)} (sub : fence ⊆ units
   refine ⟨fun a => ?_, fun b => by have := below i hi b; clear quiet loud sum nonneg below; grind⟩
   have := total_le (list := fence) (f := fun h => relu (h.level n (z i)))
       (g := fun h => 0 * (0 : K)) fun h member => by
-    have := quiet i hi a h
-      member; have := relu_cases (h.level n (z i)); clear quiet loud sum nonneg below; grind
+    have := quiet i hi a h member; have := relu_cases (h.level n (z i))
+    clear quiet loud sum nonneg below; grind
   rw [← mul_total] at this; clear quiet loud sum nonneg below; grind
 
 theorem length_flatMap {α} (m : Nat) (f : Nat → List α) :
     ((List.range m).flatMap f).length = ∑ k < m, (f k).length := by
   induction m <;> simp_all [List.range_succ, sum_succ]
 theorem sum_const (m a : Nat) : (sum m fun _ => a) = m * a := by
-    induction m <;> simp_all [sum_succ, Nat.succ_mul]
+  induction m <;> simp_all [sum_succ, Nat.succ_mul]
 
 theorem rlt_eq_zero {units : List (Plane K)} {x} (quiet : ∀ h ∈ units, h.level n x ≤ 0) (j) :
     rlt n units x j = 0 := by
@@ -147,8 +147,8 @@ theorem second_layer {first} (k) : ∃ own : List (Plane K), own.length = D.L k 
   by_cases given : D.fences k ⊆ first ∧ k < X.classes
   · let plane (a : { a // a ∈ List.range (D.L k) }) :=
       D.part_separable given.1 given.2 (List.mem_range.1 a.2)
-    refine ⟨(List.range (D.L k)).attach.map fun a => (plane a).choose, by
-        simp, fun _ _ second sub =>
+    refine ⟨(List.range (D.L k)).attach.map fun a => (plane a).choose, by simp,
+      fun _ _ second sub =>
       (separable_of_fence sub (fun i hi ne => List.forall_mem_map.2 fun a _ =>
         Std.le_of_lt (((plane a).choose_spec i hi).2 ne)) fun i hi own => ?_).symm⟩
     have member := List.mem_range.2 (own ▸ D.inside i hi : D.part i < D.L k)
@@ -157,7 +157,7 @@ theorem second_layer {first} (k) : ∃ own : List (Plane K), own.length = D.L k 
   · exact ⟨.replicate (D.L k) ⟨fun _ => 0, 0⟩, by simp, fun sub hk => absurd ⟨sub, hk⟩ given⟩
 
 theorem length_of_two (two : X.classes = 2) : (D.fences 0).length = D.L 0 * D.L 1 := by
-    simp [length_fences, others, two, sum_succ]
+  simp [length_fences, others, two, sum_succ]
 noncomputable def allFences : List (Plane K) := (List.range X.classes).flatMap D.fences
 theorem fences_subset {k} (hk : k < X.classes) : D.fences k ⊆ D.allFences :=
   fun _ h => List.mem_flatMap.2 ⟨k, by simpa, h⟩
@@ -212,8 +212,8 @@ theorem theorem_4_units (D : Decomposition X) (two : X.classes = 2) :
     ∃ first second : List (Plane K), first.length = D.L 0 * D.L 1 ∧ second.length = D.L 0 ∧
     X.Splits second.length (fun i => rlt first.length second (X.image first i)) 0 :=
   let ⟨second, length, splits⟩ := D.second_layer (first := D.fences 0) 0
-  ⟨D.fences 0, second, D.length_of_two two, length, splits (fun _ => id) (by omega) second fun _ =>
-    id⟩
+  ⟨D.fences 0, second, D.length_of_two two, length,
+    splits (fun _ => id) (by omega) second fun _ => id⟩
 
 /-- Two layers make any two disjoint sets linearly separable. -/
 theorem theorem_4 (h : X.Disjoint) (two : X.classes = 2) : ∃ first second : List (Plane K),
@@ -246,8 +246,8 @@ theorem theorem_6_units (D : Decomposition X) : ∃ first second : List (Plane K
   ⟨D.allFences, (List.range X.classes).flatMap fun k => (own k).choose, by
     simp only [Decomposition.allFences, length_flatMap, D.length_fences],
     (length_flatMap ..).trans (sum_ext fun k _ => (own k).choose_spec.1),
-    fun k hk => (own k).choose_spec.2 (D.fences_subset hk) hk _ fun _ h => List.mem_flatMap.2 ⟨k, by
-      simpa, h⟩⟩
+    fun k hk => (own k).choose_spec.2 (D.fences_subset hk) hk _
+      fun _ h => List.mem_flatMap.2 ⟨k, by simpa, h⟩⟩
 
 /-- Two layers make each of any number of disjoint sets linearly separable from the rest. -/
 theorem theorem_6 (h : X.Disjoint) : ∃ first second : List (Plane K), ∀ k < X.classes,

@@ -54,7 +54,7 @@ private def hex (bytes : ByteArray) (i : Nat) : Except String Nat :=
 /-- The character that follows a backslash at `i` − 1, and where it ends. -/
 private def escape (bytes : ByteArray) (i : Nat) : Except String (Char × Nat) := do
   if let some k := "\"\\/bfnrt".toList.idxOf? (peek bytes i) then
-       return ("\"\\/\x08\x0c\n\r\t".toList[k]!, i + 1)
+    return ("\"\\/\x08\x0c\n\r\t".toList[k]!, i + 1)
   if peek bytes i != 'u' then fail i
   let high ← hex bytes (i + 1)
   if high.isValidChar then return (.ofNat high, i + 5)

@@ -25,19 +25,19 @@ def readPoints (version : Nat) (json : Json) : Check Subject := do
     if version = 1 then "rows" else if json.has "rows" then "names rows" else "names packed")
   let inputs ← json.field "dimensions" (between 1 (2 ^ 31))
   require (inputs ≤ 2 ^ 24) "more than 2^24 dimensions are not supported"
-  require ((← json.optional "names" (all word)).all (·.size == inputs)) "there is not one name for \
-    each dimension"
+  require ((← json.optional "names" (all word)).all (·.size == inputs))
+    "there is not one name for each dimension"
   let classes ← json.field "classes" (all word)
   let names := (classes ++ (← json.optional "omitted" (all word)).getD #[]).toList.mergeSort
   require ((names.zip names.tail).all fun (a, b) => a != b) "two classes have one name"
   let labels := (← json.field "labels" (list classes.size)).toArray
-  require ((labels.foldl (·.set! · true) (classes.map fun _ => false)).all id) "a class has no \
-    point"
+  require ((labels.foldl (·.set! · true) (classes.map fun _ => false)).all id)
+    "a class has no point"
   if version = 1 then
     require (!(← json.field "rows" (all (isSparse <$> ·.bytes))).any id)
       "sparse points need version 2"
   let points ← if json.has "packed" then json.field "packed" (readPacked inputs labels.size)
-                 else json.field "rows" (rows inputs labels.size)
+    else json.field "rows" (rows inputs labels.size)
   require (labels.size > 0) "there are no points"
   return { inputs, classes, labels, points, layers := #[], nodes := #[] }
 
@@ -47,11 +47,10 @@ def readLayer (version inputs : Nat) (json : Json) : Check Layer := do
     | _ => json.field "activation" (oneOf [("linear", .linear), ("relu", .relu),
         ("bidirectional", Activation.bidirectional)])
   json.allow (if activation matches .leaky _ then "weights bias activation doubt slope"
-                else "weights bias activation doubt")
+    else "weights bias activation doubt")
   let weights ← json.field "weights" (rows inputs none)
   return { units := weights.rows.size, weights, bias := ← json.field "bias" (row weights.rows.size),
-             activation,
-           doubt := ← readDoubt version json }
+           activation, doubt := ← readDoubt version json }
 
 def readNode (version : Nat) (g : Graph) (json : Json) : Check Node := do
   let some reader := readers.find? (json.has ·.key) | throw "it has the key of no operation"
@@ -64,8 +63,8 @@ def readNotes (version : Nat) (json : Json) : Check (List String) := do
     if version < 3 then "" else " regions networks")
   let word key (words : List String) :=
     json.optional key (oneOf (words.map fun word => (word, s!"{key} {word}")))
-  let notes := [(← json.optional "divided_by" number).map (s!"divided_by {·}"), ←
-    word "as" ["float32", "float64"],
+  let notes := [(← json.optional "divided_by" number).map (s!"divided_by {·}"),
+    ← word "as" ["float32", "float64"],
     ← word "clipped" ["points", "nothing"], ← word "before" ["Softmax", "LogSoftmax", "Sigmoid"],
     ← word "rounded" ["BatchNormalization"],
     (← json.optional "regions" (between 1 widest)).map (s!"regions {·}"),
@@ -79,7 +78,7 @@ def readOmitted (points : Json) : Check (List String) :=
 
 def readSubject (version : Nat) (json : Json) : Check Subject := do
   json.allow (if version > 1 then "format version claims points network graph reading unfinished"
-                else "format version claims points network")
+    else "format version claims points network")
   let searches ← json.optional "unfinished" items
   require (searches.isNone || 3 ≤ version) "unfinished needs version 3"
   require (!json.has "network" || !json.has "graph") "there is both a network and a graph"

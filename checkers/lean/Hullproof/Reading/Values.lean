@@ -72,8 +72,8 @@ private def readCells (bytes : ByteArray) (stop length factor : Nat) (sparse : B
     require (i < stop && peek bytes i == ' ') s!"a row is malformed, or shorter than {length}"
     readCells bytes stop length factor sparse shared fuel (i + 1) (column + 1) found
 
-def isSparse (row : ByteArray) : Bool := peek row (scan row isDigit 0) == ':' || row.size == 0 ||
-    peek row 0 == ' '
+def isSparse (row : ByteArray) : Bool :=
+  peek row (scan row isDigit 0) == ':' || row.size == 0 || peek row 0 == ' '
 /-- Where the digits start that end at `i`. -/
 private def digitsBefore (bytes : ByteArray) : Nat → Nat
   | 0 => 0
@@ -107,14 +107,16 @@ def allow (json : Json) (keys : String) : Check Unit := do
 def optional {α} (json : Json) (key : String) (read : Json → Check α) : Check (Option α) :=
   within key ((json.get? key).mapM read)
 def field {α} (json : Json) (key : String) (read : Json → Check α) : Check α :=
-  match json.get? key with | some value => within key (read value) | none => .error s!"the key \
-    {key} is missing"
+  match json.get? key with
+  | some value => within key (read value)
+  | none => .error s!"the key {key} is missing"
 
 def bytes : Json → Check ByteArray
   | .text source first last => .ok (source.extract first last)
   | _ => .error "a string is expected"
-def items :
-    Json → Check (Array Json) | .array items => .ok items | _ => .error "an array is expected"
+def items : Json → Check (Array Json)
+  | .array items => .ok items
+  | _ => .error "an array is expected"
 def all {α} (read : Json → Check α) (json : Json) : Check (Array α) := do (← json.items).mapM read
 def word (json : Json) : Check String := do
   let some word := String.fromUTF8? (← json.bytes) | throw "a string is not UTF-8"

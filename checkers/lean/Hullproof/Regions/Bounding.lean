@@ -40,9 +40,9 @@ def bound (b : Branch S) (within : ∀ w, S w → P.Region w) (listed : Array (N
     let choices ← readChoices P.places v listed parts.tail
     let ⟨(l, u), holds⟩ ← b.endsAt v i
     let ⟨least, above⟩ ← if letter.toLower == 'a' then P.lowerEnd b within choices v i (2 ^ 30)
-                           else pure ⟨l, fun w hw => (holds w hw).1⟩
+      else pure ⟨l, fun w hw => (holds w hw).1⟩
     let ⟨most, below⟩ ← if letter.toLower == 'b' then P.upperEnd b within choices v i (2 ^ 30)
-                          else pure ⟨u, fun w hw => (holds w hw).2⟩
+      else pure ⟨u, fun w hw => (holds w hw).2⟩
     if letter.isUpper then
       let ⟨crossed⟩ ← need (most < least) s!"value {i} of node {v} does not empty the branch"
       return .empty fun w hw =>

@@ -25,8 +25,8 @@ theorem Range.of_holds {n lower upper} {x : Nat → K} (h : InBox n lower upper 
   refine ⟨h, fun j hj => ?_, fun j hj => ?_⟩
   · have half := cast_eq K (show (1 / 2 : Rat) + 1 / 2 = 1 by grind)
     rw [ofRat_add, ofRat_one] at half
-    simp only [of, Vec.val_mix _ _ _ _ hj, Vec.val_of, ofRat_neg,
-      ofRat_nth]; generalize (⟦1 / 2⟧ : K) = t at *; grind
+    simp only [of, Vec.val_mix _ _ _ _ hj, Vec.val_of, ofRat_neg, ofRat_nth]
+    generalize (⟦1 / 2⟧ : K) = t at *; grind
   · have := h j hj; have := max_cases K (-lower.nth j) (upper.nth j)
     simp only [of, Vec.val_table _ hj, Near, ofRat_neg] at *; grind
 theorem Range.Holds.near {r : Range} {n} {x : Nat → K} (h : r.Holds n x) (j) (hj : j < n) :
@@ -65,8 +65,8 @@ structure Row where
 2^`exponent`. `row` takes a value, whether it is to be negated, and the `Choices.digits`. -/
 structure Rows where (source places : Nat) (exponent : Int) (row : Nat → Bool → Array Nat → Row)
 def Row.Holds (R : Row) (exponent : Int) (isNegated : Bool) (y : K) (x : Nat → K) : Prop :=
-  ⟪R.gain.toInt⟫ + ⟦power exponent⟧ * total R.slopes (fun t => ⟪t.2⟫ * x t.1) ≤ if isNegated then -y
-    else y
+  ⟪R.gain.toInt⟫ + ⟦power exponent⟧ * total R.slopes (fun t => ⟪t.2⟫ * x t.1) ≤
+    if isNegated then -y else y
 def Rows.Hold {g p} (rows : Rows) (w : Run g p) (bits v : Nat) : Prop :=
   ∀ i < g.width v, ∀ isNegated digits, (rows.row i isNegated digits).Holds rows.exponent isNegated
     (w.steps bits v i) (w.steps bits rows.source)
@@ -121,8 +121,9 @@ def Deviations.exact {v} (inside : g.Inner v) (kind : (g.nth v).affine? = none) 
 /-- Replaces an entry, or adds the next. -/
 @[inline] def putAt {α} (a : Array α) (v : Nat) (x : α) : Array α :=
   if v = a.size then a.push x else a.setIfInBounds v x
-theorem putAt_spec {α} {a : Array α} {v x} {P : Nat → α → Prop} (new : P v x) (old : ∀ u
-    (h : u < a.size), P u a[u]) : ∀ u (h : u < (putAt a v x).size), P u (putAt a v x)[u] := by
+theorem putAt_spec {α} {a : Array α} {v x} {P : Nat → α → Prop} (new : P v x)
+    (old : ∀ u (h : u < a.size), P u a[u]) :
+    ∀ u (h : u < (putAt a v x).size), P u (putAt a v x)[u] := by
   unfold putAt; grind
 
 namespace Branch

@@ -129,12 +129,11 @@ def caseBound (b : Branch S) (within : ∀ w, S w → P.Region w) (form : P.Case
 /-- No term of the remainder exceeds its least by more than all of them do. -/
 theorem _root_.Hullproof.Bound.Holds.term {bound : Bound} {n j} {x : Nat → K} {value : K}
     (h : bound.Holds n x value) (neg : value ≤ 0) (hj : j < n) :
-    bound.remainder.val j * (x j - bound.box.middle.val j) + bound.remainder.abs.val j *
-      bound.box.radius.val j ≤ -⟦bound.least⟧ := by
-  refine Std.le_trans (le_sum (f :=
-    fun j => bound.remainder.val j * (x j - bound.box.middle.val j) + bound.remainder.abs.val j *
-      bound.box.radius.val j)
-    (fun j hj => ?_) hj) ?_
+    bound.remainder.val j * (x j - bound.box.middle.val j) +
+      bound.remainder.abs.val j * bound.box.radius.val j ≤ -⟦bound.least⟧ := by
+  refine Std.le_trans (le_sum (f := fun j =>
+    bound.remainder.val j * (x j - bound.box.middle.val j) +
+      bound.remainder.abs.val j * bound.box.radius.val j) (fun j hj => ?_) hj) ?_
   · have := ((h.1.near j hj).mul (bound.remainder.near_abs j)).2; grind
   · have all := h.2; have := dot_sub (n := n) (f := bound.remainder.val) (x := x)
       (y := bound.box.middle.val)
@@ -146,7 +145,7 @@ def shrink (b : Branch S) (found : P.CaseBound S) :
   let (bound, step) := (found.bound, P.grid.step)
   let weights := found.bound.remainder; let box := found.bound.box
   let room := if step = 0 then max (-bound.least) 0
-                else up step (max (-bound.least) 0 / weights.scale) * weights.scale
+    else up step (max (-bound.least) 0 / weights.scale) * weights.scale
   let ⟨ends, h⟩ ← collect (g.width 0) (P := fun j (ends : Rat × Rat) => ∀ w,
       S w ∧ P.Met found.case w → ⟦ends.1⟧ ≤ w.z 0 j ∧ w.z 0 j ≤ ⟦ends.2⟧) fun j hj => do
     let l := box.lower.nth j; let u := box.upper.nth j
@@ -162,13 +161,13 @@ def shrink (b : Branch S) (found : P.CaseBound S) :
       obtain ⟨_, h, neg⟩ := found.holds w hw.1 hw.2
       have term := Std.le_trans (h.term neg hj) (ofRat_neg (K := w.K) _ ▸ cast_le w.K wide)
       rw [Vec.val_abs, ofRat_mul, Vec.val] at term
-      simp only [ofRat_add, ofRat_sub, l, u, box, h.1.ends j hj]; clear_value width; clear inside h
-        wide
+      simp only [ofRat_add, ofRat_sub, l, u, box, h.1.ends j hj]
+      clear_value width; clear inside h wide
       refine ⟨fun pos => le_of_mul_le (cast_pos w.K pos) ?_,
         fun neg => le_of_mul_le (cast_pos w.K (Rat.neg_lt_neg neg)) ?_⟩
       · rw [Rat.abs_of_nonneg (Rat.le_of_lt pos)] at term; simp only [weights] at *; grind
-      · rw [Rat.abs_of_nonpos (Rat.le_of_lt neg)] at term; simp only [weights,
-          ofRat_neg] at *; grind
+      · rw [Rat.abs_of_nonpos (Rat.le_of_lt neg)] at term
+        simp only [weights, ofRat_neg] at *; grind
     if pos : 0 < weights.nth j then return ⟨(l, clamp (l + width) l u),
       fun w hw => ⟨(inside w hw).1, le_clamp _ ((near w hw).1 pos) (inside w hw).2⟩⟩
     else return ⟨(clamp (u - width) l u, u), fun w hw =>

@@ -7,8 +7,8 @@ variable {g : Graph} {p : Option Precision} {S : Run g p → Prop}
 def refresh (b : Branch S) (stages : @& Stages g) (v : Nat) (changed : @& List Nat) : Branch S :=
   if (g.nth v).encloses.any fun source => v ∈ changed || source ∈ changed then
     let rule := stages.get v
-    let b :
-      Branch S := { b with outlines := (b.outlines.rightpad (v + 1) #[]).set! v (rule.outlines b) }
+    let b : Branch S :=
+      { b with outlines := (b.outlines.rightpad (v + 1) #[]).set! v (rule.outlines b) }
     -- The planes must not keep the earlier ones alive.
     let bare := b.withoutWords
     match b.heldAt b.bits v with

@@ -42,8 +42,9 @@ def Branch.pullBack (b : Branch S) (stages : Stages g) (shape : Option (Shape Re
       Pass.value ⟨found.1.total, found.2⟩ z + found.1.form.value z ≤ pass.value z } :=
   let general (total : Wide) (shares : List Share) :
       Check { found : Gathered × List Share // found.1.form.node = v ∧ found.1.form.Inside n ∧
-      ∀ (K : Type) [OrderedField K] (z : Nat → Nat → K), ends.Holds n (z v) → Pass.value
-      ⟨found.1.total, found.2⟩ z + found.1.form.value z ≤ Pass.value ⟨total, shares⟩ z } := do
+      ∀ (K : Type) [OrderedField K] (z : Nat → Nat → K), ends.Holds n (z v) →
+      Pass.value ⟨found.1.total, found.2⟩ z + found.1.form.value z ≤
+        Pass.value ⟨total, shares⟩ z } := do
     let ⟨found, node, inside, h⟩ ← gatherAll L ends v least ⟨total, shares.filter (·.node == v)⟩
     return ⟨(found, shares.filter (!·.node == v)), node, inside, fun K _ z holds => by
       have := h K z holds; simp only [Pass.value] at this ⊢
@@ -117,8 +118,9 @@ def least (found : AtInput g) (bits : Nat) (b : @& Branch S) (shape : @& Option 
   let step k (sum : Wide) := sum.addLeast (c.words.at k) (box.ends.lower.at (c.units.nth k))
     (box.ends.upper.at (c.units.nth k))
   return ⟨found.total.addScaled (c.size.fold (fun k _ => step k) {}) c.exponent, fun w hw => by
-    have := mul_le_mul (power_nonneg w.K c.exponent) (Wide.value_fold (n := c.size) (step :=
-      step) {} fun k hk sum => sum.addLeast_le _ ((holds w hw).ends.inside _ (found.inside k hk)))
+    have := mul_le_mul (power_nonneg w.K c.exponent)
+      (Wide.value_fold (n := c.size) (step := step) {} fun k hk sum =>
+        sum.addLeast_le _ ((holds w hw).ends.inside _ (found.inside k hk)))
     refine Std.le_trans (found.total.addScaled_le ..) ?_
     rw [Wide.value_long, ofInt_zero, Lean.Grind.AddCommMonoid.zero_add] at this
     exact (Lean.Grind.OrderedAdd.add_le_right_iff _).1 this⟩

@@ -22,8 +22,8 @@ def Met (k : Nat) (w : Run g p) : Prop :=
   ∀ i ∈ P.members.nth k, P.node.value g w.z i ≤ 0 ∧ (i ∈ P.strict → P.node.value g w.z i < 0)
 
 /-- How many places each node has for choices. -/
-def places (v : Nat) :
-    Nat := if v = 0 then (g.kind 0).places P.shape.isSome else P.grid.places.nth v
+def places (v : Nat) : Nat :=
+  if v = 0 then (g.kind 0).places P.shape.isSome else P.grid.places.nth v
 
 /-- A lower bound on one value, or with `sign` −1 on its negative, in steps. -/
 def stepsOf (grid : @& Grid g) (b : @& Branch S) (within : ∀ w, S w → P.Region w)
@@ -80,8 +80,8 @@ def tightenFractions (b : Branch S) (within : ∀ w, S w → P.Region w) (chosen
       then P.upperEnd b within {} v ⟨i, hi⟩ 1
       else pure ⟨u, fun w hw => ((holds w hw).inside i hi).2⟩
     return ⟨(clamp least l u, clamp most (clamp least l u) u), fun w hw =>
-      have inside := (holds w hw).inside i hi; ⟨clamp_le _ (above w hw) inside.1,
-        le_clamp _ (below w hw) inside.2⟩⟩
+      have inside := (holds w hw).inside i hi
+      ⟨clamp_le _ (above w hw) inside.1, le_clamp _ (below w hw) inside.2⟩⟩
   b.narrow P.grid v ends fun w hw i hi => h.2 i hi w hw
 
 structure _root_.Hullproof.Interval where (lower upper : Int64)

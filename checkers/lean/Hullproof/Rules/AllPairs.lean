@@ -116,8 +116,7 @@ def Extent.directions {d} (extent : Extent c none d) (ordered : c.graph.Ordered)
           (c.points.row (others.nth a) j - c.points.row first j) * θ a)
         (f := fun a => (rows.nth a).val j * (θ' a - θ a)) fun a ha => by
           simp only [rows, nth_table _ ha, Vec.val_mix _ _ _ _ hj, Matrix.val_dense _ _ hj,
-            ofRat_neg,
-            ofRat_one]
+            ofRat_neg, ofRat_one]
           clear steps before after flat; grind, sum_sub]
       clear steps before after flat; grind⟩ } :
         Directions fun w : Run c.graph none => d.Has c (w.z 0))

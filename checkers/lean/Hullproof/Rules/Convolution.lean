@@ -10,8 +10,9 @@ namespace Hullproof
   let L := k.blocks * k.stride
   let ⟨⟨hC, hs, pos⟩⟩ ← need (0 < k.channels ∧ 0 < k.stride ∧ 0 ≤ limit) "the bound is too small"
   let ⟨rows⟩ ← need (∀ a < k.channels, sum L (P a) ≤ limit) "the bound is too small"
-  let ⟨columns⟩ ← need (∀ b < k.stride, (∑ q < k.blocks, ∑ a < k.channels, Q a (q * k.stride + b)) ≤
-    limit) "the bound is too small"
+  let ⟨columns⟩ ←
+    need (∀ b < k.stride, (∑ q < k.blocks, ∑ a < k.channels, Q a (q * k.stride + b)) ≤ limit)
+      "the bound is too small"
   let ⟨shared⟩ ← need (∀ a < k.channels, ∀ j < L, 0 ≤ P a j ∧ 0 ≤ Q a j ∧
     (k.tap a j : Rat) ^ 2 ≤ P a j * Q a j) "a tap is badly shared"
   proved fun K _ m n => by
@@ -21,8 +22,8 @@ namespace Hullproof
       hC hs (cast_nonneg K pos) (fun a ha j => ?_) (fun a _ j far => by simp [L, Nat.not_lt.2 far])
         (fun a ha => ?_) (fun b hb => ?_) m n
     · split <;> rename_i hj
-      · have h := shared a ha j hj; exact ⟨cast_nonneg K h.1, cast_nonneg K h.2.1, by
-          simpa using cast_le K h.2.2⟩
+      · have h := shared a ha j hj
+        exact ⟨cast_nonneg K h.1, cast_nonneg K h.2.1, by simpa using cast_le K h.2.2⟩
       · simp [Kernel.tap, show ¬ j < k.blocks * k.stride from hj, Lean.Grind.Semiring.pow_two]
     · simpa +contextual [L] using cast_le K (rows a ha)
     · have inside (q) (hq : q < k.blocks) : q * k.stride + b < L := block_lt hq hb
@@ -81,8 +82,8 @@ def Kernel.contains (k : Kernel) (A : Matrix) (m n : Nat) (φ ψ : Array Nat) (l
     rw [ofRat_mul, ofRat_sq]
     refine (((below K M N).submatrix (cast_nonneg K pos) rows columns).scale ⟦A.scale⟧).congr
       fun i hi j hj => ?_
-    rw [Matrix.row, Matrix.entry_eq, same i hi j hj, ofRat_mul, Kernel.matrix, sliding]; split <;>
-      simp
+    rw [Matrix.row, Matrix.entry_eq, same i hi j hj, ofRat_mul, Kernel.matrix, sliding]
+    split <;> simp
 
 /-- The *near* side of a convolution is that whose positions are multiplied by the stride. -/
 def Convolution.normBelow (c : Convolution) (A : Matrix) (m n squarings : Nat) (bound : Rat) :

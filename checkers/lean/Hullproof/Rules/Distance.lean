@@ -26,8 +26,8 @@ def Factors.ofLayer (chain : c.layers.size ≠ 0) {k units lower upper} (low hig
     (layer : ∀ (K : Type) [FieldFor c.graph K] (x y : Nat → K),
       let l := c.layers.nth k; let n := c.width k
       let before := ∑ u < units.size, l.weights.apply n (fun j => x j - y j) (units.nth u) ^ 2
-      ⟦low⟧ * before ≤ dist2 l.outputs (l.apply n x) (l.apply n y) ∧ dist2 l.outputs (l.apply n x)
-        (l.apply n y) ≤ ⟦high⟧ * before) :
+      ⟦low⟧ * before ≤ dist2 l.outputs (l.apply n x) (l.apply n y) ∧
+        dist2 l.outputs (l.apply n x) (l.apply n y) ≤ ⟦high⟧ * before) :
     Factors c k (k + 1) :=
   ⟨low * lower, high * upper, fun K _ x y => by
     have ⟨below, above⟩ := spectrum K fun j => x j - y j
@@ -52,8 +52,8 @@ def Proved.factors (chain : c.layers.size ≠ 0) (k : Nat) : Proved c → Option
           some (.ofLayer chain (if 0 < l.slope then min 1 l.slope ^ 2 else 0) (max 1 (l.slope ^ 2))
             ⟨by split; exact sq_nonneg _; exact Rat.le_refl, by grind⟩ (same ▸ holds)
                 fun K _ x y => by
-              simpa +contextual only [h.2, Array.size_range,
-                nth_range] using Layer.oneSided_distance (n := c.width k) h.1 x y) else none
+              simpa +contextual only [h.2, Array.size_range, nth_range]
+                using Layer.oneSided_distance (n := c.width k) h.1 x y) else none
     else none
   | _ => none
 
@@ -80,8 +80,8 @@ def distance : Rule := fun {c} given claim => do
   let k := (← claim.field "to" (between (start + 1) c.deepest)) - start
   let (lower, upper) := (← claim.field "lower" number, ← claim.field "upper" number)
   let found ← given.factors chain start k
-  let ⟨h⟩ ← need (lower ≤ found.lower ∧ found.upper ≤ upper) s!"the factors are {found.lower} and \
-    {found.upper}"
+  let ⟨h⟩ ← need (lower ≤ found.lower ∧ found.upper ≤ upper)
+    s!"the factors are {found.lower} and {found.upper}"
   return [⟨.distance start (start + k) lower upper, fun K _ x y =>
     ⟨Std.le_trans (mul_le_mul_right dist2_nonneg (cast_le K h.1)) (found.holds K x y).1,
      Std.le_trans (found.holds K x y).2 (mul_le_mul_right dist2_nonneg (cast_le K h.2))⟩⟩]
@@ -123,8 +123,8 @@ def margin : Rule := fun {c} given claim => do
   let ⟨below, onSecond⟩ := levels.bandOf second
   let gap := above.1 - below.2
   let norm := Vec.dot (c.width depth) (.of w) (.of w)
-  let ⟨wide⟩ ← need (0 < gap ∧ 0 < norm ∧ norm * lower ≤ gap ^ 2) s!"the band's squared width is \
-    {if 0 < gap then gap ^ 2 / norm else 0}"
+  let ⟨wide⟩ ← need (0 < gap ∧ 0 < norm ∧ norm * lower ≤ gap ^ 2)
+    s!"the band's squared width is {if 0 < gap then gap ^ 2 / norm else 0}"
   let (x, y) := sideBySide (fun _ => claim.field "first_point" (images.hullPoint first))
     fun _ => claim.field "second_point" (images.hullPoint second)
   let (x, y) := (← x, ← y)

@@ -11,13 +11,13 @@ def Subject.Errs (c : Subject) (d : Nat) (A B : Selection) (w : Nat → K) (b : 
     c.Has B i ∧ 0 ≤ dot (c.width d) w (c.image d i) + b
 
 def ExactImages.conflict {depth} (images : ExactImages c depth) (A B : Selection) (json : Json) :
-    Check { rows : List Nat // ∀ (K : Type) [FieldFor c.graph K] (w : Nat → K) b, ∃ i ∈ rows,
-              c.Errs depth A B w b i } := do
+    Check { rows : List Nat //
+      ∀ (K : Type) [FieldFor c.graph K] (w : Nat → K) b, ∃ i ∈ rows, c.Errs depth A B w b i } := do
   json.allow "first_point second_point"
   let x ← json.field "first_point" (readMean (c.width depth) c.count images.points)
   let y ← json.field "second_point" (readMean (c.width depth) c.count images.points)
-  let ⟨sub⟩ ← need ((∀ i ∈ x.rows, c.Has A i) ∧ ∀ i ∈ y.rows,
-    c.Has B i) "it uses a row that is not in its set"
+  let ⟨sub⟩ ← need ((∀ i ∈ x.rows, c.Has A i) ∧ ∀ i ∈ y.rows, c.Has B i)
+    "it uses a row that is not in its set"
   let ⟨same⟩ ←
     need (Vec.dist2 (c.width depth) x.point y.point ≤ 0) "the combinations give different points"
   return ⟨x.rows ++ y.rows, fun K _ w b => Classical.byContradiction fun none => by
@@ -25,12 +25,12 @@ def ExactImages.conflict {depth} (images : ExactImages c depth) (A B : Selection
       fun h => none ⟨i, hi, h⟩
     have above := (x.inside K).lt_dot (w := w) (low := -b) fun i hi => by
       have := right i (by simp [hi]); have has := sub.1 i hi
-      rw [dot_congr .rfl (images.same has.1)]; simp only [Subject.Errs,
-        has] at this; clear none right; grind
+      rw [dot_congr .rfl (images.same has.1)]
+      simp only [Subject.Errs, has] at this; clear none right; grind
     have below := (y.inside K).dot_lt (w := w) (high := -b) fun i hi => by
       have := right i (by simp [hi]); have has := sub.2 i hi
-      rw [dot_congr .rfl (images.same has.1)]; simp only [Subject.Errs,
-        has] at this; clear none right; grind
+      rw [dot_congr .rfl (images.same has.1)]
+      simp only [Subject.Errs, has] at this; clear none right; grind
     rw [dot_congr .rfl (same_of_dist2 (x := x.point.val) (y := y.point.val)
       (by simpa using cast_le K same))] at above
     exact Std.lt_irrefl (Std.lt_trans above below)⟩
@@ -42,15 +42,15 @@ theorem shares_le {n m : Nat} {M : Matrix} {shares : Vec} {marked : Nat → Bool
     (lists : ∀ k < m, ∃ rows : List Nat, M.rows.nth k = rows.map (·, 1) ∧ ∃ i ∈ rows,
       i < n ∧ marked i) (scale : M.scale = 1)
     (loads : ∀ i < n, (M.combine m n shares).nth i ≤ 1) :
-        shares.sum m ≤ ((List.range n).filter marked).length := by
+    shares.sum m ≤ ((List.range n).filter marked).length := by
   let e i : Rat := if marked i then 1 else 0
   have pos (i) : 0 ≤ e i := by simp only [e]; split <;> decide
   have count : (⟦(((List.range n).filter marked).length : Nat)⟧ : Rat) = sum n e := by
     clear lists loads
     induction n with
     | zero => simp
-    | succ n ih => rw [sum_succ, ← ih]; cases h : marked n <;> simp [List.range_succ, e, h,
-        Rat.add_zero]
+    | succ n ih =>
+      rw [sum_succ, ← ih]; cases h : marked n <;> simp [List.range_succ, e, h, Rat.add_zero]
   refine le_of_cast (K := Rat) ?_
   rw [count, Vec.ofRat_sum]
   refine Std.le_trans (b := dot n e (M.combine m n shares).val) ?_ (sum_le fun i hi => ?_)
@@ -76,8 +76,8 @@ def errors : Rule := fun {c} given claim => do
   let images ← given.images depth
   let ⟨right⟩ ← each c.count fun i _ =>
     let t := images.points.dot (c.width depth) normal i + b
-    need (c.Has first i ∧ t ≤ 0 ∨ c.Has second i ∧ 0 ≤ t → i ∈ wrong) s!"the function is wrong at \
-      row {i}"
+    need (c.Has first i ∧ t ≤ 0 ∨ c.Has second i ∧ 0 ≤ t → i ∈ wrong)
+      s!"the function is wrong at row {i}"
   let conflicts ← claim.field "conflicts" (all (images.conflict first second))
   let shares ← claim.field "shares" (vec conflicts.size)
   let lower ← claim.field "lower" (between 1 c.count)
@@ -89,8 +89,8 @@ def errors : Rule := fun {c} given claim => do
     need (((lower - 1 : Nat) : Rat) < shares.sum conflicts.size) "the shares add up to too little"
   return [⟨.errors depth first second w b wrong lower, fun K _ => ⟨fun i errs => by
     have hi : i < c.count := errs.elim (·.1.1) (·.1.1)
-    have level : ⟦images.points.dot (c.width depth) normal i + b⟧ = dot (c.width depth)
-        (vector (K := K) w) (c.image depth i) + ⟦b⟧ := by
+    have level : ⟦images.points.dot (c.width depth) normal i + b⟧ =
+        dot (c.width depth) (vector (K := K) w) (c.image depth i) + ⟦b⟧ := by
       rw [ofRat_add, Matrix.ofRat_dot, Matrix.apply, dot_comm,
         dot_congr .rfl (images.same hi), Vec.val_of]
     simp only [← level, ← ofRat_zero (K := K)] at errs

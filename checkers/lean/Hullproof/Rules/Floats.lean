@@ -41,8 +41,8 @@ def rounding : Rule := fun {c} given claim => do
     let tighten ← run.field "tightened" <| all fun json => do
       json.allow "node from units"
       let v ← json.field "node" (between 1 (g.size - 1))
-      return (v, ← json.field "from" (between 0 (v - 1)), ←
-        json.field "units" (distinct (g.width v)))
+      return (v, ← json.field "from" (between 0 (v - 1)),
+        ← json.field "units" (distinct (g.width v)))
     require (increases (tighten.toList.map (·.1))) "the tightened nodes are out of order"
     let ⟨errors, h⟩ ← given.errorsAt suits i tighten.toList
     let listed ← run.field "errors" (row m)
@@ -71,8 +71,8 @@ def floatClassification : Rule := fun {c} given claim => do
   let ⟨p, suits⟩ ← c.needPrecision claim
   let ⟨plain⟩ ← c.needPlain
   let except := (← claim.optional "except" (distinct c.count)).getD []
-  require (2 ≤ m && m = c.classes.size && except.length < c.count) "there is not one output for \
-    each of two or more classes, or no point"
+  require (2 ≤ m && m = c.classes.size && except.length < c.count)
+    "there is not one output for each of two or more classes, or no point"
   let largest : Vec :=
     ⟨c.points.rows.foldl (List.foldl fun most (j, w) => most.modify j (max · w.natAbs))
       (.replicate n 0), c.points.scale⟩
@@ -92,8 +92,8 @@ def floatClassification : Rule := fun {c} given claim => do
           have second := (errors.2 K).2 printed prints own h.1
           have gap := cast_lt K (h.2 k hk ne)
           rw [← exact K k hk] at first; rw [← exact K own h.1] at second
-          simp only [ofRat_add, ofRat_sub, Vec.ofRat_nth,
-            Near] at first second gap; clear h exact; grind⟩⟩
+          simp only [ofRat_add, ofRat_sub, Vec.ofRat_nth, Near] at first second gap
+          clear h exact; grind⟩⟩
       let byBox : Check (Errors c p i) := do
         let ⟨errors, h⟩ ← onBox
         let x := c.points.dense n i

@@ -58,7 +58,7 @@ def Subject.members (c : Subject) : Selection → List Nat
   | .classes list => (List.range c.count).filter (c.labels.nth · ∈ list)
   | .rows list => list.filter (· < c.count)
 instance (set i) : Decidable (c.Has set i) := by
-    cases set <;> exact inferInstanceAs (Decidable (_ ∧ _ ∈ _))
+  cases set <;> exact inferInstanceAs (Decidable (_ ∧ _ ∈ _))
 theorem Subject.mem_members {set i} : i ∈ c.members set ↔ c.Has set i := by
   cases set <;> simp [members, Has, And.comm]
 /-- The one class of some rows. -/

@@ -46,7 +46,8 @@ def echelon (n : Nat) (Q : Nat → Nat → Rat) : Array (Array Rat) × Array Nat
   let mut pivots := #[]
   for j in [:n] do
     let some found := (List.range' pivots.size (n - pivots.size)).find? fun i =>
-      (rows.nth i).nth j != 0 | continue
+        (rows.nth i).nth j != 0
+      | continue
     let pivot := (rows.nth found).map (· / (rows.nth found).nth j)
     rows := (rows.set! found (rows.nth pivots.size)).map fun row =>
       if row.nth j = 0 then row else row.zipWith (fun a b => a - row.nth j * b) pivot
@@ -56,8 +57,9 @@ def echelon (n : Nat) (Q : Nat → Nat → Rat) : Array (Array Rat) × Array Nat
 
 def hasRank (n : Nat) (Q : Nat → Nat → Rat) (rank : Nat) : Test (HasRank n Q rank) := do
   let (rows, pivots) := echelon n Q
-  let ⟨factors⟩ ← need (∀ i < n, ∀ j < n, Q i j = ∑ k < rank,
-    Q i (pivots.nth k) * (rows.nth k).nth j) s!"the rank is {pivots.size}"
+  let ⟨factors⟩ ←
+    need (∀ i < n, ∀ j < n, Q i j = ∑ k < rank, Q i (pivots.nth k) * (rows.nth k).nth j)
+      s!"the rank is {pivots.size}"
   let ⟨identity⟩ ← each rank fun b _ => need (pivots.nth b < n ∧
     ∀ a < rank, (∑ i < n, (rows.nth a).nth (n + i) * Q i (pivots.nth b)) =
       if a = b then 1 else 0) s!"the rank is {pivots.size}"
@@ -84,8 +86,8 @@ def gram : Rule := fun {c} _ claim => do
   let Q := A.inner A units.size n
   have entries (i) (hi : i < n) (j) (hj : j < n) :
       (c.layers.nth k).gram units i j = (Q.nth i).nth j :=
-    eq_of_cast (K :=
-      Rat) (by rw [Vec.ofRat_nth, Matrix.val_inner _ _ hi hj]; simp +contextual [Layer.gram, A])
+    eq_of_cast (K := Rat)
+      (by rw [Vec.ofRat_nth, Matrix.val_inner _ _ hi hj]; simp +contextual [Layer.gram, A])
   let penalty ← claim.field "penalty" number
   let projectorRank ← claim.optional "projector_rank" (between 0 n)
   let rank ← claim.optional "rank" (between 0 n)
@@ -136,8 +138,8 @@ def spectrum : Rule := fun {c} _ claim => do
     refine ⟨?_, above K x⟩
     rcases below with h | h
     · have := (given.get h).down K x; rw [ofRat_one] at this; grind
-    · have := sum_nonneg (n := units.size) fun u _ => sq_nonneg (A.apply (c.width k) x u); rw [h,
-        ofRat_zero]; grind⟩ :: sides
+    · have := sum_nonneg (n := units.size) fun u _ => sq_nonneg (A.apply (c.width k) x u)
+      rw [h, ofRat_zero]; grind⟩ :: sides
 
 def change : Rule := fun {c} _ claim => do
   claim.allow "kind layer weights bound"

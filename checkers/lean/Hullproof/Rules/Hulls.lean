@@ -120,8 +120,8 @@ def decomposition : Rule := fun {c} given claim => do
     return (← plane.field "weights" (vec (c.width depth)), ← plane.field "bias" number)
   let pairs := (← claim.field "pairs" (list planes.size)).toArray
   require (c.classes.size > 1) "there is only one class"
-  require (parts.toList.flatten.mergeSort == List.range c.count) "some point is not in exactly one \
-    part"
+  require (parts.toList.flatten.mergeSort == List.range c.count)
+    "some point is not in exactly one part"
   let owner ← parts.mapM c.classOf
   let part := parts.size.fold (fun p _ part => (parts.nth p).foldl (·.set! · p) part)
     (Array.replicate c.count 0)
@@ -132,22 +132,22 @@ def decomposition : Rule := fun {c} given claim => do
   let members := table owner.size fun p => (List.range c.count).filter (part.nth · = p)
   -- The place in `pairs` of each part's first pair with a later part.
   let foreign (p q : Nat) := (List.range q).countP fun r => p < r ∧ owner.nth r ≠ owner.nth p
-  let first := owner.size.fold (fun p _ first => first.push (first.back! + foreign p owner.size))
-              #[0]
+  let first :=
+    owner.size.fold (fun p _ first => first.push (first.back! + foreign p owner.size)) #[0]
   require (first.back! = pairs.size) "pairs does not name one hyperplane for each pair of parts"
   let ⟨images, _⟩ ← given.images depth
   let Apart (p q : Nat) := ∀ (K : Type) [FieldFor c.graph K] (x : Nat → K),
     InHull (c.width depth) (c.image depth) (fun k => k < c.count ∧ part.nth k = p) x →
     ¬ InHull (c.width depth) (c.image depth) (fun k => k < c.count ∧ part.nth k = q) x
-  let ⟨apart⟩ ← each owner.size fun q hq => each q (P := fun p => owner.nth p = owner.nth q ∨
-      Apart p q) fun p hp => do
+  let ⟨apart⟩ ← each owner.size fun q hq =>
+      each q (P := fun p => owner.nth p = owner.nth q ∨ Apart p q) fun p hp => do
     if same : owner.nth p = owner.nth q then proved (.inl same) else
     let (w, b) := planes.nth (pairs.nth (first.nth p + foreign p q))
     let levels := images.levels w
     let ⟨one, onOne⟩ := levels.band (members.nth p)
     let ⟨other, onOther⟩ := levels.band (members.nth q)
-    let ⟨sides⟩ ← need (other.2 < -b ∧ -b < one.1 ∨
-      one.2 < -b ∧ -b < other.1) s!"parts {p} and {q} are not separated"
+    let ⟨sides⟩ ← need (other.2 < -b ∧ -b < one.1 ∨ one.2 < -b ∧ -b < other.1)
+      s!"parts {p} and {q} are not separated"
     proved <| .inr fun K _ x inOne inOther => by
       have := onOne K _ x inOne (by simp +contextual [members, Nat.lt_trans hp hq])
       have := onOther K _ x inOther (by simp +contextual [members, hq])

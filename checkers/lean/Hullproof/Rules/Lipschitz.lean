@@ -7,13 +7,13 @@ open Json
 variable {K : Type} [OrderedField K]
 
 /-- A row for each output: in a bidirectional layer, A and then −A. -/
-def Layer.signedWeights (l : Layer) (n : Nat) : Matrix := .ofVecs l.outputs n <|
-    table l.outputs fun i =>
-  if i < l.units then l.weights.dense n i
-  else .mix n (-1) (l.weights.dense n (i - l.units)) 0 default
+def Layer.signedWeights (l : Layer) (n : Nat) : Matrix :=
+  .ofVecs l.outputs n <| table l.outputs fun i =>
+    if i < l.units then l.weights.dense n i
+    else .mix n (-1) (l.weights.dense n (i - l.units)) 0 default
 theorem Layer.signedSums_sub (l : Layer) {n i} (hi : i < l.outputs) (x y : Nat → K) :
-    l.signedSums n x i - l.signedSums n y i = (l.signedWeights n).apply n (fun j =>
-        x j - y j) i := by
+    l.signedSums n x i - l.signedSums n y i =
+      (l.signedWeights n).apply n (fun j => x j - y j) i := by
   unfold signedSums; split
   · rw [sums_sub]; exact sum_ext fun j hj => by simp [signedWeights, *]
   · rw [show ∀ a b : K, -a - -b = -(a - b) by grind, sums_sub, Matrix.apply, dot, ← sum_neg]
@@ -35,12 +35,12 @@ def lipschitzStep (l : Layer) (n : Nat) (before after : Nat → Nat → Rat) (st
       have h := h K fun j => x j - y j
       have change (k) (hk : k < m) :
           l.apply n x k - l.apply n y k = A.apply n (fun j => x j - y j) k := by
-        rw [← l.signedSums_sub hk, l.apply_slope hk, l.apply_slope hk]; simp only [Layer.slope,
-          linear, ofRat_one]; grind
+        rw [← l.signedSums_sub hk, l.apply_slope hk, l.apply_slope hk]
+        simp only [Layer.slope, linear, ofRat_one]; grind
       rw [quad_mix 1 (-1) (A := fun i j => ⟦before i j⟧) (B := fun i => (Q.nth i).val)
         (by intros; simp; grind), Matrix.quad_inner] at h
-      rw [quad_rows, sum_ext (g := fun k => A.apply n (fun j => x j - y j) k * B.apply n (fun j =>
-          x j - y j) k) fun k hk => by
+      rw [quad_rows, sum_ext (g := fun k =>
+          A.apply n (fun j => x j - y j) k * B.apply n (fun j => x j - y j) k) fun k hk => by
         rw [change k hk, dot_congr .rfl change]; congr 1; symm
         rw [Matrix.apply, dot_comm, dot_congr .rfl (y' := fun j => ∑ i < m, ⟦after k i⟧ * A.row i j)
             fun j hj => by
@@ -83,8 +83,7 @@ def lipschitzStep (l : Layer) (n : Nat) (before after : Nat → Nat → Rat) (st
         have row : dot n (fun j => ⟦side k j⟧) dx = -⟦half⟧ * B.apply n dx k := by
           simp only [Matrix.apply, dot, mul_sum]; exact sum_ext fun j hj => by
             simp [side, cells, hk, hj]; grind
-        have sector :
-            0 ≤ vector multipliers k *
+        have sector : 0 ≤ vector multipliers k *
             ((dz k - ⟦l.slope⟧ * A.apply n dx k) * (A.apply n dx k - dz k)) :=
           mul_nonneg (cast_nonneg K (nonneg k hk)) (l.signedSums_sub hk x y ▸ l.sector hk x y)
         rw [row, A.apply_scaled _ _ _ hk]
@@ -99,8 +98,8 @@ def lipschitz : Rule := fun {c} _ claim => do
   let ⟨chain⟩ ← c.needLayers
   let bound ← claim.field "bound" number
   let steps ← claim.field "steps" items
-  require (0 ≤ bound && steps.size = c.deepest) "the bound is negative, or there is not one step \
-    for each layer"
+  require (0 ≤ bound && steps.size = c.deepest)
+    "the bound is negative, or there is not one step for each layer"
   let ⟨last, h⟩ ←
     loop c.deepest (fun k (M : Nat → Nat → Rat) => ∀ (K : Type) [OrderedField K] (x y : Nat → K),
       quad (c.width k) (fun i j => ⟦M i j⟧) (fun i => c.map 0 k x i - c.map 0 k y i) ≤
@@ -112,15 +111,15 @@ def lipschitz : Rule := fun {c} _ claim => do
       step.allow (if k + 1 = c.deepest then "witness multipliers" else "witness multipliers metric")
       let cells ← if k + 1 = c.deepest then pure (table m (Vec.unit m))
         else (·.cells m m) <$> step.field "metric" (rows m m)
-      require (∀ i < m, ∀ j < i, (cells.nth i).nth j = (cells.nth j).nth i) "the metric is not \
-        symmetric"
+      require (∀ i < m, ∀ j < i, (cells.nth i).nth j = (cells.nth j).nth i)
+        "the metric is not symmetric"
       let ⟨shrinks⟩ ← lipschitzStep (c.layers.nth k)
         (c.width k) before (fun i => (cells.nth i).nth) step
       return ⟨fun i => (cells.nth i).nth, fun K _ x y => by
         simp only [c.map_next chain, c.width_succ chain]
         exact Std.le_trans (shrinks K _ _) (h K x y)⟩
-  let ⟨identity⟩ ← need (∀ i < c.outputs, ∀ j < c.outputs,
-    last i j = if i = j then 1 else 0) "the last metric is not the identity"
+  let ⟨identity⟩ ← need (∀ i < c.outputs, ∀ j < c.outputs, last i j = if i = j then 1 else 0)
+    "the last metric is not the identity"
   return [⟨.distance 0 c.deepest 0 (bound ^ 2), fun K _ x y =>
       ⟨by rw [ofRat_zero, Lean.Grind.Semiring.zero_mul]; exact dist2_nonneg, by
     have := h K x y

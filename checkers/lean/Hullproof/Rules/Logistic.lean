@@ -28,10 +28,10 @@ def eliminate (p : Nat) {rows : List Vec} (a : Vec) (known : { vectors // Spans 
       have inverse := cast_eq K (show level⁻¹ * level = 1 from Rat.inv_mul_cancel _ nonzero)
       rw [ofRat_mul, ofRat_one, show (⟦level⟧ : K) = _ from Vec.ofRat_dot ..] at inverse
       have shifted (x : Nat → K) :
-        dot p (fun j => form j - dot p form pivot.val * ⟦level⁻¹⟧ * a.val j) x
-          = dot p form x - dot p form pivot.val * ⟦level⁻¹⟧ * dot p a.val x := by
-        generalize dot p form pivot.val = t; simp only [dot, mul_sum, ←
-          sum_sub]; exact sum_ext (by grind)
+          dot p (fun j => form j - dot p form pivot.val * ⟦level⁻¹⟧ * a.val j) x =
+            dot p form x - dot p form pivot.val * ⟦level⁻¹⟧ * dot p a.val x := by
+        generalize dot p form pivot.val = t
+        simp only [dot, mul_sum, ← sum_sub]; exact sum_ext (by grind)
       have := spans K β (fun j => form j - dot p form pivot.val * ⟦level⁻¹⟧ * a.val j)
           (fun b hb => h b (by simp [hb])) fun v hv => by
         rw [shifted]
@@ -94,8 +94,8 @@ structure PositiveSum where
 def readRows (json : Json) : Check (Array Nat) := do
   let others := c.classes.size - 1
   return (← json.list (c.count * others)).toArray.map fun n =>
-    n / others * c.classes.size + n % others + if n % others < c.labels.nth (n / others) then 0
-                                                 else 1
+    n / others * c.classes.size + n % others +
+      if n % others < c.labels.nth (n / others) then 0 else 1
 
 def readSum (A : { A // A = comparisons c m }) (json : Json) : Check (PositiveSum c m) := do
   json.allow "comparisons weights"
@@ -145,8 +145,8 @@ abbrev Vanishing := (form : Vec) → Test (∀ (K : Type) [OrderedField K] (β :
 /-- `total` is a multiple of coefficient `j` on all improving β, and so fixes its sign. -/
 def signOf (vanishes : Vanishing c m) (free : List Vec) (j : { j // j < m.size })
     (total : PositiveSum c m) :
-    Check { s : Rat // s ≠ 0 ∧ ∀ (K : Type) [OrderedField K] (β : Nat → K), m.Improves c β →
-              0 ≤ ⟦s⟧ * β j } := do
+    Check { s : Rat // s ≠ 0 ∧
+      ∀ (K : Type) [OrderedField K] (β : Nat → K), m.Improves c β → 0 ≤ ⟦s⟧ * β j } := do
   let some v := free.find? (·.nth j != 0) | throw "the coefficient is finite"
   let s := total.value.dot m.size v / v.nth j
   let ⟨nonzero⟩ ← need (s ≠ 0) "the sum is 0 on the free vectors"
@@ -159,7 +159,7 @@ def signOf (vanishes : Vanishing c m) (free : List Vec) (j : { j // j < m.size }
 def moving (sure : ∀ (K : Type) [OrderedField K], m.Independent K c)
     (found : List (Improving c m)) (j : Nat)
     (sign : Option { s : Rat // s ≠ 0 ∧ ∀ (K : Type) [OrderedField K] (β : Nat → K),
-                       m.Improves c β → 0 ≤ ⟦s⟧ * β j }) : Check (Proved c) := do
+      m.Improves c β → 0 ≤ ⟦s⟧ * β j }) : Check (Proved c) := do
   let up : Test (∀ (K : Type) [OrderedField K], ∃ β : Nat → K, m.Improves c β ∧ 0 < β j) := do
     let ⟨h⟩ ← need (∃ β ∈ found, 0 < β.1.nth j) s!"coefficient {j} does not move"
     proved fun K _ => let ⟨β, _, pos⟩ := h; ⟨β.1.val, β.2 K, cast_pos K pos⟩
@@ -175,8 +175,8 @@ def moving (sure : ∀ (K : Type) [OrderedField K], m.Independent K c)
     else
       let ⟨down⟩ ← down
       return ⟨.estimate m j .falls, fun K _ => ⟨sure K, fun ⟨β, improves, above⟩ => by
-        have := h K β improves; have := mul_lt_mul above (cast_neg K (show s < 0 by
-          grind)); clear h; grind, down K⟩⟩
+        have := h K β improves; have := mul_lt_mul above (cast_neg K (show s < 0 by grind))
+        clear h; grind, down K⟩⟩
   | none, .ok ⟨up⟩, .ok ⟨down⟩ =>
     return ⟨.estimate m j .eitherWay, fun K _ => ⟨sure K, up K, down K⟩⟩
   | none, .ok ⟨up⟩, _ => return ⟨.estimate m j .notFinite, fun K _ => ⟨sure K, .inl (up K)⟩⟩
@@ -188,8 +188,8 @@ def aliased (terms : List Nat) (json : Json) : Check (Proved c) := do
   let w ← json.row (c.inputs + 1)
   let ⟨nonzero⟩ ← need (∃ t < c.inputs + 1, w.nth t ≠ 0) "an alias is 0"
   let used := (List.range w.size).filter (w.nth · != 0)
-  require (used.getLast! ∉ terms && used.dropLast.all (· ∈ terms)) "an alias does not give one \
-    term from those of the model"
+  require (used.getLast! ∉ terms && used.dropLast.all (· ∈ terms))
+    "an alias does not give one term from those of the model"
   let ⟨h⟩ ← each c.count fun i _ =>
     need ((∑ t < c.inputs + 1, w.nth t * c.term i t) = 0) s!"an alias fails at row {i}"
   return ⟨.aliased w, fun _ _ => ⟨nonzero, h⟩⟩
@@ -254,10 +254,9 @@ def logistic : Rule := fun {c} _ claim => do
     return (j.1, total)
   -- A direction stays improving if a little of a free vector is added or taken away.
   let nudged ← (free.flatMap fun v => directions.map (v, ·)).flatMapM fun (v, d) => do
-    let room :=
-      least (rows.filterMap fun r =>
-        let own :=
-          (A.1.dot m.size v r).abs; if own = 0 then none else some (A.1.dot m.size d r / own)) id
+    let room := least (rows.filterMap fun r =>
+      let own := (A.1.dot m.size v r).abs
+      if own = 0 then none else some (A.1.dot m.size d r / own)) id
     [room.1, -room.1].mapM fun t => improving c m A (.mix m.size 1 d t v)
   let estimates ← (List.range m.size).attach.mapM fun ⟨j, hj⟩ => do
     have hj := List.mem_range.1 hj

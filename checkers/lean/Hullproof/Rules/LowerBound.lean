@@ -7,8 +7,8 @@ variable (c : Subject) (classes : List Nat) (together : List (List Nat))
 
 /-- A DCHD, in some field, that keeps each list of `together` within one part. -/
 def Admitted (K : Type) [OrderedField K] (part : Nat → Nat) : Prop :=
-  IsDCHD (K := K) (c.width 0) c.count (c.image 0) c.labels.nth part ∧ ∀ group ∈ together,
-    ∀ i ∈ group, ∀ j ∈ group, part i = part j
+  IsDCHD (K := K) (c.width 0) c.count (c.image 0) c.labels.nth part ∧
+    ∀ group ∈ together, ∀ i ∈ group, ∀ j ∈ group, part i = part j
 def AtLeast (n : Nat) (part : Nat → Nat) : Prop :=
   ∃ rows : List Nat, n ≤ rows.length ∧ (∀ i ∈ rows, c.Has (.classes classes) i) ∧
     (rows.map part).Nodup
@@ -16,8 +16,8 @@ def AtLeast (n : Nat) (part : Nat → Nat) : Prop :=
 /-- Two lists of rows that no DCHD has within one part each. -/
 abbrev Conflict := { sides : List Nat × List Nat // ∀ (K : Type) [FieldFor c.graph K] part,
   IsDCHD (K := K) (c.width 0) c.count (c.image 0) c.labels.nth part →
-  (∀ i ∈ sides.1, ∀ j ∈ sides.1, part i = part j) → ¬ ∀ i ∈ sides.2, ∀ j ∈ sides.2,
-    part i = part j }
+  (∀ i ∈ sides.1, ∀ j ∈ sides.1, part i = part j) →
+  ¬ ∀ i ∈ sides.2, ∀ j ∈ sides.2, part i = part j }
 
 def readConflict (json : Json) : Check (Conflict c) := do
   json.allow "first_point second_point"
@@ -29,8 +29,8 @@ def readConflict (json : Json) : Check (Conflict c) := do
   let ⟨h⟩ ← need (a ∈ x.rows ∧ b ∈ y.rows ∧ c.labels.nth a ≠ c.labels.nth b ∧
     (∀ i ∈ x.rows, i < c.count) ∧ ∀ i ∈ y.rows, i < c.count)
     "a conflict is within one class"
-  let ⟨same⟩ ← need (Vec.dist2 (c.width 0) x.point y.point ≤ 0) "a conflict's combinations give \
-    different points"
+  let ⟨same⟩ ← need (Vec.dist2 (c.width 0) x.point y.point ≤ 0)
+    "a conflict's combinations give different points"
   return ⟨(x.rows, y.rows), fun K _ part dchd one other => by
     obtain ⟨ha, hb, ne, xs, ys⟩ := h
     exact dchd a (xs a ha) b (ys b hb) ne x.point.val
@@ -83,28 +83,26 @@ def counted (facts : List (Proved c)) (opened : List Nat) : (classes : List Nat)
 def close (facts : List (Proved c)) (conflicts : Array (Conflict c)) (target : Nat) :
     (fuel : Nat) → (assigned : List (Nat × Nat)) → (opened : List Nat) → (tokens : List ByteArray) →
     Check { _rest : List ByteArray // ∀ (K : Type) [FieldFor c.graph K] part,
-              Admitted c together K part →
-      (∀ pair ∈ assigned, part pair.1 = part pair.2) → (opened.map part).Nodup →
-        AtLeast c classes target part }
+      Admitted c together K part → (∀ pair ∈ assigned, part pair.1 = part pair.2) →
+      (opened.map part).Nodup → AtLeast c classes target part }
   | 0, _, _, _ | _, _, _, [] => throw "the split ends too soon"
   | fuel + 1, assigned, opened, token :: tokens => do
     if token == "n".toUTF8 then
       let ⟨n, h⟩ ← counted c together facts opened classes
       let ⟨enough⟩ ← need (target ≤ n) s!"a leaf counts only {n} parts"
       return ⟨tokens, fun K _ part admitted _ distinct =>
-        let ⟨rows, length, rest⟩ :=
-          h K part admitted distinct; ⟨rows, Nat.le_trans enough length, rest⟩⟩
+        let ⟨rows, length, rest⟩ := h K part admitted distinct
+        ⟨rows, Nat.le_trans enough length, rest⟩⟩
     let i ← wholly readNat token 1
     if peek token 0 == 'c' then
       let some ⟨sides, conflict⟩ := conflicts[i]? | throw s!"there is no conflict {i}"
-      let inOnePart (side : List Nat) :
-        Test (∀ (K : Type) [FieldFor c.graph K] part, Admitted c together K part →
-          (∀ pair ∈ assigned, part pair.1 = part pair.2) → ∀ i ∈ side, ∀ j ∈ side,
-              part i = part j) := do
-        let ⟨h⟩ ←
-          need ((∀ i ∈ side, i = side.headD 0) ∨ (∃ group ∈ together, ∀ i ∈ side, i ∈ group) ∨
-          ∃ row ∈ opened, ∀ i ∈ side,
-            (i, row) ∈ assigned) s!"a side of conflict {i} is not within one part"
+      let inOnePart (side : List Nat) : Test (∀ (K : Type) [FieldFor c.graph K] part,
+          Admitted c together K part → (∀ pair ∈ assigned, part pair.1 = part pair.2) →
+          ∀ i ∈ side, ∀ j ∈ side, part i = part j) := do
+        let ⟨h⟩ ← need ((∀ i ∈ side, i = side.headD 0) ∨
+          (∃ group ∈ together, ∀ i ∈ side, i ∈ group) ∨
+          ∃ row ∈ opened, ∀ i ∈ side, (i, row) ∈ assigned)
+          s!"a side of conflict {i} is not within one part"
         proved fun K _ part admitted same i hi j hj => by
           rcases h with h | ⟨group, hg, h⟩ | ⟨row, _, h⟩
           · rw [h i hi, h j hj]
@@ -118,8 +116,7 @@ def close (facts : List (Proved c)) (conflicts : Array (Conflict c)) (target : N
     let ⟨inside⟩ ← need (i < c.count ∧ ∀ row ∈ opened, row < c.count) s!"there is no row {i}"
     let own := (opened.filter (c.labels.nth · = c.labels.nth i)).toArray
     let ⟨tokens, joined⟩ ← loop own.size (fun n _ => ∀ k < n,
-        ∀ (K : Type) [FieldFor c.graph K] part,
-      Admitted c together K part →
+        ∀ (K : Type) [FieldFor c.graph K] part, Admitted c together K part →
         (∀ pair ∈ (i, own.nth k) :: assigned, part pair.1 = part pair.2) → (opened.map part).Nodup →
           AtLeast c classes target part)
       ⟨tokens, nofun⟩ fun n _ ⟨tokens, before⟩ => do

@@ -31,8 +31,8 @@ theorem total_merged (d : Nat → Nat → K) (list done) :
 
 /-- The same form, with each product once. -/
 def collected (form : List Monomial) : List Monomial :=
-  merged ((form.map fun t => if t.first.le t.second then t else ⟨t.second, t.first,
-      t.weight⟩).mergeSort fun s t =>
+  merged ((form.map fun t =>
+      if t.first.le t.second then t else ⟨t.second, t.first, t.weight⟩).mergeSort fun s t =>
     if s.first = t.first then s.second.le t.second else s.first.le t.first) []
 theorem total_collected (d : Nat → Nat → K) (form) :
     total (collected form) (·.value d) = total form (·.value d) := by
@@ -45,12 +45,12 @@ def dominant (form : List Monomial) :
   let squares := (collected form).flatMap fun t =>
     if t.first = t.second then [{ t with weight := 2 * t.weight }]
     else [⟨t.first, t.first, -t.weight.abs⟩, ⟨t.second, t.second, -t.weight.abs⟩]
-  let ⟨h⟩ ← need (∀ t ∈ collected squares, t.first = t.second ∧
-    0 ≤ t.weight) "the diagonal does not dominate"
+  let ⟨h⟩ ← need (∀ t ∈ collected squares, t.first = t.second ∧ 0 ≤ t.weight)
+    "the diagonal does not dominate"
   proved fun K _ d => by
     have pos : 0 ≤ total (collected squares) (·.value d) := total_nonneg fun t ht => by
-      rw [Monomial.value, (h t ht).1, ← Lean.Grind.Semiring.pow_two]; exact mul_nonneg
-        (cast_nonneg K (h t ht).2) (sq_nonneg _)
+      rw [Monomial.value, (h t ht).1, ← Lean.Grind.Semiring.pow_two]
+      exact mul_nonneg (cast_nonneg K (h t ht).2) (sq_nonneg _)
     have le : total squares (·.value d) ≤ 2 * total (collected form) (·.value d) := by
       rw [total_flatMap, mul_total]; refine total_le fun t _ => ?_
       have := (Near.abs (K := K) t.weight).neg.cross (d t.first.1 t.first.2)
@@ -66,8 +66,8 @@ def Linear.times (weight : Rat) (a b : Linear) : List Monomial :=
 theorem Linear.total_times (d : Nat → Nat → K) (weight a b) :
     total (Linear.times weight a b) (·.value d) = ⟦weight⟧ * (a.value d * b.value d) := by
   simp only [times, total_flatMap, total_map, Monomial.value, ofRat_mul]
-  rw [show ⟦weight⟧ * (a.value d * b.value d) = ⟦weight⟧ * b.value d * a.value d by
-    grind, value.eq_1 a, mul_total]
+  rw [show ⟦weight⟧ * (a.value d * b.value d) = ⟦weight⟧ * b.value d * a.value d by grind,
+    value.eq_1 a, mul_total]
   refine total_ext fun s _ => ?_
   rw [show ∀ x : K, ⟦weight⟧ * b.value d * x = ⟦weight⟧ * x * b.value d by grind, value, mul_total]
   exact total_ext (by grind)

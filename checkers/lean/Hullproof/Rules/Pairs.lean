@@ -13,8 +13,8 @@ def comparison (s t : Rat) :
     have hs : both.nth 0 = s := Vec.nth_of #[s, t] 0
     have ht : both.nth 1 = t := Vec.nth_of #[s, t] 1
     have pos : 0 ≤ both.scale := Rat.le_of_lt <| by
-      show 0 < 1 / _; rw [Rat.div_def, Rat.one_mul, Rat.inv_pos]; exact Rat.natCast_pos.2
-        (denominator_spec _).1
+      show 0 < 1 / _; rw [Rat.div_def, Rat.one_mul, Rat.inv_pos]
+      exact Rat.natCast_pos.2 (denominator_spec _).1
     have := mul_le_mul pos (Rat.intCast_le_intCast.2 h)
     rwa [Rat.intCast_mul, Rat.intCast_mul, ← Rat.mul_assoc, ← Rat.mul_assoc, ← Vec.nth, ← Vec.nth,
       hs, ht] at this⟩
@@ -72,11 +72,11 @@ def distortion : Rule := fun {c} given claim => do
     json.allow "rows ratio"
     let [i, j] ← json.field "rows" (list c.count) | throw "two rows are expected"
     let ⟨h⟩ ← need (i ∈ members ∧ j ∈ members ∧ 0 < inputs.points.scale ^ 2 * before.apart i j ∧
-      images.points.scale ^ 2 * after.apart i j =
-        r * (inputs.points.scale ^ 2 * before.apart i j)) "the pair does not have that ratio"
+      images.points.scale ^ 2 * after.apart i j = r * (inputs.points.scale ^ 2 * before.apart i j))
+      "the pair does not have that ratio"
     proved fun K _ => ⟨i, j, Subject.mem_members.1 h.1, Subject.mem_members.1 h.2.1, by
-      rw [(values K h.1 h.2.1).1, (values K h.1 h.2.1).2, ← ofRat_mul]; exact ⟨cast_pos K h.2.2.1,
-        cast_eq K h.2.2.2⟩⟩
+      rw [(values K h.1 h.2.1).1, (values K h.1 h.2.1).2, ← ofRat_mul]
+      exact ⟨cast_pos K h.2.2.1, cast_eq K h.2.2.2⟩⟩
   let ⟨first⟩ ← claim.field "smallest" (reached smallest)
   let ⟨second⟩ ← claim.field "largest" (reached largest)
   let low := comparison (smallest * inputs.points.scale ^ 2) (images.points.scale ^ 2)
@@ -97,8 +97,8 @@ def distortion : Rule := fun {c} given claim => do
         simpa only [same] using screen.holds K ⟨(Subject.mem_members.1 hi).1, hi⟩
           ⟨(Subject.mem_members.1 hj).1, hj⟩ passes
       rw [(values K hi hj).1] at pos
-      rw [(values K hi hj).1, (values K hi hj).2, ← ofRat_mul, ← ofRat_mul, ← Rat.mul_assoc, ←
-        Rat.mul_assoc]
+      rw [(values K hi hj).1, (values K hi hj).2, ← ofRat_mul, ← ofRat_mul, ← Rat.mul_assoc,
+        ← Rat.mul_assoc]
       rcases h with zero | h
       · rw [zero] at pos; simp [Std.lt_irrefl] at pos
       · exact ⟨cast_le K (low.2 _ _ h.1), cast_le K (high.2 _ _ h.2)⟩
@@ -119,14 +119,14 @@ def classDistance : Rule := fun {c} _ claim => do
   (List.range c.classes.size).reverse.mapM fun k => do
     let i := pairs.nth (2 * k)
     let j := pairs.nth (2 * k + 1)
-    let ⟨across⟩ ← need (i < c.count ∧ j < c.count ∧ c.labels.nth i = k ∧
-      c.labels.nth j ≠ k) s!"pair {k} does not leave class {k}"
-    let ⟨near⟩ ← need (c.points.scale ^ 2 * cloud.apart i j ≤ upper.nth k) s!"pair {k} is further \
-      apart than upper"
+    let ⟨across⟩ ← need (i < c.count ∧ j < c.count ∧ c.labels.nth i = k ∧ c.labels.nth j ≠ k)
+      s!"pair {k} does not leave class {k}"
+    let ⟨near⟩ ← need (c.points.scale ^ 2 * cloud.apart i j ≤ upper.nth k)
+      s!"pair {k} is further apart than upper"
     let test := comparison (lower.nth k) (c.points.scale ^ 2)
     let ⟨far⟩ ← need (lower.nth k ≤ 0 ∨ ∀ i ∈ List.range c.count, c.labels.nth i = k →
-      ∀ j ∈ List.range c.count, c.labels.nth j ≠ k → test.1.1 * 1 ≤
-        test.1.2 * cloud.apart i j) s!"class {k} has a pair that is nearer than lower"
+      ∀ j ∈ List.range c.count, c.labels.nth j ≠ k → test.1.1 * 1 ≤ test.1.2 * cloud.apart i j)
+      s!"class {k} has a pair that is nearer than lower"
     return ⟨.classDistance k (lower.nth k) (upper.nth k),
         fun K _ => ⟨fun i j ⟨hi, hj, own, other⟩ => by
       rcases far with h | h

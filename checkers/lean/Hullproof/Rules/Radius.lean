@@ -1,7 +1,7 @@
 import Hullproof.Chain
 import Hullproof.Rules.Given
-/-! `radius`: the largest output keeps its lead while the input moves less than the lead over √2
-L. -/
+/-! `radius`: the largest output keeps its lead while the input moves less than the lead over
+√2 L. -/
 namespace Hullproof
 open Json
 variable {K : Type} [OrderedField K] {c : Subject}
@@ -10,14 +10,17 @@ variable {K : Type} [OrderedField K] {c : Subject}
 def Proved.squaredSlope (given : Given c) :
     Proved c → Option { bound : Rat // ∀ (K : Type) [FieldFor c.graph K] (x y : Nat → K),
     dist2 c.outputs (c.output x) (c.output y) ≤ ⟦bound⟧ * dist2 (c.width 0) x y }
-  | ⟨.distance 0 depth _ upper, holds⟩ => if h : depth = c.deepest then some ⟨upper,
-      fun K _ x y => by subst h; exact (holds K x y).2⟩ else none
-  | ⟨.stretch v bound, holds⟩ => if h : v = c.graph.size - 1 ∧ (c.layers.size = 0 ∨
-      c.nodes.size = 0) then some ⟨bound ^ 2, fun K _ x y => by
-      have same (x : Nat → K) := c.output_eq given.ordered (h.2.imp id Array.size_eq_zero_iff.1) x
-      have := (holds K).2 x y
-      rwa [h.1, (same x).1, (same x).2.1, dist2_congr (same x).2.2 (same y).2.2, ←
-        ofRat_sq] at this⟩ else none
+  | ⟨.distance 0 depth _ upper, holds⟩ =>
+    if h : depth = c.deepest then some ⟨upper, fun K _ x y => by subst h; exact (holds K x y).2⟩
+    else none
+  | ⟨.stretch v bound, holds⟩ =>
+    if h : v = c.graph.size - 1 ∧ (c.layers.size = 0 ∨ c.nodes.size = 0) then
+      some ⟨bound ^ 2, fun K _ x y => by
+        have same (x : Nat → K) := c.output_eq given.ordered (h.2.imp id Array.size_eq_zero_iff.1) x
+        have := (holds K).2 x y
+        rwa [h.1, (same x).1, (same x).2.1, dist2_congr (same x).2.2 (same y).2.2, ← ofRat_sq]
+          at this⟩
+    else none
   | _ => none
 
 theorem two_le_sum {n a b} {f : Nat → K} (nonneg : ∀ i < n, 0 ≤ f i) (ha : a < n) (hb : b < n)
@@ -29,8 +32,8 @@ theorem two_le_sum {n a b} {f : Nat → K} (nonneg : ∀ i < n, 0 ≤ f i) (ha :
 theorem keeps_lead {gap s t L d r : K} (pos : 0 < gap) (moved : s ^ 2 + t ^ 2 ≤ L * d) (hd : 0 ≤ d)
     (near : d < r ^ 2) (lead : 2 * L * r ^ 2 ≤ gap ^ 2) :
     s - t < gap := Classical.byContradiction fun lost => by
-  have := sq_le_sq (Std.le_of_lt pos) (show gap ≤ s - t by
-    grind); have := sq_nonneg (s + t); have := mul_pos pos pos
+  have := sq_le_sq (Std.le_of_lt pos) (show gap ≤ s - t by grind)
+  have := sq_nonneg (s + t); have := mul_pos pos pos
   by_cases slope : 0 < L
   · have := mul_lt_mul slope near; grind
   · have := mul_nonneg (show 0 ≤ -L by grind) hd; grind
@@ -40,8 +43,8 @@ def radius : Rule := fun {c} given claim => do
   c.needPoints
   let radii ← claim.field "radii" (row c.count)
   require (c.outputs > 1 && radii.all (0 ≤ ·)) "there is one output, or a radius is negative"
-  let first :: others := given.facts.filterMap (Proved.squaredSlope given) | throw "no earlier \
-    claim bounds the whole network"
+  let first :: others := given.facts.filterMap (Proved.squaredSlope given)
+    | throw "no earlier claim bounds the whole network"
   let ⟨L, bounded⟩ := others.foldl (fun a b => if a.1 ≤ b.1 then a else b) first
   let outputs ← given.enclosures c.deepest
   let gap (i own k : Nat) := outputs.middles.entry i own - outputs.radii.entry i own -

@@ -65,9 +65,8 @@ def readOutputs (c : Subject) (claim : Json) : Check (Array Nat) := do
     "there is not one of several outputs for each class"
   return outputs.toArray
 def noPointTwice (found : List (Proved c)) : Check (List (Proved c)) := do
-  let rows :=
-    found.flatMap
-      (match ·.statement with | .robust around .. | .broken around .. => around.rows | _ => [])
+  let rows := found.flatMap
+    (match ·.statement with | .robust around .. | .broken around .. => around.rows | _ => [])
   require (!rows.isEmpty && isDistinct rows) "there is no point, or one is named twice"
   return found.reverse
 
@@ -95,18 +94,17 @@ def robust : Rule := fun {c} given claim => do
     return ⟨.robust b own p, fun K _ => .intro (covered K fun z isRun => room ⟨K, z, isRun⟩)
         fun z isRun has => ⟨inside, fun k hk ne => Classical.byContradiction fun lost => by
       obtain ⟨i, hi, e⟩ : ∃ i < m - 1, (if i < own then i else i + 1) = k :=
-        ⟨if k < own then k else k - 1, by
-          have : k < m := hk; split <;> omega, by
-            by_cases below : k < own <;> simp only [below, if_true, if_false]; split <;> omega⟩
+        ⟨if k < own then k else k - 1, by have : k < m := hk; split <;> omega,
+          by by_cases below : k < own <;> simp only [below, if_true, if_false]; split <;> omega⟩
       refine h ⟨K, z, isRun⟩ has i (by simpa [P]) ?_
       have level : node.value g z i = z (g.size - 1) own - z (g.size - 1) k := by
         have hk : k < g.width (g.size - 1) := hk
         have inside : own < g.width (g.size - 1) := inside
         have row : leads.rows.nth i = [(own, 1), (k, -1)] := e ▸ nth_table _ hi
-        have : node.value g z i = ⟦0⟧ + (0 + leads.apply (g.width (g.size - 1))
-          (z (g.size - 1)) i) := rfl
-        rw [this, Matrix.apply_terms, row]; simp [hk, inside, show leads.scale = 1 from
-          rfl]; clear h room this row e lost; grind
+        have : node.value g z i =
+          ⟦0⟧ + (0 + leads.apply (g.width (g.size - 1)) (z (g.size - 1)) i) := rfl
+        rw [this, Matrix.apply_terms, row]; simp [hk, inside, show leads.scale = 1 from rfl]
+        clear h room this row e lost; grind
       simp only [Problem.Met, P, nth_table _ hi, List.mem_singleton, forall_eq]
       show node.value g z i ≤ 0 ∧ _; rw [level]
       have lost : ¬ z (g.size - 1) k < z (g.size - 1) own := lost

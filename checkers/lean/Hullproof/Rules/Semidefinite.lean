@@ -52,8 +52,8 @@ def semidefiniteBy (n : Nat) (M : Nat → Nat → Rat) (m : Nat) (L : Matrix) (D
   proved fun K _ x => by
     have := quad_nonneg (n := n) (x := x) (M := fun i j => ⟦(rest.nth i).nth j⟧)
         (fun i _ j _ => Near.abs _) fun i hi => by
-      have := cast_le K (dominant i hi); simp only [ofRat_sum, ofRat_add, ofRat_mul,
-        ofRat_two] at this; grind
+      have := cast_le K (dominant i hi)
+      simp only [ofRat_sum, ofRat_add, ofRat_mul, ofRat_two] at this; grind
     have := sum_nonneg (n := m) (f := fun k => L.apply n x k * (L.scaled m n D).apply n x k)
         fun k hk => by
       have := mul_nonneg (cast_nonneg K (nonneg k hk)) (sq_nonneg (L.apply n x k))

@@ -23,7 +23,7 @@ def byMagnitudes (A : Matrix) (m n : Nat) (bound : Rat) :
 
 def norm : Rule := fun {c} _ claim => do
   claim.allow (if claim.has "witness" then "kind node operand bound witness"
-                 else "kind node operand bound squarings")
+    else "kind node operand bound squarings")
   let ⟨v, _⟩ ← claim.field "node" (index c.graph.size)
   let ⟨k, _⟩ ← claim.field "operand" (index (c.graph.nth v).operands.size)
   let a := (c.graph.nth v).operands.nth k
@@ -34,8 +34,9 @@ def norm : Rule := fun {c} _ claim => do
     | some squarings, some convolution => convolution.1.normBelow a.weights m n squarings bound
     | some _, none => throw "only a convolution has squarings"
     | none, _ =>
-      if claim.has "witness" then claim.field "witness" (normBelow a.weights m n (bound ^ 2)
-        (m < n)) else byMagnitudes a.weights m n (bound ^ 2)
+      if claim.has "witness"
+      then claim.field "witness" (normBelow a.weights m n (bound ^ 2) (m < n))
+      else byMagnitudes a.weights m n (bound ^ 2)
   return [⟨.norm v k bound, fun K _ x => ⟨pos, ofRat_sq (K := K) _ ▸ h K x⟩⟩]
 
 /-- The least bound for which an earlier claim proves a statement. -/
@@ -83,8 +84,7 @@ def Graph.linear (g : Graph) (expand : Bool) (v i : Nat) : Linear :=
         ((a.source, t.1), a.weights.scale * t.2)
   else [((v, i), 1)]
 theorem Graph.value_linear {g : Graph} (ordered : g.Ordered) (expand) {v i} (hi : i < g.width v)
-    (x y : Nat → K) :
-    (g.linear expand v i).value (g.change x y) = g.change x y v i := by
+    (x y : Nat → K) : (g.linear expand v i).value (g.change x y) = g.change x y v i := by
   unfold linear; split <;> rename_i h
   · obtain ⟨node, found⟩ := Option.isSome_iff_exists.1 h.2.2
     have kind : (g.nth v).operation = .affine node := by
@@ -129,19 +129,19 @@ def Given.through (given : Given c) (v : Nat) (bound : Rat) (json : Json) :
     have first := sum_le fun k hk => mul_le_mul (cast_nonneg K pos) ((onBases k hk K).2 x y)
     have enough := mul_le_mul (dist2_nonneg (n := c.graph.width 0) (x := x) (y := y))
       (cast_le K enough)
-    rw [← mul_sum, ← mul_sum, ← sum_mul] at first; simp only [ofRat_mul, ofRat_sum,
-      ofRat_sq] at enough
+    rw [← mul_sum, ← mul_sum, ← sum_mul] at first
+    simp only [ofRat_mul, ofRat_sum, ofRat_sq] at enough
     have third := sum_le (n := g.width z) (g := fun _ => 0) (f := fun i =>
-        ⟦-multipliers.nth i⟧ * (Linear.value [((z, i), 1)]
-            (g.change x y) * Linear.value (((z, i), -1) :: source i) (g.change x y))) fun i hi => by
+        ⟦-multipliers.nth i⟧ * (Linear.value [((z, i), 1)] (g.change x y) *
+          Linear.value (((z, i), -1) :: source i) (g.change x y))) fun i hi => by
       have own (x : Nat → K) := rectifier.value x i hi
       have sector :=
         mul_nonneg (cast_nonneg K (nonneg i hi)) (relu_sector (g.value x t i) (g.value y t i))
       have : Linear.value (source i) (g.change x y) = _ :=
         Graph.value_linear given.ordered _ (show i < g.width t from rectifier.same ▸ hi) x y
       unfold Linear.value at this ⊢; simp only [total_cons, total_nil, this]
-      simp only [Graph.change, own, ofRat_neg, ofRat_one, g] at sector ⊢; clear this own form first
-        enough onBases nonneg; grind
+      simp only [Graph.change, own, ofRat_neg, ofRat_one, g] at sector ⊢
+      clear this own form first enough onBases nonneg; grind
     rw [sum_const_zero] at third
     rw [sum_ext (n := g.width v) (g := fun i => -(g.value x v i - g.value y v i) ^ 2) fun i hi => by
         rw [Graph.value_linear given.ordered _ hi, ofRat_neg, ofRat_one, Graph.change,
@@ -178,7 +178,7 @@ def stretch : Rule := fun {c} given claim => do
   let ⟨⟨inside, pos⟩⟩ ←
     need ((v < c.graph.size ∧ 0 < v) ∧ 0 ≤ bound) "there is no such node, or the bound is negative"
   if let some ⟨h⟩ ← claim.optional "through" (given.through v bound) then
-       return [⟨.stretch v bound, fun K _ => ⟨pos, h K⟩⟩]
+    return [⟨.stretch v bound, fun K _ => ⟨pos, h K⟩⟩]
   let ⟨square, h⟩ ← given.squaredStretch inside claim
   let ⟨le⟩ ← need (square ≤ bound ^ 2) s!"the earlier claims give the square {square}"
   return [⟨.stretch v bound, (stretch_holds pos).2 fun K _ x y =>

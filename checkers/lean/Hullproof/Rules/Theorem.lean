@@ -7,7 +7,7 @@ variable {c : Subject}
 /-- The latest decomposition at a depth. -/
 def Given.parts (given : Given c) (depth : Nat) :
     Check { found : Array Nat × Array Nat // ∀ (K : Type) [FieldFor c.graph K],
-              (Statement.decomposition depth found.1 found.2).Holds K c } := do
+      (Statement.decomposition depth found.1 found.2).Holds K c } := do
   for fact in given.facts do
     if let ⟨.decomposition d part owner, holds⟩ := fact then
       if h : d = depth then return ⟨(part, owner), h ▸ holds⟩
@@ -17,8 +17,7 @@ def Given.vanishes (given : Given c) (k : Nat) :
     Test (∀ (K : Type) [FieldFor c.graph K], Says.vanishes K c k) := do
   let images ← given.images 1
   let ⟨h⟩ ← need (∀ i ∈ List.range c.count, c.labels.nth i = k → ∀ j < c.width 1,
-    images.points.entry i j = 0)
-    "the class with one part is not mapped to 0"
+    images.points.entry i j = 0) "the class with one part is not mapped to 0"
   proved fun K _ i hi own j hj => by
     rw [← images.same hi j hj, Matrix.row, h i (by simpa) own j hj, ofRat_zero]
 

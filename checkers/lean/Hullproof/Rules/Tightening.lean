@@ -7,8 +7,8 @@ variable {K : Type} [OrderedField K] {g : Graph} {p : Precision} {x : Vec} {poin
 /-- A bound on a linear form in the errors, by following it back from node `u` to `start`. -/
 def Known.followed (yes : point = true) (known : Known g p x point v) (start u : Nat)
     (shares : Shares) :
-    Check { bound : Rat // ∀ w : FloatRun g p, w.From x point →
-              Near (shares.value g w.error) 0 ⟦bound⟧ } := do
+    Check { bound : Rat //
+      ∀ w : FloatRun g p, w.From x point → Near (shares.value g w.error) 0 ⟦bound⟧ } := do
   let n := g.width u
   let units := (known.1.nth u).values
   let unit := powerAbove ((shares.of u).map (·.abs.sum n)).sum / 2 ^ 80
@@ -21,25 +21,24 @@ def Known.followed (yes : point = true) (known : Known g p x point v) (start u :
   let ⟨(cost, passed), step⟩ : { found : Rat × Shares // ∀ w : FloatRun g p, w.From x point →
       Near (dot n c.val (w.error u)) (found.2.value g w.error) ⟦found.1⟧ } ← do
     if early : u ≤ start then pure ⟨(c.abs.dot n errors, []), fun w h => by
-      simpa only [dot_zero, Vec.ofRat_dot, Shares.value_nil] using Near.dot (fun j _ =>
-        c.near_abs j) (small w h)⟩ else
+      simpa only [dot_zero, Vec.ofRat_dot, Shares.value_nil]
+        using Near.dot (fun j _ => c.near_abs j) (small w h)⟩ else
     pure ⟨(c.abs.dot n (.table n fun j => (units.nth j).own), (known.1.nth u).handOn c),
       fun w h => by
         obtain ⟨inherited, handed, near⟩ := (known.2.2 w h u hu).handed yes
         simp only [Vec.ofRat_dot, handed]
         refine Near.dot (fun j _ => c.near_abs j) fun j hj => ?_
         rw [Vec.val_table _ hj]; exact near j hj⟩
-  let ⟨rest, h⟩ :
-    { bound : Rat // ∀ w : FloatRun g p, w.From x point →
-        Near (Shares.value (passed ++ shares.without u) g w.error) 0 ⟦bound⟧ } ←
+  let ⟨rest, h⟩ : { bound : Rat // ∀ w : FloatRun g p, w.From x point →
+      Near (Shares.value (passed ++ shares.without u) g w.error) 0 ⟦bound⟧ } ←
     if input : u = 0 then do
       let ⟨empty⟩ ← need (passed ++ shares.without u).isEmpty "a node reads a later one"
       pure ⟨0, fun w _ => by
         rw [List.isEmpty_iff.1 empty]; simp [Near, Lean.Grind.AddCommGroup.sub_self]⟩
     else known.followed yes start (u - 1) (passed ++ shares.without u)
   return ⟨loss * errors.sum n + (cost + rest), fun w start => by
-    have first := taken w.K w.error _ (small w start); have second :=
-                                                         step w start; have third := h w start
+    have first := taken w.K w.error _ (small w start)
+    have second := step w start; have third := h w start
     simp only [ofRat_add, ofRat_mul, Vec.ofRat_sum]
     refine first.trans (Near.trans ?_ third)
     simpa only [Shares.value_append, Lean.Grind.Semiring.add_zero] using second.add

@@ -14,8 +14,8 @@ def classification : Rule := fun {c} given claim => do
   let images ← given.images c.deepest
   let outputs := images.points
   let ⟨h⟩ ← each c.count fun i _ => each c.outputs fun k _ =>
-    need (if k = c.labels.nth i then 0 < outputs.entry i k
-            else outputs.entry i k < 0) s!"output {k} is {outputs.entry i k} at row {i}"
+    need (if k = c.labels.nth i then 0 < outputs.entry i k else outputs.entry i k < 0)
+      s!"output {k} is {outputs.entry i k} at row {i}"
   return [⟨.classification, fun K _ => ⟨linear, fits, fun i hi k hk => by
     rw [← images.same hi k hk]
     have := h i hi k hk
@@ -101,8 +101,8 @@ def ratio : Rule := fun {c} given claim => do
   claim.allow "kind first second from to ratio"
   let (start, depth) :=
     (← claim.field "from" (between 0 c.deepest), ← claim.field "to" (between 1 c.deepest))
-  let ⟨span⟩ ← need (start < depth ∧ (c.layers.size = 0 → start = 0)) "from is not before to, or \
-    not 0 in a graph"
+  let ⟨span⟩ ← need (start < depth ∧ (c.layers.size = 0 → start = 0))
+    "from is not before to, or not 0 in a graph"
   have span : c.Span start depth := span.imp Nat.le_of_lt id
   let (x, y) :=
     (← claim.field "first" (row (c.width start)), ← claim.field "second" (row (c.width start)))
@@ -127,14 +127,14 @@ theorem relu_along {a b t : K} (ht : 0 ≤ t) (h : 0 ≤ a ∧ a ≤ b ∨ b ≤
 theorem Layer.along (l : Layer) {n} {x p q : Nat → K} {t : K} (ht : 0 ≤ t)
     (h : Same n x fun j => p j + t * (q j - p j))
     (keeps : l.activation ≠ .linear → ∀ i < l.units,
-      0 ≤ l.sums n p i ∧ l.sums n p i ≤ l.sums n q i ∨ l.sums n q i ≤ l.sums n p i ∧
-        l.sums n p i ≤ 0) :
+      0 ≤ l.sums n p i ∧ l.sums n p i ≤ l.sums n q i ∨
+        l.sums n q i ≤ l.sums n p i ∧ l.sums n p i ≤ 0) :
     Same l.outputs (l.apply n x) fun i => l.apply n p i + t * (l.apply n q i - l.apply n p i) := by
   have sums (i) : l.sums n x i = l.sums n p i + t * (l.sums n q i - l.sums n p i) := by
     have : l.weights.apply n x i = l.weights.apply n p i +
         t * (l.weights.apply n q i - l.weights.apply n p i) := by
-      rw [l.weights.apply_congr h]; simp only [Matrix.apply, dot, ← sum_sub, mul_sum, ←
-        sum_add]; exact sum_ext (by grind)
+      rw [l.weights.apply_congr h]; simp only [Matrix.apply, dot, ← sum_sub, mul_sum, ← sum_add]
+      exact sum_ext (by grind)
     simp only [Layer.sums]; grind
   intro i hi
   unfold outputs at hi; unfold apply
@@ -166,8 +166,8 @@ def ray : Rule := fun {c} given claim => do
   let a := c.run 0 c.deepest (.of origin)
   let b := c.run 0 c.deepest later
   let ⟨leads⟩ ← each c.outputs fun k _ => need (k ≠ winner →
-    a.nth k < a.nth winner ∧
-      growth ≤ (b.nth winner - b.nth k) - (a.nth winner - a.nth k)) s!"output {k} keeps up"
+    a.nth k < a.nth winner ∧ growth ≤ (b.nth winner - b.nth k) - (a.nth winner - a.nth k))
+    s!"output {k} keeps up"
   return [⟨.ray origin direction winner growth, fun K _ => ⟨inside, fun t ht k hk ne => by
     have run (x : Vec) (d) := c.run_spec (K := K) given.ordered (start := 0) (depth := d)
       (x := x) (.inl chain) .rfl (by omega)
@@ -183,8 +183,8 @@ def ray : Rule := fun {c} given claim => do
         simp only [← Layer.val_levels _ (run _ d) hi]
         exact (keeps d hd nonlinear i hi).imp (.imp (cast_nonneg K) (cast_le K))
           (.imp (cast_le K) (cast_nonpos K))
-    simp only [Subject.output, along _ (Nat.le_refl _) _ hk, along _ (Nat.le_refl _) _ inside, ←
-      run _ _ _ hk, ← run _ _ _ inside]
+    simp only [Subject.output, along _ (Nat.le_refl _) _ hk, along _ (Nat.le_refl _) _ inside,
+      ← run _ _ _ hk, ← run _ _ _ inside]
     have lead := cast_lt K (leads k hk ne).1
     have gain := mul_le_mul ht (cast_le K (leads k hk ne).2)
     simp only [ofRat_sub, Vec.ofRat_nth, a, b] at lead gain; grind⟩⟩]

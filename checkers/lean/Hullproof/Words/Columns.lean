@@ -74,12 +74,15 @@ termination_by stop.toNat - k.toNat
 decreasing_by rw [toNat_next below]; omega
 
 theorem addColumn_adds {column channels factors stop fits base cells} (left : Nat) (k : USize)
-    (ends : k.toNat + left = stop.toNat) (sums : Nat → Int64) (room : ∀ l, (sums l).toInt.natAbs +
-    2 ^ 31 * (∑ i < left, (factors.nth (k.toNat + i)).toInt.natAbs) < 2 ^ 63) :
-    Adds x cells (addColumn column channels factors stop fits base cells k (sums 0)
-    (sums 1) (sums 2) (sums 3) (sums 4) (sums 5) (sums 6) (sums 7))
-    ((∑ l < 8, ⟪(sums l).toInt⟫ * x (base + l)) + ∑ i < left, ⟪(factors.nth (k.toNat + i)).toInt⟫ *
-    ∑ l < 8, ⟪((column.nth (channels.nth (k.toNat + i)).toNat).get l).toInt⟫ * x (base + l)) := by
+    (ends : k.toNat + left = stop.toNat) (sums : Nat → Int64)
+    (room : ∀ l, (sums l).toInt.natAbs +
+      2 ^ 31 * (∑ i < left, (factors.nth (k.toNat + i)).toInt.natAbs) < 2 ^ 63) :
+    Adds x cells
+      (addColumn column channels factors stop fits base cells k
+        (sums 0) (sums 1) (sums 2) (sums 3) (sums 4) (sums 5) (sums 6) (sums 7))
+      ((∑ l < 8, ⟪(sums l).toInt⟫ * x (base + l)) +
+        ∑ i < left, ⟪(factors.nth (k.toNat + i)).toInt⟫ * ∑ l < 8,
+          ⟪((column.nth (channels.nth (k.toNat + i)).toNat).get l).toInt⟫ * x (base + l)) := by
   have first {α} [Add α] [OfNat α 0] (assoc : ∀ a b c : α, a + b + c = a + (b + c))
       (zero : ∀ a : α, 0 + a = a + 0) (f : Nat → α) (k n) :
       (∑ i < n + 1, f (k + i)) = f k + ∑ i < n, f (k + 1 + i) := by
@@ -96,8 +99,8 @@ theorem addColumn_adds {column channels factors stop fits base cells} (left : Na
   | succ left ih =>
     have below : k.toNat < stop.toNat := by omega
     have next := toNat_next below
-    have read {α} [Inhabited α] (a : Array α) (i h) :
-      a.uget i h = a.nth i.toNat := by simp [nth_eq, h]
+    have read {α} [Inhabited α] (a : Array α) (i h) : a.uget i h = a.nth i.toNat := by
+      simp [nth_eq, h]
     rw [addColumn, dif_pos (USize.lt_iff_toNat_lt.2 below)]; dsimp only; split
     case isFalse => exact .failed _ _
     rw [read column _ _, read factors _ _, read channels _ _, UInt32.toNat_toUSize]; clear read
@@ -106,8 +109,8 @@ theorem addColumn_adds {column channels factors stop fits base cells} (left : Na
       ⟪(factors.nth k).toInt⟫ * ∑ l < 8,
       ⟪((column.nth (channels.nth k).toNat).get l).toInt⟫ * x (base + l)]
     rw [← Int32.toInt_toInt64] at room ⊢
-    generalize column.nth (channels.nth k.toNat).toNat = w, (factors.nth k.toNat).toInt64 =
-      c at room ⊢
+    generalize column.nth (channels.nth k.toNat).toNat = w,
+      (factors.nth k.toNat).toInt64 = c at room ⊢
     have small (l) : (c.toInt * (w.get l).toInt).natAbs ≤ c.toInt.natAbs * 2 ^ 31 :=
       Int.natAbs_mul .. ▸ Nat.mul_le_mul_left _ (w.range l)
     have exact (l) : (sums l + c * w.get l).toInt = (sums l).toInt + c.toInt * (w.get l).toInt := by
@@ -148,9 +151,9 @@ termination_by channels.size - k
 decreasing_by exact Nat.sub_lt_sub_left (by omega) h.1
 
 theorem addRuns_adds (A : Columns) {c : Share} (small : c.norm < 2147483648) (first k cells) :
-    Adds (fun s => x (first * 8 + s)) cells (A.addRuns c.units
-      (c.units.map A.channelOf.nth) (c.words.map (·.get.toInt32)) first k cells) (∑ i < c.size - k,
-      ⟪(c.words.at (k + i)).toInt⟫ * A.row x (c.units.nth (k + i))) := by
+    Adds (fun s => x (first * 8 + s)) cells
+      (A.addRuns c.units (c.units.map A.channelOf.nth) (c.words.map (·.get.toInt32)) first k cells)
+      (∑ i < c.size - k, ⟪(c.words.at (k + i)).toInt⟫ * A.row x (c.units.nth (k + i))) := by
   fun_induction A.addRuns c.units (c.units.map A.channelOf.nth)
     (c.words.map (·.get.toInt32)) first k cells
   · simpa [Share.size] using Adds.refl _
@@ -171,10 +174,11 @@ theorem addRuns_adds (A : Columns) {c : Share} (small : c.norm < 2147483648) (fi
       induction b <;> simp_all [← Nat.add_assoc, sum_succ]
     rw [c.norm_eq, show c.size = k + (stop - k) + (c.size - stop) by omega, parts, parts]; omega
   refine ((Adds.fold (gain := fun p => ∑ i < stop - k, ⟪(c.words.at (k + i)).toInt⟫ *
-    (links.nth p).dot (A.channelOf.nth (c.units.nth (k + i))).toNat x) (step :=
-    fun p cells => if first ≤ (links.nth p).block then addColumn (links.nth p).column _ _
-    (.ofNat32 stop (by omega)) h.2.2 (((links.nth p).block - first) * 8) cells
-    (.ofNat32 k (by omega)) 0 0 0 0 0 0 0 0 else #[]) cells fun p _ cells => ?_).trans ih).of_eq ?_
+      (links.nth p).dot (A.channelOf.nth (c.units.nth (k + i))).toNat x)
+    (step := fun p cells => if first ≤ (links.nth p).block then addColumn (links.nth p).column _ _
+      (.ofNat32 stop (by omega)) h.2.2 (((links.nth p).block - first) * 8) cells
+      (.ofNat32 k (by omega)) 0 0 0 0 0 0 0 0 else #[])
+    cells fun p _ cells => ?_).trans ih).of_eq ?_
   · split
     case isFalse => exact .failed _ _
     refine (addColumn_adds (stop - k) _ (show k + _ = stop by omega) (fun _ => 0) fun _ => by

@@ -17,8 +17,8 @@ def rescaled (s : Share) (e : Int) : Share :=
   if s.exponent = e then s
   else if s.exponent < e then let down := (e - s.exponent - 1).natAbs; s.map e (shiftNearest · down)
   else let factor := twoTo (s.exponent - e).natAbs; s.map e (factor * ·)
-theorem rescaled_keeps (s : Share) (e) : (s.rescaled e).node = s.node ∧ (s.rescaled e).exponent =
-    e ∧ (s.rescaled e).units = s.units := by
+theorem rescaled_keeps (s : Share) (e) : (s.rescaled e).node = s.node ∧
+    (s.rescaled e).exponent = e ∧ (s.rescaled e).units = s.units := by
   unfold rescaled; split
   · exact ⟨rfl, ‹_›, rfl⟩
   · split <;> exact ⟨rfl, rfl, rfl⟩
@@ -46,8 +46,8 @@ theorem rescaled_near {s : Share} {e} {ends : Ends} (tidy : s.Tidy n) (holds : e
     ⟦power (e - 1)⟧ * ⟪ends.minusReach.value⟫ + ⟦power e⟧ * (s.rescaled e).dot x ≤
       ⟦power s.exponent⟧ * s.dot x := by
   rw [rescaled, if_neg (by omega), if_pos h, dot_map]
-  have half := power_of_sum (K := K) (show e - 1 = s.exponent + (e - s.exponent - 1).natAbs by
-    omega)
+  have half :=
+    power_of_sum (K := K) (show e - 1 = s.exponent + (e - s.exponent - 1).natAbs by omega)
   have whole := power_of_sum (K := K) (show e = e - 1 + (1 : Nat) by omega)
   generalize (e - s.exponent - 1).natAbs = d at *
   have near := (Near.sum fun k hk => (near_shiftNearest (K := K) (s.words.at k) d).mul
@@ -108,8 +108,8 @@ def tidyAll (L : Layout n) (v : Nat) :
 def rescaleAll (ends : Ends) (v : Nat) (e : Int) :
     (shares : List { s : Share // s.node = v ∧ s.Tidy n }) → Check { found : Share × Nat //
       found.1.node = v ∧ found.1.exponent = e ∧ ∀ (K : Type) [OrderedField K] (z : Nat → Nat → K),
-      ends.Holds n (z v) → ⟦power (e - 1)⟧ * (⟪found.2⟫ * ⟪ends.minusReach.value⟫) + ⟦power e⟧ *
-      found.1.dot (z v) ≤ total shares (·.1.value z) }
+      ends.Holds n (z v) → ⟦power (e - 1)⟧ * (⟪found.2⟫ * ⟪ends.minusReach.value⟫) +
+        ⟦power e⟧ * found.1.dot (z v) ≤ total shares (·.1.value z) }
   | [] => return ⟨(.empty v e, 0), rfl, rfl, fun K _ z _ => by simp; grind⟩
   | ⟨s, node, tidy⟩ :: rest => do
     let ⟨(others, count), first, second, h⟩ ← rescaleAll ends v e rest

@@ -82,8 +82,8 @@ theorem Words.adds (cells : Words) (k more) :
 /-- The cells, from slot `first` on, as a share on the values to `keep`. -/
 @[inline] def Layout.share (L : Layout n) (node : Nat) (exponent : Int) (first : Nat)
     (cells : Words) (keep : Nat → Bool) : Share :=
-  .build node exponent cells.size (fun k => L.unit (first + k)) (room :=
-      min cells.size 400) fun k =>
+  .build node exponent cells.size (fun k => L.unit (first + k))
+    (room := min cells.size 400) fun k =>
     let own := cells.at k
     if own != 0 && L.unit (first + k) < n && keep (L.unit (first + k)) then own else 0
 theorem Layout.dot_share (L : Layout n) (node exponent first cells) {keep : Nat → Bool}

@@ -18,14 +18,15 @@ theorem near_shiftLong {q : Rat} {w s} (unit : q * (2 ^ s : Int) = 1 / 2) (fits 
     (by rw [Rat.mul_zero, Rat.mul_comm, unit]; decide +kernel)
   have twice := cast_eq K (show (1 / 2 : Rat) * 2 = 1 by decide +kernel)
   have unit := cast_eq K unit; rw [ofRat_mul] at unit twice ⊢; rw [ofRat_two, ofRat_one] at twice
-  rwa [Rat.abs_of_nonneg positive, ← Lean.Grind.Semiring.mul_assoc, show ⟦q⟧ * ⟪2 ^ s⟫ =
-    _ from unit, ← Lean.Grind.Semiring.mul_assoc, twice, Lean.Grind.Semiring.one_mul] at near
+  rwa [Rat.abs_of_nonneg positive, ← Lean.Grind.Semiring.mul_assoc,
+    show ⟦q⟧ * ⟪2 ^ s⟫ = _ from unit, ← Lean.Grind.Semiring.mul_assoc, twice,
+    Lean.Grind.Semiring.one_mul] at near
 
 /-- Rounds a weight `scale` · w to a multiple of 2^`exponent`. -/
 structure Rounder (scale : Rat) where
   (exponent : Int) (changes : Bool) (round : Int → Option Int)
-  near : ∀ (K : Type) [OrderedField K] w r, round w = some r → Near (K :=
-    K) ⟦scale * w⟧ (⟦power exponent⟧ * ⟪r⟫) (if changes then ⟦power (exponent - 1)⟧ else 0)
+  near : ∀ (K : Type) [OrderedField K] w r, round w = some r → Near (K := K) ⟦scale * w⟧
+    (⟦power exponent⟧ * ⟪r⟫) (if changes then ⟦power (exponent - 1)⟧ else 0)
 
 /-- The unit is the least power of two that leaves all weights of `stored` below 2³⁰. -/
 def Rounder.of (stored : Matrix) : Rounder stored.scale :=
@@ -47,8 +48,8 @@ def Rounder.of (stored : Matrix) : Rounder stored.scale :=
     cases h; simpa [doubtOf, whole, Lean.Grind.Semiring.mul_zero, ofInt]
       using scaled K (near_nearest q w)⟩
   else if stored.rows.all (·.all fun t => t.2 % q.den = 0) then
-    ⟨exponent, false, fun w => if q * w = nearest q w then nearest q w
-        else none, fun K _ w r h => by
+    ⟨exponent, false, fun w => if q * w = nearest q w then nearest q w else none,
+        fun K _ w r h => by
       obtain ⟨same, ⟨⟩⟩ := Option.ite_none_right_eq_some.1 h
       have :=
         scaled K (w := w) (r := ⟪nearest q w⟫) (e := 0) (by rw [same]; unfold Near ofInt; grind)
@@ -83,14 +84,15 @@ where go (keys : @& Array Nat) : Nat → Nat → Nat → Nat
   | (j, w) :: rest, sums =>
     let slot := slotOf j; let p := placeAmong keys (slot / 8)
     if p < keys.size ∧ keys.nth p = slot / 8 ∧ p * 8 + slot % 8 < sums.size then
-      addRow keys slotOf rest (sums.modify (p * 8 + slot % 8) fun own => if own = 0 then w
-        else own + w)
+      addRow keys slotOf rest
+        (sums.modify (p * 8 + slot % 8) fun own => if own = 0 then w else own + w)
     else #[]
 theorem addRow_spec (keys slotOf) (terms : Terms) (sums)
     (h : 0 < (addRow keys slotOf terms sums).size) :
-    (∑ q < keys.size * 8, ⟪(addRow keys slotOf terms sums).nth q⟫ * y (keys.nth (q / 8) * 8 +
-      q % 8)) = (∑ q < keys.size * 8, ⟪sums.nth q⟫ * y (keys.nth (q / 8) * 8 + q % 8)) +
-      total terms fun t => ⟪t.2⟫ * y (slotOf t.1) := by
+    (∑ q < keys.size * 8,
+        ⟪(addRow keys slotOf terms sums).nth q⟫ * y (keys.nth (q / 8) * 8 + q % 8)) =
+      (∑ q < keys.size * 8, ⟪sums.nth q⟫ * y (keys.nth (q / 8) * 8 + q % 8)) +
+        total terms fun t => ⟪t.2⟫ * y (slotOf t.1) := by
   induction terms generalizing sums with
   | nil => exact (Lean.Grind.Semiring.add_zero _).symm
   | cons t rest ih =>
@@ -121,8 +123,8 @@ def Rounder.Gives {scale} (R : Rounder scale) (links : Array Link) (channel : Na
 @[specialize] def Rounder.links {scale} (R : Rounder scale) (keys : Array Nat) (slotOf : Nat → Nat)
     (height : Nat) (rows : Nat → Terms) :
     Check { links : Array Link // ∀ channel < height, ∀ (K : Type) [OrderedField K] (y e : Nat → K),
-      (∀ s, Near (y s) 0 (e s)) → R.Gives links channel y e (total (rows channel) fun t =>
-      ⟦scale * t.2⟧ * y (slotOf t.1)) } := do
+      (∀ s, Near (y s) 0 (e s)) → R.Gives links channel y e
+        (total (rows channel) fun t => ⟦scale * t.2⟧ * y (slotOf t.1)) } := do
   let sumsOf channel := addRow keys slotOf (rows channel) (.replicate (keys.size * 8 + 1) 0)
   let ⟨rounded, _, h⟩ ← collect height (P := fun channel (row : Array Int) =>
       0 < (sumsOf channel).size ∧ ∀ q < keys.size * 8,

@@ -16,8 +16,8 @@ theorem allBelow_iff {test} : allBelow test n ↔ ∀ k < n, test k := by
     Vec :=
   ⟨Terms.dense ((List.range count).map fun k => (index k, entry k)) n, scale⟩
 theorem Vec.dot_ofEntries {count index entry scale} (inside : ∀ k < count, index k < n) :
-    Hullproof.dot n (Vec.ofEntries n count index entry scale).val x = ⟦scale⟧ * ∑ k < count,
-      ⟪entry k⟫ * x (index k) := by
+    Hullproof.dot n (Vec.ofEntries n count index entry scale).val x =
+      ⟦scale⟧ * ∑ k < count, ⟪entry k⟫ * x (index k) := by
   have terms (list : List Nat) (j) : (⟪Terms.at (list.map fun k => (index k, entry k)) j⟫ : K) =
       total list fun k => if index k = j then ⟪entry k⟫ else 0 := by
     induction list <;> simp_all; split <;> simp

@@ -14,8 +14,9 @@ theorem le_ofSteps {count} : x ≤ ⟦ofSteps bits count⟧ ↔ ⟦power bits⟧
   power_mul_ofSteps (K := K) count ▸ ⟨mul_le_mul (power_nonneg ..), le_of_mul_le (power_pos ..)⟩
 
 def stepsBelow (bits : Nat) (q : Rat) : Int := (q.num <<< bits) / q.den
-theorem stepsBelow_near (K : Type) [OrderedField K] (bits q) : (⟪stepsBelow bits q⟫ : K) ≤
-    ⟦power bits⟧ * ⟦q⟧ ∧ ⟦power bits⟧ * ⟦q⟧ ≤ (⟪stepsBelow bits q⟫ : K) + 1 := by
+theorem stepsBelow_near (K : Type) [OrderedField K] (bits q) :
+    (⟪stepsBelow bits q⟫ : K) ≤ ⟦power bits⟧ * ⟦q⟧ ∧
+      ⟦power bits⟧ * ⟦q⟧ ≤ (⟪stepsBelow bits q⟫ : K) + 1 := by
   have pos : (0 : Int) < q.den := Int.natCast_pos.2 q.den_pos
   have low := ofInt_le K (Int.mul_ediv_self_le (x := q.num <<< bits) (Int.ne_of_gt pos))
   have high := ofInt_le K (Int.le_of_lt (Int.lt_mul_ediv_self_add (x := q.num <<< bits) pos))
@@ -32,10 +33,12 @@ def wordBelow (bits : Nat) (q : Rat) : Check { word : Int64 // word.toInt = step
   | some word => .ok ⟨word, by simpa using word.2⟩
   | none => .error tooLarge
 /-- A table of words, each with its property. -/
-@[inline] def Words.collect (n : Nat) {P : Nat → Int64 → Prop} (make : ∀ i, i < n →
-    Check { word // P i word }) : Check { a : Words // ∀ i < n, P i (a.at i) } :=
-  (fun found => ⟨found.1, found.2.2⟩) <$> loop n (fun k (a : Words) => a.size = k ∧ ∀ i < k,
-        P i (a.at i)) ⟨.emptyWithCapacity n, rfl, nofun⟩ fun k hk ⟨a, before⟩ => do
+@[inline] def Words.collect (n : Nat) {P : Nat → Int64 → Prop}
+    (make : ∀ i, i < n → Check { word // P i word }) :
+    Check { a : Words // ∀ i < n, P i (a.at i) } :=
+  (fun found => ⟨found.1, found.2.2⟩) <$>
+    loop n (fun k (a : Words) => a.size = k ∧ ∀ i < k, P i (a.at i))
+      ⟨.emptyWithCapacity n, rfl, nofun⟩ fun k hk ⟨a, before⟩ => do
       let ⟨word, h⟩ ← make k hk
       return ⟨a.push (.of word), by simp only [Words.at_push]; grind⟩
 
@@ -52,18 +55,20 @@ def upperWord (bits : Nat) (q : Rat) : Check { word : Int64 //
     rw [h, Wide.value_long, ofInt_neg]; rw [ofRat_neg] at *; clear h; grind⟩
 /-- Bounds, rounded outwards. -/
 def Ends.outwards (bits n : Nat) (ends : Array (Rat × Rat)) :
-    Check { e : Ends // ∀ (K : Type) [OrderedField K] (x : Nat → K), (∀ j < n, ⟦(ends.nth j).1⟧ ≤
-      x j ∧ x j ≤ ⟦(ends.nth j).2⟧) → e.Holds n fun j => ⟦power bits⟧ * x j } := do
+    Check { e : Ends // ∀ (K : Type) [OrderedField K] (x : Nat → K),
+      (∀ j < n, ⟦(ends.nth j).1⟧ ≤ x j ∧ x j ≤ ⟦(ends.nth j).2⟧) →
+      e.Holds n fun j => ⟦power bits⟧ * x j } := do
   let ⟨lower, low⟩ ← Words.collect n fun j _ => lowerWord bits (ends.nth j).1
   let ⟨upper, high⟩ ← Words.collect n fun j _ => upperWord bits (ends.nth j).2
   return ⟨.of n lower upper, fun K _ _ h =>
     Ends.of_holds fun j hj => (h j hj).imp (low j hj K _) (high j hj K _)⟩
 /-- Errors, rounded up. Where there are none, there are no words. -/
 def errorWords (bits n : Nat) (errors : Vec) :
-    Check { words : Words // ∀ (K : Type) [OrderedField K], ∀ i < n, ∀ a b : K, Near a b
-      (errors.val i) → Near (⟦power bits⟧ * a) (⟦power bits⟧ * b) ⟪(words.at i).toInt⟫ } := do
-  have scaled {K : Type} [OrderedField K] {a b e r : K} (h : Near a b e) (le : ⟦power bits⟧ * e ≤
-      r) : Near (⟦power bits⟧ * a) (⟦power bits⟧ * b) r := by
+    Check { words : Words // ∀ (K : Type) [OrderedField K], ∀ i < n, ∀ a b : K,
+      Near a b (errors.val i) →
+      Near (⟦power bits⟧ * a) (⟦power bits⟧ * b) ⟪(words.at i).toInt⟫ } := do
+  have scaled {K : Type} [OrderedField K] {a b e r : K} (h : Near a b e)
+      (le : ⟦power bits⟧ * e ≤ r) : Near (⟦power bits⟧ * a) (⟦power bits⟧ * b) r := by
     have := mul_le_mul (power_nonneg K bits) h.1; have := mul_le_mul (power_nonneg K bits) h.2
     unfold Near; grind
   if none : errors.integers.size = 0 then

@@ -23,8 +23,8 @@ def Columns.ofMatrix (A : Matrix) (R : Rounder A.scale) (L : Layout n) (m : Nat)
   let ⟨⟨inside, few⟩⟩ ← need (allBelow (fun i => (A.rows.nth i).all (·.1 < n)) m ∧ m < UInt32.size)
     "a row is too long"
   let isDense : Bool := m * n ≤ 16 * A.rows.foldl (· + ·.length) 0
-  let ⟨height, pos⟩ :
-    { height // 0 < height } := ⟨if isDense then max m 1 else 1, by split <;> omega⟩
+  let ⟨height, pos⟩ : { height // 0 < height } :=
+    ⟨if isDense then max m 1 else 1, by split <;> omega⟩
   let ⟨sites, size, h⟩ ← collect ((m - 1) / height + 1) fun k _ =>
     R.links (if isDense then .range (L.area * L.blocks)
         else ((A.rows.nth k).map (L.slots.nth ·.1 / 8)).mergeSort.eraseReps.toArray)
@@ -90,8 +90,9 @@ def channel (group t : Nat) : Nat := group * (c.channels / c.groups) + t / c.tap
 
 theorem row_eq {i} (hi : i < c.filters.rows.size * c.outputArea) :
     c.matrix.rows.nth i = (c.filters.rows.nth (i / c.outputArea)).filterMap fun t =>
-      (c.joined (i % c.outputArea) (t.1 % c.taps)).map fun p => (c.channel
-      (i / c.outputArea / (c.filters.rows.size / c.groups)) t.1 * c.inputArea + p, t.2) := by
+      (c.joined (i % c.outputArea) (t.1 % c.taps)).map fun p =>
+        (c.channel (i / c.outputArea / (c.filters.rows.size / c.groups)) t.1 * c.inputArea + p,
+          t.2) := by
   unfold outputArea at hi
   rw [nth_eq, matrix, Array.getElem?_ofFn, dif_pos hi, Option.getD_some]
   refine congrArg (List.filterMap · _) (funext fun t => ?_)
@@ -103,10 +104,11 @@ def Columns.ofConvolution (c : Convolution) (R : Rounder c.filters.scale) (L : L
     Check { C : Columns // C.Round R L m c.matrix } := do
   let filters := c.filters.rows.size / c.groups; let area := c.outputArea
   let ⟨⟨image, wide, roomy, whole, tall, few, inside⟩⟩ ← need (L.area = c.inputArea ∧
-    n = c.channels * c.inputArea ∧ c.channels ≤ L.blocks * 8 ∧ c.filters.rows.size =
-    c.groups * filters ∧ m = c.filters.rows.size * area ∧ filters < UInt32.size ∧ allBelow (fun o =>
-    (c.filters.rows.nth o).all (c.channel (o / filters) ·.1 < c.channels)) c.filters.rows.size)
-    "a convolution does not fit its nodes"
+    n = c.channels * c.inputArea ∧ c.channels ≤ L.blocks * 8 ∧
+    c.filters.rows.size = c.groups * filters ∧ m = c.filters.rows.size * area ∧
+    filters < UInt32.size ∧
+    allBelow (fun o => (c.filters.rows.nth o).all (c.channel (o / filters) ·.1 < c.channels))
+      c.filters.rows.size) "a convolution does not fit its nodes"
   let ⟨windows, _, h⟩ ← collect c.groups fun group _ =>
     let first := c.channel group 0 / 8; let count := (c.channel (group + 1) 0 + 7) / 8 - first
     R.links (table (c.taps * count) fun k => k / count * L.blocks + first + k % count)

@@ -31,8 +31,9 @@ theorem toInt_carry {a : Int64} (b : Int64) (h : a.toInt.natAbs ≤ 2 ^ 62 + 2 ^
 @[always_inline, inline] def isShort (f x : Int64) : Bool :=
   isWithin f 2147483647 && isWithin x 2305843009213693952
 theorem short_parts {f x : Int64} (h : isShort f x) :
-    ∃ high low : Int, (f * highPart x).toInt = high ∧ (f * lowPart x).toInt = low ∧ f.toInt *
-      x.toInt = high * 2147483648 + low ∧ high.natAbs ≤ 2 ^ 61 ∧ low.natAbs ≤ 2 ^ 62 - 2 ^ 31 := by
+    ∃ high low : Int, (f * highPart x).toInt = high ∧ (f * lowPart x).toInt = low ∧
+      f.toInt * x.toInt = high * 2147483648 + low ∧
+      high.natAbs ≤ 2 ^ 61 ∧ low.natAbs ≤ 2 ^ 62 - 2 ^ 31 := by
   simp only [isShort, Bool.and_eq_true, isWithin_iff, Int64.reduceToInt] at h
   have parts := toInt_parts x
   have := mul_between (a := f.toInt) (b := (highPart x).toInt) 2147483647 (2 ^ 30) (by omega)

@@ -7,8 +7,8 @@ variable {K : Type} [OrderedField K]
 
 /-- The compiler folds literals of `UInt64`, but would look each `Int64` up in a cell. For the same
 reason, the files with hot loops turn `compiler.extract_closed` off. -/
-@[inline, instance_reducible] def wordLiteral {n : Nat} :
-    OfNat Int64 n := ⟨(OfNat.ofNat n : UInt64).toInt64⟩
+@[inline, instance_reducible] def wordLiteral {n : Nat} : OfNat Int64 n :=
+  ⟨(OfNat.ofNat n : UInt64).toInt64⟩
 @[csimp] theorem literal_eq : @Int64.instOfNat = @wordLiteral := rfl
 
 /-- An integer as an element of `K`, written `⟪n⟫`. -/
