@@ -61,6 +61,11 @@ def dominant (form : List Monomial) :
 
 abbrev Linear := List (Place × Rat)
 def Linear.value (a : Linear) (d : Nat → Nat → K) : K := total a fun t => ⟦t.2⟧ * d t.1.1 t.1.2
+/-- Row `i` of the operands of a node. -/
+def Linear.ofRow (g : Graph) (operands : Array Operand) (i : Nat) : Linear :=
+  (List.range operands.size).flatMap fun k => let a := operands.nth k
+    ((a.weights.rows.nth i).filter (·.1 < g.width a.source)).map fun t =>
+      ((a.source, t.1), a.weights.scale * t.2)
 def Linear.times (weight : Rat) (a b : Linear) : List Monomial :=
   a.flatMap fun s => b.map fun t => ⟨s.1, t.1, weight * s.2 * t.2⟩
 theorem Linear.total_times (d : Nat → Nat → K) (weight a b) :

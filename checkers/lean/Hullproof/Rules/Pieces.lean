@@ -64,13 +64,12 @@ def unit (ordered : g.Ordered) (u : Nat) (own : Array Nat) :
     let ⟨⟨_, inside, hi⟩⟩ ← need (u < v ∧ g.Inner v ∧ i < g.width v) s!"node {v} is before {u}"
     match kind : (g.nth v).operation with
     | .affine node =>
-      let list := (List.range node.operands.size).flatMap fun k => let a := node.operands.nth k
-        ((a.weights.rows.nth i).filter (·.1 < g.width a.source)).map fun t =>
-          ((a.source, t.1), a.weights.scale * t.2)
-      let ⟨e, h⟩ ← terms (fun p => unit ordered u own fuel p.1 p.2) (node.bias.nth i) list
+      let ⟨e, h⟩ ← terms (fun p => unit ordered u own fuel p.1 p.2) (node.bias.nth i)
+        (.ofRow g node.operands i)
       return ⟨e, fun K _ x => by
-        simp only [h, (ordered.laws inside).isLocal.value inside.2 x i hi, Graph.exact, kind, list,
-          Affine.value, Linear.value, total_flatMap, total_range, total_map, Matrix.apply_terms]⟩
+        simp only [h, (ordered.laws inside).isLocal.value inside.2 x i hi, Graph.exact, kind,
+          Affine.value, Linear.ofRow, Linear.value, total_flatMap, total_range, total_map,
+          Matrix.apply_terms]⟩
     | .rectifier _ =>
       let ⟨source, site⟩ ← Rectifier.find g v
       let ⟨e, h⟩ ← unit ordered u own fuel source i

@@ -78,10 +78,7 @@ def Given.norm (given : Given c) (v k : Nat) :
 
 /-- A value's change, in those of its operands if `expand` is set and the node is affine. -/
 def Graph.linear (g : Graph) (expand : Bool) (v i : Nat) : Linear :=
-  if expand ∧ g.Inner v ∧ (g.nth v).affine?.isSome then
-    (List.range (g.nth v).operands.size).flatMap fun k => let a := (g.nth v).operands.nth k
-      ((a.weights.rows.nth i).filter (·.1 < g.width a.source)).map fun t =>
-        ((a.source, t.1), a.weights.scale * t.2)
+  if expand ∧ g.Inner v ∧ (g.nth v).affine?.isSome then .ofRow g (g.nth v).operands i
   else [((v, i), 1)]
 theorem Graph.value_linear {g : Graph} (ordered : g.Ordered) (expand) {v i} (hi : i < g.width v)
     (x y : Nat → K) : (g.linear expand v i).value (g.change x y) = g.change x y v i := by
@@ -90,8 +87,8 @@ theorem Graph.value_linear {g : Graph} (ordered : g.Ordered) (expand) {v i} (hi 
     have kind : (g.nth v).operation = .affine node := by
       unfold Node.affine? at found; split at found <;> simp_all
     simp only [Affine.change_eq kind (ordered.laws h.2.1).isLocal h.2.1.2 hi, linearPart,
-      Node.operands, found, Option.elim, Linear.value, total_flatMap, total_range, total_map,
-      Matrix.apply_terms]
+      Node.operands, found, Option.elim, Linear.ofRow, Linear.value, total_flatMap, total_range,
+      total_map, Matrix.apply_terms]
   · simp [Linear.value]; grind
 
 def Given.through (given : Given c) (v : Nat) (bound : Rat) (json : Json) :
