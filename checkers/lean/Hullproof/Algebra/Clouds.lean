@@ -24,9 +24,9 @@ def Cloud.of (count n : Nat) (A : Matrix) (needed : List Nat) : Cloud count n A 
   ⟨dense, table count fun i => .mk fun _ => Terms.dot n (dense.nth i).get (A.rows.nth i) 0 0,
     chosen,
     chosen.size.fold (fun a _ place => place.set! (chosen.nth a) a) (.replicate count 0), products,
-    fun a ha b hb => by
-        simp only [h a ha b hb, Matrix.select, nth_table _ ha, nth_table _ hb], fun i hi j hj => by
-    rw [nth_table _ hi]; exact Terms.nth_dense _ hj, fun _ hi => by rw [nth_table _ hi]; rfl⟩
+    fun a ha b hb => by simp only [h a ha b hb, Matrix.select, nth_table _ ha, nth_table _ hb],
+    fun i hi j hj => by rw [nth_table _ hi]; exact Terms.nth_dense _ hj,
+    fun _ hi => by rw [nth_table _ hi]; rfl⟩
 
 variable {count n : Nat} {A : Matrix}
 def Cloud.product (cloud : Cloud count n A) (i j : Nat) : Int :=
@@ -125,7 +125,7 @@ def Coarse.of (count n : Nat) (A : Matrix) (members : List Nat) :
   let less := k - 1; let more := k + 1; let slack := k * (k + 1) * n
   some ⟨B.scale ^ 2 / k, fun i j => let d := cloud.apart i j; (less * d - slack, more * d + slack),
     fun K _ i j hi hj => by
-    have above := cast_pos K (Rat.intCast_pos.2 pos)
+    have above := cast_int_pos K pos
     have near :=
       dist2_near (Std.le_of_lt above) fun _ => A.near_leading (K := K) (n := n) shift hi hj
     have square : (⟦B.scale.abs⟧ : K) ^ 2 = ⟦B.scale⟧ ^ 2 := by

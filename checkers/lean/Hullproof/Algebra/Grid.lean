@@ -31,6 +31,11 @@ theorem down_le (K : Type) [OrderedField K] (step x) : (⟦down step x⟧ : K) �
 theorem le_up (K : Type) [OrderedField K] (step x) : (⟦x⟧ : K) ≤ ⟦up step x⟧ := by
   have := down_le K step (-x); simp only [up, ofRat_neg] at *; grind
 def clamp (x least most : Rat) : Rat := min (max x least) most
+theorem clamp_le {x : K} {a l : Rat} (u) (ha : ⟦a⟧ ≤ x) (hl : ⟦l⟧ ≤ x) : ⟦clamp a l u⟧ ≤ x := by
+  have := min_cases K (max a l) u; have := max_cases K a l; unfold clamp; grind
+theorem le_clamp {x : K} {a u : Rat} (l) (ha : x ≤ ⟦a⟧) (hu : x ≤ ⟦u⟧) : x ≤ ⟦clamp a l u⟧ := by
+  have := min_cases K (max a l) u; have := max_cases K a l; unfold clamp; grind
+
 def bitLength (n : Nat) : Nat := if n = 0 then 0 else n.log2 + 1
 /-- The least integer whose square is at least `n`. -/
 def rootAbove (n : Nat) : Nat := if n = 0 then 0 else (n - 1).sqrt + 1
@@ -107,7 +112,7 @@ def Shares.take (shares : Shares) (g : Graph) (v : Nat) (unit : Rat) (pos : 0 < 
       show dot _ reach (fun _ => ⟦loss⟧) = _ from (sum_mul _).symm,
       total_ext (g := fun s => dot (g.width s.1) s.2.val (z s.1)) fun s hs => by
         rw [eq_of_beq (List.mem_filter.1 hs).2, dot_comm]] at near
-    rw [value, total_split (·.1 == v)]; unfold Near at *; simp only [value,
-      without]; clear h small; grind⟩
+    rw [value, total_split (·.1 == v)]; unfold Near at *
+    simp only [value, without]; clear h small; grind⟩
 
 end Hullproof

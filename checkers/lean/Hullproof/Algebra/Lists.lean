@@ -19,8 +19,8 @@ def total (list : List α) (f : α → K) : K := (list.map f).sum
   induction n <;> simp_all [List.range_succ, sum_succ] <;> grind
 theorem total_perm {a b : List α} (h : a.Perm b) (f : α → K) : total a f = total b f := by
   induction h <;> simp_all <;> grind
-theorem total_array [Inhabited α] (a : Array α) (f : α → K) : total a.toList f = ∑ k < a.size,
-    f (a.nth k) := by
+theorem total_array [Inhabited α] (a : Array α) (f : α → K) :
+    total a.toList f = ∑ k < a.size, f (a.nth k) := by
   have : a.toList = (List.range a.size).map a.nth :=
     List.ext_getElem (by simp) (by simp +contextual [nth_eq])
   rw [this]; simp
@@ -41,19 +41,19 @@ theorem dot_total (n) (w : Nat → K) (list : List α) (f : α → Nat → K) :
   | nil => exact dot_zero
   | cons a rest ih =>
     rw [total_cons, ← ih]; simp only [dot, ← sum_add]; exact sum_ext (by simp; grind)
-theorem mul_total (s : K) (list : List α) (f : α → K) : s * total list f = total list fun a =>
-    s * f a := by
+theorem mul_total (s : K) (list : List α) (f : α → K) :
+    s * total list f = total list fun a => s * f a := by
   induction list <;> simp <;> grind
 
 theorem Matrix.apply_terms (A : Matrix) (n) (x : Nat → K) (i) :
-    A.apply n x i = total ((A.rows.nth i).filter (·.1 < n)) fun term =>
-        ⟦A.scale * term.2⟧ * x term.1 := by
+    A.apply n x i =
+      total ((A.rows.nth i).filter (·.1 < n)) fun term => ⟦A.scale * term.2⟧ * x term.1 := by
   simp only [apply, Hullproof.dot, row, entry_eq]
   induction A.rows.nth i with
   | nil => exact sum_eq_zero (by simp; grind)
   | cons t rest ih =>
-    rw [sum_ext (g :=
-      fun j => (if t.1 = j then ⟦A.scale * t.2⟧ * x j else 0) + ⟦A.scale * Terms.at rest j⟧ * x j)
+    rw [sum_ext (g := fun j =>
+        (if t.1 = j then ⟦A.scale * t.2⟧ * x j else 0) + ⟦A.scale * Terms.at rest j⟧ * x j)
       fun j _ => by simp only [Terms.at_cons]; split <;> simp <;> grind, sum_add, sum_single, ih]
     by_cases h : t.1 < n <;> simp [h]; grind
 
@@ -67,22 +67,15 @@ theorem Matrix.near_magnitudes (A : Matrix) (i j) :
       -Terms.at (A.rows.nth i) j ≤ Terms.at (A.magnitudes.rows.nth i) j := by
     rw [rows]; generalize A.rows.nth i = terms
     induction terms <;> simp only [List.map, Terms.at_nil, Terms.at_cons] <;> grind
-  have upper := cast_le K (Rat.intCast_le_intCast.2 this.1)
-  have lower := cast_le K (Rat.intCast_le_intCast.2 this.2)
+  have upper := cast_int_le K this.1
+  have lower := cast_int_le K this.2
   rw [Rat.intCast_neg, ofRat_neg] at lower
-  have := Near.scale A.scale (show Near (⟦Terms.at (A.rows.nth i) j⟧ : K) 0 ⟦Terms.at
-    (A.magnitudes.rows.nth i) j⟧ by unfold Near; grind)
+  have := Near.scale A.scale (show Near (⟦Terms.at (A.rows.nth i) j⟧ : K) 0
+    ⟦Terms.at (A.magnitudes.rows.nth i) j⟧ by unfold Near; grind)
   simp only [row, entry_eq, ofRat_mul, show A.magnitudes.scale = A.scale.abs from rfl]
   unfold Near at *; grind
 theorem Matrix.near_apply (A : Matrix) {n} {x y e : Nat → K} (h : ∀ j < n, Near (x j) (y j) (e j))
-    (i) :
-    Near (A.apply n x i) (A.apply n y i) (A.magnitudes.apply n e i) :=
-      Near.dot (fun j _ => A.near_magnitudes i j) h
-/-- A product with the transpose hands a linear form on to the matrix's inputs. -/
-theorem Matrix.dot_transpose (A : Matrix) (m n) (c : Vec) (x : Nat → K) :
-    Hullproof.dot n ((A.transpose m n).mul n m c).val x = Hullproof.dot m c.val (A.apply n x) := by
-  rw [dot_comm, dot_congr .rfl (y' := fun j => ∑ i < m, c.val i * A.row i j) fun j hj => by
-    rw [val_mul _ _ _ hj]; exact sum_ext fun i hi => by rw [row_transpose _ hj hi]; grind, dot_sum]
-  exact sum_ext fun i _ => by rw [dot_comm]; rfl
+    (i) : Near (A.apply n x i) (A.apply n y i) (A.magnitudes.apply n e i) :=
+  Near.dot (fun j _ => A.near_magnitudes i j) h
 
 end Hullproof

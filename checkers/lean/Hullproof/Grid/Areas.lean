@@ -1,4 +1,5 @@
 import Hullproof.Grid.Rule
+import Hullproof.Words.Weights
 /-! Which nodes are laid out as images. Any choice is sound, and a good one saves work. -/
 namespace Hullproof
 
@@ -9,18 +10,16 @@ def Graph.areas (g : Graph) : Array Nat := Id.run do
     | .rectifier u | .curve u _ | .staircase u _ => [u]
     | _ => (g.nth v).operands.toList.filterMap fun a =>
       if a.convolution.isNone && g.width a.source = g.width v then a.source else none
-  let offer (areas : Array Nat) (v area : Nat) := areas.modify v fun own => if own = 0 then area
-    else own
+  let offer (areas : Array Nat) (v area : Nat) :=
+    areas.modify v fun own => if own = 0 then area else own
   let mut areas := .replicate g.size 0
   for v in (List.range g.size).reverse do
     for a in (g.nth v).operands do
-      if let some ⟨c, _⟩ := a.convolution then
-        areas := offer areas a.source (c.vertical.inputs * c.horizontal.inputs)
+      if let some ⟨c, _⟩ := a.convolution then areas := offer areas a.source c.inputArea
     for u in alike v do areas := offer areas u (areas.nth v)
   for v in [:g.size] do
     for a in (g.nth v).operands do
-      if let some ⟨c, _⟩ := a.convolution then
-        areas := offer areas v (c.vertical.outputs * c.horizontal.outputs)
+      if let some ⟨c, _⟩ := a.convolution then areas := offer areas v c.outputArea
     for u in alike v do areas := offer areas v (areas.nth u)
   return areas
 

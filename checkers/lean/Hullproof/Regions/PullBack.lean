@@ -24,7 +24,8 @@ def Branch.pullBack (b : Branch S) (stages : Stages g) (shape : Option (Shape Re
   let ⟨c, taken⟩ := shares.sum g v
   if input : v = 0 then
     let ⟨empty⟩ ← need (shares.without v).isEmpty "a node reads a later one"
-    let ⟨bound, h⟩ ← Input.pull b 0 shape within choices c
+    let ⟨bound, h⟩ ← Input.pull b 0 shape within
+      (choices.passed (g.width 0) 0 · fun _ given => given.getD 1) c
     return ⟨bound, fun w hw => by
       rw [taken, List.isEmpty_iff.1 empty, Shares.value_nil, Lean.Grind.Semiring.add_zero]
       subst input; exact h w hw⟩
@@ -41,8 +42,9 @@ def Branch.pullBack (b : Branch S) (stages : Stages g) (shape : Option (Shape Re
       Pass.value ⟨found.1.total, found.2⟩ z + found.1.form.value z ≤ pass.value z } :=
   let general (total : Wide) (shares : List Share) :
       Check { found : Gathered × List Share // found.1.form.node = v ∧ found.1.form.Inside n ∧
-      ∀ (K : Type) [OrderedField K] (z : Nat → Nat → K), ends.Holds n (z v) → Pass.value
-      ⟨found.1.total, found.2⟩ z + found.1.form.value z ≤ Pass.value ⟨total, shares⟩ z } := do
+      ∀ (K : Type) [OrderedField K] (z : Nat → Nat → K), ends.Holds n (z v) →
+      Pass.value ⟨found.1.total, found.2⟩ z + found.1.form.value z ≤
+        Pass.value ⟨total, shares⟩ z } := do
     let ⟨found, node, inside, h⟩ ← gatherAll L ends v least ⟨total, shares.filter (·.node == v)⟩
     return ⟨(found, shares.filter (!·.node == v)), node, inside, fun K _ z holds => by
       have := h K z holds; simp only [Pass.value] at this ⊢
@@ -91,7 +93,8 @@ def bound (found : AtInput g) (bits : Nat) (b : Branch S) (shape : Option (Shape
     (within : ∀ w, S w → Region w) (choices : Choices) :
     Check { bound : Bound // ∀ w, S w → ∀ y, found.value w bits ≤ ⟦power bits⟧ * y →
       bound.Holds (g.width 0) (w.z 0) y } := do
-  let ⟨bound, h⟩ ← Input.pull b (ofSteps bits 1) shape within choices (found.form.toVec (g.width 0))
+  let ⟨bound, h⟩ ← Input.pull b (ofSteps bits 1) shape within
+    (choices.toShape (g.width 0) found.form.exponent) (found.form.toVec (g.width 0))
   return ⟨bound.add (ofSteps bits found.total.value), fun w hw y le => (h w hw).add <|
     le_of_mul_le (power_pos w.K bits) <| by
       rw [Lean.Grind.Semiring.left_distrib, power_mul_ofSteps, ← w.dot_steps,
@@ -115,8 +118,9 @@ def least (found : AtInput g) (bits : Nat) (b : @& Branch S) (shape : @& Option 
   let step k (sum : Wide) := sum.addLeast (c.words.at k) (box.ends.lower.at (c.units.nth k))
     (box.ends.upper.at (c.units.nth k))
   return ⟨found.total.addScaled (c.size.fold (fun k _ => step k) {}) c.exponent, fun w hw => by
-    have := mul_le_mul (power_nonneg w.K c.exponent) (Wide.value_fold (n := c.size) (step :=
-      step) {} fun k hk sum => sum.addLeast_le _ ((holds w hw).ends.inside _ (found.inside k hk)))
+    have := mul_le_mul (power_nonneg w.K c.exponent)
+      (Wide.value_fold (n := c.size) (step := step) {} fun k hk sum =>
+        sum.addLeast_le _ ((holds w hw).ends.inside _ (found.inside k hk)))
     refine Std.le_trans (found.total.addScaled_le ..) ?_
     rw [Wide.value_long, ofInt_zero, Lean.Grind.AddCommMonoid.zero_add] at this
     exact (Lean.Grind.OrderedAdd.add_le_right_iff _).1 this⟩

@@ -39,7 +39,7 @@ def Problem.closePairs (P : Problem g none) (r : Ratio) (fits : r.Fits g)
     let (letter, rest) := (peek token 0, afterFirst token)
     match letter with
     | 'd' | 'g' =>
-      let ⟨h⟩ ← b.closePairs P.grid.step r fits (D.restrict within) (letter == 'g') rest
+      let ⟨h⟩ ← b.closePairs P.grid r fits (D.restrict within) (letter == 'g') rest
       return (tokens, .now h)
     | 's' | 'h' | 'v' =>
       let ⟨may⟩ ← need r.MaySplit "a lower bound on distances cannot be pieced together"
@@ -116,8 +116,7 @@ def Extent.directions {d} (extent : Extent c none d) (ordered : c.graph.Ordered)
           (c.points.row (others.nth a) j - c.points.row first j) * θ a)
         (f := fun a => (rows.nth a).val j * (θ' a - θ a)) fun a ha => by
           simp only [rows, nth_table _ ha, Vec.val_mix _ _ _ _ hj, Matrix.val_dense _ _ hj,
-            ofRat_neg,
-            ofRat_one]
+            ofRat_neg, ofRat_one]
           clear steps before after flat; grind, sum_sub]
       clear steps before after flat; grind⟩ } :
         Directions fun w : Run c.graph none => d.Has c (w.z 0))

@@ -34,7 +34,7 @@ def Given.enclosures (given : Given c) (depth : Nat) : Check (Images c depth) :=
 abbrev ExactImages (c : Subject) (depth : Nat) := { images : Images c depth // images.error = 0 }
 def Given.images (given : Given c) (depth : Nat) : Check (ExactImages c depth) := do
   let images ← given.enclosures depth
-  let ⟨exact⟩ ← need (images.error = 0) s!"node {depth} is known only within bounds"
+  let ⟨exact⟩ ← need (images.error = 0) (enclosedNode depth)
   return ⟨images, exact⟩
 abbrev ExactImages.points {depth} (images : ExactImages c depth) : Matrix := images.1.middles
 theorem ExactImages.same {K : Type} [FieldFor c.graph K] {depth i} (images : ExactImages c depth)
@@ -58,7 +58,7 @@ def Subject.members (c : Subject) : Selection → List Nat
   | .classes list => (List.range c.count).filter (c.labels.nth · ∈ list)
   | .rows list => list.filter (· < c.count)
 instance (set i) : Decidable (c.Has set i) := by
-    cases set <;> exact inferInstanceAs (Decidable (_ ∧ _ ∈ _))
+  cases set <;> exact inferInstanceAs (Decidable (_ ∧ _ ∈ _))
 theorem Subject.mem_members {set i} : i ∈ c.members set ↔ c.Has set i := by
   cases set <;> simp [members, Has, And.comm]
 /-- The one class of some rows. -/

@@ -11,23 +11,19 @@ def byMagnitudes (A : Matrix) (m n : Nat) (bound : Rat) :
     Test (∀ (K : Type) [OrderedField K], NormBelow (K := K) m n A.row ⟦bound⟧) := do
   let rows := A.magnitudes.mul m n (.table n fun _ => 1)
   let columns := A.magnitudes.combine m n (.table m fun _ => 1)
-  let across := m.fold (fun i _ most => max most (rows.nth i)) 0
-  let down := n.fold (fun j _ most => max most (columns.nth j)) 0
-  let ⟨⟨pos, onRows, onColumns, le⟩⟩ ← need (0 ≤ across ∧ (∀ i < m, rows.nth i ≤ across) ∧
-    (∀ j < n, columns.nth j ≤ down) ∧ across * down ≤ bound)
-    "the bound is too small"
-  proved fun K _ => (NormBelow.schur (fun i _ j _ => (A.near_magnitudes i j).square)
-    (cast_nonneg K pos)
-    (fun i hi => by simpa +contextual [rows, hi, Matrix.apply, dot,
-      Lean.Grind.Semiring.mul_one] using cast_le K (onRows i hi))
-    fun j hj => by
-      simpa +contextual [columns, hj, Lean.Grind.Semiring.one_mul] using cast_le K
-        (onColumns j hj)).mono
-      (ofRat_mul (K := K) .. ▸ cast_le K le)
+  let ⟨le⟩ ← need (largest m rows.nth * largest n columns.nth ≤ bound) "the bound is too small"
+  proved fun K _ => by
+    have ⟨pos, onRows⟩ := largest_spec m rows.nth
+    refine (NormBelow.schur (fun i _ j _ => (A.near_magnitudes i j).square) (cast_nonneg K pos)
+      (fun i hi => ?_) fun j hj => ?_).mono (ofRat_mul (K := K) .. ▸ cast_le K le)
+    · simpa +contextual [rows, hi, Matrix.apply, dot, Lean.Grind.Semiring.mul_one]
+        using cast_le K (onRows i hi)
+    · simpa +contextual [columns, hj, Lean.Grind.Semiring.one_mul]
+        using cast_le K ((largest_spec n columns.nth).2 j hj)
 
 def norm : Rule := fun {c} _ claim => do
   claim.allow (if claim.has "witness" then "kind node operand bound witness"
-                 else "kind node operand bound squarings")
+    else "kind node operand bound squarings")
   let ⟨v, _⟩ ← claim.field "node" (index c.graph.size)
   let ⟨k, _⟩ ← claim.field "operand" (index (c.graph.nth v).operands.size)
   let a := (c.graph.nth v).operands.nth k
@@ -38,8 +34,9 @@ def norm : Rule := fun {c} _ claim => do
     | some squarings, some convolution => convolution.1.normBelow a.weights m n squarings bound
     | some _, none => throw "only a convolution has squarings"
     | none, _ =>
-      if claim.has "witness" then claim.field "witness" (normBelow a.weights m n (bound ^ 2)
-        (m < n)) else byMagnitudes a.weights m n (bound ^ 2)
+      if claim.has "witness"
+      then claim.field "witness" (normBelow a.weights m n (bound ^ 2) (m < n))
+      else byMagnitudes a.weights m n (bound ^ 2)
   return [⟨.norm v k bound, fun K _ x => ⟨pos, ofRat_sq (K := K) _ ▸ h K x⟩⟩]
 
 /-- The least bound for which an earlier claim proves a statement. -/
@@ -81,21 +78,17 @@ def Given.norm (given : Given c) (v k : Nat) :
 
 /-- A value's change, in those of its operands if `expand` is set and the node is affine. -/
 def Graph.linear (g : Graph) (expand : Bool) (v i : Nat) : Linear :=
-  if expand ∧ g.Inner v ∧ (g.nth v).affine?.isSome then
-    (List.range (g.nth v).operands.size).flatMap fun k => let a := (g.nth v).operands.nth k
-      ((a.weights.rows.nth i).filter (·.1 < g.width a.source)).map fun t =>
-        ((a.source, t.1), a.weights.scale * t.2)
+  if expand ∧ g.Inner v ∧ (g.nth v).affine?.isSome then .ofRow g (g.nth v).operands i
   else [((v, i), 1)]
 theorem Graph.value_linear {g : Graph} (ordered : g.Ordered) (expand) {v i} (hi : i < g.width v)
-    (x y : Nat → K) :
-    (g.linear expand v i).value (g.change x y) = g.change x y v i := by
+    (x y : Nat → K) : (g.linear expand v i).value (g.change x y) = g.change x y v i := by
   unfold linear; split <;> rename_i h
   · obtain ⟨node, found⟩ := Option.isSome_iff_exists.1 h.2.2
     have kind : (g.nth v).operation = .affine node := by
       unfold Node.affine? at found; split at found <;> simp_all
     simp only [Affine.change_eq kind (ordered.laws h.2.1).isLocal h.2.1.2 hi, linearPart,
-      Node.operands, found, Option.elim, Linear.value, total_flatMap, total_range, total_map,
-      Matrix.apply_terms]
+      Node.operands, found, Option.elim, Linear.ofRow, Linear.value, total_flatMap, total_range,
+      total_map, Matrix.apply_terms]
   · simp [Linear.value]; grind
 
 def Given.through (given : Given c) (v : Nat) (bound : Rat) (json : Json) :
@@ -133,19 +126,19 @@ def Given.through (given : Given c) (v : Nat) (bound : Rat) (json : Json) :
     have first := sum_le fun k hk => mul_le_mul (cast_nonneg K pos) ((onBases k hk K).2 x y)
     have enough := mul_le_mul (dist2_nonneg (n := c.graph.width 0) (x := x) (y := y))
       (cast_le K enough)
-    rw [← mul_sum, ← mul_sum, ← sum_mul] at first; simp only [ofRat_mul, ofRat_sum,
-      ofRat_sq] at enough
+    rw [← mul_sum, ← mul_sum, ← sum_mul] at first
+    simp only [ofRat_mul, ofRat_sum, ofRat_sq] at enough
     have third := sum_le (n := g.width z) (g := fun _ => 0) (f := fun i =>
-        ⟦-multipliers.nth i⟧ * (Linear.value [((z, i), 1)]
-            (g.change x y) * Linear.value (((z, i), -1) :: source i) (g.change x y))) fun i hi => by
+        ⟦-multipliers.nth i⟧ * (Linear.value [((z, i), 1)] (g.change x y) *
+          Linear.value (((z, i), -1) :: source i) (g.change x y))) fun i hi => by
       have own (x : Nat → K) := rectifier.value x i hi
       have sector :=
         mul_nonneg (cast_nonneg K (nonneg i hi)) (relu_sector (g.value x t i) (g.value y t i))
       have : Linear.value (source i) (g.change x y) = _ :=
         Graph.value_linear given.ordered _ (show i < g.width t from rectifier.same ▸ hi) x y
       unfold Linear.value at this ⊢; simp only [total_cons, total_nil, this]
-      simp only [Graph.change, own, ofRat_neg, ofRat_one, g] at sector ⊢; clear this own form first
-        enough onBases nonneg; grind
+      simp only [Graph.change, own, ofRat_neg, ofRat_one, g] at sector ⊢
+      clear this own form first enough onBases nonneg; grind
     rw [sum_const_zero] at third
     rw [sum_ext (n := g.width v) (g := fun i => -(g.value x v i - g.value y v i) ^ 2) fun i hi => by
         rw [Graph.value_linear given.ordered _ hi, ofRat_neg, ofRat_one, Graph.change,
@@ -182,7 +175,7 @@ def stretch : Rule := fun {c} given claim => do
   let ⟨⟨inside, pos⟩⟩ ←
     need ((v < c.graph.size ∧ 0 < v) ∧ 0 ≤ bound) "there is no such node, or the bound is negative"
   if let some ⟨h⟩ ← claim.optional "through" (given.through v bound) then
-       return [⟨.stretch v bound, fun K _ => ⟨pos, h K⟩⟩]
+    return [⟨.stretch v bound, fun K _ => ⟨pos, h K⟩⟩]
   let ⟨square, h⟩ ← given.squaredStretch inside claim
   let ⟨le⟩ ← need (square ≤ bound ^ 2) s!"the earlier claims give the square {square}"
   return [⟨.stretch v bound, (stretch_holds pos).2 fun K _ x y =>

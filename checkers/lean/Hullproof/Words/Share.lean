@@ -16,8 +16,8 @@ theorem allBelow_iff {test} : allBelow test n ↔ ∀ k < n, test k := by
     Vec :=
   ⟨Terms.dense ((List.range count).map fun k => (index k, entry k)) n, scale⟩
 theorem Vec.dot_ofEntries {count index entry scale} (inside : ∀ k < count, index k < n) :
-    Hullproof.dot n (Vec.ofEntries n count index entry scale).val x = ⟦scale⟧ * ∑ k < count,
-      ⟪entry k⟫ * x (index k) := by
+    Hullproof.dot n (Vec.ofEntries n count index entry scale).val x =
+      ⟦scale⟧ * ∑ k < count, ⟪entry k⟫ * x (index k) := by
   have terms (list : List Nat) (j) : (⟪Terms.at (list.map fun k => (index k, entry k)) j⟫ : K) =
       total list fun k => if index k = j then ⟪entry k⟫ else 0 := by
     induction list <;> simp_all; split <;> simp
@@ -41,7 +41,6 @@ def value (s : Share) (z : Nat → Nat → K) : K := ⟦power s.exponent⟧ * s.
 
 @[inline] def empty (node : Nat) (exponent : Int) (room := 0) : Share :=
   ⟨node, exponent, .emptyWithCapacity room, .emptyWithCapacity room, rfl⟩
-instance : Inhabited Share := ⟨empty 0 0⟩
 @[simp] theorem dot_empty (node exponent room) : (empty node exponent room).dot x = 0 := rfl
 
 @[inline] def push (s : Share) (unit : Nat) (word : Int64) : Share :=

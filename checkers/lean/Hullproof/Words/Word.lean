@@ -7,8 +7,8 @@ variable {K : Type} [OrderedField K]
 
 /-- The compiler folds literals of `UInt64`, but would look each `Int64` up in a cell. For the same
 reason, the files with hot loops turn `compiler.extract_closed` off. -/
-@[inline, instance_reducible] def wordLiteral {n : Nat} :
-    OfNat Int64 n := ⟨(OfNat.ofNat n : UInt64).toInt64⟩
+@[inline, instance_reducible] def wordLiteral {n : Nat} : OfNat Int64 n :=
+  ⟨(OfNat.ofNat n : UInt64).toInt64⟩
 @[csimp] theorem literal_eq : @Int64.instOfNat = @wordLiteral := rfl
 
 /-- An integer as an element of `K`, written `⟪n⟫`. -/
@@ -23,7 +23,7 @@ notation "⟪" n "⟫" => ofInt n
 theorem ofInt_sum (n) (f : Nat → Int) : (⟪sum n f⟫ : K) = ∑ i < n, ⟪f i⟫ := by
   induction n <;> simp_all [sum_succ]
 theorem ofInt_le (K : Type) [OrderedField K] {a b : Int} (h : a ≤ b) : (⟪a⟫ : K) ≤ ⟪b⟫ :=
-  cast_le K (Rat.intCast_le_intCast.2 h)
+  cast_int_le K h
 theorem ofInt_nonneg (K : Type) [OrderedField K] {a : Int} (h : 0 ≤ a) : (0 : K) ≤ ⟪a⟫ := by
   simpa using ofInt_le K h
 theorem ofInt_nonpos (K : Type) [OrderedField K] {a : Int} (h : a ≤ 0) : ⟪a⟫ ≤ (0 : K) := by
