@@ -86,7 +86,7 @@ RULES = {
         ("claims 1 proof 0", f"i1 l1:0 c0;~!;+1:1:{-3 * UNIT}", NEGATIVE),
     ),
     "robust through a gate": (
-        "It takes each curve, staircase and product to be exact.",
+        "It takes each curve, staircase, product and difference to be exact.",
         ("claims 0 regions 0 radius", "9/7", NEGATIVE),
         ("graph nodes 2 doubt", "1/7", NEGATIVE),
         ("graph nodes 2 roundings", 2**22, NEGATIVE),

@@ -263,7 +263,7 @@ def test_a_statement_about_float_runs_says_that_curves_count_as_exact(hullproof)
     document = of_curve("sigmoid", stays_above(-1, 2, -1, -1, precision="float32"))
     given, statement, _ = lines(hullproof, document)
     assert given.endswith("with 1 curve and 0 rectifiers.")
-    assert "each curve, staircase and product to be exact" in statement
+    assert "each curve, staircase, product and difference to be exact" in statement
 
 
 def test_no_line_is_longer_than_those_of_the_other_sources():

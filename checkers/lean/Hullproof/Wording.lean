@@ -55,8 +55,8 @@ def Graph.model (g : Graph) : String :=
   s!" The certificate takes {g.nodesWith (·.roundings == some 0)} to be exact, and a term of any \
     other sum to be rounded at most \
     {if least = most then "" else s!"{least} to "}{counted most "time"} before it is added. \
-    {if g.any (·.enclosed) then "It takes each curve, staircase and product to be exact too. "
-      else ""}\
+    {if g.any (·.enclosed) then
+      "It takes each curve, staircase, product and difference to be exact too. " else ""}\
     Products in TF32 or bfloat16, and Winograd's method, are no such runs."
 def Graph.inEveryRun (g : Graph) : Option Precision → String
   | none => ", in real arithmetic."

@@ -70,7 +70,7 @@ std::string name_model(const Graph& graph) {
                   counted(*counts.rbegin(), "time"), " before it is added.");
   }
   if (Stretch{graph, 0, graph.size() - 1}.is_enclosed())
-    text += " It takes each curve, staircase and product to be exact.";
+    text += " It takes each curve, staircase, product and difference to be exact.";
   return text + " Products in TF32 or bfloat16, and Winograd's method, are no such runs.";
 }
 
