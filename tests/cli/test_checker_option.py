@@ -38,9 +38,9 @@ def standing_in(hullproof, script):
     return {"env": os.environ | {"HULLPROOF_LEAN": str(path)}}
 
 
-def test_every_command_has_the_option(hullproof):
+def test_every_command_with_a_verdict_has_the_option(hullproof):
     listing = hullproof.run("--help").stdout.partition("Subcommands:")[2]
-    for name in re.findall(r"^  (\w+)", listing, re.MULTILINE):
+    for name in sorted(set(re.findall(r"^  (\w+)", listing, re.MULTILINE)) - {"supports"}):
         words = [name, "tree"] if name == "construct" else [name]
         assert "--checker" in hullproof.run(*words, "--help").stdout, name
 
