@@ -4,10 +4,13 @@ The pages are written to be read in the checkout too. So the site's menu comes f
 docs/README.md, and a link to a folder is mended here.
 """
 
+import inspect
 import re
 import shutil
 from pathlib import Path
 from typing import Any
+
+import hullproof
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -20,7 +23,8 @@ smartquotes = False
 highlight_language = "text"
 default_role = "literal"
 autodoc_member_order = "bysource"
-autodoc_mock_imports = ["torch"]
+autodoc_mock_imports = ["numpy", "scipy", "sklearn", "torch"]
+python_use_unqualified_type_names = True
 html_theme = "furo"
 html_show_copyright = html_copy_source = False
 
@@ -54,10 +58,29 @@ def adapt(_app: Any, name: str, source: list[str]) -> None:
         source[0] = f"---\norphan: true\n---\n{text}{menu() if name == root_doc else ''}"
 
 
-def keep_bars(*arguments: Any) -> None:
-    """In a docstring, |x| is a magnitude, and no substitution of Sphinx's."""
+def list_public_names(_app: Any, name: str, source: list[str]) -> None:
+    if name != "docs/site/reference":
+        return
+    public = [own for own in hullproof.__all__ if own != "CascadeClassifier"]
+    functions = [own for own in public if inspect.isfunction(getattr(hullproof, own))]
+    classes = [own for own in public if inspect.isclass(getattr(hullproof, own))]
+    members = "   :members:\n   :undoc-members:\n"
+    source[0] = source[0].format(
+        functions="".join(f".. autofunction:: hullproof.{own}\n" for own in functions),
+        classes="".join(f".. autoclass:: hullproof.{own}\n{members}" for own in classes),
+    )
+
+
+def mend_docstring(*arguments: Any) -> None:
+    """|x| is a magnitude, and no substitution. A named tuple's own texts say nothing."""
     lines = arguments[-1]
-    lines[:] = [re.sub(r"(`.*?`)|\|", lambda own: own[1] or r"\|", line) for line in lines]
+    kept = [line for line in lines if not line.startswith("Alias for field number")]
+    lines[:] = [re.sub(r"(`.*?`)|\|", lambda own: own[1] or r"\|", line) for line in kept]
+
+
+def hide_constructor(_app: Any, _kind: str, _name: str, value: Any, *_: Any) -> Any:
+    """Only a function makes a result."""
+    return ("", None) if inspect.isclass(value) and hasattr(value, "to_frame") else None
 
 
 def add_index(app: Any, error: Exception | None) -> None:
@@ -67,5 +90,7 @@ def add_index(app: Any, error: Exception | None) -> None:
 
 def setup(app: Any) -> None:
     app.connect("source-read", adapt)
-    app.connect("autodoc-process-docstring", keep_bars)
+    app.connect("source-read", list_public_names)
+    app.connect("autodoc-process-docstring", mend_docstring)
+    app.connect("autodoc-process-signature", hide_constructor)
     app.connect("build-finished", add_index)

@@ -57,7 +57,7 @@ class MapAudit(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Audit(Certified):
-    """About real arithmetic.
+    """The result of `audit`, which is about real arithmetic.
 
     A bound is None if the time limit came first, or after a node whose stretch no factor bounds,
     such as a product or a jump. `notices` then names the node.
