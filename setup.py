@@ -27,7 +27,8 @@ class BuildWithCMake(build_ext):
             f"-DPython3_EXECUTABLE={sys.executable}",
             *shlex.split(os.environ.get("CMAKE_ARGS", "")),
         ]
-        cmake("--preset", "release", "-B", folder, *settings)
+        # The cache may be of a build for another Python. The compiled files stay.
+        cmake("--fresh", "--preset", "release", "-B", folder, *settings)
         cmake("--build", folder)
         cmake("--install", folder, "--component", "python", "--strip", "--prefix", packages)
 
