@@ -1,6 +1,7 @@
 // A bound on a ratio that holds for all pairs of inputs of a region.
 #include "core/claimed_region.hpp"
 #include "core/pair_leaf.hpp"
+#include "core/resources.hpp"
 #include "core/split_tree.hpp"
 #include "rules.hpp"
 

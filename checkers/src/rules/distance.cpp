@@ -1,5 +1,6 @@
 // Bounds on |Δz|²/|Δx|² multiply from layer to layer.
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "core/spans.hpp"
 #include "core/stretches.hpp"
