@@ -143,15 +143,20 @@ class BenchmarkJob {
     return fs::path(benchmark_.certificates.value()) / (one.name + ".json.gz");
   }
 
-  std::string digest(const ListedInstance& one, const std::string& verdict) const {
+  /// Each file is read once, the first time that it is asked about.
+  std::string digest_of_inputs(const ListedInstance& one) const {
     const auto once = [&](const std::string& path, auto digest_at) {
       const auto [place, is_new] = inputs_.try_emplace(path);
       return is_new ? place->second = digest_at(path) : place->second;
     };
-    std::string all =
-        fmt::format("{} {} {} {}", HULLPROOF_VERSION, verdict, fmt::join(benchmark_.question, " "),
-                    once(one.property, digest_of_file));
+    std::string all = once(one.property, digest_of_file);
     for (const auto& [name, path] : one.networks) all += name + once(path, digest_of_network);
+    return all;
+  }
+
+  std::string digest(const ListedInstance& one, const std::string& verdict) const {
+    std::string all = fmt::format("{} {} {} {}", HULLPROOF_VERSION, verdict,
+                                  fmt::join(benchmark_.question, " "), digest_of_inputs(one));
     if (verdict == "timeout") all += std::to_string(one.seconds);
     if (verdict == "sat") all += digest_of_file(one.counterexample);
     if (benchmark_.certificates && verdict.ends_with("sat"))
@@ -179,7 +184,7 @@ class BenchmarkJob {
   std::optional<ResultRow> attempt(const ListedInstance& one, const Budget& whole) const {
     if (whole.exhausted()) return std::nullopt;
     // The inputs' digests are of the files as the instance finds them.
-    digest(one, "");
+    digest_of_inputs(one);
     const auto start = Budget::Clock::now();
     const Budget own = whole.within(one.seconds);
     ProgramOutput output{0, "timed-out"};

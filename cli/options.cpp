@@ -123,6 +123,22 @@ void declare_ulps(Command& command, std::optional<std::size_t>& ulps) {
                 "A float run's Tanh, Softmax and the like err by at most N roundings");
 }
 
+void declare_network_reading(Command& command, CheckJob& job) {
+  declare_scores(command, job.scores);
+  command.choice("--precision", job.real, {{"real", true}},
+                 "The property is about real arithmetic, whatever its type");
+  declare_ulps(command, job.ulps);
+  declare_output_classes(command, job.output_classes);
+}
+
+void declare_other_networks(Command& command, std::vector<NetworkSource>& networks,
+                            const std::string& help) {
+  const auto store = [&networks](const std::vector<std::string>& paths) {
+    networks.assign(paths.begin(), paths.end());
+  };
+  command.on_items("--other FILES", store, help).reads();
+}
+
 void declare_resume(Command& command, std::optional<std::string>& path) {
   command.option("--resume CERT", path, "Go on from what an undecided run has left in CERT");
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "command.hpp"
+#include "hullproof/jobs/check.hpp"
 #include "hullproof/jobs/job.hpp"
 #include "hullproof/model/property.hpp"
 
@@ -42,5 +43,11 @@ void declare_ulps(Command& command, std::optional<std::size_t>& ulps);
 
 /// The file may be the output too, which is written whole or not at all.
 void declare_resume(Command& command, std::optional<std::string>& path);
+
+// For the commands that tie a certificate to its files.
+/// --scores, --precision real, --ulps and --output-classes.
+void declare_network_reading(Command& command, CheckJob& job);
+void declare_other_networks(Command& command, std::vector<NetworkSource>& networks,
+                            const std::string& help);
 
 }  // namespace hullproof::cli

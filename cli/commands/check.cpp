@@ -24,7 +24,6 @@ void describe_certificates(const Document& answer, Text& text) {
 struct CheckCommand {
   CheckJob job;
   OptionalData data;
-  std::vector<std::string> others;
   Run run;
 
   void declare(Command& command) {
@@ -33,18 +32,12 @@ struct CheckCommand {
         .reads();
     command.option("--network FILE", job.network, "Also prove that the network is that of FILE")
         .reads();
-    command
-        .option("--other FILES", others,
-                "The files of its further networks, if it is about several")
-        .reads();
+    declare_other_networks(command, job.others,
+                           "The files of its further networks, if it is about several");
     command
         .option("--property FILE", job.property, "Also prove that it settles this VNN-LIB property")
         .reads();
-    declare_scores(command, job.scores);
-    command.choice("--precision", job.real, {{"real", true}},
-                   "The property is about real arithmetic, whatever its type");
-    declare_ulps(command, job.ulps);
-    declare_output_classes(command, job.output_classes);
+    declare_network_reading(command, job);
     data.declare(command, "--data FILE", "Also prove that the points are those of FILE");
     declare_counts(command, data.reading);
     command.flag("--no-labels", data.reading.unlabelled,
@@ -57,7 +50,6 @@ struct CheckCommand {
 
   Exit operator()() {
     job.data = data.source();
-    job.others.assign(others.begin(), others.end());
     return run.conclude(job, describe_certificates);
   }
 };

@@ -23,7 +23,6 @@ struct ReportCommand {
   std::optional<std::string> page;
   std::optional<std::string> folder;
   std::vector<std::string> slice;
-  std::vector<std::string> others;
   OptionalData data;
   Run run;
 
@@ -41,14 +40,10 @@ struct ReportCommand {
     CheckJob& subjects = job.subjects;
     command.option("--network FILE", subjects.network, "Name FILE, which must hold its network")
         .reads();
-    command.option("--other FILES", others, "The files of its further networks").reads();
+    declare_other_networks(command, subjects.others, "The files of its further networks");
     command.option("--property FILE", subjects.property, "Name this property, which it must settle")
         .reads();
-    declare_scores(command, subjects.scores);
-    command.choice("--precision", subjects.real, {{"real", true}},
-                   "The property is about real arithmetic, whatever its type");
-    declare_ulps(command, subjects.ulps);
-    declare_output_classes(command, subjects.output_classes);
+    declare_network_reading(command, subjects);
     run.declare_json(command);
     run.declare_time_limit(command, "Give up then, and write nothing");
     run.declare_threads(command);
@@ -59,7 +54,6 @@ struct ReportCommand {
     if (!page && !folder) throw InputError("say where to write: -o PAGE.html, or --figures FOLDER");
     for (const std::string& item : slice) job.slice.push_back(slice_row(item));
     job.data = data.source();
-    job.subjects.others.assign(others.begin(), others.end());
     const Report result = run(job);
     run.start_writing();
     std::size_t removed = 0;
